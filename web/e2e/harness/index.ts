@@ -1,0 +1,42 @@
+import { test as base, expect } from "@playwright/test";
+import { mkdtemp, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { App } from "./app";
+import { Server } from "./server";
+
+interface Fixtures {
+  /** Variables for the server: `test.use({ environment: { … } })`. */
+  environment: Record<string, string>;
+  server: Server;
+  app: App;
+}
+
+export const test = base.extend<Fixtures>({
+  environment: [{}, { option: true }],
+  server: async ({ environment }, use) => {
+    const folder = await mkdtemp(join(tmpdir(), "reins-"));
+    const server = new Server(folder, environment);
+    await server.start();
+    await use(server);
+    await server.stop();
+    await rm(folder, { recursive: true, force: true });
+  },
+  baseURL: ({ server }, use) => use(server.url),
+  // Every test also fails on an uncaught error, and on anything that the security policy blocks.
+  app: async ({ page }, use) => {
+    const faults: string[] = [];
+    page.on("pageerror", (error) => faults.push(error.stack ?? error.message));
+    page.on(
+      "console",
+      (message) =>
+        /Content Security Policy/.test(message.text()) &&
+        faults.push(message.text()),
+    );
+    await page.goto("/");
+    await use(new App(page));
+    expect(faults).toEqual([]);
+  },
+});
+
+export { App, expect };

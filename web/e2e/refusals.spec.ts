@@ -1,0 +1,65 @@
+import { expect, test } from "./harness";
+
+const PICTURE = Buffer.from(
+  "89504e470d0a1a0a0000000d49484452000000010000000108060000001f15c4890000000a49444154789c63000100000500010d0a2db40000000049454e44ae426082",
+  "hex",
+);
+const SALES = "item,price\npen,2\nink,1\n";
+
+test("an empty file and a picture are refused, and leave no project", async ({
+  app,
+  page,
+}) => {
+  await app.pick(app.button("Choose files"), { "nothing.csv": "" });
+  await expect(page.getByRole("alert")).toContainText(/nothing\.csv.*empty/);
+  await app.pick(app.button("Choose files"), { "holiday.png": PICTURE });
+  await expect(page.getByRole("alert")).toContainText(
+    /holiday\.png.*(picture|image).*CSV/,
+  );
+  expect(await (await page.request.get("/api/projects")).json()).toEqual([]);
+});
+
+test("a bad file among good ones adds nothing to a project", async ({
+  app,
+  page,
+}) => {
+  await app.start({ "sales.csv": SALES });
+  await app.button("Add a table").click();
+  await app.pick(page.getByRole("menuitem", { name: "Upload files" }), {
+    "good.csv": "a\n1\n",
+    "holiday.png": PICTURE,
+  });
+  await expect(page.getByRole("alert")).toContainText("holiday.png");
+  await expect(page.getByRole("tab")).toHaveText(["sales"]);
+});
+
+test("an unknown column and a request that is not understood say what to do", async ({
+  app,
+  page,
+}) => {
+  await app.start({ "sales.csv": SALES });
+  await app.ask("remove the column warehouse");
+  await expect(app.lastMessage).toContainText("warehouse");
+  await expect(app.lastMessage).toContainText(/item|price/);
+  await app.ask("make it sing a sea shanty");
+  await expect(app.lastMessage).toContainText(/shanty|understand/);
+  await expect(app.script).toContainText("No steps yet");
+
+  await app.addStep("Sort sales by prise.");
+  await expect(app.script).toContainText("price");
+  await app.button("Discard").click();
+  expect(await app.download()).toBe(SALES);
+  await expect(page.getByTestId("status-line")).toContainText("sales_v1");
+});
+
+test("markup in names, cells and requests stays text", async ({
+  app,
+  page,
+}) => {
+  const markup = "<img src=x onerror=alert(1)>";
+  await app.start({ "a.csv": `${markup},n\n<script>alert(2)</script>,1\n` });
+  await app.expectGrid([`${markup},n`, "<script>alert(2)</script>,1"]);
+  await app.ask(markup);
+  await expect(page.getByTestId("message").first()).toHaveText(markup);
+  await expect(page.locator("img[src=x]")).toHaveCount(0);
+});

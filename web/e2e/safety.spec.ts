@@ -1,0 +1,125 @@
+import { readFile } from "node:fs/promises";
+import { App, expect, test } from "./harness";
+
+const PEOPLE = {
+  "people.csv":
+    "name,email\nAda,ada@example.org\nBo,bo@example.org\nCy,cy@example.org\n",
+};
+
+test("two tabs see each other's changes, and a stale edit is refused", async ({
+  app,
+  page,
+  context,
+}) => {
+  await app.start(PEOPLE);
+  const other = new App(await context.newPage());
+  await other.page.goto(page.url());
+  await app.click("name", 1);
+  await page.keyboard.type("Bob");
+  await other.click(-1, 0, "right");
+  await other.choose("Delete row");
+  await expect(app.statusLine).toContainText("2 rows");
+  await page.getByRole("textbox", { name: "Edit name" }).press("Enter");
+  await expect(page.getByRole("alert")).toBeVisible();
+  await app.expectGrid([
+    "name,email",
+    "Bo,bo@example.org",
+    "Cy,cy@example.org",
+  ]);
+});
+
+test("a recording survives a reload and a lost connection", async ({
+  app,
+  page,
+  server,
+}) => {
+  await app.start(PEOPLE);
+  await app.button("Record").click();
+  await app.columnMenu("email", "Delete column");
+  await expect(page.getByText("1 edit")).toBeVisible();
+  await page.reload();
+  await expect(page.getByText("1 edit")).toBeVisible();
+  await server.stop();
+  await expect(page.getByText("The connection to Reins is lost")).toBeVisible();
+  await server.start();
+  await expect(page.getByText("The connection to Reins is lost")).toBeHidden();
+  await app.button("Stop and write the script").click();
+  await expect(page.getByRole("main")).toContainText("1 column removed");
+
+  await server.restart();
+  await page.reload();
+  await app.run();
+  expect(await app.download()).toBe("name\nAda\nBo\nCy\n");
+});
+
+test("a project waits in the bin until it is emptied", async ({
+  app,
+  page,
+}) => {
+  await app.start(PEOPLE);
+  await page.getByTestId("project-menu").click();
+  await app.choose("Move to the bin");
+  await page.getByRole("link", { name: "Bin" }).click();
+  const row = page.getByRole("listitem");
+  await expect(row).toContainText(/\d (bytes|kB)/);
+  await row.getByRole("button", { name: "Restore" }).click();
+  await page.getByRole("link", { name: "Projects" }).click();
+  await app.button("Move people to the bin").click();
+  await page.getByRole("link", { name: "Bin" }).click();
+  await app.button("Empty the bin").click();
+  await app.button("Erase").click();
+  await expect(page.getByText("The bin is empty")).toBeVisible();
+  expect(await (await page.request.get("/api/projects")).json()).toEqual([]);
+});
+
+test("a purged column is gone from earlier versions", async ({ app, page }) => {
+  await app.start(PEOPLE);
+  await app.type("name", 0, "Ida");
+  await page.getByTestId("project-menu").click();
+  await app.choose("Purge a column");
+  await page
+    .getByRole("dialog")
+    .getByLabel("Column", { exact: true })
+    .fill("email");
+  await expect(app.button("Purge")).toBeDisabled();
+  await page.getByLabel("cannot be undone").check();
+  await app.button("Purge").click();
+  await app.expectGrid(["name", "Ida"]);
+  await app.button(/^Undo/).click();
+  await app.expectGrid(["name", "Ada"]);
+});
+
+test("an archive says what it holds, and opens as the same project", async ({
+  app,
+  page,
+}) => {
+  await app.start(PEOPLE);
+  await app.type("name", 0, "Ida");
+  await page.getByTestId("project-menu").click();
+  await app.choose("Export as an archive");
+  await expect(page.getByRole("dialog")).toContainText("people.csv");
+  const [archive] = await Promise.all([
+    page.waitForEvent("download"),
+    app.button("Export").click(),
+  ]);
+  await page.goto("/");
+  await app.pick(app.button("Open an archive"), {
+    [archive.suggestedFilename()]: await readFile(await archive.path()),
+  });
+  await app.expectGrid(["name,email", "Ida,ada@example.org"]);
+});
+
+test("a saved script runs on next month's file", async ({ app, page }) => {
+  await app.start(PEOPLE);
+  await app.ask("remove the email column");
+  await app.button("Script menu").click();
+  await app.choose("Save to run again");
+  await page.getByRole("textbox", { name: "Name" }).fill("No addresses");
+  await page.keyboard.press("Enter");
+  await expect(page.getByText("Saved “No addresses”")).toBeVisible();
+  await page.goto("/scripts");
+  await app.pick(app.button("Run on files…"), {
+    "people-june.csv": "email,name\ndi@example.org,Di\n",
+  });
+  await app.expectGrid(["name", "Di"]);
+});

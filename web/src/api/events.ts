@@ -1,0 +1,61 @@
+import { useEffect } from "react";
+import { create } from "zustand";
+import { queryClient } from "./client";
+import { refreshProject } from "./project";
+import type { Schemas } from "./types";
+
+interface Live {
+  connected: boolean;
+  /** The stages that the work in hand has gone through, the current one last. */
+  stages: string[];
+}
+
+export const useLive = create<Live>(() => ({ connected: true, stages: [] }));
+
+const RECONNECT_MS = 1000;
+
+function receive(project: string, event: Schemas["Event"]): void {
+  if (event.type === "changed") refreshProject(project, event.revision);
+  else if (event.type === "stage")
+    useLive.setState(({ stages }) => ({ stages: [...stages, event.text] }));
+}
+
+/** Follows what other tabs and slow work do to the project. */
+export function useProjectEvents(project: string): void {
+  useEffect(() => {
+    let source: EventSource | undefined;
+    let retry: number | undefined;
+    const disconnect = (): void => {
+      source?.close();
+      clearTimeout(retry);
+    };
+    const connect = (): void => {
+      disconnect();
+      // A browser opens six connections to one server at most, so hidden tabs give theirs up.
+      if (document.hidden) return;
+      source = new EventSource(
+        `/api/projects/${encodeURIComponent(project)}/events`,
+      );
+      source.onmessage = ({ data }: MessageEvent<string>) =>
+        receive(project, JSON.parse(data) as Schemas["Event"]);
+      source.onopen = () => {
+        // Previews and views do not outlive the server.
+        if (!useLive.getState().connected) void queryClient.invalidateQueries();
+        useLive.setState({ connected: true });
+      };
+      source.onerror = () => {
+        disconnect();
+        useLive.setState({ connected: false });
+        refreshProject(project);
+        retry = window.setTimeout(connect, RECONNECT_MS);
+      };
+    };
+    connect();
+    document.addEventListener("visibilitychange", connect);
+    return () => {
+      document.removeEventListener("visibilitychange", connect);
+      disconnect();
+      useLive.setState({ connected: true, stages: [] });
+    };
+  }, [project]);
+}

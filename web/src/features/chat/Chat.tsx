@@ -1,0 +1,90 @@
+import { useEffect, useRef, type ReactNode } from "react";
+import { useLive, useProject, type Version } from "@/api";
+import { ScriptCard } from "@/features/script/ScriptCard";
+import { Slot } from "@/shell";
+import { Button, Spinner } from "@/ui";
+import { Composer } from "./Composer";
+import { MessageView, Said } from "./MessageView";
+import { useChat, useSaid } from "./useChat";
+import { useVocabulary } from "./useVocabulary";
+import { Welcome } from "./Welcome";
+
+export function Chat({ version }: { version?: Version }): ReactNode {
+  const { messages } = useProject();
+  const { terms, ideas } = useVocabulary(version);
+  const said = useSaid();
+  const last = messages.at(-1);
+  return (
+    <div className="flex min-w-0 flex-1 flex-col">
+      <Thread>
+        {!last && !said && <Welcome ideas={ideas} />}
+        {messages.map((message) => (
+          <div
+            key={message.id}
+            data-testid="message"
+            className="flex flex-col gap-2"
+          >
+            <MessageView message={message} />
+            <Slot name="message" props={{ message, last: message === last }} />
+          </div>
+        ))}
+        {said?.text && said.after === last?.id && <Said text={said.text} />}
+        <Working />
+      </Thread>
+      <ScriptCard />
+      <Composer terms={terms} ideas={ideas} />
+    </div>
+  );
+}
+
+/** Stays at its end as things are added, unless the person has scrolled up since the last message. */
+function Thread({ children }: { children: ReactNode }): ReactNode {
+  const { messages } = useProject();
+  const outer = useRef<HTMLDivElement>(null);
+  const following = useRef(true);
+  useEffect(() => {
+    const box = outer.current;
+    if (!box?.firstElementChild) return;
+    following.current = true;
+    const observer = new ResizeObserver(
+      () =>
+        following.current &&
+        messages.length &&
+        box.scrollTo({ top: box.scrollHeight }),
+    );
+    observer.observe(box);
+    observer.observe(box.firstElementChild);
+    return () => observer.disconnect();
+  }, [messages.length]);
+  return (
+    <div
+      ref={outer}
+      role="log"
+      aria-label="Conversation"
+      tabIndex={0}
+      className="relative flex min-h-16 flex-1 flex-col overflow-y-auto -outline-offset-2"
+      onScroll={({ currentTarget: box }) =>
+        (following.current =
+          box.scrollHeight - box.scrollTop - box.clientHeight < 120)
+      }
+    >
+      <div className="flex grow flex-col gap-3 p-3">{children}</div>
+    </div>
+  );
+}
+
+function Working(): ReactNode {
+  const project = useProject();
+  const { busy, cancel } = useChat();
+  const stage = useLive((live) => live.stages.at(-1));
+  if (!busy) return null;
+  return (
+    <div role="status" className="flex items-center gap-2 px-1 text-muted">
+      <Spinner />
+      <span className="min-w-0 grow">{stage ?? project.busy ?? "Working"}</span>
+      <Button size="sm" variant="ghost" onClick={cancel}>
+        Cancel
+      </Button>
+    </div>
+  );
+}

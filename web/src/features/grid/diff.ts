@@ -1,0 +1,94 @@
+import { skipToken, useQuery } from "@tanstack/react-query";
+import { api, call, useProject, type Schemas, type Version } from "@/api";
+import { count } from "@/ui";
+import { pageSize, type Sheet } from "./sheet";
+
+type Diff = Schemas["DiffWindow"];
+
+interface DiffQuery {
+  against: string;
+  start: number;
+  count: number;
+  only_changes?: boolean;
+}
+
+function fetchDiff(
+  project: string,
+  version: string,
+  query: DiffQuery,
+  signal: AbortSignal,
+): Promise<Diff> {
+  return call(
+    api.GET("/api/projects/{project}/versions/{version}/diff", {
+      params: { path: { project, version }, query },
+      signal,
+    }),
+  );
+}
+
+export function diffSheet(
+  project: string,
+  version: Version,
+  against: string,
+  onlyChanges: boolean,
+): Sheet {
+  return {
+    key: [project, version.id, "against", against, onlyChanges].join("/"),
+    pageSize: pageSize(version),
+    async fetch(start, count, signal) {
+      const diff = await fetchDiff(
+        project,
+        version.id,
+        { against, start, count, only_changes: onlyChanges },
+        signal,
+      );
+      const rows = diff.rows.map(({ status, cells, changes }, index) => ({
+        position: start + index,
+        cells,
+        status,
+        before: new Map(
+          changes.map(({ column, before }) => [column, before ?? null]),
+        ),
+      }));
+      return { total: diff.total, columns: diff.columns, rows };
+    },
+  };
+}
+
+function summarise({ counts, columns }: Diff): string {
+  const having = (status: string): number =>
+    columns.filter((column) => column.status === status).length;
+  const changes: [number, string, string][] = [
+    [counts.changed_cells, "cell", "changed"],
+    [counts.added_rows, "row", "added"],
+    [counts.removed_rows, "row", "removed"],
+    [having("added"), "column", "added"],
+    [having("removed"), "column", "removed"],
+  ];
+  const phrases = changes
+    .filter(([amount]) => amount > 0)
+    .map(([amount, noun, verb]) => `${count(amount, noun)} ${verb}`);
+  return phrases.join(", ") || "No value changes";
+}
+
+/** Such as "3 cells changed, 1 row removed". */
+export function useDiffSummary(
+  version: Version,
+  against: string | undefined,
+): string | undefined {
+  const project = useProject().id;
+  return useQuery({
+    queryKey: ["diff", project, version.id, against],
+    queryFn: against
+      ? ({ signal }) =>
+          fetchDiff(
+            project,
+            version.id,
+            { against, start: 0, count: 1 },
+            signal,
+          )
+      : skipToken,
+    select: summarise,
+    staleTime: Infinity,
+  }).data;
+}

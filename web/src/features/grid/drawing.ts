@@ -1,0 +1,129 @@
+import type { Palette } from "@/ui";
+import { kinds } from "./kinds";
+import type { Column, Status } from "./sheet";
+
+export const FONT = '"Inter Variable", system-ui, sans-serif';
+export const NAME_HEIGHT = 32;
+export const PADDING = 9;
+const MARK_WIDTH = 23;
+const MENU_WIDTH = 22;
+
+export interface Rect {
+  x: number;
+  y: number;
+  width: number;
+  height: number;
+}
+
+type Context = CanvasRenderingContext2D;
+
+function shorten(context: Context, text: string, width: number): string {
+  if (context.measureText(text).width <= width) return text;
+  let kept = text.slice(0, Math.ceil(width / 3));
+  while (kept && context.measureText(`${kept}…`).width > width)
+    kept = kept.slice(0, -1);
+  return `${kept}…`;
+}
+
+function outline(context: Context, path: string, x: number, y: number): void {
+  context.save();
+  context.translate(x, y);
+  context.strokeStyle = context.fillStyle;
+  context.lineWidth = 1.2;
+  context.lineCap = context.lineJoin = "round";
+  context.stroke(new Path2D(path));
+  context.restore();
+}
+
+export function statusColors(
+  status: Status | undefined,
+  palette: Palette,
+): { ink: string; fill: string } | undefined {
+  if (status === "added")
+    return { ink: palette.good, fill: palette["good-soft"] };
+  if (status === "removed")
+    return { ink: palette.bad, fill: palette["bad-soft"] };
+  return undefined;
+}
+
+export const SIGNS = { same: "", added: "+", removed: "−" };
+
+/** A column's type and name, and the arrow of its menu. */
+export function drawName(
+  context: Context,
+  rect: Rect,
+  column: Column,
+  palette: Palette,
+  state: { selected: boolean; menu: boolean },
+): void {
+  const middle = rect.y + NAME_HEIGHT / 2 + 0.5;
+  const left = rect.x + PADDING;
+  const colors = statusColors(column.status, palette);
+  const fill = state.selected ? palette["accent-soft"] : colors?.fill;
+  if (fill) {
+    context.fillStyle = fill;
+    context.fillRect(rect.x, rect.y, rect.width, rect.height);
+  }
+  context.textBaseline = "middle";
+  context.fillStyle = colors?.ink ?? palette.faint;
+  const { mark } = kinds[column.kind];
+  context.font = `500 10px ${FONT}`;
+  if ("text" in mark) context.fillText(mark.text, left, middle);
+  else outline(context, mark.path, left + 1, middle - 7);
+  if (state.menu)
+    outline(
+      context,
+      "M3 4.5l3 3 3-3",
+      rect.x + rect.width - MENU_WIDTH + 2,
+      middle - 6.5,
+    );
+
+  context.font = `600 12.5px ${FONT}`;
+  context.fillStyle =
+    colors?.ink ?? (state.selected ? palette.accent : palette.ink);
+  const name = `${SIGNS[column.status ?? "same"]} ${column.name}`.trimStart();
+  const room =
+    rect.width - PADDING - MARK_WIDTH - (state.menu ? MENU_WIDTH : 6);
+  context.fillText(shorten(context, name, room), left + MARK_WIDTH, middle);
+}
+
+/** The line through a removed cell. */
+export function drawStrike(
+  context: Context,
+  rect: Rect,
+  text: string,
+  alignRight: boolean,
+  color: string,
+): void {
+  const width = Math.min(
+    context.measureText(text).width,
+    rect.width - 2 * PADDING,
+  );
+  const left = alignRight
+    ? rect.x + rect.width - PADDING - width
+    : rect.x + PADDING;
+  context.fillStyle = color;
+  context.fillRect(left, Math.round(rect.y + rect.height / 2), width, 1);
+}
+
+/** The corner of a changed cell, so that colour is not its only mark. */
+export function drawCorner(context: Context, rect: Rect, color: string): void {
+  context.fillStyle = color;
+  context.fill(new Path2D(`M${rect.x + 1} ${rect.y + 1}h6l-6 6z`));
+}
+
+/** A width that fits the name and most of the values. */
+export function fitWidth(
+  name: string,
+  values: (string | null | undefined)[],
+): number {
+  const lengths = values
+    .map((value) => value?.length ?? 0)
+    .sort((a, b) => a - b);
+  const usual = lengths[Math.floor(lengths.length * 0.95)] ?? 0;
+  const wanted = Math.max(
+    name.length * 7.4 + PADDING + MARK_WIDTH + MENU_WIDTH + 6,
+    usual * 7.2 + 2 * PADDING + 4,
+  );
+  return Math.round(Math.min(300, Math.max(104, wanted)));
+}

@@ -1,0 +1,93 @@
+import type { Edit } from "@/api";
+import { range } from "./selection";
+
+/** Names such as `Column 4` that the table does not have yet. */
+export function freshNames(taken: string[], amount: number): string[] {
+  const used = new Set(taken.map((name) => name.toLowerCase()));
+  const names: string[] = [];
+  for (let number = taken.length + 1; names.length < amount; number++) {
+    if (!used.has(`column ${number}`)) names.push(`Column ${number}`);
+  }
+  return names;
+}
+
+interface Shape {
+  table: string;
+  columns: string[];
+  rows: number;
+}
+
+/** Writes a block of values, adding the rows and columns that it needs at the table's ends. */
+export function writeBlock(
+  { table, columns, rows }: Shape,
+  positions: number[],
+  left: number,
+  values: string[][],
+): Edit[] {
+  const width = values.reduce(
+    (widest, line) => Math.max(widest, line.length),
+    0,
+  );
+  const added = freshNames(columns, left + width - columns.length);
+  const names = [...columns, ...added];
+  const end = positions.reduce(
+    (last, position) => Math.max(last, position + 1),
+    rows,
+  );
+  return [
+    ...added.map((name, index): Edit => ({
+      edit: "insert_column",
+      table,
+      at: columns.length + index,
+      name,
+    })),
+    ...range(rows, end).map((at): Edit => ({ edit: "insert_row", table, at })),
+    ...positions.flatMap((row, line) =>
+      (values[line] ?? []).map((value, index): Edit => ({
+        edit: "set",
+        table,
+        row,
+        column: names[left + index] ?? "",
+        value,
+      })),
+    ),
+  ];
+}
+
+/** From the bottom up, so that each deletion leaves the other positions true. */
+export function deleteRows(table: string, positions: number[]): Edit[] {
+  return positions
+    .toSorted((a, b) => b - a)
+    .map((row) => ({ edit: "delete_row", table, row }));
+}
+
+/** Inserts copies from `at` on. Within one table, each copy moves the rows below it down. */
+export function copyRows(
+  table: string,
+  positions: number[],
+  target: string,
+  at: number,
+): Edit[] {
+  return positions.map((position, done) => ({
+    edit: "copy_row",
+    table,
+    row: table === target && position >= at ? position + done : position,
+    to_table: target,
+    to: at + done,
+  }));
+}
+
+export function copyColumns(
+  table: string,
+  columns: string[],
+  target: string,
+  at: number,
+): Edit[] {
+  return columns.map((column, done) => ({
+    edit: "copy_column",
+    table,
+    column,
+    to_table: target,
+    to: at + done,
+  }));
+}

@@ -1,0 +1,89 @@
+import { queryOptions } from "@tanstack/react-query";
+import { api, call, queryClient, type ColumnInfo, type Version } from "@/api";
+
+export type Status = "same" | "added" | "removed";
+
+export interface Column extends ColumnInfo {
+  status?: Status;
+}
+
+export interface Row {
+  /** Where the row is in its version, which in a view is not where it is on screen. */
+  position: number;
+  cells: (string | null)[];
+  status?: Status;
+  /** What the changed cells held, by column index. */
+  before?: Map<number, string | null>;
+}
+
+export interface Page {
+  total: number;
+  columns: Column[];
+  rows: Row[];
+}
+
+/** Rows that never change, fetched a page at a time. */
+export interface Sheet {
+  key: string;
+  pageSize: number;
+  fetch: (start: number, count: number, signal: AbortSignal) => Promise<Page>;
+}
+
+const PAGE_CELLS = 20_000;
+
+export function pageSize(version: Version): number {
+  return Math.max(
+    10,
+    Math.min(200, Math.floor(PAGE_CELLS / version.columns.length)),
+  );
+}
+
+export function versionSheet(
+  project: string,
+  version: Version,
+  view?: string,
+): Sheet {
+  const path = { project, version: version.id };
+  return {
+    key: [project, version.id, view].join("/"),
+    pageSize: pageSize(version),
+    async fetch(start, count, signal) {
+      const query = { start, count, view };
+      const { total, positions, cells } = await call(
+        api.GET("/api/projects/{project}/versions/{version}/rows", {
+          params: { path, query },
+          signal,
+        }),
+      );
+      const rows = cells.map((row, index) => ({
+        position: positions[index] ?? start + index,
+        cells: row,
+      }));
+      return { total, columns: version.columns, rows };
+    },
+  };
+}
+
+export const pageQuery = (sheet: Sheet, page: number) =>
+  queryOptions({
+    queryKey: ["rows", sheet.key, page],
+    queryFn: ({ signal }) =>
+      sheet.fetch(page * sheet.pageSize, sheet.pageSize, signal),
+    staleTime: Infinity,
+    gcTime: 20_000,
+    structuralSharing: false,
+  });
+
+/** Any rows, on screen or not. */
+export async function fetchRows(
+  sheet: Sheet,
+  indexes: number[],
+): Promise<Row[]> {
+  const pages = new Map<number, Page>();
+  const pageOf = (index: number): number => Math.floor(index / sheet.pageSize);
+  for (const page of new Set(indexes.map(pageOf)))
+    pages.set(page, await queryClient.fetchQuery(pageQuery(sheet, page)));
+  return indexes.flatMap(
+    (index) => pages.get(pageOf(index))?.rows[index % sheet.pageSize] ?? [],
+  );
+}

@@ -1,0 +1,30 @@
+import { api, useChange } from "@/api";
+import { showTable, useScreen } from "@/shell";
+
+interface Recording {
+  start: () => void;
+  stop: (then: "learn" | "keep" | "discard") => void;
+  pending: boolean;
+}
+
+export function useRecording(): Recording {
+  const { change, pending } = useChange();
+  return {
+    start() {
+      showTable(useScreen.getState().table);
+      void change((path) =>
+        api.POST("/api/projects/{project}/recording/start", {
+          params: { path },
+        }),
+      );
+    },
+    stop: (then) =>
+      change((path) =>
+        api.POST("/api/projects/{project}/recording/stop", {
+          params: { path },
+          body: { then },
+        }),
+      ),
+    pending,
+  };
+}

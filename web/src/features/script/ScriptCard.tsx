@@ -1,0 +1,191 @@
+import clsx from "clsx";
+import { ChevronRight, Play, Plus } from "lucide-react";
+import { useEffect, useState, type ReactNode } from "react";
+import { useProject, type Preview, type ScriptView } from "@/api";
+import { showTable, Slot, useScreen } from "@/shell";
+import { Badge, Button, count, Notice, Spinner } from "@/ui";
+import { ProblemNotice } from "./ProblemNotice";
+import { ScriptMenu } from "./ScriptMenu";
+import { SentenceInput } from "./SentenceInput";
+import { StepRow } from "./StepRow";
+import { isWaiting, usePreview } from "./usePreview";
+import { useScript } from "./useScript";
+
+/** The current script, kept in sight between the conversation and the chat box. */
+export function ScriptCard(): ReactNode {
+  const { script, messages, tables } = useProject();
+  const { edit } = useScript();
+  const [adding, setAdding] = useState(false);
+  const [chosen, setChosen] = useState<{ open: boolean; when: string }>();
+  const steps = script?.steps.length ?? 0;
+  const asking = messages.some(
+    ({ body }) => body.type === "question" && body.open,
+  );
+  // The card opens for a script that needs attention. The person's own choice holds until that changes.
+  const when = `${script?.ran}/${asking}/${messages.length}`;
+  const open =
+    steps > 0 &&
+    (chosen?.when === when ? chosen.open : !script?.ran && !asking);
+  useFollowScript();
+  return (
+    <section
+      aria-label="Script"
+      className="mx-3 flex max-h-[62%] shrink-0 flex-col rounded-xl border bg-surface shadow-card"
+    >
+      <div className="flex h-9 shrink-0 items-center gap-1 pr-1.5 pl-2">
+        <h2 className="min-w-0 grow">
+          <button
+            type="button"
+            aria-expanded={open}
+            disabled={!steps}
+            onClick={() => setChosen({ open: !open, when })}
+            className="flex h-7 w-full items-center gap-1.5 rounded-md px-1 whitespace-nowrap"
+          >
+            {steps > 0 && (
+              <ChevronRight
+                className={clsx(
+                  "text-faint transition-transform",
+                  open && "rotate-90",
+                )}
+              />
+            )}
+            <span className="font-semibold">Script</span>
+            <span className="text-sm text-faint">
+              {steps ? count(steps, "step") : "No steps yet"}
+            </span>
+            {steps > 0 &&
+              (script?.ran ? (
+                <Badge tone="good">Ran</Badge>
+              ) : (
+                <Badge tone="accent">Not run</Badge>
+              ))}
+          </button>
+        </h2>
+        <Button
+          variant="ghost"
+          size="sm"
+          icon={Plus}
+          disabled={!tables.length}
+          onClick={() => setAdding(true)}
+        >
+          Add a step
+        </Button>
+        <ScriptMenu />
+      </div>
+      {script && open && <Steps script={script} />}
+      {adding && (
+        <div className="shrink-0 border-t p-2">
+          <SentenceInput
+            label="New step"
+            initial=""
+            onSubmit={(text, onError) => edit({ action: "add", text }, onError)}
+            onClose={() => setAdding(false)}
+          />
+        </div>
+      )}
+      {script && open && <Footer script={script} />}
+    </section>
+  );
+}
+
+/** A changed script is previewed whole, on a table that it writes. */
+function useFollowScript(): void {
+  const source = JSON.stringify(useProject().script?.source);
+  const { preview } = usePreview();
+  const written = JSON.stringify(
+    preview?.tables.map(({ version }) => version.table) ?? [],
+  );
+  useEffect(
+    () => useScreen.setState({ through: undefined, previewHidden: false }),
+    [source],
+  );
+  useEffect(() => {
+    const last = (JSON.parse(written) as string[]).at(-1);
+    if (last !== undefined) showTable(last);
+  }, [written]);
+}
+
+function problemsOf(
+  script: ScriptView,
+  preview: Preview | undefined,
+): ScriptView["problems"] {
+  return script.problems.length ? script.problems : (preview?.problems ?? []);
+}
+
+function Steps({ script }: { script: ScriptView }): ReactNode {
+  const { preview, error } = usePreview();
+  const problems = problemsOf(script, preview);
+  const general = problems.filter(
+    ({ step }) => !step || step > script.steps.length,
+  );
+  return (
+    <div className="relative min-h-0 overflow-y-auto border-t">
+      <ol aria-label="Steps" className="p-1">
+        {script.steps.map((step, index) => {
+          const done = preview?.steps[index];
+          return (
+            <StepRow
+              key={index}
+              step={step}
+              index={index}
+              total={script.steps.length}
+              effect={
+                done?.text === step.sentence.text ? done.effect : undefined
+              }
+              problems={problems.filter(
+                (problem) => problem.step === index + 1,
+              )}
+            />
+          );
+        })}
+      </ol>
+      <div className="flex flex-col gap-2 px-2 pb-2 empty:hidden">
+        {general.map((problem, index) => (
+          <ProblemNotice key={index} problem={problem} />
+        ))}
+        {error && <Notice tone="bad">{error.message}</Notice>}
+        <Slot name="scriptFooter" props={{ script, preview }} />
+      </div>
+    </div>
+  );
+}
+
+function Footer({ script }: { script: ScriptView }): ReactNode {
+  const project = useProject();
+  const { run, discard, pending } = useScript();
+  const { preview, loading } = usePreview();
+  const blocked = problemsOf(script, preview).length > 0;
+  if (script.ran)
+    return (
+      <p className="shrink-0 border-t px-3 py-2 text-sm text-faint">
+        Change a step to run it again from the tables before.
+      </p>
+    );
+  return (
+    <div className="flex shrink-0 items-center gap-1.5 border-t py-2 pr-2 pl-3">
+      <span className="flex min-w-0 grow items-center gap-1.5 text-sm text-faint">
+        {loading ? (
+          <>
+            <Spinner /> Previewing…
+          </>
+        ) : blocked ? (
+          "Mend the problem to run"
+        ) : (
+          "Nothing has changed yet"
+        )}
+      </span>
+      <Button variant="ghost" onClick={discard}>
+        Discard
+      </Button>
+      <Button
+        variant="primary"
+        icon={Play}
+        busy={pending}
+        disabled={blocked || !isWaiting(project)}
+        onClick={run}
+      >
+        Run
+      </Button>
+    </div>
+  );
+}

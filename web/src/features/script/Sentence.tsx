@@ -1,0 +1,177 @@
+import clsx from "clsx";
+import { Command } from "cmdk";
+import { Check, CornerDownLeft } from "lucide-react";
+import { Popover } from "radix-ui";
+import { useState, type ReactNode } from "react";
+import type { StepView } from "@/api";
+import { bracketed, quoted } from "@/features/steps/formula";
+import { ListButton } from "./ListDialog";
+
+type Words = StepView["sentence"];
+type Part = Words["parts"][number];
+
+interface Props {
+  sentence: Words;
+  off: boolean;
+  /** Resolves to something if the new sentence was accepted. */
+  onChange: (text: string, onError: (error: Error) => void) => Promise<unknown>;
+}
+
+/** A step's sentence, in which every name, value and option is a picker. */
+export function Sentence({
+  sentence: { parts },
+  off,
+  onChange,
+}: Props): ReactNode {
+  const swapped = (index: number, text: string): string =>
+    parts.map((part, at) => (at === index ? text : part.text)).join("");
+  return (
+    <p
+      data-testid="sentence"
+      className={clsx(
+        "leading-5.5 wrap-anywhere",
+        off && "text-faint line-through",
+      )}
+    >
+      {parts.map((part, index) =>
+        part.kind === "word" || off ? (
+          part.text
+        ) : part.kind === "list" ? (
+          <ListButton key={index} name={part.value} />
+        ) : (
+          <Picker
+            key={index}
+            part={part}
+            onPick={(text, onError) => onChange(swapped(index, text), onError)}
+          />
+        ),
+      )}
+    </p>
+  );
+}
+
+const looks: Record<string, string> = {
+  table: "bg-hover px-1 font-medium",
+  new_table: "bg-hover px-1 font-medium",
+  choice:
+    "underline decoration-faint decoration-dotted underline-offset-4 hover:bg-hover",
+};
+
+function Picker({
+  part,
+  onPick,
+}: {
+  part: Part;
+  onPick: Props["onChange"];
+}): ReactNode {
+  const [open, setOpen] = useState(false);
+  return (
+    <Popover.Root open={open} onOpenChange={setOpen}>
+      <Popover.Trigger asChild>
+        {/* A real button could not break across lines with the words around it. */}
+        <span
+          role="button"
+          tabIndex={0}
+          className={clsx(
+            "cursor-pointer rounded-sm box-decoration-clone py-px hover:ring-1 hover:ring-line-strong",
+            looks[part.kind] ?? "bg-accent-soft px-1 font-medium text-accent",
+          )}
+          onKeyDown={(event) => {
+            if (event.key !== "Enter" && event.key !== " ") return;
+            event.preventDefault();
+            setOpen(true);
+          }}
+        >
+          {part.text}
+        </span>
+      </Popover.Trigger>
+      <Popover.Portal>
+        <Popover.Content
+          aria-label={`Change ${part.text}`}
+          align="start"
+          sideOffset={6}
+          collisionPadding={8}
+          className="floating w-72"
+          onDoubleClick={(event) => event.stopPropagation()}
+        >
+          <Choices
+            part={part}
+            onPick={async (text, onError) =>
+              (text === part.text || (await onPick(text, onError))) &&
+              setOpen(false)
+            }
+          />
+        </Popover.Content>
+      </Popover.Portal>
+    </Popover.Root>
+  );
+}
+
+function written(kind: Part["kind"], value: string): string {
+  if (kind === "number" || kind === "formula") return value;
+  return kind === "text" ? quoted(value) : bracketed(value);
+}
+
+function Choices({
+  part,
+  onPick,
+}: {
+  part: Part;
+  onPick: Props["onChange"];
+}): ReactNode {
+  const [text, setText] = useState(part.choices.length ? "" : part.value);
+  const [error, setError] = useState<Error>();
+  const wanted = part.kind === "text" ? text : text.trim();
+  const fitting = part.choices
+    .filter((choice) => choice.toLowerCase().includes(wanted.toLowerCase()))
+    .slice(0, 200);
+  const free =
+    part.kind !== "choice" &&
+    (wanted !== "" || part.kind === "text") &&
+    !fitting.includes(wanted);
+  return (
+    <Command
+      shouldFilter={false}
+      label="New value"
+      defaultValue={part.choices.includes(part.text) ? part.text : undefined}
+    >
+      <Command.Input
+        value={text}
+        onValueChange={setText}
+        onFocus={(event) => event.target.select()}
+        placeholder={part.kind === "choice" ? "Choose…" : "Choose or type…"}
+        className="h-8 w-full border-b px-3 outline-none"
+      />
+      <Command.List className="max-h-60 overflow-y-auto p-1">
+        {fitting.map((choice) => (
+          <Command.Item
+            key={choice}
+            value={choice}
+            className="option"
+            onSelect={() => onPick(choice, setError)}
+          >
+            <span className="min-w-0 grow wrap-anywhere">{choice}</span>
+            {choice === part.text && <Check />}
+          </Command.Item>
+        ))}
+        {free && (
+          <Command.Item
+            value="(typed)"
+            className="option"
+            onSelect={() => onPick(written(part.kind, wanted), setError)}
+          >
+            <span className="grow truncate">
+              Use {part.kind === "text" ? quoted(wanted) : wanted}
+            </span>
+            <CornerDownLeft />
+          </Command.Item>
+        )}
+      </Command.List>
+      {error && (
+        <p role="alert" className="border-t px-3 py-2 text-sm text-bad">
+          {error.message}
+        </p>
+      )}
+    </Command>
+  );
+}

@@ -1,0 +1,68 @@
+import { keepPreviousData, useQuery } from "@tanstack/react-query";
+import {
+  api,
+  call,
+  useProject,
+  type Preview,
+  type ProjectState,
+  type Version,
+} from "@/api";
+import { useScreen } from "@/shell";
+
+/** Whether there is a script that could run now. */
+export function isWaiting({ script, recording }: ProjectState): boolean {
+  return Boolean(
+    script && !script.ran && !recording && script.steps.some(({ off }) => !off),
+  );
+}
+
+/** What the waiting script would do. It is computed whenever the script or the tables change. */
+export function usePreview(): {
+  preview?: Preview;
+  loading: boolean;
+  error: Error | null;
+} {
+  const project = useProject();
+  const through = useScreen((screen) => screen.through);
+  const enabled = isWaiting(project) && !project.script?.problems.length;
+  const { data, error, isFetching } = useQuery({
+    queryKey: [
+      "preview",
+      project.id,
+      project.head,
+      project.script?.source,
+      through,
+    ],
+    queryFn: ({ signal }) =>
+      call(
+        api.POST("/api/projects/{project}/script/preview", {
+          params: { path: { project: project.id } },
+          body: { through },
+          signal,
+        }),
+      ),
+    enabled,
+    placeholderData: (previous, query) =>
+      query?.queryKey[2] === project.head
+        ? keepPreviousData(previous)
+        : undefined,
+    // The server keeps only the latest preview's tables.
+    staleTime: Infinity,
+    gcTime: 0,
+  });
+  return enabled
+    ? { preview: data, loading: isFetching, error }
+    : { loading: false, error: null };
+}
+
+/** The tables as a step added to the script would find them. */
+export function useKnownTables(): Version[] {
+  const { tables } = useProject();
+  const coming =
+    usePreview().preview?.tables.map(({ version }) => version) ?? [];
+  return [
+    ...new Map(
+      [...tables, ...coming].map((version) => [version.table, version]),
+    ).values(),
+  ];
+}

@@ -1,0 +1,63 @@
+import { keepPreviousData, skipToken, useQuery } from "@tanstack/react-query";
+import { api, call, useProject, type Version } from "@/api";
+import { usePreview } from "@/features/script/usePreview";
+import { useScreen, type TableProps } from "@/shell";
+
+export interface Shown extends TableProps {
+  mode: "current" | "earlier" | "preview";
+  /** The version that the grid marks differences from. */
+  against?: string;
+}
+
+function useVersion(version: string | undefined): Version | undefined {
+  const project = useProject().id;
+  const { data } = useQuery({
+    queryKey: ["version", project, version],
+    queryFn: version
+      ? () =>
+          call(
+            api.GET("/api/projects/{project}/versions/{version}", {
+              params: { path: { project, version } },
+            }),
+          )
+      : skipToken,
+    staleTime: Infinity,
+    placeholderData: keepPreviousData,
+  });
+  return version ? data : undefined;
+}
+
+/** The version that belongs in the grid: a chosen one, else a preview, else the table as it is. */
+export function useShown(): Shown | undefined {
+  const { tables } = useProject();
+  const name = useScreen((screen) => screen.table);
+  const against = useScreen((screen) => screen.against);
+  const hidden = useScreen((screen) => screen.previewHidden);
+  const chosen = useVersion(useScreen((screen) => screen.version));
+  const { preview } = usePreview();
+
+  if (chosen) {
+    const current = tables.some(({ id }) => id === chosen.id);
+    return {
+      version: chosen,
+      current: current && !against,
+      mode: current ? "current" : "earlier",
+      against,
+    };
+  }
+  const table = tables.find((version) => version.table === name);
+  const previews = hidden ? [] : (preview?.tables ?? []);
+  const previewed =
+    previews.find(
+      ({ version }) => version.table === (name ?? tables[0]?.table),
+    ) ?? (table ? undefined : previews.at(-1));
+  if (previewed)
+    return {
+      version: previewed.version,
+      current: false,
+      mode: "preview",
+      against: previewed.against ?? undefined,
+    };
+  const version = table ?? tables[0];
+  return version && { version, current: true, mode: "current" };
+}

@@ -1,0 +1,120 @@
+import { useQuery } from "@tanstack/react-query";
+import { FolderX, WifiOff } from "lucide-react";
+import { useEffect, type ReactNode } from "react";
+import { navigate } from "wouter/use-browser-location";
+import { RequestError, useLive, useProject } from "@/api";
+import { useProjectEvents } from "@/api/events";
+import { ProjectContext, projectQuery } from "@/api/project";
+import { Chat } from "@/features/chat/Chat";
+import { PaletteButton } from "@/features/palette/PaletteButton";
+import { ProjectMenu } from "@/features/projects/ProjectMenu";
+import { UndoButtons } from "@/features/provenance/UndoButtons";
+import { VersionsDrawer } from "@/features/provenance/VersionsDrawer";
+import { RecordButton } from "@/features/recording/RecordButton";
+import { TableArea } from "@/features/tables/TableArea";
+import { useShown } from "@/features/tables/useShown";
+import { useTables } from "@/features/tables/useTables";
+import { Banner, Button, EmptyState, FileDrop } from "@/ui";
+import { Dialogs } from "@/ui/dialogs";
+import { Splitter } from "@/ui/Splitter";
+import { Boundary } from "./Boundary";
+import { resetScreen, useLayout } from "./screen";
+import { TopBar } from "./TopBar";
+
+export function ProjectPage({ id }: { id: string }): ReactNode {
+  const { data: project, error } = useQuery(projectQuery(id));
+  useProjectEvents(id);
+  useEffect(() => resetScreen, []);
+  const gone = error instanceof RequestError && error.code === "not_found";
+  return (
+    <div className="flex h-dvh min-w-200 flex-col">
+      {project && !gone ? (
+        <ProjectContext value={project}>
+          <Workspace />
+          <Dialogs />
+        </ProjectContext>
+      ) : (
+        <>
+          <TopBar />
+          <main className="flex grow">
+            {error && (
+              <EmptyState
+                icon={FolderX}
+                title="This project cannot be opened"
+                actions={
+                  <Button onClick={() => navigate("/")}>All projects</Button>
+                }
+              >
+                {error.message}
+              </EmptyState>
+            )}
+          </main>
+        </>
+      )}
+    </div>
+  );
+}
+
+function Workspace(): ReactNode {
+  const project = useProject();
+  const shown = useShown();
+  const tables = useTables();
+  const chatWidth = useLayout((layout) => layout.chatWidth);
+  const connected = useLive((live) => live.connected);
+  useEffect(() => {
+    document.title = `${project.name} · Reins`;
+  }, [project.name]);
+  return (
+    <>
+      <TopBar end={<PaletteButton table={shown} />}>
+        <span aria-hidden className="text-lg text-line-strong">
+          /
+        </span>
+        <ProjectMenu />
+        <span className="mx-1 h-4 w-px bg-line-strong" />
+        <UndoButtons />
+        <RecordButton />
+      </TopBar>
+      {!connected && (
+        <Banner tone="warn" icon={WifiOff}>
+          <span role="status">
+            The connection to Reins is lost. Everything that you see is saved.
+            Trying again…
+          </span>
+        </Banner>
+      )}
+      <FileDrop
+        hint="Drop to add to this project"
+        onFiles={tables.upload}
+        className="flex min-h-0 grow"
+      >
+        <main className="flex min-w-0 flex-1 flex-col">
+          <h1 className="sr-only">{project.name}</h1>
+          <Boundary>
+            <TableArea shown={shown} />
+          </Boundary>
+          <Boundary>
+            <VersionsDrawer shown={shown} />
+          </Boundary>
+        </main>
+        <aside
+          aria-label="Chat and script"
+          className="flex max-w-[55vw] shrink-0"
+          style={{ width: chatWidth }}
+        >
+          <Splitter
+            label="Width of the chat"
+            panel="right"
+            size={chatWidth}
+            min={320}
+            max={720}
+            onSize={(width) => useLayout.setState({ chatWidth: width })}
+          />
+          <Boundary>
+            <Chat version={shown?.version} />
+          </Boundary>
+        </aside>
+      </FileDrop>
+    </>
+  );
+}

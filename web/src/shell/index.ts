@@ -1,0 +1,17 @@
+export type {
+  Command,
+  GridExtension,
+  HeaderArea,
+  Panel,
+  Plugin,
+  Slots,
+  TableProps,
+} from "./plugin";
+export { Slot } from "./plugins";
+export {
+  draftRequest,
+  openPanel,
+  showTable,
+  showVersion,
+  useScreen,
+} from "./screen";

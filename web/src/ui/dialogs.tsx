@@ -1,0 +1,105 @@
+import { Fragment, useState, type ReactNode } from "react";
+import { create } from "zustand";
+import { Button } from "./Button";
+import { Dialog } from "./Dialog";
+import { Field, Input } from "./fields";
+
+type Render = (close: () => void) => ReactNode;
+
+const useDialogs = create<{ open: { id: number; render: Render }[] }>(() => ({
+  open: [],
+}));
+let opened = 0;
+
+/** Opens a dialog from anywhere, such as a menu that is about to close. */
+export function openDialog(render: Render): void {
+  useDialogs.setState(({ open }) => ({
+    open: [...open, { id: opened++, render }],
+  }));
+}
+
+function closeDialog(id: number): void {
+  useDialogs.setState(({ open }) => ({
+    open: open.filter((dialog) => dialog.id !== id),
+  }));
+}
+
+export function Dialogs(): ReactNode {
+  return useDialogs((state) => state.open).map(({ id, render }) => (
+    <Fragment key={id}>{render(() => closeDialog(id))}</Fragment>
+  ));
+}
+
+interface Confirmation {
+  title: string;
+  description: ReactNode;
+  action: string;
+  onConfirm: () => void;
+}
+
+/** Asks before something that cannot be undone. */
+export function confirm({ action, onConfirm, ...words }: Confirmation): void {
+  openDialog((close) => (
+    <Dialog
+      {...words}
+      width="sm"
+      onClose={close}
+      onSubmit={() => {
+        close();
+        onConfirm();
+      }}
+      footer={
+        <>
+          <Button onClick={close}>Cancel</Button>
+          <Button variant="danger" type="submit">
+            {action}
+          </Button>
+        </>
+      }
+    />
+  ));
+}
+
+interface NameRequest {
+  title: string;
+  action: string;
+  initial?: string;
+  onName: (name: string) => void;
+}
+
+export function askName(request: NameRequest): void {
+  openDialog((close) => <NameDialog {...request} close={close} />);
+}
+
+function NameDialog({
+  title,
+  action,
+  initial = "",
+  onName,
+  close,
+}: NameRequest & { close: () => void }): ReactNode {
+  const [name, setName] = useState(initial);
+  return (
+    <Dialog
+      title={title}
+      width="sm"
+      onClose={close}
+      onSubmit={() => {
+        close();
+        onName(name.trim());
+      }}
+      footer={
+        <>
+          <Button onClick={close}>Cancel</Button>
+          <Button variant="primary" type="submit" disabled={!name.trim()}>
+            {action}
+          </Button>
+        </>
+      }
+    >
+      <Field label="Name">
+        <Input value={name} onChange={(event) => setName(event.target.value)} />
+      </Field>
+    </Dialog>
+  );
+}

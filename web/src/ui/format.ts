@@ -1,0 +1,30 @@
+const numbers = new Intl.NumberFormat("en");
+const relative = new Intl.RelativeTimeFormat("en", { numeric: "auto" });
+
+/** `1 row`, `1,200 rows`. */
+export function count(amount: number, one: string, many = `${one}s`): string {
+  return `${numbers.format(amount)} ${amount === 1 ? one : many}`;
+}
+
+export function bytes(size: number): string {
+  const units = ["bytes", "kB", "MB", "GB", "TB"];
+  const power = Math.min(4, Math.floor(Math.log10(Math.max(1, size)) / 3));
+  const scaled = size / 1000 ** power;
+  return `${scaled.toFixed(power > 0 && scaled < 10 ? 1 : 0)} ${units[power]}`;
+}
+
+const SECONDS: [Intl.RelativeTimeFormatUnit, number][] = [
+  ["year", 31_536_000],
+  ["month", 2_592_000],
+  ["day", 86_400],
+  ["hour", 3600],
+  ["minute", 60],
+];
+
+export function ago(time: string, now = Date.now()): string {
+  const passed = (now - new Date(time).getTime()) / 1000;
+  const unit = SECONDS.find(([, seconds]) => passed >= seconds);
+  return unit
+    ? relative.format(-Math.floor(passed / unit[1]), unit[0])
+    : "just now";
+}
