@@ -1,1 +1,35 @@
+//! The script language: steps and formulas as typed data, their sentences both ways, the static
+//! checker, lowering to a plan of few primitives, and the script file. It does no I/O.
 
+mod amount;
+mod candidate;
+mod checker;
+mod edit;
+pub mod formula;
+mod lowering;
+pub mod plan;
+mod problem;
+mod schema;
+mod script;
+mod selector;
+pub mod sentence;
+pub mod spelling;
+mod step;
+pub mod steps;
+mod value;
+pub mod wording;
+
+pub use amount::Amount;
+pub use candidate::{Candidate, Decision};
+pub use checker::{CheckedScript, Guard, Lowered, Write};
+pub use edit::Edit;
+pub use formula::Formula;
+pub use problem::{Change, Code, Evidence, Fix, Problem};
+pub use schema::{Catalog, Field, Schema};
+pub use script::{Input, InputColumn, Lists, Script};
+pub use selector::{Columns, Place, SortKey};
+pub use sentence::Sentence;
+pub use spelling::Spelling;
+pub use step::{Hazard, Step};
+pub use steps::Action;
+pub use value::{Type, Value};

@@ -1,0 +1,111 @@
+//! Computes a formula on one row. The engine and the learner both go through here.
+
+use super::{Body, Computed, Formula, Function, Lazy};
+use crate::Value;
+
+/// A formula whose columns, and whose parts that look at other rows, are numbered inputs.
+#[derive(Debug, Clone)]
+pub enum Bound {
+    Value(Value),
+    Input(usize),
+    Call(&'static Function, Vec<Bound>),
+}
+
+impl Formula {
+    /// Adds what the formula reads to `inputs`: columns, `TEXT(column)`, and calls over rows.
+    pub fn bind<'a>(&'a self, inputs: &mut Vec<&'a Formula>) -> Bound {
+        match self {
+            Formula::Value(value) => Bound::Value(value.clone()),
+            Formula::Call(function, arguments)
+                if !self.spans_rows() && self.typed_text().is_none() =>
+            {
+                Bound::Call(
+                    function,
+                    arguments
+                        .iter()
+                        .map(|argument| argument.bind(inputs))
+                        .collect(),
+                )
+            }
+            _ => Bound::Input(
+                inputs
+                    .iter()
+                    .position(|known| *known == self)
+                    .unwrap_or_else(|| {
+                        inputs.push(self);
+                        inputs.len() - 1
+                    }),
+            ),
+        }
+    }
+
+    /// The value on one row, given its cells by name. Parts that look at other rows are blank.
+    pub fn evaluate(&self, cell: impl Fn(&str) -> Value) -> Computed {
+        let mut inputs = Vec::new();
+        let bound = self.bind(&mut inputs);
+        let input = |index: usize| match inputs[index] {
+            Formula::Column(name) => cell(name),
+            other => other
+                .typed_text()
+                .map_or(Value::Blank, |name| Value::text(cell(name).as_text())),
+        };
+        bound.evaluate(&input, &mut Vec::new())
+    }
+}
+
+impl Bound {
+    /// `stack` is scratch space, passed in so that a million rows share one allocation.
+    pub fn evaluate(&self, input: &impl Fn(usize) -> Value, stack: &mut Vec<Value>) -> Computed {
+        let (function, arguments) = match self {
+            Bound::Value(value) => return Ok(value.clone()),
+            Bound::Input(index) => return Ok(input(*index)),
+            Bound::Call(function, arguments) => (function, arguments),
+        };
+        match function.body {
+            Body::Row(compute) | Body::Fold(compute) => {
+                let base = stack.len();
+                for argument in arguments {
+                    let value = argument.evaluate(input, stack)?;
+                    stack.push(value);
+                }
+                let result = compute(&stack[base..]);
+                stack.truncate(base);
+                result
+            }
+            Body::Lazy(lazy) => lazy.choose(arguments.len(), |index| {
+                arguments[index].evaluate(input, stack)
+            }),
+            Body::Summary(_) | Body::Window(_) => Ok(Value::Blank),
+        }
+    }
+}
+
+impl Lazy {
+    fn choose(self, count: usize, mut argument: impl FnMut(usize) -> Computed) -> Computed {
+        match self {
+            Lazy::Coalesce => (0..count)
+                .map(argument)
+                .find(|value| value != &Ok(Value::Blank))
+                .unwrap_or(Ok(Value::Blank)),
+            Lazy::If | Lazy::Switch => {
+                let subject = if self == Lazy::Switch && count > 0 {
+                    Some(argument(0)?)
+                } else {
+                    None
+                };
+                let mut index = usize::from(subject.is_some());
+                while index + 1 < count {
+                    if argument(index)? == *subject.as_ref().unwrap_or(&Value::Boolean(true)) {
+                        return argument(index + 1);
+                    }
+                    index += 2;
+                }
+                if index < count {
+                    argument(index)
+                } else {
+                    Ok(Value::Blank)
+                }
+            }
+        }
+    }
+}

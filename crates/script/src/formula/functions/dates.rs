@@ -1,0 +1,404 @@
+//! Dates and times. Weeks are ISO weeks, which start on Monday.
+
+use chrono::{Datelike, Months, NaiveDate, NaiveDateTime, NaiveTime, TimeDelta, Timelike};
+
+use super::{Body, Computed, DATE, FIRST, Fault, Function, INTEGER, at, on_text, whole};
+use crate::spelling::{DateOrder, USUAL_LATEST_YEAR, read_date_time, read_time, read_with_pattern};
+use crate::{Code, Problem, Spelling, Type, Value};
+
+pub(super) const FUNCTIONS: &[Function] = &[
+    Function {
+        name: "DATE",
+        signature: "year:number month:number day:number",
+        gives: DATE,
+        about: "The date with these parts, or blank if there is none.",
+        example: "DATE(2024, 2, 29)",
+        body: Body::Row(|a| Ok(date(a).map(Value::Date).into())),
+    },
+    Function {
+        name: "TIME",
+        signature: "hour:number minute:number second:number?",
+        gives: |_| Some(Type::Time),
+        about: "The time with these parts.",
+        example: "TIME(9, 5)",
+        body: Body::Row(|a| Ok(time(a).map(Value::Time).into())),
+    },
+    Function {
+        name: "DATETIME",
+        signature: "date time:moment",
+        gives: |_| Some(Type::DateTime),
+        about: "A date and a time together.",
+        example: r#"DATETIME("2024-06-25", "09:30")"#,
+        body: Body::Row(|a| {
+            Ok(at(a, 0)
+                .as_date()
+                .zip(at(a, 1).as_time())
+                .map(|(day, time)| Value::DateTime(day.and_time(time)))
+                .into())
+        }),
+    },
+    Function {
+        name: "DATEVALUE",
+        signature: "text pattern:text? latest_year:number?",
+        gives: DATE,
+        about: "Reads a date, or gives a blank. The pattern is such as DD/MM/YYYY, or DMY or MDY for any spelling in that order. Two-digit years end at 2049 unless told otherwise.",
+        example: r#"DATEVALUE("03/04/2024", "DMY")"#,
+        body: Body::Row(|a| {
+            on_text(a, |text| {
+                read(text, a).map(|moment| Value::Date(moment.date()))
+            })
+        }),
+    },
+    Function {
+        name: "DATETIMEVALUE",
+        signature: "text pattern:text? latest_year:number?",
+        gives: |_| Some(Type::DateTime),
+        about: "Reads a date with its time, as DATEVALUE does.",
+        example: r#"DATETIMEVALUE("25 June 2024 9:30 pm")"#,
+        body: Body::Row(|a| on_text(a, |text| read(text, a).map(Value::DateTime))),
+    },
+    Function {
+        name: "TIMEVALUE",
+        signature: "text",
+        gives: |_| Some(Type::Time),
+        about: "Reads a time, or gives a blank.",
+        example: r#"TIMEVALUE("9:30 pm")"#,
+        body: Body::Row(|a| {
+            on_text(a, |text| {
+                read_time(text)
+                    .or_else(|| Some(read(text, a)?.time()))
+                    .map(Value::Time)
+            })
+        }),
+    },
+    Function {
+        name: "YEAR",
+        signature: "date",
+        gives: INTEGER,
+        about: "The year.",
+        example: r#"YEAR("2024-06-25")"#,
+        body: Body::Row(|a| part(a, |day| day.year().into())),
+    },
+    Function {
+        name: "QUARTER",
+        signature: "date",
+        gives: INTEGER,
+        about: "The quarter, from 1 to 4.",
+        example: r#"QUARTER("2024-06-25")"#,
+        body: Body::Row(|a| part(a, |day| day.quarter().into())),
+    },
+    Function {
+        name: "MONTH",
+        signature: "date",
+        gives: INTEGER,
+        about: "The month, from 1 to 12.",
+        example: r#"MONTH("2024-06-25")"#,
+        body: Body::Row(|a| part(a, |day| day.month().into())),
+    },
+    Function {
+        name: "DAY",
+        signature: "date",
+        gives: INTEGER,
+        about: "The day of the month.",
+        example: r#"DAY("2024-06-25")"#,
+        body: Body::Row(|a| part(a, |day| day.day().into())),
+    },
+    Function {
+        name: "WEEKDAY",
+        signature: "date",
+        gives: INTEGER,
+        about: "The day of the week, from 1 for Monday to 7 for Sunday.",
+        example: r#"WEEKDAY("2024-06-25")"#,
+        body: Body::Row(|a| part(a, |day| day.weekday().number_from_monday().into())),
+    },
+    Function {
+        name: "WEEKNUM",
+        signature: "date",
+        gives: INTEGER,
+        about: "The ISO week of the year.",
+        example: r#"WEEKNUM("2024-12-30")"#,
+        body: Body::Row(|a| part(a, |day| day.iso_week().week().into())),
+    },
+    Function {
+        name: "WEEKYEAR",
+        signature: "date",
+        gives: INTEGER,
+        about: "The year that the ISO week belongs to.",
+        example: r#"WEEKYEAR("2024-12-30")"#,
+        body: Body::Row(|a| part(a, |day| day.iso_week().year().into())),
+    },
+    Function {
+        name: "DAYOFYEAR",
+        signature: "date",
+        gives: INTEGER,
+        about: "The day of the year, from 1.",
+        example: r#"DAYOFYEAR("2024-02-01")"#,
+        body: Body::Row(|a| part(a, |day| day.ordinal().into())),
+    },
+    Function {
+        name: "HOUR",
+        signature: "time:moment",
+        gives: INTEGER,
+        about: "The hour, from 0 to 23.",
+        example: r#"HOUR("21:30")"#,
+        body: Body::Row(|a| clock_part(a, NaiveTime::hour)),
+    },
+    Function {
+        name: "MINUTE",
+        signature: "time:moment",
+        gives: INTEGER,
+        about: "The minute.",
+        example: r#"MINUTE("21:30")"#,
+        body: Body::Row(|a| clock_part(a, NaiveTime::minute)),
+    },
+    Function {
+        name: "SECOND",
+        signature: "time:moment",
+        gives: INTEGER,
+        about: "The second.",
+        example: r#"SECOND("21:30:15")"#,
+        body: Body::Row(|a| clock_part(a, NaiveTime::second)),
+    },
+    Function {
+        name: "DATEADD",
+        signature: "date:moment amount:number unit",
+        gives: FIRST,
+        about: "Shifts by years, quarters, months, weeks, days, hours, minutes or seconds.",
+        example: r#"DATEADD("2024-01-31", 1, "month")"#,
+        body: Body::Row(|a| shift(at(a, 0), whole(a, 1, 0), unit(at(a, 2)))),
+    },
+    Function {
+        name: "EDATE",
+        signature: "date months:number",
+        gives: FIRST,
+        about: "Shifts by months.",
+        example: r#"EDATE("2024-03-31", -1)"#,
+        body: Body::Row(|a| shift(at(a, 0), whole(a, 1, 0), Some(Unit::Months(1)))),
+    },
+    Function {
+        name: "EOMONTH",
+        signature: "date months:number?",
+        gives: DATE,
+        about: "The last day of the month, some months later.",
+        example: r#"EOMONTH("2024-02-10")"#,
+        body: Body::Row(end_of_month),
+    },
+    Function {
+        name: "DATEDIF",
+        signature: "start:moment end:moment unit?",
+        gives: INTEGER,
+        about: "The whole units from the start to the end; days unless another unit is given.",
+        example: r#"DATEDIF("2000-06-26", "2024-06-25", "years")"#,
+        body: Body::Row(|a| Ok(between(a).into())),
+    },
+    Function {
+        name: "STARTOF",
+        signature: "date unit",
+        gives: FIRST,
+        about: "The start of the year, quarter, month, week, day, hour or minute.",
+        example: r#"STARTOF("2024-06-25", "quarter")"#,
+        body: Body::Row(|a| Ok(start_of(at(a, 0), at(a, 1)).into())),
+    },
+    Function {
+        name: "NETWORKDAYS",
+        signature: "start:date end:date",
+        gives: INTEGER,
+        about: "The days from Monday to Friday in a range, both ends included.",
+        example: r#"NETWORKDAYS("2024-06-21", "2024-06-25")"#,
+        body: Body::Row(|a| {
+            Ok(at(a, 0)
+                .as_date()
+                .zip(at(a, 1).as_date())
+                .map(working_days)
+                .into())
+        }),
+    },
+];
+
+#[derive(Clone, Copy)]
+pub enum Unit {
+    Months(i64),
+    Seconds(i64),
+}
+
+const DAY: i64 = 86_400;
+const UNITS: &[(&[&str], Unit)] = &[
+    (&["year", "years", "y"], Unit::Months(12)),
+    (&["quarter", "quarters"], Unit::Months(3)),
+    (&["month", "months", "m"], Unit::Months(1)),
+    (&["week", "weeks"], Unit::Seconds(7 * DAY)),
+    (&["day", "days", "d"], Unit::Seconds(DAY)),
+    (&["hour", "hours"], Unit::Seconds(3600)),
+    (&["minute", "minutes"], Unit::Seconds(60)),
+    (&["second", "seconds"], Unit::Seconds(1)),
+];
+
+pub fn unit_named(name: &str) -> Result<Unit, Problem> {
+    let found = UNITS
+        .iter()
+        .find(|(names, _)| names.iter().any(|known| known.eq_ignore_ascii_case(name)));
+    found.map(|(_, unit)| *unit).ok_or_else(|| {
+        let known = crate::wording::listed(UNITS.iter().map(|(names, _)| names[1]));
+        Problem::new(
+            Code::BadFormula,
+            format!("“{name}” is not a unit of time. The units are {known}."),
+        )
+    })
+}
+
+fn unit(name: &Value) -> Option<Unit> {
+    unit_named(&name.as_text()).ok()
+}
+
+fn small(arguments: &[Value], index: usize) -> Option<u32> {
+    whole(arguments, index, 0)?.try_into().ok()
+}
+
+fn date(arguments: &[Value]) -> Option<NaiveDate> {
+    NaiveDate::from_ymd_opt(
+        small(arguments, 0)?.try_into().ok()?,
+        small(arguments, 1)?,
+        small(arguments, 2)?,
+    )
+}
+
+fn time(arguments: &[Value]) -> Option<NaiveTime> {
+    NaiveTime::from_hms_opt(
+        small(arguments, 0)?,
+        small(arguments, 1)?,
+        small(arguments, 2)?,
+    )
+}
+
+fn read(text: &str, arguments: &[Value]) -> Option<NaiveDateTime> {
+    let date_order = match at(arguments, 1).as_text().as_ref() {
+        "" => None,
+        "DMY" => Some(DateOrder::DayFirst),
+        "MDY" => Some(DateOrder::MonthFirst),
+        pattern => return read_with_pattern(text, pattern),
+    };
+    let latest_year =
+        whole(arguments, 2, USUAL_LATEST_YEAR.into()).map(|year| year.clamp(0, 9999) as i32);
+    read_date_time(
+        text,
+        &Spelling {
+            date_order,
+            latest_year,
+            ..Spelling::default()
+        },
+    )
+}
+
+fn part(arguments: &[Value], part: fn(NaiveDate) -> i64) -> Computed {
+    Ok(at(arguments, 0).as_date().map(part).into())
+}
+
+fn clock_part(arguments: &[Value], part: fn(&NaiveTime) -> u32) -> Computed {
+    Ok(at(arguments, 0)
+        .as_time()
+        .map(|time| i64::from(part(&time)))
+        .into())
+}
+
+/// A bare time is taken on an arbitrary day.
+fn moment(value: &Value) -> Option<NaiveDateTime> {
+    Some(
+        value
+            .as_date()
+            .unwrap_or_default()
+            .and_time(value.as_time()?),
+    )
+}
+
+/// The moment as a value of the same type as `model`, where that loses nothing.
+fn like(model: &Value, moment: NaiveDateTime) -> Value {
+    match model {
+        Value::Time(_) => Value::Time(moment.time()),
+        Value::Date(_) if moment.time() == NaiveTime::MIN => Value::Date(moment.date()),
+        _ => Value::DateTime(moment),
+    }
+}
+
+fn shifted(from: NaiveDateTime, amount: i64, unit: Unit) -> Option<NaiveDateTime> {
+    match unit {
+        Unit::Seconds(size) => {
+            from.checked_add_signed(TimeDelta::try_seconds(amount.checked_mul(size)?)?)
+        }
+        Unit::Months(size) => {
+            let months = Months::new(amount.checked_mul(size)?.unsigned_abs().try_into().ok()?);
+            if amount < 0 {
+                from.checked_sub_months(months)
+            } else {
+                from.checked_add_months(months)
+            }
+        }
+    }
+}
+
+fn shift(value: &Value, amount: Option<i64>, unit: Option<Unit>) -> Computed {
+    let (Some(from), Some(amount), Some(unit)) = (moment(value), amount, unit) else {
+        return Ok(Value::Blank);
+    };
+    shifted(from, amount, unit)
+        .map(|moment| like(value, moment))
+        .ok_or(Fault::Overflow)
+}
+
+fn end_of_month(arguments: &[Value]) -> Computed {
+    let day = shift(
+        at(arguments, 0),
+        whole(arguments, 1, 0),
+        Some(Unit::Months(1)),
+    )?
+    .as_date();
+    Ok(day
+        .and_then(|day| day.with_day(day.num_days_in_month().into()))
+        .map(Value::Date)
+        .into())
+}
+
+fn between(arguments: &[Value]) -> Option<i64> {
+    let (start, end) = (moment(at(arguments, 0))?, moment(at(arguments, 1))?);
+    match arguments.get(2).map_or(Some(Unit::Seconds(DAY)), unit)? {
+        Unit::Seconds(size) => Some((end - start).num_seconds() / size),
+        Unit::Months(size) => {
+            let (early, late) = (start.min(end), start.max(end));
+            let months = i64::from(late.year() - early.year()) * 12 + i64::from(late.month())
+                - i64::from(early.month());
+            let months =
+                months - i64::from((late.day(), late.time()) < (early.day(), early.time()));
+            Some(if start <= end {
+                months / size
+            } else {
+                -(months / size)
+            })
+        }
+    }
+}
+
+fn start_of(value: &Value, name: &Value) -> Option<Value> {
+    let from = value.as_date_time()?;
+    let start = match unit(name)? {
+        Unit::Months(size) => {
+            NaiveDate::from_ymd_opt(from.year(), from.month() - from.month0() % size as u32, 1)?
+                .into()
+        }
+        Unit::Seconds(size) => {
+            // The first of January of the year 1 was a Monday.
+            let origin: NaiveDateTime = NaiveDate::from_ymd_opt(1, 1, 1)?.into();
+            shifted(
+                origin,
+                (from - origin).num_seconds().div_euclid(size),
+                Unit::Seconds(size),
+            )?
+        }
+    };
+    Some(like(value, start))
+}
+
+fn working_days((start, end): (NaiveDate, NaiveDate)) -> i64 {
+    let before = |days: i32| i64::from(days.div_euclid(7) * 5 + days.rem_euclid(7).min(5));
+    let count =
+        before(start.max(end).num_days_from_ce()) - before(start.min(end).num_days_from_ce() - 1);
+    if start <= end { count } else { -count }
+}

@@ -1,0 +1,243 @@
+//! Every function of the formula language: its signature, its documentation and its meaning.
+
+mod dates;
+mod logic;
+mod numbers;
+mod patterns;
+mod summaries;
+mod text;
+mod windows;
+
+use std::collections::HashMap;
+use std::fmt;
+use std::sync::LazyLock;
+
+use itertools::Itertools;
+
+pub(super) use dates::unit_named;
+pub use patterns::pattern;
+
+use crate::{Type, Value};
+
+/// The functions by topic, as the reference lists them.
+pub static GROUPS: &[(&str, &[Function])] = &[
+    ("Logic and missing values", logic::FUNCTIONS),
+    ("Numbers", numbers::FUNCTIONS),
+    ("Text", text::FUNCTIONS),
+    ("Regular expressions", patterns::FUNCTIONS),
+    ("Dates and times", dates::FUNCTIONS),
+    ("Summaries", summaries::FUNCTIONS),
+    ("Neighbouring rows", windows::FUNCTIONS),
+];
+
+/// Other names that spreadsheet users know.
+const ALIASES: &[(&str, &str)] = &[
+    ("AVG", "AVERAGE"),
+    ("MEAN", "AVERAGE"),
+    ("CONCATENATE", "CONCAT"),
+    ("IFS", "IF"),
+    ("IFERROR", "COALESCE"),
+    ("COUNTA", "COUNT"),
+    ("COUNTBLANK", "BLANKCOUNT"),
+    ("ISOWEEKNUM", "WEEKNUM"),
+    ("NUMBERVALUE", "VALUE"),
+    ("REGEXTEST", "REGEXMATCH"),
+    ("TRUNC", "ROUNDDOWN"),
+];
+
+/// What stops a computation. A value that has no answer, such as `1 / 0`, is blank instead.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Fault {
+    Overflow,
+    TooLong,
+    BadPattern,
+    SeveralValues,
+}
+
+pub type Computed = Result<Value, Fault>;
+
+type OverRows = fn(&[Vec<Value>], usize) -> Result<Vec<Value>, Fault>;
+
+#[derive(Clone, Copy)]
+pub enum Body {
+    Row(fn(&[Value]) -> Computed),
+    /// Computes only the arguments that it needs.
+    Lazy(Lazy),
+    /// With one argument it goes down the rows, and with several across them.
+    Fold(fn(&[Value]) -> Computed),
+    /// One value from each argument's values in a group, and the number of rows.
+    Summary(fn(&[Vec<Value>], usize) -> Computed),
+    /// A value for each row of a group.
+    Window(OverRows),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Lazy {
+    If,
+    Switch,
+    Coalesce,
+}
+
+pub struct Function {
+    pub name: &'static str,
+    /// Each is `name:kind`; `?` marks an optional one, and `…` those that repeat.
+    pub signature: &'static str,
+    pub gives: fn(&[Option<Type>]) -> Option<Type>,
+    pub about: &'static str,
+    /// A formula that the reference computes.
+    pub example: &'static str,
+    pub body: Body,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Takes {
+    Any,
+    /// Compared with the other parameters of this kind.
+    Alike,
+    /// May become the result.
+    Result,
+    Text,
+    Pattern,
+    Unit,
+    Number,
+    /// A number or a date.
+    Amount,
+    Date,
+    /// A date or a time.
+    Moment,
+    Condition,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Parameter {
+    pub takes: Takes,
+    optional: bool,
+    repeats: bool,
+}
+
+impl Function {
+    pub fn all() -> impl Iterator<Item = &'static Function> {
+        GROUPS.iter().flat_map(|(_, functions)| functions.iter())
+    }
+
+    pub fn named(name: &str) -> Option<&'static Function> {
+        static BY_NAME: LazyLock<HashMap<&str, &Function>> = LazyLock::new(|| {
+            let mut names: HashMap<_, _> = Function::all()
+                .map(|function| (function.name, function))
+                .collect();
+            for (alias, name) in ALIASES {
+                names.insert(alias, names[name]);
+            }
+            names
+        });
+        BY_NAME
+            .get(name)
+            .or_else(|| BY_NAME.get(name.to_ascii_uppercase().as_str()))
+            .copied()
+    }
+
+    /// Such as `LEFT(text, [count])`.
+    pub fn usage(&self) -> String {
+        let parameter = |parameter: &str| {
+            let name = parameter.split(':').next().unwrap_or_default();
+            let name = if parameter.contains('…') {
+                format!("{name}…")
+            } else {
+                name.to_owned()
+            };
+            if parameter.ends_with('?') {
+                format!("[{name}]")
+            } else {
+                name
+            }
+        };
+        format!(
+            "{}({})",
+            self.name,
+            self.signature.split_whitespace().map(parameter).join(", ")
+        )
+    }
+
+    /// The parameter of each of `count` arguments, or `None` if that is too few or too many.
+    pub(super) fn parameters_for(&self, count: usize) -> Option<Vec<Parameter>> {
+        let declared: Vec<Parameter> = self
+            .signature
+            .split_whitespace()
+            .map(Parameter::parse)
+            .collect();
+        let mut parameters: Vec<Parameter> =
+            declared.iter().filter(|p| !p.optional).copied().collect();
+        let repeated: Vec<Parameter> = declared.iter().filter(|p| p.repeats).copied().collect();
+        while !repeated.is_empty() && parameters.len() + repeated.len() <= count {
+            parameters.extend(&repeated);
+        }
+        let spare = count.checked_sub(parameters.len())?;
+        parameters.extend(declared.iter().filter(|p| p.optional).take(spare));
+        (parameters.len() == count).then_some(parameters)
+    }
+}
+
+impl Parameter {
+    fn parse(text: &str) -> Parameter {
+        let kind = text.rsplit(':').next().unwrap_or(text);
+        let takes = match kind.trim_end_matches(['?', '…']) {
+            "alike" => Takes::Alike,
+            "result" => Takes::Result,
+            "text" => Takes::Text,
+            "pattern" => Takes::Pattern,
+            "unit" => Takes::Unit,
+            "number" => Takes::Number,
+            "amount" => Takes::Amount,
+            "date" => Takes::Date,
+            "moment" => Takes::Moment,
+            "condition" => Takes::Condition,
+            _ => Takes::Any,
+        };
+        Parameter {
+            takes,
+            optional: kind.ends_with('?'),
+            repeats: kind.contains('…'),
+        }
+    }
+}
+
+impl PartialEq for Function {
+    fn eq(&self, other: &Function) -> bool {
+        self.name == other.name
+    }
+}
+
+impl fmt::Debug for Function {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.name)
+    }
+}
+
+type Gives = fn(&[Option<Type>]) -> Option<Type>;
+
+const TEXT: Gives = |_| Some(Type::Text);
+const INTEGER: Gives = |_| Some(Type::Integer);
+const DECIMAL: Gives = |_| Some(Type::Decimal);
+const FLOAT: Gives = |_| Some(Type::Float);
+const BOOLEAN: Gives = |_| Some(Type::Boolean);
+const DATE: Gives = |_| Some(Type::Date);
+const FIRST: Gives = |kinds| *kinds.first()?;
+const COMMON: Gives = |kinds| kinds.iter().copied().reduce(|a, b| Some(a?.unify(b?)))?;
+
+/// An argument, or a blank if it was left out.
+fn at(arguments: &[Value], index: usize) -> &Value {
+    arguments.get(index).unwrap_or(&Value::Blank)
+}
+
+/// A whole-number argument, or `usual` if it was left out. `None` if it is blank.
+fn whole(arguments: &[Value], index: usize, usual: i64) -> Option<i64> {
+    arguments.get(index).map_or(Some(usual), Value::as_i64)
+}
+
+/// Applies `compute` to the first argument as text; a blank stays blank.
+fn on_text<T: Into<Value>>(arguments: &[Value], compute: impl FnOnce(&str) -> T) -> Computed {
+    Ok(match at(arguments, 0) {
+        Value::Blank => Value::Blank,
+        value => compute(&value.as_text()).into(),
+    })
+}

@@ -1,0 +1,404 @@
+//! Arithmetic. Sums and products of decimals are exact; quotients are floats.
+
+use chrono::TimeDelta;
+use rust_decimal::{Decimal, RoundingStrategy};
+
+use super::{
+    BOOLEAN, Body, COMMON, Computed, DECIMAL, FIRST, FLOAT, Fault, Function, Gives, INTEGER, at,
+    on_text, whole,
+};
+use crate::spelling::{DecimalMark, read_number, read_number_within};
+use crate::{Type, Value};
+
+pub(super) const FUNCTIONS: &[Function] = &[
+    Function {
+        name: "+",
+        signature: "a:amount b:amount",
+        gives: SUM_OF,
+        about: "Adds numbers, or days to a date.",
+        example: "0.1 + 0.2",
+        body: Body::Row(|a| add(at(a, 0), at(a, 1))),
+    },
+    Function {
+        name: "-",
+        signature: "a:amount b:amount",
+        gives: DIFFERENCE_OF,
+        about: "Subtracts numbers, or days from a date; two dates give the days between them.",
+        example: r#""2024-03-01" - "2024-02-01""#,
+        body: Body::Row(|a| subtract(at(a, 0), at(a, 1))),
+    },
+    Function {
+        name: "*",
+        signature: "a:number b:number",
+        gives: COMMON,
+        about: "Multiplies.",
+        example: "1.10 * 3",
+        body: Body::Row(|a| multiply(at(a, 0), at(a, 1))),
+    },
+    Function {
+        name: "/",
+        signature: "a:number b:number",
+        gives: FLOAT,
+        about: "Divides. Dividing by zero gives a blank.",
+        example: "1 / 8",
+        body: Body::Row(|a| floats(a, |x, y| x / y)),
+    },
+    Function {
+        name: "^",
+        signature: "a:number b:number",
+        gives: FLOAT,
+        about: "Raises to a power.",
+        example: "2 ^ 10",
+        body: Body::Row(|a| floats(a, f64::powf)),
+    },
+    Function {
+        name: "POWER",
+        signature: "number power:number",
+        gives: FLOAT,
+        about: "Raises to a power.",
+        example: "POWER(9, 0.5)",
+        body: Body::Row(|a| floats(a, f64::powf)),
+    },
+    Function {
+        name: "NEGATE",
+        signature: "number",
+        gives: FIRST,
+        about: "Changes the sign; also written with a minus.",
+        example: "NEGATE(4)",
+        body: Body::Row(|a| multiply(at(a, 0), &Value::Integer(-1))),
+    },
+    Function {
+        name: "ABS",
+        signature: "number",
+        gives: FIRST,
+        about: "The number without its sign.",
+        example: "ABS(-4.5)",
+        body: Body::Row(|a| multiply(at(a, 0), &sign(at(a, 0)))),
+    },
+    Function {
+        name: "SIGN",
+        signature: "number",
+        gives: INTEGER,
+        about: "1, 0 or -1.",
+        example: "SIGN(-4.5)",
+        body: Body::Row(|a| Ok(sign(at(a, 0)))),
+    },
+    Function {
+        name: "ROUND",
+        signature: "number places:number?",
+        gives: ROUNDED,
+        about: "Rounds, with halves going away from zero.",
+        example: "ROUND(2.675, 2)",
+        body: Body::Row(|a| round(a, RoundingStrategy::MidpointAwayFromZero)),
+    },
+    Function {
+        name: "ROUNDUP",
+        signature: "number places:number?",
+        gives: ROUNDED,
+        about: "Rounds away from zero.",
+        example: "ROUNDUP(2.01)",
+        body: Body::Row(|a| round(a, RoundingStrategy::AwayFromZero)),
+    },
+    Function {
+        name: "ROUNDDOWN",
+        signature: "number places:number?",
+        gives: ROUNDED,
+        about: "Rounds toward zero.",
+        example: "ROUNDDOWN(2.99, 1)",
+        body: Body::Row(|a| round(a, RoundingStrategy::ToZero)),
+    },
+    Function {
+        name: "INT",
+        signature: "number",
+        gives: INTEGER,
+        about: "The whole number at or below.",
+        example: "INT(-2.5)",
+        body: Body::Row(|a| round(a, RoundingStrategy::ToNegativeInfinity)),
+    },
+    Function {
+        name: "FLOOR",
+        signature: "number multiple:number?",
+        gives: MULTIPLE,
+        about: "The multiple at or below.",
+        example: "FLOOR(47, 10)",
+        body: Body::Row(|a| to_multiple(a, RoundingStrategy::ToNegativeInfinity)),
+    },
+    Function {
+        name: "CEILING",
+        signature: "number multiple:number?",
+        gives: MULTIPLE,
+        about: "The multiple at or above.",
+        example: "CEILING(47, 10)",
+        body: Body::Row(|a| to_multiple(a, RoundingStrategy::ToPositiveInfinity)),
+    },
+    Function {
+        name: "MROUND",
+        signature: "number multiple:number",
+        gives: MULTIPLE,
+        about: "The nearest multiple.",
+        example: "MROUND(47, 5)",
+        body: Body::Row(|a| to_multiple(a, RoundingStrategy::MidpointAwayFromZero)),
+    },
+    Function {
+        name: "MOD",
+        signature: "number divisor:number",
+        gives: COMMON,
+        about: "The remainder, with the sign of the divisor.",
+        example: "MOD(-7, 3)",
+        body: Body::Row(|a| {
+            subtract(
+                at(a, 0),
+                &to_multiple(a, RoundingStrategy::ToNegativeInfinity)?,
+            )
+        }),
+    },
+    Function {
+        name: "SQRT",
+        signature: "number",
+        gives: FLOAT,
+        about: "The square root.",
+        example: "SQRT(16)",
+        body: Body::Row(|a| float(a, f64::sqrt)),
+    },
+    Function {
+        name: "EXP",
+        signature: "number",
+        gives: FLOAT,
+        about: "e raised to a power.",
+        example: "EXP(0)",
+        body: Body::Row(|a| float(a, f64::exp)),
+    },
+    Function {
+        name: "LN",
+        signature: "number",
+        gives: FLOAT,
+        about: "The natural logarithm.",
+        example: "LN(1)",
+        body: Body::Row(|a| float(a, f64::ln)),
+    },
+    Function {
+        name: "LOG10",
+        signature: "number",
+        gives: FLOAT,
+        about: "The logarithm to base 10.",
+        example: "LOG10(1000)",
+        body: Body::Row(|a| float(a, f64::log10)),
+    },
+    Function {
+        name: "SIN",
+        signature: "radians:number",
+        gives: FLOAT,
+        about: "The sine.",
+        example: "SIN(0)",
+        body: Body::Row(|a| float(a, f64::sin)),
+    },
+    Function {
+        name: "COS",
+        signature: "radians:number",
+        gives: FLOAT,
+        about: "The cosine.",
+        example: "COS(0)",
+        body: Body::Row(|a| float(a, f64::cos)),
+    },
+    Function {
+        name: "ASIN",
+        signature: "number",
+        gives: FLOAT,
+        about: "The angle with this sine, in radians.",
+        example: "ASIN(0)",
+        body: Body::Row(|a| float(a, f64::asin)),
+    },
+    Function {
+        name: "ACOS",
+        signature: "number",
+        gives: FLOAT,
+        about: "The angle with this cosine, in radians.",
+        example: "ACOS(1)",
+        body: Body::Row(|a| float(a, f64::acos)),
+    },
+    Function {
+        name: "RADIANS",
+        signature: "degrees:number",
+        gives: FLOAT,
+        about: "Degrees as radians.",
+        example: "RADIANS(180)",
+        body: Body::Row(|a| float(a, f64::to_radians)),
+    },
+    Function {
+        name: "VALUE",
+        signature: "text decimal_mark:text?",
+        gives: DECIMAL,
+        about: "Reads text as a number, or gives a blank. The decimal mark is a point unless given.",
+        example: r#"VALUE("1.234,5", ",")"#,
+        body: Body::Row(|a| on_text(a, |text| read_number(text, mark(a)))),
+    },
+    Function {
+        name: "NUMBERIN",
+        signature: "text decimal_mark:text?",
+        gives: DECIMAL,
+        about: "The one number in a text, without the signs and units around it.",
+        example: r#"NUMBERIN("about $1,200")"#,
+        body: Body::Row(|a| on_text(a, |text| read_number_within(text, mark(a)))),
+    },
+    Function {
+        name: "ISNUMBER",
+        signature: "text",
+        gives: BOOLEAN,
+        about: "Whether the text reads as a number.",
+        example: r#"ISNUMBER("12a")"#,
+        body: Body::Row(|a| Ok(read_number(&at(a, 0).as_text(), mark(a)).is_some().into())),
+    },
+];
+
+const SUM_OF: Gives = |kinds| {
+    kinds
+        .iter()
+        .flatten()
+        .copied()
+        .find(|kind| kind.is_day())
+        .or_else(|| COMMON(kinds))
+};
+const DIFFERENCE_OF: Gives = |kinds| match kinds {
+    [Some(Type::Date), Some(Type::Date)] => Some(Type::Integer),
+    [Some(a), Some(b)] if a.is_day() && b.is_day() => Some(Type::Float),
+    [None, _] | [_, None] => None,
+    _ => SUM_OF(kinds),
+};
+const ROUNDED: Gives = |kinds| match kinds {
+    [_] | [Some(Type::Integer), _] => Some(Type::Integer),
+    _ => Some(Type::Decimal),
+};
+const MULTIPLE: Gives = |kinds| kinds.get(1).copied().unwrap_or(Some(Type::Integer));
+
+const DAY_MILLISECONDS: f64 = 86_400_000.0;
+
+fn arithmetic(
+    (a, b): (&Value, &Value),
+    integers: fn(i64, i64) -> Option<i64>,
+    decimals: fn(Decimal, Decimal) -> Option<Decimal>,
+    floats: fn(f64, f64) -> f64,
+) -> Computed {
+    let result = match (a, b) {
+        (Value::Integer(a), Value::Integer(b)) => integers(*a, *b).map(Value::Integer),
+        (Value::Integer(_) | Value::Decimal(_), Value::Integer(_) | Value::Decimal(_)) => a
+            .as_decimal()
+            .zip(b.as_decimal())
+            .and_then(|(a, b)| decimals(a, b))
+            .map(Value::Decimal),
+        _ => match a.as_f64().zip(b.as_f64()) {
+            Some((a, b)) => Some(Value::float(floats(a, b))).filter(|result| !result.is_blank()),
+            None => Some(Value::Blank),
+        },
+    };
+    result.ok_or(Fault::Overflow)
+}
+
+pub(super) fn add(a: &Value, b: &Value) -> Computed {
+    match (a, b) {
+        (day @ (Value::Date(_) | Value::DateTime(_)), days)
+        | (days, day @ (Value::Date(_) | Value::DateTime(_))) => {
+            let Some(days) = days.as_f64() else {
+                return Ok(Value::Blank);
+            };
+            let shift = TimeDelta::try_milliseconds((days * DAY_MILLISECONDS).round() as i64);
+            let moment = day
+                .as_date_time()
+                .zip(shift)
+                .and_then(|(moment, shift)| moment.checked_add_signed(shift));
+            let moment = moment.ok_or(Fault::Overflow)?;
+            Ok(if matches!(day, Value::Date(_)) {
+                Value::Date(moment.date())
+            } else {
+                Value::DateTime(moment)
+            })
+        }
+        _ => arithmetic((a, b), i64::checked_add, Decimal::checked_add, |x, y| x + y),
+    }
+}
+
+pub(super) fn subtract(a: &Value, b: &Value) -> Computed {
+    match (a, b, a.as_date_time(), b.as_date_time()) {
+        (Value::Date(a), Value::Date(b), ..) => Ok(Value::Integer((*a - *b).num_days())),
+        (.., Some(a), Some(b)) => Ok(Value::float(
+            (a - b).num_milliseconds() as f64 / DAY_MILLISECONDS,
+        )),
+        (.., Some(_), None) => add(a, &multiply(b, &Value::Integer(-1))?),
+        _ => arithmetic((a, b), i64::checked_sub, Decimal::checked_sub, |x, y| x - y),
+    }
+}
+
+pub(super) fn multiply(a: &Value, b: &Value) -> Computed {
+    arithmetic((a, b), i64::checked_mul, Decimal::checked_mul, |x, y| x * y)
+}
+
+fn float(arguments: &[Value], compute: fn(f64) -> f64) -> Computed {
+    Ok(at(arguments, 0)
+        .as_f64()
+        .map(compute)
+        .map(Value::float)
+        .into())
+}
+
+fn floats(arguments: &[Value], compute: fn(f64, f64) -> f64) -> Computed {
+    Ok(at(arguments, 0)
+        .as_f64()
+        .zip(at(arguments, 1).as_f64())
+        .map(|(a, b)| Value::float(compute(a, b)))
+        .into())
+}
+
+fn sign(number: &Value) -> Value {
+    number
+        .compare(&Value::Integer(0))
+        .map(|order| order as i64)
+        .into()
+}
+
+fn mark(arguments: &[Value]) -> Option<DecimalMark> {
+    Some(if at(arguments, 1).as_text() == "," {
+        DecimalMark::Comma
+    } else {
+        DecimalMark::Point
+    })
+}
+
+/// A whole result is an integer, where it fits one.
+fn exact(number: Decimal) -> Value {
+    let whole = Value::Decimal(number)
+        .as_i64()
+        .filter(|_| number.scale() == 0);
+    whole.map_or(Value::Decimal(number), Value::Integer)
+}
+
+fn round(arguments: &[Value], strategy: RoundingStrategy) -> Computed {
+    let value = at(arguments, 0);
+    match (value.as_decimal(), whole(arguments, 1, 0)) {
+        (_, None) => Ok(Value::Blank),
+        (_, Some(places @ -18..0)) => to_multiple(
+            &[value.clone(), Value::Integer(10i64.pow(-places as u32))],
+            strategy,
+        ),
+        (_, Some(..0)) => Err(Fault::Overflow),
+        (Some(number), Some(places)) if !matches!(value, Value::Integer(_)) => Ok(exact(
+            number.round_dp_with_strategy(places.min(28) as u32, strategy),
+        )),
+        _ => Ok(value.clone()),
+    }
+}
+
+fn to_multiple(arguments: &[Value], strategy: RoundingStrategy) -> Computed {
+    let multiple = arguments
+        .get(1)
+        .map_or(Some(Decimal::ONE), Value::as_decimal)
+        .filter(|multiple| !multiple.is_zero());
+    let Some((number, multiple)) = at(arguments, 0).as_decimal().zip(multiple) else {
+        return Ok(Value::Blank);
+    };
+    let times = number
+        .checked_div(multiple)
+        .map(|times| times.round_dp_with_strategy(0, strategy));
+    times
+        .and_then(|times| times.checked_mul(multiple))
+        .map(exact)
+        .ok_or(Fault::Overflow)
+}

@@ -1,0 +1,139 @@
+//! Regular expressions, in the syntax of the `regex` crate, which matches in linear time.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use regex::{Regex, RegexBuilder};
+
+use super::text::{joined, nth, within_limit};
+use super::{BOOLEAN, Body, Computed, Fault, Function, INTEGER, TEXT, at, whole};
+use crate::{Code, Problem, Value};
+
+const MOST_CACHED: usize = 32;
+const MOST_COMPILED_BYTES: usize = 8 << 20;
+
+pub(super) const FUNCTIONS: &[Function] = &[
+    Function {
+        name: "REGEXMATCH",
+        signature: "text pattern",
+        gives: BOOLEAN,
+        about: "Whether the pattern occurs in the text.",
+        example: r#"REGEXMATCH("A-12", "^[A-Z]-\d+$")"#,
+        body: Body::Row(|a| searching(a, |text, regex| Ok(regex.is_match(text).into()))),
+    },
+    Function {
+        name: "REGEXEXTRACT",
+        signature: "text pattern occurrence:number?",
+        gives: TEXT,
+        about: "What the pattern matches, or its first bracketed group. A negative occurrence counts from the end.",
+        example: r#"REGEXEXTRACT("PO 4471, box 2", "\d+")"#,
+        body: Body::Row(|a| {
+            searching(a, |text, regex| {
+                Ok(extract(text, regex, whole(a, 2, 1).unwrap_or(0)))
+            })
+        }),
+    },
+    Function {
+        name: "REGEXEXTRACTALL",
+        signature: "text pattern separator:text",
+        gives: TEXT,
+        about: "Every match, or its first bracketed group, joined by a separator.",
+        example: r#"REGEXEXTRACTALL("Ada King", "[A-Z]", ".")"#,
+        body: Body::Row(|a| {
+            searching(a, |text, regex| {
+                joined(matches(text, regex).collect::<Vec<_>>().iter(), at(a, 2))
+            })
+        }),
+    },
+    Function {
+        name: "REGEXREPLACE",
+        signature: "text pattern new:text",
+        gives: TEXT,
+        about: "With every match replaced. $1 in the new text stands for the first bracketed group.",
+        example: r#"REGEXREPLACE("(555) 010", "\D", "")"#,
+        body: Body::Row(|a| searching(a, |text, regex| replace(text, regex, &at(a, 2).as_text()))),
+    },
+    Function {
+        name: "REGEXCOUNT",
+        signature: "text pattern",
+        gives: INTEGER,
+        about: "How often the pattern occurs.",
+        example: r#"REGEXCOUNT("one two", "\w+")"#,
+        body: Body::Row(|a| {
+            searching(a, |text, regex| {
+                Ok(Value::count(regex.find_iter(text).count()))
+            })
+        }),
+    },
+];
+
+/// The compiled pattern, or a problem that says what is wrong with it.
+pub fn pattern(text: &str) -> Result<Regex, Problem> {
+    RegexBuilder::new(text).size_limit(MOST_COMPILED_BYTES).build().map_err(|error| {
+        let error = error.to_string();
+        let cause = error.lines().last().unwrap_or_default().trim_start_matches("error: ").trim_end_matches('.');
+        let message = format!("The pattern {text} cannot be used: {cause}. To look for a bracket or another sign itself, put \\ before it.");
+        Problem::new(Code::BadFormula, message)
+    })
+}
+
+fn searching(arguments: &[Value], search: impl FnOnce(&str, &Regex) -> Computed) -> Computed {
+    thread_local! {
+        static COMPILED: RefCell<Vec<Rc<Regex>>> = const { RefCell::new(Vec::new()) };
+    }
+    if at(arguments, 0).is_blank() {
+        return Ok(Value::Blank);
+    }
+    let source = at(arguments, 1).as_text();
+    let regex = COMPILED.with_borrow_mut(|compiled| {
+        if let Some(known) = compiled.iter().find(|known| known.as_str() == source) {
+            return Ok(Rc::clone(known));
+        }
+        let regex = Rc::new(pattern(&source).map_err(|_| Fault::BadPattern)?);
+        compiled.truncate(MOST_CACHED);
+        compiled.insert(0, Rc::clone(&regex));
+        Ok(regex)
+    })?;
+    search(&at(arguments, 0).as_text(), &regex)
+}
+
+fn matches<'a>(text: &'a str, regex: &'a Regex) -> impl Iterator<Item = Value> + 'a {
+    let group = usize::from(regex.captures_len() > 1);
+    regex
+        .captures_iter(text)
+        .map(move |found| found.get(group).map(|part| part.as_str()).into())
+}
+
+fn extract(text: &str, regex: &Regex, occurrence: i64) -> Value {
+    if regex.captures_len() == 1 {
+        return nth(regex.find_iter(text), occurrence)
+            .map(|found| found.as_str())
+            .into();
+    }
+    nth(matches(text, regex), occurrence).into()
+}
+
+fn replace(text: &str, regex: &Regex, new: &str) -> Computed {
+    if (text.len() + 1).saturating_mul(new.len()) > 1 << 16 {
+        within_limit(
+            regex.find_iter(text).count() * new.len() + new.matches('$').count() * text.len(),
+        )?;
+    }
+    if !new.contains('$') {
+        return Ok(Value::text(regex.replace_all(text, new)));
+    }
+    // The library reads `$1x` as a group named `1x`, and `$x` as one named `x`; people mean neither.
+    let mut template = String::new();
+    let mut letters = new.chars().peekable();
+    while let Some(letter) = letters.next() {
+        match letters.next_if(|next| letter == '$' && next.is_ascii_digit()) {
+            Some(digit) => template.extend(['$', '{', digit, '}']),
+            None if letter == '$' => {
+                letters.next_if_eq(&'$');
+                template.push_str("$$");
+            }
+            None => template.push(letter),
+        }
+    }
+    Ok(Value::text(regex.replace_all(text, template)))
+}

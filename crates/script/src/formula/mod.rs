@@ -1,0 +1,199 @@
+//! One formula language for filters, computed columns, conditions, checks and learned programs.
+
+mod evaluate;
+mod functions;
+mod parse;
+mod print;
+mod resolve;
+
+use std::fmt;
+use std::str::FromStr;
+
+use itertools::Itertools;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+pub use evaluate::Bound;
+pub use functions::{Body, Computed, Fault, Function, GROUPS, Lazy, pattern};
+pub(crate) use parse::{Cursor, formula_at};
+pub(crate) use print::bracketed;
+pub use print::{quoted, written_name};
+pub use resolve::Context;
+
+use crate::{Problem, Value};
+
+/// Operators are calls too, named by their symbol.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Formula {
+    Value(Value),
+    Column(String),
+    Call(&'static Function, Vec<Formula>),
+}
+
+impl Formula {
+    pub const BLANK: Formula = Formula::Value(Value::Blank);
+
+    pub fn column(name: impl Into<String>) -> Formula {
+        Formula::Column(name.into())
+    }
+
+    pub fn value(value: impl Into<Value>) -> Formula {
+        Formula::Value(value.into())
+    }
+
+    pub fn count(count: usize) -> Formula {
+        Formula::Value(Value::count(count))
+    }
+
+    /// # Panics
+    /// If no function has this name. Names from people go through `parse`.
+    pub fn call(name: &str, arguments: impl IntoIterator<Item = Formula>) -> Formula {
+        let function =
+            Function::named(name).unwrap_or_else(|| panic!("there is no function {name}"));
+        Formula::Call(function, arguments.into_iter().collect())
+    }
+
+    /// `name(self, rest…)`.
+    pub fn then(self, name: &str, rest: impl IntoIterator<Item = Formula>) -> Formula {
+        Formula::call(name, std::iter::once(self).chain(rest))
+    }
+
+    /// All of the conditions; true if there are none.
+    pub fn all(conditions: impl IntoIterator<Item = Formula>) -> Formula {
+        Formula::joined("AND", conditions, true)
+    }
+
+    /// Any of the conditions; false if there are none.
+    pub fn any(conditions: impl IntoIterator<Item = Formula>) -> Formula {
+        Formula::joined("OR", conditions, false)
+    }
+
+    fn joined(name: &str, conditions: impl IntoIterator<Item = Formula>, empty: bool) -> Formula {
+        match conditions.into_iter().at_most_one() {
+            Ok(only) => only.unwrap_or(Formula::value(empty)),
+            Err(several) => Formula::call(name, several),
+        }
+    }
+
+    /// True where this condition is false or unknown.
+    pub fn fails(self) -> Formula {
+        self.then("COALESCE", [Formula::value(false)])
+            .then("NOT", [])
+    }
+
+    /// The columns that it reads, each once.
+    pub fn columns(&self) -> Vec<&str> {
+        match self {
+            Formula::Value(_) => Vec::new(),
+            Formula::Column(name) => vec![name],
+            Formula::Call(_, arguments) => arguments
+                .iter()
+                .flat_map(Formula::columns)
+                .unique()
+                .collect(),
+        }
+    }
+
+    /// The formula with each column replaced by what `replace` gives for it.
+    pub fn map_columns(&self, replace: &dyn Fn(&str) -> Formula) -> Formula {
+        match self {
+            Formula::Value(_) => self.clone(),
+            Formula::Column(name) => replace(name),
+            Formula::Call(function, arguments) => Formula::Call(
+                function,
+                arguments.iter().map(|a| a.map_columns(replace)).collect(),
+            ),
+        }
+    }
+
+    /// Whether this call itself looks at other rows, as `SUM(x)` and `PREVIOUS(x)` do.
+    pub fn spans_rows(&self) -> bool {
+        match self {
+            Formula::Call(function, arguments) => match function.body {
+                Body::Fold(_) => arguments.len() == 1,
+                Body::Summary(_) | Body::Window(_) => true,
+                Body::Row(_) | Body::Lazy(_) => false,
+            },
+            _ => false,
+        }
+    }
+
+    /// Whether any part of it looks at other rows.
+    pub fn uses_other_rows(&self) -> bool {
+        self.spans_rows()
+            || matches!(self, Formula::Call(_, arguments) if arguments.iter().any(Formula::uses_other_rows))
+    }
+
+    /// Whether it gives one value for a whole group of rows, given the columns that they share.
+    pub fn is_summary(&self, shared: &[String]) -> bool {
+        match self {
+            Formula::Value(_) => true,
+            Formula::Column(name) => shared.contains(name),
+            Formula::Call(
+                Function {
+                    body: Body::Window(_),
+                    ..
+                },
+                _,
+            ) => false,
+            Formula::Call(_, arguments) => {
+                self.spans_rows() || arguments.iter().all(|a| a.is_summary(shared))
+            }
+        }
+    }
+
+    /// The column whose cells this reads as they were typed, if it is `TEXT(column)`.
+    pub fn typed_text(&self) -> Option<&str> {
+        match self {
+            Formula::Call(function, arguments) if function.name == "TEXT" => {
+                match arguments.as_slice() {
+                    [Formula::Column(name)] => Some(name),
+                    _ => None,
+                }
+            }
+            _ => None,
+        }
+    }
+}
+
+impl Default for Formula {
+    fn default() -> Formula {
+        Formula::BLANK
+    }
+}
+
+impl FromStr for Formula {
+    type Err = Problem;
+
+    fn from_str(text: &str) -> Result<Formula, Problem> {
+        parse::whole(text)
+    }
+}
+
+impl fmt::Display for Formula {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&print::written(self))
+    }
+}
+
+impl Serialize for Formula {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}
+
+impl<'de> Deserialize<'de> for Formula {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Formula, D::Error> {
+        parsed(deserializer)
+    }
+}
+
+/// Reads a field from its text, which may be a bare number in a file written by hand.
+pub(crate) fn parsed<'de, D: Deserializer<'de>, T: FromStr<Err = Problem>>(
+    deserializer: D,
+) -> Result<T, D::Error> {
+    let written = serde_json::Value::deserialize(deserializer)?;
+    written
+        .as_str()
+        .map_or_else(|| written.to_string().parse(), str::parse)
+        .map_err(serde::de::Error::custom)
+}

@@ -1,0 +1,237 @@
+//! The few primitives that steps lower to. They are all that the engine and the exporters know.
+//! Every formula in a plan is resolved: its names exist, and its conversions are explicit.
+
+mod columns;
+
+use crate::steps::{JoinKind, Matches, Meaning, TestKind, Unlisted};
+use crate::{Code, Fix, Formula, Place, SortKey, Type};
+
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Plan {
+    /// With no table, the plan starts from no rows and no columns.
+    pub from: Option<String>,
+    pub ops: Vec<Op>,
+}
+
+/// The rows that functions such as `SUM(x)` and `PREVIOUS(x)` look at, and their order.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Scope {
+    pub per: Vec<Formula>,
+    pub order: Vec<SortKey>,
+}
+
+/// A column to write. A new one goes at the end.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Set {
+    pub name: String,
+    pub formula: Formula,
+    /// The type of the formula.
+    pub kind: Option<Type>,
+    /// Other rows keep their cell as it was typed.
+    pub only: Option<Formula>,
+    /// The result is text, taken as if a person had typed it: the column's type is decided anew.
+    pub typed: bool,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Op {
+    Keep(Vec<String>),
+    Drop(Vec<String>),
+    Rename(Vec<(String, String)>),
+    Move {
+        columns: Vec<String>,
+        place: Place,
+    },
+    /// Every formula sees the table as it was before any of them.
+    Compute {
+        sets: Vec<Set>,
+        scope: Scope,
+    },
+    /// Looks cells up as they were typed. An empty text stands for a blank.
+    Recode {
+        column: String,
+        pairs: Vec<(String, String)>,
+        unlisted: Unlisted,
+        only: Option<Formula>,
+    },
+    /// Settles an ambiguous spelling, and changes no cell.
+    Interpret {
+        column: String,
+        meaning: Meaning,
+    },
+    /// Gives a column the order that sorts and pivots follow.
+    Order {
+        column: String,
+        values: Vec<String>,
+    },
+    Filter {
+        condition: Formula,
+        scope: Scope,
+    },
+    /// Keeps the first row of each key. A wholly blank key counts as one only with `blank_keys`.
+    Dedupe {
+        columns: Vec<String>,
+        blank_keys: bool,
+    },
+    Sort(Vec<SortKey>),
+    Stop(Stop),
+    /// Stops unless exactly one row meets the condition.
+    ExpectOne(Formula),
+    /// Rows without columns.
+    Rows(usize),
+    /// A row for each key, in order of first appearance; one row if there are no keys.
+    Group {
+        by: Vec<String>,
+        values: Vec<Set>,
+    },
+    /// A column for each value of `column`. Cells that no row reaches get `empty`.
+    Pivot {
+        rows: Vec<String>,
+        column: String,
+        value: Set,
+        empty: Formula,
+        sorted: bool,
+    },
+    /// The cells of each row stay together.
+    Unpivot {
+        columns: Vec<String>,
+        name: String,
+        value: String,
+    },
+    /// A row for each trimmed piece that is not empty; a cell without one keeps its row.
+    Explode {
+        column: String,
+        separator: String,
+        only: Option<Formula>,
+    },
+    /// A yes-or-no column, named `column_piece`, for each different piece.
+    Indicators {
+        column: String,
+        separator: String,
+    },
+    /// Repeats each row for every value from `from` to `to`. Dates go in steps of `unit`.
+    Range {
+        name: String,
+        from: Formula,
+        to: Formula,
+        by: Formula,
+        unit: Option<String>,
+        kind: Option<Type>,
+    },
+    /// The names become the first column, and the first column the names, unless `bare`: then
+    /// only the cells turn, and the columns are numbered.
+    Transpose {
+        bare: bool,
+    },
+    /// A row, counted from 1, gives the names; it and the rows above it go.
+    Header(usize),
+    /// Removes those of the columns for which the summary is true.
+    DropWhere(Vec<(String, Formula)>),
+    /// Orders the columns by their cells in a row, counted from 1.
+    SortColumns {
+        columns: Vec<String>,
+        row: usize,
+        descending: bool,
+    },
+    Join(Join),
+    /// Columns line up by name.
+    Append(Vec<Plan>),
+    Reconcile(Reconcile),
+    /// Paired tests take two columns; the others take a value and a group.
+    Test {
+        kind: TestKind,
+        first: String,
+        second: String,
+        level: f64,
+    },
+}
+
+/// Stops the script if any row meets the condition, and names those rows.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Stop {
+    pub condition: Formula,
+    /// The column whose cells are shown as evidence.
+    pub column: String,
+    pub code: Code,
+    /// What was expected; the engine goes on with “, but row 3 holds …”.
+    pub expected: String,
+    pub remedy: String,
+    pub fixes: Vec<Fix>,
+}
+
+/// The right side shares no names with the left, keys aside. Its keys do not reach the result.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Join {
+    pub right: Plan,
+    pub kind: JoinKind,
+    pub keys: Vec<(String, String)>,
+    /// Over the columns of both sides.
+    pub condition: Option<Formula>,
+    pub matches: Matches,
+}
+
+/// Pairs rows one to one. Each pair of names is a left and a right column, and all are kept.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Reconcile {
+    pub right: Plan,
+    pub amount: (String, String),
+    pub tolerance: f64,
+    pub date: Option<(String, String)>,
+    pub days: usize,
+    /// The new column, and what it says of a row found on the left or on the right alone.
+    pub status: String,
+    pub alone: (String, String),
+}
+
+/// The columns of a test's result.
+pub const TEST_COLUMNS: [(&str, Type); 10] = [
+    ("test", Type::Text),
+    ("statistic", Type::Float),
+    ("p_value", Type::Float),
+    ("significant", Type::Boolean),
+    ("n", Type::Integer),
+    ("left_out", Type::Integer),
+    ("degrees_of_freedom", Type::Float),
+    ("effect_size", Type::Float),
+    ("effect_measure", Type::Text),
+    ("conclusion", Type::Text),
+];
+
+impl Set {
+    pub fn new(name: impl Into<String>, formula: Formula) -> Set {
+        Set {
+            name: name.into(),
+            formula,
+            ..Set::default()
+        }
+    }
+
+    /// A column whose text is read as if it had been typed.
+    pub fn typed(name: impl Into<String>, formula: Formula) -> Set {
+        Set {
+            typed: true,
+            ..Set::new(name, formula)
+        }
+    }
+
+    pub fn only(self, condition: Formula) -> Set {
+        Set {
+            only: Some(condition),
+            ..self
+        }
+    }
+}
+
+impl Scope {
+    pub fn new(per: &[String], order: &[SortKey]) -> Scope {
+        Scope {
+            per: per.iter().map(Formula::column).collect(),
+            order: order.to_vec(),
+        }
+    }
+}
+
+/// The name of a column that nobody has named, counted from 1.
+pub fn numbered_column(position: usize) -> String {
+    format!("column_{position}")
+}

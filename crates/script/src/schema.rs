@@ -1,0 +1,147 @@
+//! What is known about tables without looking at their rows.
+
+use serde::{Deserialize, Serialize};
+
+use crate::wording::{listed, nearest};
+use crate::{Code, Problem, Type};
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Field {
+    pub name: String,
+    /// `None` while it depends on the data, and for a column that holds nothing.
+    #[serde(rename = "type", default, skip_serializing_if = "Option::is_none")]
+    pub kind: Option<Type>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Schema {
+    pub fields: Vec<Field>,
+    /// The columns depend on the data, as after a pivot.
+    pub unknown: bool,
+}
+
+impl Schema {
+    pub fn new<N: Into<String>>(fields: impl IntoIterator<Item = (N, Option<Type>)>) -> Schema {
+        let fields = fields.into_iter().map(|(name, kind)| Field {
+            name: name.into(),
+            kind,
+        });
+        Schema {
+            fields: fields.collect(),
+            unknown: false,
+        }
+    }
+
+    pub fn unknown() -> Schema {
+        Schema {
+            fields: Vec::new(),
+            unknown: true,
+        }
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.fields.iter().map(|field| field.name.as_str())
+    }
+
+    pub fn position(&self, name: &str) -> Option<usize> {
+        self.fields.iter().position(|field| field.name == name)
+    }
+
+    pub fn has(&self, name: &str) -> bool {
+        self.position(name).is_some()
+    }
+
+    pub fn kind(&self, name: &str) -> Option<Type> {
+        self.fields[self.position(name)?].kind
+    }
+
+    /// The column, or a problem that offers the nearest name.
+    pub fn field(&self, table: &str, name: &str) -> Result<&Field, Problem> {
+        self.position(name)
+            .map(|index| &self.fields[index])
+            .ok_or_else(|| {
+                let hint = match nearest(name, self.names()) {
+                    Some(near) => format!("Did you mean {near}?"),
+                    None if self.fields.is_empty() => "It has no columns.".to_owned(),
+                    None => format!("Its columns are {}.", listed(self.names())),
+                };
+                Problem::new(
+                    Code::UnknownColumn,
+                    format!("{table} has no column {name}. {hint}"),
+                )
+            })
+    }
+
+    /// Changes a column's type, or adds the column at the end.
+    pub fn set(&mut self, name: &str, kind: Option<Type>) {
+        match self.position(name) {
+            Some(index) => self.fields[index].kind = kind,
+            None => self.fields.push(Field {
+                name: name.to_owned(),
+                kind,
+            }),
+        }
+    }
+}
+
+/// The tables at one point of a script.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Catalog {
+    pub tables: Vec<(String, Schema)>,
+    /// Names that stand for several tables, as `divide` makes them.
+    pub families: Vec<(String, Vec<String>)>,
+}
+
+impl Catalog {
+    pub fn new(tables: impl IntoIterator<Item = (String, Schema)>) -> Catalog {
+        Catalog {
+            tables: tables.into_iter().collect(),
+            families: Vec::new(),
+        }
+    }
+
+    pub fn schema(&self, name: &str) -> Result<&Schema, Problem> {
+        let found = self.tables.iter().find(|(known, _)| known == name);
+        found.map(|(_, schema)| schema).ok_or_else(|| {
+            let names = || self.tables.iter().map(|(known, _)| known.as_str());
+            let hint = match nearest(name, names()) {
+                Some(near) => format!("Did you mean {near}?"),
+                None if self.tables.is_empty() => "Add a file first.".to_owned(),
+                None => format!("The tables are {}.", listed(names())),
+            };
+            Problem::new(
+                Code::UnknownTable,
+                format!("There is no table {name}. {hint}"),
+            )
+        })
+    }
+
+    pub fn set(&mut self, name: &str, schema: Schema) {
+        match self.tables.iter_mut().find(|(known, _)| known == name) {
+            Some((_, known)) => *known = schema,
+            None => self.tables.push((name.to_owned(), schema)),
+        }
+    }
+
+    pub fn remove(&mut self, name: &str) {
+        self.tables.retain(|(known, _)| known != name);
+        for (_, members) in &mut self.families {
+            members.retain(|member| member != name);
+        }
+    }
+
+    pub fn set_family(&mut self, name: &str, members: Vec<String>) {
+        self.families.retain(|(known, _)| known != name);
+        self.families.push((name.to_owned(), members));
+    }
+
+    /// The tables that the names stand for, with each family replaced by its members.
+    pub fn members(&self, names: &[String]) -> Vec<String> {
+        let members = |name: &String| match self.families.iter().find(|(family, _)| family == name)
+        {
+            Some((_, members)) => members.clone(),
+            None => vec![name.clone()],
+        };
+        names.iter().flat_map(members).collect()
+    }
+}

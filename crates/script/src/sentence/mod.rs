@@ -1,0 +1,123 @@
+//! Steps as sentences, both ways. One template for each step drives writing, reading,
+//! completion and forms, so they cannot drift apart.
+
+mod complete;
+mod form;
+mod read;
+mod template;
+mod write;
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value as Json;
+use utoipa::ToSchema;
+
+pub use complete::{Completion, complete};
+pub(crate) use form::missing_field;
+pub use form::{FieldKind, Form, FormChoice, FormField, forms};
+pub(crate) use read::parse;
+
+use crate::Step;
+use crate::wording::capitalised;
+use template::Node;
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct Sentence {
+    pub text: String,
+    /// Their texts, one after another, are the sentence.
+    pub parts: Vec<Part>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct Part {
+    pub text: String,
+    pub kind: PartKind,
+    /// A name or a text without its brackets or quotes.
+    pub value: String,
+    /// The texts that may stand in this part's place.
+    pub choices: Vec<String>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum PartKind {
+    Word,
+    Table,
+    NewTable,
+    Column,
+    NewColumn,
+    List,
+    Number,
+    Text,
+    Formula,
+    Choice,
+}
+
+pub(crate) fn of(step: &Step) -> Sentence {
+    let json = step.to_json();
+    let written = |bracket_all: bool| {
+        let mut parts = write::parts(template::of(step.action.definition()), &json, bracket_all);
+        if let Some(first) = parts.first_mut() {
+            first.text = capitalised(&first.text);
+            first
+                .choices
+                .iter_mut()
+                .for_each(|choice| *choice = capitalised(choice));
+        }
+        Sentence {
+            text: parts.iter().map(|part| part.text.as_str()).collect(),
+            parts,
+        }
+    };
+    // A bare name may be one of the sentence's own words; then brackets tell them apart.
+    let plain = written(false);
+    let reads_back = parse(&plain.text).is_ok_and(|read| {
+        Step {
+            off: step.off,
+            ..read
+        }
+        .to_json()
+            == json
+    });
+    if reads_back { plain } else { written(true) }
+}
+
+pub(crate) fn names(step: &Step, kind: PartKind) -> Vec<String> {
+    let parts = write::parts(
+        template::of(step.action.definition()),
+        &step.to_json(),
+        false,
+    );
+    parts
+        .into_iter()
+        .filter(|part| part.kind == kind)
+        .map(|part| part.value)
+        .collect()
+}
+
+/// The step with each wordless alternative of one of its choices, the present one first.
+pub(crate) fn options(step: &Step, field: &str) -> Vec<(String, Step)> {
+    let alternatives = template::flattened(template::of(step.action.definition()))
+        .into_iter()
+        .find_map(|node| match node {
+            Node::Choice {
+                field: name,
+                alternatives,
+            } if name == field => Some(alternatives),
+            _ => None,
+        });
+    let option = |alternative: &template::Alternative| {
+        let mut json = step.to_json();
+        json[field] = alternative.value(Json::Null);
+        Some((
+            capitalised(alternative.words()?.trim_matches([',', ';', ' '])),
+            Step::from_json(json).ok()?,
+        ))
+    };
+    let mut options: Vec<(String, Step)> = alternatives
+        .into_iter()
+        .flatten()
+        .filter_map(option)
+        .collect();
+    options.sort_by_key(|(_, option)| option.action != step.action);
+    options
+}

@@ -1,0 +1,90 @@
+//! How people spell numbers, dates and yes-or-no values, and what those spellings mean.
+
+mod date;
+mod number;
+mod pattern;
+
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+pub use date::{MONTHS, WEEKDAYS, read_date, read_date_time, read_time};
+pub use number::{read_number, read_number_within};
+pub use pattern::{DatePart, date_parts, format_value, read_with_pattern};
+
+use crate::{Type, Value};
+
+/// The conventions of one column. Where one is `None`, only cells that do not need it are read.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+pub struct Spelling {
+    /// `None` reads plain numbers alone: a point, and no thousands marks.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub decimal_mark: Option<DecimalMark>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub date_order: Option<DateOrder>,
+    /// A year of two digits is the last such year up to this one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub latest_year: Option<i32>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum DecimalMark {
+    Point,
+    Comma,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum DateOrder {
+    DayFirst,
+    MonthFirst,
+}
+
+/// The rule for two-digit years where nothing states another.
+pub const USUAL_LATEST_YEAR: i32 = 2049;
+
+const MISSING: &[&str] = &[
+    "n/a", "na", "#n/a", "n.a.", "null", "nan", "none", "nil", "-", "--", "–", "—", ".",
+];
+const YES: &[&str] = &["true", "yes", "y", "t", "1"];
+const NO: &[&str] = &["false", "no", "n", "f", "0"];
+
+fn is_among(text: &str, words: &[&str]) -> bool {
+    words.iter().any(|word| word.eq_ignore_ascii_case(text))
+}
+
+/// Whether the cell stands for a missing value in a column of numbers or dates.
+pub fn means_missing(text: &str) -> bool {
+    let text = text.trim();
+    text.is_empty() || is_among(text, MISSING)
+}
+
+pub fn read_boolean(text: &str) -> Option<bool> {
+    let text = text.trim();
+    (is_among(text, YES) || is_among(text, NO)).then(|| is_among(text, YES))
+}
+
+impl Spelling {
+    /// What a cell of a column of this type means, or `None` if it is not of the type.
+    pub fn read(&self, text: &str, kind: Type) -> Option<Value> {
+        let value = match kind {
+            Type::Text if text.trim().is_empty() => Some(Value::Blank),
+            Type::Text => return Some(Value::text(text)),
+            Type::Integer => read_number(text, self.decimal_mark).and_then(|number| {
+                let whole = Value::Integer(number.as_i64()?);
+                (whole == number).then_some(whole)
+            }),
+            Type::Decimal => read_number(text, self.decimal_mark)
+                .and_then(|n| n.as_decimal())
+                .map(Value::Decimal),
+            Type::Float => read_number(text, self.decimal_mark)
+                .and_then(|n| n.as_f64())
+                .map(Value::float),
+            Type::Boolean => read_boolean(text).map(Value::Boolean),
+            Type::Date => read_date(text, self).map(Value::Date),
+            Type::Time => read_time(text).map(Value::Time),
+            Type::DateTime => read_date_time(text, self).map(Value::DateTime),
+        };
+        value.or_else(|| means_missing(text).then_some(Value::Blank))
+    }
+}

@@ -1,0 +1,129 @@
+//! Numbers as people write them.
+
+use std::str::FromStr;
+
+use compact_str::CompactString;
+use rust_decimal::Decimal;
+
+use super::DecimalMark;
+use crate::Value;
+
+/// An integer, an exact decimal or, with an exponent, a float. Thousands marks must fall where
+/// thousands do. Brackets and a trailing minus mean a negative number.
+pub fn read_number(text: &str, mark: Option<DecimalMark>) -> Option<Value> {
+    if mark != Some(DecimalMark::Comma)
+        && let Some(number) = short_and_plain(text.as_bytes())
+    {
+        return Some(number);
+    }
+    let (negative, digits) = unsigned(text.trim());
+    let point = if mark == Some(DecimalMark::Comma) {
+        ','
+    } else {
+        '.'
+    };
+    let (digits, exponent) = digits
+        .split_once(['e', 'E'])
+        .map_or((digits, None), |(d, e)| (d, Some(e)));
+    let (whole, fraction) = digits.split_once(point).unwrap_or((digits, ""));
+    if whole.len() + fraction.len() == 0 || !fraction.bytes().all(|b| b.is_ascii_digit()) {
+        return None;
+    }
+    let mut plain = CompactString::new(if negative { "-0" } else { "0" });
+    push_ungrouped(whole, mark.is_some(), &mut plain)?;
+    if !fraction.is_empty() {
+        plain.push('.');
+        plain.push_str(fraction);
+    }
+    let float = |text: &str| {
+        f64::from_str(text)
+            .ok()
+            .filter(|n| n.is_finite())
+            .map(Value::float)
+    };
+    if let Some(exponent) = exponent {
+        return float(&format!("{plain}e{}", i32::from_str(exponent).ok()?));
+    }
+    let exact = i64::from_str(&plain).ok().map(Value::Integer);
+    exact
+        .or_else(|| Decimal::from_str_exact(&plain).ok().map(Value::Decimal))
+        .or_else(|| float(&plain))
+}
+
+/// The one number in a text such as `$1,200`, `~50` or `12 kg`.
+pub fn read_number_within(text: &str, mark: Option<DecimalMark>) -> Option<Value> {
+    read_number(text, mark).or_else(|| {
+        let mut start = text.find(|c: char| c.is_ascii_digit())?;
+        let end = text.rfind(|c: char| c.is_ascii_digit())? + 1;
+        if text[..start]
+            .strip_suffix('.')
+            .is_some_and(|rest| !rest.ends_with(char::is_alphabetic))
+        {
+            start -= 1;
+        }
+        let (before, after) = (&text[..start], &text[end..]);
+        let minus = before
+            .split_once(['-', '−'])
+            .is_some_and(|(lead, _)| !lead.ends_with(char::is_alphabetic));
+        let negative = minus || before.contains('(') && after.contains(')');
+        read_number(
+            &format!("{}{}", if negative { "-" } else { "" }, &text[start..end]),
+            mark,
+        )
+    })
+}
+
+/// Nearly every cell is of this form, and reading it takes one pass.
+fn short_and_plain(bytes: &[u8]) -> Option<Value> {
+    let (sign, digits) = bytes
+        .strip_prefix(b"-")
+        .map_or((1, bytes), |rest| (-1, rest));
+    if digits.len() > 18 || !digits.last()?.is_ascii_digit() {
+        return None;
+    }
+    let (mut mantissa, mut scale) = (0i64, None);
+    for (index, byte) in digits.iter().enumerate() {
+        match byte {
+            b'0'..=b'9' => mantissa = mantissa * 10 + i64::from(byte - b'0'),
+            b'.' if scale.is_none() => scale = Some((digits.len() - index - 1) as u32),
+            _ => return None,
+        }
+    }
+    Some(scale.map_or(Value::Integer(sign * mantissa), |scale| {
+        Value::Decimal(Decimal::new(sign * mantissa, scale))
+    }))
+}
+
+fn unsigned(text: &str) -> (bool, &str) {
+    let bracketed = text
+        .strip_prefix('(')
+        .and_then(|rest| rest.strip_suffix(')'));
+    match bracketed
+        .or_else(|| text.strip_prefix(['-', '−']))
+        .or_else(|| text.strip_suffix('-'))
+    {
+        Some(rest) => (true, rest),
+        None => (false, text.strip_prefix('+').unwrap_or(text)),
+    }
+}
+
+fn push_ungrouped(whole: &str, may_group: bool, plain: &mut CompactString) -> Option<()> {
+    let groups: Vec<&str> = whole
+        .split([',', '.', ' ', '\u{a0}', '\u{202f}', '\'', '’'])
+        .collect();
+    if let [first, middle @ .., last] = groups.as_slice() {
+        // Indian grouping has pairs before the last three digits.
+        let even = [3, 2]
+            .iter()
+            .any(|size| middle.iter().all(|group| group.len() == *size));
+        let leads = (1..=3).contains(&first.len()) && !first.starts_with('0');
+        (may_group && leads && even && last.len() == 3).then_some(())?;
+    }
+    for group in groups {
+        group
+            .bytes()
+            .all(|b| b.is_ascii_digit())
+            .then(|| plain.push_str(group))?;
+    }
+    Some(())
+}

@@ -1,0 +1,75 @@
+use serde::{Deserialize, Serialize};
+
+use super::{Definition, Kind};
+use crate::lowering::{Lowering, Outcome};
+use crate::plan::{Op, Scope};
+use crate::{Columns, Formula};
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Dedupe {
+    pub columns: Columns,
+    pub keep: Survivor,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Survivor {
+    #[default]
+    First,
+    Last,
+    Fullest,
+    None,
+}
+
+impl Kind for Dedupe {
+    const DEFINITION: Definition = Definition {
+        op: "dedupe",
+        title: "Remove duplicates",
+        group: "Rows",
+        about: "Removes rows that repeat in the given columns. Two blanks count as the same, \
+            but a row whose chosen key is wholly blank repeats nothing.",
+        sentence: "remove duplicate rows from $tables, comparing {columns:columns}<keep|first=, \
+            keeping the first of each|last=, keeping the last of each|fullest=, keeping the \
+            one with the fewest blanks|none=, keeping none of them>",
+        hazards: &[("keep", "Which of the duplicates should stay?")],
+        ..Definition::USUAL
+    };
+
+    fn lower(&self, to: &mut Lowering<'_>) -> Outcome {
+        let names = to.select(&self.columns)?;
+        let has_key = Formula::any(
+            names
+                .iter()
+                .map(|name| Formula::column(name).then("NOTBLANK", [])),
+        );
+        let whole_row = names.len() == to.schema.fields.len();
+        if self.keep == Survivor::First && to.only.is_none() {
+            to.push(Op::Dedupe {
+                columns: names,
+                blank_keys: whole_row,
+            });
+            return Ok(());
+        }
+        let (row, rows) = (Formula::call("ROW", []), Formula::call("ROWS", []));
+        let stays = match self.keep {
+            Survivor::First => row.then("=", [Formula::count(1)]),
+            Survivor::Last => row.then("=", [rows]),
+            Survivor::None => rows.then("=", [Formula::count(1)]),
+            Survivor::Fullest => {
+                let blanks = Formula::call("BLANKCOUNT", []);
+                let fewest = blanks.clone().then("=", [blanks.then("MIN", [])]);
+                row.clone()
+                    .then("=", [fewest.then("IF", [row]).then("MIN", [])])
+            }
+        };
+        to.filter(
+            if whole_row {
+                stays
+            } else {
+                Formula::any([has_key.then("NOT", []), stays])
+            },
+            Scope::new(&names, &[]),
+        )
+    }
+}

@@ -1,0 +1,48 @@
+use serde::{Deserialize, Serialize};
+
+use super::{Definition, Kind};
+use crate::lowering::{Lowering, Outcome};
+use crate::plan::Op;
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Interpret {
+    pub column: String,
+    pub meaning: Meaning,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Meaning {
+    #[default]
+    DayFirst,
+    MonthFirst,
+    DecimalPoint,
+    DecimalComma,
+    /// For years of two digits.
+    LatestYear(u16),
+}
+
+impl Kind for Interpret {
+    const DEFINITION: Definition = Definition {
+        op: "interpret",
+        title: "Say how to read dates or numbers",
+        group: "Cells",
+        about: "Settles what a spelling such as 03/04/2024 or 1,234 means. The cells stay as \
+            they were typed.",
+        sentence: "read {column:column} of $tables <meaning|day_first=as dates with the day first|\
+            month_first=as dates with the month first|decimal_point=as numbers with a \
+            decimal point|decimal_comma=as numbers with a decimal comma|latest_year=as \
+            dates no later than the year {:count}>",
+        ..Definition::USUAL
+    };
+
+    fn lower(&self, to: &mut Lowering<'_>) -> Outcome {
+        to.known([&self.column])?;
+        to.push(Op::Interpret {
+            column: self.column.clone(),
+            meaning: self.meaning,
+        });
+        Ok(())
+    }
+}

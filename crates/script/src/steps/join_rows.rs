@@ -1,0 +1,62 @@
+use serde::{Deserialize, Serialize};
+
+use super::{Definition, Kind};
+use crate::lowering::{Lowering, Outcome};
+use crate::plan::{Op, Set};
+use crate::{Columns, Formula, Place};
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct JoinRows {
+    pub by: Vec<String>,
+    pub columns: Columns,
+    pub separator: String,
+    pub unique: bool,
+}
+
+impl Kind for JoinRows {
+    const DEFINITION: Definition = Definition {
+        op: "join_rows",
+        title: "Combine rows",
+        group: "Reshape",
+        about: "Merges rows into one, joining the texts of some columns. Without keys, rows \
+            merge when all their other cells agree; with keys, other columns give their \
+            first value.",
+        sentence: "combine the rows of $tables[ for each (by| and |{:column})], joining \
+            {columns:columns} with {separator:text}<unique|false=|true=, without repeats>",
+        ..Definition::USUAL
+    };
+
+    fn lower(&self, to: &mut Lowering<'_>) -> Outcome {
+        to.narrow()?;
+        to.known(&self.by)?;
+        let joined = to.select(&self.columns)?;
+        let all: Vec<String> = to.schema.names().map(str::to_owned).collect();
+        let by: Vec<String> = if self.by.is_empty() {
+            all.iter()
+                .filter(|name| !joined.contains(name))
+                .cloned()
+                .collect()
+        } else {
+            self.by.clone()
+        };
+        to.distinct(by.iter().map(String::as_str))?;
+        let value = |name: &String| match joined.contains(name) {
+            true => Set::new(
+                name,
+                Formula::column(name).then(
+                    if self.unique { "JOINUNIQUE" } else { "JOINALL" },
+                    [Formula::value(self.separator.as_str())],
+                ),
+            ),
+            false => Set::new(name, Formula::column(name).then("FIRST", [])),
+        };
+        let values = all
+            .iter()
+            .filter(|name| !by.contains(name))
+            .map(|name| to.resolve(value(name)))
+            .collect::<Result<_, _>>()?;
+        to.push(Op::Group { by, values });
+        to.place(all, &Place::First)
+    }
+}

@@ -1,0 +1,49 @@
+use serde::{Deserialize, Serialize};
+
+use super::{Definition, Kind, Measure};
+use crate::Formula;
+use crate::lowering::{Lowering, Outcome};
+use crate::plan::Op;
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Pivot {
+    pub rows: Vec<String>,
+    pub column: String,
+    pub of: Measure,
+    pub empty: Option<Formula>,
+    pub sorted: bool,
+}
+
+impl Kind for Pivot {
+    const DEFINITION: Definition = Definition {
+        op: "pivot",
+        title: "Pivot",
+        group: "Reshape",
+        about: "Makes a column for each value of one column. Blanks get a column named (blank).",
+        sentence: "pivot $tables with[ a row for each (rows| and |{:column}),] a column for each \
+            {column:column}, holding <of|$measure>[, with {empty:formula} where there is \
+            nothing]<sorted|false=|true=, with rows and columns sorted>",
+        makes: Some("pivot"),
+        ..Definition::USUAL
+    };
+
+    fn lower(&self, to: &mut Lowering<'_>) -> Outcome {
+        to.narrow()?;
+        let keys: Vec<String> = self.rows.iter().chain([&self.column]).cloned().collect();
+        to.known(&keys)?;
+        to.distinct(keys.iter().map(String::as_str))?;
+        let value = self.of.set(to, &to.scratch("value"), &keys)?;
+        let (empty, _) = to
+            .other(None)?
+            .formula(&self.empty.clone().unwrap_or_default())?;
+        to.push(Op::Pivot {
+            rows: self.rows.clone(),
+            column: self.column.clone(),
+            value,
+            empty,
+            sorted: self.sorted,
+        });
+        Ok(())
+    }
+}

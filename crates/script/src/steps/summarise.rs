@@ -1,0 +1,54 @@
+use serde::{Deserialize, Serialize};
+
+use super::{Definition, Kind, Measure};
+use crate::lowering::{Lowering, Outcome};
+use crate::plan::Op;
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Summarise {
+    pub by: Vec<String>,
+    pub measures: Vec<Summary>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Summary {
+    pub of: Measure,
+    pub name: String,
+}
+
+impl Kind for Summarise {
+    const DEFINITION: Definition = Definition {
+        op: "summarise",
+        title: "Group and summarise",
+        group: "Reshape",
+        about: "Makes a row for each group, or one row for the whole table. Blanks form a group \
+            of their own.",
+        sentence: "summarise $tables[ for each (by| and |{:column})]: (measures|; |<of|$measure> \
+            as {name:new_column})",
+        makes: Some("summary"),
+        ..Definition::USUAL
+    };
+
+    fn lower(&self, to: &mut Lowering<'_>) -> Outcome {
+        to.narrow()?;
+        to.known(&self.by)?;
+        to.distinct(
+            self.by
+                .iter()
+                .chain(self.measures.iter().map(|summary| &summary.name))
+                .map(String::as_str),
+        )?;
+        let values = self
+            .measures
+            .iter()
+            .map(|summary| summary.of.set(to, &summary.name, &self.by))
+            .collect::<Result<_, _>>()?;
+        to.push(Op::Group {
+            by: self.by.clone(),
+            values,
+        });
+        Ok(())
+    }
+}

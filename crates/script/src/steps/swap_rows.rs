@@ -1,0 +1,41 @@
+use serde::{Deserialize, Serialize};
+
+use super::{Definition, Kind};
+use crate::Formula;
+use crate::lowering::{Lowering, Outcome};
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct SwapRows {
+    pub first: Formula,
+    pub second: Formula,
+}
+
+impl Kind for SwapRows {
+    const DEFINITION: Definition = Definition {
+        op: "swap_rows",
+        title: "Swap two rows",
+        group: "Rows",
+        about: "Two rows trade places. It stops unless each condition finds exactly one row.",
+        sentence: "swap the one row of $tables where {first:condition} with the one where \
+            {second:condition}",
+        ..Definition::USUAL
+    };
+
+    fn lower(&self, to: &mut Lowering<'_>) -> Outcome {
+        to.expect_one(&self.first)?;
+        to.expect_one(&self.second)?;
+        let row = Formula::call("ROW", []);
+        let number =
+            |condition: &Formula| condition.clone().then("IF", [row.clone()]).then("MAX", []);
+        to.reorder(self.first.clone().then(
+            "IF",
+            [
+                number(&self.second),
+                self.second.clone(),
+                number(&self.first),
+                row.clone(),
+            ],
+        ))
+    }
+}
