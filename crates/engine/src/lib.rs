@@ -1,1 +1,13 @@
+//! Tables and everything that touches their rows. This is the only crate that uses Polars.
 
+mod effect;
+mod evaluate;
+mod groups;
+mod plan;
+mod run;
+mod table;
+
+pub use effect::Effect;
+pub use evaluate::{evaluate, rows_where};
+pub use run::{Run, StepRun, run, run_watched};
+pub use table::{Column, Doubt, Reading, Table, Tables, Values};

@@ -55,21 +55,23 @@ impl Schema {
         self.fields[self.position(name)?].kind
     }
 
-    /// The column, or a problem that offers the nearest name.
     pub fn field(&self, table: &str, name: &str) -> Result<&Field, Problem> {
         self.position(name)
             .map(|index| &self.fields[index])
-            .ok_or_else(|| {
-                let hint = match nearest(name, self.names()) {
-                    Some(near) => format!("Did you mean {near}?"),
-                    None if self.fields.is_empty() => "It has no columns.".to_owned(),
-                    None => format!("Its columns are {}.", listed(self.names())),
-                };
-                Problem::new(
-                    Code::UnknownColumn,
-                    format!("{table} has no column {name}. {hint}"),
-                )
-            })
+            .ok_or_else(|| self.unknown_column(table, name))
+    }
+
+    /// A problem that offers the nearest name.
+    pub fn unknown_column(&self, table: &str, name: &str) -> Problem {
+        let hint = match nearest(name, self.names()) {
+            Some(near) => format!("Did you mean {near}?"),
+            None if self.fields.is_empty() => "It has no columns.".to_owned(),
+            None => format!("Its columns are {}.", listed(self.names())),
+        };
+        Problem::new(
+            Code::UnknownColumn,
+            format!("{table} has no column {name}. {hint}"),
+        )
     }
 
     /// Changes a column's type, or adds the column at the end.
@@ -102,18 +104,23 @@ impl Catalog {
 
     pub fn schema(&self, name: &str) -> Result<&Schema, Problem> {
         let found = self.tables.iter().find(|(known, _)| known == name);
-        found.map(|(_, schema)| schema).ok_or_else(|| {
-            let names = || self.tables.iter().map(|(known, _)| known.as_str());
-            let hint = match nearest(name, names()) {
-                Some(near) => format!("Did you mean {near}?"),
-                None if self.tables.is_empty() => "Add a file first.".to_owned(),
-                None => format!("The tables are {}.", listed(names())),
-            };
-            Problem::new(
-                Code::UnknownTable,
-                format!("There is no table {name}. {hint}"),
-            )
-        })
+        found
+            .map(|(_, schema)| schema)
+            .ok_or_else(|| self.unknown_table(name))
+    }
+
+    /// A problem that offers the nearest name.
+    pub fn unknown_table(&self, name: &str) -> Problem {
+        let names = || self.tables.iter().map(|(known, _)| known.as_str());
+        let hint = match nearest(name, names()) {
+            Some(near) => format!("Did you mean {near}?"),
+            None if self.tables.is_empty() => "Add a file first.".to_owned(),
+            None => format!("The tables are {}.", listed(names())),
+        };
+        Problem::new(
+            Code::UnknownTable,
+            format!("There is no table {name}. {hint}"),
+        )
     }
 
     pub fn set(&mut self, name: &str, schema: Schema) {

@@ -66,7 +66,7 @@ impl Op {
             Op::Recode { column, .. }
             | Op::Explode { column, .. }
             | Op::Interpret { column, .. } => schema.set(column, None),
-            Op::Range { name, kind, .. } => schema.set(name, *kind),
+            Op::Range(range) => schema.set(&range.name, range.kind),
             Op::Group { by, values } => {
                 schema = picked(&schema, by.iter().map(String::as_str));
                 values

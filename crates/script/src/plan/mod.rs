@@ -109,15 +109,7 @@ pub enum Op {
         column: String,
         separator: String,
     },
-    /// Repeats each row for every value from `from` to `to`. Dates go in steps of `unit`.
-    Range {
-        name: String,
-        from: Formula,
-        to: Formula,
-        by: Formula,
-        unit: Option<String>,
-        kind: Option<Type>,
-    },
+    Range(Range),
     /// The names become the first column, and the first column the names, unless `bare`: then
     /// only the cells turn, and the columns are numbered.
     Transpose {
@@ -157,6 +149,18 @@ pub struct Stop {
     pub expected: String,
     pub remedy: String,
     pub fixes: Vec<Fix>,
+}
+
+/// Repeats each row for every value from `from` to `to`.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Range {
+    pub name: String,
+    pub from: Formula,
+    pub to: Formula,
+    pub by: Formula,
+    /// A unit of time for `by`; without one it counts numbers or days.
+    pub unit: Option<String>,
+    pub kind: Option<Type>,
 }
 
 /// The right side shares no names with the left, keys aside. Its keys do not reach the result.

@@ -2,7 +2,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Definition, Kind};
 use crate::lowering::{Lowering, Outcome};
-use crate::plan::Op;
+use crate::plan::{Op, Range};
 use crate::{Formula, Value};
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -68,14 +68,14 @@ impl Kind for Expand {
             to.formula(&until)?.0,
             to.formula(&by)?.0,
         );
-        to.push(Op::Range {
+        to.push(Op::Range(Range {
             name: self.name.clone(),
             from,
             to: until,
             by,
             unit: unit.map(str::to_owned),
             kind,
-        });
+        }));
         Ok(())
     }
 }

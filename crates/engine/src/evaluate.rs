@@ -1,0 +1,279 @@
+//! Computes formulas on every row of a table, with the functions that the script language defines.
+
+use std::sync::OnceLock;
+
+use rayon::prelude::*;
+use reins_script::formula::{Body, Bound, Computed, Fault};
+use reins_script::plan::Scope;
+use reins_script::{Code, Formula, Problem, Type, Value};
+
+use crate::groups::{Groups, Keys};
+use crate::plan::sorted_rows;
+use crate::table::in_blocks;
+use crate::{Table, Values};
+
+/// A formula's value on every row.
+pub fn evaluate(table: &Table, formula: &Formula) -> Result<Values, Problem> {
+    let (formula, kind) = formula.resolve(reins_script::formula::Context {
+        table: "The table",
+        schema: &table.schema(),
+    })?;
+    Evaluator::new(table, &Scope::default()).values(&formula, kind)
+}
+
+/// The positions of the rows that meet a condition.
+pub fn rows_where(table: &Table, condition: &Formula) -> Result<Vec<u32>, Problem> {
+    let condition = condition.resolve_condition(reins_script::formula::Context {
+        table: "The table",
+        schema: &table.schema(),
+    })?;
+    Evaluator::new(table, &Scope::default()).rows_where(&condition)
+}
+
+/// Takes resolved formulas.
+pub(crate) struct Evaluator<'a> {
+    table: &'a Table,
+    scope: &'a Scope,
+    groups: OnceLock<Groups>,
+}
+
+/// A formula with everything that it reads at hand.
+pub(crate) struct Prepared<'a> {
+    bound: Bound,
+    inputs: Vec<Input<'a>>,
+}
+
+enum Input<'a> {
+    Column(Values),
+    OfGroup(Vec<Value>, &'a [u32]),
+    OfRow(Vec<Value>),
+}
+
+impl Prepared<'_> {
+    #[inline]
+    pub fn at(&self, row: usize, stack: &mut Vec<Value>) -> Result<Value, Problem> {
+        let input = |index: usize| match &self.inputs[index] {
+            Input::Column(values) if row < values.len() => values.get(row),
+            Input::Column(_) => Value::Blank,
+            Input::OfGroup(values, group) => {
+                values[group.get(row).map_or(0, |group| *group as usize)].clone()
+            }
+            Input::OfRow(values) => values[row].clone(),
+        };
+        self.bound
+            .evaluate(&input, stack)
+            .map_err(|fault| problem(fault, row))
+    }
+
+    pub fn over(&self, rows: impl ExactSizeIterator<Item = usize>) -> Result<Vec<Value>, Problem> {
+        let (mut stack, mut values) = (Vec::new(), Vec::with_capacity(rows.len()));
+        for row in rows {
+            values.push(self.at(row, &mut stack)?);
+        }
+        Ok(values)
+    }
+}
+
+impl<'a> Evaluator<'a> {
+    pub fn new(table: &'a Table, scope: &'a Scope) -> Evaluator<'a> {
+        Evaluator {
+            table,
+            scope,
+            groups: OnceLock::new(),
+        }
+    }
+
+    pub fn values(&self, formula: &Formula, kind: Option<Type>) -> Result<Values, Problem> {
+        let prepared = self.prepare(formula)?;
+        Values::computed(self.table.height(), kind, |rows| prepared.over(rows))
+    }
+
+    pub fn rows_where(&self, condition: &Formula) -> Result<Vec<u32>, Problem> {
+        let prepared = self.prepare(condition)?;
+        let blocks = in_blocks(self.table.height(), |rows| {
+            let (mut stack, mut kept) = (Vec::new(), Vec::new());
+            for row in rows {
+                if prepared.at(row, &mut stack)?.is_true() {
+                    kept.push(row as u32);
+                }
+            }
+            Ok(kept)
+        });
+        Ok(blocks
+            .into_iter()
+            .collect::<Result<Vec<_>, Problem>>()?
+            .concat())
+    }
+
+    /// For each row, whether the condition holds; with none, it does.
+    pub fn mask(&self, condition: Option<&Formula>) -> Result<Vec<bool>, Problem> {
+        let mut mask = vec![condition.is_none(); self.table.height()];
+        condition
+            .map(|condition| self.rows_where(condition))
+            .transpose()?
+            .into_iter()
+            .flatten()
+            .for_each(|row| mask[row as usize] = true);
+        Ok(mask)
+    }
+
+    pub fn groups(&self) -> Result<&Groups, Problem> {
+        if let Some(groups) = self.groups.get() {
+            return Ok(groups);
+        }
+        let whole = Scope::default();
+        let key = |formula: &Formula| match formula {
+            Formula::Column(name) => Ok(self.table.column(name)?.keys().into_owned()),
+            _ => Evaluator::new(self.table, &whole).values(formula, None),
+        };
+        let values: Vec<Values> = self
+            .scope
+            .per
+            .par_iter()
+            .map(key)
+            .collect::<Result<_, _>>()?;
+        let keys = Keys::of(&values.iter().collect::<Vec<_>>(), self.table.height());
+        let groups = match self.scope.order.as_slice() {
+            [] => keys.groups(),
+            order => keys.grouped(sorted_rows(self.table, order)?.iter().copied()),
+        };
+        Ok(self.groups.get_or_init(|| groups))
+    }
+
+    pub fn prepare(&self, formula: &Formula) -> Result<Prepared<'_>, Problem> {
+        let formula = self.without_parsing(formula);
+        let mut reads = Vec::new();
+        let bound = formula.bind(&mut reads);
+        Ok(Prepared {
+            bound,
+            inputs: reads
+                .into_iter()
+                .map(|read| self.input(read))
+                .collect::<Result<_, _>>()?,
+        })
+    }
+
+    /// Whether a cell is blank shows in its text, so a doubtful spelling need not be settled for it.
+    fn without_parsing(&self, formula: &Formula) -> Formula {
+        let Formula::Call(function, arguments) = formula else {
+            return formula.clone();
+        };
+        let asks_presence =
+            ["ISBLANK", "NOTBLANK", "BLANKCOUNT", "BLANKSHARE", "COUNT"].contains(&function.name);
+        let argument = |argument: &Formula| match argument {
+            Formula::Column(name)
+                if asks_presence
+                    && self
+                        .table
+                        .column(name)
+                        .is_ok_and(|column| column.reading().doubt.is_some()) =>
+            {
+                argument
+                    .clone()
+                    .then("TEXT", [])
+                    .then("ISNA", [])
+                    .then("IF", [Formula::BLANK, Formula::value(true)])
+            }
+            _ => self.without_parsing(argument),
+        };
+        Formula::Call(function, arguments.iter().map(argument).collect())
+    }
+
+    fn input(&self, read: &Formula) -> Result<Input<'_>, Problem> {
+        match (read, read.typed_text()) {
+            (_, Some(name)) => Ok(Input::Column(self.table.column(name)?.text_values())),
+            (Formula::Column(name), _) => Ok(Input::Column(
+                self.table.column(name)?.certain_values()?.clone(),
+            )),
+            (Formula::Call(function, arguments), _) => self.over_groups(function.body, arguments),
+            (Formula::Value(value), _) => Ok(Input::OfGroup(vec![value.clone()], &[])),
+        }
+    }
+
+    fn over_groups(&self, body: Body, arguments: &[Formula]) -> Result<Input<'_>, Problem> {
+        let groups = self.groups()?;
+        let arguments: Vec<Prepared> = arguments
+            .iter()
+            .map(|argument| self.prepare(argument))
+            .collect::<Result<_, _>>()?;
+        let summaries = |summarise: &(dyn Fn(&[Vec<Value>], usize) -> Computed + Sync)| {
+            Ok(Input::OfGroup(
+                each_group(groups, &arguments, summarise)?,
+                &groups.keys.of_row,
+            ))
+        };
+        match body {
+            Body::Row(compute) | Body::Fold(compute) => summaries(&|values, _| compute(&values[0])),
+            Body::Summary(compute) => summaries(&compute),
+            Body::Lazy(_) => summaries(&|_, _| Ok(Value::Blank)),
+            Body::Window(compute) => {
+                let mut of_row = vec![Value::Blank; self.table.height()];
+                for (group, values) in each_group(groups, &arguments, &compute)?
+                    .into_iter()
+                    .enumerate()
+                {
+                    groups
+                        .rows(group)
+                        .iter()
+                        .zip(values)
+                        .for_each(|(row, value)| of_row[*row as usize] = value);
+                }
+                Ok(Input::OfRow(of_row))
+            }
+        }
+    }
+}
+
+type OnGroup<'a, T> = &'a (dyn Fn(&[Vec<Value>], usize) -> Result<T, Fault> + Sync);
+
+fn each_group<T: Send>(
+    groups: &Groups,
+    arguments: &[Prepared],
+    compute: OnGroup<'_, T>,
+) -> Result<Vec<T>, Problem> {
+    let of_group = |group: usize| {
+        let rows = groups.rows(group);
+        let values = arguments
+            .iter()
+            .map(|argument| argument.over(rows.iter().map(|row| *row as usize)));
+        let first = rows.first().map_or(0, |row| *row as usize);
+        compute(&values.collect::<Result<Vec<_>, _>>()?, rows.len())
+            .map_err(|fault| problem(fault, first))
+    };
+    // Collecting in order reports the first row's problem, whichever thread met one first.
+    (0..groups.len())
+        .into_par_iter()
+        .map(of_group)
+        .collect::<Vec<_>>()
+        .into_iter()
+        .collect()
+}
+
+pub(crate) fn problem(fault: Fault, row: usize) -> Problem {
+    let row = row + 1;
+    let (code, message) = match fault {
+        Fault::Overflow => (
+            Code::Overflow,
+            format!(
+                "The result on row {row} is too large to hold exactly. Divide or round the values first."
+            ),
+        ),
+        Fault::TooLong => (
+            Code::TooLarge,
+            format!(
+                "The text for row {row} would be longer than 16 MB. Make the formula's result shorter."
+            ),
+        ),
+        Fault::BadPattern => (
+            Code::BadFormula,
+            format!("The pattern on row {row} is not a regular expression. Correct that cell."),
+        ),
+        Fault::SeveralValues => (
+            Code::RepeatedKey,
+            format!(
+                "One value was expected for each cell of the result, but row {row} shares its cell with another row. Say how to combine them."
+            ),
+        ),
+    };
+    Problem::new(code, message)
+}

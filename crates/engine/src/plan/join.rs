@@ -1,0 +1,281 @@
+//! Joins. The first table's rows keep their order, and unmatched rows of the second come last.
+
+use reins_script::plan::Join;
+use reins_script::steps::{JoinKind, Matches};
+use reins_script::wording::{counted, listed};
+use reins_script::{Code, Formula, Problem, Type, Value};
+
+use crate::evaluate::problem;
+use crate::groups::{Groups, Keys};
+use crate::table::in_blocks;
+use crate::{Column, Effect, Table, Values};
+
+/// A condition is tried on every pair of rows with the same key, up to this many pairs.
+const MOST_PAIRS: usize = 2_000_000_000;
+
+/// The rows of the second table that share each row's key.
+struct Candidates {
+    groups: Groups,
+    left_height: usize,
+}
+
+impl Candidates {
+    fn new(left: &Table, right: &Table, keys: &[(String, String)]) -> Result<Candidates, Problem> {
+        let stacked =
+            |(own, other): &(String, String)| comparable(left.column(own)?, right.column(other)?);
+        let columns: Vec<Values> = keys.iter().map(stacked).collect::<Result<_, _>>()?;
+        let height = left.height() + right.height();
+        let has_key = |row: &u32| columns.iter().all(|values| !values.is_blank(*row as usize));
+        let groups = Keys::of(&columns.iter().collect::<Vec<_>>(), height)
+            .grouped((left.height() as u32..height as u32).filter(has_key));
+        Ok(Candidates {
+            groups,
+            left_height: left.height(),
+        })
+    }
+
+    fn of(&self, row: usize) -> impl ExactSizeIterator<Item = u32> {
+        self.groups
+            .rows(self.groups.keys.of_row[row] as usize)
+            .iter()
+            .map(|row| row - self.left_height as u32)
+    }
+}
+
+/// Both sides' keys in one column: as values if they are of a kind, and else as they were typed.
+fn comparable(left: &Column, right: &Column) -> Result<Values, Problem> {
+    let doubts = [left, right].map(|column| column.reading().doubt);
+    let same_doubt = doubts[0].is_some() && doubts[0] == doubts[1];
+    let as_text = |column: &Column| {
+        if column.kind() == Type::Text {
+            column.values().clone()
+        } else {
+            column.text_values()
+        }
+    };
+    Ok(Values::concat(&match left.kind().unify(right.kind()) {
+        kind if kind == Type::Text || same_doubt => [as_text(left), as_text(right)],
+        _ => [
+            left.certain_values()?.clone(),
+            right.certain_values()?.clone(),
+        ],
+    }))
+}
+
+/// For each row of the first table, the rows of the second that it matches.
+struct Pairs {
+    counts: Vec<u32>,
+    rows: Vec<u32>,
+}
+
+fn pairs(left: &Table, right: &Table, join: &Join) -> Result<Pairs, Problem> {
+    let candidates = Candidates::new(left, right, &join.keys)?;
+    let wanted = match (join.kind, join.matches) {
+        (JoinKind::Semi | JoinKind::Anti, _) | (_, Matches::First) => 1,
+        (_, Matches::Stop) => 2,
+        (_, Matches::All) => usize::MAX,
+    };
+    let total = |most: usize| {
+        (0..left.height())
+            .map(|row| candidates.of(row).len().min(most))
+            .sum::<usize>()
+    };
+    let mut reads = Vec::new();
+    let always = Formula::value(true);
+    let bound = join.condition.as_ref().unwrap_or(&always).bind(&mut reads);
+    let inputs: Vec<(Values, bool)> = reads
+        .into_iter()
+        .map(|read| input(read, left, right))
+        .collect::<Result<_, _>>()?;
+    if join.condition.is_none() {
+        Table::allow_size(total(wanted), left.width() + right.width())?;
+    } else if total(usize::MAX) > MOST_PAIRS {
+        let message = format!(
+            "This join would try its condition on {}. Add a key that the rows must share, or filter first.",
+            counted(total(usize::MAX), "pair")
+        );
+        return Err(Problem::new(Code::TooLarge, message));
+    }
+    let found = std::sync::atomic::AtomicUsize::new(0);
+    let blocks = in_blocks(left.height(), |rows| {
+        let (mut block, mut stack) = (
+            Pairs {
+                counts: Vec::new(),
+                rows: Vec::new(),
+            },
+            Vec::new(),
+        );
+        for row in rows {
+            let before = block.rows.len();
+            for other in candidates.of(row) {
+                let cell = |index: usize| -> Value {
+                    inputs[index]
+                        .0
+                        .get(if inputs[index].1 { row } else { other as usize })
+                };
+                if bound
+                    .evaluate(&cell, &mut stack)
+                    .map_err(|fault| problem(fault, row))?
+                    .is_true()
+                {
+                    block.rows.push(other);
+                }
+                if block.rows.len() - before == wanted {
+                    break;
+                }
+            }
+            let count = block.rows.len() - before;
+            if count > 1 {
+                Table::allow_size(
+                    found.fetch_add(count, std::sync::atomic::Ordering::Relaxed),
+                    left.width() + right.width(),
+                )?;
+            }
+            block.counts.push(count as u32);
+        }
+        Ok(block)
+    });
+    let (counts, rows): (Vec<_>, Vec<_>) = blocks
+        .into_iter()
+        .collect::<Result<Vec<_>, Problem>>()?
+        .into_iter()
+        .map(|block| (block.counts, block.rows))
+        .unzip();
+    Ok(Pairs {
+        counts: counts.concat(),
+        rows: rows.concat(),
+    })
+}
+
+/// The values that a condition reads, and whether they are the first table's.
+fn input(read: &Formula, left: &Table, right: &Table) -> Result<(Values, bool), Problem> {
+    let name = match (read, read.typed_text()) {
+        (Formula::Column(name), _) => name,
+        (_, Some(name)) => name,
+        _ => {
+            return Err(Problem::new(
+                Code::BadFormula,
+                format!(
+                    "A join's condition looks at one pair of rows, so it cannot use {read}. Add that as a column first."
+                ),
+            ));
+        }
+    };
+    let is_left = left.position(name).is_some();
+    let column = if is_left { left } else { right }.column(name)?;
+    Ok((
+        if read.typed_text().is_some() {
+            column.text_values()
+        } else {
+            column.certain_values()?.clone()
+        },
+        is_left,
+    ))
+}
+
+pub(super) fn join(
+    left: &Table,
+    right: &Table,
+    join: &Join,
+    effect: &mut Effect,
+) -> Result<Table, Problem> {
+    let pairs = pairs(left, right, join)?;
+    effect.unmatched += pairs.counts.iter().filter(|count| **count == 0).count();
+    effect.multiplied += pairs.counts.iter().filter(|count| **count > 1).count();
+    if matches!(join.kind, JoinKind::Semi | JoinKind::Anti) {
+        let stays = |row: &u32| (pairs.counts[*row as usize] > 0) == (join.kind == JoinKind::Semi);
+        return Ok(left.take((0..left.height() as u32).filter(stays).collect()));
+    }
+    let (mut lefts, mut rights, mut rest) = (Vec::new(), Vec::new(), pairs.rows.as_slice());
+    for (row, count) in pairs.counts.iter().enumerate() {
+        let matches;
+        (matches, rest) = rest.split_at(*count as usize);
+        match matches {
+            [_, _, ..] if join.matches == Matches::Stop => {
+                return Err(repeated(right, join, row, matches));
+            }
+            [] if matches!(join.kind, JoinKind::Left | JoinKind::Full) => rights.push(None),
+            _ => rights.extend(matches.iter().copied().map(Some)),
+        }
+        lefts.resize(rights.len(), row as u32);
+    }
+    if matches!(join.kind, JoinKind::Right | JoinKind::Full) {
+        let mut alone = vec![true; right.height()];
+        pairs
+            .rows
+            .iter()
+            .for_each(|row| alone[*row as usize] = false);
+        rights.extend(
+            (0..right.height() as u32)
+                .filter(|row| alone[*row as usize])
+                .map(Some),
+        );
+    }
+    assemble(left, right, &join.keys, lefts, &rights)
+}
+
+/// The rows side by side. `lefts` may be the shorter; then the second table gives the last keys.
+pub(super) fn assemble(
+    left: &Table,
+    right: &Table,
+    keys: &[(String, String)],
+    lefts: Vec<u32>,
+    rights: &[Option<u32>],
+) -> Result<Table, Problem> {
+    let added = right
+        .without(&keys.iter().map(|(_, key)| key).collect::<Vec<_>>())
+        .take_or_blank(rights.iter().copied());
+    if lefts.len() == rights.len() {
+        return Ok(left.take(lefts).with(added.columns().iter().cloned()));
+    }
+    let from_right = rights[lefts.len()..]
+        .iter()
+        .flatten()
+        .map(|row| row + left.height() as u32);
+    let key_rows: Vec<u32> = lefts.iter().copied().chain(from_right).collect();
+    let stacked = |(own, other): &(String, String)| {
+        Ok(Column::concat(
+            own,
+            &[left.column(own)?.clone(), right.column(other)?.clone()],
+        ))
+    };
+    let keys = Table::with_height(
+        left.height() + right.height(),
+        keys.iter().map(stacked).collect::<Result<_, Problem>>()?,
+    )
+    .take(key_rows);
+    let padded = left.take_or_blank((0..rights.len()).map(|row| lefts.get(row).copied()));
+    Ok(padded.with([keys.columns(), added.columns()].concat()))
+}
+
+fn repeated(right: &Table, join: &Join, row: usize, matches: &[u32]) -> Problem {
+    let keys = || {
+        join.keys
+            .iter()
+            .filter_map(|(_, key)| right.column(key).ok())
+    };
+    let key = listed(keys().map(|column| {
+        format!(
+            "{} {}",
+            column.name(),
+            column.evidence(matches[0] as usize).cell
+        )
+    }));
+    let what = if key.is_empty() {
+        format!("the match for row {}", row + 1)
+    } else {
+        key
+    };
+    let (other, rows) = (
+        join.right.from.as_deref().unwrap_or("the other table"),
+        listed(matches.iter().map(|row| row + 1)),
+    );
+    let message = format!(
+        "The step expects one match for each row, but {what} is on rows {rows} of {other}. Remove the duplicate, or allow several matches."
+    );
+    Problem::new(Code::RepeatedKey, message).with_evidence(
+        keys()
+            .flat_map(|column| matches.iter().map(|row| column.evidence(*row as usize)))
+            .collect(),
+    )
+}

@@ -1,0 +1,139 @@
+//! Makes one column from the cells of several, keeping each cell as it was typed where it can.
+
+use std::borrow::Cow;
+
+use itertools::Itertools;
+use polars::prelude::{PlSmallStr, StringChunked};
+use reins_script::spelling::DecimalMark;
+use reins_script::{Spelling, Type};
+
+use super::{Column, Reading, Values, in_blocks, texts};
+
+impl Column {
+    /// New text for a column like this one. It keeps the type if every cell still fits it, so that
+    /// a settled spelling stays settled; otherwise, and for text, the type is decided anew.
+    pub fn retyped(&self, text: StringChunked) -> Column {
+        let reading = self.reading();
+        let cells = Values::of_text(text.clone());
+        let fits = |row: usize| {
+            cells
+                .str(row)
+                .is_none_or(|cell| reading.read(cell).is_some())
+        };
+        let is_firm =
+            reading.doubt.is_none() && !self.kind().is_number() && self.kind() != Type::Text;
+        let column = if is_firm
+            && in_blocks(cells.len(), |mut rows| rows.all(fits))
+                .into_iter()
+                .all(|all| all)
+        {
+            Column::with_reading(self.name(), text, reading)
+        } else if reading.settled() == Spelling::default() {
+            Column::from_text(self.name(), text)
+        } else {
+            let reading = Reading::given(&text, reading.settled());
+            Column::with_reading(self.name(), text, reading)
+        };
+        column.with_order(self.order().cloned())
+    }
+
+    /// The column with a decimal point and no thousands marks, if it holds numbers written with others.
+    pub fn plain(&self) -> Column {
+        let reading = self.reading();
+        if reading.spelling.decimal_mark.is_none() || reading.doubt.is_some() {
+            self.clone()
+        } else {
+            self.standard()
+        }
+    }
+
+    /// Every value in its standard spelling, with as many decimals as it was typed with.
+    fn standard(&self) -> Column {
+        let (reading, cells) = (self.reading(), self.text_values());
+        let standard = |row: usize| {
+            let cell = cells.str(row).unwrap_or_default();
+            reading
+                .read(cell)
+                .filter(|value| !value.is_blank())
+                .map_or(Cow::Borrowed(cell), |value| value.to_string().into())
+        };
+        let reading = Reading {
+            kind: reading.kind,
+            ..Reading::default()
+        };
+        Column::with_reading(self.name(), texts(self.len(), standard), reading)
+            .with_order(self.order().cloned())
+    }
+
+    /// The cells of all the parts, one under another.
+    pub fn concat(name: &str, parts: &[Column]) -> Column {
+        let readings: Vec<Reading> = parts
+            .iter()
+            .map(Column::reading)
+            .filter(|reading| reading.kind.is_some())
+            .collect();
+        let kind = readings
+            .iter()
+            .filter_map(|reading| reading.kind)
+            .reduce(Type::unify);
+        let order = parts.iter().find_map(Column::order).cloned();
+        let is_computed = |part: &Column| !part.is_as_typed() || part.reading().kind.is_none();
+        if kind != Some(Type::Text) && parts.iter().all(is_computed) {
+            let values: Vec<Values> = parts.iter().map(|part| part.values().clone()).collect();
+            return Column::from_values(name, Values::concat(&values)).with_order(order);
+        }
+        let spellings = || readings.iter().map(Reading::settled);
+        let shared = Spelling {
+            decimal_mark: spellings().find_map(|spelling| spelling.decimal_mark),
+            date_order: spellings().find_map(|spelling| spelling.date_order),
+            latest_year: spellings().find_map(|spelling| spelling.latest_year),
+        };
+        let is_comma =
+            |reading: &Reading| reading.spelling.decimal_mark == Some(DecimalMark::Comma);
+        let agree = readings.iter().map(is_comma).all_equal()
+            && spellings()
+                .filter_map(|spelling| spelling.date_order)
+                .all_equal()
+            && spellings()
+                .filter_map(|spelling| spelling.latest_year)
+                .all_equal();
+        let column = if kind == Some(Type::Text) {
+            Column::with_reading(
+                name,
+                stacked(parts.iter().map(Column::plain)),
+                Reading::TEXT,
+            )
+        } else if readings.iter().any(|reading| reading.doubt.is_some()) {
+            let text = stacked(parts.iter().cloned());
+            let reading = Reading::given(&text, if agree { shared } else { Spelling::default() });
+            Column::with_reading(name, text, reading)
+        } else if agree {
+            Column::with_reading(
+                name,
+                stacked(parts.iter().cloned()),
+                Reading {
+                    kind,
+                    spelling: shared,
+                    doubt: None,
+                },
+            )
+        } else {
+            Column::with_reading(
+                name,
+                stacked(parts.iter().map(Column::standard)),
+                Reading {
+                    kind,
+                    ..Reading::default()
+                },
+            )
+        };
+        column.with_order(order)
+    }
+}
+
+fn stacked(parts: impl Iterator<Item = Column>) -> StringChunked {
+    let chunks = parts.flat_map(|part| part.text().downcast_iter().cloned().collect_vec());
+    StringChunked::from_chunk_iter(PlSmallStr::EMPTY, chunks.collect_vec())
+        .rechunk()
+        .into_owned()
+}

@@ -1,0 +1,258 @@
+//! Immutable tables. Cloning one, or selecting its rows, copies no cells.
+
+mod column;
+mod infer;
+mod merge;
+mod tables;
+mod values;
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use polars::prelude::{ChunkTake, IdxCa, IdxSize, PlSmallStr, PolarsError};
+use rayon::prelude::*;
+use reins_script::{Code, Problem, Schema};
+
+pub use column::Column;
+pub use infer::{Doubt, Reading};
+pub use tables::Tables;
+pub use values::Values;
+pub(crate) use values::{in_blocks, texts};
+
+/// Rows by position. A null stands for a row of blanks.
+pub(crate) type Selection = Arc<IdxCa>;
+
+const MOST_ROWS: usize = 200_000_000;
+const MOST_COLUMNS: usize = 20_000;
+const MOST_CELLS: usize = 500_000_000;
+
+#[derive(Debug, Clone, Default)]
+pub struct Table {
+    columns: Vec<Column>,
+    height: usize,
+    /// Which row each one is, across versions; `None` while that is its position. A row that a
+    /// step added has a null, and the copies of a multiplied row share an identity.
+    row_ids: Option<Selection>,
+    /// The file had no header, and no step has named the columns.
+    pub headerless: bool,
+}
+
+impl Table {
+    /// The columns must be equally long, and have different names.
+    pub fn new(columns: Vec<Column>) -> Table {
+        Table::with_height(columns.first().map_or(0, Column::len), columns)
+    }
+
+    pub fn with_height(height: usize, columns: Vec<Column>) -> Table {
+        debug_assert!(columns.iter().all(|column| column.len() == height));
+        Table {
+            columns,
+            height,
+            row_ids: None,
+            headerless: false,
+        }
+    }
+
+    /// A table of cells as typed; a short row ends in blanks.
+    pub fn from_rows<N: AsRef<str>, R: AsRef<[C]>, C: AsRef<str>>(
+        names: &[N],
+        rows: &[R],
+    ) -> Table {
+        let column = |(index, name): (usize, &N)| {
+            Column::from_cells(
+                name.as_ref(),
+                rows.iter()
+                    .map(|row| row.as_ref().get(index).map_or("", AsRef::as_ref)),
+            )
+        };
+        Table::with_height(rows.len(), names.iter().enumerate().map(column).collect())
+    }
+
+    /// Every row as it is shown. For small tables.
+    pub fn to_rows(&self) -> Vec<Vec<String>> {
+        (0..self.height)
+            .map(|row| {
+                self.columns
+                    .iter()
+                    .map(|column| column.cell(row).into_owned())
+                    .collect()
+            })
+            .collect()
+    }
+
+    pub fn columns(&self) -> &[Column] {
+        &self.columns
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.columns.iter().map(Column::name)
+    }
+
+    pub fn height(&self) -> usize {
+        self.height
+    }
+
+    pub fn width(&self) -> usize {
+        self.columns.len()
+    }
+
+    pub fn position(&self, name: &str) -> Option<usize> {
+        self.names().position(|known| known == name)
+    }
+
+    pub fn column(&self, name: &str) -> Result<&Column, Problem> {
+        match self.position(name) {
+            Some(index) => Ok(&self.columns[index]),
+            None => Err(Schema::new(self.names().map(|name| (name, None)))
+                .unknown_column("The table", name)),
+        }
+    }
+
+    pub fn schema(&self) -> Schema {
+        Schema::new(
+            self.columns
+                .par_iter()
+                .map(|column| (column.name(), column.reading().kind))
+                .collect::<Vec<_>>(),
+        )
+    }
+
+    /// The same rows with other columns.
+    pub fn with_columns(&self, columns: Vec<Column>) -> Table {
+        debug_assert!(columns.iter().all(|column| column.len() == self.height));
+        Table {
+            columns,
+            height: self.height,
+            row_ids: self.row_ids.clone(),
+            headerless: self.headerless,
+        }
+    }
+
+    /// Each column replaces its namesake, or else goes at the end.
+    pub fn with(mut self, columns: impl IntoIterator<Item = Column>) -> Table {
+        for column in columns {
+            match self.position(column.name()) {
+                Some(index) => self.columns[index] = column,
+                None => self.columns.push(column),
+            }
+        }
+        self
+    }
+
+    pub fn select<N: AsRef<str>>(&self, names: &[N]) -> Result<Table, Problem> {
+        Ok(self.with_columns(
+            names
+                .iter()
+                .map(|name| self.column(name.as_ref()).cloned())
+                .collect::<Result<_, _>>()?,
+        ))
+    }
+
+    pub fn without<N: AsRef<str>>(&self, names: &[N]) -> Table {
+        let stays = |column: &&Column| !names.iter().any(|name| name.as_ref() == column.name());
+        self.with_columns(self.columns.iter().filter(stays).cloned().collect())
+    }
+
+    /// The rows at these positions, which must exist.
+    pub fn take(&self, rows: Vec<u32>) -> Table {
+        if rows.len() == self.height
+            && rows
+                .iter()
+                .enumerate()
+                .all(|(index, row)| index == *row as usize)
+        {
+            return self.clone();
+        }
+        self.selected(Arc::new(IdxCa::from_vec(PlSmallStr::EMPTY, rows)))
+    }
+
+    /// Like `take`; `None` gives a row of blanks.
+    pub fn take_or_blank(&self, rows: impl IntoIterator<Item = Option<u32>>) -> Table {
+        self.selected(Arc::new(rows.into_iter().collect()))
+    }
+
+    pub fn head(&self, rows: usize) -> Table {
+        self.take((0..rows.min(self.height) as u32).collect())
+    }
+
+    fn selected(&self, rows: Selection) -> Table {
+        // Columns that were selected together share one list of rows, and go on sharing one.
+        let mut composed: HashMap<*const IdxCa, Selection> = HashMap::new();
+        let mut compose = |earlier: Option<&Selection>| match earlier {
+            Some(earlier) => Arc::clone(
+                composed
+                    .entry(Arc::as_ptr(earlier))
+                    .or_insert_with(|| Arc::new(gathered(earlier, &rows))),
+            ),
+            None => Arc::clone(&rows),
+        };
+        let columns = self
+            .columns
+            .iter()
+            .map(|column| column.selected(&mut compose))
+            .collect();
+        Table {
+            columns,
+            height: rows.len(),
+            row_ids: Some(compose(self.row_ids.as_ref())),
+            headerless: self.headerless,
+        }
+    }
+
+    pub fn row_id(&self, row: usize) -> Option<u32> {
+        self.row_ids
+            .as_ref()
+            .map_or(Some(row as IdxSize), |ids| ids.get(row))
+    }
+
+    pub fn row_ids(&self) -> Option<&Arc<IdxCa>> {
+        self.row_ids.as_ref()
+    }
+
+    pub fn with_row_ids(self, row_ids: Option<Arc<IdxCa>>) -> Table {
+        Table { row_ids, ..self }
+    }
+
+    /// Refuses a result that would outgrow memory, before it is made.
+    pub fn allow_size(rows: usize, columns: usize) -> Result<(), Problem> {
+        if rows <= MOST_ROWS
+            && columns <= MOST_COLUMNS
+            && rows.saturating_mul(columns) <= MOST_CELLS
+        {
+            return Ok(());
+        }
+        let size = [
+            (rows, "row"),
+            (columns, "column"),
+            (MOST_ROWS, "row"),
+            (MOST_COLUMNS, "column"),
+            (MOST_CELLS, "cell"),
+        ];
+        let [rows, columns, most_rows, most_columns, most_cells] =
+            size.map(|(count, noun)| reins_script::wording::counted(count, noun));
+        let message = format!(
+            "The result would have {rows} and {columns}. A table can have {most_rows}, {most_columns} and {most_cells}. Filter or summarise first."
+        );
+        Err(Problem::new(Code::TooLarge, message))
+    }
+}
+
+fn gathered<T: polars::prelude::PolarsDataType>(
+    cells: &polars::prelude::ChunkedArray<T>,
+    rows: &IdxCa,
+) -> polars::prelude::ChunkedArray<T>
+where
+    polars::prelude::ChunkedArray<T>: ChunkTake<IdxCa>,
+{
+    cells
+        .take(rows)
+        .expect("a selection holds rows of its own table")
+}
+
+/// Polars failing is a fault of ours: the checker should have prevented it.
+pub(crate) fn internal(error: PolarsError) -> Problem {
+    Problem::new(
+        Code::Internal,
+        format!("Reins could not finish this: {error}"),
+    )
+}
