@@ -1,1 +1,19 @@
+//! The conversation: from words or recorded edits to a script, asking where the data makes the
+//! answer matter. Candidates come from the built-in reader, the learner or a language model, and
+//! share everything after that. Every call blocks.
 
+mod context;
+mod conversation;
+pub mod model;
+mod questions;
+mod reply;
+mod reword;
+mod sources;
+
+pub use context::Context;
+pub use conversation::Conversation;
+pub use model::Model;
+pub use questions::effect;
+pub use reply::{Answer, Choice, Proposal, Question, Reply};
+pub use reword::{Place, reword};
+pub use tokio_util::sync::CancellationToken;

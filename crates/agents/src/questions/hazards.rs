@@ -1,0 +1,191 @@
+//! Questions about the lossy options that a request left open.
+
+use reins_engine::{Effect, Run};
+use reins_script::steps::{AddColumn, Dedupe, Join, JoinKind, Matches, Survivor};
+use reins_script::wording::{capitalised, counted, grouped, listed};
+use reins_script::{Action, Candidate, Change, Formula, Step};
+
+use super::results::{distinct, same, same_in_any_order};
+use super::{Asked, Branch, Topic, Trials};
+
+/// Marks, among a candidate's open options, a sum whose blanks have been asked about.
+const BLANKS_SETTLED: &str = "blanks_settled";
+
+/// Closes the open options of the candidate up to the first that matters.
+pub(super) fn question(trials: &mut Trials, candidate: &mut Candidate, run: &Run) -> Option<Asked> {
+    while let Some(position) = candidate
+        .open
+        .iter()
+        .position(|(_, field)| field != BLANKS_SETTLED)
+    {
+        let (index, field) = candidate.open.remove(position);
+        if let Some(asked) = about_option(trials, candidate, run, index, &field) {
+            return Some(asked);
+        }
+    }
+    (0..candidate.script.steps.len()).find_map(|index| about_blanks(trials, candidate, run, index))
+}
+
+fn with_step(candidate: &Candidate, index: usize, step: Step) -> Vec<Candidate> {
+    vec![Candidate {
+        script: candidate.script.changed(index + 1, &Change::Replace(step)),
+        ..candidate.clone()
+    }]
+}
+
+fn about_option(
+    trials: &mut Trials,
+    candidate: &Candidate,
+    run: &Run,
+    index: usize,
+    field: &str,
+) -> Option<Asked> {
+    let step = candidate.script.steps.get(index)?;
+    let hazard = step
+        .hazards()
+        .into_iter()
+        .find(|hazard| hazard.field == field)?;
+    let count = |of: fn(&Effect) -> usize| run.steps[index].effects.iter().map(of).sum::<usize>();
+    if field == "kind" && count(|effect| effect.unmatched) == 0 {
+        return None;
+    }
+    let options = hazard
+        .options
+        .iter()
+        .filter(|(_, option)| option == step || is_plausible(&option.action, field));
+    let tried = options.filter_map(|(text, option)| {
+        trials.choice(
+            &imperative(text),
+            with_step(candidate, index, option.clone()),
+        )
+    });
+    // Which of two equal rows stays shows only in the order, and nobody wants to be asked that.
+    let alike = if matches!(step.action, Action::Dedupe(_)) {
+        same_in_any_order
+    } else {
+        same
+    };
+    let tried = distinct(tried.collect(), alike);
+    if tried.len() < 2 {
+        return None;
+    }
+    let mut asked = Asked::new(Topic::Data, hazard.question, trials, tried);
+    let stops = |option: &Step| {
+        field == "matches"
+            && matches!(
+                option.action,
+                Action::Join(Join {
+                    matches: Matches::Stop,
+                    ..
+                })
+            )
+    };
+    if let Some((text, option)) = hazard.options.into_iter().find(|(_, option)| stops(option)) {
+        let branch = Branch {
+            candidates: with_step(candidate, index, option),
+            preview: None,
+        };
+        asked.offer(imperative(&text), "stops, and names the rows", branch);
+    }
+    Some(asked)
+}
+
+/// Some options of a step make another job of it, which would have been asked for by name.
+fn is_plausible(option: &Action, field: &str) -> bool {
+    match (option, field) {
+        (Action::Join(Join { kind, .. }), "kind") => {
+            matches!(kind, JoinKind::Left | JoinKind::Inner | JoinKind::Full)
+        }
+        (Action::Dedupe(Dedupe { keep, .. }), _) => *keep != Survivor::None,
+        _ => true,
+    }
+}
+
+/// A clause of a sentence, such as “Keeping the last of each”, as a choice.
+fn imperative(clause: &str) -> String {
+    const OPENINGS: &[(&str, &str)] = &[
+        ("Keeping ", "keep "),
+        ("Discarding ", "discard "),
+        ("Stopping ", "stop "),
+        ("With ", "keep "),
+        ("And ", "yes, keep "),
+    ];
+    let reworded = OPENINGS
+        .iter()
+        .find_map(|(opening, instead)| Some(format!("{instead}{}", clause.strip_prefix(opening)?)));
+    capitalised(
+        reworded
+            .as_deref()
+            .unwrap_or(if clause.is_empty() { "no" } else { clause }),
+    )
+}
+
+/// `credit - debit` is blank wherever either is, which in a ledger is everywhere.
+fn about_blanks(
+    trials: &mut Trials,
+    candidate: &Candidate,
+    run: &Run,
+    index: usize,
+) -> Option<Asked> {
+    let step = &candidate.script.steps[index];
+    let settled = (index, BLANKS_SETTLED.to_owned());
+    let Action::AddColumn(add) = &step.action else {
+        return None;
+    };
+    let emptied = run.steps[index]
+        .effects
+        .iter()
+        .find(|effect| effect.became_missing * 2 >= effect.rows_out.max(1))?;
+    if !is_sum(&add.formula) || candidate.open.contains(&settled) {
+        return None;
+    }
+    let formula = add
+        .formula
+        .map_columns(&|name| Formula::column(name).then("COALESCE", [Formula::count(0)]));
+    let zeroed = Step {
+        action: AddColumn {
+            formula,
+            ..add.clone()
+        }
+        .into(),
+        ..step.clone()
+    };
+    let is_number = |name: &&str| {
+        run.steps[index].read.iter().all(|(_, table)| {
+            table
+                .column(name)
+                .is_ok_and(|column| column.kind().is_number())
+        })
+    };
+    if !add.formula.columns().iter().all(is_number) {
+        return None;
+    }
+    let mut unchanged = candidate.clone();
+    unchanged.open.push(settled);
+    let tried = [
+        ("Count blanks as zero", with_step(candidate, index, zeroed)),
+        ("Leave the result blank", vec![unchanged]),
+    ];
+    let tried = distinct(
+        tried
+            .into_iter()
+            .filter_map(|(text, candidates)| trials.choice(text, candidates))
+            .collect(),
+        same,
+    );
+    let (blanks, rows) = (
+        grouped(&emptied.became_missing.to_string()),
+        counted(emptied.rows_out, "row"),
+    );
+    let text = format!(
+        "Blanks in {} leave {} blank in {blanks} of {rows}. Do they count as zero?",
+        listed(add.formula.columns()),
+        add.name
+    );
+    (tried.len() > 1).then(|| Asked::new(Topic::Data, &text, trials, tried))
+}
+
+fn is_sum(formula: &Formula) -> bool {
+    let is_term = |term: &Formula| matches!(term, Formula::Column(_)) || is_sum(term);
+    matches!(formula, Formula::Call(function, terms) if ["+", "-"].contains(&function.name) && terms.iter().all(is_term))
+}

@@ -1,0 +1,180 @@
+//! Questions come from the data. Readings, remedies and lossy options are tried on the real
+//! tables, and the person is asked only where the results differ.
+
+mod effects;
+mod hazards;
+mod readings;
+mod remedies;
+mod results;
+mod trials;
+
+use reins_engine::Run;
+use reins_script::wording::capitalised;
+use reins_script::{Candidate, Script};
+use serde::{Deserialize, Serialize};
+
+pub use effects::effect;
+pub(crate) use readings::{about_guess, told_apart, unlike};
+pub(crate) use trials::Trials;
+
+use crate::{Choice, Proposal, Question};
+use remedies::Remedy;
+
+const MOST_CHOICES: usize = 6;
+
+pub(crate) enum Settled {
+    Ready(Proposal),
+    Asked(Asked),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Topic {
+    /// The model asks, before there is a script.
+    Intent,
+    /// Which reading of the request is meant.
+    Reading,
+    /// Whether to go on without the words that were not understood.
+    Guess,
+    /// What to do about something in the tables.
+    Data,
+}
+
+/// An open question, with where each choice leads.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub(crate) struct Asked {
+    pub topic: Topic,
+    pub question: Question,
+    pub branches: Vec<Branch>,
+}
+
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub(crate) struct Branch {
+    /// None at all, for a choice that gives up.
+    pub candidates: Vec<Candidate>,
+    pub preview: Option<Script>,
+}
+
+/// A choice that has been tried.
+struct Tried {
+    text: String,
+    candidates: Vec<Candidate>,
+    /// With the likeliest remedy for each problem.
+    script: Script,
+    run: Run,
+}
+
+impl Asked {
+    fn new(topic: Topic, text: &str, trials: &Trials, tried: Vec<Tried>) -> Asked {
+        let runs: Vec<&Run> = tried.iter().map(|tried| &tried.run).collect();
+        let effects = effects::telling(trials.tables(), &runs);
+        let mut asked = Asked {
+            topic,
+            question: Question {
+                text: text.to_owned(),
+                choices: Vec::new(),
+            },
+            branches: Vec::new(),
+        };
+        for (tried, effect) in tried.into_iter().zip(effects).take(MOST_CHOICES) {
+            asked.offer(
+                tried.text,
+                effect,
+                Branch {
+                    candidates: tried.candidates,
+                    preview: Some(tried.script),
+                },
+            );
+        }
+        asked
+    }
+
+    fn offer(&mut self, text: impl Into<String>, effect: impl Into<String>, branch: Branch) {
+        self.question.choices.push(Choice {
+            text: text.into(),
+            effect: effect.into(),
+        });
+        self.branches.push(branch);
+    }
+
+    /// The choice that a typed answer spells out. For a question about the data, some of its
+    /// words will do, if no other choice has them.
+    pub fn choice_named(&self, answer: &str) -> Option<usize> {
+        let words = |text: &str| -> Vec<String> {
+            text.split_whitespace()
+                .map(|word| word.trim_matches([',', '.', '!']).to_lowercase())
+                .collect()
+        };
+        let answer = words(answer);
+        let choices: Vec<Vec<String>> = self
+            .question
+            .choices
+            .iter()
+            .map(|choice| words(&choice.text))
+            .collect();
+        if self.topic == Topic::Guess && answer == ["yes"] {
+            return Some(0);
+        }
+        choices
+            .iter()
+            .position(|choice| *choice == answer)
+            .or_else(|| {
+                let mut holding = (0..choices.len())
+                    .filter(|index| answer.iter().all(|word| choices[*index].contains(word)));
+                holding.next().filter(|_| {
+                    self.topic == Topic::Data && !answer.is_empty() && holding.next().is_none()
+                })
+            })
+    }
+}
+
+/// The next question that matters, or else the script. `None` if there are no candidates.
+pub(crate) fn settle(trials: &mut Trials, candidates: Vec<Candidate>) -> Option<Settled> {
+    let leader = candidates
+        .iter()
+        .position(|candidate| trials.likely(candidate).is_some());
+    if let Some(asked) = leader.and_then(|leader| readings::question(trials, &candidates[leader..]))
+    {
+        return Some(Settled::Asked(asked));
+    }
+    let mut candidate = Candidate {
+        decisions: Vec::new(),
+        ..candidates.into_iter().nth(leader.unwrap_or(0))?
+    };
+    let mut notices = Vec::new();
+    loop {
+        let problems = match trials.run(&candidate.script) {
+            Ok(run) => {
+                if let Some(asked) = hazards::question(trials, &mut candidate, &run) {
+                    return Some(Settled::Asked(asked));
+                }
+                let summary = format!("{}.", capitalised(&effect(trials.tables(), &run)));
+                return Some(Settled::Ready(Proposal {
+                    script: candidate.script,
+                    summary,
+                    notices,
+                    problems: Vec::new(),
+                    run: Some(run),
+                }));
+            }
+            Err(problems) => problems,
+        };
+        match remedies::find(trials, &candidate, &problems) {
+            Some(Remedy::Ask(asked)) => return Some(Settled::Asked(asked)),
+            Some(Remedy::Apply { fixed, notice }) => {
+                candidate = fixed;
+                notices.extend(notice);
+            }
+            None => {
+                let summary = "These steps cannot run as they are.".to_owned();
+                return Some(Settled::Ready(Proposal {
+                    script: candidate.script,
+                    summary,
+                    notices,
+                    problems,
+                    run: None,
+                }));
+            }
+        }
+    }
+}

@@ -1,0 +1,94 @@
+//! Questions about which reading of a request is meant.
+
+use itertools::Itertools;
+use reins_script::{Candidate, Decision, Script};
+
+use super::results::{distinct, same};
+use super::{Asked, Topic, Trials};
+
+/// Candidates that came with no decisions are told apart by their sentences.
+pub(crate) fn told_apart(mut candidates: Vec<Candidate>) -> Vec<Candidate> {
+    if candidates.len() > 1
+        && candidates
+            .iter()
+            .all(|candidate| candidate.decisions.is_empty())
+    {
+        for candidate in &mut candidates {
+            let choice = candidate.script.sentences().join(" ");
+            candidate.decisions.push(Decision {
+                question: "Which do you mean?".to_owned(),
+                choice,
+            });
+        }
+    }
+    candidates
+}
+
+/// The first open point of the leading candidate on which the results differ. Each choice is
+/// tried with its likeliest candidate alone; the other points come up again after the answer.
+pub(super) fn question(trials: &mut Trials, candidates: &[Candidate]) -> Option<Asked> {
+    candidates
+        .first()?
+        .decisions
+        .iter()
+        .find_map(|Decision { question, .. }| {
+            let on_point = candidates
+                .iter()
+                .flat_map(|candidate| &candidate.decisions)
+                .filter(|decision| decision.question == *question);
+            let decisions: Vec<&Decision> =
+                on_point.unique_by(|decision| &decision.choice).collect();
+            let tried = decisions.into_iter().filter_map(|decision| {
+                trials.choice(&decision.choice, having(candidates, decision))
+            });
+            let tried = distinct(tried.collect(), same);
+            (tried.len() > 1).then(|| Asked::new(Topic::Reading, question, trials, tried))
+        })
+}
+
+/// The candidates that make this decision, with that point now closed.
+fn having(candidates: &[Candidate], decision: &Decision) -> Vec<Candidate> {
+    let mut having: Vec<Candidate> = candidates
+        .iter()
+        .filter(|candidate| candidate.decisions.contains(decision))
+        .cloned()
+        .collect();
+    having
+        .iter_mut()
+        .for_each(|candidate| candidate.decisions.retain(|own| own != decision));
+    having
+}
+
+/// Offers what was understood of a request, which must never be taken for the whole of it.
+pub(crate) fn about_guess(
+    trials: &mut Trials,
+    message: &str,
+    candidates: Vec<Candidate>,
+) -> Option<Asked> {
+    let mut tried = trials.choice("", candidates)?;
+    tried.text = tried.script.sentences().join(" ");
+    Some(Asked::new(
+        Topic::Guess,
+        &format!("{message} Is this what you want?"),
+        trials,
+        vec![tried],
+    ))
+}
+
+/// The candidates whose results are not those of any of the scripts.
+pub(crate) fn unlike(
+    trials: &mut Trials,
+    candidates: &[Candidate],
+    scripts: &[Script],
+) -> Vec<Candidate> {
+    let seen: Vec<_> = scripts
+        .iter()
+        .filter_map(|script| trials.run(script).ok())
+        .collect();
+    let is_new = |candidate: &&Candidate| {
+        trials
+            .likely(candidate)
+            .is_some_and(|(_, run)| !seen.iter().any(|seen| same(seen, &run)))
+    };
+    candidates.iter().filter(is_new).cloned().collect()
+}

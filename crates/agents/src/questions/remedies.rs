@@ -1,0 +1,124 @@
+//! A problem's fixes as the choices of a question.
+
+use itertools::Itertools;
+use reins_engine::Column;
+use reins_script::steps::Convert;
+use reins_script::{Action, Candidate, Change, Code, Fix, Problem};
+
+use super::results::{distinct, same};
+use super::trials::fixed;
+use super::{Asked, Branch, Topic, Trials, Tried};
+
+pub(super) enum Remedy {
+    Apply {
+        fixed: Candidate,
+        notice: Option<String>,
+    },
+    Ask(Asked),
+}
+
+/// `None` if no fix makes the script run.
+pub(super) fn find(
+    trials: &mut Trials,
+    candidate: &Candidate,
+    problems: &[Problem],
+) -> Option<Remedy> {
+    let problem = problems.first()?;
+    let attempt = |fix: &Fix| trials.choice(&fix.text, vec![fixed(candidate, problem, fix)?]);
+    let mut tried: Vec<Tried> = problem.fixes.iter().filter_map(attempt).collect();
+    if problem.code == Code::Unconverted {
+        tried.retain(|tried| {
+            converted_column(tried, problem)
+                .is_none_or(|(_, after)| after.text().iter().any(|cell| cell.is_some()))
+        });
+        // Stripping is no remedy where it saves no more cells than leaving them blank does.
+        if let [stripped, blanked] = tried.as_slice()
+            && same(&stripped.run, &blanked.run)
+        {
+            tried.remove(0);
+        }
+    }
+    let mut tried = distinct(tried, same);
+    if let [only] = tried.as_slice()
+        && is_harmless(only, problem)
+    {
+        let added = only.script.steps.len() > candidate.script.steps.len();
+        let notice = (added && problem.code == Code::WrongType).then(|| {
+            format!(
+                "A step was added, because a later one needs it: {}.",
+                only.text
+            )
+        });
+        return Some(Remedy::Apply {
+            fixed: tried.pop()?.candidates.pop()?,
+            notice,
+        });
+    }
+    (!tried.is_empty()).then(|| Remedy::Ask(ask(trials, problem, tried)))
+}
+
+fn ask(trials: &mut Trials, problem: &Problem, tried: Vec<Tried>) -> Asked {
+    let mut asked = Asked::new(Topic::Data, &problem.message, trials, tried);
+    // Dates that fit neither order: each choice names a row that it cannot read.
+    for (choice, branch) in asked.question.choices.iter_mut().zip(&asked.branches) {
+        let later = branch
+            .candidates
+            .first()
+            .and_then(|candidate| trials.run(&candidate.script).err())
+            .unwrap_or_default();
+        let misfit = later
+            .first()
+            .filter(|later| later.code == Code::Unconverted && later.step == problem.step);
+        if let Some(cell) = misfit.and_then(|later| later.evidence.first()) {
+            choice.effect += &format!("; “{}” in row {} does not fit", cell.cell, cell.row);
+        }
+    }
+    if asked.branches.len() == 1 {
+        asked.offer(
+            "Stop, so that I can correct them",
+            "changes nothing",
+            Branch::default(),
+        );
+    }
+    asked
+}
+
+/// Whether the one fix that works needs nobody's consent.
+fn is_harmless(only: &Tried, problem: &Problem) -> bool {
+    let fix = problem.fixes.iter().find(|fix| fix.text == only.text);
+    match (problem.code, fix.map(|fix| &fix.change)) {
+        // Every meaning gave this result.
+        (Code::Ambiguous, _) => true,
+        // A conversion stops at whatever it would lose, and that is a question of its own.
+        (Code::WrongType, _) => true,
+        (Code::Unconverted, Some(Change::Replace(step))) => {
+            matches!(step.action, Action::Convert(Convert { strip: true, .. }))
+                && converted_column(only, problem).is_some_and(|(before, _)| has_one_unit(before))
+        }
+        _ => false,
+    }
+}
+
+/// The column of the problem, before and after its step.
+fn converted_column<'a>(tried: &'a Tried, problem: &Problem) -> Option<(&'a Column, &'a Column)> {
+    let step = tried.run.steps.get(problem.step?.checked_sub(1)?)?;
+    let name = &problem.evidence.first()?.column;
+    let [before, after] = [&step.read, &step.written]
+        .map(|tables| tables.iter().find_map(|(_, table)| table.column(name).ok()));
+    before.zip(after)
+}
+
+/// `$5` and `$7` lose nothing with their sign, unlike `5 kg` and `300 g`.
+fn has_one_unit(column: &Column) -> bool {
+    let unit = |cell: &str| {
+        cell.chars()
+            .filter(|c| !c.is_ascii_digit() && !c.is_whitespace() && !".,+-()".contains(*c))
+            .collect::<String>()
+    };
+    let cells = column
+        .text()
+        .iter()
+        .flatten()
+        .filter(|cell| cell.contains(|c: char| c.is_ascii_digit()));
+    cells.map(unit).all_equal()
+}

@@ -1,0 +1,87 @@
+//! A sentence that a person added to a script, or edited, in words of their own.
+
+use reins_script::{Candidate, Code, Problem, Script, Step};
+
+use crate::questions::{self, Settled, Trials};
+use crate::sources::{self, Found};
+use crate::{Context, model};
+
+/// A position among the steps, from 0.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Place {
+    Insert(usize),
+    Replace(usize),
+}
+
+/// The script with the sentence in its place, as the sentence parser reads it, or else the
+/// built-in reader, or else the model. The script starts from the context's tables.
+pub fn reword(cx: &Context, script: &Script, place: Place, text: &str) -> Result<Script, Problem> {
+    let range = match place {
+        Place::Insert(index) => index..index,
+        Place::Replace(index) => index..index.saturating_add(1),
+    };
+    if range.end > script.steps.len() {
+        return Err(Problem::new(Code::BadStep, "The script has no such step."));
+    }
+    let understood = Step::parse(text)
+        .map(|step| Script::new([step]))
+        .or_else(|problem| read(cx, script, range.start, text).unwrap_or(Err(problem)));
+    match (understood, cx.model) {
+        (Ok(part), _) => {
+            let mut whole = script.clone();
+            whole.steps.splice(range, part.steps);
+            whole.lists.extend(part.lists);
+            Ok(whole)
+        }
+        (Err(_), Some(model)) => model::reword(cx, model, script, range, text),
+        (Err(problem), None) => Err(problem),
+    }
+}
+
+/// Reads the words against the tables as they are at that point of the script.
+fn read(cx: &Context, script: &Script, at: usize, text: &str) -> Option<Result<Script, Problem>> {
+    let before = reins_engine::run(
+        &Script {
+            lists: script.lists.clone(),
+            ..Script::new(script.steps[..at].to_vec())
+        },
+        cx.tables,
+    )
+    .ok()?;
+    let own = script
+        .steps
+        .get(at)
+        .and_then(|step| step.tables.first())
+        .map(String::as_str);
+    let current = own.or(before.written.names().last()).or(cx.current);
+    let there = Context {
+        tables: &before.tables,
+        current,
+        script: None,
+        previous: None,
+        ..cx.clone()
+    };
+    let Found::Readings(readings) = sources::read(&there, text, &[]) else {
+        return None;
+    };
+    // The sentence will show its lossy options, where they are easy to change.
+    let readings: Vec<Candidate> = readings
+        .into_iter()
+        .map(|reading| Candidate {
+            open: Vec::new(),
+            ..reading
+        })
+        .collect();
+    if let [only] = readings.as_slice() {
+        return Some(Ok(only.script.clone()));
+    }
+    Some(
+        match questions::settle(&mut Trials::new(&there), readings)? {
+            Settled::Ready(proposal) => Ok(proposal.script),
+            Settled::Asked(asked) => Err(Problem::new(
+                Code::BadSentence,
+                format!("{} Say so in the sentence.", asked.question.text),
+            )),
+        },
+    )
+}

@@ -1,0 +1,175 @@
+//! Who proposes candidates: the built-in reader, the learner, or the model.
+
+use reins_script::{Candidate, Code, Decision, Edit, Problem, Script};
+use serde::{Deserialize, Serialize};
+
+use crate::{Context, Question, model};
+
+/// How many earlier requests the model is reminded of.
+const MOST_EARLIER: usize = 5;
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Source {
+    #[default]
+    BuiltIn,
+    Model,
+}
+
+/// All that the person has said about one request.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Task {
+    pub text: String,
+    pub edits: Vec<Edit>,
+    pub earlier: Vec<String>,
+    /// The script that was waiting when the request came.
+    pub base: Option<Script>,
+    pub source: Source,
+    /// Answers that were picked from the choices.
+    pub chosen: Vec<Decision>,
+    /// Answers in the person's own words.
+    pub typed: Vec<Decision>,
+    /// The scripts that were proposed already.
+    pub shown: Vec<Script>,
+}
+
+pub(crate) enum Found {
+    Readings(Vec<Candidate>),
+    Written {
+        candidate: Candidate,
+        summary: String,
+    },
+    /// Readings that leave some of the words out.
+    Guess {
+        message: String,
+        candidates: Vec<Candidate>,
+    },
+    Question(Question),
+    Nothing {
+        message: String,
+        suggestions: Vec<String>,
+    },
+}
+
+impl Task {
+    pub fn followed_by(&self, text: &str, edits: &[Edit]) -> Task {
+        let mut earlier = self.earlier.clone();
+        earlier.extend(Some(self.text.clone()).filter(|text| !text.is_empty()));
+        earlier.drain(..earlier.len().saturating_sub(MOST_EARLIER));
+        Task {
+            text: text.to_owned(),
+            edits: edits.to_vec(),
+            earlier,
+            ..Task::default()
+        }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.text.is_empty() && self.edits.is_empty()
+    }
+
+    /// The candidates that agree with the answers so far, without the points that those settled.
+    pub fn still_possible(&self, candidates: &[Candidate]) -> Vec<Candidate> {
+        let contradicts = |decision: &Decision| {
+            self.chosen
+                .iter()
+                .any(|chosen| chosen.question == decision.question && chosen != decision)
+        };
+        let mut possible = candidates.to_vec();
+        possible.retain(|candidate| !candidate.decisions.iter().any(contradicts));
+        for candidate in &mut possible {
+            candidate
+                .decisions
+                .retain(|decision| !self.chosen.contains(decision));
+        }
+        possible
+    }
+}
+
+/// Nothing is sent to a model that Reins can work out by itself.
+pub(crate) fn consult(cx: &Context, task: &mut Task) -> Result<Found, Problem> {
+    task.base = cx.script.cloned();
+    let Some(model) = cx.model else {
+        return match cx.model_only || task.source == Source::Model {
+            true => Err(Problem::new(
+                Code::BadStep,
+                "No model is chosen. Choose one in the settings, or set REINS_MODEL.",
+            )),
+            false => built_in(cx, task),
+        };
+    };
+    // The learner takes words only as hints, and could pass over what they ask for.
+    let explained = !task.edits.is_empty() && (!task.text.is_empty() || !task.typed.is_empty());
+    if !cx.model_only && !explained && task.source == Source::BuiltIn {
+        let found = built_in(cx, task)?;
+        if matches!(found, Found::Readings(_)) {
+            return Ok(found);
+        }
+    }
+    task.source = Source::Model;
+    model::propose(cx, model, task)
+}
+
+fn built_in(cx: &Context, task: &Task) -> Result<Found, Problem> {
+    if task.edits.is_empty() {
+        return Ok(read(cx, &task.text, &task.typed));
+    }
+    let words: Vec<&str> = std::iter::once(task.text.as_str())
+        .chain(task.typed.iter().map(|typed| typed.choice.as_str()))
+        .collect();
+    match learn(
+        cx,
+        &task.edits,
+        Some(words.join(" ").trim()).filter(|words| !words.is_empty()),
+    ) {
+        Ok(candidates) => Ok(Found::Readings(
+            candidates
+                .into_iter()
+                .map(|candidate| appended(cx.script, candidate))
+                .collect(),
+        )),
+        Err(problem) if problem.code == Code::Unsupported => Ok(Found::Nothing {
+            message: problem.message,
+            suggestions: Vec::new(),
+        }),
+        Err(problem) => Err(problem),
+    }
+}
+
+/// The learner knows nothing of the script that is waiting, whose steps must not be lost.
+fn appended(waiting: Option<&Script>, mut candidate: Candidate) -> Candidate {
+    if let Some(waiting) = waiting {
+        candidate
+            .open
+            .iter_mut()
+            .for_each(|(step, _)| *step += waiting.steps.len());
+        let learned = std::mem::replace(&mut candidate.script, waiting.clone());
+        candidate.script.steps.extend(learned.steps);
+        candidate.script.lists.extend(learned.lists);
+    }
+    candidate
+}
+
+pub(crate) fn read(_cx: &Context, text: &str, _answers: &[Decision]) -> Found {
+    match Script::parse(text) {
+        Ok(script) => Found::Readings(vec![appended(
+            _cx.script,
+            Candidate {
+                script,
+                ..Candidate::default()
+            },
+        )]),
+        Err(problem) => Found::Nothing {
+            message: problem.message,
+            suggestions: Vec::new(),
+        },
+    }
+}
+
+fn learn(_cx: &Context, _edits: &[Edit], _words: Option<&str>) -> Result<Vec<Candidate>, Problem> {
+    Err(Problem::new(
+        Code::Unsupported,
+        "I found no rule in these edits.",
+    ))
+}

@@ -1,0 +1,23 @@
+use std::path::PathBuf;
+
+use crate::report::{Failure, Report};
+use crate::script_file;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A saved script
+    script: PathBuf,
+}
+
+pub fn run(args: Args, report: &mut Report) -> Result<(), Failure> {
+    let script = script_file::read(&args.script)?;
+    if report.json {
+        report.steps = script.sentences();
+        return Ok(());
+    }
+    for (index, step) in script.steps.iter().enumerate() {
+        let off = if step.off { " (switched off)" } else { "" };
+        report.print(format!("{}. {}{off}", index + 1, step.sentence().text));
+    }
+    Ok(())
+}

@@ -1,0 +1,31 @@
+//! The subcommands.
+
+mod ask;
+mod completions;
+mod explain;
+mod run;
+
+use crate::report::{Failure, Report};
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    /// Turn words into a script, and run it
+    Ask(ask::Args),
+    /// Run a saved script and its checks
+    Run(run::Args),
+    /// Print a script's steps as sentences
+    Explain(explain::Args),
+    /// Print completions for a shell
+    Completions(completions::Args),
+}
+
+impl Command {
+    pub fn run(self, report: &mut Report) -> Result<(), Failure> {
+        match self {
+            Command::Ask(args) => ask::run(args, report),
+            Command::Run(args) => run::run(args, report),
+            Command::Explain(args) => explain::run(args, report),
+            Command::Completions(args) => completions::run(args, report),
+        }
+    }
+}

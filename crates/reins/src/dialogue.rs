@@ -1,0 +1,155 @@
+//! A conversation on the command line: answers come from options, or from the terminal.
+
+use std::io::{self, IsTerminal};
+use std::path::PathBuf;
+
+use reins_agents::{Answer, Context, Conversation, Proposal, Question, Reply};
+use reins_script::{Code, Problem};
+
+use crate::files::{Loaded, Output};
+use crate::report::{self, Failure, Report};
+use crate::{finish, script_file};
+
+/// A model could go on asking for ever, and `--yes` would go on answering.
+const MOST_QUESTIONS: usize = 50;
+
+#[derive(clap::Args)]
+pub struct Dialogue {
+    /// Answer the next question, by a choice's number or in your own words; repeatable
+    #[arg(long, value_name = "N|TEXT", allow_hyphen_values = true)]
+    answer: Vec<String>,
+    /// Take the first choice of every question
+    #[arg(long, short)]
+    yes: bool,
+    /// Save the script
+    #[arg(long, value_name = "SCRIPT.toml")]
+    save: Option<PathBuf>,
+    /// Send the request to the model even if Reins understands it by itself
+    #[arg(long)]
+    model_only: bool,
+}
+
+impl Dialogue {
+    /// Starts a conversation, answers its questions, and saves and delivers the script.
+    pub fn hold(
+        &self,
+        loaded: &Loaded,
+        output: &Output,
+        report: &mut Report,
+        start: impl FnOnce(&mut Conversation, &Context) -> Result<Reply, Problem>,
+    ) -> Result<(), Failure> {
+        report.notices.extend(loaded.notices.iter().cloned());
+        let cx = Context {
+            model_only: self.model_only,
+            ..Context::new(&loaded.tables)
+        };
+        let Proposal {
+            mut script,
+            notices,
+            problems,
+            run,
+            ..
+        } = self.converse(&cx, !report.json, start)?;
+        report.notices.extend(notices);
+        let Some(run) = run else {
+            report.steps = script.sentences();
+            let is_fault = problems
+                .iter()
+                .any(|problem| problem.code == Code::Internal);
+            return Err(if is_fault {
+                problems.into()
+            } else {
+                Failure::unsupported(report::lines(&problems))
+            });
+        };
+        if let Some(path) = &self.save {
+            loaded.remember(&mut script);
+            script_file::save(path, &script)?;
+        }
+        finish::deliver(&script, &run, loaded, output, report)
+    }
+
+    fn converse(
+        &self,
+        cx: &Context,
+        may_prompt: bool,
+        start: impl FnOnce(&mut Conversation, &Context) -> Result<Reply, Problem>,
+    ) -> Result<Proposal, Failure> {
+        let mut conversation = Conversation::default();
+        let mut reply = start(&mut conversation, cx)?;
+        let mut given = self.answer.iter();
+        for _ in 0..MOST_QUESTIONS {
+            let question = match reply {
+                Reply::Script(proposal) => return Ok(proposal),
+                Reply::Unsupported {
+                    message,
+                    suggestions,
+                } => {
+                    return Err(Failure::Unsupported {
+                        message,
+                        suggestions,
+                    });
+                }
+                Reply::Question(question) => question,
+            };
+            reply = match given.next() {
+                Some(text) => conversation.answer(cx, answer(text, &question))?,
+                None if self.yes && conversation.is_guessing() => return Err(declined(question)),
+                None if self.yes => conversation.answer(cx, Answer::Choice(0))?,
+                None if may_prompt && io::stdin().is_terminal() => {
+                    prompt(&mut conversation, cx, question)?
+                }
+                None => return Err(Failure::Question(question)),
+            };
+        }
+        Err(Failure::unsupported(
+            "The questions did not come to an end. Say more exactly what you want.",
+        ))
+    }
+}
+
+/// A number beyond the choices is an amount, as in the answer to “how old?”.
+fn answer(text: &str, question: &Question) -> Answer {
+    match text.trim().parse::<usize>() {
+        Ok(number) if (1..=question.choices.len()).contains(&number) => Answer::Choice(number - 1),
+        _ => Answer::Text(text.to_owned()),
+    }
+}
+
+/// `--yes` settles what a request left open. It does not agree to ignoring part of the request.
+fn declined(guess: Question) -> Failure {
+    let message = guess
+        .text
+        .trim_end_matches("Is this what you want?")
+        .trim_end()
+        .to_owned();
+    Failure::Unsupported {
+        message,
+        suggestions: guess
+            .choices
+            .into_iter()
+            .map(|choice| choice.text)
+            .collect(),
+    }
+}
+
+fn prompt(
+    conversation: &mut Conversation,
+    cx: &Context,
+    question: Question,
+) -> Result<Reply, Failure> {
+    eprint!("{}", report::asking(&question));
+    loop {
+        eprint!("A number, or your own words: ");
+        let mut line = String::new();
+        if io::stdin().read_line(&mut line)? == 0 {
+            return Err(Failure::Question(question));
+        }
+        if !line.trim().is_empty() {
+            match conversation.answer(cx, answer(&line, &question)) {
+                Ok(reply) => return Ok(reply),
+                Err(problem) => eprintln!("{problem}"),
+            }
+        }
+    }
+}

@@ -1,0 +1,46 @@
+//! What every command does with a script that has run.
+
+use reins_engine::{Run, Table};
+use reins_script::Script;
+use reins_script::wording::{counted, listed};
+
+use crate::files::{Loaded, Output};
+use crate::report::{Failure, Report};
+
+pub fn deliver(
+    script: &Script,
+    run: &Run,
+    loaded: &Loaded,
+    output: &Output,
+    report: &mut Report,
+) -> Result<(), Failure> {
+    report.steps = script.sentences();
+    report.effects = run
+        .steps
+        .iter()
+        .map(|step| {
+            step.effects
+                .iter()
+                .map(|effect| effect.summary())
+                .collect::<Vec<_>>()
+        })
+        .map(described)
+        .collect();
+    for effect in run.steps.iter().flat_map(|step| &step.effects) {
+        report.notices.extend(effect.notes.iter().cloned());
+    }
+    let written: Vec<(&str, &Table)> = match run.written.is_empty() {
+        true => run.final_table().into_iter().collect(),
+        false => run.written.iter().collect(),
+    };
+    Ok(output.write(loaded, &written, report.json)?)
+}
+
+/// One step's effect on all the tables that it wrote.
+fn described(effects: Vec<String>) -> String {
+    match effects.len() {
+        0 => "writes no table".to_owned(),
+        1 | 2 => listed(effects),
+        count => format!("writes {}", counted(count, "table")),
+    }
+}

@@ -1,0 +1,214 @@
+//! What a command has to say: as words on standard error, or as one JSON object on standard
+//! output. It also decides the exit status.
+
+use std::fmt::Write as _;
+use std::io::{self, Write as _};
+use std::process::ExitCode;
+
+use reins_agents::Question;
+use reins_script::{Code, Problem};
+use serde::Serialize;
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize)]
+#[serde(rename_all = "snake_case")]
+enum Status {
+    #[default]
+    Done,
+    Question,
+    Unsupported,
+    Error,
+}
+
+#[derive(Debug, Default, Serialize)]
+pub struct Report {
+    #[serde(skip)]
+    pub json: bool,
+    status: Status,
+    pub steps: Vec<String>,
+    /// One for each step that ran.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub effects: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    question: Option<Question>,
+    pub checks: Vec<CheckLine>,
+    pub notices: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    message: Option<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    suggestions: Vec<String>,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    output: String,
+}
+
+#[derive(Debug, Serialize)]
+pub struct CheckLine {
+    pub text: String,
+    pub columns: Vec<String>,
+    /// Counted from 1.
+    pub step: Option<usize>,
+    /// `pass`, `warn`, `fail` or `unchecked`.
+    pub status: String,
+}
+
+/// Why a command did not come to its end.
+#[derive(Debug)]
+pub enum Failure {
+    Question(Question),
+    Unsupported {
+        message: String,
+        suggestions: Vec<String>,
+    },
+    Error(String),
+}
+
+impl Failure {
+    pub fn unsupported(message: impl Into<String>) -> Failure {
+        Failure::Unsupported {
+            message: message.into(),
+            suggestions: Vec::new(),
+        }
+    }
+}
+
+impl From<Problem> for Failure {
+    fn from(problem: Problem) -> Failure {
+        match problem.code {
+            Code::Unsupported => Failure::unsupported(problem.to_string()),
+            _ => Failure::Error(problem.to_string()),
+        }
+    }
+}
+
+impl From<Vec<Problem>> for Failure {
+    fn from(problems: Vec<Problem>) -> Failure {
+        Failure::Error(lines(&problems))
+    }
+}
+
+impl From<io::Error> for Failure {
+    fn from(error: io::Error) -> Failure {
+        Failure::Error(format!("{error}."))
+    }
+}
+
+pub fn lines(problems: &[Problem]) -> String {
+    problems
+        .iter()
+        .map(Problem::to_string)
+        .collect::<Vec<_>>()
+        .join("\n")
+}
+
+impl Report {
+    pub fn new(json: bool) -> Report {
+        Report {
+            json,
+            ..Report::default()
+        }
+    }
+
+    /// A line of the command's own result, for standard output.
+    pub fn print(&mut self, text: impl AsRef<str>) {
+        self.output += text.as_ref();
+        if !self.output.ends_with('\n') {
+            self.output.push('\n');
+        }
+    }
+
+    pub fn finish(mut self, outcome: Result<(), Failure>) -> ExitCode {
+        match outcome {
+            Ok(()) => {}
+            Err(Failure::Question(question)) => {
+                (self.status, self.question) = (Status::Question, Some(question))
+            }
+            Err(Failure::Unsupported {
+                message,
+                suggestions,
+            }) => {
+                (self.status, self.message, self.suggestions) =
+                    (Status::Unsupported, Some(message), suggestions)
+            }
+            Err(Failure::Error(message)) => {
+                (self.status, self.message) = (Status::Error, Some(message))
+            }
+        }
+        // A reader that closes the pipe early, as `head` does, is no fault.
+        if self.json {
+            let _ = writeln!(
+                io::stdout(),
+                "{}",
+                serde_json::to_string(&self).unwrap_or_default()
+            );
+        } else {
+            let _ = io::stdout().write_all(self.output.as_bytes());
+            let _ = io::stderr().write_all(printable(&self.in_words()).as_bytes());
+        }
+        ExitCode::from(match self.status {
+            Status::Done if self.checks.iter().any(|check| check.status == "fail") => 4,
+            Status::Done => 0,
+            Status::Error => 1,
+            Status::Question | Status::Unsupported => 3,
+        })
+    }
+
+    fn in_words(&self) -> String {
+        let mut words = String::new();
+        for (index, step) in self.steps.iter().enumerate() {
+            let effect = self
+                .effects
+                .get(index)
+                .map(|effect| format!(" ({effect})"))
+                .unwrap_or_default();
+            let _ = writeln!(words, "{}. {step}{effect}", index + 1);
+        }
+        for check in &self.checks {
+            let _ = writeln!(words, "[{}] {}", check.status, check.text);
+        }
+        for notice in &self.notices {
+            let _ = writeln!(words, "Note: {notice}");
+        }
+        if let Some(question) = &self.question {
+            let _ = writeln!(
+                words,
+                "{}Run it again with --answer and a number, or your own words.",
+                asking(question)
+            );
+        }
+        if let Some(message) = &self.message {
+            let _ = writeln!(
+                words,
+                "{}{message}",
+                if self.status == Status::Error {
+                    "Error: "
+                } else {
+                    ""
+                }
+            );
+        }
+        for suggestion in &self.suggestions {
+            let _ = writeln!(words, "Try: {suggestion}");
+        }
+        words
+    }
+}
+
+pub fn asking(question: &Question) -> String {
+    let mut words = format!("{}\n", question.text);
+    for (index, choice) in question.choices.iter().enumerate() {
+        let effect = if choice.effect.is_empty() {
+            String::new()
+        } else {
+            format!(" ({})", choice.effect)
+        };
+        let _ = writeln!(words, "  {}. {}{effect}", index + 1, choice.text);
+    }
+    printable(&words)
+}
+
+/// Messages quote cells, and a cell must not be able to steer the terminal.
+fn printable(text: &str) -> String {
+    text.replace(
+        |c: char| c.is_control() && c != '\n' && c != '\t',
+        "\u{fffd}",
+    )
+}

@@ -1,0 +1,43 @@
+//! Scripts on disk.
+
+use std::io::Write;
+use std::path::Path;
+
+use reins_script::{Code, Problem, Script};
+
+pub fn read(path: &Path) -> Result<Script, Problem> {
+    let unreadable = |error| {
+        Problem::new(
+            Code::BadFile,
+            format!("The script {} cannot be read: {error}.", path.display()),
+        )
+    };
+    Script::from_toml(&std::fs::read_to_string(path).map_err(unreadable)?)
+}
+
+/// Writes the whole script or none of it, and never over a file that is not a script.
+pub fn save(path: &Path, script: &Script) -> Result<(), Problem> {
+    let failed = |why: &dyn std::fmt::Display| {
+        Problem::new(
+            Code::BadFile,
+            format!("The script cannot be saved as {}: {why}.", path.display()),
+        )
+    };
+    let holds_something = path.metadata().is_ok_and(|file| file.len() > 0);
+    if holds_something && read(path).is_err() {
+        return Err(failed(&"that file holds something else"));
+    }
+    let text = script.to_toml()?;
+    let write = || -> std::io::Result<()> {
+        let folder = path
+            .parent()
+            .filter(|folder| !folder.as_os_str().is_empty())
+            .unwrap_or(Path::new("."));
+        let mut file =
+            tempfile::Builder::new().make_in(folder, |path| std::fs::File::create_new(path))?;
+        file.write_all(text.as_bytes())?;
+        file.persist(path)?;
+        Ok(())
+    };
+    write().map_err(|error| failed(&error))
+}
