@@ -3,6 +3,7 @@
 
 mod amount;
 mod candidate;
+pub mod check;
 mod checker;
 mod edit;
 pub mod formula;
@@ -21,6 +22,7 @@ pub mod wording;
 
 pub use amount::Amount;
 pub use candidate::{Candidate, Decision};
+pub use check::Check;
 pub use checker::{CheckedScript, Guard, Lowered, Write};
 pub use edit::Edit;
 pub use formula::Formula;

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Change, Code, Problem, Spelling, Step, Type};
+use crate::{Change, Check, Code, Problem, Spelling, Step, Type};
 
 /// The version of the script file that this release writes.
 const FORMAT: u32 = 1;
@@ -19,6 +19,8 @@ pub struct Script {
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub inputs: Vec<Input>,
     pub steps: Vec<Step>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub checks: Vec<Check>,
     #[serde(skip_serializing_if = "Lists::is_empty")]
     pub lists: Lists,
 }

@@ -1,4 +1,4 @@
-//! Steps as sentences, both ways. One template for each step drives writing, reading,
+//! Steps and checks as sentences, both ways. One template for each drives writing, reading,
 //! completion and forms, so they cannot drift apart.
 
 mod complete;
@@ -14,10 +14,10 @@ use utoipa::ToSchema;
 pub use complete::{Completion, complete};
 pub(crate) use form::missing_field;
 pub use form::{FieldKind, Form, FormChoice, FormField, forms};
-pub(crate) use read::parse;
+pub(crate) use read::{parse, parse_check};
 
-use crate::Step;
 use crate::wording::capitalised;
+use crate::{Check, Step};
 use template::Node;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
@@ -54,8 +54,31 @@ pub enum PartKind {
 
 pub(crate) fn of(step: &Step) -> Sentence {
     let json = step.to_json();
+    let reads_back = |text: &str| {
+        parse(text).is_ok_and(|read| {
+            Step {
+                off: step.off,
+                ..read
+            }
+            .to_json()
+                == json
+        })
+    };
+    written(template::of(step.action.definition()), &json, reads_back)
+}
+
+pub(crate) fn of_check(check: &Check) -> Sentence {
+    let json = serde_json::to_value(check).unwrap_or_default();
+    let template = template::of_checks()
+        .iter()
+        .find(|(kind, _)| json["kind"] == *kind);
+    let reads_back = |text: &str| parse_check(text).is_ok_and(|read| read.is_like(check));
+    written(template.map_or(&[], |(_, nodes)| nodes), &json, reads_back)
+}
+
+fn written(nodes: &[Node], json: &Json, reads_back: impl Fn(&str) -> bool) -> Sentence {
     let written = |bracket_all: bool| {
-        let mut parts = write::parts(template::of(step.action.definition()), &json, bracket_all);
+        let mut parts = write::parts(nodes, json, bracket_all);
         if let Some(first) = parts.first_mut() {
             first.text = capitalised(&first.text);
             first
@@ -70,15 +93,11 @@ pub(crate) fn of(step: &Step) -> Sentence {
     };
     // A bare name may be one of the sentence's own words; then brackets tell them apart.
     let plain = written(false);
-    let reads_back = parse(&plain.text).is_ok_and(|read| {
-        Step {
-            off: step.off,
-            ..read
-        }
-        .to_json()
-            == json
-    });
-    if reads_back { plain } else { written(true) }
+    if reads_back(&plain.text) {
+        plain
+    } else {
+        written(true)
+    }
 }
 
 pub(crate) fn names(step: &Step, kind: PartKind) -> Vec<String> {

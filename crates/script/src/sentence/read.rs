@@ -1,4 +1,4 @@
-//! From a sentence to a step. Every template is tried, keeping all the ways that it can go on.
+//! From a sentence to a step or a check. Every template is tried, keeping all the ways that it can go on.
 
 use itertools::Itertools;
 use serde_json::{Value as Json, json};
@@ -7,7 +7,7 @@ use super::template::{self, Node};
 use super::{FieldKind, PartKind};
 use crate::formula::{Cursor, formula_at};
 use crate::steps::DEFINITIONS;
-use crate::{Code, Problem, Step};
+use crate::{Check, Code, Problem, Step};
 
 const MOST_BYTES: usize = 1 << 20;
 
@@ -31,6 +31,21 @@ pub(super) struct Reader<'a> {
 }
 
 pub(crate) fn parse(text: &str) -> Result<Step, Problem> {
+    let hint =
+        "No step starts like this. Start with a word such as Keep, Remove, Sort, Fill or Add.";
+    read(text, hint, Reader::step)
+}
+
+pub(crate) fn parse_check(text: &str) -> Result<Check, Problem> {
+    let hint = "A check starts with its table, as in “In orders, amount must be above 0.”";
+    read(text, hint, Reader::check)
+}
+
+fn read<'a, T>(
+    text: &'a str,
+    hint: &str,
+    attempt: fn(&mut Reader<'a>, &'a str) -> Option<T>,
+) -> Result<T, Problem> {
     if text.len() > MOST_BYTES {
         return Err(Problem::new(
             Code::TooLarge,
@@ -38,7 +53,7 @@ pub(crate) fn parse(text: &str) -> Result<Step, Problem> {
         ));
     }
     let mut reader = Reader::default();
-    reader.step(text).ok_or_else(|| reader.problem(text))
+    attempt(&mut reader, text).ok_or_else(|| reader.problem(text, hint))
 }
 
 fn with<'a>(state: &State<'a>, at: Cursor<'a>, field: &str, value: Json) -> State<'a> {
@@ -53,19 +68,35 @@ fn with<'a>(state: &State<'a>, at: Cursor<'a>, field: &str, value: Json) -> Stat
 
 impl<'a> Reader<'a> {
     pub fn step(&mut self, text: &'a str) -> Option<Step> {
-        for definition in DEFINITIONS {
-            let start = State {
-                at: Cursor(text),
-                value: json!({ "op": definition.op }),
-            };
-            for mut end in self.sequence(template::of(definition), start) {
+        let templates = DEFINITIONS
+            .iter()
+            .map(|d| (json!({ "op": d.op }), template::of(d)));
+        self.first(text, templates, Step::from_json)
+    }
+
+    fn check(&mut self, text: &'a str) -> Option<Check> {
+        let templates = template::of_checks().iter();
+        let templates = templates.map(|(kind, nodes)| (json!({ "kind": kind }), nodes.as_slice()));
+        self.first(text, templates, Check::from_json)
+    }
+
+    /// What the first template that reads the whole text gives. Each starts from its own JSON.
+    fn first<T>(
+        &mut self,
+        text: &'a str,
+        templates: impl Iterator<Item = (Json, &'static [Node])>,
+        build: fn(Json) -> Result<T, Problem>,
+    ) -> Option<T> {
+        for (value, nodes) in templates {
+            let at = Cursor(text);
+            for mut end in self.sequence(nodes, State { at, value }) {
                 end.at.take(".");
                 if !end.at.0.trim().is_empty() {
                     self.wanted.push((end.at.0, Wanted::Words(".")));
                     continue;
                 }
-                match Step::from_json(end.value) {
-                    Ok(step) => return Some(step),
+                match build(end.value) {
+                    Ok(built) => return Some(built),
                     Err(problem) => self.problems.push(("", problem)),
                 }
             }
@@ -74,7 +105,7 @@ impl<'a> Reader<'a> {
     }
 
     /// Explains the attempt that got furthest.
-    fn problem(mut self, text: &str) -> Problem {
+    fn problem(mut self, text: &str, hint: &str) -> Problem {
         let unread = |rest: &str| rest.trim_start().len();
         let least = self
             .wanted
@@ -91,10 +122,7 @@ impl<'a> Reader<'a> {
         }
         let read = text[..text.len() - least].trim();
         if read.is_empty() {
-            return Problem::new(
-                Code::BadSentence,
-                "No step starts like this. Start with a word such as Keep, Remove, Sort, Fill or Add.",
-            );
+            return Problem::new(Code::BadSentence, hint);
         }
         let wanted = self
             .wanted

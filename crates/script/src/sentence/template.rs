@@ -31,6 +31,12 @@ const PHRASES: &[(&str, &str)] = &[
     ("$pair", "{column:column}[ matching {other:column}]"),
     ("$range", crate::steps::RANGE),
     ("$measure", crate::steps::MEASURE),
+    ("$must", "<warn|false=must|true=should>"),
+    (
+        "$limits",
+        "(limits|, and |<|at_least=at least {:formula}|above=above {:formula}|below=below {:formula}\
+        |at_most=at most {:formula}|exactly=exactly {:formula}>)",
+    ),
 ];
 
 const COLUMNS: &str = "all=every column|numbers=every number column|texts=every text column\
@@ -145,10 +151,26 @@ fn compile(definition: &Definition) -> Vec<Node> {
         "[if {{when:condition}}[ in {{when_table:table}}], ]{}{ending}",
         definition.sentence
     );
+    expanded(whole)
+}
+
+/// Each kind of check, with its template.
+pub(super) fn of_checks() -> &'static [(&'static str, Vec<Node>)] {
+    static TEMPLATES: LazyLock<Vec<(&str, Vec<Node>)>> = LazyLock::new(|| {
+        let whole =
+            |middle| format!("in {{table:table}}, {middle}[, only where {{only:condition}}]");
+        let compiled =
+            |(kind, middle): &(&'static str, &'static str)| (*kind, expanded(whole(*middle)));
+        crate::check::SENTENCES.iter().map(compiled).collect()
+    });
+    &TEMPLATES
+}
+
+fn expanded(template: String) -> Vec<Node> {
     nodes(
         &mut PHRASES
             .iter()
-            .fold(whole, |text, (name, phrase)| text.replace(name, phrase))
+            .fold(template, |text, (name, phrase)| text.replace(name, phrase))
             .as_str(),
     )
 }

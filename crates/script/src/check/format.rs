@@ -1,0 +1,121 @@
+//! How the cells of a column must be written. Formats look at cells as they were typed.
+
+use serde::{Deserialize, Serialize};
+
+use crate::Formula;
+
+pub(super) const SENTENCE: &str = "{column:column} $must <format|lower=be in lower case\
+    |upper=be in upper case|title=start each word with a capital|trimmed=have no spaces at its ends\
+    |single_spaced=have no doubled spaces|consistent=spell each value one way\
+    |email=hold email addresses|url=hold web addresses|digits=hold only digits\
+    |letters=hold only letters|length=have exactly {:count} characters\
+    |longest=have at most {:count} characters|shortest=have at least {:count} characters\
+    |places=show exactly {:count} decimal places|rounded=have at most {:count} decimal places\
+    |written=be written as {:text}|shape=have the shape {:text}|pattern=match the pattern {:text}\
+    |starts=start with {:text}|ends=end with {:text}|contains=contain {:text}>";
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Format {
+    Lower,
+    Upper,
+    Title,
+    Trimmed,
+    SingleSpaced,
+    /// No two cells differ only in letter case or spaces.
+    Consistent,
+    Email,
+    Url,
+    Digits,
+    Letters,
+    Length(u16),
+    Longest(u16),
+    Shortest(u16),
+    Places(u8),
+    Rounded(u8),
+    /// A date or a time in a pattern such as `DD/MM/YYYY`.
+    Written(String),
+    /// `#` stands for a digit, `A` for a capital, `a` for a small letter and `?` for either or a
+    /// digit. A backslash makes the next character stand for itself.
+    Shape(String),
+    /// A regular expression for the whole cell.
+    Pattern(String),
+    Starts(String),
+    Ends(String),
+    Contains(String),
+}
+
+impl Format {
+    /// What cells that are one value, however spelled, have in common.
+    pub(super) fn plain(text: Formula) -> Formula {
+        text.then("TRIM", []).then("LOWER", [])
+    }
+
+    /// The condition that a cell in this format meets. `Consistent` holds within each plain spelling.
+    pub(super) fn holds(&self, cell: Formula) -> Formula {
+        let text = cell.then("TEXT", []);
+        let matches = |pattern: &str| text.clone().then("REGEXMATCH", [Formula::value(pattern)]);
+        let lacks = |pattern: &str| matches(pattern).then("NOT", []);
+        let length = |test: &str, count: u16| {
+            text.clone()
+                .then("LEN", [])
+                .then(test, [Formula::count(count.into())])
+        };
+        match self {
+            Format::Lower => lacks(r"\p{Lu}"),
+            Format::Upper => lacks(r"\p{Ll}"),
+            // McDonald and O'Neil pass; a word in small letters does not, nor a cell in capitals.
+            Format::Title => {
+                lacks(r"(^|\s)\p{Ll}|^\P{Ll}*\p{Lu}{3}\P{Ll}*$|(^|\s)\p{Lu}{4,}(\s|$)")
+            }
+            Format::Trimmed => lacks(r"^\s|\s$"),
+            Format::SingleSpaced => lacks(r"\S\s\s+\S"),
+            Format::Consistent => text.clone().then("=", [text.clone().then("MODE", [])]),
+            Format::Email => matches(r"^[^@\s,;]+@[^@\s,;.]+(\.[^@\s,;.]+)+$"),
+            Format::Url => matches(r"^(?i)(https?://|www\.)[^\s.]+\.\S+$"),
+            Format::Digits => matches("^[0-9]+$"),
+            Format::Letters => matches(r"^[\p{L}\p{M} ]+$"),
+            Format::Length(count) => length("=", *count),
+            Format::Longest(count) => length("<=", *count),
+            Format::Shortest(count) => length(">=", *count),
+            Format::Places(0) => lacks(r"\.[0-9]"),
+            Format::Places(places) => matches(&format!("[.,][0-9]{{{places}}}[^0-9]*$")),
+            Format::Rounded(places) => {
+                let number = text.clone().then("NUMBERIN", []);
+                number
+                    .clone()
+                    .then("ROUND", [Formula::count((*places).into())])
+                    .then("=", [number])
+            }
+            Format::Written(pattern) => {
+                let pattern = || [Formula::value(pattern.as_str())];
+                let again = text
+                    .clone()
+                    .then("DATETIMEVALUE", pattern())
+                    .then("TEXT", pattern());
+                again.then("=", [text.clone()]).fails().then("NOT", [])
+            }
+            Format::Shape(shape) => matches(&format!("^{}$", shape_pattern(shape))),
+            Format::Pattern(pattern) => matches(&format!("^(?:{pattern})$")),
+            Format::Starts(part) => matches(&format!("^{}", regex::escape(part))),
+            Format::Ends(part) => matches(&format!("{}$", regex::escape(part))),
+            Format::Contains(part) => matches(&regex::escape(part)),
+        }
+    }
+}
+
+fn shape_pattern(shape: &str) -> String {
+    let mut pattern = String::new();
+    let mut marks = shape.chars();
+    while let Some(mark) = marks.next() {
+        pattern.push_str(&match mark {
+            '#' => "[0-9]".to_owned(),
+            'A' => r"\p{Lu}".to_owned(),
+            'a' => r"\p{Ll}".to_owned(),
+            '?' => r"[\p{L}0-9]".to_owned(),
+            '\\' => regex::escape(&marks.next().unwrap_or(mark).to_string()),
+            _ => regex::escape(&mark.to_string()),
+        });
+    }
+    pattern
+}

@@ -1,0 +1,78 @@
+use itertools::Itertools;
+
+use super::*;
+use crate::Script;
+
+const WRITTEN: &[&str] = &[
+    "In orders, amount must hold whole numbers.",
+    "In orders, [zip code] should have exactly 5 characters.",
+    "In orders, email must be in lower case.",
+    r#"In orders, placed must be written as "YYYY-MM-DD"."#,
+    "In orders, qty must be at least 1, and below 100.",
+    r#"In orders, placed must be at most "2024-12-31", only where status is "paid"."#,
+    "In orders, the rows must be in order of city ascending, then qty descending within each shop.",
+    "In orders, id must never be blank.",
+    "In orders, shop and id must be unique.",
+    "In orders, the rows must all differ.",
+    r#"In orders, status must never be "void" or "test", in any letter case."#,
+    r#"In orders, amount must never contain "$"."#,
+    r#"In orders, size must be one of "S", "M", "L"."#,
+    "In orders, it must always hold that total is qty * price.",
+    "In orders, the number of rows should be exactly 10.",
+    "In joined, there must be as many rows as orders had at the start.",
+    "In summary, the total of sales must be that of amount in orders at the start.",
+    "In orders, every customer must be found in id of customers.",
+    r#"In orders, city and country must fit the words "the city is in the country"."#,
+    "In orders, amount should lose no value.",
+    "In joined, a join should repeat no row.",
+];
+
+fn checks() -> Vec<Check> {
+    WRITTEN
+        .iter()
+        .map(|text| Check::parse(text).unwrap_or_else(|p| panic!("{text}: {p}")))
+        .collect()
+}
+
+#[test]
+fn every_kind_reads_and_writes_its_sentence() {
+    let texts: Vec<String> = checks().iter().map(|check| check.sentence().text).collect();
+    assert_eq!(texts, WRITTEN);
+    let kinds = checks()
+        .iter()
+        .map(|check| std::mem::discriminant(&check.rule))
+        .unique()
+        .count();
+    assert_eq!(kinds, SENTENCES.len());
+}
+
+#[test]
+fn checks_survive_the_script_file() {
+    let mut script = Script {
+        checks: checks(),
+        ..Script::default()
+    };
+    script.checks[0].asked = Some("whole amounts".to_owned());
+    script.checks[1].off = true;
+    assert_eq!(
+        Script::from_toml(&script.to_toml().unwrap()).unwrap(),
+        script
+    );
+}
+
+#[test]
+fn a_misspelled_field_is_refused() {
+    let file = "format = 1\n[[checks]]\ntable = 't'\nkind = 'present'\ncolumn = 'a'\nwran = true";
+    assert!(
+        Script::from_toml(file)
+            .unwrap_err()
+            .message
+            .contains("wran")
+    );
+}
+
+#[test]
+fn a_half_sentence_says_what_comes_next() {
+    let problem = Check::parse("In orders, amount must never").unwrap_err();
+    assert!(problem.message.contains("“be”"), "{problem}");
+}
