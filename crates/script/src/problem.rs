@@ -29,6 +29,8 @@ pub enum Code {
     Overflow,
     TooLarge,
     Unsupported,
+    /// A language model could not be reached, or its reply could not be used.
+    Model,
     /// A fault of Reins itself.
     Internal,
 }
