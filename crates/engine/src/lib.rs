@@ -1,10 +1,13 @@
 //! Tables and everything that touches their rows. This is the only crate that uses Polars.
 
+pub mod diff;
+pub mod edit;
 mod effect;
 mod evaluate;
 mod groups;
 mod plan;
 mod run;
+pub mod store;
 mod table;
 
 pub use effect::Effect;

@@ -1,5 +1,7 @@
 //! A column keeps the text that was read, and parses its values when a step needs them.
 
+mod layers;
+
 use std::borrow::Cow;
 use std::sync::{Arc, OnceLock};
 
@@ -8,6 +10,7 @@ use reins_script::{Code, Evidence, Problem, Type, Value};
 use uuid::Uuid;
 
 use super::{Reading, Selection, Values, gathered, texts};
+pub(crate) use layers::{Patch, WeakColumn};
 
 #[derive(Debug, Clone)]
 pub struct Column {
@@ -34,6 +37,8 @@ enum Origin {
     Values,
     /// Some rows of a column that is not itself a selection.
     Selected(Column, Selection),
+    /// A column with some cells typed over.
+    Patched(Column, Patch),
 }
 
 /// Like `get_or_init`, without holding a lock. `make` may run on the thread pool, where a waiting
@@ -131,7 +136,7 @@ impl Column {
         Column { order, ..self }
     }
 
-    pub(super) fn selected(
+    pub(crate) fn selected(
         &self,
         compose: &mut impl FnMut(Option<&Selection>) -> Selection,
     ) -> Column {
@@ -182,7 +187,7 @@ impl Column {
     pub fn is_as_typed(&self) -> bool {
         match &self.cells.origin {
             Origin::Selected(source, _) => source.is_as_typed(),
-            origin => matches!(origin, Origin::Text),
+            origin => !matches!(origin, Origin::Values),
         }
     }
 
@@ -191,6 +196,7 @@ impl Column {
             Origin::Text => self.text().len(),
             Origin::Values => self.values().len(),
             Origin::Selected(_, rows) => rows.len(),
+            Origin::Patched(under, _) => under.len(),
         }
     }
 
@@ -214,6 +220,7 @@ impl Column {
     pub fn text(&self) -> &StringChunked {
         cached(&self.cells.text, || match self.selection() {
             Some((source, rows)) if source.is_as_typed() => gathered(source.text(), rows),
+            None if self.patch().is_some() => texts(self.len(), |row| self.cell(row)),
             _ => {
                 let values = self.values();
                 texts(values.len(), |row| values.get(row).to_string().into())
@@ -268,10 +275,18 @@ impl Column {
             _ if row >= self.len() => Cow::Borrowed(""),
             Origin::Text => Cow::Borrowed(self.text().get(row).unwrap_or_default()),
             Origin::Values => Cow::Owned(self.values().get(row).to_string()),
+            Origin::Patched(under, patch) => patch
+                .get(&(row as u32))
+                .map_or_else(|| under.cell(row), Cow::from),
             Origin::Selected(source, rows) => rows
                 .get(row)
                 .map_or(Cow::Borrowed(""), |row| source.cell(row as usize)),
         }
+    }
+
+    /// One cell as it travels to the page; a blank is `None`.
+    pub fn shown(&self, row: usize) -> Option<String> {
+        Some(self.cell(row).into_owned()).filter(|cell| !cell.is_empty())
     }
 
     /// One cell's meaning. For many cells, use `values`.

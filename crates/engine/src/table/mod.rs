@@ -14,6 +14,7 @@ use rayon::prelude::*;
 use reins_script::{Code, Problem, Schema};
 
 pub use column::Column;
+pub(crate) use column::{Patch, WeakColumn};
 pub use infer::{Doubt, Reading};
 pub use tables::Tables;
 pub use values::Values;
