@@ -3,12 +3,15 @@
 use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 
-use reins_agents::{Answer, Context, Conversation, Proposal, Question, Reply};
+use indicatif::ProgressBar;
+use reins_agents::model::{Exchange, Settings};
+use reins_agents::{Answer, Context, Conversation, Model, Proposal, Question, Reply};
+use reins_script::wording::counted;
 use reins_script::{Code, Problem};
 
 use crate::files::{Loaded, Output};
 use crate::report::{self, Failure, Report};
-use crate::{finish, script_file};
+use crate::{finish, progress, script_file};
 
 /// A model could go on asking for ever, and `--yes` would go on answering.
 const MOST_QUESTIONS: usize = 50;
@@ -27,6 +30,12 @@ pub struct Dialogue {
     /// Send the request to the model even if Reins understands it by itself
     #[arg(long)]
     model_only: bool,
+    /// Send the model names, types and counts, and no cells
+    #[arg(long)]
+    no_values: bool,
+    /// Print every request that went to the model, and its reply
+    #[arg(long)]
+    show_sent: bool,
 }
 
 impl Dialogue {
@@ -39,17 +48,32 @@ impl Dialogue {
         start: impl FnOnce(&mut Conversation, &Context) -> Result<Reply, Problem>,
     ) -> Result<(), Failure> {
         report.notices.extend(loaded.notices.iter().cloned());
+        let private = |mut settings: Settings| {
+            settings.send_values &= !self.no_values;
+            settings
+        };
+        let model = Settings::from_env()?.map(private).map(Model::new);
+        let spinner = progress::spinner(report.json || model.is_none());
+        let on_stage = |stage: &str| spinner.set_message(stage.to_owned());
         let cx = Context {
+            model: model.as_ref(),
             model_only: self.model_only,
+            on_stage: &on_stage,
             ..Context::new(&loaded.tables)
         };
+        let outcome = self.converse(&cx, (!report.json).then_some(&spinner), start);
+        spinner.finish_and_clear();
+        self.account(
+            model.iter().flat_map(Model::take_exchanges).collect(),
+            report,
+        );
         let Proposal {
             mut script,
             notices,
             problems,
             run,
             ..
-        } = self.converse(&cx, !report.json, start)?;
+        } = outcome?;
         report.notices.extend(notices);
         let Some(run) = run else {
             report.steps = script.sentences();
@@ -69,10 +93,34 @@ impl Dialogue {
         finish::deliver(&script, &run, loaded, output, report)
     }
 
+    fn account(&self, exchanges: Vec<Exchange>, report: &mut Report) {
+        if exchanges.is_empty() {
+            return;
+        }
+        let tokens: u64 = exchanges
+            .iter()
+            .flat_map(|exchange| [exchange.prompt_tokens, exchange.reply_tokens])
+            .flatten()
+            .sum();
+        let tokens = if tokens > 0 {
+            format!(", and counted {}", counted(tokens as usize, "token"))
+        } else {
+            String::new()
+        };
+        report.notices.push(format!(
+            "The model got {}{tokens}.",
+            counted(exchanges.len(), "request")
+        ));
+        if self.show_sent {
+            report.sent = exchanges;
+        }
+    }
+
+    /// Without a terminal's spinner, nobody is asked.
     fn converse(
         &self,
         cx: &Context,
-        may_prompt: bool,
+        spinner: Option<&ProgressBar>,
         start: impl FnOnce(&mut Conversation, &Context) -> Result<Reply, Problem>,
     ) -> Result<Proposal, Failure> {
         let mut conversation = Conversation::default();
@@ -96,10 +144,10 @@ impl Dialogue {
                 Some(text) => conversation.answer(cx, answer(text, &question))?,
                 None if self.yes && conversation.is_guessing() => return Err(declined(question)),
                 None if self.yes => conversation.answer(cx, Answer::Choice(0))?,
-                None if may_prompt && io::stdin().is_terminal() => {
-                    prompt(&mut conversation, cx, question)?
-                }
-                None => return Err(Failure::Question(question)),
+                None => match spinner.filter(|_| io::stdin().is_terminal()) {
+                    Some(spinner) => prompt(&mut conversation, cx, question, spinner)?,
+                    None => return Err(Failure::Question(question)),
+                },
             };
         }
         Err(Failure::unsupported(
@@ -137,18 +185,22 @@ fn prompt(
     conversation: &mut Conversation,
     cx: &Context,
     question: Question,
+    spinner: &ProgressBar,
 ) -> Result<Reply, Failure> {
-    eprint!("{}", report::asking(&question));
+    let mut said = report::asking(&question);
     loop {
-        eprint!("A number, or your own words: ");
         let mut line = String::new();
-        if io::stdin().read_line(&mut line)? == 0 {
+        let read = spinner.suspend(|| {
+            eprint!("{}A number, or your own words: ", std::mem::take(&mut said));
+            io::stdin().read_line(&mut line)
+        });
+        if read? == 0 {
             return Err(Failure::Question(question));
         }
         if !line.trim().is_empty() {
             match conversation.answer(cx, answer(&line, &question)) {
                 Ok(reply) => return Ok(reply),
-                Err(problem) => eprintln!("{problem}"),
+                Err(problem) => said = format!("{problem}\n"),
             }
         }
     }

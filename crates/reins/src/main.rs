@@ -5,6 +5,7 @@ mod commands;
 mod dialogue;
 mod files;
 mod finish;
+mod progress;
 mod report;
 mod script_file;
 

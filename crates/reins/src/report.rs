@@ -6,6 +6,7 @@ use std::io::{self, Write as _};
 use std::process::ExitCode;
 
 use reins_agents::Question;
+use reins_agents::model::Exchange;
 use reins_script::{Code, Problem};
 use serde::Serialize;
 
@@ -38,6 +39,8 @@ pub struct Report {
     suggestions: Vec<String>,
     #[serde(skip_serializing_if = "String::is_empty")]
     output: String,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub sent: Vec<Exchange>,
 }
 
 #[derive(Debug, Serialize)]
@@ -153,6 +156,13 @@ impl Report {
 
     fn in_words(&self) -> String {
         let mut words = String::new();
+        for exchange in &self.sent {
+            let _ = writeln!(
+                words,
+                "{}",
+                serde_json::to_string_pretty(exchange).unwrap_or_default()
+            );
+        }
         for (index, step) in self.steps.iter().enumerate() {
             let effect = self
                 .effects

@@ -1,34 +1,20 @@
-//! A language model, behind any OpenAI-compatible endpoint.
+//! A language model, behind any OpenAI-compatible endpoint. It proposes typed steps and nothing
+//! else: what it writes is checked, tried and shown like any other script.
 
-use std::ops::Range;
+pub(crate) mod brief;
+mod catalogue;
+pub(crate) mod client;
+mod diagnosis;
+mod failure;
+mod intent;
+mod profile;
+mod prompts;
+mod schema;
+mod settings;
+mod synthesis;
 
-use reins_script::{Code, Problem, Script};
-
-use crate::Context;
-use crate::sources::{Found, Task};
-
-pub struct Model;
-
-impl Model {
-    pub(crate) fn sends_values(&self) -> bool {
-        true
-    }
-}
-
-fn absent() -> Problem {
-    Problem::new(Code::Unsupported, "This build cannot use a model.")
-}
-
-pub(crate) fn propose(_: &Context, _: &Model, _: &Task) -> Result<Found, Problem> {
-    Err(absent())
-}
-
-pub(crate) fn reword(
-    _: &Context,
-    _: &Model,
-    _: &Script,
-    _: Range<usize>,
-    _: &str,
-) -> Result<Script, Problem> {
-    Err(absent())
-}
+pub use client::{Exchange, Message, Model};
+pub use diagnosis::{Diagnosis, diagnose};
+pub(crate) use intent::propose;
+pub use settings::{Key, PRESETS, Preset, Settings};
+pub(crate) use synthesis::reword;

@@ -1,0 +1,58 @@
+//! The files in `prompts/`, filled in. The system prompts never vary, so endpoints can cache them.
+
+use std::sync::LazyLock;
+
+use super::catalogue;
+
+macro_rules! prompt {
+    ($name:literal) => {
+        include_str!(concat!("../../../../prompts/", $name, ".md"))
+    };
+}
+
+pub(super) static INTENT: LazyLock<String> = LazyLock::new(|| {
+    filled(
+        prompt!("intent"),
+        &[
+            ("operations", &catalogue::purposes()),
+            ("functions", &catalogue::function_names()),
+        ],
+    )
+});
+
+pub(super) static STEPS: LazyLock<String> = LazyLock::new(|| {
+    let operations = catalogue::signatures(|op| catalogue::COMMON.contains(&op));
+    filled(
+        prompt!("steps"),
+        &[
+            ("shapes", &catalogue::shared_shapes()),
+            ("functions", &catalogue::functions()),
+            ("operations", &operations),
+        ],
+    )
+});
+
+pub(super) fn repair(problems: &str) -> String {
+    filled(prompt!("repair"), &[("problems", problems)])
+}
+
+pub(super) fn review(trial: &str) -> String {
+    filled(prompt!("review"), &[("trial", trial)])
+}
+
+pub(super) fn reword(change: &str, sentence: &str) -> String {
+    filled(
+        prompt!("reword"),
+        &[("change", change), ("sentence", sentence)],
+    )
+}
+
+/// Values go in last to first, so that braces in a person's text are never taken for a slot.
+fn filled(template: &str, slots: &[(&str, &str)]) -> String {
+    slots
+        .iter()
+        .rev()
+        .fold(template.trim_end().to_owned(), |text, (name, value)| {
+            text.replacen(&format!("{{{{{name}}}}}"), value, 1)
+        })
+}

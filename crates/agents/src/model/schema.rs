@@ -1,0 +1,121 @@
+//! JSON schemas for replies. They use no references, which llama.cpp would pass over, and they
+//! only guide the model: every reply is checked here all the same.
+
+use reins_script::sentence::{FieldKind, Form, FormChoice, FormField};
+use serde_json::{Map, Value as Json, json};
+
+use super::catalogue::FORMS;
+
+/// Stands for a step of the script that is waiting.
+pub(super) const EXISTING: &str = "existing";
+
+fn object(properties: Json, required: &[&str]) -> Json {
+    json!({ "type": "object", "properties": properties, "required": required, "additionalProperties": false })
+}
+
+fn array(items: Json) -> Json {
+    json!({ "type": "array", "items": items })
+}
+
+pub(super) fn of_intent() -> Json {
+    let text = json!({ "type": "string" });
+    let ops: Vec<&str> = FORMS
+        .iter()
+        .map(|form| form.op.as_str())
+        .chain([EXISTING])
+        .collect();
+    let step = object(
+        json!({ "op": { "type": "string", "enum": ops }, "what": text }),
+        &["op", "what"],
+    );
+    let verdict = json!({ "type": "string", "enum": ["plan", "question", "decline"] });
+    let properties = json!({ "verdict": verdict, "summary": text, "plan": array(step), "question": text, "choices": array(text.clone()), "reason": text });
+    object(properties, &["verdict"])
+}
+
+pub(super) fn of_steps(wanted: impl Fn(&str) -> bool) -> Json {
+    let existing = object(
+        json!({ "op": { "type": "string", "enum": [EXISTING] }, "step": { "type": "integer" } }),
+        &["op", "step"],
+    );
+    let steps: Vec<Json> = FORMS
+        .iter()
+        .filter(|form| wanted(&form.op))
+        .map(of_step)
+        .chain([existing])
+        .collect();
+    object(
+        json!({ "steps": array(json!({ "anyOf": steps })), "reason": { "type": "string" } }),
+        &["steps"],
+    )
+}
+
+fn of_step(form: &Form) -> Json {
+    // Grammars keep the order of the properties, and the operation has to be chosen first.
+    let mut properties = Map::from_iter([(
+        "op".to_owned(),
+        json!({ "type": "string", "enum": [form.op] }),
+    )]);
+    let mut fields: Vec<&FormField> = form.fields.iter().collect();
+    fields.sort_by_key(|field| field.name != "tables");
+    properties.extend(
+        fields
+            .iter()
+            .map(|field| (field.name.clone(), of_field(field))),
+    );
+    properties.insert("unsettled".to_owned(), array(json!({ "type": "string" })));
+    object(
+        properties.into(),
+        &[vec!["op"], required(&form.fields)].concat(),
+    )
+}
+
+fn required(fields: &[FormField]) -> Vec<&str> {
+    fields
+        .iter()
+        .filter(|field| {
+            !field.optional && !matches!(field.kind, FieldKind::Flag | FieldKind::Choice)
+        })
+        .map(|field| field.name.as_str())
+        .collect()
+}
+
+fn of_fields(fields: &[FormField]) -> Json {
+    match fields {
+        [whole] if whole.name.is_empty() => of_field(whole),
+        _ => object(
+            fields
+                .iter()
+                .map(|field| (field.name.clone(), of_field(field)))
+                .collect(),
+            &required(fields),
+        ),
+    }
+}
+
+fn of_field(field: &FormField) -> Json {
+    match field.kind {
+        FieldKind::Count => json!({ "type": "integer" }),
+        FieldKind::Number => json!({ "type": "number" }),
+        FieldKind::Flag => json!({ "type": "boolean" }),
+        FieldKind::Items => array(of_fields(&field.fields)),
+        FieldKind::Choice | FieldKind::Columns => of_choices(&field.choices),
+        _ => json!({ "type": "string" }),
+    }
+}
+
+fn of_choices(choices: &[FormChoice]) -> Json {
+    let (plain, carrying): (Vec<&FormChoice>, Vec<&FormChoice>) =
+        choices.iter().partition(|choice| choice.fields.is_empty());
+    let words = (!plain.is_empty()).then(|| json!({ "type": "string", "enum": plain.iter().map(|choice| &choice.value).collect::<Vec<_>>() }));
+    let of_choice = |choice: &FormChoice| match choice.value.as_str() {
+        "" => of_fields(&choice.fields),
+        tag => object(json!({ tag: of_fields(&choice.fields) }), &[tag]),
+    };
+    match words {
+        Some(words) if carrying.is_empty() => words,
+        words => {
+            json!({ "anyOf": words.into_iter().chain(carrying.into_iter().map(of_choice)).collect::<Vec<_>>() })
+        }
+    }
+}
