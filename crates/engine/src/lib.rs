@@ -6,9 +6,11 @@ mod effect;
 mod evaluate;
 mod groups;
 mod plan;
+pub mod read;
 mod run;
 pub mod store;
 mod table;
+pub mod write;
 
 pub use effect::Effect;
 pub use evaluate::{evaluate, rows_where};

@@ -1,0 +1,25 @@
+//! Keeps a spreadsheet from running text as a formula, in a way that reading undoes.
+
+use reins_script::spelling::read_number;
+
+/// Whether the cell must be written after an apostrophe. A cell that already looks guarded gets
+/// one more, so that reading can always take one away.
+#[inline]
+pub fn needs_guard(cell: &str) -> bool {
+    !matches!(cell.as_bytes().first(), None | Some(b'0'..=b'9' | b'A'..=b'z')) && is_formula(cell.trim_start_matches('\''))
+}
+
+pub fn is_guarded(cell: &str) -> bool {
+    cell.strip_prefix('\'').is_some_and(needs_guard)
+}
+
+fn is_formula(cell: &str) -> bool {
+    let cell = cell.trim_start();
+    let Some(rest) = cell.strip_prefix(['=', '+', '-', '@', '＝', '＋', '－', '＠']) else {
+        return false;
+    };
+    // A signed amount or a row of dashes computes nothing.
+    let is_amount = rest.chars().all(|c| c.is_ascii_digit() || c.is_whitespace() || ".,%$€£¥".contains(c));
+    let is_inert = is_amount || rest.bytes().all(|byte| byte == b'-') || read_number(cell, None).is_some();
+    !(rest.is_empty() || cell.starts_with(['+', '-']) && is_inert)
+}
