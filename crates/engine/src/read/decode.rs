@@ -17,30 +17,54 @@ pub struct Decoded {
 
 pub fn decode(bytes: Vec<u8>, options: &ReadOptions) -> Result<Decoded, Problem> {
     let named = |label: &String| {
-        Encoding::for_label_no_replacement(label.as_bytes())
-            .ok_or_else(|| bad_file(format!("“{label}” is not an encoding. Try utf-8, utf-16le or windows-1252.")))
+        Encoding::for_label_no_replacement(label.as_bytes()).ok_or_else(|| {
+            bad_file(format!(
+                "“{label}” is not an encoding. Try utf-8, utf-16le or windows-1252."
+            ))
+        })
     };
     let chosen = options.encoding.as_ref().map(named).transpose()?;
     // UTF-8 is kept where it lies, so that cells can point into it.
     let bytes = match String::from_utf8(bytes) {
-        Ok(text) if chosen.is_none_or(|encoding| encoding == UTF_8) => return Ok(Decoded { text, encoding: UTF_8, notice: None }),
+        Ok(text) if chosen.is_none_or(|encoding| encoding == UTF_8) => {
+            return Ok(Decoded {
+                text,
+                encoding: UTF_8,
+                notice: None,
+            });
+        }
         Ok(text) => text.into_bytes(),
         Err(error) => error.into_bytes(),
     };
     let (text, encoding, is_damaged) = chosen.unwrap_or_else(|| guess(&bytes)).decode(&bytes);
     limits::allow_bytes(text.len() as u64)?;
     let notice = if is_damaged {
-        let line = text.split('\u{fffd}').next().unwrap_or_default().matches('\n').count() + 1;
-        Some(format!("Some bytes are not valid {}, first on line {line}, and are shown as �. Another encoding may fit.", encoding.name()))
+        let line = text
+            .split('\u{fffd}')
+            .next()
+            .unwrap_or_default()
+            .matches('\n')
+            .count()
+            + 1;
+        Some(format!(
+            "Some bytes are not valid {}, first on line {line}, and are shown as �. Another encoding may fit.",
+            encoding.name()
+        ))
     } else {
         let is_guess = chosen.is_none() && Encoding::for_bom(&bytes).is_none();
         is_guess.then(|| format!("The file is not UTF-8, and was read as {}. If letters look wrong, choose another encoding.", encoding.name()))
     };
-    Ok(Decoded { text: text.into_owned(), encoding, notice: notice.map(Notice::new) })
+    Ok(Decoded {
+        text: text.into_owned(),
+        encoding,
+        notice: notice.map(Notice::new),
+    })
 }
 
 fn guess(bytes: &[u8]) -> &'static Encoding {
-    let end = bytes.len().min(Encoding::ascii_valid_up_to(bytes) + EVIDENCE);
+    let end = bytes
+        .len()
+        .min(Encoding::ascii_valid_up_to(bytes) + EVIDENCE);
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     detector.feed(&bytes[..end], end == bytes.len());
     detector.guess(None, Utf8Detection::Deny)

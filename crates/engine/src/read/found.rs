@@ -27,9 +27,24 @@ pub struct Found {
 }
 
 impl Found {
-    pub(super) fn new(name: &str, table: Table, options: &ReadOptions, format: FileFormat) -> Found {
-        let source = Source { format, ..Source::default() };
-        Found { name: name.to_owned(), table, notices: Vec::new(), options: options.clone(), header: Vec::new(), source }
+    pub(super) fn new(
+        name: &str,
+        table: Table,
+        options: &ReadOptions,
+        format: FileFormat,
+    ) -> Found {
+        let source = Source {
+            format,
+            ..Source::default()
+        };
+        Found {
+            name: name.to_owned(),
+            table,
+            notices: Vec::new(),
+            options: options.clone(),
+            header: Vec::new(),
+            source,
+        }
     }
 }
 
@@ -49,11 +64,20 @@ pub struct Offer {
 
 impl Notice {
     pub(super) fn new(text: impl Into<String>) -> Notice {
-        Notice { text: text.into(), offer: None }
+        Notice {
+            text: text.into(),
+            offer: None,
+        }
     }
 
     pub(super) fn offering(self, text: &str, options: ReadOptions) -> Notice {
-        Notice { offer: Some(Offer { text: text.to_owned(), options }), ..self }
+        Notice {
+            offer: Some(Offer {
+                text: text.to_owned(),
+                options,
+            }),
+            ..self
+        }
     }
 }
 
@@ -116,7 +140,9 @@ pub(super) fn numbered(noun: &str, numbers: impl IntoIterator<Item = u32>) -> St
     let numbers: Vec<u32> = numbers.into_iter().collect();
     match numbers.as_slice() {
         [one] => format!("{noun} {one}"),
-        [first, _, .., last] if last.checked_sub(*first) == Some(numbers.len() as u32 - 1) => format!("{noun}s {first} to {last}"),
+        [first, _, .., last] if last.checked_sub(*first) == Some(numbers.len() as u32 - 1) => {
+            format!("{noun}s {first} to {last}")
+        }
         _ => format!("{noun}s {}", reins_script::wording::listed(numbers)),
     }
 }

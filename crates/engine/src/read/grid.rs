@@ -27,7 +27,10 @@ pub struct Span {
 impl Span {
     #[inline]
     pub fn of(bytes: Range<usize>) -> Span {
-        Span { start: bytes.start as u32, length: (bytes.end - bytes.start) as u32 }
+        Span {
+            start: bytes.start as u32,
+            length: (bytes.end - bytes.start) as u32,
+        }
     }
 
     pub fn len(self) -> usize {
@@ -46,7 +49,10 @@ impl Span {
     }
 
     pub fn without_first_byte(self) -> Span {
-        Span { start: self.start + 1, length: self.length - 1 }
+        Span {
+            start: self.start + 1,
+            length: self.length - 1,
+        }
     }
 }
 
@@ -62,7 +68,10 @@ impl Part {
     pub fn store(&mut self, text: &str) -> Span {
         let start = self.own.len() as u32 | OWN;
         self.own.push_str(text);
-        Span { start, length: text.len() as u32 }
+        Span {
+            start,
+            length: text.len() as u32,
+        }
     }
 }
 
@@ -125,20 +134,32 @@ impl Grid {
     pub fn cell(&self, row: u32, column: usize) -> &str {
         let row = &self.rows[row as usize];
         let part = &self.parts[row.part as usize];
-        if column < row.cells as usize { part.spans[row.first as usize + column].text(&self.file, &part.own) } else { "" }
+        if column < row.cells as usize {
+            part.spans[row.first as usize + column].text(&self.file, &part.own)
+        } else {
+            ""
+        }
     }
 
     /// Whether the cell stood in double quotes in the file.
     pub fn is_quoted(&self, row: u32, column: usize) -> bool {
         let row = &self.rows[row as usize];
-        let span = self.parts[row.part as usize].spans.get(row.first as usize + column);
-        span.is_some_and(|span| self.file.as_bytes().get((span.start as usize).wrapping_sub(1)) == Some(&b'"'))
+        let span = self.parts[row.part as usize]
+            .spans
+            .get(row.first as usize + column);
+        span.is_some_and(|span| {
+            self.file
+                .as_bytes()
+                .get((span.start as usize).wrapping_sub(1))
+                == Some(&b'"')
+        })
     }
 
     /// Takes an empty cell out of a row. Those after it move left.
     pub fn remove_cell(&mut self, row: u32, column: usize) {
         let row = &mut self.rows[row as usize];
-        self.parts[row.part as usize].spans[row.first as usize..][column..row.cells as usize].rotate_left(1);
+        self.parts[row.part as usize].spans[row.first as usize..][column..row.cells as usize]
+            .rotate_left(1);
         row.cells -= 1;
     }
 
@@ -148,25 +169,61 @@ impl Grid {
 
     /// These columns of these rows. Their cells point into the file's text, which is not copied.
     pub fn columns(&self, rows: &[u32], columns: &[usize]) -> Vec<StringChunked> {
-        let mut views: Vec<Vec<View>> = columns.par_iter().map(|_| vec![View::default(); rows.len()]).collect();
-        let mut blocks: Vec<Vec<&mut [View]>> = rows.chunks(BLOCK).map(|_| Vec::with_capacity(columns.len())).collect();
+        let mut views: Vec<Vec<View>> = columns
+            .par_iter()
+            .map(|_| vec![View::default(); rows.len()])
+            .collect();
+        let mut blocks: Vec<Vec<&mut [View]>> = rows
+            .chunks(BLOCK)
+            .map(|_| Vec::with_capacity(columns.len()))
+            .collect();
         for column in &mut views {
-            column.chunks_mut(BLOCK).zip(&mut blocks).for_each(|(views, block)| block.push(views));
+            column
+                .chunks_mut(BLOCK)
+                .zip(&mut blocks)
+                .for_each(|(views, block)| block.push(views));
         }
-        blocks.into_par_iter().zip(rows.par_chunks(BLOCK)).for_each(|(mut block, rows)| {
-            for (index, row) in rows.iter().enumerate().filter(|(_, row)| **row != BLANK_ROW) {
-                let row = &self.rows[*row as usize];
-                let part = &self.parts[row.part as usize];
-                let spans = &part.spans[row.first as usize..][..row.cells as usize];
-                for (views, span) in block.iter_mut().zip(columns.iter().map_while(|column| spans.get(*column))) {
-                    let buffer = if span.start & OWN == 0 { 0 } else { row.part + 1 };
-                    views[index] = view(span.text(&self.file, &part.own).as_bytes(), buffer, span.start & !OWN);
+        blocks
+            .into_par_iter()
+            .zip(rows.par_chunks(BLOCK))
+            .for_each(|(mut block, rows)| {
+                for (index, row) in rows
+                    .iter()
+                    .enumerate()
+                    .filter(|(_, row)| **row != BLANK_ROW)
+                {
+                    let row = &self.rows[*row as usize];
+                    let part = &self.parts[row.part as usize];
+                    let spans = &part.spans[row.first as usize..][..row.cells as usize];
+                    for (views, span) in block
+                        .iter_mut()
+                        .zip(columns.iter().map_while(|column| spans.get(*column)))
+                    {
+                        let buffer = if span.start & OWN == 0 {
+                            0
+                        } else {
+                            row.part + 1
+                        };
+                        views[index] = view(
+                            span.text(&self.file, &part.own).as_bytes(),
+                            buffer,
+                            span.start & !OWN,
+                        );
+                    }
                 }
-            }
-        });
-        let own = self.parts.iter().map(|part| Buffer::from(part.own.as_bytes().to_vec()));
-        let buffers: Buffer<Buffer<u8>> = [Buffer::from_owner(SharedText(Arc::clone(&self.file)))].into_iter().chain(own).collect();
-        views.into_par_iter().map(|views| array(views, &buffers)).collect()
+            });
+        let own = self
+            .parts
+            .iter()
+            .map(|part| Buffer::from(part.own.as_bytes().to_vec()));
+        let buffers: Buffer<Buffer<u8>> = [Buffer::from_owner(SharedText(Arc::clone(&self.file)))]
+            .into_iter()
+            .chain(own)
+            .collect();
+        views
+            .into_par_iter()
+            .map(|views| array(views, &buffers))
+            .collect()
     }
 }
 
@@ -177,19 +234,38 @@ fn view(text: &[u8], buffer: u32, offset: u32) -> View {
 
 #[allow(unsafe_code)]
 fn array(views: Vec<View>, buffers: &Buffer<Buffer<u8>>) -> StringChunked {
-    let (shortest, longest) = views.iter().fold((u32::MAX, 0), |(least, most), view| (view.length.min(least), view.length.max(most)));
-    let validity = (shortest == 0).then(|| Bitmap::from_trusted_len_iter(views.iter().map(|view| view.length > 0)));
-    let buffers = if longest > View::MAX_INLINE_SIZE { buffers.clone() } else { Buffer::default() };
+    let (shortest, longest) = views.iter().fold((u32::MAX, 0), |(least, most), view| {
+        (view.length.min(least), view.length.max(most))
+    });
+    let validity = (shortest == 0)
+        .then(|| Bitmap::from_trusted_len_iter(views.iter().map(|view| view.length > 0)));
+    let buffers = if longest > View::MAX_INLINE_SIZE {
+        buffers.clone()
+    } else {
+        Buffer::default()
+    };
     // SAFETY: `Grid::columns` makes each view from a `&str` that it sliced, with checks, out of the
     // buffer and at the offset that the view names. Validating them again would slow reading by half.
-    let array = unsafe { Utf8ViewArray::new_unchecked_unknown_md(ArrowDataType::Utf8View, views.into(), buffers, validity, None) };
+    let array = unsafe {
+        Utf8ViewArray::new_unchecked_unknown_md(
+            ArrowDataType::Utf8View,
+            views.into(),
+            buffers,
+            validity,
+            None,
+        )
+    };
     StringChunked::with_chunk(PlSmallStr::EMPTY, array)
 }
 
 /// `A`, `B`, … `AA`.
 pub fn column_letters(column: usize) -> String {
     let last = char::from(b'A' + (column % 26) as u8);
-    if column < 26 { last.into() } else { format!("{}{last}", column_letters(column / 26 - 1)) }
+    if column < 26 {
+        last.into()
+    } else {
+        format!("{}{last}", column_letters(column / 26 - 1))
+    }
 }
 
 impl Area {
@@ -197,9 +273,19 @@ impl Area {
     pub fn parse(text: &str) -> Option<Area> {
         let corner = |text: &str| {
             let text = text.trim().replace('$', "").to_ascii_uppercase();
-            let (letters, digits) = text.split_at(text.find(|c: char| !c.is_ascii_uppercase()).unwrap_or(text.len()));
-            let row = if digits.is_empty() { None } else { Some(digits.parse::<u32>().ok()?) };
-            let column = letters.bytes().take(5).fold(0, |sum, letter| sum * 26 + usize::from(letter - b'A') + 1);
+            let (letters, digits) = text.split_at(
+                text.find(|c: char| !c.is_ascii_uppercase())
+                    .unwrap_or(text.len()),
+            );
+            let row = if digits.is_empty() {
+                None
+            } else {
+                Some(digits.parse::<u32>().ok()?)
+            };
+            let column = letters
+                .bytes()
+                .take(5)
+                .fold(0, |sum, letter| sum * 26 + usize::from(letter - b'A') + 1);
             (letters.len() <= 4).then_some((row, Some(column).filter(|column| *column > 0)))
         };
         let (from, to) = text.split_once(':').unwrap_or((text, ""));
@@ -212,7 +298,15 @@ impl Area {
 
 impl std::fmt::Display for Area {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let (left, right) = (column_letters(self.columns.start), column_letters(self.columns.end.saturating_sub(1)));
-        write!(f, "{left}{}:{right}{}", self.rows.start, self.rows.end.saturating_sub(1))
+        let (left, right) = (
+            column_letters(self.columns.start),
+            column_letters(self.columns.end.saturating_sub(1)),
+        );
+        write!(
+            f,
+            "{left}{}:{right}{}",
+            self.rows.start,
+            self.rows.end.saturating_sub(1)
+        )
     }
 }

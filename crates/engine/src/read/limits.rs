@@ -14,36 +14,61 @@ const MOST_CELLS: usize = 500_000_000;
 const MOST_SPARSE_CELLS: usize = 50_000_000;
 
 pub fn too_large(found: &str, most: &str) -> Problem {
-    Problem::new(Code::TooLarge, format!("{found}, and Reins reads up to {most}."))
+    Problem::new(
+        Code::TooLarge,
+        format!("{found}, and Reins reads up to {most}."),
+    )
 }
 
 pub fn allow_bytes(bytes: u64) -> Result<(), Problem> {
     if bytes > MOST_BYTES as u64 {
-        return Err(too_large("It holds more than 2 GB", "2 GB. Split it into smaller files"));
+        return Err(too_large(
+            "It holds more than 2 GB",
+            "2 GB. Split it into smaller files",
+        ));
     }
     Ok(())
 }
 
 pub fn allow_tables(tables: usize) -> Result<(), Problem> {
     if tables > MOST_TABLES {
-        return Err(too_large(&format!("It holds {}", counted(tables, "table")), &counted(MOST_TABLES, "table")));
+        return Err(too_large(
+            &format!("It holds {}", counted(tables, "table")),
+            &counted(MOST_TABLES, "table"),
+        ));
     }
     Ok(())
 }
 
 pub fn long_cell(place: &str) -> Problem {
-    too_large(&format!("A cell on {place} is longer than 16 MB"), "16 MB in a cell")
+    too_large(
+        &format!("A cell on {place} is longer than 16 MB"),
+        "16 MB in a cell",
+    )
 }
 
 /// `stored` is how many of the cells the file spells out.
 pub fn allow_shape(rows: usize, columns: usize, stored: usize) -> Result<(), Problem> {
     if columns > MOST_COLUMNS {
-        return Err(too_large(&format!("It has {}", counted(columns, "column")), &counted(MOST_COLUMNS, "column")));
+        return Err(too_large(
+            &format!("It has {}", counted(columns, "column")),
+            &counted(MOST_COLUMNS, "column"),
+        ));
     }
-    let most = stored.saturating_mul(20).clamp(MOST_SPARSE_CELLS, MOST_CELLS);
+    let most = stored
+        .saturating_mul(20)
+        .clamp(MOST_SPARSE_CELLS, MOST_CELLS);
     if rows.saturating_mul(columns) > most {
-        let found = format!("It has {} and {}", counted(rows, "row"), counted(columns, "column"));
-        let most = format!("{}, or {} when nearly all are empty", counted(MOST_CELLS, "cell"), counted(MOST_SPARSE_CELLS, "cell"));
+        let found = format!(
+            "It has {} and {}",
+            counted(rows, "row"),
+            counted(columns, "column")
+        );
+        let most = format!(
+            "{}, or {} when nearly all are empty",
+            counted(MOST_CELLS, "cell"),
+            counted(MOST_SPARSE_CELLS, "cell")
+        );
         return Err(too_large(&found, &most));
     }
     Ok(())

@@ -81,7 +81,10 @@ impl ReadOptions {
 
     pub fn from_map(map: &Map<String, Value>) -> Result<ReadOptions, Problem> {
         serde_json::from_value(Value::Object(map.clone())).map_err(|error| {
-            Problem::new(Code::BadScript, format!("The options for reading a file are not understood: {error}."))
+            Problem::new(
+                Code::BadScript,
+                format!("The options for reading a file are not understood: {error}."),
+            )
         })
     }
 

@@ -1,11 +1,19 @@
 //! What a cell looks like. Headers, notes and separators are told apart by this; types are not.
 
 use reins_script::Spelling;
-use reins_script::spelling::{DecimalMark, DateOrder, USUAL_LATEST_YEAR, means_missing, read_date_time, read_number, read_time};
+use reins_script::spelling::{
+    DateOrder, DecimalMark, USUAL_LATEST_YEAR, means_missing, read_date_time, read_number,
+    read_time,
+};
 
 /// Words that stand in for a value, and so do not make a row a header.
-const STAND_INS: &[&str] = &["unknown", "missing", "tbd", "tba", "pending", "absent", "?", "..", "...", "…", "*", "**", "inf", "infinity"];
-const AROUND_NUMBERS: &[char] = &['$', '€', '£', '¥', '₹', '%', '<', '>', '~', '*', ' ', '\u{a0}'];
+const STAND_INS: &[&str] = &[
+    "unknown", "missing", "tbd", "tba", "pending", "absent", "?", "..", "...", "…", "*", "**",
+    "inf", "infinity",
+];
+const AROUND_NUMBERS: &[char] = &[
+    '$', '€', '£', '¥', '₹', '%', '<', '>', '~', '*', ' ', '\u{a0}',
+];
 const LONGEST_VALUE: usize = 48;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -26,13 +34,18 @@ impl Shape {
         let cell = cell.trim();
         let is = |word: &&str| word.eq_ignore_ascii_case(cell);
         let is_error = cell.starts_with('#') && cell.ends_with(['!', '?']);
-        let is_mail = || cell.split_once('@').is_some_and(|(user, host)| !user.is_empty() && host.contains('.'));
+        let is_mail = || {
+            cell.split_once('@')
+                .is_some_and(|(user, host)| !user.is_empty() && host.contains('.'))
+        };
         match cell {
             "" => Shape::Blank,
             _ if means_missing(cell) || STAND_INS.iter().any(is) || is_error => Shape::Missing,
             _ if ["true", "false"].iter().any(is) => Shape::Flag,
             _ if !cell.contains(' ') && (cell.contains("://") || is_mail()) => Shape::Address,
-            _ if cell.len() > LONGEST_VALUE || !cell.bytes().any(|byte| byte.is_ascii_digit()) => Shape::Word,
+            _ if cell.len() > LONGEST_VALUE || !cell.bytes().any(|byte| byte.is_ascii_digit()) => {
+                Shape::Word
+            }
             _ if cell.len() == 4 && matches!(cell.parse(), Ok(1800..=2100)) => Shape::Year,
             _ if number(cell).is_some() => Shape::Number,
             _ if is_moment(cell) => Shape::Moment,
@@ -53,12 +66,22 @@ impl Shape {
 /// The cell as a number in either convention, whatever signs surround it.
 pub fn number(cell: &str) -> Option<f64> {
     let digits = cell.trim_matches(AROUND_NUMBERS);
-    [DecimalMark::Point, DecimalMark::Comma].into_iter().find_map(|mark| read_number(digits, Some(mark)))?.as_f64()
+    [DecimalMark::Point, DecimalMark::Comma]
+        .into_iter()
+        .find_map(|mark| read_number(digits, Some(mark)))?
+        .as_f64()
 }
 
 fn is_moment(cell: &str) -> bool {
-    let spelling = |order| Spelling { date_order: Some(order), latest_year: Some(USUAL_LATEST_YEAR), ..Spelling::default() };
-    read_time(cell).is_some() || [DateOrder::DayFirst, DateOrder::MonthFirst].into_iter().any(|order| read_date_time(cell, &spelling(order)).is_some())
+    let spelling = |order| Spelling {
+        date_order: Some(order),
+        latest_year: Some(USUAL_LATEST_YEAR),
+        ..Spelling::default()
+    };
+    read_time(cell).is_some()
+        || [DateOrder::DayFirst, DateOrder::MonthFirst]
+            .into_iter()
+            .any(|order| read_date_time(cell, &spelling(order)).is_some())
 }
 
 pub fn words(cell: &str) -> usize {

@@ -16,12 +16,20 @@ struct Style {
     is_one_column: bool,
 }
 
-pub fn write(out: &mut (impl Write + Send), table: &Table, options: &WriteOptions) -> io::Result<()> {
+pub fn write(
+    out: &mut (impl Write + Send),
+    table: &Table,
+    options: &WriteOptions,
+) -> io::Result<()> {
     if table.width() == 0 {
         return Ok(());
     }
     let style = Style::new(table, options);
-    let mut top = Vec::from(if options.format == Format::ExcelCsv { "\u{feff}" } else { "" });
+    let mut top = Vec::from(if options.format == Format::ExcelCsv {
+        "\u{feff}"
+    } else {
+        ""
+    });
     if !table.headerless {
         match &options.header {
             Some(header) => style.row(header.iter().map(String::as_str), &mut top),
@@ -29,27 +37,59 @@ pub fn write(out: &mut (impl Write + Send), table: &Table, options: &WriteOption
         }
     }
     out.write_all(&top)?;
-    let columns: Vec<Values> = table.columns().par_iter().map(|column| column.plain().text_values()).collect();
-    in_order(out, table, |rows, bytes| rows.for_each(|row| style.row(columns.iter().map(|column| column.str(row).unwrap_or_default()), bytes)))
+    let columns: Vec<Values> = table
+        .columns()
+        .par_iter()
+        .map(|column| column.plain().text_values())
+        .collect();
+    in_order(out, table, |rows, bytes| {
+        rows.for_each(|row| {
+            style.row(
+                columns
+                    .iter()
+                    .map(|column| column.str(row).unwrap_or_default()),
+                bytes,
+            )
+        })
+    })
 }
 
 impl Style {
     fn new(table: &Table, options: &WriteOptions) -> Style {
-        let delimiter = if options.format == Format::Tsv { b'\t' } else { b',' };
+        let delimiter = if options.format == Format::Tsv {
+            b'\t'
+        } else {
+            b','
+        };
         let is_one_column = table.width() == 1;
         let mut special = [false; 256];
         // With no separator on its lines, a file of one column could be read as having another.
         let others: &[u8] = if is_one_column { b",;\t|" } else { b"" };
-        [delimiter, b'"', b'\n', b'\r'].iter().chain(others).for_each(|byte| special[usize::from(*byte)] = true);
-        let line_end: &[u8] = if options.format == Format::ExcelCsv { b"\r\n" } else { b"\n" };
-        Style { delimiter, line_end, is_exact: options.exact, special, is_one_column }
+        [delimiter, b'"', b'\n', b'\r']
+            .iter()
+            .chain(others)
+            .for_each(|byte| special[usize::from(*byte)] = true);
+        let line_end: &[u8] = if options.format == Format::ExcelCsv {
+            b"\r\n"
+        } else {
+            b"\n"
+        };
+        Style {
+            delimiter,
+            line_end,
+            is_exact: options.exact,
+            special,
+            is_one_column,
+        }
     }
 
     #[inline]
     fn row<'a>(&self, cells: impl Iterator<Item = &'a str>, bytes: &mut Vec<u8>) {
         for cell in cells {
             let is_guarded = !self.is_exact && guard::needs_guard(cell);
-            let is_special = cell.bytes().fold(false, |found, byte| found | self.special[usize::from(byte)]);
+            let is_special = cell
+                .bytes()
+                .fold(false, |found, byte| found | self.special[usize::from(byte)]);
             if is_special || self.is_one_column && cell.is_empty() {
                 bytes.extend_from_slice(if is_guarded { b"\"'" } else { b"\"" });
                 for piece in cell.split_inclusive('"') {

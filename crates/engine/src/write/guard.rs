@@ -6,7 +6,8 @@ use reins_script::spelling::read_number;
 /// one more, so that reading can always take one away.
 #[inline]
 pub fn needs_guard(cell: &str) -> bool {
-    !matches!(cell.as_bytes().first(), None | Some(b'0'..=b'9' | b'A'..=b'z')) && is_formula(cell.trim_start_matches('\''))
+    !matches!(cell.as_bytes().first(), None | Some(b'0'..=b'9' | b'A'..=b'z'))
+        && is_formula(cell.trim_start_matches('\''))
 }
 
 pub fn is_guarded(cell: &str) -> bool {
@@ -19,7 +20,10 @@ fn is_formula(cell: &str) -> bool {
         return false;
     };
     // A signed amount or a row of dashes computes nothing.
-    let is_amount = rest.chars().all(|c| c.is_ascii_digit() || c.is_whitespace() || ".,%$€£¥".contains(c));
-    let is_inert = is_amount || rest.bytes().all(|byte| byte == b'-') || read_number(cell, None).is_some();
+    let is_amount = rest
+        .chars()
+        .all(|c| c.is_ascii_digit() || c.is_whitespace() || ".,%$€£¥".contains(c));
+    let is_inert =
+        is_amount || rest.bytes().all(|byte| byte == b'-') || read_number(cell, None).is_some();
     !(rest.is_empty() || cell.starts_with(['+', '-']) && is_inert)
 }

@@ -9,7 +9,10 @@ use super::{in_order, typed};
 use crate::{Table, Values};
 
 pub fn write(out: &mut (impl Write + Send), table: &Table, as_lines: bool) -> io::Result<()> {
-    let keys: Vec<String> = table.names().map(|name| format!("{}:", serde_json::Value::from(name))).collect();
+    let keys: Vec<String> = table
+        .names()
+        .map(|name| format!("{}:", serde_json::Value::from(name)))
+        .collect();
     let columns: Vec<Values> = table.columns().par_iter().map(typed).collect();
     out.write_all(if as_lines { b"" } else { b"[\n" })?;
     in_order(out, table, |rows, bytes| {
@@ -21,7 +24,11 @@ pub fn write(out: &mut (impl Write + Send), table: &Table, as_lines: bool) -> io
                 // Writing to memory cannot fail.
                 let _ = value(&column.get(row), bytes);
             }
-            bytes.extend_from_slice(if as_lines || row + 1 == table.height() { b"}\n" } else { b"},\n" });
+            bytes.extend_from_slice(if as_lines || row + 1 == table.height() {
+                b"}\n"
+            } else {
+                b"},\n"
+            });
         }
     })?;
     out.write_all(if as_lines { b"" } else { b"]\n" })

@@ -51,19 +51,32 @@ const NAMES: &[(&str, Format)] = &[
 
 impl Format {
     pub fn named(name: &str) -> Result<Format, Problem> {
-        let known = NAMES.iter().find(|(known, _)| known.eq_ignore_ascii_case(name));
+        let known = NAMES
+            .iter()
+            .find(|(known, _)| known.eq_ignore_ascii_case(name));
         known.map(|(_, format)| *format).ok_or_else(|| {
-            Problem::new(Code::Unsupported, format!("Reins does not write “{name}” files. It writes {}.", listed(NAMES[..7].iter().map(|(name, _)| name))))
+            Problem::new(
+                Code::Unsupported,
+                format!(
+                    "Reins does not write “{name}” files. It writes {}.",
+                    listed(NAMES[..7].iter().map(|(name, _)| name))
+                ),
+            )
         })
     }
 
     /// A name without an extension is CSV.
     pub fn of_path(path: &Path) -> Result<Format, Problem> {
-        path.extension().map_or(Ok(Format::Csv), |extension| Format::named(&extension.to_string_lossy()))
+        path.extension().map_or(Ok(Format::Csv), |extension| {
+            Format::named(&extension.to_string_lossy())
+        })
     }
 
     pub fn extension(self) -> &'static str {
-        NAMES.iter().find(|(_, format)| *format == self && self != Format::ExcelCsv).map_or("csv", |(name, _)| name)
+        NAMES
+            .iter()
+            .find(|(_, format)| *format == self && self != Format::ExcelCsv)
+            .map_or("csv", |(name, _)| name)
     }
 
     pub fn media_type(self) -> &'static str {
@@ -88,46 +101,91 @@ pub struct WriteOptions {
 }
 
 /// Only a workbook takes more than one table.
-pub fn to(mut out: impl Write + Send, tables: &[(&str, &Table)], options: &WriteOptions) -> Result<(), Problem> {
+pub fn to(
+    mut out: impl Write + Send,
+    tables: &[(&str, &Table)],
+    options: &WriteOptions,
+) -> Result<(), Problem> {
     let written = match (options.format, tables) {
         (Format::Xlsx, _) => return workbook::write(out, tables),
-        (Format::Csv | Format::ExcelCsv | Format::Tsv, [(_, table)]) => delimited::write(&mut out, table, options),
-        (Format::Json | Format::Jsonl, [(_, table)]) => json::write(&mut out, table, options.format == Format::Jsonl),
+        (Format::Csv | Format::ExcelCsv | Format::Tsv, [(_, table)]) => {
+            delimited::write(&mut out, table, options)
+        }
+        (Format::Json | Format::Jsonl, [(_, table)]) => {
+            json::write(&mut out, table, options.format == Format::Jsonl)
+        }
         (Format::Parquet, [(_, table)]) => parquet(&mut out, table),
         (format, _) => {
-            let message = format!("A {} file holds one table, not {}. A workbook can hold several.", format.extension(), counted(tables.len(), "table"));
+            let message = format!(
+                "A {} file holds one table, not {}. A workbook can hold several.",
+                format.extension(),
+                counted(tables.len(), "table")
+            );
             return Err(Problem::new(Code::Unsupported, message));
         }
     };
-    written.and_then(|()| out.flush()).map_err(|error| Problem::new(Code::BadFile, format!("The table could not be written: {error}.")))
+    written.and_then(|()| out.flush()).map_err(|error| {
+        Problem::new(
+            Code::BadFile,
+            format!("The table could not be written: {error}."),
+        )
+    })
 }
 
 /// The file appears whole or not at all: it is written beside its place, and then renamed.
 pub fn path(path: &Path, tables: &[(&str, &Table)], options: &WriteOptions) -> Result<(), Problem> {
-    let failed = |error: io::Error| Problem::new(Code::BadFile, format!("{} cannot be written: {}.", path.display(), error.kind()));
+    let failed = |error: io::Error| {
+        Problem::new(
+            Code::BadFile,
+            format!("{} cannot be written: {}.", path.display(), error.kind()),
+        )
+    };
     let earlier = fs::metadata(path).ok();
     if earlier.as_ref().is_some_and(|earlier| !earlier.is_file()) {
         // A pipe or a device is written to, never replaced.
-        return to(BufWriter::new(fs::File::create(path).map_err(failed)?), tables, options);
+        return to(
+            BufWriter::new(fs::File::create(path).map_err(failed)?),
+            tables,
+            options,
+        );
     }
-    if earlier.as_ref().is_some_and(|earlier| earlier.permissions().readonly()) {
+    if earlier
+        .as_ref()
+        .is_some_and(|earlier| earlier.permissions().readonly())
+    {
         return Err(failed(io::ErrorKind::PermissionDenied.into()));
     }
-    let target = fs::canonicalize(path).or_else(|_| std::path::absolute(path)).map_err(failed)?;
+    let target = fs::canonicalize(path)
+        .or_else(|_| std::path::absolute(path))
+        .map_err(failed)?;
     let folder = target.parent().unwrap_or(Path::new("."));
-    let file = tempfile::Builder::new().prefix(".reins-").make_in(folder, |path| fs::File::create_new(path)).map_err(failed)?;
+    let file = tempfile::Builder::new()
+        .prefix(".reins-")
+        .make_in(folder, |path| fs::File::create_new(path))
+        .map_err(failed)?;
     if let Some(earlier) = earlier {
-        file.as_file().set_permissions(earlier.permissions()).map_err(failed)?;
+        file.as_file()
+            .set_permissions(earlier.permissions())
+            .map_err(failed)?;
     }
     to(BufWriter::new(file.as_file()), tables, options)?;
-    file.persist(target).map(|_| ()).map_err(|error| failed(error.error))
+    file.persist(target)
+        .map(|_| ())
+        .map_err(|error| failed(error.error))
 }
 
 /// A table as CSV text, with no cell guarded.
 pub fn csv(table: &Table) -> String {
     let mut bytes = Vec::new();
     // Writing to memory cannot fail.
-    let _ = delimited::write(&mut bytes, table, &WriteOptions { exact: true, ..WriteOptions::default() });
+    let _ = delimited::write(
+        &mut bytes,
+        table,
+        &WriteOptions {
+            exact: true,
+            ..WriteOptions::default()
+        },
+    );
     String::from_utf8_lossy(&bytes).into_owned()
 }
 
@@ -136,10 +194,19 @@ pub fn safe_name(name: &str) -> String {
     const DEVICES: [&str; 6] = ["con", "prn", "aux", "nul", "com", "lpt"];
     let plain = name.replace(|c: char| c.is_control() || "/\\:*?\"<>|".contains(c), "_");
     let plain = plain[..plain.floor_char_boundary(150)].trim_matches(['.', ' ']);
-    let first_word = plain.split('.').next().unwrap_or(plain).trim_end_matches(|c: char| c.is_ascii_digit());
+    let first_word = plain
+        .split('.')
+        .next()
+        .unwrap_or(plain)
+        .trim_end_matches(|c: char| c.is_ascii_digit());
     match plain {
         "" => "table".to_owned(),
-        _ if DEVICES.iter().any(|device| device.eq_ignore_ascii_case(first_word)) => format!("_{plain}"),
+        _ if DEVICES
+            .iter()
+            .any(|device| device.eq_ignore_ascii_case(first_word)) =>
+        {
+            format!("_{plain}")
+        }
         _ => plain.to_owned(),
     }
 }
@@ -150,22 +217,42 @@ fn typed(column: &Column) -> Values {
 }
 
 fn parquet(out: &mut impl Write, table: &Table) -> io::Result<()> {
-    let columns = table.columns().par_iter().map(|column| typed(column).series().clone().with_name(column.name().into()).into_column());
+    let columns = table.columns().par_iter().map(|column| {
+        typed(column)
+            .series()
+            .clone()
+            .with_name(column.name().into())
+            .into_column()
+    });
     let mut frame = DataFrame::new(table.height(), columns.collect()).map_err(io::Error::other)?;
-    ParquetWriter::new(out).finish(&mut frame).map(|_| ()).map_err(io::Error::other)
+    ParquetWriter::new(out)
+        .finish(&mut frame)
+        .map(|_| ())
+        .map_err(io::Error::other)
 }
 
 /// Turns blocks of rows into bytes in parallel, and writes each batch while the next is made.
-fn in_order(out: &mut (impl Write + Send), table: &Table, render: impl Fn(Range<usize>, &mut Vec<u8>) + Sync) -> io::Result<()> {
+fn in_order(
+    out: &mut (impl Write + Send),
+    table: &Table,
+    render: impl Fn(Range<usize>, &mut Vec<u8>) + Sync,
+) -> io::Result<()> {
     let (rows, block) = (table.height(), BLOCK_CELLS.div_ceil(table.width().max(1)));
     let blocks = rayon::current_num_threads() * 4;
     let (mut ready, mut next) = (vec![Vec::new(); blocks], vec![Vec::new(); blocks]);
     for start in (0..rows).step_by(block * blocks) {
         let fill = |(index, bytes): (usize, &mut Vec<u8>)| {
             bytes.clear();
-            render(rows.min(start + index * block)..rows.min(start + (index + 1) * block), bytes);
+            render(
+                rows.min(start + index * block)..rows.min(start + (index + 1) * block),
+                bytes,
+            );
         };
-        rayon::join(|| ready.iter().try_for_each(|bytes| out.write_all(bytes)), || next.par_iter_mut().enumerate().for_each(fill)).0?;
+        rayon::join(
+            || ready.iter().try_for_each(|bytes| out.write_all(bytes)),
+            || next.par_iter_mut().enumerate().for_each(fill),
+        )
+        .0?;
         std::mem::swap(&mut ready, &mut next);
     }
     ready.iter().try_for_each(|bytes| out.write_all(bytes))

@@ -21,32 +21,80 @@ const MOST_EXACT: u128 = 999_999_999_999_999;
 const MOST_CELLS_IN_MEMORY: usize = 200_000;
 
 pub fn write(out: impl Write + Send, tables: &[(&str, &Table)]) -> Result<(), Problem> {
-    tables.iter().try_for_each(|(name, table)| allow(name, table))?;
-    let failed = |error: XlsxError| Problem::new(Code::BadFile, format!("The workbook could not be written: {error}"));
+    tables
+        .iter()
+        .try_for_each(|(name, table)| allow(name, table))?;
+    let failed = |error: XlsxError| {
+        Problem::new(
+            Code::BadFile,
+            format!("The workbook could not be written: {error}"),
+        )
+    };
     let mut workbook = Workbook::new();
     let mut names: Vec<String> = Vec::new();
     for (name, table) in tables {
         names.push(sheet_name(name, &names));
         let is_large = table.height() * table.width() > MOST_CELLS_IN_MEMORY;
-        let sheet = if is_large { workbook.add_worksheet_with_constant_memory().map_err(failed)? } else { workbook.add_worksheet() };
-        fill(sheet.set_name(&names[names.len() - 1]).map_err(failed)?, table).map_err(failed)?;
+        let sheet = if is_large {
+            workbook
+                .add_worksheet_with_constant_memory()
+                .map_err(failed)?
+        } else {
+            workbook.add_worksheet()
+        };
+        fill(
+            sheet.set_name(&names[names.len() - 1]).map_err(failed)?,
+            table,
+        )
+        .map_err(failed)?;
     }
     workbook.save_to_writer(out).map_err(failed)
 }
 
 fn allow(name: &str, table: &Table) -> Result<(), Problem> {
-    let refuse = |found: String, most: String| Err(Problem::new(Code::TooLarge, format!("{found}, and {most}. Save it as CSV or Parquet, which hold all of it.")));
+    let refuse = |found: String, most: String| {
+        Err(Problem::new(
+            Code::TooLarge,
+            format!("{found}, and {most}. Save it as CSV or Parquet, which hold all of it."),
+        ))
+    };
     if table.height() + usize::from(!table.headerless) > MOST_ROWS {
-        return refuse(format!("{name} has {}", counted(table.height(), "row")), format!("a sheet holds {} with its header", counted(MOST_ROWS, "row")));
+        return refuse(
+            format!("{name} has {}", counted(table.height(), "row")),
+            format!(
+                "a sheet holds {} with its header",
+                counted(MOST_ROWS, "row")
+            ),
+        );
     }
     if table.width() > MOST_COLUMNS {
-        return refuse(format!("{name} has {}", counted(table.width(), "column")), format!("a sheet holds {}", counted(MOST_COLUMNS, "column")));
+        return refuse(
+            format!("{name} has {}", counted(table.width(), "column")),
+            format!("a sheet holds {}", counted(MOST_COLUMNS, "column")),
+        );
     }
     for column in table.columns().iter().filter(|column| column.is_as_typed()) {
-        let lengths = column.text().iter().map(|cell| cell.filter(|cell| cell.len() > MOST_LETTERS).map_or(0, |cell| cell.encode_utf16().count()));
-        if let Some((row, length)) = lengths.enumerate().find(|(_, length)| *length > MOST_LETTERS) {
-            let found = format!("Row {} of {} in {name} has {}", row + 1, column.name(), counted(length, "character"));
-            return refuse(found, format!("a cell of a workbook holds {}", counted(MOST_LETTERS, "character")));
+        let lengths = column.text().iter().map(|cell| {
+            cell.filter(|cell| cell.len() > MOST_LETTERS)
+                .map_or(0, |cell| cell.encode_utf16().count())
+        });
+        if let Some((row, length)) = lengths
+            .enumerate()
+            .find(|(_, length)| *length > MOST_LETTERS)
+        {
+            let found = format!(
+                "Row {} of {} in {name} has {}",
+                row + 1,
+                column.name(),
+                counted(length, "character")
+            );
+            return refuse(
+                found,
+                format!(
+                    "a cell of a workbook holds {}",
+                    counted(MOST_LETTERS, "character")
+                ),
+            );
         }
     }
     Ok(())
@@ -54,11 +102,28 @@ fn allow(name: &str, table: &Table) -> Result<(), Problem> {
 
 fn sheet_name(table: &str, taken: &[String]) -> String {
     let plain = table.replace(|c: char| c.is_control() || "[]:*?/\\".contains(c), "_");
-    let is_free = |name: &String| !name.is_empty() && !name.eq_ignore_ascii_case("history") && !taken.iter().any(|other| other.to_lowercase() == name.to_lowercase());
+    let is_free = |name: &String| {
+        !name.is_empty()
+            && !name.eq_ignore_ascii_case("history")
+            && !taken
+                .iter()
+                .any(|other| other.to_lowercase() == name.to_lowercase())
+    };
     let numbered = |number: usize| {
-        let ending = if number == 1 { String::new() } else { format!("_{number}") };
+        let ending = if number == 1 {
+            String::new()
+        } else {
+            format!("_{number}")
+        };
         let mut room = LONGEST_NAME - ending.len();
-        let start: String = plain.chars().take_while(|c| room.checked_sub(c.len_utf16()).map(|left| room = left).is_some()).collect();
+        let start: String = plain
+            .chars()
+            .take_while(|c| {
+                room.checked_sub(c.len_utf16())
+                    .map(|left| room = left)
+                    .is_some()
+            })
+            .collect();
         format!("{}{ending}", start.trim_matches('\''))
     };
     (1..).map(numbered).find(is_free).unwrap_or_default()
@@ -69,8 +134,14 @@ fn fill(sheet: &mut Worksheet, table: &Table) -> Result<(), XlsxError> {
     let formats: Vec<Format> = columns.iter().map(number_format).collect();
     let (top, bold) = (u32::from(!table.headerless), Format::new().set_bold());
     for ((at, column), values) in (0..).zip(table.columns()).zip(&columns) {
-        let widths = values.iter().take(200).map(|value| value.as_text().chars().count());
-        sheet.set_column_width(at, (widths.fold(column.name().chars().count(), usize::max) + 2).clamp(9, 60) as f64)?;
+        let widths = values
+            .iter()
+            .take(200)
+            .map(|value| value.as_text().chars().count());
+        sheet.set_column_width(
+            at,
+            (widths.fold(column.name().chars().count(), usize::max) + 2).clamp(9, 60) as f64,
+        )?;
         if !table.headerless {
             sheet.write_string_with_format(0, at, column.name(), &bold)?;
         }
@@ -87,7 +158,9 @@ fn fill(sheet: &mut Worksheet, table: &Table) -> Result<(), XlsxError> {
 fn number_format(column: &Values) -> Format {
     let code = match column.iter().find(|value| !value.is_blank()) {
         Some(Value::Integer(_)) => "0".to_owned(),
-        Some(Value::Decimal(number)) if (1..=6).contains(&number.scale()) => format!("0.{}", "0".repeat(number.scale() as usize)),
+        Some(Value::Decimal(number)) if (1..=6).contains(&number.scale()) => {
+            format!("0.{}", "0".repeat(number.scale() as usize))
+        }
         Some(Value::Date(_)) => "yyyy-mm-dd".to_owned(),
         Some(Value::Time(_)) => "hh:mm:ss".to_owned(),
         Some(Value::DateTime(_)) => "yyyy-mm-dd hh:mm:ss".to_owned(),
@@ -98,20 +171,39 @@ fn number_format(column: &Values) -> Format {
     Format::new().set_num_format(code)
 }
 
-fn cell(sheet: &mut Worksheet, (row, column): (u32, u16), value: &Value, format: &Format) -> Result<(), XlsxError> {
+fn cell(
+    sheet: &mut Worksheet,
+    (row, column): (u32, u16),
+    value: &Value,
+    format: &Format,
+) -> Result<(), XlsxError> {
     // Workbooks have no days before 1900, and count a 29 February in that year.
-    let is_in_calendar = value.as_date().is_some_and(|day| (day.year(), day.month()) >= (1900, 3) && day.year() <= 9999);
-    let is_exact = || value.as_decimal().is_some_and(|number| number.normalize().mantissa().unsigned_abs() <= MOST_EXACT);
+    let is_in_calendar = value
+        .as_date()
+        .is_some_and(|day| (day.year(), day.month()) >= (1900, 3) && day.year() <= 9999);
+    let is_exact = || {
+        value
+            .as_decimal()
+            .is_some_and(|number| number.normalize().mantissa().unsigned_abs() <= MOST_EXACT)
+    };
     match value {
         Value::Blank => return Ok(()),
         Value::Boolean(flag) => sheet.write_boolean(row, column, *flag),
         Value::Float(number) => sheet.write_number(row, column, *number),
-        Value::Integer(_) | Value::Decimal(_) if is_exact() => sheet.write_number_with_format(row, column, value.as_f64().unwrap_or_default(), format),
-        Value::Date(day) if is_in_calendar => sheet.write_datetime_with_format(row, column, day, format),
-        Value::DateTime(moment) if is_in_calendar => sheet.write_datetime_with_format(row, column, moment, format),
+        Value::Integer(_) | Value::Decimal(_) if is_exact() => {
+            sheet.write_number_with_format(row, column, value.as_f64().unwrap_or_default(), format)
+        }
+        Value::Date(day) if is_in_calendar => {
+            sheet.write_datetime_with_format(row, column, day, format)
+        }
+        Value::DateTime(moment) if is_in_calendar => {
+            sheet.write_datetime_with_format(row, column, moment, format)
+        }
         Value::Time(time) => sheet.write_datetime_with_format(row, column, time, format),
         // Excel shows a long cell in the text format as ####.
-        Value::Text(text) if text.len() <= 255 => sheet.write_string_with_format(row, column, text.as_str(), format),
+        Value::Text(text) if text.len() <= 255 => {
+            sheet.write_string_with_format(row, column, text.as_str(), format)
+        }
         other => sheet.write_string(row, column, other.as_text()),
     }
     .map(|_| ())

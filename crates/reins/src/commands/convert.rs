@@ -20,18 +20,42 @@ pub fn run(args: Args, report: &mut Report) -> Result<(), Failure> {
     let loaded = args.inputs.load_with(&reading)?;
     report.notices.extend(loaded.notices.iter().cloned());
 
-    let (written, others) = loaded.found.split_at(if args.output.takes_several() { loaded.found.len() } else { 1 });
+    let (written, others) = loaded.found.split_at(if args.output.takes_several() {
+        loaded.found.len()
+    } else {
+        1
+    });
     if !others.is_empty() {
         let count = counted(loaded.found.len(), "table");
-        report.notices.push(format!("Of {count}, only {} is written. To write them all, use -o DIR/ or -o FILE.xlsx.", written[0].name));
+        report.notices.push(format!(
+            "Of {count}, only {} is written. To write them all, use -o DIR/ or -o FILE.xlsx.",
+            written[0].name
+        ));
     }
     for found in others {
-        let size = format!("{} and {}", counted(found.table.height(), "row"), counted(found.table.width(), "column"));
-        report.notices.push(format!("{} has {size}, and is not written. {}", found.name, loaded.flags(found)).trim_end().to_owned());
+        let size = format!(
+            "{} and {}",
+            counted(found.table.height(), "row"),
+            counted(found.table.width(), "column")
+        );
+        report.notices.push(
+            format!(
+                "{} has {size}, and is not written. {}",
+                found.name,
+                loaded.flags(found)
+            )
+            .trim_end()
+            .to_owned(),
+        );
     }
     if let [found] = written {
         writing.header = Some(found.header.clone()).filter(|header| is_copy && !header.is_empty());
     }
-    let tables: Vec<(&str, &Table)> = written.iter().map(|found| (found.name.as_str(), &found.table)).collect();
-    Ok(args.output.write_all(&loaded, &tables, &writing, report.json)?)
+    let tables: Vec<(&str, &Table)> = written
+        .iter()
+        .map(|found| (found.name.as_str(), &found.table))
+        .collect();
+    Ok(args
+        .output
+        .write_all(&loaded, &tables, &writing, report.json)?)
 }

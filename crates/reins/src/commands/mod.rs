@@ -2,6 +2,7 @@
 
 mod ask;
 mod completions;
+mod convert;
 mod explain;
 mod run;
 
@@ -11,6 +12,8 @@ use crate::report::{Failure, Report};
 pub enum Command {
     /// Turn words into a script, and run it
     Ask(ask::Args),
+    /// Read a file as the app would, and write it
+    Convert(convert::Args),
     /// Run a saved script and its checks
     Run(run::Args),
     /// Print a script's steps as sentences
@@ -23,6 +26,7 @@ impl Command {
     pub fn run(self, report: &mut Report) -> Result<(), Failure> {
         match self {
             Command::Ask(args) => ask::run(args, report),
+            Command::Convert(args) => convert::run(args, report),
             Command::Run(args) => run::run(args, report),
             Command::Explain(args) => explain::run(args, report),
             Command::Completions(args) => completions::run(args, report),

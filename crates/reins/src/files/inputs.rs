@@ -38,8 +38,18 @@ impl File {
     /// A file that exists is never taken for `NAME=FILE`.
     fn new(argument: &Path) -> File {
         match argument.to_str().and_then(|text| text.split_once('=')) {
-            Some((name, path)) if !name.is_empty() && !name.contains(['/', '\\']) && !argument.exists() => File { name: Some(name.to_owned()), path: path.into() },
-            _ => File { name: None, path: argument.to_owned() },
+            Some((name, path))
+                if !name.is_empty() && !name.contains(['/', '\\']) && !argument.exists() =>
+            {
+                File {
+                    name: Some(name.to_owned()),
+                    path: path.into(),
+                }
+            }
+            _ => File {
+                name: None,
+                path: argument.to_owned(),
+            },
         }
     }
 
@@ -48,11 +58,21 @@ impl File {
     }
 
     fn file_name(&self) -> String {
-        if self.is_piped() { "input".to_owned() } else { self.path.file_name().unwrap_or_default().to_string_lossy().into_owned() }
+        if self.is_piped() {
+            "input".to_owned()
+        } else {
+            self.path
+                .file_name()
+                .unwrap_or_default()
+                .to_string_lossy()
+                .into_owned()
+        }
     }
 
     fn table_name(&self) -> String {
-        self.name.clone().unwrap_or_else(|| read::table_name(&self.file_name()).to_owned())
+        self.name
+            .clone()
+            .unwrap_or_else(|| read::table_name(&self.file_name()).to_owned())
     }
 
     fn contents(&self) -> Result<Vec<u8>, Problem> {
@@ -60,8 +80,15 @@ impl File {
             return read::contents(&self.path);
         }
         let mut bytes = Vec::new();
-        let piped = io::stdin().take(read::MOST_BYTES as u64 + 1).read_to_end(&mut bytes);
-        piped.map(|_| bytes).map_err(|error| Problem::new(Code::BadFile, format!("Standard input cannot be read: {error}.")))
+        let piped = io::stdin()
+            .take(read::MOST_BYTES as u64 + 1)
+            .read_to_end(&mut bytes);
+        piped.map(|_| bytes).map_err(|error| {
+            Problem::new(
+                Code::BadFile,
+                format!("Standard input cannot be read: {error}."),
+            )
+        })
     }
 
     /// Its tables; the first takes `name`, if there is one.
@@ -76,7 +103,10 @@ impl File {
 
 impl Inputs {
     fn files(&self) -> Vec<File> {
-        self.files.iter().map(|argument| File::new(argument)).collect()
+        self.files
+            .iter()
+            .map(|argument| File::new(argument))
+            .collect()
     }
 
     pub fn options(&self) -> ReadOptions {
@@ -90,13 +120,19 @@ impl Inputs {
     pub fn load_with(&self, options: &ReadOptions) -> Result<Loaded, Problem> {
         let files = self.files();
         let stacks_files = options.stack && files.len() > 1;
-        let each = ReadOptions { stack: options.stack && !stacks_files, ..options.clone() };
+        let each = ReadOptions {
+            stack: options.stack && !stacks_files,
+            ..options.clone()
+        };
         let mut found = Vec::new();
         for file in &files {
             found.extend(file.read(&each, file.name.as_deref().filter(|_| !stacks_files))?);
         }
         if stacks_files {
-            found = vec![Found { options: options.clone(), ..read::stack(&files[0].table_name(), found)? }];
+            found = vec![Found {
+                options: options.clone(),
+                ..read::stack(&files[0].table_name(), found)?
+            }];
         }
         Ok(Loaded::new(found, &files, options))
     }
@@ -112,18 +148,33 @@ impl Inputs {
             loaded.found[0].name.clone_from(&input.table);
             return Ok(Loaded::new(loaded.found, &files, &given));
         }
-        let is_named = |file: &File| script.inputs.iter().any(|input| input.table == file.table_name());
+        let is_named = |file: &File| {
+            script
+                .inputs
+                .iter()
+                .any(|input| input.table == file.table_name())
+        };
         let (mut found, mut used) = (Vec::new(), vec![false; files.len()]);
         for input in &script.inputs {
             let options = remembered(input)?;
-            let is_part = options.member.is_some() || options.sheet.is_some() || options.table.is_some();
+            let is_part =
+                options.member.is_some() || options.sheet.is_some() || options.table.is_some();
             let is_alone = files.len() == 1 && (script.inputs.len() == 1 || is_part);
-            if let Some(at) = files.iter().position(|file| file.table_name() == input.table).or(is_alone.then_some(0)) {
+            if let Some(at) = files
+                .iter()
+                .position(|file| file.table_name() == input.table)
+                .or(is_alone.then_some(0))
+            {
                 found.extend(files[at].read(&options, Some(&input.table))?);
                 used[at] = true;
             } else if is_part {
-                let mut unnamed = files.iter().enumerate().filter(|(_, file)| !is_named(file) && !file.is_piped());
-                if let Some((at, tables)) = unnamed.find_map(|(at, file)| Some((at, file.read(&options, Some(&input.table)).ok()?))) {
+                let mut unnamed = files
+                    .iter()
+                    .enumerate()
+                    .filter(|(_, file)| !is_named(file) && !file.is_piped());
+                if let Some((at, tables)) = unnamed.find_map(|(at, file)| {
+                    Some((at, file.read(&options, Some(&input.table)).ok()?))
+                }) {
                     found.extend(tables);
                     used[at] = true;
                 }
@@ -138,19 +189,38 @@ impl Inputs {
 
 impl Loaded {
     fn new(mut all: Vec<Found>, files: &[File], given: &ReadOptions) -> Loaded {
-        let mut loaded = Loaded { paths: files.iter().map(|file| file.path.clone()).collect(), given: given.clone(), ..Loaded::default() };
+        let mut loaded = Loaded {
+            paths: files.iter().map(|file| file.path.clone()).collect(),
+            given: given.clone(),
+            ..Loaded::default()
+        };
         let are_several = all.len() > 1;
         for found in &mut all {
             let name = unused(&found.name, |name| loaded.tables.get(name).is_some());
             if name != found.name {
-                loaded.notices.push(format!("Two tables are called {}, so the later one is {name}.", found.name));
+                loaded.notices.push(format!(
+                    "Two tables are called {}, so the later one is {name}.",
+                    found.name
+                ));
             }
-            let about = if are_several { format!("{name}: ") } else { String::new() };
-            loaded.notices.extend(found.notices.iter().map(|notice| format!("{about}{}", described(notice, given))));
+            let about = if are_several {
+                format!("{name}: ")
+            } else {
+                String::new()
+            };
+            loaded.notices.extend(
+                found
+                    .notices
+                    .iter()
+                    .map(|notice| format!("{about}{}", described(notice, given))),
+            );
             loaded.tables.insert(&name, found.table.clone());
             found.name = name;
         }
-        Loaded { found: all, ..loaded }
+        Loaded {
+            found: all,
+            ..loaded
+        }
     }
 
     /// The flags that read just this table.
@@ -160,8 +230,16 @@ impl Loaded {
 
     /// Stores in the script how its tables were read.
     pub fn remember(&self, script: &mut Script) {
-        if script.inputs.is_empty() && self.found.iter().any(|found| found.options != ReadOptions::default()) {
-            script.inputs.extend(self.tables.names().map(|name| Input { table: name.to_owned(), ..Input::default() }));
+        if script.inputs.is_empty()
+            && self
+                .found
+                .iter()
+                .any(|found| found.options != ReadOptions::default())
+        {
+            script.inputs.extend(self.tables.names().map(|name| Input {
+                table: name.to_owned(),
+                ..Input::default()
+            }));
         }
         for input in &mut script.inputs {
             if let Some(found) = self.found.iter().find(|found| found.name == input.table) {

@@ -31,50 +31,100 @@ pub struct Output {
 
 impl Output {
     fn folder(&self) -> Option<&Path> {
-        self.output.as_deref().filter(|path| path.is_dir() || path.to_string_lossy().ends_with(std::path::is_separator))
+        self.output.as_deref().filter(|path| {
+            path.is_dir() || path.to_string_lossy().ends_with(std::path::is_separator)
+        })
     }
 
     fn file(&self) -> Option<&Path> {
-        self.output.as_deref().filter(|path| self.folder().is_none() && *path != Path::new("-"))
+        self.output
+            .as_deref()
+            .filter(|path| self.folder().is_none() && *path != Path::new("-"))
     }
 
     pub fn options(&self) -> Result<WriteOptions, Problem> {
         let of_file = || self.file().map_or(Ok(Format::Csv), Format::of_path);
-        Ok(WriteOptions { format: self.format.map_or_else(of_file, Ok)?, exact: self.exact, header: None })
+        Ok(WriteOptions {
+            format: self.format.map_or_else(of_file, Ok)?,
+            exact: self.exact,
+            header: None,
+        })
     }
 
     pub fn takes_several(&self) -> bool {
-        self.folder().is_some() || self.options().is_ok_and(|options| options.format == Format::Xlsx)
+        self.folder().is_some()
+            || self
+                .options()
+                .is_ok_and(|options| options.format == Format::Xlsx)
     }
 
     /// Writes the last table, or all of them into a folder. With `json`, none goes to standard output.
-    pub fn write(&self, loaded: &Loaded, written: &[(&str, &Table)], json: bool) -> Result<(), Problem> {
-        let skipped = if self.folder().is_some() { 0 } else { written.len().saturating_sub(1) };
+    pub fn write(
+        &self,
+        loaded: &Loaded,
+        written: &[(&str, &Table)],
+        json: bool,
+    ) -> Result<(), Problem> {
+        let skipped = if self.folder().is_some() {
+            0
+        } else {
+            written.len().saturating_sub(1)
+        };
         self.write_all(loaded, &written[skipped..], &self.options()?, json)
     }
 
-    pub fn write_all(&self, loaded: &Loaded, tables: &[(&str, &Table)], options: &WriteOptions, json: bool) -> Result<(), Problem> {
+    pub fn write_all(
+        &self,
+        loaded: &Loaded,
+        tables: &[(&str, &Table)],
+        options: &WriteOptions,
+        json: bool,
+    ) -> Result<(), Problem> {
         if let Some(folder) = self.folder() {
             let paths = paths_in(folder, tables, options.format);
-            paths.iter().try_for_each(|path| self.spare_inputs(loaded, path))?;
-            fs::create_dir_all(folder).map_err(|error| Problem::new(Code::BadFile, format!("{} cannot be made: {error}.", folder.display())))?;
-            return paths.iter().zip(tables).try_for_each(|(path, table)| write::path(path, &[*table], options));
+            paths
+                .iter()
+                .try_for_each(|path| self.spare_inputs(loaded, path))?;
+            fs::create_dir_all(folder).map_err(|error| {
+                Problem::new(
+                    Code::BadFile,
+                    format!("{} cannot be made: {error}.", folder.display()),
+                )
+            })?;
+            return paths
+                .iter()
+                .zip(tables)
+                .try_for_each(|(path, table)| write::path(path, &[*table], options));
         }
         match self.file() {
             _ if tables.is_empty() => Ok(()),
-            Some(path) => self.spare_inputs(loaded, path).and_then(|()| write::path(path, tables, options)),
+            Some(path) => self
+                .spare_inputs(loaded, path)
+                .and_then(|()| write::path(path, tables, options)),
             None if json => Ok(()),
             None => {
                 let mut pipe = Pipe { is_closed: false };
-                write::to(&mut pipe, tables, options).or_else(|problem| if pipe.is_closed { Ok(()) } else { Err(problem) })
+                write::to(&mut pipe, tables, options)
+                    .or_else(|problem| if pipe.is_closed { Ok(()) } else { Err(problem) })
             }
         }
     }
 
     fn spare_inputs(&self, loaded: &Loaded, path: &Path) -> Result<(), Problem> {
-        let target = fs::canonicalize(path).ok().filter(|target| target.is_file());
-        if !self.overwrite_input && target.is_some() && loaded.paths.iter().any(|input| fs::canonicalize(input).ok() == target) {
-            let message = format!("{} is one of the files that were read. Choose another name, or pass --overwrite-input.", path.display());
+        let target = fs::canonicalize(path)
+            .ok()
+            .filter(|target| target.is_file());
+        if !self.overwrite_input
+            && target.is_some()
+            && loaded
+                .paths
+                .iter()
+                .any(|input| fs::canonicalize(input).ok() == target)
+        {
+            let message = format!(
+                "{} is one of the files that were read. Choose another name, or pass --overwrite-input.",
+                path.display()
+            );
             return Err(Problem::new(Code::BadFile, message));
         }
         Ok(())
@@ -85,7 +135,9 @@ impl Output {
 fn paths_in(folder: &Path, tables: &[(&str, &Table)], format: Format) -> Vec<PathBuf> {
     let mut taken = HashSet::new();
     let path = |(name, _): &(&str, &Table)| {
-        let stem = unused(&write::safe_name(name), |stem| taken.contains(&stem.to_lowercase()));
+        let stem = unused(&write::safe_name(name), |stem| {
+            taken.contains(&stem.to_lowercase())
+        });
         taken.insert(stem.to_lowercase());
         folder.join(format!("{stem}.{}", format.extension()))
     };
@@ -99,10 +151,14 @@ struct Pipe {
 
 impl Write for Pipe {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        io::stdout().write(bytes).inspect_err(|error| self.is_closed = error.kind() == io::ErrorKind::BrokenPipe)
+        io::stdout()
+            .write(bytes)
+            .inspect_err(|error| self.is_closed = error.kind() == io::ErrorKind::BrokenPipe)
     }
 
     fn flush(&mut self) -> io::Result<()> {
-        io::stdout().flush().inspect_err(|error| self.is_closed = error.kind() == io::ErrorKind::BrokenPipe)
+        io::stdout()
+            .flush()
+            .inspect_err(|error| self.is_closed = error.kind() == io::ErrorKind::BrokenPipe)
     }
 }

@@ -99,20 +99,40 @@ impl ReadingFlags {
 pub fn flags(wanted: &ReadOptions, given: &ReadOptions) -> String {
     let given = given.to_map();
     let flag = |(key, value): (String, Value)| {
-        let name = if key == "table" { "table-number".to_owned() } else { key.replace('_', "-") };
+        let name = if key == "table" {
+            "table-number".to_owned()
+        } else {
+            key.replace('_', "-")
+        };
         match value {
             Value::Bool(_) => format!("--{name}"),
-            Value::String(text) if text.chars().all(|c| c.is_alphanumeric() || "._:/".contains(c)) => format!("--{name} {text}"),
+            Value::String(text)
+                if text
+                    .chars()
+                    .all(|c| c.is_alphanumeric() || "._:/".contains(c)) =>
+            {
+                format!("--{name} {text}")
+            }
             Value::String(text) => format!("--{name}='{}'", text.replace('\'', r"'\''")),
             number => format!("--{name} {number}"),
         }
     };
-    wanted.to_map().into_iter().filter(|(key, value)| given.get(key) != Some(value)).map(flag).collect::<Vec<_>>().join(" ")
+    wanted
+        .to_map()
+        .into_iter()
+        .filter(|(key, value)| given.get(key) != Some(value))
+        .map(flag)
+        .collect::<Vec<_>>()
+        .join(" ")
 }
 
 /// A notice, with the flags that take up its offer.
 pub fn described(notice: &Notice, given: &ReadOptions) -> String {
-    match notice.offer.as_ref().map(|offer| (&offer.text, flags(&offer.options, given))) {
+    match notice
+        .offer
+        .as_ref()
+        .map(|offer| (&offer.text, flags(&offer.options, given)))
+    {
         Some((offer, flags)) if !flags.is_empty() => format!("{notice} {offer}: {flags}"),
         _ => notice.to_string(),
     }

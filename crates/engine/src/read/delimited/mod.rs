@@ -21,26 +21,53 @@ const STRETCH: usize = 1 << 20;
 
 pub fn grid(text: String, options: &ReadOptions) -> Result<(Grid, Vec<Notice>), Problem> {
     let mark = text.len() - text.trim_start_matches('\u{feff}').len();
-    let (stated, start) = stated_delimiter(&text[mark..]).map_or((None, mark), |(delimiter, length)| (Some(delimiter), mark + length));
+    let (stated, start) = stated_delimiter(&text[mark..])
+        .map_or((None, mark), |(delimiter, length)| {
+            (Some(delimiter), mark + length)
+        });
     let (dialect, width) = dialect::detect(&text, start, stated, options)?;
     let first_line = u32::from(stated.is_some());
-    let (mut grid, mut notices) = gather(stretches(&text, start, &dialect, width), first_line, options)?;
+    let (mut grid, mut notices) = gather(
+        stretches(&text, start, &dialect, width),
+        first_line,
+        options,
+    )?;
     grid.file = Arc::new(text);
     grid.delimiter = Some(dialect.delimiter);
     if !options.keep_empty_rows {
         notices.extend(ragged::realign(&mut grid, width));
     }
-    grid.width = grid.rows.iter().map(|row| row.cells as usize).max().unwrap_or(0);
+    grid.width = grid
+        .rows
+        .iter()
+        .map(|row| row.cells as usize)
+        .max()
+        .unwrap_or(0);
     Ok((grid, notices))
 }
 
 /// Excel's `sep=;` line, and its length.
 fn stated_delimiter(text: &str) -> Option<(&str, usize)> {
-    let line = &text[..text.bytes().take(limits::MOST_COLUMNS).position(|byte| matches!(byte, b'\n' | b'\r'))?];
+    let line = &text[..text
+        .bytes()
+        .take(limits::MOST_COLUMNS)
+        .position(|byte| matches!(byte, b'\n' | b'\r'))?];
     let (key, rest) = line.trim_start_matches('"').split_at_checked(4)?;
     let (delimiter, rest) = rest.split_at_checked(1)?;
-    let is_stated = key.eq_ignore_ascii_case("sep=") && delimiter != "\"" && rest.trim_matches(['"', ' ', ',', ';', '\t']).is_empty();
-    is_stated.then(|| (delimiter, line.len() + if text[line.len()..].starts_with("\r\n") { 2 } else { 1 }))
+    let is_stated = key.eq_ignore_ascii_case("sep=")
+        && delimiter != "\""
+        && rest.trim_matches(['"', ' ', ',', ';', '\t']).is_empty();
+    is_stated.then(|| {
+        (
+            delimiter,
+            line.len()
+                + if text[line.len()..].starts_with("\r\n") {
+                    2
+                } else {
+                    1
+                },
+        )
+    })
 }
 
 /// Reads stretches in parallel, each from a line's start. Where that proves to lie inside a quoted
@@ -49,9 +76,14 @@ fn stretches(text: &str, start: usize, dialect: &Dialect, width: usize) -> Vec<R
     let mut cuts = vec![start];
     while let Some(&last) = cuts.last().filter(|last| **last < text.len()) {
         let from = text.len().min(last + STRETCH);
-        cuts.push(memchr::memchr(b'\n', &text.as_bytes()[from..]).map_or(text.len(), |at| from + at + 1));
+        cuts.push(
+            memchr::memchr(b'\n', &text.as_bytes()[from..]).map_or(text.len(), |at| from + at + 1),
+        );
     }
-    let mut stretches: Vec<Records> = cuts.par_windows(2).map(|cut| scan(text, cut[0]..cut[1], dialect, width)).collect();
+    let mut stretches: Vec<Records> = cuts
+        .par_windows(2)
+        .map(|cut| scan(text, cut[0]..cut[1], dialect, width))
+        .collect();
     let mut at = start;
     for (stretch, end) in stretches.iter_mut().zip(&cuts[1..]) {
         if stretch.bytes.start != at {
@@ -65,19 +97,36 @@ fn stretches(text: &str, start: usize, dialect: &Dialect, width: usize) -> Vec<R
     stretches
 }
 
-fn gather(stretches: Vec<Records>, mut lines: u32, options: &ReadOptions) -> Result<(Grid, Vec<Notice>), Problem> {
-    let mut grid = Grid { rows: Vec::with_capacity(stretches.iter().map(|stretch| stretch.rows.len()).sum()), ..Grid::default() };
+fn gather(
+    stretches: Vec<Records>,
+    mut lines: u32,
+    options: &ReadOptions,
+) -> Result<(Grid, Vec<Notice>), Problem> {
+    let mut grid = Grid {
+        rows: Vec::with_capacity(stretches.iter().map(|stretch| stretch.rows.len()).sum()),
+        ..Grid::default()
+    };
     let (mut stray_quotes, mut swallowing, mut unguarded) = (Vec::new(), Vec::new(), 0);
     for stretch in stretches {
         if let Some(line) = stretch.too_large {
             let place = format!("line {}", lines + line);
             return Err(match stretch.rows.last() {
-                Some(row) if row.cells as usize <= limits::MOST_COLUMNS => limits::long_cell(&place),
-                _ => limits::too_large(&format!("{} has too many cells", capitalised(&place)), &counted(limits::MOST_COLUMNS, "column")),
+                Some(row) if row.cells as usize <= limits::MOST_COLUMNS => {
+                    limits::long_cell(&place)
+                }
+                _ => limits::too_large(
+                    &format!("{} has too many cells", capitalised(&place)),
+                    &counted(limits::MOST_COLUMNS, "column"),
+                ),
             });
         }
         let part = grid.parts.len() as u32;
-        let placed = |row: &Row| Row { part, number: lines + row.number, gap: row.gap + std::mem::take(&mut grid.last_gap), ..*row };
+        let placed = |row: &Row| Row {
+            part,
+            number: lines + row.number,
+            gap: row.gap + std::mem::take(&mut grid.last_gap),
+            ..*row
+        };
         grid.rows.extend(stretch.rows.iter().map(placed));
         grid.last_gap += stretch.last_gap;
         grid.parts.push(stretch.part);
@@ -88,11 +137,20 @@ fn gather(stretches: Vec<Records>, mut lines: u32, options: &ReadOptions) -> Res
     }
     let mut notices = Vec::new();
     if !stray_quotes.is_empty() {
-        notices.push(Notice::new(format!("A quotation mark on {} does not close its cell, and was kept as text.", numbered("line", stray_quotes))));
+        notices.push(Notice::new(format!(
+            "A quotation mark on {} does not close its cell, and was kept as text.",
+            numbered("line", stray_quotes)
+        )));
     }
     if !swallowing.is_empty() {
-        let text = format!("A quoted cell on {} takes in further lines that look like rows of their own.", numbered("line", swallowing));
-        notices.push(Notice::new(text).offering("Read quotation marks as text", options.with(|options| options.quote = Some("none".into()))));
+        let text = format!(
+            "A quoted cell on {} takes in further lines that look like rows of their own.",
+            numbered("line", swallowing)
+        );
+        notices.push(Notice::new(text).offering(
+            "Read quotation marks as text",
+            options.with(|options| options.quote = Some("none".into())),
+        ));
     }
     if unguarded > 0 {
         let cells = counted(unguarded, "cell");

@@ -52,7 +52,12 @@ struct Scanner<'a> {
 
 /// Reads whole records, from `bytes.start` until one starts at or after `bytes.end`.
 pub fn scan(text: &str, bytes: Range<usize>, dialect: &Dialect, width: usize) -> Records {
-    let mut scanner = Scanner { text, dialect, width, out: Records::default() };
+    let mut scanner = Scanner {
+        text,
+        dialect,
+        width,
+        out: Records::default(),
+    };
     let mut at = bytes.start;
     while at < bytes.end && scanner.out.too_large.is_none() {
         at = scanner.record(at);
@@ -60,7 +65,10 @@ pub fn scan(text: &str, bytes: Range<usize>, dialect: &Dialect, width: usize) ->
             scanner.reserve(bytes.len() / (at - bytes.start));
         }
     }
-    Records { bytes: bytes.start..at, ..scanner.out }
+    Records {
+        bytes: bytes.start..at,
+        ..scanner.out
+    }
 }
 
 impl Scanner<'_> {
@@ -76,24 +84,41 @@ impl Scanner<'_> {
         let bytes = self.text.as_bytes();
         let (first, line) = (self.out.part.spans.len(), self.out.lines + 1);
         let quote = self.dialect.quote.unwrap_or(b'\n');
-        let mut end = memchr3(b'\n', b'\r', quote, &bytes[start..]).map_or(bytes.len(), |at| start + at);
+        let mut end =
+            memchr3(b'\n', b'\r', quote, &bytes[start..]).map_or(bytes.len(), |at| start + at);
         match self.dialect.plain_delimiter() {
-            Some(delimiter) if self.ends_line(end) && end - start < MOST_COLUMNS => split(bytes, start..end, delimiter, &mut self.out.part.spans),
+            Some(delimiter) if self.ends_line(end) && end - start < MOST_COLUMNS => {
+                split(bytes, start..end, delimiter, &mut self.out.part.spans)
+            }
             _ => {
                 end = self.careful_record(start, line);
                 let spans = &self.out.part.spans[first..];
-                if spans.len() > MOST_COLUMNS || spans.iter().any(|span| span.len() > MOST_CELL_BYTES) {
+                if spans.len() > MOST_COLUMNS
+                    || spans.iter().any(|span| span.len() > MOST_CELL_BYTES)
+                {
                     self.out.too_large = Some(line);
                 }
             }
         }
         self.finish_row(first, line, &bytes[start..end] == b"\"\"");
         self.out.lines += 1;
-        bytes.len().min(end + if bytes[end..].starts_with(b"\r\n") { 2 } else { 1 })
+        bytes.len().min(
+            end + if bytes[end..].starts_with(b"\r\n") {
+                2
+            } else {
+                1
+            },
+        )
     }
 
     fn finish_row(&mut self, first: usize, number: u32, is_blank_cell: bool) {
-        let Records { part: Part { spans, own }, rows, last_gap, unguarded, .. } = &mut self.out;
+        let Records {
+            part: Part { spans, own },
+            rows,
+            last_gap,
+            unguarded,
+            ..
+        } = &mut self.out;
         let mut filled = 0;
         for span in &mut spans[first..] {
             let cell = span.text(self.text, own);
@@ -113,7 +138,14 @@ impl Scanner<'_> {
             *last_gap += 1;
         } else {
             let cells = (spans.len() - first) as u32;
-            rows.push(Row { part: 0, first: first as u32, cells, filled, number, gap: std::mem::take(last_gap) });
+            rows.push(Row {
+                part: 0,
+                first: first as u32,
+                cells,
+                filled,
+                number,
+                gap: std::mem::take(last_gap),
+            });
         }
     }
 
@@ -123,7 +155,9 @@ impl Scanner<'_> {
         let attempt = |scanner: &mut Self, repair: Repair| {
             scanner.out.part.spans.truncate(first);
             scanner.out.part.own.truncate(own);
-            scanner.cells(start, repair).map(|end| (end, scanner.out.part.spans.len() - first))
+            scanner
+                .cells(start, repair)
+                .map(|end| (end, scanner.out.part.spans.len() - first))
         };
         let strict = attempt(self, Repair::None);
         if let Some((end, cells)) = strict {
@@ -134,20 +168,36 @@ impl Scanner<'_> {
             }
         }
         let width = self.width;
-        let repairs: &[Repair] = if strict.is_some() { &[Repair::Opening] } else { &[Repair::Inner, Repair::Opening, Repair::InnerOverLines] };
-        let fitting = repairs.iter().copied().find(|repair| attempt(self, *repair).is_some_and(|(_, cells)| cells == width));
-        let repair = fitting.unwrap_or(if strict.is_some() { Repair::None } else { Repair::Inner });
+        let repairs: &[Repair] = if strict.is_some() {
+            &[Repair::Opening]
+        } else {
+            &[Repair::Inner, Repair::Opening, Repair::InnerOverLines]
+        };
+        let fitting = repairs
+            .iter()
+            .copied()
+            .find(|repair| attempt(self, *repair).is_some_and(|(_, cells)| cells == width));
+        let repair = fitting.unwrap_or(if strict.is_some() {
+            Repair::None
+        } else {
+            Repair::Inner
+        });
         let end = attempt(self, repair).map_or(self.text.len(), |(end, _)| end);
         if repair != Repair::None {
             self.out.stray_quotes.push(line);
         }
-        self.note_lines(start..end, line_breaks(&self.text.as_bytes()[start..end]), line);
+        self.note_lines(
+            start..end,
+            line_breaks(&self.text.as_bytes()[start..end]),
+            line,
+        );
         end
     }
 
     fn note_lines(&mut self, record: Range<usize>, breaks: u32, line: u32) {
         self.out.lines += breaks;
-        let is_whole_row = |line: &str| line.matches(&self.dialect.delimiter).count() + 1 == self.width;
+        let is_whole_row =
+            |line: &str| line.matches(&self.dialect.delimiter).count() + 1 == self.width;
         if breaks > 0 && self.width > 1 && self.text[record].lines().all(is_whole_row) {
             self.out.swallowing.push(line);
         }
@@ -160,7 +210,8 @@ impl Scanner<'_> {
             at = self.after_spaces(at);
         }
         loop {
-            let is_quoted = self.dialect.quote.is_some() && self.text.as_bytes().get(at).copied() == self.dialect.quote;
+            let is_quoted = self.dialect.quote.is_some()
+                && self.text.as_bytes().get(at).copied() == self.dialect.quote;
             let (span, end) = match is_quoted.then(|| self.quoted(at, repair)).flatten() {
                 Some(cell) => cell,
                 None if is_quoted && repair == Repair::None => return None,
@@ -183,7 +234,8 @@ impl Scanner<'_> {
     fn bare(&self, start: usize) -> (Span, usize) {
         let bytes = self.text.as_bytes();
         let delimiter = self.dialect.delimiter.bytes().next().unwrap_or(b'\n');
-        let mut stops = memchr::memchr3_iter(delimiter, b'\n', b'\r', &bytes[start..]).map(|at| start + at);
+        let mut stops =
+            memchr::memchr3_iter(delimiter, b'\n', b'\r', &bytes[start..]).map(|at| start + at);
         let end = stops.find(|at| self.ends_cell(*at)).unwrap_or(bytes.len());
         (Span::of(start..end), end)
     }
@@ -197,10 +249,15 @@ impl Scanner<'_> {
             Repair::None => strict,
             Repair::Opening => strict.filter(|(close, _)| line_breaks(&bytes[open..*close]) == 0),
             Repair::Inner => strict.or_else(|| self.closing(open, line_end(), true)),
-            Repair::InnerOverLines => strict.or_else(|| self.closing(open, bytes.len().min(open + LOOSE_REACH), true)),
+            Repair::InnerOverLines => {
+                strict.or_else(|| self.closing(open, bytes.len().min(open + LOOSE_REACH), true))
+            }
         }?;
         let span = match is_escaped {
-            true => self.out.part.store(&self.dialect.unescaped(&self.text[open + 1..close])),
+            true => self
+                .out
+                .part
+                .store(&self.dialect.unescaped(&self.text[open + 1..close])),
             false => Span::of(open + 1..close),
         };
         Some((span, self.cell_end(close + 1)?))
@@ -213,9 +270,14 @@ impl Scanner<'_> {
         let (mut at, mut is_escaped) = (open + 1, false);
         loop {
             let rest = bytes.get(at..limit)?;
-            at += if self.dialect.has_backslashes { memchr2(quote, b'\\', rest) } else { memchr(quote, rest) }?;
+            at += if self.dialect.has_backslashes {
+                memchr2(quote, b'\\', rest)
+            } else {
+                memchr(quote, rest)
+            }?;
             // In `"5 ft 3""`, a loose reading takes the second of the pair as the end.
-            let is_pair = bytes.get(at + 1) == Some(&quote) && !(is_loose && self.cell_end(at + 2).is_some());
+            let is_pair =
+                bytes.get(at + 1) == Some(&quote) && !(is_loose && self.cell_end(at + 2).is_some());
             if bytes[at] != quote || is_pair {
                 (at, is_escaped) = (at + 2, true);
             } else if self.cell_end(at + 1).is_some() {
@@ -230,7 +292,11 @@ impl Scanner<'_> {
 
     /// Where the cell ends, if nothing but spaces comes before that.
     fn cell_end(&self, at: usize) -> Option<usize> {
-        if self.ends_cell(at) { Some(at) } else { Some(self.after_spaces(at)).filter(|at| self.ends_cell(*at)) }
+        if self.ends_cell(at) {
+            Some(at)
+        } else {
+            Some(self.after_spaces(at)).filter(|at| self.ends_cell(*at))
+        }
     }
 
     fn ends_line(&self, at: usize) -> bool {
@@ -247,7 +313,10 @@ impl Scanner<'_> {
     }
 
     fn after_spaces(&self, at: usize) -> usize {
-        at + self.text.as_bytes()[at..].iter().take_while(|byte| **byte == b' ').count()
+        at + self.text.as_bytes()[at..]
+            .iter()
+            .take_while(|byte| **byte == b' ')
+            .count()
     }
 }
 
@@ -269,10 +338,14 @@ fn split(bytes: &[u8], line: Range<usize>, delimiter: u8, spans: &mut Vec<Span>)
             found &= found - 1;
         }
     }
-    (line.end - rest.len()..line.end).filter(|at| bytes[*at] == delimiter).for_each(&mut cut);
+    (line.end - rest.len()..line.end)
+        .filter(|at| bytes[*at] == delimiter)
+        .for_each(&mut cut);
     cut(line.end);
 }
 
 fn line_breaks(bytes: &[u8]) -> u32 {
-    memchr::memchr2_iter(b'\n', b'\r', bytes).filter(|at| !bytes[*at..].starts_with(b"\r\n")).count() as u32
+    memchr::memchr2_iter(b'\n', b'\r', bytes)
+        .filter(|at| !bytes[*at..].starts_with(b"\r\n"))
+        .count() as u32
 }

@@ -44,17 +44,33 @@ impl Likeness {
 
 impl<'a> Block<'a> {
     pub fn whole(grid: &'a Grid) -> Block<'a> {
-        Block { grid, rows: (0..grid.rows.len() as u32).collect(), columns: 0..grid.width }
+        Block {
+            grid,
+            rows: (0..grid.rows.len() as u32).collect(),
+            columns: 0..grid.width,
+        }
     }
 
     pub fn slice(&self, rows: Range<usize>) -> Block<'a> {
-        Block { grid: self.grid, rows: self.rows[rows].to_vec(), columns: self.columns.clone() }
+        Block {
+            grid: self.grid,
+            rows: self.rows[rows].to_vec(),
+            columns: self.columns.clone(),
+        }
     }
 
     /// These columns, without the rows that are empty in them.
     pub fn narrowed(&self, columns: Range<usize>) -> Block<'a> {
-        let is_used = |row: &u32| columns.clone().any(|column| !self.grid.cell(*row, column).trim().is_empty());
-        Block { grid: self.grid, rows: self.rows.iter().copied().filter(is_used).collect(), columns }
+        let is_used = |row: &u32| {
+            columns
+                .clone()
+                .any(|column| !self.grid.cell(*row, column).trim().is_empty())
+        };
+        Block {
+            grid: self.grid,
+            rows: self.rows.iter().copied().filter(is_used).collect(),
+            columns,
+        }
     }
 
     pub fn len(&self) -> usize {
@@ -76,10 +92,15 @@ impl<'a> Block<'a> {
     }
 
     /// The filled cells of a row, with their columns.
-    pub fn cells(&self, row: usize) -> impl DoubleEndedIterator<Item = (usize, &'a str)> + Clone + use<'a> {
+    pub fn cells(
+        &self,
+        row: usize,
+    ) -> impl DoubleEndedIterator<Item = (usize, &'a str)> + Clone + use<'a> {
         let (grid, index) = (self.grid, self.rows[row]);
         let columns = self.columns.start..self.columns.end.min(self.row(row).cells as usize);
-        columns.map(move |column| (column, grid.cell(index, column).trim())).filter(|(_, cell)| !cell.is_empty())
+        columns
+            .map(move |column| (column, grid.cell(index, column).trim()))
+            .filter(|(_, cell)| !cell.is_empty())
     }
 
     pub fn first_cell(&self, row: usize) -> &'a str {
@@ -91,25 +112,37 @@ impl<'a> Block<'a> {
     }
 
     pub fn filled(&self, row: usize) -> usize {
-        if self.columns == (0..self.grid.width) { self.row(row).filled as usize } else { self.cells(row).count() }
+        if self.columns == (0..self.grid.width) {
+            self.row(row).filled as usize
+        } else {
+            self.cells(row).count()
+        }
     }
 
     /// The columns from a row's first filled cell to its last.
     pub fn extent(&self, row: usize) -> Range<usize> {
         let mut columns = self.cells(row).map(|(column, _)| column);
-        columns.next().map_or(0..0, |first| first..columns.next_back().unwrap_or(first) + 1)
+        columns.next().map_or(0..0, |first| {
+            first..columns.next_back().unwrap_or(first) + 1
+        })
     }
 
     /// How many empty rows lie right above a row.
     #[inline]
     pub fn gap(&self, row: usize) -> usize {
-        let skipped = row.checked_sub(1).map_or(0, |above| self.rows[row] - self.rows[above] - 1);
+        let skipped = row
+            .checked_sub(1)
+            .map_or(0, |above| self.rows[row] - self.rows[above] - 1);
         (self.row(row).gap + skipped) as usize
     }
 
     /// How many cells the fuller rows from `start` on fill.
     pub fn usual_fill(&self, start: usize) -> usize {
-        let fills = (start..self.len().min(start + 200)).map(|row| self.filled(row)).filter(|filled| *filled > 1).sorted().collect_vec();
+        let fills = (start..self.len().min(start + 200))
+            .map(|row| self.filled(row))
+            .filter(|filled| *filled > 1)
+            .sorted()
+            .collect_vec();
         fills.get(fills.len() * 2 / 3).copied().unwrap_or(1)
     }
 
@@ -120,33 +153,60 @@ impl<'a> Block<'a> {
     /// Whether a row reads as a title or a remark, rather than as one name or value.
     pub fn is_prose(&self, row: usize) -> bool {
         let first = self.first_cell(row);
-        words(&self.text(row)) >= 3 || first.starts_with('#') || first.contains(':') || first.starts_with("```")
+        words(&self.text(row)) >= 3
+            || first.starts_with('#')
+            || first.contains(':')
+            || first.starts_with("```")
     }
 
     /// The kind of value that most of these rows hold in a column, and whether all of them do.
     pub fn class(&self, rows: &[usize], column: usize) -> Option<(Shape, bool)> {
-        let shapes = rows.iter().map(|row| Shape::of(self.cell(*row, column))).filter(|shape| !matches!(shape, Shape::Blank | Shape::Missing));
+        let shapes = rows
+            .iter()
+            .map(|row| Shape::of(self.cell(*row, column)))
+            .filter(|shape| !matches!(shape, Shape::Blank | Shape::Missing));
         let classes = shapes.map(Shape::class).collect_vec();
-        let count = |class: Shape| classes.iter().filter(|other| **other == Some(class)).count();
-        let class = [Shape::Flag, Shape::Address, Shape::Moment, Shape::Number].into_iter().max_by_key(|class| count(*class))?;
-        (count(class) > 0 && count(class) * 2 >= classes.len()).then(|| (class, count(class) == classes.len()))
+        let count = |class: Shape| {
+            classes
+                .iter()
+                .filter(|other| **other == Some(class))
+                .count()
+        };
+        let class = [Shape::Flag, Shape::Address, Shape::Moment, Shape::Number]
+            .into_iter()
+            .max_by_key(|class| count(*class))?;
+        (count(class) > 0 && count(class) * 2 >= classes.len())
+            .then(|| (class, count(class) == classes.len()))
     }
 
     /// The rows below `row` and before `end` that show what the columns hold. Notes and repeats do not.
     pub fn sample(&self, row: usize, end: usize) -> Vec<usize> {
         let below = row + 1..end.min(row + 1 + SAMPLE);
         let is_wide = below.clone().any(|row| self.filled(row) > 1);
-        below.filter(|below| (!is_wide || self.filled(*below) > 1) && !self.same_cells(*below, row)).collect()
+        below
+            .filter(|below| (!is_wide || self.filled(*below) > 1) && !self.same_cells(*below, row))
+            .collect()
     }
 
     pub fn likeness(&self, row: usize, end: usize) -> Likeness {
         let sample = self.sample(row, end);
         let mut likeness = Likeness::default();
         let (mut years, mut is_corner_name) = (0, false);
-        let is_series = self.is_series(row) && sample.first().is_some_and(|below| !self.is_series(*below));
+        let is_series =
+            self.is_series(row) && sample.first().is_some_and(|below| !self.is_series(*below));
         for (column, cell) in self.cells(row).take(WIDEST) {
-            let (shape, Some((class, is_pure))) = (Shape::of(cell), self.class(&sample, column)) else { continue };
-            let holds_years = || sample.iter().filter(|row| Shape::of(self.cell(**row, column)) == Shape::Year).count() * 2 >= sample.len();
+            let (shape, Some((class, is_pure))) = (Shape::of(cell), self.class(&sample, column))
+            else {
+                continue;
+            };
+            let holds_years = || {
+                sample
+                    .iter()
+                    .filter(|row| Shape::of(self.cell(**row, column)) == Shape::Year)
+                    .count()
+                    * 2
+                    >= sample.len()
+            };
             if shape == Shape::Year && class == Shape::Number && !holds_years() {
                 years += 1;
             } else if shape.class() == Some(class) && !(is_series && class == Shape::Number) {
@@ -158,7 +218,11 @@ impl<'a> Block<'a> {
             }
         }
         // Years name columns, unless other numbers stand beside them.
-        *(if likeness.alike == 0 { &mut likeness.unlike } else { &mut likeness.alike }) += years;
+        *(if likeness.alike == 0 {
+            &mut likeness.unlike
+        } else {
+            &mut likeness.alike
+        }) += years;
         if is_corner_name {
             likeness.alike = likeness.alike.min(3);
         }
@@ -167,8 +231,15 @@ impl<'a> Block<'a> {
 
     /// Whether a row counts its columns, as in `item, 1, 2, 3`.
     fn is_series(&self, row: usize) -> bool {
-        let numbers = self.cells(row).take(WIDEST).filter_map(|(_, cell)| number(cell)).collect_vec();
+        let numbers = self
+            .cells(row)
+            .take(WIDEST)
+            .filter_map(|(_, cell)| number(cell))
+            .collect_vec();
         let mut steps = numbers.windows(2).map(|pair| pair[1] - pair[0]);
-        numbers.len() >= 3 && numbers[1] > numbers[0] && steps.all_equal() && number(self.cell(row, self.columns.start)).is_none()
+        numbers.len() >= 3
+            && numbers[1] > numbers[0]
+            && steps.all_equal()
+            && number(self.cell(row, self.columns.start)).is_none()
     }
 }

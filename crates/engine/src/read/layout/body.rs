@@ -15,11 +15,27 @@ impl Account<'_> {
     pub(super) fn body(&mut self, head: &Head, is_one_column: bool) -> Vec<u32> {
         let (block, options) = (self.block, self.options);
         let keeps_all = options.keep_notes || options.keep_empty_rows || options.range.is_some();
-        let end = if keeps_all { block.len() } else { footer::start(block, head.body) };
-        let repeats = if keeps_all || is_one_column { Vec::new() } else { self.repeated_headers(head, end) };
+        let end = if keeps_all {
+            block.len()
+        } else {
+            footer::start(block, head.body)
+        };
+        let repeats = if keeps_all || is_one_column {
+            Vec::new()
+        } else {
+            self.repeated_headers(head, end)
+        };
         let keep = options.with(|options| options.keep_notes = true);
-        self.set_aside(&block.rows[end..], "below the table", Some(("Keep as rows", keep.clone())));
-        self.set_aside(&repeats, "where the header is repeated", Some(("Keep as rows", keep)));
+        self.set_aside(
+            &block.rows[end..],
+            "below the table",
+            Some(("Keep as rows", keep.clone())),
+        );
+        self.set_aside(
+            &repeats,
+            "where the header is repeated",
+            Some(("Keep as rows", keep)),
+        );
 
         let mut rows = block.rows[head.body..end].to_vec();
         remove(&mut rows, &repeats);
@@ -29,12 +45,26 @@ impl Account<'_> {
         if options.keep_empty_rows || is_one_column {
             return self.with_empty_rows(&rows, head);
         }
-        let stray = rows.extract_if(.., |row| block.grid.rows[*row as usize].filled == 0).count();
-        let gaps = (head.body + usize::from(head.names.is_empty())..end).filter(|row| block.gap(*row) > 0).collect_vec();
+        let stray = rows
+            .extract_if(.., |row| block.grid.rows[*row as usize].filled == 0)
+            .count();
+        let gaps = (head.body + usize::from(head.names.is_empty())..end)
+            .filter(|row| block.gap(*row) > 0)
+            .collect_vec();
         if let Some(first) = gaps.first() {
-            let count = counted(gaps.iter().map(|row| block.gap(*row)).sum::<usize>() + stray, "empty row");
-            let text = format!("Left out {count}, starting above {} {}.", block.grid.noun(), block.number(*first));
-            self.notices.push(Notice::new(text).offering("Keep empty rows", options.with(|options| options.keep_empty_rows = true)));
+            let count = counted(
+                gaps.iter().map(|row| block.gap(*row)).sum::<usize>() + stray,
+                "empty row",
+            );
+            let text = format!(
+                "Left out {count}, starting above {} {}.",
+                block.grid.noun(),
+                block.number(*first)
+            );
+            self.notices.push(Notice::new(text).offering(
+                "Keep empty rows",
+                options.with(|options| options.keep_empty_rows = true),
+            ));
         }
         rows
     }
@@ -45,8 +75,12 @@ impl Account<'_> {
         let mut kept = rows.iter().peekable();
         for at in head.body..block.len() {
             if let Some(row) = kept.next_if_eq(&&block.rows[at]) {
-                let is_inside = at > head.body || keeps_all && (!head.names.is_empty() || self.options.header_row == Some(0));
-                all.extend(std::iter::repeat_n(BLANK_ROW, if is_inside { block.gap(at) } else { 0 }).chain([*row]));
+                let is_inside = at > head.body
+                    || keeps_all && (!head.names.is_empty() || self.options.header_row == Some(0));
+                all.extend(
+                    std::iter::repeat_n(BLANK_ROW, if is_inside { block.gap(at) } else { 0 })
+                        .chain([*row]),
+                );
             }
         }
         if keeps_all && self.options.range.is_none() {
@@ -58,62 +92,136 @@ impl Account<'_> {
     /// The header printed again, with the titles and page numbers that come before it.
     fn repeated_headers(&self, head: &Head, end: usize) -> Vec<u32> {
         let block = self.block;
-        let Some(last) = head.names.clone().last().filter(|row| block.filled(*row) > 1) else {
+        let Some(last) = head
+            .names
+            .clone()
+            .last()
+            .filter(|row| block.filled(*row) > 1)
+        else {
             return Vec::new();
         };
         let (column, name) = block.cells(last).next().unwrap_or_default();
-        let is_repeat = |row: &usize| block.grid.cell(block.rows[*row], column).trim_ascii_end().ends_with(name) && {
-            // Files that were joined end to end have a byte-order mark before each header.
-            block.cells(*row).map(|(column, cell)| (column, cell.trim_start_matches('\u{feff}'))).eq(block.cells(last))
+        let is_repeat = |row: &usize| {
+            block
+                .grid
+                .cell(block.rows[*row], column)
+                .trim_ascii_end()
+                .ends_with(name)
+                && {
+                    // Files that were joined end to end have a byte-order mark before each header.
+                    block
+                        .cells(*row)
+                        .map(|(column, cell)| (column, cell.trim_start_matches('\u{feff}')))
+                        .eq(block.cells(last))
+                }
         };
-        let repeats: Vec<usize> = (head.body..end).into_par_iter().with_min_len(4096).filter(is_repeat).collect();
+        let repeats: Vec<usize> = (head.body..end)
+            .into_par_iter()
+            .with_min_len(4096)
+            .filter(is_repeat)
+            .collect();
         let with_furniture = |row: usize| {
-            let above = (head.body..row).rev().take_while(|above| footer::is_page_furniture(block, *above, last));
+            let above = (head.body..row)
+                .rev()
+                .take_while(|above| footer::is_page_furniture(block, *above, last));
             above.last().unwrap_or(row)..=row
         };
-        repeats.into_iter().flat_map(with_furniture).map(|row| block.rows[row]).sorted().dedup().collect()
+        repeats
+            .into_iter()
+            .flat_map(with_furniture)
+            .map(|row| block.rows[row])
+            .sorted()
+            .dedup()
+            .collect()
     }
 
     fn hidden(&mut self, rows: &mut Vec<u32>) {
         let grid = self.block.grid;
-        let is_hidden = |row: &u32| grid.hidden.binary_search(&grid.rows[*row as usize].number).is_ok();
-        let hidden = if grid.hidden.is_empty() { Vec::new() } else { rows.iter().copied().filter(is_hidden).collect() };
+        let is_hidden = |row: &u32| {
+            grid.hidden
+                .binary_search(&grid.rows[*row as usize].number)
+                .is_ok()
+        };
+        let hidden = if grid.hidden.is_empty() {
+            Vec::new()
+        } else {
+            rows.iter().copied().filter(is_hidden).collect()
+        };
         if self.options.drop_hidden {
-            self.set_aside(&hidden, "hidden on the sheet", Some(("Keep hidden rows", self.options.with(|options| options.drop_hidden = false))));
+            self.set_aside(
+                &hidden,
+                "hidden on the sheet",
+                Some((
+                    "Keep hidden rows",
+                    self.options.with(|options| options.drop_hidden = false),
+                )),
+            );
             remove(rows, &hidden);
         } else if !hidden.is_empty() {
-            let text = format!("The table includes {}, hidden on the sheet.", self.place(&hidden));
-            self.notices.push(Notice::new(text).offering("Leave out hidden rows", self.options.with(|options| options.drop_hidden = true)));
+            let text = format!(
+                "The table includes {}, hidden on the sheet.",
+                self.place(&hidden)
+            );
+            self.notices.push(Notice::new(text).offering(
+                "Leave out hidden rows",
+                self.options.with(|options| options.drop_hidden = true),
+            ));
         }
     }
 
     fn totals(&mut self, rows: &mut Vec<u32>) {
         let totals = totals::find(self.block, rows);
         if self.options.drop_totals {
-            self.set_aside(&totals, "holding totals", Some(("Keep the totals", self.options.with(|options| options.drop_totals = false))));
+            self.set_aside(
+                &totals,
+                "holding totals",
+                Some((
+                    "Keep the totals",
+                    self.options.with(|options| options.drop_totals = false),
+                )),
+            );
             remove(rows, &totals);
         } else if let Some(first) = totals.first() {
-            let verb = if totals.len() == 1 { "looks like a total" } else { "look like totals" };
-            let text = format!("{} {verb} (“{}”), so a sum would count the other rows twice.", capitalised(&self.place(&totals)), excerpt(&self.text(*first), 40));
-            self.notices.push(Notice::new(text).offering("Leave out the totals", self.options.with(|options| options.drop_totals = true)));
+            let verb = if totals.len() == 1 {
+                "looks like a total"
+            } else {
+                "look like totals"
+            };
+            let text = format!(
+                "{} {verb} (“{}”), so a sum would count the other rows twice.",
+                capitalised(&self.place(&totals)),
+                excerpt(&self.text(*first), 40)
+            );
+            self.notices.push(Notice::new(text).offering(
+                "Leave out the totals",
+                self.options.with(|options| options.drop_totals = true),
+            ));
         }
     }
 
     /// Points out the lines of a text file that have fewer or more cells than its header.
     pub(super) fn ragged(&mut self, rows: &[u32], width: usize) {
         let grid = self.block.grid;
-        let rows = rows.iter().filter(|row| **row != BLANK_ROW).map(|row| (*row, &grid.rows[*row as usize]));
+        let rows = rows
+            .iter()
+            .filter(|row| **row != BLANK_ROW)
+            .map(|row| (*row, &grid.rows[*row as usize]));
         let (mut short, mut long) = (Vec::new(), Vec::new());
         for (index, row) in rows.filter(|(_, row)| row.cells as usize != width) {
             if (row.cells as usize) < width {
                 short.push(row.number);
-            } else if (width..row.cells as usize).any(|column| !grid.cell(index, column).trim().is_empty()) {
+            } else if (width..row.cells as usize)
+                .any(|column| !grid.cell(index, column).trim().is_empty())
+            {
                 long.push(row.number);
             }
         }
         let expected = counted(width, "cell");
         if !short.is_empty() {
-            self.notices.push(Notice::new(format!("Expected {expected}, but found fewer on {}. The last columns are blank there.", numbered("line", short))));
+            self.notices.push(Notice::new(format!(
+                "Expected {expected}, but found fewer on {}. The last columns are blank there.",
+                numbered("line", short)
+            )));
         }
         if !long.is_empty() {
             let lines = numbered("line", long);

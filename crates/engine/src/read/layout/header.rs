@@ -11,8 +11,9 @@ use crate::read::shape::{Shape, words};
 const DEEPEST: usize = 100;
 const MOST_ROWS: usize = 4;
 const UNITS: &[&str] = &[
-    "%", "$", "€", "£", "usd", "eur", "gbp", "kg", "g", "mg", "t", "lb", "km", "m", "cm", "mm", "s", "ms", "min", "h", "l", "ml", "°c", "°f", "kwh",
-    "m/s", "km/h", "m2", "m²", "pcs", "units", "years", "days", "count", "percent", "number",
+    "%", "$", "€", "£", "usd", "eur", "gbp", "kg", "g", "mg", "t", "lb", "km", "m", "cm", "mm",
+    "s", "ms", "min", "h", "l", "ml", "°c", "°f", "kwh", "m/s", "km/h", "m2", "m²", "pcs", "units",
+    "years", "days", "count", "percent", "number",
 ];
 
 #[derive(Debug, Clone, PartialEq)]
@@ -25,7 +26,10 @@ pub struct Head {
 
 impl Head {
     pub fn on(names: Range<usize>) -> Head {
-        Head { body: names.end, names }
+        Head {
+            body: names.end,
+            names,
+        }
     }
 }
 
@@ -38,7 +42,11 @@ pub fn find(block: &Block) -> Head {
         return with_rows_below(block, top_of(block, row)..row + 1);
     }
     // Sparse rows of data may come before the first full one.
-    let first = (0..row).rev().take_while(|above| is_data(block, *above) && block.gap(above + 1) == 0).last().unwrap_or(row);
+    let first = (0..row)
+        .rev()
+        .take_while(|above| is_data(block, *above) && block.gap(above + 1) == 0)
+        .last()
+        .unwrap_or(row);
     match first.checked_sub(1) {
         Some(above) if is_sparse_header(block, above) => Head::on(above..first),
         _ => Head::on(first..first),
@@ -49,18 +57,40 @@ pub fn find(block: &Block) -> Head {
 fn first_full(block: &Block) -> usize {
     let usual = block.usual_fill(0);
     if usual == 1 {
-        let is_title = |row: usize| block.first_cell(row).starts_with("# ") || block.gap(row + 1) > 0 && block.is_prose(row) && row < 3;
-        return (0..block.len().saturating_sub(2).min(DEEPEST)).take_while(|row| is_title(*row)).count();
+        let is_title = |row: usize| {
+            block.first_cell(row).starts_with("# ")
+                || block.gap(row + 1) > 0 && block.is_prose(row) && row < 3
+        };
+        return (0..block.len().saturating_sub(2).min(DEEPEST))
+            .take_while(|row| is_title(*row))
+            .count();
     }
-    let is_remark = |row: usize| block.filled(row) <= 2 && block.first_cell(row).ends_with(':') && !block.cells(row).all(|(_, cell)| cell.ends_with(':'));
-    let is_comment = |row: usize| block.first_cell(row).starts_with('#') && block.filled(row) < usual && block.first_cell(row).contains(' ');
-    let is_full = |row: &usize| block.filled(*row) * 2 > usual && !is_remark(*row) && !is_comment(*row);
+    let is_remark = |row: usize| {
+        block.filled(row) <= 2
+            && block.first_cell(row).ends_with(':')
+            && !block.cells(row).all(|(_, cell)| cell.ends_with(':'))
+    };
+    let is_comment = |row: usize| {
+        block.first_cell(row).starts_with('#')
+            && block.filled(row) < usual
+            && block.first_cell(row).contains(' ')
+    };
+    let is_full =
+        |row: &usize| block.filled(*row) * 2 > usual && !is_remark(*row) && !is_comment(*row);
     let Some(row @ 1..) = (0..block.len().min(DEEPEST)).find(is_full) else {
         return 0;
     };
     let below = row..block.len().min(row + 30);
     let is_table = below.clone().filter(|row| block.filled(*row) > 1).count() * 2 > below.len();
-    if is_table || block.gap(row) > 0 || block.is_prose(0) || block.likeness(row, block.len()).is_names() { row } else { 0 }
+    if is_table
+        || block.gap(row) > 0
+        || block.is_prose(0)
+        || block.likeness(row, block.len()).is_names()
+    {
+        row
+    } else {
+        0
+    }
 }
 
 /// A later row is the header if it is wider than all before it, as the rows below it are too.
@@ -69,9 +99,18 @@ fn widest_names(block: &Block, first: usize) -> usize {
     for row in first + 1..block.len().min(first + 20) {
         if block.filled(row) > widest && block.usual_fill(row + 1) > widest {
             let likeness = block.likeness(row, block.len());
-            let is_all_words = || block.cells(row).all(|(_, cell)| Shape::of(cell) == Shape::Word);
-            let is_apart = likeness.alike == 0 && block.gap(row) > 0 && row > first + 1 && is_all_words();
-            if !(likeness.is_names() && (likeness.alone > 0 || block.gap(row) > 0) && !repeats_below(block, row) || is_apart) {
+            let is_all_words = || {
+                block
+                    .cells(row)
+                    .all(|(_, cell)| Shape::of(cell) == Shape::Word)
+            };
+            let is_apart =
+                likeness.alike == 0 && block.gap(row) > 0 && row > first + 1 && is_all_words();
+            if !(likeness.is_names()
+                && (likeness.alone > 0 || block.gap(row) > 0)
+                && !repeats_below(block, row)
+                || is_apart)
+            {
                 break;
             }
             header = row;
@@ -84,13 +123,19 @@ fn widest_names(block: &Block, first: usize) -> usize {
 /// Whether most of a row's words turn up again in their columns, as names do not.
 fn repeats_below(block: &Block, row: usize) -> bool {
     let sample = block.sample(row, block.len());
-    let repeats = block.cells(row).take(100).filter(|(column, cell)| sample.iter().any(|below| block.cell(*below, *column) == *cell));
+    let repeats = block.cells(row).take(100).filter(|(column, cell)| {
+        sample
+            .iter()
+            .any(|below| block.cell(*below, *column) == *cell)
+    });
     repeats.count() * 2 > block.filled(row).min(100)
 }
 
 fn is_data(block: &Block, row: usize) -> bool {
     if block.sample(row, block.len()).is_empty() {
-        let values = block.cells(row).filter(|(_, cell)| !matches!(Shape::of(cell), Shape::Word | Shape::Year | Shape::Missing));
+        let values = block.cells(row).filter(|(_, cell)| {
+            !matches!(Shape::of(cell), Shape::Word | Shape::Year | Shape::Missing)
+        });
         return values.count() * 2 >= block.filled(row).max(1);
     }
     block.likeness(row, block.len()).is_data()
@@ -98,57 +143,102 @@ fn is_data(block: &Block, row: usize) -> bool {
 
 /// A row with few names over data is a header rather than a title if it is laid out like the data.
 fn is_sparse_header(block: &Block, row: usize) -> bool {
-    let is_in_line = block.grid.is_sheet() || block.row(row).cells == block.row(row + 1).cells || block.filled(row) > 1;
-    let is_title = block.filled(row) == 1 && block.is_prose(row) || block.first_cell(row).ends_with(':');
+    let is_in_line = block.grid.is_sheet()
+        || block.row(row).cells == block.row(row + 1).cells
+        || block.filled(row) > 1;
+    let is_title =
+        block.filled(row) == 1 && block.is_prose(row) || block.first_cell(row).ends_with(':');
     block.gap(row + 1) == 0 && is_in_line && !is_title
 }
 
 /// Whether the names in these rows leave columns without a name, or with the same one.
 fn falls_short(block: &Block, rows: Range<usize>, columns: Range<usize>) -> bool {
-    let name = |column: usize| rows.clone().map(|row| block.cell(row, column)).collect_vec();
+    let name = |column: usize| {
+        rows.clone()
+            .map(|row| block.cell(row, column))
+            .collect_vec()
+    };
     let names = columns.map(name).collect_vec();
-    !names.iter().all_unique() || names.iter().any(|name| name.iter().all(|part| part.is_empty()))
+    !names.iter().all_unique()
+        || names
+            .iter()
+            .any(|name| name.iter().all(|part| part.is_empty()))
 }
 
 /// The first of the rows of group names that stand over the header.
 fn top_of(block: &Block, header: usize) -> usize {
     let is_group_row = |row: &usize| {
         let (row, extent) = (*row, block.extent(header));
-        let is_label = |(_, cell): (usize, &str)| matches!(Shape::of(cell), Shape::Word | Shape::Year) && !cell.ends_with(':') && !cell.starts_with('#');
-        let merged = block.grid.merged.iter().filter(|area| area.rows.start == block.number(row) && block.columns.contains(&area.columns.start));
+        let is_label = |(_, cell): (usize, &str)| {
+            matches!(Shape::of(cell), Shape::Word | Shape::Year)
+                && !cell.ends_with(':')
+                && !cell.starts_with('#')
+        };
+        let merged = block.grid.merged.iter().filter(|area| {
+            area.rows.start == block.number(row) && block.columns.contains(&area.columns.start)
+        });
         let is_indented = block.extent(row).start > extent.start;
         let is_repeated = !block.cells(header).map(|(_, cell)| cell).all_unique();
-        let fills_a_hole = block.cells(row).any(|(column, _)| block.cell(header, column).is_empty());
+        let fills_a_hole = block
+            .cells(row)
+            .any(|(column, _)| block.cell(header, column).is_empty());
         let is_first = row == 0 || block.gap(row) > 0 || block.filled(row - 1) == 1 || is_repeated;
-        let is_needed = is_repeated || fills_a_hole || is_indented && is_first || merged.count() > 1;
-        block.gap(row + 1) == 0 && block.filled(row) > 1 && is_needed && block.cells(row).all(is_label)
+        let is_needed =
+            is_repeated || fills_a_hole || is_indented && is_first || merged.count() > 1;
+        block.gap(row + 1) == 0
+            && block.filled(row) > 1
+            && is_needed
+            && block.cells(row).all(is_label)
     };
-    (header.saturating_sub(MOST_ROWS - 1)..header).rev().take_while(is_group_row).last().unwrap_or(header)
+    (header.saturating_sub(MOST_ROWS - 1)..header)
+        .rev()
+        .take_while(is_group_row)
+        .last()
+        .unwrap_or(header)
 }
 
 /// Takes in further rows of names, and passes over rows of units or labels.
 fn with_rows_below(block: &Block, names: Range<usize>) -> Head {
     let is_import_ids = |row: &usize| block.first_cell(*row).starts_with("{\"ImportId\"");
     if let Some(row) = (names.end..block.len().min(names.end + 2)).find(is_import_ids) {
-        return Head { names, body: row + 1 };
+        return Head {
+            names,
+            body: row + 1,
+        };
     }
     let mut head = Head::on(names);
-    while head.body + 1 < block.len() && head.body - head.names.start < MOST_ROWS && block.gap(head.body) == 0 {
+    while head.body + 1 < block.len()
+        && head.body - head.names.start < MOST_ROWS
+        && block.gap(head.body) == 0
+    {
         let row = head.body;
         let likeness = block.likeness(row, block.len());
-        if !likeness.is_names() || block.same_cells(row, head.names.end - 1) || repeats_below(block, row) {
+        if !likeness.is_names()
+            || block.same_cells(row, head.names.end - 1)
+            || repeats_below(block, row)
+        {
             break;
         }
-        let is_needed = row == head.names.end && falls_short(block, head.names.clone(), block.extent(row));
-        let is_unit = |cell: &str| cell.starts_with(['(', '[']) && cell.ends_with([')', ']']) || UNITS.contains(&cell.to_lowercase().as_str());
+        let is_needed =
+            row == head.names.end && falls_short(block, head.names.clone(), block.extent(row));
+        let is_unit = |cell: &str| {
+            cell.starts_with(['(', '[']) && cell.ends_with([')', ']'])
+                || UNITS.contains(&cell.to_lowercase().as_str())
+        };
         let units = block.cells(row).filter(|(_, cell)| is_unit(cell)).count();
         // `12 kg` or `about 5` is an untidy value, not a label.
-        let has_amounts = block.cells(row).any(|(_, cell)| words(cell) < 4 && !is_unit(cell) && cell.contains(|c: char| c.is_ascii_digit()));
+        let has_amounts = block.cells(row).any(|(_, cell)| {
+            words(cell) < 4 && !is_unit(cell) && cell.contains(|c: char| c.is_ascii_digit())
+        });
         let is_varied = block.cells(row).map(|(_, cell)| cell).all_unique();
         let is_blank_at_start = block.extent(row).start > block.extent(row + 1).start;
-        if is_needed && (likeness.unlike > 1 || likeness.alone > 0 && !has_amounts && is_blank_at_start) {
+        if is_needed
+            && (likeness.unlike > 1 || likeness.alone > 0 && !has_amounts && is_blank_at_start)
+        {
             head = Head::on(head.names.start..row + 1);
-        } else if likeness.alone > 0 && units * 2 >= likeness.unlike || likeness.alone > 1 && is_varied && !has_amounts {
+        } else if likeness.alone > 0 && units * 2 >= likeness.unlike
+            || likeness.alone > 1 && is_varied && !has_amounts
+        {
             head.body += 1;
         } else {
             break;

@@ -29,28 +29,69 @@ pub fn tables(grid: &Grid, request: &Request) -> Result<Vec<Found>, Problem> {
     let options = request.options;
     let mut whole = Block::whole(grid);
     if let Some(range) = &options.range {
-        let area = Area::parse(range).ok_or_else(|| bad_file(format!("“{range}” is not a range. Write it like B9:F19.")))?;
-        whole.rows.retain(|row| area.rows.contains(&grid.rows[*row as usize].number));
+        let area = Area::parse(range)
+            .ok_or_else(|| bad_file(format!("“{range}” is not a range. Write it like B9:F19.")))?;
+        whole
+            .rows
+            .retain(|row| area.rows.contains(&grid.rows[*row as usize].number));
         whole = whole.narrowed(area.columns.start..area.columns.end.min(grid.width));
         if whole.len() == 0 {
             return Err(bad_file(format!("There is nothing in the range {range}.")));
         }
     }
-    let is_one = options.one_table || options.keep_empty_rows || options.range.is_some() || options.header_row.is_some() && options.table.is_none();
-    let pieces = if is_one { vec![Piece { block: whole, above: Vec::new(), beside: Vec::new() }] } else { tables::split(&whole) };
+    let is_one = options.one_table
+        || options.keep_empty_rows
+        || options.range.is_some()
+        || options.header_row.is_some() && options.table.is_none();
+    let pieces = if is_one {
+        vec![Piece {
+            block: whole,
+            above: Vec::new(),
+            beside: Vec::new(),
+        }]
+    } else {
+        tables::split(&whole)
+    };
     let count = pieces.len();
     limits::allow_tables(count)?;
-    if let Some(table) = options.table.filter(|table| !is_one && !(1..=count).contains(table)) {
-        return Err(bad_file(format!("There is no table {table}: it holds {}.", counted(count, "table"))));
+    if let Some(table) = options
+        .table
+        .filter(|table| !is_one && !(1..=count).contains(table))
+    {
+        return Err(bad_file(format!(
+            "There is no table {table}: it holds {}.",
+            counted(count, "table")
+        )));
     }
     let mut found = Vec::new();
-    for (number, piece) in (1..).zip(&pieces).filter(|(number, _)| is_one || options.table.is_none_or(|table| table == *number)) {
+    for (number, piece) in (1..)
+        .zip(&pieces)
+        .filter(|(number, _)| is_one || options.table.is_none_or(|table| table == *number))
+    {
         let options = options.with(|options| options.table = (count > 1).then_some(number));
-        let name = if count > 1 { format!("{}_{number}", request.name) } else { request.name.to_owned() };
-        let mut table = Account { block: &piece.block, options: &options, notices: Vec::new() }.table(piece, &name, request.columns)?;
-        if let Some(range) = table.source.range.as_ref().filter(|_| count > 1 && request.options.table.is_none()) {
+        let name = if count > 1 {
+            format!("{}_{number}", request.name)
+        } else {
+            request.name.to_owned()
+        };
+        let mut table = Account {
+            block: &piece.block,
+            options: &options,
+            notices: Vec::new(),
+        }
+        .table(piece, &name, request.columns)?;
+        if let Some(range) = table
+            .source
+            .range
+            .as_ref()
+            .filter(|_| count > 1 && request.options.table.is_none())
+        {
             let whole = options.with(|options| (options.table, options.one_table) = (None, true));
-            table.notices.insert(0, Notice::new(format!("This is table {number} of {count}, at {range}.")).offering("Read them as one table", whole));
+            table.notices.insert(
+                0,
+                Notice::new(format!("This is table {number} of {count}, at {range}."))
+                    .offering("Read them as one table", whole),
+            );
         }
         found.push(table);
     }
@@ -65,14 +106,25 @@ struct Account<'a> {
 }
 
 impl Account<'_> {
-    fn table(mut self, piece: &Piece, name: &str, wanted: Option<&[String]>) -> Result<Found, Problem> {
+    fn table(
+        mut self,
+        piece: &Piece,
+        name: &str,
+        wanted: Option<&[String]>,
+    ) -> Result<Found, Problem> {
         let (block, grid) = (self.block, self.block.grid);
         let head = self.head()?;
         self.report_surroundings(piece, &head);
         let mut typed = names::typed(block, head.names.clone(), self.options.all_text);
-        let is_one_column = (head.names.start..block.len()).all(|row| block.row(row).cells == 1) || block.columns.len() == 1;
+        let is_one_column = (head.names.start..block.len()).all(|row| block.row(row).cells == 1)
+            || block.columns.len() == 1;
         let rows = self.body(&head, is_one_column);
-        let mut width = head.names.clone().last().or((head.body < block.len()).then_some(head.body)).map_or(0, |row| block.row(row).cells as usize);
+        let mut width = head
+            .names
+            .clone()
+            .last()
+            .or((head.body < block.len()).then_some(head.body))
+            .map_or(0, |row| block.row(row).cells as usize);
         if self.has_row_names(&head, &rows, width) {
             typed.rotate_right(1);
             width += 1;
@@ -82,20 +134,47 @@ impl Account<'_> {
         }
         let columns = self.used_columns(&typed, &rows, width);
         limits::allow_shape(rows.len(), columns.len(), grid.stored_cells())?;
-        let header = columns.iter().map(|column| typed[column - block.columns.start].clone()).collect_vec();
+        let header = columns
+            .iter()
+            .map(|column| typed[column - block.columns.start].clone())
+            .collect_vec();
         let (names, renamed) = names::distinct(&header);
-        self.notices.extend(renamed.filter(|_| !head.names.is_empty()));
-        let range = self.area(&head, &rows, &columns).map(|area| area.to_string());
+        self.notices
+            .extend(renamed.filter(|_| !head.names.is_empty()));
+        let range = self
+            .area(&head, &rows, &columns)
+            .map(|area| area.to_string());
 
         // If a wanted column is missing, the others are needed to suggest one in its place.
-        let wanted = wanted.filter(|wanted| !wanted.is_empty() && wanted.iter().all(|name| names.contains(name)));
-        let (names, columns): (Vec<_>, Vec<_>) = names.into_iter().zip(columns).filter(|(name, _)| wanted.is_none_or(|wanted| wanted.contains(name))).unzip();
+        let wanted = wanted
+            .filter(|wanted| !wanted.is_empty() && wanted.iter().all(|name| names.contains(name)));
+        let (names, columns): (Vec<_>, Vec<_>) = names
+            .into_iter()
+            .zip(columns)
+            .filter(|(name, _)| wanted.is_none_or(|wanted| wanted.contains(name)))
+            .unzip();
         let mut cells = grid.columns(&rows, &columns);
         self.merged(&rows, &columns, &mut cells);
-        let mut table = Table::with_height(rows.len(), names.iter().zip(cells).map(|(name, cells)| Column::from_text(name, cells)).collect());
+        let mut table = Table::with_height(
+            rows.len(),
+            names
+                .iter()
+                .zip(cells)
+                .map(|(name, cells)| Column::from_text(name, cells))
+                .collect(),
+        );
         table.headerless = head.names.is_empty();
 
-        let mut found = Found::new(name, table, self.options, if grid.is_sheet() { FileFormat::Workbook } else { FileFormat::Delimited });
+        let mut found = Found::new(
+            name,
+            table,
+            self.options,
+            if grid.is_sheet() {
+                FileFormat::Workbook
+            } else {
+                FileFormat::Delimited
+            },
+        );
         found.source.lines = self.raw_lines(piece, &head, &rows);
         (found.source.range, found.source.delimiter) = (range, grid.delimiter.clone());
         (found.header, found.notices) = (header, self.notices);
@@ -106,66 +185,146 @@ impl Account<'_> {
         let (block, options) = (self.block, self.options);
         let start = match options.header_row {
             Some(0) => return Ok(Head::on(0..0)),
-            Some(number) => (0..block.len()).find(|row| block.number(*row) as usize >= number).ok_or_else(|| {
-                bad_file(format!("The header cannot be on {0} {number}: the last {0} is {1}.", block.grid.noun(), block.number(block.len() - 1)))
-            })?,
+            Some(number) => (0..block.len())
+                .find(|row| block.number(*row) as usize >= number)
+                .ok_or_else(|| {
+                    bad_file(format!(
+                        "The header cannot be on {0} {number}: the last {0} is {1}.",
+                        block.grid.noun(),
+                        block.number(block.len() - 1)
+                    ))
+                })?,
             None if options.header_rows.is_none() => return Ok(header::find(block)),
             None => header::find(block).names.start,
         };
-        Ok(Head::on(start..block.len().min(start.saturating_add(options.header_rows.unwrap_or(1).min(100)))))
+        Ok(Head::on(
+            start
+                ..block
+                    .len()
+                    .min(start.saturating_add(options.header_rows.unwrap_or(1).min(100))),
+        ))
     }
 
     fn report_surroundings(&mut self, piece: &Piece, head: &Head) {
         let (block, options) = (self.block, self.options);
         let header_at = |row: usize, rows: usize| {
-            options.with(|options| (options.header_row, options.header_rows) = (Some(block.number(row) as usize), Some(rows).filter(|rows| *rows > 1)))
+            options.with(|options| {
+                (options.header_row, options.header_rows) = (
+                    Some(block.number(row) as usize),
+                    Some(rows).filter(|rows| *rows > 1),
+                )
+            })
         };
         let (start, names) = (head.names.start, head.names.len());
-        let above = piece.above.iter().chain(&block.rows[..start]).copied().collect_vec();
+        let above = piece
+            .above
+            .iter()
+            .chain(&block.rows[..start])
+            .copied()
+            .collect_vec();
         let offer = match start.checked_sub(1) {
-            Some(row) if names > 0 && block.filled(row) > 1 && block.gap(start) == 0 => ("Make the last of it part of the header", header_at(row, names + 1)),
-            _ => ("Read every row as data", options.with(|options| (options.header_row, options.table) = (Some(0), None))),
+            Some(row) if names > 0 && block.filled(row) > 1 && block.gap(start) == 0 => (
+                "Make the last of it part of the header",
+                header_at(row, names + 1),
+            ),
+            _ => (
+                "Read every row as data",
+                options.with(|options| (options.header_row, options.table) = (Some(0), None)),
+            ),
         };
         self.set_aside(&above, "above the table", Some(offer));
-        self.set_aside(&block.rows[head.names.end..head.body], "as units or labels of the columns", Some(("Read as data", header_at(start.min(block.len() - 1), names))));
+        self.set_aside(
+            &block.rows[head.names.end..head.body],
+            "as units or labels of the columns",
+            Some(("Read as data", header_at(start.min(block.len() - 1), names))),
+        );
         if options.header_row.is_none() && options.header_rows.is_none() && start < block.len() {
             let first = format!("{} {}", block.grid.noun(), block.number(start));
             if names == 0 {
-                let text = format!("There is no header: {first} looks like the rows below it, so it is read as data.");
-                self.notices.push(Notice::new(text).offering("Use it as the header", header_at(start, 1)));
+                let text = format!(
+                    "There is no header: {first} looks like the rows below it, so it is read as data."
+                );
+                self.notices
+                    .push(Notice::new(text).offering("Use it as the header", header_at(start, 1)));
             } else if names > 1 {
-                let text = format!("The header covers {}, which were joined into one name for each column.", self.place(&block.rows[head.names.clone()]));
-                self.notices.push(Notice::new(text).offering(&format!("Use only {first}"), header_at(start, 1)));
+                let text = format!(
+                    "The header covers {}, which were joined into one name for each column.",
+                    self.place(&block.rows[head.names.clone()])
+                );
+                self.notices.push(
+                    Notice::new(text).offering(&format!("Use only {first}"), header_at(start, 1)),
+                );
             }
         }
         if !piece.beside.is_empty() {
             let remark = |(row, column): &(u32, usize)| {
-                format!("“{}” in {}{}", excerpt(block.grid.cell(*row, *column).trim(), 80), column_letters(*column), block.grid.rows[*row as usize].number)
+                format!(
+                    "“{}” in {}{}",
+                    excerpt(block.grid.cell(*row, *column).trim(), 80),
+                    column_letters(*column),
+                    block.grid.rows[*row as usize].number
+                )
             };
-            let text = format!("Set aside what stands beside the table: {}.", listed(piece.beside.iter().map(remark)));
-            self.notices.push(Notice::new(text).offering("Keep as columns", options.with(|options| (options.table, options.one_table) = (None, true))));
+            let text = format!(
+                "Set aside what stands beside the table: {}.",
+                listed(piece.beside.iter().map(remark))
+            );
+            self.notices.push(Notice::new(text).offering(
+                "Keep as columns",
+                options.with(|options| (options.table, options.one_table) = (None, true)),
+            ));
         }
     }
 
     /// R writes a name before each row, and none for that column in the header.
     fn has_row_names(&self, head: &Head, rows: &[u32], width: usize) -> bool {
         let grid = self.block.grid;
-        let is_named = |row: &u32| *row != BLANK_ROW && grid.rows[*row as usize].cells as usize == width + 1 && grid.is_quoted(*row, 0) && !grid.cell(*row, width).is_empty();
-        head.names.len() == 1 && self.block.columns == (0..width + 1) && !rows.is_empty() && grid.is_quoted(self.block.rows[head.names.start], 0) && rows.iter().all(is_named)
+        let is_named = |row: &u32| {
+            *row != BLANK_ROW
+                && grid.rows[*row as usize].cells as usize == width + 1
+                && grid.is_quoted(*row, 0)
+                && !grid.cell(*row, width).is_empty()
+        };
+        head.names.len() == 1
+            && self.block.columns == (0..width + 1)
+            && !rows.is_empty()
+            && grid.is_quoted(self.block.rows[head.names.start], 0)
+            && rows.iter().all(is_named)
     }
 
     /// The columns that have a name or a value.
     fn used_columns(&mut self, typed: &[String], rows: &[u32], width: usize) -> Vec<usize> {
         let block = self.block;
         let is_used = |column: &usize| {
-            let is_kept = self.options.keep_empty_columns && (*column < width || block.grid.is_sheet());
-            is_kept || !typed[column - block.columns.start].trim().is_empty() || rows.iter().any(|row| *row != BLANK_ROW && !block.grid.cell(*row, *column).trim().is_empty())
+            let is_kept =
+                self.options.keep_empty_columns && (*column < width || block.grid.is_sheet());
+            is_kept
+                || !typed[column - block.columns.start].trim().is_empty()
+                || rows.iter().any(|row| {
+                    *row != BLANK_ROW && !block.grid.cell(*row, *column).trim().is_empty()
+                })
         };
         let (used, empty): (Vec<usize>, Vec<usize>) = block.columns.clone().partition(is_used);
-        let inside = empty.into_iter().filter(|column| used.first() < Some(column) && Some(column) < used.last() || !block.grid.is_sheet() && *column < width).collect_vec();
+        let inside = empty
+            .into_iter()
+            .filter(|column| {
+                used.first() < Some(column) && Some(column) < used.last()
+                    || !block.grid.is_sheet() && *column < width
+            })
+            .collect_vec();
         if !inside.is_empty() && !rows.is_empty() {
-            let text = format!("Left out {} with no name and no values ({}).", counted(inside.len(), "column"), listed(inside.into_iter().map(column_letters)));
-            self.notices.push(Notice::new(text).offering("Keep empty columns", self.options.with(|options| options.keep_empty_columns = true)));
+            let text = format!(
+                "Left out {} with no name and no values ({}).",
+                counted(inside.len(), "column"),
+                listed(inside.into_iter().map(column_letters))
+            );
+            self.notices.push(
+                Notice::new(text).offering(
+                    "Keep empty columns",
+                    self.options
+                        .with(|options| options.keep_empty_columns = true),
+                ),
+            );
         }
         used
     }
@@ -173,24 +332,48 @@ impl Account<'_> {
     fn area(&self, head: &Head, rows: &[u32], columns: &[usize]) -> Option<Area> {
         let number = |row: &u32| self.block.grid.rows[*row as usize].number;
         let top = number(self.block.rows.get(head.names.start)?);
-        let bottom = rows.iter().rfind(|row| **row != BLANK_ROW).map_or(top, number);
-        Some(Area { rows: top..bottom + 1, columns: *columns.first()?..columns.last()? + 1 })
+        let bottom = rows
+            .iter()
+            .rfind(|row| **row != BLANK_ROW)
+            .map_or(top, number);
+        Some(Area {
+            rows: top..bottom + 1,
+            columns: *columns.first()?..columns.last()? + 1,
+        })
     }
 
     /// "lines 1 and 2", for rows of the grid.
     fn place(&self, rows: &[u32]) -> String {
-        numbered(self.block.grid.noun(), rows.iter().map(|row| self.block.grid.rows[*row as usize].number))
+        numbered(
+            self.block.grid.noun(),
+            rows.iter()
+                .map(|row| self.block.grid.rows[*row as usize].number),
+        )
     }
 
     fn text(&self, row: u32) -> String {
-        Block { rows: vec![row], grid: self.block.grid, columns: self.block.columns.clone() }.text(0)
+        Block {
+            rows: vec![row],
+            grid: self.block.grid,
+            columns: self.block.columns.clone(),
+        }
+        .text(0)
     }
 
     fn set_aside(&mut self, rows: &[u32], why: &str, offer: Option<(&str, ReadOptions)>) {
         if !rows.is_empty() {
-            let texts = rows.iter().take(12).map(|row| excerpt(&self.text(*row), 120)).filter(|text| !text.is_empty()).dedup().join(" / ");
+            let texts = rows
+                .iter()
+                .take(12)
+                .map(|row| excerpt(&self.text(*row), 120))
+                .filter(|text| !text.is_empty())
+                .dedup()
+                .join(" / ");
             let notice = Notice::new(format!("Set aside {}, {why}: “{texts}”.", self.place(rows)));
-            self.notices.push(offer.into_iter().fold(notice, |notice, (text, options)| notice.offering(text, options)));
+            self.notices
+                .push(offer.into_iter().fold(notice, |notice, (text, options)| {
+                    notice.offering(text, options)
+                }));
         }
     }
 
@@ -200,16 +383,31 @@ impl Account<'_> {
         let bottom = top.end.max(block.len().saturating_sub(RAW_LINES.1))..block.len();
         let line = |row: &u32| {
             let mut kept = body.iter().filter(|row| **row != BLANK_ROW);
-            let is_data = if block.rows[bottom.clone()].contains(row) { kept.rfind(|kept| *kept <= row) } else { kept.find(|kept| *kept >= row) } == Some(row);
+            let is_data = if block.rows[bottom.clone()].contains(row) {
+                kept.rfind(|kept| *kept <= row)
+            } else {
+                kept.find(|kept| *kept >= row)
+            } == Some(row);
             let role = match block.rows[head.names.clone()].contains(row) {
                 true => LineRole::Header,
                 false if is_data => LineRole::Data,
                 false => LineRole::SetAside,
             };
             let record = &grid.rows[*row as usize];
-            let mut cells = (0..record.cells.min(200) as usize).map(|column| excerpt(grid.cell(*row, column), 200));
-            RawLine { number: record.number as usize, text: excerpt(&cells.join(grid.delimiter.as_deref().unwrap_or(" │ ")), 400), role }
+            let mut cells = (0..record.cells.min(200) as usize)
+                .map(|column| excerpt(grid.cell(*row, column), 200));
+            RawLine {
+                number: record.number as usize,
+                text: excerpt(&cells.join(grid.delimiter.as_deref().unwrap_or(" │ ")), 400),
+                role,
+            }
         };
-        piece.above.iter().chain(&block.rows[top.clone()]).chain(&block.rows[bottom.clone()]).map(line).collect()
+        piece
+            .above
+            .iter()
+            .chain(&block.rows[top.clone()])
+            .chain(&block.rows[bottom.clone()])
+            .map(line)
+            .collect()
     }
 }

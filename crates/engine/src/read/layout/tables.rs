@@ -28,7 +28,10 @@ pub fn split<'a>(whole: &Block<'a>) -> Vec<Piece<'a>> {
     while sections.len() > 1 && is_details(&whole.slice(sections[0].clone())) {
         above.extend(&whole.rows[sections.remove(0)]);
     }
-    let mut pieces = sections.into_iter().flat_map(|rows| side_by_side(whole.slice(rows))).collect_vec();
+    let mut pieces = sections
+        .into_iter()
+        .flat_map(|rows| side_by_side(whole.slice(rows)))
+        .collect_vec();
     if let Some(first) = pieces.first_mut() {
         first.above = above;
     }
@@ -37,12 +40,21 @@ pub fn split<'a>(whole: &Block<'a>) -> Vec<Piece<'a>> {
 
 /// Whether these rows are titles, or labelled values such as `Exported by, Ann`.
 fn is_details(block: &Block) -> bool {
-    if block.len() > MOST_DETAILS || (0..block.len()).filter(|row| block.filled(*row) > 2).count() > 1 {
+    if block.len() > MOST_DETAILS
+        || (0..block.len())
+            .filter(|row| block.filled(*row) > 2)
+            .count()
+            > 1
+    {
         return false;
     }
-    let wide = (0..block.len()).filter(|row| block.filled(*row) > 1).collect_vec();
+    let wide = (0..block.len())
+        .filter(|row| block.filled(*row) > 1)
+        .collect_vec();
     let has_labels = wide.iter().all(|row| block.first_cell(*row).ends_with(':'));
-    let is_table = |top: &usize| block.likeness(*top, block.len()).alone > 0 && (wide.len() > 2 || block.filled(*top) > 2);
+    let is_table = |top: &usize| {
+        block.likeness(*top, block.len()).alone > 0 && (wide.len() > 2 || block.filled(*top) > 2)
+    };
     has_labels || !wide.first().is_some_and(is_table)
 }
 
@@ -50,11 +62,23 @@ fn is_details(block: &Block) -> bool {
 fn sections(whole: &Block) -> Vec<Range<usize>> {
     let is_text = !whole.grid.is_sheet();
     let cells = |row: usize| whole.row(row).cells;
-    let changes_width = |row: usize| is_text && row >= 2 && row + 1 < whole.len() && cells(row) != cells(row - 1) && cells(row) == cells(row + 1) && cells(row - 1) == cells(row - 2) && cells(row - 1) > 1;
-    let bands = (0..=whole.len()).filter(|row| *row == 0 || *row == whole.len() || whole.gap(*row) > 0 || changes_width(*row));
+    let changes_width = |row: usize| {
+        is_text
+            && row >= 2
+            && row + 1 < whole.len()
+            && cells(row) != cells(row - 1)
+            && cells(row) == cells(row + 1)
+            && cells(row - 1) == cells(row - 2)
+            && cells(row - 1) > 1
+    };
+    let bands = (0..=whole.len()).filter(|row| {
+        *row == 0 || *row == whole.len() || whole.gap(*row) > 0 || changes_width(*row)
+    });
     let (mut starts, mut header, mut titles) = (vec![0], None, None);
     for (start, end) in bands.tuple_windows() {
-        let Some(row) = (start..end.min(start + MOST_TITLES + 1)).find(|row| whole.filled(*row) > 1) else {
+        let Some(row) =
+            (start..end.min(start + MOST_TITLES + 1)).find(|row| whole.filled(*row) > 1)
+        else {
             titles = titles.or(Some(start).filter(|_| !footer::is_marked(whole.first_cell(start))));
             continue;
         };
@@ -63,7 +87,9 @@ fn sections(whole: &Block) -> Vec<Range<usize>> {
             None => header = Some(row),
             Some(earlier) => {
                 // A note beside a title makes that row look wider than it is.
-                let row = (row..end.min(row + 3)).find(|row| whole.filled(*row) * 2 > whole.filled((row + 1).min(end - 1))).unwrap_or(row);
+                let row = (row..end.min(row + 3))
+                    .find(|row| whole.filled(*row) * 2 > whole.filled((row + 1).min(end - 1)))
+                    .unwrap_or(row);
                 if starts_table(whole, earlier, top, row..end) {
                     starts.push(top);
                     header = Some(row);
@@ -71,7 +97,12 @@ fn sections(whole: &Block) -> Vec<Range<usize>> {
             }
         }
     }
-    starts.into_iter().chain([whole.len()]).tuple_windows().map(|(start, end)| start..end).collect()
+    starts
+        .into_iter()
+        .chain([whole.len()])
+        .tuple_windows()
+        .map(|(start, end)| start..end)
+        .collect()
 }
 
 /// Whether `rows`, with titles from `top`, are a table other than the one whose header is `earlier`.
@@ -86,21 +117,41 @@ fn starts_table(whole: &Block, earlier: usize, top: usize, rows: Range<usize>) -
     }
     let likeness = whole.likeness(row, rows.end);
     let before = whole.sample(earlier, top);
-    let is_value = |(column, cell): (usize, &str)| before.iter().any(|above| whole.cell(*above, column) == cell);
-    if before.is_empty() && top == row && whole.extent(row) == whole.extent(earlier) || whole.cells(row).take(100).any(is_value) {
+    let is_value = |(column, cell): (usize, &str)| {
+        before
+            .iter()
+            .any(|above| whole.cell(*above, column) == cell)
+    };
+    if before.is_empty() && top == row && whole.extent(row) == whole.extent(earlier)
+        || whole.cells(row).take(100).any(is_value)
+    {
         return false;
     }
     if likeness.is_names() {
-        let has_words = whole.cells(row).all(|(_, cell)| Shape::of(cell) == Shape::Word);
-        return likeness.alone > 0 && (likeness.unlike > 1 || has_words) || likeness.unlike > 1 && (top < row || !has_words);
+        let has_words = whole
+            .cells(row)
+            .all(|(_, cell)| Shape::of(cell) == Shape::Word);
+        return likeness.alone > 0 && (likeness.unlike > 1 || has_words)
+            || likeness.unlike > 1 && (top < row || !has_words);
     }
     // Tables of text alone show themselves by their width, or by words where values were.
-    let is_resized = !whole.grid.is_sheet() && whole.row(row).cells != whole.row(top.max(1) - 1).cells && whole.row(row).cells != whole.row(earlier).cells;
-    let is_wider = whole.extent(row).end > whole.extent(earlier).end && whole.extent(row).end > whole.extent(top.max(1) - 1).end;
+    let is_resized = !whole.grid.is_sheet()
+        && whole.row(row).cells != whole.row(top.max(1) - 1).cells
+        && whole.row(row).cells != whole.row(earlier).cells;
+    let is_wider = whole.extent(row).end > whole.extent(earlier).end
+        && whole.extent(row).end > whole.extent(top.max(1) - 1).end;
     let replaces_values = |(column, _): (usize, &str)| {
-        whole.class(&before, column).is_some_and(|(_, is_pure)| is_pure) && rows.clone().take(10).all(|row| Shape::of(whole.cell(row, column)) == Shape::Word)
+        whole
+            .class(&before, column)
+            .is_some_and(|(_, is_pure)| is_pure)
+            && rows
+                .clone()
+                .take(10)
+                .all(|row| Shape::of(whole.cell(row, column)) == Shape::Word)
     };
-    likeness.alike == 0 && whole.gap(top) > 0 && (is_resized || is_wider || whole.cells(row).take(100).any(replaces_values))
+    likeness.alike == 0
+        && whole.gap(top) > 0
+        && (is_resized || is_wider || whole.cells(row).take(100).any(replaces_values))
 }
 
 /// The runs of columns that no empty column divides. Rows of one cell are titles, and do not count.
@@ -108,14 +159,28 @@ fn column_runs(block: &Block) -> Vec<Range<usize>> {
     let mut unused = block.columns.clone().collect_vec();
     for row in (0..block.len()).filter(|row| block.filled(*row) > 1) {
         let reach = unused.partition_point(|column| *column < block.row(row).cells as usize);
-        if unused[..reach].iter().any(|column| !block.cell(row, *column).is_empty()) {
+        if unused[..reach]
+            .iter()
+            .any(|column| !block.cell(row, *column).is_empty())
+        {
             unused.retain(|column| block.cell(row, *column).is_empty());
         } else if unused.is_empty() {
             break;
         }
     }
-    let used = block.columns.clone().filter(|column| unused.binary_search(column).is_err()).map(|column| column..column + 1);
-    used.coalesce(|left, right| if left.end == right.start { Ok(left.start..right.end) } else { Err((left, right)) }).collect()
+    let used = block
+        .columns
+        .clone()
+        .filter(|column| unused.binary_search(column).is_err())
+        .map(|column| column..column + 1);
+    used.coalesce(|left, right| {
+        if left.end == right.start {
+            Ok(left.start..right.end)
+        } else {
+            Err((left, right))
+        }
+    })
+    .collect()
 }
 
 /// Where a run of columns has its header and its last row of data, as rows of the grid.
@@ -130,45 +195,109 @@ impl<'a> Run<'a> {
         let head = header::find(&block);
         let header = head.names.end.max(head.names.start + 1).min(block.len()) - 1;
         let end = footer::start(&block, head.body).max(header + 1);
-        Run { rows: block.rows[header]..block.rows[end - 1] + 1, header, block }
+        Run {
+            rows: block.rows[header]..block.rows[end - 1] + 1,
+            header,
+            block,
+        }
     }
 
     fn is_table(&self) -> bool {
-        let rows = self.block.rows.iter().filter(|row| self.rows.contains(row)).count();
+        let rows = self
+            .block
+            .rows
+            .iter()
+            .filter(|row| self.rows.contains(row))
+            .count();
         self.block.columns.len() > 1 && rows > 1 && rows * 10 >= self.rows.len() * 9
     }
 
     /// An empty column inside one table leaves both sides with the same rows, and different names.
     fn is_apart_from(&self, other: &Run) -> bool {
-        let is_shared = |(_, name): &(usize, &str)| other.block.cells(other.header).any(|(_, other)| other == *name);
-        let shares_names = self.block.cells(self.header).take(100).filter(is_shared).count() == self.block.filled(self.header).min(100);
+        let is_shared = |(_, name): &(usize, &str)| {
+            other
+                .block
+                .cells(other.header)
+                .any(|(_, other)| other == *name)
+        };
+        let shares_names = self
+            .block
+            .cells(self.header)
+            .take(100)
+            .filter(is_shared)
+            .count()
+            == self.block.filled(self.header).min(100);
         let is_named = |run: &Run| !run.block.likeness(run.header, run.block.len()).is_data();
-        self.is_table() && other.is_table() && is_named(self) && is_named(other) && (self.rows != other.rows || shares_names)
+        self.is_table()
+            && other.is_table()
+            && is_named(self)
+            && is_named(other)
+            && (self.rows != other.rows || shares_names)
     }
 }
 
 fn side_by_side(block: Block) -> Vec<Piece> {
     let runs = column_runs(&block);
     if runs.len() < 2 || runs.len() > 100 {
-        return vec![Piece { block, above: Vec::new(), beside: Vec::new() }];
+        return vec![Piece {
+            block,
+            above: Vec::new(),
+            beside: Vec::new(),
+        }];
     }
-    let runs = runs.into_iter().map(|columns| Run::new(block.narrowed(columns))).collect_vec();
-    let (longest, header) = runs.iter().map(|run| (run.block.len(), run.rows.start)).max().unwrap_or_default();
-    let is_remarks = |run: &Run| run.block.len() <= MOST_SIDE_NOTES && run.block.len() * 2 < longest && !run.is_table() && !run.block.rows.contains(&header);
+    let runs = runs
+        .into_iter()
+        .map(|columns| Run::new(block.narrowed(columns)))
+        .collect_vec();
+    let (longest, header) = runs
+        .iter()
+        .map(|run| (run.block.len(), run.rows.start))
+        .max()
+        .unwrap_or_default();
+    let is_remarks = |run: &Run| {
+        run.block.len() <= MOST_SIDE_NOTES
+            && run.block.len() * 2 < longest
+            && !run.is_table()
+            && !run.block.rows.contains(&header)
+    };
     let mut tables: Vec<(Range<usize>, &Run)> = Vec::new();
     for run in runs.iter().filter(|run| !is_remarks(run)) {
         match tables.last_mut() {
-            Some((columns, first)) if !run.is_apart_from(first) => columns.end = run.block.columns.end,
+            Some((columns, first)) if !run.is_apart_from(first) => {
+                columns.end = run.block.columns.end
+            }
             _ => tables.push((run.block.columns.clone(), run)),
         }
     }
     if tables.len() == 1 && !runs.iter().any(is_remarks) {
-        return vec![Piece { block, above: Vec::new(), beside: Vec::new() }];
+        return vec![Piece {
+            block,
+            above: Vec::new(),
+            beside: Vec::new(),
+        }];
     }
-    let mut pieces = tables.iter().map(|(columns, _)| Piece { block: block.narrowed(columns.clone()), above: Vec::new(), beside: Vec::new() }).collect_vec();
-    for column in block.columns.clone().filter(|column| !tables.iter().any(|(columns, _)| columns.contains(column))) {
-        let nearest = tables.iter().rposition(|(columns, _)| columns.start < column).unwrap_or(0);
-        pieces[nearest].beside.extend((0..block.len()).filter(|row| !block.cell(*row, column).is_empty()).map(|row| (block.rows[row], column)));
+    let mut pieces = tables
+        .iter()
+        .map(|(columns, _)| Piece {
+            block: block.narrowed(columns.clone()),
+            above: Vec::new(),
+            beside: Vec::new(),
+        })
+        .collect_vec();
+    for column in block
+        .columns
+        .clone()
+        .filter(|column| !tables.iter().any(|(columns, _)| columns.contains(column)))
+    {
+        let nearest = tables
+            .iter()
+            .rposition(|(columns, _)| columns.start < column)
+            .unwrap_or(0);
+        pieces[nearest].beside.extend(
+            (0..block.len())
+                .filter(|row| !block.cell(*row, column).is_empty())
+                .map(|row| (block.rows[row], column)),
+        );
     }
     pieces
 }

@@ -10,51 +10,130 @@ use crate::read::shape::number;
 const LABEL_COLUMNS: usize = 3;
 const LONGEST_LABEL: usize = 60;
 /// Words that mean a total wherever they begin or end a label.
-const CERTAIN: &[&str] = &["subtotal", "sub-total", "sub total", "grand total", "insgesamt", "zwischensumme", "gesamtsumme", "sous-total"];
+const CERTAIN: &[&str] = &[
+    "subtotal",
+    "sub-total",
+    "sub total",
+    "grand total",
+    "insgesamt",
+    "zwischensumme",
+    "gesamtsumme",
+    "sous-total",
+];
 /// Words that also begin names, such as Total Recall. With other words, the numbers must add up.
-const LIKELY: &[&str] = &["total", "totals", "sum", "summe", "gesamt", "totaal", "totale", "totalt", "suma", "razem", "итого", "Итого", "合計", "合计"];
+const LIKELY: &[&str] = &[
+    "total",
+    "totals",
+    "sum",
+    "summe",
+    "gesamt",
+    "totaal",
+    "totale",
+    "totalt",
+    "suma",
+    "razem",
+    "итого",
+    "Итого",
+    "合計",
+    "合计",
+];
 
 /// Those of `rows` that hold totals.
 pub fn find(block: &Block, rows: &[u32]) -> Vec<u32> {
-    let columns = block.columns.start..block.columns.end.min(block.extent(block.len() / 2).start + LABEL_COLUMNS);
-    let edges = |word: &&str| (word.as_bytes()[0] | 0x20, word.as_bytes()[word.len() - 1] | 0x20);
+    let columns = block.columns.start
+        ..block
+            .columns
+            .end
+            .min(block.extent(block.len() / 2).start + LABEL_COLUMNS);
+    let edges = |word: &&str| {
+        (
+            word.as_bytes()[0] | 0x20,
+            word.as_bytes()[word.len() - 1] | 0x20,
+        )
+    };
     let (mut firsts, mut lasts) = ([false; 256], [false; 256]);
     for (first, last) in CERTAIN.iter().chain(LIKELY).map(edges) {
         (firsts[usize::from(first)], lasts[usize::from(last)]) = (true, true);
     }
     let label = |row: u32| {
-        let cells = columns.clone().map(|column| block.grid.cell(row, column).trim_ascii().trim_end_matches(':'));
+        let cells = columns.clone().map(|column| {
+            block
+                .grid
+                .cell(row, column)
+                .trim_ascii()
+                .trim_end_matches(':')
+        });
         let may_be = |cell: &&str| matches!(cell.as_bytes(), [first, .., last] if firsts[usize::from(first | 0x20)] || lasts[usize::from(last | 0x20)]);
-        cells.filter(|cell| cell.len() <= LONGEST_LABEL).filter(may_be).find_map(is_certain)
+        cells
+            .filter(|cell| cell.len() <= LONGEST_LABEL)
+            .filter(may_be)
+            .find_map(is_certain)
     };
-    let labelled: Vec<(usize, bool)> = rows.par_iter().enumerate().with_min_len(4096).filter_map(|(at, row)| Some((at, label(*row)?))).collect();
-    let has_numbers = |at: usize| block.columns.clone().any(|column| number(block.grid.cell(rows[at], column)).is_some());
+    let labelled: Vec<(usize, bool)> = rows
+        .par_iter()
+        .enumerate()
+        .with_min_len(4096)
+        .filter_map(|(at, row)| Some((at, label(*row)?)))
+        .collect();
+    let has_numbers = |at: usize| {
+        block
+            .columns
+            .clone()
+            .any(|column| number(block.grid.cell(rows[at], column)).is_some())
+    };
     let starts = [0].into_iter().chain(labelled.iter().map(|(at, _)| at + 1));
-    let totals = labelled.iter().zip(starts).filter(|((at, is_certain), start)| has_numbers(*at) && (*is_certain || adds_up(block, &rows[*start..=*at])));
+    let totals = labelled
+        .iter()
+        .zip(starts)
+        .filter(|((at, is_certain), start)| {
+            has_numbers(*at) && (*is_certain || adds_up(block, &rows[*start..=*at]))
+        });
     let totals = totals.map(|((at, _), _)| rows[*at]).collect_vec();
-    if totals.len() * 2 > rows.len() { Vec::new() } else { totals }
+    if totals.len() * 2 > rows.len() {
+        Vec::new()
+    } else {
+        totals
+    }
 }
 
 /// Whether the label surely means a total, or `None` if it does not speak of one.
 fn is_certain(label: &str) -> Option<bool> {
     let bytes = label.as_bytes();
     let is_edge = |word: &&str| {
-        let Some(rest) = bytes.len().checked_sub(word.len()) else { return false };
-        let is_break = |at: usize| bytes.get(at).is_none_or(|byte| matches!(byte, b' ' | b':' | b','));
+        let Some(rest) = bytes.len().checked_sub(word.len()) else {
+            return false;
+        };
+        let is_break = |at: usize| {
+            bytes
+                .get(at)
+                .is_none_or(|byte| matches!(byte, b' ' | b':' | b','))
+        };
         is_break(word.len()) && bytes[..word.len()].eq_ignore_ascii_case(word.as_bytes())
             || is_break(rest.wrapping_sub(1)) && bytes[rest..].eq_ignore_ascii_case(word.as_bytes())
     };
-    if CERTAIN.iter().any(is_edge) { Some(true) } else { LIKELY.iter().copied().find(is_edge).map(|word| word.len() == label.len()) }
+    if CERTAIN.iter().any(is_edge) {
+        Some(true)
+    } else {
+        LIKELY
+            .iter()
+            .copied()
+            .find(is_edge)
+            .map(|word| word.len() == label.len())
+    }
 }
 
 /// Whether the last row holds the sum of the others in some column.
 fn adds_up(block: &Block, rows: &[u32]) -> bool {
-    let Some((last, others @ [_, ..])) = rows.split_last() else { return false };
+    let Some((last, others @ [_, ..])) = rows.split_last() else {
+        return false;
+    };
     block.columns.clone().any(|column| {
         let value = |row: &u32| number(block.grid.cell(*row, column));
         value(last).is_some_and(|total| {
             // Most labels that get here are names, and their number is soon passed.
-            let sum = others.iter().filter_map(value).try_fold(0.0, |sum, value| Some(sum + value).filter(|sum| sum.abs() <= total.abs() * 100.0));
+            let sum = others.iter().filter_map(value).try_fold(0.0, |sum, value| {
+                Some(sum + value).filter(|sum| sum.abs() <= total.abs() * 100.0)
+            });
             total != 0.0 && sum.is_some_and(|sum| (sum - total).abs() <= total.abs() * 1e-3)
         })
     })
