@@ -24,7 +24,7 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 #[command(name = "reins", version)]
 struct Cli {
     #[command(subcommand)]
-    command: Command,
+    command: Option<Command>,
     /// Print one JSON object in place of everything else
     #[arg(long, global = true)]
     json: bool,
@@ -33,6 +33,6 @@ struct Cli {
 fn main() -> ExitCode {
     let cli = Cli::parse();
     let mut report = Report::new(cli.json);
-    let outcome = cli.command.run(&mut report);
+    let outcome = cli.command.unwrap_or_default().run(&mut report);
     report.finish(outcome)
 }

@@ -1,1 +1,113 @@
+//! The HTTP face of a workspace: thin handlers, their OpenAPI document, and the page.
 
+mod error;
+mod guard;
+mod openapi;
+mod page;
+mod routes;
+mod token;
+mod transfer;
+
+use std::io;
+use std::net::SocketAddr;
+use std::path::PathBuf;
+
+use axum::Router;
+use axum::extract::{DefaultBodyLimit, Request};
+use axum::middleware::{from_fn, from_fn_with_state};
+use axum::serve::ListenerExt;
+use reins_workspace::Workspace;
+use tokio::net::TcpListener;
+use tower_http::trace::TraceLayer;
+
+use crate::guard::Access;
+
+/// Room for a paste of a few hundred thousand cells. Uploads have a limit of their own.
+const MAX_JSON_BYTES: usize = 32 << 20;
+
+pub struct Settings {
+    pub data_dir: PathBuf,
+    /// Required of every request. Off loopback, one is generated if this is `None`.
+    pub token: Option<String>,
+    /// A built page to serve in place of the embedded one.
+    pub web_dir: Option<PathBuf>,
+}
+
+/// What handlers share.
+#[derive(Clone)]
+struct App {
+    workspace: Workspace,
+    web_dir: Option<PathBuf>,
+}
+
+pub struct Server {
+    listener: TcpListener,
+    router: Router,
+    url: String,
+}
+
+impl Server {
+    /// Opens the data folder for a server that will answer on `listener`.
+    pub async fn open(listener: TcpListener, settings: Settings) -> io::Result<Self> {
+        let workspace = Workspace::open(&settings.data_dir).await;
+        let workspace = workspace.map_err(io::Error::other)?;
+        let address = listener.local_addr()?;
+        let access = match settings.token {
+            Some(token) => Access::Token(token::checked(token)?),
+            None if address.ip().is_loopback() => Access::Loopback,
+            None => Access::Token(token::kept_in(workspace.data_dir())?),
+        };
+        let url = url(address, &access);
+        let web_dir = settings.web_dir;
+        let router = Router::from(routes::all())
+            .fallback(page::serve)
+            .layer(DefaultBodyLimit::max(MAX_JSON_BYTES))
+            .with_state(App { workspace, web_dir });
+        // Around the whole router, so that its own replies (a wrong method) pass through too.
+        let router = Router::new()
+            .fallback_service(router)
+            .layer(from_fn(error::contain))
+            .layer(from_fn_with_state(access, guard::guard))
+            .layer(TraceLayer::new_for_http().make_span_with(span));
+        Ok(Self {
+            listener,
+            router,
+            url,
+        })
+    }
+
+    /// The address to open, with the token if there is one.
+    pub fn url(&self) -> &str {
+        &self.url
+    }
+
+    /// Answers until it is dropped. Every change is on disk before its reply, so it can be at any time.
+    pub async fn run(self) -> io::Result<()> {
+        let listener = self
+            .listener
+            .tap_io(|stream| drop(stream.set_nodelay(true)));
+        axum::serve(listener, self.router).await
+    }
+}
+
+/// Names a request in the log. Its query is left out, since that may hold the token.
+fn span(request: &Request) -> tracing::Span {
+    tracing::info_span!("request", method = %request.method(), path = ?request.uri().path())
+}
+
+fn url(address: SocketAddr, access: &Access) -> String {
+    let host = if address.ip().is_unspecified() {
+        format!("localhost:{}", address.port())
+    } else {
+        address.to_string()
+    };
+    match access {
+        Access::Loopback => format!("http://{host}"),
+        Access::Token(token) => format!("http://{host}/?token={token}"),
+    }
+}
+
+/// The OpenAPI document, from which the page's client is generated.
+pub fn openapi_json() -> String {
+    openapi::document().to_pretty_json().unwrap_or_default()
+}

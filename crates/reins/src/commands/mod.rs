@@ -4,12 +4,16 @@ mod ask;
 mod completions;
 mod convert;
 mod explain;
+mod openapi;
 mod run;
+mod serve;
 
 use crate::report::{Failure, Report};
 
 #[derive(clap::Subcommand)]
 pub enum Command {
+    /// Serve the app; this is what `reins` alone does
+    Serve(serve::Args),
     /// Turn words into a script, and run it
     Ask(ask::Args),
     /// Read a file as the app would, and write it
@@ -20,11 +24,22 @@ pub enum Command {
     Explain(explain::Args),
     /// Print completions for a shell
     Completions(completions::Args),
+    /// Print the OpenAPI document of the app's API
+    Openapi,
+}
+
+impl Default for Command {
+    fn default() -> Command {
+        // Parsed, so that it gets its defaults and the environment's settings.
+        Command::Serve(clap::Parser::parse_from(["reins"]))
+    }
 }
 
 impl Command {
     pub fn run(self, report: &mut Report) -> Result<(), Failure> {
         match self {
+            Command::Serve(args) => serve::run(args),
+            Command::Openapi => openapi::run(report),
             Command::Ask(args) => ask::run(args, report),
             Command::Convert(args) => convert::run(args, report),
             Command::Run(args) => run::run(args, report),

@@ -1,0 +1,106 @@
+//! The one shape in which every failure reaches the page.
+
+use axum::Json;
+use axum::extract::Request;
+use axum::extract::multipart::MultipartError;
+use axum::http::StatusCode;
+use axum::http::header::{ALLOW, CONTENT_TYPE};
+use axum::middleware::Next;
+use axum::response::{IntoResponse, Response};
+use reins_script::Problem;
+use reins_workspace::Error;
+use serde::Serialize;
+use utoipa::ToSchema;
+
+pub type ApiResult<T> = Result<T, ApiError>;
+
+#[derive(Debug, Serialize, ToSchema)]
+pub struct ApiError {
+    #[serde(skip)]
+    status: StatusCode,
+    code: &'static str,
+    /// Written for the person: what happened, and what to do.
+    message: String,
+    problems: Vec<Problem>,
+}
+
+impl ApiError {
+    pub fn new(status: StatusCode, code: &'static str, message: impl Into<String>) -> Self {
+        Self {
+            status,
+            code,
+            message: message.into(),
+            problems: Vec::new(),
+        }
+    }
+}
+
+impl From<Error> for ApiError {
+    fn from(error: Error) -> Self {
+        let (status, code) = match &error {
+            Error::NotFound(_) => (StatusCode::NOT_FOUND, "not_found"),
+            Error::Stale => (StatusCode::CONFLICT, "stale"),
+            Error::Conflict(_) => (StatusCode::CONFLICT, "conflict"),
+            Error::Superseded => (StatusCode::CONFLICT, "superseded"),
+            Error::Refused(_) => (StatusCode::UNPROCESSABLE_ENTITY, "refused"),
+            Error::Problems(_) => (StatusCode::UNPROCESSABLE_ENTITY, "problems"),
+            Error::DiskFull => (StatusCode::INSUFFICIENT_STORAGE, "disk_full"),
+            Error::Storage(_) | Error::Fault => {
+                tracing::error!(?error);
+                (StatusCode::INTERNAL_SERVER_ERROR, "fault")
+            }
+        };
+        let mut reply = Self::new(status, code, error.to_string());
+        if let Error::Problems(problems) = error {
+            reply.problems = problems;
+        }
+        reply
+    }
+}
+
+impl From<Problem> for ApiError {
+    fn from(problem: Problem) -> Self {
+        Error::from(problem).into()
+    }
+}
+
+impl From<MultipartError> for ApiError {
+    fn from(error: MultipartError) -> Self {
+        malformed(error.status(), &error.body_text())
+    }
+}
+
+impl IntoResponse for ApiError {
+    fn into_response(self) -> Response {
+        (self.status, Json(self)).into_response()
+    }
+}
+
+pub fn malformed(status: StatusCode, reason: &str) -> ApiError {
+    if status == StatusCode::PAYLOAD_TOO_LARGE {
+        let message = "That is more than Reins takes at once: 4 GB of files, or 32 MB of edits.";
+        return ApiError::new(status, "too_large", message);
+    }
+    let message = format!("The request is not one that Reins understands. {reason}");
+    ApiError::new(status, "malformed", message.trim_end())
+}
+
+/// Runs the request as a task of its own, so that closing the tab cannot stop a change half-way
+/// and a panic fails this request alone. Gives axum's plain-text rejections the common shape.
+pub async fn contain(request: Request, next: Next) -> Response {
+    let Ok(response) = tokio::spawn(next.run(request)).await else {
+        return ApiError::from(Error::Fault).into_response();
+    };
+    let kind = response.headers().get(CONTENT_TYPE);
+    if !response.status().is_client_error() || kind.is_some_and(|kind| kind == "application/json") {
+        return response;
+    }
+    let (parts, body) = response.into_parts();
+    let reason = axum::body::to_bytes(body, 4096).await.unwrap_or_default();
+    let allow = parts
+        .headers
+        .get(ALLOW)
+        .map(|allow| [(ALLOW, allow.clone())]);
+    let error = malformed(parts.status, &String::from_utf8_lossy(&reason));
+    (allow, error).into_response()
+}

@@ -1,0 +1,65 @@
+//! Undo, redo, provenance, and going back to an earlier step.
+
+use axum::Json;
+use reins_workspace::{ChangeView, Graph, Project, ProjectState};
+use serde::Deserialize;
+use utoipa::ToSchema;
+use utoipa_axum::routes;
+
+use super::{Routes, StateReply};
+use crate::error::ApiResult;
+
+pub fn routes() -> Routes {
+    Routes::new()
+        .routes(routes!(undo))
+        .routes(routes!(redo))
+        .routes(routes!(goto))
+        .routes(routes!(graph))
+        .routes(routes!(history))
+        .routes(routes!(open_history))
+}
+
+#[utoipa::path(post, path = "/api/projects/{project}/undo", responses((status = OK, body = ProjectState)))]
+async fn undo(project: Project) -> StateReply {
+    Ok(Json(project.quick(Project::undo).await?))
+}
+
+#[utoipa::path(post, path = "/api/projects/{project}/redo", responses((status = OK, body = ProjectState)))]
+async fn redo(project: Project) -> StateReply {
+    Ok(Json(project.quick(Project::redo).await?))
+}
+
+#[derive(Deserialize, ToSchema)]
+struct Goto {
+    change: usize,
+}
+
+/// Makes any point of the history current.
+#[utoipa::path(post, path = "/api/projects/{project}/goto", responses((status = OK, body = ProjectState)))]
+async fn goto(project: Project, Json(Goto { change }): Json<Goto>) -> StateReply {
+    Ok(Json(project.quick(move |p| p.goto(change)).await?))
+}
+
+#[utoipa::path(get, path = "/api/projects/{project}/graph", responses((status = OK, body = Graph)))]
+async fn graph(project: Project) -> ApiResult<Json<Graph>> {
+    Ok(Json(project.quick(|p| Ok(p.graph())).await?))
+}
+
+#[utoipa::path(get, path = "/api/projects/{project}/history", responses((status = OK, body = Vec<ChangeView>)))]
+async fn history(project: Project) -> ApiResult<Json<Vec<ChangeView>>> {
+    Ok(Json(project.quick(|p| Ok(p.history())).await?))
+}
+
+#[derive(Deserialize, ToSchema)]
+struct OpenHistory {
+    /// Where to begin. Without it, at the start.
+    change: Option<usize>,
+}
+
+/// Makes the steps from a change up to now the current script.
+#[utoipa::path(post, path = "/api/projects/{project}/history/open", responses((status = OK, body = ProjectState)))]
+async fn open_history(project: Project, Json(from): Json<OpenHistory>) -> StateReply {
+    Ok(Json(
+        project.heavy(move |p| p.open_history(from.change)).await?,
+    ))
+}

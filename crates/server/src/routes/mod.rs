@@ -1,0 +1,67 @@
+//! One file for each group of routes, each with a `routes` function that is merged here.
+
+mod chat;
+mod edits;
+mod events;
+mod history;
+mod projects;
+mod script;
+mod sentences;
+mod tables;
+
+use axum::Json;
+use axum::extract::{FromRequestParts, RawPathParams};
+use axum::http::request::Parts;
+use reins_workspace::{Error, Project, ProjectState};
+use utoipa_axum::router::OpenApiRouter;
+use uuid::Uuid;
+
+use crate::App;
+use crate::error::{ApiError, ApiResult};
+
+type Routes = OpenApiRouter<App>;
+/// What every route that changes a project replies.
+type StateReply = ApiResult<Json<ProjectState>>;
+
+pub fn all() -> Routes {
+    Routes::new()
+        .merge(chat::routes())
+        .merge(edits::routes())
+        .merge(events::routes())
+        .merge(history::routes())
+        .merge(projects::routes())
+        .merge(script::routes())
+        .merge(sentences::routes())
+        .merge(tables::routes())
+}
+
+/// The `{version}` of the path.
+struct VersionId(Uuid);
+
+impl FromRequestParts<App> for VersionId {
+    type Rejection = ApiError;
+
+    async fn from_request_parts(parts: &mut Parts, _: &App) -> ApiResult<Self> {
+        Ok(Self(path_id(parts, "version").await?))
+    }
+}
+
+impl FromRequestParts<App> for Project {
+    type Rejection = ApiError;
+
+    async fn from_request_parts(parts: &mut Parts, app: &App) -> ApiResult<Self> {
+        let id = path_id(parts, "project").await?;
+        Ok(app
+            .workspace
+            .quick(move |workspace| workspace.project(id))
+            .await?)
+    }
+}
+
+async fn path_id(parts: &mut Parts, name: &'static str) -> Result<Uuid, Error> {
+    let parameters = RawPathParams::from_request_parts(parts, &()).await.ok();
+    let found = parameters.iter().flatten().find(|(key, _)| *key == name);
+    found
+        .and_then(|(_, id)| id.parse().ok())
+        .ok_or(Error::NotFound(name))
+}

@@ -1,0 +1,69 @@
+//! The project's current script: changing, previewing and running it.
+
+use axum::Json;
+use axum::response::Response;
+use reins_script::Script;
+use reins_workspace::{Preview, Project, ProjectState, ScriptEdit};
+use serde::Deserialize;
+use utoipa::ToSchema;
+use utoipa_axum::routes;
+
+use super::{Routes, StateReply};
+use crate::error::ApiResult;
+use crate::transfer::{Binary, attachment};
+
+pub fn routes() -> Routes {
+    Routes::new()
+        .routes(routes!(replace_script, remove_script))
+        .routes(routes!(edit_script))
+        .routes(routes!(download_script))
+        .routes(routes!(preview))
+        .routes(routes!(run))
+}
+
+#[derive(Deserialize, ToSchema)]
+struct ScriptSource {
+    #[schema(value_type = Value)]
+    source: Script,
+}
+
+#[utoipa::path(put, path = "/api/projects/{project}/script", responses((status = OK, body = ProjectState)))]
+async fn replace_script(project: Project, Json(new): Json<ScriptSource>) -> StateReply {
+    Ok(Json(project.quick(|p| p.replace_script(new.source)).await?))
+}
+
+#[utoipa::path(delete, path = "/api/projects/{project}/script", responses((status = OK, body = ProjectState)))]
+async fn remove_script(project: Project) -> StateReply {
+    Ok(Json(project.quick(Project::remove_script).await?))
+}
+
+#[utoipa::path(post, path = "/api/projects/{project}/script/edits", responses((status = OK, body = ProjectState)))]
+async fn edit_script(project: Project, Json(edit): Json<ScriptEdit>) -> StateReply {
+    Ok(Json(project.quick(|p| p.edit_script(edit)).await?))
+}
+
+#[utoipa::path(
+    get,
+    path = "/api/projects/{project}/script/download",
+    responses((status = OK, body = Binary, content_type = "application/octet-stream"))
+)]
+async fn download_script(project: Project) -> ApiResult<Response> {
+    attachment(project.quick(Project::download_script).await?)
+}
+
+#[derive(Deserialize, ToSchema)]
+struct PreviewRequest {
+    /// The last step to run. Without it, all of them.
+    through: Option<usize>,
+}
+
+/// Runs the script and keeps nothing. Its tables can be read until newer previews displace them.
+#[utoipa::path(post, path = "/api/projects/{project}/script/preview", responses((status = OK, body = Preview)))]
+async fn preview(project: Project, Json(ask): Json<PreviewRequest>) -> ApiResult<Json<Preview>> {
+    Ok(Json(project.preview(ask.through).await?))
+}
+
+#[utoipa::path(post, path = "/api/projects/{project}/script/run", responses((status = OK, body = ProjectState)))]
+async fn run(project: Project) -> StateReply {
+    Ok(Json(project.run().await?))
+}

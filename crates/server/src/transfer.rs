@@ -1,0 +1,102 @@
+//! Files on their way in and out. They pass through the disk, so memory does not grow with them.
+
+use std::io::Seek;
+
+use axum::body::Body;
+use axum::extract::{DefaultBodyLimit, FromRequest, Multipart, Request};
+use axum::http::StatusCode;
+use axum::http::header::{CONTENT_DISPOSITION, CONTENT_LENGTH, CONTENT_TYPE};
+use axum::response::{IntoResponse, Response};
+use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
+use reins_workspace::{Error, Incoming, Outgoing};
+use tokio::io::{AsyncWriteExt, BufWriter};
+use tokio_util::io::ReaderStream;
+use utoipa::ToSchema;
+
+use crate::App;
+use crate::error::{ApiError, ApiResult, malformed};
+
+const MAX_UPLOAD_BYTES: usize = 4_000_000_000;
+const MAX_FILES: usize = 500;
+const CHUNK_BYTES: usize = 1 << 20;
+
+/// The `file` parts of a form, of which there is at least one.
+pub struct Files(pub Vec<Incoming>);
+
+#[derive(ToSchema)]
+#[expect(dead_code, reason = "it describes `Files` in the OpenAPI document")]
+pub struct FilesForm {
+    #[schema(value_type = Vec<Binary>)]
+    file: Vec<Vec<u8>>,
+}
+
+#[derive(ToSchema)]
+#[schema(value_type = String, format = Binary)]
+#[expect(dead_code, reason = "it describes a file in the OpenAPI document")]
+pub struct Binary(Vec<u8>);
+
+impl Files {
+    pub fn only(self) -> ApiResult<Incoming> {
+        let several = |_| Error::Refused("Choose one file.".into());
+        let [file] = <[Incoming; 1]>::try_from(self.0).map_err(several)?;
+        Ok(file)
+    }
+}
+
+impl FromRequest<App> for Files {
+    type Rejection = ApiError;
+
+    async fn from_request(mut request: Request, app: &App) -> ApiResult<Self> {
+        let length = request.headers().get(CONTENT_LENGTH);
+        let length = length.and_then(|length| length.to_str().ok()?.parse::<usize>().ok());
+        if length.is_some_and(|length| length > MAX_UPLOAD_BYTES) {
+            return Err(malformed(StatusCode::PAYLOAD_TOO_LARGE, ""));
+        }
+        DefaultBodyLimit::max(MAX_UPLOAD_BYTES).apply(&mut request);
+        let form = Multipart::from_request(request, app).await;
+        let mut form = form.map_err(|error| malformed(error.status(), &error.body_text()))?;
+
+        let mut files = Vec::new();
+        while let Some(mut part) = form.next_field().await? {
+            if files.len() == MAX_FILES {
+                return Err(
+                    Error::Refused(format!("Add at most {MAX_FILES} files at once.")).into(),
+                );
+            }
+            let (incoming, file) = app
+                .workspace
+                .incoming(part.file_name().unwrap_or("table"))?;
+            let mut file = BufWriter::with_capacity(CHUNK_BYTES, tokio::fs::File::from_std(file));
+            while let Some(chunk) = part.chunk().await? {
+                file.write_all(&chunk).await.map_err(Error::from)?;
+            }
+            file.flush().await.map_err(Error::from)?;
+            files.push(incoming);
+        }
+        if files.is_empty() {
+            return Err(Error::Refused("No file arrived. Choose one.".into()).into());
+        }
+        Ok(Self(files))
+    }
+}
+
+/// A reply that the browser saves, and never shows.
+pub fn attachment(Outgoing { name, mut file }: Outgoing) -> ApiResult<Response> {
+    let length = file.metadata().map_err(Error::from)?.len();
+    file.rewind().map_err(Error::from)?;
+    let plain = |letter: char| letter.is_ascii_alphanumeric() || "-_. ".contains(letter);
+    let fallback = name.replace(|letter| !plain(letter), "_");
+    let name = name.replace(
+        |letter: char| letter.is_control() || "/\\".contains(letter),
+        "_",
+    );
+    let encoded = utf8_percent_encode(&name, NON_ALPHANUMERIC);
+    let disposition = format!("attachment; filename=\"{fallback}\"; filename*=UTF-8''{encoded}");
+    let headers = [
+        (CONTENT_TYPE, "application/octet-stream".to_owned()),
+        (CONTENT_DISPOSITION, disposition),
+        (CONTENT_LENGTH, length.to_string()),
+    ];
+    let stream = ReaderStream::with_capacity(tokio::fs::File::from_std(file), CHUNK_BYTES);
+    Ok((headers, Body::from_stream(stream)).into_response())
+}

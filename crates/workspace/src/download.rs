@@ -1,0 +1,38 @@
+//! A version as a file.
+
+use std::io::{BufWriter, Write};
+
+use crate::plain_csv::write::{self, Format, WriteOptions};
+use serde::Deserialize;
+use utoipa::IntoParams;
+use uuid::Uuid;
+
+use crate::{Outgoing, Project, Result};
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+pub struct DownloadQuery {
+    #[param(inline)]
+    format: Option<Format>,
+    /// Only these rows, in this order.
+    view: Option<Uuid>,
+}
+
+impl Project {
+    pub fn download(&self, id: Uuid, query: &DownloadQuery) -> Result<Outgoing> {
+        let (version, mut table) = (self.version(id)?, self.table(id)?);
+        if let Some(view) = query.view {
+            table = table.take(self.view(id, view)?.rows.clone());
+        }
+        let options = WriteOptions {
+            format: query.format.unwrap_or_default(),
+            ..WriteOptions::default()
+        };
+        let name = format!("{}.{}", version.name, options.format.extension());
+        self.workspace.outgoing(name, |file| {
+            let mut out = BufWriter::new(file);
+            write::to(&mut out, &[(&version.table, &table)], &options)?;
+            Ok(out.flush()?)
+        })
+    }
+}

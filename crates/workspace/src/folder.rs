@@ -1,0 +1,71 @@
+//! The data folder: where things are in it, and who may use it.
+
+use std::fs::{self, File, TryLockError};
+use std::path::{Path, PathBuf};
+
+use uuid::Uuid;
+
+use crate::{Error, Result};
+
+pub struct Folder {
+    root: PathBuf,
+    /// The system lets go of this when the process ends, however it ends.
+    _lock: File,
+}
+
+impl Folder {
+    pub fn open(root: &Path) -> Result<Self> {
+        fs::create_dir_all(root.join("projects"))?;
+        #[cfg(unix)]
+        fs::set_permissions(root, std::os::unix::fs::PermissionsExt::from_mode(0o700))?;
+        let lock = File::create(root.join("lock"))?;
+        lock.try_lock().map_err(|error| match error {
+            TryLockError::WouldBlock => Error::Conflict(format!(
+                "Another Reins is using {}. Stop it, or choose another folder with --data-dir.",
+                root.display()
+            )),
+            TryLockError::Error(error) => error.into(),
+        })?;
+        let folder = Self {
+            root: root.to_owned(),
+            _lock: lock,
+        };
+        if folder.scratch().exists() {
+            fs::remove_dir_all(folder.scratch())?;
+        }
+        fs::create_dir(folder.scratch())?;
+        Ok(folder)
+    }
+
+    pub fn root(&self) -> &Path {
+        &self.root
+    }
+
+    pub fn database(&self) -> PathBuf {
+        self.root.join("reins.db")
+    }
+
+    /// Unfinished files, on the same disk so that a rename can finish them. Emptied at each start.
+    pub fn scratch(&self) -> PathBuf {
+        self.root.join("unfinished.reins")
+    }
+
+    pub fn project(&self, id: Uuid) -> PathBuf {
+        self.root.join("projects").join(id.to_string())
+    }
+}
+
+/// The size of everything under `path`, leaving out what vanishes while it is being counted.
+pub fn bytes_under(path: &Path) -> u64 {
+    let entries = fs::read_dir(path).into_iter().flatten().flatten();
+    entries
+        .filter_map(|entry| Some((entry.path(), entry.metadata().ok()?)))
+        .map(|(path, found)| {
+            if found.is_dir() {
+                bytes_under(&path)
+            } else {
+                found.len()
+            }
+        })
+        .sum()
+}

@@ -1,0 +1,159 @@
+//! Tables joining and leaving a project.
+
+use std::fs::{self, File};
+use std::sync::Arc;
+
+use crate::plain_csv::read::{self, ReadOptions};
+use reins_engine::store::sync_folder;
+use reins_engine::{Column, Table};
+use reins_script::wording::{listed, unused};
+use sha2::{Digest, Sha256};
+use uuid::Uuid;
+
+use crate::ledger::{Action, FileReading, Ledger, StoredVersion, Upload};
+use crate::workspace::checked_name;
+use crate::{Error, Incoming, Project, ProjectState, Result, Workspace};
+
+const BLANK_COLUMNS: [&str; 3] = ["Column 1", "Column 2", "Column 3"];
+const BLANK_ROWS: usize = 5;
+const MOST_TABLES: usize = 1000;
+
+/// Files that have been read and stored, and that no change names yet.
+#[derive(Default)]
+pub(crate) struct Arrived {
+    uploads: Vec<Upload>,
+    versions: Vec<StoredVersion>,
+}
+
+impl Arrived {
+    pub fn land(self, ledger: &mut Ledger) -> Result<()> {
+        let label = format!(
+            "Add {}",
+            listed(self.uploads.iter().map(|upload| &upload.name))
+        );
+        ledger
+            .uploads
+            .extend(self.uploads.into_iter().map(Arc::new));
+        ledger.add_tables(label, Action::Upload, self.versions)
+    }
+}
+
+impl Ledger {
+    /// A table whose name is taken gets another, so that nothing is replaced.
+    fn add_tables(
+        &mut self,
+        label: String,
+        action: Action,
+        mut versions: Vec<StoredVersion>,
+    ) -> Result<()> {
+        self.refuse_while_recording()?;
+        let mut names = self.desk.tables.clone();
+        if names.len() + versions.len() > MOST_TABLES {
+            let message =
+                format!("A project can hold {MOST_TABLES} tables. Start another for these.");
+            return Err(Error::Refused(message));
+        }
+        for version in &mut versions {
+            version.table = unused(&version.table, |name| {
+                names.iter().any(|known| known == name)
+            });
+            names.push(version.table.clone());
+        }
+        self.push_change(label, action, &self.head().tables.clone(), versions);
+        Ok(())
+    }
+}
+
+impl Workspace {
+    /// A new project, named after the first of its files.
+    pub fn create_from_files(&self, files: Vec<Incoming>) -> Result<ProjectState> {
+        let first = files.first().map(|file| file.name.as_str());
+        let stem = first.map(|name| name.rsplit_once('.').map_or(name, |(stem, _)| stem));
+        self.create(stem.and_then(|stem| checked_name(stem).ok()), files)?
+            .state()
+    }
+}
+
+impl Project {
+    /// Opens every file, or none.
+    pub fn upload(&self, files: Vec<Incoming>) -> Result<ProjectState> {
+        self.ledger().refuse_while_recording()?;
+        let arrived = self.read_files(files)?;
+        self.update(|ledger| arrived.land(ledger))
+    }
+
+    pub(crate) fn read_files(&self, files: Vec<Incoming>) -> Result<Arrived> {
+        // All are read before any is stored, so that a bad one leaves nothing behind.
+        let mut opened = Vec::new();
+        for file in files {
+            let bytes = fs::read(&file.path)?;
+            let upload = Upload {
+                id: Uuid::new_v4(),
+                name: file.name.clone(),
+                bytes: bytes.len() as u64,
+                sha256: sha256(&bytes),
+            };
+            let tables = read::bytes(&file.name, bytes, &ReadOptions::default())?.tables;
+            if tables.iter().all(|found| found.table.width() == 0) {
+                let message = format!("{} is empty. Choose a file that holds a table.", file.name);
+                return Err(Error::Refused(message));
+            }
+            opened.push((file, upload, tables));
+        }
+        let mut arrived = Arrived::default();
+        for (file, upload, tables) in opened {
+            for found in tables {
+                let mut version = self.save(&found.name, &found.table)?;
+                let (options, notices) = (found.options, found.notices);
+                version.reading = Some(FileReading {
+                    upload: upload.id,
+                    options,
+                    notices,
+                });
+                arrived.versions.push(version);
+            }
+            File::options().write(true).open(&file.path)?.sync_all()?;
+            file.path
+                .persist(self.upload_path(upload.id))
+                .map_err(|failed| failed.error)?;
+            arrived.uploads.push(upload);
+        }
+        sync_folder(&self.open.uploads)?;
+        Ok(arrived)
+    }
+
+    pub fn add_blank(&self, name: Option<String>) -> Result<ProjectState> {
+        let name = checked_name(name.as_deref().unwrap_or("table"))?;
+        let columns = BLANK_COLUMNS.map(|name| Column::blank(name, BLANK_ROWS));
+        let version = self.save(&name, &Table::new(columns.into()))?;
+        self.update(|ledger| {
+            ledger.add_tables("Add a blank table".into(), Action::Blank, vec![version])
+        })
+    }
+
+    pub fn remove_table(&self, name: &str) -> Result<ProjectState> {
+        self.update(|ledger| {
+            ledger.refuse_while_recording()?;
+            let mut tables = ledger.head().tables.clone();
+            let removed = ledger
+                .named(&tables, name)
+                .ok_or(Error::NotFound("table"))?
+                .id;
+            tables.retain(|id| *id != removed);
+            ledger.push_change(
+                format!("Remove the table {name}"),
+                Action::Remove,
+                &tables,
+                Vec::new(),
+            );
+            Ok(())
+        })
+    }
+}
+
+pub(crate) fn sha256(bytes: &[u8]) -> String {
+    Sha256::digest(bytes)
+        .iter()
+        .map(|byte| format!("{byte:02x}"))
+        .collect()
+}

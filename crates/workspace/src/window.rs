@@ -1,0 +1,113 @@
+//! The part of a table that is on screen.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use reins_engine::diff::{Diff, DiffWindow};
+use serde::{Deserialize, Serialize};
+use utoipa::{IntoParams, ToSchema};
+use uuid::Uuid;
+
+use crate::{Error, Project, Result};
+
+const USUAL_ROWS: usize = 200;
+const MOST_ROWS: usize = 1000;
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+pub struct RowsQuery {
+    start: Option<usize>,
+    /// At most 1,000 are given.
+    count: Option<usize>,
+    first_column: Option<usize>,
+    column_count: Option<usize>,
+    /// A selection of the rows, such as a facet or a sort gives.
+    view: Option<Uuid>,
+}
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+pub struct DiffQuery {
+    /// The earlier version.
+    against: Uuid,
+    start: Option<usize>,
+    count: Option<usize>,
+    only_changes: Option<bool>,
+}
+
+#[derive(Serialize, ToSchema)]
+pub struct Rows {
+    pub start: usize,
+    /// The rows in the view, or else in the version.
+    pub total: usize,
+    /// Where each row is in the version, which is how an edit names it.
+    pub positions: Vec<usize>,
+    pub cells: Vec<Vec<Option<String>>>,
+}
+
+pub(crate) struct View {
+    version: Uuid,
+    pub rows: Vec<u32>,
+}
+
+fn range(start: Option<usize>, count: Option<usize>) -> Range<usize> {
+    let start = start.unwrap_or(0);
+    start..start.saturating_add(count.unwrap_or(USUAL_ROWS).min(MOST_ROWS))
+}
+
+impl Project {
+    pub fn rows(&self, version: Uuid, query: &RowsQuery) -> Result<Rows> {
+        let table = self.table(version)?;
+        let view = query
+            .view
+            .map(|view| self.view(version, view))
+            .transpose()?;
+        let total = view.as_ref().map_or(table.height(), |view| view.rows.len());
+        let Range { start, end } = range(query.start, query.count);
+        let position = |row: usize| view.as_ref().map_or(row, |view| view.rows[row] as usize);
+        let positions: Vec<_> = (start..end.min(total)).map(position).collect();
+        let columns = table.columns().iter().skip(query.first_column.unwrap_or(0));
+        let columns = columns.take(query.column_count.unwrap_or(usize::MAX));
+        let row = |row: &usize| columns.clone().map(|column| column.shown(*row)).collect();
+        let cells = positions.iter().map(row).collect();
+        Ok(Rows {
+            start,
+            total,
+            positions,
+            cells,
+        })
+    }
+
+    /// Keeps a selection of a version's rows, which windows and downloads can then name. It is in
+    /// memory only, so the page asks for it again when told that it is gone.
+    pub fn add_view(&self, version: Uuid, rows: Vec<u32>) -> Uuid {
+        let (id, bytes) = (Uuid::new_v4(), size_of_val(rows.as_slice()));
+        let view = Arc::new(View { version, rows });
+        self.workspace
+            .0
+            .cache
+            .put(self.id(), &format!("view {id}"), view, bytes);
+        id
+    }
+
+    pub(crate) fn view(&self, version: Uuid, id: Uuid) -> Result<Arc<View>> {
+        let view = self
+            .workspace
+            .0
+            .cache
+            .get::<View>(self.id(), &format!("view {id}"));
+        view.filter(|view| view.version == version)
+            .ok_or(Error::NotFound("view"))
+    }
+
+    pub fn diff(&self, version: Uuid, query: &DiffQuery) -> Result<DiffWindow> {
+        let (before, after) = (self.table(query.against)?, self.table(version)?);
+        let diff = self.cached(&format!("diff {} {version}", query.against), || {
+            Ok((Diff::new(&before, &after), crate::versions::weight(&after)))
+        })?;
+        Ok(diff.window(
+            range(query.start, query.count),
+            query.only_changes.unwrap_or(false),
+        ))
+    }
+}

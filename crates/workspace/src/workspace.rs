@@ -1,0 +1,230 @@
+//! The projects in one data folder.
+
+use std::collections::HashMap;
+use std::fs::{self, File};
+use std::io;
+use std::path::Path;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use serde::Serialize;
+use tempfile::{NamedTempFile, TempPath};
+use utoipa::ToSchema;
+use uuid::Uuid;
+
+use crate::cache::Cache;
+use crate::database::Database;
+use crate::folder::{self, Folder};
+use crate::ledger::Ledger;
+use crate::project::Open;
+use crate::queue::Queue;
+use crate::{Error, Project, Result};
+
+const MAX_NAME_LETTERS: usize = 200;
+
+/// Methods that are not `async` block, so they are called through `quick` or `heavy`.
+#[derive(Clone)]
+pub struct Workspace(pub(crate) Arc<Shared>);
+
+pub(crate) struct Shared {
+    pub folder: Folder,
+    pub database: Database,
+    pub queue: Queue,
+    pub cache: Cache,
+    open: Mutex<HashMap<Uuid, Arc<Open>>>,
+}
+
+#[derive(Serialize, ToSchema)]
+pub struct ProjectSummary {
+    pub id: Uuid,
+    pub name: String,
+    pub tables: Vec<String>,
+    pub updated_at: String,
+    /// It is in the bin.
+    pub deleted: bool,
+    /// What its uploads and versions take on disk.
+    pub bytes: u64,
+}
+
+/// A file that has arrived, and is deleted unless a project keeps it.
+pub struct Incoming {
+    pub(crate) name: String,
+    pub(crate) path: TempPath,
+}
+
+/// A finished file, and the name to offer for it.
+pub struct Outgoing {
+    pub name: String,
+    pub file: File,
+}
+
+impl Workspace {
+    pub async fn open(data_dir: &Path) -> Result<Self> {
+        let folder = Folder::open(data_dir)?;
+        let database = Database::open(&folder.database()).await?;
+        let workspace = Self(Arc::new(Shared {
+            folder,
+            database,
+            queue: Queue::default(),
+            cache: Cache::default(),
+            open: Mutex::default(),
+        }));
+        workspace.quick(Self::finish_emptying).await?;
+        Ok(workspace)
+    }
+
+    pub fn data_dir(&self) -> &Path {
+        self.0.folder.root()
+    }
+
+    /// Runs a short job at once, on a blocking thread.
+    pub async fn quick<T: Send + 'static>(
+        &self,
+        job: impl FnOnce(&Self) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        let this = self.clone();
+        Queue::quick(move || job(&this)).await
+    }
+
+    /// Runs a job that reads whole tables, when its turn comes.
+    pub async fn heavy<T: Send + 'static>(
+        &self,
+        job: impl FnOnce(&Self) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        let this = self.clone();
+        self.0.queue.heavy(move || job(&this)).await
+    }
+
+    /// The latest changed comes first.
+    pub fn projects(&self) -> Result<Vec<ProjectSummary>> {
+        let desks = self.0.database.desks()?.into_iter();
+        let mut projects: Vec<_> = desks
+            .map(|(id, desk)| ProjectSummary {
+                id,
+                name: desk.name,
+                tables: desk.tables,
+                updated_at: desk.updated_at,
+                deleted: desk.deleted,
+                bytes: folder::bytes_under(&self.0.folder.project(id)),
+            })
+            .collect();
+        projects.sort_by(|a, b| b.updated_at.cmp(&a.updated_at));
+        Ok(projects)
+    }
+
+    pub fn project(&self, id: Uuid) -> Result<Project> {
+        let mut open = locked(&self.0.open);
+        if let Some(known) = open.get(&id) {
+            return Ok(Project::new(self, known.clone()));
+        }
+        let ledger = self.0.database.load(id)?;
+        let project = Project::new(self, Open::new(&self.0.folder, id, ledger)?);
+        // Nothing else is using it yet, so a file that no record names was left by a crash.
+        project.sweep()?;
+        open.insert(id, project.open.clone());
+        Ok(project)
+    }
+
+    /// A new project holding `files`. If one cannot be read, no project is made.
+    pub fn create(&self, name: Option<String>, files: Vec<Incoming>) -> Result<Project> {
+        let name = checked_name(name.as_deref().unwrap_or("Untitled project"))?;
+        self.create_with(|project| {
+            let mut ledger = Ledger::new(name);
+            if !files.is_empty() {
+                project.read_files(files)?.land(&mut ledger)?;
+            }
+            Ok(ledger)
+        })
+    }
+
+    /// `fill` writes the new project's files, and gives the ledger that names them.
+    pub(crate) fn create_with(
+        &self,
+        fill: impl FnOnce(&Project) -> Result<Ledger>,
+    ) -> Result<Project> {
+        let id = Uuid::new_v4();
+        let project = Project::new(self, Open::new(&self.0.folder, id, Ledger::default())?);
+        let made = fill(&project).and_then(|filled| {
+            project.commit(|ledger| {
+                *ledger = filled;
+                Ok(())
+            })
+        });
+        if let Err(error) = made {
+            remove_folder(&self.0.folder.project(id))?;
+            return Err(error);
+        }
+        let open = locked(&self.0.open)
+            .entry(id)
+            .or_insert(project.open)
+            .clone();
+        Ok(Project::new(self, open))
+    }
+
+    /// Files go before records, because a full disk has no room to record anything.
+    pub fn empty_bin(&self) -> Result<()> {
+        let desks = self.0.database.desks()?.into_iter();
+        for (id, _) in desks.filter(|(_, desk)| desk.deleted) {
+            let Ok(project) = self.project(id) else {
+                continue;
+            };
+            let doomed = self.0.folder.scratch().join(id.to_string());
+            project.erase(|| fs::rename(self.0.folder.project(id), &doomed))?;
+            self.0.cache.forget(id);
+            remove_folder(&doomed)?;
+        }
+        self.finish_emptying()?;
+        self.0.database.compact()
+    }
+
+    /// Drops the records of binned projects whose files are gone.
+    fn finish_emptying(&self) -> Result<()> {
+        for (id, desk) in self.0.database.desks()? {
+            if desk.deleted && !self.0.folder.project(id).exists() {
+                let mut open = locked(&self.0.open);
+                self.0.database.delete(id)?;
+                open.remove(&id);
+            }
+        }
+        Ok(())
+    }
+
+    /// A place for a file to arrive in. Of `name`, only what follows its last slash is kept.
+    pub fn incoming(&self, name: &str) -> Result<(Incoming, File)> {
+        let (file, path) = NamedTempFile::new_in(self.0.folder.scratch())?.into_parts();
+        let name = name.rsplit(['/', '\\']).next().unwrap_or_default();
+        let name = name.replace(char::is_control, " ");
+        Ok((Incoming { name, path }, file))
+    }
+
+    /// A file for the person to save. It has no name on disk, so it goes when it is closed.
+    pub fn outgoing(
+        &self,
+        name: String,
+        write: impl FnOnce(&mut File) -> Result<()>,
+    ) -> Result<Outgoing> {
+        let mut file = tempfile::tempfile_in(self.0.folder.scratch())?;
+        write(&mut file)?;
+        Ok(Outgoing { name, file })
+    }
+}
+
+fn remove_folder(path: &Path) -> io::Result<()> {
+    match fs::remove_dir_all(path) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(()),
+        outcome => outcome,
+    }
+}
+
+pub(crate) fn checked_name(name: &str) -> Result<String> {
+    let name = name.replace(char::is_control, " ").trim().to_owned();
+    if name.is_empty() || name.chars().count() > MAX_NAME_LETTERS {
+        let message = format!("A name needs from 1 to {MAX_NAME_LETTERS} characters.");
+        return Err(Error::Refused(message));
+    }
+    Ok(name)
+}
+
+/// Nothing here is left half-changed under a lock, so a panic elsewhere does not spoil it.
+pub(crate) fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
