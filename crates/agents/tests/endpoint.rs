@@ -1,0 +1,158 @@
+//! A chat endpoint on loopback that gives prepared replies, under `/v1` alone.
+
+use std::collections::VecDeque;
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use axum::extract::State;
+use axum::http::{HeaderMap, StatusCode};
+use axum::response::{IntoResponse, Response};
+use axum::routing::{get, post};
+use axum::{Json, Router};
+use reins_agents::model::{Key, Settings};
+use reins_agents::{Context, Model};
+use reins_engine::Tables;
+use serde_json::{Value, json};
+
+pub const KEY: &str = "sk-a-test-key";
+
+#[derive(Clone, Default)]
+pub struct Canned {
+    pub status: u16,
+    pub body: String,
+    pub header: Option<(&'static str, String)>,
+    pub delay: Duration,
+}
+
+pub fn body(status: u16, body: Value) -> Canned {
+    Canned {
+        status,
+        body: body.to_string(),
+        ..Canned::default()
+    }
+}
+
+pub fn says(content: impl ToString) -> Canned {
+    body(
+        200,
+        json!({ "choices": [{ "message": { "content": content.to_string() }, "finish_reason": "stop" }] }),
+    )
+}
+
+pub fn error(status: u16, message: &str) -> Canned {
+    body(status, json!({ "error": { "message": message } }))
+}
+
+pub fn plan(op: &str) -> Canned {
+    says(
+        json!({ "verdict": "plan", "summary": "The summary.", "plan": [{ "op": op, "what": "as planned" }] }),
+    )
+}
+
+pub fn steps(steps: Value) -> Canned {
+    says(json!({ "steps": steps }))
+}
+
+#[derive(Default)]
+struct Desk {
+    replies: VecDeque<Canned>,
+    requests: Vec<(HeaderMap, Value)>,
+}
+
+pub struct Endpoint {
+    pub origin: String,
+    pub model: Model,
+    desk: Arc<Mutex<Desk>>,
+    _runtime: tokio::runtime::Runtime,
+}
+
+async fn chat(
+    State(desk): State<Arc<Mutex<Desk>>>,
+    headers: HeaderMap,
+    Json(request): Json<Value>,
+) -> Response {
+    let reply = {
+        let mut desk = desk.lock().unwrap();
+        desk.requests.push((headers, request));
+        desk.replies
+            .pop_front()
+            .unwrap_or_else(|| error(418, "one request too many"))
+    };
+    tokio::time::sleep(reply.delay).await;
+    let mut response = (StatusCode::from_u16(reply.status).unwrap(), reply.body).into_response();
+    if let Some((name, value)) = reply.header {
+        response.headers_mut().insert(name, value.parse().unwrap());
+    }
+    response
+}
+
+impl Endpoint {
+    pub fn new(replies: impl IntoIterator<Item = Canned>) -> Endpoint {
+        let desk = Arc::new(Mutex::new(Desk {
+            replies: replies.into_iter().collect(),
+            requests: Vec::new(),
+        }));
+        let models = || async { Json(json!({ "data": [{ "id": "small" }, { "id": "large" }] })) };
+        let routes = Router::new()
+            .route("/v1/chat/completions", post(chat))
+            .route("/v1/models", get(models))
+            .with_state(desk.clone());
+        let runtime = tokio::runtime::Builder::new_multi_thread()
+            .worker_threads(1)
+            .enable_all()
+            .build()
+            .unwrap();
+        let listener = runtime
+            .block_on(tokio::net::TcpListener::bind("127.0.0.1:0"))
+            .unwrap();
+        let origin = format!("http://{}", listener.local_addr().unwrap());
+        runtime.spawn(async { axum::serve(listener, routes).await });
+        Endpoint {
+            model: Model::new(settings(&format!("{origin}/v1"))),
+            origin,
+            desk,
+            _runtime: runtime,
+        }
+    }
+
+    pub fn with(mut self, change: impl FnOnce(&mut Settings)) -> Endpoint {
+        let mut settings = settings(&format!("{}/v1", self.origin));
+        change(&mut settings);
+        self.model = Model::new(settings);
+        self
+    }
+
+    pub fn context<'a>(&'a self, tables: &'a Tables) -> Context<'a> {
+        Context {
+            model: Some(&self.model),
+            model_only: true,
+            ..Context::new(tables)
+        }
+    }
+
+    pub fn requests(&self) -> Vec<Value> {
+        self.desk
+            .lock()
+            .unwrap()
+            .requests
+            .iter()
+            .map(|(_, request)| request.clone())
+            .collect()
+    }
+
+    pub fn headers(&self) -> HeaderMap {
+        self.desk.lock().unwrap().requests[0].0.clone()
+    }
+
+    /// One message of one request.
+    pub fn said(&self, request: usize, message: usize) -> String {
+        self.requests()[request]["messages"][message]["content"]
+            .as_str()
+            .unwrap()
+            .to_owned()
+    }
+}
+
+pub fn settings(url: &str) -> Settings {
+    Settings::new(url, "large", Key::new(KEY).unwrap()).unwrap()
+}
