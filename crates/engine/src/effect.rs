@@ -25,6 +25,9 @@ pub struct Effect {
     pub unlisted: Vec<String>,
     /// Whole sentences, such as a test's conclusion.
     pub notes: Vec<String>,
+    /// Fuzzy matches for a person to review, the most doubtful first.
+    #[serde(skip)]
+    pub doubtful: Vec<crate::DoubtfulPair>,
 }
 
 impl Effect {

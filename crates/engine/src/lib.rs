@@ -5,6 +5,7 @@ pub mod edit;
 mod effect;
 mod evaluate;
 mod groups;
+mod matching;
 mod plan;
 pub mod read;
 mod run;
@@ -14,5 +15,6 @@ pub mod write;
 
 pub use effect::Effect;
 pub use evaluate::{evaluate, rows_where};
+pub use matching::DoubtfulPair;
 pub use run::{Run, StepRun, run, run_watched};
 pub use table::{Column, Doubt, Reading, Table, Tables, Values};

@@ -17,7 +17,7 @@ pub(crate) use group::divide;
 pub(crate) use sort::sorted_rows;
 
 use crate::evaluate::Evaluator;
-use crate::{Column, Effect, Table, Tables};
+use crate::{Column, Effect, Table, Tables, matching};
 
 pub(crate) fn execute(plan: &Plan, tables: &Tables, effect: &mut Effect) -> Result<Table, Problem> {
     let start = plan
@@ -68,6 +68,14 @@ fn apply(op: &Op, table: Table, tables: &Tables, effect: &mut Effect) -> Result<
             columns,
             blank_keys,
         } => group::dedupe(&table, columns, *blank_keys)?,
+        Op::FuzzyDedupe {
+            columns,
+            similarity,
+            only,
+        } => {
+            let among = Evaluator::new(&table, &Scope::default()).mask(only.as_ref())?;
+            matching::dedupe(&table, columns, similarity, &among, effect)?
+        }
         Op::Sort(keys) => table.take(sorted_rows(&table, keys)?),
         Op::Stop(stop) => stop::stop(&table, stop).map(|()| table)?,
         Op::ExpectOne(condition) => stop::expect_one(&table, condition).map(|()| table)?,
@@ -103,6 +111,7 @@ fn apply(op: &Op, table: Table, tables: &Tables, effect: &mut Effect) -> Result<
             descending,
         } => turn::sort_columns(&table, columns, *row, *descending)?,
         Op::Join(join) => join::join(&table, &side(&join.right)?, join, effect)?,
+        Op::FuzzyJoin(join) => matching::join(&table, &side(&join.right)?, join, effect)?,
         Op::Append(parts) => lengthen::append(
             &table,
             parts.iter().map(side).collect::<Result<_, _>>()?,

@@ -4,6 +4,7 @@ mod ask;
 mod completions;
 mod convert;
 mod explain;
+mod matching;
 mod openapi;
 mod run;
 mod serve;
@@ -20,6 +21,8 @@ pub enum Command {
     Convert(convert::Args),
     /// Run a saved script and its checks
     Run(run::Args),
+    /// Give each row of a file its most similar row in a reference file
+    Match(matching::Args),
     /// Print a script's steps as sentences
     Explain(explain::Args),
     /// Print completions for a shell
@@ -43,6 +46,7 @@ impl Command {
             Command::Ask(args) => ask::run(args, report),
             Command::Convert(args) => convert::run(args, report),
             Command::Run(args) => run::run(args, report),
+            Command::Match(args) => matching::run(args, report),
             Command::Explain(args) => explain::run(args, report),
             Command::Completions(args) => completions::run(args, report),
         }

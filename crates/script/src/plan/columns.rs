@@ -29,6 +29,7 @@ impl Op {
             _ if schema.unknown => {}
             Op::Filter { .. }
             | Op::Dedupe { .. }
+            | Op::FuzzyDedupe { .. }
             | Op::Sort(_)
             | Op::Stop(_)
             | Op::ExpectOne(_)
@@ -97,6 +98,12 @@ impl Op {
                         .into_iter()
                         .filter(|field| !is_key(field)),
                 );
+            }
+            Op::FuzzyJoin(join) => {
+                schema.fields.extend(join.right.schema(catalog).fields);
+                if let Some(score) = &join.score {
+                    schema.set(score, Some(Type::Decimal));
+                }
             }
             Op::Append(parts) => {
                 for field in parts.iter().flat_map(|part| part.schema(catalog).fields) {

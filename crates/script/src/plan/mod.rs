@@ -73,6 +73,12 @@ pub enum Op {
         columns: Vec<String>,
         blank_keys: bool,
     },
+    /// Among the rows that meet `only`, keeps those whose text is like that of no earlier one.
+    FuzzyDedupe {
+        columns: Vec<String>,
+        similarity: Similarity,
+        only: Option<Formula>,
+    },
     Sort(Vec<SortKey>),
     Stop(Stop),
     /// Stops unless exactly one row meets the condition.
@@ -126,6 +132,7 @@ pub enum Op {
         descending: bool,
     },
     Join(Join),
+    FuzzyJoin(FuzzyJoin),
     /// Columns line up by name.
     Append(Vec<Plan>),
     Reconcile(Reconcile),
@@ -172,6 +179,25 @@ pub struct Join {
     /// Over the columns of both sides.
     pub condition: Option<Formula>,
     pub matches: Matches,
+}
+
+/// Gives each row the most similar row of the right side, which shares no names with the left.
+#[derive(Debug, Clone, PartialEq)]
+pub struct FuzzyJoin {
+    pub right: Plan,
+    pub keys: Vec<(String, String)>,
+    pub similarity: Similarity,
+    pub keep_unmatched: bool,
+    /// A new column for the score.
+    pub score: Option<String>,
+}
+
+/// When two texts count as the same. A reviewed pair counts as decided, whatever its score.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Similarity {
+    pub threshold: f64,
+    pub accepted: Vec<(String, String)>,
+    pub rejected: Vec<(String, String)>,
 }
 
 /// Pairs rows one to one. Each pair of names is a left and a right column, and all are kept.

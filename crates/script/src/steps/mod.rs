@@ -25,6 +25,8 @@ mod fill;
 mod filter;
 mod fold_rows;
 mod format;
+mod fuzzy_dedupe;
+mod fuzzy_join;
 mod generate;
 mod indicators;
 mod insert_column;
@@ -92,6 +94,8 @@ pub use fill::{Fill, Filler};
 pub use filter::Filter;
 pub use fold_rows::FoldRows;
 pub use format::Format;
+pub use fuzzy_dedupe::FuzzyDedupe;
+pub use fuzzy_join::{FuzzyJoin, USUAL_THRESHOLD};
 pub use generate::Generate;
 pub use indicators::Indicators;
 pub use insert_column::InsertColumn;
@@ -242,6 +246,7 @@ actions! {
     DropSparse,
     DropSparseColumns,
     Dedupe,
+    FuzzyDedupe,
     Top,
     Sample,
     Sort,
@@ -286,6 +291,7 @@ actions! {
     DivideByConditions,
     Append,
     Join,
+    FuzzyJoin,
     Compare,
     Reconcile,
     Test,
