@@ -2,7 +2,7 @@
 
 use std::io::{BufWriter, Write};
 
-use crate::plain_csv::write::{self, Format, WriteOptions};
+use reins_engine::write::{self, Format, WriteOptions};
 use serde::Deserialize;
 use utoipa::IntoParams;
 use uuid::Uuid;

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::plain_csv::read::{Notice, ReadOptions};
+use reins_engine::read::{Notice, ReadOptions};
 use reins_engine::store::Manifest;
 use reins_script::{Edit, Script};
 use serde::{Deserialize, Serialize};

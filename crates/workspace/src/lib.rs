@@ -13,7 +13,6 @@ mod graph;
 mod history;
 mod ledger;
 mod messages;
-mod plain_csv;
 mod project;
 mod queue;
 mod recording;

@@ -3,7 +3,7 @@
 use std::fs::{self, File};
 use std::sync::Arc;
 
-use crate::plain_csv::read::{self, ReadOptions};
+use reins_engine::read::{self, ReadOptions};
 use reins_engine::store::sync_folder;
 use reins_engine::{Column, Table};
 use reins_script::wording::{listed, unused};
