@@ -96,9 +96,7 @@ for (const {
 
     await app.button("Record").click();
     await app.columnMenu(columns.dropped, "Delete column");
-    await expect(
-      page.getByRole("columnheader", { name: columns.dropped }),
-    ).toHaveCount(0);
+    await expect(app.header(columns.dropped)).toHaveCount(0);
     await app.drag(
       await app.point(columns.name, -1),
       await app.point(columns.key, -1),
@@ -117,9 +115,7 @@ for (const {
     const graph = page.getByTestId("graph");
     await expect(graph).toContainText(columns.dropped);
     await graph.getByRole("button", { name: `${tables[1]}_v1` }).click();
-    await expect(
-      page.getByRole("columnheader", { name: columns.dropped }),
-    ).toBeAttached();
+    await expect(app.header(columns.dropped)).toBeAttached();
     await graph.getByRole("button", { name: `${tables[1]}_v2` }).click();
     await app.expectGrid([...second]);
 

@@ -9,7 +9,7 @@ use crate::error::ApiError;
 #[derive(utoipa::OpenApi)]
 #[openapi(
     info(title = "Reins", description = "The API behind the Reins page."),
-    components(schemas(ApiError))
+    components(schemas(ApiError, reins_script::sentence::FormChoice))
 )]
 struct Base;
 

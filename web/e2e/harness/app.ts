@@ -63,7 +63,9 @@ export class App {
       "aria-busy",
       "false",
     );
-    await expect(this.page.getByRole("columnheader").first()).toBeAttached();
+    await expect(
+      this.page.getByTestId("grid").locator("th").first(),
+    ).toBeAttached();
   }
 
   /** Does something, and waits for the server's answer to it. */
@@ -123,6 +125,12 @@ export class App {
       .replaceAll("\r\n", "\n");
   }
 
+  header(name: string): Locator {
+    return this.page
+      .getByTestId("grid")
+      .locator(`th:text-is(${JSON.stringify(name)})`);
+  }
+
   /** A cell of the grid's hidden table, for reading. Both count from 0. */
   cell(column: number, row: number): Locator {
     return this.page.getByTestId(`glide-cell-${column + 1}-${row}`);
@@ -152,9 +160,7 @@ export class App {
   ): Promise<{ x: number; y: number }> {
     await this.settled();
     if (typeof column === "string")
-      await expect(
-        this.page.getByRole("columnheader", { name: column, exact: true }),
-      ).toBeAttached();
+      await expect(this.header(column)).toBeAttached();
     return this.page.getByTestId("grid").evaluate(
       (grid, [column, row]) => {
         const { header, marker, columns } = JSON.parse(

@@ -27,15 +27,17 @@ export class Server {
       ["serve", "--port", port, "--data-dir", this.folder],
       {
         env: { ...process.env, ...noModel, ...this.environment },
-        stdio: ["ignore", "pipe", "inherit"],
+        stdio: ["ignore", "pipe", "pipe"],
       },
     );
     this.process = child;
+    let log = "";
+    child.stderr.on("data", (text) => (log += text));
     this.url = await new Promise((resolve, reject) => {
       child
         .once("error", reject)
         .once("exit", () =>
-          reject(new Error("reins serve ended before it was ready.")),
+          reject(new Error(`reins serve ended before it was ready. ${log}`)),
         );
       createInterface(child.stdout).on("line", (line) => {
         const [address] = /http:\/\/[^\s/]+/.exec(line) ?? [];

@@ -31,7 +31,7 @@ export function useColumnLayout(table: string): ColumnLayout {
   return useMemo(() => {
     const widths = new Map(stored?.widths);
     const frozen = stored?.frozen ?? 0;
-    const store = (changed: Partial<Stored>): void =>
+    const store = (changed: Partial<Stored>): unknown =>
       useStored.setState({
         [key]: { widths: [...widths], frozen, ...changed },
       });

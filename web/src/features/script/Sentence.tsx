@@ -3,9 +3,10 @@ import { Command } from "cmdk";
 import { Check, CornerDownLeft } from "lucide-react";
 import { Popover } from "radix-ui";
 import { useState, type ReactNode } from "react";
-import type { StepView } from "@/api";
+import { useProject, type StepView, type Version } from "@/api";
 import { bracketed, quoted } from "@/features/steps/formula";
 import { ListButton } from "./ListDialog";
+import { useKnownTables } from "./usePreview";
 
 type Words = StepView["sentence"];
 type Part = Words["parts"][number];
@@ -23,6 +24,7 @@ export function Sentence({
   off,
   onChange,
 }: Props): ReactNode {
+  const tables = [...useProject().tables, ...useKnownTables()];
   const swapped = (index: number, text: string): string =>
     parts.map((part, at) => (at === index ? text : part.text)).join("");
   return (
@@ -41,13 +43,29 @@ export function Sentence({
         ) : (
           <Picker
             key={index}
-            part={part}
+            part={{ ...part, choices: choicesFor(part, parts, tables) }}
             onPick={(text, onError) => onChange(swapped(index, text), onError)}
           />
         ),
       )}
     </p>
   );
+}
+
+/** What may stand in a part's place. A column may be any of those of the tables that the sentence names. */
+function choicesFor(
+  { kind, choices }: Part,
+  parts: Part[],
+  tables: Version[],
+): string[] {
+  if (kind === "table") return [...new Set(tables.map(({ table }) => table))];
+  if (kind !== "column") return choices;
+  const named = tables.filter(({ table }) =>
+    parts.some((part) => part.kind === "table" && part.value === table),
+  );
+  return [
+    ...new Set(named.flatMap(({ columns }) => columns.map(({ name }) => name))),
+  ];
 }
 
 const looks: Record<string, string> = {
@@ -108,7 +126,8 @@ function Picker({
 }
 
 function written(kind: Part["kind"], value: string): string {
-  if (kind === "number" || kind === "formula") return value;
+  if (kind === "choice" || kind === "number" || kind === "formula")
+    return value;
   return kind === "text" ? quoted(value) : bracketed(value);
 }
 
@@ -122,6 +141,9 @@ function Choices({
   const [text, setText] = useState(part.choices.length ? "" : part.value);
   const [error, setError] = useState<Error>();
   const wanted = part.kind === "text" ? text : text.trim();
+  const present = part.kind === "choice" ? part.text : part.value;
+  const pick = (value: string): unknown =>
+    onPick(value === present ? part.text : written(part.kind, value), setError);
   const fitting = part.choices
     .filter((choice) => choice.toLowerCase().includes(wanted.toLowerCase()))
     .slice(0, 200);
@@ -133,7 +155,7 @@ function Choices({
     <Command
       shouldFilter={false}
       label="New value"
-      defaultValue={part.choices.includes(part.text) ? part.text : undefined}
+      defaultValue={part.choices.includes(present) ? present : undefined}
     >
       <Command.Input
         value={text}
@@ -148,17 +170,17 @@ function Choices({
             key={choice}
             value={choice}
             className="option"
-            onSelect={() => onPick(choice, setError)}
+            onSelect={() => pick(choice)}
           >
             <span className="min-w-0 grow wrap-anywhere">{choice}</span>
-            {choice === part.text && <Check />}
+            {choice === present && <Check />}
           </Command.Item>
         ))}
         {free && (
           <Command.Item
             value="(typed)"
             className="option"
-            onSelect={() => onPick(written(part.kind, wanted), setError)}
+            onSelect={() => pick(wanted)}
           >
             <span className="grow truncate">
               Use {part.kind === "text" ? quoted(wanted) : wanted}
