@@ -2,6 +2,7 @@
 
 pub mod diff;
 pub mod edit;
+pub mod checks;
 mod effect;
 mod evaluate;
 mod groups;

@@ -5,7 +5,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use reins_script::plan::Plan;
 use reins_script::steps::{Action, Interpret, Measure, Pivot};
-use reins_script::{Catalog, Change, CheckedScript, Code, Problem, Script, Step, Write};
+use reins_script::{Catalog, Change, CheckedScript, Code, Lowered, Problem, Script, Step, Write};
 
 use crate::plan::{divide, execute};
 use crate::{Effect, Table, Tables};
@@ -28,6 +28,8 @@ pub struct StepRun {
     pub deleted: Vec<String>,
     /// One for each table written.
     pub effects: Vec<Effect>,
+    /// The primitives that it ran.
+    pub lowered: Lowered,
 }
 
 impl Run {
@@ -158,7 +160,7 @@ fn run_step(
     if let Some(family) = &lowered.family {
         catalog.set_family(family, done.written.names().map(str::to_owned).collect());
     }
-    Ok(done)
+    Ok(StepRun { lowered, ..done })
 }
 
 fn measured(plan: &Plan, tables: &Tables) -> Result<(Table, Effect), Problem> {

@@ -66,7 +66,7 @@ impl Format {
             Format::Upper => lacks(r"\p{Ll}"),
             // McDonald and O'Neil pass; a word in small letters does not, nor a cell in capitals.
             Format::Title => {
-                lacks(r"(^|\s)\p{Ll}|^\P{Ll}*\p{Lu}{3}\P{Ll}*$|(^|\s)\p{Lu}{4,}(\s|$)")
+                lacks(r"(^|\s)\p{Ll}|^\P{Ll}*\p{Lu}{2}\P{Ll}*$|(^|\s)\p{Lu}{4,}(\s|$)")
             }
             Format::Trimmed => lacks(r"^\s|\s$"),
             Format::SingleSpaced => lacks(r"\S\s\s+\S"),

@@ -3,9 +3,9 @@
 use super::{Check, Format, Limit, Rule};
 use crate::lowering::{Lowering, Outcome};
 use crate::plan::{Join, Op, Plan, Scope, Set};
-use crate::spelling::read_number;
+use crate::spelling::{read_date, read_number};
 use crate::steps::{Filter, JoinKind, Matches, Target};
-use crate::{Catalog, Code, Formula, Lists, Problem, SortKey, Step, Type};
+use crate::{Catalog, Code, Formula, Lists, Problem, SortKey, Spelling, Step, Type};
 
 /// The name under which a check's plan reads a table as it was before the first step.
 pub fn at_start(table: &str) -> String {
@@ -147,6 +147,7 @@ fn breaking(to: &mut Lowering<'_>, condition: &Formula, scope: Scope) -> Outcome
 
 /// One bad cell makes a column of numbers or dates text. The other cells can still be checked.
 fn tolerant(to: &Lowering<'_>, formula: &Formula) -> Result<Formula, Problem> {
+    let formula = &dated(to, formula);
     let problem = match to.formula(formula) {
         Err(problem) if problem.code == Code::WrongType => problem,
         resolved => return resolved.map(|_| formula.clone()),
@@ -166,6 +167,22 @@ fn tolerant(to: &Lowering<'_>, formula: &Formula) -> Result<Formula, Problem> {
         .map(reread)
         .find(|formula| to.formula(formula).is_ok())
         .ok_or(problem)
+}
+
+/// Text that is compared with a date is compared as a date, not by its letters.
+fn dated(to: &Lowering<'_>, formula: &Formula) -> Formula {
+    let Formula::Call(function, arguments) = formula else { return formula.clone() };
+    let is_date = |argument: &Formula| {
+        matches!(argument, Formula::Value(value) if read_date(&value.as_text(), &Spelling::default()).is_some())
+    };
+    let compares_dates = ["<", "<=", ">", ">=", "BETWEEN"].contains(&function.name) && arguments.iter().any(is_date);
+    let read = |argument: &Formula| match argument {
+        Formula::Column(name) if compares_dates && to.schema.kind(name) == Some(Type::Text) => {
+            argument.clone().then("DATEVALUE", [])
+        }
+        _ => dated(to, argument),
+    };
+    Formula::Call(function, arguments.iter().map(read).collect())
 }
 
 fn mistyped(column: &str, kind: Option<Type>, wanted: Target) -> Formula {

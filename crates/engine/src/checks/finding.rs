@@ -1,0 +1,138 @@
+//! What became of one check.
+
+use std::sync::Arc;
+
+use reins_script::check::Rule;
+use reins_script::{Check, Sentence};
+use serde::Serialize;
+use utoipa::ToSchema;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+#[schema(as = CheckStatus)]
+pub enum Status {
+    Pass,
+    Unchecked,
+    Warn,
+    Fail,
+}
+
+/// How a check stands after one step, the least telling first.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+#[schema(as = CheckState)]
+pub enum State {
+    Holds,
+    /// Not met, but a later step is meant to see to it.
+    NotYet,
+    Unchecked,
+    Inherits,
+    Arises,
+}
+
+#[derive(Debug, Clone, Serialize, ToSchema)]
+#[schema(as = CheckStage)]
+pub struct Stage {
+    /// Counted from 1; 0 is the table as it was read.
+    pub step: usize,
+    pub table: String,
+    /// The check's columns, as they are named at this point.
+    pub columns: Vec<String>,
+    pub state: State,
+    pub seen: usize,
+    pub failing: usize,
+    /// The positions of the failing rows, in order. A rule about the whole table has none.
+    #[serde(skip)]
+    pub rows: Arc<[u32]>,
+}
+
+#[derive(Debug, Clone, Serialize, ToSchema)]
+pub struct Finding {
+    #[serde(skip)]
+    pub check: Check,
+    /// Its position among the script's checks; an automatic check has none.
+    pub stored: Option<usize>,
+    pub sentence: Sentence,
+    pub why: String,
+    pub off: bool,
+    pub warns: bool,
+    pub status: Status,
+    /// The step at which a failure first arises, or which left nothing to check.
+    pub step: Option<usize>,
+    /// What was found, such as “2 of 40 rows break it”.
+    pub detail: String,
+    /// The finding whose failure this one only inherits.
+    pub cause: Option<usize>,
+    /// The earliest first.
+    pub stages: Vec<Stage>,
+}
+
+impl Status {
+    pub fn is_broken(self) -> bool {
+        self >= Status::Warn
+    }
+
+    pub fn word(self) -> &'static str {
+        match self {
+            Status::Pass => "pass",
+            Status::Unchecked => "unchecked",
+            Status::Warn => "warn",
+            Status::Fail => "fail",
+        }
+    }
+}
+
+impl Finding {
+    pub(super) fn unchecked(stored: Option<usize>, check: Check) -> Finding {
+        Finding {
+            stored,
+            sentence: check.sentence(),
+            why: why(&check, stored),
+            off: check.off,
+            warns: check.warn,
+            status: Status::Unchecked,
+            step: None,
+            detail: String::new(),
+            cause: None,
+            stages: Vec::new(),
+            check,
+        }
+    }
+
+    pub(super) fn broken(&self) -> Status {
+        if self.check.warn { Status::Warn } else { Status::Fail }
+    }
+
+    /// The first stage that is to blame, or that takes the failure over from another column.
+    pub fn first_failure(&self) -> Option<&Stage> {
+        self.stages.iter().find(|stage| stage.state >= State::Inherits)
+    }
+
+    /// Where a failure comes from, as a sentence. A table that no step made needs none.
+    pub fn origin(&self) -> Option<String> {
+        let has_steps = self.stages.iter().any(|stage| stage.step > 0);
+        self.first_failure().filter(|_| has_steps)?;
+        let was_there = self.stages.first().is_some_and(|first| first.step == 0 && first.failing > 0);
+        Some(match (self.step, self.cause) {
+            (Some(step), Some(_)) => format!("It is inherited from step {step}."),
+            (Some(step), None) if was_there => format!("Step {step} does not put it right."),
+            (Some(step), None) => format!("It first arises at step {step}."),
+            (None, _) => "It is in the file already, and no step puts it right.".to_owned(),
+        })
+    }
+
+    /// The detail and the origin together.
+    pub fn account(&self) -> String {
+        self.origin().map_or_else(|| self.detail.clone(), |origin| format!("{} {origin}", self.detail))
+    }
+}
+
+fn why(check: &Check, stored: Option<usize>) -> String {
+    match (&check.asked, &check.rule) {
+        (Some(words), _) => format!("You asked: “{words}”"),
+        (_, Rule::Kept { .. }) => "A step should not leave a cell blank unnoticed.".to_owned(),
+        (_, Rule::Unrepeated) => "A join that repeats rows inflates totals.".to_owned(),
+        _ if stored.is_none() => "A step should not empty a table unnoticed.".to_owned(),
+        _ => "You added it.".to_owned(),
+    }
+}
