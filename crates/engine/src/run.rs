@@ -8,7 +8,7 @@ use reins_script::steps::{Action, Interpret, Measure, Pivot};
 use reins_script::{Catalog, Change, CheckedScript, Code, Lowered, Problem, Script, Step, Write};
 
 use crate::plan::{divide, execute};
-use crate::{Effect, Table, Tables};
+use crate::{Effect, Table, Tables, replay};
 
 #[derive(Debug, Clone, Default)]
 pub struct Run {
@@ -53,7 +53,8 @@ pub fn run_watched(
     tables: &Tables,
     watch: &mut dyn FnMut(usize) -> ControlFlow<()>,
 ) -> Result<Run, Vec<Problem>> {
-    let catalog = tables.catalog();
+    let tables = &replay::as_before(script, tables)?;
+ let catalog = tables.catalog();
     run_checked(script.check(&catalog)?, catalog, tables, watch).map_err(|problem| vec![problem])
 }
 
@@ -84,10 +85,11 @@ fn run_checked(
                 "Reins could not finish this step, through a fault of its own. Nothing has changed.",
             ))
         };
-        let done = attempt.unwrap_or_else(fault).map_err(|problem| {
+        let mut done = attempt.unwrap_or_else(fault).map_err(|problem| {
             with_fixes(problem, step, &catalog, &run.tables).at_step(index + 1)
         })?;
-        for name in &done.deleted {
+        done.effects.iter_mut().for_each(|effect| replay::note_drift(script, index, effect));
+for name in &done.deleted {
             run.tables.remove(name);
             run.written.remove(name);
             catalog.remove(name);

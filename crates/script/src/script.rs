@@ -1,14 +1,10 @@
-//! A script, and its file.
+//! A script: its steps and checks, and what it remembers of the tables that it was made on.
 
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Change, Check, Code, Problem, Spelling, Step, Type};
-
-/// The version of the script file that this release writes.
-const FORMAT: u32 = 1;
-const MOST_BYTES: usize = 64 << 20;
+use crate::{Change, Check, Problem, Spelling, Step, Type};
 
 /// Long lists of pairs, such as a recoding, by the name that a sentence gives them.
 pub type Lists = BTreeMap<String, Vec<(String, String)>>;
@@ -23,6 +19,27 @@ pub struct Script {
     pub checks: Vec<Check>,
     #[serde(skip_serializing_if = "Lists::is_empty")]
     pub lists: Lists,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub seen: Vec<Seen>,
+}
+
+/// What the data decided when a step last wrote a table. A replay compares its own run with
+/// this, and an export needs it to know the columns.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Seen {
+    /// Counted from 1. With `op`, so that an entry is not taken for another step's.
+    pub step: usize,
+    pub op: String,
+    pub table: String,
+    pub rows: usize,
+    pub unmatched: usize,
+    pub became_missing: usize,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub unlisted: Vec<String>,
+    /// Left out where the checker can tell them.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub columns: Option<Vec<InputColumn>>,
 }
 
 /// A table that the script starts from, as it was when the script was made.
@@ -67,6 +84,12 @@ impl Script {
         self.steps.iter().map(|step| step.sentence().text).collect()
     }
 
+    /// What is remembered of the step at an index from 0.
+    pub fn seen_at(&self, index: usize) -> impl Iterator<Item = &Seen> {
+        let op = self.steps.get(index).map(|step| step.action.definition().op);
+        self.seen.iter().filter(move |seen| seen.step == index + 1 && Some(seen.op.as_str()) == op)
+    }
+
     /// The script with a problem's fix made at its step, counted from 1.
     pub fn changed(&self, step: usize, change: &Change) -> Script {
         let mut script = self.clone();
@@ -76,66 +99,10 @@ impl Script {
                 script.steps[index] = step.clone()
             }
             Change::Replace(step) | Change::InsertBefore(step) => {
-                script.steps.insert(index, step.clone())
-            }
+                script.steps.insert(index, step.clone());
+script.seen.iter_mut().filter(|seen| seen.step > index).for_each(|seen| seen.step += 1);
+}
         }
         script
-    }
-
-    pub fn to_toml(&self) -> Result<String, Problem> {
-        let body = toml::to_string(self).map_err(|error| {
-            Problem::new(
-                Code::Internal,
-                format!("The script could not be written: {error}."),
-            )
-        })?;
-        Ok(format!("format = {FORMAT}\n\n{body}"))
-    }
-
-    pub fn from_toml(text: &str) -> Result<Script, Problem> {
-        let bad = |why: &str| {
-            Problem::new(
-                Code::BadScript,
-                format!(
-                    "This is not a script that Reins can read: {}",
-                    why.trim_end()
-                ),
-            )
-        };
-        if text.len() > MOST_BYTES {
-            return Err(bad("it is larger than 64 MB."));
-        }
-        let mut file: toml::Table = text
-            .parse()
-            .map_err(|error: toml::de::Error| bad(&error.to_string()))?;
-        match file.remove("format").and_then(|format| format.as_integer()) {
-            Some(format) if format > FORMAT.into() => {
-                let message = format!(
-                    "This script has format {format}, and this Reins reads up to format {FORMAT}. Update Reins to open it."
-                );
-                return Err(Problem::new(Code::BadScript, message));
-            }
-            Some(1..) => {}
-            _ => {
-                return Err(bad(&format!(
-                    "its first line should be `format = {FORMAT}`."
-                )));
-            }
-        }
-        // Steps are read one by one, so that a problem can name its step.
-        let steps = file
-            .remove("steps")
-            .unwrap_or(toml::Value::Array(Vec::new()));
-        let steps: Vec<serde_json::Value> = steps
-            .try_into()
-            .map_err(|error: toml::de::Error| bad(error.message()))?;
-        let steps = steps.into_iter().enumerate().map(|(index, step)| {
-            Step::from_json(step).map_err(|problem| problem.at_step(index + 1))
-        });
-        let steps = steps.collect::<Result<_, _>>()?;
-        let script: Script = file
-            .try_into()
-            .map_err(|error: toml::de::Error| bad(error.message()))?;
-        Ok(Script { steps, ..script })
     }
 }

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use foldhash::HashMap;
 use itertools::Itertools;
 use reins_script::plan::{Scope, Set};
-use reins_script::spelling::{DateOrder, DecimalMark};
+use reins_script::spelling::{DateOrder, DecimalMark, means_missing};
 use reins_script::steps::{Meaning, Unlisted};
 use reins_script::wording::listed;
 use reins_script::{Code, Formula, Problem, Spelling, Type};
@@ -116,13 +116,7 @@ fn count_changes(old: &Column, new: &Column, effect: &mut Effect) {
         return;
     }
     let (before, after) = (old.text_values(), new.text_values());
-    let was_blank = |row: usize| {
-        before.str(row).is_none_or(|cell| {
-            old.reading()
-                .read(cell)
-                .is_some_and(|value| value.is_blank())
-        })
-    };
+    let was_blank = |row: usize| before.str(row).is_none_or(means_missing);
     let counts = in_blocks(old.len(), |rows| {
         let changed = rows.filter(|row| before.str(*row) != after.str(*row));
         changed.fold((0, 0), |(changed, lost), row| {

@@ -1,10 +1,12 @@
 //! Primitives that bring rows with the same key together.
 
+use reins_script::formula::Fault;
 use reins_script::plan::{Scope, Set};
 use reins_script::{Code, Formula, Problem, SortKey};
 
 use super::{distinct_names, sorted_rows};
-use crate::evaluate::Evaluator;
+use crate::evaluate::{Evaluator, problem};
+use crate::groups::Groups;
 use crate::{Column, Table, Tables, Values};
 
 const MOST_TABLES: usize = 1_000;
@@ -48,6 +50,10 @@ pub(super) fn group(table: &Table, by: &[String], values: &[Set]) -> Result<Tabl
         table.select(by)?.take(firsts.clone()).columns().to_vec()
     };
     for set in values {
+        if let Some(picked) = picked(table, &set.formula, evaluator.groups()?, firsts.len())? {
+            columns.push(picked.renamed(&set.name));
+            continue;
+        }
         let prepared = evaluator.prepare(&set.formula)?;
         let values = Values::computed(firsts.len(), set.kind, |groups| {
             prepared.over(firsts[groups].iter().map(|row| *row as usize))
@@ -55,6 +61,24 @@ pub(super) fn group(table: &Table, by: &[String], values: &[Set]) -> Result<Tabl
         columns.push(Column::from_values(&set.name, values));
     }
     Ok(Table::with_height(firsts.len(), columns))
+}
+
+/// `FIRST`, `LAST` and `ONLY` of a column pick one of its cells, which stays as it was typed.
+fn picked(table: &Table, formula: &Formula, groups: &Groups, count: usize) -> Result<Option<Column>, Problem> {
+    let Some((function, name)) = formula.picks_cell() else {
+        return Ok(None);
+    };
+    let source = table.select(&[name])?;
+    let cells = source.columns()[0].keys();
+    let pick = |group: usize| {
+        let mut present = groups.rows(group).iter().copied().filter(|row| !cells.is_blank(*row as usize));
+        match if function == "LAST" { present.next_back() } else { present.next() } {
+            Some(row) if function == "ONLY" && present.next().is_some() => Err(problem(Fault::SeveralValues, row as usize)),
+            row => Ok(row),
+        }
+    };
+    let rows: Vec<Option<u32>> = (0..count).map(pick).collect::<Result<_, _>>()?;
+    Ok(source.take_or_blank(rows).columns().first().cloned())
 }
 
 /// What a value is called when it names a column or a table.

@@ -141,6 +141,17 @@ impl Formula {
         }
     }
 
+    /// The function and the column, if this is `FIRST`, `LAST` or `ONLY` of one column.
+    pub fn picks_cell(&self) -> Option<(&'static str, &str)> {
+        match self {
+            Formula::Call(function, arguments) if ["FIRST", "LAST", "ONLY"].contains(&function.name) => match arguments.as_slice() {
+                [Formula::Column(name)] => Some((function.name, name)),
+                _ => None,
+            },
+            _ => None,
+        }
+    }
+
     /// The column whose cells this reads as they were typed, if it is `TEXT(column)`.
     pub fn typed_text(&self) -> Option<&str> {
         match self {

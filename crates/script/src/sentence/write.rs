@@ -2,7 +2,7 @@
 
 use serde_json::Value as Json;
 
-use super::template::{Alternative, Node, chosen, field_of};
+use super::template::{Alternative, Node, chosen, field_of, singular};
 use super::{FieldKind, Part, PartKind};
 use crate::formula::{bracketed, quoted, written_name};
 
@@ -41,7 +41,10 @@ impl Writer {
     fn write(&mut self, nodes: &[Node], value: &Json) {
         for (index, node) in nodes.iter().enumerate() {
             match node {
-                Node::Words(words) => self.words(words),
+                Node::Words(words) => {
+let is_one = self.parts.last().is_some_and(|last| last.kind == PartKind::Number && last.text == "1");
+self.words(singular(words).filter(|_| is_one).as_ref().unwrap_or(words));
+}
                 Node::Plural => {
                     let several = matches!(nodes.get(index + 1), Some(Node::List { field, .. }) if items(value, field).len() != 1);
                     self.words(if several { "s " } else { " " });

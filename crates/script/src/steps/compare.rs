@@ -68,7 +68,7 @@ impl Kind for Compare {
         let name = |wanted: &str| unused(wanted, |name| to.schema.has(name));
         let sets = vec![
             Set::new(name("change"), status),
-            Set::new(name("changed_columns"), in_both.then("IF", [changed])),
+            Set::new(name("changed_columns"), changed).only(in_both),
         ];
         to.add(sets, Scope::default(), &Place::Last)?;
         to.push(Op::Drop(vec![in_first, in_second]));

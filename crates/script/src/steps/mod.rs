@@ -112,7 +112,7 @@ pub use pad::Pad;
 pub use pivot::Pivot;
 pub use promote_header::PromoteHeader;
 pub use recode::{Pair, Recode, Unlisted};
-pub use reconcile::Reconcile;
+pub use reconcile::{DateWindow, Reconcile};
 pub use rename::{NewName, Rename};
 pub use rename_by::RenameBy;
 pub use replace::Replace;

@@ -14,9 +14,15 @@ pub struct Reconcile {
     pub amount: String,
     pub other_amount: Option<String>,
     pub tolerance: f64,
-    pub date: Option<String>,
-    pub other_date: Option<String>,
-    pub days: Option<usize>,
+    pub date: DateWindow,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum DateWindow {
+    #[default]
+    Any,
+    Within { column: String, other: Option<String>, days: usize },
 }
 
 impl Kind for Reconcile {
@@ -26,9 +32,9 @@ impl Kind for Reconcile {
         group: "Tables",
         about: "Pairs rows one to one, closest first. The status is matched, doubtful (the \
             amounts differ, or another row fitted as well), or only in one table.",
-        sentence: "reconcile $tables with {other:table} on the amount {amount:column}[ matching \
-            {other_amount:column}] within {tolerance:number}[, and the date {date:column}[ \
-            matching {other_date:column}] within {days:count} days]",
+        sentence: "reconcile $tables with {other:table} on the amount {amount:column}\
+            [ matching {other_amount:column}] within {tolerance:number}\
+            <date|any=|within=, and the date $pair within {days:count} days>",
         makes: Some("reconciled"),
         ..Definition::USUAL
     };
@@ -49,18 +55,17 @@ impl Kind for Reconcile {
                 .map(|_| (own, other))
         };
         let amount = pair(&self.amount, &self.other_amount, "ABS")?;
-        let date = self
-            .date
-            .as_ref()
-            .map(|date| pair(date, &self.other_date, "YEAR"))
-            .transpose()?;
+        let (date, days) = match &self.date {
+ DateWindow::Any => (None, 0),
+ DateWindow::Within { column, other, days } => (Some(pair(column, other, "YEAR")?), *days),
+};
         let renamed = right.stand_beside(&to.schema, &[]);
         let now = |(own, other): (String, String)| (own, renamed_in(&renamed, &other));
         to.push(Op::Reconcile(plan::Reconcile {
             amount: now(amount),
             tolerance: self.tolerance.abs(),
             date: date.map(now),
-            days: self.days.unwrap_or(0),
+            days,
             status: unused("status", |name| {
                 to.schema.has(name) || right.schema.has(name)
             }),

@@ -17,7 +17,7 @@ impl Kind for SplitRows {
         title: "Split into rows",
         group: "Reshape",
         about: "Makes a row for each piece of a cell, and repeats the other cells.",
-        sentence: "split {column:column} of $tables at {separator:text} into rows",
+        sentence: "split {column:column} of $tables into rows at {separator:text}",
         ..Definition::USUAL
     };
 
