@@ -54,7 +54,7 @@ pub fn run_watched(
     watch: &mut dyn FnMut(usize) -> ControlFlow<()>,
 ) -> Result<Run, Vec<Problem>> {
     let tables = &replay::as_before(script, tables)?;
- let catalog = tables.catalog();
+    let catalog = tables.catalog();
     run_checked(script.check(&catalog)?, catalog, tables, watch).map_err(|problem| vec![problem])
 }
 
@@ -88,8 +88,10 @@ fn run_checked(
         let mut done = attempt.unwrap_or_else(fault).map_err(|problem| {
             with_fixes(problem, step, &catalog, &run.tables).at_step(index + 1)
         })?;
-        done.effects.iter_mut().for_each(|effect| replay::note_drift(script, index, effect));
-for name in &done.deleted {
+        done.effects
+            .iter_mut()
+            .for_each(|effect| replay::note_drift(script, index, effect));
+        for name in &done.deleted {
             run.tables.remove(name);
             run.written.remove(name);
             catalog.remove(name);

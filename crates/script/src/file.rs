@@ -13,10 +13,20 @@ const WIDTH: usize = 100;
 /// A line for each field, and for each item of a long list.
 fn fields(table: &Table) -> String {
     let field = |(name, value): (&String, &Value)| {
-        let is_bare = !name.is_empty() && name.chars().all(|letter| letter.is_ascii_alphanumeric() || letter == '_');
-        let name = if is_bare { name.clone() } else { serde_json::json!(name).to_string() };
+        let is_bare = !name.is_empty()
+            && name
+                .chars()
+                .all(|letter| letter.is_ascii_alphanumeric() || letter == '_');
+        let name = if is_bare {
+            name.clone()
+        } else {
+            serde_json::json!(name).to_string()
+        };
         match (value, value.to_string()) {
-            (Value::Array(items), line) if line.len() > WIDTH => format!("{name} = [\n{}]\n", items.iter().map(|item| format!("    {item},\n")).join("")),
+            (Value::Array(items), line) if line.len() > WIDTH => format!(
+                "{name} = [\n{}]\n",
+                items.iter().map(|item| format!("    {item},\n")).join("")
+            ),
             (_, line) => format!("{name} = {line}\n"),
         }
     };
@@ -26,14 +36,38 @@ fn fields(table: &Table) -> String {
 impl Script {
     /// Each step follows its sentence, as a comment.
     pub fn to_toml(&self) -> Result<String, Problem> {
-        let sections = Table::try_from(self).map_err(|error| Problem::new(Code::Internal, format!("The script could not be written: {error}.")))?;
+        let sections = Table::try_from(self).map_err(|error| {
+            Problem::new(
+                Code::Internal,
+                format!("The script could not be written: {error}."),
+            )
+        })?;
         let mut text = format!("format = {FORMAT}\n");
         for (section, value) in &sections {
-            text.extend(value.as_table().map(|table| format!("\n[{section}]\n{}", fields(table))));
-            for (index, entry) in value.as_array().into_iter().flatten().filter_map(Value::as_table).enumerate() {
-                let sentence = self.steps.get(index).filter(|_| section == "steps").map(|step| step.sentence().text);
-                let comment = sentence.map(|sentence| format!("# {}\n", sentence.replace(char::is_control, " ")));
-                text += &format!("\n{}[[{section}]]\n{}", comment.unwrap_or_default(), fields(entry));
+            text.extend(
+                value
+                    .as_table()
+                    .map(|table| format!("\n[{section}]\n{}", fields(table))),
+            );
+            for (index, entry) in value
+                .as_array()
+                .into_iter()
+                .flatten()
+                .filter_map(Value::as_table)
+                .enumerate()
+            {
+                let sentence = self
+                    .steps
+                    .get(index)
+                    .filter(|_| section == "steps")
+                    .map(|step| step.sentence().text);
+                let comment = sentence
+                    .map(|sentence| format!("# {}\n", sentence.replace(char::is_control, " ")));
+                text += &format!(
+                    "\n{}[[{section}]]\n{}",
+                    comment.unwrap_or_default(),
+                    fields(entry)
+                );
             }
         }
         Ok(text)
@@ -70,9 +104,7 @@ impl Script {
             }
         }
         // Steps are read one by one, so that a problem can name its step.
-        let steps = file
-            .remove("steps")
-            .unwrap_or(Value::Array(Vec::new()));
+        let steps = file.remove("steps").unwrap_or(Value::Array(Vec::new()));
         let steps: Vec<serde_json::Value> = steps
             .try_into()
             .map_err(|error: toml::de::Error| bad(error.message()))?;

@@ -86,8 +86,13 @@ impl Script {
 
     /// What is remembered of the step at an index from 0.
     pub fn seen_at(&self, index: usize) -> impl Iterator<Item = &Seen> {
-        let op = self.steps.get(index).map(|step| step.action.definition().op);
-        self.seen.iter().filter(move |seen| seen.step == index + 1 && Some(seen.op.as_str()) == op)
+        let op = self
+            .steps
+            .get(index)
+            .map(|step| step.action.definition().op);
+        self.seen
+            .iter()
+            .filter(move |seen| seen.step == index + 1 && Some(seen.op.as_str()) == op)
     }
 
     /// The script with a problem's fix made at its step, counted from 1.
@@ -100,8 +105,12 @@ impl Script {
             }
             Change::Replace(step) | Change::InsertBefore(step) => {
                 script.steps.insert(index, step.clone());
-script.seen.iter_mut().filter(|seen| seen.step > index).for_each(|seen| seen.step += 1);
-}
+                script
+                    .seen
+                    .iter_mut()
+                    .filter(|seen| seen.step > index)
+                    .for_each(|seen| seen.step += 1);
+            }
         }
         script
     }

@@ -6,14 +6,79 @@ use reins_script::{Catalog, Formula, Schema, Script, Step, Type};
 use serde_json::{Value as Json, json};
 
 fn name() -> BoxedStrategy<String> {
-    let words = ["and", "every", "column", "columns", "in", "of", "to", "is", "not", "blank", "rows", "the", "a", "as", "into", "where", "contains", "from", "only", "descending", "matches", "on", "with", "1e5", "2024", "SUM"];
-    prop_oneof![prop::sample::select(words.to_vec()).prop_map(str::to_owned), "[a-cé_]{1,4}", r#"[a \]\["'“”,.;:%()\\\n*$-]{1,6}"#].boxed()
+    let words = [
+        "and",
+        "every",
+        "column",
+        "columns",
+        "in",
+        "of",
+        "to",
+        "is",
+        "not",
+        "blank",
+        "rows",
+        "the",
+        "a",
+        "as",
+        "into",
+        "where",
+        "contains",
+        "from",
+        "only",
+        "descending",
+        "matches",
+        "on",
+        "with",
+        "1e5",
+        "2024",
+        "SUM",
+    ];
+    prop_oneof![
+        prop::sample::select(words.to_vec()).prop_map(str::to_owned),
+        "[a-cé_]{1,4}",
+        r#"[a \]\["'“”,.;:%()\\\n*$-]{1,6}"#
+    ]
+    .boxed()
 }
 
 fn formula() -> BoxedStrategy<Formula> {
-    let leaf = prop_oneof![name().prop_map(Formula::Column), name().prop_map(|text| Formula::value(text.as_str())), (-99i64..99).prop_map(Formula::value), Just(Formula::BLANK), Just("-1.50".parse().unwrap())];
-    let functions = [("+", 2), ("-", 2), ("*", 2), ("^", 2), ("&", 2), ("=", 2), ("<>", 2), ("<=", 2), ("AND", 2), ("OR", 3), ("NOT", 1), ("NEGATE", 1), ("ISBLANK", 1), ("IN", 3), ("BETWEEN", 3), ("LACKS", 2), ("IF", 3), ("ROW", 0)];
-    let call = move |inner| (prop::sample::select(functions.to_vec()), prop::collection::vec(inner, 3)).prop_map(|((name, count), arguments): (_, Vec<Formula>)| Formula::call(name, arguments.into_iter().take(count)));
+    let leaf = prop_oneof![
+        name().prop_map(Formula::Column),
+        name().prop_map(|text| Formula::value(text.as_str())),
+        (-99i64..99).prop_map(Formula::value),
+        Just(Formula::BLANK),
+        Just("-1.50".parse().unwrap())
+    ];
+    let functions = [
+        ("+", 2),
+        ("-", 2),
+        ("*", 2),
+        ("^", 2),
+        ("&", 2),
+        ("=", 2),
+        ("<>", 2),
+        ("<=", 2),
+        ("AND", 2),
+        ("OR", 3),
+        ("NOT", 1),
+        ("NEGATE", 1),
+        ("ISBLANK", 1),
+        ("IN", 3),
+        ("BETWEEN", 3),
+        ("LACKS", 2),
+        ("IF", 3),
+        ("ROW", 0),
+    ];
+    let call = move |inner| {
+        (
+            prop::sample::select(functions.to_vec()),
+            prop::collection::vec(inner, 3),
+        )
+            .prop_map(|((name, count), arguments): (_, Vec<Formula>)| {
+                Formula::call(name, arguments.into_iter().take(count))
+            })
+    };
     leaf.prop_recursive(3, 12, 3, call).boxed()
 }
 
@@ -22,14 +87,28 @@ fn field(field: &FormField) -> BoxedStrategy<Json> {
         FieldKind::Count => (1..100).prop_map(Json::from).boxed(),
         FieldKind::Number => (1..100).prop_map(|n| json!(f64::from(n) / 8.0)).boxed(),
         FieldKind::Amount => "[1-9]%?".prop_map(Json::from).boxed(),
-        FieldKind::Formula | FieldKind::Condition => formula().prop_map(|formula| json!(formula)).boxed(),
+        FieldKind::Formula | FieldKind::Condition => {
+            formula().prop_map(|formula| json!(formula)).boxed()
+        }
         FieldKind::Flag => any::<bool>().prop_map(Json::from).boxed(),
-        FieldKind::Items => prop::collection::vec(filled(&field.fields), 1..4).prop_map(Json::from).boxed(),
-        FieldKind::Choice | FieldKind::Columns => prop::strategy::Union::new(field.choices.iter().map(|choice| {
-            let (tag, bare) = (choice.value.clone(), choice.fields.is_empty());
-            filled(&choice.fields).prop_map(move |held| if bare { json!(tag) } else if tag.is_empty() { held } else { json!({ &tag: held }) })
-        }))
-        .boxed(),
+        FieldKind::Items => prop::collection::vec(filled(&field.fields), 1..4)
+            .prop_map(Json::from)
+            .boxed(),
+        FieldKind::Choice | FieldKind::Columns => {
+            prop::strategy::Union::new(field.choices.iter().map(|choice| {
+                let (tag, bare) = (choice.value.clone(), choice.fields.is_empty());
+                filled(&choice.fields).prop_map(move |held| {
+                    if bare {
+                        json!(tag)
+                    } else if tag.is_empty() {
+                        held
+                    } else {
+                        json!({ &tag: held })
+                    }
+                })
+            }))
+            .boxed()
+        }
         _ => name().prop_map(Json::from).boxed(),
     }
 }
@@ -42,9 +121,16 @@ fn filled(fields: &[FormField]) -> BoxedStrategy<Json> {
     }
     let entry = |one: &FormField| {
         let (name, optional) = (one.name.clone(), one.optional);
-        (field(one), any::<bool>()).prop_map(move |(value, left_out)| (!(optional && left_out)).then(|| (name.clone(), value)))
+        (field(one), any::<bool>()).prop_map(move |(value, left_out)| {
+            (!(optional && left_out)).then(|| (name.clone(), value))
+        })
     };
-    fields.iter().map(entry).collect::<Vec<_>>().prop_map(|entries| Json::Object(entries.into_iter().flatten().collect())).boxed()
+    fields
+        .iter()
+        .map(entry)
+        .collect::<Vec<_>>()
+        .prop_map(|entries| Json::Object(entries.into_iter().flatten().collect()))
+        .boxed()
 }
 
 fn step() -> impl Strategy<Value = Step> {
@@ -57,7 +143,13 @@ fn step() -> impl Strategy<Value = Step> {
 }
 
 fn catalog() -> Catalog {
-    Catalog::new([("sales".to_owned(), Schema::new([("price", Some(Type::Decimal)), ("Item name", Some(Type::Text))]))])
+    Catalog::new([(
+        "sales".to_owned(),
+        Schema::new([
+            ("price", Some(Type::Decimal)),
+            ("Item name", Some(Type::Text)),
+        ]),
+    )])
 }
 
 proptest! {
@@ -90,8 +182,15 @@ proptest! {
 }
 
 fn problem(sentences: &str) -> String {
-    let problems = Script::parse(sentences).map_or_else(|problem| vec![problem], |script| script.follow(&catalog()).1);
-    problems.iter().map(|problem| problem.message.as_str()).collect::<Vec<_>>().join("\n")
+    let problems = Script::parse(sentences).map_or_else(
+        |problem| vec![problem],
+        |script| script.follow(&catalog()).1,
+    );
+    problems
+        .iter()
+        .map(|problem| problem.message.as_str())
+        .collect::<Vec<_>>()
+        .join("\n")
 }
 
 #[test]
@@ -110,20 +209,40 @@ fn a_faulty_step_is_not_blamed_on_later_ones() {
 
 #[test]
 fn columns_after_a_pivot_wait_for_the_data() {
-    assert_eq!(problem("Pivot sales with a column for each [Item name], holding the sum of price\nSort sales by Lamp"), "");
+    assert_eq!(
+        problem(
+            "Pivot sales with a column for each [Item name], holding the sum of price\nSort sales by Lamp"
+        ),
+        ""
+    );
 }
 
 #[test]
 fn completion_offers_words_tables_and_columns() {
-    let texts = |typed| complete(typed, &catalog()).into_iter().map(|completion| completion.text).collect::<Vec<_>>();
+    let texts = |typed| {
+        complete(typed, &catalog())
+            .into_iter()
+            .map(|completion| completion.text)
+            .collect::<Vec<_>>()
+    };
     assert_eq!(texts("sor"), ["Sort "]);
     assert_eq!(texts("Sort sales by it")[0], "Sort sales by [Item name] ");
 }
 
 #[test]
 fn deep_and_long_formulas_are_refused() {
-    for text in ["(".repeat(9999), "-".repeat(9999), "not ".repeat(9999), "1+".repeat(9999) + "1"] {
-        assert!(text.parse::<Formula>().unwrap_err().message.contains("Split it"));
+    for text in [
+        "(".repeat(9999),
+        "-".repeat(9999),
+        "not ".repeat(9999),
+        "1+".repeat(9999) + "1",
+    ] {
+        assert!(
+            text.parse::<Formula>()
+                .unwrap_err()
+                .message
+                .contains("Split it")
+        );
     }
 }
 
@@ -132,12 +251,25 @@ fn a_script_file_is_strict() {
     let message = |text: &str| Script::from_toml(text).unwrap_err().to_string();
     assert_snapshot!(message("format = 2"), @"This script has format 2, and this Reins reads up to format 1. Update Reins to open it.");
     assert_snapshot!(message("format = 1\n[[steps]]\nop = 'sort'\ntables = ['t']"), @"Step 1: The step sort needs “by”.");
-    assert!(message("format = 1\n[[steps]]\nop = 'transpose'\ntables = ['t']\nbear = true").contains("unknown field `bear`"));
+    assert!(
+        message("format = 1\n[[steps]]\nop = 'transpose'\ntables = ['t']\nbear = true")
+            .contains("unknown field `bear`")
+    );
 }
 
 #[test]
 fn every_hazard_has_answers() {
-    let hazards = Step::parse("Remove duplicate rows from sales, comparing price, keeping the last of each").unwrap().hazards();
-    let answers: Vec<&str> = hazards[0].options.iter().map(|(answer, _)| answer.as_str()).collect();
-    assert_eq!(answers[..2], ["Keeping the last of each", "Keeping the first of each"]);
+    let hazards =
+        Step::parse("Remove duplicate rows from sales, comparing price, keeping the last of each")
+            .unwrap()
+            .hazards();
+    let answers: Vec<&str> = hazards[0]
+        .options
+        .iter()
+        .map(|(answer, _)| answer.as_str())
+        .collect();
+    assert_eq!(
+        answers[..2],
+        ["Keeping the last of each", "Keeping the first of each"]
+    );
 }

@@ -64,16 +64,31 @@ pub(super) fn group(table: &Table, by: &[String], values: &[Set]) -> Result<Tabl
 }
 
 /// `FIRST`, `LAST` and `ONLY` of a column pick one of its cells, which stays as it was typed.
-fn picked(table: &Table, formula: &Formula, groups: &Groups, count: usize) -> Result<Option<Column>, Problem> {
+fn picked(
+    table: &Table,
+    formula: &Formula,
+    groups: &Groups,
+    count: usize,
+) -> Result<Option<Column>, Problem> {
     let Some((function, name)) = formula.picks_cell() else {
         return Ok(None);
     };
     let source = table.select(&[name])?;
     let cells = source.columns()[0].keys();
     let pick = |group: usize| {
-        let mut present = groups.rows(group).iter().copied().filter(|row| !cells.is_blank(*row as usize));
-        match if function == "LAST" { present.next_back() } else { present.next() } {
-            Some(row) if function == "ONLY" && present.next().is_some() => Err(problem(Fault::SeveralValues, row as usize)),
+        let mut present = groups
+            .rows(group)
+            .iter()
+            .copied()
+            .filter(|row| !cells.is_blank(*row as usize));
+        match if function == "LAST" {
+            present.next_back()
+        } else {
+            present.next()
+        } {
+            Some(row) if function == "ONLY" && present.next().is_some() => {
+                Err(problem(Fault::SeveralValues, row as usize))
+            }
             row => Ok(row),
         }
     };

@@ -144,10 +144,14 @@ impl Formula {
     /// The function and the column, if this is `FIRST`, `LAST` or `ONLY` of one column.
     pub fn picks_cell(&self) -> Option<(&'static str, &str)> {
         match self {
-            Formula::Call(function, arguments) if ["FIRST", "LAST", "ONLY"].contains(&function.name) => match arguments.as_slice() {
-                [Formula::Column(name)] => Some((function.name, name)),
-                _ => None,
-            },
+            Formula::Call(function, arguments)
+                if ["FIRST", "LAST", "ONLY"].contains(&function.name) =>
+            {
+                match arguments.as_slice() {
+                    [Formula::Column(name)] => Some((function.name, name)),
+                    _ => None,
+                }
+            }
             _ => None,
         }
     }

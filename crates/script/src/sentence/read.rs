@@ -161,7 +161,9 @@ impl<'a> Reader<'a> {
 
     fn words(&mut self, at: &mut Cursor<'a>, words: &'static str) -> bool {
         // A noun before a list may be singular or plural, whatever the list's length.
-        let found = at.take(words) || words.ends_with("column") && at.take(&format!("{words}s")) || template::singular(words).is_some_and(|words| at.take(&words));
+        let found = at.take(words)
+            || words.ends_with("column") && at.take(&format!("{words}s"))
+            || template::singular(words).is_some_and(|words| at.take(&words));
         if !found {
             self.wanted.push((at.0, Wanted::Words(words)));
         }

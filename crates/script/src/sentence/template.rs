@@ -115,7 +115,14 @@ pub(super) fn chosen<'a>(alternatives: &[Alternative], value: &'a Json) -> (usiz
 
 /// Words that follow a number, as they are after a 1.
 pub(super) fn singular(words: &str) -> Option<String> {
-    const NOUNS: &[&str] = &[" rows", " empty rows", " places", " characters", " days", " values"];
+    const NOUNS: &[&str] = &[
+        " rows",
+        " empty rows",
+        " places",
+        " characters",
+        " days",
+        " values",
+    ];
     let noun = NOUNS.iter().find(|noun| words.starts_with(**noun))?;
     Some([&noun[..noun.len() - 1], &words[noun.len()..]].concat())
 }

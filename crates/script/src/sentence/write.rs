@@ -42,9 +42,12 @@ impl Writer {
         for (index, node) in nodes.iter().enumerate() {
             match node {
                 Node::Words(words) => {
-let is_one = self.parts.last().is_some_and(|last| last.kind == PartKind::Number && last.text == "1");
-self.words(singular(words).filter(|_| is_one).as_ref().unwrap_or(words));
-}
+                    let is_one = self
+                        .parts
+                        .last()
+                        .is_some_and(|last| last.kind == PartKind::Number && last.text == "1");
+                    self.words(singular(words).filter(|_| is_one).as_ref().unwrap_or(words));
+                }
                 Node::Plural => {
                     let several = matches!(nodes.get(index + 1), Some(Node::List { field, .. }) if items(value, field).len() != 1);
                     self.words(if several { "s " } else { " " });

@@ -112,7 +112,9 @@ impl Convert {
                 self.decimal_comma.then(|| Formula::value(",")),
             ),
         };
-        let is_day = kind.is_some_and(Type::is_day) && self.order == DateForm::Unstated && self.latest_year.is_none();
+        let is_day = kind.is_some_and(Type::is_day)
+            && self.order == DateForm::Unstated
+            && self.latest_year.is_none();
         let order = Formula::value(match &self.order {
             DateForm::Unstated => "",
             DateForm::DayFirst => "DMY",

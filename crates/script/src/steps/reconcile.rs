@@ -22,7 +22,11 @@ pub struct Reconcile {
 pub enum DateWindow {
     #[default]
     Any,
-    Within { column: String, other: Option<String>, days: usize },
+    Within {
+        column: String,
+        other: Option<String>,
+        days: usize,
+    },
 }
 
 impl Kind for Reconcile {
@@ -56,9 +60,13 @@ impl Kind for Reconcile {
         };
         let amount = pair(&self.amount, &self.other_amount, "ABS")?;
         let (date, days) = match &self.date {
- DateWindow::Any => (None, 0),
- DateWindow::Within { column, other, days } => (Some(pair(column, other, "YEAR")?), *days),
-};
+            DateWindow::Any => (None, 0),
+            DateWindow::Within {
+                column,
+                other,
+                days,
+            } => (Some(pair(column, other, "YEAR")?), *days),
+        };
         let renamed = right.stand_beside(&to.schema, &[]);
         let now = |(own, other): (String, String)| (own, renamed_in(&renamed, &other));
         to.push(Op::Reconcile(plan::Reconcile {
