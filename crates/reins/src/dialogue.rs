@@ -27,6 +27,9 @@ pub struct Dialogue {
     /// Save the script
     #[arg(long, value_name = "SCRIPT.toml")]
     save: Option<PathBuf>,
+    /// Name a value of the saved script, for `reins run --set`; repeatable
+    #[arg(long, requires = "save", value_name = "NAME=VALUE", value_parser = script_file::assignment)]
+    parameter: Vec<(String, String)>,
     /// Send the request to the model even if Reins understands it by itself
     #[arg(long)]
     model_only: bool,
@@ -88,6 +91,9 @@ impl Dialogue {
         };
         if let Some(path) = &self.save {
             loaded.remember(&mut script);
+            for (name, value) in &self.parameter {
+                script.name_value(name, value)?;
+            }
             script_file::save(path, &script)?;
         }
         finish::deliver(&script, &run, loaded, output, report)

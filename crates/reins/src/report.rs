@@ -7,6 +7,7 @@ use std::process::ExitCode;
 
 use reins_agents::Question;
 use reins_agents::model::Exchange;
+use reins_script::wording::counted;
 use reins_script::{Code, Problem};
 use serde::Serialize;
 
@@ -25,6 +26,9 @@ pub struct Report {
     #[serde(skip)]
     pub json: bool,
     status: Status,
+    /// In the report on one of several files.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    file: Option<String>,
     pub steps: Vec<String>,
     /// One for each step that ran.
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -41,6 +45,8 @@ pub struct Report {
     output: String,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub sent: Vec<Exchange>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    files: Vec<Report>,
 }
 
 #[derive(Debug, Serialize)]
@@ -118,7 +124,37 @@ impl Report {
         }
     }
 
-    pub fn finish(mut self, outcome: Result<(), Failure>) -> ExitCode {
+    /// Takes in the report on one of several files.
+    pub fn add_file(&mut self, file: &str, mut part: Report, outcome: Result<(), Failure>) {
+        part.record(outcome);
+        self.files.push(Report {
+            file: Some(file.to_owned()),
+            steps: Vec::new(),
+            ..part
+        });
+    }
+
+    pub fn files_outcome(&self) -> Result<(), Failure> {
+        match self
+            .files
+            .iter()
+            .filter(|part| part.status != Status::Done)
+            .count()
+        {
+            0 => Ok(()),
+            failed => Err(Failure::Error(format!(
+                "The script could not run on {failed} of {}.",
+                counted(self.files.len(), "file")
+            ))),
+        }
+    }
+
+    fn has_failed_check(&self) -> bool {
+        self.checks.iter().any(|check| check.status == "fail")
+            || self.files.iter().any(Report::has_failed_check)
+    }
+
+    fn record(&mut self, outcome: Result<(), Failure>) {
         match outcome {
             Ok(()) => {}
             Err(Failure::Question(question)) => {
@@ -135,6 +171,10 @@ impl Report {
                 (self.status, self.message) = (Status::Error, Some(message))
             }
         }
+    }
+
+    pub fn finish(mut self, outcome: Result<(), Failure>) -> ExitCode {
+        self.record(outcome);
         // A reader that closes the pipe early, as `head` does, is no fault.
         if self.json {
             let _ = writeln!(
@@ -147,7 +187,7 @@ impl Report {
             let _ = io::stderr().write_all(printable(&self.in_words()).as_bytes());
         }
         ExitCode::from(match self.status {
-            Status::Done if self.checks.iter().any(|check| check.status == "fail") => 4,
+            Status::Done if self.has_failed_check() => 4,
             Status::Done => 0,
             Status::Error => 1,
             Status::Question | Status::Unsupported => 3,
@@ -170,6 +210,21 @@ impl Report {
                 .map(|effect| format!(" ({effect})"))
                 .unwrap_or_default();
             let _ = writeln!(words, "{}. {step}{effect}", index + 1);
+        }
+        for part in &self.files {
+            let _ = writeln!(
+                words,
+                "{}: {}",
+                part.file.as_deref().unwrap_or_default(),
+                if part.status == Status::Done {
+                    part.effects.join("; ")
+                } else {
+                    "not written".to_owned()
+                }
+            );
+            part.in_words()
+                .lines()
+                .for_each(|line| words += &format!("  {line}\n"));
         }
         for check in &self.checks {
             let _ = writeln!(words, "[{}] {}", check.status, check.text);

@@ -41,3 +41,12 @@ pub fn save(path: &Path, script: &Script) -> Result<(), Problem> {
     };
     write().map_err(|error| failed(&error))
 }
+
+/// A parameter and its value, from `NAME=VALUE`.
+pub fn assignment(text: &str) -> Result<(String, String), &'static str> {
+    let (name, value) = text
+        .split_once('=')
+        .filter(|(name, _)| !name.is_empty())
+        .ok_or("write it as NAME=VALUE")?;
+    Ok((name.to_owned(), value.to_owned()))
+}

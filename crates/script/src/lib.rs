@@ -9,6 +9,7 @@ mod edit;
 mod file;
 pub mod formula;
 mod lowering;
+mod parameters;
 pub mod plan;
 mod problem;
 mod schema;

@@ -14,6 +14,9 @@ pub type Lists = BTreeMap<String, Vec<(String, String)>>;
 pub struct Script {
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub inputs: Vec<Input>,
+    /// Names for values that the steps hold, each with its present value.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub parameters: BTreeMap<String, String>,
     pub steps: Vec<Step>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub checks: Vec<Check>,

@@ -1,7 +1,7 @@
 //! One turn of the conversation. What the person said is stored before any work starts on it.
 
-use reins_agents::{Answer, Context, Conversation, Proposal, Reply};
-use reins_script::{Edit, Problem, Script};
+use reins_agents::{Answer, Context, Conversation, Model, Proposal, Reply};
+use reins_script::{Code, Edit, Problem, Script};
 use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
@@ -63,7 +63,9 @@ impl Project {
     fn take_turn(&self, turn: &Turn, busy: Busy) -> Result<()> {
         let heard = self.commit(|ledger| hear(ledger, turn))?.ledger;
         let mut setting = self.setting(&heard, turn)?;
-        let reply = self.reply(&heard, turn, &mut setting, &busy)?;
+        let reply = self.with_model(Some(heard.messages.len()), |model| {
+            self.reply(&heard, turn, &mut setting, &busy, model)
+        })?;
         self.commit(|ledger| {
             let is_recording = ledger.desk.recording.or(heard.desk.recording).is_some();
             if ledger.draft_changed_since(&heard)
@@ -73,7 +75,7 @@ impl Project {
             }
             match reply {
                 Ok(reply) => self.tell_reply(ledger, reply, setting),
-                Err(problem) => ledger.say(unsupported(problem.to_string())),
+                Err(problem) => ledger.say(failed(&problem, turn)),
             }
             Ok(())
         })?;
@@ -113,6 +115,7 @@ impl Project {
         turn: &Turn,
         setting: &mut Setting,
         busy: &Busy,
+        model: Option<&Model>,
     ) -> Result<Result<Reply, Problem>> {
         let tables = self.tables_in(ledger, &setting.inputs)?;
         let Talk {
@@ -129,6 +132,7 @@ impl Project {
             current: table.as_deref(),
             script: waiting.as_ref(),
             previous: ledger.in_effect().into_iter().rev().find_map(last_run),
+            model,
             on_stage: &|text| busy.stage(text),
             cancel: busy.cancel.clone(),
             ..Context::new(&tables)
@@ -204,10 +208,16 @@ impl Project {
     }
 }
 
-fn unsupported(message: String) -> MessageBody {
+/// After a model's failure, the request is offered again as it was typed.
+fn failed(problem: &Problem, turn: &Turn) -> MessageBody {
     MessageBody::Unsupported {
-        message,
-        suggestions: Vec::new(),
+        message: problem.to_string(),
+        suggestions: match turn {
+            Turn::Request { text, .. } if matches!(problem.code, Code::Model | Code::Stopped) => {
+                vec![text.clone()]
+            }
+            _ => Vec::new(),
+        },
     }
 }
 

@@ -32,6 +32,7 @@ pub(crate) struct Open {
     pub uploads: PathBuf,
     /// Counts previews, so that one still waiting its turn can tell that it is no longer wanted.
     pub previews: AtomicU64,
+    pub sent: Mutex<Vec<crate::Sent>>,
     live: Mutex<Live>,
     /// Held for the length of a change. It holds whether the project has been erased.
     writer: Mutex<bool>,
@@ -79,6 +80,7 @@ impl Open {
             store: Store::new(cells),
             uploads,
             previews: AtomicU64::default(),
+            sent: Mutex::default(),
             live: Mutex::new(live),
             writer: Mutex::default(),
             events: broadcast::Sender::new(64),

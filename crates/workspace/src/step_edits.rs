@@ -1,6 +1,7 @@
 //! Adding, changing, removing, moving and switching off the script's steps.
 
 use reins_agents::{Context, Place, reword};
+use reins_engine::Tables;
 use reins_script::{Script, Step};
 use serde::Deserialize;
 use utoipa::ToSchema;
@@ -68,6 +69,28 @@ impl Project {
         })
     }
 
+    fn reworded(
+        &self,
+        tables: &Tables,
+        script: &Script,
+        place: Place,
+        text: &str,
+    ) -> Result<Script> {
+        self.with_model(None, |model| {
+            if model.is_none() || Step::parse(text).is_ok() {
+                return Ok(reword(&Context::new(tables), script, place, text)?);
+            }
+            let busy = self.busy("Reading the sentence")?;
+            let context = Context {
+                model,
+                on_stage: &|text| busy.stage(text),
+                cancel: busy.cancel.clone(),
+                ..Context::new(tables)
+            };
+            Ok(reword(&context, script, place, text)?)
+        })
+    }
+
     fn edited(&self, ledger: &Ledger, draft: &Draft, edit: ScriptEdit) -> Result<Script> {
         let mut script = draft.script.clone();
         let count = script.steps.len();
@@ -78,8 +101,7 @@ impl Project {
         };
         let reworded = |place, text: Option<String>| {
             let tables = self.draft_tables(ledger, draft)?;
-            let text = text.unwrap_or_default();
-            Ok::<_, Error>(reword(&Context::new(&tables), &draft.script, place, &text)?)
+            self.reworded(&tables, &draft.script, place, &text.unwrap_or_default())
         };
         match edit {
             ScriptEdit::Add { at, text, step } => {

@@ -175,6 +175,11 @@ impl Settings {
             .trim_end_matches("/chat/completions")
     }
 
+    /// A key may go only to the server that it was entered for.
+    pub fn is_same_server(&self, other: &Settings) -> bool {
+        self.url.origin() == other.url.origin()
+    }
+
     pub(super) fn is_local(&self) -> bool {
         matches!(
             self.url.host_str(),

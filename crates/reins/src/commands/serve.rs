@@ -27,6 +27,11 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<(), Failure> {
     let filter = EnvFilter::try_from_env("REINS_LOG").unwrap_or_else(|_| "warn".into());
+    // That library logs an endpoint's errors whole, and some repeat the key.
+    let filter = "async_openai=off"
+        .parse()
+        .into_iter()
+        .fold(filter, EnvFilter::add_directive);
     tracing_subscriber::fmt()
         .with_env_filter(filter)
         .with_writer(io::stderr)

@@ -1,11 +1,12 @@
 //! Reads the files named on the command line into tables.
 
+use std::ffi::OsString;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use reins_engine::Tables;
 use reins_engine::read::{self, Found, ReadOptions};
-use reins_script::wording::unused;
+use reins_script::wording::{listed, unused};
 use reins_script::{Code, Input, Problem, Script};
 
 use super::reading::{ReadingFlags, described, flags};
@@ -27,6 +28,13 @@ pub struct Loaded {
     pub found: Vec<Found>,
     pub(super) paths: Vec<PathBuf>,
     given: ReadOptions,
+}
+
+/// One run of `--each`.
+pub struct Batch {
+    pub file: String,
+    pub stem: String,
+    pub inputs: Inputs,
 }
 
 struct File {
@@ -107,6 +115,69 @@ impl Inputs {
             .iter()
             .map(|argument| File::new(argument))
             .collect()
+    }
+
+    pub(super) fn paths(&self) -> Vec<PathBuf> {
+        self.files().into_iter().map(|file| file.path).collect()
+    }
+
+    /// A run for each file. Where a script has several inputs, the files that are named after one
+    /// go with every run, and the others take turns as the one that is left.
+    pub fn one_at_a_time(&self, script: &Script) -> Result<Vec<Batch>, Problem> {
+        let is_shared = |argument: &&PathBuf| {
+            script.inputs.len() > 1
+                && script
+                    .inputs
+                    .iter()
+                    .any(|input| input.table == File::new(argument).table_name())
+        };
+        let (shared, turns): (Vec<&PathBuf>, Vec<&PathBuf>) =
+            self.files.iter().partition(is_shared);
+        let left: Vec<&Input> = script
+            .inputs
+            .iter()
+            .filter(|input| {
+                !shared
+                    .iter()
+                    .any(|argument| File::new(argument).table_name() == input.table)
+            })
+            .collect();
+        let is_workbook = shared.is_empty()
+            && script
+                .inputs
+                .iter()
+                .all(|input| input.reading.contains_key("sheet"));
+        if turns.is_empty() || left.len() != 1 && !is_workbook {
+            let names = listed(script.inputs.iter().map(|input| &input.table));
+            let message = format!(
+                "The script reads {names}. With --each, give all but one of them as NAME=FILE, and the other files take turns as that one."
+            );
+            return Err(Problem::new(Code::BadFile, message));
+        }
+        let batch = |argument: &&PathBuf| {
+            let file = File::new(argument);
+            let mut turn = OsString::from(
+                left.first()
+                    .filter(|_| !is_workbook)
+                    .map(|input| format!("{}=", input.table))
+                    .unwrap_or_default(),
+            );
+            turn.push(&file.path);
+            let files = shared
+                .iter()
+                .map(|shared| (*shared).clone())
+                .chain([turn.into()])
+                .collect();
+            Batch {
+                file: file.path.display().to_string(),
+                stem: file.table_name(),
+                inputs: Inputs {
+                    files,
+                    reading: self.reading.clone(),
+                },
+            }
+        };
+        Ok(turns.iter().map(batch).collect())
     }
 
     pub fn options(&self) -> ReadOptions {

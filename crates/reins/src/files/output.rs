@@ -10,7 +10,7 @@ use reins_engine::write::{self, Format, WriteOptions};
 use reins_script::wording::unused;
 use reins_script::{Code, Problem};
 
-use super::Loaded;
+use super::{Inputs, Loaded};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Writing")]
@@ -51,6 +51,35 @@ impl Output {
         })
     }
 
+    /// A file in the folder for each run of `--each`. No run may replace what a later one reads.
+    pub fn for_each<'a>(
+        &self,
+        inputs: &Inputs,
+        names: impl Iterator<Item = &'a str>,
+    ) -> Result<Vec<Output>, Problem> {
+        let folder = self.folder().ok_or_else(|| {
+            Problem::new(
+                Code::BadFile,
+                "With --each, name a folder for the results: -o DIR/.",
+            )
+        })?;
+        let (paths, inputs) = (
+            paths_in(folder, names, self.options()?.format),
+            inputs.paths(),
+        );
+        paths
+            .iter()
+            .try_for_each(|path| self.spare_inputs(&inputs, path))?;
+        make(folder)?;
+        Ok(paths
+            .into_iter()
+            .map(|path| Output {
+                output: Some(path),
+                ..*self
+            })
+            .collect())
+    }
+
     pub fn takes_several(&self) -> bool {
         self.folder().is_some()
             || self
@@ -81,16 +110,11 @@ impl Output {
         json: bool,
     ) -> Result<(), Problem> {
         if let Some(folder) = self.folder() {
-            let paths = paths_in(folder, tables, options.format);
+            let paths = paths_in(folder, tables.iter().map(|(name, _)| *name), options.format);
             paths
                 .iter()
-                .try_for_each(|path| self.spare_inputs(loaded, path))?;
-            fs::create_dir_all(folder).map_err(|error| {
-                Problem::new(
-                    Code::BadFile,
-                    format!("{} cannot be made: {error}.", folder.display()),
-                )
-            })?;
+                .try_for_each(|path| self.spare_inputs(&loaded.paths, path))?;
+            make(folder)?;
             return paths
                 .iter()
                 .zip(tables)
@@ -99,7 +123,7 @@ impl Output {
         match self.file() {
             _ if tables.is_empty() => Ok(()),
             Some(path) => self
-                .spare_inputs(loaded, path)
+                .spare_inputs(&loaded.paths, path)
                 .and_then(|()| write::path(path, tables, options)),
             None if json => Ok(()),
             None => {
@@ -110,14 +134,13 @@ impl Output {
         }
     }
 
-    fn spare_inputs(&self, loaded: &Loaded, path: &Path) -> Result<(), Problem> {
+    fn spare_inputs(&self, inputs: &[PathBuf], path: &Path) -> Result<(), Problem> {
         let target = fs::canonicalize(path)
             .ok()
             .filter(|target| target.is_file());
         if !self.overwrite_input
             && target.is_some()
-            && loaded
-                .paths
+            && inputs
                 .iter()
                 .any(|input| fs::canonicalize(input).ok() == target)
         {
@@ -131,17 +154,30 @@ impl Output {
     }
 }
 
+fn make(folder: &Path) -> Result<(), Problem> {
+    fs::create_dir_all(folder).map_err(|error| {
+        Problem::new(
+            Code::BadFile,
+            format!("{} cannot be made: {error}.", folder.display()),
+        )
+    })
+}
+
 /// A path for each table. They differ in more than letter case, which some systems ignore.
-fn paths_in(folder: &Path, tables: &[(&str, &Table)], format: Format) -> Vec<PathBuf> {
+fn paths_in<'a>(
+    folder: &Path,
+    names: impl Iterator<Item = &'a str>,
+    format: Format,
+) -> Vec<PathBuf> {
     let mut taken = HashSet::new();
-    let path = |(name, _): &(&str, &Table)| {
+    let path = |name: &str| {
         let stem = unused(&write::safe_name(name), |stem| {
             taken.contains(&stem.to_lowercase())
         });
         taken.insert(stem.to_lowercase());
         folder.join(format!("{stem}.{}", format.extension()))
     };
-    tables.iter().map(path).collect()
+    names.map(path).collect()
 }
 
 /// Standard output. A reader that closes it early, as `head` does, is no fault.

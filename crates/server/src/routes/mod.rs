@@ -4,6 +4,7 @@ mod chat;
 mod edits;
 mod events;
 mod history;
+mod model;
 mod projects;
 mod script;
 mod sentences;
@@ -29,6 +30,7 @@ pub fn all() -> Routes {
         .merge(edits::routes())
         .merge(events::routes())
         .merge(history::routes())
+        .merge(model::routes())
         .merge(projects::routes())
         .merge(script::routes())
         .merge(sentences::routes())

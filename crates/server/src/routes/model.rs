@@ -1,0 +1,57 @@
+//! The language model: its settings, a test of them, and what was sent to it.
+
+use axum::Json;
+use axum::extract::State;
+use reins_workspace::{Diagnosis, ModelChoice, ModelSettings, Project, Sent};
+use utoipa_axum::routes;
+
+use super::Routes;
+use crate::App;
+use crate::error::ApiResult;
+
+pub fn routes() -> Routes {
+    Routes::new()
+        .routes(routes!(model_settings, choose_model))
+        .routes(routes!(test_model))
+        .routes(routes!(sent_to_model))
+}
+
+#[utoipa::path(get, path = "/api/model", responses((status = OK, body = ModelSettings)))]
+async fn model_settings(State(app): State<App>) -> ApiResult<Json<ModelSettings>> {
+    Ok(Json(
+        app.workspace
+            .quick(|workspace| Ok(workspace.model_settings()))
+            .await?,
+    ))
+}
+
+/// An empty address turns the model off, and forgets the key.
+#[utoipa::path(put, path = "/api/model", responses((status = OK, body = ModelSettings)))]
+async fn choose_model(
+    State(app): State<App>,
+    Json(choice): Json<ModelChoice>,
+) -> ApiResult<Json<ModelSettings>> {
+    Ok(Json(
+        app.workspace
+            .quick(|workspace| workspace.choose_model(choice))
+            .await?,
+    ))
+}
+
+/// Lists the endpoint's models, and greets the one that is named. Nothing is saved.
+#[utoipa::path(post, path = "/api/model/test", responses((status = OK, body = Diagnosis)))]
+async fn test_model(
+    State(app): State<App>,
+    Json(choice): Json<ModelChoice>,
+) -> ApiResult<Json<Diagnosis>> {
+    Ok(Json(
+        app.workspace
+            .quick(|workspace| workspace.test_model(choice))
+            .await?,
+    ))
+}
+
+#[utoipa::path(get, path = "/api/projects/{project}/sent", responses((status = OK, body = Vec<Sent>)))]
+async fn sent_to_model(project: Project) -> Json<Vec<Sent>> {
+    Json(project.sent())
+}
