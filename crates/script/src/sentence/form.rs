@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 use utoipa::ToSchema;
 
-use super::PartKind;
+use super::{PartKind, labels};
 use super::template::{self, Alternative, Node};
 use crate::steps::{DEFINITIONS, Definition};
 use crate::wording::capitalised;
@@ -28,6 +28,8 @@ pub struct FormField {
     pub label: String,
     pub kind: FieldKind,
     pub optional: bool,
+/// What a new form holds here.
+pub start: Option<String>,
     #[schema(no_recursion)]
     pub choices: Vec<FormChoice>,
     /// For `items`: the fields of each.
@@ -100,16 +102,6 @@ impl FieldKind {
     }
 }
 
-/// Labels for the fields whose names do not speak for themselves.
-const LABELS: &[(&str, &str)] = &[
-    ("when", "Only if"),
-    ("when_table", "Table for that condition"),
-    ("only", "Only in rows where"),
-    ("into", "Name of the new table"),
-    ("per", "Within each"),
-    ("order", "In order of"),
-];
-
 pub fn forms() -> Vec<Form> {
     DEFINITIONS
         .iter()
@@ -119,7 +111,11 @@ pub fn forms() -> Vec<Form> {
 
 fn form(definition: &Definition) -> Form {
     let mut fields = fields(template::of(definition), false);
-    fields.sort_by_key(|field| field.name.starts_with("when"));
+    for field in &mut fields {
+if let Some(label) = labels::of_field(definition.op, &field.name) { label.clone_into(&mut field.label); }
+field.start = labels::start(definition.op, &field.name).map(str::to_owned);
+}
+fields.sort_by_key(|field| field.name.starts_with("when"));
     Form {
         op: definition.op.to_owned(),
         title: definition.title.to_owned(),
@@ -146,16 +142,12 @@ pub(crate) fn missing_field(definition: &Definition, step: &Json) -> Option<&'st
 
 fn fields(nodes: &[Node], optional: bool) -> Vec<FormField> {
     let field = |name: &str, kind: FieldKind| {
-        let label = LABELS.iter().find(|(known, _)| *known == name).map_or_else(
-            || capitalised(&name.replace('_', " ")),
-            |(_, label)| (*label).to_owned(),
-        );
+        let label = labels::of_inner_field(name).map_or_else(|| capitalised(&name.replace('_', " ")), str::to_owned);
         FormField {
             name: name.to_owned(),
             label,
             kind,
-            optional,
-            choices: Vec::new(),
+            optional, start: None, choices: Vec::new(),
             fields: Vec::new(),
         }
     };
@@ -199,7 +191,7 @@ fn choice(alternative: &Alternative) -> FormChoice {
     });
     let label = capitalised(words.collect::<String>().trim_matches([',', ';', ' ']));
     let label = if label.is_empty() {
-        "No".to_owned()
+        labels::of_silent_choice(&alternative.tag).to_owned()
     } else {
         label
     };

@@ -3,6 +3,7 @@
 
 mod complete;
 mod form;
+mod labels;
 mod read;
 mod template;
 mod write;

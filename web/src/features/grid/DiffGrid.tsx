@@ -1,9 +1,11 @@
 import { useMemo, useRef, useState, type ReactNode } from "react";
 import { useProject, type Version } from "@/api";
+import { Slot, useScreen } from "@/shell";
+import { MenuLabel, PointMenu } from "@/ui";
 import { copyCells, useClipboardEvents } from "./clipboard";
 import { useColumnLayout } from "./columnLayout";
 import { diffSheet } from "./diff";
-import { Grid } from "./Grid";
+import { Grid, type GridHandle } from "./Grid";
 import { refuseTyping } from "./keys";
 import type { Selection } from "./selection";
 import { StatusLine } from "./StatusLine";
@@ -13,10 +15,12 @@ interface Props {
   version: Version;
   against: string;
   onlyChanges: boolean;
+/** More steps can be added to a preview, from its columns' menus. */
+isPreview: boolean;
 }
 
 /** A version with its changed, added and removed cells marked. */
-export function DiffGrid({ version, against, onlyChanges }: Props): ReactNode {
+export function DiffGrid({ version, against, onlyChanges, isPreview }: Props): ReactNode {
   const project = useProject().id;
   const sheet = useMemo(
     () => diffSheet(project, version, against, onlyChanges),
@@ -28,7 +32,11 @@ export function DiffGrid({ version, against, onlyChanges }: Props): ReactNode {
   });
   const layout = useColumnLayout(version.table);
   const [selection, setSelection] = useState<Selection>();
-  const area = useRef<HTMLDivElement>(null);
+  const [menu, setMenu] = useState<{ x: number; y: number }>();
+const grid = useRef<GridHandle>(null);
+const nameAt = (selected?: Selection): string | undefined => selected && rows.columns[selected.cell[0]]?.name;
+const column = version.columns.find(({ name }) => name === nameAt(selection));
+const area = useRef<HTMLDivElement>(null);
   useClipboardEvents(area, {
     copy: (data) => selection && void copyCells(sheet, rows, selection, data),
   });
@@ -37,9 +45,10 @@ export function DiffGrid({ version, against, onlyChanges }: Props): ReactNode {
       <Grid
         rows={rows}
         layout={layout}
-        onSelect={setSelection}
-        onKey={refuseTyping}
-      />
+        ref={grid} onSelect={(next) => { setSelection(next); if (next) useScreen.setState({ column: nameAt(next) }); }} onKey={refuseTyping} onMenu={isPreview ? setMenu : undefined} />
+{menu && <PointMenu label="Column" at={menu} onClose={() => setMenu(undefined)} onClosed={() => grid.current?.focus()}>
+{column ? <Slot name="columnMenu" props={{ version, current: false, column }} /> : <MenuLabel>The script removes this column.</MenuLabel>}
+</PointMenu>}
       <StatusLine version={version} rows={rows} selection={selection} />
     </div>
   );

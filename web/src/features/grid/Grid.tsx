@@ -185,7 +185,7 @@ export function Grid({
           trailingRowOptions={on.onAddRow && NEW_ROW}
           rightElement={end}
           rightElementProps={END}
-          onCellActivated={on.onActivate}
+          onCellActivated={(cell) => on.onActivate?.(cell)}
           onKeyDown={({ rawEvent, cancel }) => {
             if (!rawEvent || !on.onKey?.(rawEvent)) return;
             cancel();
@@ -261,10 +261,10 @@ function useSizedColumns(
 /** A canvas does not draw itself again when its font arrives. */
 function useFontReady(): boolean {
   const [ready, setReady] = useState(() =>
-    document.fonts.check(`13px ${FONT}`),
+    document.fonts.check(`13px ${FONT}`, "a1"),
   );
   useEffect(() => {
-    void document.fonts.load(`13px ${FONT}`).finally(() => setReady(true));
+    void document.fonts.load(`13px ${FONT}`, "a1").finally(() => setReady(true));
   }, []);
   return ready;
 }

@@ -2,7 +2,7 @@ import type { Palette } from "@/ui";
 import { kinds } from "./kinds";
 import type { Column, Status } from "./sheet";
 
-export const FONT = '"Inter Variable", system-ui, sans-serif';
+export const FONT = '"Inter Digits", "Inter Variable", system-ui, sans-serif';
 export const NAME_HEIGHT = 32;
 export const PADDING = 9;
 const MARK_WIDTH = 23;
@@ -46,7 +46,7 @@ export function statusColors(
   return undefined;
 }
 
-export const SIGNS = { same: "", added: "+", removed: "−" };
+const SIGNS = { same: "", added: "+", removed: "−" };
 
 /** A column's type and name, and the arrow of its menu. */
 export function drawName(
@@ -81,7 +81,7 @@ export function drawName(
   context.font = `600 12.5px ${FONT}`;
   context.fillStyle =
     colors?.ink ?? (state.selected ? palette.accent : palette.ink);
-  const name = `${SIGNS[column.status ?? "same"]} ${column.name}`.trimStart();
+  const name = column.was ? `${column.name} (was ${column.was})` : `${SIGNS[column.status ?? "same"]} ${column.name}`.trimStart();
   const room =
     rect.width - PADDING - MARK_WIDTH - (state.menu ? MENU_WIDTH : 6);
   context.fillText(shorten(context, name, room), left + MARK_WIDTH, middle);
@@ -110,6 +110,12 @@ export function drawStrike(
 export function drawCorner(context: Context, rect: Rect, color: string): void {
   context.fillStyle = color;
   context.fill(new Path2D(`M${rect.x + 1} ${rect.y + 1}h6l-6 6z`));
+}
+
+/** The mark of an added row. */
+export function drawPlus(context: Context, rect: Rect, color: string): void {
+  context.fillStyle = color;
+  outline(context, "M0 2.5h5M2.5 0v5", rect.x + 2, rect.y + 3);
 }
 
 /** A width that fits the name and most of the values. */

@@ -13,12 +13,12 @@ import type { GridExtension } from "@/shell";
 import type { Palette } from "@/ui";
 import {
   drawCorner,
-  drawName,
+  drawName, drawPlus,
   drawStrike,
   FONT,
   NAME_HEIGHT,
   PADDING,
-  SIGNS,
+  
   statusColors,
 } from "./drawing";
 import { kinds } from "./kinds";
@@ -108,14 +108,10 @@ export function cellPainter(
   return ({ ctx, cell, rect, col, row: y }, drawContent) => {
     drawContent();
     const [column, row] = [columns[col], rowAt(y)];
-    if (!row?.status) return;
+    if (!column || !row?.status) return;
     ctx.save();
-    if (!column) {
-      ctx.fillStyle = statusColors(row.status, palette)?.ink ?? palette.faint;
-      ctx.font = `600 13px ${FONT}`;
-      ctx.textAlign = "left";
-      ctx.fillText(SIGNS[row.status], rect.x + 4, rect.y + rect.height / 2 + 1);
-    } else if (
+    if (col === 0 && row.status === "added") drawPlus(ctx, rect, palette.good);
+if (
       cell.kind === GridCellKind.Text &&
       statusOf(column, row) === "removed"
     ) {

@@ -2,7 +2,7 @@ import clsx from "clsx";
 import { Plus, X } from "lucide-react";
 import { createContext, use, type ReactNode } from "react";
 import type { Version } from "@/api";
-import { Button, Completing, IconButton, Input, Select } from "@/ui";
+import { Button, Checkbox, Completing, IconButton, Input, Select } from "@/ui";
 import { control } from "@/ui/fields";
 import {
   BLANK,
@@ -86,9 +86,9 @@ interface ControlProps {
 }
 
 const PLACEHOLDERS: Partial<Record<FormField["kind"], string>> = {
-  formula: "price * qty",
-  condition: 'region is "North" and qty > 5',
-  amount: "3, or 30%",
+  formula: "Such as price * qty",
+  condition: 'Such as region is "North" and qty > 5',
+  amount: "Such as 3, or 30%",
 };
 
 function Control(props: ControlProps): ReactNode {
@@ -97,7 +97,9 @@ function Control(props: ControlProps): ReactNode {
   const { kind } = field;
   if (kind === "items")
     return isNames(field) ? <Names {...props} /> : <Items {...props} />;
-  if (field.choices.length) return <Choice {...props} />;
+  if (kind === "flag" && field.choices[0]?.label === "No")
+return <Checkbox className="min-h-7.5" checked={entry.choice === 1} onChange={(event) => onEntry({ ...entry, choice: Number(event.target.checked) })}>{field.choices[1]?.label}</Checkbox>;
+if (field.choices.length) return <Choice {...props} />;
   const onText = (text: string): void => onEntry({ ...entry, text });
   const placeholder = PLACEHOLDERS[kind] ?? (inline ? label : undefined);
   const shared = {
@@ -107,7 +109,7 @@ function Control(props: ControlProps): ReactNode {
   };
   if (kind === "table" || kind === "column") {
     const none = field.optional
-      ? `${inline ? label : "None"}${inline ? " (optional)" : ""}`
+      ? (inline ? label : "None")
       : `Choose a ${kind}…`;
     return (
       <Select {...shared} onChange={(event) => onText(event.target.value)}>

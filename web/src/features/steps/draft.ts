@@ -42,7 +42,7 @@ function entryOf(field: FormField, value: unknown): Entry {
     };
   }
   if (!field.choices.length)
-    return { ...BLANK, text: value === undefined ? "" : String(value) };
+    return { ...BLANK, text: value === undefined ? (field.start ?? "") : String(value) };
   const [tag, payload] = tagged(value);
   const choice = Math.max(
     0,

@@ -63,8 +63,7 @@ function Table({ shown }: { shown: Shown }): ReactNode {
         {against ? (
           <DiffGrid
             version={version}
-            against={against}
-            onlyChanges={onlyChanges}
+            against={against} onlyChanges={onlyChanges} isPreview={shown.mode === "preview"}
           />
         ) : (
           <TableGrid version={version} current={current} />

@@ -1,0 +1,124 @@
+//! The words of forms, where a field's name does not speak for itself.
+
+/// The step (`*` for any), the field, and its label. The first that fits is taken.
+const LABELS: &[(&str, &str, &str)] = &[
+    ("append", "source", "Column for the source"),
+    ("convert", "to", "Convert to"),
+    ("convert", "strip", "Signs and units"),
+    ("convert", "latest_year", "Two-digit years end at"),
+    ("convert", "unconverted", "Other values"),
+    ("copy_column", "from", "From the table"),
+    ("copy_rows", "from", "From the table"),
+    ("copy_rows", "one", "Copy"),
+    ("copy_rows", "rows", "Where"),
+    ("copy_rows", "at", "As row number"),
+    ("create_table", "names", "Columns"),
+    ("dedupe", "columns", "Alike in"),
+    ("divide_by_conditions", "parts", "New tables"),
+    ("divide_by_conditions", "rest", "Table for the rest"),
+    ("expand", "by", "In steps of"),
+    ("extract", "part", "Take"),
+    ("fill", "with", "Fill"),
+    ("filter", "remove", "Keep or remove"),
+    ("filter", "condition", "Rows where"),
+    ("fold_rows", "count", "Rows in each"),
+    ("generate", "by", "In steps of"),
+    ("insert_row", "at", "As row number"),
+    ("interpret", "meaning", "Read"),
+    ("join", "kind", "Rows"),
+    ("join", "columns", "Columns to add"),
+    ("join", "condition", "And where"),
+    ("join", "matches", "Several matches"),
+    ("move_row", "to", "To row number"),
+    ("pad", "right", "Side"),
+    ("pivot", "rows", "A row for each"),
+    ("pivot", "column", "A column for each"),
+    ("pivot", "of", "Holding"),
+    ("pivot", "empty", "Where there is nothing"),
+    ("promote_header", "row", "Row number"),
+    ("recode", "pairs", "Values"),
+    ("recode", "unlisted", "Other values"),
+    ("reconcile", "other_amount", "Its name in the other"),
+    ("replace", "pattern", "Look for"),
+    ("replace", "with", "Replace with"),
+    ("sample", "count", "Rows"),
+    ("sort", "by", "Sort by"),
+    ("sort_columns", "by", "Sort"),
+    ("split", "at", "Split"),
+    ("split", "names", "New columns"),
+    ("split", "extra", "Extra pieces"),
+    ("summarise", "measures", "Work out"),
+    ("test", "grouped", "Compare"),
+    ("test", "other", "Other column"),
+    ("test", "kind", "Test"),
+    ("test", "level", "Significance level"),
+    ("top", "last", "Keep the"),
+    ("top", "count", "Rows"),
+    ("total_row", "of", "Kind of total"),
+    ("transpose", "bare", "Names"),
+    ("trim", "inside", "Spaces"),
+    ("unpivot", "name", "Column for the names"),
+    ("unpivot", "value", "Column for the values"),
+    ("window", "of", "Holding"),
+    ("*", "at_least", "When blanks are"),
+    ("*", "by", "For each"),
+    ("*", "descending", "Order"),
+    ("*", "into", "New table"),
+    ("*", "limit", "Number or share"),
+    ("*", "name", "New column"),
+    ("*", "on", "Matching"),
+    ("*", "only", "Only in rows where"),
+    ("*", "order", "In order of"),
+    ("*", "other", "Other table"),
+    ("*", "per", "Within each"),
+    ("*", "place", "Position"),
+    ("*", "places", "Decimal places"),
+    ("*", "row", "The row where"),
+    ("*", "when", "Only if"),
+    ("*", "when_table", "Table for that condition"),
+];
+
+/// Labels for the fields inside an item or a choice.
+const INNER_LABELS: &[(&str, &str)] = &[("other", "Its name in the other table"), ("descending", "Order")];
+
+/// Labels for the choices that add no words to a sentence.
+const SILENT_CHOICES: &[(&str, &str)] = &[("nearest", "To the nearest"), ("any", "Any")];
+
+/// What a new form holds where a step needs a value and nearly any will do.
+const STARTS: &[(&str, &str, &str)] = &[
+    ("concatenate", "separator", " "),
+    ("join_rows", "separator", ", "),
+    ("pad", "filler", "0"),
+    ("promote_header", "row", "1"),
+    ("reconcile", "tolerance", "0"),
+    ("round", "places", "0"),
+    ("sample", "seed", "1"),
+    ("total_row", "label", "Total"),
+    ("unpivot", "name", "name"),
+    ("unpivot", "value", "value"),
+];
+
+fn for_step(table: &[(&str, &str, &'static str)], op: &str, field: &str) -> Option<&'static str> {
+    let fits = |(step, name, _): &&(&str, &str, &str)| (*step == op || *step == "*") && *name == field;
+    table.iter().find(fits).map(|(.., text)| *text)
+}
+
+fn by_name(table: &[(&str, &'static str)], wanted: &str) -> Option<&'static str> {
+    table.iter().find(|(name, _)| *name == wanted).map(|(_, label)| *label)
+}
+
+pub(super) fn of_field(op: &str, field: &str) -> Option<&'static str> {
+    for_step(LABELS, op, field)
+}
+
+pub(super) fn of_inner_field(field: &str) -> Option<&'static str> {
+    by_name(INNER_LABELS, field)
+}
+
+pub(super) fn of_silent_choice(tag: &str) -> &'static str {
+    by_name(SILENT_CHOICES, tag).unwrap_or("No")
+}
+
+pub(super) fn start(op: &str, field: &str) -> Option<&'static str> {
+    for_step(STARTS, op, field)
+}
