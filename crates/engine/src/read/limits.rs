@@ -73,3 +73,15 @@ pub fn allow_shape(rows: usize, columns: usize, stored: usize) -> Result<(), Pro
     }
     Ok(())
 }
+
+/// How much an archive of this size may unpack to. Tables shrink by up to about a hundred times.
+pub fn most_unpacked(packed: usize) -> u64 {
+    packed.saturating_mul(300).clamp(256_000_000, MOST_BYTES) as u64
+}
+
+pub fn allow_unpacked(bytes: u64, most: u64) -> Result<(), Problem> {
+    if bytes > most {
+        return Err(too_large("It unpacks to too much", "2 GB from an archive, and above 256 MB only 300 times the archive's own size"));
+    }
+    Ok(())
+}

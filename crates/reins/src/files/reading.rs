@@ -63,6 +63,9 @@ pub struct ReadingFlags {
     /// Repeat the value of a merged cell in each of its rows
     #[arg(long)]
     fill_merged: bool,
+    /// Give each item of a JSON list a column of its own
+    #[arg(long)]
+    split_lists: bool,
     /// Read the other lines of JSON Lines when some are broken
     #[arg(long)]
     skip_broken: bool,
@@ -90,6 +93,7 @@ impl ReadingFlags {
             drop_totals: self.drop_totals,
             drop_hidden: self.drop_hidden,
             fill_merged: self.fill_merged,
+            split_lists: self.split_lists,
             skip_broken: self.skip_broken,
         }
     }

@@ -87,9 +87,8 @@ fn sections(whole: &Block) -> Vec<Range<usize>> {
             None => header = Some(row),
             Some(earlier) => {
                 // A note beside a title makes that row look wider than it is.
-                let row = (row..end.min(row + 3))
-                    .find(|row| whole.filled(*row) * 2 > whole.filled((row + 1).min(end - 1)))
-                    .unwrap_or(row);
+                let is_title = row + 2 < end && whole.filled(row) < whole.filled(row + 1) && whole.likeness(row + 1, end).is_names();
+                let row = row + usize::from(is_title);
                 if starts_table(whole, earlier, top, row..end) {
                     starts.push(top);
                     header = Some(row);
@@ -156,18 +155,8 @@ fn starts_table(whole: &Block, earlier: usize, top: usize, rows: Range<usize>) -
 
 /// The runs of columns that no empty column divides. Rows of one cell are titles, and do not count.
 fn column_runs(block: &Block) -> Vec<Range<usize>> {
-    let mut unused = block.columns.clone().collect_vec();
-    for row in (0..block.len()).filter(|row| block.filled(*row) > 1) {
-        let reach = unused.partition_point(|column| *column < block.row(row).cells as usize);
-        if unused[..reach]
-            .iter()
-            .any(|column| !block.cell(row, *column).is_empty())
-        {
-            unused.retain(|column| block.cell(row, *column).is_empty());
-        } else if unused.is_empty() {
-            break;
-        }
-    }
+    let rows = (0..block.len()).filter(|row| block.filled(*row) > 1).map(|row| block.rows[row]);
+    let unused = block.empty_columns(block.columns.clone().collect(), rows);
     let used = block
         .columns
         .clone()

@@ -1,0 +1,52 @@
+//! Gathers cells that come with their positions into a grid.
+
+use std::sync::Arc;
+
+use reins_script::Problem;
+
+use super::grid::{Grid, Part, Row, Span};
+use super::limits;
+
+#[derive(Default)]
+pub struct Sheet {
+    text: String,
+    /// By row and column, both from 0.
+    cells: Vec<((u32, u32), Span)>,
+}
+
+impl Sheet {
+    /// `write` appends the cell's text.
+    pub fn add(&mut self, at: (u32, u32), write: impl FnOnce(&mut String)) -> Result<(), Problem> {
+        let start = self.text.len();
+        write(&mut self.text);
+        limits::allow_bytes(self.text.len() as u64)?;
+        if self.text.len() - start > limits::MOST_CELL_BYTES {
+            return Err(limits::long_cell(&format!("row {}", u64::from(at.0) + 1)));
+        }
+        if self.text.len() > start {
+            self.cells.push((at, Span::of(start..self.text.len())));
+        }
+        Ok(())
+    }
+
+    pub fn into_grid(mut self) -> Result<Grid, Problem> {
+        self.cells.sort_by_key(|(at, _)| *at);
+        let rows = || self.cells.chunk_by(|(a, _), (b, _)| a.0 == b.0);
+        let widths = || rows().map(|row| row[row.len() - 1].0.1 as usize + 1);
+        let (height, width) = (rows().count(), widths().max().unwrap_or(0));
+        limits::allow_shape(1, width, 0)?;
+        limits::allow_shape(height, widths().sum::<usize>().div_ceil(height.max(1)), self.cells.len())?;
+        let (mut grid, mut spans) = (Grid { width, ..Grid::default() }, Vec::new());
+        for (cells, width) in rows().zip(widths()) {
+            let filled = cells.iter().filter(|(_, span)| !span.text(&self.text, "").trim_start().is_empty()).count() as u32;
+            if filled > 0 {
+                let (first, number) = (spans.len(), cells[0].0.0.saturating_add(1));
+                spans.resize(first + width, Span::default());
+                cells.iter().for_each(|((_, column), span)| spans[first + *column as usize] = *span);
+                let gap = (number - 1).saturating_sub(grid.rows.last().map_or(0, |above| above.number));
+                grid.rows.push(Row { part: 0, first: first as u32, cells: width as u32, filled, number, gap });
+            }
+        }
+        Ok(Grid { file: Arc::new(self.text), parts: vec![Part { spans, own: String::new() }], ..grid })
+    }
+}
