@@ -1,8 +1,8 @@
 //! Tables and everything that touches their rows. This is the only crate that uses Polars.
 
+pub mod checks;
 pub mod diff;
 pub mod edit;
-pub mod checks;
 mod effect;
 mod evaluate;
 mod groups;

@@ -32,16 +32,31 @@ impl History<'_> {
         let table = table.clone().with_row_ids(None);
         let seen = seen(check, &table)?;
         if check.only.is_none() && plainly_holds(&check.rule, &table)? {
-            return Ok(Outcome { seen, ..Outcome::default() });
+            return Ok(Outcome {
+                seen,
+                ..Outcome::default()
+            });
         }
         let tables = self.tables_for(check, table)?;
-        let Some(plan) = check.lower(&tables.catalog())? else { return Ok(Outcome::default()) };
+        let Some(plan) = check.lower(&tables.catalog())? else {
+            return Ok(Outcome::default());
+        };
         let found = execute(&plan, &tables, &mut Effect::default())?;
         if check.rule.is_summary() {
-            return Ok(Outcome { seen, rows: Arc::default(), figure: figure(&check.rule, &found) });
+            return Ok(Outcome {
+                seen,
+                rows: Arc::default(),
+                figure: figure(&check.rule, &found),
+            });
         }
-        let rows = (0..found.height()).filter_map(|row| found.row_id(row)).collect();
-        Ok(Outcome { seen, rows, figure: None })
+        let rows = (0..found.height())
+            .filter_map(|row| found.row_id(row))
+            .collect();
+        Ok(Outcome {
+            seen,
+            rows,
+            figure: None,
+        })
     }
 
     fn tables_for(&self, check: &Check, table: Table) -> Result<Tables, Problem> {
@@ -52,7 +67,10 @@ impl History<'_> {
             }
             Rule::Found { other, .. } => {
                 let last = self.table_after(usize::MAX, other);
-                tables.insert(other, last.map_or_else(|| self.start.table(other), Ok)?.clone());
+                tables.insert(
+                    other,
+                    last.map_or_else(|| self.start.table(other), Ok)?.clone(),
+                );
             }
             _ => {}
         }
@@ -63,9 +81,22 @@ impl History<'_> {
 
 fn figure(rule: &Rule, found: &Table) -> Option<String> {
     let cells = found.to_rows().pop()?;
-    let what = if matches!(rule, Rule::SameTotal { .. }) { "total" } else { "number of rows" };
-    let shown = |cell: &String| if cell.is_empty() { "blank".to_owned() } else { cell.clone() };
-    Some(format!("The {what} is {}.", cells.iter().map(shown).join(", not ")))
+    let what = if matches!(rule, Rule::SameTotal { .. }) {
+        "total"
+    } else {
+        "number of rows"
+    };
+    let shown = |cell: &String| {
+        if cell.is_empty() {
+            "blank".to_owned()
+        } else {
+            cell.clone()
+        }
+    };
+    Some(format!(
+        "The {what} is {}.",
+        cells.iter().map(shown).join(", not ")
+    ))
 }
 
 fn blanks(column: &Column) -> usize {
@@ -77,15 +108,28 @@ fn blanks(column: &Column) -> usize {
 
 /// A rule about values has seen nothing in a row without them.
 fn seen(check: &Check, table: &Table) -> Result<usize, Problem> {
-    let needs_values = !matches!(check.rule, Rule::Present { .. } | Rule::Forbidden { .. } | Rule::Relation { .. });
-    let subject = check.rule.columns().first().copied().filter(|_| needs_values);
+    let needs_values = !matches!(
+        check.rule,
+        Rule::Present { .. } | Rule::Forbidden { .. } | Rule::Relation { .. }
+    );
+    let subject = check
+        .rule
+        .columns()
+        .first()
+        .copied()
+        .filter(|_| needs_values);
     let Some(only) = &check.only else {
-        let blanks = subject.map(|name| table.column(name).map(blanks)).transpose()?;
+        let blanks = subject
+            .map(|name| table.column(name).map(blanks))
+            .transpose()?;
         return Ok(table.height() - blanks.unwrap_or(0));
     };
     let filled = subject.map(|name| Formula::column(name).then("NOTBLANK", []));
     // The plan reads a dirty column more leniently, and reports a condition that is really wrong.
-    let rows = rows_where(table, &Formula::all([only.clone()].into_iter().chain(filled)));
+    let rows = rows_where(
+        table,
+        &Formula::all([only.clone()].into_iter().chain(filled)),
+    );
     Ok(rows.map_or(table.height(), |rows| rows.len()))
 }
 

@@ -20,7 +20,13 @@ type Trail = Vec<(Point, Outcome)>;
 type Test<'a> = &'a dyn Fn(&Table) -> Result<Outcome, Problem>;
 
 impl History<'_> {
-    pub(super) fn finding(&self, stored: Option<usize>, check: Check, depth: Depth, judge: Option<Judge>) -> Finding {
+    pub(super) fn finding(
+        &self,
+        stored: Option<usize>,
+        check: Check,
+        depth: Depth,
+        judge: Option<Judge>,
+    ) -> Finding {
         let mut finding = Finding::unchecked(stored, check.clone());
         let outcome = match check.off {
             true => Err(Problem::new(Code::Stopped, "It is switched off.")),
@@ -28,7 +34,10 @@ impl History<'_> {
         };
         if let Err(problem) = outcome {
             // A table that lacks what a check is about is not as it was promised to be.
-            if matches!(problem.code, Code::UnknownTable | Code::UnknownColumn | Code::WrongType) {
+            if matches!(
+                problem.code,
+                Code::UnknownTable | Code::UnknownColumn | Code::WrongType
+            ) {
                 finding.status = finding.broken();
             }
             finding.detail = problem.message;
@@ -36,7 +45,13 @@ impl History<'_> {
         finding
     }
 
-    fn fill(&self, finding: &mut Finding, check: &Check, depth: Depth, judge: Option<Judge>) -> Result<(), Problem> {
+    fn fill(
+        &self,
+        finding: &mut Finding,
+        check: &Check,
+        depth: Depth,
+        judge: Option<Judge>,
+    ) -> Result<(), Problem> {
         let last = self.last_point(check).ok_or_else(|| self.absent(check))?;
         match &check.rule {
             Rule::Kept { .. } | Rule::Unrepeated => {
@@ -49,12 +64,28 @@ impl History<'_> {
                 self.conclude(finding, &trail, first, first.unwrap_or(trail.len() - 1));
             }
             Rule::Judged { statement, .. } => {
-                let no_model = || Problem::new(Code::Unsupported, "It is in free words, which need a model.");
-                let verdicts = Verdicts::ask(judge.ok_or_else(no_model)?, check, statement, &self.table_for(check, &last))?;
-                self.follow(finding, last, Depth::Result, &|table| verdicts.apply(check, table))?;
+                let no_model = || {
+                    Problem::new(
+                        Code::Unsupported,
+                        "It is in free words, which need a model.",
+                    )
+                };
+                let verdicts = Verdicts::ask(
+                    judge.ok_or_else(no_model)?,
+                    check,
+                    statement,
+                    &self.table_for(check, &last),
+                )?;
+                self.follow(finding, last, Depth::Result, &|table| {
+                    verdicts.apply(check, table)
+                })?;
                 if finding.status == Status::Pass && !verdicts.is_complete() {
-                    (finding.status, finding.detail) = (Status::Unchecked, "None was rejected.".to_owned());
-                    finding.stages.iter_mut().for_each(|stage| stage.state = State::Unchecked);
+                    (finding.status, finding.detail) =
+                        (Status::Unchecked, "None was rejected.".to_owned());
+                    finding
+                        .stages
+                        .iter_mut()
+                        .for_each(|stage| stage.state = State::Unchecked);
                 }
                 finding.detail = format!("{} {}", verdicts.account(), finding.detail);
             }
@@ -67,11 +98,22 @@ impl History<'_> {
         let Some(table) = self.table_after(usize::MAX, &check.table) else {
             return self.run.tables.catalog().unknown_table(&check.table);
         };
-        let missing = check.columns().into_iter().find(|name| table.position(name).is_none());
-        table.schema().unknown_column(&check.table, missing.unwrap_or_default())
+        let missing = check
+            .columns()
+            .into_iter()
+            .find(|name| table.position(name).is_none());
+        table
+            .schema()
+            .unknown_column(&check.table, missing.unwrap_or_default())
     }
 
-    fn follow(&self, finding: &mut Finding, last: Point, depth: Depth, test: Test) -> Result<(), Problem> {
+    fn follow(
+        &self,
+        finding: &mut Finding,
+        last: Point,
+        depth: Depth,
+        test: Test,
+    ) -> Result<(), Problem> {
         let check = &finding.check;
         let outcome = test(&self.table_for(check, &last))?;
         let is_telling = |outcome: &Outcome| outcome.failing() > 0 || outcome.seen == 0;
@@ -80,18 +122,29 @@ impl History<'_> {
         let mut at = last;
         while wanted || depth == Depth::EveryStep {
             let points = self.points_before(&at);
-            let Some(first) = points.first().cloned() else { break };
+            let Some(first) = points.first().cloned() else {
+                break;
+            };
             // Once the cause is known, only the steps that use the columns are worth the time.
-            let is_marked = self.flow(first.step, &first.table).is_some_and(|flow| first.columns.iter().any(|name| flow.touches(name)));
+            let is_marked = self
+                .flow(first.step, &first.table)
+                .is_some_and(|flow| first.columns.iter().any(|name| flow.touches(name)));
             at = first;
             if !wanted && !is_marked {
                 continue;
             }
             let tried = points.into_iter().map(|point| {
-                let outcome = self.unchanged(&point, &trail).map_or_else(|| test(&self.table_for(check, &point)), Ok);
+                let outcome = self
+                    .unchanged(&point, &trail)
+                    .map_or_else(|| test(&self.table_for(check, &point)), Ok);
                 outcome.map(|outcome| (point, outcome))
             });
-            let Some((point, outcome)) = tried.flatten().find_or_first(|(_, outcome)| outcome.failing() > 0) else { break };
+            let Some((point, outcome)) = tried
+                .flatten()
+                .find_or_first(|(_, outcome)| outcome.failing() > 0)
+            else {
+                break;
+            };
             wanted &= is_telling(&outcome);
             at = point.clone();
             trail.push((point, outcome));
@@ -106,7 +159,11 @@ impl History<'_> {
     fn unchanged(&self, point: &Point, trail: &Trail) -> Option<Outcome> {
         let ids = |point: &Point| -> Option<Vec<_>> {
             let table = self.table_after(point.step, &point.table)?;
-            point.columns.iter().map(|name| Some(table.column(name).ok()?.id())).collect()
+            point
+                .columns
+                .iter()
+                .map(|name| Some(table.column(name).ok()?.id()))
+                .collect()
         };
         let (later, outcome) = trail.last()?;
         (!point.columns.is_empty() && ids(point)? == ids(later)?).then(|| outcome.clone())
@@ -115,22 +172,39 @@ impl History<'_> {
     /// The position in the trail that is to blame for a failure at its end.
     fn culprit(&self, rule: &Rule, trail: &Trail) -> Option<usize> {
         let failing = |index: usize| trail[index].1.failing();
-        let since = (0..trail.len()).rev().take_while(|index| failing(*index) > 0).last()?;
+        let since = (0..trail.len())
+            .rev()
+            .take_while(|index| failing(*index) > 0)
+            .last()?;
         if trail[since].0.step > 0 {
             return Some(since);
         }
         // The file came with the fault. A step made it worse, or was meant to put it right.
         let flow = |index: usize| self.flow(trail[index].0.step, &trail[index].0.table);
-        let writes = |index: usize| flow(index).is_some_and(|flow| trail[index].0.columns.iter().any(|name| flow.writes(name)));
+        let writes = |index: usize| {
+            flow(index)
+                .is_some_and(|flow| trail[index].0.columns.iter().any(|name| flow.writes(name)))
+        };
         let was_meant = |index: &usize| {
-            let Some(flow) = flow(*index) else { return false };
-            let reads = trail[*index].0.columns.iter().any(|name| flow.touches(name));
+            let Some(flow) = flow(*index) else {
+                return false;
+            };
+            let reads = trail[*index]
+                .0
+                .columns
+                .iter()
+                .any(|name| flow.touches(name));
             match (rule, &self.script.steps[flow.step - 1].action) {
                 (Rule::Order { .. }, action) => matches!(action, Action::Sort(_) | Action::Top(_)),
                 (Rule::Unique { .. } | Rule::Distinct, Action::Dedupe(_)) => true,
-                (Rule::Rows { .. }, action) => matches!(action, Action::Top(_) | Action::Sample(_) | Action::Filter(_)),
+                (Rule::Rows { .. }, action) => matches!(
+                    action,
+                    Action::Top(_) | Action::Sample(_) | Action::Filter(_)
+                ),
                 (_, Action::Filter(_) | Action::DropSparse(_)) => reads,
-                (Rule::Present { .. }, action) => writes(*index) && matches!(action, Action::Fill(_) | Action::SetColumns(_)),
+                (Rule::Present { .. }, action) => {
+                    writes(*index) && matches!(action, Action::Fill(_) | Action::SetColumns(_))
+                }
                 _ => writes(*index),
             }
         };
@@ -165,9 +239,16 @@ impl History<'_> {
         if let Some(culprit) = culprit {
             finding.status = finding.broken();
             finding.step = Some(trail[culprit].0.step).filter(|step| *step > 0);
-            finding.detail = outcome.figure.clone().unwrap_or_else(|| self.quoted(&finding.check, point, outcome));
+            finding.detail = outcome
+                .figure
+                .clone()
+                .unwrap_or_else(|| self.quoted(&finding.check, point, outcome));
         } else if outcome.seen == 0 {
-            let empty = trail.iter().rev().take_while(|(_, outcome)| outcome.seen == 0).last();
+            let empty = trail
+                .iter()
+                .rev()
+                .take_while(|(_, outcome)| outcome.seen == 0)
+                .last();
             finding.step = empty.map(|(point, _)| point.step).filter(|step| *step > 0);
             finding.detail = match finding.step {
                 Some(step) => format!("Nothing was checked: step {step} left nothing to check."),
@@ -181,13 +262,21 @@ impl History<'_> {
 
     /// Such as “2 of 40 rows break it: row 3 (“~50”) and row 9 (“ten”).”
     fn quoted(&self, check: &Check, point: &Point, outcome: &Outcome) -> String {
-        let table = self.table_after(point.step, &point.table).cloned().unwrap_or_default();
+        let table = self
+            .table_after(point.step, &point.table)
+            .cloned()
+            .unwrap_or_default();
         let subjects = point.columns.iter().take(check.rule.columns().len());
-        let columns = subjects.filter_map(|name| table.column(name).ok()).collect_vec();
+        let columns = subjects
+            .filter_map(|name| table.column(name).ok())
+            .collect_vec();
         let row = |row: &u32| {
             let cell = |column: &&crate::Column| match column.cell(*row as usize) {
                 cell if cell.is_empty() => "blank".to_owned(),
-                cell => format!("“{}”", cell.chars().take(MOST_QUOTED_LETTERS).collect::<String>()),
+                cell => format!(
+                    "“{}”",
+                    cell.chars().take(MOST_QUOTED_LETTERS).collect::<String>()
+                ),
             };
             let number = grouped(&(row + 1).to_string());
             match columns.iter().take(MOST_QUOTED).map(cell).join(", ") {
@@ -201,38 +290,62 @@ impl History<'_> {
             grouped(&count.to_string()),
             counted(table.height(), "row"),
             if count == 1 { "breaks" } else { "break" },
-            if count > MOST_QUOTED { ", such as" } else { ":" },
+            if count > MOST_QUOTED {
+                ", such as"
+            } else {
+                ":"
+            },
             listed(outcome.rows.iter().take(MOST_QUOTED).map(row)),
         )
     }
 
     /// A new column inherits its failure if all its failing rows already fail in one that it is made from.
     pub(super) fn link_causes(&self, findings: &mut [Finding]) {
-        let order = (0..findings.len()).sorted_by_key(|index| findings[*index].step).collect_vec();
+        let order = (0..findings.len())
+            .sorted_by_key(|index| findings[*index].step)
+            .collect_vec();
         for index in order {
-            let Some(cause) = self.cause(index, findings) else { continue };
+            let Some(cause) = self.cause(index, findings) else {
+                continue;
+            };
             let (step, root) = (findings[cause].step, findings[cause].cause.unwrap_or(cause));
             let finding = &mut findings[index];
             (finding.step, finding.cause) = (step, Some(root));
-            for stage in finding.stages.iter_mut().filter(|stage| stage.state == State::Arises) {
+            for stage in finding
+                .stages
+                .iter_mut()
+                .filter(|stage| stage.state == State::Arises)
+            {
                 stage.state = State::Inherits;
             }
         }
     }
 
     fn cause(&self, index: usize, findings: &[Finding]) -> Option<usize> {
-        let stage = findings[index].first_failure().filter(|stage| !stage.rows.is_empty())?;
+        let stage = findings[index]
+            .first_failure()
+            .filter(|stage| !stage.rows.is_empty())?;
         let flow = self.flow(stage.step, &stage.table)?;
         self.aligned_source(flow)?;
         let source = flow.sources.first()?;
         let before = self.writer(stage.step - 1, source);
-        let made_from = |name: &String| stage.columns.iter().any(|own| own != name && flow.made_from(own).contains(name));
+        let made_from = |name: &String| {
+            stage
+                .columns
+                .iter()
+                .any(|own| own != name && flow.made_from(own).contains(name))
+        };
         let explains = |other: &Stage| {
             (other.step, &other.table) == (before, source)
                 && other.state >= State::Inherits
                 && other.columns.first().is_some_and(made_from)
-                && stage.rows.iter().all(|row| other.rows.binary_search(row).is_ok())
+                && stage
+                    .rows
+                    .iter()
+                    .all(|row| other.rows.binary_search(row).is_ok())
         };
-        findings.iter().position(|other| other.status.is_broken() && other.stages.iter().any(explains))
+        findings
+            .iter()
+            .position(|other| other.status.is_broken() && other.stages.iter().any(explains))
     }
 }

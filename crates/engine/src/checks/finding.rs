@@ -100,19 +100,28 @@ impl Finding {
     }
 
     pub(super) fn broken(&self) -> Status {
-        if self.check.warn { Status::Warn } else { Status::Fail }
+        if self.check.warn {
+            Status::Warn
+        } else {
+            Status::Fail
+        }
     }
 
     /// The first stage that is to blame, or that takes the failure over from another column.
     pub fn first_failure(&self) -> Option<&Stage> {
-        self.stages.iter().find(|stage| stage.state >= State::Inherits)
+        self.stages
+            .iter()
+            .find(|stage| stage.state >= State::Inherits)
     }
 
     /// Where a failure comes from, as a sentence. A table that no step made needs none.
     pub fn origin(&self) -> Option<String> {
         let has_steps = self.stages.iter().any(|stage| stage.step > 0);
         self.first_failure().filter(|_| has_steps)?;
-        let was_there = self.stages.first().is_some_and(|first| first.step == 0 && first.failing > 0);
+        let was_there = self
+            .stages
+            .first()
+            .is_some_and(|first| first.step == 0 && first.failing > 0);
         Some(match (self.step, self.cause) {
             (Some(step), Some(_)) => format!("It is inherited from step {step}."),
             (Some(step), None) if was_there => format!("Step {step} does not put it right."),
@@ -123,7 +132,10 @@ impl Finding {
 
     /// The detail and the origin together.
     pub fn account(&self) -> String {
-        self.origin().map_or_else(|| self.detail.clone(), |origin| format!("{} {origin}", self.detail))
+        self.origin().map_or_else(
+            || self.detail.clone(),
+            |origin| format!("{} {origin}", self.detail),
+        )
     }
 }
 

@@ -27,14 +27,35 @@ pub(super) struct Flow {
 
 impl Flow {
     pub fn new(step: usize, table: &str, plan: &Plan, done: &StepRun) -> Flow {
-        let mut flow = Flow { step, table: table.to_owned(), plan: plan.clone(), ..Flow::default() };
+        let mut flow = Flow {
+            step,
+            table: table.to_owned(),
+            plan: plan.clone(),
+            ..Flow::default()
+        };
         flow.follow(plan);
-        flow.sources.retain(|source| done.read.get(source).is_some());
-        let is_input = |name: &String| done.read.iter().any(|(_, table)| table.position(name).is_some());
-        flow.read = flow.read.iter().filter(|name| is_input(name)).unique().cloned().collect();
-        let Some(result) = done.written.get(table) else { return flow };
-        flow.made.retain(|(name, _)| result.position(name).is_some());
-        flow.made.iter_mut().for_each(|(_, from)| from.retain(is_input));
+        flow.sources
+            .retain(|source| done.read.get(source).is_some());
+        let is_input = |name: &String| {
+            done.read
+                .iter()
+                .any(|(_, table)| table.position(name).is_some())
+        };
+        flow.read = flow
+            .read
+            .iter()
+            .filter(|name| is_input(name))
+            .unique()
+            .cloned()
+            .collect();
+        let Some(result) = done.written.get(table) else {
+            return flow;
+        };
+        flow.made
+            .retain(|(name, _)| result.position(name).is_some());
+        flow.made
+            .iter_mut()
+            .for_each(|(_, from)| from.retain(is_input));
         // The data name these, as after a pivot.
         for name in result.names().map(str::to_owned) {
             if !is_input(&name) && !flow.writes(&name) && !flow.is_renamed(&name) {
@@ -53,11 +74,16 @@ impl Flow {
     }
 
     pub fn touches(&self, column: &str) -> bool {
-        self.writes(column) || self.is_renamed(column) || self.read.iter().any(|name| name == column)
+        self.writes(column)
+            || self.is_renamed(column)
+            || self.read.iter().any(|name| name == column)
     }
 
     pub fn made_from(&self, column: &str) -> &[String] {
-        self.made.iter().find(|(name, _)| name == column).map_or(&[], |(_, from)| from)
+        self.made
+            .iter()
+            .find(|(name, _)| name == column)
+            .map_or(&[], |(_, from)| from)
     }
 
     /// The name that a column of the result had in a source, if it comes from there.
@@ -66,7 +92,10 @@ impl Flow {
         if let Some((_, old, _)) = self.renamed.iter().find(renamed) {
             return Some(old.clone());
         }
-        let left_behind = self.renamed.iter().any(|(from, old, _)| from == source && old == column);
+        let left_behind = self
+            .renamed
+            .iter()
+            .any(|(from, old, _)| from == source && old == column);
         let is_new = left_behind || self.reshaped && self.writes(column);
         (!is_new && table.position(column).is_some()).then(|| column.to_owned())
     }
@@ -74,7 +103,10 @@ impl Flow {
     fn follow(&mut self, plan: &Plan) {
         self.sources.extend(plan.from.clone());
         for op in &plan.ops {
-            self.reshaped |= matches!(op, Op::Group { .. } | Op::Pivot { .. } | Op::Transpose { .. } | Op::Test { .. });
+            self.reshaped |= matches!(
+                op,
+                Op::Group { .. } | Op::Pivot { .. } | Op::Transpose { .. } | Op::Test { .. }
+            );
             self.note(op, plan.from.as_deref().unwrap_or_default());
         }
     }
@@ -82,14 +114,17 @@ impl Flow {
     fn note(&mut self, op: &Op, source: &str) {
         match op {
             Op::Rename(pairs) => {
-                let in_source = |(old, new): &(String, String)| (source.to_owned(), old.clone(), new.clone());
+                let in_source =
+                    |(old, new): &(String, String)| (source.to_owned(), old.clone(), new.clone());
                 self.renamed.extend(pairs.iter().map(in_source));
             }
             Op::Compute { sets, scope } => {
                 self.scope(scope);
                 sets.iter().for_each(|set| self.set(set));
             }
-            Op::Recode { column, .. } | Op::Interpret { column, .. } | Op::Explode { column, .. } => {
+            Op::Recode { column, .. }
+            | Op::Interpret { column, .. }
+            | Op::Explode { column, .. } => {
                 self.make(column, [column.as_str()]);
             }
             Op::Filter { condition, scope } => {
@@ -102,20 +137,36 @@ impl Flow {
                 self.look(by);
                 values.iter().for_each(|set| self.set(set));
             }
-            Op::Pivot { rows, column, value, .. } => {
+            Op::Pivot {
+                rows,
+                column,
+                value,
+                ..
+            } => {
                 self.look(rows.iter().chain([column]));
                 self.look(value.formula.columns());
             }
-            Op::Unpivot { columns, value, .. } => self.make(value, columns.iter().map(String::as_str)),
+            Op::Unpivot { columns, value, .. } => {
+                self.make(value, columns.iter().map(String::as_str))
+            }
             Op::Indicators { column, .. } => self.look([column]),
             Op::Join(join) => {
                 self.look(join.keys.iter().flat_map(|(own, other)| [own, other]));
-                self.look(join.condition.iter().flat_map(|condition| condition.columns()));
+                self.look(
+                    join.condition
+                        .iter()
+                        .flat_map(|condition| condition.columns()),
+                );
                 self.follow(&join.right);
             }
             Op::Append(parts) => parts.iter().for_each(|part| self.follow(part)),
             Op::Reconcile(pairing) => {
-                self.look([&pairing.amount].into_iter().chain(&pairing.date).flat_map(|(a, b)| [a, b]));
+                self.look(
+                    [&pairing.amount]
+                        .into_iter()
+                        .chain(&pairing.date)
+                        .flat_map(|(a, b)| [a, b]),
+                );
                 self.follow(&pairing.right);
             }
             Op::Test { first, second, .. } => self.look([first, second]),
@@ -124,7 +175,8 @@ impl Flow {
     }
 
     fn look<N: AsRef<str>>(&mut self, names: impl IntoIterator<Item = N>) {
-        self.read.extend(names.into_iter().map(|name| name.as_ref().to_owned()));
+        self.read
+            .extend(names.into_iter().map(|name| name.as_ref().to_owned()));
     }
 
     fn scope(&mut self, scope: &Scope) {

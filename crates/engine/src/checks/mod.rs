@@ -43,11 +43,20 @@ pub fn examine(script: &Script, start: &Tables, run: &Run, judge: Option<Judge>)
 impl History<'_> {
     pub fn examine(&self, depth: Depth, judge: Option<Judge>) -> Vec<Finding> {
         let stored = &self.script.checks;
-        let mut checks: Vec<(Option<usize>, Check)> =
-            stored.iter().cloned().enumerate().map(|(index, check)| (Some(index), check)).collect();
+        let mut checks: Vec<(Option<usize>, Check)> = stored
+            .iter()
+            .cloned()
+            .enumerate()
+            .map(|(index, check)| (Some(index), check))
+            .collect();
         // A stored check takes the place of its automatic twin: that is how one is switched off.
         let is_new = |check: &Check| !stored.iter().any(|known| known.is_like(check));
-        checks.extend(self.automatic_checks().into_iter().filter(is_new).map(|check| (None, check)));
+        checks.extend(
+            self.automatic_checks()
+                .into_iter()
+                .filter(is_new)
+                .map(|check| (None, check)),
+        );
         let find = |(index, check)| self.finding(index, check, depth, judge);
         // A model is asked from the caller's thread, and one question at a time.
         let mut findings: Vec<Finding> = match judge {

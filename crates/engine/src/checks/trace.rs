@@ -44,44 +44,88 @@ pub struct TracedCell {
 }
 
 fn same(a: &Column, row: usize, b: &Column, other: usize) -> bool {
-    a.cell(row) == b.cell(other) || a.values().get(row).compare(&b.values().get(other)) == Some(Ordering::Equal)
+    a.cell(row) == b.cell(other)
+        || a.values().get(row).compare(&b.values().get(other)) == Some(Ordering::Equal)
 }
 
 /// The rows of `other` that agree with one row of `table` in each pair of columns.
 fn agreeing(table: &Table, row: usize, other: &Table, pairs: &[(String, String)]) -> Vec<usize> {
-    let columns = |(own, theirs): &(String, String)| Some((table.column(own).ok()?, other.column(theirs).ok()?));
+    let columns = |(own, theirs): &(String, String)| {
+        Some((table.column(own).ok()?, other.column(theirs).ok()?))
+    };
     let pairs = pairs.iter().filter_map(columns).collect_vec();
-    (0..other.height()).filter(|at| pairs.iter().all(|(own, theirs)| same(own, row, theirs, *at))).collect()
+    (0..other.height())
+        .filter(|at| {
+            pairs
+                .iter()
+                .all(|(own, theirs)| same(own, row, theirs, *at))
+        })
+        .collect()
 }
 
 impl History<'_> {
     /// The cell is in the table as it is after the step; the row counts from 0.
-    pub fn trace(&self, step: usize, table: &str, row: usize, columns: &[String]) -> Result<Trace, Problem> {
-        if self.table_after(step, table).is_none_or(|table| row >= table.height()) {
-            return Err(Problem::new(Code::RowNotFound, format!("{table} has no such row at this step.")));
+    pub fn trace(
+        &self,
+        step: usize,
+        table: &str,
+        row: usize,
+        columns: &[String],
+    ) -> Result<Trace, Problem> {
+        if self
+            .table_after(step, table)
+            .is_none_or(|table| row >= table.height())
+        {
+            return Err(Problem::new(
+                Code::RowNotFound,
+                format!("{table} has no such row at this step."),
+            ));
         }
         let mut trace = Trace::default();
-        let mut open = BTreeMap::from([((self.writer(step, table), table.to_owned(), row), columns.to_vec())]);
+        let mut open = BTreeMap::from([(
+            (self.writer(step, table), table.to_owned(), row),
+            columns.to_vec(),
+        )]);
         while let Some(((step, name, row), columns)) = open.pop_last() {
-            let Some(table) = self.table_after(step, &name) else { continue };
+            let Some(table) = self.table_after(step, &name) else {
+                continue;
+            };
             let cell = |column: &Column| TracedCell {
                 column: column.name().to_owned(),
                 value: column.cell(row).into_owned(),
                 used: columns.iter().any(|name| name == column.name()),
             };
-            let cells = table.columns().iter().map(cell).filter(|cell| cell.used || step == 0).collect();
-            trace.rows.push(TracedRow { step, table: name.clone(), row, cells });
-            let Some(flow) = self.flow(step, &name) else { continue };
+            let cells = table
+                .columns()
+                .iter()
+                .map(cell)
+                .filter(|cell| cell.used || step == 0)
+                .collect();
+            trace.rows.push(TracedRow {
+                step,
+                table: name.clone(),
+                row,
+                cells,
+            });
+            let Some(flow) = self.flow(step, &name) else {
+                continue;
+            };
             for (source, rows) in self.rows_before(flow, table, row)? {
                 let used = self.used_in(flow, &source, &columns);
                 if used.is_empty() && flow.sources.first() != Some(&source) && !columns.is_empty() {
                     continue;
                 }
                 let version = self.writer(step - 1, &source);
-                let room = MOST_ROWS.saturating_sub(open.keys().filter(|(at, name, _)| (*at, name) == (version, &source)).count());
+                let room = MOST_ROWS.saturating_sub(
+                    open.keys()
+                        .filter(|(at, name, _)| (*at, name) == (version, &source))
+                        .count(),
+                );
                 trace.more += rows.len().saturating_sub(room);
                 for row in rows.into_iter().take(room) {
-                    open.entry((version, source.clone(), row)).or_default().extend(used.clone());
+                    open.entry((version, source.clone(), row))
+                        .or_default()
+                        .extend(used.clone());
                 }
             }
         }
@@ -90,10 +134,18 @@ impl History<'_> {
     }
 
     fn used_in(&self, flow: &Flow, source: &str, columns: &[String]) -> Vec<String> {
-        let Some(table) = self.source(flow, source) else { return Vec::new() };
+        let Some(table) = self.source(flow, source) else {
+            return Vec::new();
+        };
         let of = |name: &String| {
-            let inputs = flow.made_from(name).iter().filter(|input| table.position(input).is_some());
-            inputs.cloned().chain(flow.earlier_name(name, source, table)).collect_vec()
+            let inputs = flow
+                .made_from(name)
+                .iter()
+                .filter(|input| table.position(input).is_some());
+            inputs
+                .cloned()
+                .chain(flow.earlier_name(name, source, table))
+                .collect_vec()
         };
         columns.iter().flat_map(of).unique().collect()
     }
@@ -101,21 +153,49 @@ impl History<'_> {
     /// The first primitives of a step again, on rows that know their positions in its first source.
     fn replay(&self, flow: &Flow, ops: usize) -> Result<Table, Problem> {
         let read = self.run.steps[flow.step - 1].read.iter();
-        let tables = read.map(|(name, table)| (name, table.clone().with_row_ids(None))).collect();
-        let plan = Plan { from: flow.plan.from.clone(), ops: flow.plan.ops[..ops].to_vec() };
+        let tables = read
+            .map(|(name, table)| (name, table.clone().with_row_ids(None)))
+            .collect();
+        let plan = Plan {
+            from: flow.plan.from.clone(),
+            ops: flow.plan.ops[..ops].to_vec(),
+        };
         execute(&plan, &tables, &mut Effect::default())
     }
 
     /// For each source, the rows that one row of the step's result came from.
-    fn rows_before(&self, flow: &Flow, result: &Table, row: usize) -> Result<Vec<(String, Vec<usize>)>, Problem> {
-        let Some(first) = flow.sources.first().cloned() else { return Ok(Vec::new()) };
-        let positions = |table: &Table, rows: Vec<usize>| rows.into_iter().filter_map(|row| Some(table.row_id(row)? as usize)).collect_vec();
-        let twice = |names: &[String]| names.iter().map(|name| (name.clone(), name.clone())).collect_vec();
-        let grouping = flow.plan.ops.iter().enumerate().find_map(|(index, op)| match op {
-            Op::Group { by: keys, .. } | Op::Pivot { rows: keys, .. } => Some((index, twice(keys))),
-            Op::Transpose { .. } | Op::Test { .. } => Some((index, Vec::new())),
-            _ => None,
-        });
+    fn rows_before(
+        &self,
+        flow: &Flow,
+        result: &Table,
+        row: usize,
+    ) -> Result<Vec<(String, Vec<usize>)>, Problem> {
+        let Some(first) = flow.sources.first().cloned() else {
+            return Ok(Vec::new());
+        };
+        let positions = |table: &Table, rows: Vec<usize>| {
+            rows.into_iter()
+                .filter_map(|row| Some(table.row_id(row)? as usize))
+                .collect_vec()
+        };
+        let twice = |names: &[String]| {
+            names
+                .iter()
+                .map(|name| (name.clone(), name.clone()))
+                .collect_vec()
+        };
+        let grouping = flow
+            .plan
+            .ops
+            .iter()
+            .enumerate()
+            .find_map(|(index, op)| match op {
+                Op::Group { by: keys, .. } | Op::Pivot { rows: keys, .. } => {
+                    Some((index, twice(keys)))
+                }
+                Op::Transpose { .. } | Op::Test { .. } => Some((index, Vec::new())),
+                _ => None,
+            });
         let mut found = Vec::new();
         if let Some((index, keys)) = grouping {
             let rows = self.replay(flow, index)?;
@@ -123,13 +203,19 @@ impl History<'_> {
         } else if let Some(column) = &flow.divided_by {
             let whole = self.replay(flow, flow.plan.ops.len())?;
             let part = agreeing(result, row, &whole, &twice(std::slice::from_ref(column)));
-            found.push((first, positions(&whole, part.into_iter().skip(row).take(1).collect())));
+            found.push((
+                first,
+                positions(&whole, part.into_iter().skip(row).take(1).collect()),
+            ));
         } else if matches!(self.script.steps[flow.step - 1].action, Action::Append(_)) {
             found.extend(self.stacked(flow, row));
         } else if self.aligned_source(flow).is_some() {
             found.push((first, vec![row]));
         } else {
-            found.push((first, positions(&self.replay(flow, flow.plan.ops.len())?, vec![row])));
+            found.push((
+                first,
+                positions(&self.replay(flow, flow.plan.ops.len())?, vec![row]),
+            ));
         }
         found.extend(self.matched(flow, result, row));
         Ok(found)
@@ -147,11 +233,24 @@ impl History<'_> {
 
     /// The rows of a join's second table that have the row's key, and the cells that it brought.
     fn matched(&self, flow: &Flow, result: &Table, row: usize) -> Option<(String, Vec<usize>)> {
-        let join = flow.plan.ops.iter().find_map(|op| if let Op::Join(join) = op { Some(join) } else { None })?;
+        let join = flow.plan.ops.iter().find_map(|op| {
+            if let Op::Join(join) = op {
+                Some(join)
+            } else {
+                None
+            }
+        })?;
         let name = join.right.from.as_ref()?;
-        let (left, right) = (self.source(flow, flow.sources.first()?)?, self.source(flow, name)?);
-        let brought = result.names().filter(|column| left.position(column).is_none());
-        let brought = brought.filter_map(|column| Some((column.to_owned(), flow.earlier_name(column, name, right)?)));
+        let (left, right) = (
+            self.source(flow, flow.sources.first()?)?,
+            self.source(flow, name)?,
+        );
+        let brought = result
+            .names()
+            .filter(|column| left.position(column).is_none());
+        let brought = brought.filter_map(|column| {
+            Some((column.to_owned(), flow.earlier_name(column, name, right)?))
+        });
         let pairs = join.keys.iter().cloned().chain(brought).collect_vec();
         Some((name.clone(), agreeing(result, row, right, &pairs)))
     }

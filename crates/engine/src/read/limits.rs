@@ -81,7 +81,10 @@ pub fn most_unpacked(packed: usize) -> u64 {
 
 pub fn allow_unpacked(bytes: u64, most: u64) -> Result<(), Problem> {
     if bytes > most {
-        return Err(too_large("It unpacks to too much", "2 GB from an archive, and above 256 MB only 300 times the archive's own size"));
+        return Err(too_large(
+            "It unpacks to too much",
+            "2 GB from an archive, and above 256 MB only 300 times the archive's own size",
+        ));
     }
     Ok(())
 }

@@ -30,14 +30,32 @@ use crate::{Column, Reading, Table};
 
 /// How files that hold no table begin, and what to say of them.
 const OTHER_FILES: &[(&[u8], &str)] = &[
-    (b"%PDF-", "It is a PDF, not a table. Copy the table out of it, and paste that."),
+    (
+        b"%PDF-",
+        "It is a PDF, not a table. Copy the table out of it, and paste that.",
+    ),
     (b"\x89PNG", "It is a picture, not a table."),
     (b"\xff\xd8\xff", "It is a picture, not a table."),
-    (b"SQLite format 3", "It is a database. Export one of its tables as CSV."),
-    (b"7z\xbc\xaf", "It is a 7z archive. Unpack it first, or use zip or gzip."),
-    (b"Rar!\x1a", "It is a RAR archive. Unpack it first, or use zip or gzip."),
-    (b"\xfd7zXZ", "It is an xz archive. Unpack it first, or use zip or gzip."),
-    (b"\x28\xb5\x2f\xfd", "It is a Zstandard archive. Unpack it first, or use zip or gzip."),
+    (
+        b"SQLite format 3",
+        "It is a database. Export one of its tables as CSV.",
+    ),
+    (
+        b"7z\xbc\xaf",
+        "It is a 7z archive. Unpack it first, or use zip or gzip.",
+    ),
+    (
+        b"Rar!\x1a",
+        "It is a RAR archive. Unpack it first, or use zip or gzip.",
+    ),
+    (
+        b"\xfd7zXZ",
+        "It is an xz archive. Unpack it first, or use zip or gzip.",
+    ),
+    (
+        b"\x28\xb5\x2f\xfd",
+        "It is a Zstandard archive. Unpack it first, or use zip or gzip.",
+    ),
 ];
 const MARKUP: &[&str] = &["<!doctype html", "<html", "<?xml", "<table"];
 const MOST_ARCHIVES: usize = 2;
@@ -58,7 +76,9 @@ struct Request<'a> {
 impl Request<'_> {
     fn has_extension(&self, extensions: &[&str]) -> bool {
         let name = self.file_name.to_lowercase();
-        name.trim_end_matches(".gz").rsplit_once('.').is_some_and(|(_, extension)| extensions.contains(&extension))
+        name.trim_end_matches(".gz")
+            .rsplit_once('.')
+            .is_some_and(|(_, extension)| extensions.contains(&extension))
     }
 }
 
@@ -138,49 +158,95 @@ fn about(file_name: &str, problem: Problem) -> Problem {
     }
 }
 
-fn open(file_name: &str, bytes: Vec<u8>, options: &ReadOptions, columns: Option<&[String]>) -> Result<Opened, Problem> {
-    let request = Request { file_name, name: table_name(file_name), options, columns, depth: 0 };
+fn open(
+    file_name: &str,
+    bytes: Vec<u8>,
+    options: &ReadOptions,
+    columns: Option<&[String]>,
+) -> Result<Opened, Problem> {
+    let request = Request {
+        file_name,
+        name: table_name(file_name),
+        options,
+        columns,
+        depth: 0,
+    };
     let mut tables = tables(bytes, &request).map_err(|problem| about(file_name, problem))?;
     for found in &mut tables {
         if options.all_text {
-            let as_text = |column: &Column| Column::with_reading(column.name(), column.text().clone(), Reading::TEXT);
-            found.table = found.table.with_columns(found.table.columns().iter().map(as_text).collect());
+            let as_text = |column: &Column| {
+                Column::with_reading(column.name(), column.text().clone(), Reading::TEXT)
+            };
+            found.table = found
+                .table
+                .with_columns(found.table.columns().iter().map(as_text).collect());
         } else if found.source.format != FileFormat::Parquet {
-            found.notices.extend(doubts::notices(&found.table));
+            doubts::examine(found);
         }
     }
     if options.stack {
-        tables = vec![Found { options: options.clone(), ..stack(request.name, tables)? }];
+        tables = vec![Found {
+            options: options.clone(),
+            ..stack(request.name, tables)?
+        }];
     } else if can_stack(&tables) {
-        let notice = Notice::new(format!("The {} tables in {file_name} have the same columns.", tables.len()));
-        tables[0].notices.push(notice.offering("Open them as one table", options.with(|options| options.stack = true)));
+        let notice = Notice::new(format!(
+            "The {} tables in {file_name} have the same columns.",
+            tables.len()
+        ));
+        tables[0].notices.push(notice.offering(
+            "Open them as one table",
+            options.with(|options| options.stack = true),
+        ));
     }
     Ok(Opened { tables })
 }
 
 fn tables(bytes: Vec<u8>, request: &Request) -> Result<Vec<Found>, Problem> {
     limits::allow_bytes(bytes.len() as u64)?;
-    if let Some((_, message)) = OTHER_FILES.iter().find(|(start, _)| bytes.starts_with(start)) {
+    if let Some((_, message)) = OTHER_FILES
+        .iter()
+        .find(|(start, _)| bytes.starts_with(start))
+    {
         return Err(bad_file(*message));
     }
     let nested = || limits::too_large("It is an archive inside others", "two archives deep");
     match bytes.as_slice() {
         [0x1f, 0x8b, ..] if request.depth >= MOST_ARCHIVES => Err(nested()),
-        [0x1f, 0x8b, ..] => tables(archive::gunzip(&bytes)?, &Request { depth: request.depth + 1, ..*request }),
+        [0x1f, 0x8b, ..] => tables(
+            archive::gunzip(&bytes)?,
+            &Request {
+                depth: request.depth + 1,
+                ..*request
+            },
+        ),
         [b'P', b'K', 3, 4, ..] | [b'P', b'K', 5, 6, ..] => match archive::open(&bytes)? {
-            zip if archive::is_workbook(&zip) => surviving(|| workbook::tables(&bytes, Some(zip), request)),
-            _ if request.depth > 0 && request.options.member.is_some() || request.depth >= MOST_ARCHIVES => Err(nested()),
+            zip if archive::is_workbook(&zip) => {
+                surviving(|| workbook::tables(&bytes, Some(zip), request))
+            }
+            _ if request.depth > 0 && request.options.member.is_some()
+                || request.depth >= MOST_ARCHIVES =>
+            {
+                Err(nested())
+            }
             zip => archive::tables(zip, request),
         },
         [0xd0, 0xcf, 0x11, 0xe0, ..] => surviving(|| workbook::tables(&bytes, None, request)),
-        [b'P', b'A', b'R', b'1', 0..=0x1f, ..] | [b'P', b'A', b'R', b'1', .., b'P', b'A', b'R', b'1'] => surviving(|| Ok(vec![parquet::table(bytes, request)?])),
+        [b'P', b'A', b'R', b'1', 0..=0x1f, ..]
+        | [b'P', b'A', b'R', b'1', .., b'P', b'A', b'R', b'1'] => {
+            surviving(|| Ok(vec![parquet::table(bytes, request)?]))
+        }
         _ => text_tables(bytes, request),
     }
 }
 
 /// The libraries for binary formats panic on some damaged files.
 fn surviving(read: impl FnOnce() -> Result<Vec<Found>, Problem>) -> Result<Vec<Found>, Problem> {
-    catch_unwind(AssertUnwindSafe(read)).unwrap_or_else(|_| Err(bad_file("It is damaged, or holds something that Reins does not read. Try saving it as CSV.")))
+    catch_unwind(AssertUnwindSafe(read)).unwrap_or_else(|_| {
+        Err(bad_file(
+            "It is damaged, or holds something that Reins does not read. Try saving it as CSV.",
+        ))
+    })
 }
 
 fn text_tables(bytes: Vec<u8>, request: &Request) -> Result<Vec<Found>, Problem> {
@@ -190,22 +256,41 @@ fn text_tables(bytes: Vec<u8>, request: &Request) -> Result<Vec<Found>, Problem>
         (json::tables(&decoded.text, request)?, Vec::new())
     } else {
         let (grid, notices) = delimited::grid(decoded.text, request.options)?;
-        (if grid.rows.is_empty() { vec![empty(request, FileFormat::Delimited)] } else { layout::tables(&grid, request)? }, notices)
+        (
+            if grid.rows.is_empty() {
+                vec![empty(request, FileFormat::Delimited)]
+            } else {
+                layout::tables(&grid, request)?
+            },
+            notices,
+        )
     };
     for found in &mut tables {
         found.source.encoding = Some(decoded.encoding.name().to_owned());
-        found.notices.splice(0..0, decoded.notice.iter().chain(&notices).cloned());
+        found
+            .notices
+            .splice(0..0, decoded.notice.iter().chain(&notices).cloned());
     }
     Ok(tables)
 }
 
 /// Refuses text that is plainly no table, unless a separator was chosen for it.
 fn allow_text(text: &str, request: &Request) -> Result<(), Problem> {
-    let start = text[..text.floor_char_boundary(4096)].trim_start_matches('\u{feff}').trim_start().to_ascii_lowercase();
-    let controls = start.bytes().filter(|byte| matches!(byte, 0 | 2..=8 | 14..=25)).count();
+    let start = text[..text.floor_char_boundary(4096)]
+        .trim_start_matches('\u{feff}')
+        .trim_start()
+        .to_ascii_lowercase();
+    let controls = start
+        .bytes()
+        .filter(|byte| matches!(byte, 0 | 2..=8 | 14..=25))
+        .count();
     match request.options.delimiter {
-        None if MARKUP.iter().any(|markup| start.starts_with(markup)) => Err(bad_file("It is a web page or XML, whatever its name says. Open it in a spreadsheet, and save it as CSV or xlsx.")),
-        None if controls > 2 && controls * 25 > start.len() => Err(bad_file("It is not text. If it is UTF-16 with no byte-order mark, choose the encoding utf-16le.")),
+        None if MARKUP.iter().any(|markup| start.starts_with(markup)) => Err(bad_file(
+            "It is a web page or XML, whatever its name says. Open it in a spreadsheet, and save it as CSV or xlsx.",
+        )),
+        None if controls > 2 && controls * 25 > start.len() => Err(bad_file(
+            "It is not text. If it is UTF-16 with no byte-order mark, choose the encoding utf-16le.",
+        )),
         _ => Ok(()),
     }
 }

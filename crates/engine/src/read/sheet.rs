@@ -35,18 +35,48 @@ impl Sheet {
         let widths = || rows().map(|row| row[row.len() - 1].0.1 as usize + 1);
         let (height, width) = (rows().count(), widths().max().unwrap_or(0));
         limits::allow_shape(1, width, 0)?;
-        limits::allow_shape(height, widths().sum::<usize>().div_ceil(height.max(1)), self.cells.len())?;
-        let (mut grid, mut spans) = (Grid { width, ..Grid::default() }, Vec::new());
+        limits::allow_shape(
+            height,
+            widths().sum::<usize>().div_ceil(height.max(1)),
+            self.cells.len(),
+        )?;
+        let (mut grid, mut spans) = (
+            Grid {
+                width,
+                ..Grid::default()
+            },
+            Vec::new(),
+        );
         for (cells, width) in rows().zip(widths()) {
-            let filled = cells.iter().filter(|(_, span)| !span.text(&self.text, "").trim_start().is_empty()).count() as u32;
+            let filled = cells
+                .iter()
+                .filter(|(_, span)| !span.text(&self.text, "").trim_start().is_empty())
+                .count() as u32;
             if filled > 0 {
                 let (first, number) = (spans.len(), cells[0].0.0.saturating_add(1));
                 spans.resize(first + width, Span::default());
-                cells.iter().for_each(|((_, column), span)| spans[first + *column as usize] = *span);
-                let gap = (number - 1).saturating_sub(grid.rows.last().map_or(0, |above| above.number));
-                grid.rows.push(Row { part: 0, first: first as u32, cells: width as u32, filled, number, gap });
+                cells
+                    .iter()
+                    .for_each(|((_, column), span)| spans[first + *column as usize] = *span);
+                let gap =
+                    (number - 1).saturating_sub(grid.rows.last().map_or(0, |above| above.number));
+                grid.rows.push(Row {
+                    part: 0,
+                    first: first as u32,
+                    cells: width as u32,
+                    filled,
+                    number,
+                    gap,
+                });
             }
         }
-        Ok(Grid { file: Arc::new(self.text), parts: vec![Part { spans, own: String::new() }], ..grid })
+        Ok(Grid {
+            file: Arc::new(self.text),
+            parts: vec![Part {
+                spans,
+                own: String::new(),
+            }],
+            ..grid
+        })
     }
 }

@@ -1,8 +1,11 @@
 //! Decides a column's type and spelling from all of its cells.
 
 use polars::prelude::StringChunked;
+use polars_arrow::array::Utf8ViewArray;
+use rayon::prelude::*;
 use reins_script::spelling::{
-    DateOrder, DecimalMark, USUAL_LATEST_YEAR, means_missing, read_number,
+    DateOrder, DecimalMark, USUAL_LATEST_YEAR, YES_AND_NO, means_missing, read_date,
+    read_date_time, read_number, read_time,
 };
 use reins_script::steps::Meaning;
 use reins_script::{Spelling, Type, Value};
@@ -11,6 +14,9 @@ use utoipa::ToSchema;
 
 /// Beyond this many digits, a whole number is an identifier.
 const MOST_DIGITS: usize = 15;
+/// Beyond this many, no number type keeps them all.
+const MOST_DECIMAL_DIGITS: usize = 28;
+const BLOCK: usize = 1 << 13;
 
 /// How a column's text is to be understood.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, ToSchema)]
@@ -77,8 +83,8 @@ impl Reading {
 
     /// Like `of`, where the conventions that `known` states are settled.
     pub fn given(text: &StringChunked, known: Spelling) -> Reading {
-        let cells = || text.iter().flatten().filter(|cell| !means_missing(cell));
-        if cells().next().is_none() {
+        let cells = Cells(text);
+        if cells.all(|_| false) {
             let is_empty = text.iter().flatten().all(|cell| cell.trim().is_empty());
             return if is_empty {
                 Reading::default()
@@ -86,23 +92,18 @@ impl Reading {
                 Reading::TEXT
             };
         }
-        let is_flag = |cell: &str| {
-            ["true", "false"]
-                .iter()
-                .any(|word| word.eq_ignore_ascii_case(cell.trim()))
-        };
         let plain = |kind: Type| Reading {
             kind: Some(kind),
             ..Reading::default()
         };
-        numbers(&cells, known)
-            .or_else(|| dates(&cells, known))
+        numbers(cells, known)
+            .or_else(|| dates(cells, known))
             .or_else(|| {
-                cells()
-                    .all(|cell| plain(Type::Time).read(cell).is_some())
+                cells
+                    .all(|cell| read_time(cell).is_some())
                     .then(|| plain(Type::Time))
             })
-            .or_else(|| cells().all(is_flag).then(|| plain(Type::Boolean)))
+            .or_else(|| is_yes_or_no(cells).then(|| plain(Type::Boolean)))
             .unwrap_or(Reading::TEXT)
     }
 
@@ -125,34 +126,132 @@ impl Reading {
     }
 }
 
+/// The cells of a column, leaving out those that mean a missing value.
+#[derive(Clone, Copy)]
+struct Cells<'a>(&'a StringChunked);
+
+impl Cells<'_> {
+    /// The flags that `judge` gives the cells, joined; or `None` once it gives that for any cell.
+    /// Most guesses fail on the first cell, so the other cores join in only after one block.
+    fn survey(self, judge: impl Fn(&str) -> Option<u8> + Sync) -> Option<u8> {
+        let block = |(array, start): (&Utf8ViewArray, usize)| {
+            let mut cells =
+                (start..array.len().min(start + BLOCK)).filter_map(|row| array.get(row));
+            cells.try_fold(0, |flags, cell| {
+                judge(cell)
+                    .or_else(|| means_missing(cell).then_some(0))
+                    .map(|more| flags | more)
+            })
+        };
+        let mut blocks = self.0.downcast_iter().flat_map(|array| {
+            (0..array.len())
+                .step_by(BLOCK)
+                .map(move |start| (array, start))
+        });
+        let first = blocks.next().map_or(Some(0), block)?;
+        let rest: Vec<_> = blocks.collect();
+        if rest.is_empty() {
+            Some(first)
+        } else {
+            rest.into_par_iter()
+                .map(block)
+                .try_reduce(|| first, |a, b| Some(a | b))
+        }
+    }
+
+    fn all(self, fits: impl Fn(&str) -> bool + Sync) -> bool {
+        self.survey(|cell| fits(cell).then_some(0)).is_some()
+    }
+}
+
+/// `true` and `false` need no company. Other words count only as a pair, since `N` may be north.
+fn is_yes_or_no(cells: Cells) -> bool {
+    let side = |cell: &str, words: &[&str; 2]| {
+        words
+            .iter()
+            .position(|word| word.eq_ignore_ascii_case(cell.trim()))
+            .map(|side| 1 << side)
+    };
+    YES_AND_NO.iter().any(|words| {
+        cells
+            .survey(|cell| side(cell, words))
+            .is_some_and(|sides| sides == 0b11 || words[0] == "true")
+    })
+}
+
 /// Whether reading the cell as a number would lose something, as with `007`, `+44` or `9e42`.
 fn is_code(cell: &str) -> bool {
-    let digits = cell.trim().trim_start_matches(['-', '(']).as_bytes();
+    let digits = cell.trim().trim_start_matches(['-', '−', '(']).as_bytes();
     let exponent = digits.iter().position(|byte| matches!(byte, b'e' | b'E'));
+    let count = digits.iter().filter(|byte| byte.is_ascii_digit()).count();
     matches!(digits, [b'+', ..] | [b'0', b'0'..=b'9', ..])
-        || digits.len() > MOST_DIGITS && digits.iter().all(u8::is_ascii_digit)
+        || count
+            > if count == digits.len() {
+                MOST_DIGITS
+            } else {
+                MOST_DECIMAL_DIGITS
+            }
         || exponent.is_some_and(|at| {
             !digits.contains(&b'.') && !matches!(digits.get(at + 1), Some(b'-' | b'+'))
         })
 }
 
-fn numbers<'a, I: Iterator<Item = &'a str>>(
-    cells: &impl Fn() -> I,
-    known: Spelling,
-) -> Option<Reading> {
-    let with = |decimal_mark: Option<DecimalMark>| {
-        let widen = |kind: Type, cell: &str| {
-            Some(
-                kind.unify(
-                    read_number(cell, decimal_mark)
-                        .filter(|_| !is_code(cell))?
-                        .kind()?,
-                ),
-            )
+/// Whether a number in its standard spelling has decimals. Nearly every cell is one, and takes one pass.
+#[inline]
+fn has_decimals(cell: &[u8]) -> Option<bool> {
+    let digits = cell.strip_prefix(b"-").unwrap_or(cell);
+    let whole = digits
+        .iter()
+        .take_while(|byte| byte.is_ascii_digit())
+        .count();
+    match &digits[whole..] {
+        _ if whole == 0 || digits.len() > MOST_DIGITS || whole > 1 && digits[0] == b'0' => None,
+        [] => Some(false),
+        [b'.', decimals @ ..] => {
+            (!decimals.is_empty() && decimals.iter().all(u8::is_ascii_digit)).then_some(true)
+        }
+        _ => None,
+    }
+}
+
+/// Telephone numbers and network addresses come in groups of three too, but all of one length.
+fn is_grouped_code(cells: Cells) -> bool {
+    let length = |cell: &str| {
+        let cell = cell.trim();
+        let fits = |(at, byte): (usize, u8)| {
+            if at % 4 == 3 {
+                matches!(byte, b' ' | b'.')
+            } else {
+                byte.is_ascii_digit()
+            }
         };
-        let kind = cells().try_fold(Type::Integer, widen)?;
+        let is_address = cell.len() == 15 && cell.contains('.');
+        ((cell.len() == 11 && cell.contains(' ') || is_address)
+            && cell.bytes().enumerate().all(fits))
+        .then_some(1 + u8::from(is_address))
+    };
+    matches!(cells.survey(length), Some(1 | 2))
+}
+
+fn numbers(cells: Cells, known: Spelling) -> Option<Reading> {
+    const KINDS: [Type; 4] = [Type::Integer, Type::Decimal, Type::Float, Type::Float];
+    let with = |decimal_mark: Option<DecimalMark>| {
+        let flags = cells.survey(|cell| match has_decimals(cell.as_bytes()) {
+            Some(has_decimals) if !has_decimals || decimal_mark != Some(DecimalMark::Comma) => {
+                Some(u8::from(has_decimals))
+            }
+            _ => {
+                let kind = read_number(cell, decimal_mark)
+                    .filter(|_| !is_code(cell))?
+                    .kind()?;
+                KINDS
+                    .iter()
+                    .position(|known| *known == kind)
+                    .map(|flag| flag as u8)
+            }
+        })?;
         Some(Reading {
-            kind: Some(kind),
+            kind: Some(KINDS[usize::from(flags)]),
             spelling: Spelling {
                 decimal_mark,
                 ..Spelling::default()
@@ -170,70 +269,75 @@ fn numbers<'a, I: Iterator<Item = &'a str>>(
                 with(Some(DecimalMark::Comma)),
             ) {
                 (Some(point), Some(comma))
-                    if cells().any(|cell| point.read(cell) != comma.read(cell)) =>
+                    if !cells.all(|cell| point.read(cell) == comma.read(cell)) =>
                 {
                     Some(Reading {
                         doubt: Some(Doubt::DecimalMark),
                         ..point
                     })
                 }
-                (point, comma) => point.or(comma),
+                (point, comma) => point.or(comma).filter(|_| !is_grouped_code(cells)),
             }
         })
 }
 
-fn dates<'a, I: Iterator<Item = &'a str>>(
-    cells: &impl Fn() -> I,
-    known: Spelling,
-) -> Option<Reading> {
-    let kind = Some(if cells().next()?.contains(':') {
-        Type::DateTime
-    } else {
-        Type::Date
-    });
-    let with = |date_order: Option<DateOrder>, latest_year: Option<i32>| {
-        let fits = |kind: Option<Type>| {
-            let reading = Reading {
-                kind,
-                spelling: Spelling {
-                    decimal_mark: None,
-                    date_order,
-                    latest_year,
-                },
-                doubt: None,
-            };
-            cells()
-                .all(|cell| reading.read(cell).is_some())
-                .then_some(reading)
+fn dates(cells: Cells, known: Spelling) -> Option<Reading> {
+    const HAS_TIME: u8 = 1;
+    const NEEDS_ORDER: u8 = 2;
+    const HAS_TWO_MEANINGS: u8 = 4;
+    let with = |order: DateOrder, latest_year: Option<i32>| {
+        let spelling = |date_order| Spelling {
+            decimal_mark: None,
+            date_order: Some(date_order),
+            latest_year,
         };
-        fits(kind).or_else(|| fits(Some(Type::DateTime)))
+        let other = spelling(if order == DateOrder::DayFirst {
+            DateOrder::MonthFirst
+        } else {
+            DateOrder::DayFirst
+        });
+        let flags = cells.survey(|cell| {
+            let is_year_first = cell
+                .as_bytes()
+                .get(..4)
+                .is_some_and(|year| year.iter().all(u8::is_ascii_digit));
+            if is_year_first && cell.len() == 10 {
+                return read_date(cell, &other).map(|_| 0);
+            }
+            let moment = read_date_time(cell, &spelling(order))?;
+            let order_flag = match if is_year_first {
+                Some(moment)
+            } else {
+                read_date_time(cell, &other)
+            } {
+                None => NEEDS_ORDER,
+                Some(other) if other != moment => HAS_TWO_MEANINGS,
+                Some(_) => 0,
+            };
+            Some(order_flag | if cell.contains(':') { HAS_TIME } else { 0 })
+        })?;
+        let is_known = known.date_order == Some(order);
+        let date_order =
+            (is_known || flags & (NEEDS_ORDER | HAS_TWO_MEANINGS) != 0).then_some(order);
+        Some(Reading {
+            kind: Some(if flags & HAS_TIME == 0 {
+                Type::Date
+            } else {
+                Type::DateTime
+            }),
+            spelling: Spelling {
+                date_order,
+                ..spelling(order)
+            },
+            doubt: (!is_known && flags & !HAS_TIME == HAS_TWO_MEANINGS).then_some(Doubt::DateOrder),
+        })
     };
     let in_century = |latest_year: Option<i32>| {
-        if let Some(reading) = known
+        known
             .date_order
-            .and_then(|order| with(Some(order), latest_year))
-        {
-            return Some(reading);
-        }
-        match (
-            with(Some(DateOrder::DayFirst), latest_year),
-            with(Some(DateOrder::MonthFirst), latest_year),
-        ) {
-            (Some(day), Some(month)) if cells().any(|cell| day.read(cell) != month.read(cell)) => {
-                Some(Reading {
-                    doubt: Some(Doubt::DateOrder),
-                    ..day
-                })
-            }
-            (Some(day), Some(_)) => Some(Reading {
-                spelling: Spelling {
-                    date_order: None,
-                    ..day.spelling
-                },
-                ..day
-            }),
-            (day, month) => day.or(month),
-        }
+            .into_iter()
+            .chain([DateOrder::DayFirst, DateOrder::MonthFirst])
+            .find_map(|order| with(order, latest_year))
     };
     in_century(known.latest_year).or_else(|| {
         let reading = in_century(Some(USUAL_LATEST_YEAR))?;

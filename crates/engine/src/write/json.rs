@@ -38,6 +38,9 @@ fn value(value: &Value, bytes: &mut Vec<u8>) -> io::Result<()> {
     match value {
         Value::Blank => bytes.write_all(b"null"),
         Value::Text(text) => Ok(serde_json::to_writer(bytes, text.as_str())?),
+        Value::Float(number) if number.fract() == 0.0 && number.abs() < 1e15 => {
+            write!(bytes, "{number}")
+        }
         Value::Float(number) => Ok(serde_json::to_writer(bytes, number)?),
         Value::Decimal(number) => write!(bytes, "{}", number.normalize()),
         Value::Integer(_) | Value::Boolean(_) => write!(bytes, "{value}"),

@@ -171,11 +171,12 @@ fn tolerant(to: &Lowering<'_>, formula: &Formula) -> Result<Formula, Problem> {
 
 /// Text that is compared with a date is compared as a date, not by its letters.
 fn dated(to: &Lowering<'_>, formula: &Formula) -> Formula {
-    let Formula::Call(function, arguments) = formula else { return formula.clone() };
-    let is_date = |argument: &Formula| {
-        matches!(argument, Formula::Value(value) if read_date(&value.as_text(), &Spelling::default()).is_some())
+    let Formula::Call(function, arguments) = formula else {
+        return formula.clone();
     };
-    let compares_dates = ["<", "<=", ">", ">=", "BETWEEN"].contains(&function.name) && arguments.iter().any(is_date);
+    let is_date = |argument: &Formula| matches!(argument, Formula::Value(value) if read_date(&value.as_text(), &Spelling::default()).is_some());
+    let compares_dates =
+        ["<", "<=", ">", ">=", "BETWEEN"].contains(&function.name) && arguments.iter().any(is_date);
     let read = |argument: &Formula| match argument {
         Formula::Column(name) if compares_dates && to.schema.kind(name) == Some(Type::Text) => {
             argument.clone().then("DATEVALUE", [])

@@ -18,6 +18,22 @@ pub const MONTHS: [&str; 12] = [
     "November",
     "December",
 ];
+/// German, French, Spanish, Italian, Portuguese and Dutch, where they are not the start of the English.
+const OTHER_MONTHS: [&str; 12] = [
+    "jänner janvier janv enero ene gennaio gen janeiro januari",
+    "février févr fév febrero febbraio fevereiro fev februari",
+    "märz mär mrz mars marzo março maart mrt",
+    "avril avr abril abr aprile",
+    "mai mayo maggio mag maio mei",
+    "juni juin junio giugno giu junho",
+    "juli juillet juil julio luglio lug julho",
+    "août agosto ago augustus",
+    "septembre septiembre settembre set setembro",
+    "oktober okt octobre octubre ottobre ott outubro out",
+    "novembre noviembre novembro",
+    "dezember dez décembre déc diciembre dic dicembre dezembro",
+];
+const UTC: [&str; 4] = ["Z", "UTC", "GMT", "+00:00"];
 pub const WEEKDAYS: [&str; 7] = [
     "Monday",
     "Tuesday",
@@ -46,29 +62,70 @@ pub(super) fn full_year(digits: &str, latest: Option<i32>) -> Option<i32> {
     }
 }
 
+#[inline]
+fn digits(bytes: &[u8]) -> Option<u32> {
+    let add = |sum: u32, byte: &u8| {
+        byte.is_ascii_digit()
+            .then(|| sum * 10 + u32::from(byte - b'0'))
+    };
+    (1..=9)
+        .contains(&bytes.len())
+        .then(|| bytes.iter().try_fold(0, add))
+        .flatten()
+}
+
 fn day_number(word: &str) -> Option<u32> {
-    let digits = word.trim_end_matches(char::is_alphabetic);
-    let ending = word[digits.len()..].to_ascii_lowercase();
-    let fits = digits.len() <= 2 && ["", "st", "nd", "rd", "th"].contains(&ending.as_str());
-    digits.parse().ok().filter(|_| fits)
+    let (number, ending) =
+        word.split_at(word.bytes().take(2).take_while(u8::is_ascii_digit).count());
+    digits(number.as_bytes()).filter(|_| {
+        ["", "st", "nd", "rd", "th", "er"]
+            .iter()
+            .any(|known| known.eq_ignore_ascii_case(ending))
+    })
+}
+
+fn month_name(word: &str) -> Option<u32> {
+    if word.as_bytes()[0].is_ascii_digit() {
+        return None;
+    }
+    let foreign = || {
+        Some(word.to_lowercase()).and_then(|word| {
+            OTHER_MONTHS
+                .iter()
+                .position(|names| names.split(' ').any(|name| name == word))
+        })
+    };
+    named(word, &MONTHS)
+        .or_else(foreign)
+        .map(|index| index as u32 + 1)
 }
 
 /// A date without a time. With no order given, `03/04/2024` is not read, and `25/04/2024` is.
 pub fn read_date(text: &str, spelling: &Spelling) -> Option<NaiveDate> {
-    if let [_, _, _, _, b'-', _, _, b'-', _, _] = text.as_bytes()
-        && let (Ok(year), Ok(month), Ok(day)) =
-            (text[..4].parse(), text[5..7].parse(), text[8..].parse())
+    let bytes = text.as_bytes();
+    if let [_, _, _, _, b'-', _, _, b'-', _, _] = bytes
+        && let (Some(year), Some(month), Some(day)) = (
+            digits(&bytes[..4]),
+            digits(&bytes[5..7]),
+            digits(&bytes[8..]),
+        )
     {
-        return NaiveDate::from_ymd_opt(year, month, day);
+        return NaiveDate::from_ymd_opt(year as i32, month, day);
     }
+    let is_filler = |word: &str| {
+        word.len() >= 2
+            && !word.as_bytes()[0].is_ascii_digit()
+            && (matches!(word, "of" | "de") || named(word, &WEEKDAYS).is_some())
+    };
     let mut words = text
-        .split(|c: char| c.is_whitespace() || matches!(c, '-' | '/' | '.' | ','))
-        .filter(|word| !word.is_empty() && *word != "of" && named(word, &WEEKDAYS).is_none());
+        .split(|c: char| {
+            c.is_whitespace() || matches!(c, '-' | '/' | '.' | ',' | '年' | '月' | '日')
+        })
+        .filter(|word| !word.is_empty() && !is_filler(word));
     let (a, b, c) = (words.next()?, words.next()?, words.next()?);
     if words.next().is_some() {
         return None;
     }
-    let month_name = |word: &str| named(word, &MONTHS).map(|index| index as u32 + 1);
     let build = |year: &str, month: Option<u32>, day: &str| {
         NaiveDate::from_ymd_opt(
             full_year(year, spelling.latest_year)?,
@@ -94,6 +151,13 @@ pub fn read_date(text: &str, spelling: &Spelling) -> Option<NaiveDate> {
 /// `9:05`, `09:05:30.5`, `9:05 pm` or `9pm`.
 pub fn read_time(text: &str) -> Option<NaiveTime> {
     let text = text.trim();
+    if let bytes @ [_, _, b':', _, _, b':', _, _] = text.as_bytes() {
+        return NaiveTime::from_hms_opt(
+            digits(&bytes[..2])?,
+            digits(&bytes[3..5])?,
+            digits(&bytes[6..])?,
+        );
+    }
     let clock = text.trim_end_matches(|c: char| !c.is_ascii_digit());
     let afternoon = match text[clock.len()..].trim().to_ascii_lowercase().as_str() {
         "" if clock.contains(':') => None,
@@ -132,14 +196,18 @@ pub fn read_time(text: &str) -> Option<NaiveTime> {
     )
 }
 
-/// A date with a time, or with none for midnight. `Z` is the only time zone that loses nothing.
+/// A date with a time, or with none for midnight. UTC is the only time zone that loses nothing.
 pub fn read_date_time(text: &str, spelling: &Spelling) -> Option<NaiveDateTime> {
     let text = text.trim();
     let Some(colon) = text.find(':') else {
         return Some(read_date(text, spelling)?.and_time(NaiveTime::MIN));
     };
     let day = text[..colon].trim_end_matches(|c: char| c.is_ascii_digit());
-    let time = read_time(text[day.len()..].trim_end_matches('Z'))?;
+    let time = read_time(
+        UTC.iter()
+            .find_map(|zone| text[day.len()..].strip_suffix(zone))
+            .unwrap_or(&text[day.len()..]),
+    )?;
     Some(
         read_date(
             day.trim_end_matches(['T', ' ', ','])

@@ -46,8 +46,17 @@ pub const USUAL_LATEST_YEAR: i32 = 2049;
 const MISSING: &[&str] = &[
     "n/a", "na", "#n/a", "n.a.", "null", "nan", "none", "nil", "-", "--", "–", "—", ".",
 ];
-const YES: &[&str] = &["true", "yes", "y", "t", "1"];
-const NO: &[&str] = &["false", "no", "n", "f", "0"];
+/// The pairs of words that make a column one of yes-or-no values.
+pub const YES_AND_NO: &[[&str; 2]] = &[
+    ["true", "false"],
+    ["yes", "no"],
+    ["y", "n"],
+    ["wahr", "falsch"],
+    ["vrai", "faux"],
+    ["verdadero", "falso"],
+];
+/// Pairs that mean yes and no only in a column that is said to hold such values.
+const ALSO_YES_AND_NO: &[[&str; 2]] = &[["t", "f"], ["1", "0"], ["ja", "nein"], ["oui", "non"]];
 
 fn is_among(text: &str, words: &[&str]) -> bool {
     words.iter().any(|word| word.eq_ignore_ascii_case(text))
@@ -61,7 +70,11 @@ pub fn means_missing(text: &str) -> bool {
 
 pub fn read_boolean(text: &str) -> Option<bool> {
     let text = text.trim();
-    (is_among(text, YES) || is_among(text, NO)).then(|| is_among(text, YES))
+    let pair = YES_AND_NO
+        .iter()
+        .chain(ALSO_YES_AND_NO)
+        .find(|pair| is_among(text, *pair))?;
+    Some(pair[0].eq_ignore_ascii_case(text))
 }
 
 impl Spelling {

@@ -36,8 +36,16 @@ struct Idea {
 
 /// The repairs that make one of the findings pass and break no other. Those that lose nothing come
 /// first. `go_on` is asked between tries.
-pub fn repairs(history: &History, findings: &[Finding], index: usize, go_on: &dyn Fn() -> bool) -> Vec<Repair> {
-    let Some(finding) = findings.get(index).filter(|finding| finding.status.is_broken()) else {
+pub fn repairs(
+    history: &History,
+    findings: &[Finding],
+    index: usize,
+    go_on: &dyn Fn() -> bool,
+) -> Vec<Repair> {
+    let Some(finding) = findings
+        .get(index)
+        .filter(|finding| finding.status.is_broken())
+    else {
         return Vec::new();
     };
     let root = finding.cause.map_or(finding, |cause| &findings[cause]);
@@ -48,64 +56,141 @@ pub fn repairs(history: &History, findings: &[Finding], index: usize, go_on: &dy
         .take(MOST_TRIES);
     let mut found: Vec<(Repair, Table)> = Vec::new();
     for idea in ideas.take_while(|_| go_on()) {
-        let script = Script { steps: idea.steps, ..history.script.clone() };
-        let mut watch = |_| if go_on() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) };
-        let Ok(run) = run_watched(&script, history.start, &mut watch) else { continue };
+        let script = Script {
+            steps: idea.steps,
+            ..history.script.clone()
+        };
+        let mut watch = |_| {
+            if go_on() {
+                ControlFlow::Continue(())
+            } else {
+                ControlFlow::Break(())
+            }
+        };
+        let Ok(run) = run_watched(&script, history.start, &mut watch) else {
+            continue;
+        };
         let mut repair = weigh(history, idea.text, script, &run);
         if idea.clamps {
             repair.loss = Some("changes values to make them fit".to_owned());
         }
-        let result = run.final_table().map(|(_, table)| table.clone()).unwrap_or_default();
-        if repair.mends(findings, finding) && !found.iter().any(|(_, known)| is_same(known, &result)) {
+        let result = run
+            .final_table()
+            .map(|(_, table)| table.clone())
+            .unwrap_or_default();
+        if repair.mends(findings, finding)
+            && !found.iter().any(|(_, known)| is_same(known, &result))
+        {
             found.push((repair, result));
         }
     }
-    let still_broken = |repair: &Repair| repair.findings.iter().filter(|finding| finding.status.is_broken()).count();
-    let ranked = found.into_iter().map(|(repair, _)| repair).sorted_by_key(|repair| (repair.loss.is_some(), still_broken(repair)));
+    let still_broken = |repair: &Repair| {
+        repair
+            .findings
+            .iter()
+            .filter(|finding| finding.status.is_broken())
+            .count()
+    };
+    let ranked = found
+        .into_iter()
+        .map(|(repair, _)| repair)
+        .sorted_by_key(|repair| (repair.loss.is_some(), still_broken(repair)));
     ranked.take(MOST_OFFERED).collect()
 }
 
 /// Another script for the same tables as a repair: held to the old checks, with its losses counted.
 pub fn weigh(history: &History, text: String, script: Script, run: &Run) -> Repair {
-    let script = Script { checks: history.script.checks.clone(), ..script };
-    Repair { text, loss: loss(history.run, run), findings: examine(&script, history.start, run, None), script }
+    let script = Script {
+        checks: history.script.checks.clone(),
+        ..script
+    };
+    Repair {
+        text,
+        loss: loss(history.run, run),
+        findings: examine(&script, history.start, run, None),
+        script,
+    }
 }
 
 impl Repair {
     fn status_of(&self, finding: &Finding) -> Option<Status> {
-        self.findings.iter().find(|now| now.check.is_like(&finding.check)).map(|now| now.status)
+        self.findings
+            .iter()
+            .find(|now| now.check.is_like(&finding.check))
+            .map(|now| now.status)
     }
 
     /// Whether the finding passes now, and no check that passed before has stopped passing.
     pub fn mends(&self, before: &[Finding], finding: &Finding) -> bool {
-        let passes = |finding: &Finding| self.status_of(finding).is_none_or(|status| status == Status::Pass);
-        let is_judged = |finding: &Finding| matches!(finding.check.rule, reins_script::check::Rule::Judged { .. });
-        let mut passed = before.iter().filter(|other| other.status == Status::Pass && !is_judged(other));
+        let passes = |finding: &Finding| {
+            self.status_of(finding)
+                .is_none_or(|status| status == Status::Pass)
+        };
+        let is_judged = |finding: &Finding| {
+            matches!(finding.check.rule, reins_script::check::Rule::Judged { .. })
+        };
+        let mut passed = before
+            .iter()
+            .filter(|other| other.status == Status::Pass && !is_judged(other));
         passes(finding) && passed.all(passes)
     }
 }
 
 fn is_same(a: &Table, b: &Table) -> bool {
-    let same = |(a, b): (&crate::Column, &crate::Column)| a.name() == b.name() && a.text().iter().eq(b.text().iter());
+    let same = |(a, b): (&crate::Column, &crate::Column)| {
+        a.name() == b.name() && a.text().iter().eq(b.text().iter())
+    };
     a.width() == b.width() && a.columns().iter().zip(b.columns()).all(same)
 }
 
 fn loss(before: &Run, after: &Run) -> Option<String> {
-    let effects = |run: &'_ Run| run.steps.iter().flat_map(|step| step.effects.clone()).collect_vec();
-    let removed = |run: &Run| -> usize {
-        effects(run).iter().filter(|effect| !effect.reshaped).map(|effect| effect.rows_in.saturating_sub(effect.rows_out)).sum()
+    let effects = |run: &'_ Run| {
+        run.steps
+            .iter()
+            .flat_map(|step| step.effects.clone())
+            .collect_vec()
     };
-    let blanked = |run: &Run| -> usize { effects(run).iter().map(|effect| effect.became_missing).sum() };
+    let removed = |run: &Run| -> usize {
+        effects(run)
+            .iter()
+            .filter(|effect| !effect.reshaped)
+            .map(|effect| effect.rows_in.saturating_sub(effect.rows_out))
+            .sum()
+    };
+    let blanked = |run: &Run| -> usize {
+        effects(run)
+            .iter()
+            .map(|effect| effect.became_missing)
+            .sum()
+    };
     // Matches that a join no longer takes are lost as well.
     let added = |run: &Run| -> usize {
-        effects(run).iter().filter(|effect| effect.multiplied > 0).map(|effect| effect.rows_out.saturating_sub(effect.rows_in)).sum()
+        effects(run)
+            .iter()
+            .filter(|effect| effect.multiplied > 0)
+            .map(|effect| effect.rows_out.saturating_sub(effect.rows_in))
+            .sum()
     };
     let losses = [
-        ("removes", removed(after).saturating_sub(removed(before)), "row"),
-        ("blanks", blanked(after).saturating_sub(blanked(before)), "cell"),
-        ("leaves out", added(before).saturating_sub(added(after)), "matching row"),
+        (
+            "removes",
+            removed(after).saturating_sub(removed(before)),
+            "row",
+        ),
+        (
+            "blanks",
+            blanked(after).saturating_sub(blanked(before)),
+            "cell",
+        ),
+        (
+            "leaves out",
+            added(before).saturating_sub(added(after)),
+            "matching row",
+        ),
     ];
     let losses = losses.iter().filter(|(_, count, _)| *count > 0);
-    let losses = losses.map(|(verb, count, noun)| format!("{verb} {}", counted(*count, noun))).collect_vec();
+    let losses = losses
+        .map(|(verb, count, noun)| format!("{verb} {}", counted(*count, noun)))
+        .collect_vec();
     (!losses.is_empty()).then(|| listed(losses))
 }

@@ -13,7 +13,9 @@ use serde_json::value::RawValue;
 
 use super::found::{excerpt, numbered};
 use super::sheet::Sheet;
-use super::{FileFormat, Found, LineRole, Notice, RawLine, Request, bad_file, empty, layout, limits};
+use super::{
+    FileFormat, Found, LineRole, Notice, RawLine, Request, bad_file, empty, layout, limits,
+};
 use flatten::Record;
 
 /// How deep in a document its records are looked for.
@@ -26,23 +28,50 @@ pub fn is_json(text: &str, request: &Request) -> bool {
     let text = text.trim_start_matches('\u{feff}').trim_start();
     let is_whole = || {
         let mut values = serde_json::Deserializer::from_str(text).into_iter::<&RawValue>();
-        values.next().is_some_and(|first| first.is_ok()) && text[values.byte_offset()..].trim_start().chars().next().is_none_or(|next| "{[".contains(next))
+        values.next().is_some_and(|first| first.is_ok())
+            && text[values.byte_offset()..]
+                .trim_start()
+                .chars()
+                .next()
+                .is_none_or(|next| "{[".contains(next))
     };
-    request.has_extension(LINES) || request.has_extension(DOCUMENTS) || request.options.delimiter.is_none() && text.starts_with(['{', '[']) && is_whole()
+    request.has_extension(LINES)
+        || request.has_extension(DOCUMENTS)
+        || request.options.delimiter.is_none() && text.starts_with(['{', '[']) && is_whole()
 }
 
 pub fn tables(text: &str, request: &Request) -> Result<Vec<Found>, Problem> {
     let text = text.trim_start_matches('\u{feff}');
-    let values: Result<Vec<&RawValue>, _> = serde_json::Deserializer::from_str(text).into_iter().collect();
-    let is_lines = || request.has_extension(LINES) || text.trim_start().lines().next().is_some_and(|line| serde_json::from_str::<&RawValue>(line).is_ok());
+    let values: Result<Vec<&RawValue>, _> = serde_json::Deserializer::from_str(text)
+        .into_iter()
+        .collect();
+    let is_lines = || {
+        request.has_extension(LINES)
+            || text
+                .trim_start()
+                .lines()
+                .next()
+                .is_some_and(|line| serde_json::from_str::<&RawValue>(line).is_ok())
+    };
     let mut tables = match values.as_deref() {
         Ok([]) => vec![empty(request, FileFormat::Json)],
-        Ok([root]) if !(request.has_extension(LINES) && node::is_object(root)) => document(root, request)?,
+        Ok([root]) if !(request.has_extension(LINES) && node::is_object(root)) => {
+            document(root, request)?
+        }
         Ok(values) => vec![list(values, request)?],
         Err(_) if is_lines() => vec![broken_lines(text, request)?],
         Err(error) => return Err(bad_file(format!("It is not valid JSON: {error}."))),
     };
-    let lines = text.lines().take(40).zip(1..).map(|(line, number)| RawLine { number, text: excerpt(line, 400), role: LineRole::Data }).collect_vec();
+    let lines = text
+        .lines()
+        .take(40)
+        .zip(1..)
+        .map(|(line, number)| RawLine {
+            number,
+            text: excerpt(line, 400),
+            role: LineRole::Data,
+        })
+        .collect_vec();
     for found in &mut tables {
         (found.source.format, found.source.lines) = (FileFormat::Json, lines.clone());
     }
@@ -50,31 +79,75 @@ pub fn tables(text: &str, request: &Request) -> Result<Vec<Found>, Problem> {
 }
 
 fn broken_lines(text: &str, request: &Request) -> Result<Found, Problem> {
-    let lines = (1..).zip(text.split('\n')).filter(|(_, line)| !line.trim().is_empty()).collect_vec();
-    let parsed: Vec<_> = lines.par_iter().map(|(number, line)| serde_json::from_str::<&RawValue>(line).map_err(|_| (*number, *line))).collect();
+    let lines = (1..)
+        .zip(text.split('\n'))
+        .filter(|(_, line)| !line.trim().is_empty())
+        .collect_vec();
+    let parsed: Vec<_> = lines
+        .par_iter()
+        .map(|(number, line)| serde_json::from_str::<&RawValue>(line).map_err(|_| (*number, *line)))
+        .collect();
     let (values, broken): (Vec<_>, Vec<_>) = parsed.into_iter().partition_result();
     let place = numbered("line", broken.iter().map(|(number, _)| *number));
-    let first = broken.first().map(|(_, line)| excerpt(line.trim(), 80)).unwrap_or_default();
+    let first = broken
+        .first()
+        .map(|(_, line)| excerpt(line.trim(), 80))
+        .unwrap_or_default();
     if !request.options.skip_broken || values.is_empty() {
-        let remedy = if values.is_empty() { "" } else { " To read the other lines, pass --skip-broken." };
-        return Err(bad_file(format!("{} cannot be read as JSON: “{first}”.{remedy}", capitalised(&place))));
+        let remedy = if values.is_empty() {
+            ""
+        } else {
+            " To read the other lines, pass --skip-broken."
+        };
+        return Err(bad_file(format!(
+            "{} cannot be read as JSON: “{first}”.{remedy}",
+            capitalised(&place)
+        )));
     }
     let mut found = list(&values, request)?;
-    found.notices.insert(0, Notice::new(format!("Left out {place}, which cannot be read as JSON: “{first}”.")));
+    found.notices.insert(
+        0,
+        Notice::new(format!(
+            "Left out {place}, which cannot be read as JSON: “{first}”."
+        )),
+    );
     Ok(found)
 }
 
 /// A list of records, or of rows that are lists themselves.
 fn list(items: &[&RawValue], request: &Request) -> Result<Found, Problem> {
     if items.is_empty() || !items.iter().all(|item| node::is_list(item)) {
-        return flatten::table(&items.iter().map(|item| (None, *item)).collect_vec(), request);
+        return flatten::table(
+            &items.iter().map(|item| (None, *item)).collect_vec(),
+            request,
+        );
     }
     let mut sheet = Sheet::default();
     for (row, item) in (0..).zip(items) {
-        (0..).zip(node::items(item).unwrap_or_default()).try_for_each(|(column, value)| sheet.add((row, column), |text| text.push_str(&node::cell(value))))?;
+        (0..)
+            .zip(node::items(item).unwrap_or_default())
+            .try_for_each(|(column, value)| {
+                sheet.add((row, column), |text| text.push_str(&node::cell(value)))
+            })?;
     }
-    let (grid, options) = (sheet.into_grid()?, request.options.with(|options| (options.one_table, options.keep_notes) = (true, true)));
-    Ok(if grid.rows.is_empty() { empty(request, FileFormat::Json) } else { layout::tables(&grid, &Request { options: &options, ..*request })?.swap_remove(0) })
+    let (grid, options) = (
+        sheet.into_grid()?,
+        request
+            .options
+            .with(|options| (options.one_table, options.keep_notes) = (true, true)),
+    );
+    Ok(if grid.rows.is_empty() {
+        empty(request, FileFormat::Json)
+    } else {
+        layout::tables(
+            &grid,
+            &Request {
+                options: &options,
+                ..*request
+            },
+        )?
+        .swap_remove(0)
+    })
 }
 
 fn document(root: &RawValue, request: &Request) -> Result<Vec<Found>, Problem> {
@@ -87,8 +160,14 @@ fn document(root: &RawValue, request: &Request) -> Result<Vec<Found>, Problem> {
     match request.options.records.as_deref() {
         Some(".") => return Ok(vec![flatten::table(&[(None, root)], request)?]),
         Some(wanted) if !lists.iter().any(|(path, _)| path == wanted) => {
-            let known = if lists.is_empty() { "It has none".to_owned() } else { format!("It has {}", listed(lists.iter().map(|(path, _)| path))) };
-            return Err(bad_file(format!("It has no list of records at {wanted}. {known}.")));
+            let known = if lists.is_empty() {
+                "It has none".to_owned()
+            } else {
+                format!("It has {}", listed(lists.iter().map(|(path, _)| path)))
+            };
+            return Err(bad_file(format!(
+                "It has no list of records at {wanted}. {known}."
+            )));
         }
         Some(wanted) => lists.retain(|(path, _)| path == wanted),
         None => {}
@@ -96,16 +175,46 @@ fn document(root: &RawValue, request: &Request) -> Result<Vec<Found>, Problem> {
     let members = node::members(root).unwrap_or_default();
     let is_keyed = request.options.records.is_none() && is_keyed(&members);
     if lists.is_empty() || is_keyed {
-        let records: Vec<Record> = if is_keyed { members.into_iter().map(|(key, value)| (Some(key), value)).collect() } else { vec![(None, root)] };
-        return Ok(vec![columns(root, request)?.map_or_else(|| flatten::table(&records, request), Ok)?]);
+        let records: Vec<Record> = if is_keyed {
+            members
+                .into_iter()
+                .map(|(key, value)| (Some(key), value))
+                .collect()
+        } else {
+            vec![(None, root)]
+        };
+        return Ok(vec![
+            columns(root, request)?.map_or_else(|| flatten::table(&records, request), Ok)?,
+        ]);
     }
     limits::allow_tables(lists.len())?;
     let table = |(path, items): &(String, Vec<&RawValue>)| {
-        let options = request.options.with(|options| options.records = options.records.take().or((lists.len() > 1).then(|| path.clone())));
-        let mut found = list(items, &Request { name: if lists.len() > 1 { path } else { request.name }, options: &options, ..*request })?;
+        let options = request.options.with(|options| {
+            options.records = options
+                .records
+                .take()
+                .or((lists.len() > 1).then(|| path.clone()))
+        });
+        let mut found = list(
+            items,
+            &Request {
+                name: if lists.len() > 1 { path } else { request.name },
+                options: &options,
+                ..*request
+            },
+        )?;
         if !others.is_empty() {
-            let notice = Notice::new(format!("Read the records under {path}, and set aside {}.", listed(&others)));
-            found.notices.insert(0, notice.offering("Read the whole file as one record", options.with(|options| options.records = Some(".".into()))));
+            let notice = Notice::new(format!(
+                "Read the records under {path}, and set aside {}.",
+                listed(&others)
+            ));
+            found.notices.insert(
+                0,
+                notice.offering(
+                    "Read the whole file as one record",
+                    options.with(|options| options.records = Some(".".into())),
+                ),
+            );
         }
         Ok(found)
     };
@@ -113,14 +222,34 @@ fn document(root: &RawValue, request: &Request) -> Result<Vec<Found>, Problem> {
 }
 
 /// Sorts the paths of a document into its lists of records, and the rest.
-fn explore<'a>(value: &'a RawValue, path: String, depth: usize, lists: &mut Vec<(String, Vec<&'a RawValue>)>, others: &mut Vec<String>) {
-    let is_records = |items: &Vec<&RawValue>| items.first().is_some_and(|first| node::is_object(first) || node::is_list(first));
+fn explore<'a>(
+    value: &'a RawValue,
+    path: String,
+    depth: usize,
+    lists: &mut Vec<(String, Vec<&'a RawValue>)>,
+    others: &mut Vec<String>,
+) {
+    let is_records = |items: &Vec<&RawValue>| {
+        items
+            .first()
+            .is_some_and(|first| node::is_object(first) || node::is_list(first))
+    };
     if let Some(items) = node::items(value).filter(is_records) {
         lists.push((path, items));
     } else if let Some(members) = node::members(value).filter(|_| depth < DEEPEST) {
         let (known_lists, known_others) = (lists.len(), others.len());
         for (key, value) in members {
-            explore(value, if depth == 0 { key.into_owned() } else { format!("{path}.{key}") }, depth + 1, lists, others);
+            explore(
+                value,
+                if depth == 0 {
+                    key.into_owned()
+                } else {
+                    format!("{path}.{key}")
+                },
+                depth + 1,
+                lists,
+                others,
+            );
         }
         if lists.len() == known_lists {
             others.splice(known_others.., [path]);
@@ -132,19 +261,46 @@ fn explore<'a>(value: &'a RawValue, path: String, depth: usize, lists: &mut Vec<
 
 /// Whether an object holds like records, each under its own key.
 fn is_keyed(members: &node::Members) -> bool {
-    let keys = |(_, value): &(_, &RawValue)| node::members(value).map(|members| members.into_iter().map(|(key, _)| key.into_owned()).collect_vec()).unwrap_or_default();
-    matches!(members.as_slice(), [a, b, ..] if keys(a).iter().take(100).any(|key| keys(b).contains(key))) && members.iter().all(|(_, value)| node::is_object(value))
+    let keys = |(_, value): &(_, &RawValue)| {
+        node::members(value)
+            .map(|members| {
+                members
+                    .into_iter()
+                    .map(|(key, _)| key.into_owned())
+                    .collect_vec()
+            })
+            .unwrap_or_default()
+    };
+    matches!(members.as_slice(), [a, b, ..] if keys(a).iter().take(100).any(|key| keys(b).contains(key)))
+        && members.iter().all(|(_, value)| node::is_object(value))
 }
 
 /// An object of equally long lists of values is a table by columns.
 fn columns(root: &RawValue, request: &Request) -> Result<Option<Found>, Problem> {
     let members = node::members(root).unwrap_or_default();
-    let lists: Option<Vec<_>> = members.iter().map(|(_, value)| node::items(value)).collect();
-    let Some(lists) = lists.filter(|lists| !lists.is_empty() && lists.iter().map(Vec::len).all_equal()) else {
+    let lists: Option<Vec<_>> = members
+        .iter()
+        .map(|(_, value)| node::items(value))
+        .collect();
+    let Some(lists) =
+        lists.filter(|lists| !lists.is_empty() && lists.iter().map(Vec::len).all_equal())
+    else {
         return Ok(None);
     };
     limits::allow_shape(1, lists.len(), 0)?;
-    let (names, renamed) = layout::names::distinct(&members.iter().map(|(key, _)| key.to_string()).collect_vec());
-    let columns = names.iter().zip(lists).map(|(name, items)| crate::Column::from_cells(name, items.into_iter().map(node::cell)));
-    Ok(Some(Found { notices: renamed.into_iter().collect(), ..Found::new(request.name, crate::Table::new(columns.collect()), request.options, FileFormat::Json) }))
+    let (names, renamed) =
+        layout::names::distinct(&members.iter().map(|(key, _)| key.to_string()).collect_vec());
+    let columns = names
+        .iter()
+        .zip(lists)
+        .map(|(name, items)| crate::Column::from_cells(name, items.into_iter().map(node::cell)));
+    Ok(Some(Found {
+        notices: renamed.into_iter().collect(),
+        ..Found::new(
+            request.name,
+            crate::Table::new(columns.collect()),
+            request.options,
+            FileFormat::Json,
+        )
+    }))
 }

@@ -22,7 +22,9 @@ impl<'a> Visitor<'a> for InOrder {
     }
 
     fn visit_map<M: MapAccess<'a>>(self, mut map: M) -> Result<Members<'a>, M::Error> {
-        std::iter::from_fn(|| map.next_entry::<Text, _>().transpose()).map(|entry| entry.map(|(key, value)| (key.0, value))).collect()
+        std::iter::from_fn(|| map.next_entry::<Text, _>().transpose())
+            .map(|entry| entry.map(|(key, value)| (key.0, value)))
+            .collect()
     }
 }
 
@@ -36,11 +38,19 @@ pub fn is_list(value: &RawValue) -> bool {
 
 /// An object's members in order, repeated keys included.
 pub fn members(value: &RawValue) -> Option<Members<'_>> {
-    is_object(value).then(|| serde_json::Deserializer::from_str(value.get()).deserialize_map(InOrder).ok()).flatten()
+    is_object(value)
+        .then(|| {
+            serde_json::Deserializer::from_str(value.get())
+                .deserialize_map(InOrder)
+                .ok()
+        })
+        .flatten()
 }
 
 pub fn items(value: &RawValue) -> Option<Vec<&RawValue>> {
-    is_list(value).then(|| serde_json::from_str(value.get()).ok()).flatten()
+    is_list(value)
+        .then(|| serde_json::from_str(value.get()).ok())
+        .flatten()
 }
 
 /// The value as a cell. A list or an object stays JSON, on one line.
@@ -48,10 +58,13 @@ pub fn cell(value: &RawValue) -> Cow<'_, str> {
     let json = value.get();
     match json.as_bytes()[0] {
         b'n' => Cow::Borrowed(""),
-        b'"' => serde_json::from_str::<Text>(json).map_or(Cow::Borrowed(&json[1..json.len() - 1]), |text| text.0),
+        b'"' => serde_json::from_str::<Text>(json)
+            .map_or(Cow::Borrowed(&json[1..json.len() - 1]), |text| text.0),
         b'[' | b'{' => Cow::Owned(compact(json)),
         // A column would take 1e5 for a code.
-        b'-' | b'0'..=b'9' if json.contains(['e', 'E']) && !json[1..].contains(['+', '-']) => Cow::Owned(json.replace(['e', 'E'], "e+")),
+        b'-' | b'0'..=b'9' if json.contains(['e', 'E']) && !json[1..].contains(['+', '-']) => {
+            Cow::Owned(json.replace(['e', 'E'], "e+"))
+        }
         _ => Cow::Borrowed(json),
     }
 }

@@ -61,8 +61,10 @@ impl<'a> Block<'a> {
 
     /// These columns, without the rows that are empty in them.
     pub fn narrowed(&self, columns: Range<usize>) -> Block<'a> {
-        let reach = |row: u32| columns.start..columns.end.min(self.grid.rows[row as usize].cells as usize);
-        let is_used = |row: &u32| reach(*row).any(|column| !self.grid.cell(*row, column).trim().is_empty());
+        let reach =
+            |row: u32| columns.start..columns.end.min(self.grid.rows[row as usize].cells as usize);
+        let is_used =
+            |row: &u32| reach(*row).any(|column| !self.grid.cell(*row, column).trim().is_empty());
         Block {
             grid: self.grid,
             rows: self.rows.iter().copied().filter(is_used).collect(),
@@ -144,10 +146,15 @@ impl<'a> Block<'a> {
     }
 
     /// Those of `columns` that are empty in all these rows of the grid.
-    pub fn empty_columns(&self, mut columns: Vec<usize>, rows: impl Iterator<Item = u32>) -> Vec<usize> {
+    pub fn empty_columns(
+        &self,
+        mut columns: Vec<usize>,
+        rows: impl Iterator<Item = u32>,
+    ) -> Vec<usize> {
         for row in rows {
             let is_empty = |column: &usize| self.grid.cell(row, *column).trim().is_empty();
-            let reach = columns.partition_point(|column| *column < self.grid.rows[row as usize].cells as usize);
+            let reach = columns
+                .partition_point(|column| *column < self.grid.rows[row as usize].cells as usize);
             if columns.is_empty() {
                 break;
             } else if !columns[..reach].iter().all(is_empty) {

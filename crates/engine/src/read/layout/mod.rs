@@ -295,10 +295,23 @@ impl Account<'_> {
     /// The columns that have a name or a value.
     fn used_columns(&mut self, typed: &[String], rows: &[u32], width: usize) -> Vec<usize> {
         let block = self.block;
-        let is_kept = |column: usize| self.options.keep_empty_columns && (column < width || block.grid.is_sheet());
-        let unnamed = block.columns.clone().zip(typed).filter(|(column, name)| name.trim().is_empty() && !is_kept(*column));
-        let empty = block.empty_columns(unnamed.map(|(column, _)| column).collect(), rows.iter().copied().filter(|row| *row != BLANK_ROW));
-        let used = block.columns.clone().filter(|column| empty.binary_search(column).is_err()).collect_vec();
+        let is_kept = |column: usize| {
+            self.options.keep_empty_columns && (column < width || block.grid.is_sheet())
+        };
+        let unnamed = block
+            .columns
+            .clone()
+            .zip(typed)
+            .filter(|(column, name)| name.trim().is_empty() && !is_kept(*column));
+        let empty = block.empty_columns(
+            unnamed.map(|(column, _)| column).collect(),
+            rows.iter().copied().filter(|row| *row != BLANK_ROW),
+        );
+        let used = block
+            .columns
+            .clone()
+            .filter(|column| empty.binary_search(column).is_err())
+            .collect_vec();
         let inside = empty
             .into_iter()
             .filter(|column| {

@@ -84,10 +84,22 @@ fn sections(whole: &Block) -> Vec<Range<usize>> {
         };
         let top = titles.take().unwrap_or(start);
         match header {
-            None => header = Some(row),
+            None => {
+                header = Some(
+                    row.max(
+                        start
+                            + header::find(&whole.slice(start..end.min(start + 100)))
+                                .names
+                                .end
+                                .saturating_sub(1),
+                    ),
+                )
+            }
             Some(earlier) => {
                 // A note beside a title makes that row look wider than it is.
-                let is_title = row + 2 < end && whole.filled(row) < whole.filled(row + 1) && whole.likeness(row + 1, end).is_names();
+                let is_title = row + 2 < end
+                    && whole.filled(row) < whole.filled(row + 1)
+                    && whole.likeness(row + 1, end).is_names();
                 let row = row + usize::from(is_title);
                 if starts_table(whole, earlier, top, row..end) {
                     starts.push(top);
@@ -155,7 +167,9 @@ fn starts_table(whole: &Block, earlier: usize, top: usize, rows: Range<usize>) -
 
 /// The runs of columns that no empty column divides. Rows of one cell are titles, and do not count.
 fn column_runs(block: &Block) -> Vec<Range<usize>> {
-    let rows = (0..block.len()).filter(|row| block.filled(*row) > 1).map(|row| block.rows[row]);
+    let rows = (0..block.len())
+        .filter(|row| block.filled(*row) > 1)
+        .map(|row| block.rows[row]);
     let unused = block.empty_columns(block.columns.clone().collect(), rows);
     let used = block
         .columns

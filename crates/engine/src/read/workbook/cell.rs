@@ -21,11 +21,29 @@ impl Look {
         let positive = code.split(';').next().unwrap_or(code);
         // Quotes hold literal text, and brackets hold colours and currencies.
         let unquoted: String = positive.split('"').step_by(2).collect();
-        let bare = unquoted.split(['[', ']']).step_by(2).collect::<String>().replace('\\', "").to_lowercase();
-        let is_mask = bare.starts_with('0') && bare.len() > 1 && bare.ends_with('0') && bare.bytes().all(|byte| matches!(byte, b'0' | b'-' | b' '));
-        let decimals = bare.split_once('.').filter(|_| !bare.contains(['%', 'e', 's'])).map_or(0, |(_, after)| after.bytes().take_while(|byte| *byte == b'0').count());
+        let bare = unquoted
+            .split(['[', ']'])
+            .step_by(2)
+            .collect::<String>()
+            .replace('\\', "")
+            .to_lowercase();
+        let is_mask = bare.starts_with('0')
+            && bare.len() > 1
+            && bare.ends_with('0')
+            && bare.bytes().all(|byte| matches!(byte, b'0' | b'-' | b' '));
+        let decimals = bare
+            .split_once('.')
+            .filter(|_| !bare.contains(['%', 'e', 's']))
+            .map_or(0, |(_, after)| {
+                after.bytes().take_while(|byte| *byte == b'0').count()
+            });
         let has_clock = bare.contains('h');
-        Look { decimals, has_clock, hides_seconds: has_clock && !bare.contains('s'), mask: is_mask.then_some(bare) }
+        Look {
+            decimals,
+            has_clock,
+            hides_seconds: has_clock && !bare.contains('s'),
+            mask: is_mask.then_some(bare),
+        }
     }
 
     pub fn write(&self, value: &Data, text: &mut String) {
@@ -39,21 +57,57 @@ impl Look {
             Data::Error(error) => write!(text, "{error}"),
             Data::DateTime(moment) => self.moment(moment, text),
             Data::DateTimeIso(moment) => text.write_str(&moment.replace('T', " ")),
-            Data::DurationIso(span) => text.write_str(&span.replace("PT", "").replace(['H', 'M'], ":").replace('S', "")),
+            Data::DurationIso(span) => text.write_str(
+                &span
+                    .replace("PT", "")
+                    .replace(['H', 'M'], ":")
+                    .replace('S', ""),
+            ),
         };
     }
 
     fn number(&self, number: f64, text: &mut String) -> std::fmt::Result {
         let is_whole = number.fract() == 0.0 && number.abs() < 1e21;
-        let plain = if is_whole { (number + 0.0).to_string() } else { Value::float(number).to_string() };
-        if let Some(mask) = self.mask.as_ref().filter(|mask| is_whole && number >= 0.0 && plain.len() <= mask.matches('0').count()) {
+        let plain = if is_whole {
+            (number + 0.0).to_string()
+        } else {
+            Value::float(number).to_string()
+        };
+        if let Some(mask) = self
+            .mask
+            .as_ref()
+            .filter(|mask| is_whole && number >= 0.0 && plain.len() <= mask.matches('0').count())
+        {
             let mut digits = plain.chars().rev();
-            let filled: Vec<char> = mask.chars().rev().map(|place| if place == '0' { digits.next().unwrap_or('0') } else { place }).collect();
+            let filled: Vec<char> = mask
+                .chars()
+                .rev()
+                .map(|place| {
+                    if place == '0' {
+                        digits.next().unwrap_or('0')
+                    } else {
+                        place
+                    }
+                })
+                .collect();
             text.extend(filled.into_iter().rev());
             return Ok(());
         }
-        let missing = if plain.contains('e') { 0 } else { self.decimals.saturating_sub(plain.split_once('.').map_or(0, |(_, fraction)| fraction.len())) };
-        write!(text, "{plain}{}{:0<missing$}", if is_whole && missing > 0 { "." } else { "" }, "")
+        let missing = if plain.contains('e') {
+            0
+        } else {
+            self.decimals.saturating_sub(
+                plain
+                    .split_once('.')
+                    .map_or(0, |(_, fraction)| fraction.len()),
+            )
+        };
+        write!(
+            text,
+            "{plain}{}{:0<missing$}",
+            if is_whole && missing > 0 { "." } else { "" },
+            ""
+        )
     }
 
     fn moment(&self, moment: &ExcelDateTime, text: &mut String) -> std::fmt::Result {
@@ -62,15 +116,30 @@ impl Look {
         let is_in_calendar = (0.0..2_958_466.0).contains(&days);
         let clock = |time: NaiveTime| {
             let full = time.to_string();
-            if self.hides_seconds && full.len() == 8 && full.ends_with(":00") { full[..5].to_owned() } else { full }
+            if self.hides_seconds && full.len() == 8 && full.ends_with(":00") {
+                full[..5].to_owned()
+            } else {
+                full
+            }
         };
         match is_in_calendar.then(|| moment.as_datetime()).flatten() {
-            Some(_) if days < 1.0 => text.write_str(&clock(NaiveTime::MIN + TimeDelta::milliseconds((days * DAY).round() as i64))),
+            Some(_) if days < 1.0 => text.write_str(&clock(
+                NaiveTime::MIN + TimeDelta::milliseconds((days * DAY).round() as i64),
+            )),
             _ if moment.is_duration() => {
                 let seconds = (days.abs() * DAY / 1000.0).round() as u64;
-                write!(text, "{}{}:{:02}:{:02}", if days < 0.0 { "-" } else { "" }, seconds / 3600, seconds / 60 % 60, seconds % 60)
+                write!(
+                    text,
+                    "{}{}:{:02}:{:02}",
+                    if days < 0.0 { "-" } else { "" },
+                    seconds / 3600,
+                    seconds / 60 % 60,
+                    seconds % 60
+                )
             }
-            Some(moment) if moment.time() == NaiveTime::MIN && !self.has_clock => write!(text, "{}", moment.date()),
+            Some(moment) if moment.time() == NaiveTime::MIN && !self.has_clock => {
+                write!(text, "{}", moment.date())
+            }
             Some(moment) => write!(text, "{} {}", moment.date(), clock(moment.time())),
             None => self.number(days, text),
         }

@@ -28,13 +28,17 @@ struct Cells {
 
 impl Cells {
     fn add(&mut self, at: (u32, u32), value: &Data, look: &Look) -> Result<(), Problem> {
-        self.errors.extend(matches!(value, Data::Error(_)).then_some((at.0.saturating_add(1), at.1 as usize)));
+        self.errors.extend(
+            matches!(value, Data::Error(_)).then_some((at.0.saturating_add(1), at.1 as usize)),
+        );
         self.sheet.add(at, |text| look.write(value, text))
     }
 }
 
 fn damaged(error: impl std::fmt::Display) -> Problem {
-    bad_file(format!("It is not a workbook, or it is damaged or locked with a password ({error})."))
+    bad_file(format!(
+        "It is not a workbook, or it is damaged or locked with a password ({error})."
+    ))
 }
 
 fn open<'a>(bytes: &'a [u8], zip: Option<&Zip>) -> Result<Book<'a>, Problem> {
@@ -49,75 +53,192 @@ fn open<'a>(bytes: &'a [u8], zip: Option<&Zip>) -> Result<Book<'a>, Problem> {
 }
 
 /// `zip` is the same bytes as an archive, for the formats that are one.
-pub fn tables(bytes: &[u8], mut zip: Option<Zip>, request: &Request) -> Result<Vec<Found>, Problem> {
+pub fn tables(
+    bytes: &[u8],
+    mut zip: Option<Zip>,
+    request: &Request,
+) -> Result<Vec<Found>, Problem> {
     zip.iter().try_for_each(archive::verify_sizes)?;
     let mut book = open(bytes, zip.as_ref())?;
     let parts = zip.as_mut().map(outline::sheet_parts).unwrap_or_default();
-    let sheets = book.sheets_metadata().iter().cloned().enumerate().filter(|(_, sheet)| sheet.typ == SheetType::WorkSheet);
+    let sheets = book
+        .sheets_metadata()
+        .iter()
+        .cloned()
+        .enumerate()
+        .filter(|(_, sheet)| sheet.typ == SheetType::WorkSheet);
     // Hidden sheets come last, so that the first table is one that the person sees.
-    let sheets = sheets.sorted_by_key(|(_, sheet)| sheet.visible != SheetVisible::Visible).collect_vec();
+    let sheets = sheets
+        .sorted_by_key(|(_, sheet)| sheet.visible != SheetVisible::Visible)
+        .collect_vec();
     limits::allow_tables(sheets.len())?;
-    let names = sheets.iter().map(|(_, sheet)| sheet.name.clone()).collect_vec();
+    let names = sheets
+        .iter()
+        .map(|(_, sheet)| sheet.name.clone())
+        .collect_vec();
     let wanted = request.options.sheet.as_ref();
-    let is_wanted = |name: &str| wanted.is_none_or(|wanted| wanted.trim().to_lowercase() == name.trim().to_lowercase());
+    let is_wanted = |name: &str| {
+        wanted.is_none_or(|wanted| wanted.trim().to_lowercase() == name.trim().to_lowercase())
+    };
     if let Some(wanted) = wanted.filter(|_| !names.iter().any(|name| is_wanted(name))) {
-        return Err(bad_file(format!("It has no sheet called {wanted}. Its sheets are {}.", listed(&names))));
+        return Err(bad_file(format!(
+            "It has no sheet called {wanted}. Its sheets are {}.",
+            listed(&names)
+        )));
     }
     let mut filled = Vec::new();
     for (index, sheet) in sheets.iter().filter(|(_, sheet)| is_wanted(&sheet.name)) {
-        let outline = || zip.as_mut().zip(parts.get(*index)).map(|(zip, part)| outline::of(zip, part));
+        let outline = || {
+            zip.as_mut()
+                .zip(parts.get(*index))
+                .map(|(zip, part)| outline::of(zip, part))
+        };
         let (cells, outline) = rayon::join(|| cells(&mut book, &sheet.name), outline);
-        let (cells, mut outline) = (cells?, outline.unwrap_or_else(|| Outline { merged: merged(&book, &sheet.name), ..Outline::default() }));
+        let (cells, mut outline) = (
+            cells?,
+            outline.unwrap_or_else(|| Outline {
+                merged: merged(&book, &sheet.name),
+                ..Outline::default()
+            }),
+        );
         let mut grid = cells.sheet.into_grid()?;
-        (grid.merged, grid.hidden) = (std::mem::take(&mut outline.merged), std::mem::take(&mut outline.hidden_rows));
+        (grid.merged, grid.hidden) = (
+            std::mem::take(&mut outline.merged),
+            std::mem::take(&mut outline.hidden_rows),
+        );
         filled.extend((!grid.rows.is_empty()).then_some((sheet, grid, outline, cells.errors)));
     }
     let mut tables = Vec::new();
     for (sheet, grid, outline, errors) in &filled {
-        let options = request.options.with(|options| options.sheet = (wanted.is_some() || filled.len() > 1).then(|| sheet.name.clone()));
-        let name = if filled.len() > 1 { sheet.name.trim() } else { request.name };
-        for mut found in layout::tables(grid, &Request { name, options: &options, ..*request })? {
-            found.notices.extend((sheet.visible != SheetVisible::Visible).then(|| Notice::new("This sheet is hidden in the workbook.")));
-            found.notices.extend(found.source.range.as_deref().and_then(Area::parse).map(|area| notices(&area, outline, errors)).unwrap_or_default());
+        let options = request.options.with(|options| {
+            options.sheet = (wanted.is_some() || filled.len() > 1).then(|| sheet.name.clone())
+        });
+        let name = if filled.len() > 1 {
+            sheet.name.trim()
+        } else {
+            request.name
+        };
+        for mut found in layout::tables(
+            grid,
+            &Request {
+                name,
+                options: &options,
+                ..*request
+            },
+        )? {
+            found.notices.extend(
+                (sheet.visible != SheetVisible::Visible)
+                    .then(|| Notice::new("This sheet is hidden in the workbook.")),
+            );
+            found.notices.extend(
+                found
+                    .source
+                    .range
+                    .as_deref()
+                    .and_then(Area::parse)
+                    .map(|area| notices(&area, outline, errors))
+                    .unwrap_or_default(),
+            );
             found.source.sheets.clone_from(&names);
             tables.push(found);
         }
         limits::allow_tables(tables.len())?;
     }
-    Ok(if tables.is_empty() { vec![empty(request, FileFormat::Workbook)] } else { tables })
+    Ok(if tables.is_empty() {
+        vec![empty(request, FileFormat::Workbook)]
+    } else {
+        tables
+    })
 }
 
 fn cells(book: &mut Book, name: &str) -> Result<Cells, Problem> {
     let (mut cells, plain) = (Cells::default(), Look::default());
     if let Sheets::Xlsx(book) = book {
         let mut reader = book.worksheet_cells_reader(name).map_err(damaged)?;
-        let looks = reader.styles().iter().map(|style| style.number_format.as_ref().map(|format| Look::of(&format.format_code)).unwrap_or_default()).collect_vec();
+        let looks = reader
+            .styles()
+            .iter()
+            .map(|style| {
+                style
+                    .number_format
+                    .as_ref()
+                    .map(|format| Look::of(&format.format_code))
+                    .unwrap_or_default()
+            })
+            .collect_vec();
         while let Some((cell, style)) = reader.next_cell_with_style_id().map_err(damaged)? {
-            cells.add(cell.get_position(), &cell.get_value().clone().into(), looks.get(style).unwrap_or(&plain))?;
+            cells.add(
+                cell.get_position(),
+                &cell.get_value().clone().into(),
+                looks.get(style).unwrap_or(&plain),
+            )?;
         }
     } else {
         let range = book.worksheet_range(name).map_err(damaged)?;
         let (top, left) = range.start().unwrap_or_default();
-        range.used_cells().try_for_each(|(row, column, value)| cells.add((top + row as u32, left + column as u32), value, &plain))?;
+        range.used_cells().try_for_each(|(row, column, value)| {
+            cells.add((top + row as u32, left + column as u32), value, &plain)
+        })?;
     }
     Ok(cells)
 }
 
 fn merged(book: &Book, name: &str) -> Vec<Area> {
-    let Sheets::Xls(book) = book else { return Vec::new() };
+    let Sheets::Xls(book) = book else {
+        return Vec::new();
+    };
     let merged = book.merge_cells_by_sheet_name(name).unwrap_or_default();
-    merged.iter().map(|cells| Area { rows: cells.start.0 + 1..cells.end.0 + 2, columns: cells.start.1 as usize..cells.end.1 as usize + 1 }).collect()
+    merged
+        .iter()
+        .map(|cells| Area {
+            rows: cells.start.0 + 1..cells.end.0 + 2,
+            columns: cells.start.1 as usize..cells.end.1 as usize + 1,
+        })
+        .collect()
 }
 
 fn notices(area: &Area, outline: &Outline, errors: &[(u32, usize)]) -> Vec<Notice> {
     let within = |cells: &[(u32, usize)], rows: &std::ops::Range<u32>| {
-        let inside = cells.iter().filter(|(row, column)| rows.contains(row) && area.columns.contains(column));
-        Some(inside.map(|(row, column)| format!("{}{row}", column_letters(*column))).collect_vec()).filter(|cells| !cells.is_empty())
+        let inside = cells
+            .iter()
+            .filter(|(row, column)| rows.contains(row) && area.columns.contains(column));
+        Some(
+            inside
+                .map(|(row, column)| format!("{}{row}", column_letters(*column)))
+                .collect_vec(),
+        )
+        .filter(|cells| !cells.is_empty())
     };
-    let errors = within(errors, &area.rows).map(|cells| format!("Found a spreadsheet error in {}, and kept it as written: {}.", counted(cells.len(), "cell"), listed(cells)));
+    let errors = within(errors, &area.rows).map(|cells| {
+        format!(
+            "Found a spreadsheet error in {}, and kept it as written: {}.",
+            counted(cells.len(), "cell"),
+            listed(cells)
+        )
+    });
     let uncomputed = within(&outline.uncomputed, &(area.rows.start..area.rows.end + 1))
         .map(|cells| format!("A formula has no stored result in {}, so it is blank. Open and save the workbook in a spreadsheet to work it out.", listed(cells)));
-    let hidden = area.columns.clone().filter(|column| outline.hidden_columns.iter().any(|hidden| hidden.contains(column))).map(column_letters).collect_vec();
-    let hidden = (!hidden.is_empty()).then(|| format!("The table includes {} hidden on the sheet: {}.", counted(hidden.len(), "column"), listed(hidden)));
-    [errors, uncomputed, hidden].into_iter().flatten().map(Notice::new).collect()
+    let hidden = area
+        .columns
+        .clone()
+        .filter(|column| {
+            outline
+                .hidden_columns
+                .iter()
+                .any(|hidden| hidden.contains(column))
+        })
+        .map(column_letters)
+        .collect_vec();
+    let hidden = (!hidden.is_empty()).then(|| {
+        format!(
+            "The table includes {} hidden on the sheet: {}.",
+            counted(hidden.len(), "column"),
+            listed(hidden)
+        )
+    });
+    [errors, uncomputed, hidden]
+        .into_iter()
+        .flatten()
+        .map(Notice::new)
+        .collect()
 }

@@ -18,7 +18,12 @@ pub struct Outline {
 }
 
 fn attribute(element: &BytesStart, name: &str) -> Option<String> {
-    element.attributes().with_checks(false).flatten().find(|attribute| attribute.key.local_name().as_ref() == name).map(|attribute| attribute.value.to_string())
+    element
+        .attributes()
+        .with_checks(false)
+        .flatten()
+        .find(|attribute| attribute.key.local_name().as_ref() == name)
+        .map(|attribute| attribute.value.to_string())
 }
 
 fn visit(zip: &mut Zip, part: &str, mut see: impl FnMut(&Event)) -> Option<()> {
@@ -38,23 +43,37 @@ fn visit(zip: &mut Zip, part: &str, mut see: impl FnMut(&Event)) -> Option<()> {
 pub fn sheet_parts(zip: &mut Zip) -> Vec<String> {
     let (mut ids, mut targets) = (Vec::new(), std::collections::HashMap::new());
     visit(zip, "xl/workbook.xml", |event| match event {
-        Event::Start(element) if element.local_name().as_ref() == "sheet" => ids.push(attribute(element, "id")),
+        Event::Start(element) if element.local_name().as_ref() == "sheet" => {
+            ids.push(attribute(element, "id"))
+        }
         _ => {}
     });
     visit(zip, "xl/_rels/workbook.xml.rels", |event| {
         if let Event::Start(element) = event {
-            targets.extend(attribute(element, "Target").map(|target| (attribute(element, "Id"), target)));
+            targets.extend(
+                attribute(element, "Target").map(|target| (attribute(element, "Id"), target)),
+            );
         }
     });
-    let part = |target: &String| target.strip_prefix('/').map_or_else(|| format!("xl/{target}"), str::to_owned);
-    ids.iter().map(|id| targets.get(id).map(part).unwrap_or_default()).collect()
+    let part = |target: &String| {
+        target
+            .strip_prefix('/')
+            .map_or_else(|| format!("xl/{target}"), str::to_owned)
+    };
+    ids.iter()
+        .map(|id| targets.get(id).map(part).unwrap_or_default())
+        .collect()
 }
 
 /// A sheet that is not well formed gives what came before the fault, which reading its values reports.
 pub fn of(zip: &mut Zip, part: &str) -> Outline {
     let mut outline = Outline::default();
-    let is_hidden = |element: &BytesStart| matches!(attribute(element, "hidden").as_deref(), Some("1" | "true"));
-    let number = |element: &BytesStart, name: &str| attribute(element, name).and_then(|text| text.parse::<u32>().ok());
+    let is_hidden = |element: &BytesStart| {
+        matches!(attribute(element, "hidden").as_deref(), Some("1" | "true"))
+    };
+    let number = |element: &BytesStart, name: &str| {
+        attribute(element, name).and_then(|text| text.parse::<u32>().ok())
+    };
     let (mut row, mut cell) = (0u32, String::new());
     let (mut is_pending, mut is_in_value) = (false, false);
     visit(zip, part, |event| match event {
@@ -64,12 +83,22 @@ pub fn of(zip: &mut Zip, part: &str) -> Outline {
             "v" | "is" => is_in_value = true,
             "row" => {
                 row = number(element, "r").unwrap_or(row.saturating_add(1));
-                outline.hidden_rows.extend(is_hidden(element).then_some(row));
+                outline
+                    .hidden_rows
+                    .extend(is_hidden(element).then_some(row));
             }
             "col" if is_hidden(element) => {
-                outline.hidden_columns.extend(number(element, "min").zip(number(element, "max")).map(|(first, last)| first.saturating_sub(1) as usize..last as usize));
+                outline.hidden_columns.extend(
+                    number(element, "min")
+                        .zip(number(element, "max"))
+                        .map(|(first, last)| first.saturating_sub(1) as usize..last as usize),
+                );
             }
-            "mergeCell" => outline.merged.extend(attribute(element, "ref").filter(|cells| cells.contains(':')).and_then(|cells| Area::parse(&cells))),
+            "mergeCell" => outline.merged.extend(
+                attribute(element, "ref")
+                    .filter(|cells| cells.contains(':'))
+                    .and_then(|cells| Area::parse(&cells)),
+            ),
             _ => {}
         },
         Event::Text(_) if is_in_value => is_pending = false,
@@ -77,9 +106,14 @@ pub fn of(zip: &mut Zip, part: &str) -> Outline {
             if is_pending {
                 let element = BytesStart::from_content(format!("c{cell}"), 1);
                 // A formula whose result is an empty text has been worked out.
-                let is_empty_text = is_in_value && attribute(&element, "t").as_deref() == Some("str");
-                let at = attribute(&element, "r").filter(|_| !is_empty_text).and_then(|cell| Area::parse(&cell));
-                outline.uncomputed.extend(at.map(|at| (row, at.columns.start)));
+                let is_empty_text =
+                    is_in_value && attribute(&element, "t").as_deref() == Some("str");
+                let at = attribute(&element, "r")
+                    .filter(|_| !is_empty_text)
+                    .and_then(|cell| Area::parse(&cell));
+                outline
+                    .uncomputed
+                    .extend(at.map(|at| (row, at.columns.start)));
             }
             (is_pending, is_in_value) = (false, false);
         }
