@@ -8,7 +8,8 @@ test("fast typing loses no key, and grows the table", async ({ app, page }) => {
   await app.start(FRUIT);
   await app.click("name", 0);
   await page.keyboard.type("fig\nkiwi\nlime\nquince");
-  for (const key of ["Tab", "7", "Tab", ..."0.90", "Enter"]) await page.keyboard.press(key);
+  for (const key of ["Tab", "7", "Tab", ..."0.90", "Enter"])
+    await page.keyboard.press(key);
   await app.expectGrid([
     "name,qty,price",
     "fig,2,1.50",
@@ -163,11 +164,19 @@ test("a wide, long table is resized, frozen and scrolled to its last cell", asyn
   await expect(app.cell(1, 4999)).toHaveCount(0);
 });
 
-test("a double click edits a cell, and a click elsewhere keeps what was typed", async ({ app, page }) => {
+test("a double click edits a cell, and a click elsewhere keeps what was typed", async ({
+  app,
+  page,
+}) => {
   await app.start(FRUIT);
   const { x, y } = await app.point("name", 1);
   await page.mouse.dblclick(x, y);
   await page.getByRole("textbox", { name: "Edit name" }).pressSequentially("s");
   await app.click("qty", 2);
-  await app.expectGrid(["name,qty,price", "apple,2,1.50", "pears,3,2.00", "plum,5,0.40"]);
+  await app.expectGrid([
+    "name,qty,price",
+    "apple,2,1.50",
+    "pears,3,2.00",
+    "plum,5,0.40",
+  ]);
 });

@@ -2,13 +2,20 @@ import { expect, test } from "./harness";
 
 const ORDERS = { "orders.csv": "id,who,qty\n1, ann,2\n2,bob,5\n3,ann,4\n" };
 
-test("the palette opens a form for every kind of step", async ({ app, page }) => {
+test("the palette opens a form for every kind of step", async ({
+  app,
+  page,
+}) => {
   await app.start(ORDERS);
-  const forms: { title: string }[] = await (await page.request.get("/api/forms")).json();
+  const forms: { title: string }[] = await (
+    await page.request.get("/api/forms")
+  ).json();
   await app.button("Commands").click();
   await expect(page.getByRole("option", { name: /…$/ }).first()).toBeVisible();
   const offered = await page.getByRole("option").allTextContents();
-  expect(offered).toEqual(expect.arrayContaining(forms.map(({ title }) => `${title}…`)));
+  expect(offered).toEqual(
+    expect.arrayContaining(forms.map(({ title }) => `${title}…`)),
+  );
 });
 
 test("menus chain steps on a preview, by mouse", async ({ app, page }) => {
@@ -40,12 +47,20 @@ test("a sentence is completed word by word", async ({ app, page }) => {
   await app.start(ORDERS);
   await app.button("Add a step").click();
   await page.keyboard.type("sor");
-  for (const name of [/^sort/, "orders", /^by/, "qty", "descending"]) await page.getByRole("listbox").getByRole("option", { name }).first().click();
+  for (const name of [/^sort/, "orders", /^by/, "qty", "descending"])
+    await page
+      .getByRole("listbox")
+      .getByRole("option", { name })
+      .first()
+      .click();
   await page.keyboard.press("Enter");
   await expect(app.sentences).toHaveText(["Sort orders by qty descending."]);
 });
 
-test("the chat box completes a value, and has ideas for the table", async ({ app, page }) => {
+test("the chat box completes a value, and has ideas for the table", async ({
+  app,
+  page,
+}) => {
   await app.sample("Shop orders");
   await app.tab("orders").click();
   const box = page.getByRole("textbox", { name: "Request" });

@@ -4,8 +4,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 use utoipa::ToSchema;
 
-use super::{PartKind, labels};
 use super::template::{self, Alternative, Node};
+use super::{PartKind, labels};
 use crate::steps::{DEFINITIONS, Definition};
 use crate::wording::capitalised;
 
@@ -28,8 +28,8 @@ pub struct FormField {
     pub label: String,
     pub kind: FieldKind,
     pub optional: bool,
-/// What a new form holds here.
-pub start: Option<String>,
+    /// What a new form holds here.
+    pub start: Option<String>,
     #[schema(no_recursion)]
     pub choices: Vec<FormChoice>,
     /// For `items`: the fields of each.
@@ -112,10 +112,12 @@ pub fn forms() -> Vec<Form> {
 fn form(definition: &Definition) -> Form {
     let mut fields = fields(template::of(definition), false);
     for field in &mut fields {
-if let Some(label) = labels::of_field(definition.op, &field.name) { label.clone_into(&mut field.label); }
-field.start = labels::start(definition.op, &field.name).map(str::to_owned);
-}
-fields.sort_by_key(|field| field.name.starts_with("when"));
+        if let Some(label) = labels::of_field(definition.op, &field.name) {
+            label.clone_into(&mut field.label);
+        }
+        field.start = labels::start(definition.op, &field.name).map(str::to_owned);
+    }
+    fields.sort_by_key(|field| field.name.starts_with("when"));
     Form {
         op: definition.op.to_owned(),
         title: definition.title.to_owned(),
@@ -142,12 +144,15 @@ pub(crate) fn missing_field(definition: &Definition, step: &Json) -> Option<&'st
 
 fn fields(nodes: &[Node], optional: bool) -> Vec<FormField> {
     let field = |name: &str, kind: FieldKind| {
-        let label = labels::of_inner_field(name).map_or_else(|| capitalised(&name.replace('_', " ")), str::to_owned);
+        let label = labels::of_inner_field(name)
+            .map_or_else(|| capitalised(&name.replace('_', " ")), str::to_owned);
         FormField {
             name: name.to_owned(),
             label,
             kind,
-            optional, start: None, choices: Vec::new(),
+            optional,
+            start: None,
+            choices: Vec::new(),
             fields: Vec::new(),
         }
     };

@@ -79,7 +79,10 @@ const LABELS: &[(&str, &str, &str)] = &[
 ];
 
 /// Labels for the fields inside an item or a choice.
-const INNER_LABELS: &[(&str, &str)] = &[("other", "Its name in the other table"), ("descending", "Order")];
+const INNER_LABELS: &[(&str, &str)] = &[
+    ("other", "Its name in the other table"),
+    ("descending", "Order"),
+];
 
 /// Labels for the choices that add no words to a sentence.
 const SILENT_CHOICES: &[(&str, &str)] = &[("nearest", "To the nearest"), ("any", "Any")];
@@ -99,12 +102,16 @@ const STARTS: &[(&str, &str, &str)] = &[
 ];
 
 fn for_step(table: &[(&str, &str, &'static str)], op: &str, field: &str) -> Option<&'static str> {
-    let fits = |(step, name, _): &&(&str, &str, &str)| (*step == op || *step == "*") && *name == field;
+    let fits =
+        |(step, name, _): &&(&str, &str, &str)| (*step == op || *step == "*") && *name == field;
     table.iter().find(fits).map(|(.., text)| *text)
 }
 
 fn by_name(table: &[(&str, &'static str)], wanted: &str) -> Option<&'static str> {
-    table.iter().find(|(name, _)| *name == wanted).map(|(_, label)| *label)
+    table
+        .iter()
+        .find(|(name, _)| *name == wanted)
+        .map(|(_, label)| *label)
 }
 
 pub(super) fn of_field(op: &str, field: &str) -> Option<&'static str> {

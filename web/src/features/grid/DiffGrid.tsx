@@ -15,12 +15,17 @@ interface Props {
   version: Version;
   against: string;
   onlyChanges: boolean;
-/** More steps can be added to a preview, from its columns' menus. */
-isPreview: boolean;
+  /** More steps can be added to a preview, from its columns' menus. */
+  isPreview: boolean;
 }
 
 /** A version with its changed, added and removed cells marked. */
-export function DiffGrid({ version, against, onlyChanges, isPreview }: Props): ReactNode {
+export function DiffGrid({
+  version,
+  against,
+  onlyChanges,
+  isPreview,
+}: Props): ReactNode {
   const project = useProject().id;
   const sheet = useMemo(
     () => diffSheet(project, version, against, onlyChanges),
@@ -33,10 +38,11 @@ export function DiffGrid({ version, against, onlyChanges, isPreview }: Props): R
   const layout = useColumnLayout(version.table);
   const [selection, setSelection] = useState<Selection>();
   const [menu, setMenu] = useState<{ x: number; y: number }>();
-const grid = useRef<GridHandle>(null);
-const nameAt = (selected?: Selection): string | undefined => selected && rows.columns[selected.cell[0]]?.name;
-const column = version.columns.find(({ name }) => name === nameAt(selection));
-const area = useRef<HTMLDivElement>(null);
+  const grid = useRef<GridHandle>(null);
+  const nameAt = (selected?: Selection): string | undefined =>
+    selected && rows.columns[selected.cell[0]]?.name;
+  const column = version.columns.find(({ name }) => name === nameAt(selection));
+  const area = useRef<HTMLDivElement>(null);
   useClipboardEvents(area, {
     copy: (data) => selection && void copyCells(sheet, rows, selection, data),
   });
@@ -45,10 +51,31 @@ const area = useRef<HTMLDivElement>(null);
       <Grid
         rows={rows}
         layout={layout}
-        ref={grid} onSelect={(next) => { setSelection(next); if (next) useScreen.setState({ column: nameAt(next) }); }} onKey={refuseTyping} onMenu={isPreview ? setMenu : undefined} />
-{menu && <PointMenu label="Column" at={menu} onClose={() => setMenu(undefined)} onClosed={() => grid.current?.focus()}>
-{column ? <Slot name="columnMenu" props={{ version, current: false, column }} /> : <MenuLabel>The script removes this column.</MenuLabel>}
-</PointMenu>}
+        ref={grid}
+        onSelect={(next) => {
+          setSelection(next);
+          if (next) useScreen.setState({ column: nameAt(next) });
+        }}
+        onKey={refuseTyping}
+        onMenu={isPreview ? setMenu : undefined}
+      />
+      {menu && (
+        <PointMenu
+          label="Column"
+          at={menu}
+          onClose={() => setMenu(undefined)}
+          onClosed={() => grid.current?.focus()}
+        >
+          {column ? (
+            <Slot
+              name="columnMenu"
+              props={{ version, current: false, column }}
+            />
+          ) : (
+            <MenuLabel>The script removes this column.</MenuLabel>
+          )}
+        </PointMenu>
+      )}
       <StatusLine version={version} rows={rows} selection={selection} />
     </div>
   );

@@ -80,6 +80,7 @@ export function Grid({
   ...on
 }: Props): ReactNode {
   const editor = useRef<DataEditorRef>(null);
+  const lastHeader = useRef<number>(undefined);
   const palette = usePalette();
   const theme = useMemo(() => gridTheme(palette), [palette]);
   const columns = useSizedColumns(rows, layout);
@@ -185,7 +186,12 @@ export function Grid({
           trailingRowOptions={on.onAddRow && NEW_ROW}
           rightElement={end}
           rightElementProps={END}
-          onCellActivated={(cell) => on.onActivate?.(cell)}
+          onCellActivated={(cell, { inputType }) => {
+            // After a click, Glide takes the focus in the next frame.
+            if (inputType === "pointer")
+              requestAnimationFrame(() => on.onActivate?.(cell));
+            else on.onActivate?.(cell);
+          }}
           onKeyDown={({ rawEvent, cancel }) => {
             if (!rawEvent || !on.onKey?.(rawEvent)) return;
             cancel();
@@ -201,8 +207,12 @@ export function Grid({
             if (localEventY > NAME_HEIGHT) header?.onClick?.(column.name);
             else if (localEventX > bounds.width - 26)
               openColumnMenu(index, bounds);
-            else if (isDoubleClick) on.onActivate?.([index, -1]);
+            // Glide calls any two quick clicks a double click, wherever they were.
+            else if (isDoubleClick && lastHeader.current === index)
+              on.onActivate?.([index, -1]);
+            lastHeader.current = index;
           }}
+          onCellClicked={() => (lastHeader.current = undefined)}
           onHeaderContextMenu={(index, event) => {
             event.preventDefault();
             openColumnMenu(index, event.bounds);
@@ -264,7 +274,9 @@ function useFontReady(): boolean {
     document.fonts.check(`13px ${FONT}`, "a1"),
   );
   useEffect(() => {
-    void document.fonts.load(`13px ${FONT}`, "a1").finally(() => setReady(true));
+    void document.fonts
+      .load(`13px ${FONT}`, "a1")
+      .finally(() => setReady(true));
   }, []);
   return ready;
 }

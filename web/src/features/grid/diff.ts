@@ -64,7 +64,7 @@ function summarise({ counts, columns }: Diff): string {
     [counts.removed_rows, "row", "removed"],
     [having("added"), "column", "added"],
     [having("removed"), "column", "removed"],
-[columns.filter(({ was }) => was).length, "column", "renamed"],
+    [columns.filter(({ was }) => was).length, "column", "renamed"],
   ];
   const phrases = changes
     .filter(([amount]) => amount > 0)

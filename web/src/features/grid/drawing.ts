@@ -81,7 +81,9 @@ export function drawName(
   context.font = `600 12.5px ${FONT}`;
   context.fillStyle =
     colors?.ink ?? (state.selected ? palette.accent : palette.ink);
-  const name = column.was ? `${column.name} (was ${column.was})` : `${SIGNS[column.status ?? "same"]} ${column.name}`.trimStart();
+  const name = column.was
+    ? `${column.name} (was ${column.was})`
+    : `${SIGNS[column.status ?? "same"]} ${column.name}`.trimStart();
   const room =
     rect.width - PADDING - MARK_WIDTH - (state.menu ? MENU_WIDTH : 6);
   context.fillText(shorten(context, name, room), left + MARK_WIDTH, middle);

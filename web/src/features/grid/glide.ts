@@ -13,12 +13,12 @@ import type { GridExtension } from "@/shell";
 import type { Palette } from "@/ui";
 import {
   drawCorner,
-  drawName, drawPlus,
+  drawName,
+  drawPlus,
   drawStrike,
   FONT,
   NAME_HEIGHT,
   PADDING,
-  
   statusColors,
 } from "./drawing";
 import { kinds } from "./kinds";
@@ -111,7 +111,7 @@ export function cellPainter(
     if (!column || !row?.status) return;
     ctx.save();
     if (col === 0 && row.status === "added") drawPlus(ctx, rect, palette.good);
-if (
+    if (
       cell.kind === GridCellKind.Text &&
       statusOf(column, row) === "removed"
     ) {

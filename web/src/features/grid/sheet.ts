@@ -5,8 +5,8 @@ export type Status = "same" | "added" | "removed";
 
 export interface Column extends ColumnInfo {
   status?: Status;
-/** Its name before it was renamed. */
-was?: string | null;
+  /** Its name before it was renamed. */
+  was?: string | null;
 }
 
 export interface Row {

@@ -98,8 +98,18 @@ function Control(props: ControlProps): ReactNode {
   if (kind === "items")
     return isNames(field) ? <Names {...props} /> : <Items {...props} />;
   if (kind === "flag" && field.choices[0]?.label === "No")
-return <Checkbox className="min-h-7.5" checked={entry.choice === 1} onChange={(event) => onEntry({ ...entry, choice: Number(event.target.checked) })}>{field.choices[1]?.label}</Checkbox>;
-if (field.choices.length) return <Choice {...props} />;
+    return (
+      <Checkbox
+        className="min-h-7.5"
+        checked={entry.choice === 1}
+        onChange={(event) =>
+          onEntry({ ...entry, choice: Number(event.target.checked) })
+        }
+      >
+        {field.choices[1]?.label}
+      </Checkbox>
+    );
+  if (field.choices.length) return <Choice {...props} />;
   const onText = (text: string): void => onEntry({ ...entry, text });
   const placeholder = PLACEHOLDERS[kind] ?? (inline ? label : undefined);
   const shared = {
@@ -109,7 +119,9 @@ if (field.choices.length) return <Choice {...props} />;
   };
   if (kind === "table" || kind === "column") {
     const none = field.optional
-      ? (inline ? label : "None")
+      ? inline
+        ? label
+        : "None"
       : `Choose a ${kind}…`;
     return (
       <Select {...shared} onChange={(event) => onText(event.target.value)}>

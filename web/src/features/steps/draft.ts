@@ -42,7 +42,10 @@ function entryOf(field: FormField, value: unknown): Entry {
     };
   }
   if (!field.choices.length)
-    return { ...BLANK, text: value === undefined ? (field.start ?? "") : String(value) };
+    return {
+      ...BLANK,
+      text: value === undefined ? (field.start ?? "") : String(value),
+    };
   const [tag, payload] = tagged(value);
   const choice = Math.max(
     0,

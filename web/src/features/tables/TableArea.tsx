@@ -63,7 +63,9 @@ function Table({ shown }: { shown: Shown }): ReactNode {
         {against ? (
           <DiffGrid
             version={version}
-            against={against} onlyChanges={onlyChanges} isPreview={shown.mode === "preview"}
+            against={against}
+            onlyChanges={onlyChanges}
+            isPreview={shown.mode === "preview"}
           />
         ) : (
           <TableGrid version={version} current={current} />
