@@ -71,7 +71,7 @@ impl Dialogue {
             report,
         );
         let Proposal {
-            mut script,
+            script,
             notices,
             problems,
             run,
@@ -90,6 +90,7 @@ impl Dialogue {
             });
         };
         if let Some(path) = &self.save {
+            let mut script = reins_engine::remember(&script, &loaded.tables, &run);
             loaded.remember(&mut script);
             for (name, value) in &self.parameter {
                 script.name_value(name, value)?;
@@ -187,27 +188,23 @@ fn declined(guess: Question) -> Failure {
     }
 }
 
-fn prompt(
-    conversation: &mut Conversation,
-    cx: &Context,
-    question: Question,
-    spinner: &ProgressBar,
-) -> Result<Reply, Failure> {
+fn prompt(conversation: &mut Conversation, cx: &Context, question: Question, spinner: &ProgressBar) -> Result<Reply, Failure> {
     let mut said = report::asking(&question);
-    loop {
-        let mut line = String::new();
-        let read = spinner.suspend(|| {
-            eprint!("{}A number, or your own words: ", std::mem::take(&mut said));
-            io::stdin().read_line(&mut line)
-        });
-        if read? == 0 {
-            return Err(Failure::Question(question));
-        }
-        if !line.trim().is_empty() {
-            match conversation.answer(cx, answer(&line, &question)) {
-                Ok(reply) => return Ok(reply),
-                Err(problem) => said = format!("{problem}\n"),
-            }
+    while let Some(line) = typed(&format!("{said}A number, or your own words: "), spinner)? {
+        match conversation.answer(cx, answer(&line, &question)) {
+            Ok(reply) => return Ok(reply),
+            Err(problem) => said = format!("{problem}\n"),
         }
     }
+    Err(Failure::Question(question))
+}
+
+/// A line from the terminal, unless it is empty.
+pub fn typed(prompt: &str, progress: &ProgressBar) -> io::Result<Option<String>> {
+    let mut line = String::new();
+    progress.suspend(|| {
+        eprint!("{prompt}");
+        io::stdin().read_line(&mut line)
+    })?;
+    Ok(Some(line.trim().to_owned()).filter(|line| !line.is_empty()))
 }

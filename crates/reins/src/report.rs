@@ -235,7 +235,7 @@ impl Report {
         if let Some(question) = &self.question {
             let _ = writeln!(
                 words,
-                "{}Run it again with --answer and a number, or your own words.",
+                "{}Run it again with your answer, such as --answer 1.",
                 asking(question)
             );
         }

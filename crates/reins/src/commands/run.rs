@@ -1,12 +1,14 @@
+use std::io::{self, IsTerminal};
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 
 use indicatif::ProgressBar;
-use reins_script::Script;
+use reins_agents::{Choice, Question};
+use reins_script::{Code, Fix, Problem, Script};
 
 use crate::files::{Inputs, Output};
-use crate::report::{Failure, Report};
-use crate::{finish, progress, script_file};
+use crate::report::{Failure, Report, asking};
+use crate::{dialogue, finish, progress, script_file};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -18,6 +20,9 @@ pub struct Args {
     /// Give a parameter of the script another value; repeatable
     #[arg(long, value_name = "NAME=VALUE", value_parser = script_file::assignment)]
     set: Vec<(String, String)>,
+    /// Say which column stands for a missing one, by its number or its name; repeatable
+    #[arg(long, value_name = "N|COLUMN")]
+    answer: Vec<String>,
     #[command(flatten)]
     inputs: Inputs,
     #[command(flatten)]
@@ -28,7 +33,7 @@ pub fn run(args: Args, report: &mut Report) -> Result<(), Failure> {
     let script = script_file::read(&args.script)?.with_values(&args.set)?;
     if !args.each {
         let bar = progress::bar(script.steps.len(), report.json);
-        return once(&script, &args.inputs, &args.output, &bar, report);
+        return once(&script, &args.answer, &args.inputs, &args.output, &bar, report);
     }
     let batches = args.inputs.one_at_a_time(&script)?;
     let outputs = args.output.for_each(
@@ -40,9 +45,7 @@ pub fn run(args: Args, report: &mut Report) -> Result<(), Failure> {
     for (batch, output) in batches.iter().zip(outputs) {
         bar.set_message(batch.file.clone());
         let mut part = Report::new(report.json);
-        let outcome = once(
-            &script,
-            &batch.inputs,
+        let outcome = once(&script, &args.answer, &batch.inputs,
             &output,
             &ProgressBar::hidden(),
             &mut part,
@@ -53,22 +56,41 @@ pub fn run(args: Args, report: &mut Report) -> Result<(), Failure> {
     report.files_outcome()
 }
 
-fn once(
-    script: &Script,
-    inputs: &Inputs,
-    output: &Output,
-    bar: &ProgressBar,
-    report: &mut Report,
-) -> Result<(), Failure> {
+fn once(script: &Script, answers: &[String], inputs: &Inputs, output: &Output, bar: &ProgressBar, report: &mut Report) -> Result<(), Failure> {
     bar.set_message("Reading");
     let loaded = inputs.load_for(script)?;
     report.notices.extend(loaded.notices.iter().cloned());
-    let run = reins_engine::run_watched(script, &loaded.tables, &mut |step| {
-        bar.set_position(step as u64 - 1);
-        bar.set_message(script.steps[step - 1].action.definition().title);
-        ControlFlow::Continue(())
-    })?;
+    let (mut script, mut answers) = (script.clone(), answers.iter().cloned());
+    let run = loop {
+        let outcome = reins_engine::run_watched(&script, &loaded.tables, &mut |step| {
+            bar.set_position(step as u64 - 1);
+            bar.set_message(script.steps[step - 1].action.definition().title);
+            ControlFlow::Continue(())
+        });
+        match outcome {
+            Ok(run) => break run,
+            Err(problems) => script = mapped(&script, problems, answers.next(), bar)?,
+        }
+    };
     // The table may go to the same terminal.
     bar.finish_and_clear();
-    finish::deliver(script, &run, &loaded, output, report)
+    finish::deliver(&script, &run, &loaded, output, report)
+}
+
+/// The script with another column in the place of a missing one. Only a person can say which, so
+/// there is no `--yes`.
+fn mapped(script: &Script, problems: Vec<Problem>, answer: Option<String>, bar: &ProgressBar) -> Result<Script, Failure> {
+    let can_be_mapped = |problem: &Problem| problem.code == Code::UnknownColumn && !problem.fixes.is_empty();
+    let Some(problem) = problems.first().filter(|_| problems.iter().all(can_be_mapped)) else {
+        return Err(problems.into());
+    };
+    let choices = problem.fixes.iter().map(|fix| Choice { text: fix.text.clone(), effect: String::new() });
+    let question = Question { text: problem.message.clone(), choices: choices.collect() };
+    let answer = match answer {
+        None if !bar.is_hidden() && io::stdin().is_terminal() => dialogue::typed(&format!("{}A number, or nothing to stop: ", asking(&question)), bar)?,
+        answer => answer,
+    };
+    let is_meant = |(index, fix): &(usize, &Fix)| answer.as_ref().is_some_and(|answer| *answer == (index + 1).to_string() || fix.text.starts_with(&format!("Use {answer} as ")));
+    let (_, fix) = problem.fixes.iter().enumerate().find(is_meant).ok_or(Failure::Question(question))?;
+    Ok(script.changed(problem.step.unwrap_or(1), &fix.change))
 }

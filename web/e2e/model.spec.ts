@@ -1,0 +1,147 @@
+import { once } from "node:events";
+import { createServer } from "node:http";
+import type { AddressInfo } from "node:net";
+import { text } from "node:stream/consumers";
+import { test as base, expect } from "./harness";
+
+const KEY = "sk-a-test-key";
+const VAGUE = "make it nice for the harvest festival";
+
+interface Endpoint {
+  origin: string;
+  /** Once these are used up, a request gets no answer. */
+  replies: object[];
+  requests: { key?: string; body: string }[];
+}
+
+const test = base.extend<{ endpoint: Endpoint }>({
+  // eslint-disable-next-line no-empty-pattern -- Playwright reads the names in this pattern.
+  endpoint: async ({}, use) => {
+    const endpoint: Endpoint = { origin: "", replies: [], requests: [] };
+    const server = createServer(async (request, response) => {
+      endpoint.requests.push({
+        key: request.headers.authorization,
+        body: await text(request),
+      });
+      if (request.url === "/v1/models")
+        return response.end(JSON.stringify({ data: [{ id: "large" }] }));
+      if (request.url !== "/v1/chat/completions")
+        return response.writeHead(404).end();
+      const content = JSON.stringify(endpoint.replies.shift());
+      if (content)
+        response.end(
+          JSON.stringify({
+            choices: [{ message: { content } }],
+            usage: { prompt_tokens: 5000, completion_tokens: 20 },
+          }),
+        );
+    }).listen(0, "127.0.0.1");
+    await once(server, "listening");
+    endpoint.origin = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
+    await use(endpoint);
+    server.closeAllConnections();
+    server.close();
+  },
+});
+
+const FRUIT = { "fruit.csv": "name,price\nquince,3\nmedlar,1\n" };
+
+test("from the settings to a question to a result", async ({
+  app,
+  page,
+  server,
+  endpoint,
+}) => {
+  await app.start(FRUIT);
+  await app.button("Model settings: No model").click();
+  await page.getByLabel("Address").fill(endpoint.origin);
+  await page.getByLabel("Key").fill(KEY);
+  await app.button("Test").click();
+  await app.button("Use it").click();
+  await page.getByRole("combobox", { name: "Model" }).fill("large");
+  endpoint.replies.push({ ok: true });
+  await app.button("Test").click();
+  await expect(page.getByText("large answers.")).toBeVisible();
+  await app.expectAccessible();
+  await app.button("Save").click();
+  await expect(app.button("Model settings: large")).toBeVisible();
+  await server.restart();
+
+  endpoint.replies.push(
+    {
+      verdict: "question",
+      question: "What would be nice?",
+      choices: ["By name", "Cheapest first"],
+    },
+    {
+      verdict: "plan",
+      summary: "Put the cheapest fruit first.",
+      plan: [{ op: "sort", what: "by price" }],
+    },
+    { steps: [{ op: "sort", tables: ["fruit"], by: [{ column: "price" }] }] },
+  );
+  await app.ask(VAGUE);
+  await app.answer("Cheapest first");
+  await expect(app.sentences).toHaveText(["Sort fruit by price ascending."]);
+  await app.run();
+  expect(await app.download()).toBe("name,price\nmedlar,1\nquince,3\n");
+  expect(endpoint.requests.at(-1)?.key).toBe(`Bearer ${KEY}`);
+
+  await app.button("Sent to the model: 2 requests, 10,040 tokens").click();
+  await expect(page.getByRole("dialog")).toContainText('["quince","3"]');
+  await expect(page.getByRole("dialog")).toContainText(
+    "Answer: Cheapest first",
+  );
+  expect(await page.content()).not.toContain(KEY);
+  expect(await (await page.request.get("/api/model")).text()).not.toContain(
+    KEY,
+  );
+});
+
+test("a wait shows its stage and can be cancelled, and no cell is sent if so chosen", async ({
+  app,
+  page,
+  endpoint,
+}) => {
+  await page.request.put("/api/model", {
+    data: {
+      base_url: `${endpoint.origin}/v1`,
+      model: "large",
+      send_values: false,
+    },
+  });
+  await app.start(FRUIT);
+  await page.getByRole("textbox", { name: "Request" }).fill(VAGUE);
+  await app.button("Send").click();
+  await expect(page.getByText("Working out what you want")).toBeVisible();
+  await expect.poll(() => endpoint.requests.length).toBe(1);
+  await app.button("Cancel").click();
+  await expect(app.lastMessage).toContainText("Cancelled");
+  await expect(app.button(VAGUE)).toBeVisible();
+  expect(endpoint.requests[0]?.body).toContain("price");
+  expect(endpoint.requests[0]?.body).not.toContain("quince");
+});
+
+test("a saved key does not follow the address to another server", async ({
+  request,
+  endpoint,
+}) => {
+  const here = {
+    base_url: `${endpoint.origin}/v1`,
+    model: "",
+    send_values: true,
+  };
+  const elsewhere = {
+    ...here,
+    base_url: here.base_url.replace("127.0.0.1", "localhost"),
+  };
+  await request.put("/api/model", { data: { ...here, key: KEY } });
+  await request.post("/api/model/test", { data: here });
+  await request.post("/api/model/test", { data: elsewhere });
+  expect(endpoint.requests.map(({ key }) => key)).toEqual([
+    `Bearer ${KEY}`,
+    "Bearer",
+  ]);
+  const saved = await request.put("/api/model", { data: elsewhere });
+  expect(await saved.json()).toMatchObject({ has_key: false });
+});
