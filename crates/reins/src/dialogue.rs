@@ -188,7 +188,12 @@ fn declined(guess: Question) -> Failure {
     }
 }
 
-fn prompt(conversation: &mut Conversation, cx: &Context, question: Question, spinner: &ProgressBar) -> Result<Reply, Failure> {
+fn prompt(
+    conversation: &mut Conversation,
+    cx: &Context,
+    question: Question,
+    spinner: &ProgressBar,
+) -> Result<Reply, Failure> {
     let mut said = report::asking(&question);
     while let Some(line) = typed(&format!("{said}A number, or your own words: "), spinner)? {
         match conversation.answer(cx, answer(&line, &question)) {

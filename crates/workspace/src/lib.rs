@@ -14,7 +14,6 @@ mod history;
 mod ledger;
 mod messages;
 mod model;
-mod plain_csv;
 mod project;
 mod queue;
 mod recording;

@@ -33,7 +33,14 @@ pub fn run(args: Args, report: &mut Report) -> Result<(), Failure> {
     let script = script_file::read(&args.script)?.with_values(&args.set)?;
     if !args.each {
         let bar = progress::bar(script.steps.len(), report.json);
-        return once(&script, &args.answer, &args.inputs, &args.output, &bar, report);
+        return once(
+            &script,
+            &args.answer,
+            &args.inputs,
+            &args.output,
+            &bar,
+            report,
+        );
     }
     let batches = args.inputs.one_at_a_time(&script)?;
     let outputs = args.output.for_each(
@@ -45,7 +52,10 @@ pub fn run(args: Args, report: &mut Report) -> Result<(), Failure> {
     for (batch, output) in batches.iter().zip(outputs) {
         bar.set_message(batch.file.clone());
         let mut part = Report::new(report.json);
-        let outcome = once(&script, &args.answer, &batch.inputs,
+        let outcome = once(
+            &script,
+            &args.answer,
+            &batch.inputs,
             &output,
             &ProgressBar::hidden(),
             &mut part,
@@ -56,7 +66,14 @@ pub fn run(args: Args, report: &mut Report) -> Result<(), Failure> {
     report.files_outcome()
 }
 
-fn once(script: &Script, answers: &[String], inputs: &Inputs, output: &Output, bar: &ProgressBar, report: &mut Report) -> Result<(), Failure> {
+fn once(
+    script: &Script,
+    answers: &[String],
+    inputs: &Inputs,
+    output: &Output,
+    bar: &ProgressBar,
+    report: &mut Report,
+) -> Result<(), Failure> {
     bar.set_message("Reading");
     let loaded = inputs.load_for(script)?;
     report.notices.extend(loaded.notices.iter().cloned());
@@ -79,18 +96,45 @@ fn once(script: &Script, answers: &[String], inputs: &Inputs, output: &Output, b
 
 /// The script with another column in the place of a missing one. Only a person can say which, so
 /// there is no `--yes`.
-fn mapped(script: &Script, problems: Vec<Problem>, answer: Option<String>, bar: &ProgressBar) -> Result<Script, Failure> {
-    let can_be_mapped = |problem: &Problem| problem.code == Code::UnknownColumn && !problem.fixes.is_empty();
-    let Some(problem) = problems.first().filter(|_| problems.iter().all(can_be_mapped)) else {
+fn mapped(
+    script: &Script,
+    problems: Vec<Problem>,
+    answer: Option<String>,
+    bar: &ProgressBar,
+) -> Result<Script, Failure> {
+    let can_be_mapped =
+        |problem: &Problem| problem.code == Code::UnknownColumn && !problem.fixes.is_empty();
+    let Some(problem) = problems
+        .first()
+        .filter(|_| problems.iter().all(can_be_mapped))
+    else {
         return Err(problems.into());
     };
-    let choices = problem.fixes.iter().map(|fix| Choice { text: fix.text.clone(), effect: String::new() });
-    let question = Question { text: problem.message.clone(), choices: choices.collect() };
+    let choices = problem.fixes.iter().map(|fix| Choice {
+        text: fix.text.clone(),
+        effect: String::new(),
+    });
+    let question = Question {
+        text: problem.message.clone(),
+        choices: choices.collect(),
+    };
     let answer = match answer {
-        None if !bar.is_hidden() && io::stdin().is_terminal() => dialogue::typed(&format!("{}A number, or nothing to stop: ", asking(&question)), bar)?,
+        None if !bar.is_hidden() && io::stdin().is_terminal() => dialogue::typed(
+            &format!("{}A number, or nothing to stop: ", asking(&question)),
+            bar,
+        )?,
         answer => answer,
     };
-    let is_meant = |(index, fix): &(usize, &Fix)| answer.as_ref().is_some_and(|answer| *answer == (index + 1).to_string() || fix.text.starts_with(&format!("Use {answer} as ")));
-    let (_, fix) = problem.fixes.iter().enumerate().find(is_meant).ok_or(Failure::Question(question))?;
+    let is_meant = |(index, fix): &(usize, &Fix)| {
+        answer.as_ref().is_some_and(|answer| {
+            *answer == (index + 1).to_string() || fix.text.starts_with(&format!("Use {answer} as "))
+        })
+    };
+    let (_, fix) = problem
+        .fixes
+        .iter()
+        .enumerate()
+        .find(is_meant)
+        .ok_or(Failure::Question(question))?;
     Ok(script.changed(problem.step.unwrap_or(1), &fix.change))
 }
