@@ -167,9 +167,6 @@ pub(crate) fn read(_cx: &Context, text: &str, _answers: &[Decision]) -> Found {
     }
 }
 
-fn learn(_cx: &Context, _edits: &[Edit], _words: Option<&str>) -> Result<Vec<Candidate>, Problem> {
-    Err(Problem::new(
-        Code::Unsupported,
-        "I found no rule in these edits.",
-    ))
+fn learn(cx: &Context, edits: &[Edit], words: Option<&str>) -> Result<Vec<Candidate>, Problem> {
+    reins_synth::from_edits(cx.tables, edits, words)
 }

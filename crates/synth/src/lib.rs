@@ -1,1 +1,14 @@
+//! Learns scripts from what a person shows: edits in the grid, a few cells of a column, or the
+//! table that should come out. Every search is bounded by work, so the same input always gives the
+//! same candidates.
 
+mod column;
+mod edits;
+mod formula;
+mod lookup;
+mod rules;
+mod sample;
+mod trial;
+
+pub use column::{Suggestion, from_column, suggest};
+pub use edits::{from_edits, literal};

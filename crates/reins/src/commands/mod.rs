@@ -6,6 +6,7 @@ mod convert;
 mod explain;
 mod matching;
 mod openapi;
+mod learn;
 mod run;
 mod serve;
 
@@ -19,6 +20,8 @@ pub enum Command {
     Ask(ask::Args),
     /// Read a file as the app would, and write it
     Convert(convert::Args),
+    /// Learn a script from grid edits, from a few cells of a column, or from its result
+    Learn(learn::Args),
     /// Run a saved script and its checks
     Run(run::Args),
     /// Give each row of a file its most similar row in a reference file
@@ -45,6 +48,7 @@ impl Command {
             Command::Openapi => openapi::run(report),
             Command::Ask(args) => ask::run(args, report),
             Command::Convert(args) => convert::run(args, report),
+            Command::Learn(args) => learn::run(args, report),
             Command::Run(args) => run::run(args, report),
             Command::Match(args) => matching::run(args, report),
             Command::Explain(args) => explain::run(args, report),

@@ -3,6 +3,7 @@
 mod dates;
 mod logic;
 mod numbers;
+mod numerals;
 mod patterns;
 mod summaries;
 mod text;
@@ -23,6 +24,7 @@ use crate::{Type, Value};
 pub static GROUPS: &[(&str, &[Function])] = &[
     ("Logic and missing values", logic::FUNCTIONS),
     ("Numbers", numbers::FUNCTIONS),
+    ("Numerals", numerals::FUNCTIONS),
     ("Text", text::FUNCTIONS),
     ("Regular expressions", patterns::FUNCTIONS),
     ("Dates and times", dates::FUNCTIONS),

@@ -108,6 +108,14 @@ pub(super) const FUNCTIONS: &[Function] = &[
         body: Body::Row(|a| round(a, RoundingStrategy::ToZero)),
     },
     Function {
+        name: "ROUNDSIG",
+        signature: "number digits:number",
+        gives: FLOAT,
+        about: "Rounds to so many significant digits.",
+        example: "ROUNDSIG(0.012345, 3)",
+        body: Body::Row(|a| Ok(to_digits(a).into())),
+    },
+    Function {
         name: "INT",
         signature: "number",
         gives: INTEGER,
@@ -384,6 +392,12 @@ fn round(arguments: &[Value], strategy: RoundingStrategy) -> Computed {
         )),
         _ => Ok(value.clone()),
     }
+}
+
+fn to_digits(arguments: &[Value]) -> Option<Value> {
+    let digits = whole(arguments, 1, 0).filter(|digits| *digits > 0)?.min(15) as u32;
+    let rounded = at(arguments, 0).as_decimal()?.round_sf_with_strategy(digits, RoundingStrategy::MidpointAwayFromZero)?;
+    Value::Decimal(rounded).as_f64().map(Value::float)
 }
 
 fn to_multiple(arguments: &[Value], strategy: RoundingStrategy) -> Computed {

@@ -9,7 +9,7 @@ use super::text::{joined, nth, within_limit};
 use super::{BOOLEAN, Body, Computed, Fault, Function, INTEGER, TEXT, at, whole};
 use crate::{Code, Problem, Value};
 
-const MOST_CACHED: usize = 32;
+const MOST_CACHED: usize = 128;
 const MOST_COMPILED_BYTES: usize = 8 << 20;
 
 pub(super) const FUNCTIONS: &[Function] = &[

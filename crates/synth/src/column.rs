@@ -1,0 +1,94 @@
+//! A column from examples: the filled cells teach a formula for the blank ones.
+
+use itertools::Itertools;
+use reins_engine::{Column, Table, Tables};
+use reins_script::steps::{Fill, Filler};
+use reins_script::wording::counted;
+use reins_script::{Candidate, Code, Columns, Decision, Formula, Problem, Script, Step};
+
+use crate::lookup;
+use crate::rules::{self, Rule};
+
+/// A formula that costs this much more than the best is not worth a question.
+const MARGIN: f32 = 2.5;
+const MOST_CHOICES: usize = 4;
+
+/// The likeliest formula for a column, to show before it is accepted.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Suggestion {
+    pub formula: Formula,
+    /// The same, but blank on every row that it does not fit.
+    pub cautious: Formula,
+    /// The row where another example would tell the most.
+    pub doubtful_row: Option<usize>,
+}
+
+impl Suggestion {
+    /// What a cautious formula gives on these rows.
+    pub fn cells(table: &Table, cautious: &Formula, rows: &[usize]) -> Vec<Option<String>> {
+        let values = rules::cells_at(table, cautious, rows).unwrap_or_default();
+        values.iter().map(|value| (!value.is_blank()).then(|| value.to_string())).collect()
+    }
+}
+
+fn unsupported(message: String) -> Problem {
+    Problem::new(Code::Unsupported, message)
+}
+
+fn examples(column: &Column) -> Result<Vec<(usize, String)>, Problem> {
+    let filled = column.text().iter().enumerate().filter_map(|(row, cell)| Some((row, cell.filter(|cell| !cell.trim().is_empty())?.to_owned())));
+    let (examples, name): (Vec<_>, _) = (filled.collect(), column.name());
+    match examples.len() {
+        0 => Err(unsupported(format!("{name} has no example to learn from. Type what one or two of its cells should hold."))),
+        count if count == column.len() => Err(unsupported(format!("{name} has no blank cell to fill."))),
+        _ => Ok(examples),
+    }
+}
+
+/// Those that are nearly as likely as the best, and that fill something.
+fn likely(table: &Table, column: &str, examples: &[(usize, String)]) -> Vec<Rule> {
+    let mut rules = rules::learn(table, column, false, examples);
+    let least = rules.first().map_or(0.0, |best| best.cost);
+    rules.retain(|rule| rule.cost <= least + MARGIN);
+    rules.truncate(MOST_CHOICES);
+    rules
+}
+
+fn nothing_found(column: &str, examples: usize) -> Problem {
+    unsupported(format!(
+        "No formula within the search's limits gives the {} in {column}. Check for a typing slip, or make the column in two simpler stages.",
+        counted(examples, "example")
+    ))
+}
+
+/// A row that the best rule does not fit although it has cells, or else the first on which the rules differ.
+fn doubtful_row(table: &Table, rules: &[Rule]) -> Option<usize> {
+    let (best, others) = rules.split_first()?;
+    let has_cells = |row: usize| best.formula.columns().iter().any(|name| table.column(name).is_ok_and(|column| !column.cell(row).is_empty()));
+    let unfit = best.sampled.iter().find(|(row, value)| value.is_blank() && has_cells(*row));
+    let disputed = || others.iter().find_map(|other| best.sampled.iter().zip(&other.sampled).find(|(own, theirs)| own.1.as_text() != theirs.1.as_text()).map(|(own, _)| own));
+    unfit.or_else(disputed).map(|(row, _)| *row)
+}
+
+pub fn suggest(table: &Table, column: &str) -> Result<Suggestion, Problem> {
+    let examples = examples(table.column(column)?)?;
+    let rules = likely(table, column, &examples);
+    let best = rules.first().ok_or_else(|| nothing_found(column, examples.len()))?;
+    Ok(Suggestion { formula: best.formula.clone(), cautious: best.cautious(), doubtful_row: doubtful_row(table, &rules) })
+}
+
+/// Scripts that fill the blanks of a column, the likeliest first. Rows that a formula does not fit stay blank.
+pub fn from_column(tables: &Tables, name: &str, column: &str) -> Result<Vec<Candidate>, Problem> {
+    let table = tables.table(name)?;
+    let examples = examples(table.column(column)?)?;
+    let computed = likely(table, column, &examples).into_iter().map(|rule| {
+        let fill = Fill { columns: Columns::named([column]), with: Filler::Formula(rule.guarded(table)), ..Fill::default() };
+        (rule.cost, rule.formula.to_string(), vec![Step::new(name, fill)])
+    });
+    let found = lookup::from_examples(tables, name, &examples).into_iter().map(|lookup| (lookup.cost, lookup.label.clone(), lookup.filling(name, column)));
+    let all: Vec<_> = computed.chain(found).sorted_by(|a, b| a.0.total_cmp(&b.0)).collect();
+    let least = all.first().ok_or_else(|| nothing_found(column, examples.len()))?.0;
+    let question = format!("Several formulas give your examples in {column}. Which do you mean?");
+    let candidate = |(_, choice, steps): (f32, String, Vec<Step>)| Candidate { script: Script::new(steps), decisions: vec![Decision { question: question.clone(), choice }], ..Candidate::default() };
+    Ok(all.into_iter().filter(|(cost, ..)| *cost <= least + MARGIN).map(candidate).collect())
+}
