@@ -27,7 +27,10 @@ impl Suggestion {
     /// What a cautious formula gives on these rows.
     pub fn cells(table: &Table, cautious: &Formula, rows: &[usize]) -> Vec<Option<String>> {
         let values = rules::cells_at(table, cautious, rows).unwrap_or_default();
-        values.iter().map(|value| (!value.is_blank()).then(|| value.to_string())).collect()
+        values
+            .iter()
+            .map(|value| (!value.is_blank()).then(|| value.to_string()))
+            .collect()
     }
 }
 
@@ -36,11 +39,17 @@ fn unsupported(message: String) -> Problem {
 }
 
 fn examples(column: &Column) -> Result<Vec<(usize, String)>, Problem> {
-    let filled = column.text().iter().enumerate().filter_map(|(row, cell)| Some((row, cell.filter(|cell| !cell.trim().is_empty())?.to_owned())));
+    let filled = column.text().iter().enumerate().filter_map(|(row, cell)| {
+        Some((row, cell.filter(|cell| !cell.trim().is_empty())?.to_owned()))
+    });
     let (examples, name): (Vec<_>, _) = (filled.collect(), column.name());
     match examples.len() {
-        0 => Err(unsupported(format!("{name} has no example to learn from. Type what one or two of its cells should hold."))),
-        count if count == column.len() => Err(unsupported(format!("{name} has no blank cell to fill."))),
+        0 => Err(unsupported(format!(
+            "{name} has no example to learn from. Type what one or two of its cells should hold."
+        ))),
+        count if count == column.len() => {
+            Err(unsupported(format!("{name} has no blank cell to fill.")))
+        }
         _ => Ok(examples),
     }
 }
@@ -64,17 +73,40 @@ fn nothing_found(column: &str, examples: usize) -> Problem {
 /// A row that the best rule does not fit although it has cells, or else the first on which the rules differ.
 fn doubtful_row(table: &Table, rules: &[Rule]) -> Option<usize> {
     let (best, others) = rules.split_first()?;
-    let has_cells = |row: usize| best.formula.columns().iter().any(|name| table.column(name).is_ok_and(|column| !column.cell(row).is_empty()));
-    let unfit = best.sampled.iter().find(|(row, value)| value.is_blank() && has_cells(*row));
-    let disputed = || others.iter().find_map(|other| best.sampled.iter().zip(&other.sampled).find(|(own, theirs)| own.1.as_text() != theirs.1.as_text()).map(|(own, _)| own));
+    let has_cells = |row: usize| {
+        best.formula.columns().iter().any(|name| {
+            table
+                .column(name)
+                .is_ok_and(|column| !column.cell(row).is_empty())
+        })
+    };
+    let unfit = best
+        .sampled
+        .iter()
+        .find(|(row, value)| value.is_blank() && has_cells(*row));
+    let disputed = || {
+        others.iter().find_map(|other| {
+            best.sampled
+                .iter()
+                .zip(&other.sampled)
+                .find(|(own, theirs)| own.1.as_text() != theirs.1.as_text())
+                .map(|(own, _)| own)
+        })
+    };
     unfit.or_else(disputed).map(|(row, _)| *row)
 }
 
 pub fn suggest(table: &Table, column: &str) -> Result<Suggestion, Problem> {
     let examples = examples(table.column(column)?)?;
     let rules = likely(table, column, &examples);
-    let best = rules.first().ok_or_else(|| nothing_found(column, examples.len()))?;
-    Ok(Suggestion { formula: best.formula.clone(), cautious: best.cautious(), doubtful_row: doubtful_row(table, &rules) })
+    let best = rules
+        .first()
+        .ok_or_else(|| nothing_found(column, examples.len()))?;
+    Ok(Suggestion {
+        formula: best.formula.clone(),
+        cautious: best.cautious(),
+        doubtful_row: doubtful_row(table, &rules),
+    })
 }
 
 /// Scripts that fill the blanks of a column, the likeliest first. Rows that a formula does not fit stay blank.
@@ -82,13 +114,46 @@ pub fn from_column(tables: &Tables, name: &str, column: &str) -> Result<Vec<Cand
     let table = tables.table(name)?;
     let examples = examples(table.column(column)?)?;
     let computed = likely(table, column, &examples).into_iter().map(|rule| {
-        let fill = Fill { columns: Columns::named([column]), with: Filler::Formula(rule.guarded(table)), ..Fill::default() };
-        (rule.cost, rule.formula.to_string(), vec![Step::new(name, fill)])
+        let fill = Fill {
+            columns: Columns::named([column]),
+            with: Filler::Formula(rule.guarded(table)),
+            ..Fill::default()
+        };
+        (
+            rule.cost,
+            rule.formula.to_string(),
+            vec![Step::new(name, fill)],
+        )
     });
-    let found = lookup::from_examples(tables, name, &examples).into_iter().map(|lookup| (lookup.cost, lookup.label.clone(), lookup.filling(name, column)));
-    let all: Vec<_> = computed.chain(found).sorted_by(|a, b| a.0.total_cmp(&b.0)).collect();
-    let least = all.first().ok_or_else(|| nothing_found(column, examples.len()))?.0;
+    let found = lookup::from_examples(tables, name, &examples)
+        .into_iter()
+        .map(|lookup| {
+            (
+                lookup.cost,
+                lookup.label.clone(),
+                lookup.filling(name, column),
+            )
+        });
+    let all: Vec<_> = computed
+        .chain(found)
+        .sorted_by(|a, b| a.0.total_cmp(&b.0))
+        .collect();
+    let least = all
+        .first()
+        .ok_or_else(|| nothing_found(column, examples.len()))?
+        .0;
     let question = format!("Several formulas give your examples in {column}. Which do you mean?");
-    let candidate = |(_, choice, steps): (f32, String, Vec<Step>)| Candidate { script: Script::new(steps), decisions: vec![Decision { question: question.clone(), choice }], ..Candidate::default() };
-    Ok(all.into_iter().filter(|(cost, ..)| *cost <= least + MARGIN).map(candidate).collect())
+    let candidate = |(_, choice, steps): (f32, String, Vec<Step>)| Candidate {
+        script: Script::new(steps),
+        decisions: vec![Decision {
+            question: question.clone(),
+            choice,
+        }],
+        ..Candidate::default()
+    };
+    Ok(all
+        .into_iter()
+        .filter(|(cost, ..)| *cost <= least + MARGIN)
+        .map(candidate)
+        .collect())
 }

@@ -33,12 +33,34 @@ pub struct Rule {
 /// The formulas that give the examples, the likeliest first. `own` says whether the column's present
 /// cells may be read, as when they are being corrected.
 pub fn learn(table: &Table, target: &str, own: bool, examples: &Examples) -> Vec<Rule> {
-    let columns = table.columns().iter().filter(|column| own || column.name() != target);
-    let columns: Vec<&Column> = columns.sorted_by_key(|column| column.name() != target).take(MOST_SOURCES).collect();
-    let mut learner = Learner { table, target, columns, examples, across: false };
+    let columns = table
+        .columns()
+        .iter()
+        .filter(|column| own || column.name() != target);
+    let columns: Vec<&Column> = columns
+        .sorted_by_key(|column| column.name() != target)
+        .take(MOST_SOURCES)
+        .collect();
+    let mut learner = Learner {
+        table,
+        target,
+        columns,
+        examples,
+        across: false,
+    };
     let mut rules = learner.rules();
-    let counts = examples.iter().all(|(_, typed)| typed.starts_with(|first: char| first.is_numeric() || first == '-'));
-    if !own && counts && table.height() <= MOST_ROWS_ACROSS && learner.columns.iter().any(|column| column.kind().is_number()) && rules.iter().all(|rule| rule.cost > CONVINCING) {
+    let counts = examples
+        .iter()
+        .all(|(_, typed)| typed.starts_with(|first: char| first.is_numeric() || first == '-'));
+    if !own
+        && counts
+        && table.height() <= MOST_ROWS_ACROSS
+        && learner
+            .columns
+            .iter()
+            .any(|column| column.kind().is_number())
+        && rules.iter().all(|rule| rule.cost > CONVINCING)
+    {
         learner.across = true;
         rules = learner.rules();
     }
@@ -56,18 +78,39 @@ struct Learner<'a> {
 impl Learner<'_> {
     /// Learns from a few examples, and adds one that the best formula gets wrong until none is left.
     fn rules(&self) -> Vec<Rule> {
-        let checked: Vec<(usize, String)> = sample::spread(self.examples.len()).map(|index| self.examples[index].clone()).collect();
-        let mut shown = sample::varied(&self.columns, checked.iter().map(|(row, _)| *row), FIRST_EXAMPLES);
+        let checked: Vec<(usize, String)> = sample::spread(self.examples.len())
+            .map(|index| self.examples[index].clone())
+            .collect();
+        let mut shown = sample::varied(
+            &self.columns,
+            checked.iter().map(|(row, _)| *row),
+            FIRST_EXAMPLES,
+        );
         let filled: foldhash::HashSet<usize> = self.examples.iter().map(|(row, _)| *row).collect();
-        let unfilled: Vec<usize> = (0..self.table.height()).filter(|row| !filled.contains(row)).collect();
-        let unfilled = sample::varied(&self.columns, sample::spread(unfilled.len()).map(|index| unfilled[index]), UNFILLED_ROWS);
+        let unfilled: Vec<usize> = (0..self.table.height())
+            .filter(|row| !filled.contains(row))
+            .collect();
+        let unfilled = sample::varied(
+            &self.columns,
+            sample::spread(unfilled.len()).map(|index| unfilled[index]),
+            UNFILLED_ROWS,
+        );
         for _ in 0..MOST_ROUNDS {
             let rows = [&shown[..], &unfilled].concat();
-            let outputs = shown.iter().filter_map(|row| checked.iter().find(|(own, _)| own == row)).map(|(_, typed)| typed.clone());
-            let rules = formula::learn(&self.task(&rows, outputs.collect())).into_iter().map(|program| Rule::new(program, &rows, shown.len()));
-            let (right, wrong): (Vec<_>, Vec<_>) = rules.map(|rule| (self.mistake(&rule, &checked), rule)).partition(|(mistake, _)| mistake.is_none());
+            let outputs = shown
+                .iter()
+                .filter_map(|row| checked.iter().find(|(own, _)| own == row))
+                .map(|(_, typed)| typed.clone());
+            let rules = formula::learn(&self.task(&rows, outputs.collect()))
+                .into_iter()
+                .map(|program| Rule::new(program, &rows, shown.len()));
+            let (right, wrong): (Vec<_>, Vec<_>) = rules
+                .map(|rule| (self.mistake(&rule, &checked), rule))
+                .partition(|(mistake, _)| mistake.is_none());
             match wrong.first() {
-                Some((Some(row), _)) if right.is_empty() && !shown.contains(row) => shown.push(*row),
+                Some((Some(row), _)) if right.is_empty() && !shown.contains(row) => {
+                    shown.push(*row)
+                }
                 _ => return right.into_iter().map(|(_, rule)| rule).collect(),
             }
         }
@@ -76,46 +119,99 @@ impl Learner<'_> {
 
     fn task(&self, rows: &[usize], outputs: Vec<String>) -> Task {
         // A cell is mostly corrected from itself, and a new column made from its neighbours.
-        let own = self.columns.first().is_some_and(|first| first.name() == self.target);
+        let own = self
+            .columns
+            .first()
+            .is_some_and(|first| first.name() == self.target);
         let place = |name: &str| self.table.position(name).unwrap_or(self.table.width());
         let cost = |column: &Column| match column.name() == self.target {
             true => 0.0,
-            false => 0.005 * place(column.name()).abs_diff(place(self.target)).min(15) as f32 + if own { 2.5 } else { 0.0 },
+            false => {
+                0.005 * place(column.name()).abs_diff(place(self.target)).min(15) as f32
+                    + if own { 2.5 } else { 0.0 }
+            }
         };
-        let mut sources: Vec<_> = self.columns.iter().map(|column| sample::source(column, rows, cost(column))).collect();
+        let mut sources: Vec<_> = self
+            .columns
+            .iter()
+            .map(|column| sample::source(column, rows, cost(column)))
+            .collect();
         sources.extend((!own).then(|| sample::row_number(rows)));
         if self.across {
             sources.extend(sample::across_rows(self.table, &self.columns, rows));
         }
-        let is_text = self.table.column(self.target).is_ok_and(|column| !own && column.reading().kind == Some(reins_script::Type::Text));
-        Task { sources, height: rows.len(), numeric: !is_text && outputs.iter().all(|output| is_plain_number(output)), outputs }
+        let is_text = self
+            .table
+            .column(self.target)
+            .is_ok_and(|column| !own && column.reading().kind == Some(reins_script::Type::Text));
+        Task {
+            sources,
+            height: rows.len(),
+            numeric: !is_text && outputs.iter().all(|output| is_plain_number(output)),
+            outputs,
+        }
     }
 
     /// The first example that the engine does not get from the rule.
     fn mistake(&self, rule: &Rule, examples: &Examples) -> Option<usize> {
         let rows: Vec<usize> = examples.iter().map(|(row, _)| *row).collect();
-        let Some(cells) = cells_at(self.table, &rule.formula, &rows) else { return rows.first().copied() };
-        examples.iter().zip(cells).find(|((_, typed), cell)| !agrees(&cell.as_text(), typed)).map(|((row, _), _)| *row)
+        let Some(cells) = cells_at(self.table, &rule.formula, &rows) else {
+            return rows.first().copied();
+        };
+        examples
+            .iter()
+            .zip(cells)
+            .find(|((_, typed), cell)| !agrees(&cell.as_text(), typed))
+            .map(|((row, _), _)| *row)
     }
 }
 
 /// A formula's values on some rows, without computing the others where that can be avoided.
 pub fn cells_at(table: &Table, formula: &Formula, rows: &[usize]) -> Option<Vec<Value>> {
     if let Formula::Column(name) = formula {
-        return table.column(name).ok().map(|column| rows.iter().map(|row| Value::text(column.cell(*row))).collect());
+        return table.column(name).ok().map(|column| {
+            rows.iter()
+                .map(|row| Value::text(column.cell(*row)))
+                .collect()
+        });
     }
     let table = table.select(&formula.columns()).ok()?;
     if formula.uses_other_rows() {
-        return evaluate(&table, formula).ok().map(|values| rows.iter().map(|row| values.get(*row)).collect());
+        return evaluate(&table, formula)
+            .ok()
+            .map(|values| rows.iter().map(|row| values.get(*row)).collect());
     }
-    Some(evaluate(&table.take(rows.iter().map(|row| *row as u32).collect()), formula).ok()?.iter().collect())
+    Some(
+        evaluate(
+            &table.take(rows.iter().map(|row| *row as u32).collect()),
+            formula,
+        )
+        .ok()?
+        .iter()
+        .collect(),
+    )
 }
 
 impl Rule {
     fn new(program: Program, rows: &[usize], examples: usize) -> Rule {
-        let needs = program.needs.into_iter().map(|need| need.formula).unique_by(Formula::to_string).collect();
-        let sampled = rows.iter().copied().zip(program.term.values).skip(examples).collect();
-        Rule { formula: program.term.formula, needs, cost: program.term.cost, sampled }
+        let needs = program
+            .needs
+            .into_iter()
+            .map(|need| need.formula)
+            .unique_by(Formula::to_string)
+            .collect();
+        let sampled = rows
+            .iter()
+            .copied()
+            .zip(program.term.values)
+            .skip(examples)
+            .collect();
+        Rule {
+            formula: program.term.formula,
+            needs,
+            cost: program.term.cost,
+            sampled,
+        }
     }
 
     pub fn is_fixed(&self) -> bool {
@@ -133,28 +229,52 @@ impl Rule {
     }
 
     fn within(&self, guard: Option<Formula>) -> Formula {
-        guard.map_or_else(|| self.formula.clone(), |guard| guard.then("IF", [self.formula.clone()]))
+        guard.map_or_else(
+            || self.formula.clone(),
+            |guard| guard.then("IF", [self.formula.clone()]),
+        )
     }
 
     /// The condition for the rows where the formula gives something, unless those are all that have
     /// a cell in `column`.
     pub fn reach(&self, table: &Table, column: &str) -> Option<Formula> {
         let gives = self.formula.clone().then("NOTBLANK", []);
-        let gives = if self.needs.is_empty() { Formula::any([gives, Formula::column(column).then("ISBLANK", [])]) } else { gives };
+        let gives = if self.needs.is_empty() {
+            Formula::any([gives, Formula::column(column).then("ISBLANK", [])])
+        } else {
+            gives
+        };
         let guard = self.guard(table, &[&self.needs[..], &[gives]].concat())?;
-        Some(if self.needs.is_empty() { self.formula.clone().then("NOTBLANK", []) } else { guard })
+        Some(if self.needs.is_empty() {
+            self.formula.clone().then("NOTBLANK", [])
+        } else {
+            guard
+        })
     }
 
     /// The fewest and simplest conditions that rule out the same rows of the table as all the needs.
     fn guard(&self, table: &Table, needs: &[Formula]) -> Option<Formula> {
         let table = table.select(&self.formula.columns()).ok()?;
-        let failing = |need: &Formula| rows_where(&table, &need.clone().fails()).unwrap_or_default();
+        let failing =
+            |need: &Formula| rows_where(&table, &need.clone().fails()).unwrap_or_default();
         let mut ruled_out = foldhash::HashSet::default();
         let mut kept = Vec::new();
-        for (rows, need) in needs.iter().map(|need| (failing(need), need)).sorted_by_key(|(rows, _)| std::cmp::Reverse(rows.len())) {
+        for (rows, need) in needs
+            .iter()
+            .map(|need| (failing(need), need))
+            .sorted_by_key(|(rows, _)| std::cmp::Reverse(rows.len()))
+        {
             if rows.iter().any(|row| !ruled_out.contains(row)) {
-                let filled = need.columns().into_iter().map(|name| Formula::column(name).then("NOTBLANK", []));
-                kept.push(filled.into_iter().find(|simpler| failing(simpler) == rows).unwrap_or_else(|| need.clone()));
+                let filled = need
+                    .columns()
+                    .into_iter()
+                    .map(|name| Formula::column(name).then("NOTBLANK", []));
+                kept.push(
+                    filled
+                        .into_iter()
+                        .find(|simpler| failing(simpler) == rows)
+                        .unwrap_or_else(|| need.clone()),
+                );
                 ruled_out.extend(rows);
             }
         }

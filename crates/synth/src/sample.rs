@@ -17,38 +17,95 @@ pub fn spread(height: usize) -> impl Iterator<Item = usize> {
 
 /// Up to `count` of the rows, with one of every look before a second of any.
 pub fn varied(columns: &[&Column], rows: impl Iterator<Item = usize>, count: usize) -> Vec<usize> {
-    let look = |row: usize| columns.iter().take(SHAPED_COLUMNS).map(|column| shape(&column.cell(row))).join("\n");
+    let look = |row: usize| {
+        columns
+            .iter()
+            .take(SHAPED_COLUMNS)
+            .map(|column| shape(&column.cell(row)))
+            .join("\n")
+    };
     let mut seen: foldhash::HashMap<String, usize> = foldhash::HashMap::default();
     let turn = |row: usize| {
         let earlier = seen.entry(look(row)).or_default();
         *earlier += 1;
         (*earlier, row)
     };
-    rows.map(turn).sorted().take(count).map(|(_, row)| row).sorted().collect()
+    rows.map(turn)
+        .sorted()
+        .take(count)
+        .map(|(_, row)| row)
+        .sorted()
+        .collect()
 }
 
 /// A column on these rows. While its spelling is in doubt it counts as text, for the examples to settle.
 pub fn source(column: &Column, rows: &[usize], cost: f32) -> Source {
-    let term = |value: &dyn Fn(usize) -> Value| Term::new(Formula::column(column.name()), rows.iter().map(|row| value(*row)).collect(), cost);
-    let text = term(&|row| Some(column.cell(row)).filter(|cell| !cell.trim().is_empty()).map(Value::text).into());
+    let term = |value: &dyn Fn(usize) -> Value| {
+        Term::new(
+            Formula::column(column.name()),
+            rows.iter().map(|row| value(*row)).collect(),
+            cost,
+        )
+    };
+    let text = term(&|row| {
+        Some(column.cell(row))
+            .filter(|cell| !cell.trim().is_empty())
+            .map(Value::text)
+            .into()
+    });
     match column.kind() {
-        kind if kind != Type::Text && column.reading().doubt.is_none() => Source { kind, value: term(&|row| column.value(row)), text: Some(text) },
-        _ => Source { kind: Type::Text, value: text.clone(), text: Some(text) },
+        kind if kind != Type::Text && column.reading().doubt.is_none() => Source {
+            kind,
+            value: term(&|row| column.value(row)),
+            text: Some(text),
+        },
+        _ => Source {
+            kind: Type::Text,
+            value: text.clone(),
+            text: Some(text),
+        },
     }
 }
 
 pub fn row_number(rows: &[usize]) -> Source {
-    Source { kind: Type::Integer, value: Term::new(Formula::call("ROW", []), rows.iter().map(|row| Value::count(row + 1)).collect(), 4.0), text: None }
+    Source {
+        kind: Type::Integer,
+        value: Term::new(
+            Formula::call("ROW", []),
+            rows.iter().map(|row| Value::count(row + 1)).collect(),
+            4.0,
+        ),
+        text: None,
+    }
 }
 
 /// What the other rows say about each column of numbers: its total, its running total and so on.
 pub fn across_rows(table: &Table, columns: &[&Column], rows: &[usize]) -> Vec<Source> {
-    const FUNCTIONS: [(&str, f32); 4] = [("RUNNINGSUM", 3.5), ("SUM", 2.5), ("PREVIOUS", 3.0), ("RANK", 6.0)];
-    let numbers = columns.iter().filter(|column| column.kind().is_number()).take(4);
+    const FUNCTIONS: [(&str, f32); 4] = [
+        ("RUNNINGSUM", 3.5),
+        ("SUM", 2.5),
+        ("PREVIOUS", 3.0),
+        ("RANK", 6.0),
+    ];
+    let numbers = columns
+        .iter()
+        .filter(|column| column.kind().is_number())
+        .take(4);
     let source = |(column, (function, cost)): (&&Column, (&str, f32))| {
         let formula = Formula::column(column.name()).then(function, []);
         let values = reins_engine::evaluate(table, &formula).ok()?;
-        Some(Source { kind: Type::Decimal, value: Term::new(formula, rows.iter().map(|row| values.get(*row)).collect(), cost), text: None })
+        Some(Source {
+            kind: Type::Decimal,
+            value: Term::new(
+                formula,
+                rows.iter().map(|row| values.get(*row)).collect(),
+                cost,
+            ),
+            text: None,
+        })
     };
-    numbers.cartesian_product(FUNCTIONS).filter_map(source).collect()
+    numbers
+        .cartesian_product(FUNCTIONS)
+        .filter_map(source)
+        .collect()
 }

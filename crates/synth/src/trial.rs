@@ -12,21 +12,31 @@ pub fn outcome(tables: &Tables, table: &str, steps: &[Step]) -> Option<Table> {
 
 /// Whether a cell is what was typed. `38.40` will do for `38.4`, but not the other way round.
 pub fn agrees(cell: &str, typed: &str) -> bool {
-    cell == typed || is_plain_number(typed) && cell.contains('.') && cell.trim_end_matches('0').trim_end_matches('.') == typed
+    cell == typed
+        || is_plain_number(typed)
+            && cell.contains('.')
+            && cell.trim_end_matches('0').trim_end_matches('.') == typed
 }
 
 /// Whether the text is a number with nothing in its spelling to keep.
 pub fn is_plain_number(text: &str) -> bool {
-    read_number(text, None).and_then(|number| number.as_decimal()).is_some_and(|number| number.normalize().to_string() == text)
+    read_number(text, None)
+        .and_then(|number| number.as_decimal())
+        .is_some_and(|number| number.normalize().to_string() == text)
 }
 
 pub fn holds(column: &Column, examples: &[(usize, String)]) -> bool {
-    examples.iter().all(|(row, typed)| agrees(&column.cell(*row), typed))
+    examples
+        .iter()
+        .all(|(row, typed)| agrees(&column.cell(*row), typed))
 }
 
 /// Equal for columns that show the same cells.
 pub fn fingerprint(column: &Column) -> u64 {
     use std::hash::BuildHasher;
     let hasher = foldhash::fast::FixedState::default();
-    column.text().iter().fold(0, |so_far: u64, cell| hasher.hash_one((so_far, cell)))
+    column
+        .text()
+        .iter()
+        .fold(0, |so_far: u64, cell| hasher.hash_one((so_far, cell)))
 }

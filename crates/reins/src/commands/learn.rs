@@ -37,23 +37,49 @@ pub fn run(args: Args, report: &mut Report) -> Result<(), Failure> {
     let loaded = args.inputs.load()?;
     let edits = args.shown.edits.as_deref().map(read_edits).transpose()?;
     let Shown { column, .. } = &args.shown;
-    args.dialogue.hold(&loaded, &args.output, report, |conversation, cx| match (edits, column) {
-        (Some(edits), _) => conversation.send(cx, args.words.as_deref().unwrap_or_default(), &edits),
-        (_, column) => conversation.choose(cx, from_column(cx.tables, column.as_deref().unwrap_or_default())?),
-    })
+    args.dialogue
+        .hold(&loaded, &args.output, report, |conversation, cx| {
+            match (edits, column) {
+                (Some(edits), _) => {
+                    conversation.send(cx, args.words.as_deref().unwrap_or_default(), &edits)
+                }
+                (_, column) => conversation.choose(
+                    cx,
+                    from_column(cx.tables, column.as_deref().unwrap_or_default())?,
+                ),
+            }
+        })
 }
 
 fn read_edits(path: &Path) -> Result<Vec<Edit>, Problem> {
-    let bad = |why: String| Problem::new(Code::BadFile, format!("{} should hold a JSON list of edits: {why}.", path.display()));
+    let bad = |why: String| {
+        Problem::new(
+            Code::BadFile,
+            format!(
+                "{} should hold a JSON list of edits: {why}.",
+                path.display()
+            ),
+        )
+    };
     let text = std::fs::read_to_string(path).map_err(|error| bad(error.to_string()))?;
-    let edits: Vec<Edit> = serde_json::from_str(text.trim_start_matches('\u{feff}')).map_err(|error| bad(error.to_string()))?;
-    if edits.is_empty() { Err(bad("the list is empty".to_owned())) } else { Ok(edits) }
+    let edits: Vec<Edit> = serde_json::from_str(text.trim_start_matches('\u{feff}'))
+        .map_err(|error| bad(error.to_string()))?;
+    if edits.is_empty() {
+        Err(bad("the list is empty".to_owned()))
+    } else {
+        Ok(edits)
+    }
 }
 
 /// The column is looked for in the first table. The others serve for lookups.
 fn from_column(tables: &Tables, column: &str) -> Result<Vec<Candidate>, Problem> {
-    reins_synth::from_column(tables, tables.names().next().unwrap_or_default(), column).map_err(|problem| match problem.code {
-        Code::UnknownColumn => Problem { code: Code::Unsupported, ..problem },
-        _ => problem,
-    })
+    reins_synth::from_column(tables, tables.names().next().unwrap_or_default(), column).map_err(
+        |problem| match problem.code {
+            Code::UnknownColumn => Problem {
+                code: Code::Unsupported,
+                ..problem
+            },
+            _ => problem,
+        },
+    )
 }

@@ -4,9 +4,9 @@ mod ask;
 mod completions;
 mod convert;
 mod explain;
+mod learn;
 mod matching;
 mod openapi;
-mod learn;
 mod run;
 mod serve;
 

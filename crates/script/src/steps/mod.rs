@@ -14,6 +14,7 @@ mod create_table;
 mod dedupe;
 mod delete_row;
 mod delete_table;
+mod demote_header;
 mod divide;
 mod divide_by_conditions;
 mod drop_columns;
@@ -83,6 +84,7 @@ pub use create_table::CreateTable;
 pub use dedupe::{Dedupe, Survivor};
 pub use delete_row::DeleteRow;
 pub use delete_table::DeleteTable;
+pub use demote_header::DemoteHeader;
 pub use divide::Divide;
 pub use divide_by_conditions::{DivideByConditions, Division};
 pub use drop_columns::DropColumns;
@@ -281,6 +283,7 @@ actions! {
     JoinRows,
     Transpose,
     PromoteHeader,
+    DemoteHeader,
     FoldRows,
     Expand,
     Generate,

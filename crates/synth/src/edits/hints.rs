@@ -9,7 +9,17 @@ use crate::formula::words;
 const SYNONYMS: &[(&[&str], &str)] = &[
     (&["average", "avg"], "mean"),
     (&["empty", "missing", "blanks", "null"], "blank"),
-    (&["duplicates", "duplicated", "repeated", "repeats", "dupes", "dedupe"], "duplicate"),
+    (
+        &[
+            "duplicates",
+            "duplicated",
+            "repeated",
+            "repeats",
+            "dupes",
+            "dedupe",
+        ],
+        "duplicate",
+    ),
     (&["previous", "down"], "above"),
     (&["next"], "below"),
     (&["lowercase"], "lower"),
@@ -24,27 +34,68 @@ const SYNONYMS: &[(&[&str], &str)] = &[
 ];
 
 /// Words that are in nearly every sentence.
-const IDLE: &[&str] = &["a", "an", "and", "are", "as", "by", "for", "from", "in", "is", "it", "just", "of", "on", "row", "rows", "that", "the", "these", "this", "to", "where", "with", "cell", "cells", "remove", "fill", "value"];
+const IDLE: &[&str] = &[
+    "a", "an", "and", "are", "as", "by", "for", "from", "in", "is", "it", "just", "of", "on",
+    "row", "rows", "that", "the", "these", "this", "to", "where", "with", "cell", "cells",
+    "remove", "fill", "value",
+];
 
-const LITERAL: &[&str] = &["just these", "just this", "just that", "just those", "only these", "only this", "only those", "one-off", "one off", "typo"];
+const LITERAL: &[&str] = &[
+    "just these",
+    "just this",
+    "just that",
+    "just those",
+    "only these",
+    "only this",
+    "only those",
+    "one-off",
+    "one off",
+    "typo",
+];
 
 fn telling(text: &str) -> Vec<String> {
-    let known = |word: &str| SYNONYMS.iter().find(|(said, _)| said.contains(&word)).map_or(word, |(_, known)| known).to_owned();
-    words(&text.to_lowercase()).filter(|word| !IDLE.contains(word)).map(known).unique().collect()
+    let known = |word: &str| {
+        SYNONYMS
+            .iter()
+            .find(|(said, _)| said.contains(&word))
+            .map_or(word, |(_, known)| known)
+            .to_owned()
+    };
+    words(&text.to_lowercase())
+        .filter(|word| !IDLE.contains(word))
+        .map(known)
+        .unique()
+        .collect()
 }
 
 /// The rules that have the most in common with the words, and the literal reading.
 pub fn narrowed(mut readings: Vec<Reading>, said: &str) -> Vec<Reading> {
-    if LITERAL.iter().any(|phrase| said.to_lowercase().contains(phrase) && !said.to_lowercase().contains(&format!("{phrase} table"))) && readings.iter().any(|reading| reading.literal) {
+    if LITERAL.iter().any(|phrase| {
+        said.to_lowercase().contains(phrase)
+            && !said.to_lowercase().contains(&format!("{phrase} table"))
+    }) && readings.iter().any(|reading| reading.literal)
+    {
         readings.retain(|reading| reading.literal);
         return readings;
     }
     let said = telling(said);
-    let shared = |reading: &Reading| if reading.literal { 0 } else { telling(&reading.label).iter().filter(|word| said.contains(word)).count() };
+    let shared = |reading: &Reading| {
+        if reading.literal {
+            0
+        } else {
+            telling(&reading.label)
+                .iter()
+                .filter(|word| said.contains(word))
+                .count()
+        }
+    };
     let most = readings.iter().map(shared).max().unwrap_or(0);
     if most > 0 {
         readings.retain(|reading| reading.literal || shared(reading) == most);
-        readings.iter_mut().filter(|reading| reading.literal).for_each(|reading| reading.cost = f32::MAX);
+        readings
+            .iter_mut()
+            .filter(|reading| reading.literal)
+            .for_each(|reading| reading.cost = f32::MAX);
     }
     readings
 }

@@ -57,16 +57,36 @@ pub fn literal(tables: &Tables, edits: &[Edit]) -> Result<Vec<Step>, Problem> {
 }
 
 /// Scripts that generalise the edits, the likeliest first. They start from the tables before the edits.
-pub fn from_edits(tables: &Tables, edits: &[Edit], words: Option<&str>) -> Result<Vec<Candidate>, Problem> {
+pub fn from_edits(
+    tables: &Tables,
+    edits: &[Edit],
+    words: Option<&str>,
+) -> Result<Vec<Candidate>, Problem> {
     if edits.len() > MOST_EDITS {
-        return Err(Problem::new(Code::TooLarge, "A demonstration can have up to 20,000 edits. A few of each kind are enough."));
+        return Err(Problem::new(
+            Code::TooLarge,
+            "A demonstration can have up to 20,000 edits. A few of each kind are enough.",
+        ));
     }
     let understood = Understanding::of(tables, edits, Some(words.unwrap_or_default()))?;
     if understood.points.is_empty() && understood.layout.is_empty() {
-        return Err(Problem::new(Code::Unsupported, "The edits leave the tables as they were, so there is nothing to learn."));
+        return Err(Problem::new(
+            Code::Unsupported,
+            "The edits leave the tables as they were, so there is nothing to learn.",
+        ));
     }
     let catalog = tables.catalog();
-    let most_general: Vec<usize> = understood.points.iter().map(|point| point.readings.iter().position(|reading| !reading.literal).unwrap_or(0)).collect();
+    let most_general: Vec<usize> = understood
+        .points
+        .iter()
+        .map(|point| {
+            point
+                .readings
+                .iter()
+                .position(|reading| !reading.literal)
+                .unwrap_or(0)
+        })
+        .collect();
     let spreads = twins::spreads(&understood.shown, &understood.plan(&most_general), &catalog);
     let mut candidates = Vec::new();
     for (picks, decisions) in understood.choices(MOST_QUESTIONS - usize::from(spreads.len() > 1)) {
@@ -84,12 +104,20 @@ impl Understanding {
     /// Without `words`, not even empty ones, no rule is looked for.
     fn of(tables: &Tables, edits: &[Edit], words: Option<&str>) -> Result<Understanding, Problem> {
         let shown = Demonstration::of(tables, edits)?;
-        let mut stage: Tables = tables.iter().map(|(name, table)| (name, table.clone().with_row_ids(None))).collect();
+        let mut stage: Tables = tables
+            .iter()
+            .map(|(name, table)| (name, table.clone().with_row_ids(None)))
+            .collect();
         let mut points = Vec::new();
         for (number, (index, topic)) in shown.topics.iter().enumerate() {
             let scene = |index: usize| {
                 let trace = &shown.traces[index];
-                Ok::<_, Problem>(Scene { tables: &stage, trace, table: stage.table(&trace.name)?, learning: words.is_some() && number < MOST_TOPICS })
+                Ok::<_, Problem>(Scene {
+                    tables: &stage,
+                    trace,
+                    table: stage.table(&trace.name)?,
+                    learning: words.is_some() && number < MOST_TOPICS,
+                })
             };
             let own = scene(*index)?;
             let readings = match topic {
@@ -101,20 +129,40 @@ impl Understanding {
                 Topic::TypedRows => added::typed(&own),
             };
             let readings = shortlisted(hints::narrowed(readings, words.unwrap_or_default()));
-            let (Some(likeliest), table) = (readings.first(), own.name().to_owned()) else { continue };
+            let (Some(likeliest), table) = (readings.first(), own.name().to_owned()) else {
+                continue;
+            };
             if let Some(next) = own.after(&likeliest.steps) {
                 stage.insert(&table, next);
             }
-            points.push(Point { table, topic: topic.clone(), readings });
+            points.push(Point {
+                table,
+                topic: topic.clone(),
+                readings,
+            });
         }
         let mut layout = Vec::new();
         for trace in &shown.traces {
             let steps = layout::steps(trace, stage.table(&trace.name)?);
-            layout.extend(steps.into_iter().map(|step| Planned { table: trace.name.clone(), topic: None, step, general: true }));
+            layout.extend(steps.into_iter().map(|step| Planned {
+                table: trace.name.clone(),
+                topic: None,
+                step,
+                general: true,
+            }));
         }
         // Columns go in every table before any is renamed, and are renamed before any moves.
-        layout.sort_by_key(|planned| [matches!(planned.step.action, Action::MoveColumns(_)), matches!(planned.step.action, Action::Rename(_))]);
-        Ok(Understanding { shown, points, layout })
+        layout.sort_by_key(|planned| {
+            [
+                matches!(planned.step.action, Action::MoveColumns(_)),
+                matches!(planned.step.action, Action::Rename(_)),
+            ]
+        });
+        Ok(Understanding {
+            shown,
+            points,
+            layout,
+        })
     }
 
     /// The steps when each point takes the reading that `picks` gives it.
@@ -123,8 +171,14 @@ impl Understanding {
             let reading = &point.readings[*pick];
             let adds_rows = matches!(point.topic, Topic::CopiedRows(_));
             reading.steps.iter().map(move |step| {
-                let general = !adds_rows && (!reading.literal || matches!(step.action, Action::InsertColumn(_)));
-                Planned { table: point.table.clone(), topic: Some(point.topic.clone()), step: step.clone(), general }
+                let general = !adds_rows
+                    && (!reading.literal || matches!(step.action, Action::InsertColumn(_)));
+                Planned {
+                    table: point.table.clone(),
+                    topic: Some(point.topic.clone()),
+                    step: step.clone(),
+                    general,
+                }
             })
         });
         steps.chain(self.layout.iter().cloned()).collect()
@@ -132,34 +186,82 @@ impl Understanding {
 
     /// Each way to pick the readings, with the answers that lead to it in so many questions.
     fn choices(&self, questions: usize) -> Vec<(Vec<usize>, Vec<Decision>)> {
-        let open: Vec<usize> = self.points.iter().positions(|point| point.readings.len() > 1).collect();
+        let open: Vec<usize> = self
+            .points
+            .iter()
+            .positions(|point| point.readings.len() > 1)
+            .collect();
         if open.len() <= questions {
-            let picks = self.points.iter().map(|point| 0..point.readings.len()).multi_cartesian_product();
+            let picks = self
+                .points
+                .iter()
+                .map(|point| 0..point.readings.len())
+                .multi_cartesian_product();
             let decided = |picks: Vec<usize>| {
-                let decision = |index: &usize| Decision { question: self.points[*index].question(), choice: self.points[*index].readings[picks[*index]].label.clone() };
+                let decision = |index: &usize| Decision {
+                    question: self.points[*index].question(),
+                    choice: self.points[*index].readings[picks[*index]].label.clone(),
+                };
                 let decisions = open.iter().map(decision).collect();
                 (picks, decisions)
             };
             return picks.map(decided).collect();
         }
         let likeliest = vec![0; self.points.len()];
-        let others = open.iter().flat_map(|index| (1..self.points[*index].readings.len()).map(move |pick| (*index, pick)));
-        let regret = |(index, pick): &(usize, usize)| self.points[*index].readings[*pick].cost - self.points[*index].readings[0].cost;
-        let varied = others.sorted_by(|a, b| regret(a).total_cmp(&regret(b))).take(MOST_RULES - 1).map(|(index, pick)| {
-            let mut picks = likeliest.clone();
-            picks[index] = pick;
-            picks
+        let others = open.iter().flat_map(|index| {
+            (1..self.points[*index].readings.len()).map(move |pick| (*index, pick))
         });
-        let literal = self.points.iter().map(|point| point.readings.iter().position(|reading| reading.literal).unwrap_or(0)).collect();
+        let regret = |(index, pick): &(usize, usize)| {
+            self.points[*index].readings[*pick].cost - self.points[*index].readings[0].cost
+        };
+        let varied = others
+            .sorted_by(|a, b| regret(a).total_cmp(&regret(b)))
+            .take(MOST_RULES - 1)
+            .map(|(index, pick)| {
+                let mut picks = likeliest.clone();
+                picks[index] = pick;
+                picks
+            });
+        let literal = self
+            .points
+            .iter()
+            .map(|point| {
+                point
+                    .readings
+                    .iter()
+                    .position(|reading| reading.literal)
+                    .unwrap_or(0)
+            })
+            .collect();
         let decided = |picks: Vec<usize>| {
-            let readings = || open.iter().map(|index| (&self.points[*index], &self.points[*index].readings[picks[*index]]));
+            let readings = || {
+                open.iter().map(|index| {
+                    (
+                        &self.points[*index],
+                        &self.points[*index].readings[picks[*index]],
+                    )
+                })
+            };
             let choice = match readings().all(|(_, reading)| reading.literal) {
                 true => "Just these edits".to_owned(),
-                false => readings().map(|(point, reading)| format!("{}: {}", point.subject(), reading.label)).join(". "),
+                false => readings()
+                    .map(|(point, reading)| format!("{}: {}", point.subject(), reading.label))
+                    .join(". "),
             };
-            (picks.clone(), vec![Decision { question: "How far should these edits go?".to_owned(), choice }])
+            (
+                picks.clone(),
+                vec![Decision {
+                    question: "How far should these edits go?".to_owned(),
+                    choice,
+                }],
+            )
         };
-        std::iter::once(likeliest.clone()).chain(varied).chain([literal]).unique().map(decided).collect()
+        std::iter::once(likeliest.clone())
+            .chain(varied)
+            .chain([literal])
+            .unique()
+            .map(decided)
+            .collect()
     }
 }
 
@@ -177,7 +279,9 @@ impl Point {
         let table = &self.table;
         match &self.topic {
             Topic::Column(name) => format!("How should {name} be filled in {table}?"),
-            Topic::Cells(name) => format!("You changed {name} in {table}. What should happen to its other cells?"),
+            Topic::Cells(name) => {
+                format!("You changed {name} in {table}. What should happen to its other cells?")
+            }
             Topic::Deleted => format!("Which rows should go from {table}?"),
             Topic::CopiedRows(_) => format!("Which rows should be copied into {table}?"),
             Topic::Order => format!("What order should the rows of {table} be in?"),
@@ -188,29 +292,57 @@ impl Point {
 
 /// The cheapest rules with different results. The literal reading comes first or last.
 fn shortlisted(readings: Vec<Reading>) -> Vec<Reading> {
-    let (literal, rules): (Vec<Reading>, Vec<Reading>) = readings.into_iter().partition(|reading| reading.literal);
-    let rules = rules.into_iter().sorted_by(|a, b| a.cost.total_cmp(&b.cost)).unique_by(|reading| reading.result).unique_by(|reading| reading.label.clone());
+    let (literal, rules): (Vec<Reading>, Vec<Reading>) =
+        readings.into_iter().partition(|reading| reading.literal);
+    let rules = rules
+        .into_iter()
+        .sorted_by(|a, b| a.cost.total_cmp(&b.cost))
+        .unique_by(|reading| reading.result)
+        .unique_by(|reading| reading.label.clone());
     let rules: Vec<Reading> = rules.take(MOST_RULES).collect();
-    let leads = literal.first().zip(rules.first()).is_some_and(|(literal, rule)| literal.cost < rule.cost);
-    if leads { [literal, rules].concat() } else { [rules, literal].concat() }
+    let leads = literal
+        .first()
+        .zip(rules.first())
+        .is_some_and(|(literal, rule)| literal.cost < rule.cost);
+    if leads {
+        [literal, rules].concat()
+    } else {
+        [rules, literal].concat()
+    }
 }
 
 /// The plan as a script, in which neighbours that say the same are one step.
 fn script(plan: &[Planned]) -> Script {
-    let across_tables = plan.iter().map(|planned| planned.step.clone()).coalesce(|mut first, second| {
-        if first.action == second.action && first.only == second.only && first.into.is_none() && !first.tables.iter().any(|table| second.tables.contains(table)) {
-            first.tables.extend(second.tables);
-            return Ok(first);
-        }
-        Err((first, second))
-    });
-    Script::new(across_tables.coalesce(|mut first, second| match (&mut first.action, &second.action) {
-        (Action::DropColumns(earlier), Action::DropColumns(later)) if first.tables == second.tables => {
-            if let (Columns::Named(names), Columns::Named(more)) = (&mut earlier.columns, &later.columns) {
-                names.extend(more.iter().cloned());
+    let across_tables =
+        plan.iter()
+            .map(|planned| planned.step.clone())
+            .coalesce(|mut first, second| {
+                if first.action == second.action
+                    && first.only == second.only
+                    && first.into.is_none()
+                    && !first
+                        .tables
+                        .iter()
+                        .any(|table| second.tables.contains(table))
+                {
+                    first.tables.extend(second.tables);
+                    return Ok(first);
+                }
+                Err((first, second))
+            });
+    Script::new(across_tables.coalesce(|mut first, second| {
+        match (&mut first.action, &second.action) {
+            (Action::DropColumns(earlier), Action::DropColumns(later))
+                if first.tables == second.tables =>
+            {
+                if let (Columns::Named(names), Columns::Named(more)) =
+                    (&mut earlier.columns, &later.columns)
+                {
+                    names.extend(more.iter().cloned());
+                }
+                Ok(first)
             }
-            Ok(first)
+            _ => Err((first, second)),
         }
-        _ => Err((first, second)),
     }))
 }

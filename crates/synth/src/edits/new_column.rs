@@ -19,7 +19,13 @@ pub fn readings(scene: &Scene<'_>, name: &str) -> Vec<Reading> {
 
 /// After the nearest column to its left that is there already.
 fn place(scene: &Scene<'_>, name: &str) -> Place {
-    let mut left = scene.trace.columns.iter().rev().skip_while(|traced| traced.working != name).skip(1);
+    let mut left = scene
+        .trace
+        .columns
+        .iter()
+        .rev()
+        .skip_while(|traced| traced.working != name)
+        .skip(1);
     match left.find(|traced| scene.table.position(&traced.working).is_some()) {
         None => Place::First,
         Some(traced) if scene.table.names().last() == Some(&traced.working) => Place::Last,
@@ -29,38 +35,92 @@ fn place(scene: &Scene<'_>, name: &str) -> Place {
 
 fn looked_up(scene: &Scene<'_>, name: &str, lookup: Lookup) -> Reading {
     let (mut steps, place) = (lookup.adding(scene.name(), name), place(scene, name));
-    steps.extend((place != Place::Last).then(|| scene.step(MoveColumns { columns: Columns::named([name]), place })));
+    steps.extend((place != Place::Last).then(|| {
+        scene.step(MoveColumns {
+            columns: Columns::named([name]),
+            place,
+        })
+    }));
     Reading::rule(steps, lookup.cost).labelled(lookup.label)
 }
 
 fn inserted(scene: &Scene<'_>, name: &str) -> Vec<Reading> {
     let mut examples = typed(scene, name);
     examples.retain(|(_, value)| !value.is_empty());
-    let insert = scene.step(InsertColumn { name: name.to_owned(), place: place(scene, name) });
-    let steps: Vec<Step> = std::iter::once(insert).chain(retyped(scene, name, &examples)).collect();
-    let literal = Reading::literal(steps, examples.len(), ["this cell", "these cells"], 10.0 + 14.0 * examples.len() as f32);
+    let insert = scene.step(InsertColumn {
+        name: name.to_owned(),
+        place: place(scene, name),
+    });
+    let steps: Vec<Step> = std::iter::once(insert)
+        .chain(retyped(scene, name, &examples))
+        .collect();
+    let literal = Reading::literal(
+        steps,
+        examples.len(),
+        ["this cell", "these cells"],
+        10.0 + 14.0 * examples.len() as f32,
+    );
     if !scene.learning || examples.is_empty() {
         return vec![literal];
     }
-    let computed = rules::learn(scene.table, name, false, &examples).into_iter().take(5).map(|rule| {
-        let add = AddColumn { name: name.to_owned(), formula: rule.guarded(scene.table), place: place(scene, name), ..AddColumn::default() };
-        // The same value twice is a label for every row; once, it may be a note on one.
-        let cost = if rule.is_fixed() && examples.len() > 1 { rule.cost.min(7.0) } else { rule.cost };
-        Reading::rule(vec![scene.step(add)], cost).labelled(format!("Compute it on every row as {}", rule.formula))
-    });
-    let found = lookup::from_examples(scene.tables, scene.name(), &examples).into_iter().map(|lookup| looked_up(scene, name, lookup));
+    let computed = rules::learn(scene.table, name, false, &examples)
+        .into_iter()
+        .take(5)
+        .map(|rule| {
+            let add = AddColumn {
+                name: name.to_owned(),
+                formula: rule.guarded(scene.table),
+                place: place(scene, name),
+                ..AddColumn::default()
+            };
+            // The same value twice is a label for every row; once, it may be a note on one.
+            let cost = if rule.is_fixed() && examples.len() > 1 {
+                rule.cost.min(7.0)
+            } else {
+                rule.cost
+            };
+            Reading::rule(vec![scene.step(add)], cost)
+                .labelled(format!("Compute it on every row as {}", rule.formula))
+        });
+    let found = lookup::from_examples(scene.tables, scene.name(), &examples)
+        .into_iter()
+        .map(|lookup| looked_up(scene, name, lookup));
     let rules = confirmed(scene, name, &examples, computed.chain(found).collect());
-    rules.into_iter().map(|(reading, _)| reading).chain([literal]).collect()
+    rules
+        .into_iter()
+        .map(|(reading, _)| reading)
+        .chain([literal])
+        .collect()
 }
 
 fn copied(scene: &Scene<'_>, name: &str, table: &str, column: &str) -> Vec<Reading> {
     let from = (table != scene.name()).then(|| table.to_owned());
-    let copy = scene.step(CopyColumn { column: column.to_owned(), from: from.clone(), name: name.to_owned(), place: place(scene, name) });
+    let copy = scene.step(CopyColumn {
+        column: column.to_owned(),
+        from: from.clone(),
+        name: name.to_owned(),
+        place: place(scene, name),
+    });
     if from.is_none() {
         return vec![Reading::rule(vec![copy], 0.0)];
     }
     let literal = Reading::literal(vec![copy], 1, ["copy it row by row, by position"; 2], 7.0);
-    let found = scene.learning.then(|| lookup::of_column(scene.tables, scene.name(), table, column)).unwrap_or_default();
-    let rules = confirmed(scene, name, &[], found.into_iter().map(|lookup| looked_up(scene, name, lookup)).collect());
-    rules.into_iter().map(|(reading, _)| reading).chain([literal]).collect()
+    let found = scene
+        .learning
+        .then(|| lookup::of_column(scene.tables, scene.name(), table, column))
+        .unwrap_or_default();
+    let rules = confirmed(
+        scene,
+        name,
+        &[],
+        found
+            .into_iter()
+            .map(|lookup| looked_up(scene, name, lookup))
+            .collect(),
+    );
+    rules
+        .into_iter()
+        .map(|(reading, _)| reading)
+        .chain([literal])
+        .collect()
 }

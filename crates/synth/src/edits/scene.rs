@@ -23,16 +23,31 @@ pub struct Reading {
 impl Reading {
     pub fn rule(steps: Vec<Step>, cost: f32) -> Reading {
         let label = steps.iter().map(|step| step.sentence().text).join(" ");
-        Reading { label: label.trim_end_matches('.').to_owned(), steps, cost, literal: false, result: 0 }
+        Reading {
+            label: label.trim_end_matches('.').to_owned(),
+            steps,
+            cost,
+            literal: false,
+            result: 0,
+        }
     }
 
     /// `things` completes “Just …”, for one thing and for several.
     pub fn literal(steps: Vec<Step>, count: usize, things: [&str; 2], cost: f32) -> Reading {
-        Reading { label: format!("Just {}", things[usize::from(count != 1)]), steps, cost, literal: true, result: 0 }
+        Reading {
+            label: format!("Just {}", things[usize::from(count != 1)]),
+            steps,
+            cost,
+            literal: true,
+            result: 0,
+        }
     }
 
     pub fn labelled(self, label: impl Into<String>) -> Reading {
-        Reading { label: label.into(), ..self }
+        Reading {
+            label: label.into(),
+            ..self
+        }
     }
 }
 
@@ -60,19 +75,43 @@ impl Scene<'_> {
 
     /// Where the original rows that pass the test are now, each with its identity.
     pub fn positions(&self, wanted: impl Fn(u32) -> bool) -> Vec<(usize, u32)> {
-        (0..self.table.height()).filter_map(|row| Some((row, self.table.row_id(row).filter(|id| wanted(*id))?))).collect()
+        (0..self.table.height())
+            .filter_map(|row| Some((row, self.table.row_id(row).filter(|id| wanted(*id))?)))
+            .collect()
     }
 
     /// Conditions that find these rows again, one each: by a key, else by content, else by position.
     /// `changing` is a column that cannot serve, because the steps themselves write it.
     pub fn locate(&self, rows: &[usize], changing: Option<&str>) -> Vec<Formula> {
-        let is_steady = |column: &&Column| self.trace.before.position(column.name()).is_some() && self.trace.column(column.name()).is_none_or(|traced| traced.origin == Origin::Original && traced.typed.is_empty());
+        let is_steady = |column: &&Column| {
+            self.trace.before.position(column.name()).is_some()
+                && self.trace.column(column.name()).is_none_or(|traced| {
+                    traced.origin == Origin::Original && traced.typed.is_empty()
+                })
+        };
         let steady: Vec<&Column> = self.table.columns().iter().filter(is_steady).collect();
-        let is_key = |column: &&&Column| matches!(column.kind(), Type::Text | Type::Integer) && rows.iter().all(|row| !column.cell(*row).trim().is_empty()) && is_unique(column);
+        let is_key = |column: &&&Column| {
+            matches!(column.kind(), Type::Text | Type::Integer)
+                && rows.iter().all(|row| !column.cell(*row).trim().is_empty())
+                && is_unique(column)
+        };
         let key = steady.iter().find(is_key);
-        let others = self.table.columns().iter().filter(|column| !is_steady(column) && (rows.len() == 1 || Some(column.name()) != changing));
-        let content: Vec<&Column> = key.map_or_else(|| steady.iter().copied().chain(others).collect(), |key| vec![*key]);
-        rows.iter().map(|row| if let Some(key) = key { holding(key, *row) } else { self.by_content(&content, steady.len(), *row) }).collect()
+        let others = self.table.columns().iter().filter(|column| {
+            !is_steady(column) && (rows.len() == 1 || Some(column.name()) != changing)
+        });
+        let content: Vec<&Column> = key.map_or_else(
+            || steady.iter().copied().chain(others).collect(),
+            |key| vec![*key],
+        );
+        rows.iter()
+            .map(|row| {
+                if let Some(key) = key {
+                    holding(key, *row)
+                } else {
+                    self.by_content(&content, steady.len(), *row)
+                }
+            })
+            .collect()
     }
 
     fn by_content(&self, columns: &[&Column], least: usize, row: usize) -> Formula {
@@ -85,22 +124,44 @@ impl Scene<'_> {
             }
         }
         let position = Formula::call("ROW", []).then("=", [Formula::count(row + 1)]);
-        Formula::all(std::iter::once(position).chain(columns.iter().take(least.min(4)).map(|column| holding(column, row))))
+        Formula::all(
+            std::iter::once(position).chain(
+                columns
+                    .iter()
+                    .take(least.min(4))
+                    .map(|column| holding(column, row)),
+            ),
+        )
     }
 
     /// Conditions that hold on the rows `yes` and not on the rows `no`, cheapest first.
     pub fn conditions(&self, yes: &[usize], no: &[usize]) -> Vec<Term> {
-        let some = |rows: &[usize]| sample::spread(rows.len()).map(|index| rows[index]).collect_vec();
+        let some = |rows: &[usize]| {
+            sample::spread(rows.len())
+                .map(|index| rows[index])
+                .collect_vec()
+        };
         let (yes, no) = (some(yes), some(no));
         let rows = [&yes[..], &no].concat();
-        let sources = self.table.columns().iter().map(|column| sample::source(column, &rows, 0.0)).collect_vec();
-        separating(&sources, &(0..yes.len()).collect_vec(), &(yes.len()..rows.len()).collect_vec())
+        let sources = self
+            .table
+            .columns()
+            .iter()
+            .map(|column| sample::source(column, &rows, 0.0))
+            .collect_vec();
+        separating(
+            &sources,
+            &(0..yes.len()).collect_vec(),
+            &(yes.len()..rows.len()).collect_vec(),
+        )
     }
 }
 
 fn is_unique(column: &Column) -> bool {
     let (keys, mut seen) = (column.keys(), foldhash::HashSet::default());
-    keys.iter().filter(|key| !key.is_blank()).all(|key| seen.insert(key))
+    keys.iter()
+        .filter(|key| !key.is_blank())
+        .all(|key| seen.insert(key))
 }
 
 /// The condition that a column holds what it holds on this row.
@@ -108,12 +169,16 @@ fn holding(column: &Column, row: usize) -> Formula {
     let cell = Formula::column(column.name());
     match column.value(row) {
         Value::Blank => cell.then("ISBLANK", []),
-        _ if column.reading().doubt.is_some() => cell.then("TEXT", []).then("=", [Formula::value(&*column.cell(row))]),
+        _ if column.reading().doubt.is_some() => cell
+            .then("TEXT", [])
+            .then("=", [Formula::value(&*column.cell(row))]),
         value => cell.then("=", [Formula::Value(value)]),
     }
 }
 
 /// The rows above the last of `chosen` that the person passed over. `chosen` is sorted.
 pub fn passed_over(chosen: &[usize]) -> Vec<usize> {
-    (0..chosen.last().copied().unwrap_or(0)).filter(|row| chosen.binary_search(row).is_err()).collect()
+    (0..chosen.last().copied().unwrap_or(0))
+        .filter(|row| chosen.binary_search(row).is_err())
+        .collect()
 }

@@ -21,7 +21,10 @@ pub enum Row {
 pub enum Origin {
     Original,
     Inserted,
-    Copied { table: String, column: String },
+    Copied {
+        table: String,
+        column: String,
+    },
     /// It came with a copied row.
     WithRow,
 }
@@ -72,15 +75,26 @@ pub struct Demonstration {
 
 impl Demonstration {
     pub fn of(tables: &Tables, edits: &[Edit]) -> Result<Demonstration, Problem> {
-        let mut shown = Demonstration { traces: tables.iter().map(|(name, table)| Trace::new(name, table)).collect(), topics: Vec::new() };
+        let mut shown = Demonstration {
+            traces: tables
+                .iter()
+                .map(|(name, table)| Trace::new(name, table))
+                .collect(),
+            topics: Vec::new(),
+        };
         let mut current = tables.clone();
         for (number, edit) in (1..).zip(edits) {
-            current = reins_engine::edit::apply(&current, edit).map_err(|problem| Problem { message: format!("Edit {number}: {}", problem.message), ..problem })?;
+            current = reins_engine::edit::apply(&current, edit).map_err(|problem| Problem {
+                message: format!("Edit {number}: {}", problem.message),
+                ..problem
+            })?;
             let index = shown.index(edit.target());
             shown.traces[index].after = current.table(edit.target())?.clone();
             let topic = shown.follow(index, edit).map(|topic| (index, topic));
             shown.traces[index].catch_up();
-            shown.topics.extend(topic.filter(|topic| !shown.topics.contains(topic)));
+            shown
+                .topics
+                .extend(topic.filter(|topic| !shown.topics.contains(topic)));
         }
         // Rows are put in their places once the rules have had their say.
         shown.topics.sort_by_key(|(_, topic)| match topic {
@@ -92,7 +106,10 @@ impl Demonstration {
     }
 
     fn index(&self, name: &str) -> usize {
-        self.traces.iter().position(|trace| trace.name == name).unwrap_or(0)
+        self.traces
+            .iter()
+            .position(|trace| trace.name == name)
+            .unwrap_or(0)
     }
 
     /// The engine has accepted the edit, so its positions and names exist.
@@ -102,15 +119,31 @@ impl Demonstration {
                 let from = self.index(table);
                 let source = &self.traces[from];
                 let (row, topic) = match source.rows[*row] {
-                    Row::Original(row) if source.is_as_it_was(row) => (Row::Copied(from as u32, row), Topic::CopiedRows(from as u32)),
+                    Row::Original(row) if source.is_as_it_was(row) => (
+                        Row::Copied(from as u32, row),
+                        Topic::CopiedRows(from as u32),
+                    ),
                     _ => (Row::Typed, Topic::TypedRows),
                 };
                 self.traces[index].rows.insert(*to, row);
                 Some(topic)
             }
-            Edit::CopyColumn { table, column, to, .. } => {
-                let column = self.traces[self.index(table)].columns.iter().find(|traced| traced.name == *column)?.working.clone();
-                Some(self.traces[index].add(*to, Origin::Copied { table: table.clone(), column }))
+            Edit::CopyColumn {
+                table, column, to, ..
+            } => {
+                let column = self.traces[self.index(table)]
+                    .columns
+                    .iter()
+                    .find(|traced| traced.name == *column)?
+                    .working
+                    .clone();
+                Some(self.traces[index].add(
+                    *to,
+                    Origin::Copied {
+                        table: table.clone(),
+                        column,
+                    },
+                ))
             }
             _ => self.traces[index].follow(edit),
         }
@@ -119,7 +152,13 @@ impl Demonstration {
 
 impl Trace {
     fn new(name: &str, table: &Table) -> Trace {
-        let traced = |name: &str| Traced { working: name.to_owned(), name: name.to_owned(), origin: Origin::Original, moved: false, typed: BTreeMap::new() };
+        let traced = |name: &str| Traced {
+            working: name.to_owned(),
+            name: name.to_owned(),
+            origin: Origin::Original,
+            moved: false,
+            typed: BTreeMap::new(),
+        };
         Trace {
             name: name.to_owned(),
             rows: (0..table.height() as u32).map(Row::Original).collect(),
@@ -135,28 +174,40 @@ impl Trace {
     fn follow(&mut self, edit: &Edit) -> Option<Topic> {
         let place = |name: &String| self.columns.iter().position(|traced| traced.name == *name);
         match edit {
-            Edit::Set { row, column, value, .. } => return self.type_in(*row, place(column)?, value),
+            Edit::Set {
+                row, column, value, ..
+            } => return self.type_in(*row, place(column)?, value),
             Edit::InsertColumn { at, .. } => return Some(self.add(*at, Origin::Inserted)),
             Edit::InsertRow { at, .. } => {
                 self.rows.insert(*at, Row::Typed);
                 return Some(Topic::TypedRows);
             }
             Edit::DeleteRow { row, .. } => {
-                let Row::Original(row) = self.rows.remove(*row) else { return None };
+                let Row::Original(row) = self.rows.remove(*row) else {
+                    return None;
+                };
                 self.deleted_rows.insert(row);
                 return Some(Topic::Deleted);
             }
             Edit::MoveRow { row, to, .. } => {
                 let moved = self.rows.remove(*row);
                 self.rows.insert(*to, moved);
-                let Row::Original(row) = moved else { return None };
+                let Row::Original(row) = moved else {
+                    return None;
+                };
                 self.moved_rows.insert(row);
                 return Some(Topic::Order);
             }
             Edit::DeleteColumn { column, .. } => drop(self.columns.remove(place(column)?)),
             Edit::MoveColumn { column, to, .. } => {
                 let moved = self.columns.remove(place(column)?);
-                self.columns.insert(*to, Traced { moved: true, ..moved });
+                self.columns.insert(
+                    *to,
+                    Traced {
+                        moved: true,
+                        ..moved
+                    },
+                );
             }
             Edit::RenameColumn { .. } | Edit::CopyRow { .. } | Edit::CopyColumn { .. } => {}
         }
@@ -176,7 +227,16 @@ impl Trace {
         let name = self.after.columns()[at].name().to_owned();
         let working = unused(&name, |name| self.names.iter().any(|known| known == name));
         self.names.push(working.clone());
-        self.columns.insert(at, Traced { working: working.clone(), name, origin, moved: false, typed: BTreeMap::new() });
+        self.columns.insert(
+            at,
+            Traced {
+                working: working.clone(),
+                name,
+                origin,
+                moved: false,
+                typed: BTreeMap::new(),
+            },
+        );
         Topic::Column(working)
     }
 
@@ -185,12 +245,20 @@ impl Trace {
         for at in self.columns.len()..self.after.width() {
             self.add(at, Origin::WithRow);
         }
-        self.columns.iter_mut().zip(self.after.names()).for_each(|(traced, name)| name.clone_into(&mut traced.name));
+        self.columns
+            .iter_mut()
+            .zip(self.after.names())
+            .for_each(|(traced, name)| name.clone_into(&mut traced.name));
         self.rows.resize(self.after.height(), Row::Padding);
     }
 
     fn is_as_it_was(&self, row: u32) -> bool {
-        self.columns.len() == self.before.width() && self.columns.iter().all(|traced| traced.origin == Origin::Original && traced.name == traced.working && !traced.typed.contains_key(&row))
+        self.columns.len() == self.before.width()
+            && self.columns.iter().all(|traced| {
+                traced.origin == Origin::Original
+                    && traced.name == traced.working
+                    && !traced.typed.contains_key(&row)
+            })
     }
 
     pub fn column(&self, working: &str) -> Option<&Traced> {
@@ -200,6 +268,10 @@ impl Trace {
     /// The original rows that are still there, and that the person did something with.
     pub fn touched_rows(&self) -> BTreeSet<u32> {
         let typed = self.columns.iter().flat_map(|traced| traced.typed.keys());
-        typed.chain(&self.moved_rows).filter(|row| !self.deleted_rows.contains(row)).copied().collect()
+        typed
+            .chain(&self.moved_rows)
+            .filter(|row| !self.deleted_rows.contains(row))
+            .copied()
+            .collect()
     }
 }

@@ -13,21 +13,106 @@ const FACTORS: &[(f32, &[&str])] = &[
     (3.0, &["100", "1000", "1000000"]),
     (4.0, &["10", "2", "10000", "1000000000"]),
     // Time and bytes.
-    (5.0, &["60", "3600", "24", "7", "12", "52", "365", "1440", "86400", "1024", "1048576", "1073741824"]),
+    (
+        5.0,
+        &[
+            "60",
+            "3600",
+            "24",
+            "7",
+            "12",
+            "52",
+            "365",
+            "1440",
+            "86400",
+            "1024",
+            "1048576",
+            "1073741824",
+        ],
+    ),
     // Length.
-    (5.5, &["2.54", "25.4", "0.0254", "0.3048", "30.48", "0.9144", "1.609344", "1609.344", "1.852", "3", "36", "1760", "5280", "0.0003048"]),
+    (
+        5.5,
+        &[
+            "2.54",
+            "25.4",
+            "0.0254",
+            "0.3048",
+            "30.48",
+            "0.9144",
+            "1.609344",
+            "1609.344",
+            "1.852",
+            "3",
+            "36",
+            "1760",
+            "5280",
+            "0.0003048",
+        ],
+    ),
     // Weight.
-    (5.5, &["0.45359237", "453.59237", "28.349523125", "0.028349523125", "16", "14", "6.35029318"]),
+    (
+        5.5,
+        &[
+            "0.45359237",
+            "453.59237",
+            "28.349523125",
+            "0.028349523125",
+            "16",
+            "14",
+            "6.35029318",
+        ],
+    ),
     // Volume and area.
-    (6.0, &["3.785411784", "4.54609", "29.5735295625", "0.0295735295625", "0.09290304", "9", "4046.8564224", "0.40468564224", "2.589988110336"]),
+    (
+        6.0,
+        &[
+            "3.785411784",
+            "4.54609",
+            "29.5735295625",
+            "0.0295735295625",
+            "0.09290304",
+            "9",
+            "4046.8564224",
+            "0.40468564224",
+            "2.589988110336",
+        ],
+    ),
     // Speed, energy, pressure and angle.
-    (6.0, &["0.44704", "3.6", "4.184", "6.894757293", "57.29577951308232"]),
+    (
+        6.0,
+        &[
+            "0.44704",
+            "3.6",
+            "4.184",
+            "6.894757293",
+            "57.29577951308232",
+        ],
+    ),
 ];
 
 /// The widths of bands, and the multiples that people round to.
 const MULTIPLES: &[(&str, f32)] = &[
-    ("10", 3.0), ("5", 3.3), ("100", 3.0), ("1000", 3.1), ("50", 3.6), ("25", 3.9), ("20", 4.0), ("500", 3.8), ("10000", 3.4), ("0.5", 3.6),
-    ("0.25", 3.9), ("0.05", 4.0), ("15", 4.6), ("30", 4.8), ("200", 4.4), ("250", 4.4), ("2", 5.0), ("5000", 4.0), ("100000", 3.6), ("1000000", 3.6),
+    ("10", 3.0),
+    ("5", 3.3),
+    ("100", 3.0),
+    ("1000", 3.1),
+    ("50", 3.6),
+    ("25", 3.9),
+    ("20", 4.0),
+    ("500", 3.8),
+    ("10000", 3.4),
+    ("0.5", 3.6),
+    ("0.25", 3.9),
+    ("0.05", 4.0),
+    ("15", 4.6),
+    ("30", 4.8),
+    ("200", 4.4),
+    ("250", 4.4),
+    ("2", 5.0),
+    ("5000", 4.0),
+    ("100000", 3.6),
+    ("1000000", 3.6),
 ];
 
 pub struct Expression<'a> {
@@ -38,7 +123,11 @@ pub struct Expression<'a> {
 
 impl<'a> Expression<'a> {
     pub fn new(op: Op, inputs: &[&'a Term]) -> Expression<'a> {
-        Expression { op, inputs: inputs.to_vec(), stem: None }
+        Expression {
+            op,
+            inputs: inputs.to_vec(),
+            stem: None,
+        }
     }
 
     pub fn at(&self, row: usize) -> Value {
@@ -50,7 +139,10 @@ impl<'a> Expression<'a> {
     }
 
     pub fn term(&self) -> Term {
-        Term { stem: self.stem, ..self.op.on(&self.inputs) }
+        Term {
+            stem: self.stem,
+            ..self.op.on(&self.inputs)
+        }
     }
 }
 
@@ -63,9 +155,19 @@ fn op(symbol: &str, left: Bound, right: Bound) -> Bound {
 }
 
 fn of_one() -> Vec<Op> {
-    let mut ops = vec![Op::new(X, 0.0), Op::of("ABS", [], 2.5), Op::of("NEGATE", [], 3.5), Op::of("SQRT", [], 7.0), Op::of("*", [X], 7.0)];
+    let mut ops = vec![
+        Op::new(X, 0.0),
+        Op::of("ABS", [], 2.5),
+        Op::of("NEGATE", [], 3.5),
+        Op::of("SQRT", [], 7.0),
+        Op::of("*", [X], 7.0),
+    ];
     for (cost, factors) in FACTORS {
-        ops.extend(factors.iter().flat_map(|factor| ["*", "/"].map(|symbol| Op::of(symbol, [number(factor)], *cost))));
+        ops.extend(
+            factors.iter().flat_map(|factor| {
+                ["*", "/"].map(|symbol| Op::of(symbol, [number(factor)], *cost))
+            }),
+        );
     }
     ops.extend([
         Op::new(op("+", op("*", X, number("1.8")), int(32)), 5.0),
@@ -108,7 +210,10 @@ fn of_two() -> Vec<Op> {
         (op("+", X, op("/", Y, int(60))), 6.5),
         (op("+", op("*", X, int(12)), Y), 7.0),
     ];
-    templates.into_iter().map(|(template, cost)| Op::new(template, cost)).collect()
+    templates
+        .into_iter()
+        .map(|(template, cost)| Op::new(template, cost))
+        .collect()
 }
 
 fn of_three() -> Vec<Op> {
@@ -124,13 +229,28 @@ fn of_three() -> Vec<Op> {
         (op("*", op("+", X, Y), Z), 7.2),
         (op("/", op("+", X, Y), Z), 7.5),
         (op("+", X, op("/", Y, Z)), 7.5),
-        (op("*", product(), op("-", int(1), op("/", Z, int(100)))), 7.5),
-        (op("*", product(), op("+", int(1), op("/", Z, int(100)))), 7.8),
+        (
+            op("*", product(), op("-", int(1), op("/", Z, int(100)))),
+            7.5,
+        ),
+        (
+            op("*", product(), op("+", int(1), op("/", Z, int(100)))),
+            7.8,
+        ),
         (op("*", product(), op("-", int(1), Z)), 7.8),
-        (op("+", op("+", op("*", X, int(3600)), op("*", Y, int(60))), Z), 8.0),
-        (op("+", op("+", X, op("/", Y, int(60))), op("/", Z, int(3600))), 8.0),
+        (
+            op("+", op("+", op("*", X, int(3600)), op("*", Y, int(60))), Z),
+            8.0,
+        ),
+        (
+            op("+", op("+", X, op("/", Y, int(60))), op("/", Z, int(3600))),
+            8.0,
+        ),
     ];
-    templates.into_iter().map(|(template, cost)| Op::new(template, cost)).collect()
+    templates
+        .into_iter()
+        .map(|(template, cost)| Op::new(template, cost))
+        .collect()
 }
 
 /// The ends of the band that a number falls in. Both ends of one band share a stem.
@@ -138,12 +258,29 @@ fn bands(quantity: &Term) -> Vec<Expression<'_>> {
     let (mut found, behaviour) = (Vec::new(), quantity.behaviour());
     for (index, (digits, cost)) in MULTIPLES.iter().enumerate() {
         let less_one = digits.parse::<i64>().ok().map(|width| int(width - 1));
-        found.push(Expression::new(Op::of("MROUND", [number(digits)], *cost), &[quantity]));
-        for (side, (function, toward, cost)) in [("FLOOR", "+", cost + 0.3), ("CEILING", "-", cost + 0.6)].into_iter().enumerate() {
+        found.push(Expression::new(
+            Op::of("MROUND", [number(digits)], *cost),
+            &[quantity],
+        ));
+        for (side, (function, toward, cost)) in
+            [("FLOOR", "+", cost + 0.3), ("CEILING", "-", cost + 0.6)]
+                .into_iter()
+                .enumerate()
+        {
             let edge = || call(function, [X, number(digits)]);
-            let stem = Some(Stem { id: behaviour ^ (2 * index + side + 1) as u64, cost: quantity.cost + cost + 1.0 });
-            let across = [Some(number(digits)), less_one.clone()].into_iter().flatten().map(|step| Op::new(op(toward, edge(), step), cost + 1.5));
-            found.extend(across.chain([Op::new(edge(), cost)]).map(|op| Expression { op, inputs: vec![quantity], stem }));
+            let stem = Some(Stem {
+                id: behaviour ^ (2 * index + side + 1) as u64,
+                cost: quantity.cost + cost + 1.0,
+            });
+            let across = [Some(number(digits)), less_one.clone()]
+                .into_iter()
+                .flatten()
+                .map(|step| Op::new(op(toward, edge(), step), cost + 1.5));
+            found.extend(across.chain([Op::new(edge(), cost)]).map(|op| Expression {
+                op,
+                inputs: vec![quantity],
+                stem,
+            }));
         }
     }
     found
@@ -152,17 +289,27 @@ fn bands(quantity: &Term) -> Vec<Expression<'_>> {
 /// The calculations that need no number of their own.
 pub fn expressions(quantities: &[Term]) -> Vec<Expression<'_>> {
     let mut found = Vec::new();
-    for (ops, inputs, most) in [(of_one(), 1, usize::MAX), (of_two(), 2, 12), (of_three(), 3, 6)] {
+    for (ops, inputs, most) in [
+        (of_one(), 1, usize::MAX),
+        (of_two(), 2, 12),
+        (of_three(), 3, 6),
+    ] {
         for chosen in quantities.iter().take(most).permutations(inputs) {
             found.extend(ops.iter().map(|op| Expression::new(op.clone(), &chosen)));
         }
     }
     found.extend(quantities.iter().take(6).flat_map(bands));
     let cheapest = quantities.first().map_or(0.0, |first| first.cost);
-    let columns: Vec<&Term> = quantities.iter().filter(|quantity| quantity.cost <= cheapest + 0.1).collect();
+    let columns: Vec<&Term> = quantities
+        .iter()
+        .filter(|quantity| quantity.cost <= cheapest + 0.1)
+        .collect();
     for run in (2..=columns.len()).flat_map(|length| columns.windows(length)) {
         for (function, cost) in [("SUM", 3.4), ("AVERAGE", 4.4), ("MAX", 5.0), ("MIN", 5.0)] {
-            found.push(Expression::new(Op::new(call(function, (0..run.len()).map(Bound::Input)), cost), run));
+            found.push(Expression::new(
+                Op::new(call(function, (0..run.len()).map(Bound::Input)), cost),
+                run,
+            ));
         }
     }
     found
@@ -180,12 +327,31 @@ fn constant(value: f64, digits: usize) -> Option<(Bound, f32)> {
 pub fn fitted<'a>(quantities: &'a [Term], results: &[(usize, &Written)]) -> Vec<Expression<'a>> {
     let mut found = Vec::new();
     for quantity in quantities.iter().take(12) {
-        let points = results.iter().filter_map(|(row, result)| Some((quantity.values[*row].as_f64()?, result.value)));
-        let points: Vec<(f64, f64)> = points.sorted_by(|a, b| b.0.abs().total_cmp(&a.0.abs())).dedup().collect();
-        let (Some((x, y)), Some((x2, y2))) = (points.first().copied(), points.last().copied()) else { continue };
-        let fits = |op: &Op| results.iter().all(|(row, result)| op.at(&[quantity], *row).as_f64().is_some_and(|value| result.is_near(value)));
-        let shifted = |inner: Bound, by: f64, digits: usize| constant(by.abs(), digits).map(|(size, cost)| (op(if by < 0.0 { "-" } else { "+" }, inner, size), cost));
-        let scaled = |symbol: &str, by: f64, digits: usize| constant(by, digits).map(|(size, cost)| (op(symbol, X, size), cost));
+        let points = results
+            .iter()
+            .filter_map(|(row, result)| Some((quantity.values[*row].as_f64()?, result.value)));
+        let points: Vec<(f64, f64)> = points
+            .sorted_by(|a, b| b.0.abs().total_cmp(&a.0.abs()))
+            .dedup()
+            .collect();
+        let (Some((x, y)), Some((x2, y2))) = (points.first().copied(), points.last().copied())
+        else {
+            continue;
+        };
+        let fits = |op: &Op| {
+            results.iter().all(|(row, result)| {
+                op.at(&[quantity], *row)
+                    .as_f64()
+                    .is_some_and(|value| result.is_near(value))
+            })
+        };
+        let shifted = |inner: Bound, by: f64, digits: usize| {
+            constant(by.abs(), digits)
+                .map(|(size, cost)| (op(if by < 0.0 { "-" } else { "+" }, inner, size), cost))
+        };
+        let scaled = |symbol: &str, by: f64, digits: usize| {
+            constant(by, digits).map(|(size, cost)| (op(symbol, X, size), cost))
+        };
         let slope = (y - y2) / (x - x2);
         let forms: [&dyn Fn(usize) -> Option<(Bound, f32)>; 4] = [
             &|digits| shifted(X, y - x, digits),
@@ -194,13 +360,20 @@ pub fn fitted<'a>(quantities: &'a [Term], results: &[(usize, &Written)]) -> Vec<
             // A line goes through any two points, so it takes a third to mean something.
             &|digits| {
                 let (inner, first) = scaled("*", slope, digits).filter(|_| points.len() > 2)?;
-                shifted(inner, y - slope * x, digits).map(|(template, second)| (template, first + second + 2.0))
+                shifted(inner, y - slope * x, digits)
+                    .map(|(template, second)| (template, first + second + 2.0))
             },
         ];
         for form in forms {
             // Each further example vouches for more digits.
-            let ops = (1..=(3 * points.len()).min(9)).filter_map(form).map(|(template, cost)| Op::new(template, 4.5 + cost / points.len() as f32));
-            found.extend(ops.filter(fits).take(4).map(|op| Expression::new(op, &[quantity])));
+            let ops = (1..=(3 * points.len()).min(9))
+                .filter_map(form)
+                .map(|(template, cost)| Op::new(template, 4.5 + cost / points.len() as f32));
+            found.extend(
+                ops.filter(fits)
+                    .take(4)
+                    .map(|op| Expression::new(op, &[quantity])),
+            );
         }
     }
     found

@@ -30,27 +30,71 @@ struct Search<'a> {
 
 /// Formulas that choose among a few simpler ones.
 pub fn conditional(task: &Task) -> Vec<Program> {
-    let distance = |a: usize, b: usize| task.texts().take(6).map(|source| unlikeness(&source.values[a].as_text(), &source.values[b].as_text())).sum::<f32>();
-    let nearest = |row: usize| (0..task.outputs.len()).map(|example| (distance(row, example), example)).min_by(|a, b| a.0.total_cmp(&b.0)).map_or(0, |(_, example)| example);
-    let mut search = Search { task, nearest: (0..task.height).map(nearest).collect(), searches: 0 };
-    let labelled = labels(task).map(|branches| search.chosen(&branches, true)).unwrap_or_default();
-    let computed = search.branches().filter(|branches| branches.len() > 1 && branches.iter().any(|branch| !branch.program.is_fixed()));
+    let distance = |a: usize, b: usize| {
+        task.texts()
+            .take(6)
+            .map(|source| unlikeness(&source.values[a].as_text(), &source.values[b].as_text()))
+            .sum::<f32>()
+    };
+    let nearest = |row: usize| {
+        (0..task.outputs.len())
+            .map(|example| (distance(row, example), example))
+            .min_by(|a, b| a.0.total_cmp(&b.0))
+            .map_or(0, |(_, example)| example)
+    };
+    let mut search = Search {
+        task,
+        nearest: (0..task.height).map(nearest).collect(),
+        searches: 0,
+    };
+    let labelled = labels(task)
+        .map(|branches| search.chosen(&branches, true))
+        .unwrap_or_default();
+    let computed = search.branches().filter(|branches| {
+        branches.len() > 1 && branches.iter().any(|branch| !branch.program.is_fixed())
+    });
     // A fixed result for one example only remembers it.
-    let remembers = |branch: &&Branch| branch.program.is_fixed() && branch.examples.len() == 1 && task.outputs[branch.examples[0]].contains(char::is_numeric);
+    let remembers = |branch: &&Branch| {
+        branch.program.is_fixed()
+            && branch.examples.len() == 1
+            && task.outputs[branch.examples[0]].contains(char::is_numeric)
+    };
     let computed = computed.filter(|branches| branches.iter().filter(remembers).count() == 0);
-    labelled.into_iter().chain(computed.map(|branches| search.chosen(&branches, false)).unwrap_or_default()).collect()
+    labelled
+        .into_iter()
+        .chain(
+            computed
+                .map(|branches| search.chosen(&branches, false))
+                .unwrap_or_default(),
+        )
+        .collect()
 }
 
 /// A branch for each result, if the results look like a few labels.
 fn labels(task: &Task) -> Option<Vec<Branch>> {
     let labels: Vec<&String> = task.outputs.iter().unique().collect();
     let repeats = labels.len() < task.outputs.len();
-    let is_label = |label: &&String| label.len() <= 24 && (repeats || label.len() == 1 || !label.contains(char::is_numeric));
-    let branch = |label: &&String| Branch {
-        examples: task.outputs.iter().positions(|output| output == *label).collect(),
-        program: Program::new(Term::constant(Value::text(label.as_str()), task.height).costing(if repeats { 2.0 } else { 4.0 }), Vec::new()),
+    let is_label = |label: &&String| {
+        label.len() <= 24 && (repeats || label.len() == 1 || !label.contains(char::is_numeric))
     };
-    ((2..=if repeats { MOST_BRANCHES } else { 3 }).contains(&labels.len()) && labels.iter().all(is_label)).then(|| labels.iter().map(branch).collect())
+    let branch = |label: &&String| Branch {
+        examples: task
+            .outputs
+            .iter()
+            .positions(|output| output == *label)
+            .collect(),
+        program: Program::new(
+            Term::constant(Value::text(label.as_str()), task.height).costing(if repeats {
+                2.0
+            } else {
+                4.0
+            }),
+            Vec::new(),
+        ),
+    };
+    ((2..=if repeats { MOST_BRANCHES } else { 3 }).contains(&labels.len())
+        && labels.iter().all(is_label))
+    .then(|| labels.iter().map(branch).collect())
 }
 
 impl Search<'_> {
@@ -59,8 +103,12 @@ impl Search<'_> {
         if self.searches > MOST_SEARCHES {
             return None;
         }
-        let others = (self.task.outputs.len()..self.task.height).filter(|row| examples.contains(&self.nearest[*row])).collect();
-        let program = straight(&Goal::new(self.task, examples.clone(), others), false).into_iter().next()?;
+        let others = (self.task.outputs.len()..self.task.height)
+            .filter(|row| examples.contains(&self.nearest[*row]))
+            .collect();
+        let program = straight(&Goal::new(self.task, examples.clone(), others), false)
+            .into_iter()
+            .next()?;
         Some(Branch { examples, program })
     }
 
@@ -68,17 +116,24 @@ impl Search<'_> {
     fn branches(&mut self) -> Option<Vec<Branch>> {
         let mut branches: Vec<Branch> = Vec::new();
         for (example, output) in self.task.outputs.iter().enumerate() {
-            if let Some(branch) = branches.iter_mut().find(|branch| self.task.shown(&branch.program.term.values[example]) == *output) {
+            if let Some(branch) = branches
+                .iter_mut()
+                .find(|branch| self.task.shown(&branch.program.term.values[example]) == *output)
+            {
                 branch.examples.push(example);
                 continue;
             }
             let alone = self.solve(vec![example])?;
             // The caller has already tried all the examples together.
-            let open = branches.iter_mut().filter(|branch| branch.examples.len() + 1 < self.task.outputs.len());
+            let open = branches
+                .iter_mut()
+                .filter(|branch| branch.examples.len() + 1 < self.task.outputs.len());
             let mut taken = false;
             for branch in open {
                 let both = self.solve([&branch.examples[..], &[example]].concat());
-                if let Some(both) = both.filter(|both| both.program.term.cost < branch.program.term.cost + alone.program.term.cost) {
+                if let Some(both) = both.filter(|both| {
+                    both.program.term.cost < branch.program.term.cost + alone.program.term.cost
+                }) {
                     (*branch, taken) = (both, true);
                     break;
                 }
@@ -96,16 +151,37 @@ impl Search<'_> {
         let mut found = Vec::new();
         for (index, branch) in branches.iter().enumerate() {
             let rest = [&branches[..index], &branches[index + 1..]].concat();
-            let no: Vec<usize> = rest.iter().flat_map(|other| other.examples.clone()).collect();
-            let conditions = separating(&self.task.sources, &branch.examples, &no).into_iter().take(24);
-            let conditions = conditions.filter_map(|condition| self.rated(condition, branch, labelled)).sorted_by(|a, b| a.cost.total_cmp(&b.cost));
+            let no: Vec<usize> = rest
+                .iter()
+                .flat_map(|other| other.examples.clone())
+                .collect();
+            let conditions = separating(&self.task.sources, &branch.examples, &no)
+                .into_iter()
+                .take(24);
+            let conditions = conditions
+                .filter_map(|condition| self.rated(condition, branch, labelled))
+                .sorted_by(|a, b| a.cost.total_cmp(&b.cost));
             let conditions: Vec<Term> = conditions.take(3).collect();
-            let Some(otherwise) = conditions.first().and_then(|_| self.chosen(&rest, labelled).into_iter().next()) else { continue };
-            found.extend(conditions.iter().map(|condition| either(condition, &branch.program, &otherwise)));
+            let Some(otherwise) = conditions
+                .first()
+                .and_then(|_| self.chosen(&rest, labelled).into_iter().next())
+            else {
+                continue;
+            };
+            found.extend(
+                conditions
+                    .iter()
+                    .map(|condition| either(condition, &branch.program, &otherwise)),
+            );
         }
         for program in &mut found {
             let unfilled = self.task.outputs.len()..self.task.height;
-            program.term.cost += 6.0 * unfilled.clone().filter(|row| program.term.values[*row].is_blank()).count() as f32 / unfilled.len().max(1) as f32;
+            program.term.cost += 6.0
+                * unfilled
+                    .clone()
+                    .filter(|row| program.term.values[*row].is_blank())
+                    .count() as f32
+                / unfilled.len().max(1) as f32;
         }
         found.sort_by(|a, b| a.term.cost.total_cmp(&b.term.cost));
         found.truncate(4);
@@ -117,8 +193,12 @@ impl Search<'_> {
         let unfilled = self.task.outputs.len()..self.task.height;
         let holds = |row: &usize| condition.values[*row].is_true();
         let lonely = !unfilled.clone().any(|row| holds(&row));
-        let astray = unfilled.clone().filter(|row| holds(row) != branch.examples.contains(&self.nearest[*row])).count();
-        let cost = if lonely { 1.5 } else { 0.0 } + if labelled { 0.5 } else { 5.0 } * astray as f32 / unfilled.len().max(1) as f32;
+        let astray = unfilled
+            .clone()
+            .filter(|row| holds(row) != branch.examples.contains(&self.nearest[*row]))
+            .count();
+        let cost = if lonely { 1.5 } else { 0.0 }
+            + if labelled { 0.5 } else { 5.0 } * astray as f32 / unfilled.len().max(1) as f32;
         (!(labelled && lonely && branch.examples.len() == 1)).then(|| condition.costing(cost))
     }
 }
@@ -126,23 +206,37 @@ impl Search<'_> {
 fn either(condition: &Term, then: &Program, otherwise: &Program) -> Program {
     let mut term = Term::call("IF", &[condition, &then.term, &otherwise.term], BRANCH);
     // `IF` takes any number of cases, which reads better than one inside another.
-    if let (Formula::Call(_, arguments), Formula::Call(inner, cases)) = (&mut term.formula, &otherwise.term.formula)
+    if let (Formula::Call(_, arguments), Formula::Call(inner, cases)) =
+        (&mut term.formula, &otherwise.term.formula)
         && inner.name == "IF"
     {
         arguments.splice(2.., cases.iter().cloned());
     }
     let always = Term::constant(Value::Boolean(true), term.values.len());
-    let first = then.needs.iter().map(|need| Term::call("IF", &[condition, need, &always], 0.0));
-    let second = otherwise.needs.iter().map(|need| Term::call("IF", &[condition, &always, need], 0.0));
+    let first = then
+        .needs
+        .iter()
+        .map(|need| Term::call("IF", &[condition, need, &always], 0.0));
+    let second = otherwise
+        .needs
+        .iter()
+        .map(|need| Term::call("IF", &[condition, &always, need], 0.0));
     // A row on which the condition is unknown belongs to neither branch.
-    let known = condition.values.iter().any(Value::is_blank).then(|| known(condition));
+    let known = condition
+        .values
+        .iter()
+        .any(Value::is_blank)
+        .then(|| known(condition));
     Program::new(term, first.chain(second).chain(known).collect())
 }
 
 fn known(condition: &Term) -> Term {
     let known = condition.then("NOTBLANK", [], 0.0);
     match condition.formula.columns()[..] {
-        [column] => Term { formula: Formula::column(column).then("NOTBLANK", []), ..known },
+        [column] => Term {
+            formula: Formula::column(column).then("NOTBLANK", []),
+            ..known
+        },
         _ => known,
     }
 }
@@ -151,16 +245,22 @@ fn known(condition: &Term) -> Term {
 pub fn mappings(task: &Task) -> Vec<Program> {
     let mut found = Vec::new();
     for source in task.texts() {
-        let pairs: Vec<(&Value, &String)> = source.values.iter().zip(&task.outputs).unique().collect();
-        if !pairs.iter().map(|(key, _)| key).all_unique() || pairs.iter().any(|(key, _)| key.is_blank()) {
+        let pairs: Vec<(&Value, &String)> =
+            source.values.iter().zip(&task.outputs).unique().collect();
+        if !pairs.iter().map(|(key, _)| key).all_unique()
+            || pairs.iter().any(|(key, _)| key.is_blank())
+        {
             continue;
         }
-        let cases = pairs.iter().flat_map(|(key, output)| [Bound::Value((*key).clone()), text(output)]);
+        let cases = pairs
+            .iter()
+            .flat_map(|(key, output)| [Bound::Value((*key).clone()), text(output)]);
         let term = Op::of("SWITCH", cases, 0.0).on(&[source]);
         let unfilled = &term.values[task.outputs.len()..];
         let missed = unfilled.iter().filter(|value| value.is_blank()).count();
         if missed < unfilled.len() {
-            let cost = 7.0 + 2.0 * pairs.len() as f32 + 10.0 * missed as f32 / unfilled.len() as f32;
+            let cost =
+                7.0 + 2.0 * pairs.len() as f32 + 10.0 * missed as f32 / unfilled.len() as f32;
             found.push(Program::new(term.costing(cost), Vec::new()));
         }
     }

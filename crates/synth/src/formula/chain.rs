@@ -9,7 +9,12 @@ use super::task::Goal;
 use super::term::{Op, Stem, Term};
 use super::tokens::{splits, tokens, words};
 
-const CASES: [(&str, f32); 4] = [("UPPER", 0.8), ("LOWER", 0.8), ("PROPER", 0.9), ("SENTENCECASE", 1.6)];
+const CASES: [(&str, f32); 4] = [
+    ("UPPER", 0.8),
+    ("LOWER", 0.8),
+    ("PROPER", 0.9),
+    ("SENTENCECASE", 1.6),
+];
 const PIECE: f32 = 2.0;
 const FIXED: f32 = 1.0;
 /// A word is rarely part fixed and part taken from the row.
@@ -44,37 +49,105 @@ struct Path {
 
 pub fn programs(goal: &Goal<'_>, terms: Vec<Term>) -> Vec<Program> {
     let pieces = pieces(goal, terms);
-    let outputs: Vec<&str> = goal.examples.iter().map(|row| goal.task.outputs[*row].as_str()).collect();
+    let outputs: Vec<&str> = goal
+        .examples
+        .iter()
+        .map(|row| goal.task.outputs[*row].as_str())
+        .collect();
     let (lead, letters) = (outputs[0], letter_costs(goal));
     let mut beams = vec![Vec::new(); lead.len() + 1];
-    beams[0].push(Path { at: vec![0; outputs.len()], ..Path::default() });
+    beams[0].push(Path {
+        at: vec![0; outputs.len()],
+        ..Path::default()
+    });
     for (offset, letter) in lead.char_indices() {
-        let starting: Vec<usize> = pieces.iter().positions(|piece| lead[offset..].starts_with(&piece.parts[0])).collect();
+        let starting: Vec<usize> = pieces
+            .iter()
+            .positions(|piece| lead[offset..].starts_with(&piece.parts[0]))
+            .collect();
         let inside = splits(lead, offset);
         for path in narrowed(std::mem::take(&mut beams[offset])) {
             let after_letter = matches!(path.links.last(), Some(Link::Letter(_)));
-            let opening = if after_letter { 0.0 } else { FIXED + if inside { HALF_FIXED_WORD } else { 0.0 } };
-            let fixed = path.extended(&outputs, std::iter::repeat(&lead[offset..offset + letter.len_utf8()]), Link::Letter(letter), opening + letters[offset]);
-            let joint = if !inside { 0.0 } else if after_letter { HALF_FIXED_WORD } else { WORD_OF_PIECES };
+            let opening = if after_letter {
+                0.0
+            } else {
+                FIXED + if inside { HALF_FIXED_WORD } else { 0.0 }
+            };
+            let fixed = path.extended(
+                &outputs,
+                std::iter::repeat(&lead[offset..offset + letter.len_utf8()]),
+                Link::Letter(letter),
+                opening + letters[offset],
+            );
+            let joint = if !inside {
+                0.0
+            } else if after_letter {
+                HALF_FIXED_WORD
+            } else {
+                WORD_OF_PIECES
+            };
             let taken = starting.iter().filter_map(|index| {
-                let Piece { term, parts, cost, .. } = &pieces[*index];
-                let saved = term.stem.zip(path.stem).filter(|(own, last)| own.id == last.id).map_or(0.0, |(own, _)| 0.9 * own.cost);
-                let next = path.extended(&outputs, parts.iter().map(String::as_str), Link::Piece(*index), cost + joint - saved)?;
-                Some(Path { stem: term.stem, ..next })
+                let Piece {
+                    term, parts, cost, ..
+                } = &pieces[*index];
+                let saved = term
+                    .stem
+                    .zip(path.stem)
+                    .filter(|(own, last)| own.id == last.id)
+                    .map_or(0.0, |(own, _)| 0.9 * own.cost);
+                let next = path.extended(
+                    &outputs,
+                    parts.iter().map(String::as_str),
+                    Link::Piece(*index),
+                    cost + joint - saved,
+                )?;
+                Some(Path {
+                    stem: term.stem,
+                    ..next
+                })
             });
-            fixed.into_iter().chain(taken).for_each(|next| beams[next.at[0]].push(next));
+            fixed
+                .into_iter()
+                .chain(taken)
+                .for_each(|next| beams[next.at[0]].push(next));
         }
     }
     let mut complete = beams.pop().unwrap_or_default();
-    complete.retain(|path| path.at.iter().zip(&outputs).all(|(at, output)| *at == output.len()));
-    narrowed(complete).iter().map(|path| program(goal, &pieces, path)).collect()
+    complete.retain(|path| {
+        path.at
+            .iter()
+            .zip(&outputs)
+            .all(|(at, output)| *at == output.len())
+    });
+    narrowed(complete)
+        .iter()
+        .map(|path| program(goal, &pieces, path))
+        .collect()
 }
 
 impl Path {
-    fn extended<'a>(&self, outputs: &[&str], parts: impl Iterator<Item = &'a str>, link: Link, cost: f32) -> Option<Path> {
-        let advance = |((output, at), part): ((&&str, &usize), &str)| output[*at..].starts_with(part).then_some(at + part.len());
-        let at = outputs.iter().zip(&self.at).zip(parts).map(advance).collect::<Option<_>>()?;
-        Some(Path { cost: self.cost + cost, at, links: [&self.links[..], &[link]].concat(), stem: self.stem })
+    fn extended<'a>(
+        &self,
+        outputs: &[&str],
+        parts: impl Iterator<Item = &'a str>,
+        link: Link,
+        cost: f32,
+    ) -> Option<Path> {
+        let advance = |((output, at), part): ((&&str, &usize), &str)| {
+            output[*at..].starts_with(part).then_some(at + part.len())
+        };
+        let at = outputs
+            .iter()
+            .zip(&self.at)
+            .zip(parts)
+            .map(advance)
+            .collect::<Option<_>>()?;
+        Some(Path {
+            cost: self.cost + cost,
+            at,
+            links: [&self.links[..], &[link]].concat(),
+            stem: self.stem,
+        })
     }
 }
 
@@ -86,42 +159,96 @@ fn narrowed(mut paths: Vec<Path>) -> Vec<Path> {
         *count += 1;
         *count <= PATHS_PER_STATE
     };
-    paths.into_iter().filter(has_room).take(PATHS_PER_POSITION).collect()
+    paths
+        .into_iter()
+        .filter(has_room)
+        .take(PATHS_PER_POSITION)
+        .collect()
 }
 
 /// The terms that are part of every result, each in the letter cases that make it so.
 fn pieces(goal: &Goal<'_>, terms: Vec<Term>) -> Vec<Piece> {
-    let cases: Vec<(&str, Op)> = CASES.iter().map(|(name, cost)| (*name, Op::of(name, [], *cost))).collect();
+    let cases: Vec<(&str, Op)> = CASES
+        .iter()
+        .map(|(name, cost)| (*name, Op::of(name, [], *cost)))
+        .collect();
     let mut pieces = Vec::new();
     for term in terms {
-        let Some(plain) = goal.admits(|row| term.values[row].clone()) else { continue };
-        let optional = if plain.iter().any(String::is_empty) { 2.0 } else { 0.0 };
+        let Some(plain) = goal.admits(|row| term.values[row].clone()) else {
+            continue;
+        };
+        let optional = if plain.iter().any(String::is_empty) {
+            2.0
+        } else {
+            0.0
+        };
         let has_letters = plain.iter().any(|part| part.contains(char::is_alphabetic));
-        let cased = cases.iter().filter(|_| has_letters).map(|(name, op)| (Some(*name), op.cost, goal.examples.iter().map(|row| op.at(&[&term], *row).to_string()).collect()));
-        for (case, cost, parts) in std::iter::once((None, 0.0, plain)).chain(cased).unique_by(|(.., parts): &(_, _, Vec<String>)| parts.clone()) {
-            if parts.iter().zip(&goal.examples).all(|(part, row)| goal.task.outputs[*row].contains(part)) {
-                pieces.push(Piece { cost: PIECE + term.cost + cost + optional, term: term.clone(), case, parts });
+        let cased = cases.iter().filter(|_| has_letters).map(|(name, op)| {
+            (
+                Some(*name),
+                op.cost,
+                goal.examples
+                    .iter()
+                    .map(|row| op.at(&[&term], *row).to_string())
+                    .collect(),
+            )
+        });
+        for (case, cost, parts) in std::iter::once((None, 0.0, plain))
+            .chain(cased)
+            .unique_by(|(.., parts): &(_, _, Vec<String>)| parts.clone())
+        {
+            if parts
+                .iter()
+                .zip(&goal.examples)
+                .all(|(part, row)| goal.task.outputs[*row].contains(part))
+            {
+                pieces.push(Piece {
+                    cost: PIECE + term.cost + cost + optional,
+                    term: term.clone(),
+                    case,
+                    parts,
+                });
             }
         }
     }
     pieces.sort_by(|a, b| a.parts.cmp(&b.parts).then(a.cost.total_cmp(&b.cost)));
     let rivals = pieces.into_iter().chunk_by(|piece| piece.parts.clone());
     let different = |piece: &Piece| (piece.term.behaviour(), piece.term.stem.map(|stem| stem.id));
-    rivals.into_iter().flat_map(|(_, rivals)| rivals.unique_by(different).take(MOST_RIVALS)).collect()
+    rivals
+        .into_iter()
+        .flat_map(|(_, rivals)| rivals.unique_by(different).take(MOST_RIVALS))
+        .collect()
 }
 
 /// What each letter of the leading result costs as fixed text: more if the row could have given it.
 fn letter_costs(goal: &Goal<'_>) -> Vec<f32> {
-    let row_text = |row: usize| goal.task.texts().map(|source| source.values[row].as_text().to_lowercase()).join(" ");
+    let row_text = |row: usize| {
+        goal.task
+            .texts()
+            .map(|source| source.values[row].as_text().to_lowercase())
+            .join(" ")
+    };
     let own = row_text(goal.lead());
-    let others: Vec<String> = goal.others.iter().take(8).map(|row| row_text(*row)).collect();
+    let others: Vec<String> = goal
+        .others
+        .iter()
+        .take(8)
+        .map(|row| row_text(*row))
+        .collect();
     let known: Vec<&str> = words(&own).collect();
     let mut costs = vec![0.0; goal.output().len()];
     for (start, token) in tokens(goal.output()) {
         let lowered = token.to_lowercase();
         let is_word = token.starts_with(char::is_alphabetic);
-        let everywhere = is_word && token.len() > 1 && others.len() > 1 && others.iter().all(|other| other.contains(&lowered));
-        let is_initials = is_word && token.len() <= 3 && lowered.chars().all(|letter| known.iter().any(|word| word.starts_with(letter)));
+        let everywhere = is_word
+            && token.len() > 1
+            && others.len() > 1
+            && others.iter().all(|other| other.contains(&lowered));
+        let is_initials = is_word
+            && token.len() <= 3
+            && lowered
+                .chars()
+                .all(|letter| known.iter().any(|word| word.starts_with(letter)));
         let given = !everywhere && known.iter().any(|word| word.starts_with(&lowered));
         for (index, letter) in token.char_indices() {
             costs[start + index] = match letter {
@@ -137,28 +264,65 @@ fn letter_costs(goal: &Goal<'_>) -> Vec<f32> {
 }
 
 fn program(goal: &Goal<'_>, pieces: &[Piece], path: &Path) -> Program {
-    let used = || path.links.iter().filter_map(|link| if let Link::Piece(index) = link { Some(&pieces[*index]) } else { None });
-    let right = |term: &Term| goal.examples.iter().all(|row| goal.task.shown(&term.values[*row]) == goal.task.outputs[*row]);
+    let used = || {
+        path.links.iter().filter_map(|link| {
+            if let Link::Piece(index) = link {
+                Some(&pieces[*index])
+            } else {
+                None
+            }
+        })
+    };
+    let right = |term: &Term| {
+        goal.examples
+            .iter()
+            .all(|row| goal.task.shown(&term.values[*row]) == goal.task.outputs[*row])
+    };
     // One change of case around the whole is shorter, and treats all the pieces alike.
-    let whole = used().filter_map(|piece| piece.case).next().map(|case| spelled(goal, pieces, path, false).then(case, [], 0.0));
-    let term = whole.filter(right).unwrap_or_else(|| spelled(goal, pieces, path, true));
-    let needed = used().filter(|piece| path.links.len() > 1 && !piece.parts.iter().any(String::is_empty));
+    let whole = used()
+        .filter_map(|piece| piece.case)
+        .next()
+        .map(|case| spelled(goal, pieces, path, false).then(case, [], 0.0));
+    let term = whole
+        .filter(right)
+        .unwrap_or_else(|| spelled(goal, pieces, path, true));
+    let needed =
+        used().filter(|piece| path.links.len() > 1 && !piece.parts.iter().any(String::is_empty));
     let unvarying = if used().next().is_none() { 4.0 } else { 0.0 };
-    Program::new(Term { cost: path.cost + unvarying, ..term }, needed.map(|piece| piece.term.then("NOTBLANK", [], 0.0)).collect())
+    Program::new(
+        Term {
+            cost: path.cost + unvarying,
+            ..term
+        },
+        needed
+            .map(|piece| piece.term.then("NOTBLANK", [], 0.0))
+            .collect(),
+    )
 }
 
 fn spelled(goal: &Goal<'_>, pieces: &[Piece], path: &Path, cased: bool) -> Term {
-    let runs = path.links.chunk_by(|a, b| matches!((a, b), (Link::Letter(_), Link::Letter(_))));
+    let runs = path
+        .links
+        .chunk_by(|a, b| matches!((a, b), (Link::Letter(_), Link::Letter(_))));
     let term = |run: &[Link]| match run {
         [Link::Piece(index)] => {
             let Piece { term, case, .. } = &pieces[*index];
-            case.filter(|_| cased).map_or_else(|| term.clone(), |case| term.then(case, [], 0.0))
+            case.filter(|_| cased)
+                .map_or_else(|| term.clone(), |case| term.then(case, [], 0.0))
         }
         letters => {
-            let letters = letters.iter().filter_map(|link| if let Link::Letter(letter) = link { Some(*letter) } else { None });
+            let letters = letters.iter().filter_map(|link| {
+                if let Link::Letter(letter) = link {
+                    Some(*letter)
+                } else {
+                    None
+                }
+            });
             Term::constant(Value::text(letters.collect::<String>()), goal.task.height)
         }
     };
-    let whole = runs.map(term).reduce(|left, right| Term::call("&", &[&left, &right], 0.0));
+    let whole = runs
+        .map(term)
+        .reduce(|left, right| Term::call("&", &[&left, &right], 0.0));
     whole.unwrap_or_else(|| Term::new(Formula::BLANK, vec![Value::Blank; goal.task.height], 0.0))
 }

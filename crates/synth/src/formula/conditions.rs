@@ -16,7 +16,10 @@ const MOST_PAIRED: usize = 12;
 pub fn separating(sources: &[Source], yes: &[usize], no: &[usize]) -> Vec<Term> {
     let sides = Sides { yes, no };
     let sources = &sources[..sources.len().min(MOST_SOURCES)];
-    let mut covering: Vec<Term> = sources.iter().flat_map(|source| sides.of_one(source)).collect();
+    let mut covering: Vec<Term> = sources
+        .iter()
+        .flat_map(|source| sides.of_one(source))
+        .collect();
     for pair in sources.iter().take(MOST_PAIRED).array_combinations() {
         covering.extend(sides.of_two(pair));
     }
@@ -25,8 +28,15 @@ pub fn separating(sources: &[Source], yes: &[usize], no: &[usize]) -> Vec<Term> 
     let (mut found, partial): (Vec<Term>, Vec<Term>) = covering.into_iter().partition(excludes);
     if yes.len() > 1 {
         let pairs = distinct(partial).into_iter().take(24).array_combinations();
-        let apart = pairs.filter(|[a, b]| !no.iter().any(|row| a.values[*row].is_true() && b.values[*row].is_true()));
-        found.extend(apart.take(6).map(|[a, b]| Term::call("AND", &[&a, &b], 2.0)));
+        let apart = pairs.filter(|[a, b]| {
+            !no.iter()
+                .any(|row| a.values[*row].is_true() && b.values[*row].is_true())
+        });
+        found.extend(
+            apart
+                .take(6)
+                .map(|[a, b]| Term::call("AND", &[&a, &b], 2.0)),
+        );
     }
     found.sort_by(|a, b| a.cost.total_cmp(&b.cost));
     found
@@ -39,23 +49,42 @@ struct Sides<'a> {
 
 impl Sides<'_> {
     fn covering(&self, ops: impl IntoIterator<Item = Op>, inputs: &[&Term]) -> Vec<Term> {
-        ops.into_iter().filter(|op| self.yes.iter().all(|row| op.at(inputs, *row).is_true())).map(|op| op.on(inputs)).collect()
+        ops.into_iter()
+            .filter(|op| self.yes.iter().all(|row| op.at(inputs, *row).is_true()))
+            .map(|op| op.on(inputs))
+            .collect()
     }
 
     fn of_one(&self, source: &Source) -> Vec<Term> {
         let value = &source.value;
-        let different = |rows: &[usize]| rows.iter().map(|row| value.values[*row].clone()).unique().map(Bound::Value).collect_vec();
+        let different = |rows: &[usize]| {
+            rows.iter()
+                .map(|row| value.values[*row].clone())
+                .unique()
+                .map(Bound::Value)
+                .collect_vec()
+        };
         let (wanted, unwanted) = (different(self.yes), different(self.no));
         let mut ops = vec![Op::of("ISBLANK", [], 1.0), Op::of("NOTBLANK", [], 3.0)];
         // A number is more often compared by size, unless it is zero.
-        let exact = if source.kind == Type::Text || matches!(&wanted[..], [Bound::Value(zero)] if *zero == Value::Integer(0)) { 2.0 } else { 3.6 };
+        let exact = if source.kind == Type::Text
+            || matches!(&wanted[..], [Bound::Value(zero)] if *zero == Value::Integer(0))
+        {
+            2.0
+        } else {
+            3.6
+        };
         match wanted.len() {
             1 => ops.push(Op::of("=", wanted, exact)),
             count @ 2..=4 => ops.push(Op::of("IN", wanted, exact + 2.0 * count as f32)),
             _ => {}
         }
         if matches!(&unwanted[..], [Bound::Value(only)] if !only.is_blank()) {
-            ops.push(Op::of("<>", unwanted, exact + if self.no.len() > 1 { 2.0 } else { 4.0 }));
+            ops.push(Op::of(
+                "<>",
+                unwanted,
+                exact + if self.no.len() > 1 { 2.0 } else { 4.0 },
+            ));
         }
         let mut found = self.covering(ops, &[value]);
         match (source.kind, &source.text) {
@@ -68,20 +97,70 @@ impl Sides<'_> {
     }
 
     fn of_text(&self, cells: &Term) -> Vec<Term> {
-        let first = |rows: &[usize]| rows.first().map(|row| cells.values[*row].to_string()).unwrap_or_default();
+        let first = |rows: &[usize]| {
+            rows.first()
+                .map(|row| cells.values[*row].to_string())
+                .unwrap_or_default()
+        };
         let (cell, other) = (first(self.yes), first(self.no));
         let mut ops = vec![Op::of("ISNA", [], 2.2)];
-        let rarity = |part: &str| if part.starts_with(char::is_numeric) { 1.5 } else { 0.0 };
-        ops.extend(words(&cell).take(16).chain(separators(&cell)).map(|part| Op::of("CONTAINS", [text(part)], 4.0 + rarity(part))));
-        ops.extend(words(&other).take(8).chain(separators(&other)).map(|part| Op::of("LACKS", [text(part)], 5.5 + rarity(part))));
-        ops.extend(words(&cell).next().map(|word| Op::of("STARTSWITH", [text(word)], 3.9 + rarity(word))));
-        ops.extend(words(&cell).last().map(|word| Op::of("ENDSWITH", [text(word)], 4.1 + rarity(word))));
-        ops.extend(cell.chars().next().map(|letter| Op::of("STARTSWITH", [text(&letter.to_string())], if letter.is_alphanumeric() { 6.0 } else { 3.9 })));
-        ops.extend([(r"\d", 4.5), (r"^\d", 4.6), (r"\p{L}", 4.7), (r"^\p{L}", 4.9), (r"\d$", 5.2), (r"^\P{Ll}*$", 5.5)].map(|(pattern, cost)| Op::of("REGEXMATCH", [text(pattern)], cost)));
+        let rarity = |part: &str| {
+            if part.starts_with(char::is_numeric) {
+                1.5
+            } else {
+                0.0
+            }
+        };
+        ops.extend(
+            words(&cell)
+                .take(16)
+                .chain(separators(&cell))
+                .map(|part| Op::of("CONTAINS", [text(part)], 4.0 + rarity(part))),
+        );
+        ops.extend(
+            words(&other)
+                .take(8)
+                .chain(separators(&other))
+                .map(|part| Op::of("LACKS", [text(part)], 5.5 + rarity(part))),
+        );
+        ops.extend(
+            words(&cell)
+                .next()
+                .map(|word| Op::of("STARTSWITH", [text(word)], 3.9 + rarity(word))),
+        );
+        ops.extend(
+            words(&cell)
+                .last()
+                .map(|word| Op::of("ENDSWITH", [text(word)], 4.1 + rarity(word))),
+        );
+        ops.extend(cell.chars().next().map(|letter| {
+            Op::of(
+                "STARTSWITH",
+                [text(&letter.to_string())],
+                if letter.is_alphanumeric() { 6.0 } else { 3.9 },
+            )
+        }));
+        ops.extend(
+            [
+                (r"\d", 4.5),
+                (r"^\d", 4.6),
+                (r"\p{L}", 4.7),
+                (r"^\p{L}", 4.9),
+                (r"\d$", 5.2),
+                (r"^\P{Ll}*$", 5.5),
+            ]
+            .map(|(pattern, cost)| Op::of("REGEXMATCH", [text(pattern)], cost)),
+        );
         let mut found = self.covering(ops, &[cells]);
-        let counts = separators(&cell).into_iter().take(4).map(|separator| cells.then("OCCURRENCES", [text(separator)], 1.4));
+        let counts = separators(&cell)
+            .into_iter()
+            .take(4)
+            .map(|separator| cells.then("OCCURRENCES", [text(separator)], 1.4));
         for count in counts.chain([cells.then("LEN", [], 1.8)]) {
-            let own = self.yes.first().map(|row| Bound::Value(count.values[*row].clone()));
+            let own = self
+                .yes
+                .first()
+                .map(|row| Bound::Value(count.values[*row].clone()));
             found.extend(self.covering([Op::of("=", own, 3.9)], &[&count]));
             found.extend(self.thresholds(&count, 4.0));
         }
@@ -91,10 +170,16 @@ impl Sides<'_> {
 
     fn of_day(&self, day: &Term) -> Vec<Term> {
         let mut found = self.thresholds(day, 5.0);
-        found.extend(self.covering([Op::new(call(">", [call("WEEKDAY", [X]), int(5)]), 5.0)], &[day]));
+        found.extend(self.covering(
+            [Op::new(call(">", [call("WEEKDAY", [X]), int(5)]), 5.0)],
+            &[day],
+        ));
         for (part, cost) in [("YEAR", 0.0), ("MONTH", 1.5)] {
             let part = day.then(part, [], cost);
-            let own = self.yes.first().map(|row| Bound::Value(part.values[*row].clone()));
+            let own = self
+                .yes
+                .first()
+                .map(|row| Bound::Value(part.values[*row].clone()));
             found.extend(self.covering([Op::of("=", own, 4.3)], &[&part]));
             found.extend(self.thresholds(&part, 4.2));
         }
@@ -103,16 +188,31 @@ impl Sides<'_> {
 
     /// Comparisons with a limit that lies between the two sides.
     fn thresholds(&self, term: &Term, cost: f32) -> Vec<Term> {
-        let range = |rows: &[usize]| rows.iter().map(|row| &term.values[*row]).filter(|value| !value.is_blank()).minmax_by(|a, b| a.order(b)).into_option();
-        let (Some((low, high)), Some((other_low, other_high))) = (range(self.yes), range(self.no)) else { return Vec::new() };
-        let mut ops = Vec::new();
-        let mut compare = |below: &Value, above: &Value, symbols: [&str; 2], edge: (&str, &Value)| {
-            for (rank, limit) in round_numbers(below, above).into_iter().enumerate() {
-                let cost = cost + 0.4 * rank as f32 - if limit == Value::Integer(0) { 1.0 } else { 0.0 };
-                ops.push(Op::of(symbols[usize::from(limit == *below)], [Bound::Value(limit)], cost));
-            }
-            ops.push(Op::of(edge.0, [Bound::Value(edge.1.clone())], cost + 1.0));
+        let range = |rows: &[usize]| {
+            rows.iter()
+                .map(|row| &term.values[*row])
+                .filter(|value| !value.is_blank())
+                .minmax_by(|a, b| a.order(b))
+                .into_option()
         };
+        let (Some((low, high)), Some((other_low, other_high))) = (range(self.yes), range(self.no))
+        else {
+            return Vec::new();
+        };
+        let mut ops = Vec::new();
+        let mut compare =
+            |below: &Value, above: &Value, symbols: [&str; 2], edge: (&str, &Value)| {
+                for (rank, limit) in round_numbers(below, above).into_iter().enumerate() {
+                    let cost = cost + 0.4 * rank as f32
+                        - if limit == Value::Integer(0) { 1.0 } else { 0.0 };
+                    ops.push(Op::of(
+                        symbols[usize::from(limit == *below)],
+                        [Bound::Value(limit)],
+                        cost,
+                    ));
+                }
+                ops.push(Op::of(edge.0, [Bound::Value(edge.1.clone())], cost + 1.0));
+            };
         if other_high.order(low).is_lt() {
             compare(other_high, low, [">=", ">"], (">=", low));
         } else if high.order(other_low).is_lt() {
@@ -123,8 +223,16 @@ impl Sides<'_> {
 
     fn of_two(&self, [a, b]: [&Source; 2]) -> Vec<Term> {
         let ops = match (a.kind, b.kind) {
-            (Type::Text, Type::Text) => vec![Op::of("=", [Y], 3.5), Op::of("CONTAINS", [Y], 5.0), Op::new(call("CONTAINS", [Y, X]), 5.0)],
-            (first, second) if first.unify(second) != Type::Text => vec![Op::of("=", [Y], 4.5), Op::of(">", [Y], 4.8), Op::of("<", [Y], 4.8)],
+            (Type::Text, Type::Text) => vec![
+                Op::of("=", [Y], 3.5),
+                Op::of("CONTAINS", [Y], 5.0),
+                Op::new(call("CONTAINS", [Y, X]), 5.0),
+            ],
+            (first, second) if first.unify(second) != Type::Text => vec![
+                Op::of("=", [Y], 4.5),
+                Op::of(">", [Y], 4.8),
+                Op::of("<", [Y], 4.8),
+            ],
             _ => Vec::new(),
         };
         self.covering(ops, &[&a.value, &b.value])
@@ -133,9 +241,19 @@ impl Sides<'_> {
 
 /// The roundest numbers from `low` to `high`, the roundest first.
 fn round_numbers(low: &Value, high: &Value) -> Vec<Value> {
-    let (Some(low), Some(high)) = (low.as_f64(), high.as_f64()) else { return Vec::new() };
+    let (Some(low), Some(high)) = (low.as_f64(), high.as_f64()) else {
+        return Vec::new();
+    };
     let middle = f64::midpoint(low, high);
-    let units = (-4..13).rev().flat_map(|power| [10f64.powi(power), 10f64.powi(power) / 2.0]);
-    let multiples = units.map(|unit| (middle / unit).round() * unit).filter(|limit| (low..=high).contains(limit));
-    multiples.filter_map(|limit| read_number(&Value::float(limit).as_text(), None)).unique().take(2).collect()
+    let units = (-4..13)
+        .rev()
+        .flat_map(|power| [10f64.powi(power), 10f64.powi(power) / 2.0]);
+    let multiples = units
+        .map(|unit| (middle / unit).round() * unit)
+        .filter(|limit| (low..=high).contains(limit));
+    multiples
+        .filter_map(|limit| read_number(&Value::float(limit).as_text(), None))
+        .unique()
+        .take(2)
+        .collect()
 }

@@ -62,34 +62,69 @@ fn at_separators(cell: &str) -> Vec<Op> {
         let count = cell.matches(separator).count() as i64;
         let base = if separator.len() > 1 { 1.95 } else { 2.0 };
         for piece in occurrences((count + 1).min(MOST_PIECES), (count + 1).min(4)) {
-            ops.push(Op::of("SPLITPART", [text(separator), int(piece)], base + 0.05 + counting(piece)));
+            ops.push(Op::of(
+                "SPLITPART",
+                [text(separator), int(piece)],
+                base + 0.05 + counting(piece),
+            ));
         }
         for occurrence in occurrences(count.min(4), count.min(3)) {
-            let arguments = || std::iter::once(text(separator)).chain((occurrence != 1).then(|| int(occurrence)));
+            let arguments = || {
+                std::iter::once(text(separator)).chain((occurrence != 1).then(|| int(occurrence)))
+            };
             // Of two words, the second is more often meant as the last word than as the rest.
-            let rest = if separator == " " && occurrence == 1 { 0.25 } else { 0.0 };
-            ops.push(Op::of("TEXTBEFORE", arguments(), base + counting(occurrence)));
-            ops.push(Op::of("TEXTAFTER", arguments(), base + rest + counting(occurrence)));
+            let rest = if separator == " " && occurrence == 1 {
+                0.25
+            } else {
+                0.0
+            };
+            ops.push(Op::of(
+                "TEXTBEFORE",
+                arguments(),
+                base + counting(occurrence),
+            ));
+            ops.push(Op::of(
+                "TEXTAFTER",
+                arguments(),
+                base + rest + counting(occurrence),
+            ));
         }
     }
     ops
 }
 
 fn extract(pattern: &str, occurrence: i64, cost: f32) -> Op {
-    Op::of("REGEXEXTRACT", std::iter::once(text(pattern)).chain((occurrence != 1).then(|| int(occurrence))), cost + counting(occurrence))
+    Op::of(
+        "REGEXEXTRACT",
+        std::iter::once(text(pattern)).chain((occurrence != 1).then(|| int(occurrence))),
+        cost + counting(occurrence),
+    )
 }
 
 fn of_classes(cell: &str) -> Vec<Op> {
     let room = tokens(cell).len().div_ceil(2) as i64 + 1;
-    let classes = CLASSES.iter().filter(|(_, needs, ..)| cell.contains(*needs));
-    let each = |(pattern, _, cost, most): &'static Class| occurrences(room.min(*most).max(1), (*most).min(2)).map(move |occurrence| extract(pattern, occurrence, *cost));
+    let classes = CLASSES
+        .iter()
+        .filter(|(_, needs, ..)| cell.contains(*needs));
+    let each = |(pattern, _, cost, most): &'static Class| {
+        occurrences(room.min(*most).max(1), (*most).min(2))
+            .map(move |occurrence| extract(pattern, occurrence, *cost))
+    };
     classes.flat_map(each).collect()
 }
 
 fn at_positions(cell: &str, output: &str) -> Vec<Op> {
-    let offsets: Vec<usize> = cell.char_indices().map(|(offset, _)| offset).chain([cell.len()]).collect();
+    let offsets: Vec<usize> = cell
+        .char_indices()
+        .map(|(offset, _)| offset)
+        .chain([cell.len()])
+        .collect();
     let length = offsets.len() - 1;
-    let targets: Vec<usize> = output.char_indices().map(|(offset, _)| offset).take(FARTHEST_POSITION).collect();
+    let targets: Vec<usize> = output
+        .char_indices()
+        .map(|(offset, _)| offset)
+        .take(FARTHEST_POSITION)
+        .collect();
     let mut spans = Vec::new();
     for start in (0..length).filter(|start| *start < FARTHEST_POSITION || length - start <= 16) {
         for target in &targets {
@@ -99,26 +134,57 @@ fn at_positions(cell: &str, output: &str) -> Vec<Op> {
             for (count, (offset, letter)) in (1..=most).zip(wanted.char_indices()) {
                 let ends = !splits(output, target + offset + letter.len_utf8());
                 let at_edge = start == 0 || start + count == length;
-                if !inside && ends || (count == most || count <= 4) && at_edge || count == most && count > 1 {
+                if !inside && ends
+                    || (count == most || count <= 4) && at_edge
+                    || count == most && count > 1
+                {
                     spans.push((start, count));
                 }
             }
         }
     }
-    spans.into_iter().unique().take(60).flat_map(|(start, count)| span(start as i64, count as i64, length as i64)).collect()
+    spans
+        .into_iter()
+        .unique()
+        .take(60)
+        .flat_map(|(start, count)| span(start as i64, count as i64, length as i64))
+        .collect()
 }
 
 fn span(start: i64, count: i64, length: i64) -> Vec<Op> {
     let after = length - start - count;
     let all_but = |dropped: i64| call("-", [call("LEN", [X]), int(dropped)]);
     match (start, after) {
-        (0, 0) => vec![Op::of("LEFT", [int(count)], 4.0), Op::of("RIGHT", [int(count)], 4.2)],
-        (0, _) => vec![Op::of("LEFT", [int(count)], if count == 1 { 1.5 } else { 2.9 }), Op::of("LEFT", [all_but(after)], 3.6 + 0.1 * after as f32)],
-        (_, 0) => vec![Op::of("RIGHT", [int(count)], 3.0), Op::of("MID", [int(start + 1)], 3.2 + 0.05 * start as f32)],
+        (0, 0) => vec![
+            Op::of("LEFT", [int(count)], 4.0),
+            Op::of("RIGHT", [int(count)], 4.2),
+        ],
+        (0, _) => vec![
+            Op::of("LEFT", [int(count)], if count == 1 { 1.5 } else { 2.9 }),
+            Op::of("LEFT", [all_but(after)], 3.6 + 0.1 * after as f32),
+        ],
+        (_, 0) => vec![
+            Op::of("RIGHT", [int(count)], 3.0),
+            Op::of("MID", [int(start + 1)], 3.2 + 0.05 * start as f32),
+        ],
         _ => vec![
-            Op::of("MID", [int(start + 1), int(count)], if count == 1 { 5.5 } else { 4.2 }),
-            Op::new(call("LEFT", [call("RIGHT", [X, int(length - start)]), int(count)]), if count == 1 { 6.0 } else { 4.8 }),
-            Op::of("MID", [int(start + 1), all_but(start + after)], 5.0 + 0.1 * (start + after) as f32),
+            Op::of(
+                "MID",
+                [int(start + 1), int(count)],
+                if count == 1 { 5.5 } else { 4.2 },
+            ),
+            Op::new(
+                call(
+                    "LEFT",
+                    [call("RIGHT", [X, int(length - start)]), int(count)],
+                ),
+                if count == 1 { 6.0 } else { 4.8 },
+            ),
+            Op::of(
+                "MID",
+                [int(start + 1), all_but(start + after)],
+                5.0 + 0.1 * (start + after) as f32,
+            ),
         ],
     }
 }
@@ -126,23 +192,40 @@ fn span(start: i64, count: i64, length: i64) -> Vec<Op> {
 /// Cuts at the words next to what is wanted, and patterns in the likeness of what is wanted.
 pub fn landmarks(cell: &str, output: &str) -> Vec<Op> {
     let mut ops = Vec::new();
-    for (rank, (start, end)) in shared_stretches(cell, output).into_iter().take(4).enumerate() {
+    for (rank, (start, end)) in shared_stretches(cell, output)
+        .into_iter()
+        .take(4)
+        .enumerate()
+    {
         // The signs that the output starts with are wanted too.
-        let signs = &output[..output.len() - output.trim_start_matches(|sign: char| !sign.is_alphanumeric()).len()];
+        let signs = &output[..output.len()
+            - output
+                .trim_start_matches(|sign: char| !sign.is_alphanumeric())
+                .len()];
         let start = cell[..start].strip_suffix(signs).map_or(start, str::len);
         for (reach, (offset, _)) in tokens(&cell[..start]).into_iter().rev().enumerate().take(6) {
             let mark = &cell[offset..start];
             ops.push(Op::of("TEXTAFTER", [text(mark)], 2.6 + 0.1 * reach as f32));
-            ops.push(Op::of("TEXTAFTER", [text(mark), int(-1)], 2.9 + 0.1 * reach as f32));
+            ops.push(Op::of(
+                "TEXTAFTER",
+                [text(mark), int(-1)],
+                2.9 + 0.1 * reach as f32,
+            ));
         }
         for (reach, (offset, token)) in tokens(&cell[end..]).into_iter().enumerate().take(4) {
             let mark = &cell[end..end + offset + token.len()];
             ops.push(Op::of("TEXTBEFORE", [text(mark)], 2.7 + 0.1 * reach as f32));
-            ops.push(Op::of("SPLITPART", [text(mark), int(1)], 2.9 + 0.1 * reach as f32));
+            ops.push(Op::of(
+                "SPLITPART",
+                [text(mark), int(1)],
+                2.9 + 0.1 * reach as f32,
+            ));
         }
         if rank < 2 && end - start < cell.len() {
             let patterns = likenesses(&cell[start..end]).into_iter();
-            ops.extend(patterns.flat_map(|(pattern, cost)| [1, -1].map(|occurrence| extract(&pattern, occurrence, cost))));
+            ops.extend(patterns.flat_map(|(pattern, cost)| {
+                [1, -1].map(|occurrence| extract(&pattern, occurrence, cost))
+            }));
         }
     }
     ops
@@ -151,7 +234,10 @@ pub fn landmarks(cell: &str, output: &str) -> Vec<Op> {
 /// Patterns for codes like this one: `\d{3}-\d{4}` and `\d+-\d+` for `555-0141`.
 fn likenesses(code: &str) -> Vec<(String, f32)> {
     let parts = tokens(code);
-    if parts.len() > 9 || code.len() < 2 || code.contains(char::is_lowercase) && !code.contains(char::is_numeric) {
+    if parts.len() > 9
+        || code.len() < 2
+        || code.contains(char::is_lowercase) && !code.contains(char::is_numeric)
+    {
         return Vec::new();
     }
     let pattern = |exact: bool| {
@@ -162,9 +248,17 @@ fn likenesses(code: &str) -> Vec<(String, f32)> {
                 Some(letter) if letter.is_alphabetic() => return "[A-Za-z]+".to_owned(),
                 _ => return regex::escape(token).replace(r"\-", "-"),
             };
-            if exact { format!("{class}{{{}}}", token.len()) } else { format!("{class}+") }
+            if exact {
+                format!("{class}{{{}}}", token.len())
+            } else {
+                format!("{class}+")
+            }
         };
         parts.iter().map(part).join("")
     };
-    vec![(format!(r"\b{}\b", pattern(true)), 3.1), (pattern(true), 3.5), (pattern(false), 3.3)]
+    vec![
+        (format!(r"\b{}\b", pattern(true)), 3.1),
+        (pattern(true), 3.5),
+        (pattern(false), 3.3),
+    ]
 }

@@ -1,7 +1,9 @@
 //! Finds the formats, shifts and roundings of dates and times that give a part of the results.
 
 use itertools::Itertools;
-use reins_script::spelling::{DateOrder, USUAL_LATEST_YEAR, format_value, read_date_time, read_time};
+use reins_script::spelling::{
+    DateOrder, USUAL_LATEST_YEAR, format_value, read_date_time, read_time,
+};
 use reins_script::{Spelling, Value};
 
 use super::moments::Moment;
@@ -35,7 +37,11 @@ pub fn pieces(goal: &Goal<'_>, moments: &[Moment]) -> Vec<Term> {
         let term = moment.term.clone().shared();
         pieces.extend(formatted(goal, &term, &moment.parts, 1));
         if rank < 3 {
-            pieces.extend(moved(goal, moment).iter().flat_map(|term| formatted(goal, term, &moment.parts, 2)));
+            pieces.extend(
+                moved(goal, moment)
+                    .iter()
+                    .flat_map(|term| formatted(goal, term, &moment.parts, 2)),
+            );
         }
     }
     pieces
@@ -57,19 +63,56 @@ pub fn numbers(moments: &[Moment]) -> Vec<Term> {
         ('Y', Op::new(call("FLOOR", [of("YEAR"), int(10)]), 3.5)),
         ('Y', Op::new(call("+", [of("YEAR"), int(1)]), 5.0)),
         ('Y', Op::new(call("-", [of("YEAR"), int(1)]), 5.0)),
-        ('D', Op::new(call("ROUNDUP", [call("/", [of("DAY"), int(7)])]), 6.0)),
-        ('H', Op::new(call("+", [call("MOD", [call("-", [of("HOUR"), int(1)]), int(12)]), int(1)]), 4.5)),
-        ('H', Op::new(call("+", [call("*", [of("HOUR"), int(60)]), of("MINUTE")]), 5.0)),
+        (
+            'D',
+            Op::new(call("ROUNDUP", [call("/", [of("DAY"), int(7)])]), 6.0),
+        ),
+        (
+            'H',
+            Op::new(
+                call(
+                    "+",
+                    [
+                        call("MOD", [call("-", [of("HOUR"), int(1)]), int(12)]),
+                        int(1),
+                    ],
+                ),
+                4.5,
+            ),
+        ),
+        (
+            'H',
+            Op::new(
+                call("+", [call("*", [of("HOUR"), int(60)]), of("MINUTE")]),
+                5.0,
+            ),
+        ),
     ];
     let mut found = Vec::new();
     for moment in moments.iter().take(4) {
-        found.extend(parts.iter().filter(|(part, _)| moment.parts.contains(*part)).map(|(_, op)| op.on(&[&moment.term])));
+        found.extend(
+            parts
+                .iter()
+                .filter(|(part, _)| moment.parts.contains(*part))
+                .map(|(_, op)| op.on(&[&moment.term])),
+        );
     }
-    for pair in moments.iter().filter(|moment| moment.parts.len() >= 3 || moment.parts == "H").take(5).permutations(2) {
-        let units: &[&str] = if pair[0].parts.contains('H') { &["minutes", "hours", "days", "seconds"] } else { &["days", "years", "months", "weeks"] };
+    for pair in moments
+        .iter()
+        .filter(|moment| moment.parts.len() >= 3 || moment.parts == "H")
+        .take(5)
+        .permutations(2)
+    {
+        let units: &[&str] = if pair[0].parts.contains('H') {
+            &["minutes", "hours", "days", "seconds"]
+        } else {
+            &["days", "years", "months", "weeks"]
+        };
         let (start, end) = (&pair[0].term, &pair[1].term);
         if start.formula.columns() != end.formula.columns() {
-            found.extend((0..).zip(units).map(|(rank, unit)| Op::of("DATEDIF", [Y, text(unit)], 3.0 + 0.3 * rank as f32).on(&[start, end])));
+            found.extend((0..).zip(units).map(|(rank, unit)| {
+                Op::of("DATEDIF", [Y, text(unit)], 3.0 + 0.3 * rank as f32).on(&[start, end])
+            }));
             found.push(Op::of("NETWORKDAYS", [Y], 5.0).on(&[start, end]));
         }
     }
@@ -79,42 +122,110 @@ pub fn numbers(moments: &[Moment]) -> Vec<Term> {
 /// The moment shifted, or taken to an end of the period that it falls in.
 fn moved(goal: &Goal<'_>, moment: &Moment) -> Vec<Term> {
     let (term, mut found) = (&moment.term, Vec::new());
-    let later = |term: &Term, amount: i64, unit: &str, cost: f32| term.then("DATEADD", [int(amount), text(unit)], cost);
+    let later = |term: &Term, amount: i64, unit: &str, cost: f32| {
+        term.then("DATEADD", [int(amount), text(unit)], cost)
+    };
     if moment.parts.starts_with("YMD") {
         for (unit, last) in [("week", 6), ("month", 0), ("quarter", 0)] {
             let start = term.then("STARTOF", [text(unit)], 3.5).shared();
             found.extend((last > 0).then(|| later(&start, last, "days", 1.0)));
             found.push(start);
         }
-        let sunday = Op::new(call("-", [X, call("MOD", [call("WEEKDAY", [X]), int(7)])]), 4.2).on(&[term]).shared();
-        found.extend([later(&sunday, 6, "days", 1.0), sunday, term.then("EOMONTH", [], 3.5)]);
+        let sunday = Op::new(
+            call("-", [X, call("MOD", [call("WEEKDAY", [X]), int(7)])]),
+            4.2,
+        )
+        .on(&[term])
+        .shared();
+        found.extend([
+            later(&sunday, 6, "days", 1.0),
+            sunday,
+            term.then("EOMONTH", [], 3.5),
+        ]);
     }
     if moment.parts.contains('H') {
-        for (minutes, cost) in [(60, 2.6), (30, 2.8), (15, 3.0), (10, 3.6), (5, 3.6), (20, 4.0), (120, 4.2), (180, 4.4), (240, 4.6), (360, 4.6)] {
-            let elapsed = || if minutes <= 60 { call("MINUTE", [X]) } else { call("+", [call("*", [call("HOUR", [X]), int(60)]), call("MINUTE", [X])]) };
+        for (minutes, cost) in [
+            (60, 2.6),
+            (30, 2.8),
+            (15, 3.0),
+            (10, 3.6),
+            (5, 3.6),
+            (20, 4.0),
+            (120, 4.2),
+            (180, 4.4),
+            (240, 4.6),
+            (360, 4.6),
+        ] {
+            let elapsed = || {
+                if minutes <= 60 {
+                    call("MINUTE", [X])
+                } else {
+                    call(
+                        "+",
+                        [call("*", [call("HOUR", [X]), int(60)]), call("MINUTE", [X])],
+                    )
+                }
+            };
             let to = |function: &str, cost: f32| {
                 let step = call("-", [call(function, [elapsed(), int(minutes)]), elapsed()]);
                 let rounded = Op::of("DATEADD", [step, text("minutes")], cost).on(&[term]);
-                Term { stem: Some(Stem { id: rounded.behaviour() ^ minutes as u64, cost: rounded.cost + 1.0 }), ..rounded }
+                Term {
+                    stem: Some(Stem {
+                        id: rounded.behaviour() ^ minutes as u64,
+                        cost: rounded.cost + 1.0,
+                    }),
+                    ..rounded
+                }
             };
             let start = to("FLOOR", cost);
-            found.extend([later(&start, minutes, "minutes", 1.2), later(&start, minutes - 1, "minutes", 1.4), start]);
-            found.extend((minutes <= 60).then(|| [to("MROUND", cost + 0.1), to("CEILING", cost + 0.5)]).into_iter().flatten());
+            found.extend([
+                later(&start, minutes, "minutes", 1.2),
+                later(&start, minutes - 1, "minutes", 1.4),
+                start,
+            ]);
+            found.extend(
+                (minutes <= 60)
+                    .then(|| [to("MROUND", cost + 0.1), to("CEILING", cost + 0.5)])
+                    .into_iter()
+                    .flatten(),
+            );
         }
     }
-    found.extend(shifts(goal, term).into_iter().map(|(amount, unit)| later(term, amount, unit, 4.0 + (amount.abs() as f32).log10() * 2.0)));
+    found.extend(shifts(goal, term).into_iter().map(|(amount, unit)| {
+        later(
+            term,
+            amount,
+            unit,
+            4.0 + (amount.abs() as f32).log10() * 2.0,
+        )
+    }));
     found
 }
 
 /// How far the moment is from the one that the leading result spells.
 fn shifts(goal: &Goal<'_>, term: &Term) -> Vec<(i64, &'static str)> {
-    let spelling = |order| Spelling { date_order: Some(order), latest_year: Some(USUAL_LATEST_YEAR), ..Spelling::default() };
-    let days = [DateOrder::MonthFirst, DateOrder::DayFirst].map(|order| read_date_time(goal.output(), &spelling(order)).map(Value::DateTime));
+    let spelling = |order| Spelling {
+        date_order: Some(order),
+        latest_year: Some(USUAL_LATEST_YEAR),
+        ..Spelling::default()
+    };
+    let days = [DateOrder::MonthFirst, DateOrder::DayFirst]
+        .map(|order| read_date_time(goal.output(), &spelling(order)).map(Value::DateTime));
     let mut found = Vec::new();
-    for wanted in days.into_iter().chain([read_time(goal.output()).map(Value::Time)]).flatten().unique() {
+    for wanted in days
+        .into_iter()
+        .chain([read_time(goal.output()).map(Value::Time)])
+        .flatten()
+        .unique()
+    {
         let wanted = Term::constant(wanted, goal.task.height);
         for unit in ["years", "months", "days", "hours", "minutes"] {
-            let Some(amount @ (-999..=-1 | 1..=999)) = Op::of("DATEDIF", [Y, text(unit)], 0.0).at(&[term, &wanted], goal.lead()).as_i64() else { continue };
+            let Some(amount @ (-999..=-1 | 1..=999)) = Op::of("DATEDIF", [Y, text(unit)], 0.0)
+                .at(&[term, &wanted], goal.lead())
+                .as_i64()
+            else {
+                continue;
+            };
             found.push((amount, unit));
         }
     }
@@ -124,20 +235,57 @@ fn shifts(goal: &Goal<'_>, term: &Term) -> Vec<(i64, &'static str)> {
 /// The moment in each pattern of at least so many fields that spells a part of the results.
 fn formatted(goal: &Goal<'_>, term: &Term, parts: &str, least: usize) -> Vec<Term> {
     let value = &term.values[goal.lead()];
-    let usable = CODES.iter().filter(|(_, field, part, _)| parts.contains(*part) && (*field != 'W' || parts.contains('Y')));
+    let usable = CODES.iter().filter(|(_, field, part, _)| {
+        parts.contains(*part) && (*field != 'W' || parts.contains('Y'))
+    });
     let spelled = usable.flat_map(|code| {
         // Minutes are told from months, and a clock of twelve hours from one of 24, by their company.
-        let (pattern, skipped) = if code.1 == 'm' { ("HHmm", 2) } else { (code.0, 0) };
-        let twelve = (code.1 == 'H').then(|| format_value(value, &format!("{pattern} AM/PM")).split(' ').next().unwrap_or_default().to_owned());
-        twelve.into_iter().chain(format_value(value, pattern).get(skipped..).map(str::to_lowercase)).dedup().map(move |written| (code, written))
+        let (pattern, skipped) = if code.1 == 'm' {
+            ("HHmm", 2)
+        } else {
+            (code.0, 0)
+        };
+        let twelve = (code.1 == 'H').then(|| {
+            format_value(value, &format!("{pattern} AM/PM"))
+                .split(' ')
+                .next()
+                .unwrap_or_default()
+                .to_owned()
+        });
+        twelve
+            .into_iter()
+            .chain(
+                format_value(value, pattern)
+                    .get(skipped..)
+                    .map(str::to_lowercase),
+            )
+            .dedup()
+            .map(move |written| (code, written))
     });
-    let mut search = Patterns { output: goal.lowered(), spelled: spelled.filter(|(_, written)| !written.is_empty()).collect(), found: Vec::new() };
-    for (offset, _) in goal.lowered().char_indices().filter(|(offset, _)| !splits(goal.lowered(), *offset)).take(60) {
+    let mut search = Patterns {
+        output: goal.lowered(),
+        spelled: spelled.filter(|(_, written)| !written.is_empty()).collect(),
+        found: Vec::new(),
+    };
+    for (offset, _) in goal
+        .lowered()
+        .char_indices()
+        .filter(|(offset, _)| !splits(goal.lowered(), *offset))
+        .take(60)
+    {
         search.extend(offset, &Draft::default());
     }
-    let drafts = search.found.into_iter().filter(|draft| draft.fields.len() >= least).unique_by(|draft| draft.pattern.clone());
+    let drafts = search
+        .found
+        .into_iter()
+        .filter(|draft| draft.fields.len() >= least)
+        .unique_by(|draft| draft.pattern.clone());
     let ops = drafts.map(|draft| Op::of("TEXT", [text(&draft.pattern)], 1.2 + draft.cost()));
-    ops.filter(|op| goal.admits(|row| op.at(&[term], row)).is_some()).sorted_by(|a, b| a.cost.total_cmp(&b.cost)).take(MOST_PATTERNS).map(|op| op.on(&[term])).collect()
+    ops.filter(|op| goal.admits(|row| op.at(&[term], row)).is_some())
+        .sorted_by(|a, b| a.cost.total_cmp(&b.cost))
+        .take(MOST_PATTERNS)
+        .map(|op| op.on(&[term]))
+        .collect()
 }
 
 #[derive(Clone, Default)]
@@ -162,8 +310,22 @@ impl Draft {
             self.codes == ["MM"] || self.codes == ["DD"],
             named && has("D") && !self.pattern.contains(' '),
         ];
-        let order = if ["YDM", "MYD", "DYM"].iter().any(|odd| self.fields.contains(odd)) { 1.0 } else { 0.0 };
-        self.spent + order + habits.iter().zip([0.4, 0.2, 0.2, 0.2, 0.1, 0.2, 0.2]).filter(|(broken, _)| **broken).map(|(_, cost)| cost).sum::<f32>()
+        let order = if ["YDM", "MYD", "DYM"]
+            .iter()
+            .any(|odd| self.fields.contains(odd))
+        {
+            1.0
+        } else {
+            0.0
+        };
+        self.spent
+            + order
+            + habits
+                .iter()
+                .zip([0.4, 0.2, 0.2, 0.2, 0.1, 0.2, 0.2])
+                .filter(|(broken, _)| **broken)
+                .map(|(_, cost)| cost)
+                .sum::<f32>()
     }
 }
 
@@ -183,11 +345,20 @@ impl Patterns<'_> {
                 's' => draft.fields.ends_with('m'),
                 _ => true,
             };
-            if !follows || draft.fields.contains(*field) || !rest.starts_with(written) || self.found.len() > 8 * MOST_PATTERNS {
+            if !follows
+                || draft.fields.contains(*field)
+                || !rest.starts_with(written)
+                || self.found.len() > 8 * MOST_PATTERNS
+            {
                 continue;
             }
             let end = offset + written.len();
-            let mut next = Draft { pattern: format!("{}{code}", draft.pattern), fields: format!("{}{field}", draft.fields), codes: [&draft.codes[..], &[code]].concat(), spent: draft.spent + cost };
+            let mut next = Draft {
+                pattern: format!("{}{code}", draft.pattern),
+                fields: format!("{}{field}", draft.fields),
+                codes: [&draft.codes[..], &[code]].concat(),
+                spent: draft.spent + cost,
+            };
             if splits(self.output, end) {
                 // Only numbers of a fixed width are written without a gap.
                 if code.len() > 1 || *field == 'H' {
@@ -196,7 +367,10 @@ impl Patterns<'_> {
                 continue;
             }
             self.found.push(next.clone());
-            let gap = self.output[end..].split(|letter: char| letter.is_alphanumeric() || letter == '"').next().unwrap_or_default();
+            let gap = self.output[end..]
+                .split(|letter: char| letter.is_alphanumeric() || letter == '"')
+                .next()
+                .unwrap_or_default();
             if gap.len() <= 3 {
                 next.pattern.push_str(gap);
                 self.extend(end + gap.len(), &next);

@@ -26,7 +26,10 @@ fn neighbour(mut outward: impl Iterator<Item = char>, joins: impl Fn(char) -> bo
         None => EDGE,
         Some(next) if joins(next) => INSIDE,
         // A comma and a space mark a place more clearly than the space alone.
-        Some(' ') => outward.next().filter(char::is_ascii_punctuation).unwrap_or(' '),
+        Some(' ') => outward
+            .next()
+            .filter(char::is_ascii_punctuation)
+            .unwrap_or(' '),
         Some(next) => class(next),
     }
 }
@@ -36,10 +39,21 @@ impl Look {
         let (first, last) = (piece.chars().next()?, piece.chars().next_back()?);
         let place = |(offset, _): (usize, &str)| {
             let left = neighbour(source[..offset].chars().rev(), |next| joined(next, first));
-            (left, neighbour(source[offset + piece.len()..].chars(), |next| joined(last, next)))
+            (
+                left,
+                neighbour(source[offset + piece.len()..].chars(), |next| {
+                    joined(last, next)
+                }),
+            )
         };
-        let tests: [fn(char) -> bool; 6] =
-            [char::is_numeric, char::is_alphabetic, char::is_whitespace, |sign| sign.is_ascii_punctuation(), char::is_uppercase, char::is_lowercase];
+        let tests: [fn(char) -> bool; 6] = [
+            char::is_numeric,
+            char::is_alphabetic,
+            char::is_whitespace,
+            |sign| sign.is_ascii_punctuation(),
+            char::is_uppercase,
+            char::is_lowercase,
+        ];
         Some(Look {
             places: source.match_indices(piece).take(5).map(place).collect(),
             holds: tests.map(|test| piece.contains(test)),
@@ -50,23 +64,39 @@ impl Look {
 
     fn distance(&self, example: &Look) -> f32 {
         const WEIGHTS: [f32; 6] = [2.0, 2.5, 0.8, 1.2, 0.3, 0.3];
-        let inside: f32 = (0..6).filter(|index| self.holds[*index] != example.holds[*index]).map(|index| WEIGHTS[index]).sum();
+        let inside: f32 = (0..6)
+            .filter(|index| self.holds[*index] != example.holds[*index])
+            .map(|index| WEIGHTS[index])
+            .sum();
         let end = |own: char, wanted: char| match own {
             _ if own == wanted => 0.0,
             'a' | '0' => 0.7,
             _ => 2.0,
         };
         let is_code = !example.holds[5] && !example.holds[2];
-        let length = if is_code && self.length != example.length { 0.5 } else { 0.0 };
+        let length = if is_code && self.length != example.length {
+            0.5
+        } else {
+            0.0
+        };
         let places = self.places.iter().cartesian_product(&example.places);
-        let around = places.map(|(own, wanted)| side(own.0, wanted.0) + side(own.1, wanted.1)).reduce(f32::min).unwrap_or(0.0);
-        inside + end(self.ends.0, example.ends.0) + end(self.ends.1, example.ends.1) + length + around
+        let around = places
+            .map(|(own, wanted)| side(own.0, wanted.0) + side(own.1, wanted.1))
+            .reduce(f32::min)
+            .unwrap_or(0.0);
+        inside
+            + end(self.ends.0, example.ends.0)
+            + end(self.ends.1, example.ends.1)
+            + length
+            + around
     }
 
     /// The examples follow a sign that this row lacks, as a domain follows an `@`.
     fn is_unanchored(&self, example: &Look) -> bool {
         let signed = |(left, _): &(char, char)| left.is_ascii_punctuation();
-        self.places == [(EDGE, EDGE)] && !example.places.is_empty() && example.places.iter().all(signed)
+        self.places == [(EDGE, EDGE)]
+            && !example.places.is_empty()
+            && example.places.iter().all(signed)
     }
 }
 
@@ -80,28 +110,53 @@ fn side(own: char, wanted: char) -> f32 {
 }
 
 fn losing(lost: usize, rows: usize) -> f32 {
-    if lost == 0 { 0.0 } else { 2.5 + 10.0 * lost as f32 / rows as f32 }
+    if lost == 0 {
+        0.0
+    } else {
+        2.5 + 10.0 * lost as f32 / rows as f32
+    }
 }
 
 /// The cost of giving nothing on rows where `source` has something.
 pub fn blanks(goal: &Goal<'_>, source: &Term, term: &Term) -> f32 {
-    let rows = goal.others.iter().filter(|row| !source.values[**row].is_blank());
-    losing(rows.clone().filter(|row| term.values[**row].is_blank()).count(), rows.count())
+    let rows = goal
+        .others
+        .iter()
+        .filter(|row| !source.values[**row].is_blank());
+    losing(
+        rows.clone()
+            .filter(|row| term.values[**row].is_blank())
+            .count(),
+        rows.count(),
+    )
 }
 
 /// The cost of a piece of `source` that looks different on the other rows.
 pub fn misfit(goal: &Goal<'_>, source: &Term, piece: &Term) -> f32 {
-    let look = |row: &usize| Look::of(&source.values[*row].as_text(), &piece.values[*row].as_text());
+    let look = |row: &usize| {
+        Look::of(
+            &source.values[*row].as_text(),
+            &piece.values[*row].as_text(),
+        )
+    };
     let examples: Vec<Look> = goal.examples.iter().filter_map(look).collect();
     let (mut rows, mut lost, mut total, mut worst) = (0, 0, 0.0, 0.0f32);
-    for row in goal.others.iter().filter(|row| !source.values[**row].is_blank()) {
+    for row in goal
+        .others
+        .iter()
+        .filter(|row| !source.values[**row].is_blank())
+    {
         rows += 1;
         let Some(own) = look(row) else {
             lost += 1;
             continue;
         };
         lost += usize::from(examples.iter().all(|example| own.is_unanchored(example)));
-        let distance = examples.iter().map(|example| own.distance(example)).reduce(f32::min).unwrap_or(0.0);
+        let distance = examples
+            .iter()
+            .map(|example| own.distance(example))
+            .reduce(f32::min)
+            .unwrap_or(0.0);
         total += distance;
         worst = worst.max(distance);
     }

@@ -59,11 +59,21 @@ impl Program {
 /// The formulas that give the task's results and differ on its other rows, the likeliest first.
 pub fn learn(task: &Task) -> Vec<Program> {
     let examples = task.outputs.len();
-    if examples == 0 || task.outputs.iter().any(|output| output.len() > LONGEST_RESULT) {
+    if examples == 0
+        || task
+            .outputs
+            .iter()
+            .any(|output| output.len() > LONGEST_RESULT)
+    {
         return Vec::new();
     }
-    let goal = Goal::new(task, (0..examples).collect(), (examples..task.height).collect());
-    let doubtful = |programs: &[Program]| programs.iter().all(|program| program.term.cost > DOUBTFUL);
+    let goal = Goal::new(
+        task,
+        (0..examples).collect(),
+        (examples..task.height).collect(),
+    );
+    let doubtful =
+        |programs: &[Program]| programs.iter().all(|program| program.term.cost > DOUBTFUL);
     let mut programs = straight(&goal, false);
     if doubtful(&programs) {
         programs.extend(straight(&goal, true));
@@ -72,9 +82,20 @@ pub fn learn(task: &Task) -> Vec<Program> {
         programs.extend(branches::conditional(task));
     }
     programs.extend(branches::mappings(task));
-    programs.retain(|program| program.term.values.iter().zip(&task.outputs).all(|(value, output)| task.shown(value) == *output));
+    programs.retain(|program| {
+        program
+            .term
+            .values
+            .iter()
+            .zip(&task.outputs)
+            .all(|(value, output)| task.shown(value) == *output)
+    });
     programs.sort_by(|a, b| a.term.cost.total_cmp(&b.term.cost));
-    programs.into_iter().unique_by(|program| program.term.behaviour()).take(MOST_PROGRAMS).collect()
+    programs
+        .into_iter()
+        .unique_by(|program| program.term.behaviour())
+        .take(MOST_PROGRAMS)
+        .collect()
 }
 
 /// The formulas without a condition.

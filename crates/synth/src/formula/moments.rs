@@ -23,7 +23,10 @@ const DIGITS: &[(usize, &[&str])] = &[
     (1, &["M", "D", "H"]),
     (2, &["M", "D", "YY", "H"]),
     (4, &["YYYY", "HHmm"]),
-    (6, &["YYMMDD", "MMDDYY", "DDMMYY", "YYYYMM", "HHmmss", "MMYYYY"]),
+    (
+        6,
+        &["YYMMDD", "MMDDYY", "DDMMYY", "YYYYMM", "HHmmss", "MMYYYY"],
+    ),
     (8, &["YYYYMMDD", "MMDDYYYY", "DDMMYYYY"]),
     (12, &["YYYYMMDDHHmm"]),
     (14, &["YYYYMMDDHHmmss"]),
@@ -42,14 +45,20 @@ pub fn moments(goal: &Goal<'_>) -> Vec<Moment> {
     let mut found = Vec::new();
     for source in &goal.task.sources {
         match (source.kind, &source.text) {
-            (Type::Date | Type::DateTime | Type::Time, _) => found.push(Moment::new(source.value.clone(), "YMDH", goal)),
+            (Type::Date | Type::DateTime | Type::Time, _) => {
+                found.push(Moment::new(source.value.clone(), "YMDH", goal))
+            }
             (Type::Text | Type::Integer, Some(cells)) => found.extend(read(goal, cells)),
             _ => {}
         }
     }
     found.retain(|moment| !moment.term.values[goal.lead()].is_blank());
     found.sort_by(|a, b| a.term.cost.total_cmp(&b.term.cost));
-    found.into_iter().unique_by(|moment| moment.term.behaviour()).take(MOST_MOMENTS).collect()
+    found
+        .into_iter()
+        .unique_by(|moment| moment.term.behaviour())
+        .take(MOST_MOMENTS)
+        .collect()
 }
 
 impl Moment {
@@ -59,7 +68,10 @@ impl Moment {
             Value::Time(_) => "H",
             _ => "YMDH",
         };
-        Moment { parts: parts.chars().filter(|part| held.contains(*part)).collect(), term }
+        Moment {
+            parts: parts.chars().filter(|part| held.contains(*part)).collect(),
+            term,
+        }
     }
 }
 
@@ -67,7 +79,11 @@ fn read(goal: &Goal<'_>, cells: &Term) -> Vec<Moment> {
     let mut found = Vec::new();
     for (op, parts) in readers(cells, goal.lead()) {
         let term = op.on(&[cells]);
-        let variants = [widened(goal, cells, term.clone(), &parts, false), widened(goal, cells, term.clone(), &parts, true), term];
+        let variants = [
+            widened(goal, cells, term.clone(), &parts, false),
+            widened(goal, cells, term.clone(), &parts, true),
+            term,
+        ];
         found.extend(distinct(variants.into()).into_iter().map(|term| {
             let lost = blanks(goal, cells, &term);
             Moment::new(term.costing(lost), &parts, goal)
@@ -83,54 +99,128 @@ fn widened(goal: &Goal<'_>, cells: &Term, first: Term, parts: &str, second_choic
     for row in goal.examples.iter().chain(&goal.others) {
         if terms.len() < 4 && terms.iter().all(|term| term.values[*row].is_blank()) {
             let alike = |(op, own): &(Op, String)| {
-                let same_kind = is_time(&op.at(&[cells], *row)) == is_time(&terms[0].values[goal.lead()]);
-                same_kind && parts.chars().all(|part| own.contains(part) || part == 'H' && parts.len() > 1)
+                let same_kind =
+                    is_time(&op.at(&[cells], *row)) == is_time(&terms[0].values[goal.lead()]);
+                same_kind
+                    && parts
+                        .chars()
+                        .all(|part| own.contains(part) || part == 'H' && parts.len() > 1)
             };
-            let choices = readers(cells, *row).into_iter().filter(alike).unique_by(|(op, _)| op.at(&[cells], *row));
+            let choices = readers(cells, *row)
+                .into_iter()
+                .filter(alike)
+                .unique_by(|(op, _)| op.at(&[cells], *row));
             let choice = choices.take(1 + usize::from(second_choice)).last();
-            terms.extend(choice.map(|(op, _)| Term { cost: 0.8, ..op.on(&[cells]) }));
+            terms.extend(choice.map(|(op, _)| Term {
+                cost: 0.8,
+                ..op.on(&[cells])
+            }));
         }
     }
-    if terms.len() == 1 { terms.remove(0) } else { Term::call("COALESCE", &terms.iter().collect_vec(), 0.0) }
+    if terms.len() == 1 {
+        terms.remove(0)
+    } else {
+        Term::call("COALESCE", &terms.iter().collect_vec(), 0.0)
+    }
 }
 
 /// The ways to read one cell, cheapest first, each with the parts that it finds.
 fn readers(cells: &Term, row: usize) -> Vec<(Op, String)> {
     let cell = cells.values[row].as_text();
     let works = |(op, _): &(Op, String)| !op.at(&[cells], row).is_blank();
-    let mut found: Vec<(Op, String)> = usual_readers(&cell, &X, 0.0).into_iter().filter(works).collect();
+    let mut found: Vec<(Op, String)> = usual_readers(&cell, &X, 0.0)
+        .into_iter()
+        .filter(works)
+        .collect();
     if found.is_empty() && cell.len() > 8 && cell.contains(char::is_numeric) {
-        let within = WITHIN.iter().map(|pattern| Op::of("REGEXEXTRACT", [text(pattern)], 2.5));
+        let within = WITHIN
+            .iter()
+            .map(|pattern| Op::of("REGEXEXTRACT", [text(pattern)], 2.5));
         for op in within {
             let part = op.at(&[cells], row);
-            let patterns = patterned_readers(&part.as_text(), &op.template, op.cost).into_iter().filter(|_| part.as_text().len() == 8);
-            found.extend(usual_readers(&part.as_text(), &op.template, op.cost).into_iter().chain(patterns).filter(works));
+            let patterns = patterned_readers(&part.as_text(), &op.template, op.cost)
+                .into_iter()
+                .filter(|_| part.as_text().len() == 8);
+            found.extend(
+                usual_readers(&part.as_text(), &op.template, op.cost)
+                    .into_iter()
+                    .chain(patterns)
+                    .filter(works),
+            );
         }
     }
-    found.extend(patterned_readers(cell.trim(), &X, 0.0).into_iter().filter(works));
+    found.extend(
+        patterned_readers(cell.trim(), &X, 0.0)
+            .into_iter()
+            .filter(works),
+    );
     found.sort_by(|a, b| a.0.cost.total_cmp(&b.0.cost));
     found
 }
 
 fn usual_readers(cell: &str, inner: &Bound, cost: f32) -> Vec<(Op, String)> {
-    let (function, parts) = if cell.contains(':') { ("DATETIMEVALUE", "YMDH") } else { ("DATEVALUE", "YMD") };
-    let (month_first, day_first) = if cell.contains('.') { (0.9, 0.7) } else { (0.7, 0.9) };
-    let reader = |function: &str, order: Option<&str>, own: f32| Op::new(call(function, [inner.clone()].into_iter().chain(order.map(text))), cost + own);
-    let mut found: Vec<(Op, String)> = [(None, 0.5), (Some("MDY"), month_first), (Some("DMY"), day_first)].map(|(order, own)| (reader(function, order, own), parts.to_owned())).into();
+    let (function, parts) = if cell.contains(':') {
+        ("DATETIMEVALUE", "YMDH")
+    } else {
+        ("DATEVALUE", "YMD")
+    };
+    let (month_first, day_first) = if cell.contains('.') {
+        (0.9, 0.7)
+    } else {
+        (0.7, 0.9)
+    };
+    let reader = |function: &str, order: Option<&str>, own: f32| {
+        Op::new(
+            call(function, [inner.clone()].into_iter().chain(order.map(text))),
+            cost + own,
+        )
+    };
+    let mut found: Vec<(Op, String)> = [
+        (None, 0.5),
+        (Some("MDY"), month_first),
+        (Some("DMY"), day_first),
+    ]
+    .map(|(order, own)| (reader(function, order, own), parts.to_owned()))
+    .into();
     found.push((reader("TIMEVALUE", None, 0.6), "H".to_owned()));
     found
 }
 
 fn patterned_readers(cell: &str, inner: &Bound, cost: f32) -> Vec<(Op, String)> {
     let reader = |(pattern, rank): (String, usize)| {
-        let bare: String = pattern.split('"').step_by(2).collect::<String>().replace("AM/PM", "").replace("DDD", "");
+        let bare: String = pattern
+            .split('"')
+            .step_by(2)
+            .collect::<String>()
+            .replace("AM/PM", "")
+            .replace("DDD", "");
         let parts: String = "YMDH".chars().filter(|part| bare.contains(*part)).collect();
-        let function = if parts.contains('H') { "DATETIMEVALUE" } else { "DATEVALUE" };
+        let function = if parts.contains('H') {
+            "DATETIMEVALUE"
+        } else {
+            "DATEVALUE"
+        };
         // A lone number is seldom a date.
-        let doubt = if cell.len() <= 4 && cell.chars().all(char::is_numeric) { 1.5 } else { 0.0 };
-        (Op::new(call(function, [inner.clone(), text(&pattern)]), cost + 1.5 + doubt + 0.2 * rank as f32), parts)
+        let doubt = if cell.len() <= 4 && cell.chars().all(char::is_numeric) {
+            1.5
+        } else {
+            0.0
+        };
+        (
+            Op::new(
+                call(function, [inner.clone(), text(&pattern)]),
+                cost + 1.5 + doubt + 0.2 * rank as f32,
+            ),
+            parts,
+        )
     };
-    patterns(cell).into_iter().map(reader).filter(|(_, parts)| ["Y", "YM", "YMD", "YMDH", "M", "MD", "MDH", "H"].contains(&parts.as_str())).collect()
+    patterns(cell)
+        .into_iter()
+        .map(reader)
+        .filter(|(_, parts)| {
+            ["Y", "YM", "YMD", "YMDH", "M", "MD", "MDH", "H"].contains(&parts.as_str())
+        })
+        .collect()
 }
 
 /// The patterns that a cell may follow, each with how unusual it is.
@@ -144,24 +234,67 @@ fn patterns(cell: &str) -> Vec<(String, usize)> {
         let options = meanings(&parts, index);
         let longer = found.iter().cartesian_product(options.iter().enumerate());
         let fresh = |((pattern, _), (_, option)): &(&(String, usize), (usize, &String))| {
-            let used = pattern.split('"').step_by(2).collect::<String>().replace("AM/PM", "").replace("DDD", "");
-            option.starts_with('"') || ["AM/PM", "DDD"].contains(&option.as_str()) || !"YMDH".chars().any(|part| option.contains(part) && used.contains(part))
+            let used = pattern
+                .split('"')
+                .step_by(2)
+                .collect::<String>()
+                .replace("AM/PM", "")
+                .replace("DDD", "");
+            option.starts_with('"')
+                || ["AM/PM", "DDD"].contains(&option.as_str())
+                || !"YMDH"
+                    .chars()
+                    .any(|part| option.contains(part) && used.contains(part))
         };
-        found = longer.filter(fresh).map(|((pattern, rank), (own, option))| (format!("{pattern}{option}"), rank + own)).take(24).collect();
+        found = longer
+            .filter(fresh)
+            .map(|((pattern, rank), (own, option))| (format!("{pattern}{option}"), rank + own))
+            .take(24)
+            .collect();
     }
     found
 }
 
 fn meanings(parts: &[(usize, &str)], index: usize) -> Vec<String> {
     let token = parts[index].1;
-    let is = |offset: isize, sign: &str| index.checked_add_signed(offset).and_then(|other| parts.get(other)).is_some_and(|(_, other)| *other == sign);
-    let names = |names: &[&str]| token.len() >= 3 && names.iter().any(|name| name.to_lowercase().starts_with(&token.to_lowercase()));
+    let is = |offset: isize, sign: &str| {
+        index
+            .checked_add_signed(offset)
+            .and_then(|other| parts.get(other))
+            .is_some_and(|(_, other)| *other == sign)
+    };
+    let names = |names: &[&str]| {
+        token.len() >= 3
+            && names
+                .iter()
+                .any(|name| name.to_lowercase().starts_with(&token.to_lowercase()))
+    };
     let is_number = token.starts_with(char::is_numeric);
     let options: &[&str] = match token {
-        _ if is_number && token.len() == 2 && is(-1, ":") && is(-3, ":") && parts.get(index.wrapping_sub(4)).is_some_and(|(_, hour)| hour.len() <= 2) => &["ss"],
-        _ if is_number && token.len() == 2 && is(-1, ":") && parts.get(index.wrapping_sub(2)).is_some_and(|(_, hour)| hour.len() <= 2) => &["mm"],
+        _ if is_number
+            && token.len() == 2
+            && is(-1, ":")
+            && is(-3, ":")
+            && parts
+                .get(index.wrapping_sub(4))
+                .is_some_and(|(_, hour)| hour.len() <= 2) =>
+        {
+            &["ss"]
+        }
+        _ if is_number
+            && token.len() == 2
+            && is(-1, ":")
+            && parts
+                .get(index.wrapping_sub(2))
+                .is_some_and(|(_, hour)| hour.len() <= 2) =>
+        {
+            &["mm"]
+        }
         _ if is_number && token.len() <= 2 && is(1, ":") => &["H"],
-        _ if is_number => DIGITS.iter().find(|(length, _)| *length == token.len()).map_or(&[], |(_, options)| options),
+        _ if is_number => DIGITS
+            .iter()
+            .find(|(length, _)| *length == token.len())
+            .map_or(&[], |(_, options)| options),
         _ if names(&MONTHS) => &["MMM"],
         _ if names(&WEEKDAYS) => &["DDD"],
         _ if ["am", "pm"].contains(&token.to_lowercase().as_str()) => &["AM/PM"],

@@ -41,23 +41,53 @@ fn replace(pattern: &str, new: &str, cost: f32) -> Op {
 /// The rewrites worth trying on `cell` when `output` is wanted.
 pub fn rewrites(cell: &str, output: &str) -> Vec<Op> {
     let joints: Vec<&str> = separators(output).into_iter().take(5).chain([""]).collect();
-    let mut ops = vec![Op::of("TRIM", [], 1.0), Op::of("UNACCENT", [], 2.0), Op::of("PROPER", [], 1.6)];
-    ops.extend(REMOVED.iter().filter(|(_, needs, _)| cell.contains(*needs)).map(|(pattern, _, cost)| replace(pattern, "", *cost)));
+    let mut ops = vec![
+        Op::of("TRIM", [], 1.0),
+        Op::of("UNACCENT", [], 2.0),
+        Op::of("PROPER", [], 1.6),
+    ];
+    ops.extend(
+        REMOVED
+            .iter()
+            .filter(|(_, needs, _)| cell.contains(*needs))
+            .map(|(pattern, _, cost)| replace(pattern, "", *cost)),
+    );
     for joint in &joints {
-        let listed = REPEATED.iter().filter(|(_, needs, _)| cell.contains(*needs));
-        ops.extend(listed.map(|(pattern, _, cost)| Op::of("REGEXEXTRACTALL", [text(pattern), text(joint)], *cost)));
-        let changed = separators(cell).into_iter().filter(|old| old != joint).take(8);
+        let listed = REPEATED
+            .iter()
+            .filter(|(_, needs, _)| cell.contains(*needs));
+        ops.extend(listed.map(|(pattern, _, cost)| {
+            Op::of("REGEXEXTRACTALL", [text(pattern), text(joint)], *cost)
+        }));
+        let changed = separators(cell)
+            .into_iter()
+            .filter(|old| old != joint)
+            .take(8);
         ops.extend(changed.map(|old| Op::of("SUBSTITUTE", [text(old), text(joint)], 3.0)));
         if !joint.is_empty() && cell.contains(char::is_uppercase) {
             ops.push(replace(r"(\p{Ll})(\p{Lu})", &format!("$1{joint}$2"), 3.8));
         }
     }
     if cell.contains('<') {
-        ops.push(Op::new(call("TRIM", [replace("<[^>]*>", " ", 0.0).template]), 3.4));
+        ops.push(Op::new(
+            call("TRIM", [replace("<[^>]*>", " ", 0.0).template]),
+            3.4,
+        ));
     }
     let is_sign = |letter: &char| !letter.is_alphanumeric();
-    let edges: String = cell.chars().take_while(is_sign).chain(cell.chars().rev().take_while(is_sign)).unique().collect();
-    for stripped in [edges.clone(), edges.replace(|sign| output.starts_with(sign) || output.ends_with(sign), "")] {
+    let edges: String = cell
+        .chars()
+        .take_while(is_sign)
+        .chain(cell.chars().rev().take_while(is_sign))
+        .unique()
+        .collect();
+    for stripped in [
+        edges.clone(),
+        edges.replace(
+            |sign| output.starts_with(sign) || output.ends_with(sign),
+            "",
+        ),
+    ] {
         ops.extend((!stripped.trim().is_empty()).then(|| Op::of("STRIP", [text(&stripped)], 2.2)));
     }
     ops.extend(paddings(cell, output));
@@ -66,12 +96,24 @@ pub fn rewrites(cell: &str, output: &str) -> Vec<Op> {
 
 fn paddings(cell: &str, output: &str) -> Vec<Op> {
     let mut ops = Vec::new();
-    for padded in words(output).chain([output]).filter(|padded| padded.len() >= cell.len()).unique().take(6) {
+    for padded in words(output)
+        .chain([output])
+        .filter(|padded| padded.len() >= cell.len())
+        .unique()
+        .take(6)
+    {
         let width = || int(padded.chars().count() as i64);
-        for (function, filler) in [("PADLEFT", padded.strip_suffix(cell)), ("PADRIGHT", padded.strip_prefix(cell))] {
+        for (function, filler) in [
+            ("PADLEFT", padded.strip_suffix(cell)),
+            ("PADRIGHT", padded.strip_prefix(cell)),
+        ] {
             match filler.map(|filler| filler.chars().all_equal_value()) {
-                Some(Ok('0')) if function == "PADLEFT" => ops.push(Op::of(function, [width()], 2.0)),
-                Some(Ok(filler)) => ops.push(Op::of(function, [width(), text(&filler.to_string())], 4.0)),
+                Some(Ok('0')) if function == "PADLEFT" => {
+                    ops.push(Op::of(function, [width()], 2.0))
+                }
+                Some(Ok(filler)) => {
+                    ops.push(Op::of(function, [width(), text(&filler.to_string())], 4.0))
+                }
                 _ => {}
             }
         }
@@ -82,47 +124,103 @@ fn paddings(cell: &str, output: &str) -> Vec<Op> {
 /// The one stretch of whole tokens in which two texts differ.
 fn difference<'a>(cell: &'a str, output: &'a str) -> (&'a str, &'a str) {
     let (old, new) = (tokens(cell), tokens(output));
-    let start: usize = old.iter().zip(&new).take_while(|(a, b)| a.1 == b.1).map(|(a, _)| a.1.len()).sum();
+    let start: usize = old
+        .iter()
+        .zip(&new)
+        .take_while(|(a, b)| a.1 == b.1)
+        .map(|(a, _)| a.1.len())
+        .sum();
     let (old, new) = (&cell[start..], &output[start..]);
-    let end: usize = tokens(old).iter().rev().zip(tokens(new).iter().rev()).take_while(|(a, b)| a.1 == b.1).map(|(a, _)| a.1.len()).sum();
+    let end: usize = tokens(old)
+        .iter()
+        .rev()
+        .zip(tokens(new).iter().rev())
+        .take_while(|(a, b)| a.1 == b.1)
+        .map(|(a, _)| a.1.len())
+        .sum();
     (&old[..old.len() - end], &new[..new.len() - end])
 }
 
 /// Replacements read off the examples, as pairs of a cell and its result.
 pub fn replacements(examples: &[(&str, &str)]) -> Vec<Op> {
     let mut ops = Vec::new();
-    let stretches = examples.iter().map(|(cell, output)| difference(cell, output));
+    let stretches = examples
+        .iter()
+        .map(|(cell, output)| difference(cell, output));
     // Replacing a whole cell is a recoding, which is not looked for here.
-    if stretches.clone().zip(examples).all(|((old, _), (cell, _))| old.len() < cell.len()) {
+    if stretches
+        .clone()
+        .zip(examples)
+        .all(|((old, _), (cell, _))| old.len() < cell.len())
+    {
         ops.extend(substitutions(stretches, examples));
     }
-    let aligned = |(cell, output): &(&'_ str, &'_ str)| tokens(cell).len() == tokens(output).len() && tokens(cell).len() > 1;
+    let aligned = |(cell, output): &(&'_ str, &'_ str)| {
+        tokens(cell).len() == tokens(output).len() && tokens(cell).len() > 1
+    };
     if examples.iter().all(aligned) {
-        let pairs = examples.iter().flat_map(|(cell, output)| tokens(cell).into_iter().zip(tokens(output)));
-        ops.extend(substitutions(pairs.map(|(old, new)| (old.1, new.1)), examples));
+        let pairs = examples
+            .iter()
+            .flat_map(|(cell, output)| tokens(cell).into_iter().zip(tokens(output)));
+        ops.extend(substitutions(
+            pairs.map(|(old, new)| (old.1, new.1)),
+            examples,
+        ));
     }
-    let kept = |sign: char| sign.is_alphanumeric() || examples.iter().any(|(_, output)| output.contains(sign));
-    let gone: String = examples.iter().flat_map(|(cell, _)| cell.chars()).filter(|sign| !kept(*sign)).unique().collect();
+    let kept = |sign: char| {
+        sign.is_alphanumeric() || examples.iter().any(|(_, output)| output.contains(sign))
+    };
+    let gone: String = examples
+        .iter()
+        .flat_map(|(cell, _)| cell.chars())
+        .filter(|sign| !kept(*sign))
+        .unique()
+        .collect();
     if gone.chars().count() > 1 {
         ops.push(replace(&format!("[{}]", regex::escape(&gone)), "", 3.4));
     }
     ops
 }
 
-fn substitutions<'a>(pairs: impl Iterator<Item = (&'a str, &'a str)>, examples: &[(&str, &str)]) -> Option<Op> {
-    let pairs: Vec<(&str, &str)> = pairs.filter(|(old, new)| old != new).unique().sorted_by_key(|(old, _)| std::cmp::Reverse(old.len())).collect();
+fn substitutions<'a>(
+    pairs: impl Iterator<Item = (&'a str, &'a str)>,
+    examples: &[(&str, &str)],
+) -> Option<Op> {
+    let pairs: Vec<(&str, &str)> = pairs
+        .filter(|(old, new)| old != new)
+        .unique()
+        .sorted_by_key(|(old, _)| std::cmp::Reverse(old.len()))
+        .collect();
     if !(1..=4).contains(&pairs.len()) || pairs.iter().any(|(old, _)| old.is_empty()) {
         return None;
     }
-    let spelled = |part: &str| part.chars().map(|letter| if letter.is_numeric() { 1.5 } else { 0.4 }).sum::<f32>();
-    let cost = pairs.iter().map(|(old, new)| 3.0 + spelled(old) + spelled(new)).sum();
+    let spelled = |part: &str| {
+        part.chars()
+            .map(|letter| if letter.is_numeric() { 1.5 } else { 0.4 })
+            .sum::<f32>()
+    };
+    let cost = pairs
+        .iter()
+        .map(|(old, new)| 3.0 + spelled(old) + spelled(new))
+        .sum();
     let substitute = |inner: Bound, (old, new): &(&str, &str)| {
-        let inside_word = |(cell, _): &(&str, &str)| cell.match_indices(old).any(|(at, _)| splits(cell, at) || splits(cell, at + old.len()));
+        let inside_word = |(cell, _): &(&str, &str)| {
+            cell.match_indices(old)
+                .any(|(at, _)| splits(cell, at) || splits(cell, at + old.len()))
+        };
         // `St` must not be found in `Stone`.
-        if old.chars().all(char::is_alphabetic) && (old.len() <= 4 || examples.iter().any(inside_word)) {
+        if old.chars().all(char::is_alphabetic)
+            && (old.len() <= 4 || examples.iter().any(inside_word))
+        {
             let pattern = format!(r"\b{old}\b");
-            if examples.iter().any(|(cell, _)| cell.split(|letter: char| !letter.is_alphanumeric()).contains(old)) {
-                return call("REGEXREPLACE", [inner, text(&pattern), text(&new.replace('$', "$$"))]);
+            if examples.iter().any(|(cell, _)| {
+                cell.split(|letter: char| !letter.is_alphanumeric())
+                    .contains(old)
+            }) {
+                return call(
+                    "REGEXREPLACE",
+                    [inner, text(&pattern), text(&new.replace('$', "$$"))],
+                );
             }
         }
         call("SUBSTITUTE", [inner, text(old), text(new)])

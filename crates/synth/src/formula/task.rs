@@ -25,7 +25,9 @@ pub struct Task {
 
 impl Task {
     pub fn texts(&self) -> impl Iterator<Item = &Term> {
-        self.sources.iter().filter_map(|source| source.text.as_ref())
+        self.sources
+            .iter()
+            .filter_map(|source| source.text.as_ref())
     }
 
     /// A value as it is compared with the results.
@@ -49,8 +51,16 @@ pub struct Goal<'a> {
 impl<'a> Goal<'a> {
     pub fn new(task: &'a Task, mut examples: Vec<usize>, others: Vec<usize>) -> Goal<'a> {
         examples.sort_by_key(|row| std::cmp::Reverse(task.outputs[*row].len()));
-        let lowered = examples.iter().map(|row| task.outputs[*row].to_lowercase()).collect();
-        Goal { task, examples, others, lowered }
+        let lowered = examples
+            .iter()
+            .map(|row| task.outputs[*row].to_lowercase())
+            .collect();
+        Goal {
+            task,
+            examples,
+            others,
+            lowered,
+        }
     }
 
     pub fn lead(&self) -> usize {

@@ -11,7 +11,9 @@ pub const Y: Bound = Bound::Input(1);
 pub const Z: Bound = Bound::Input(2);
 
 pub fn call(name: &str, arguments: impl IntoIterator<Item = Bound>) -> Bound {
-    Function::named(name).map_or(Bound::Value(Value::Blank), |function| Bound::Call(function, arguments.into_iter().collect()))
+    Function::named(name).map_or(Bound::Value(Value::Blank), |function| {
+        Bound::Call(function, arguments.into_iter().collect())
+    })
 }
 
 pub fn text(text: &str) -> Bound {
@@ -40,7 +42,9 @@ impl Op {
     }
 
     pub fn at(&self, inputs: &[&Term], row: usize) -> Value {
-        self.template.evaluate(&|hole| inputs[hole].values[row].clone(), &mut Vec::new()).unwrap_or_default()
+        self.template
+            .evaluate(&|hole| inputs[hole].values[row].clone(), &mut Vec::new())
+            .unwrap_or_default()
     }
 
     pub fn on(&self, inputs: &[&Term]) -> Term {
@@ -58,7 +62,13 @@ fn filled(template: &Bound, inputs: &[&Term]) -> Formula {
     match template {
         Bound::Value(value) => Formula::Value(value.clone()),
         Bound::Input(hole) => inputs[*hole].formula.clone(),
-        Bound::Call(function, arguments) => Formula::Call(function, arguments.iter().map(|argument| filled(argument, inputs)).collect()),
+        Bound::Call(function, arguments) => Formula::Call(
+            function,
+            arguments
+                .iter()
+                .map(|argument| filled(argument, inputs))
+                .collect(),
+        ),
     }
 }
 
@@ -80,7 +90,12 @@ pub struct Term {
 
 impl Term {
     pub fn new(formula: Formula, values: Vec<Value>, cost: f32) -> Term {
-        Term { formula, values, cost, stem: None }
+        Term {
+            formula,
+            values,
+            cost,
+            stem: None,
+        }
     }
 
     pub fn constant(value: Value, height: usize) -> Term {
@@ -103,13 +118,21 @@ impl Term {
 
     /// Marks the term as the stem of whatever is built on it.
     pub fn shared(self) -> Term {
-        Term { stem: Some(Stem { id: self.behaviour(), cost: self.cost }), ..self }
+        Term {
+            stem: Some(Stem {
+                id: self.behaviour(),
+                cost: self.cost,
+            }),
+            ..self
+        }
     }
 
     /// Equal for terms that give the same on every row.
     pub fn behaviour(&self) -> u64 {
         let hasher = foldhash::fast::FixedState::default();
-        self.values.iter().fold(0, |so_far: u64, value| hasher.hash_one((so_far, value.as_text())))
+        self.values.iter().fold(0, |so_far: u64, value| {
+            hasher.hash_one((so_far, value.as_text()))
+        })
     }
 }
 

@@ -25,11 +25,27 @@ const LONGEST_CELL: usize = 4000;
 pub fn pieces(goal: &Goal<'_>, deep: bool) -> Vec<Term> {
     let lead = goal.lead();
     let mut pieces: Vec<Term> = goal.task.texts().cloned().collect();
-    let shared = |source: &&Term| shared_stretches(&source.values[lead].as_text(), goal.output()).iter().take(3).map(|(start, end)| end - start).sum::<usize>();
-    let sources = goal.task.texts().filter(|source| (1..LONGEST_CELL).contains(&source.values[lead].as_text().len()));
-    let sources: Vec<&Term> = sources.sorted_by_cached_key(|source| std::cmp::Reverse(shared(source))).take(MOST_SOURCES).collect();
+    let shared = |source: &&Term| {
+        shared_stretches(&source.values[lead].as_text(), goal.output())
+            .iter()
+            .take(3)
+            .map(|(start, end)| end - start)
+            .sum::<usize>()
+    };
+    let sources = goal
+        .task
+        .texts()
+        .filter(|source| (1..LONGEST_CELL).contains(&source.values[lead].as_text().len()));
+    let sources: Vec<&Term> = sources
+        .sorted_by_cached_key(|source| std::cmp::Reverse(shared(source)))
+        .take(MOST_SOURCES)
+        .collect();
     for (rank, source) in sources.iter().enumerate() {
-        let width = if rank > 0 && shared(source) < 2 { 4 } else { WIDTHS[0] / (rank + 1) };
+        let width = if rank > 0 && shared(source) < 2 {
+            4
+        } else {
+            WIDTHS[0] / (rank + 1)
+        };
         pieces.extend(Search { goal, source }.pieces(width, deep && rank == 0));
     }
     pieces.extend(with_other_columns(goal, &sources));
@@ -51,19 +67,32 @@ impl Search<'_> {
         let first = self.first_level();
         let mut parents = self.promising(first.clone(), width);
         if deep {
-            let second = parents.iter().take(WIDTHS[1]).flat_map(|parent| self.narrowed(parent)).collect();
+            let second = parents
+                .iter()
+                .take(WIDTHS[1])
+                .flat_map(|parent| self.narrowed(parent))
+                .collect();
             parents.extend(self.promising(distinct(second), WIDTHS[1] * 2));
         }
         let mut rivals: BTreeMap<Vec<String>, Vec<(Op, &Term)>> = BTreeMap::new();
         let kept = first.iter().map(|term| (Op::new(X, 0.0), term));
-        let further = parents.iter().flat_map(|parent| self.ops(&self.cell(parent), self.goal.output()).into_iter().map(move |op| (op, parent)));
+        let further = parents.iter().flat_map(|parent| {
+            self.ops(&self.cell(parent), self.goal.output())
+                .into_iter()
+                .map(move |op| (op, parent))
+        });
         for (op, parent) in kept.chain(further) {
-            let Some(parts) = self.goal.admits(|row| op.at(&[parent], row)) else { continue };
+            let Some(parts) = self.goal.admits(|row| op.at(&[parent], row)) else {
+                continue;
+            };
             if parts[0].contains(char::is_alphanumeric) || parts[0] == self.goal.output() {
                 rivals.entry(parts).or_default().push((op, parent));
             }
         }
-        rivals.into_values().flat_map(|rivals| self.best(rivals)).collect()
+        rivals
+            .into_values()
+            .flat_map(|rivals| self.best(rivals))
+            .collect()
     }
 
     fn ops(&self, cell: &str, output: &str) -> Vec<Op> {
@@ -74,8 +103,16 @@ impl Search<'_> {
 
     fn first_level(&self) -> Vec<Term> {
         let (goal, source) = (self.goal, self.source);
-        let cells: Vec<Cow<'_, str>> = goal.examples.iter().map(|row| source.values[*row].as_text()).collect();
-        let examples: Vec<(&str, &str)> = cells.iter().zip(&goal.examples).map(|(cell, row)| (&**cell, &*goal.task.outputs[*row])).collect();
+        let cells: Vec<Cow<'_, str>> = goal
+            .examples
+            .iter()
+            .map(|row| source.values[*row].as_text())
+            .collect();
+        let examples: Vec<(&str, &str)> = cells
+            .iter()
+            .zip(&goal.examples)
+            .map(|(cell, row)| (&**cell, &*goal.task.outputs[*row]))
+            .collect();
         let mut ops = replacements(&examples);
         for (cell, output) in examples.iter().take(3) {
             ops.extend(self.ops(cell, output));
@@ -84,7 +121,10 @@ impl Search<'_> {
         // A number with decimals is more often rounded than cut.
         let is_decimal = matches!(read_number(examples[0].0, None), Some(Value::Decimal(_)));
         let surcharge = if is_decimal { 2.5 } else { 0.0 };
-        let ops = ops.into_iter().filter(|op| !op.at(&[source], goal.lead()).is_blank()).unique_by(|op| format!("{:?}", op.template));
+        let ops = ops
+            .into_iter()
+            .filter(|op| !op.at(&[source], goal.lead()).is_blank())
+            .unique_by(|op| format!("{:?}", op.template));
         let terms = ops.map(|op| op.on(&[source]).costing(surcharge));
         let mut terms = distinct(terms.chain([source.clone()]).collect());
         terms.retain(|term| term.formula != source.formula);
@@ -94,13 +134,22 @@ impl Search<'_> {
     /// The cuts of a term that keep the longest stretch that the result shares with it.
     fn narrowed(&self, parent: &Term) -> Vec<Term> {
         let (cell, output) = (self.cell(parent), self.goal.output());
-        let Some((start, end)) = shared_stretches(&cell, output).first().copied() else { return Vec::new() };
-        let ops = self.ops(&cell, output).into_iter().chain(landmarks(&cell, output));
+        let Some((start, end)) = shared_stretches(&cell, output).first().copied() else {
+            return Vec::new();
+        };
+        let ops = self
+            .ops(&cell, output)
+            .into_iter()
+            .chain(landmarks(&cell, output));
         let keeps = |op: &Op| {
             let value = op.at(&[parent], self.goal.lead());
             value.as_text() != cell && value.as_text().contains(&cell[start..end])
         };
-        ops.filter(keeps).sorted_by(|a, b| a.cost.total_cmp(&b.cost)).take(24).map(|op| op.on(&[parent])).collect()
+        ops.filter(keeps)
+            .sorted_by(|a, b| a.cost.total_cmp(&b.cost))
+            .take(24)
+            .map(|op| op.on(&[parent]))
+            .collect()
     }
 
     /// The terms most likely to give a piece when cut once more.
@@ -110,14 +159,28 @@ impl Search<'_> {
             let distance = match shared_stretches(&cell, self.goal.output()).first() {
                 Some((start, end)) if *start == 0 || *end == cell.len() => 0.0,
                 Some(_) => 1.0,
-                None if cell.to_lowercase().contains(|letter: char| letter.is_alphanumeric() && self.goal.lowered().contains(letter)) => 1.5,
+                None if cell.to_lowercase().contains(|letter: char| {
+                    letter.is_alphanumeric() && self.goal.lowered().contains(letter)
+                }) =>
+                {
+                    1.5
+                }
                 None => 20.0,
             };
-            let loses = |row: &&usize| term.values[**row].is_blank() && !self.goal.task.outputs[**row].is_empty();
+            let loses = |row: &&usize| {
+                term.values[**row].is_blank() && !self.goal.task.outputs[**row].is_empty()
+            };
             let lost = self.goal.examples.iter().filter(loses).count() as f32;
-            (term.cost + distance + 4.0 * lost + 0.5 * blanks(self.goal, self.source, &term), term)
+            (
+                term.cost + distance + 4.0 * lost + 0.5 * blanks(self.goal, self.source, &term),
+                term,
+            )
         });
-        rated.sorted_by(|a, b| a.0.total_cmp(&b.0)).take(width).map(|(_, term)| term.shared()).collect()
+        rated
+            .sorted_by(|a, b| a.0.total_cmp(&b.0))
+            .take(width)
+            .map(|(_, term)| term.shared())
+            .collect()
     }
 
     /// Of the ways to get the same parts, those that suit the other rows best.
@@ -141,29 +204,52 @@ impl Search<'_> {
 
     /// Without the stray spaces that only other rows have.
     fn stripped(&self, term: Term) -> Term {
-        let padded = |row: &usize| term.values[*row].as_text().trim().len() < term.values[*row].as_text().len();
-        if self.goal.others.iter().any(padded) && !self.goal.examples.iter().any(padded) { term.then("STRIP", [], 0.6) } else { term }
+        let padded = |row: &usize| {
+            term.values[*row].as_text().trim().len() < term.values[*row].as_text().len()
+        };
+        if self.goal.others.iter().any(padded) && !self.goal.examples.iter().any(padded) {
+            term.then("STRIP", [], 0.6)
+        } else {
+            term
+        }
     }
 }
 
 /// Cuts whose separator or position is in another column.
 fn with_other_columns(goal: &Goal<'_>, sources: &[&Term]) -> Vec<Term> {
     let mut pieces = Vec::new();
-    for (source, other) in sources.iter().take(2).cartesian_product(goal.task.texts().take(8).collect_vec()) {
-        let (cell, setting) = (source.values[goal.lead()].as_text(), other.values[goal.lead()].as_text());
+    for (source, other) in sources
+        .iter()
+        .take(2)
+        .cartesian_product(goal.task.texts().take(8).collect_vec())
+    {
+        let (cell, setting) = (
+            source.values[goal.lead()].as_text(),
+            other.values[goal.lead()].as_text(),
+        );
         let mut ops = Vec::new();
         if setting.parse::<u8>().is_ok() {
             let count = || call("VALUE", [Y]);
             ops.extend(["LEFT", "RIGHT", "MID"].map(|function| Op::of(function, [count()], 3.0)));
             ops.push(Op::of("MID", [count(), int(1)], 1.4));
-            ops.extend(separators(&cell).into_iter().map(|separator| Op::of("SPLITPART", [text(separator), count()], 1.9)));
+            ops.extend(
+                separators(&cell)
+                    .into_iter()
+                    .map(|separator| Op::of("SPLITPART", [text(separator), count()], 1.9)),
+            );
         }
         if cell != setting && cell.contains(&*setting) {
             ops.extend(["TEXTBEFORE", "TEXTAFTER"].map(|function| Op::of(function, [Y], 2.5)));
             ops.push(Op::of("SUBSTITUTE", [Y, text("")], 2.0));
-            ops.push(Op::new(call("TRIM", [call("SUBSTITUTE", [X, Y, text("")])]), 2.2));
+            ops.push(Op::new(
+                call("TRIM", [call("SUBSTITUTE", [X, Y, text("")])]),
+                2.2,
+            ));
         }
-        let fitting = ops.iter().filter(|op| source.formula != other.formula && goal.admits(|row| op.at(&[source, other], row)).is_some());
+        let fitting = ops.iter().filter(|op| {
+            source.formula != other.formula
+                && goal.admits(|row| op.at(&[source, other], row)).is_some()
+        });
         pieces.extend(fitting.map(|op| op.on(&[source, other])).map(|term| {
             let lost = blanks(goal, source, &term);
             term.costing(lost)
@@ -175,18 +261,37 @@ fn with_other_columns(goal: &Goal<'_>, sources: &[&Term]) -> Vec<Term> {
 /// Whole columns with a separator, or the first that is filled, where some of them have blanks.
 fn joined_columns(goal: &Goal<'_>) -> Vec<Term> {
     let output = goal.output();
-    let holding = |part: &str| goal.task.texts().find(|source| source.values[goal.lead()].as_text() == part);
+    let holding = |part: &str| {
+        goal.task
+            .texts()
+            .find(|source| source.values[goal.lead()].as_text() == part)
+    };
     let has_blanks = |source: &&Term| source.values.iter().any(Value::is_blank);
     let mut pieces = Vec::new();
     for separator in separators(output) {
-        let Some(columns) = output.split(separator).map(holding).collect::<Option<Vec<&Term>>>() else { continue };
+        let Some(columns) = output
+            .split(separator)
+            .map(holding)
+            .collect::<Option<Vec<&Term>>>()
+        else {
+            continue;
+        };
         if columns.iter().any(has_blanks) {
             let separator = Term::constant(Value::text(separator), goal.task.height);
-            pieces.push(Term::call("TEXTJOIN", &[&[&separator], &columns[..]].concat(), 2.0 * columns.len() as f32));
+            pieces.push(Term::call(
+                "TEXTJOIN",
+                &[&[&separator], &columns[..]].concat(),
+                2.0 * columns.len() as f32,
+            ));
         }
     }
     if goal.examples.len() > 1 {
-        let pairs = goal.task.texts().filter(has_blanks).take(8).cartesian_product(goal.task.texts().take(12).collect_vec());
+        let pairs = goal
+            .task
+            .texts()
+            .filter(has_blanks)
+            .take(8)
+            .cartesian_product(goal.task.texts().take(12).collect_vec());
         pieces.extend(pairs.map(|(first, second)| Term::call("COALESCE", &[first, second], 3.0)));
     }
     pieces

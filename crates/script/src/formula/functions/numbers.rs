@@ -396,7 +396,9 @@ fn round(arguments: &[Value], strategy: RoundingStrategy) -> Computed {
 
 fn to_digits(arguments: &[Value]) -> Option<Value> {
     let digits = whole(arguments, 1, 0).filter(|digits| *digits > 0)?.min(15) as u32;
-    let rounded = at(arguments, 0).as_decimal()?.round_sf_with_strategy(digits, RoundingStrategy::MidpointAwayFromZero)?;
+    let rounded = at(arguments, 0)
+        .as_decimal()?
+        .round_sf_with_strategy(digits, RoundingStrategy::MidpointAwayFromZero)?;
     Value::Decimal(rounded).as_f64().map(Value::float)
 }
 
