@@ -18,6 +18,6 @@ pub mod write;
 pub use effect::Effect;
 pub use evaluate::{evaluate, rows_where};
 pub use matching::DoubtfulPair;
-pub use replay::remember;
+pub use replay::{as_before, remember};
 pub use run::{Run, StepRun, run, run_watched};
 pub use table::{Column, Doubt, Reading, Table, Tables, Values};

@@ -112,7 +112,7 @@ pub fn remember(script: &Script, tables: &Tables, run: &Run) -> Script {
 }
 
 /// The tables read as the script remembers them, or what keeps it from starting.
-pub(crate) fn as_before(script: &Script, tables: &Tables) -> Result<Tables, Vec<Problem>> {
+pub fn as_before(script: &Script, tables: &Tables) -> Result<Tables, Vec<Problem>> {
     let (mut adapted, mut problems) = (tables.clone(), Vec::new());
     let needs = std::cell::LazyCell::new(|| Needs::of(script));
     for (input, table) in script

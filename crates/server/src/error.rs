@@ -78,7 +78,7 @@ impl IntoResponse for ApiError {
 
 pub fn malformed(status: StatusCode, reason: &str) -> ApiError {
     if status == StatusCode::PAYLOAD_TOO_LARGE {
-        let message = "That is more than Reins takes at once: 4 GB of files, or 32 MB of edits.";
+        let message = "That is more than Reins takes at once: 2 GB of files, or 32 MB of edits.";
         return ApiError::new(status, "too_large", message);
     }
     let message = format!("The request is not one that Reins understands. {reason}");

@@ -16,7 +16,8 @@ use utoipa::ToSchema;
 use crate::App;
 use crate::error::{ApiError, ApiResult, malformed};
 
-const MAX_UPLOAD_BYTES: usize = 4_000_000_000;
+/// The largest file, and room for the form around it.
+const MAX_UPLOAD_BYTES: usize = reins_engine::read::MOST_BYTES + (1 << 20);
 const MAX_FILES: usize = 500;
 const CHUNK_BYTES: usize = 1 << 20;
 

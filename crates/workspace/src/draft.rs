@@ -1,8 +1,6 @@
 //! The project's current script, and the tables that it starts from.
 
-use std::io::Write;
-
-use reins_engine::Tables;
+use reins_engine::{Tables, as_before};
 use reins_script::sentence::{Completion, complete};
 use reins_script::wording::unused;
 use reins_script::{Problem, Script, Sentence, Step};
@@ -11,7 +9,7 @@ use utoipa::ToSchema;
 use uuid::Uuid;
 
 use crate::ledger::{Draft, Ledger};
-use crate::{Error, Outgoing, Project, ProjectState, Result};
+use crate::{Error, Project, ProjectState, Result};
 
 #[derive(Serialize, ToSchema)]
 pub struct ScriptView {
@@ -20,6 +18,8 @@ pub struct ScriptView {
     pub ran: bool,
     /// It holds earlier steps, and runs on the tables from before them.
     pub revises: bool,
+    /// Other steps or edits came between the uploaded files and its own.
+    pub has_earlier_steps: bool,
     pub steps: Vec<StepView>,
     /// What the static check found.
     pub problems: Vec<Problem>,
@@ -47,6 +47,10 @@ impl From<Step> for StepView {
 
 /// Puts `more` after `script`. Where both have a list of one name, the later one is renamed.
 pub fn extend(script: &mut Script, more: Script) {
+    if script.steps.is_empty() && script.checks.is_empty() {
+        *script = more;
+        return;
+    }
     let mut steps = more.steps;
     for (name, pairs) in &more.lists {
         let clashes = |name: &str| script.lists.get(name).is_some_and(|known| known != pairs);
@@ -120,8 +124,10 @@ impl Project {
         let ran = ledger.draft_ran();
         let (draft, problems) = match self.waiting_draft(ledger) {
             Ok(Some(draft)) => {
-                let catalog = self.draft_tables(ledger, &draft)?.catalog();
-                let (_, problems) = draft.script.follow(&catalog);
+                let problems = match as_before(&draft.script, &self.draft_tables(ledger, &draft)?) {
+                    Ok(tables) => draft.script.follow(&tables.catalog()).1,
+                    Err(problems) => problems,
+                };
                 (draft, problems)
             }
             Ok(None) => (stored.clone(), Vec::new()),
@@ -130,6 +136,7 @@ impl Project {
         };
         Ok(Some(ScriptView {
             ran,
+            has_earlier_steps: !ledger.steps_before_draft().is_empty(),
             revises: !ran && !ledger.redone_by(&draft).is_empty(),
             steps: draft
                 .script
@@ -195,21 +202,6 @@ impl Project {
             ));
         };
         Ok((script.clone(), ledger.inputs_of(*run).to_vec()))
-    }
-
-    /// The script's file, which says what the script needs of its tables.
-    pub(crate) fn script_file(&self) -> Result<String> {
-        let (script, _tables) = self.script()?;
-        Ok(script.to_toml()?)
-    }
-
-    pub fn download_script(&self) -> Result<Outgoing> {
-        let (name, source) = (
-            format!("{}.toml", self.ledger().desk.name),
-            self.script_file()?,
-        );
-        self.workspace
-            .outgoing(name, |file| Ok(file.write_all(source.as_bytes())?))
     }
 
     /// Ways to go on with a sentence, given the tables as the step at `at` would find them.

@@ -47,7 +47,7 @@ impl Project {
                     steps: vec![format!("{}.", summary(&own))],
                     ..self.save(name, after.table(name)?)?
                 };
-                self.succeed(old.map(|old| old.id), &version)?;
+                self.succeed(old, &version)?;
                 written.push(version);
             }
             let label = summary(&edits.iter().collect::<Vec<_>>());

@@ -112,6 +112,8 @@ pub struct Upload {
     pub name: String,
     pub bytes: u64,
     pub sha256: String,
+    /// It held a column that was purged.
+    pub erased: bool,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -146,6 +148,13 @@ impl Ledger {
             at: now(),
         }));
         ledger
+    }
+
+    pub fn kept_uploads(&self) -> impl Iterator<Item = &Upload> {
+        self.uploads
+            .iter()
+            .map(Arc::as_ref)
+            .filter(|upload| !upload.erased)
     }
 
     pub fn head(&self) -> &Change {

@@ -1,6 +1,7 @@
 //! Projects that outlive the process: their tables' versions, history, script and chat. Records are
 //! in SQLite and cells in files. A change is on disk, whole, before anyone is told of it.
 
+mod archive;
 mod cache;
 mod chat;
 mod database;
@@ -12,9 +13,11 @@ mod folder;
 mod graph;
 mod history;
 mod ledger;
+mod library;
 mod messages;
 mod model;
 mod project;
+mod purge;
 mod queue;
 mod recording;
 mod runs;
@@ -27,6 +30,7 @@ mod versions;
 mod window;
 mod workspace;
 
+pub use archive::ArchiveContents;
 pub use chat::Turn;
 pub use download::DownloadQuery;
 pub use draft::{ScriptView, StepView};
@@ -34,6 +38,7 @@ pub use error::{Error, Result};
 pub use graph::Graph;
 pub use history::ChangeView;
 pub use model::{ModelChoice, ModelSettings, Sent};
+pub use library::SavedScript;
 pub use project::{Busy, Event, Project};
 pub use recording::Ending;
 pub use reins_agents::model::Diagnosis;

@@ -135,8 +135,26 @@ impl Project {
         let mut new = Ledger::clone(&old);
         change(&mut new)?;
         new.settle()?;
+        if !self.has_files(&old, &new) {
+            return Err(Error::Stale);
+        }
         self.workspace.0.database.commit(self.id(), &old, &new)?;
         Ok(self.publish(|live| live.ledger = Arc::new(new)))
+    }
+
+    fn has_files(&self, old: &Ledger, new: &Ledger) -> bool {
+        let versions = new.versions.iter().skip(old.versions.len());
+        let cells = versions.flat_map(|version| version.cells.files());
+        let uploads = new
+            .uploads
+            .iter()
+            .skip(old.uploads.len())
+            .filter(|upload| !upload.erased);
+        let uploads = uploads.map(|upload| self.upload_path(upload.id));
+        cells
+            .map(|file| self.open.store.path(file))
+            .chain(uploads)
+            .all(|path| path.exists())
     }
 
     /// Commits, and describes the project as this very change left it.
@@ -222,15 +240,15 @@ impl Project {
         Ok(())
     }
 
-    /// Deletes the files that no record names. No other job may be writing any.
+    /// Deletes the files that no record names. A job that was about to name them is then refused.
     pub(crate) fn sweep(&self) -> Result<()> {
+        let _writer = locked(&self.open.writer);
         let ledger = self.ledger();
         self.open
             .store
             .retain(ledger.versions.iter().map(|version| &version.cells))?;
         let kept: HashSet<_> = ledger
-            .uploads
-            .iter()
+            .kept_uploads()
             .map(|u| self.upload_path(u.id))
             .collect();
         for entry in fs::read_dir(&self.open.uploads)? {

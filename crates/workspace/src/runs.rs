@@ -44,10 +44,7 @@ impl Project {
         let mut written = written.collect::<Result<Vec<_>>>()?;
         trace(&trial, &ledger, &inputs, &mut written);
         for version in &written {
-            self.succeed(
-                ledger.named(&inputs, &version.table).map(|old| old.id),
-                version,
-            )?;
+            self.succeed(ledger.named(&inputs, &version.table), version)?;
         }
 
         self.commit(|now| {

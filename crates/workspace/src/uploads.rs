@@ -3,7 +3,7 @@
 use std::fs::{self, File};
 use std::sync::Arc;
 
-use reins_engine::read::{self, ReadOptions};
+use reins_engine::read::{self, Found, ReadOptions};
 use reins_engine::store::sync_folder;
 use reins_engine::{Column, Table};
 use reins_script::wording::{listed, unused};
@@ -67,8 +67,7 @@ impl Ledger {
 impl Workspace {
     /// A new project, named after the first of its files.
     pub fn create_from_files(&self, files: Vec<Incoming>) -> Result<ProjectState> {
-        let first = files.first().map(|file| file.name.as_str());
-        let stem = first.map(|name| name.rsplit_once('.').map_or(name, |(stem, _)| stem));
+        let stem = files.first().map(|file| read::table_name(&file.name));
         self.create(stem.and_then(|stem| checked_name(stem).ok()), files)?
             .state()
     }
@@ -83,6 +82,16 @@ impl Project {
     }
 
     pub(crate) fn read_files(&self, files: Vec<Incoming>) -> Result<Arrived> {
+        self.read_files_with(files, |name, bytes| {
+            Ok(read::bytes(name, bytes, &ReadOptions::default())?.tables)
+        })
+    }
+
+    pub(crate) fn read_files_with(
+        &self,
+        files: Vec<Incoming>,
+        read: impl Fn(&str, Vec<u8>) -> Result<Vec<Found>>,
+    ) -> Result<Arrived> {
         // All are read before any is stored, so that a bad one leaves nothing behind.
         let mut opened = Vec::new();
         for file in files {
@@ -92,8 +101,9 @@ impl Project {
                 name: file.name.clone(),
                 bytes: bytes.len() as u64,
                 sha256: sha256(&bytes),
+                erased: false,
             };
-            let tables = read::bytes(&file.name, bytes, &ReadOptions::default())?.tables;
+            let tables = read(&file.name, bytes)?;
             if tables.iter().all(|found| found.table.width() == 0) {
                 let message = format!("{} is empty. Choose a file that holds a table.", file.name);
                 return Err(Error::Refused(message));
@@ -151,7 +161,7 @@ impl Project {
     }
 }
 
-pub(crate) fn sha256(bytes: &[u8]) -> String {
+fn sha256(bytes: &[u8]) -> String {
     Sha256::digest(bytes)
         .iter()
         .map(|byte| format!("{byte:02x}"))

@@ -50,6 +50,11 @@ impl Version {
     }
 }
 
+/// A purge narrows a version and keeps its id. Nothing else changes one.
+fn cache_key(version: &StoredVersion) -> String {
+    format!("table {} {}", version.id, version.cells.width())
+}
+
 pub(crate) fn weight(table: &Table) -> usize {
     table.height() * table.width() * BYTES_PER_CELL
 }
@@ -98,7 +103,7 @@ impl Project {
             let bytes = weight(&table);
             Ok((table, bytes))
         };
-        self.cached(&version.id.to_string(), load)
+        self.cached(&cache_key(version), load)
             .map(Arc::unwrap_or_clone)
     }
 
@@ -135,10 +140,10 @@ impl Project {
     }
 
     /// Puts a new version in memory in place of the one before, whose cells it takes over.
-    pub(crate) fn succeed(&self, old: Option<Uuid>, new: &StoredVersion) -> Result<()> {
+    pub(crate) fn succeed(&self, old: Option<&StoredVersion>, new: &StoredVersion) -> Result<()> {
         self.stored_table(new)?;
         if let Some(old) = old {
-            self.workspace.0.cache.remove(self.id(), &old.to_string());
+            self.workspace.0.cache.remove(self.id(), &cache_key(old));
         }
         Ok(())
     }

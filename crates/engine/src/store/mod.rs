@@ -221,6 +221,10 @@ impl Store {
             return Ok(rows);
         }
         let rows = Arc::new(files::read_rows(&self.path(file), self.is_own)?);
+        if !self.is_own {
+            let last = rows.iter().flatten().max().unwrap_or(0);
+            Table::allow_size(last as usize, 1).map_err(damaged)?;
+        }
         self.alive().selections.insert(file, Arc::downgrade(&rows));
         Ok(rows)
     }

@@ -1,10 +1,12 @@
 //! One file for each group of routes, each with a `routes` function that is merged here.
 
+mod archive;
 mod chat;
 mod edits;
 mod events;
 mod history;
 mod model;
+mod library;
 mod projects;
 mod script;
 mod sentences;
@@ -26,11 +28,13 @@ type StateReply = ApiResult<Json<ProjectState>>;
 
 pub fn all() -> Routes {
     Routes::new()
+        .merge(archive::routes())
         .merge(chat::routes())
         .merge(edits::routes())
         .merge(events::routes())
         .merge(history::routes())
         .merge(model::routes())
+        .merge(library::routes())
         .merge(projects::routes())
         .merge(script::routes())
         .merge(sentences::routes())

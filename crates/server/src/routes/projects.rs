@@ -91,8 +91,8 @@ async fn get_project(project: Project) -> StateReply {
 }
 
 #[derive(Deserialize, ToSchema)]
-pub struct Naming {
-    pub name: String,
+struct Naming {
+    name: String,
 }
 
 #[utoipa::path(patch, path = "/api/projects/{project}", responses((status = OK, body = ProjectState)))]

@@ -1,7 +1,6 @@
 //! The project's current script: changing, previewing and running it.
 
 use axum::Json;
-use axum::response::Response;
 use reins_script::Script;
 use reins_workspace::{Preview, Project, ProjectState, ScriptEdit};
 use serde::Deserialize;
@@ -10,13 +9,11 @@ use utoipa_axum::routes;
 
 use super::{Routes, StateReply};
 use crate::error::ApiResult;
-use crate::transfer::{Binary, attachment};
 
 pub fn routes() -> Routes {
     Routes::new()
         .routes(routes!(replace_script, remove_script))
         .routes(routes!(edit_script))
-        .routes(routes!(download_script))
         .routes(routes!(preview))
         .routes(routes!(run))
 }
@@ -40,15 +37,6 @@ async fn remove_script(project: Project) -> StateReply {
 #[utoipa::path(post, path = "/api/projects/{project}/script/edits", responses((status = OK, body = ProjectState)))]
 async fn edit_script(project: Project, Json(edit): Json<ScriptEdit>) -> StateReply {
     Ok(Json(project.quick(|p| p.edit_script(edit)).await?))
-}
-
-#[utoipa::path(
-    get,
-    path = "/api/projects/{project}/script/download",
-    responses((status = OK, body = Binary, content_type = "application/octet-stream"))
-)]
-async fn download_script(project: Project) -> ApiResult<Response> {
-    attachment(project.quick(Project::download_script).await?)
 }
 
 #[derive(Deserialize, ToSchema)]

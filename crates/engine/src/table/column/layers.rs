@@ -1,8 +1,10 @@
 //! A column as layers: cells at the bottom, and over them selections of rows and patches of typed
 //! cells. Edits add layers, and the store keeps each layer once.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::sync::{Arc, Weak};
+
+use uuid::Uuid;
 
 use super::{Cells, Column, Origin, Reading};
 
@@ -40,6 +42,17 @@ impl Column {
             Origin::Selected(under, _) | Origin::Patched(under, _) => Some(under),
             _ => None,
         })
+    }
+
+    /// Visits the cells of each layer that is not in `seen`, those typed over or filtered out too.
+    pub fn each_stored_cell(&self, seen: &mut HashSet<Uuid>, visit: &mut dyn FnMut(&str)) {
+        for layer in self.layers().filter(|layer| seen.insert(layer.id())) {
+            match &layer.cells.origin {
+                Origin::Selected(..) => {}
+                Origin::Patched(_, patch) => patch.values().for_each(|cell| visit(cell)),
+                _ => layer.text().iter().flatten().for_each(&mut *visit),
+            }
+        }
     }
 
     /// The bottom layer.

@@ -1,0 +1,162 @@
+use serde_json::json;
+
+use crate::app::{App, each};
+
+const TREES: (&str, &str) = ("trees.csv", "name,age\noak,30\nash,10\nelm,20\n");
+
+#[test]
+fn what_was_undone_stays_reachable() {
+    let app = App::with(&[TREES]);
+    let a = app.run(&["Sort trees by age"]);
+    app.run(&["Keep the rows of trees where age > 10"]);
+    let c = app.run(&["Remove the column age from trees"]);
+    app.post("/goto", json!({"change": a["head"]})).ok();
+    app.run(&["Sort trees by age descending"]);
+
+    let app = app.restart();
+    assert_eq!(
+        app.edges(),
+        [
+            "trees_v1 > trees_v2",
+            "trees_v2 > trees_v3",
+            "trees_v2 > trees_v5",
+            "trees_v3 > trees_v4"
+        ]
+    );
+    assert_eq!(app.download(&c["tables"][0]["id"]), "name\nelm\noak\n");
+    app.post("/goto", json!({"change": c["head"]})).ok();
+    assert_eq!(app.names(), ["trees_v4"]);
+}
+
+#[test]
+fn edits_in_a_row_are_one_version_and_are_undone_one_by_one() {
+    let app = App::with(&[TREES]);
+    app.set("trees", 0, "age", "31");
+    app.set("trees", 1, "age", "11");
+    assert_eq!(app.edges(), ["trees_v1 > trees_v2"]);
+    let undone = app.post("/undo", json!({})).ok();
+    assert_eq!(undone["redo"], "Set age to “11” in row 2 of trees");
+    assert_eq!(app.csv("trees"), "name,age\noak,31\nash,10\nelm,20\n");
+    app.post("/redo", json!({})).ok();
+    assert_eq!(app.csv("trees"), "name,age\noak,31\nash,11\nelm,20\n");
+}
+
+#[test]
+fn a_preview_changes_nothing() {
+    let app = App::with(&[TREES]);
+    app.add("Keep the rows of trees where age > 10");
+    let table = &app.post("/script/preview", json!({})).ok()["tables"][0];
+    let (id, against) = (
+        table["version"]["id"].as_str().unwrap(),
+        table["against"].as_str().unwrap(),
+    );
+    let diff = app
+        .get(&format!("/versions/{id}/diff?against={against}"))
+        .ok();
+    assert_eq!(each(&diff["rows"], "status"), ["same", "removed", "same"]);
+    assert_eq!(app.names(), ["trees_v1"]);
+}
+
+#[test]
+fn a_faulty_step_spoils_neither_the_others_nor_the_tables() {
+    let app = App::with(&[TREES]);
+    app.add("Sort trees by age");
+    app.add("Remove the column age from trees");
+    let script = app.add(r#"Keep the rows of trees where MATCHES(name, "(oak")"#);
+    assert_eq!(each(&script["problems"], "step"), [3]);
+    assert_eq!(
+        each(
+            &app.post("/script/preview", json!({})).ok()["steps"],
+            "text"
+        )
+        .len(),
+        2
+    );
+    app.post("/script/run", json!({})).refused(422);
+    assert_eq!(app.names(), ["trees_v1"]);
+
+    app.change_script(json!({"action": "switch", "index": 2, "off": true}));
+    app.run(&[]);
+    assert_eq!(app.csv("trees"), "name\nash\nelm\noak\n");
+}
+
+#[test]
+fn changing_an_earlier_step_runs_the_later_ones_again() {
+    let app = App::with(&[TREES]);
+    app.run(&["Keep the rows of trees where age > 20"]);
+    app.upload("/files", &[("soil.csv", "kind\nclay\n")]).ok();
+    app.run(&["Sort trees by name"]);
+    app.post("/history/open", json!({})).ok();
+    app.change_script(
+        json!({"action": "replace", "index": 0, "text": "Keep the rows of trees where age > 10"}),
+    );
+    app.run(&[]);
+    assert_eq!(app.csv("trees"), "name,age\nelm,20\noak,30\n");
+    assert_eq!(app.names(), ["trees_v4", "soil_v1"]);
+    assert!(app.edges().contains(&"trees_v1 > trees_v4".to_owned()));
+
+    app.post("/undo", json!({})).ok();
+    assert_eq!(app.names(), ["trees_v3", "soil_v1"]);
+    app.run(&[]);
+    assert_eq!(app.csv("trees"), "name,age\nelm,20\noak,30\n");
+}
+
+#[test]
+fn a_reordering_that_cannot_run_says_why() {
+    let app = App::with(&[TREES]);
+    app.run(&["Sort trees by age", "Remove the column age from trees"]);
+    let script = app.change_script(json!({"action": "move", "index": 1, "to": 0}));
+    assert_eq!(each(&script["problems"], "step"), [2]);
+    assert_eq!(each(&script["problems"], "code"), ["unknown_column"]);
+}
+
+#[test]
+fn removing_the_step_that_made_a_table_takes_the_table_away() {
+    let app = App::with(&[TREES]);
+    app.run(&["Copy trees to a new table spare"]);
+    app.change_script(json!({"action": "remove", "index": 0}));
+    app.run(&[]);
+    assert_eq!(app.names(), ["trees_v1"]);
+}
+
+#[test]
+fn a_step_on_two_tables_does_not_link_them() {
+    let app = App::with(&[TREES, ("more.csv", TREES.1)]);
+    app.run(&[
+        "Sort trees and more by age",
+        "Copy more to a new table spare",
+    ]);
+    assert_eq!(
+        app.edges(),
+        [
+            "more_v1 > more_v2",
+            "more_v2 > spare_v1",
+            "trees_v1 > trees_v2"
+        ]
+    );
+}
+
+#[test]
+fn a_demonstration_takes_a_number_only_if_it_is_kept() {
+    let app = App::with(&[TREES]);
+    for (then, name) in [("discard", "trees_v1"), ("keep", "trees_v2")] {
+        app.post("/recording/start", json!({})).ok();
+        app.post("/undo", json!({})).refused(409);
+        app.set("trees", 0, "age", "31");
+        app.set("trees", 1, "age", "11");
+        app.post("/recording/stop", json!({"then": then})).ok();
+        assert_eq!(app.names(), [name]);
+    }
+    assert_eq!(app.edges(), ["trees_v1 > trees_v2"]);
+}
+
+#[test]
+fn a_request_that_is_not_understood_is_kept_and_changes_nothing() {
+    let app = App::with(&[TREES]);
+    let state = app.post("/chat", json!({"text": "make it sing"})).ok();
+    assert_eq!(
+        each(&json!(each(&state["messages"], "body")), "type"),
+        ["text", "unsupported"]
+    );
+    assert!(state["script"].is_null() && state["busy"].is_null());
+}
