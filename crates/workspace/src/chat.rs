@@ -240,7 +240,7 @@ fn hear(ledger: &mut Ledger, turn: &Turn) -> Result<()> {
             .text
             .clone(),
         Turn::Regenerate => {
-            let draft = talk.and(ledger.desk.draft.as_ref());
+            let draft = talk.and(ledger.draft());
             let draft = draft.ok_or_else(|| conflict("This script did not come from the chat."))?;
             if ledger.draft_ran() && draft.run != Some(ledger.desk.head) {
                 return Err(conflict(

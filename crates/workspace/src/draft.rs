@@ -8,7 +8,7 @@ use serde::Serialize;
 use utoipa::ToSchema;
 use uuid::Uuid;
 
-use crate::ledger::{Draft, Ledger};
+use crate::ledger::{ChangeId, Draft, Ledger};
 use crate::{Error, Project, ProjectState, Result};
 
 #[derive(Serialize, ToSchema)]
@@ -84,7 +84,7 @@ fn rename_list(step: &mut Step, old: &str, new: &str) {
 impl Project {
     /// The script as it would run now, with the steps of any change made since those it redoes.
     pub(crate) fn runnable_draft(&self, ledger: &Ledger) -> Result<Option<Draft>> {
-        let Some(mut draft) = ledger.desk.draft.clone() else {
+        let Some(mut draft) = ledger.draft().cloned() else {
             return Ok(None);
         };
         draft.replaces.extend(draft.run.take());
@@ -118,7 +118,7 @@ impl Project {
     }
 
     pub(crate) fn script_view(&self, ledger: &Ledger) -> Result<Option<ScriptView>> {
-        let Some(stored) = &ledger.desk.draft else {
+        let Some(stored) = ledger.draft() else {
             return Ok(None);
         };
         let ran = ledger.draft_ran();
@@ -156,7 +156,7 @@ impl Project {
             ledger.refuse_while_recording()?;
             let mut draft = self.runnable_draft(ledger)?.unwrap_or_default();
             // The page shows a script that ran without the steps taken since, which must stay.
-            let shown = ledger.desk.draft.as_ref().filter(|_| ledger.draft_ran());
+            let shown = ledger.draft().filter(|_| ledger.draft_ran());
             let shown = shown.map_or(draft.script.steps.len(), |shown| shown.script.steps.len());
             let mut since = std::mem::replace(&mut draft.script, script);
             since.steps.drain(..shown);
@@ -195,7 +195,7 @@ impl Project {
             script,
             run: Some(run),
             ..
-        }) = &ledger.desk.draft
+        }) = ledger.draft()
         else {
             return Err(Error::Conflict(
                 "There is no script yet. Ask for something, or add a step.".into(),
@@ -221,19 +221,28 @@ impl Project {
 }
 
 impl Ledger {
+    /// The script goes when its run is undone, or new steps would be added to those just taken
+    /// back. It returns with redo.
+    pub fn draft(&self) -> Option<&Draft> {
+        let is_undone = |run: ChangeId| !self.in_effect().contains(&run);
+        self.desk
+            .draft
+            .as_ref()
+            .filter(|draft| !draft.run.is_some_and(is_undone))
+    }
+
     pub fn draft_ran(&self) -> bool {
-        let run = self.desk.draft.as_ref().and_then(|draft| draft.run);
-        run.is_some_and(|run| self.in_effect().contains(&run))
+        self.draft().is_some_and(|draft| draft.run.is_some())
     }
 
     /// Whether work on the script that began with `seen` would overwrite a later change to it.
     pub fn draft_changed_since(&self, seen: &Ledger) -> bool {
-        let [now, then] = [self, seen].map(|ledger| ledger.desk.draft.as_ref().map(|d| &d.script));
+        let [now, then] = [self, seen].map(|ledger| ledger.draft().map(|d| &d.script));
         now != then || self.draft_ran() != seen.draft_ran()
     }
 
     /// The changes that running the script would redo. Those already undone are left out.
-    pub fn redone_by(&self, draft: &Draft) -> Vec<usize> {
+    pub fn redone_by(&self, draft: &Draft) -> Vec<ChangeId> {
         let mut changes = self.in_effect();
         changes.retain(|id| draft.replaces.contains(id));
         changes

@@ -204,7 +204,7 @@ fn read_as(inputs: &[&Input], file: &str, bytes: Vec<u8>) -> Result<Vec<Found>> 
 impl Ledger {
     /// The changes in effect whose steps came before the script's own.
     pub fn steps_before_draft(&self) -> Vec<usize> {
-        let Some(draft) = &self.desk.draft else {
+        let Some(draft) = self.draft() else {
             return Vec::new();
         };
         let is_own = |change: &usize| draft.run == Some(*change) || draft.replaces.contains(change);

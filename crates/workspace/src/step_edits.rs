@@ -40,11 +40,7 @@ impl Project {
     /// Adding to the end of a script that ran starts a new one. Any other edit takes it up again.
     pub fn edit_script(&self, mut edit: ScriptEdit) -> Result<ProjectState> {
         let seen = self.ledger();
-        let length = seen
-            .desk
-            .draft
-            .as_ref()
-            .map_or(0, |draft| draft.script.steps.len());
+        let length = seen.draft().map_or(0, |draft| draft.script.steps.len());
         let draft = match &mut edit {
             ScriptEdit::Add { at, .. } if seen.draft_ran() && at.is_none_or(|at| at == length) => {
                 *at = None;

@@ -62,7 +62,7 @@ fn a_faulty_step_spoils_neither_the_others_nor_the_tables() {
     let app = App::with(&[TREES]);
     app.add("Sort trees by age");
     app.add("Remove the column age from trees");
-    let script = app.add(r#"Keep the rows of trees where MATCHES(name, "(oak")"#);
+    let script = app.add(r#"Keep the rows of trees where REGEXMATCH(name, "(oak")"#);
     assert_eq!(each(&script["problems"], "step"), [3]);
     assert_eq!(
         each(
@@ -97,8 +97,8 @@ fn changing_an_earlier_step_runs_the_later_ones_again() {
 
     app.post("/undo", json!({})).ok();
     assert_eq!(app.names(), ["trees_v3", "soil_v1"]);
-    app.run(&[]);
-    assert_eq!(app.csv("trees"), "name,age\nelm,20\noak,30\n");
+    assert!(app.state()["script"].is_null());
+    assert_eq!(app.post("/redo", json!({})).ok()["script"]["ran"], true);
 }
 
 #[test]

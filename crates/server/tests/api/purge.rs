@@ -32,7 +32,7 @@ fn no_byte_of_a_purged_column_is_left_in_the_data_folder() {
     app.edit(
         json!({"edit": "rename_column", "table": "people", "column": "email", "name": "contact"}),
     );
-    app.run(&["Set contact in people to UPPER(contact)"]);
+    app.run(&["Set contact of people to UPPER(contact)"]);
     assert!(holders(&app, "secret").len() > 3);
 
     app.post("/purge", json!({"column": "email"})).ok();
@@ -54,10 +54,13 @@ fn steps_on_other_columns_are_untouched_and_what_was_derived_is_named() {
     let app = App::with(&[PEOPLE]);
     app.run(&[
         "Keep the rows of people where id < 12",
-        "Add the column months to people as age * 12",
+        "Add a column months to people, computed as age * 12",
     ]);
     let state = app.post("/purge", json!({"column": "age"})).ok();
-    assert_eq!(state["script"]["steps"][0]["step"]["condition"], "id < 12");
+    assert_eq!(
+        state["script"]["steps"][0]["step"]["condition"],
+        "id is below 12"
+    );
     let report = each(&state["messages"], "body").pop().unwrap();
     assert!(
         report["text"]
