@@ -101,7 +101,7 @@ impl Conversation {
             if cx.model.is_none() || next.task.is_empty() {
                 return Ok(Reply::unsupported("I see no other way to read this. Edit a step, or say what should be different."));
             }
-            next.task.source = Source::Model;
+            next.task.hand_to_model(cx);
             let found = sources::consult(cx, &mut next.task)?;
             next.take(cx, found)
         })
@@ -236,7 +236,7 @@ impl Conversation {
         let about_data = asked.topic == Topic::Data;
         let private = about_data && cx.model.is_some_and(|model| !model.sends_values());
         let question = if private {
-            "How should the awkward values be treated?"
+            sources::WITHHELD
         } else {
             &asked.question.text
         };
@@ -248,7 +248,7 @@ impl Conversation {
             return Err(lost());
         }
         if about_data {
-            self.task.source = Source::Model;
+            self.task.hand_to_model(cx);
         }
         match sources::consult(cx, &mut self.task)? {
             Found::Nothing { .. } | Found::Guess { .. } if self.task.source != Source::Model => {

@@ -7,6 +7,7 @@ use crate::{Context, Question, model};
 
 /// How many earlier requests the model is reminded of.
 const MOST_EARLIER: usize = 5;
+pub(crate) const WITHHELD: &str = "(A question about the cells.)";
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -65,6 +66,17 @@ impl Task {
         }
     }
 
+    /// The questions that Reins asked by itself quote cells, which the model may not be allowed.
+    pub fn hand_to_model(&mut self, cx: &Context) {
+        if self.source != Source::Model && cx.model.is_some_and(|model| !model.sends_values()) {
+            self.chosen.clear();
+            self.typed
+                .iter_mut()
+                .for_each(|typed| typed.question = WITHHELD.to_owned());
+        }
+        self.source = Source::Model;
+    }
+
     pub fn is_empty(&self) -> bool {
         self.text.is_empty() && self.edits.is_empty()
     }
@@ -107,7 +119,7 @@ pub(crate) fn consult(cx: &Context, task: &mut Task) -> Result<Found, Problem> {
             return Ok(found);
         }
     }
-    task.source = Source::Model;
+    task.hand_to_model(cx);
     model::propose(cx, model, task)
 }
 

@@ -20,7 +20,7 @@ pub const SORTED: &str = "Utrecht|10 / Zagreb|20 / Quimper|30";
 
 #[test]
 fn a_request_goes_through_intent_and_synthesis() {
-    let top = json!({ "op": "top", "tables": ["sales"], "count": "1" });
+    let top = json!({ "op": "top", "tables": ["sales"], "count": "2" });
     let (endpoint, tables, stages) = (
         Endpoint::new([plan("top"), steps(json!([top]))]),
         sales(),
@@ -32,14 +32,14 @@ fn a_request_goes_through_intent_and_synthesis() {
             on_stage: &on_stage,
             ..endpoint.context(&tables)
         },
-        "just one",
+        "just two",
         &[],
     ));
     assert_eq!(
         (proposal.summary.as_str(), proposal.script.sentences()),
         (
             "The summary.",
-            vec!["Keep the first 1 rows of sales.".to_owned()]
+            vec!["Keep the first 2 rows of sales.".to_owned()]
         )
     );
     assert_eq!(
@@ -53,7 +53,7 @@ fn a_request_goes_through_intent_and_synthesis() {
 
     assert!(
         endpoint.said(0, 1).contains(r#"["Quimper","30"]"#)
-            && endpoint.said(0, 1).ends_with("just one")
+            && endpoint.said(0, 1).ends_with("just two")
     );
     assert!(
         endpoint.said(1, 1).contains("1. top: as planned")
@@ -391,7 +391,7 @@ fn the_examples_in_the_prompts_work() {
         panic!("three forms")
     };
     let written = examples(include_str!("../../../prompts/steps.md"))[0];
-    let endpoint = Endpoint::new([asked, planned, written, declined].map(says));
+    let endpoint = Endpoint::new([asked, planned, written, r#"{"steps": []}"#, declined].map(says));
     let tables = tables(&[
         (
             "orders",

@@ -105,6 +105,7 @@ pub(super) fn of_task(cx: &Context, model: &Model, task: &Task) -> String {
                 edits(cx.tables, &task.edits, model.sends_values()),
             ),
         ),
+        section("Today", &chrono::Local::now().date_naive().to_string()),
         section("Request", &task.text),
         section("Questions answered", &within(PART_BUDGET, answers)),
         section(

@@ -16,7 +16,7 @@ use crate::questions::{Trials, unlike};
 
 const MOST_REPAIRS: usize = 3;
 /// From this many new steps on, the model sees their result once, and may correct them.
-const STEPS_TO_REVIEW: usize = 6;
+const STEPS_TO_REVIEW: usize = 4;
 /// In bytes, for each part of what the model is told about a trial.
 const FEEDBACK_BUDGET: usize = 6_000;
 

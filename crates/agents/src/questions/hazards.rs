@@ -136,7 +136,7 @@ fn about_blanks(
         .effects
         .iter()
         .find(|effect| effect.became_missing * 2 >= effect.rows_out.max(1))?;
-    if !is_sum(&add.formula) || candidate.open.contains(&settled) {
+    if !is_sum(&add.formula) || candidate.open.contains(&settled) || trials.was_waiting(step) {
         return None;
     }
     let formula = add

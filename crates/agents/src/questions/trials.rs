@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use reins_engine::{Run, Tables};
-use reins_script::{Candidate, Change, Fix, Problem, Script};
+use reins_script::{Candidate, Change, Fix, Problem, Script, Step};
 
 use super::Tried;
 use crate::Context;
@@ -30,6 +30,13 @@ impl<'a> Trials<'a> {
 
     pub fn tables(&self) -> &'a Tables {
         self.cx.tables
+    }
+
+    /// Whether the step was in the script before this request, and so has had its questions.
+    pub fn was_waiting(&self, step: &Step) -> bool {
+        self.cx
+            .script
+            .is_some_and(|waiting| waiting.steps.contains(step))
     }
 
     pub fn run(&mut self, script: &Script) -> Outcome {

@@ -4,9 +4,11 @@ use std::path::PathBuf;
 
 use indicatif::ProgressBar;
 use reins_agents::{Choice, Question};
-use reins_script::{Code, Fix, Problem, Script};
+use reins_engine::Table;
+use reins_script::wording::listed;
+use reins_script::{Code, Fix, Input, Problem, Script};
 
-use crate::files::{Inputs, Output};
+use crate::files::{Inputs, Loaded, Output};
 use crate::report::{Failure, Report, asking};
 use crate::{dialogue, finish, progress, script_file};
 
@@ -76,6 +78,7 @@ fn once(
 ) -> Result<(), Failure> {
     bar.set_message("Reading");
     let loaded = inputs.load_for(script)?;
+    refuse_strays(script, &loaded)?;
     report.notices.extend(loaded.notices.iter().cloned());
     let (mut script, mut answers) = (script.clone(), answers.iter().cloned());
     let run = loop {
@@ -137,4 +140,37 @@ fn mapped(
         .find(is_meant)
         .ok_or(Failure::Question(question))?;
     Ok(script.changed(problem.step.unwrap_or(1), &fix.change))
+}
+
+/// `reins run totals.toml *.csv` must not quietly give the totals of one month.
+fn refuse_strays(script: &Script, loaded: &Loaded) -> Result<(), Failure> {
+    let is_input = |name: &str| script.inputs.iter().any(|input| input.table == name);
+    let has_its_columns = |table: &Table, input: &Input| {
+        !input.columns.is_empty()
+            && input
+                .columns
+                .iter()
+                .all(|column| table.position(&column.name).is_some())
+    };
+    let is_stray = |(name, table): &(&str, &Table)| {
+        !is_input(name)
+            && script
+                .inputs
+                .iter()
+                .any(|input| has_its_columns(table, input))
+    };
+    let strays: Vec<&str> = loaded
+        .tables
+        .iter()
+        .filter(is_stray)
+        .map(|(name, _)| name)
+        .collect();
+    if strays.is_empty() {
+        return Ok(());
+    }
+    Err(Failure::Error(format!(
+        "The script reads {}, and would pass over {}. Use --each to run it on each file, --stack to run it on all as one table, or NAME=FILE to say which file is which.",
+        listed(script.inputs.iter().map(|input| &input.table)),
+        listed(strays)
+    )))
 }
