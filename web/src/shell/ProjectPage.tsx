@@ -12,13 +12,13 @@ import { UndoButtons } from "@/features/provenance/UndoButtons";
 import { VersionsDrawer } from "@/features/provenance/VersionsDrawer";
 import { RecordButton } from "@/features/recording/RecordButton";
 import { TableArea } from "@/features/tables/TableArea";
-import { useShown } from "@/features/tables/useShown";
+import { useShown, useTableName } from "@/features/tables/useShown";
 import { useTables } from "@/features/tables/useTables";
 import { Banner, Button, EmptyState, FileDrop } from "@/ui";
 import { Dialogs } from "@/ui/dialogs";
 import { Splitter } from "@/ui/Splitter";
 import { Boundary } from "./Boundary";
-import { resetScreen, useLayout } from "./screen";
+import { resetScreen, useLayout, useScreen } from "./screen";
 import { TopBar } from "./TopBar";
 
 export function ProjectPage({ id }: { id: string }): ReactNode {
@@ -61,6 +61,12 @@ function Workspace(): ReactNode {
   const tables = useTables();
   const chatWidth = useLayout((layout) => layout.chatWidth);
   const connected = useLive((live) => live.connected);
+  // Fixes the first choice of table, which would otherwise move when that table is edited.
+  const first = useTableName();
+  useEffect(
+    () => useScreen.setState(({ table }) => ({ table: table ?? first })),
+    [first],
+  );
   useEffect(() => {
     document.title = `${project.name} · Reins`;
   }, [project.name]);

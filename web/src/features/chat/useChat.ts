@@ -42,7 +42,7 @@ export function useChat(): Chat {
 
   async function send(text: string): Promise<void> {
     useScreen.setState({ draft: "" });
-    const { table = project.tables[0]?.table } = useScreen.getState();
+    const { table } = useScreen.getState();
     const body = { text, table };
     const request = project.recording
       ? say(text, (path) =>

@@ -194,9 +194,14 @@ export function Grid({
           }}
           onKeyDown={({ rawEvent, cancel }) => {
             // Glide scrolls only if the cursor moves, so it would stay out of sight in a corner where it already is.
-const corner = (rawEvent?.ctrlKey || rawEvent?.metaKey) && { Home: [0, 0], End: [columns.length - 1, rows.total - 1] }[rawEvent.key];
-if (corner) editor.current?.scrollTo(corner[0] ?? 0, corner[1] ?? 0);
-if (!rawEvent || !on.onKey?.(rawEvent)) return;
+            const corner =
+              (rawEvent?.ctrlKey || rawEvent?.metaKey) &&
+              { Home: [0, 0], End: [columns.length - 1, rows.total - 1] }[
+                rawEvent.key
+              ];
+            if (corner)
+              editor.current?.scrollTo(corner[0] ?? 0, corner[1] ?? 0);
+            if (!rawEvent || !on.onKey?.(rawEvent)) return;
             cancel();
             rawEvent.preventDefault();
             rawEvent.stopPropagation();

@@ -100,7 +100,8 @@ export function TableGrid({ version, current }: TableProps): ReactNode {
       rows.row(y),
       rows.columns[x],
     ];
-    if (!rect || !column || (!row && y < rows.total)) return grid.current?.select("cells", cell);
+    if (!rect || !column || (!row && y < rows.total))
+      return grid.current?.select("cells", cell);
     flushSync(() =>
       setOpen({
         cell,

@@ -27,10 +27,19 @@ function useVersion(version: string | undefined): Version | undefined {
   return version ? data : undefined;
 }
 
+/** The chosen table. Until one is chosen, the final table of the last run, else the first. */
+export function useTableName(): string | undefined {
+  const { tables, messages } = useProject();
+  const chosen = useScreen((screen) => screen.table);
+  const ran = messages.findLast(({ body }) => body.type === "ran")?.body;
+  const final = ran?.type === "ran" ? ran.versions.at(-1)?.id : undefined;
+  return chosen ?? (tables.find(({ id }) => id === final) ?? tables[0])?.table;
+}
+
 /** The version that belongs in the grid: a chosen one, else a preview, else the table as it is. */
 export function useShown(): Shown | undefined {
   const { tables } = useProject();
-  const name = useScreen((screen) => screen.table);
+  const name = useTableName();
   const against = useScreen((screen) => screen.against);
   const hidden = useScreen((screen) => screen.previewHidden);
   const chosen = useVersion(useScreen((screen) => screen.version));
@@ -48,9 +57,8 @@ export function useShown(): Shown | undefined {
   const table = tables.find((version) => version.table === name);
   const previews = hidden ? [] : (preview?.tables ?? []);
   const previewed =
-    previews.find(
-      ({ version }) => version.table === (name ?? tables[0]?.table),
-    ) ?? (table ? undefined : previews.at(-1));
+    previews.find(({ version }) => version.table === name) ??
+    (table ? undefined : previews.at(-1));
   if (previewed)
     return {
       version: previewed.version,
