@@ -84,9 +84,9 @@ test("a purged column is gone from earlier versions", async ({ app, page }) => {
   await expect(app.button("Purge")).toBeDisabled();
   await page.getByLabel("cannot be undone").check();
   await app.button("Purge").click();
-  await app.expectGrid(["name,email", "Ida,"]);
+  await app.expectGrid(["name", "Ida"]);
   await app.button(/^Undo/).click();
-  await app.expectGrid(["name,email", "Ada,"]);
+  await app.expectGrid(["name", "Ada"]);
 });
 
 test("an archive says what it holds, and opens as the same project", async ({

@@ -14,7 +14,7 @@ export function useVocabulary(version: Version | undefined): {
 } {
   const { id: project, tables } = useProject();
   const { data } = useQuery({
-    queryKey: ["first-rows", project, version?.id],
+    queryKey: ["first-rows", project, version?.id, version?.columns.length],
     queryFn: version
       ? async ({ signal }) => {
           const params = {

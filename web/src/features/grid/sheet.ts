@@ -47,7 +47,8 @@ export function versionSheet(
 ): Sheet {
   const path = { project, version: version.id };
   return {
-    key: [project, version.id, view].join("/"),
+    // A purge is the one thing that changes a version: it takes a column away.
+key: [project, version.id, version.columns.length, view].join("/"),
     pageSize: pageSize(version),
     async fetch(start, count, signal) {
       const query = { start, count, view };

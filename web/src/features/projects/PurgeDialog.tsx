@@ -38,7 +38,7 @@ export function PurgeDialog({ close }: { close: () => void }): ReactNode {
   return (
     <Dialog
       title="Purge a column"
-      description="Erases a column’s values from every version and message of this project. The original files that held it are erased too; their other columns stay in the versions."
+      description="Erases a column from every version and message of this project. The original files that held it are erased too; their other columns stay in the versions."
       width="sm"
       onClose={close}
       onSubmit={purge}
