@@ -19,6 +19,22 @@ pub struct DownloadQuery {
 }
 
 impl Project {
+    pub fn download_workbook(&self) -> Result<Outgoing> {
+        let tables = self.tables()?;
+        let options = WriteOptions {
+            format: Format::Xlsx,
+            ..WriteOptions::default()
+        };
+        let name = format!("{}.xlsx", self.ledger().desk.name);
+        self.workspace.outgoing(name, |file| {
+            Ok(write::to(
+                file,
+                &tables.iter().collect::<Vec<_>>(),
+                &options,
+            )?)
+        })
+    }
+
     pub fn download(&self, id: Uuid, query: &DownloadQuery) -> Result<Outgoing> {
         let (version, mut table) = (self.version(id)?, self.table(id)?);
         if let Some(view) = query.view {

@@ -215,7 +215,7 @@ impl Ledger {
     }
 
     /// The version that was read from a file, and from which this one descends under its name.
-    fn first_version<'a>(&'a self, version: &'a StoredVersion) -> &'a StoredVersion {
+    pub(crate) fn first_version<'a>(&'a self, version: &'a StoredVersion) -> &'a StoredVersion {
         let earlier = |version: &&StoredVersion| self.named(&version.sources, &version.table);
         std::iter::successors(Some(version), earlier)
             .last()

@@ -83,7 +83,12 @@ impl Project {
 
     pub(crate) fn read_files(&self, files: Vec<Incoming>) -> Result<Arrived> {
         self.read_files_with(files, |name, bytes| {
-            Ok(read::bytes(name, bytes, &ReadOptions::default())?.tables)
+            // The upload is kept whole, so JSON Lines can open with a notice about its broken lines.
+            let options = ReadOptions {
+                skip_broken: true,
+                ..ReadOptions::default()
+            };
+            Ok(read::bytes(name, bytes, &options)?.tables)
         })
     }
 
@@ -112,15 +117,8 @@ impl Project {
         }
         let mut arrived = Arrived::default();
         for (file, upload, tables) in opened {
-            for found in tables {
-                let mut version = self.save(&found.name, &found.table)?;
-                let (options, notices) = (found.options, found.notices);
-                version.reading = Some(FileReading {
-                    upload: upload.id,
-                    options,
-                    notices,
-                });
-                arrived.versions.push(version);
+            for found in tables.into_iter().filter(|found| found.table.width() > 0) {
+                arrived.versions.push(self.save_found(upload.id, found)?);
             }
             File::options().write(true).open(&file.path)?.sync_all()?;
             file.path
@@ -130,6 +128,18 @@ impl Project {
         }
         sync_folder(&self.open.uploads)?;
         Ok(arrived)
+    }
+
+    pub(crate) fn save_found(&self, upload: Uuid, found: Found) -> Result<StoredVersion> {
+        let reading = FileReading {
+            upload,
+            options: found.options,
+            notices: found.notices,
+        };
+        Ok(StoredVersion {
+            reading: Some(reading),
+            ..self.save(&found.name, &found.table)?
+        })
     }
 
     pub fn add_blank(&self, name: Option<String>) -> Result<ProjectState> {

@@ -199,16 +199,12 @@ impl Grid {
                         .iter_mut()
                         .zip(columns.iter().map_while(|column| spans.get(*column)))
                     {
-                        let buffer = if span.start & OWN == 0 {
-                            0
+                        let (text, buffer) = if span.start & OWN == 0 {
+                            (&*self.file, 0)
                         } else {
-                            row.part + 1
+                            (&part.own, row.part + 1)
                         };
-                        views[index] = view(
-                            span.text(&self.file, &part.own).as_bytes(),
-                            buffer,
-                            span.start & !OWN,
-                        );
+                        views[index] = view(text, span.bytes(), buffer);
                     }
                 }
             });
@@ -227,9 +223,26 @@ impl Grid {
     }
 }
 
+/// The view of a cell in `text`. A short cell is held in the view itself, and masking a load of
+/// fixed size puts it there faster than a copy would.
 #[inline]
-fn view(text: &[u8], buffer: u32, offset: u32) -> View {
-    View::new_from_bytes(text, buffer, offset)
+fn view(text: &str, cell: Range<usize>, buffer: u32) -> View {
+    let (start, cell) = (cell.start, &text[cell]);
+    match text.as_bytes()[start..].first_chunk() {
+        Some(bytes) if cell.len() <= View::MAX_INLINE_SIZE as usize => {
+            let bytes = (u128::from_le_bytes(*bytes) & ((1 << (8 * cell.len())) - 1)).to_le_bytes();
+            let word = |at: usize| {
+                u32::from_ne_bytes([bytes[at], bytes[at + 1], bytes[at + 2], bytes[at + 3]])
+            };
+            View {
+                length: cell.len() as u32,
+                prefix: word(0),
+                buffer_idx: word(4),
+                offset: word(8),
+            }
+        }
+        _ => View::new_from_bytes(cell.as_bytes(), buffer, start as u32),
+    }
 }
 
 #[allow(unsafe_code)]

@@ -34,8 +34,14 @@ const OTHER_FILES: &[(&[u8], &str)] = &[
         b"%PDF-",
         "It is a PDF, not a table. Copy the table out of it, and paste that.",
     ),
-    (b"\x89PNG", "It is a picture, not a table."),
-    (b"\xff\xd8\xff", "It is a picture, not a table."),
+    (
+        b"\x89PNG",
+        "It is a picture. Choose a table, such as a CSV file or a workbook.",
+    ),
+    (
+        b"\xff\xd8\xff",
+        "It is a picture. Choose a table, such as a CSV file or a workbook.",
+    ),
     (
         b"SQLite format 3",
         "It is a database. Export one of its tables as CSV.",
@@ -71,6 +77,7 @@ struct Request<'a> {
     columns: Option<&'a [String]>,
     /// How many archives it lies in.
     depth: usize,
+    skips_broken: bool,
 }
 
 impl Request<'_> {
@@ -164,12 +171,16 @@ fn open(
     options: &ReadOptions,
     columns: Option<&[String]>,
 ) -> Result<Opened, Problem> {
+    let skips_broken = options.skip_broken;
+    // It is remembered only for a table that needed it.
+    let options = &options.with(|options| options.skip_broken = false);
     let request = Request {
         file_name,
         name: table_name(file_name),
         options,
         columns,
         depth: 0,
+        skips_broken,
     };
     let mut tables = tables(bytes, &request).map_err(|problem| about(file_name, problem))?;
     for found in &mut tables {
@@ -186,7 +197,9 @@ fn open(
     }
     if options.stack {
         tables = vec![Found {
-            options: options.clone(),
+            options: options.with(|options| {
+                options.skip_broken = tables.iter().any(|found| found.options.skip_broken)
+            }),
             ..stack(request.name, tables)?
         }];
     } else if can_stack(&tables) {

@@ -96,6 +96,16 @@ impl ReadOptions {
         ReadOptions::from_map(&self.to_map().into_iter().chain(later.to_map()).collect())
     }
 
+    /// Whether reading with these options takes in the table that `other` picks from the same file.
+    pub fn covers(&self, other: &ReadOptions) -> bool {
+        let picks = |own: &Option<String>, other: &Option<String>| own.is_none() || own == other;
+        picks(&self.member, &other.member)
+            && picks(&self.sheet, &other.sheet)
+            && picks(&self.records, &other.records)
+            && picks(&self.range, &other.range)
+            && (self.table.is_none() || self.table == other.table)
+    }
+
     pub(super) fn with(&self, change: impl FnOnce(&mut ReadOptions)) -> ReadOptions {
         let mut options = self.clone();
         change(&mut options);

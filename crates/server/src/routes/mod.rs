@@ -8,6 +8,7 @@ mod history;
 mod library;
 mod model;
 mod projects;
+mod reading;
 mod script;
 mod sentences;
 mod tables;
@@ -36,6 +37,7 @@ pub fn all() -> Routes {
         .merge(model::routes())
         .merge(library::routes())
         .merge(projects::routes())
+        .merge(reading::routes())
         .merge(script::routes())
         .merge(sentences::routes())
         .merge(tables::routes())

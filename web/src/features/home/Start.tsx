@@ -1,8 +1,9 @@
-import { ArchiveRestore, FileUp, Sheet } from "lucide-react";
+import { ArchiveRestore, ClipboardPaste, FileUp, Sheet } from "lucide-react";
 import { useState, type ReactNode } from "react";
 import { api, call, withFiles } from "@/api";
 import { openNew } from "@/features/projects/actions";
 import { ProjectList, useProjects } from "@/features/projects/ProjectList";
+import { askForCells } from "@/features/reading/PasteDialog";
 import { describeFiles } from "@/features/tables/useTables";
 import { Button, FileDrop, Notice, pickFiles, Spinner } from "@/ui";
 import { Samples } from "./Samples";
@@ -58,7 +59,7 @@ export function Start(): ReactNode {
           <p className="text-muted">
             CSV, Excel, JSON or Parquet. Your originals are never changed.
           </p>
-          <div className="mt-5 flex gap-2">
+          <div className="mt-5 flex flex-wrap justify-center gap-2">
             <Button
               size="lg"
               variant="primary"
@@ -66,6 +67,13 @@ export function Start(): ReactNode {
               onClick={() => pickFiles(upload)}
             >
               Choose files
+            </Button>
+            <Button
+              size="lg"
+              icon={ClipboardPaste}
+              onClick={() => askForCells(upload)}
+            >
+              Paste cells
             </Button>
             <Button
               size="lg"

@@ -1,8 +1,9 @@
 import clsx from "clsx";
-import { Eye, FileUp, Plus, Sheet, Table2 } from "lucide-react";
+import { ClipboardPaste, Eye, FileUp, Plus, Sheet, Table2 } from "lucide-react";
 import { Tabs } from "radix-ui";
 import { useEffect, useRef, type ReactNode } from "react";
 import { useProject, type Version } from "@/api";
+import { askForCells } from "@/features/reading/PasteDialog";
 import { usePreview } from "@/features/script/usePreview";
 import { showTable, useScreen } from "@/shell";
 import { IconButton, Menu, MenuItem, Spinner } from "@/ui";
@@ -47,6 +48,12 @@ export function TableTabs({ active }: { active?: string }): ReactNode {
       >
         <MenuItem icon={FileUp} onSelect={actions.pick}>
           Upload files…
+        </MenuItem>
+        <MenuItem
+          icon={ClipboardPaste}
+          onSelect={() => askForCells(actions.upload)}
+        >
+          Paste cells…
         </MenuItem>
         <MenuItem icon={Sheet} onSelect={actions.addBlank}>
           Blank table

@@ -357,8 +357,13 @@ impl<'a> Trial<'a> {
             self.dialect.is_padded || self.cells(first).skip(1).all(|cell| cell.starts_with(' '));
         let is_regular =
             even >= 2 && even * 10 >= (last + 1 - first) * 7 && even * 2 >= rows - first;
-        let is_list =
-            first == 1 && self.width == 2 && !self.cells(0).any(|title| title.contains([' ', '#']));
+        let is_name = |title: &str| {
+            !title.contains([' ', '#'])
+                && (self.width == 2
+                    || self.dialect.delimiter == "|"
+                    || title.starts_with(char::is_lowercase))
+        };
+        let is_list = first == 1 && self.cells(0).all(is_name);
         is_headed && even >= 2 && (is_regular || !is_prose)
             || is_set_off && (is_regular || first == last)
             || is_regular && !is_prose && (!is_list || self.dialect.delimiter == "\t")

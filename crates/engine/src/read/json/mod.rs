@@ -93,7 +93,7 @@ fn broken_lines(text: &str, request: &Request) -> Result<Found, Problem> {
         .first()
         .map(|(_, line)| excerpt(line.trim(), 80))
         .unwrap_or_default();
-    if !request.options.skip_broken || values.is_empty() {
+    if !request.skips_broken || values.is_empty() {
         let remedy = if values.is_empty() {
             ""
         } else {
@@ -105,6 +105,7 @@ fn broken_lines(text: &str, request: &Request) -> Result<Found, Problem> {
         )));
     }
     let mut found = list(&values, request)?;
+    found.options.skip_broken = true;
     found.notices.insert(
         0,
         Notice::new(format!(
@@ -153,6 +154,11 @@ fn list(items: &[&RawValue], request: &Request) -> Result<Found, Problem> {
 fn document(root: &RawValue, request: &Request) -> Result<Vec<Found>, Problem> {
     if let Some(items) = node::items(root) {
         return Ok(vec![list(&items, request)?]);
+    }
+    if request.options.records.is_none()
+        && let Some(found) = split_frame(root, request)?
+    {
+        return Ok(vec![found]);
     }
     let (mut lists, mut others) = (Vec::new(), Vec::new());
     explore(root, String::new(), 0, &mut lists, &mut others);
@@ -219,6 +225,59 @@ fn document(root: &RawValue, request: &Request) -> Result<Vec<Found>, Problem> {
         Ok(found)
     };
     lists.iter().map(table).collect()
+}
+
+/// `{"columns": [names], "data": [rows]}`, as pandas and many services write a table.
+fn split_frame(root: &RawValue, request: &Request) -> Result<Option<Found>, Problem> {
+    let members = node::members(root).unwrap_or_default();
+    let member = |keys: &[&str]| {
+        members
+            .iter()
+            .find(|(key, value)| keys.contains(&key.as_ref()) && node::is_list(value))
+    };
+    let (Some((header, names)), Some((body, rows))) = (
+        member(&["columns", "headers", "fields"]),
+        member(&["data", "rows", "values"]),
+    ) else {
+        return Ok(None);
+    };
+    let rows = [*names]
+        .into_iter()
+        .chain(node::items(rows).unwrap_or_default())
+        .collect_vec();
+    if !rows.iter().all(|row| node::is_list(row))
+        || node::items(names)
+            .unwrap_or_default()
+            .iter()
+            .any(|name| node::is_object(name))
+    {
+        return Ok(None);
+    }
+    let options = request
+        .options
+        .with(|options| options.header_row = options.header_row.or(Some(1)));
+    let mut found = Found {
+        options: request.options.clone(),
+        ..list(
+            &rows,
+            &Request {
+                options: &options,
+                ..*request
+            },
+        )?
+    };
+    let others = members
+        .iter()
+        .map(|(key, _)| key)
+        .filter(|key| *key != header && *key != body)
+        .collect_vec();
+    found.notices.extend((!others.is_empty()).then(|| {
+        Notice::new(format!(
+            "Read the rows under {body}, and set aside {}.",
+            listed(others)
+        ))
+    }));
+    Ok(Some(found))
 }
 
 /// Sorts the paths of a document into its lists of records, and the rest.

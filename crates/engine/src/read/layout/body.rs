@@ -180,6 +180,8 @@ impl Account<'_> {
                     self.options.with(|options| options.drop_totals = false),
                 )),
             );
+            self.notices
+                .extend(totals::checked(self.block, rows, &totals).map(Notice::new));
             remove(rows, &totals);
         } else if let Some(first) = totals.first() {
             let verb = if totals.len() == 1 {
@@ -192,10 +194,13 @@ impl Account<'_> {
                 capitalised(&self.place(&totals)),
                 excerpt(&self.text(*first), 40)
             );
-            self.notices.push(Notice::new(text).offering(
-                "Leave out the totals",
-                self.options.with(|options| options.drop_totals = true),
-            ));
+            self.notices.insert(
+                0,
+                Notice::new(text).offering(
+                    "Leave out the totals, and check against them",
+                    self.options.with(|options| options.drop_totals = true),
+                ),
+            );
         }
     }
 

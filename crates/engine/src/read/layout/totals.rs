@@ -3,7 +3,10 @@
 use itertools::Itertools;
 use rayon::prelude::*;
 
+use reins_script::wording::listed;
+
 use super::block::Block;
+use crate::read::grid::column_letters;
 use crate::read::shape::number;
 
 /// A label is looked for in this many columns from the left.
@@ -94,6 +97,49 @@ pub fn find(block: &Block, rows: &[u32]) -> Vec<u32> {
     } else {
         totals
     }
+}
+
+/// What the last total says about the other rows: whether they add up to it, column by column.
+pub fn checked(block: &Block, rows: &[u32], totals: &[u32]) -> Option<String> {
+    let (total, earlier) = totals.split_last()?;
+    let above = rows
+        .iter()
+        .filter(|row| *row < total && earlier.binary_search(row).is_err())
+        .collect_vec();
+    let section = &above[above.partition_point(|row| Some(*row) < earlier.last())..];
+    let is_wrong = |column: usize| {
+        let value = |row: &u32| number(block.grid.cell(*row, column));
+        let stated = value(total)?;
+        let is_off = |rows: &[&u32]| {
+            (rows.iter().copied().filter_map(value).sum::<f64>() - stated).abs()
+                > stated.abs() * 1e-9
+        };
+        Some((column, is_off(&above) && is_off(section)))
+    };
+    let compared: Vec<(usize, bool)> = block
+        .columns
+        .clone()
+        .into_par_iter()
+        .filter_map(is_wrong)
+        .collect();
+    let wrong = compared
+        .iter()
+        .filter(|(_, is_wrong)| *is_wrong)
+        .map(|(column, _)| column_letters(*column))
+        .collect_vec();
+    let place = format!(
+        "the total on {} {}",
+        block.grid.noun(),
+        block.grid.rows[*total as usize].number
+    );
+    Some(match wrong.as_slice() {
+        [] => format!("The other rows add up to {place}."),
+        [only] => format!("The other rows do not add up to {place} in column {only}."),
+        _ => format!(
+            "The other rows do not add up to {place} in columns {}.",
+            listed(wrong)
+        ),
+    })
 }
 
 /// Whether the label surely means a total, or `None` if it does not speak of one.

@@ -1,0 +1,65 @@
+import { readFile } from "node:fs/promises";
+import { expect, test } from "./harness";
+
+const SALES =
+  "Sales in March\n\nregion;sold\nNorth;5,5\nSouth;7\nTotal;12,5\nSource: the tills\n";
+
+test("a messy file opens at once, and its reading can be changed", async ({
+  app,
+  page,
+}) => {
+  await app.start({ "sales.csv": SALES });
+  await app.expectGrid(["region,sold", "North,5,5", "South,7", "Total,12,5"]);
+  await app.button(/Leave out the totals/).click();
+  await expect(app.statusLine).toContainText("2 rows");
+  expect(await app.download()).toBe("region,sold\nNorth,5.5\nSouth,7\n");
+
+  await app.button("Table menu").click();
+  await app.choose(/Change how the file is read/);
+  await expect(page.getByRole("region", { name: "In the file" })).toContainText(
+    "set asideSales in March",
+  );
+  await app.expectAccessible();
+  await page.getByLabel("Cells", { exact: true }).fill("nonsense!");
+  await expect(page.getByRole("alert")).toContainText("not a range");
+  await page.getByLabel("Cells", { exact: true }).fill("");
+  await app.button("Make row 4 the header").click();
+  await expect(
+    page.getByRole("region", { name: "As a table" }).locator("th").first(),
+  ).toHaveText("North");
+  await app.button("Read this way").click();
+  await app.expectGrid(["North,5,5", "South,7"]);
+});
+
+test("pasted cells become a table that leaves as a workbook", async ({
+  app,
+  page,
+}) => {
+  await app.button("Paste cells").click();
+  await page
+    .getByRole("textbox", { name: "Cells" })
+    .fill("code\tnote\n007\t=same as above\n");
+  await app.button("Open as a table").click();
+  await app.settled();
+  await app.button("Download").click();
+  const [file] = await Promise.all([
+    page.waitForEvent("download"),
+    app.choose(/^Excel workbook/),
+  ]);
+  await app.button("Add a table").click();
+  await app.pick(page.getByRole("menuitem", { name: "Upload files" }), {
+    "again.xlsx": await readFile(await file.path()),
+  });
+  await expect(app.tab("again")).toHaveAttribute("aria-selected", "true");
+  await app.expectGrid(["code,note", "007,=same as above"]);
+});
+
+test("files with the same columns can be made one table", async ({ app }) => {
+  await app.start({
+    "jan.csv": "item,qty\npen,1\n",
+    "feb.jsonl": '{"qty":2,"item":"ink"}\n{"qty":\n',
+  });
+  await app.button("Make one table").click();
+  await app.run();
+  await app.expectGrid(["item,qty,source", "pen,1,jan", "ink,2,feb"]);
+});

@@ -1,0 +1,132 @@
+import { Layers, X } from "lucide-react";
+import type { ReactNode } from "react";
+import { create } from "zustand";
+import { useProject, type Version } from "@/api";
+import { useScript } from "@/features/script/useScript";
+import type { TableProps } from "@/shell";
+import { Banner, Button, count, IconButton } from "@/ui";
+import { openReading } from "./ReadingDialog";
+import { useReading, useReread } from "./useReading";
+
+const SHOWN_NOTICES = 3;
+
+/** The banners that were closed in this tab. */
+const useClosed = create<Record<string, true>>(() => ({}));
+
+function Close({ banner }: { banner: string }): ReactNode {
+  return (
+    <IconButton
+      icon={X}
+      size="sm"
+      label="Hide"
+      onClick={() => useClosed.setState({ [banner]: true })}
+    />
+  );
+}
+
+export function Banners({ version, current }: TableProps): ReactNode {
+  const closed = useClosed();
+  return (
+    current && (
+      <>
+        {version.notices.length > 0 && !closed[version.id] && (
+          <Notices version={version} />
+        )}
+        <SameColumns version={version} />
+      </>
+    )
+  );
+}
+
+function Notices({ version }: { version: Version }): ReactNode {
+  const reading = useReading(version.id);
+  const { reread, pending } = useReread(version.id);
+  const more = version.notices.length - SHOWN_NOTICES;
+  return (
+    <Banner
+      actions={
+        <>
+          <Button
+            size="sm"
+            onClick={() => reading && openReading(version.id, reading)}
+          >
+            {more > 0 ? `See ${count(more, "more note")}` : "See the file"}
+          </Button>
+          <Close banner={version.id} />
+        </>
+      }
+    >
+      <ul aria-label="Notes on reading the file" className="space-y-0.5">
+        {version.notices.slice(0, SHOWN_NOTICES).map((text, index) => {
+          const offer = reading?.notices[index]?.offer;
+          return (
+            <li key={index} className="flex items-baseline gap-2">
+              <span title={text} className="line-clamp-2">
+                {text}
+              </span>
+              {offer && (
+                <button
+                  type="button"
+                  disabled={pending}
+                  className="max-w-1/2 shrink-0 text-left font-medium text-accent hover:underline"
+                  onClick={() => reread(offer.options)}
+                >
+                  {offer.text}
+                </button>
+              )}
+            </li>
+          );
+        })}
+      </ul>
+    </Banner>
+  );
+}
+
+/** Offers to make one table of files that arrived with the same columns. */
+function SameColumns({ version }: { version: Version }): ReactNode {
+  const { tables, head, script } = useProject();
+  const { edit, pending } = useScript();
+  const closed = useClosed((banners) => banners[`${head} same`]);
+  const columns = (table: Version): string =>
+    JSON.stringify(table.columns.map(({ name }) => name).sort());
+  const alike = tables.filter((table) => columns(table) === columns(version));
+  const reading = useReading(version.id);
+  const hasOwnOffer =
+    reading?.options.sheet ?? reading?.options.member ?? reading?.options.table;
+  if (
+    alike.length < 2 ||
+    closed ||
+    script ||
+    !reading ||
+    reading.changed ||
+    hasOwnOffer
+  )
+    return null;
+  let source = "source";
+  while (version.columns.some(({ name }) => name === source))
+    source += "_table";
+  const step = {
+    op: "append",
+    tables: alike.map(({ table }) => table),
+    source,
+  };
+  return (
+    <Banner
+      icon={Layers}
+      actions={
+        <>
+          <Button
+            size="sm"
+            busy={pending}
+            onClick={() => edit({ action: "add", step: step as never })}
+          >
+            Make one table
+          </Button>
+          <Close banner={`${head} same`} />
+        </>
+      }
+    >
+      {count(alike.length, "table")} have these columns.
+    </Banner>
+  );
+}
