@@ -5,6 +5,7 @@ pub mod diff;
 pub mod edit;
 mod effect;
 mod evaluate;
+pub mod explore;
 mod groups;
 mod matching;
 mod plan;

@@ -75,9 +75,11 @@ pub fn extend(script: &mut Script, more: Script) {
 
 fn rename_list(step: &mut Step, old: &str, new: &str) {
     let mut fields = step.to_json();
-    if let Some(list) = fields.get_mut("list").filter(|list| *list == old) {
-        *list = new.into();
-        *step = Step::from_json(fields).unwrap_or_else(|_| step.clone());
+    for field in ["list", "accepted", "rejected"] {
+        if let Some(list) = fields.get_mut(field).filter(|list| *list == old) {
+            *list = new.into();
+            *step = Step::from_json(fields.clone()).unwrap_or_else(|_| step.clone());
+        }
     }
 }
 

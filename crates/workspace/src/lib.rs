@@ -28,7 +28,9 @@ mod step_edits;
 mod trial;
 mod uploads;
 mod versions;
+mod views;
 mod window;
+mod workbench;
 mod workspace;
 
 pub use archive::ArchiveContents;
@@ -49,5 +51,7 @@ pub use state::ProjectState;
 pub use step_edits::ScriptEdit;
 pub use trial::Preview;
 pub use versions::Version;
+pub use views::{DetailsQuery, OpenView, ViewAction};
+pub use workbench::StepReview;
 pub use window::{DiffQuery, Rows, RowsQuery};
 pub use workspace::{Incoming, Outgoing, ProjectSummary, Workspace};

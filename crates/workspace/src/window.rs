@@ -1,7 +1,6 @@
 //! The part of a table that is on screen.
 
 use std::ops::Range;
-use std::sync::Arc;
 
 use reins_engine::diff::{Diff, DiffWindow};
 use serde::{Deserialize, Serialize};
@@ -45,11 +44,6 @@ pub struct Rows {
     pub cells: Vec<Vec<Option<String>>>,
 }
 
-pub(crate) struct View {
-    version: Uuid,
-    pub rows: Vec<u32>,
-}
-
 fn range(start: Option<usize>, count: Option<usize>) -> Range<usize> {
     let start = start.unwrap_or(0);
     start..start.saturating_add(count.unwrap_or(USUAL_ROWS).min(MOST_ROWS))
@@ -76,28 +70,6 @@ impl Project {
             positions,
             cells,
         })
-    }
-
-    /// Keeps a selection of a version's rows, which windows and downloads can then name. It is in
-    /// memory only, so the page asks for it again when told that it is gone.
-    pub fn add_view(&self, version: Uuid, rows: Vec<u32>) -> Uuid {
-        let (id, bytes) = (Uuid::new_v4(), size_of_val(rows.as_slice()));
-        let view = Arc::new(View { version, rows });
-        self.workspace
-            .0
-            .cache
-            .put(self.id(), &format!("view {id}"), view, bytes);
-        id
-    }
-
-    pub(crate) fn view(&self, version: Uuid, id: Uuid) -> Result<Arc<View>> {
-        let view = self
-            .workspace
-            .0
-            .cache
-            .get::<View>(self.id(), &format!("view {id}"));
-        view.filter(|view| view.version == version)
-            .ok_or(Error::NotFound("view"))
     }
 
     pub fn diff(&self, version: Uuid, query: &DiffQuery) -> Result<DiffWindow> {

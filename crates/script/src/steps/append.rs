@@ -9,6 +9,8 @@ use crate::{Formula, Place};
 #[serde(default, deny_unknown_fields)]
 pub struct Append {
     pub source: Option<String>,
+    /// Names that some tables have, each with the name that it stands for.
+    pub list: Option<String>,
 }
 
 impl Kind for Append {
@@ -17,8 +19,9 @@ impl Kind for Append {
         title: "Append tables",
         group: "Tables",
         about: "Puts tables one under another. Columns line up by name, and a column that a \
-            table lacks is blank there.",
-        sentence: "append $tables[, naming each row's table in {source:new_column}]",
+            table lacks is blank there. A list can give other names that mean the same column.",
+        sentence: "append $tables[, naming each row's table in {source:new_column}][, renaming \
+            columns by the list {list:list}]",
         makes: Some("all"),
         reads: Reads::Together,
         ..Definition::USUAL
@@ -29,6 +32,11 @@ impl Kind for Append {
         let mut parts = Vec::new();
         for table in to.catalog.members(&to.step.tables) {
             let mut part = to.other(Some(&table))?;
+            for (from, name) in self.list.as_ref().map_or(Ok(&[][..]), |list| to.list(list))? {
+                if part.schema.has(from) && !part.schema.has(name) && !name.is_empty() {
+                    part.push(Op::Rename(vec![(from.clone(), name.clone())]));
+                }
+            }
             if let Some(source) = &self.source {
                 part.add(
                     vec![Set::new(source, Formula::value(table.as_str()))],

@@ -12,6 +12,7 @@ mod reading;
 mod script;
 mod sentences;
 mod tables;
+mod workbench;
 
 use axum::Json;
 use axum::extract::{FromRequestParts, RawPathParams};
@@ -41,6 +42,7 @@ pub fn all() -> Routes {
         .merge(script::routes())
         .merge(sentences::routes())
         .merge(tables::routes())
+        .merge(workbench::routes())
 }
 
 /// The `{version}` of the path.

@@ -1,0 +1,104 @@
+import { ListFilter } from "lucide-react";
+import { useEffect, useEffectEvent, useRef, type ReactNode } from "react";
+import { useProject } from "@/api";
+import { useView } from "@/features/grid/view";
+import type { TableProps } from "@/shell";
+import { Banner, Button, count, toast } from "@/ui";
+import { useOpenView, useSteps, useTakesSteps } from "./queries";
+import { filters, useViewState, type View } from "./viewState";
+
+/** Says that the grid shows a view, and turns it into steps. */
+export function ViewBanner(table: TableProps): ReactNode {
+  const { version } = table;
+  const { view, clear } = useViewState(version);
+  const { open, error } = useOpenView(version);
+  const { fromView, pending } = useSteps(version);
+  const takesSteps = useTakesSteps(table);
+  const inGrid = useView();
+  useFollowSort(table);
+  const reset = (
+    <Button size="sm" variant="ghost" onClick={clear}>
+      Clear the view
+    </Button>
+  );
+  if (error)
+    return (
+      <Banner tone="bad" actions={reset}>
+        <span role="alert">{error.message}</span>
+      </Banner>
+    );
+  if (!open) return null;
+  if (!inGrid && !table.current)
+    return (
+      <Banner icon={ListFilter} actions={reset}>
+        Differences are shown on all rows, without the view.
+      </Banner>
+    );
+
+  const step = (label: string, action: "keep" | "remove"): ReactNode => (
+    <Button
+      size="sm"
+      disabled={pending}
+      onClick={async () => (await fromView(view, { action })) && clear()}
+    >
+      {label}
+    </Button>
+  );
+  const actions = (
+    <>
+      {takesSteps &&
+        step(filters(view) ? "Keep these rows" : "Keep this order", "keep")}
+      {takesSteps && filters(view) && step("Remove them", "remove")}
+      {reset}
+    </>
+  );
+  return (
+    <Banner icon={ListFilter} actions={actions}>
+      <span role="status" aria-label="View">
+        <b className="font-semibold">
+          {filters(view)
+            ? `${open.rows.toLocaleString("en")} of ${count(version.rows, "row")}`
+            : "All rows"}
+        </b>
+        <span className="ml-2 text-muted">{described(view)}</span>
+      </span>
+    </Banner>
+  );
+}
+
+function described(view: View): string {
+  const by = [
+    ...view.facets.map(({ column }) => column),
+    ...(view.search?.text ? [`“${view.search.text}”`] : []),
+  ];
+  const keys = view.sort.map(
+    ({ column, descending }) =>
+      `${column} ${descending ? "descending" : "ascending"}`,
+  );
+  const parts = [
+    by.length &&
+      `Filtered by ${by.join(", ")}; other steps still apply to all rows.`,
+    keys.length && `Sorted by ${keys.join(", then ")}.`,
+  ];
+  return parts.filter(Boolean).join(" ");
+}
+
+/** A step such as filling down goes by the order on screen, so that order becomes a step before it. */
+function useFollowSort({ version }: TableProps): void {
+  const { script } = useProject();
+  const { view, change } = useViewState(version);
+  const { fromView } = useSteps(version);
+  const waiting = script && !script.ran ? JSON.stringify(script.source) : "";
+  const seen = useRef(waiting);
+  const follow = useEffectEvent(async () => {
+    if (!view.sort.length || !script) return;
+    const state = await fromView(view, { action: "follow_sort" });
+    if ((state?.script?.steps.length ?? 0) <= script.steps.length) return;
+    change({ sort: [] });
+    toast("The order on screen matters to this step, so it became a step too.");
+  });
+  useEffect(() => {
+    if (waiting && waiting !== seen.current) void follow();
+    seen.current = waiting;
+  }, [waiting]);
+}

@@ -1,0 +1,100 @@
+import {
+  ArrowDownWideNarrow,
+  ArrowUpDown,
+  ArrowUpNarrowWide,
+  ListFilter,
+  Search,
+} from "lucide-react";
+import type { ReactNode } from "react";
+import {
+  openPanel,
+  type Command,
+  type GridExtension,
+  type Plugin,
+  type Slots,
+  type TableProps,
+} from "@/shell";
+import { MenuItem, MenuSeparator, SubMenu } from "@/ui";
+import { ExplorePanel } from "./ExplorePanel";
+import { useHeaderProfiles } from "./headerProfiles";
+import { useOpenView } from "./queries";
+import { SEARCH_BOX } from "./SearchBox";
+import { ViewBanner } from "./ViewBanner";
+import { useViewState } from "./viewState";
+
+function useGrid({ version }: TableProps): GridExtension {
+  return {
+    header: useHeaderProfiles(version),
+    view: useOpenView(version).open?.id,
+  };
+}
+
+function ColumnItems({
+  version,
+  column: { name },
+}: Slots["columnMenu"]): ReactNode {
+  const { view, change } = useViewState(version);
+  const others = view.sort.filter(({ column }) => column !== name);
+  const sort = (descending: boolean, after: typeof others = []): void =>
+    change({ sort: [...after, { column: name, descending }] });
+  return (
+    <>
+      <MenuSeparator />
+      <MenuItem icon={ListFilter} onSelect={() => openPanel("explore", name)}>
+        Explore and filter
+      </MenuItem>
+      <SubMenu icon={ArrowUpDown} label="Sort the view">
+        <MenuItem icon={ArrowUpNarrowWide} onSelect={() => sort(false)}>
+          Ascending
+        </MenuItem>
+        <MenuItem icon={ArrowDownWideNarrow} onSelect={() => sort(true)}>
+          Descending
+        </MenuItem>
+        {others.length > 0 && (
+          <>
+            <MenuSeparator />
+            <MenuItem onSelect={() => sort(false, others)}>
+              Then up by this column
+            </MenuItem>
+            <MenuItem onSelect={() => sort(true, others)}>
+              Then down by this column
+            </MenuItem>
+          </>
+        )}
+      </SubMenu>
+    </>
+  );
+}
+
+function useCommands(table: TableProps | undefined): Command[] {
+  function run(): void {
+    openPanel("explore");
+    requestAnimationFrame(() => document.getElementById(SEARCH_BOX)?.focus());
+  }
+  return table
+    ? [
+        {
+          title: "Search and replace",
+          group: "View",
+          icon: Search,
+          keywords: "find facet filter",
+          shortcut: "Mod+F",
+          run,
+        },
+      ]
+    : [];
+}
+
+export default {
+  slots: { tableBanner: ViewBanner, columnMenu: ColumnItems },
+  panels: [
+    {
+      id: "explore",
+      title: "Explore",
+      icon: ListFilter,
+      Content: ExplorePanel,
+    },
+  ],
+  useCommands,
+  useGrid,
+} satisfies Plugin;

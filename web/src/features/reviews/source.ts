@@ -1,0 +1,50 @@
+import { api, useChange, useProject, type ProjectState } from "@/api";
+
+export type Pair = [string, string];
+
+/** As much of a script as a review needs to know. */
+export interface Source {
+  steps: ({ op: string } & Record<string, unknown>)[];
+  lists?: Record<string, Pair[]>;
+}
+
+/** The script with pairs added to the list that a field of a step names, or to a new one. */
+export function withPairs(
+  source: Source,
+  index: number,
+  field: string,
+  newName: string,
+  pairs: Pair[],
+): Source {
+  const step = source.steps[index];
+  if (!step || !pairs.length) return source;
+  const lists = new Map(Object.entries(source.lists ?? {}));
+  let name = newName;
+  for (let number = 2; lists.has(name); number++) name = `${newName}_${number}`;
+  if (typeof step[field] === "string") name = step[field];
+  lists.set(name, [...(lists.get(name) ?? []), ...pairs]);
+  return {
+    ...source,
+    steps: source.steps.with(index, { ...step, [field]: name }),
+    lists: Object.fromEntries(lists),
+  };
+}
+
+export function useSource(): {
+  source: Source;
+  replace: (source: unknown) => Promise<ProjectState | undefined>;
+  pending: boolean;
+} {
+  const { change, pending } = useChange();
+  return {
+    source: (useProject().script?.source ?? { steps: [] }) as unknown as Source,
+    replace: (source) =>
+      change((path) =>
+        api.PUT("/api/projects/{project}/script", {
+          params: { path },
+          body: { source },
+        }),
+      ),
+    pending,
+  };
+}
