@@ -52,6 +52,6 @@ pub use step_edits::ScriptEdit;
 pub use trial::Preview;
 pub use versions::Version;
 pub use views::{DetailsQuery, OpenView, ViewAction};
-pub use workbench::StepReview;
 pub use window::{DiffQuery, Rows, RowsQuery};
+pub use workbench::StepReview;
 pub use workspace::{Incoming, Outgoing, ProjectSummary, Workspace};

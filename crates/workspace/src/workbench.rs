@@ -44,12 +44,22 @@ impl Project {
             let bytes = census.bytes();
             Ok((census, bytes))
         };
-        let cached = (column.len() >= LEAST_CACHED_ROWS).then(|| self.cached(&format!("census {}", column.id()), count));
-        cached.and_then(Result::ok).unwrap_or_else(|| Arc::new(Census::of(column)))
+        let cached = (column.len() >= LEAST_CACHED_ROWS)
+            .then(|| self.cached(&format!("census {}", column.id()), count));
+        cached
+            .and_then(Result::ok)
+            .unwrap_or_else(|| Arc::new(Census::of(column)))
     }
 
-    fn remembered<T: Clone + Send + 'static>(&self, kind: &str, key: String, find: impl FnOnce() -> T) -> T {
-        let findings = self.cached(kind, || Ok((Findings::<T>::default(), 0))).unwrap_or_default();
+    fn remembered<T: Clone + Send + 'static>(
+        &self,
+        kind: &str,
+        key: String,
+        find: impl FnOnce() -> T,
+    ) -> T {
+        let findings = self
+            .cached(kind, || Ok((Findings::<T>::default(), 0)))
+            .unwrap_or_default();
         if let Some(known) = locked(&findings).get(&key) {
             return known.clone();
         }
@@ -63,28 +73,46 @@ impl Project {
     }
 
     fn profile(&self, column: &Column) -> Profile {
-        self.remembered("profiles", column.id().to_string(), || self.census(column).profile())
+        self.remembered("profiles", column.id().to_string(), || {
+            self.census(column).profile()
+        })
     }
 
     /// Those of `count` columns, from the position `first`.
     pub fn profiles(&self, version: Uuid, first: usize, count: usize) -> Result<Vec<Profile>> {
         let table = self.table(version)?;
-        Ok(table.columns().iter().skip(first).take(count).map(|column| self.profile(column)).collect())
+        Ok(table
+            .columns()
+            .iter()
+            .skip(first)
+            .take(count)
+            .map(|column| self.profile(column))
+            .collect())
     }
 
     pub fn suggestions(&self, version: Uuid) -> Result<Vec<Suggestion>> {
         let (table, name) = (self.table(version)?, self.version(version)?.table);
         let of_column = |column: &Column| {
             let key = format!("{} {name:?} {:?}", column.id(), column.name());
-            self.remembered("suggestions", key, || column_suggestions(&name, column.name(), &self.census(column)))
+            self.remembered("suggestions", key, || {
+                column_suggestions(&name, column.name(), &self.census(column))
+            })
         };
-        let mut found = table_suggestions(&name, &table, &self.tables()?, &|column| self.census(column), &|column| self.profile(column));
+        let mut found = table_suggestions(
+            &name,
+            &table,
+            &self.tables()?,
+            &|column| self.census(column),
+            &|column| self.profile(column),
+        );
         found.extend(table.columns().iter().flat_map(of_column));
         Ok(ranked(found))
     }
 
     pub fn clusters(&self, version: Uuid, column: &str, method: ClusterMethod) -> Result<Clusters> {
-        Ok(self.census(self.table(version)?.column(column)?).clusters(method))
+        Ok(self
+            .census(self.table(version)?.column(column)?)
+            .clusters(method))
     }
 
     /// Adds steps, with their lists, to the script that is waiting, or else starts a new one.
@@ -120,7 +148,9 @@ impl Project {
                 doubtful: doubtful().count(),
             });
         }
-        reviews.retain(|review| review.join.is_some() || review.headers.is_some() || review.doubtful > 0);
+        reviews.retain(|review| {
+            review.join.is_some() || review.headers.is_some() || review.doubtful > 0
+        });
         Ok(reviews)
     }
 }

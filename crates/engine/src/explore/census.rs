@@ -24,10 +24,16 @@ pub struct Census {
 
 impl Census {
     pub fn of(column: &Column) -> Census {
-        let typed = if column.is_as_typed() { column.text_values() } else { column.values().clone() };
+        let typed = if column.is_as_typed() {
+            column.text_values()
+        } else {
+            column.values().clone()
+        };
         let keys = Keys::of(&[&typed], column.len());
         let mut counts = vec![0; keys.len()];
-        keys.of_row.iter().for_each(|cell| counts[*cell as usize] += 1);
+        keys.of_row
+            .iter()
+            .for_each(|cell| counts[*cell as usize] += 1);
         let cells = Table::new(vec![column.clone()]).take(keys.firsts).columns()[0].materialised();
         // Parsed now, so that nothing waits for the thread pool inside the locks below.
         cells.values();
@@ -62,7 +68,10 @@ impl Census {
 
     /// How many rows hold one of the cells.
     pub(super) fn rows(&self, cells: impl IntoIterator<Item = usize>) -> usize {
-        cells.into_iter().map(|cell| self.counts[cell] as usize).sum()
+        cells
+            .into_iter()
+            .map(|cell| self.counts[cell] as usize)
+            .sum()
     }
 
     /// The counts among some rows.
@@ -81,14 +90,21 @@ impl Census {
                 return Vec::new();
             }
             let placed = |(value, cell): (Value, u32)| Some((place(&value)?, cell));
-            let mut ordered: Vec<_> = self.cells.values().iter().zip(0..).filter_map(placed).collect();
+            let mut ordered: Vec<_> = self
+                .cells
+                .values()
+                .iter()
+                .zip(0..)
+                .filter_map(placed)
+                .collect();
             ordered.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
             ordered
         })
     }
 
     pub(super) fn patterns(&self) -> &Patterns {
-        self.patterns.get_or_init(|| Patterns::of((0..self.counts.len()).map(|cell| self.text(cell))))
+        self.patterns
+            .get_or_init(|| Patterns::of((0..self.counts.len()).map(|cell| self.text(cell))))
     }
 
     /// The different cells as a table, for steps and formulas to run on.
@@ -97,12 +113,20 @@ impl Census {
     }
 
     /// For each row, whether it meets a condition on this column alone.
-    pub(super) fn rows_meeting(&self, name: &str, condition: &Formula) -> Result<Vec<bool>, Problem> {
+    pub(super) fn rows_meeting(
+        &self,
+        name: &str,
+        condition: &Formula,
+    ) -> Result<Vec<bool>, Problem> {
         let mut meets = vec![false; self.counts.len()];
         for cell in rows_where(&self.table(name), condition)? {
             meets[cell as usize] = true;
         }
-        Ok(self.of_row.iter().map(|cell| meets[*cell as usize]).collect())
+        Ok(self
+            .of_row
+            .iter()
+            .map(|cell| meets[*cell as usize])
+            .collect())
     }
 }
 
@@ -119,7 +143,10 @@ pub(super) fn place(value: &Value) -> Option<f64> {
 pub(super) fn quantile(ordered: &[(f64, u32)], counts: &[u32], share: f64) -> Option<(f64, u32)> {
     let count = |(_, cell): &(f64, u32)| u64::from(counts[*cell as usize]);
     let total: u64 = ordered.iter().map(count).sum();
-    let (wanted, mut passed) = (((total as f64 * share) as u64).min(total.checked_sub(1)?), 0);
+    let (wanted, mut passed) = (
+        ((total as f64 * share) as u64).min(total.checked_sub(1)?),
+        0,
+    );
     ordered.iter().copied().find(|entry| {
         passed += count(entry);
         passed > wanted

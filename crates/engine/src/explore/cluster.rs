@@ -44,31 +44,55 @@ pub struct Clusters {
 impl Census {
     pub fn clusters(&self, method: ClusterMethod) -> Clusters {
         let groups = self.spelling_groups(method);
-        let counted = |cell: &usize| Counted { text: self.text(*cell).to_owned(), count: self.counts[*cell] as usize };
+        let counted = |cell: &usize| Counted {
+            text: self.text(*cell).to_owned(),
+            count: self.counts[*cell] as usize,
+        };
         let listed = |group: &Vec<usize>| group.iter().take(MOST_SPELLINGS).map(counted).collect();
-        Clusters { total: groups.len(), clusters: groups.iter().take(MOST_CLUSTERS).map(listed).collect() }
+        Clusters {
+            total: groups.len(),
+            clusters: groups.iter().take(MOST_CLUSTERS).map(listed).collect(),
+        }
     }
 
     pub(super) fn spelling_groups(&self, method: ClusterMethod) -> Vec<Vec<usize>> {
-        let mut cells: Vec<usize> = self.filled().filter(|cell| self.text(*cell).len() <= LONGEST).collect();
+        let mut cells: Vec<usize> = self
+            .filled()
+            .filter(|cell| self.text(*cell).len() <= LONGEST)
+            .collect();
         cells.par_sort_by_cached_key(|cell| {
             let text = self.text(*cell);
             // Among equally common spellings, the one that was typed with most care leads.
             let is_plain = text.is_ascii();
-            let is_one_case = !text.contains(char::is_uppercase) || !text.contains(char::is_lowercase);
-            (text.trim() != text || text.contains("  "), Reverse(self.counts[*cell]), is_one_case, is_plain)
+            let is_one_case =
+                !text.contains(char::is_uppercase) || !text.contains(char::is_lowercase);
+            (
+                text.trim() != text || text.contains("  "),
+                Reverse(self.counts[*cell]),
+                is_one_case,
+                is_plain,
+            )
         });
         let texts: Vec<&str> = cells.iter().map(|cell| self.text(*cell)).collect();
         let leaders = match method {
-            ClusterMethod::Fingerprint => by_key(&texts, |text| keyed(text, |words| words.into_iter().sorted().join(" "))),
+            ClusterMethod::Fingerprint => by_key(&texts, |text| {
+                keyed(text, |words| words.into_iter().sorted().join(" "))
+            }),
             ClusterMethod::Ngram => by_key(&texts, |text| keyed(text, letter_pairs)),
             ClusterMethod::Sound => by_key(&texts, |text| keyed(text, sounds)),
             ClusterMethod::Typos => matching::leaders(&texts, |a, b, _| is_typo(a, b)),
             ClusterMethod::Similar => matching::leaders(&texts, |_, _, score| score >= 0.75),
         };
         let mut groups: HashMap<usize, Vec<usize>> = HashMap::default();
-        for (member, leader) in leaders.into_iter().enumerate().filter(|(member, leader)| member != leader) {
-            groups.entry(leader).or_insert_with(|| vec![cells[leader]]).push(cells[member]);
+        for (member, leader) in leaders
+            .into_iter()
+            .enumerate()
+            .filter(|(member, leader)| member != leader)
+        {
+            groups
+                .entry(leader)
+                .or_insert_with(|| vec![cells[leader]])
+                .push(cells[member]);
         }
         let size = |group: &Vec<usize>| (Reverse(self.rows(group.iter().copied())), group[0]);
         groups.into_values().sorted_by_cached_key(size).collect()
@@ -79,7 +103,13 @@ impl Census {
 fn by_key(texts: &[&str], key: impl Fn(&str) -> String + Sync) -> Vec<usize> {
     let keys: Vec<String> = texts.par_iter().map(|text| key(text)).collect();
     let mut firsts: HashMap<&str, usize> = HashMap::default();
-    let leader = |(index, key): (usize, &'_ String)| if key.is_empty() { index } else { *firsts.entry(&keys[index]).or_insert(index) };
+    let leader = |(index, key): (usize, &'_ String)| {
+        if key.is_empty() {
+            index
+        } else {
+            *firsts.entry(&keys[index]).or_insert(index)
+        }
+    };
     keys.iter().enumerate().map(leader).collect()
 }
 
@@ -90,7 +120,10 @@ fn keyed(text: &str, key: impl Fn(Vec<&str>) -> String) -> String {
     let (numbers, rest): (Vec<&str>, Vec<&str>) = plain.split_whitespace().partition(has_digit);
     // The signs in A+, B- and C# mean something.
     let is_gap = |letter: char| !letter.is_alphanumeric() && !matches!(letter, '+' | '#');
-    let words = rest.iter().flat_map(|token| token.split(is_gap)).filter(|word| !word.is_empty());
+    let words = rest
+        .iter()
+        .flat_map(|token| token.split(is_gap))
+        .filter(|word| !word.is_empty());
     let mut key = key(words.collect());
     key.extend(plain.trim_end().ends_with('-').then_some('-'));
     for number in numbers {
@@ -101,18 +134,29 @@ fn keyed(text: &str, key: impl Fn(Vec<&str>) -> String) -> String {
 
 fn letter_pairs(words: Vec<&str>) -> String {
     let letters = words.concat();
-    let pairs = letters.chars().tuple_windows().map(|(a, b)| [a, b]).sorted().dedup().flatten();
+    let pairs = letters
+        .chars()
+        .tuple_windows()
+        .map(|(a, b)| [a, b])
+        .sorted()
+        .dedup()
+        .flatten();
     // Too few letters make too few pairs to tell texts apart.
-    if letters.chars().count() < 5 { letters.clone() } else { pairs.collect() }
+    if letters.chars().count() < 5 {
+        letters.clone()
+    } else {
+        pairs.collect()
+    }
 }
 
 fn sounds(words: Vec<&str>) -> String {
     let encoder = DoubleMetaphone::new(Some(12));
     // The encoder knows Latin letters alone, and makes nothing of an initial vowel's kind.
-    let sound = |word: &str| match word.len() > 1 && word.bytes().all(|byte| byte.is_ascii_lowercase()) {
-        true => encoder.encode(word),
-        false => word.to_owned(),
-    };
+    let sound =
+        |word: &str| match word.len() > 1 && word.bytes().all(|byte| byte.is_ascii_lowercase()) {
+            true => encoder.encode(word),
+            false => word.to_owned(),
+        };
     words.into_iter().map(sound).sorted().join(" ")
 }
 
@@ -123,5 +167,6 @@ fn is_typo(a: &str, b: &str) -> bool {
         4..14 => 1,
         _ => 2,
     };
-    a.matches(char::is_numeric).eq(b.matches(char::is_numeric)) && rapidfuzz::distance::osa::distance(a.chars(), b.chars()) <= allowed
+    a.matches(char::is_numeric).eq(b.matches(char::is_numeric))
+        && rapidfuzz::distance::osa::distance(a.chars(), b.chars()) <= allowed
 }

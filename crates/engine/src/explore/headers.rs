@@ -39,12 +39,21 @@ impl HeaderReview {
         let mut headers: Vec<Header> = Vec::new();
         for (index, (_, table)) in tables.iter().enumerate() {
             for (position, column) in table.columns().iter().enumerate() {
-                let alias = same.iter().find(|(from, to)| from == column.name() && table.position(to).is_none());
+                let alias = same
+                    .iter()
+                    .find(|(from, to)| from == column.name() && table.position(to).is_none());
                 let name = alias.map_or(column.name(), |(_, to)| to);
-                let at = headers.iter().position(|header| header.name == name).unwrap_or_else(|| {
-                    headers.push(Header { name, kind: column.reading().kind, positions: vec![None; tables.len()] });
-                    headers.len() - 1
-                });
+                let at = headers
+                    .iter()
+                    .position(|header| header.name == name)
+                    .unwrap_or_else(|| {
+                        headers.push(Header {
+                            name,
+                            kind: column.reading().kind,
+                            positions: vec![None; tables.len()],
+                        });
+                        headers.len() - 1
+                    });
                 headers[at].positions[index] = Some(position);
             }
         }
@@ -54,28 +63,60 @@ impl HeaderReview {
             present: header.positions.iter().map(Option::is_some).collect(),
             same_as: same_as.map(|other| headers[other].name.to_owned()),
         };
-        let columns: Vec<_> = headers.iter().zip(proposals(&headers)).map(column).collect();
-        (!columns.is_empty()).then(|| HeaderReview { tables: tables.names().map(str::to_owned).collect(), columns })
+        let columns: Vec<_> = headers
+            .iter()
+            .zip(proposals(&headers))
+            .map(column)
+            .collect();
+        (!columns.is_empty()).then(|| HeaderReview {
+            tables: tables.names().map(str::to_owned).collect(),
+            columns,
+        })
     }
 }
 
 /// The likeliest pairs go first, and two columns of one table are never the same.
 fn proposals(headers: &[Header]) -> Vec<Option<usize>> {
-    let names: Vec<&str> = headers.iter().take(MOST_COMPARED).map(|header| header.name).collect();
+    let names: Vec<&str> = headers
+        .iter()
+        .take(MOST_COMPARED)
+        .map(|header| header.name)
+        .collect();
     let alike = matching::pair_scores(&names);
     let score = |(a, b): (usize, usize)| {
         let (first, second) = (&headers[a], &headers[b]);
-        let clash = first.kind.zip(second.kind).is_some_and(|(a, b)| a != b && a.unify(b) == Type::Text);
-        let same_place = first.positions.iter().flatten().any(|at| second.positions.contains(&Some(*at)));
-        (alike(a, b) + if same_place { 0.15 } else { 0.0 } - if clash { 0.15 } else { 0.0 }, a, b)
+        let clash = first
+            .kind
+            .zip(second.kind)
+            .is_some_and(|(a, b)| a != b && a.unify(b) == Type::Text);
+        let same_place = first
+            .positions
+            .iter()
+            .flatten()
+            .any(|at| second.positions.contains(&Some(*at)));
+        (
+            alike(a, b) + if same_place { 0.15 } else { 0.0 } - if clash { 0.15 } else { 0.0 },
+            a,
+            b,
+        )
     };
-    let pairs = (0..names.len()).tuple_combinations().map(score).filter(|(score, ..)| *score >= 0.5);
-    let mut taken: Vec<Vec<bool>> = headers.iter().map(|header| header.positions.iter().map(Option::is_some).collect()).collect();
+    let pairs = (0..names.len())
+        .tuple_combinations()
+        .map(score)
+        .filter(|(score, ..)| *score >= 0.5);
+    let mut taken: Vec<Vec<bool>> = headers
+        .iter()
+        .map(|header| header.positions.iter().map(Option::is_some).collect())
+        .collect();
     let (mut same_as, mut leads) = (vec![None; headers.len()], vec![false; headers.len()]);
     for (_, a, b) in pairs.sorted_by(|a, b| b.0.total_cmp(&a.0)) {
         let meet = taken[a].iter().zip(&taken[b]).any(|(a, b)| *a && *b);
         if !meet && same_as[a].is_none() && same_as[b].is_none() && !leads[b] {
-            taken[a] = taken[a].iter().zip(&taken[b]).map(|(a, b)| *a || *b).collect();
+            taken[a] = taken[a]
+                .iter()
+                .zip(&taken[b])
+                .map(|(a, b)| *a || *b)
+                .collect();
             (same_as[b], leads[a]) = (Some(a), true);
         }
     }

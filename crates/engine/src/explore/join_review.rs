@@ -20,7 +20,12 @@ const DIFFERENCES: [(&str, fn(Formula) -> Formula); 4] = [
     ("spaces", |key| key.then("TRIM", [])),
     ("letter case", |key| key.then("LOWER", [])),
     ("accents", |key| key.then("UNACCENT", [])),
-    ("leading zeros", |key| key.then("REGEXREPLACE", [Formula::value(r"^(\s*)0+(\d)"), Formula::value("$1$2")])),
+    ("leading zeros", |key| {
+        key.then(
+            "REGEXREPLACE",
+            [Formula::value(r"^(\s*)0+(\d)"), Formula::value("$1$2")],
+        )
+    }),
 ];
 
 #[derive(Debug, Clone, Default, Serialize, ToSchema)]
@@ -54,20 +59,42 @@ struct Tried<'a> {
 
 impl JoinReview {
     /// None unless the step at `index` joins one table to another by keys.
-    pub fn of(script: &Script, index: usize, done: &StepRun) -> Result<Option<JoinReview>, Problem> {
+    pub fn of(
+        script: &Script,
+        index: usize,
+        done: &StepRun,
+    ) -> Result<Option<JoinReview>, Problem> {
         let step = &script.steps[index];
-        let (Action::Join(join), [name], [effect]) = (&step.action, step.tables.as_slice(), done.effects.as_slice()) else {
+        let (Action::Join(join), [name], [effect]) = (
+            &step.action,
+            step.tables.as_slice(),
+            done.effects.as_slice(),
+        ) else {
             return Ok(None);
         };
-        let (Some(left), Some(joined), false) = (done.read.get(name), done.written.get(&effect.table), join.on.is_empty()) else {
+        let (Some(left), Some(joined), false) = (
+            done.read.get(name),
+            done.written.get(&effect.table),
+            join.on.is_empty(),
+        ) else {
             return Ok(None);
         };
         let left = match &step.only {
             Some(only) => left.take(crate::rows_where(left, only)?),
             None => left.clone(),
         };
-        let tried = Tried { script, index, join, name, tables: &done.read };
-        let mut review = JoinReview { rows: left.height(), matched: left.height().saturating_sub(effect.unmatched), ..JoinReview::default() };
+        let tried = Tried {
+            script,
+            index,
+            join,
+            name,
+            tables: &done.read,
+        };
+        let mut review = JoinReview {
+            rows: left.height(),
+            matched: left.height().saturating_sub(effect.unmatched),
+            ..JoinReview::default()
+        };
         if effect.multiplied > 0 {
             tried.repeats(&left, joined, effect.multiplied, &mut review)?;
         }
@@ -80,11 +107,19 @@ impl JoinReview {
 
 impl Tried<'_> {
     fn step(&self, action: impl Into<Action>) -> Step {
-        Step { action: action.into(), ..self.script.steps[self.index].clone() }
+        Step {
+            action: action.into(),
+            ..self.script.steps[self.index].clone()
+        }
     }
 
     fn instead(&self, text: &str, action: impl Into<Action>) -> Remedy {
-        Remedy { text: text.to_owned(), source: self.script.changed(self.index + 1, &Change::Replace(self.step(action))) }
+        Remedy {
+            text: text.to_owned(),
+            source: self
+                .script
+                .changed(self.index + 1, &Change::Replace(self.step(action))),
+        }
     }
 
     fn before(&self, text: String, steps: Vec<Step>) -> Remedy {
@@ -93,45 +128,103 @@ impl Tried<'_> {
         Remedy { text, source }
     }
 
-    fn repeats(&self, left: &Table, joined: &Table, multiplied: usize, review: &mut JoinReview) -> Result<(), Problem> {
-        let (rows, after) = (counted(left.height(), "row"), grouped(&joined.height().to_string()));
-        let mut warning = format!("Several rows of {} match {}, so {rows} become {after}.", self.join.other, counted(multiplied, "row"));
+    fn repeats(
+        &self,
+        left: &Table,
+        joined: &Table,
+        multiplied: usize,
+        review: &mut JoinReview,
+    ) -> Result<(), Problem> {
+        let (rows, after) = (
+            counted(left.height(), "row"),
+            grouped(&joined.height().to_string()),
+        );
+        let mut warning = format!(
+            "Several rows of {} match {}, so {rows} become {after}.",
+            self.join.other,
+            counted(multiplied, "row")
+        );
         let is_amount = |column: &&Column| {
-            let is_key = self.join.on.iter().any(|key| key.column == column.name()) || column.name().to_lowercase().ends_with("id");
+            let is_key = self.join.on.iter().any(|key| key.column == column.name())
+                || column.name().to_lowercase().ends_with("id");
             column.kind().is_number() && column.reading().doubt.is_none() && !is_key
         };
         for column in left.columns().iter().filter(is_amount).take(MOST_TOTALS) {
             let total = |table: &Table| {
                 let sum = Formula::column(column.name()).then("SUM", []);
-                Some(evaluate(&table.select(&[column.name()]).ok()?, &sum).ok()?.get(0))
+                Some(
+                    evaluate(&table.select(&[column.name()]).ok()?, &sum)
+                        .ok()?
+                        .get(0),
+                )
             };
-            if let Some((before, after)) = total(left).zip(total(joined)).filter(|(before, after)| before != after) {
-                warning += &format!(" The total of {} goes from {before} to {after}.", column.name());
+            if let Some((before, after)) = total(left)
+                .zip(total(joined))
+                .filter(|(before, after)| before != after)
+            {
+                warning += &format!(
+                    " The total of {} goes from {before} to {after}.",
+                    column.name()
+                );
             }
         }
         review.warnings.push(warning);
-        for (text, matches) in [("Take the first match", Matches::First), ("Stop at several matches", Matches::Stop)] {
-            review.remedies.push(self.instead(text, Join { matches, ..self.join.clone() }));
+        for (text, matches) in [
+            ("Take the first match", Matches::First),
+            ("Stop at several matches", Matches::Stop),
+        ] {
+            review.remedies.push(self.instead(
+                text,
+                Join {
+                    matches,
+                    ..self.join.clone()
+                },
+            ));
         }
         Ok(())
     }
 
     fn misses(&self, review: &mut JoinReview) -> Result<(), Problem> {
-        let alone = Step { when: None, when_table: None, ..self.step(Join { kind: JoinKind::Anti, ..self.join.clone() }) };
-        let alone = run(&Script::new([alone]), self.tables).map_err(|mut problems| problems.swap_remove(0))?;
-        let alone = alone.final_table().map(|(_, table)| table.clone()).unwrap_or_default();
+        let alone = Step {
+            when: None,
+            when_table: None,
+            ..self.step(Join {
+                kind: JoinKind::Anti,
+                ..self.join.clone()
+            })
+        };
+        let alone = run(&Script::new([alone]), self.tables)
+            .map_err(|mut problems| problems.swap_remove(0))?;
+        let alone = alone
+            .final_table()
+            .map(|(_, table)| table.clone())
+            .unwrap_or_default();
         let mut keys = Vec::new();
         for key in &self.join.on {
-            let other = self.tables.table(&self.join.other)?.column(key.other.as_ref().unwrap_or(&key.column))?;
+            let other = self
+                .tables
+                .table(&self.join.other)?
+                .column(key.other.as_ref().unwrap_or(&key.column))?;
             let own = Census::of(alone.column(&key.column)?);
             let details = own.details(None, "");
             if details.profile.missing > 0 {
                 let rows = counted(details.profile.missing, "row");
-                review.warnings.push(format!("{} is blank in {rows}, and a blank never matches.", key.column));
+                review.warnings.push(format!(
+                    "{} is blank in {rows}, and a blank never matches.",
+                    key.column
+                ));
             }
             if self.join.on.len() == 1 {
-                let short = |value: Counted| Counted { text: clipped(&value.text), ..value };
-                review.unmatched = details.values.into_iter().take(MOST_LISTED).map(short).collect();
+                let short = |value: Counted| Counted {
+                    text: clipped(&value.text),
+                    ..value
+                };
+                review.unmatched = details
+                    .values
+                    .into_iter()
+                    .take(MOST_LISTED)
+                    .map(short)
+                    .collect();
             }
             keys.push((&key.column, other, near_pairs(&own, &Census::of(other))?));
         }
@@ -142,41 +235,104 @@ impl Tried<'_> {
         if !keys.is_empty() {
             self.mend(&keys, review)?;
         }
-        let is_text = |key: &reins_script::steps::Key| alone.column(&key.column).is_ok_and(|column| column.kind() == Type::Text);
-        let can_be_fuzzy = matches!(self.join.kind, JoinKind::Left | JoinKind::Inner) && self.join.condition.is_none();
+        let is_text = |key: &reins_script::steps::Key| {
+            alone
+                .column(&key.column)
+                .is_ok_and(|column| column.kind() == Type::Text)
+        };
+        let can_be_fuzzy = matches!(self.join.kind, JoinKind::Left | JoinKind::Inner)
+            && self.join.condition.is_none();
         if can_be_fuzzy && !review.unmatched.is_empty() && self.join.on.iter().all(is_text) {
-            let Join { other, on, columns, kind, .. } = self.join.clone();
-            let fuzzy = FuzzyJoin { other, on, columns, matched_only: kind == JoinKind::Inner, ..FuzzyJoin::default() };
-            review.remedies.push(self.instead("Match by similar text", fuzzy));
+            let Join {
+                other,
+                on,
+                columns,
+                kind,
+                ..
+            } = self.join.clone();
+            let fuzzy = FuzzyJoin {
+                other,
+                on,
+                columns,
+                matched_only: kind == JoinKind::Inner,
+                ..FuzzyJoin::default()
+            };
+            review
+                .remedies
+                .push(self.instead("Match by similar text", fuzzy));
         }
         Ok(())
     }
 
     /// Explains the near misses, and offers to respell those keys, or to tidy both columns.
-    fn mend(&self, keys: &[(&String, &Column, Vec<(String, String)>)], review: &mut JoinReview) -> Result<(), Problem> {
-        let (mut recodings, mut lists, mut tidyings, mut all) = (Vec::new(), self.script.lists.clone(), Vec::new(), Vec::new());
+    fn mend(
+        &self,
+        keys: &[(&String, &Column, Vec<(String, String)>)],
+        review: &mut JoinReview,
+    ) -> Result<(), Problem> {
+        let (mut recodings, mut lists, mut tidyings, mut all) = (
+            Vec::new(),
+            self.script.lists.clone(),
+            Vec::new(),
+            Vec::new(),
+        );
         for (own, other, pairs) in keys {
             let differences = differences(pairs)?;
             for ((key, other), found) in pairs.iter().zip(&differences).take(MOST_LISTED) {
                 let has_no_break = [key, other].iter().any(|text| text.contains('\u{a0}'));
-                let word = |index: &usize| if *index == 0 && has_no_break { "a no-break space" } else { DIFFERENCES[*index].0 };
-                review.near_misses.push(NearMiss { key: clipped(key), other: clipped(other), differs_in: listed(found.iter().map(word)) });
+                let word = |index: &usize| {
+                    if *index == 0 && has_no_break {
+                        "a no-break space"
+                    } else {
+                        DIFFERENCES[*index].0
+                    }
+                };
+                review.near_misses.push(NearMiss {
+                    key: clipped(key),
+                    other: clipped(other),
+                    differs_in: listed(found.iter().map(word)),
+                });
             }
             let list = unused(&format!("{own}_spellings"), |name| lists.contains_key(name));
             lists.insert(list.clone(), pairs.clone());
-            recodings.push(Step::new(self.name, Recode { columns: Columns::named([*own]), list: Some(list), ..Recode::default() }));
+            recodings.push(Step::new(
+                self.name,
+                Recode {
+                    columns: Columns::named([*own]),
+                    list: Some(list),
+                    ..Recode::default()
+                },
+            ));
             let needed: Vec<usize> = differences.into_iter().flatten().sorted().dedup().collect();
-            for (table, column) in [(self.name, self.tables.table(self.name)?.column(own)?), (&self.join.other, *other)] {
+            for (table, column) in [
+                (self.name, self.tables.table(self.name)?.column(own)?),
+                (&self.join.other, *other),
+            ] {
                 let formula = tidied(column.name(), needed.iter().copied());
-                let set = SetColumns { columns: Columns::named([column.name()]), formula, ..SetColumns::default() };
+                let set = SetColumns {
+                    columns: Columns::named([column.name()]),
+                    formula,
+                    ..SetColumns::default()
+                };
                 tidyings.extend((column.kind() == Type::Text).then(|| Step::new(table, set)));
             }
             all.extend(needed);
         }
-        let mut respell = self.before(format!("Spell these keys as {} does", self.join.other), recodings);
+        let mut respell = self.before(
+            format!("Spell these keys as {} does", self.join.other),
+            recodings,
+        );
         respell.source.lists = lists;
-        let ways = listed(all.into_iter().sorted().dedup().map(|index| DIFFERENCES[index].0));
-        review.remedies.extend([respell, self.before(format!("Normalise {ways} in both tables"), tidyings)]);
+        let ways = listed(
+            all.into_iter()
+                .sorted()
+                .dedup()
+                .map(|index| DIFFERENCES[index].0),
+        );
+        review.remedies.extend([
+            respell,
+            self.before(format!("Normalise {ways} in both tables"), tidyings),
+        ]);
         Ok(())
     }
 }
@@ -184,7 +340,12 @@ impl Tried<'_> {
 fn composite_keys(table: &Table, join: &Join) -> Result<Vec<Counted>, Problem> {
     let parts = join.on.iter().map(|key| Formula::column(&key.column));
     let keys = evaluate(table, &Formula::value(", ").then("TEXTJOIN", parts))?;
-    Ok(Census::of(&Column::from_values("key", keys)).details(None, "").values.into_iter().take(MOST_LISTED).collect())
+    Ok(Census::of(&Column::from_values("key", keys))
+        .details(None, "")
+        .values
+        .into_iter()
+        .take(MOST_LISTED)
+        .collect())
 }
 
 fn tidied(column: &str, ways: impl Iterator<Item = usize>) -> Formula {
@@ -193,15 +354,31 @@ fn tidied(column: &str, ways: impl Iterator<Item = usize>) -> Formula {
 
 /// Each key with the one other key that it equals once both are tidied.
 fn near_pairs(own: &Census, others: &Census) -> Result<Vec<(String, String)>, Problem> {
-    let tidy = |census: &Census| evaluate(&census.table("key"), &tidied("key", 0..DIFFERENCES.len()));
+    let tidy =
+        |census: &Census| evaluate(&census.table("key"), &tidied("key", 0..DIFFERENCES.len()));
     let (own_keys, other_keys) = (tidy(own)?, tidy(others)?);
     let mut only: HashMap<&str, Option<usize>> = HashMap::default();
-    for (key, cell) in others.filled().filter_map(|cell| Some((other_keys.str(cell)?, cell))) {
-        only.entry(key).and_modify(|known| *known = None).or_insert(Some(cell));
+    for (key, cell) in others
+        .filled()
+        .filter_map(|cell| Some((other_keys.str(cell)?, cell)))
+    {
+        only.entry(key)
+            .and_modify(|known| *known = None)
+            .or_insert(Some(cell));
     }
-    let pair = |cell: usize| Some((own.text(cell), others.text((*only.get(own_keys.str(cell)?)?)?)));
-    let pairs = own.filled().filter_map(pair).filter(|(key, other)| key != other);
-    Ok(pairs.map(|(key, other)| (key.to_owned(), other.to_owned())).collect())
+    let pair = |cell: usize| {
+        Some((
+            own.text(cell),
+            others.text((*only.get(own_keys.str(cell)?)?)?),
+        ))
+    };
+    let pairs = own
+        .filled()
+        .filter_map(pair)
+        .filter(|(key, other)| key != other);
+    Ok(pairs
+        .map(|(key, other)| (key.to_owned(), other.to_owned()))
+        .collect())
 }
 
 /// For each pair, the ways of tidying that it cannot do without.
@@ -210,7 +387,8 @@ fn differences(pairs: &[(String, String)]) -> Result<Vec<Vec<usize>>, Problem> {
     let table = Table::from_rows(&["a", "b"], &rows);
     let mut found = vec![Vec::new(); pairs.len()];
     for way in 0..DIFFERENCES.len() {
-        let without = |column: &str| tidied(column, (0..DIFFERENCES.len()).filter(|other| *other != way));
+        let without =
+            |column: &str| tidied(column, (0..DIFFERENCES.len()).filter(|other| *other != way));
         for row in crate::rows_where(&table, &without("a").then("<>", [without("b")]))? {
             found[row as usize].push(way);
         }

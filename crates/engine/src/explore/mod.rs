@@ -11,7 +11,7 @@ mod suggest;
 mod view;
 
 pub use census::{Census, Censuses};
-pub use chart::{QuickChart, ChartSpec};
+pub use chart::{ChartSpec, QuickChart};
 pub use cluster::{ClusterMethod, Clusters};
 pub use headers::HeaderReview;
 pub use join_review::JoinReview;
@@ -33,7 +33,10 @@ pub struct Remedy {
 
 impl Remedy {
     fn new(text: impl Into<String>, step: Step) -> Remedy {
-        Remedy { text: text.into(), source: Script::new([step]) }
+        Remedy {
+            text: text.into(),
+            source: Script::new([step]),
+        }
     }
 }
 

@@ -36,7 +36,10 @@ fn write_shape(cell: &str, shape: &mut String) {
         _ if letter.is_alphabetic() => 'x',
         _ => letter,
     };
-    let mut symbols = cell.chars().map(symbol).dedup_by(|a, b| a == b && matches!(a, 'a' | 'x'));
+    let mut symbols = cell
+        .chars()
+        .map(symbol)
+        .dedup_by(|a, b| a == b && matches!(a, 'a' | 'x'));
     shape.clear();
     shape.extend(symbols.by_ref().take(MOST_SYMBOLS));
     shape.extend(symbols.next().map(|_| CUT));
@@ -52,9 +55,18 @@ pub(super) fn expression(shape: &str) -> String {
             'x' => r"[\p{Alpha}--\p{Upper}--\p{Lower}]+".to_owned(),
             _ => regex::escape(symbol.encode_utf8(&mut [0; 4])),
         };
-        if count > 1 { format!("{class}{{{count}}}") } else { class }
+        if count > 1 {
+            format!("{class}{{{count}}}")
+        } else {
+            class
+        }
     };
-    let parts = shape.chars().take(MOST_SYMBOLS).dedup_with_count().map(part).join("");
+    let parts = shape
+        .chars()
+        .take(MOST_SYMBOLS)
+        .dedup_with_count()
+        .map(part)
+        .join("");
     // A shape that was cut goes on with anything but more of its last run.
     let rest = match shape.chars().skip(MOST_SYMBOLS - 1).collect_tuple() {
         Some(('a', _)) => r"\P{Lower}",

@@ -68,10 +68,15 @@ impl Census {
         let present = self.filled().filter(|cell| counts[*cell] > 0);
         let rows = counts.iter().map(|count| *count as usize).sum::<usize>();
         let mut top = self.commonest(present.clone(), counts, TOP_IN_HEADER);
-        top.iter_mut().for_each(|value| value.text = clipped(&value.text));
+        top.iter_mut()
+            .for_each(|value| value.text = clipped(&value.text));
         Profile {
             rows,
-            missing: rows - present.clone().map(|cell| counts[cell] as usize).sum::<usize>(),
+            missing: rows
+                - present
+                    .clone()
+                    .map(|cell| counts[cell] as usize)
+                    .sum::<usize>(),
             distinct: present.count(),
             bins: self.bins(counts),
             top,
@@ -86,7 +91,8 @@ impl Census {
         let find = Value::sort_key(find);
         let is_listed = |cell: &usize| {
             let text = self.text(*cell);
-            text.len() <= LONGEST_LISTED && (find.is_empty() || Value::sort_key(text).contains(&*find))
+            text.len() <= LONGEST_LISTED
+                && (find.is_empty() || Value::sort_key(text).contains(&*find))
         };
         let found: Vec<usize> = present.clone().filter(is_listed).collect();
         let is_text = self.kind() == Type::Text;
@@ -105,18 +111,39 @@ impl Census {
         }
     }
 
-    fn commonest(&self, cells: impl Iterator<Item = usize>, counts: &[u32], most: usize) -> Vec<Counted> {
+    fn commonest(
+        &self,
+        cells: impl Iterator<Item = usize>,
+        counts: &[u32],
+        most: usize,
+    ) -> Vec<Counted> {
         let cells = cells.k_smallest_by_key(most, |cell| (Reverse(counts[*cell]), *cell));
-        cells.map(|cell| Counted { text: self.text(cell).to_owned(), count: counts[cell] as usize }).collect()
+        cells
+            .map(|cell| Counted {
+                text: self.text(cell).to_owned(),
+                count: counts[cell] as usize,
+            })
+            .collect()
     }
 
-    fn commonest_patterns(&self, cells: impl Iterator<Item = usize>, counts: &[u32]) -> Vec<Counted> {
+    fn commonest_patterns(
+        &self,
+        cells: impl Iterator<Item = usize>,
+        counts: &[u32],
+    ) -> Vec<Counted> {
         let patterns = self.patterns();
         let mut totals = vec![0; patterns.shapes.len()];
         cells.for_each(|cell| totals[patterns.of_cell[cell] as usize] += counts[cell] as usize);
-        let used = totals.into_iter().zip(&patterns.shapes).filter(|(count, _)| *count > 0);
+        let used = totals
+            .into_iter()
+            .zip(&patterns.shapes)
+            .filter(|(count, _)| *count > 0);
         let top = used.k_smallest_by_key(MOST_PATTERNS, |(count, shape)| (Reverse(*count), *shape));
-        top.map(|(count, shape)| Counted { text: shape.clone(), count }).collect()
+        top.map(|(count, shape)| Counted {
+            text: shape.clone(),
+            count,
+        })
+        .collect()
     }
 
     /// The bins span the whole column, so that they stay put while the view changes.
@@ -136,7 +163,10 @@ impl Census {
             bins[bin(members[0].0)] = HistogramBin {
                 from: self.standard(members[0].1),
                 to: self.standard(members[members.len() - 1].1),
-                count: members.iter().map(|(_, cell)| counts[*cell as usize] as usize).sum(),
+                count: members
+                    .iter()
+                    .map(|(_, cell)| counts[*cell as usize] as usize)
+                    .sum(),
             };
         }
         bins
@@ -153,15 +183,24 @@ impl Census {
         let (Some(least), Some(upper), Some(most)) = (at(0.0), at(0.5), at(1.0)) else {
             return Vec::new();
         };
-        let mut found = vec![("Least", self.standard(least.1)), ("Greatest", self.standard(most.1))];
+        let mut found = vec![
+            ("Least", self.standard(least.1)),
+            ("Greatest", self.standard(most.1)),
+        ];
         if self.kind().is_number() {
             let total = |term: &dyn Fn(f64) -> f64| {
-                ordered.iter().map(|(number, cell)| term(*number) * f64::from(counts[*cell as usize])).sum::<f64>()
+                ordered
+                    .iter()
+                    .map(|(number, cell)| term(*number) * f64::from(counts[*cell as usize]))
+                    .sum::<f64>()
             };
             let rows = total(&|_| 1.0);
             let mean = total(&|number| number) / rows;
             let lower = at((rows - 0.5) / rows / 2.0).unwrap_or(upper);
-            found.push(("Median", Value::float(f64::midpoint(lower.0, upper.0)).to_string()));
+            found.push((
+                "Median",
+                Value::float(f64::midpoint(lower.0, upper.0)).to_string(),
+            ));
             found.push(("Mean", rounded(mean)));
             if rows > 1.0 {
                 let variance = total(&|number| (number - mean).powi(2)) / (rows - 1.0);
@@ -172,7 +211,10 @@ impl Census {
     }
 
     fn lengths(&self, cells: impl Iterator<Item = usize>) -> Vec<Statistic> {
-        let lengths = cells.map(|cell| self.text(cell).chars().count()).minmax().into_option();
+        let lengths = cells
+            .map(|cell| self.text(cell).chars().count())
+            .minmax()
+            .into_option();
         let both = |(least, most)| [("Shortest", least), ("Longest", most)];
         let worded = |(name, length)| (name, reins_script::wording::counted(length, "character"));
         named(lengths.into_iter().flat_map(both).map(worded).collect())
@@ -180,7 +222,13 @@ impl Census {
 }
 
 fn named(statistics: Vec<(&str, String)>) -> Vec<Statistic> {
-    statistics.into_iter().map(|(name, value)| Statistic { name: name.to_owned(), value }).collect()
+    statistics
+        .into_iter()
+        .map(|(name, value)| Statistic {
+            name: name.to_owned(),
+            value,
+        })
+        .collect()
 }
 
 /// To two places, or to four digits if that is finer.

@@ -32,7 +32,11 @@ impl Kind for Append {
         let mut parts = Vec::new();
         for table in to.catalog.members(&to.step.tables) {
             let mut part = to.other(Some(&table))?;
-            for (from, name) in self.list.as_ref().map_or(Ok(&[][..]), |list| to.list(list))? {
+            for (from, name) in self
+                .list
+                .as_ref()
+                .map_or(Ok(&[][..]), |list| to.list(list))?
+            {
                 if part.schema.has(from) && !part.schema.has(name) && !name.is_empty() {
                     part.push(Op::Rename(vec![(from.clone(), name.clone())]));
                 }

@@ -2,7 +2,9 @@
 
 use axum::Json;
 use axum::extract::Query;
-use reins_engine::explore::{QuickChart, ChartSpec, ClusterMethod, Clusters, ColumnDetails, Profile, Suggestion, ViewSpec};
+use reins_engine::explore::{
+    ChartSpec, ClusterMethod, Clusters, ColumnDetails, Profile, QuickChart, Suggestion, ViewSpec,
+};
 use reins_script::Script;
 use reins_workspace::{DetailsQuery, OpenView, Project, ProjectState, StepReview, ViewAction};
 use serde::Deserialize;
@@ -33,17 +35,35 @@ struct ColumnWindow {
 }
 
 #[utoipa::path(get, path = "/api/projects/{project}/versions/{version}/profiles", params(ColumnWindow), responses((status = OK, body = Vec<Profile>)))]
-async fn profiles(project: Project, VersionId(id): VersionId, Query(window): Query<ColumnWindow>) -> ApiResult<Json<Vec<Profile>>> {
-    Ok(Json(project.heavy(move |p| p.profiles(id, window.first, window.count)).await?))
+async fn profiles(
+    project: Project,
+    VersionId(id): VersionId,
+    Query(window): Query<ColumnWindow>,
+) -> ApiResult<Json<Vec<Profile>>> {
+    Ok(Json(
+        project
+            .heavy(move |p| p.profiles(id, window.first, window.count))
+            .await?,
+    ))
 }
 
 #[utoipa::path(post, path = "/api/projects/{project}/versions/{version}/details", responses((status = OK, body = ColumnDetails)))]
-async fn column_details(project: Project, VersionId(id): VersionId, Json(query): Json<DetailsQuery>) -> ApiResult<Json<ColumnDetails>> {
-    Ok(Json(project.quick(move |p| p.column_details(id, &query)).await?))
+async fn column_details(
+    project: Project,
+    VersionId(id): VersionId,
+    Json(query): Json<DetailsQuery>,
+) -> ApiResult<Json<ColumnDetails>> {
+    Ok(Json(
+        project.quick(move |p| p.column_details(id, &query)).await?,
+    ))
 }
 
 #[utoipa::path(post, path = "/api/projects/{project}/versions/{version}/view", responses((status = OK, body = OpenView)))]
-async fn open_view(project: Project, VersionId(id): VersionId, Json(spec): Json<ViewSpec>) -> ApiResult<Json<OpenView>> {
+async fn open_view(
+    project: Project,
+    VersionId(id): VersionId,
+    Json(spec): Json<ViewSpec>,
+) -> ApiResult<Json<OpenView>> {
     Ok(Json(project.quick(move |p| p.open_view(id, spec)).await?))
 }
 
@@ -55,12 +75,23 @@ struct ViewUse {
 
 /// Turns a view into steps of the waiting script.
 #[utoipa::path(post, path = "/api/projects/{project}/versions/{version}/view/steps", responses((status = OK, body = ProjectState)))]
-async fn use_view(project: Project, VersionId(id): VersionId, Json(ask): Json<ViewUse>) -> StateReply {
-    Ok(Json(project.quick(move |p| p.use_view(id, &ask.view, &ask.then)).await?))
+async fn use_view(
+    project: Project,
+    VersionId(id): VersionId,
+    Json(ask): Json<ViewUse>,
+) -> StateReply {
+    Ok(Json(
+        project
+            .quick(move |p| p.use_view(id, &ask.view, &ask.then))
+            .await?,
+    ))
 }
 
 #[utoipa::path(get, path = "/api/projects/{project}/versions/{version}/suggestions", responses((status = OK, body = Vec<Suggestion>)))]
-async fn suggestions(project: Project, VersionId(id): VersionId) -> ApiResult<Json<Vec<Suggestion>>> {
+async fn suggestions(
+    project: Project,
+    VersionId(id): VersionId,
+) -> ApiResult<Json<Vec<Suggestion>>> {
     Ok(Json(project.heavy(move |p| p.suggestions(id)).await?))
 }
 
@@ -71,12 +102,24 @@ struct ClusterQuery {
 }
 
 #[utoipa::path(post, path = "/api/projects/{project}/versions/{version}/clusters", responses((status = OK, body = Clusters)))]
-async fn clusters(project: Project, VersionId(id): VersionId, Json(query): Json<ClusterQuery>) -> ApiResult<Json<Clusters>> {
-    Ok(Json(project.heavy(move |p| p.clusters(id, &query.column, query.method)).await?))
+async fn clusters(
+    project: Project,
+    VersionId(id): VersionId,
+    Json(query): Json<ClusterQuery>,
+) -> ApiResult<Json<Clusters>> {
+    Ok(Json(
+        project
+            .heavy(move |p| p.clusters(id, &query.column, query.method))
+            .await?,
+    ))
 }
 
 #[utoipa::path(post, path = "/api/projects/{project}/versions/{version}/chart", responses((status = OK, body = QuickChart)))]
-async fn quick_chart(project: Project, VersionId(id): VersionId, Json(spec): Json<ChartSpec>) -> ApiResult<Json<QuickChart>> {
+async fn quick_chart(
+    project: Project,
+    VersionId(id): VersionId,
+    Json(spec): Json<ChartSpec>,
+) -> ApiResult<Json<QuickChart>> {
     Ok(Json(project.heavy(move |p| p.chart(id, &spec)).await?))
 }
 

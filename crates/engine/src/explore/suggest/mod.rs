@@ -79,7 +79,10 @@ impl Suggestion {
 
 impl SuggestionExample {
     fn new(before: &str, after: Option<&str>) -> SuggestionExample {
-        SuggestionExample { before: clipped(before), after: after.map(clipped) }
+        SuggestionExample {
+            before: clipped(before),
+            after: after.map(clipped),
+        }
     }
 }
 
@@ -90,21 +93,37 @@ impl Subject<'_> {
 
     /// The filled cells whose text passes a test.
     fn such(&self, test: impl Fn(&str) -> bool) -> Vec<usize> {
-        self.census.filled().filter(|cell| test(self.census.text(*cell))).collect()
+        self.census
+            .filled()
+            .filter(|cell| test(self.census.text(*cell)))
+            .collect()
     }
 
     /// Whether the cells are in at least this share of the filled rows.
     fn cover(&self, cells: &[usize], share: f64) -> bool {
-        self.census.rows(cells.iter().copied()) as f64 >= share * self.census.rows(self.census.filled()) as f64
+        self.census.rows(cells.iter().copied()) as f64
+            >= share * self.census.rows(self.census.filled()) as f64
     }
 
     /// A suggestion about some cells, if there are any.
-    fn about(&self, kind: SuggestionKind, title: &str, cells: &[usize], remedies: Vec<Remedy>) -> Option<Suggestion> {
+    fn about(
+        &self,
+        kind: SuggestionKind,
+        title: &str,
+        cells: &[usize],
+        remedies: Vec<Remedy>,
+    ) -> Option<Suggestion> {
         const MOST_IN_FACET: usize = 50;
         let text = |cell: &usize| self.census.text(*cell).to_owned();
-        let facet = || Facet { column: self.name.to_owned(), values: cells.iter().map(text).collect(), ..Facet::default() };
+        let facet = || Facet {
+            column: self.name.to_owned(),
+            values: cells.iter().map(text).collect(),
+            ..Facet::default()
+        };
         let example = |cell: &usize| {
-            let after = remedies.first().and_then(|remedy| self.after(*cell, &remedy.source));
+            let after = remedies
+                .first()
+                .and_then(|remedy| self.after(*cell, &remedy.source));
             SuggestionExample::new(&text(cell), after.as_deref())
         };
         (!cells.is_empty()).then(|| Suggestion {
@@ -119,20 +138,40 @@ impl Subject<'_> {
     /// What the steps themselves make of one cell, unless that is several rows.
     fn after(&self, cell: usize, script: &Script) -> Option<String> {
         let one = self.census.table(self.name).take(vec![cell as u32]);
-        let tables: Tables = [(self.table, one.with_columns(vec![one.columns()[0].materialised()]))].into_iter().collect();
+        let tables: Tables = [(
+            self.table,
+            one.with_columns(vec![one.columns()[0].materialised()]),
+        )]
+        .into_iter()
+        .collect();
         let run = run(script, &tables).ok()?;
-        let (_, result) = run.final_table().filter(|(_, result)| result.height() == 1)?;
+        let (_, result) = run
+            .final_table()
+            .filter(|(_, result)| result.height() == 1)?;
         Some(result.column(self.name).ok()?.cell(0).into_owned())
     }
 }
 
 /// What one column shows by itself.
 pub fn column_suggestions(table: &str, name: &str, census: &Census) -> Vec<Suggestion> {
-    let subject = Subject { table, name, census };
+    let subject = Subject {
+        table,
+        name,
+        census,
+    };
     let converts = types::numbers(&subject).or_else(|| types::dates(&subject));
-    let as_text = [cells::spaces, cells::placeholders, cells::variants, cells::several_values];
+    let as_text = [
+        cells::spaces,
+        cells::placeholders,
+        cells::variants,
+        cells::several_values,
+    ];
     let is_text = census.kind() == reins_script::Type::Text && converts.is_none();
-    let mut found: Vec<Suggestion> = as_text.iter().filter(|_| is_text).filter_map(|detect| detect(&subject)).collect();
+    let mut found: Vec<Suggestion> = as_text
+        .iter()
+        .filter(|_| is_text)
+        .filter_map(|detect| detect(&subject))
+        .collect();
     found.extend(converts.or_else(|| types::extremes(&subject)));
     found
 }
