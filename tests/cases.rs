@@ -8,7 +8,7 @@ use reins_script::Script;
 
 pub struct Case {
     pub name: String,
-    pub folder: PathBuf,
+
     /// Each script, with the lines that state it.
     pub scripts: Vec<(String, Script)>,
     pub tables: Tables,
@@ -71,7 +71,6 @@ pub fn all() -> Vec<Case> {
                     )
                 })
                 .collect(),
-            folder,
         }
     };
     listed(&root().join("tests/cases"))

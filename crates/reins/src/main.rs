@@ -7,7 +7,9 @@ mod files;
 mod finish;
 mod progress;
 mod report;
+mod run_report;
 mod script_file;
+mod spark;
 
 use std::process::ExitCode;
 

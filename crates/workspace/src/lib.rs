@@ -9,6 +9,7 @@ mod download;
 mod draft;
 mod edits;
 mod error;
+mod export;
 mod folder;
 mod graph;
 mod history;

@@ -228,13 +228,7 @@ impl Project {
     /// before it the steps that led from the uploaded files to those tables.
     pub fn remembered_script(&self, from_files: bool) -> Result<Script> {
         let ledger = self.ledger();
-        let (mut script, mut versions) = self.script_and_inputs(&ledger)?;
-        let earlier = ledger.steps_before_draft();
-        if from_files && !earlier.is_empty() {
-            let own = std::mem::replace(&mut script, self.steps_of(&ledger, &earlier)?);
-            extend(&mut script, own);
-            versions = ledger.without(&ledger.steps_since(0))?;
-        }
+        let (mut script, versions) = self.script_from(&ledger, from_files)?;
         let trial = self.trial(&ledger, &script, &versions, |_| true)?;
         if trial.problems.is_empty() {
             script = remember(&script, &self.tables_in(&ledger, &versions)?, &trial.run);
@@ -246,6 +240,21 @@ impl Project {
             }
         }
         Ok(script)
+    }
+
+    pub(crate) fn script_from(
+        &self,
+        ledger: &Ledger,
+        from_files: bool,
+    ) -> Result<(Script, Vec<uuid::Uuid>)> {
+        let (mut script, mut versions) = self.script_and_inputs(ledger)?;
+        let earlier = ledger.steps_before_draft();
+        if from_files && !earlier.is_empty() {
+            let own = std::mem::replace(&mut script, self.steps_of(ledger, &earlier)?);
+            extend(&mut script, own);
+            versions = ledger.without(&ledger.steps_since(0))?;
+        }
+        Ok((script, versions))
     }
 
     pub fn download_script(&self, from_files: bool) -> Result<Outgoing> {

@@ -71,7 +71,13 @@ fn every_case_gives_its_result() {
             .iter()
             .map(|(lines, script)| format!("{lines}\n{}", outcome(script, &case.tables)))
             .collect();
-        if !holds(&case.folder.join("case.txt"), &results.join("\n")) {
+        if !holds(
+            &cases::root()
+                .join("tests/cases")
+                .join(&case.name)
+                .join("case.txt"),
+            &results.join("\n"),
+        ) {
             wrong.push(format!("{} now gives:\n{}", case.name, results.join("\n")));
         }
     }

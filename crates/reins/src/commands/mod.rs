@@ -4,6 +4,7 @@ mod ask;
 mod completions;
 mod convert;
 mod explain;
+mod export;
 mod learn;
 mod matching;
 mod openapi;
@@ -28,6 +29,8 @@ pub enum Command {
     Match(matching::Args),
     /// Print a script's steps as sentences
     Explain(explain::Args),
+    /// Print a script as pandas, DuckDB or PySpark code
+    Export(export::Args),
     /// Print completions for a shell
     Completions(completions::Args),
     /// Print the OpenAPI document of the app's API
@@ -52,6 +55,7 @@ impl Command {
             Command::Run(args) => run::run(args, report),
             Command::Match(args) => matching::run(args, report),
             Command::Explain(args) => explain::run(args, report),
+            Command::Export(args) => export::run(args, report),
             Command::Completions(args) => completions::run(args, report),
         }
     }

@@ -10,7 +10,7 @@ use reins_script::{Code, Fix, Input, Problem, Script};
 
 use crate::files::{Inputs, Loaded, Output};
 use crate::report::{Failure, Report, asking};
-use crate::{dialogue, finish, progress, script_file};
+use crate::{dialogue, finish, progress, run_report, script_file, spark};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -25,6 +25,12 @@ pub struct Args {
     /// Say which column stands for a missing one, by its number or its name; repeatable
     #[arg(long, value_name = "N|COLUMN")]
     answer: Vec<String>,
+    /// Also write a report of the run, as one HTML file
+    #[arg(long, value_name = "FILE.html", conflicts_with = "each")]
+    report: Option<PathBuf>,
+    /// Run on a Spark cluster, with spark-submit; the files are paths that the cluster can read
+    #[arg(long, value_name = "MASTER_URL", requires = "output", conflicts_with_all = ["each", "report"])]
+    spark: Option<String>,
     #[command(flatten)]
     inputs: Inputs,
     #[command(flatten)]
@@ -33,16 +39,12 @@ pub struct Args {
 
 pub fn run(args: Args, report: &mut Report) -> Result<(), Failure> {
     let script = script_file::read(&args.script)?.with_values(&args.set)?;
+    if let Some(master) = &args.spark {
+        return spark::run(&script, master, &args.inputs, &args.output, report);
+    }
     if !args.each {
         let bar = progress::bar(script.steps.len(), report.json);
-        return once(
-            &script,
-            &args.answer,
-            &args.inputs,
-            &args.output,
-            &bar,
-            report,
-        );
+        return once(&script, &args, &args.inputs, &args.output, &bar, report);
     }
     let batches = args.inputs.one_at_a_time(&script)?;
     let outputs = args.output.for_each(
@@ -56,7 +58,7 @@ pub fn run(args: Args, report: &mut Report) -> Result<(), Failure> {
         let mut part = Report::new(report.json);
         let outcome = once(
             &script,
-            &args.answer,
+            &args,
             &batch.inputs,
             &output,
             &ProgressBar::hidden(),
@@ -70,7 +72,7 @@ pub fn run(args: Args, report: &mut Report) -> Result<(), Failure> {
 
 fn once(
     script: &Script,
-    answers: &[String],
+    args: &Args,
     inputs: &Inputs,
     output: &Output,
     bar: &ProgressBar,
@@ -80,7 +82,7 @@ fn once(
     let loaded = inputs.load_for(script)?;
     refuse_strays(script, &loaded)?;
     report.notices.extend(loaded.notices.iter().cloned());
-    let (mut script, mut answers) = (script.clone(), answers.iter().cloned());
+    let (mut script, mut answers) = (script.clone(), args.answer.iter().cloned());
     let run = loop {
         let outcome = reins_engine::run_watched(&script, &loaded.tables, &mut |step| {
             bar.set_position(step as u64 - 1);
@@ -94,6 +96,9 @@ fn once(
     };
     // The table may go to the same terminal.
     bar.finish_and_clear();
+    if let Some(path) = &args.report {
+        run_report::write(path, &script, &loaded, &run, report)?;
+    }
     finish::deliver(&script, &run, &loaded, output, report)
 }
 

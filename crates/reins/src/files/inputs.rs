@@ -26,7 +26,7 @@ pub struct Loaded {
     pub notices: Vec<String>,
     /// How each table was read, in the order of `tables`.
     pub found: Vec<Found>,
-    pub(super) paths: Vec<PathBuf>,
+    pub paths: Vec<PathBuf>,
     given: ReadOptions,
 }
 
@@ -117,6 +117,11 @@ impl Inputs {
             .collect()
     }
 
+    /// The arguments as they were given.
+    pub fn arguments(&self) -> &[PathBuf] {
+        &self.files
+    }
+
     pub(super) fn paths(&self) -> Vec<PathBuf> {
         self.files().into_iter().map(|file| file.path).collect()
     }
@@ -178,6 +183,14 @@ impl Inputs {
             }
         };
         Ok(turns.iter().map(batch).collect())
+    }
+
+    /// These files, read with no flags.
+    pub fn of(files: Vec<PathBuf>) -> Inputs {
+        Inputs {
+            files,
+            reading: ReadingFlags::default(),
+        }
     }
 
     pub fn options(&self) -> ReadOptions {

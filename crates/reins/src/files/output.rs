@@ -80,6 +80,12 @@ impl Output {
             .collect())
     }
 
+    /// The path, for a program other than Reins to write to.
+    pub fn path_beside(&self, inputs: &Inputs) -> Result<&Path, Problem> {
+        let path = self.output.as_deref().unwrap_or(Path::new("-"));
+        self.spare_inputs(&inputs.paths(), path).map(|()| path)
+    }
+
     pub fn takes_several(&self) -> bool {
         self.folder().is_some()
             || self

@@ -3,7 +3,7 @@
 use reins_engine::read::{Notice, ReadOptions};
 use serde_json::Value;
 
-#[derive(Clone, clap::Args)]
+#[derive(Clone, clap::Args, Default)]
 #[command(next_help_heading = "Reading")]
 pub struct ReadingFlags {
     /// Read every cell as typed

@@ -13,7 +13,9 @@ use itertools::Itertools;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 pub use evaluate::Bound;
-pub use functions::{Body, Computed, Fault, Function, GROUPS, Lazy, pattern};
+pub use functions::{
+    Body, Computed, Fault, Function, GROUPS, Lazy, Unit, pattern, replacement, unit_named,
+};
 pub(crate) use parse::{Cursor, formula_at};
 pub(crate) use print::bracketed;
 pub use print::{quoted, written_name};

@@ -9,7 +9,7 @@ use utoipa::ToSchema;
 
 pub use date::{MONTHS, WEEKDAYS, read_date, read_date_time, read_time};
 pub use number::{read_number, read_number_within};
-pub use pattern::{DatePart, date_parts, format_value, read_with_pattern};
+pub use pattern::{DatePart, NumberPattern, date_parts, format_value, read_with_pattern};
 
 use crate::{Type, Value};
 

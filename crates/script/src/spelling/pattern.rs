@@ -72,7 +72,8 @@ pub fn date_parts(pattern: &str) -> Vec<DatePart> {
 /// A number, date or time as the pattern says; any other value as it is.
 pub fn format_value(value: &Value, pattern: &str) -> String {
     match (value.as_decimal(), value.as_time()) {
-        (Some(number), _) => format_number(number, pattern),
+        (Some(number), _) => NumberPattern::parse(pattern)
+            .map_or_else(|| number.to_string(), |pattern| pattern.write(number)),
         (_, Some(time)) => {
             format_moment(value.as_date().unwrap_or_default().and_time(time), pattern)
         }
@@ -111,43 +112,64 @@ fn format_moment(moment: NaiveDateTime, pattern: &str) -> String {
     text
 }
 
-fn format_number(number: Decimal, pattern: &str) -> String {
-    let (Some(start), Some(end)) = (pattern.find(['0', '#']), pattern.rfind(['0', '#'])) else {
-        return number.to_string();
-    };
-    let (before, digits, after) = (
-        &pattern[..start],
-        &pattern[start..=end],
-        &pattern[end + 1..],
-    );
-    let (whole, fraction) = digits.split_once('.').unwrap_or((digits, ""));
-    let zeros = |part: &str| part.matches('0').count();
-    let scaled = if pattern.contains('%') {
-        number.saturating_mul(Decimal::ONE_HUNDRED)
-    } else {
-        number
-    };
-    let rounded = scaled
-        .round_dp_with_strategy(
-            fraction.len().min(28) as u32,
-            RoundingStrategy::MidpointAwayFromZero,
+/// A pattern such as `$#,##0.0#`, taken apart.
+pub struct NumberPattern<'a> {
+    pub before: &'a str,
+    pub after: &'a str,
+    pub is_percent: bool,
+    pub is_grouped: bool,
+    pub least_digits: usize,
+    pub least_places: usize,
+    pub most_places: usize,
+}
+
+impl NumberPattern<'_> {
+    pub fn parse(pattern: &str) -> Option<NumberPattern<'_>> {
+        let (start, end) = (pattern.find(['0', '#'])?, pattern.rfind(['0', '#'])?);
+        let digits = &pattern[start..=end];
+        let (whole, fraction) = digits.split_once('.').unwrap_or((digits, ""));
+        Some(NumberPattern {
+            before: &pattern[..start],
+            after: &pattern[end + 1..],
+            is_percent: pattern.contains('%'),
+            is_grouped: whole.contains(','),
+            least_digits: whole.matches('0').count(),
+            least_places: fraction.matches('0').count(),
+            most_places: fraction.len().min(28),
+        })
+    }
+
+    fn write(&self, number: Decimal) -> String {
+        let scaled = if self.is_percent {
+            number.saturating_mul(Decimal::ONE_HUNDRED)
+        } else {
+            number
+        };
+        let rounded = scaled
+            .round_dp_with_strategy(
+                self.most_places as u32,
+                RoundingStrategy::MidpointAwayFromZero,
+            )
+            .normalize();
+        let plain = rounded.abs().to_string();
+        let (units, decimals) = plain.split_once('.').unwrap_or((&plain, ""));
+        let zeros = |have: &str, least: usize| "0".repeat(least.saturating_sub(have.len()));
+        let (units, decimals) = (
+            zeros(units, self.least_digits) + units,
+            decimals.to_owned() + &zeros(decimals, self.least_places),
+        );
+        let units = if self.is_grouped {
+            grouped(&units)
+        } else {
+            units
+        };
+        let sign = if rounded < Decimal::ZERO { "-" } else { "" };
+        let point = if decimals.is_empty() { "" } else { "." };
+        format!(
+            "{sign}{}{units}{point}{decimals}{}",
+            self.before, self.after
         )
-        .normalize();
-    let plain = rounded.abs().to_string();
-    let (units, decimals) = plain.split_once('.').unwrap_or((&plain, ""));
-    let padding = |have: &str, part: &str| "0".repeat(zeros(part).saturating_sub(have.len()));
-    let (units, decimals) = (
-        padding(units, whole) + units,
-        decimals.to_owned() + &padding(decimals, fraction),
-    );
-    let units = if whole.contains(',') {
-        grouped(&units)
-    } else {
-        units
-    };
-    let sign = if rounded < Decimal::ZERO { "-" } else { "" };
-    let point = if decimals.is_empty() { "" } else { "." };
-    format!("{sign}{before}{units}{point}{decimals}{after}")
+    }
 }
 
 /// Reads a date or time that follows the pattern. Parts that it leaves out are at their start.

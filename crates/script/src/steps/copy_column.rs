@@ -43,7 +43,7 @@ impl Kind for CopyColumn {
 /// Adds another table's column, by row position. The longer side decides the height.
 pub(super) fn beside(to: &mut Lowering<'_>, from: &str, column: &str, name: &str) -> Outcome {
     let mut right = to.other(Some(from))?;
-    let row = to.scratch("row");
+    let row = to.scratch("position");
     right.known([column])?;
     right.push(Op::Keep(vec![column.to_owned()]));
     right.push(Op::Rename(vec![(column.to_owned(), name.to_owned())]));

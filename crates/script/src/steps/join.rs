@@ -177,7 +177,7 @@ impl Key {
 }
 
 /// A column's name after some were renamed.
-pub(super) fn renamed_in(renamed: &[(String, String)], name: &str) -> String {
+pub fn renamed_in(renamed: &[(String, String)], name: &str) -> String {
     renamed
         .iter()
         .find(|(old, _)| old == name)

@@ -103,7 +103,7 @@ pub use indicators::Indicators;
 pub use insert_column::InsertColumn;
 pub use insert_row::{Cell, InsertRow};
 pub use interpret::{Interpret, Meaning};
-pub use join::{Join, JoinKind, Key, Matches};
+pub use join::{Join, JoinKind, Key, Matches, renamed_in};
 pub use join_rows::JoinRows;
 pub use keep_columns::KeepColumns;
 pub use measure::Measure;

@@ -4,6 +4,7 @@ mod archive;
 mod chat;
 mod edits;
 mod events;
+mod export;
 mod history;
 mod library;
 mod model;
@@ -34,6 +35,7 @@ pub fn all() -> Routes {
         .merge(chat::routes())
         .merge(edits::routes())
         .merge(events::routes())
+        .merge(export::routes())
         .merge(history::routes())
         .merge(model::routes())
         .merge(library::routes())

@@ -215,7 +215,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
     },
 ];
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub enum Unit {
     Months(i64),
     Seconds(i64),
@@ -232,6 +232,15 @@ const UNITS: &[(&[&str], Unit)] = &[
     (&["minute", "minutes"], Unit::Seconds(60)),
     (&["second", "seconds"], Unit::Seconds(1)),
 ];
+
+impl Unit {
+    pub fn name(self) -> &'static str {
+        UNITS
+            .iter()
+            .find(|(_, unit)| *unit == self)
+            .map_or("", |(names, _)| names[0])
+    }
+}
 
 pub fn unit_named(name: &str) -> Result<Unit, Problem> {
     let found = UNITS

@@ -15,8 +15,8 @@ use std::sync::LazyLock;
 
 use itertools::Itertools;
 
-pub(super) use dates::unit_named;
-pub use patterns::pattern;
+pub use dates::{Unit, unit_named};
+pub use patterns::{pattern, replacement};
 
 use crate::{Type, Value};
 

@@ -123,17 +123,25 @@ fn replace(text: &str, regex: &Regex, new: &str) -> Computed {
         return Ok(Value::text(regex.replace_all(text, new)));
     }
     // The library reads `$1x` as a group named `1x`, and `$x` as one named `x`; people mean neither.
+    let template = replacement(new, |group| format!("${{{group}}}"), &[('$', "$$")]);
+    Ok(Value::text(regex.replace_all(text, template)))
+}
+
+/// A replacement text in the notation of one engine or another. In ours, `$1` is a group and `$$` a dollar.
+pub fn replacement(new: &str, group: fn(char) -> String, escapes: &[(char, &str)]) -> String {
     let mut template = String::new();
     let mut letters = new.chars().peekable();
     while let Some(letter) = letters.next() {
-        match letters.next_if(|next| letter == '$' && next.is_ascii_digit()) {
-            Some(digit) => template.extend(['$', '{', digit, '}']),
-            None if letter == '$' => {
-                letters.next_if_eq(&'$');
-                template.push_str("$$");
-            }
-            None => template.push(letter),
+        let follower =
+            letters.next_if(|next| letter == '$' && (next.is_ascii_digit() || *next == '$'));
+        match (
+            follower,
+            escapes.iter().find(|(special, _)| *special == letter),
+        ) {
+            (Some(digit @ '0'..='9'), _) => template.push_str(&group(digit)),
+            (_, Some((_, escaped))) => template.push_str(escaped),
+            (_, None) => template.push(letter),
         }
     }
-    Ok(Value::text(regex.replace_all(text, template)))
+    template
 }

@@ -1,0 +1,109 @@
+//! What the translator knows of a table in the exported code.
+
+use reins_script::formula::Context;
+use reins_script::{Formula, InputColumn, Problem, Schema, Spelling, Type, Value};
+
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Frame {
+    /// The variable or temporary table that holds it.
+    pub name: String,
+    pub columns: Vec<Held>,
+    /// Columns that the current primitive made for its own use.
+    pub scratch: Vec<String>,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) struct Held {
+    pub name: String,
+    pub kind: Type,
+    /// Set while the code holds the cells as text, as Reins does until a step computes them.
+    pub spelling: Option<Spelling>,
+    pub order: Vec<String>,
+}
+
+impl Held {
+    pub fn typed(name: &str, kind: Type, spelling: Spelling) -> Held {
+        Held {
+            name: name.to_owned(),
+            kind,
+            spelling: Some(spelling),
+            order: Vec::new(),
+        }
+    }
+
+    pub fn computed(name: &str, kind: Option<Type>) -> Held {
+        let kind = kind.unwrap_or_default();
+        Held {
+            name: name.to_owned(),
+            kind,
+            spelling: (kind == Type::Text).then(Spelling::default),
+            order: Vec::new(),
+        }
+    }
+
+    pub fn remembered(column: &InputColumn) -> Held {
+        Held::typed(
+            &column.name,
+            column.kind.unwrap_or_default(),
+            column.spelling,
+        )
+    }
+}
+
+impl Frame {
+    pub fn schema(&self) -> Schema {
+        Schema::new(
+            self.columns
+                .iter()
+                .map(|column| (&column.name, Some(column.kind))),
+        )
+    }
+
+    pub fn names(&self) -> Vec<String> {
+        self.columns
+            .iter()
+            .map(|column| column.name.clone())
+            .collect()
+    }
+
+    pub fn find(&self, name: &str) -> Option<&Held> {
+        self.columns.iter().find(|column| column.name == name)
+    }
+
+    pub fn column(&self, name: &str) -> Result<&Held, Problem> {
+        self.find(name)
+            .ok_or_else(|| self.schema().unknown_column(&self.name, name))
+    }
+
+    pub fn set(&mut self, held: Held) {
+        match self
+            .columns
+            .iter_mut()
+            .find(|column| column.name == held.name)
+        {
+            Some(column) => *column = held,
+            None => self.columns.push(held),
+        }
+    }
+
+    /// The formula with its conversions explicit and its constant parts computed, and its type.
+    pub fn resolve(&self, formula: &Formula) -> Result<(Formula, Option<Type>), Problem> {
+        let (formula, kind) = formula.resolve(Context {
+            table: &self.name,
+            schema: &self.schema(),
+        })?;
+        let is_constant = formula.columns().is_empty() && !formula.uses_other_rows();
+        Ok((
+            formula
+                .evaluate(|_| Value::Blank)
+                .ok()
+                .filter(|_| is_constant)
+                .map_or(formula, Formula::Value),
+            kind,
+        ))
+    }
+
+    pub fn kind(&self, formula: &Formula) -> Result<Option<Type>, Problem> {
+        Ok(self.resolve(formula)?.1)
+    }
+}

@@ -1,0 +1,237 @@
+//! The plan's primitives as statements.
+
+mod combine;
+mod compute;
+mod remembered;
+mod reshape;
+
+use reins_script::plan::{Op, Plan, Scope};
+use reins_script::{Formula, Problem, Type};
+
+use crate::dialect::refusal;
+use crate::frame::{Frame, Held};
+use crate::writer::{Writer, Written};
+
+impl Writer<'_> {
+    /// Carries out the plan in a variable, and gives its columns the types that the data decided.
+    pub fn result(&mut self, plan: &Plan, variable: String) -> Result<Frame, Problem> {
+        let mut frame = self.plan(plan, variable)?;
+        for column in &mut frame.columns {
+            let seen = self
+                .seen
+                .into_iter()
+                .flatten()
+                .find(|seen| seen.name == column.name && seen.kind.is_some());
+            if let (Some(seen), Some(_)) = (seen, column.spelling) {
+                *column = Held {
+                    order: column.order.clone(),
+                    ..Held::remembered(seen)
+                };
+            }
+        }
+        Ok(frame)
+    }
+
+    /// Carries out a plan whose result serves another.
+    pub fn side(&mut self, plan: &Plan) -> Result<Frame, Problem> {
+        let variable = self.variable("other");
+        self.plan(plan, variable)
+    }
+
+    fn plan(&mut self, plan: &Plan, variable: String) -> Result<Frame, Problem> {
+        // The sides go first: they may read the table that this plan is about to change in place.
+        let mut sides = Vec::new();
+        for op in &plan.ops {
+            let plans = match op {
+                Op::Join(join) => std::slice::from_ref(&join.right),
+                Op::Append(parts) => parts,
+                _ => &[],
+            };
+            sides.push(
+                plans
+                    .iter()
+                    .map(|plan| self.side(plan))
+                    .collect::<Result<Vec<_>, _>>()?,
+            );
+        }
+        let mut frame = match plan
+            .from
+            .as_ref()
+            .and_then(|table| self.tables.get(table))
+            .cloned()
+        {
+            Some(source) => self.copy(&source, variable)?,
+            None => Frame {
+                name: variable,
+                ..Frame::default()
+            },
+        };
+        for (op, sides) in plan.ops.iter().zip(sides) {
+            self.op(&mut frame, op, sides)?;
+            self.tidy(&mut frame)?;
+        }
+        Ok(frame)
+    }
+
+    fn op(&mut self, frame: &mut Frame, op: &Op, sides: Vec<Frame>) -> Written {
+        match op {
+            Op::Keep(names) => self.keep(frame, names),
+            Op::Drop(names) => self.drop(frame, names),
+            Op::Rename(pairs) => self.rename(frame, pairs),
+            Op::Move { columns, place } => {
+                let names = frame.names();
+                let arranged: Vec<String> = place
+                    .arrange(names.iter().map(String::as_str), columns)
+                    .into_iter()
+                    .map(str::to_owned)
+                    .collect();
+                self.arrange(frame, &arranged)
+            }
+            Op::Compute { sets, scope } => self.compute(frame, sets, scope),
+            Op::Recode {
+                column,
+                pairs,
+                unlisted,
+                only,
+            } => self.recode(frame, column, pairs, *unlisted, only.as_ref()),
+            // The remembered columns hold the spelling that this settles.
+            Op::Interpret { column, .. } => self.as_text(frame, column, |_| true),
+            Op::Order { column, values } => frame.column(column).cloned().map(|held| {
+                frame.set(Held {
+                    order: values.clone(),
+                    ..held
+                })
+            }),
+            Op::Filter { condition, scope } => self.filter(frame, condition, scope),
+            Op::Dedupe {
+                columns,
+                blank_keys,
+            } => {
+                let no_key = Formula::all(
+                    columns
+                        .iter()
+                        .map(|name| Formula::column(name).then("ISBLANK", [])),
+                );
+                let is_first = Formula::call("ROW", []).then("=", [Formula::count(1)]);
+                self.filter(
+                    frame,
+                    &Formula::any(
+                        [is_first]
+                            .into_iter()
+                            .chain((!blank_keys).then_some(no_key)),
+                    ),
+                    &Scope::new(columns, &[]),
+                )
+            }
+            Op::Sort(keys) => self.sort(frame, keys),
+            Op::Stop(stop) => self.stop(
+                frame,
+                &stop.condition,
+                &Scope::default(),
+                &format!("{}. {}", stop.expected, stop.remedy),
+            ),
+            Op::ExpectOne(condition) => {
+                let variable = self.variable("found");
+                let mut found = self.copy(frame, variable)?;
+                self.filter(&mut found, condition, &Scope::default())?;
+                self.emit(
+                    "expect",
+                    &found,
+                    &[
+                        "1".to_owned().into(),
+                        self.text(&format!("The step expects one row where {condition}.")),
+                    ],
+                    &[],
+                )
+            }
+            Op::Rows(count) => self.emit("rows", frame, &[count.to_string().into()], &[]),
+            Op::Group { by, values } => self.group(frame, by, values),
+            Op::Pivot {
+                rows,
+                column,
+                value,
+                empty,
+                sorted,
+            } => self.pivot(frame, (rows, column), value, empty, *sorted),
+            Op::Unpivot {
+                columns,
+                name,
+                value,
+            } => self.unpivot(frame, columns, name, value),
+            Op::Explode {
+                column,
+                separator,
+                only,
+            } => self.split_rows(frame, column, separator, only.as_ref()),
+            Op::Range(range) => self.range(frame, range),
+            Op::Transpose { bare } => self.transpose(frame, *bare),
+            Op::Indicators { column, separator } => self.indicators(frame, column, separator),
+            Op::Header(row) => self.header(frame, *row),
+            Op::DropWhere(tests) => self.drop_where(frame, tests),
+            Op::SortColumns {
+                columns,
+                row,
+                descending,
+            } => self.sort_columns(frame, columns, *row, *descending),
+            Op::Join(join) => sides
+                .into_iter()
+                .try_for_each(|right| self.join(frame, right, join)),
+            Op::Append(_) => sides
+                .into_iter()
+                .try_for_each(|part| self.append(frame, part)),
+            Op::Reconcile(_) | Op::Test { .. } | Op::FuzzyJoin(_) | Op::FuzzyDedupe { .. } => {
+                Err(refusal(
+                    "it has no such step. Run that step in Reins, and export the steps after it",
+                ))
+            }
+        }
+    }
+
+    /// Holds the columns as text in one spelling, so that their cells can share a column.
+    fn as_alike(
+        &mut self,
+        frame: &mut Frame,
+        names: &[String],
+        others: &[Held],
+    ) -> Result<Held, Problem> {
+        let all: Vec<Held> = names
+            .iter()
+            .filter_map(|name| frame.find(name))
+            .chain(others)
+            .cloned()
+            .collect();
+        let kind = all
+            .iter()
+            .map(|held| held.kind)
+            .reduce(Type::unify)
+            .unwrap_or_default();
+        let spellings: Vec<_> = all
+            .iter()
+            .filter(|held| held.kind != Type::Text)
+            .map(|held| held.spelling.unwrap_or_default())
+            .collect();
+        let shared = spellings
+            .first()
+            .copied()
+            .filter(|first| spellings.iter().all(|spelling| spelling == first))
+            .unwrap_or_default();
+        for name in names {
+            self.as_text(frame, name, |own| {
+                if kind == Type::Text {
+                    own.decimal_mark.is_none()
+                } else {
+                    *own == shared
+                }
+            })?;
+        }
+        let order = all
+            .iter()
+            .map(|held| held.order.clone())
+            .find(|order| !order.is_empty())
+            .unwrap_or_default();
+        Ok(Held {
+            order,
+            ..Held::typed(names.first().map_or("", String::as_str), kind, shared)
+        })
+    }
+}

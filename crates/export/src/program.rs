@@ -1,0 +1,292 @@
+//! A whole script as cells of code: its inputs, its steps, its checks and its result.
+
+use reins_script::check::{Rule, at_start};
+use reins_script::plan::Scope;
+use reins_script::{Catalog, Check, Code, Formula, Guard, Problem, Script, Seen, Step, Write};
+
+use crate::Target;
+use crate::dialect::{Dialect, refusal};
+use crate::frame::{Frame, Held};
+use crate::writer::{Writer, Written};
+
+pub(crate) struct Cell {
+    pub title: String,
+    pub code: String,
+}
+
+struct Program<'a> {
+    script: &'a Script,
+    writer: Writer<'a>,
+    catalog: Catalog,
+    cells: Vec<Cell>,
+    /// The tables written so far, the last one last.
+    written: Vec<String>,
+}
+
+pub(crate) fn cells(script: &Script, dialect: &Dialect) -> Result<Vec<Cell>, Problem> {
+    let mut program = Program {
+        script,
+        writer: Writer::new(dialect),
+        catalog: Catalog::default(),
+        cells: Vec::new(),
+        written: Vec::new(),
+    };
+    let target = match dialect.target {
+        Target::Pandas | Target::Notebook => "pandas",
+        Target::Duckdb => "DuckDB",
+        Target::Pyspark => "PySpark",
+    };
+    let explained = |what: &str, problem: Problem| match problem.code {
+        Code::Unsupported => refusal(format!(
+            "{what} cannot be exported to {target}: {}.",
+            problem.message
+        )),
+        _ => problem,
+    };
+    program
+        .load()
+        .map_err(|problem| explained("The script", problem))?;
+    for (index, step) in script
+        .steps
+        .iter()
+        .enumerate()
+        .filter(|(_, step)| !step.off)
+    {
+        let what = format!("“{}”", step.action.definition().title);
+        program
+            .step(index, step)
+            .map_err(|problem| explained(&what, problem).at_step(index + 1))?;
+    }
+    let checks: Vec<&Check> = script.checks.iter().filter(|check| !check.off).collect();
+    for (index, check) in checks.iter().enumerate() {
+        program.check(check, index == 0).map_err(|problem| {
+            explained(&format!("The check “{}”", check.sentence().text), problem)
+        })?;
+    }
+    program.finish(!checks.is_empty())?;
+    Ok(program.cells)
+}
+
+impl<'a> Program<'a> {
+    fn close(&mut self, title: String) {
+        self.writer.scratch.clear();
+        self.cells.push(Cell {
+            title,
+            code: std::mem::take(&mut self.writer.code),
+        });
+    }
+
+    fn store(&mut self, table: &str, frame: Frame) -> Written {
+        self.writer.allow_names(&frame)?;
+        self.catalog.set(table, frame.schema());
+        self.writer.tables.insert(table.to_owned(), frame);
+        Ok(())
+    }
+
+    fn load(&mut self) -> Written {
+        let knows_inputs = self
+            .script
+            .inputs
+            .iter()
+            .any(|input| !input.columns.is_empty());
+        if !knows_inputs
+            && self
+                .script
+                .steps
+                .first()
+                .is_some_and(|step| !step.tables.is_empty())
+        {
+            return Err(refusal(
+                "it does not say what its tables hold. Name its files too, or save it again after a run",
+            ));
+        }
+        for (position, input) in self.script.inputs.iter().enumerate() {
+            let frame = Frame {
+                name: self.writer.variable(&input.table),
+                columns: input.columns.iter().map(Held::remembered).collect(),
+                scratch: Vec::new(),
+            };
+            let separator = input
+                .reading
+                .get("delimiter")
+                .and_then(|delimiter| delimiter.as_str())
+                .unwrap_or(",");
+            // DuckDB takes a file's name as a glob.
+            let file: String = input
+                .table
+                .chars()
+                .map(|letter| {
+                    if "[*?".contains(letter) {
+                        format!("[{letter}]")
+                    } else {
+                        letter.into()
+                    }
+                })
+                .collect();
+            let letters = [
+                ('d', self.writer.dialect.text(separator)),
+                ('f', self.writer.dialect.text(&format!("{file}.csv"))),
+            ];
+            let arguments = [self.writer.text(&input.table), position.to_string().into()];
+            self.writer.emit(
+                "load",
+                &frame,
+                &arguments,
+                &letters
+                    .each_ref()
+                    .map(|(letter, text)| (*letter, text.as_str())),
+            )?;
+            if self.script.checks.iter().any(|check| matches!(&check.rule, Rule::SameRows { other } | Rule::SameTotal { other, .. } if *other == input.table)) {
+                let name = self.writer.variable(&format!("{}_at_start", input.table));
+                let copy = self.writer.copy(&frame, name)?;
+                self.store(&at_start(&input.table), copy)?;
+            }
+            self.store(&input.table, frame)?;
+        }
+        self.close("Read the tables.".to_owned());
+        Ok(())
+    }
+
+    fn step(&mut self, index: usize, step: &Step) -> Written {
+        let lowered = step.lower(&self.catalog, &self.script.lists)?;
+        let seen: Vec<&'a Seen> = self.script.seen_at(index).collect();
+        if self.writer.dialect.has("progress") {
+            self.writer.emit(
+                "progress",
+                &Frame::default(),
+                &[(index + 1).to_string().into()],
+                &[],
+            )?;
+        }
+        // Every write reads the tables as they were before the step.
+        let mut made: Vec<(String, Frame)> = Vec::new();
+        let shares_tables = lowered.writes.len() > 1
+            && (step.when.is_some()
+                || step.tables_read().len() > step.tables.len()
+                || step.tables.len() < lowered.writes.len());
+        for (guard, write) in &lowered.writes {
+            let (Write::Table { name, .. }
+            | Write::Delete(name)
+            | Write::Divide { family: name, .. }) = write;
+            let entry = seen
+                .iter()
+                .find(|seen| seen.table == *name || matches!(write, Write::Divide { .. }));
+            if let Some(guard) = guard {
+                self.expect(guard, entry.is_some())?;
+            }
+            self.writer.seen = entry.and_then(|seen| seen.columns.as_deref());
+            match write {
+                _ if guard.is_some() && entry.is_none() => {}
+                Write::Delete(name) => {
+                    self.catalog.remove(name);
+                    self.written.retain(|written| written != name);
+                }
+                Write::Table { name, plan } => {
+                    let in_place = self
+                        .writer
+                        .tables
+                        .get(name)
+                        .filter(|_| plan.from.as_ref() == Some(name) && !shares_tables);
+                    let variable = in_place
+                        .map(|frame| frame.name.clone())
+                        .unwrap_or_else(|| self.writer.variable(name));
+                    made.push((name.clone(), self.writer.result(plan, variable)?));
+                }
+                Write::Divide {
+                    family,
+                    plan,
+                    column,
+                } => {
+                    let parts = self.writer.divide(
+                        plan,
+                        column,
+                        family,
+                        seen.iter().map(|seen| seen.table.as_str()),
+                    )?;
+                    self.catalog
+                        .set_family(family, parts.iter().map(|(name, _)| name.clone()).collect());
+                    made.extend(parts);
+                }
+            }
+        }
+        if let Some(family) = &lowered.family {
+            self.catalog
+                .set_family(family, made.iter().map(|(name, _)| name.clone()).collect());
+        }
+        for (name, frame) in made {
+            self.store(&name, frame)?;
+            self.written.push(name);
+        }
+        self.close(format!("{}. {}", index + 1, step.sentence().text));
+        Ok(())
+    }
+
+    /// The rest of the code is written for one outcome of the condition, so it must be that one.
+    fn expect(&mut self, guard: &Guard, held: bool) -> Written {
+        let mut frame = self.writer.side(&guard.0)?;
+        let holds = Formula::all(frame.names().into_iter().map(Formula::Column));
+        let message = format!(
+            "This step's condition was {held} when the code was exported, and is not now. Export the script again with these files."
+        );
+        self.writer.stop(
+            &mut frame,
+            &if held { holds.fails() } else { holds },
+            &Scope::default(),
+            &message,
+        )
+    }
+
+    fn check(&mut self, check: &Check, is_first: bool) -> Written {
+        if is_first {
+            self.writer
+                .emit("checks.start", &Frame::default(), &[], &[])?;
+        }
+        let sentence = check.sentence().text;
+        let Some(plan) = check.lower(&self.catalog)? else {
+            self.close(format!("Only Reins itself can check: {sentence}"));
+            return Ok(());
+        };
+        self.writer.seen = None;
+        let offenders = self.writer.side(&plan)?;
+        let arguments = [
+            self.writer.text(&sentence),
+            self.writer.text(if check.warn { "warn" } else { "fail" }),
+        ];
+        self.writer.emit("check", &offenders, &arguments, &[])?;
+        self.close(format!("Check: {sentence}"));
+        Ok(())
+    }
+
+    fn finish(&mut self, checked: bool) -> Written {
+        let last = self
+            .written
+            .last()
+            .or(self.script.inputs.last().map(|input| &input.table));
+        let last = last.and_then(|name| self.writer.tables.get(name)).cloned();
+        let mut frame = last.ok_or_else(|| {
+            Problem::new(
+                Code::BadScript,
+                "The script has no table to export. Add a step first.",
+            )
+        })?;
+        for name in frame.names() {
+            self.writer.as_text(&mut frame, &name, |spelling| {
+                spelling.decimal_mark.is_none()
+            })?;
+        }
+        self.writer.tidy(&mut frame)?;
+        let endings = [
+            ("checks.end", checked),
+            ("end", true),
+            ("end.checked", checked),
+        ];
+        for (key, _) in endings
+            .into_iter()
+            .filter(|(key, wanted)| *wanted && self.writer.dialect.has(key))
+        {
+            self.writer.emit(key, &frame, &[], &[])?;
+        }
+        self.close("The result.".to_owned());
+        Ok(())
+    }
+}

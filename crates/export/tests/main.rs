@@ -1,0 +1,273 @@
+//! Runs the exported code of every case through real pandas, DuckDB and Spark.
+//!
+//! REINS_PYTHON names a Python that has tests/requirements.txt installed; scripts/test sets it up.
+
+#[path = "../../../tests/cases.rs"]
+mod cases;
+
+use std::collections::BTreeSet;
+use std::fs;
+use std::path::Path;
+use std::process::Command;
+
+use reins_engine::{Column, Table, Tables, remember, run, write};
+use reins_export::{Target, export};
+use reins_script::formula::Function;
+use reins_script::{Check, Code, Input, InputColumn, Script};
+
+/// The steps that docs/export.md lists as refused.
+const REFUSED: [&str; 4] = ["fuzzy_dedupe", "fuzzy_join", "reconcile", "test"];
+
+const REFUSED_FUNCTIONS: [&str; 4] = ["ARABIC", "BASE", "DECIMAL", "ROMAN"];
+
+const HOSTILE: [&str; 9] = [
+    "it's",
+    "say \"hi\"",
+    "back\\slash",
+    "line\nbreak",
+    "'); DROP TABLE t; --",
+    "a.b`c",
+    "$0 {x} %s",
+    "\"\"\"",
+    "self",
+];
+
+fn tables(table: Table) -> Tables {
+    [("t", table)].into_iter().collect()
+}
+
+fn hostile() -> (String, Script, Tables) {
+    let rows: Vec<Vec<&str>> = (0..3)
+        .map(|row| {
+            HOSTILE
+                .iter()
+                .cycle()
+                .skip(row)
+                .take(HOSTILE.len())
+                .copied()
+                .collect()
+        })
+        .collect();
+    let (name, text) = (
+        reins_script::formula::written_name,
+        reins_script::formula::quoted,
+    );
+    let sentences = HOSTILE.iter().flat_map(|odd| {
+        let (column, copy, value) = (name(odd), name(&format!("{odd}2")), text(odd));
+        [
+            format!("Add a column {copy} to t, computed as IF({column} = {value}, {value} & \"!\", {column})"),
+            format!("Recode {copy} of t: {value} to \"same\""),
+            format!("Rename {copy} to {} in t", name(&format!("{odd}3"))),
+        ]
+    });
+    let last = [format!("Sort t by {} descending", name(HOSTILE[5])), "Turn the columns from number 9 on of t into rows, with their names in k and their values in v".to_owned()];
+    let steps = sentences
+        .chain(last)
+        .map(|sentence| reins_script::Step::parse(&sentence).unwrap());
+    (
+        "hostile".to_owned(),
+        Script::new(steps),
+        tables(Table::from_rows(&HOSTILE, &rows)),
+    )
+}
+
+/// Each function's own example, with its first constant moved into a column so that the target computes it.
+fn functions() -> Vec<(String, Script, Tables)> {
+    use reins_script::Formula;
+    let example = |function: &'static Function| {
+        let Formula::Call(called, mut arguments) = function.example.parse().unwrap() else {
+            panic!("{} has no example", function.name)
+        };
+        let first = match arguments.first_mut() {
+            Some(first @ Formula::Value(_))
+                if !["TEXTJOIN", "SHUFFLE"].contains(&function.name) =>
+            {
+                std::mem::replace(first, Formula::column("first"))
+                    .evaluate(|_| Default::default())
+                    .unwrap()
+                    .to_string()
+            }
+            _ => String::new(),
+        };
+        let script = Script::parse(&format!(
+            "Add a column result to t, computed as {}",
+            Formula::Call(called, arguments)
+        ))
+        .unwrap();
+        let rows = [["10", &first], ["", ""], ["40", &first], ["20", &first]];
+        (
+            format!("function {}", function.name),
+            script,
+            tables(Table::from_rows(&["x", "first"], &rows)),
+        )
+    };
+    // These take several numbers in a way that only their form down the rows is exported.
+    let across_only = ["MEDIAN", "MODE", "COUNTUNIQUE", "STDEV", "STDEVP", "VAR"];
+    let down = |name: &&str| {
+        let script =
+            Script::parse(&format!("Add a column result to t, computed as {name}(x)")).unwrap();
+        (
+            format!("function {name}"),
+            script,
+            tables(Table::from_rows(
+                &["x"],
+                &[["10"], [""], ["40"], ["20"], ["40"]],
+            )),
+        )
+    };
+    Function::all()
+        .filter(|function| {
+            !across_only.contains(&function.name) && !REFUSED_FUNCTIONS.contains(&function.name)
+        })
+        .map(example)
+        .chain(across_only.iter().map(down))
+        .collect()
+}
+
+fn checked() -> (String, Script, Tables) {
+    let checks = ["In t, x must be above 15.", "In t, x must be unique."]
+        .map(|sentence| Check::parse(sentence).unwrap())
+        .to_vec();
+    let script = Script {
+        checks,
+        ..Script::parse("Sort t by x descending").unwrap()
+    };
+    (
+        "failed check".to_owned(),
+        script,
+        tables(Table::from_rows(&["x"], &[["10"], ["20"]])),
+    )
+}
+
+/// Writes a folder with the code, its inputs and, unless the script must stop, the expected table.
+fn prepare(
+    folder: &Path,
+    script: &Script,
+    tables: &Tables,
+    target: Target,
+) -> Result<(), reins_script::Problem> {
+    let outcome = run(script, tables);
+    let input = |(name, table): (&str, &Table)| {
+        let column = |column: &Column| InputColumn {
+            name: column.name().to_owned(),
+            kind: column.reading().kind,
+            spelling: column.reading().settled(),
+        };
+        Input {
+            table: name.to_owned(),
+            columns: table.columns().iter().map(column).collect(),
+            ..Input::default()
+        }
+    };
+    let read: Vec<String> = script
+        .steps
+        .iter()
+        .flat_map(|step| step.tables_read())
+        .collect();
+    let inputs = tables
+        .iter()
+        .filter(|(name, _)| read.iter().any(|read| read == name))
+        .map(input)
+        .collect();
+    let script = outcome.as_ref().map_or(
+        Script {
+            inputs,
+            ..script.clone()
+        },
+        |run| remember(script, tables, run),
+    );
+    let code = match export(&script, target) {
+        Err(problem) if outcome.is_err() && problem.code != Code::Unsupported => return Ok(()),
+        code => code?,
+    };
+    fs::create_dir(folder).unwrap();
+    fs::write(folder.join(format!("program.{}", target.extension())), code).unwrap();
+    for input in &script.inputs {
+        let as_typed = |column: &Column| Column::from_values(column.name(), column.text_values());
+        let table = Table::new(
+            tables
+                .get(&input.table)
+                .unwrap()
+                .columns()
+                .iter()
+                .map(as_typed)
+                .collect(),
+        );
+        fs::write(
+            folder.join(format!("{}.csv", input.table)),
+            write::csv(&table),
+        )
+        .unwrap();
+    }
+    if let Ok(run) = outcome {
+        fs::write(
+            folder.join("expected.txt"),
+            write::csv(run.final_table().unwrap().1),
+        )
+        .unwrap();
+    }
+    Ok(())
+}
+
+fn gives_the_same_tables(target: Target, others: bool) {
+    let scratch = tempfile::tempdir().unwrap();
+    let root = std::env::var_os("REINS_KEEP_EXPORTS").map_or(scratch.path().to_owned(), |kept| {
+        Path::new(&kept).join(format!("{target:?}"))
+    });
+    fs::create_dir_all(&root).unwrap();
+    let cases = cases::all()
+        .into_iter()
+        .filter(|_| others)
+        .flat_map(|case| {
+            case.scripts
+                .into_iter()
+                .map(move |(_, script)| (case.name.clone(), script, case.tables.clone()))
+        });
+    let (mut refused, mut surprises) = (BTreeSet::new(), Vec::new());
+    for (index, (name, script, tables)) in cases
+        .chain(functions().into_iter().filter(|_| others))
+        .chain([hostile(), checked()])
+        .enumerate()
+    {
+        let folder = root.join(format!("{index:03} {}", name.replace('/', "divide")));
+        if let Err(problem) = prepare(&folder, &script, &tables, target) {
+            let op = problem
+                .step
+                .map(|step| script.steps[step - 1].action.definition().op)
+                .filter(|op| REFUSED.contains(op));
+            refused.extend(op);
+            surprises.extend(op.is_none().then(|| format!("{name}: {problem}")));
+        }
+    }
+    let python =
+        std::env::var_os("REINS_PYTHON").expect("REINS_PYTHON is not set: run scripts/test");
+    let status = Command::new(python)
+        .arg(cases::root().join("tests/run_exports.py"))
+        .arg(format!("{target:?}"))
+        .arg(&root)
+        .status()
+        .unwrap();
+    assert_eq!(surprises, Vec::<String>::new());
+    assert!(status.success());
+    assert_eq!(refused.len(), if others { REFUSED.len() } else { 0 });
+}
+
+#[test]
+fn pandas_gives_the_same_tables() {
+    gives_the_same_tables(Target::Pandas, true);
+}
+
+#[test]
+fn the_notebook_gives_the_same_tables() {
+    gives_the_same_tables(Target::Notebook, false);
+}
+
+#[test]
+fn duckdb_gives_the_same_tables() {
+    gives_the_same_tables(Target::Duckdb, true);
+}
+
+#[test]
+fn spark_gives_the_same_tables() {
+    gives_the_same_tables(Target::Pyspark, true);
+}

@@ -1,0 +1,41 @@
+use std::path::PathBuf;
+
+use reins_export::{Target, export};
+
+use crate::files::Inputs;
+use crate::report::{Failure, Report};
+use crate::script_file;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A saved script
+    script: PathBuf,
+    /// Files to take the columns from, in place of those that the script remembers
+    #[arg(value_name = "FILE")]
+    files: Vec<PathBuf>,
+    /// pandas, notebook, duckdb or pyspark
+    #[arg(long, value_parser = target)]
+    to: Target,
+    /// Give a parameter of the script another value; repeatable
+    #[arg(long, value_name = "NAME=VALUE", value_parser = script_file::assignment)]
+    set: Vec<(String, String)>,
+}
+
+fn target(name: &str) -> serde_json::Result<Target> {
+    serde_json::from_value(name.into())
+}
+
+pub fn run(args: Args, report: &mut Report) -> Result<(), Failure> {
+    let mut script = script_file::read(&args.script)?.with_values(&args.set)?;
+    if !args.files.is_empty() {
+        let loaded = Inputs::of(args.files).load_for(&script)?;
+        script = reins_engine::remember(
+            &script,
+            &loaded.tables,
+            &reins_engine::run(&script, &loaded.tables)?,
+        );
+        loaded.remember(&mut script);
+    }
+    report.print(export(&script, args.to)?);
+    Ok(())
+}

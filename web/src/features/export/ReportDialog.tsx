@@ -1,0 +1,63 @@
+import { useQuery } from "@tanstack/react-query";
+import { Download } from "lucide-react";
+import type { ReactNode } from "react";
+import { api, call, useProject } from "@/api";
+import { Button, Dialog, download, Notice } from "@/ui";
+
+/** Says which original data the report will hold, before it is made. */
+export function ReportDialog({ close }: { close: () => void }): ReactNode {
+  const project = useProject().id;
+  const { data, error } = useQuery({
+    queryKey: ["report", project],
+    queryFn: () =>
+      call(
+        api.GET("/api/projects/{project}/report/contents", {
+          params: { path: { project } },
+        }),
+      ),
+    gcTime: 0,
+    retry: false,
+  });
+  return (
+    <Dialog
+      title="Report of this work"
+      description="One page with the inputs, every step and its effect, and the checks."
+      width="sm"
+      onClose={close}
+      onSubmit={() => {
+        download(`/api/projects/${project}/report`);
+        close();
+      }}
+      footer={
+        <>
+          <Button onClick={close}>Cancel</Button>
+          <Button
+            type="submit"
+            variant="primary"
+            icon={Download}
+            disabled={!data}
+          >
+            Download
+          </Button>
+        </>
+      }
+    >
+      {error && <Notice tone="bad">{error.message}</Notice>}
+      {data && (
+        <div className="flex flex-col gap-3">
+          <p>
+            It holds the names of your files, tables and columns, and no rows.
+            {data.length > 0 && " It also quotes:"}
+          </p>
+          <ul className="max-h-60 divide-y overflow-auto rounded-lg border empty:hidden">
+            {data.map((text) => (
+              <li key={text} className="px-2.5 py-1.5 wrap-anywhere">
+                {text}
+              </li>
+            ))}
+          </ul>
+        </div>
+      )}
+    </Dialog>
+  );
+}
