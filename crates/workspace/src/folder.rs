@@ -7,6 +7,9 @@ use uuid::Uuid;
 
 use crate::{Error, Result};
 
+/// Enough for the records of moving some projects to the bin.
+const RESERVE_BYTES: usize = 512 << 10;
+
 pub struct Folder {
     root: PathBuf,
     /// The system lets go of this when the process ends, however it ends.
@@ -34,7 +37,21 @@ impl Folder {
             fs::remove_dir_all(folder.scratch())?;
         }
         fs::create_dir(folder.scratch())?;
+        folder.keep_reserve();
         Ok(folder)
+    }
+
+    /// Sets some disk aside if it can, because on a full disk even making room takes a little.
+    pub fn keep_reserve(&self) {
+        let _ = fs::write(self.scratch().join("reserve"), vec![0; RESERVE_BYTES]);
+    }
+
+    /// Does something that leads to more room, with the reserve if the disk is full.
+    pub fn making_room<T>(&self, act: impl Fn() -> Result<T>) -> Result<T> {
+        match act() {
+            Err(Error::DiskFull) if fs::remove_file(self.scratch().join("reserve")).is_ok() => act(),
+            outcome => outcome,
+        }
     }
 
     pub fn root(&self) -> &Path {

@@ -173,7 +173,12 @@ impl Workspace {
             remove_folder(&doomed)?;
         }
         self.finish_emptying()?;
-        self.0.database.compact()
+        match self.0.database.compact() {
+            // The records are erased already; their pages will be used again.
+            Ok(()) | Err(Error::DiskFull) => self.0.folder.keep_reserve(),
+            Err(error) => return Err(error),
+        }
+        Ok(())
     }
 
     /// Drops the records of binned projects whose files are gone.
@@ -181,7 +186,7 @@ impl Workspace {
         for (id, desk) in self.0.database.desks()? {
             if desk.deleted && !self.0.folder.project(id).exists() {
                 let mut open = locked(&self.0.open);
-                self.0.database.delete(id)?;
+                self.0.folder.making_room(|| self.0.database.delete(id))?;
                 open.remove(&id);
             }
         }

@@ -1,4 +1,4 @@
-use std::io;
+use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 
 use reins_server::{Server, Settings};
@@ -58,7 +58,9 @@ async fn serve(args: Args) -> io::Result<()> {
     let kept_in = settings.data_dir.display().to_string();
     let server = Server::open(listen(&args.host, args.port).await?, settings).await?;
     println!("Reins is at {}", server.url());
-    eprintln!("Projects are kept in {kept_in}. Press Ctrl+C to stop.");
+    if io::stderr().is_terminal() {
+        eprintln!("Projects are kept in {kept_in}. Press Ctrl+C to stop.");
+    }
     tokio::select! {
         outcome = server.run() => outcome,
         outcome = stop_signal() => outcome,
