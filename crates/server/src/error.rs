@@ -104,3 +104,28 @@ pub async fn contain(request: Request, next: Next) -> Response {
     let error = malformed(parts.status, &String::from_utf8_lossy(&reason));
     (allow, error).into_response()
 }
+
+#[cfg(test)]
+mod tests {
+    use axum::Router;
+    use axum::routing::get;
+
+    async fn panics() {
+        panic!("on purpose");
+    }
+
+    #[tokio::test]
+    async fn a_panic_fails_one_request() {
+        let router = Router::new()
+            .route("/panic", get(panics))
+            .route("/fine", get(async || "fine"))
+            .layer(axum::middleware::from_fn(super::contain));
+        let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
+        let url = format!("http://{}", listener.local_addr().unwrap());
+        tokio::spawn(axum::serve(listener, router).into_future());
+        let client = reqwest::Client::builder().no_proxy().tls_certs_only([]).build().unwrap();
+        let text = async |path| client.get(format!("{url}{path}")).send().await?.text().await;
+        assert!(text("/panic").await.unwrap().starts_with(r#"{"code":"fault""#));
+        assert_eq!(text("/fine").await.unwrap(), "fine");
+    }
+}

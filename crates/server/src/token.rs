@@ -1,8 +1,10 @@
 //! The secret that a server asks for when other computers can reach it.
 
+use std::fs;
+use std::io::{self, Write};
 use std::path::Path;
-use std::{fs, io};
 
+use tempfile::NamedTempFile;
 use uuid::Uuid;
 
 /// A token travels in a link and a cookie, so it holds only what both carry unchanged.
@@ -23,6 +25,9 @@ pub fn kept_in(data_dir: &Path) -> io::Result<String> {
         return Ok(token);
     }
     let token = Uuid::new_v4().simple().to_string();
-    fs::write(path, &token)?;
+    // Made readable by its owner alone.
+    let mut file = NamedTempFile::new_in(data_dir)?;
+    file.write_all(token.as_bytes())?;
+    file.persist(path)?;
     Ok(token)
 }

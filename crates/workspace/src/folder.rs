@@ -18,10 +18,12 @@ pub struct Folder {
 
 impl Folder {
     pub fn open(root: &Path) -> Result<Self> {
-        fs::create_dir_all(root.join("projects"))?;
-        #[cfg(unix)]
-        fs::set_permissions(root, std::os::unix::fs::PermissionsExt::from_mode(0o700))?;
-        let lock = File::create(root.join("lock"))?;
+        fs::create_dir_all(root)?;
+        // A folder that holds other things too is not ours to close, so only our part of it is.
+        if fs::read_dir(root)?.next().is_none() {
+            make_private(root, 0o700)?;
+        }
+        let lock = File::create(root.join("reins.lock"))?;
         lock.try_lock().map_err(|error| match error {
             TryLockError::WouldBlock => Error::Conflict(format!(
                 "Another Reins is using {}. Stop it, or choose another folder with --data-dir.",
@@ -37,6 +39,11 @@ impl Folder {
             fs::remove_dir_all(folder.scratch())?;
         }
         fs::create_dir(folder.scratch())?;
+        fs::create_dir_all(root.join("projects"))?;
+        File::options().create(true).append(true).open(folder.database())?;
+        make_private(&folder.scratch(), 0o700)?;
+        make_private(&root.join("projects"), 0o700)?;
+        make_private(&folder.database(), 0o600)?;
         folder.keep_reserve();
         Ok(folder)
     }
@@ -70,6 +77,14 @@ impl Folder {
     pub fn project(&self, id: Uuid) -> PathBuf {
         self.root.join("projects").join(id.to_string())
     }
+}
+
+/// On Windows, a folder has the permissions of the one that it is in.
+#[cfg_attr(not(unix), expect(unused_variables))]
+fn make_private(path: &Path, mode: u32) -> Result<()> {
+    #[cfg(unix)]
+    fs::set_permissions(path, std::os::unix::fs::PermissionsExt::from_mode(mode))?;
+    Ok(())
 }
 
 /// The size of everything under `path`, leaving out what vanishes while it is being counted.

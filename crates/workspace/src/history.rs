@@ -200,12 +200,7 @@ impl Project {
                     .cloned()
                     .collect();
                 let tables = self.tables_in(ledger, ledger.inputs_of(group[0]))?;
-                let _ = (tables, edits);
-                return Err(reins_script::Problem::new(
-                    reins_script::Code::Unsupported,
-                    "Edits made by hand since then cannot be redone. Undo them first.",
-                )
-                .into());
+                script.steps.extend(reins_synth::literal(&tables, &edits)?);
             }
         }
         Ok(script)

@@ -1,6 +1,5 @@
 //! The projects in one data folder.
 
-use std::collections::HashMap;
 use std::fs::{self, File};
 use std::io;
 use std::path::Path;
@@ -20,6 +19,8 @@ use crate::queue::Queue;
 use crate::{Error, Project, Result};
 
 const MAX_NAME_LETTERS: usize = 200;
+/// Beyond so many, projects that no request or tab is using are closed.
+const MOST_OPEN: usize = 32;
 
 /// Methods that are not `async` block, so they are called through `quick` or `heavy`.
 #[derive(Clone)]
@@ -30,7 +31,8 @@ pub(crate) struct Shared {
     pub database: Database,
     pub queue: Queue,
     pub cache: Cache,
-    open: Mutex<HashMap<Uuid, Arc<Open>>>,
+    /// The least recently used comes first.
+    open: Mutex<Vec<Arc<Open>>>,
 }
 
 #[derive(Serialize, ToSchema)]
@@ -113,14 +115,24 @@ impl Workspace {
 
     pub fn project(&self, id: Uuid) -> Result<Project> {
         let mut open = locked(&self.0.open);
-        if let Some(known) = open.get(&id) {
-            return Ok(Project::new(self, known.clone()));
+        let project = match open.iter().position(|known| known.id == id) {
+            Some(position) => Project::new(self, open.remove(position)),
+            None => self.load(id)?,
+        };
+        open.push(project.open.clone());
+        if open.len() > MOST_OPEN
+            && let Some(idle) = open.iter().position(|known| Arc::strong_count(known) == 1)
+        {
+            self.0.cache.forget(open.remove(idle).id);
         }
+        Ok(project)
+    }
+
+    fn load(&self, id: Uuid) -> Result<Project> {
         let ledger = self.0.database.load(id)?;
         let project = Project::new(self, Open::new(&self.0.folder, id, ledger)?);
         // Nothing else is using it yet, so a file that no record names was left by a crash.
         project.sweep()?;
-        open.insert(id, project.open.clone());
         Ok(project)
     }
 
@@ -153,11 +165,7 @@ impl Workspace {
             remove_folder(&self.0.folder.project(id))?;
             return Err(error);
         }
-        let open = locked(&self.0.open)
-            .entry(id)
-            .or_insert(project.open)
-            .clone();
-        Ok(Project::new(self, open))
+        self.project(id)
     }
 
     /// Files go before records, because a full disk has no room to record anything.
@@ -187,7 +195,7 @@ impl Workspace {
             if desk.deleted && !self.0.folder.project(id).exists() {
                 let mut open = locked(&self.0.open);
                 self.0.folder.making_room(|| self.0.database.delete(id))?;
-                open.remove(&id);
+                open.retain(|known| known.id != id);
             }
         }
         Ok(())

@@ -1,3 +1,4 @@
+use reins_server::{Server, Settings};
 use reqwest::Method;
 use tempfile::TempDir;
 
@@ -78,15 +79,36 @@ fn replies_forbid_foreign_and_inline_scripts() {
     assert_eq!(reply.headers["x-content-type-options"], "nosniff");
 }
 
+#[test]
+fn off_loopback_a_token_is_made_and_kept() {
+    let folder = TempDir::new().unwrap();
+    let url = || {
+        tokio::runtime::Runtime::new().unwrap().block_on(async {
+            let settings = Settings { data_dir: folder.path().into(), token: None, web_dir: None };
+            let listener = tokio::net::TcpListener::bind("0.0.0.0:0").await.unwrap();
+            Server::open(listener, settings).await.unwrap().url().to_owned()
+        })
+    };
+    let [first, second] = [url(), url()].map(|url| url.split_once("?token=").unwrap().1.to_owned());
+    assert_eq!(first.len(), 32);
+    assert_eq!(first, second);
+}
+
 #[cfg(unix)]
 #[test]
-fn the_data_folder_is_private() {
+fn the_data_is_private_even_in_a_shared_folder() {
     use std::os::unix::fs::PermissionsExt;
-    let folder = TempDir::new().unwrap();
-    std::fs::set_permissions(folder.path(), PermissionsExt::from_mode(0o755)).unwrap();
-    let app = App::on(folder, None);
-    assert_eq!(
-        app.folder.path().metadata().unwrap().permissions().mode() & 0o777,
-        0o700
-    );
+    let others_may = |app: &App, name| app.folder.path().join(name).metadata().unwrap().permissions().mode() & 0o77 != 0;
+    for is_shared in [false, true] {
+        let folder = TempDir::new().unwrap();
+        std::fs::set_permissions(folder.path(), PermissionsExt::from_mode(0o755)).unwrap();
+        if is_shared {
+            std::fs::write(folder.path().join("notes.txt"), "").unwrap();
+        }
+        let app = App::on(folder, None);
+        assert_eq!(others_may(&app, ""), is_shared);
+        for name in ["projects", "reins.db", "reins.db-wal", "unfinished.reins"] {
+            assert!(!others_may(&app, name), "{name}");
+        }
+    }
 }

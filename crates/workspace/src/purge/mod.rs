@@ -12,6 +12,7 @@ use uuid::Uuid;
 
 use crate::ledger::{Action, Ledger, StoredVersion};
 use crate::messages::MessageBody;
+use crate::workspace::locked;
 use crate::{Error, Project, ProjectState, Result};
 use scrub::Scrubber;
 
@@ -43,6 +44,7 @@ impl Project {
             Ok(())
         })?;
         self.workspace.0.cache.forget(self.id());
+        locked(&self.open.sent).clear();
         self.sweep()?;
         self.workspace.0.database.compact()?;
         drop(busy);
