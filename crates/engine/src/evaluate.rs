@@ -1,6 +1,7 @@
 //! Computes formulas on every row of a table, with the functions that the script language defines.
 
 use std::sync::OnceLock;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use rayon::prelude::*;
 use reins_script::formula::{Body, Bound, Computed, Fault};
@@ -11,6 +12,10 @@ use crate::groups::{Groups, Keys};
 use crate::plan::sorted_rows;
 use crate::table::in_blocks;
 use crate::{Table, Values};
+
+/// As much text as the largest file holds. Cells shorter than `LONG_CELL` are not counted.
+const MOST_TEXT_BYTES: usize = 2_000_000_000;
+const LONG_CELL: usize = 200;
 
 /// A formula's value on every row.
 pub fn evaluate(table: &Table, formula: &Formula) -> Result<Values, Problem> {
@@ -41,6 +46,7 @@ pub(crate) struct Evaluator<'a> {
 pub(crate) struct Prepared<'a> {
     bound: Bound,
     inputs: Vec<Input<'a>>,
+    text_bytes: AtomicUsize,
 }
 
 enum Input<'a> {
@@ -68,7 +74,15 @@ impl Prepared<'_> {
     pub fn over(&self, rows: impl ExactSizeIterator<Item = usize>) -> Result<Vec<Value>, Problem> {
         let (mut stack, mut values) = (Vec::new(), Vec::with_capacity(rows.len()));
         for row in rows {
-            values.push(self.at(row, &mut stack)?);
+            let value = self.at(row, &mut stack)?;
+            if let Value::Text(text) = &value
+                && text.len() >= LONG_CELL
+                && self.text_bytes.fetch_add(text.len(), Ordering::Relaxed) > MOST_TEXT_BYTES
+            {
+                let message = "The column would hold over 2 GB of text. Make its cells shorter.";
+                return Err(Problem::new(Code::TooLarge, message));
+            }
+            values.push(value);
         }
         Ok(values)
     }
@@ -145,6 +159,7 @@ impl<'a> Evaluator<'a> {
         let mut reads = Vec::new();
         let bound = formula.bind(&mut reads);
         Ok(Prepared {
+            text_bytes: AtomicUsize::new(0),
             bound,
             inputs: reads
                 .into_iter()

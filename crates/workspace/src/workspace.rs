@@ -13,7 +13,7 @@ use uuid::Uuid;
 use crate::cache::Cache;
 use crate::database::Database;
 use crate::folder::{self, Folder};
-use crate::ledger::Ledger;
+use crate::ledger::{Desk, Ledger};
 use crate::project::Open;
 use crate::queue::Queue;
 use crate::{Error, Project, Result};
@@ -100,6 +100,7 @@ impl Workspace {
     pub fn projects(&self) -> Result<Vec<ProjectSummary>> {
         let desks = self.0.database.desks()?.into_iter();
         let mut projects: Vec<_> = desks
+            .filter(|(id, desk)| !self.is_erased(*id, desk))
             .map(|(id, desk)| ProjectSummary {
                 id,
                 name: desk.name,
@@ -130,6 +131,9 @@ impl Workspace {
 
     fn load(&self, id: Uuid) -> Result<Project> {
         let ledger = self.0.database.load(id)?;
+        if self.is_erased(id, &ledger.desk) {
+            return Err(Error::NotFound("project"));
+        }
         let project = Project::new(self, Open::new(&self.0.folder, id, ledger)?);
         // Nothing else is using it yet, so a file that no record names was left by a crash.
         project.sweep()?;
@@ -180,23 +184,26 @@ impl Workspace {
             self.0.cache.forget(id);
             remove_folder(&doomed)?;
         }
-        self.finish_emptying()?;
-        match self.0.database.compact() {
-            // The records are erased already; their pages will be used again.
-            Ok(()) | Err(Error::DiskFull) => self.0.folder.keep_reserve(),
-            Err(error) => return Err(error),
-        }
-        Ok(())
+        self.finish_emptying()
     }
 
-    /// Drops the records of binned projects whose files are gone.
+    fn is_erased(&self, id: Uuid, desk: &Desk) -> bool {
+        desk.deleted && !self.0.folder.project(id).exists()
+    }
+
+    /// Drops the records of projects whose files are gone. On a full disk they wait for next time.
     fn finish_emptying(&self) -> Result<()> {
-        for (id, desk) in self.0.database.desks()? {
-            if desk.deleted && !self.0.folder.project(id).exists() {
-                let mut open = locked(&self.0.open);
-                self.0.folder.making_room(|| self.0.database.delete(id))?;
-                open.retain(|known| known.id != id);
-            }
+        let Shared { folder, database, open, .. } = &*self.0;
+        let mut erased = database.desks()?;
+        erased.retain(|(id, desk)| self.is_erased(*id, desk));
+        if erased.is_empty() {
+            return Ok(());
+        }
+        locked(open).retain(|known| erased.iter().all(|(id, _)| *id != known.id));
+        let dropped = erased.iter().try_for_each(|(id, _)| folder.making_room(|| database.delete(*id)));
+        match dropped.and_then(|()| database.compact()) {
+            Ok(()) | Err(Error::DiskFull) => folder.keep_reserve(),
+            Err(error) => return Err(error),
         }
         Ok(())
     }

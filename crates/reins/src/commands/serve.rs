@@ -35,6 +35,7 @@ pub fn run(args: Args) -> Result<(), Failure> {
     tracing_subscriber::fmt()
         .with_env_filter(filter)
         .with_writer(io::stderr)
+        .with_ansi(io::stderr().is_terminal())
         .init();
     let runtime = tokio::runtime::Runtime::new()?;
     let outcome = runtime.block_on(serve(args));

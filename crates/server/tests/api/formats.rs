@@ -14,6 +14,7 @@ fn a_newer_data_folder_is_refused() {
         let mut database = SqliteConnection::connect(&url).await.unwrap();
         let later = "INSERT INTO _sqlx_migrations VALUES (99, 'later', '', TRUE, x'00', 0)";
         sqlx::query(later).execute(&mut database).await.unwrap();
+        database.close().await.unwrap();
         open(folder.path(), None).await.err().unwrap()
     });
     assert_eq!(
