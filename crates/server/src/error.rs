@@ -123,9 +123,25 @@ mod tests {
         let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
         let url = format!("http://{}", listener.local_addr().unwrap());
         tokio::spawn(axum::serve(listener, router).into_future());
-        let client = reqwest::Client::builder().no_proxy().tls_certs_only([]).build().unwrap();
-        let text = async |path| client.get(format!("{url}{path}")).send().await?.text().await;
-        assert!(text("/panic").await.unwrap().starts_with(r#"{"code":"fault""#));
+        let client = reqwest::Client::builder()
+            .no_proxy()
+            .tls_certs_only([])
+            .build()
+            .unwrap();
+        let text = async |path| {
+            client
+                .get(format!("{url}{path}"))
+                .send()
+                .await?
+                .text()
+                .await
+        };
+        assert!(
+            text("/panic")
+                .await
+                .unwrap()
+                .starts_with(r#"{"code":"fault""#)
+        );
         assert_eq!(text("/fine").await.unwrap(), "fine");
     }
 }

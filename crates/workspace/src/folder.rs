@@ -40,7 +40,10 @@ impl Folder {
         }
         fs::create_dir(folder.scratch())?;
         fs::create_dir_all(root.join("projects"))?;
-        File::options().create(true).append(true).open(folder.database())?;
+        File::options()
+            .create(true)
+            .append(true)
+            .open(folder.database())?;
         make_private(&folder.scratch(), 0o700)?;
         make_private(&root.join("projects"), 0o700)?;
         make_private(&folder.database(), 0o600)?;
@@ -56,7 +59,9 @@ impl Folder {
     /// Does something that leads to more room, with the reserve if the disk is full.
     pub fn making_room<T>(&self, act: impl Fn() -> Result<T>) -> Result<T> {
         match act() {
-            Err(Error::DiskFull) if fs::remove_file(self.scratch().join("reserve")).is_ok() => act(),
+            Err(Error::DiskFull) if fs::remove_file(self.scratch().join("reserve")).is_ok() => {
+                act()
+            }
             outcome => outcome,
         }
     }

@@ -216,7 +216,11 @@ impl Project {
     }
 
     pub fn delete(&self) -> Result<()> {
-        self.workspace.0.folder.making_room(|| self.set_deleted(true)).map(drop)
+        self.workspace
+            .0
+            .folder
+            .making_room(|| self.set_deleted(true))
+            .map(drop)
     }
 
     pub fn restore(&self) -> Result<ProjectState> {

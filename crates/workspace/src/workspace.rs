@@ -193,14 +193,21 @@ impl Workspace {
 
     /// Drops the records of projects whose files are gone. On a full disk they wait for next time.
     fn finish_emptying(&self) -> Result<()> {
-        let Shared { folder, database, open, .. } = &*self.0;
+        let Shared {
+            folder,
+            database,
+            open,
+            ..
+        } = &*self.0;
         let mut erased = database.desks()?;
         erased.retain(|(id, desk)| self.is_erased(*id, desk));
         if erased.is_empty() {
             return Ok(());
         }
         locked(open).retain(|known| erased.iter().all(|(id, _)| *id != known.id));
-        let dropped = erased.iter().try_for_each(|(id, _)| folder.making_room(|| database.delete(*id)));
+        let dropped = erased
+            .iter()
+            .try_for_each(|(id, _)| folder.making_room(|| database.delete(*id)));
         match dropped.and_then(|()| database.compact()) {
             Ok(()) | Err(Error::DiskFull) => folder.keep_reserve(),
             Err(error) => return Err(error),

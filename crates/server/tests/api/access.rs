@@ -84,9 +84,17 @@ fn off_loopback_a_token_is_made_and_kept() {
     let folder = TempDir::new().unwrap();
     let url = || {
         tokio::runtime::Runtime::new().unwrap().block_on(async {
-            let settings = Settings { data_dir: folder.path().into(), token: None, web_dir: None };
+            let settings = Settings {
+                data_dir: folder.path().into(),
+                token: None,
+                web_dir: None,
+            };
             let listener = tokio::net::TcpListener::bind("0.0.0.0:0").await.unwrap();
-            Server::open(listener, settings).await.unwrap().url().to_owned()
+            Server::open(listener, settings)
+                .await
+                .unwrap()
+                .url()
+                .to_owned()
         })
     };
     let [first, second] = [url(), url()].map(|url| url.split_once("?token=").unwrap().1.to_owned());
@@ -98,7 +106,17 @@ fn off_loopback_a_token_is_made_and_kept() {
 #[test]
 fn the_data_is_private_even_in_a_shared_folder() {
     use std::os::unix::fs::PermissionsExt;
-    let others_may = |app: &App, name| app.folder.path().join(name).metadata().unwrap().permissions().mode() & 0o77 != 0;
+    let others_may = |app: &App, name| {
+        app.folder
+            .path()
+            .join(name)
+            .metadata()
+            .unwrap()
+            .permissions()
+            .mode()
+            & 0o77
+            != 0
+    };
     for is_shared in [false, true] {
         let folder = TempDir::new().unwrap();
         std::fs::set_permissions(folder.path(), PermissionsExt::from_mode(0o755)).unwrap();

@@ -166,7 +166,9 @@ fn a_hand_edit_follows_its_row_when_an_earlier_step_changes() {
     let app = App::with(&[TREES]);
     app.run(&["Sort trees by age"]);
     app.set("trees", 0, "age", "11");
-    app.change_script(json!({"action": "replace", "index": 0, "text": "Sort trees by age descending"}));
+    app.change_script(
+        json!({"action": "replace", "index": 0, "text": "Sort trees by age descending"}),
+    );
     app.run(&[]);
     assert_eq!(app.csv("trees"), "name,age\noak,30\nelm,20\nash,11\n");
 }
@@ -178,7 +180,10 @@ fn a_demonstration_becomes_a_script_for_the_tables_as_they_were() {
     app.edit(json!({"edit": "delete_column", "table": "trees", "column": "age"}));
     let state = app.post("/recording/stop", json!({"then": "learn"})).ok();
     assert_eq!(app.names(), ["trees_v1", "more_v1"]);
-    assert_eq!(each(&state["messages"], "body").pop().unwrap()["open"], true);
+    assert_eq!(
+        each(&state["messages"], "body").pop().unwrap()["open"],
+        true
+    );
 
     let app = app.restart();
     app.post("/chat/answer", json!({"choice": 0})).ok();
