@@ -1,7 +1,9 @@
 //! Points out columns whose type or spelling is not what it seems.
 
 use rayon::prelude::*;
-use reins_script::spelling::{DateOrder, DecimalMark, USUAL_LATEST_YEAR, read_date_time};
+use reins_script::spelling::{
+    DateOrder, DecimalMark, USUAL_LATEST_YEAR, means_missing, read_date_time, read_number,
+};
 use reins_script::{Spelling, Type};
 
 use super::found::excerpt;
@@ -87,7 +89,9 @@ fn notice(column: &Column) -> Option<String> {
         ));
     }
     match reading.kind? {
-        Type::Text => mixed_orders(column).or_else(|| odd_cell(column)),
+        Type::Text => mixed_orders(column)
+            .or_else(|| mixed_marks(column))
+            .or_else(|| odd_cell(column)),
         kind if kind.is_number() => serial_days(column),
         _ => None,
     }
@@ -110,6 +114,28 @@ fn mixed_orders(column: &Column) -> Option<String> {
     let ((day_row, day), (month_row, month)) = (only([true, false])?, only([false, true])?);
     Some(format!(
         "{} stays text: row {day_row} has the day first (“{day}”), but row {month_row} has the month first (“{month}”).",
+        column.name()
+    ))
+}
+
+fn mixed_marks(column: &Column) -> Option<String> {
+    let marks = |cell: &str| {
+        [DecimalMark::Point, DecimalMark::Comma].map(|mark| read_number(cell, Some(mark)).is_some())
+    };
+    let sample = || {
+        filled(column)
+            .take(SAMPLE)
+            .map(|(_, cell)| cell)
+            .filter(|cell| !means_missing(cell))
+    };
+    // Codes that are all digits cannot clash, and are not worth a pass over the column.
+    (sample().all(|cell| marks(cell) != [false; 2])
+        && sample().any(|cell| cell.contains(['.', ','])))
+    .then_some(())?;
+    let only = |mark: [bool; 2]| filled(column).find(|(_, cell)| marks(cell) == mark);
+    let ((comma_row, comma), (point_row, point)) = (only([false, true])?, only([true, false])?);
+    Some(format!(
+        "{} stays text: row {comma_row} has a decimal comma (“{comma}”), but row {point_row} has a decimal point (“{point}”).",
         column.name()
     ))
 }

@@ -48,10 +48,11 @@ impl Span {
         &(if self.start & OWN == 0 { file } else { own })[self.bytes()]
     }
 
-    pub fn without_first_byte(self) -> Span {
+    /// Without so many bytes at its start, and at its end.
+    pub fn trimmed(self, start: u32, end: u32) -> Span {
         Span {
-            start: self.start + 1,
-            length: self.length - 1,
+            start: self.start + start,
+            length: self.length - start - end,
         }
     }
 }

@@ -23,6 +23,8 @@ fn what_surrounds_a_table_is_set_aside_and_listed() {
             "may be wrong",
         ),
         ("", " / (2 rows)", "(2 rows)"),
+        ("Staff of Oslo, Rome, Pisa / ", "", "Staff of Oslo"),
+        ("", " / ,, / 1. Provisional,,", "Provisional"),
     ] {
         let found = csv(&format!(
             "{above}name,age,town / Ann,31,Oslo / Bo,45,Rome{below}"
@@ -42,6 +44,16 @@ fn what_surrounds_a_table_is_set_aside_and_listed() {
     );
     assert_eq!(
         shown(&csv("name,age,town / ,years, / Ann,31,Oslo / Bo,45,Rome")),
+        CLEAN
+    );
+}
+
+#[test]
+fn rules_and_comments_are_not_data() {
+    assert_eq!(
+        shown(&csv(
+            "name,age,town / ----,---,---- / Ann,31,Oslo / # checked / Bo,45,Rome"
+        )),
         CLEAN
     );
 }
@@ -120,6 +132,34 @@ fn headers_of_two_rows_are_joined() {
     assert_eq!(
         shown(&csv("Region,Sales, / ,2023,2024 / North,1,2 / South,5,7")),
         "Region|Sales 2023|Sales 2024 / North|1|2 / South|5|7"
+    );
+}
+
+#[test]
+fn a_blank_corner_does_not_make_the_first_row_a_header() {
+    for first in ["1,2,3", "2000,1999,1950"] {
+        let found = csv(&format!(",2019,2020,2021 / North,{first} / South,4,6,9"));
+        assert_eq!(
+            found.table.names().collect::<Vec<_>>(),
+            ["column_1", "2019", "2020", "2021"]
+        );
+        assert_eq!(found.table.height(), 2);
+    }
+    assert_eq!(
+        shown(&csv("Name,Address, / ,Street,Town / Ann,Elm,Oslo")),
+        "Name|Address Street|Address Town / Ann|Elm|Oslo"
+    );
+}
+
+#[test]
+fn a_total_without_a_label_is_pointed_out() {
+    assert_says(
+        &csv("shop,paid / Ace,£5.50 / Bolt,£7.00 / ,£12.50"),
+        "Line 4 looks like a total",
+    );
+    assert_eq!(
+        said(&csv("shop,paid / Ace,£5.50 / Bolt,£7.00 / ,£3.00")),
+        ""
     );
 }
 

@@ -35,6 +35,14 @@ fn nothing_in_a_record_is_lost() {
 }
 
 #[test]
+fn nan_from_python_is_a_blank() {
+    assert_eq!(
+        shown(&one("a.json", r#"[{"a":NaN,"b":"a NaN"},{"a":1,"b":"c"}]"#)),
+        "a|b / |a NaN / 1|c"
+    );
+}
+
+#[test]
 fn an_item_keeps_its_place_in_a_list() {
     let file = r#"[{"tray":"T1","slots":["red", "", "blue"]}]"#;
     assert_eq!(

@@ -12,6 +12,8 @@ fn every_dialect_gives_the_same_table() {
         "id, name\n1, \"Ann Lee\"\n2, Bo\n",
         "\"id\",\"name\"\n\"1\",\"Ann Lee\"\n\"2\",\"Bo\"\n",
         "'id','name'\n1,'Ann Lee'\n2,'Bo'\n",
+        "\"id,name\"\n\"1,\"\"Ann Lee\"\"\"\n\"2,Bo\"\n",
+        "id,name\n=\"1\",Ann Lee\n=\"2\",Bo\n",
         "sep=;\nid;name\n1;Ann Lee\n2;Bo\n",
         "id ,name\u{a0},\n1,Ann Lee,\n,,\n2,Bo,\n,,\n",
         "```csv\nid,name\n1,Ann Lee\n2,Bo\n```\n",

@@ -166,6 +166,14 @@ fn decimal_commas_and_brackets_are_exact() {
 }
 
 #[test]
+fn two_kinds_of_decimal_mark_are_named() {
+    assert_says(
+        &csv("a;n / x;1,5 / y;2.25"),
+        "row 1 has a decimal comma (“1,5”), but row 2 has a decimal point",
+    );
+}
+
+#[test]
 fn a_doubtful_spelling_is_never_guessed_on_the_way_out() {
     let table = csv("day,n / 03/04/2024,\"1,234\"").table;
     for format in FORMATS {

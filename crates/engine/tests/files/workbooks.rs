@@ -205,6 +205,28 @@ fn each_table_gets_a_sheet_and_each_sheet_a_table() {
 }
 
 #[test]
+fn a_cover_sheet_comes_after_the_tables() {
+    let (cover, data) = (csv("About / Made in March").table, csv("a,b / 1,2").table);
+    let mut bytes = Vec::new();
+    write::to(
+        &mut bytes,
+        &[("Read me", &cover), ("Data", &data)],
+        &WriteOptions {
+            format: Format::Xlsx,
+            ..WriteOptions::default()
+        },
+    )
+    .unwrap();
+    assert_eq!(
+        all("a.xlsx", bytes)
+            .iter()
+            .map(|found| found.name.as_str())
+            .collect::<Vec<_>>(),
+        ["Data", "Read me"]
+    );
+}
+
+#[test]
 fn what_a_sheet_cannot_hold_is_refused_and_the_old_file_stays() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("out.xlsx");

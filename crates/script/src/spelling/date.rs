@@ -139,6 +139,8 @@ pub fn read_date(text: &str, spelling: &Spelling) -> Option<NaiveDate> {
     if month_name(a).is_some() || month_name(b).is_some() {
         return build(c, month_name(a), b).or_else(|| build(c, month_name(b), a));
     }
+    // With only spaces between them, `10 11 12` are three numbers.
+    text.find(['-', '/', '.'])?;
     let (day_first, month_first) = (build(c, day_number(b), a), build(c, day_number(a), b));
     match spelling.date_order {
         Some(DateOrder::DayFirst) => day_first,

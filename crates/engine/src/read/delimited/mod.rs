@@ -6,12 +6,14 @@ mod records;
 
 use std::sync::Arc;
 
+use itertools::Itertools;
 use rayon::prelude::*;
 use reins_script::Problem;
 use reins_script::wording::{capitalised, counted};
 
 use super::found::numbered;
 use super::grid::{Grid, Row};
+use super::shape::Shape;
 use super::{Notice, ReadOptions, limits};
 use dialect::Dialect;
 use records::{Records, scan};
@@ -34,6 +36,25 @@ pub fn grid(text: String, options: &ReadOptions) -> Result<(Grid, Vec<Notice>), 
     )?;
     grid.file = Arc::new(text);
     grid.delimiter = Some(dialect.delimiter);
+    if let Some(lines) = options
+        .delimiter
+        .is_none()
+        .then(|| unwrapped(&grid))
+        .flatten()
+    {
+        let notice = Notice::new(
+            "Each line was wrapped in quotation marks as a whole, and was split inside them.",
+        );
+        let (grid, mut notices) = self::grid(lines, options)?;
+        notices.insert(
+            0,
+            notice.offering(
+                "Keep one column",
+                options.with(|options| options.delimiter = Some("none".into())),
+            ),
+        );
+        return Ok((grid, notices));
+    }
     if !options.keep_empty_rows {
         notices.extend(ragged::realign(&mut grid, width));
     }
@@ -44,6 +65,27 @@ pub fn grid(text: String, options: &ReadOptions) -> Result<(Grid, Vec<Notice>), 
         .max()
         .unwrap_or(0);
     Ok((grid, notices))
+}
+
+/// The lines of a table that a spreadsheet opened as one column, and saved again.
+fn unwrapped(grid: &Grid) -> Option<String> {
+    if grid.rows.len() < 2 || grid.rows.iter().any(|row| row.cells != 1) || !grid.is_quoted(0, 0) {
+        return None;
+    }
+    let lines = || (0..grid.rows.len() as u32).map(|row| grid.cell(row, 0));
+    let header = grid.cell(0, 0);
+    let is_header =
+        Shape::of(header) == Shape::Word && !header.contains(", ") && !header.contains("; ");
+    let splits_evenly = |delimiter: char| {
+        let count = |line: &str| {
+            line.split('"')
+                .step_by(2)
+                .map(|outside| outside.matches(delimiter).count())
+                .sum::<usize>()
+        };
+        count(header) > 0 && lines().map(count).all_equal()
+    };
+    (is_header && [',', ';', '\t'].into_iter().any(splits_evenly)).then(|| lines().join("\n"))
 }
 
 /// Excel's `sep=;` line, and its length.
@@ -154,7 +196,7 @@ fn gather(
     }
     if unguarded > 0 {
         let cells = counted(unguarded, "cell");
-        notices.push(Notice::new(format!("Removed from {cells} the leading apostrophe that keeps a spreadsheet from running text as a formula.")));
+        notices.push(Notice::new(format!("Removed from {cells} the marks that only make a spreadsheet treat a cell as text, as in '=1 or =\"007\".")));
     }
     Ok((grid, notices))
 }

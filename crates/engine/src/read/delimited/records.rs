@@ -24,7 +24,7 @@ pub struct Records {
     pub stray_quotes: Vec<u32>,
     /// Lines where a quoted cell takes in further lines that look like whole rows.
     pub swallowing: Vec<u32>,
-    /// Cells that lost the apostrophe which keeps a spreadsheet from running them.
+    /// Cells that lost the marks which make a spreadsheet treat them as text.
     pub unguarded: usize,
     /// The first line that is past a limit. Reading stopped there.
     pub too_large: Option<u32>,
@@ -124,9 +124,14 @@ impl Scanner<'_> {
             let cell = span.text(self.text, own);
             filled += u32::from(match cell.as_bytes().first() {
                 None => false,
+                Some(b'=') if is_excel_text(cell) => {
+                    *span = span.trimmed(2, 1);
+                    *unguarded += 1;
+                    true
+                }
                 Some(b'('..=b'~') => true,
                 Some(b'\'') if guard::is_guarded(cell) => {
-                    *span = span.without_first_byte();
+                    *span = span.trimmed(1, 0);
                     *unguarded += 1;
                     true
                 }
@@ -342,6 +347,14 @@ fn split(bytes: &[u8], line: Range<usize>, delimiter: u8, spans: &mut Vec<Span>)
         .filter(|at| bytes[*at] == delimiter)
         .for_each(&mut cut);
     cut(line.end);
+}
+
+/// `="007"` is how exports keep Excel from dropping zeros.
+fn is_excel_text(cell: &str) -> bool {
+    let text = cell
+        .strip_prefix("=\"")
+        .and_then(|rest| rest.strip_suffix('"'));
+    text.is_some_and(|text| text.starts_with(|c: char| c.is_ascii_digit()) && !text.contains('"'))
 }
 
 fn line_breaks(bytes: &[u8]) -> u32 {

@@ -59,8 +59,21 @@ pub fn tables(text: &str, request: &Request) -> Result<Vec<Found>, Problem> {
             document(root, request)?
         }
         Ok(values) => vec![list(values, request)?],
+        Err(_) if let Some(mended) = node::without_nan(text) => tables(&mended, request)?,
         Err(_) if is_lines() => vec![broken_lines(text, request)?],
-        Err(error) => return Err(bad_file(format!("It is not valid JSON: {error}."))),
+        Err(error) => {
+            let line = text
+                .split('\n')
+                .nth(error.line().saturating_sub(1))
+                .unwrap_or_default();
+            let near = excerpt(
+                line[line.floor_char_boundary(error.column().saturating_sub(20))..].trim(),
+                40,
+            );
+            return Err(bad_file(format!(
+                "It is not valid JSON: {error}, near “{near}”."
+            )));
+        }
     };
     let lines = text
         .lines()

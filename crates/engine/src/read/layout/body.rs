@@ -34,11 +34,19 @@ impl Account<'_> {
         self.set_aside(
             &repeats,
             "where the header is repeated",
-            Some(("Keep as rows", keep)),
+            Some(("Keep as rows", keep.clone())),
         );
 
         let mut rows = block.rows[head.body..end].to_vec();
         remove(&mut rows, &repeats);
+        if !keeps_all && !is_one_column && !block.grid.is_sheet() {
+            let is_comment = |row: &mut u32| {
+                block.grid.rows[*row as usize].cells == 1
+                    && block.grid.cell(*row, 0).starts_with("# ")
+            };
+            let comments = rows.extract_if(.., is_comment).collect_vec();
+            self.set_aside(&comments, "as comments", Some(("Keep as rows", keep)));
+        }
         self.hidden(&mut rows);
         self.totals(&mut rows);
         // In a table of one column, an empty line is how a blank cell is written.

@@ -121,8 +121,16 @@ pub fn start(block: &Block, body: usize) -> usize {
                 .extent(body.saturating_sub(1))
                 .end
                 .max(block.extent(thin - 1).end);
+        let is_numbered = block
+            .first_cell(*row)
+            .trim_start_matches(|c: char| c.is_ascii_digit())
+            .starts_with(". ");
         let is_apart = block.gap(*row) > 0
-            && (block.is_prose(*row) || is_misplaced(*row) || is_unseparated || is_outside);
+            && (block.is_prose(*row)
+                || is_misplaced(*row)
+                || is_unseparated
+                || is_outside
+                || is_numbered);
         let is_marked = is_marked(block.first_cell(*row)) && !is_marked(block.first_cell(thin - 1));
         is_apart
             || is_marked

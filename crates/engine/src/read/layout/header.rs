@@ -11,9 +11,53 @@ use crate::read::shape::{Shape, words};
 const DEEPEST: usize = 100;
 const MOST_ROWS: usize = 4;
 const UNITS: &[&str] = &[
-    "%", "$", "€", "£", "usd", "eur", "gbp", "kg", "g", "mg", "t", "lb", "km", "m", "cm", "mm",
-    "s", "ms", "min", "h", "l", "ml", "°c", "°f", "kwh", "m/s", "km/h", "m2", "m²", "pcs", "units",
-    "years", "days", "count", "percent", "number",
+    "%",
+    "$",
+    "€",
+    "£",
+    "usd",
+    "eur",
+    "gbp",
+    "kg",
+    "g",
+    "mg",
+    "t",
+    "lb",
+    "km",
+    "m",
+    "cm",
+    "mm",
+    "s",
+    "ms",
+    "min",
+    "h",
+    "l",
+    "ml",
+    "°c",
+    "°f",
+    "kwh",
+    "m/s",
+    "km/h",
+    "m2",
+    "m²",
+    "pcs",
+    "units",
+    "years",
+    "days",
+    "count",
+    "percent",
+    "number",
+    "000s",
+    "'000",
+    "£000",
+    "£m",
+    "thousands",
+    "millions",
+    "int",
+    "integer",
+    "float",
+    "numeric",
+    "string",
 ];
 
 #[derive(Debug, Clone, PartialEq)]
@@ -75,8 +119,27 @@ fn first_full(block: &Block) -> usize {
             && block.filled(row) < usual
             && block.first_cell(row).contains(' ')
     };
-    let is_full =
-        |row: &usize| block.filled(*row) * 2 > usual && !is_remark(*row) && !is_comment(*row);
+    // In `Sales, 2024` the comma is the title's own, if the lines below have no spaces after theirs.
+    let is_spaced = |row: usize| {
+        block
+            .cells(row)
+            .skip(1)
+            .all(|(column, _)| block.grid.cell(block.rows[row], column).starts_with(' '))
+    };
+    let is_sentence = |row: usize| {
+        row + 2 < block.len()
+            && block.is_prose(row)
+            && is_spaced(row)
+            && !is_spaced(row + 1)
+            && !is_spaced(row + 2)
+            && !block.likeness(row + 1, block.len()).is_data()
+    };
+    let is_full = |row: &usize| {
+        block.filled(*row) * 2 > usual
+            && !is_remark(*row)
+            && !is_comment(*row)
+            && !is_sentence(*row)
+    };
     let Some(row @ 1..) = (0..block.len().min(DEEPEST)).find(is_full) else {
         return 0;
     };
@@ -113,6 +176,10 @@ fn widest_names(block: &Block, first: usize) -> usize {
             {
                 break;
             }
+            // Values beside a name, under a header with a blank corner, are the first row of data.
+            if block.filled(row) == widest + 1 && block.gap(row) == 0 && !is_all_words() {
+                break;
+            }
             header = row;
         }
         widest = widest.max(block.filled(row));
@@ -138,7 +205,17 @@ fn is_data(block: &Block, row: usize) -> bool {
         });
         return values.count() * 2 >= block.filled(row).max(1);
     }
-    block.likeness(row, block.len()).is_data()
+    let (likeness, sample) = (
+        block.likeness(row, block.len()),
+        block.sample(row, block.len()),
+    );
+    let recurs = |(column, cell): (usize, &str)| {
+        sample
+            .iter()
+            .any(|below| block.cell(*below, column) == cell)
+    };
+    likeness.is_data()
+        || likeness.unlike == 0 && block.filled(row) > 1 && block.cells(row).all(recurs)
 }
 
 /// A row with few names over data is a header rather than a title if it is laid out like the data.
@@ -212,37 +289,60 @@ fn with_rows_below(block: &Block, names: Range<usize>) -> Head {
         && block.gap(head.body) == 0
     {
         let row = head.body;
-        let likeness = block.likeness(row, block.len());
-        if !likeness.is_names()
-            || block.same_cells(row, head.names.end - 1)
-            || repeats_below(block, row)
-        {
+        if block.same_cells(row, head.names.end - 1) || repeats_below(block, row) {
             break;
-        }
-        let is_needed =
-            row == head.names.end && falls_short(block, head.names.clone(), block.extent(row));
-        let is_unit = |cell: &str| {
-            cell.starts_with(['(', '[']) && cell.ends_with([')', ']'])
-                || UNITS.contains(&cell.to_lowercase().as_str())
-        };
-        let units = block.cells(row).filter(|(_, cell)| is_unit(cell)).count();
-        // `12 kg` or `about 5` is an untidy value, not a label.
-        let has_amounts = block.cells(row).any(|(_, cell)| {
-            words(cell) < 4 && !is_unit(cell) && cell.contains(|c: char| c.is_ascii_digit())
-        });
-        let is_varied = block.cells(row).map(|(_, cell)| cell).all_unique();
-        let is_blank_at_start = block.extent(row).start > block.extent(row + 1).start;
-        if is_needed
-            && (likeness.unlike > 1 || likeness.alone > 0 && !has_amounts && is_blank_at_start)
-        {
+        } else if row == head.names.end && completes_names(block, head.names.clone(), row) {
             head = Head::on(head.names.start..row + 1);
-        } else if likeness.alone > 0 && units * 2 >= likeness.unlike
-            || likeness.alone > 1 && is_varied && !has_amounts
-        {
+        } else if is_labels(block, row) {
             head.body += 1;
         } else {
             break;
         }
     }
     head
+}
+
+fn is_unit(cell: &str) -> bool {
+    cell.starts_with(['(', '[']) && cell.ends_with([')', ']'])
+        || UNITS.contains(&cell.to_lowercase().as_str())
+}
+
+/// Whether a row holds untidy values such as `12 kg` or `about 5`, which are not labels.
+fn has_amounts(block: &Block, row: usize) -> bool {
+    block.cells(row).any(|(_, cell)| {
+        words(cell) < 4 && !is_unit(cell) && cell.contains(|c: char| c.is_ascii_digit())
+    })
+}
+
+/// Whether the row under a header tells apart columns that the header leaves alike or unnamed.
+fn completes_names(block: &Block, names: Range<usize>, row: usize) -> bool {
+    let (extent, start) = (block.extent(row), block.extent(row + 1).start);
+    // A blank over the first column is usual, and leaves nothing to complete.
+    let columns = extent
+        .start
+        .max(start + usize::from(block.cell(row - 1, start).is_empty()))
+        ..extent.end;
+    let is_name = |(_, cell): (usize, &str)| matches!(Shape::of(cell), Shape::Word | Shape::Year);
+    if !falls_short(block, names, columns) || !block.cells(row).all(is_name) {
+        return false;
+    }
+    let likeness = block.likeness(row, block.len());
+    let is_indented = extent.start > start
+        && block
+            .sample(row, block.len())
+            .iter()
+            .all(|below| !block.cell(*below, start).is_empty());
+    likeness.alike == 0
+        && (likeness.unlike > 1 || is_indented && block.filled(row) > 1 && !has_amounts(block, row))
+}
+
+/// Whether a row gives the units of the columns or describes them, or is a rule of dashes.
+fn is_labels(block: &Block, row: usize) -> bool {
+    let cells = || block.cells(row).map(|(_, cell)| cell);
+    let is_rule = |cell: &str| cell.len() > 2 && cell.bytes().all(|byte| b"-=:+".contains(&byte));
+    let likeness = block.likeness(row, block.len());
+    let has_units = cells().filter(|cell| is_unit(cell)).count() * 2 >= likeness.unlike;
+    let is_described = likeness.alone > 1 && cells().all_unique() && !has_amounts(block, row);
+    likeness.is_names() && (likeness.alone > 0 && has_units || is_described)
+        || block.filled(row) > 1 && cells().all(is_rule)
 }

@@ -41,10 +41,7 @@ pub fn split<'a>(whole: &Block<'a>) -> Vec<Piece<'a>> {
 /// Whether these rows are titles, or labelled values such as `Exported by, Ann`.
 fn is_details(block: &Block) -> bool {
     if block.len() > MOST_DETAILS
-        || (0..block.len())
-            .filter(|row| block.filled(*row) > 2)
-            .count()
-            > 1
+        || (1..block.len()).any(|row| block.filled(row - 1) > 2 && block.filled(row) > 1)
     {
         return false;
     }

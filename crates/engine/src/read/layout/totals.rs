@@ -7,7 +7,7 @@ use reins_script::wording::listed;
 
 use super::block::Block;
 use crate::read::grid::column_letters;
-use crate::read::shape::number;
+use crate::read::shape::{Shape, number};
 
 /// A label is looked for in this many columns from the left.
 const LABEL_COLUMNS: usize = 3;
@@ -91,7 +91,26 @@ pub fn find(block: &Block, rows: &[u32]) -> Vec<u32> {
         .filter(|((at, is_certain), start)| {
             has_numbers(*at) && (*is_certain || adds_up(block, &rows[*start..=*at]))
         });
-    let totals = totals.map(|((at, _), _)| rows[*at]).collect_vec();
+    let mut totals = totals.map(|((at, _), _)| rows[*at]).collect_vec();
+    // A last row of nothing but numbers, under rows that have names, needs no label.
+    if let [first, _, .., last] = rows
+        && totals.is_empty()
+    {
+        let holds_words = |row: u32| {
+            block
+                .columns
+                .clone()
+                .any(|column| Shape::of(block.grid.cell(row, column)) == Shape::Word)
+        };
+        let is_unnamed = !holds_words(*last)
+            && holds_words(*first)
+            && block
+                .grid
+                .cell(*last, block.extent(block.len() / 2).start)
+                .trim()
+                .is_empty();
+        totals.extend((is_unnamed && adds_up(block, rows)).then_some(*last));
+    }
     if totals.len() * 2 > rows.len() {
         Vec::new()
     } else {

@@ -17,6 +17,8 @@ use super::{FileFormat, Found, Notice, Request, bad_file, empty, layout, limits}
 use cell::Look;
 use outline::Outline;
 
+const COVER_ROWS: usize = 30;
+
 type Book<'a> = Sheets<Cursor<&'a [u8]>>;
 
 /// The cells of one sheet, and which of them are errors such as `#DIV/0!`.
@@ -144,6 +146,10 @@ pub fn tables(
         }
         limits::allow_tables(tables.len())?;
     }
+    // A command takes the first table, which should not be a cover sheet.
+    tables.sort_by_key(|found| {
+        found.table.height() == 0 || found.table.width() == 1 && found.table.height() < COVER_ROWS
+    });
     Ok(if tables.is_empty() {
         vec![empty(request, FileFormat::Workbook)]
     } else {
