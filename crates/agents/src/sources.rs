@@ -163,18 +163,27 @@ fn appended(waiting: Option<&Script>, mut candidate: Candidate) -> Candidate {
     candidate
 }
 
-pub(crate) fn read(_cx: &Context, text: &str, _answers: &[Decision]) -> Found {
-    match Script::parse(text) {
-        Ok(script) => Found::Readings(vec![appended(
-            _cx.script,
-            Candidate {
-                script,
-                ..Candidate::default()
-            },
-        )]),
-        Err(problem) => Found::Nothing {
-            message: problem.message,
-            suggestions: Vec::new(),
+pub(crate) fn read(cx: &Context, text: &str, answers: &[Decision]) -> Found {
+    let context = reins_reader::Context {
+        tables: cx.tables,
+        current: cx.current,
+        script: cx.script,
+        previous: cx.previous,
+        answers,
+    };
+    match reins_reader::read(text, &context) {
+        Ok(candidates) => Found::Readings(candidates),
+        Err(reins_reader::NotUnderstood {
+            message,
+            suggestions,
+            nearest,
+        }) if nearest.is_empty() => Found::Nothing {
+            message,
+            suggestions,
+        },
+        Err(missed) => Found::Guess {
+            message: missed.message,
+            candidates: missed.nearest,
         },
     }
 }

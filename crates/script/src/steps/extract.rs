@@ -46,9 +46,20 @@ impl Kind for Extract {
     };
 
     fn lower(&self, to: &mut Lowering<'_>) -> Outcome {
-        let cell = to.column(&self.column)?;
+        let formula = self.part.formula(to.column(&self.column)?);
+        to.add(
+            vec![Set::typed(&self.name, formula)],
+            Scope::default(),
+            &self.place,
+        )
+    }
+}
+
+impl Piece {
+    /// This part of a cell.
+    pub fn formula(&self, cell: Formula) -> Formula {
         let text = |text: &str| Formula::value(text);
-        let formula = match &self.part {
+        match self {
             Piece::Number => cell.then("REGEXEXTRACT", [text(r"(?:\B-)?\d+(?:,\d{3})*(?:\.\d+)?")]),
             Piece::Digits => cell.then("REGEXREPLACE", [text(r"\D"), text("")]),
             Piece::Before(end) => cell.then("TEXTBEFORE", [text(end)]).then("STRIP", []),
@@ -60,11 +71,6 @@ impl Kind for Extract {
             Piece::First(count) => cell.then("LEFT", [Formula::count(*count)]),
             Piece::Last(count) => cell.then("RIGHT", [Formula::count(*count)]),
             Piece::Pattern(pattern) => cell.then("REGEXEXTRACT", [text(pattern)]),
-        };
-        to.add(
-            vec![Set::typed(&self.name, formula)],
-            Scope::default(),
-            &self.place,
-        )
+        }
     }
 }

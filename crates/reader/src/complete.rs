@@ -1,0 +1,63 @@
+//! Completes the last words of a request to the name of a column or a table, or to a value.
+
+use itertools::Itertools;
+
+use crate::Context;
+use crate::token::{key, tokenise};
+
+const MOST_COMPLETIONS: usize = 8;
+/// A name may have been typed as far as this many words.
+const MOST_WORDS: usize = 4;
+
+/// The whole text with each completion made: longer matches first, then columns, tables and values.
+pub fn complete(prefix: &str, context: &Context<'_>) -> Vec<String> {
+    let tail = prefix.ceil_char_boundary(prefix.len().saturating_sub(200));
+    let tokens = tokenise(&prefix[tail..]);
+    if tokens
+        .last()
+        .is_none_or(|last| tail + last.span.end < prefix.len() || last.is_mark())
+    {
+        return Vec::new();
+    }
+    let scope = context.scope();
+    let sheets = scope
+        .sheets
+        .iter()
+        .sorted_by_key(|sheet| !scope.current.contains(&sheet.name))
+        .collect_vec();
+    let columns = || sheets.iter().flat_map(|sheet| &sheet.columns);
+    let values = || {
+        columns()
+            .filter(|column| !column.is_ordered())
+            .flat_map(|column| {
+                column
+                    .values
+                    .values()
+                    .filter_map(|spellings| spellings.first())
+            })
+    };
+    let mut found = Vec::new();
+    for token in tokens
+        .iter()
+        .rev()
+        .take(MOST_WORDS)
+        .take_while(|token| !token.is_mark())
+        .collect_vec()
+        .into_iter()
+        .rev()
+    {
+        let (before, typed) = prefix.split_at(tail + token.span.start);
+        let start = key(typed);
+        let names = columns()
+            .map(|column| &column.name)
+            .chain(sheets.iter().map(|sheet| &sheet.name))
+            .chain(values().filter(|_| start.len() > 1));
+        let fitting = names.filter(|name| key(name).starts_with(&start) && name.trim() != typed);
+        found.extend(
+            fitting
+                .take(MOST_COMPLETIONS)
+                .map(|name| format!("{before}{}", name.trim())),
+        );
+    }
+    found.into_iter().unique().take(MOST_COMPLETIONS).collect()
+}

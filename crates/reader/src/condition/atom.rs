@@ -1,0 +1,134 @@
+//! One test on one column, and its formula.
+
+use itertools::Itertools;
+use reins_script::Formula;
+
+use crate::profile::Profile;
+
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) enum Test {
+    /// A key, which is the cell or a part of it, equals a value.
+    Equal(Formula, Formula),
+    /// The key lies between two values.
+    Within(Formula, Formula, Formula),
+    Compare(&'static str, Formula, Formula),
+    /// A function such as CONTAINS, and its text.
+    Text(&'static str, String),
+    Blank,
+    Other(Formula),
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct Atom<'a> {
+    pub column: &'a Profile,
+    /// Any of these will do.
+    pub tests: Vec<Test>,
+    pub negated: bool,
+    /// It was only a value, as the "B" of "not A or B" is, and goes on with the atom before it.
+    pub bare: bool,
+}
+
+const OPPOSITES: [(&str, &str); 6] = [
+    (">", "<="),
+    ("<", ">="),
+    (">=", "<"),
+    ("<=", ">"),
+    ("ISBLANK", "NOTBLANK"),
+    ("CONTAINS", "LACKS"),
+];
+
+impl<'a> Atom<'a> {
+    pub fn new(column: &'a Profile, test: Test) -> Atom<'a> {
+        Atom {
+            column,
+            tests: vec![test],
+            negated: false,
+            bare: false,
+        }
+    }
+
+    /// Whether it lists what the cell may be, so that no row can meet two such atoms.
+    pub fn is_choice(&self) -> bool {
+        self.tests.iter().all(|test| {
+            matches!(
+                test,
+                Test::Equal(..)
+                    | Test::Within(..)
+                    | Test::Blank
+                    | Test::Text("STARTSWITH" | "ENDSWITH", _)
+            )
+        })
+    }
+
+    /// "under 18" and "over 65" cannot both hold.
+    pub fn excludes(&self, other: &Atom<'_>) -> bool {
+        let apart = |low: &Formula, high: &Formula| matches!((low, high), (Formula::Value(low), Formula::Value(high)) if low.order(high).is_lt());
+        let opposed = match (&self.tests[..], &other.tests[..]) {
+            ([Test::Compare("<" | "<=", _, low)], [Test::Compare(">" | ">=", _, high)])
+            | ([Test::Compare(">" | ">=", _, high)], [Test::Compare("<" | "<=", _, low)]) => {
+                apart(low, high)
+            }
+            (
+                [Test::Equal(a, _) | Test::Within(a, ..), ..],
+                [Test::Equal(b, _) | Test::Within(b, ..), ..],
+            ) => a == b,
+            _ => {
+                self.is_choice()
+                    && other.is_choice()
+                    && (self.tests.contains(&Test::Blank) || other.tests.contains(&Test::Blank))
+            }
+        };
+        opposed && self.column.name == other.column.name && !self.negated && !other.negated
+    }
+
+    pub fn formula(&self) -> Formula {
+        let equal = |test: &Test| match test {
+            Test::Equal(key, value) => Some((key.clone(), value.clone())),
+            _ => None,
+        };
+        let pairs: Option<Vec<_>> = self.tests.iter().map(equal).collect();
+        if let Some(pairs) = pairs.filter(|pairs| pairs.iter().map(|(key, _)| key).all_equal())
+            && let Some((key, _)) = pairs.first()
+        {
+            let function = [["=", "<>"], ["IN", "NOTIN"]][usize::from(pairs.len() > 1)]
+                [usize::from(self.negated)];
+            return key
+                .clone()
+                .then(function, pairs.iter().map(|(_, value)| value.clone()));
+        }
+        let each = self.tests.iter().map(|test| self.single(test));
+        if self.negated {
+            Formula::all(each.map(|formula| self.opposite(formula)))
+        } else {
+            Formula::any(each)
+        }
+    }
+
+    fn single(&self, test: &Test) -> Formula {
+        match test.clone() {
+            Test::Equal(key, value) => key.then("=", [value]),
+            Test::Within(key, low, high) => key.then("BETWEEN", [low, high]),
+            Test::Compare(function, key, value) => key.then(function, [value]),
+            Test::Text(function, text) => self
+                .column
+                .cell()
+                .then(function, [Formula::value(text.as_str())]),
+            Test::Blank => self.column.cell().then("ISBLANK", []),
+            Test::Other(formula) => formula,
+        }
+    }
+
+    /// A blank "is not" any value, so it passes the opposite of every test that it fails.
+    fn opposite(&self, formula: Formula) -> Formula {
+        let Formula::Call(function, arguments) = &formula else {
+            return formula.fails();
+        };
+        let is_comparison = !function.name.starts_with(char::is_alphabetic);
+        match OPPOSITES.iter().find(|(name, _)| *name == function.name) {
+            Some((_, opposite)) if !(is_comparison && self.column.has_blanks) => {
+                Formula::call(opposite, arguments.clone())
+            }
+            _ => formula.fails(),
+        }
+    }
+}

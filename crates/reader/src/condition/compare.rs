@@ -1,0 +1,273 @@
+//! Tests on numbers, dates and times: comparisons, ranges and plain values.
+
+use std::ops::Range;
+
+use reins_script::Formula;
+
+use super::Window;
+use super::atom::{Atom, Test};
+use super::operand::{Bounds, Operand, number};
+use crate::clause::Clause;
+use crate::profile::Profile;
+use crate::sense::Sense::{self, *};
+
+const BEFORE_OPERAND: &[(Sense, &str)] = &[
+    (AtLeast, ">="),
+    (AtMost, "<="),
+    (Older, ">"),
+    (Younger, "<"),
+    (Above, ">"),
+    (Below, "<"),
+    (After, ">"),
+    (Before, "<"),
+    (Differs, "<>"),
+    (Equals, "="),
+];
+const AFTER_OPERAND: &[(Sense, &str)] = &[
+    (OrMore, ">="),
+    (OrLess, "<="),
+    (OrOlder, ">="),
+    (OrYounger, "<="),
+];
+
+fn test(function: &'static str, Bounds { key, low, high }: Bounds) -> Test {
+    match function {
+        ">" | "<=" => Test::Compare(function, key, high),
+        "<" | ">=" | "<>" => Test::Compare(function, key, low),
+        _ if low == high => Test::Equal(key, low),
+        _ => Test::Within(key, low, high),
+    }
+}
+
+/// An older date is a smaller one.
+fn mirrored(function: &'static str) -> &'static str {
+    [(">", "<"), ("<", ">"), (">=", "<="), ("<=", ">=")]
+        .iter()
+        .find(|(from, _)| *from == function)
+        .map_or(function, |(_, to)| to)
+}
+
+impl<'a> Clause<'a> {
+    /// "over 100", "before March", "longer than 5 characters".
+    pub(super) fn comparison(&mut self, at: usize, window: &Window<'a>) -> Option<Atom<'a>> {
+        let function = self
+            .meaning(at, BEFORE_OPERAND)
+            .filter(|_| !self.is_name(at))?;
+        // In "more pages than", the column stands inside the comparison.
+        let than = Some(self.next(at))
+            .filter(|column| self.term(column + 1).is(Than) && self.is_column(*column));
+        let start = self.skip(than.unwrap_or(at) + 1, &[Of, To, Is]);
+        if !window.range.contains(&start)
+            || function == "=" && self.is_name(start) && !self.is_column(start)
+        {
+            return None;
+        }
+        let (operand, end) = self.take_operand(start)?;
+        self.mark(at);
+        let place = than.map_or(at, |column| column + 1)..end;
+        self.finish(
+            function,
+            &operand,
+            place,
+            window,
+            self.term(at).is_any(&[Older, Younger]),
+        )
+    }
+
+    fn finish(
+        &mut self,
+        function: &'static str,
+        operand: &Operand<'a>,
+        place: Range<usize>,
+        window: &Window<'a>,
+        by_age: bool,
+    ) -> Option<Atom<'a>> {
+        if let (Operand::Number(length), true) = (
+            operand,
+            self.is_any(place.end, &[Letters, Digits]) && !self.is_name(place.end),
+        ) {
+            self.mark(place.end);
+            self.take_at(place.end + 1, &[Large]);
+            let column = self
+                .column_in(window.range.clone(), Profile::any)
+                .or(window.usual)?;
+            let (key, length) = (column.cell().then("LEN", []), number(*length));
+            return Some(Atom::new(
+                column,
+                test(
+                    function,
+                    Bounds {
+                        key,
+                        low: length.clone(),
+                        high: length,
+                    },
+                ),
+            ));
+        }
+        let column = self.compared(operand, &place, &window.range, window.usual)?;
+        let function = if by_age && column.is_when() {
+            mirrored(function)
+        } else {
+            function
+        };
+        Some(Atom::new(
+            column,
+            test(function, self.bounds(operand, column)?),
+        ))
+    }
+
+    /// A test that starts with its operand: "5 to 10", "8 or higher", "in March", "0 copies".
+    pub(super) fn measured(&mut self, at: usize, window: &Window<'a>) -> Option<Atom<'a>> {
+        let (operand, end) = self.literal_operand(at)?;
+        let before = self.previous(at);
+        self.mark_all(at..end);
+        let unit = usize::from(self.is(end, Unit) || self.is_column(end));
+        let joint = [end, end + unit].into_iter().find(|joint| {
+            self.is_any(*joint, &[To, Dash, AtMost, Below])
+                || self.is(*joint, And) && self.is(before, Between)
+        });
+        if let Some(range) =
+            joint.and_then(|joint| self.attempt(|c| c.range(at, &operand, joint, window)))
+        {
+            return Some(range);
+        }
+        let late = self.skip(end, &[Unit, In, On]);
+        if let Some(suffix) = [end, end + unit, late, late + 1]
+            .into_iter()
+            .find(|suffix| {
+                window.range.contains(suffix)
+                    && self.is_free(*suffix)
+                    && self.meaning(*suffix, AFTER_OPERAND).is_some()
+            })
+        {
+            self.mark(suffix);
+            return self.finish(
+                self.meaning(suffix, AFTER_OPERAND)?,
+                &operand,
+                at..end,
+                window,
+                self.term(suffix).is_any(&[OrOlder, OrYounger]),
+            );
+        }
+        let is_when = matches!(operand, Operand::Period(_) | Operand::Year(_));
+        let from_day = matches!(&operand, Operand::Period(period) if period.is_day());
+        if self.is(before, Origin) && (!is_when || from_day) {
+            return self.finish(">=", &operand, at..end, window, false);
+        }
+        if self.is(before, By) && is_when {
+            return self.finish("<=", &operand, at..end, window, false);
+        }
+        let suits = operand.suits();
+        let (left, right) = (
+            self.skip_back(
+                at,
+                &[
+                    Is, Of, Colon, Has, ColumnWord, Not, At, Only, Open, CellWord,
+                ],
+            ),
+            self.skip(end, &[In, For, On, Of]),
+        );
+        let beside = [left, end, right]
+            .into_iter()
+            .any(|at| window.range.contains(&at) && self.can_name(at, suits));
+        let listed = window.usual.is_some_and(suits)
+            && self.term(at).literal().is_some()
+            && !self.is(at, One);
+        let usual = window.usual.filter(|column| !is_when || column.is_when());
+        let window = Window {
+            usual,
+            range: window.range.clone(),
+        };
+        let mut atom = (beside || is_when || listed || matches!(operand, Operand::Time(_)))
+            .then(|| self.finish("=", &operand, at..end, &window, false))??;
+        atom.bare = !beside;
+        Some(atom)
+    }
+
+    fn range(
+        &mut self,
+        start: usize,
+        from: &Operand<'a>,
+        joint: usize,
+        window: &Window<'a>,
+    ) -> Option<Atom<'a>> {
+        let (to, end) = self.literal_operand(self.next(joint))?;
+        let open_ended = self.is(joint, Below);
+        self.mark_all(joint..end);
+        self.take_at(self.previous(start), &[Between]);
+        let from = match (from.clone(), &to) {
+            (Operand::Period(from), Operand::Period(to)) => Operand::Period(from.in_year_of(to)),
+            (Operand::Year(year), Operand::Number(_)) => Operand::Number(year.into()),
+            (from, _) => from,
+        };
+        let column = self.compared(&from, &(start..end), &window.range, window.usual)?;
+        let (first, last) = (self.bounds(&from, column)?, self.bounds(&to, column)?);
+        let backwards = matches!((&first.low, &last.high), (Formula::Value(low), Formula::Value(high)) if low.order(high).is_gt());
+        if first.key == last.key && !open_ended && !backwards {
+            return Some(Atom::new(
+                column,
+                Test::Within(first.key, first.low, last.high),
+            ));
+        }
+        let ends = [
+            first.key.then(">=", [first.low]),
+            if open_ended {
+                last.key.then("<", [last.low])
+            } else {
+                last.key.then("<=", [last.high])
+            },
+        ];
+        // November to February runs over the turn of the year.
+        match (backwards, &from) {
+            (true, Operand::Period(_)) => Some(Atom::new(column, Test::Other(Formula::any(ends)))),
+            (true, _) => None,
+            (false, _) => Some(Atom::new(column, Test::Other(Formula::all(ends)))),
+        }
+    }
+
+    /// "negative", "even", "outliers".
+    pub(super) fn quality(&mut self, at: usize, window: &Window<'a>) -> Option<Atom<'a>> {
+        let sense = [Negative, Positive, Even, Odd, Outlier]
+            .into_iter()
+            .find(|sense| self.is(at, *sense) && !self.is_name(at))?;
+        self.mark(at);
+        let column = self.compared(
+            &Operand::Summary("AVERAGE"),
+            &(at..at + 1),
+            &window.range,
+            window.usual,
+        )?;
+        let (cell, zero) = (column.value(), Formula::count(0));
+        let test = match sense {
+            Negative => Test::Compare("<", cell, zero),
+            Positive => Test::Compare(">", cell, zero),
+            Even | Odd => Test::Equal(
+                cell.then("MOD", [Formula::count(2)]),
+                Formula::count(usize::from(sense == Odd)),
+            ),
+            _ => {
+                let options = [3, 2].map(|times| {
+                    (
+                        format!("More than {times} standard deviations from the mean"),
+                        times,
+                    )
+                });
+                let times = self.choose_or(
+                    "What counts as an outlier?",
+                    options,
+                    crate::choice::count_in,
+                )?;
+                let distance = cell
+                    .clone()
+                    .then("-", [cell.clone().then("AVERAGE", [])])
+                    .then("ABS", []);
+                Test::Compare(
+                    ">",
+                    distance,
+                    Formula::count(times).then("*", [cell.then("STDEV", [])]),
+                )
+            }
+        };
+        Some(Atom::new(column, test))
+    }
+}

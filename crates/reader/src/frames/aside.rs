@@ -1,0 +1,98 @@
+//! Clauses that ask for no step.
+
+use super::Steps;
+use crate::clause::Clause;
+use crate::profile::Profile;
+use crate::sense::Sense::*;
+use crate::term::Role;
+
+/// A clause that asks for what happens anyway: "keep the original", "leave the rest alone".
+pub(super) fn reassurance(c: &mut Clause<'_>) -> Steps {
+    let follows = !c.scope.script.steps.is_empty();
+    let stays = c.says(&[Unchanged])
+        || c.says(&[Not]) && c.says(&[Remove]) && c.says(&[Original, Other, Else, RowWord, Thing]);
+    let keeps = follows
+        && c.says(&[Keep])
+        && (c.says(&[Also, Original, Else, Other, Both, New, All])
+            || c.terms.iter().any(|term| term.word == "keeping"))
+        && !c.says(&[Only, Where, If, Except]);
+    let whole_rows = follows
+        && c.says(&[All])
+        && c.says(&[RowWord, ColumnWord])
+        && !c.has(&[Remove])
+        && !c.all().any(|at| c.is_name(at));
+    let blank_else = follows
+        && c.says(&[Blank])
+        && c.says(&[If, Else])
+        && c.is_any(
+            c.skip(0, &[And, Keep, It, Open, Comma, Make, CellWord, Else]),
+            &[Blank],
+        )
+        && made_column(c);
+    let selects = |step: &reins_script::Step| {
+        ["filter", "keep_columns", "top", "dedupe"].contains(&step.action.definition().op)
+    };
+    let the_rest = c.scope.script.steps.last().is_some_and(selects)
+        && c.says(&[Else, Other])
+        && c.attempt(Clause::take_removal).is_some();
+    let in_new_column = made_column(c)
+        && c.says(&[ColumnWord])
+        && c.says(&[New])
+        && !c.says(&[Add])
+        && c.says(&[In, Inward, As]);
+    if !(stays || keeps || whole_rows || blank_else || the_rest || in_new_column) {
+        return None;
+    }
+    if blank_else {
+        let start = c.find(&[If]).unwrap_or(c.len());
+        let lacks = (start..c.len()).any(|at| c.term(at).is_any(&[Not, Blank, Without, Any]));
+        c.mark_all(
+            start
+                ..if lacks
+                    && !c.terms[start..]
+                        .iter()
+                        .any(|term| term.number().is_some() && !term.is(One))
+                {
+                    c.piece_end(start)
+                } else {
+                    start
+                },
+        );
+    }
+    if stays || keeps {
+        c.columns_in(c.all(), Profile::any);
+        c.named.clear();
+        c.accept(&[Not, Remove, NameWord, Sort, Present]);
+    }
+    c.accept(&[Unchanged, Keep, Original, Else, Other, New, Same, Complete]);
+    if stays || blank_else {
+        c.accept(&[Blank]);
+    }
+    c.strain += 5;
+    Some(Vec::new())
+}
+
+fn made_column(c: &Clause<'_>) -> bool {
+    c.scope.script.steps.last().is_some_and(|step| {
+        !step
+            .names(reins_script::sentence::PartKind::NewColumn)
+            .is_empty()
+    })
+}
+
+/// Talk around the request. Anything else that it holds stays over, and is pointed out.
+pub(super) fn remark(c: &mut Clause<'_>) -> Steps {
+    let spoken = c
+        .all()
+        .filter(|at| c.term(*at).role == Role::Remark && c.is_column(*at))
+        .flat_map(|at| c.linked(at));
+    let names: Vec<&str> = spoken.map(|column| column.name.as_str()).collect();
+    let acts = c
+        .all()
+        .any(|at| c.term(at).entry.action && c.term(at).role == Role::Request && c.cost_of(at) > 0);
+    c.named = names;
+    c.strain += 10;
+    (!acts && c.is_clean(c.all()))
+        .then(Vec::new)
+        .or_else(|| (!c.choices.picked.is_empty() || !c.choices.answers.is_empty()).then(Vec::new))
+}

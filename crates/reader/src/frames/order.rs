@@ -1,0 +1,512 @@
+//! Sorting, and keeping the first, top or some random rows.
+
+use std::ops::Range;
+
+use itertools::Itertools;
+use reins_script::{Amount, Columns, Formula, SortKey, Step, steps};
+
+use super::Steps;
+use crate::choice::{amount, count_in};
+use crate::clause::Clause;
+use crate::mention::{Suits, names};
+use crate::profile::{Nature, Profile};
+use crate::sense::Sense::{self, *};
+use crate::term::Role;
+
+pub(super) const EXTREMES: &[Sense] = &[Most, Least, Newest, Oldest, Youngest];
+
+impl<'a> Clause<'a> {
+    /// Whether the superlative at this term means the column's largest values.
+    pub(super) fn is_largest(&self, at: usize, column: &Profile) -> bool {
+        let term = self.term(at);
+        let is_pace = ["fastest", "quickest", "slowest"].contains(&term.word.as_str())
+            && column.has_word("speed");
+        let is_place = ["best", "top", "worst", "bottom"].contains(&term.word.as_str())
+            && ["rank", "position", "place"]
+                .iter()
+                .any(|word| column.has_word(word));
+        match () {
+            () if term.is_any(&[Newest, Youngest]) => {
+                column.is_when() || !column.has_word("age") && term.is(Newest)
+            }
+            () if term.is(Oldest) => column.has_word("age"),
+            () => term.is(Most) != (is_pace || is_place),
+        }
+    }
+
+    /// Whether the words in this range ask for descending order, if they say.
+    pub(crate) fn direction(&mut self, range: Range<usize>, column: &Profile) -> Option<bool> {
+        let words = |c: &Clause<'_>, senses: &[Sense]| {
+            range
+                .clone()
+                .filter(|at| c.is_any(*at, senses) && !c.is_name(*at))
+                .collect_vec()
+        };
+        let (plain, extremes, late) = (
+            words(self, &[Ascending, Descending]),
+            words(self, EXTREMES),
+            words(self, &[Last, End]),
+        );
+        let extreme = extremes.first().map(|at| {
+            let goes_last = late.iter().any(|late| {
+                late > at
+                    && !self.term(self.previous(*late)).is(To)
+                    && extremes.get(1).is_none_or(|second| late <= second)
+            });
+            self.is_largest(*at, column) != goes_last
+        });
+        let descending = plain
+            .first()
+            .map(|at| self.term(*at).is(Descending))
+            .or(extreme);
+        let reversed = words(self, &[Reverse]);
+        if descending.is_some() {
+            plain
+                .iter()
+                .chain(&extremes)
+                .chain(&late)
+                .chain(&words(self, &[First, Front, AtLeast]))
+                .for_each(|at| self.mark(*at));
+        }
+        reversed.iter().for_each(|at| self.mark(*at));
+        if reversed.is_empty() {
+            descending
+        } else {
+            Some(descending.unwrap_or(true))
+        }
+    }
+
+    /// The column that a superlative or "alphabetical" is about, where the request names none.
+    pub(super) fn ordered_by(&mut self, question: &str) -> Option<&'a Profile> {
+        let extreme = self.find(EXTREMES);
+        let suits: Suits = match extreme.map(|at| self.term(at)) {
+            Some(term) if term.is_any(&[Newest, Oldest, Youngest]) => Profile::is_when,
+            Some(_) => Profile::is_measure,
+            None if self.says(&[Chronological]) => Profile::is_when,
+            None if self.says(&[Alphabetise]) => {
+                |column| column.is_text() && !column.is_ordered() && !column.is_identifier()
+            }
+            None => Profile::any,
+        };
+        let mut options = extreme
+            .map(|at| self.linked(at))
+            .unwrap_or_default()
+            .into_iter()
+            .filter(|column| {
+                column.is_ordered()
+                    && !column.has_word("top")
+                    && !column.has_word("max")
+                    && !column.has_word("min")
+            })
+            .collect_vec();
+        if self.has_unknown() {
+            return None;
+        }
+        if options.is_empty() {
+            options = self
+                .implied(suits)
+                .into_iter()
+                .filter(|_| {
+                    self.scope.script.steps.last().is_none_or(|step| {
+                        !step
+                            .names(reins_script::sentence::PartKind::NewColumn)
+                            .is_empty()
+                    })
+                })
+                .collect();
+        }
+        if options.is_empty() {
+            options = self.sheet().such(suits);
+            options.sort_by_key(|column| column.is_identifier());
+        }
+        self.strain += 15;
+        self.pick(question, options)
+    }
+}
+
+pub(super) fn sort(c: &mut Clause<'_>) -> Steps {
+    let ranged = c.all().any(|at| {
+        c.is_any(at, EXTREMES)
+            && (c.is_any(c.next(at), &[To, First, Front, Last])
+                || c.is_column(c.next(at)) && c.is_any(c.next(c.next(at)), &[First, Front, Last]))
+    });
+    let verb = c.all().find(|at| {
+        c.is(*at, Sort)
+            && !c.term(*at).is_plural()
+            && !(c.is(*at, Rank) && c.says(&[Add, ColumnWord]))
+    });
+    if verb.is_none() && !ranged && !c.has(&[Alphabetise, Chronological, Ascending, Descending]) {
+        return None;
+    }
+    if let Some(verb) = verb {
+        c.strain += if c.is(verb, Rank) { 25 } else { 0 };
+        c.mark(verb);
+    }
+    without_asides(c);
+    let is_key = |c: &Clause<'_>, at: usize| {
+        c.is_column(at) && c.term(at).role == Role::Request
+            || c.can_name(at, Profile::any)
+                && c.term(c.previous(at)).is(By)
+                && !c.is_any(at, EXTREMES)
+                && !c.is_column(at + 1)
+    };
+    let by = c.find(&[By]).filter(|by| {
+        (0..*by).any(|at| c.is_column(at) && c.term(at).is_plural())
+            && (*by..c.len()).any(|at| is_key(c, at))
+    });
+    by.into_iter()
+        .flat_map(|by| 0..by)
+        .filter(|at| c.is_column(*at) && c.term(*at).is_plural())
+        .collect_vec()
+        .into_iter()
+        .for_each(|at| c.mark(at));
+    let places = c.all().filter(|at| is_key(c, *at)).collect_vec();
+    let mut keys: Vec<(usize, &Profile)> = places
+        .into_iter()
+        .filter_map(|at| Some((at, c.column_at(at, Profile::any)?)))
+        .unique_by(|(_, column)| &column.name)
+        .collect();
+    if keys.is_empty() {
+        let faint = c.all().find(|at| {
+            c.can_name(*at, Profile::any)
+                && !c.is_any(*at, EXTREMES)
+                && !c.is_rows(*at)
+                && !c.term(*at).is_any(&[First, Last])
+        });
+        let column = faint
+            .and_then(|at| c.column_at(at, Profile::any))
+            .or_else(|| c.ordered_by("Which column should the rows be sorted by?"))?;
+        keys.push((0, column));
+    }
+    let mut steps = Vec::new();
+    let mut by = directed(c, &keys)?;
+    if let Some(values) = listed_values(c, keys[0].1) {
+        steps.push(c.step(steps::OrderValues {
+            columns: Columns::named([&keys[0].1.name]),
+            values,
+        }));
+    }
+    // "By price within each category" sorts by the category first.
+    if let Some(outer) = keys
+        .iter()
+        .skip(1)
+        .position(|(at, _)| c.term(c.previous(*at)).is(Per))
+    {
+        by[..outer + 2].rotate_right(1);
+    }
+    c.accept(&[
+        Sort,
+        Alphabetise,
+        Chronological,
+        Per,
+        Ties,
+        Same,
+        NumberWord,
+        Group,
+        First,
+    ]);
+    steps.extend(in_order(c, by, |by| vec![c.step(steps::Sort { by })]));
+    Some(steps)
+}
+
+/// Remarks on how to sort that say what happens anyway.
+fn without_asides(c: &mut Clause<'_>) {
+    if let Some(blank) = c
+        .find(&[Blank])
+        .filter(|at| c.find_in(*at..c.piece_end(*at), &[Last, End]).is_some())
+    {
+        c.mark_all(blank..c.piece_end(blank));
+    }
+    c.accept(&[AnyCase]);
+}
+
+/// Each key takes the direction that stands with it, between the commas or "then" around it.
+fn directed(c: &mut Clause<'_>, keys: &[(usize, &Profile)]) -> Option<Vec<SortKey>> {
+    let cut = |(before, after): (&(usize, &Profile), &(usize, &Profile))| {
+        (before.0..after.0)
+            .rfind(|at| c.term(*at).is_any(&[Comma, Then, And, Stop, Per]))
+            .unwrap_or(after.0)
+    };
+    let cuts = std::iter::once(0)
+        .chain(keys.iter().tuple_windows().map(cut))
+        .chain([c.len()])
+        .collect_vec();
+    let said = keys
+        .iter()
+        .zip(cuts.windows(2))
+        .map(|((_, column), range)| c.direction(range[0]..range[1], column))
+        .collect_vec();
+    let shared = said.len() == 2
+        && said[0].is_none()
+        && said[1] == Some(true)
+        && c.term(cuts[1]).word == "and"
+        && c.next(cuts[1]) == keys[1].0;
+    let all = c.says(&[Both]) && said.contains(&Some(true))
+        || shared
+            && c.choose(
+                "Which columns should be in descending order?",
+                [(keys[1].1.name.as_str(), false), ("Both", true)],
+            )?;
+    Some(
+        keys.iter()
+            .zip(said)
+            .map(|((_, column), said)| SortKey::new(&column.name, said.unwrap_or(all)))
+            .collect(),
+    )
+}
+
+fn listed_values(c: &mut Clause<'_>, column: &Profile) -> Option<Vec<String>> {
+    let listed = c
+        .all()
+        .filter(|at| c.is_name(*at))
+        .filter_map(|at| Some((at, column.spellings(&c.term(at).text)?)))
+        .collect_vec();
+    listed.get(1)?;
+    listed.iter().for_each(|(at, _)| c.mark(*at));
+    c.accept(&[Reorder, Last, AtMost]);
+    Some(
+        listed
+            .into_iter()
+            .flat_map(|(_, spellings)| spellings.clone())
+            .collect(),
+    )
+}
+
+/// Amounts such as `$1,200` are text, so their order comes from a column of numbers that then goes.
+fn in_order(
+    c: &Clause<'_>,
+    mut keys: Vec<SortKey>,
+    make: impl Fn(Vec<SortKey>) -> Vec<Step>,
+) -> Vec<Step> {
+    let (mut steps, mut added) = (Vec::new(), Vec::new());
+    for key in &mut keys {
+        if let Some(column) = c
+            .sheet()
+            .column(&key.column)
+            .filter(|column| column.nature == Nature::Amount)
+        {
+            key.column = c.fresh_name(&format!("{}_number", column.name));
+            steps.push(c.step(steps::AddColumn {
+                name: key.column.clone(),
+                formula: column.value(),
+                ..Default::default()
+            }));
+            added.push(key.column.clone());
+        }
+    }
+    steps.extend(make(keys));
+    steps.extend((!added.is_empty()).then(|| {
+        c.step(steps::DropColumns {
+            columns: Columns::Named(added),
+        })
+    }));
+    steps
+}
+
+pub(super) fn shuffle(c: &mut Clause<'_>) -> Steps {
+    let formula = if c.accept(&[Shuffle]) || c.says(&[Sort]) && c.accept(&[Random]) {
+        Formula::count(1).then("SHUFFLE", [])
+    } else {
+        c.take(&[Reverse])?;
+        Formula::call("ROW", [])
+    };
+    c.accept(&[Sort, Random, Swap]);
+    c.strain += if c.says(&[ColumnWord]) { 500 } else { 0 };
+    let name = c.fresh_name("position");
+    let add = c.step(steps::AddColumn {
+        name: name.clone(),
+        formula,
+        ..Default::default()
+    });
+    Some(vec![
+        add,
+        c.step(steps::Sort {
+            by: vec![SortKey::new(&name, true)],
+        }),
+        c.step(steps::DropColumns {
+            columns: Columns::named([name]),
+        }),
+    ])
+}
+
+pub(super) fn take_amount(
+    c: &mut Clause<'_>,
+    places: impl IntoIterator<Item = usize>,
+) -> Option<Amount> {
+    let (at, found) = places
+        .into_iter()
+        .filter(|at| c.is_free(*at))
+        .find_map(|at| Some((at, amount(c.term(at).literal()?)?)))?;
+    c.mark(at);
+    Some(found)
+}
+
+pub(super) fn ask_count(c: &mut Clause<'_>, usual: [usize; 3]) -> Option<Amount> {
+    c.choose_or(
+        "How many rows?",
+        usual.map(|count| (count.to_string(), count)),
+        count_in,
+    )
+    .map(Amount::Count)
+}
+
+pub(super) fn top(c: &mut Clause<'_>) -> Steps {
+    let is_superlative = |at: &usize| {
+        c.is_any(*at, EXTREMES)
+            && !c.is_name(*at)
+            && !c
+                .term(*at)
+                .is_any(&[Large, Small, Old, Recent, Above, Below])
+            || c.is(*at, Most) && c.term(*at).word == "top"
+    };
+    let extremes = c.all().filter(is_superlative).collect_vec();
+    let at = extremes
+        .last()
+        .copied()
+        .or_else(|| c.find(&[First, Last]).filter(|at| !c.is_column(*at)))?;
+    let first = extremes.first().copied().unwrap_or(at);
+    let stated = take_amount(
+        c,
+        [c.next(first), c.previous(first), c.next(at)]
+            .into_iter()
+            .chain(
+                (0..first)
+                    .filter(|at| {
+                        c.year_at(*at).is_none()
+                            && !c
+                                .term(c.previous(*at))
+                                .is_any(&[Above, Below, AtLeast, AtMost, Is])
+                    })
+                    .collect_vec(),
+            ),
+    );
+    let per = c.groups(false);
+    let nouns = c
+        .all()
+        .filter(|at| {
+            c.is_free(*at)
+                && (c.is_rows(*at) || c.term(*at).word.starts_with("who"))
+                && !c.term(c.previous(*at)).is_any(&[Of, In, Origin, All, Per])
+        })
+        .collect_vec();
+    let asked = c
+        .find(&[Ask])
+        .map(|ask| c.next(ask))
+        .filter(|noun| c.is_column(*noun) && *noun < first);
+    if stated.is_none() && nouns.is_empty() && asked.is_none() && !c.says(&[Keep, Few])
+        || c.says(&[Remove]) && extremes.is_empty()
+    {
+        return None;
+    }
+    let several = c.accept(&[Few])
+        || stated.is_none()
+            && per.is_empty()
+            && nouns
+                .iter()
+                .any(|noun| c.term(*noun).is_plural() && *noun > first && *noun <= first + 2);
+    let count = stated.or_else(|| {
+        if several {
+            ask_count(c, [5, 3, 10])
+        } else {
+            Some(Amount::Count(1))
+        }
+    })?;
+    let removes = c.take_removal().is_some();
+    let order = if extremes.is_empty() {
+        positional_order(c)
+    } else {
+        Some(vec![ranking(c, at)?])
+    }?;
+    // In "the 3 titles with the most pages" the titles are the rows.
+    let labels = c
+        .all()
+        .filter(|noun| {
+            c.is_column(*noun)
+                && (Some(*noun) == asked || c.term(*noun).is_plural() && *noun <= first + 2)
+        })
+        .collect_vec();
+    c.strain += 20 * u32::from(!labels.is_empty());
+    extremes
+        .iter()
+        .chain(&labels)
+        .chain([&at])
+        .for_each(|at| c.mark(*at));
+    let (last, ties) = (
+        extremes.is_empty() && c.term(at).is(Last),
+        c.accept(&[Ties]),
+    );
+    c.open
+        .extend((!ties && !order.is_empty() && !removes).then_some("ties"));
+    let sorts =
+        per.is_empty() && count != Amount::Count(1) && !order.is_empty() && !c.says(&[Unchanged]);
+    c.accept(&[Keep, Deed, Unchanged, Sort]);
+    let probe = c.step(steps::CopyTable {});
+    let filter = c.limited(probe, None).only.map(|condition| {
+        c.step(steps::Filter {
+            condition,
+            ..Default::default()
+        })
+    });
+    let make = |order: Vec<SortKey>| {
+        if removes {
+            let condition =
+                Formula::call("ROW", []).then("<=", [count.of(Formula::call("ROWS", []))]);
+            return vec![c.step(steps::Filter {
+                remove: true,
+                condition,
+                per: names(&per),
+                order,
+            })];
+        }
+        let top = c.step(steps::Top {
+            last,
+            count,
+            per: names(&per),
+            order: order.clone(),
+            ties,
+        });
+        std::iter::once(top)
+            .chain(sorts.then(|| c.step(steps::Sort { by: order })))
+            .collect()
+    };
+    Some(filter.into_iter().chain(in_order(c, order, make)).collect())
+}
+
+/// "The first 5 by date".
+fn positional_order(c: &mut Clause<'_>) -> Option<Vec<SortKey>> {
+    let Some(by) = c.find(&[By]) else {
+        return Some(Vec::new());
+    };
+    Some(vec![SortKey::new(
+        &c.column_in(by..c.len(), Profile::any)?.name,
+        false,
+    )])
+}
+
+fn ranking(c: &mut Clause<'_>, at: usize) -> Option<SortKey> {
+    let after = c.find_in(at..c.len(), &[By]).unwrap_or(at + 1);
+    let named = c
+        .column_in(after..c.len(), Profile::is_ordered)
+        .or_else(|| c.column_in(0..at, Profile::is_ordered));
+    let column = named.or_else(|| c.ordered_by("Which column decides the top rows?"))?;
+    Some(SortKey::new(&column.name, c.is_largest(at, column)))
+}
+
+pub(super) fn sample(c: &mut Clause<'_>) -> Steps {
+    c.accept(&[Random]).then_some(())?;
+    let seed = c
+        .all()
+        .find(|at| c.term(*at).word == "seed")
+        .and_then(|at| {
+            c.mark(at);
+            c.take_count(c.skip(at + 1, &[Of, Equals]))
+        });
+    let count = take_amount(c, c.all()).or_else(|| ask_count(c, [10, 5, 100]))?;
+    let per = names(&c.groups(true));
+    c.accept(&[Keep, Take, Few]);
+    c.one(steps::Sample {
+        count,
+        per,
+        seed: seed.unwrap_or(1),
+    })
+}

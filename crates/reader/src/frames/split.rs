@@ -1,0 +1,421 @@
+//! Splitting a column into columns or rows, and combining columns into one.
+
+use itertools::Itertools;
+use reins_script::steps::Cut;
+use reins_script::{Columns, Formula, steps};
+
+use super::Steps;
+use super::target::Target;
+use crate::clause::{Clause, NOWHERE};
+use crate::mention::names;
+use crate::profile::Profile;
+use crate::sense::Sense::*;
+use crate::term::Role;
+use crate::token::key;
+
+const SEPARATORS: [&str; 11] = [";", "|", ",", " - ", "/", "@", ":", "_", " x ", " ", "-"];
+
+fn take_separator(c: &mut Clause<'_>) -> Option<String> {
+    let is_named = |at: &usize| {
+        c.character_at(*at)
+            .is_some_and(|text| !text.contains(char::is_alphanumeric) || text.len() < 4)
+            && !(c.term(*at).mark && c.is_column(at + 1))
+    };
+    let places = c.all().filter(is_named).collect_vec();
+    let at = *places
+        .iter()
+        .find(|at| !c.term(c.previous(**at)).is_any(&[Without, Not, Or]))
+        .or(places.first())?;
+    let found = c.character_at(at);
+    places
+        .into_iter()
+        .filter(|other| *other == at || c.term(*other).entry.character.is_some())
+        .collect_vec()
+        .into_iter()
+        .for_each(|at| c.mark(at));
+    c.accept(&[Separator, Without]);
+    found
+}
+
+fn pieces(cell: &str, separator: &str) -> usize {
+    if separator == " " {
+        cell.split_whitespace().count()
+    } else {
+        cell.matches(separator).count() + 1
+    }
+}
+
+/// The separator that most cells have; of several, one that gives the pieces wanted.
+fn usual_separator(column: &Profile, wanted: Option<usize>, share: usize) -> Option<String> {
+    let most = |fits: &dyn Fn(&String) -> bool| {
+        column.cells.iter().filter(|cell| fits(cell)).count() * share > column.cells.len()
+    };
+    let exact = SEPARATORS
+        .iter()
+        .find(|separator| most(&|cell| Some(pieces(cell, separator)) == wanted));
+    exact
+        .or_else(|| {
+            SEPARATORS
+                .iter()
+                .find(|separator| most(&|cell| pieces(cell, separator) > 1))
+        })
+        .map(|separator| (*separator).to_owned())
+}
+
+pub(super) fn split(c: &mut Clause<'_>) -> Steps {
+    let to_rows = c.says(&[Explode]) && !c.says(&[Replace])
+        || c.all().any(|at| {
+            c.is(at, RowWord)
+                && c.term(c.previous(at))
+                    .is_any(&[Inward, New, One, Per, Each, Inside, Few])
+                || c.is(at, RowWord) && c.term(at + 1).is(Per)
+        });
+    let to_flags = c.says(&[Indicators])
+        || c.says(&[BooleanWord]) && c.says(&[ColumnWord]) && c.says(&[Each, Per, Split]);
+    let replaces =
+        c.terms.iter().any(|term| term.word.starts_with("replac")) || c.says(&[Instead, InPlace]);
+    if !(c.has(&[Split])
+        || to_rows && c.says(&[New, One, Explode])
+        || to_flags
+        || replaces && c.says(&[Separator]))
+        || super::divide::asks_for_tables(c)
+    {
+        return None;
+    }
+    c.continuing = &[Called];
+    let count = c
+        .all()
+        .find(|at| {
+            c.count_at(*at).is_some_and(|count| count > 1)
+                && (c.term(c.previous(*at)).is_any(&[Inward, In, With])
+                    || c.is_any(at + 1, &[ColumnWord, Part, New]))
+        })
+        .and_then(|at| c.take_count(at));
+    let mut new = if to_rows || to_flags {
+        Vec::new()
+    } else {
+        new_names(c)
+    };
+    let stated = take_separator(c);
+    let last_mark = c
+        .all()
+        .any(|at| c.is(at, Last) && c.term(at + 1).entry.character.is_some() && !c.is_free(at + 1));
+    let place = c.attempt(Clause::place).unwrap_or_default();
+    let column = c.subject(
+        |column| !column.kind.is_number(),
+        "Which column should be split?",
+    )?;
+    let separator = stated
+        .or_else(|| {
+            usual_separator(
+                column,
+                count.or(Some(new.len())),
+                if to_rows || to_flags { 10 } else { 2 },
+            )
+        })
+        .or((to_flags).then(|| ",".to_owned()))?;
+    let separator = if separator == ", " {
+        ",".to_owned()
+    } else {
+        separator
+    };
+    let kept = c.says(&[Keep])
+        && (c.says(&[Also, Original, It]) || c.terms.iter().any(|term| term.word == "keeping"));
+    c.accept(&[
+        Split,
+        Separator,
+        New,
+        Part,
+        First,
+        Last,
+        Replace,
+        Instead,
+        InPlace,
+        Original,
+        Explode,
+        Indicators,
+        BooleanWord,
+        Per,
+        Inside,
+        Few,
+        Add,
+        Called,
+    ]);
+    if kept {
+        c.accept(&[Keep]);
+    }
+    if to_rows || to_flags {
+        c.all()
+            .filter(|at| c.is_foreign(*at) && c.term(c.previous(*at)).is_any(&[Per, Each]))
+            .collect_vec()
+            .into_iter()
+            .for_each(|at| c.mark(at));
+        let column = column.name.clone();
+        return if to_rows {
+            c.one(steps::SplitRows { column, separator })
+        } else {
+            c.one(steps::Indicators { column, separator })
+        };
+    }
+    if new.len() < 2 {
+        let count = count
+            .or(column
+                .cells
+                .iter()
+                .map(|cell| pieces(cell, &separator))
+                .max())?
+            .clamp(2, 50);
+        let is_name =
+            count == 2 && column.has_word("name") && [" ", ","].contains(&separator.as_str());
+        new = if is_name {
+            vec!["first name".to_owned(), "last name".to_owned()]
+        } else {
+            (1..=count)
+                .map(|n| format!("{}_{n}", column.name))
+                .collect()
+        };
+    }
+    in_cell_order(&mut new, &separator);
+    let extra = if last_mark {
+        steps::ExtraPieces::KeepInFirst
+    } else {
+        steps::ExtraPieces::KeepInLast
+    };
+    c.open.extend(
+        (!last_mark
+            && !c.terms.iter().any(|term| {
+                term.word == "first" && term.tokens.len() == 1 && c.says(&[Separator, Space])
+            }))
+        .then_some("extra"),
+    );
+    let names = new.iter().map(|name| c.fresh_name(name)).collect();
+    let split = c.step(steps::Split {
+        column: column.name.clone(),
+        at: Cut::Separator(separator),
+        names,
+        extra,
+        place,
+    });
+    Some(
+        std::iter::once(split)
+            .chain((replaces && !kept).then(|| {
+                c.step(steps::DropColumns {
+                    columns: Columns::named([&column.name]),
+                })
+            }))
+            .collect(),
+    )
+}
+
+fn new_names(c: &mut Clause<'_>) -> Vec<String> {
+    let is_lead = |at: &usize| {
+        c.term(*at).is_any(&[Inward, Called, Colon, Open, With, As])
+            && c.term(*at).role == Role::Request
+    };
+    let leads = c.all().filter(is_lead).collect_vec();
+    let listed = |c: &mut Clause<'_>, lead: usize| {
+        let start = (lead + 1..c.len()).find(|at| {
+            c.is_free(*at)
+                && !c.term(*at).is_any(&[
+                    New, ColumnWord, Colon, Comma, Called, For, Dash, Open, Article, Part,
+                    Distinct, Both,
+                ])
+        })?;
+        Some(c.take_names(start)).filter(|found| {
+            found.len() > 1 && c.character_at(start).is_none() | c.term(start).is_quoted()
+        })
+    };
+    let mut found = leads
+        .into_iter()
+        .find_map(|lead| c.attempt(|c| listed(c, lead)))
+        .unwrap_or_default();
+    // "first and last name" gives the noun once.
+    if let Some(noun) = found
+        .last()
+        .and_then(|last| last.split_once(' '))
+        .map(|(_, noun)| noun.to_owned())
+        .filter(|noun| key(noun).starts_with("name"))
+    {
+        found
+            .iter_mut()
+            .filter(|name| ["first", "middle", "last", "given"].contains(&key(name).as_str()))
+            .for_each(|name| *name = format!("{name} {noun}"));
+    }
+    found
+}
+
+/// A first name comes first in "Ada Byron" and last in "Byron, Ada", whichever way the request lists them.
+fn in_cell_order(names: &mut [String], separator: &str) {
+    let is_family = |name: &String| {
+        ["last", "sur", "family"]
+            .iter()
+            .any(|start| key(name).starts_with(start))
+    };
+    let is_given = |name: &String| {
+        ["first", "given", "fore"]
+            .iter()
+            .any(|start| key(name).starts_with(start))
+    };
+    if let [a, b] = &names[..]
+        && (separator == " " && is_family(a) && is_given(b)
+            || separator == "," && is_given(a) && is_family(b))
+    {
+        names.swap(0, 1);
+    }
+}
+
+pub(super) fn combine(c: &mut Clause<'_>) -> Steps {
+    let verb =
+        c.has(&[Combine]) || c.says(&[Make]) && c.terms.iter().any(|term| term.word == "together");
+    let example = c.all().find(|at| {
+        c.term(*at).is_quoted()
+            && c.term(*at).text.contains(char::is_alphanumeric)
+            && c.term(c.previous(*at))
+                .is_any(&[Example, As, Format, Colon])
+            && !c
+                .term(*at)
+                .text
+                .chars()
+                .all(|letter| letter.is_alphanumeric() || letter == '_')
+    });
+    if let Some(at) = example {
+        c.mark(at);
+    }
+    let target = Target::take(c);
+    if !verb && !target.is_new || c.says(&[Times, Minus, Sum, Mean]) && !verb {
+        return None;
+    }
+    let mut parts: Vec<Result<&Profile, String>> = Vec::new();
+    for at in c.all().filter(|at| !target.is_titled(*at)) {
+        if c.is_column(at)
+            && !c
+                .linked(at)
+                .iter()
+                .all(|column| c.named.contains(&column.name.as_str()))
+        {
+            parts.push(Ok(c.column_at(at, Profile::any)?));
+        } else if let Some(text) = c
+            .character_at(at)
+            .filter(|_| !c.term(at).mark || c.next(at) == NOWHERE || c.term(at + 1).is(Separator))
+        {
+            c.mark(at);
+            parts.push(Err(if c.term(c.previous(at)).is_any(&[Not, Without]) {
+                String::new()
+            } else {
+                text
+            }));
+        }
+    }
+    let columns = parts
+        .iter()
+        .filter_map(|part| part.clone().ok())
+        .collect_vec();
+    let texts = parts
+        .iter()
+        .filter_map(|part| part.clone().err())
+        .collect_vec();
+    let is_sum =
+        texts.is_empty() && example.is_none() && columns.iter().all(|column| column.is_measure());
+    if columns.len() < 2
+        || is_sum
+        || !verb
+            && texts.is_empty()
+            && example.is_none()
+            && columns.iter().any(|column| column.is_ordered())
+    {
+        return None;
+    }
+    let bare = c.says(&[Not, Without, Blank]) && c.says(&[Separator, Space]);
+    c.accept(&[
+        Combine, Separator, Example, Format, Plus, Not, Without, Between, After, Blank,
+    ]);
+    let name = target.name(c, &columns.iter().map(|column| &column.name).join("_"));
+    let interleaved = texts.len() > 1 && !texts.iter().all_equal()
+        || parts.first().is_some_and(Result::is_err) && texts.len() > 1;
+    if interleaved {
+        let formula = Formula::call(
+            "CONCAT",
+            parts.iter().map(|part| {
+                part.as_ref()
+                    .map_or_else(|text| Formula::value(text.as_str()), |column| column.cell())
+            }),
+        );
+        return c.one(steps::AddColumn {
+            name,
+            formula,
+            place: target.place,
+            ..Default::default()
+        });
+    }
+    let shown = example.and_then(|at| from_example(&c.term(at).text, &columns));
+    let columns = shown
+        .as_ref()
+        .map_or(columns, |(ordered, _)| ordered.clone());
+    let is_name = columns.iter().all(|column| column.has_word("name"));
+    let options = [
+        ("A space", " "),
+        ("A comma and a space", ", "),
+        ("A dash", "-"),
+        ("Nothing", ""),
+    ]
+    .map(|(label, text)| (label, text.to_owned()));
+    let given = texts
+        .first()
+        .cloned()
+        .or(shown.map(|(_, separator)| separator))
+        .or(bare.then(String::new))
+        .or(is_name.then(|| " ".to_owned()));
+    let separator = given.or_else(|| {
+        c.choose_or("What should stand between the values?", options, |answer| {
+            Some(answer.trim_matches('"').to_owned())
+        })
+    })?;
+    c.strain += if verb { 0 } else { 20 };
+    c.one(steps::Concatenate {
+        columns: Columns::Named(names(&columns)),
+        separator,
+        name,
+        place: target.place,
+    })
+}
+
+/// The order of the columns and their separator, from an example made of their cells or names.
+fn from_example<'a>(example: &str, columns: &[&'a Profile]) -> Option<(Vec<&'a Profile>, String)> {
+    let lower = example.to_ascii_lowercase();
+    let span = |column: &Profile| {
+        let words = crate::token::words(&column.name);
+        let texts = column
+            .cells
+            .iter()
+            .chain([&column.name])
+            .chain(&words)
+            .map(|text| text.trim().to_ascii_lowercase())
+            .sorted_by_key(|text| usize::MAX - text.len());
+        texts
+            .filter(|text| text != "name")
+            .find_map(|text| lower.find(&text).map(|start| start..start + text.len()))
+    };
+    let spans: Option<Vec<_>> = columns
+        .iter()
+        .map(|column| Some((span(column)?, *column)))
+        .collect();
+    let Some(spans) = spans.map(|spans| {
+        spans
+            .into_iter()
+            .sorted_by_key(|(span, _)| span.start)
+            .collect_vec()
+    }) else {
+        let marks = example
+            .split(char::is_alphanumeric)
+            .filter(|run| !run.is_empty())
+            .max_by_key(|run| run.trim().len())?;
+        return Some((columns.to_vec(), marks.to_owned()));
+    };
+    let between = example
+        .get(spans[0].0.end..spans[1].0.start)?
+        .trim_start_matches(" name");
+    Some((
+        spans.iter().map(|(_, column)| *column).collect(),
+        between.to_owned(),
+    ))
+}

@@ -1,0 +1,212 @@
+//! The vocabulary: phrases with their senses, and words that name the same thing.
+
+use std::collections::{BTreeMap, HashMap};
+use std::sync::LazyLock;
+
+use itertools::Itertools;
+use serde::Deserialize;
+
+use crate::sense::Sense;
+use crate::token::{Literal, singular, stem, tokenise};
+
+const GRAMMAR: &str = include_str!("../vocabulary/grammar.toml");
+const ACTIONS: &str = include_str!("../vocabulary/actions.toml");
+const QUALITIES: &str = include_str!("../vocabulary/qualities.toml");
+const NAMES: &str = include_str!("../vocabulary/names.toml");
+
+pub(crate) static LEXICON: LazyLock<Lexicon> = LazyLock::new(Lexicon::load);
+
+/// All that the vocabulary says of one phrase.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Entry {
+    pub senses: Vec<Sense>,
+    /// It may be left over without changing the meaning.
+    pub light: bool,
+    /// It asks for something to be done.
+    pub action: bool,
+    pub literal: Option<Literal>,
+    /// The characters that it names, as "comma" does.
+    pub character: Option<String>,
+}
+
+#[derive(Default)]
+pub(crate) struct Lexicon {
+    phrases: HashMap<String, Entry>,
+    /// For a word with another ending than the vocabulary gives it.
+    stems: HashMap<String, Entry>,
+    /// The groups that a stem belongs to.
+    abbreviations: HashMap<String, Vec<usize>>,
+    synonyms: HashMap<String, Vec<usize>>,
+    values: HashMap<String, Vec<usize>>,
+    broader: HashMap<String, Vec<String>>,
+    compounds: BTreeMap<String, String>,
+}
+
+#[derive(Deserialize)]
+struct Names {
+    abbreviations: Vec<String>,
+    synonyms: Vec<String>,
+    values: Vec<String>,
+    broader: Vec<String>,
+    compounds: BTreeMap<String, String>,
+    numbers: BTreeMap<String, i64>,
+    ordinals: BTreeMap<String, usize>,
+    percents: BTreeMap<String, i64>,
+    characters: BTreeMap<String, String>,
+}
+
+impl Lexicon {
+    fn load() -> Lexicon {
+        let mut lexicon = Lexicon::default();
+        for (file, light, action) in [
+            (GRAMMAR, true, false),
+            (ACTIONS, false, true),
+            (QUALITIES, false, false),
+        ] {
+            let senses: BTreeMap<Sense, String> =
+                toml::from_str(file).expect("the vocabulary is valid");
+            for (sense, phrases) in senses {
+                lexicon.define(&phrases, |entry| {
+                    entry.senses.push(sense);
+                    entry.light |= light;
+                    entry.action |= action;
+                });
+            }
+        }
+        let names: Names = toml::from_str(NAMES).expect("the vocabulary is valid");
+        let numbers = names
+            .numbers
+            .iter()
+            .map(|(word, n)| (word, Literal::Number((*n).into())));
+        let ordinals = names
+            .ordinals
+            .iter()
+            .map(|(word, n)| (word, Literal::Ordinal(*n)));
+        let percents = names
+            .percents
+            .iter()
+            .map(|(word, n)| (word, Literal::Percent((*n).into())));
+        for (word, literal) in numbers.chain(ordinals).chain(percents) {
+            lexicon.phrases.entry(word.clone()).or_default().literal = Some(literal);
+        }
+        for (character, phrases) in &names.characters {
+            lexicon.define(phrases, |entry| entry.character = Some(character.clone()));
+        }
+        let covered = |group: &String| {
+            let mut words = group.split(' ').map(stem);
+            Some((words.next()?, words.collect()))
+        };
+        Lexicon {
+            abbreviations: groups(&names.abbreviations),
+            synonyms: groups(&names.synonyms),
+            values: groups(&names.values),
+            broader: names.broader.iter().filter_map(covered).collect(),
+            compounds: names.compounds,
+            ..lexicon
+        }
+    }
+
+    fn define(&mut self, phrases: &str, change: impl Fn(&mut Entry)) {
+        for phrase in phrases.split('|').map(str::trim) {
+            let plain = phrase
+                .bytes()
+                .all(|byte| byte.is_ascii_lowercase() || byte == b' ');
+            let key = if plain {
+                phrase.to_owned()
+            } else {
+                tokenise(phrase).iter().map(|token| &token.word).join(" ")
+            };
+            change(self.stems.entry(stems(&key)).or_default());
+            change(self.phrases.entry(key).or_default());
+        }
+    }
+
+    pub fn entry(&self, phrase: &str) -> Option<&Entry> {
+        // Short words are no inflections: "ins" is not "in".
+        let inflected = || {
+            self.stems
+                .get(&stems(phrase))
+                .filter(|_| phrase.len() > 4 || phrase.len() == 4 && phrase.ends_with('s'))
+        };
+        self.phrases.get(phrase).or_else(inflected)
+    }
+
+    /// The entry of the word that this one is a slip for.
+    pub fn misspelt(&self, word: &str) -> Option<&Entry> {
+        let near = self
+            .phrases
+            .iter()
+            .filter(|(known, _)| is_slip(word, known, 6));
+        near.min_by_key(|(known, _)| *known).map(|(_, entry)| entry)
+    }
+
+    pub fn abbreviates(&self, a: &str, b: &str) -> bool {
+        share_group(&self.abbreviations, a, b)
+    }
+
+    pub fn synonymous(&self, said: &str, named: &str) -> bool {
+        share_group(&self.synonyms, said, named)
+            || self
+                .broader
+                .get(said)
+                .is_some_and(|covered| covered.iter().any(|word| word == named))
+    }
+
+    pub fn same_value(&self, said: &str, held: &str) -> bool {
+        share_group(&self.values, &stem(said), &stem(held))
+    }
+
+    /// The usual way to say a name that has several, as "last name" for "surname".
+    pub fn usual<'a>(&'a self, name: &'a str) -> &'a str {
+        let found = self
+            .compounds
+            .get(name)
+            .or_else(|| self.compounds.get(name.strip_suffix('s')?));
+        found.map_or(name, String::as_str)
+    }
+}
+
+/// Two letters in the wrong order, or one wrong letter in a word of at least `length`.
+pub(crate) fn is_slip(typed: &str, known: &str, length: usize) -> bool {
+    let shorter = typed.len().min(known.len());
+    if shorter < 4
+        || typed.len().abs_diff(known.len()) > 1
+        || typed.bytes().next() != known.bytes().next()
+        || typed.contains(|c: char| c.is_ascii_digit())
+    {
+        return false;
+    }
+    let same_letters = || typed.chars().sorted().eq(known.chars().sorted());
+    strsim::osa_distance(typed, known) == 1 && (shorter >= length || same_letters())
+}
+
+fn stems(phrase: &str) -> String {
+    // Only a phrase's verb takes endings, and its noun a plural: "column named" is not "column name".
+    let later = |word: &str| {
+        if word.len() > 3 && !["thats", "this"].contains(&word) {
+            singular(word)
+        } else {
+            word.to_owned()
+        }
+    };
+    phrase
+        .split(' ')
+        .enumerate()
+        .map(|(index, word)| if index == 0 { stem(word) } else { later(word) })
+        .join(" ")
+}
+
+fn groups(lines: &[String]) -> HashMap<String, Vec<usize>> {
+    let words = lines
+        .iter()
+        .enumerate()
+        .flat_map(|(group, line)| line.split(' ').map(move |word| (stem(word), group)));
+    words.into_group_map()
+}
+
+fn share_group(groups: &HashMap<String, Vec<usize>>, a: &str, b: &str) -> bool {
+    groups
+        .get(a)
+        .zip(groups.get(b))
+        .is_some_and(|(a, b)| a.iter().any(|group| b.contains(group)))
+}

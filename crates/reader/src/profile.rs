@@ -1,0 +1,286 @@
+//! What the reader knows about one column: the words of its name, and what its cells are like.
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use foldhash::HashSet;
+use itertools::Itertools;
+use reins_engine::Column;
+use reins_script::spelling::{
+    DateOrder, DecimalMark, Spelling, means_missing, read_date, read_number_within,
+};
+use reins_script::{Formula, Type, Value};
+
+use crate::lexicon::LEXICON;
+use crate::token::{key, singular, stem, words};
+
+/// A column with more different values than this is free text or a key, and only these are linked.
+const MOST_VALUES: usize = 3000;
+const LONGEST_VALUE: usize = 80;
+const SAMPLED_CELLS: usize = 400;
+
+/// What the cells stand for, which their type does not always tell.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Nature {
+    Number,
+    /// Numbers with signs or units around them, such as `$1,200`.
+    Amount,
+    Date,
+    /// Dates that are still text, such as a column of mixed spellings.
+    DateText,
+    Time,
+    YesNo,
+    Text,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct Profile {
+    pub name: String,
+    pub key: String,
+    /// The stems of the name's words.
+    pub words: Vec<String>,
+    pub kind: Type,
+    pub nature: Nature,
+    /// The first cells that are not blank.
+    pub cells: Vec<String>,
+    pub has_blanks: bool,
+    /// Each text value's spellings, by its key in the singular.
+    pub values: Rc<BTreeMap<String, Vec<String>>>,
+    /// `values` holds every value of the column.
+    pub exhaustive: bool,
+    pub column: Column,
+}
+
+impl Profile {
+    pub fn of(column: &Column) -> Profile {
+        let (kind, seen) = (column.kind(), column.len().min(SAMPLED_CELLS));
+        let is_blank =
+            |cell: &str| cell.trim().is_empty() || kind != Type::Text && means_missing(cell);
+        let cells: Vec<String> = (0..seen)
+            .map(|row| column.cell(row).into_owned())
+            .filter(|cell| !is_blank(cell))
+            .collect();
+        let (values, exhaustive) = if matches!(kind, Type::Text | Type::Boolean) {
+            values(column)
+        } else {
+            (BTreeMap::new(), true)
+        };
+        let name = words(column.name()).join(" ");
+        Profile {
+            name: column.name().to_owned(),
+            key: key(column.name()),
+            words: LEXICON.usual(&name).split(' ').map(stem).collect(),
+            kind,
+            nature: nature(kind, &cells),
+            has_blanks: cells.len() < seen,
+            cells,
+            values: Rc::new(values),
+            exhaustive,
+            column: column.clone(),
+        }
+    }
+
+    pub fn any(&self) -> bool {
+        true
+    }
+
+    pub fn is_number(&self) -> bool {
+        matches!(self.nature, Nature::Number | Nature::Amount)
+    }
+
+    pub fn is_date(&self) -> bool {
+        matches!(self.nature, Nature::Date | Nature::DateText)
+    }
+
+    pub fn is_text(&self) -> bool {
+        self.kind == Type::Text
+    }
+
+    pub fn is_ordered(&self) -> bool {
+        self.is_number() || self.is_date() || self.nature == Nature::Time
+    }
+
+    pub fn is_identifier(&self) -> bool {
+        let last = self.words.last().map_or("", String::as_str);
+        ["id", "cod", "kei", "key", "sku", "ref", "no", "isbn", "zip"].contains(&last)
+            || self.words.len() > 1 && ["number", "num"].contains(&last)
+    }
+
+    pub fn is_year(&self) -> bool {
+        self.kind == Type::Integer
+            && self.cells.iter().all(|cell| {
+                cell.trim()
+                    .parse()
+                    .is_ok_and(|year: i32| (1500..=2100).contains(&year))
+            })
+            && (self.has_word("year")
+                || self.has_word("yr")
+                || self.words.len() == 1 && self.key.ends_with("ed")
+                || self.key == "built")
+    }
+
+    /// Numbers that it makes sense to add up or compare.
+    pub fn is_measure(&self) -> bool {
+        self.is_number() && !self.is_identifier() && !self.is_year()
+    }
+
+    pub fn is_when(&self) -> bool {
+        self.is_date() || self.is_year()
+    }
+
+    /// Few values, each of which several rows share.
+    pub fn is_category(&self) -> bool {
+        !self.is_date()
+            && self.distinct() > 1
+            && self.distinct() * 4 <= self.cells.len() * 3
+            && self.distinct() <= 50
+    }
+
+    pub fn has_word(&self, word: &str) -> bool {
+        self.words.contains(&stem(word))
+    }
+
+    pub fn distinct(&self) -> usize {
+        self.cells.iter().unique().count()
+    }
+
+    /// The sampled values, in order.
+    pub fn sorted(&self) -> Vec<Value> {
+        let amounts = || {
+            self.cells
+                .iter()
+                .filter_map(|cell| read_number_within(cell, Some(DecimalMark::Point)))
+                .collect_vec()
+        };
+        let reading = self.column.reading();
+        let values = if self.nature == Nature::Amount {
+            amounts()
+        } else {
+            self.cells
+                .iter()
+                .filter_map(|cell| reading.read(cell))
+                .collect()
+        };
+        values
+            .into_iter()
+            .filter(|value| !value.is_blank())
+            .sorted_by(Value::order)
+            .collect()
+    }
+
+    pub fn cell(&self) -> Formula {
+        Formula::column(&self.name)
+    }
+
+    /// The cell as something to compute with.
+    pub fn value(&self) -> Formula {
+        match self.nature {
+            Nature::Amount => self.cell().then("NUMBERIN", []),
+            _ => self.cell(),
+        }
+    }
+
+    /// The spellings of the value that these words name.
+    pub fn spellings(&self, said: &str) -> Option<&Vec<String>> {
+        self.values.get(&value_key(said))
+    }
+
+    pub fn holds_part(&self, part: &str) -> bool {
+        let part = part.to_lowercase();
+        self.cells
+            .iter()
+            .chain(self.values.values().flatten())
+            .any(|cell| cell.to_lowercase().contains(&part))
+    }
+}
+
+/// Signs tell grades and blood groups apart, so they count.
+pub(crate) fn value_key(text: &str) -> String {
+    let (text, letters) = (text.trim(), key(text));
+    let sign = text
+        .chars()
+        .next_back()
+        .filter(|c| matches!(c, '+' | '-' | '#'));
+    match letters.len() {
+        0 => text.to_owned(),
+        1..=3 => letters.chars().chain(sign).collect(),
+        _ => singular(&letters).chars().chain(sign).collect(),
+    }
+}
+
+fn values(column: &Column) -> (BTreeMap<String, Vec<String>>, bool) {
+    let mut seen: HashSet<&str> = HashSet::default();
+    let fresh = column
+        .text()
+        .iter()
+        .flatten()
+        .filter(|cell| seen.insert(cell));
+    let distinct: Vec<&str> = fresh.take(MOST_VALUES + 1).collect();
+    let mut values: BTreeMap<String, Vec<String>> = BTreeMap::new();
+    for cell in distinct
+        .iter()
+        .filter(|cell| cell.len() <= LONGEST_VALUE && !cell.trim().is_empty())
+    {
+        values
+            .entry(value_key(cell))
+            .or_default()
+            .push((*cell).to_owned());
+    }
+    (values, distinct.len() <= MOST_VALUES)
+}
+
+fn nature(kind: Type, cells: &[String]) -> Nature {
+    let given = || cells.iter().filter(|cell| !means_missing(cell));
+    let mostly = |fits: &dyn Fn(&str) -> bool| {
+        given().filter(|cell| fits(cell)).count() * 5 > given().count() * 4
+    };
+    let spelling = Spelling {
+        date_order: Some(DateOrder::DayFirst),
+        latest_year: Some(2049),
+        ..Spelling::default()
+    };
+    let other = Spelling {
+        date_order: Some(DateOrder::MonthFirst),
+        ..spelling
+    };
+    match kind {
+        Type::Integer | Type::Decimal | Type::Float => Nature::Number,
+        Type::Date | Type::DateTime => Nature::Date,
+        Type::Time => Nature::Time,
+        Type::Boolean => Nature::YesNo,
+        Type::Text
+            if mostly(&|cell| {
+                read_date(cell, &spelling)
+                    .or_else(|| read_date(cell, &other))
+                    .is_some()
+            }) =>
+        {
+            Nature::DateText
+        }
+        Type::Text
+            if mostly(&is_amount)
+                && !given().any(|cell| {
+                    cell.starts_with('0')
+                        && cell.len() > 1
+                        && cell.bytes().all(|b| b.is_ascii_digit())
+                }) =>
+        {
+            Nature::Amount
+        }
+        Type::Text => Nature::Text,
+    }
+}
+
+/// A code such as `A12` or an address has a number in it too, but more letters, or letters first.
+fn is_amount(cell: &str) -> bool {
+    let lead: String = cell
+        .trim()
+        .chars()
+        .take_while(|c| !c.is_ascii_digit())
+        .collect();
+    let priced =
+        !lead.contains(char::is_alphabetic) || ["USD", "EUR", "GBP", "CHF"].contains(&lead.trim());
+    priced
+        && cell.split_whitespace().count() <= 2
+        && read_number_within(cell, Some(DecimalMark::Point)).is_some()
+}

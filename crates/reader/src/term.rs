@@ -1,0 +1,261 @@
+//! Groups tokens into terms: the longest phrases that mean something, each with all that it can mean.
+
+use std::ops::Range;
+
+use itertools::Itertools;
+use rust_decimal::Decimal;
+
+use crate::lexicon::{Entry, LEXICON};
+use crate::link::{self, Fit, Held, Link};
+use crate::scope::Scope;
+use crate::sense::Sense::{self, *};
+use crate::token::{Literal, Token, key, month};
+
+const LONGEST_PHRASE: usize = 12;
+
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Term {
+    pub tokens: Range<usize>,
+    /// Its place in the request, in bytes.
+    pub span: Range<usize>,
+    pub text: String,
+    pub word: String,
+    pub glued: bool,
+    pub mark: bool,
+    pub entry: Entry,
+    pub columns: Vec<Link>,
+    pub values: Vec<Held>,
+    pub tables: Vec<usize>,
+    pub role: Role,
+}
+
+/// How much a term matters, judging by the phrase that it stands in.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) enum Role {
+    #[default]
+    Request,
+    /// Part of a statement that leads up to the request: "the names are a mess".
+    Remark,
+    /// Part of a reason, or of an example in brackets.
+    Aside,
+}
+
+impl Term {
+    pub fn is(&self, sense: Sense) -> bool {
+        self.entry.senses.contains(&sense)
+    }
+
+    pub fn is_any(&self, senses: &[Sense]) -> bool {
+        senses.iter().any(|sense| self.is(*sense))
+    }
+
+    pub fn literal(&self) -> Option<&Literal> {
+        self.entry.literal.as_ref()
+    }
+
+    pub fn number(&self) -> Option<Decimal> {
+        match self.literal()? {
+            Literal::Number(number) => Some(*number),
+            _ => None,
+        }
+    }
+
+    pub fn is_quoted(&self) -> bool {
+        self.literal() == Some(&Literal::Quoted)
+    }
+
+    pub fn is_capitalised(&self) -> bool {
+        self.text.starts_with(char::is_uppercase)
+    }
+
+    pub fn is_plural(&self) -> bool {
+        crate::token::singular(&self.word) != self.word
+    }
+
+    /// A word that holds a sentence together, and is hardly ever a name.
+    pub fn is_grammar(&self) -> bool {
+        self.mark
+            || self.is_any(&[
+                Article, And, Or, But, Then, Where, If, With, To, As, By, Of, In, On, For, At,
+                Origin, Is, Has, It, Not, Speaker, Each, All, Any, Only, Also, Than, Should, Else,
+                Per, Except, Without,
+            ])
+    }
+
+    pub fn is_unknown(&self) -> bool {
+        !self.mark
+            && self.entry.senses.is_empty()
+            && self.literal().is_none()
+            && self.entry.character.is_none()
+            && self.columns.is_empty()
+            && self.values.is_empty()
+            && self.tables.is_empty()
+    }
+
+    fn means_something(&self) -> bool {
+        !Term {
+            mark: false,
+            ..self.clone()
+        }
+        .is_unknown()
+    }
+}
+
+pub(crate) fn terms(request: &str, tokens: &[Token], from: usize, scope: &Scope) -> Vec<Term> {
+    let mut terms = Vec::new();
+    let mut start = from;
+    while start < tokens.len() {
+        let longest = (start + 2..=tokens.len().min(start + LONGEST_PHRASE)).rev();
+        let mut phrases = longest.filter_map(|end| phrase(request, tokens, start..end, scope));
+        let term = phrases
+            .find(|term| !hides_name(term, request, tokens, scope))
+            .unwrap_or_else(|| single(&tokens[start], start, scope));
+        start = term.tokens.end;
+        terms.push(term);
+    }
+    crate::remark::mark(&mut terms);
+    terms
+}
+
+fn phrase(request: &str, all: &[Token], range: Range<usize>, scope: &Scope) -> Option<Term> {
+    let tokens = &all[range.clone()];
+    if tokens
+        .iter()
+        .any(|token| token.literal == Some(Literal::Quoted))
+    {
+        return None;
+    }
+    let span = tokens.first()?.span.start..tokens.last()?.span.end;
+    let (text, word) = (
+        &request[span.clone()],
+        tokens.iter().map(|token| &token.word).join(" "),
+    );
+    let entry = LEXICON.entry(&word).cloned().unwrap_or_default();
+    let mut term = Term {
+        tokens: range,
+        span,
+        text: text.to_owned(),
+        glued: tokens[0].glued,
+        word,
+        entry,
+        ..Term::default()
+    };
+    // Punctuation must be as the name has it, or "a, b" would be the column ab.
+    let plain = !tokens.iter().any(Token::is_mark);
+    let marks = |text: &str| {
+        text.chars()
+            .filter(|c| !c.is_alphanumeric() && !c.is_whitespace())
+            .collect::<String>()
+    };
+    let agrees = |name: &str| plain || marks(name) == marks(text);
+    let known = tokens
+        .iter()
+        .all(|token| LEXICON.entry(&token.word).is_some());
+    let fuzzy_allowed = plain && tokens.len() <= 5;
+    let links = link::columns(
+        text,
+        known || tokens.len() > 2 || tokens.iter().any(|token| token.word.len() < 3),
+        scope,
+    )
+    .into_iter();
+    term.columns = links
+        .filter(|link| {
+            (fuzzy_allowed || link.fit == Fit::Exact)
+                && agrees(&scope.sheets[link.sheet].columns[link.column].name)
+        })
+        .collect();
+    term.values = link::values(text, scope)
+        .into_iter()
+        .filter(|held| held.spellings.iter().any(|spelling| agrees(spelling)))
+        .collect();
+    if tokens.iter().all(|token| token.word.len() == 1) && plain {
+        term.values.retain(|held| {
+            held.spellings
+                .iter()
+                .any(|spelling| spelling.len() == text.len())
+        });
+    }
+    term.tables = link::tables(text, true, scope)
+        .into_iter()
+        .filter(|sheet| agrees(&scope.sheets[*sheet].name))
+        .collect();
+    term.means_something().then_some(term)
+}
+
+/// "in order" must not take the first word of "order date".
+fn hides_name(term: &Term, request: &str, tokens: &[Token], scope: &Scope) -> bool {
+    if !term.columns.is_empty() || !term.values.is_empty() {
+        return false;
+    }
+    let (last, end) = (term.tokens.end - 1, term.tokens.end);
+    let names = |text: &str| {
+        link::columns(text, true, scope)
+            .iter()
+            .any(|link| link.fit <= Fit::Inflected)
+    };
+    let reaches = tokens.get(end).is_some_and(|next| {
+        !next.is_mark() && names(&request[tokens[last].span.start..next.span.end])
+    });
+    let is_column = |token: &Token| {
+        token.word.len() > 3
+            && link::columns(&token.text, true, scope)
+                .iter()
+                .any(|link| link.fit == Fit::Exact)
+    };
+    reaches
+        || term.is_any(&[Running, Plus, Reason])
+            && tokens[term.tokens.clone()].iter().any(is_column)
+}
+
+fn single(token: &Token, index: usize, scope: &Scope) -> Term {
+    let quoted = token.literal == Some(Literal::Quoted);
+    let entry = LEXICON
+        .entry(&token.word)
+        .filter(|_| !quoted)
+        .cloned()
+        .unwrap_or_default();
+    let known = !entry.senses.is_empty()
+        || entry.literal.is_some()
+        || token.literal.is_some()
+        || month(&token.word).is_some();
+    let mut term = Term {
+        tokens: index..index + 1,
+        span: token.span.clone(),
+        text: token.text.clone(),
+        word: token.word.clone(),
+        glued: token.glued,
+        mark: token.is_mark(),
+        entry: Entry {
+            literal: token.literal.clone().or(entry.literal.clone()),
+            ..entry
+        },
+        columns: link::columns(&token.text, known, scope),
+        values: link::values(&token.text, scope),
+        tables: link::tables(&token.text, known, scope),
+        role: Role::Request,
+    };
+    if term.is_grammar() || term.literal().is_some() && !quoted {
+        // "OR" may be Oregon and "A" a grade, where "or" and "a" are not.
+        let shouted = term.is_capitalised() && index > 0 && term.word != "i";
+        let is_word = term.literal().is_none();
+        term.columns.retain(|link| {
+            link.fit == Fit::Exact && (shouted || !is_word || term.word.len() > 1)
+                || shouted && term.word.len() == 1
+                || !is_word && term.word.len() == 4 && link.fit == Fit::Part
+        });
+        term.tables
+            .retain(|_| !is_word && key(&token.text).len() == 4);
+    }
+    if quoted {
+        term.columns.retain(|link| link.fit <= Fit::Respelt);
+    }
+    if term.is_unknown() {
+        term.values = link::near_values(&token.text, scope);
+    }
+    if term.is_unknown()
+        && let Some(entry) = LEXICON.misspelt(&token.word)
+    {
+        term.entry = entry.clone();
+    }
+    term
+}

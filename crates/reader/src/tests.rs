@@ -1,0 +1,1 @@
+//! Requests on small tables, each with the sentences that it must give.
