@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex};
 
 use reins_engine::explore::{
     Census, ClusterMethod, Clusters, HeaderReview, JoinReview, Profile, Suggestion,
-    column_suggestions, ranked, table_suggestions,
+    column_suggestions, ranked, rejoining, table_suggestions,
 };
 use reins_engine::{Column, DoubtfulPair, StepRun};
 use reins_script::{Action, Script};
@@ -15,7 +15,7 @@ use uuid::Uuid;
 
 use crate::draft::extend;
 use crate::workspace::locked;
-use crate::{Error, Project, ProjectState, Result};
+use crate::{Error, Project, ProjectState, Result, ledger};
 
 /// A smaller column is counted again sooner than its census would be missed in the cache.
 const LEAST_CACHED_ROWS: usize = 20_000;
@@ -106,6 +106,23 @@ impl Project {
             &|column| self.profile(column),
         );
         found.extend(table.columns().iter().flat_map(of_column));
+        let ledger = self.ledger();
+        let ran =
+            ledger
+                .in_effect()
+                .into_iter()
+                .filter_map(|id| match &ledger.changes[id].action {
+                    ledger::Action::Run { script, .. } => Some(script),
+                    _ => None,
+                });
+        let waiting = self
+            .waiting_draft(&ledger)
+            .ok()
+            .flatten()
+            .filter(|_| self.previewed(version).is_some());
+        let scripts = ran.chain(waiting.as_ref().map(|draft| &draft.script));
+        let steps: Vec<_> = scripts.flat_map(|script| &script.steps).collect();
+        found.extend(rejoining(&name, &table, &steps));
         Ok(ranked(found))
     }
 

@@ -16,7 +16,7 @@ pub use cluster::{ClusterMethod, Clusters};
 pub use headers::HeaderReview;
 pub use join_review::JoinReview;
 pub use profile::{ColumnDetails, Profile};
-pub use suggest::{Suggestion, column_suggestions, ranked, table_suggestions};
+pub use suggest::{Suggestion, column_suggestions, ranked, rejoining, table_suggestions};
 pub use view::{Facet, ViewSpec, follow_sort};
 
 use reins_script::{Script, Step};

@@ -263,6 +263,10 @@ fn dirty_columns_get_a_count_and_an_example() {
     for (cells, expected) in [
         (&["a ", "b", "c  d"][..], "Stray spaces (2): a  > a"),
         (
+            &["A very long title  of a book"],
+            "Stray spaces (1): … title  of a book > … title of a book",
+        ),
+        (
             &["Oslo", "Oslo", "OSLO"],
             "Variants of one spelling (1): OSLO > Oslo",
         ),
@@ -484,4 +488,49 @@ fn charts_cover_the_rows_in_view() {
         ["2021=1", "2020=2"]
     );
     assert!(points("line", "city", json!({})).is_err());
+}
+
+#[test]
+fn wide_columns_become_tidy_rows() {
+    let tidied = |lines: &str| {
+        let tables = named(&[("t", lines)]);
+        let profile = |column: &Column| Census::of(column).profile();
+        let found = table_suggestions("t", tables.get("t").unwrap(), &tables, &census, &profile);
+        result(&found[0].remedies[0].source, &tables)
+    };
+    assert_eq!(
+        tidied("song,wk1,wk2,wk3 / a,9,7,NA / b,4,NA,NA"),
+        ["a,1,9", "a,2,7", "b,1,4"]
+    );
+    let names =
+        ["in_m", "in_f", "inb_m", "inb_f"].map(|stem| format!("{stem}014,{stem}15,{stem}65"));
+    let names = names.join(",").replace("in", "new");
+    assert_eq!(
+        tidied(&format!("land,{names} / x{}", ",1".repeat(12)))[9],
+        "x,newb_f014,1,newb,f,014"
+    );
+}
+
+#[test]
+fn a_split_into_rows_can_be_joined_again() {
+    let tables = named(&[("t", "id,who / 1,a|b / 2,c")]);
+    let mut script = Script::new([reins_script::Step::new(
+        "t",
+        reins_script::steps::SplitRows {
+            column: "who".into(),
+            separator: "|".into(),
+        },
+    )]);
+    let offer = |script: &Script| {
+        rejoining(
+            "t",
+            tables.get("t").unwrap(),
+            &script.steps.iter().collect::<Vec<_>>(),
+        )
+    };
+    script
+        .steps
+        .extend(offer(&script).unwrap().remedies[0].source.steps.clone());
+    assert_eq!(result(&script, &tables), ["1,a|b", "2,c"]);
+    assert!(offer(&script).is_none());
 }

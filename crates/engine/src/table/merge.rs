@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use itertools::Itertools;
 use polars::prelude::{PlSmallStr, StringChunked};
-use reins_script::spelling::DecimalMark;
+use reins_script::spelling::{DecimalMark, means_missing};
 use reins_script::{Spelling, Type};
 
 use super::{Column, Reading, Values, in_blocks, texts};
@@ -67,8 +67,16 @@ impl Column {
 
     /// The cells of all the parts, one under another.
     pub fn concat(name: &str, parts: &[Column]) -> Column {
+        // A part with nothing but N/A is text by itself, and missing beside numbers or dates.
+        let beside_values = parts.iter().any(|part| part.kind() != Type::Text);
+        let is_missing = |part: &Column| {
+            beside_values
+                && part.kind() == Type::Text
+                && part.text().iter().flatten().all(means_missing)
+        };
         let readings: Vec<Reading> = parts
             .iter()
+            .filter(|part| !is_missing(part))
             .map(Column::reading)
             .filter(|reading| reading.kind.is_some())
             .collect();

@@ -153,7 +153,7 @@ function Patterns({
   return (
     <div role="group" aria-label="Patterns" className="-mx-1">
       <p className="eyebrow px-1 pb-1">
-        Patterns: A is a capital, a small letters, 9 a digit
+        Patterns (A capital, a lower case, 9 digit)
       </p>
       {patterns.map((pattern) => (
         <Choice

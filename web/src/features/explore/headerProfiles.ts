@@ -10,7 +10,6 @@ type Profile = Schemas["Profile"];
 /** Columns are profiled as they scroll into sight, this many at a time. */
 const BATCH = 12;
 const MOST_BATCHES = 8;
-const PADDING = 8;
 const CHART_HEIGHT = 16;
 
 export function share(part: number, whole: number): string {
@@ -75,7 +74,7 @@ function drawProfile(
   profile: Profile,
 ): void {
   const { rows, missing, distinct, bins, top } = profile;
-  const [x, y, width] = [rect.x + PADDING, rect.y, rect.width - 2 * PADDING];
+  const { x, y, width } = rect;
   context.save();
   context.font = `10.5px ${FONT}`;
   context.textAlign = "left";
@@ -113,10 +112,10 @@ function drawProfile(
     });
     context.globalAlpha = 1;
     context.fillStyle = palette.muted;
-    const commonest =
-      top[0].count > 1
-        ? `${share(top[0].count, rows)} ${top[0].text}`
-        : "No repeats";
+    const { count, text } = top[0];
+    const often =
+      count * 20 < rows ? `${count.toLocaleString("en")}×` : share(count, rows);
+    const commonest = count > 1 ? `${often} ${text}` : "No repeats";
     context.fillText(fitted(context, commonest, width), x, y + 9);
   }
   context.globalAlpha = 1;

@@ -55,7 +55,9 @@ export function SuggestionCount({ version }: TableProps): ReactNode {
     version,
     version.rows * version.columns.length <= MOST_CELLS_UNASKED,
   );
-  const faults = found?.filter(({ kind }) => kind !== "join_key").length;
+  const faults = found?.filter(
+    ({ kind }) => kind !== "join_key" && kind !== "split_rows",
+  ).length;
   return faults ? <Badge tone="accent">{faults}</Badge> : null;
 }
 

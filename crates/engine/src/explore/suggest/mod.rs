@@ -3,17 +3,19 @@
 mod cells;
 mod shape;
 mod types;
+mod wide;
 
 use reins_script::{Action, Script, Step};
 use serde::Serialize;
 use utoipa::ToSchema;
 
-pub use shape::table_suggestions;
+pub use shape::{rejoining, table_suggestions};
 
 use super::{Census, Facet, Remedy, clipped};
 use crate::{Tables, run};
 
 const EXAMPLES: usize = 3;
+const CONTEXT: usize = 7;
 const MOST_SUGGESTIONS: usize = 60;
 
 /// In the order in which they are best mended, since each makes the later ones easier to see.
@@ -30,6 +32,7 @@ pub enum SuggestionKind {
     SeveralValues,
     Outliers,
     EmptyColumns,
+    SplitRows,
     JoinKey,
 }
 
@@ -79,9 +82,19 @@ impl Suggestion {
 
 impl SuggestionExample {
     fn new(before: &str, after: Option<&str>) -> SuggestionExample {
+        // A long cell is shown from just before the place where it changes.
+        let same = before
+            .char_indices()
+            .zip(after.unwrap_or_default().chars())
+            .take_while(|((_, a), b)| a == b);
+        let starts: Vec<usize> = same.map(|((at, _), _)| at).collect();
+        let from = |text: &str| match starts.len() > 2 * CONTEXT {
+            true => clipped(&format!("…{}", &text[starts[starts.len() - CONTEXT]..])),
+            false => clipped(text),
+        };
         SuggestionExample {
-            before: clipped(before),
-            after: after.map(clipped),
+            before: from(before),
+            after: after.map(from),
         }
     }
 }
@@ -163,8 +176,8 @@ pub fn column_suggestions(table: &str, name: &str, census: &Census) -> Vec<Sugge
     let as_text = [
         cells::spaces,
         cells::placeholders,
-        cells::variants,
-        cells::several_values,
+        // Lists with their items in another order are not spellings of one thing.
+        |subject: &Subject<'_>| cells::several_values(subject).or_else(|| cells::variants(subject)),
     ];
     let is_text = census.kind() == reins_script::Type::Text && converts.is_none();
     let mut found: Vec<Suggestion> = as_text

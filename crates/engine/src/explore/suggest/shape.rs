@@ -2,27 +2,16 @@
 
 use foldhash::HashSet;
 use itertools::Itertools;
-use reins_script::spelling::{MONTHS, means_missing};
-use reins_script::steps::{Dedupe, DropColumns, Join, Key, Unpivot};
-use reins_script::wording::{listed, nearest, unused};
-use reins_script::{Columns, Step, Type};
+use reins_script::spelling::means_missing;
+use reins_script::steps::{Dedupe, DropColumns, Join, JoinRows, Key, SplitRows};
+use reins_script::wording::{listed, nearest};
+use reins_script::{Action, Columns, Step, Type};
 
+use super::wide::wide_columns;
 use super::{EXAMPLES, Suggestion, SuggestionExample, SuggestionKind};
 use crate::explore::{Censuses, Profile, Remedy};
 use crate::{Column, Table, Tables};
 
-/// Stems that make numbered columns a series in time, and the name of the column that they become.
-const PERIODS: &[(&str, &str)] = &[
-    ("year", "year"),
-    ("yr", "year"),
-    ("fy", "year"),
-    ("month", "month"),
-    ("week", "week"),
-    ("wk", "week"),
-    ("day", "day"),
-];
-/// Numbered columns of another kind must be this many before they look like values of one variable.
-const MANY: usize = 12;
 /// Keys are looked for among this many columns of each table.
 const MOST_KEYS: usize = 12;
 
@@ -111,100 +100,49 @@ fn empty_columns(name: &str, table: &Table, is_empty: &[bool]) -> Option<Suggest
     })
 }
 
-/// The series that a header belongs to: a period, or else the first letters of a numbered name.
-fn series(header: &str) -> Option<String> {
-    let header = header.trim().to_lowercase();
-    let stem = header.trim_end_matches(|c: char| c.is_ascii_digit());
-    let is_year = header[stem.len()..]
-        .parse()
-        .is_ok_and(|year: u32| (1800..=2100).contains(&year));
-    let word = stem.trim_end_matches([' ', '_', '-', '.']);
-    let is_month = MONTHS
+/// The way back from the last split into rows among the steps that made the table, unless it was taken.
+pub fn rejoining(name: &str, table: &Table, steps: &[&Step]) -> Option<Suggestion> {
+    let on_table = steps
         .iter()
-        .any(|month| word.len() >= 3 && month.to_lowercase().starts_with(word));
-    let period = PERIODS
-        .iter()
-        .find(|(known, _)| *known == word)
-        .map(|(_, period)| *period);
-    match () {
-        () if is_month => Some("month".to_owned()),
-        () if stem.len() == header.len() => None,
-        () if is_year && matches!(word, "" | "x" | "y") => Some("year".to_owned()),
-        () => Some(period.map_or_else(
-            || word.chars().take(3).chain(['*']).collect(),
-            str::to_owned,
-        )),
+        .filter(|step| !step.off && step.into.is_none() && step.tables == [name]);
+    let mut open: Vec<&SplitRows> = Vec::new();
+    for step in on_table {
+        match &step.action {
+            Action::SplitRows(split) => open.push(split),
+            Action::JoinRows(_) => drop(open.pop()),
+            _ => {}
+        }
     }
-}
-
-fn wide_columns(
-    name: &str,
-    table: &Table,
-    profiles: &[Profile],
-    is_empty: &[bool],
-) -> Option<Suggestion> {
-    let columns = table.columns();
-    let series_at = |at: usize| {
-        series(columns[at].name()).filter(|_| columns[at].kind().is_number() || is_empty[at])
-    };
-    let runs = (0..columns.len()).chunk_by(|at| series_at(*at));
-    let runs = runs
-        .into_iter()
-        .filter_map(|(series, run)| Some((series?, run.collect_vec())));
-    let is_wide = |(series, run): &(String, Vec<usize>)| {
-        run.len() >= if series.ends_with('*') { MANY } else { 3 }
-    };
-    let (series, run) = runs.filter(is_wide).max_by_key(|(_, run)| run.len())?;
-    let (from, to) = (
-        columns[run[0]].name().to_owned(),
-        columns[run[run.len() - 1]].name().to_owned(),
-    );
-    let (title, variable) = match series.ends_with('*') {
-        true => ("Columns whose names are values".to_owned(), "name"),
-        false => (format!("A column for each {series}"), series.as_str()),
-    };
-    let fresh = |wanted: &str| unused(wanted, |name| table.position(name).is_some());
-    let example = SuggestionExample::new(
-        &format!("{from} to {to}"),
-        Some(&format!("{} and {}", fresh(variable), fresh("value"))),
-    );
-    let blanks: usize = run
-        .iter()
-        .map(|at| {
-            if is_empty[*at] {
-                table.height()
-            } else {
-                profiles[*at].missing
-            }
-        })
-        .sum();
-    let unpivot = |skip_blanks: bool| {
-        let columns = Columns::Range {
-            from: from.clone(),
-            to: to.clone(),
-        };
-        Step::new(
-            name,
-            Unpivot {
-                columns,
-                name: fresh(variable),
-                value: fresh("value"),
-                skip_blanks,
-            },
+    let split = open
+        .pop()
+        .filter(|split| table.position(&split.column).is_some() && table.width() > 1)?;
+    let join = |text: &str, unique: bool| {
+        let (columns, separator) = (Columns::named([&split.column]), split.separator.clone());
+        Remedy::new(
+            text,
+            Step::new(
+                name,
+                JoinRows {
+                    columns,
+                    separator,
+                    unique,
+                    ..JoinRows::default()
+                },
+            ),
         )
     };
-    let mut remedies = vec![Remedy::new("Turn into rows", unpivot(false))];
-    if blanks > 0 {
-        let at = usize::from(blanks * 2 < run.len() * table.height());
-        remedies.insert(
-            at,
-            Remedy::new("Turn into rows, without blanks", unpivot(true)),
-        );
-    }
     Some(Suggestion {
-        examples: vec![example],
-        remedies,
-        ..Suggestion::new(SuggestionKind::WideColumns, title, run.len(), "column")
+        column: Some(split.column.clone()),
+        remedies: vec![
+            join("Join them again", false),
+            join("Join them, without repeats", true),
+        ],
+        ..Suggestion::new(
+            SuggestionKind::SplitRows,
+            "Values that were split into rows",
+            table.height(),
+            "row",
+        )
     })
 }
 
