@@ -30,13 +30,7 @@ pub(super) fn of_intent() -> Json {
     );
     let verdict = json!({ "type": "string", "enum": ["plan", "question", "decline"] });
     let properties = json!({ "verdict": verdict, "summary": text, "plan": array(step), "question": text, "choices": array(text.clone()), "reason": text });
-    // OpenAI allows no alternatives at the root, and a small model skips whatever is optional.
-    object(
-        properties,
-        &[
-            "verdict", "summary", "plan", "question", "choices", "reason",
-        ],
-    )
+    object(properties, &["verdict"])
 }
 
 pub(super) fn of_steps(wanted: impl Fn(&str) -> bool) -> Json {
