@@ -33,7 +33,13 @@ pub fn examine(found: &mut Found) {
             .filter(|reading| reading.doubt.is_none())
             .map(|reading| reading.spelling.decimal_mark)
     };
-    if found.source.delimiter.is_some() && marks().any(|mark| mark == Some(DecimalMark::Comma)) {
+    if found
+        .source
+        .delimiter
+        .as_deref()
+        .is_some_and(|delimiter| delimiter != ",")
+        && marks().any(|mark| mark == Some(DecimalMark::Comma))
+    {
         follow_decimal_commas(found);
     }
 }

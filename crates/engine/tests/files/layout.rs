@@ -81,6 +81,7 @@ fn untidy_data_is_not_taken_for_headers_or_notes() {
         "name,age,weight / Bo,refused,refused / Cy,5,20 / Di,6,22",
         "name,age,town / Ann,, / Bo,45,Rome / Cy,,",
         "name,age,town / Ann,31,Oslo / Bo,45,Rome / Mary Jane van Dyke,,",
+        "sku,A1,B2 / item,Desk Lamp,Kettle / price,5,7 / stock,1,4",
         "id,note / 1, / 2, / 3,late",
         "country,2019,2020 / Chad,1.5,2.5 / Peru,3,4",
         "item,1,2,3 / a,7,4,9 / b,2,8,5",

@@ -9,7 +9,8 @@ use crate::read::grid::{Part, Row, Span};
 use crate::read::limits::{MOST_CELL_BYTES, MOST_COLUMNS};
 use crate::write::guard;
 
-/// How far past its line a cell with unescaped quotes in it may run.
+/// How long a cell with unescaped quotes in it may be: within its line, and over several.
+const LOOSE_LINE: usize = 1 << 15;
 const LOOSE_REACH: usize = 4096;
 
 /// The records that start in one stretch of the text. Lines count from the stretch's start.
@@ -100,7 +101,11 @@ impl Scanner<'_> {
                 }
             }
         }
-        self.finish_row(first, line, &bytes[start..end] == b"\"\"");
+        self.finish_row(
+            first,
+            line,
+            &bytes[start..end] == b"\"\"" || self.width == 1 && end > start,
+        );
         self.out.lines += 1;
         bytes.len().min(
             end + if bytes[end..].starts_with(b"\r\n") {
@@ -248,14 +253,18 @@ impl Scanner<'_> {
     /// The cell that opens with the quote at `open`, and where it ends.
     fn quoted(&mut self, open: usize, repair: Repair) -> Option<(Span, usize)> {
         let bytes = self.text.as_bytes();
-        let line_end = || memchr2(b'\n', b'\r', &bytes[open..]).map_or(bytes.len(), |at| open + at);
+        let reach = |length: usize| bytes.len().min(open + length);
+        let line_end = || {
+            memchr2(b'\n', b'\r', &bytes[open..reach(LOOSE_LINE)])
+                .map_or(reach(LOOSE_LINE), |at| open + at)
+        };
         let strict = self.closing(open, bytes.len(), false);
         let (close, is_escaped) = match repair {
             Repair::None => strict,
             Repair::Opening => strict.filter(|(close, _)| line_breaks(&bytes[open..*close]) == 0),
             Repair::Inner => strict.or_else(|| self.closing(open, line_end(), true)),
             Repair::InnerOverLines => {
-                strict.or_else(|| self.closing(open, bytes.len().min(open + LOOSE_REACH), true))
+                strict.or_else(|| self.closing(open, reach(LOOSE_REACH), true))
             }
         }?;
         let span = match is_escaped {

@@ -342,7 +342,12 @@ fn is_labels(block: &Block, row: usize) -> bool {
     let is_rule = |cell: &str| cell.len() > 2 && cell.bytes().all(|byte| b"-=:+".contains(&byte));
     let likeness = block.likeness(row, block.len());
     let has_units = cells().filter(|cell| is_unit(cell)).count() * 2 >= likeness.unlike;
-    let is_described = likeness.alone > 1 && cells().all_unique() && !has_amounts(block, row);
+    // Short words over numbers may be data, as in a table that lies on its side.
+    let sentences = cells()
+        .filter(|cell| words(cell) >= 4 || cell.ends_with('?'))
+        .count();
+    let is_described =
+        likeness.alone > 1 && cells().all_unique() && sentences * 2 >= block.filled(row);
     likeness.is_names() && (likeness.alone > 0 && has_units || is_described)
         || block.filled(row) > 1 && cells().all(is_rule)
 }

@@ -1,0 +1,175 @@
+//! Tells what stands around a table, and keeps the lines that show it.
+
+use itertools::Itertools;
+use reins_script::wording::listed;
+
+use super::Account;
+use super::block::Block;
+use super::header::Head;
+use super::tables::Piece;
+use crate::read::found::{excerpt, numbered};
+use crate::read::grid::{BLANK_ROW, column_letters};
+use crate::read::{LineRole, Notice, RawLine, ReadOptions};
+
+/// How many lines from the top of a table, and from its end, are kept to be shown as they are.
+const RAW_LINES: (usize, usize) = (40, 10);
+
+impl Account<'_> {
+    pub(super) fn report_surroundings(&mut self, piece: &Piece, head: &Head) {
+        let (block, options) = (self.block, self.options);
+        let header_at = |row: usize, rows: usize| {
+            options.with(|options| {
+                (options.header_row, options.header_rows) = (
+                    Some(block.number(row) as usize),
+                    Some(rows).filter(|rows| *rows > 1),
+                )
+            })
+        };
+        let (start, names) = (head.names.start, head.names.len());
+        let above = piece
+            .above
+            .iter()
+            .chain(&block.rows[..start])
+            .copied()
+            .collect_vec();
+        let offer = match start.checked_sub(1) {
+            Some(row) if names > 0 && block.filled(row) > 1 && block.gap(start) == 0 => (
+                "Make the last of it part of the header",
+                header_at(row, names + 1),
+            ),
+            _ => (
+                "Read every row as data",
+                options.with(|options| (options.header_row, options.table) = (Some(0), None)),
+            ),
+        };
+        self.set_aside(&above, "above the table", Some(offer));
+        self.set_aside(
+            &block.rows[head.names.end..head.body],
+            "as units or labels of the columns",
+            Some(("Read as data", header_at(start.min(block.len() - 1), names))),
+        );
+        if options.header_row.is_none() && options.header_rows.is_none() && start < block.len() {
+            let first = format!("{} {}", block.grid.noun(), block.number(start));
+            if names == 0 {
+                let text = format!(
+                    "There is no header: {first} looks like the rows below it, so it is read as data."
+                );
+                self.notices
+                    .push(Notice::new(text).offering("Use it as the header", header_at(start, 1)));
+            } else if head.body + 1 < block.len()
+                && block.likeness(head.body, block.len()).alone > 1
+                && block.likeness(head.body, block.len()).is_names()
+            {
+                let text = format!(
+                    "There are words over columns of values on {}, which is read as data.",
+                    self.place(&block.rows[head.body..=head.body])
+                );
+                self.notices.push(Notice::new(text).offering(
+                    "Make it part of the header",
+                    header_at(start, head.body + 1 - start),
+                ));
+            }
+            if names > 1 {
+                let text = format!(
+                    "The header covers {}, which were joined into one name for each column.",
+                    self.place(&block.rows[head.names.clone()])
+                );
+                self.notices.push(
+                    Notice::new(text).offering(&format!("Use only {first}"), header_at(start, 1)),
+                );
+            }
+        }
+        if !piece.beside.is_empty() {
+            let remark = |(row, column): &(u32, usize)| {
+                format!(
+                    "“{}” in {}{}",
+                    excerpt(block.grid.cell(*row, *column).trim(), 80),
+                    column_letters(*column),
+                    block.grid.rows[*row as usize].number
+                )
+            };
+            let text = format!(
+                "Set aside what stands beside the table: {}.",
+                listed(piece.beside.iter().map(remark))
+            );
+            self.notices.push(Notice::new(text).offering(
+                "Keep as columns",
+                options.with(|options| (options.table, options.one_table) = (None, true)),
+            ));
+        }
+    }
+
+    /// "lines 1 and 2", for rows of the grid.
+    pub(super) fn place(&self, rows: &[u32]) -> String {
+        numbered(
+            self.block.grid.noun(),
+            rows.iter()
+                .map(|row| self.block.grid.rows[*row as usize].number),
+        )
+    }
+
+    pub(super) fn text(&self, row: u32) -> String {
+        Block {
+            rows: vec![row],
+            grid: self.block.grid,
+            columns: self.block.columns.clone(),
+        }
+        .text(0)
+    }
+
+    pub(super) fn set_aside(
+        &mut self,
+        rows: &[u32],
+        why: &str,
+        offer: Option<(&str, ReadOptions)>,
+    ) {
+        if !rows.is_empty() {
+            let texts = rows
+                .iter()
+                .take(12)
+                .map(|row| excerpt(&self.text(*row), 120))
+                .filter(|text| !text.is_empty())
+                .dedup()
+                .join(" / ");
+            let notice = Notice::new(format!("Set aside {}, {why}: “{texts}”.", self.place(rows)));
+            self.notices
+                .push(offer.into_iter().fold(notice, |notice, (text, options)| {
+                    notice.offering(text, options)
+                }));
+        }
+    }
+
+    pub(super) fn raw_lines(&self, piece: &Piece, head: &Head, body: &[u32]) -> Vec<RawLine> {
+        let (block, grid) = (self.block, self.block.grid);
+        let top = 0..block.len().min(head.body + RAW_LINES.0);
+        let bottom = top.end.max(block.len().saturating_sub(RAW_LINES.1))..block.len();
+        let line = |row: &u32| {
+            let mut kept = body.iter().filter(|row| **row != BLANK_ROW);
+            let is_data = if block.rows[bottom.clone()].contains(row) {
+                kept.rfind(|kept| *kept <= row)
+            } else {
+                kept.find(|kept| *kept >= row)
+            } == Some(row);
+            let role = match block.rows[head.names.clone()].contains(row) {
+                true => LineRole::Header,
+                false if is_data => LineRole::Data,
+                false => LineRole::SetAside,
+            };
+            let record = &grid.rows[*row as usize];
+            let mut cells = (0..record.cells.min(200) as usize)
+                .map(|column| excerpt(grid.cell(*row, column), 200));
+            RawLine {
+                number: record.number as usize,
+                text: excerpt(&cells.join(grid.delimiter.as_deref().unwrap_or(" │ ")), 400),
+                role,
+            }
+        };
+        piece
+            .above
+            .iter()
+            .chain(&block.rows[top.clone()])
+            .chain(&block.rows[bottom.clone()])
+            .map(line)
+            .collect()
+    }
+}
