@@ -8,6 +8,7 @@ import {
   showError,
   type Reply,
 } from "./client";
+import { dismissError } from "@/ui/toasts";
 import type { Edit, ProjectState } from "./types";
 
 const keyOf = (project: string): string[] => ["project", project];
@@ -133,7 +134,8 @@ export function useChange(): Changer {
   const [running, setRunning] = useState(0);
   const change = useCallback<Changer["change"]>(
     async (send, onError = showError) => {
-      setRunning((n) => n + 1);
+      dismissError();
+setRunning((n) => n + 1);
       try {
         await lastEdit;
         return remember(await call(send({ project })));

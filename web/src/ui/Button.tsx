@@ -12,7 +12,7 @@ const variants = {
   secondary:
     "border border-line-strong bg-raised shadow-card enabled:hover:bg-hover",
   ghost:
-    "text-muted enabled:hover:bg-hover enabled:hover:text-ink aria-expanded:bg-hover aria-pressed:bg-accent-soft aria-pressed:text-accent",
+    "text-muted enabled:not-aria-pressed:hover:bg-hover enabled:not-aria-pressed:hover:text-ink aria-expanded:bg-hover aria-pressed:bg-accent-soft aria-pressed:text-accent",
   danger: "bg-bad text-surface shadow-card enabled:hover:brightness-110",
 };
 

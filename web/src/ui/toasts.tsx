@@ -1,6 +1,7 @@
 import clsx from "clsx";
 import { X } from "lucide-react";
-import type { ReactNode } from "react";
+import { useEffect, type ReactNode } from "react";
+import { useLocation } from "wouter";
 import { create } from "zustand";
 import { Button, IconButton } from "./Button";
 import { tones, type Tone } from "./Notice";
@@ -20,7 +21,12 @@ function dismiss(gone: Toast): void {
   }));
 }
 
-/** A passing message. An error stays until it is dismissed or another message replaces it. */
+/** Takes an error away, once the person has moved on from it. */
+export function dismissError(): void {
+  useToasts.setState(({ toasts }) => ({ toasts: toasts.filter(({ tone }) => tone !== "bad") }));
+}
+
+/** A passing message. An error stays until the next thing is done. */
 export function toast(
   text: string,
   tone: Tone = "good",
@@ -33,6 +39,8 @@ export function toast(
 
 export function Toasts(): ReactNode {
   const toasts = useToasts((state) => state.toasts);
+const [page] = useLocation();
+useEffect(dismissError, [page]);
   return (
     <div
       aria-live="polite"

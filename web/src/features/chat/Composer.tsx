@@ -1,4 +1,4 @@
-import { ArrowUp, Lightbulb } from "lucide-react";
+import { ArrowUp, MessageCircleMore } from "lucide-react";
 import { useMemo, type ReactNode } from "react";
 import { useProject } from "@/api";
 import { draftRequest, Slot, useScreen } from "@/shell";
@@ -47,7 +47,7 @@ export function Composer({
         <Menu
           trigger={
             <IconButton
-              icon={Lightbulb}
+              icon={MessageCircleMore}
               label="Ideas for this table"
               disabled={!ideas.length}
             />

@@ -98,7 +98,7 @@ export function useCoreCommands(table: TableProps | undefined): Command[] {
         run: () => download(downloadUrl(project.id, table.version.id, "csv")),
       },
     ]),
-    ...inGroup("Show", [
+    ...inGroup("View", [
       ...project.tables.map(({ table }) => ({
         title: `Table ${table}`,
         icon: Table2,

@@ -171,7 +171,7 @@ function Footer({ script }: { script: ScriptView }): ReactNode {
         ) : blocked ? (
           "Mend the problem to run"
         ) : (
-          "Nothing has changed yet"
+          script.revises ? "Runs again from before these steps" : "Nothing has changed yet"
         )}
       </span>
       <Button variant="ghost" onClick={discard}>

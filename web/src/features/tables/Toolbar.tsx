@@ -43,7 +43,7 @@ export function Toolbar(table: TableProps): ReactNode {
           aria-pressed={open === id}
           onClick={() => openPanel(open === id ? undefined : id)}
         >
-          <span className="@max-3xl:sr-only">{title}</span>
+          <span className="@max-2xl:sr-only">{title}</span>
           {Badge && <Badge {...table} />}
         </Button>
       ))}
