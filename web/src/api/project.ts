@@ -135,7 +135,7 @@ export function useChange(): Changer {
   const change = useCallback<Changer["change"]>(
     async (send, onError = showError) => {
       dismissError();
-setRunning((n) => n + 1);
+      setRunning((n) => n + 1);
       try {
         await lastEdit;
         return remember(await call(send({ project })));

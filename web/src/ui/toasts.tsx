@@ -23,7 +23,9 @@ function dismiss(gone: Toast): void {
 
 /** Takes an error away, once the person has moved on from it. */
 export function dismissError(): void {
-  useToasts.setState(({ toasts }) => ({ toasts: toasts.filter(({ tone }) => tone !== "bad") }));
+  useToasts.setState(({ toasts }) => ({
+    toasts: toasts.filter(({ tone }) => tone !== "bad"),
+  }));
 }
 
 /** A passing message. An error stays until the next thing is done. */
@@ -39,8 +41,8 @@ export function toast(
 
 export function Toasts(): ReactNode {
   const toasts = useToasts((state) => state.toasts);
-const [page] = useLocation();
-useEffect(dismissError, [page]);
+  const [page] = useLocation();
+  useEffect(dismissError, [page]);
   return (
     <div
       aria-live="polite"

@@ -253,7 +253,7 @@ pub(super) fn append(c: &mut Clause<'_>) -> Steps {
     }
     Some(vec![Step {
         tables,
-        ..c.step(steps::Append { source })
+        ..c.step(steps::Append { source, list: None })
     }])
 }
 

@@ -170,8 +170,10 @@ function Footer({ script }: { script: ScriptView }): ReactNode {
           </>
         ) : blocked ? (
           "Mend the problem to run"
+        ) : script.revises ? (
+          "Runs again from before these steps"
         ) : (
-          script.revises ? "Runs again from before these steps" : "Nothing has changed yet"
+          "Nothing has changed yet"
         )}
       </span>
       <Button variant="ghost" onClick={discard}>
