@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 use uuid::Uuid;
 
-use crate::{Error, Project, Result};
+use crate::{Project, Result};
 
 const USUAL_ROWS: usize = 200;
 const MOST_ROWS: usize = 1000;

@@ -5,10 +5,10 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use serde_json::json;
+use sqlx::{Connection, SqliteConnection};
 use tempfile::TempDir;
 use zip::write::SimpleFileOptions;
 use zip::{ZipArchive, ZipWriter};
-use sqlx::{Connection, SqliteConnection};
 
 use crate::app::{App, each, files_under, open};
 use crate::archive::{with_index, worked_on};
@@ -16,7 +16,9 @@ use crate::archive::{with_index, worked_on};
 const RESULT: &str = "id,price,double\n01,2.25,4.50\n02,3.10,6.20\n";
 
 fn fixture(name: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures").join(name)
+    Path::new(env!("CARGO_MANIFEST_DIR"))
+        .join("tests/fixtures")
+        .join(name)
 }
 
 /// Once a format is released, its fixtures are never written again.
@@ -24,14 +26,21 @@ fn fixture(name: &str) -> PathBuf {
 #[ignore = "writes the fixtures"]
 fn write_fixtures() {
     let app = worked_on();
-    app.post("/chat", json!({"text": "Add a column double to t, computed as price * 2"})).ok();
+    app.post(
+        "/chat",
+        json!({"text": "Add a column double to t, computed as price * 2"}),
+    )
+    .ok();
     app.run(&[]);
     app.post("/script/save", json!({"name": "Double"})).ok();
     fs::write(fixture("script-1.toml"), app.get("/script/download").bytes).unwrap();
     fs::write(fixture("archive-1.zip"), app.get("/archive").bytes).unwrap();
     let mut zip = ZipWriter::new(File::create(fixture("data-folder-1.zip")).unwrap());
     for file in files_under(app.folder.path()) {
-        let name = file.strip_prefix(app.folder.path()).unwrap().to_string_lossy();
+        let name = file
+            .strip_prefix(app.folder.path())
+            .unwrap()
+            .to_string_lossy();
         zip.start_file(name, SimpleFileOptions::default()).unwrap();
         zip.write_all(&fs::read(&file).unwrap()).unwrap();
     }
@@ -43,7 +52,10 @@ fn assert_is_the_fixture(app: &App) {
     assert_eq!(app.edges(), ["t_v1 > t_v2", "t_v2 > t_v3", "t_v3 > t_v4"]);
     app.post("/history/open", json!({})).ok();
     app.run(&[]);
-    assert_eq!((app.names(), app.csv("t")), (vec![json!("t_v5")], RESULT.into()));
+    assert_eq!(
+        (app.names(), app.csv("t")),
+        (vec![json!("t_v5")], RESULT.into())
+    );
 }
 
 #[test]
@@ -60,16 +72,25 @@ fn a_data_folder_of_format_1_opens() {
 #[test]
 fn an_archive_of_format_1_opens() {
     let (mut app, archive) = (App::empty(), fs::read(fixture("archive-1.zip")).unwrap());
-    app.enter(&app.upload("/api/projects/import", &[("t.zip", archive)]).ok());
+    app.enter(
+        &app.upload("/api/projects/import", &[("t.zip", archive)])
+            .ok(),
+    );
     assert_is_the_fixture(&app);
 }
 
 #[test]
 fn a_script_of_format_1_runs() {
     let (mut app, script) = (App::empty(), fs::read(fixture("script-1.toml")).unwrap());
-    let id = app.upload("/api/scripts/import", &[("s.toml", script)]).ok()["id"].clone();
+    let id = app
+        .upload("/api/scripts/import", &[("s.toml", script)])
+        .ok()["id"]
+        .clone();
     let path = format!("/api/scripts/{}/run", id.as_str().unwrap());
-    app.enter(&app.upload(&path, &[("t.csv", "id,price\n01,2.25\n02,3.10\n")]).ok());
+    app.enter(
+        &app.upload(&path, &[("t.csv", "id,price\n01,2.25\n02,3.10\n")])
+            .ok(),
+    );
     assert_eq!(app.csv("t"), RESULT);
 }
 
