@@ -186,6 +186,7 @@ impl Conversation {
             Some(Settled::Asked(asked)) => self.ask(asked),
             Some(Settled::Ready(mut proposal)) => {
                 self.task.shown.push(proposal.script.clone());
+                crate::checks::attach(cx, &self.task, &mut proposal);
                 if let Some(summary) = &self.summary {
                     proposal.summary.clone_from(summary);
                 }

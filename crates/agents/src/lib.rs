@@ -2,6 +2,7 @@
 //! answer matter. Candidates come from the built-in reader, the learner or a language model, and
 //! share everything after that. Every call blocks.
 
+pub mod checks;
 mod context;
 mod conversation;
 pub mod model;

@@ -1,3 +1,4 @@
+mod checks;
 mod endpoint;
 mod failures;
 mod pipeline;

@@ -9,6 +9,7 @@ mod choice;
 mod clause;
 mod complete;
 mod condition;
+mod expect;
 mod expression;
 mod follow_up;
 mod frames;
@@ -35,6 +36,7 @@ use reins_script::{Candidate, Decision, Script};
 
 use crate::choice::Choices;
 pub use crate::complete::complete;
+pub use crate::expect::{Expected, Wording, expect};
 pub use crate::refusal::NotUnderstood;
 use crate::scope::Scope;
 use crate::search::{Path, Search};

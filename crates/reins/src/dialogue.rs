@@ -97,7 +97,7 @@ impl Dialogue {
             }
             script_file::save(path, &script)?;
         }
-        finish::deliver(&script, &run, loaded, output, report)
+        finish::deliver(&script, &run, loaded, output, model.as_ref(), report)
     }
 
     fn account(&self, exchanges: Vec<Exchange>, report: &mut Report) {

@@ -1,17 +1,20 @@
 //! What every command does with a script that has run.
 
+use reins_agents::{Context, Model, checks};
+use reins_engine::checks::{Depth, History};
 use reins_engine::{Run, Table};
 use reins_script::Script;
 use reins_script::wording::{counted, listed};
 
 use crate::files::{Loaded, Output};
-use crate::report::{Failure, Report};
+use crate::report::{CheckLine, Failure, Report};
 
 pub fn deliver(
     script: &Script,
     run: &Run,
     loaded: &Loaded,
     output: &Output,
+    model: Option<&Model>,
     report: &mut Report,
 ) -> Result<(), Failure> {
     report.steps = script.sentences();
@@ -29,11 +32,41 @@ pub fn deliver(
     for effect in run.steps.iter().flat_map(|step| &step.effects) {
         report.notices.extend(effect.notes.iter().cloned());
     }
+    examine(
+        &Context {
+            model,
+            ..Context::new(&loaded.tables)
+        },
+        script,
+        run,
+        report,
+    );
     let written: Vec<(&str, &Table)> = match run.written.is_empty() {
         true => run.final_table().into_iter().collect(),
         false => run.written.iter().collect(),
     };
     Ok(output.write(loaded, &written, report.json)?)
+}
+
+pub fn examine(cx: &Context, script: &Script, run: &Run, report: &mut Report) {
+    let findings = checks::examine(cx, &History::new(script, cx.tables, run), Depth::Result);
+    report.checks.extend(
+        findings
+            .iter()
+            .filter(|finding| !finding.off)
+            .map(|finding| CheckLine {
+                text: finding.sentence.text.clone(),
+                columns: finding
+                    .check
+                    .columns()
+                    .into_iter()
+                    .map(str::to_owned)
+                    .collect(),
+                step: finding.step,
+                status: finding.status.word().to_owned(),
+                detail: finding.account(),
+            }),
+    );
 }
 
 /// One step's effect on all the tables that it wrote.

@@ -57,6 +57,8 @@ pub struct CheckLine {
     pub step: Option<usize>,
     /// `pass`, `warn`, `fail` or `unchecked`.
     pub status: String,
+    /// What was found, and where a failure comes from.
+    pub detail: String,
 }
 
 /// Why a command did not come to its end.
@@ -227,7 +229,7 @@ impl Report {
                 .for_each(|line| words += &format!("  {line}\n"));
         }
         for check in &self.checks {
-            let _ = writeln!(words, "[{}] {}", check.status, check.text);
+            let _ = writeln!(words, "[{}] {} {}", check.status, check.text, check.detail);
         }
         for notice in &self.notices {
             let _ = writeln!(words, "Note: {notice}");

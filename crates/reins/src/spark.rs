@@ -107,6 +107,7 @@ pub fn run(
                     .filter(|own| own.sentence().text == check)
                     .flat_map(|own| own.columns());
                 report.checks.push(CheckLine {
+                    detail: String::new(),
                     columns: columns.map(|name| name.to_string()).collect(),
                     text: check,
                     step: None,

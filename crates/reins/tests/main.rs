@@ -1,6 +1,7 @@
 //! The built command, run in a folder of its own.
 
 mod ask;
+mod check;
 mod convert;
 mod run;
 

@@ -4,6 +4,7 @@
 mod archive;
 mod cache;
 mod chat;
+pub mod checks;
 mod database;
 mod download;
 mod draft;

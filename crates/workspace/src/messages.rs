@@ -46,6 +46,16 @@ pub enum MessageBody {
         message: String,
         suggestions: Vec<String>,
     },
+    /// The answer to a failed check's report.
+    Repairs {
+        check: String,
+        cause: String,
+        repairs: Vec<crate::checks::RepairView>,
+        /// Why the person's words, or the model, gave none.
+        setback: Option<String>,
+        /// The test data on which it failed.
+        data: Option<Uuid>,
+    },
     /// The final table comes last.
     Ran {
         change: usize,

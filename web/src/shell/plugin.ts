@@ -30,6 +30,8 @@ export interface Slots {
   message: { message: Message; last: boolean };
   /** Beside the send button of the chat. */
   composer: object;
+  /** Beside the script's title, also while its card is closed. */
+  scriptBadge: object;
   /** Menu items of the script. */
   scriptMenu: { script: ScriptView };
   /** Between the steps and the Run button. */

@@ -4,7 +4,7 @@ import { Dialog as Radix } from "radix-ui";
 import { useState, type ReactNode } from "react";
 import { IconButton } from "./Button";
 
-const widths = { sm: "w-105", md: "w-140", lg: "w-230" };
+const widths = { sm: "w-105", md: "w-140", lg: "w-230", xl: "w-330" };
 
 interface FrameProps {
   width: keyof typeof widths;

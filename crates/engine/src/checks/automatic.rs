@@ -155,7 +155,12 @@ impl History<'_> {
 
     /// A rule about what steps do, at each of the points, the earliest first. A row that a step
     /// has harmed goes on failing for as long as the harm shows.
-    pub(super) fn harm_along(&self, rule: &Rule, points: &[Point]) -> Vec<Outcome> {
+    pub(super) fn harm_along(
+        &self,
+        rule: &Rule,
+        points: &[Point],
+        inherited: &[u32],
+    ) -> Vec<Outcome> {
         let mut harmed: HashSet<u32> = HashSet::new();
         let at = |point: &Point| {
             let table = self
@@ -172,6 +177,11 @@ impl History<'_> {
                 }
                 (Some(flow), None) => self.repeated_rows(flow),
                 _ => Vec::new(),
+            };
+            let fresh = if fresh.is_empty() && *point == points[0] {
+                inherited.to_vec()
+            } else {
+                fresh
             };
             let column = column.and_then(|name| table.column(name).ok());
             let still_shows = |row: &u32| {

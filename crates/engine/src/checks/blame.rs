@@ -54,15 +54,7 @@ impl History<'_> {
     ) -> Result<(), Problem> {
         let last = self.last_point(check).ok_or_else(|| self.absent(check))?;
         match &check.rule {
-            Rule::Kept { .. } | Rule::Unrepeated => {
-                let earlier = |point: &Point| self.points_before(point).into_iter().next();
-                let mut points = std::iter::successors(Some(last), earlier).collect_vec();
-                points.reverse();
-                let outcomes = self.harm_along(&check.rule, &points);
-                let trail: Trail = points.into_iter().zip(outcomes).collect();
-                let first = trail.iter().position(|(_, outcome)| outcome.failing() > 0);
-                self.conclude(finding, &trail, first, first.unwrap_or(trail.len() - 1));
-            }
+            Rule::Kept { .. } | Rule::Unrepeated => self.follow_harm(finding, last, &[]),
             Rule::Judged { statement, .. } => {
                 let no_model = || {
                     Problem::new(
@@ -92,6 +84,17 @@ impl History<'_> {
             _ => self.follow(finding, last, depth, &|table| self.apply(check, table))?,
         }
         Ok(())
+    }
+
+    /// `inherited` are rows that count as harmed where the column is made.
+    pub(super) fn follow_harm(&self, finding: &mut Finding, last: Point, inherited: &[u32]) {
+        let earlier = |point: &Point| self.points_before(point).into_iter().next();
+        let mut points = std::iter::successors(Some(last), earlier).collect_vec();
+        points.reverse();
+        let outcomes = self.harm_along(&finding.check.rule, &points, inherited);
+        let trail: Trail = points.into_iter().zip(outcomes).collect();
+        let first = trail.iter().position(|(_, outcome)| outcome.failing() > 0);
+        self.conclude(finding, &trail, first, first.unwrap_or(trail.len() - 1));
     }
 
     fn absent(&self, check: &Check) -> Problem {
@@ -297,55 +300,5 @@ impl History<'_> {
             },
             listed(outcome.rows.iter().take(MOST_QUOTED).map(row)),
         )
-    }
-
-    /// A new column inherits its failure if all its failing rows already fail in one that it is made from.
-    pub(super) fn link_causes(&self, findings: &mut [Finding]) {
-        let order = (0..findings.len())
-            .sorted_by_key(|index| findings[*index].step)
-            .collect_vec();
-        for index in order {
-            let Some(cause) = self.cause(index, findings) else {
-                continue;
-            };
-            let (step, root) = (findings[cause].step, findings[cause].cause.unwrap_or(cause));
-            let finding = &mut findings[index];
-            (finding.step, finding.cause) = (step, Some(root));
-            for stage in finding
-                .stages
-                .iter_mut()
-                .filter(|stage| stage.state == State::Arises)
-            {
-                stage.state = State::Inherits;
-            }
-        }
-    }
-
-    fn cause(&self, index: usize, findings: &[Finding]) -> Option<usize> {
-        let stage = findings[index]
-            .first_failure()
-            .filter(|stage| !stage.rows.is_empty())?;
-        let flow = self.flow(stage.step, &stage.table)?;
-        self.aligned_source(flow)?;
-        let source = flow.sources.first()?;
-        let before = self.writer(stage.step - 1, source);
-        let made_from = |name: &String| {
-            stage
-                .columns
-                .iter()
-                .any(|own| own != name && flow.made_from(own).contains(name))
-        };
-        let explains = |other: &Stage| {
-            (other.step, &other.table) == (before, source)
-                && other.state >= State::Inherits
-                && other.columns.first().is_some_and(made_from)
-                && stage
-                    .rows
-                    .iter()
-                    .all(|row| other.rows.binary_search(row).is_ok())
-        };
-        findings
-            .iter()
-            .position(|other| other.status.is_broken() && other.stages.iter().any(explains))
     }
 }

@@ -17,7 +17,7 @@ const MOST_LIMITS: usize = 12;
 
 /// Each table with a few of its own rows, and then rows that differ from the first in one cell: a
 /// blank, a value at or beside a limit that a step or a check names, or an odd spelling. A last
-/// column says what each row tries. Tables that the script does not use are left as they are.
+/// column says what each row tries. Tables with nothing to vary are left out.
 pub fn edge_cases(script: &Script, start: &Tables, run: &Run) -> Tables {
     let history = History::new(script, start, run);
     let mut formulas: Vec<Formula> = script
@@ -63,16 +63,10 @@ pub fn edge_cases(script: &Script, start: &Tables, run: &Run) -> Tables {
                 )
             })
             .collect_vec();
-        (
-            name.to_owned(),
-            if cases.is_empty() || table.height() == 0 {
-                table.clone()
-            } else {
-                with_cases(table, &cases)
-            },
-        )
+        (!cases.is_empty() && table.height() > 0)
+            .then(|| (name.to_owned(), with_cases(table, &cases)))
     };
-    start.iter().map(varied).collect()
+    start.iter().filter_map(varied).collect()
 }
 
 /// What is tried, and the cell that tries it.

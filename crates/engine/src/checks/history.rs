@@ -47,7 +47,7 @@ impl<'a> History<'a> {
     }
 
     /// The last step up to this one that wrote the table, or 0.
-    pub(super) fn writer(&self, step: usize, name: &str) -> usize {
+    pub fn writer(&self, step: usize, name: &str) -> usize {
         let wrote = |flow: &&Flow| flow.step <= step && flow.table == name;
         self.flows.iter().rfind(wrote).map_or(0, |flow| flow.step)
     }

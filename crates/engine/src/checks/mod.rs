@@ -4,6 +4,7 @@
 mod apply;
 mod automatic;
 mod blame;
+mod causes;
 mod chart;
 mod edge_cases;
 mod finding;
@@ -63,6 +64,7 @@ impl History<'_> {
             Some(_) => checks.into_iter().map(find).collect(),
             None => checks.into_par_iter().map(find).collect(),
         };
+        self.spread_losses(&mut findings);
         self.link_causes(&mut findings);
         findings
     }

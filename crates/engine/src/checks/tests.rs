@@ -484,3 +484,37 @@ fn edge_cases_find_a_gap_that_the_real_rows_miss() {
         .collect_vec();
     assert_eq!(failing, ["age: exactly 30"]);
 }
+
+#[test]
+fn a_check_with_two_causes_is_repaired_one_cause_at_a_time() {
+    let steps = "Convert a of t to numbers, leaving blank those that do not convert.\n\
+        Add a column share to t, computed as a / MAX(a).\n\
+        Band a of t as size: \"low\" from 0 below 0.5; \"high\" from 0.5 up to 1.";
+    let trial = trial(
+        &[("t", "a / 80 / ~50 / 20")],
+        steps,
+        &["In t, size must never be blank."],
+    );
+    let findings = trial.findings();
+    let blamed = findings.iter().map(|finding| {
+        (
+            finding.check.columns()[0],
+            finding.step.unwrap(),
+            finding.cause,
+        )
+    });
+    assert_eq!(
+        blamed.collect_vec(),
+        [
+            ("size", 3, None),
+            ("a", 1, None),
+            ("share", 1, Some(1)),
+            ("size", 3, None)
+        ]
+    );
+    let repair = &repairs(&trial.history(), &findings, 0, &|| true)[0];
+    assert_eq!(
+        (repair.text.as_str(), repair.rows_left(&findings[0])),
+        ("Band share, not a", 1)
+    );
+}

@@ -62,5 +62,5 @@ pub fn run(args: Args, report: &mut Report) -> Result<(), Failure> {
         loaded.remember(&mut script);
         script_file::save(path, &script)?;
     }
-    finish::deliver(&script, &run, &loaded, &args.output, report)
+    finish::deliver(&script, &run, &loaded, &args.output, None, report)
 }

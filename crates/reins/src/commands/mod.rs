@@ -1,6 +1,7 @@
 //! The subcommands.
 
 mod ask;
+mod check;
 mod completions;
 mod convert;
 mod explain;
@@ -25,6 +26,8 @@ pub enum Command {
     Learn(learn::Args),
     /// Run a saved script and its checks
     Run(run::Args),
+    /// Test files against a description, whatever made them
+    Check(check::Args),
     /// Give each row of a file its most similar row in a reference file
     Match(matching::Args),
     /// Print a script's steps as sentences
@@ -52,6 +55,7 @@ impl Command {
             Command::Ask(args) => ask::run(args, report),
             Command::Convert(args) => convert::run(args, report),
             Command::Learn(args) => learn::run(args, report),
+            Command::Check(args) => check::run(args, report),
             Command::Run(args) => run::run(args, report),
             Command::Match(args) => matching::run(args, report),
             Command::Explain(args) => explain::run(args, report),

@@ -3,10 +3,12 @@ use std::ops::ControlFlow;
 use std::path::PathBuf;
 
 use indicatif::ProgressBar;
-use reins_agents::{Choice, Question};
+use reins_agents::model::Settings;
+use reins_agents::{Choice, Model, Question};
 use reins_engine::Table;
+use reins_script::check::Rule;
 use reins_script::wording::listed;
-use reins_script::{Code, Fix, Input, Problem, Script};
+use reins_script::{Check, Code, Fix, Input, Problem, Script};
 
 use crate::files::{Inputs, Loaded, Output};
 use crate::report::{Failure, Report, asking};
@@ -99,7 +101,16 @@ fn once(
     if let Some(path) = &args.report {
         run_report::write(path, &script, &loaded, &run, report)?;
     }
-    finish::deliver(&script, &run, &loaded, output, report)
+    // Only a check in free words has any use for a model.
+    let is_judged = |check: &Check| matches!(check.rule, Rule::Judged { .. });
+    let settings = script
+        .checks
+        .iter()
+        .any(is_judged)
+        .then(Settings::from_env)
+        .transpose()?;
+    let model = settings.flatten().map(Model::new);
+    finish::deliver(&script, &run, &loaded, output, model.as_ref(), report)
 }
 
 /// The script with another column in the place of a missing one. Only a person can say which, so

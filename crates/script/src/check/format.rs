@@ -14,6 +14,10 @@ pub(super) const SENTENCE: &str = "{column:column} $must <format|lower=be in low
     |written=be written as {:text}|shape=have the shape {:text}|pattern=match the pattern {:text}\
     |starts=start with {:text}|ends=end with {:text}|contains=contain {:text}>";
 
+const MINOR_WORDS: &str =
+    r"( (a|an|and|at|da|de|del|der|di|du|for|in|la|le|of|on|or|the|to|van|von))+ ";
+const MISCASED: &str = r"(^|\s)\p{Ll}|^\P{Ll}*\p{Lu}{2}\P{Ll}*$|(^|\s)\p{Lu}{4,}(\s|$)";
+
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Format {
@@ -64,9 +68,14 @@ impl Format {
         match self {
             Format::Lower => lacks(r"\p{Lu}"),
             Format::Upper => lacks(r"\p{Ll}"),
-            // McDonald and O'Neil pass; a word in small letters does not, nor a cell in capitals.
+            // McDonald and Isle of Man pass; a word in small letters does not, nor one in capitals.
             Format::Title => {
-                lacks(r"(^|\s)\p{Ll}|^\P{Ll}*\p{Lu}{2}\P{Ll}*$|(^|\s)\p{Lu}{4,}(\s|$)")
+                let main_words = text
+                    .clone()
+                    .then("REGEXREPLACE", [MINOR_WORDS, " "].map(Formula::value));
+                main_words
+                    .then("REGEXMATCH", [Formula::value(MISCASED)])
+                    .then("NOT", [])
             }
             Format::Trimmed => lacks(r"^\s|\s$"),
             Format::SingleSpaced => lacks(r"\S\s\s+\S"),

@@ -2,6 +2,7 @@
 
 mod archive;
 mod chat;
+mod checks;
 mod edits;
 mod events;
 mod export;
@@ -33,6 +34,7 @@ pub fn all() -> Routes {
     Routes::new()
         .merge(archive::routes())
         .merge(chat::routes())
+        .merge(checks::routes())
         .merge(edits::routes())
         .merge(events::routes())
         .merge(export::routes())

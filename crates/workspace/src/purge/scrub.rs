@@ -154,6 +154,9 @@ impl<'a> Scrubber<'a> {
         script
             .checks
             .retain(|check| !mentions(&check.sentence().text, self.names));
+        for check in &mut script.checks {
+            check.asked = self.cleaned(&check.asked)?.flatten();
+        }
         for input in &mut script.inputs {
             input
                 .columns

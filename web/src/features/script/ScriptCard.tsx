@@ -18,9 +18,9 @@ export function ScriptCard(): ReactNode {
   const [adding, setAdding] = useState(false);
   const [chosen, setChosen] = useState<{ open: boolean; when: string }>();
   const steps = script?.steps.length ?? 0;
-  const asking = messages.some(
-    ({ body }) => body.type === "question" && body.open,
-  );
+  const asking =
+    messages.some(({ body }) => body.type === "question" && body.open) ||
+    messages.at(-1)?.body.type === "repairs";
   // The card opens for a script that needs attention. The person's own choice holds until that changes.
   const when = `${script?.ran}/${asking}/${messages.length}`;
   const open =
@@ -61,6 +61,7 @@ export function ScriptCard(): ReactNode {
               ))}
           </button>
         </h2>
+        <Slot name="scriptBadge" props={{}} />
         <Button
           variant="ghost"
           size="sm"

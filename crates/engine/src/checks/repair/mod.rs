@@ -34,7 +34,7 @@ struct Idea {
     clamps: bool,
 }
 
-/// The repairs that make one of the findings pass and break no other. Those that lose nothing come
+/// The repairs that help one of the findings and break no other. Those that lose nothing come
 /// first. `go_on` is asked between tries.
 pub fn repairs(
     history: &History,
@@ -78,11 +78,18 @@ pub fn repairs(
             .final_table()
             .map(|(_, table)| table.clone())
             .unwrap_or_default();
-        if repair.mends(findings, finding)
+        if repair.helps(findings, finding)
             && !found.iter().any(|(_, known)| is_same(known, &result))
         {
             found.push((repair, result));
         }
+    }
+    // A part of a repair is worth offering only where no whole one keeps the data.
+    if found
+        .iter()
+        .any(|(repair, _)| repair.loss.is_none() && repair.rows_left(finding) == 0)
+    {
+        found.retain(|(repair, _)| repair.rows_left(finding) == 0);
     }
     let still_broken = |repair: &Repair| {
         repair
@@ -113,27 +120,42 @@ pub fn weigh(history: &History, text: String, script: Script, run: &Run) -> Repa
 }
 
 impl Repair {
-    fn status_of(&self, finding: &Finding) -> Option<Status> {
+    fn now(&self, finding: &Finding) -> Option<&Finding> {
         self.findings
             .iter()
             .find(|now| now.check.is_like(&finding.check))
-            .map(|now| now.status)
     }
 
-    /// Whether the finding passes now, and no check that passed before has stopped passing.
-    pub fn mends(&self, before: &[Finding], finding: &Finding) -> bool {
+    /// How many rows still break the finding's check.
+    pub fn rows_left(&self, finding: &Finding) -> usize {
+        self.now(finding).map_or(0, failing)
+    }
+
+    /// Whether the finding passes now, or fails on fewer rows with nothing lost, while no check
+    /// that passed before has stopped passing.
+    pub fn helps(&self, before: &[Finding], finding: &Finding) -> bool {
         let passes = |finding: &Finding| {
-            self.status_of(finding)
-                .is_none_or(|status| status == Status::Pass)
+            self.now(finding)
+                .is_none_or(|now| now.status == Status::Pass)
         };
+        let is_better =
+            self.loss.is_none() && (1..failing(finding)).contains(&self.rows_left(finding));
         let is_judged = |finding: &Finding| {
             matches!(finding.check.rule, reins_script::check::Rule::Judged { .. })
         };
         let mut passed = before
             .iter()
             .filter(|other| other.status == Status::Pass && !is_judged(other));
-        passes(finding) && passed.all(passes)
+        (passes(finding) || is_better) && passed.all(passes)
     }
+}
+
+fn failing(finding: &Finding) -> usize {
+    let broken = finding
+        .stages
+        .iter()
+        .filter(|stage| stage.state >= super::State::Inherits);
+    broken.map(|stage| stage.failing).next_back().unwrap_or(0)
 }
 
 fn is_same(a: &Table, b: &Table) -> bool {

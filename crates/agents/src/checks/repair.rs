@@ -1,0 +1,116 @@
+//! Repairs for a failed check: the ready ones, and those that the person's words or a model give.
+
+use reins_engine::checks::{self, Finding, History, Repair};
+use reins_script::{Problem, Script};
+
+use crate::Context;
+use crate::questions::{self, Settled, Trials};
+use crate::sources::{self, Found, Task};
+
+#[derive(Debug, Default)]
+pub struct Repairs {
+    /// Each is held to the check as it stands. Those that lose nothing come first.
+    pub found: Vec<Repair>,
+    /// Why the person's words, or the model, gave none.
+    pub setback: Option<String>,
+}
+
+/// The check, the step and the failing rows, in words. Cells are quoted only if `values`.
+pub fn report(script: &Script, finding: &Finding, values: bool) -> String {
+    let step = finding.step.and_then(|step| {
+        Some(format!(
+            " Step {step} is: {}",
+            script.steps.get(step - 1)?.sentence().text
+        ))
+    });
+    let account = if values {
+        finding.account()
+    } else {
+        finding.origin().unwrap_or_default()
+    };
+    format!(
+        "This check fails: {} {account}{}",
+        finding.sentence.text,
+        step.unwrap_or_default()
+    )
+}
+
+/// The context's script is the one that was checked. `words` say how to repair it, or are empty.
+pub fn repairs(
+    cx: &Context,
+    history: &History,
+    findings: &[Finding],
+    index: usize,
+    words: &str,
+) -> Result<Repairs, Problem> {
+    (cx.on_stage)("Trying repairs");
+    let mut repairs = Repairs::default();
+    if words.is_empty() {
+        repairs.found = checks::repairs(history, findings, index, &|| !cx.cancel.is_cancelled());
+    }
+    cx.go_on()?;
+    let wants_more = !words.is_empty()
+        || cx.model.is_some() && repairs.found.iter().all(|repair| repair.loss.is_some());
+    if let (Some(finding), Some(script), true) = (findings.get(index), cx.script, wants_more) {
+        match proposed(cx, history, script, finding, words) {
+            Ok(repair) if repair.helps(findings, finding) => repairs.found.insert(0, repair),
+            Ok(_) => {
+                repairs.setback = Some(
+                    "I tried a change, but the check still fails or another one starts to."
+                        .to_owned(),
+                )
+            }
+            Err(setback) => repairs.setback = Some(setback),
+        }
+    }
+    cx.go_on()?;
+    repairs.found.sort_by_key(|repair| repair.loss.is_some());
+    Ok(repairs)
+}
+
+fn proposed(
+    cx: &Context,
+    history: &History,
+    script: &Script,
+    finding: &Finding,
+    words: &str,
+) -> Result<Repair, String> {
+    let text = match cx.model {
+        Some(model) => format!(
+            "{} Change the waiting script so that it passes, by mending the cause. Drop, blank or clamp values only if nothing else can. {words}",
+            report(script, finding, model.sends_values())
+        ),
+        None => words.to_owned(),
+    };
+    let cx = &Context {
+        model_only: cx.model.is_some(),
+        ..cx.clone()
+    };
+    let (candidates, summary) = match sources::consult(
+        cx,
+        &mut Task {
+            text,
+            ..Task::default()
+        },
+    ) {
+        Ok(Found::Readings(candidates)) => (candidates, words.to_owned()),
+        Ok(Found::Written { candidate, summary }) => (vec![candidate], summary),
+        Ok(Found::Question(question)) => {
+            return Err(format!("{} Say so, and I will try again.", question.text));
+        }
+        Ok(Found::Guess { message, .. } | Found::Nothing { message, .. }) => return Err(message),
+        Err(problem) => return Err(problem.message),
+    };
+    match questions::settle(&mut Trials::new(cx), candidates) {
+        Some(Settled::Ready(crate::Proposal {
+            script,
+            run: Some(run),
+            ..
+        })) => Ok(checks::weigh(history, summary, script, &run)),
+        Some(Settled::Asked(asked)) => Err(format!(
+            "{} Say so, and I will try again.",
+            asked.question.text
+        )),
+        _ => Err("I found no steps that do this.".to_owned()),
+    }
+}

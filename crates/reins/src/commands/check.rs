@@ -1,0 +1,56 @@
+use std::path::PathBuf;
+
+use reins_agents::model::Settings;
+use reins_agents::{Context, Model, checks};
+use reins_script::Script;
+
+use crate::files::Inputs;
+use crate::report::{Failure, Report};
+use crate::{finish, script_file};
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    inputs: Inputs,
+    /// What the tables should be like, in your own words; repeatable
+    #[arg(long, value_name = "TEXT", required = true, allow_hyphen_values = true)]
+    expect: Vec<String>,
+    /// Save the checks, for `reins run`
+    #[arg(long, value_name = "SCRIPT.toml")]
+    save: Option<PathBuf>,
+}
+
+pub fn run(args: Args, report: &mut Report) -> Result<(), Failure> {
+    let loaded = args.inputs.load()?;
+    report.notices.extend(loaded.notices.iter().cloned());
+    let model = Settings::from_env()?.map(Model::new);
+    let cx = Context {
+        model: model.as_ref(),
+        ..Context::new(&loaded.tables)
+    };
+    // Where the words fit several files alike, they are about the first.
+    let likeliest_last = loaded
+        .tables
+        .iter()
+        .rev()
+        .map(|(name, table)| (name, table.clone()))
+        .collect();
+    let described = checks::describe(&cx, &args.expect.join("\n"), &likeliest_last)?;
+    report.notices.extend(
+        described
+            .unread
+            .iter()
+            .map(|words| format!("No check came from “{words}”")),
+    );
+    let mut script = Script {
+        checks: described.checks,
+        ..Script::default()
+    };
+    let run = reins_engine::run(&script, &loaded.tables)?;
+    finish::examine(&cx, &script, &run, report);
+    if let Some(path) = &args.save {
+        loaded.remember(&mut script);
+        script_file::save(path, &script)?;
+    }
+    Ok(())
+}

@@ -1,0 +1,183 @@
+//! Adding, changing, removing and switching off checks.
+
+use reins_agents::{Context, checks};
+use reins_engine::Tables;
+use reins_script::Check;
+use serde::Deserialize;
+use utoipa::ToSchema;
+
+use crate::ledger::Ledger;
+use crate::messages::MessageBody;
+use crate::{Error, Project, ProjectState, Result};
+
+const MOST_CHECKS: usize = 1000;
+
+/// `text` is a check's sentence, or a description in one's own words. Positions count from 0.
+#[derive(Deserialize, ToSchema)]
+#[serde(tag = "action", rename_all = "snake_case")]
+pub enum CheckEdit {
+    /// With `table`, it is about that table as it is now, and not about a script that has run.
+    Add {
+        text: String,
+        table: Option<String>,
+        off: Option<bool>,
+    },
+    Replace {
+        index: usize,
+        text: String,
+    },
+    Remove {
+        index: usize,
+    },
+    Switch {
+        index: usize,
+        off: bool,
+    },
+}
+
+/// A check takes the place of one that tests the same thing.
+pub(super) fn add(checks: &mut Vec<Check>, more: Vec<Check>) -> Result<()> {
+    for check in more {
+        match checks.iter_mut().find(|known| known.is_like(&check)) {
+            Some(known) => *known = check,
+            None => checks.push(check),
+        }
+    }
+    match checks.len() {
+        0..=MOST_CHECKS => Ok(()),
+        _ => Err(Error::Refused(format!(
+            "A script can have {MOST_CHECKS} checks."
+        ))),
+    }
+}
+
+impl Project {
+    pub fn edit_checks(&self, edit: CheckEdit) -> Result<ProjectState> {
+        let seen = self.ledger();
+        let is_new = matches!(&edit, CheckEdit::Add { table: Some(_), .. }) && seen.draft_ran();
+        let draft = seen.desk.draft.as_ref().filter(|_| !is_new);
+        let mut checks = draft
+            .map(|draft| draft.script.checks.clone())
+            .unwrap_or_default();
+        let within = |index: usize, checks: &[Check]| {
+            (index < checks.len())
+                .then_some(index)
+                .ok_or(Error::NotFound("check"))
+        };
+        let mut unread = Vec::new();
+        let mut read = |text: &str, table: Option<&str>| {
+            let described = self.described(text, table, draft.is_some())?;
+            unread = described.unread;
+            // What was typed as a check is the person's own, and no later request overrules it.
+            Ok::<_, Error>(described.checks.into_iter().map(|check| Check {
+                asked: None,
+                ..check
+            }))
+        };
+        match edit {
+            CheckEdit::Add { text, table, off } => {
+                let more = read(&text, table.as_deref())?.map(|check| Check {
+                    off: off == Some(true),
+                    ..check
+                });
+                add(&mut checks, more.collect())?;
+            }
+            CheckEdit::Replace { index, text } => {
+                let old = checks[within(index, &checks)?].clone();
+                let new = read(&text, Some(&old.table))?.map(|check| Check {
+                    off: old.off,
+                    ..check
+                });
+                checks.splice(index..=index, new);
+            }
+            CheckEdit::Remove { index } => drop(checks.remove(within(index, &checks)?)),
+            CheckEdit::Switch { index, off } => {
+                checks.get_mut(index).ok_or(Error::NotFound("check"))?.off = off
+            }
+        }
+        self.update(|ledger| {
+            ledger.set_checks(&seen, checks, is_new)?;
+            for words in unread {
+                ledger.say(MessageBody::Text {
+                    text: format!("No check came from “{words}”"),
+                });
+            }
+            Ok(())
+        })
+    }
+
+    /// The tables that the script starts from, and those that it leaves with `table` last.
+    pub(super) fn checked_tables(
+        &self,
+        table: Option<&str>,
+        has_script: bool,
+    ) -> Result<(Tables, Tables)> {
+        let ledger = self.ledger();
+        let (start, mut result, last) = if has_script {
+            let (script, inputs) = self.script_and_inputs(&ledger)?;
+            let trial = self.trial(&ledger, &script, &inputs, |_| true)?;
+            let last = trial.run.final_table().map(|(name, _)| name.to_owned());
+            (
+                self.tables_in(&ledger, &inputs)?,
+                trial.run.tables.clone(),
+                last,
+            )
+        } else {
+            let tables = self.tables_in(&ledger, &ledger.head().tables)?;
+            (tables.clone(), tables, None)
+        };
+        if let Some((name, table)) = table
+            .or(last.as_deref())
+            .and_then(|name| Some((name, result.get(name)?.clone())))
+        {
+            result.remove(name);
+            result.insert(name, table);
+        }
+        Ok((start, result))
+    }
+
+    fn described(
+        &self,
+        text: &str,
+        table: Option<&str>,
+        has_script: bool,
+    ) -> Result<checks::Described> {
+        let (start, result) = self.checked_tables(table, has_script)?;
+        let describe = |model: Option<&_>| {
+            checks::describe(
+                &Context {
+                    model,
+                    ..Context::new(&start)
+                },
+                text,
+                &result,
+            )
+        };
+        Ok(self.with_model(None, describe)?)
+    }
+}
+
+impl Ledger {
+    /// Checks change no table, so a script that ran stays one that ran.
+    pub(super) fn set_checks(
+        &mut self,
+        seen: &Ledger,
+        checks: Vec<Check>,
+        is_new: bool,
+    ) -> Result<()> {
+        self.refuse_while_recording()?;
+        if self.draft_changed_since(seen) {
+            return Err(Error::Stale);
+        }
+        if is_new {
+            self.start_draft(None);
+        }
+        let mut draft = self.desk.draft.clone().unwrap_or_default();
+        draft.script.checks = checks;
+        match draft.script.steps.is_empty() {
+            true => self.set_edited_draft(draft),
+            false => self.set_draft(Some(draft)),
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,140 @@
+//! Tables to try the script on. They stay in memory, and never join the project.
+
+use std::sync::Arc;
+
+use reins_agents::{Context, checks};
+use reins_engine::checks::edge_cases;
+use reins_engine::read::{self, ReadOptions};
+use reins_engine::{Table, Tables};
+use reins_script::Script;
+use reins_script::wording::{counted, listed};
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+use uuid::Uuid;
+
+use crate::messages::{MessageBody, Role};
+use crate::versions::weight;
+use crate::{Error, Incoming, Project, Result};
+
+/// How many of the latest requests a model hears of.
+const MOST_REQUESTS: usize = 3;
+
+#[derive(Clone, Copy, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum TestSource {
+    EdgeCases,
+    Model,
+}
+
+#[derive(Serialize, ToSchema)]
+pub struct TestData {
+    pub id: Uuid,
+    /// Such as “24 rows of edge cases in place of orders”.
+    pub label: String,
+}
+
+/// The first table that the script or its checks are about.
+fn main_table<'a>(script: &Script, start: &'a Tables) -> Result<(&'a str, &'a Table)> {
+    let mut used = script
+        .steps
+        .iter()
+        .flat_map(|step| step.tables.iter())
+        .chain(script.checks.iter().map(|check| &check.table));
+    used.find_map(|name| start.iter().find(|(known, _)| known == name))
+        .ok_or(Error::NotFound("table"))
+}
+
+impl Project {
+    pub(super) fn test_tables(&self, id: Uuid) -> Result<Tables> {
+        let kept = self
+            .workspace
+            .0
+            .cache
+            .get::<Tables>(self.id(), &format!("test data {id}"));
+        kept.map(|tables| Tables::clone(&tables)).ok_or_else(|| {
+            Error::Conflict("The test data is gone. Make or upload it again.".into())
+        })
+    }
+
+    fn keep_test_data(&self, mut tables: Tables, made: Tables, what: &str) -> TestData {
+        let rows = made.iter().map(|(_, table)| table.height()).sum();
+        let label = format!(
+            "{} {what} in place of {}",
+            counted(rows, "row"),
+            listed(made.names())
+        );
+        let bytes = made.iter().map(|(_, table)| weight(table)).sum();
+        made.iter()
+            .for_each(|(name, table)| tables.insert(name, table.clone()));
+        let id = Uuid::new_v4();
+        self.workspace.0.cache.put(
+            self.id(),
+            &format!("test data {id}"),
+            Arc::new(tables),
+            bytes,
+        );
+        TestData { id, label }
+    }
+
+    pub fn make_test_data(&self, source: TestSource) -> Result<TestData> {
+        let examined = self.examined(None, false)?;
+        let start = examined.start.clone();
+        if let TestSource::EdgeCases = source {
+            let made = edge_cases(&examined.script, &start, &examined.run);
+            if made.is_empty() {
+                return Err(Error::Conflict(
+                    "No step or check looks at a cell, so there is nothing to vary.".into(),
+                ));
+            }
+            return Ok(self.keep_test_data(start, made, "of edge cases"));
+        }
+        let (name, table) = main_table(&examined.script, &examined.start)?;
+        let made = self.with_model(None, |model| {
+            let cx = Context {
+                model,
+                ..Context::new(&examined.start)
+            };
+            checks::test_data(&cx, &self.latest_requests(), table)
+        })?;
+        Ok(self.keep_test_data(start, Tables::from_iter([(name, made)]), "from the model"))
+    }
+
+    fn latest_requests(&self) -> String {
+        let ledger = self.ledger();
+        let said =
+            ledger
+                .messages
+                .iter()
+                .filter_map(|message| match (&message.role, &message.body) {
+                    (Role::User, MessageBody::Text { text }) => Some(text.as_str()),
+                    _ => None,
+                });
+        let said: Vec<&str> = said.collect();
+        said[said.len().saturating_sub(MOST_REQUESTS)..].join("\n")
+    }
+
+    /// A file stands in for the table of its name; a single file, for the script's first table.
+    pub fn upload_test_data(&self, files: Vec<Incoming>) -> Result<TestData> {
+        let (script, start) = self.script()?;
+        let mut found = Vec::new();
+        for file in files {
+            found.extend(
+                read::bytes(
+                    &file.name,
+                    std::fs::read(&file.path)?,
+                    &ReadOptions::default(),
+                )?
+                .tables,
+            );
+        }
+        let (is_alone, mut made) = (found.len() == 1, Tables::default());
+        for found in found {
+            let name = match start.get(&found.name) {
+                None if is_alone => main_table(&script, &start)?.0,
+                _ => start.table(&found.name).map(|_| found.name.as_str())?,
+            };
+            made.insert(name, found.table);
+        }
+        Ok(self.keep_test_data(start, made, "from your files"))
+    }
+}

@@ -1,0 +1,222 @@
+import clsx from "clsx";
+import {
+  Ellipsis,
+  Pencil,
+  Rows3,
+  ToggleLeft,
+  ToggleRight,
+  Trash2,
+  Wrench,
+} from "lucide-react";
+import { useState, type ReactNode } from "react";
+import { Sentence } from "@/features/script/Sentence";
+import { Badge, Button, IconButton, Input, Menu, MenuItem, Notice } from "@/ui";
+import { isAbout, isBroken, originOf, placeOf, type Finding } from "./findings";
+import { STATUSES, StatusIcon } from "./Glyph";
+import { useLooking } from "./store";
+import { useCheckActions } from "./useChecks";
+
+interface Props {
+  findings: Finding[];
+  /** Called when a report goes to the chat. */
+  onRepair: () => void;
+}
+
+/** The checks of the chosen column come first, and then all the others. */
+export function CheckList({ findings, onRepair }: Props): ReactNode {
+  const { place, finding: chosen } = useLooking();
+  const [order] = useState(place && chosen === undefined ? place : undefined);
+  const isHere = (finding: Finding): boolean =>
+    Boolean(order && isAbout(finding, order));
+  const rank = (finding: Finding): number =>
+    Number(!isHere(finding)) * 2 + Number(!isBroken(finding));
+  return (
+    <ul aria-label="Checks" className="flex flex-col gap-0.5">
+      {[...findings.entries()]
+        .toSorted(([, a], [, b]) => rank(a) - rank(b))
+        .map(([index, finding]) => (
+          <CheckRow
+            key={index}
+            finding={finding}
+            index={index}
+            marked={chosen === undefined ? isHere(finding) : chosen === index}
+            onRepair={onRepair}
+          />
+        ))}
+    </ul>
+  );
+}
+
+function CheckRow({
+  finding,
+  index,
+  marked,
+  onRepair,
+}: {
+  finding: Finding;
+  index: number;
+  marked: boolean;
+  onRepair: () => void;
+}): ReactNode {
+  const { reword, repair } = useCheckActions();
+  const data = useLooking((looking) => looking.data?.id);
+  const [typing, setTyping] = useState(false);
+  const [origin, place] = [originOf(finding), placeOf(finding)];
+  return (
+    <li
+      className={clsx(
+        "flex items-start gap-2 rounded-lg p-1.5",
+        marked && "bg-canvas ring-1 ring-accent ring-inset",
+      )}
+    >
+      <StatusIcon status={finding.status} />
+      <div className="min-w-0 grow">
+        {typing ? (
+          <CheckInput
+            label="Check"
+            initial={finding.sentence.text}
+            action="Save"
+            onSubmit={(text, onError) => reword(finding, text, onError)}
+            onDone={() => setTyping(false)}
+          />
+        ) : (
+          <Sentence
+            sentence={finding.sentence}
+            off={finding.off}
+            onChange={(text, onError) => reword(finding, text, onError)}
+          />
+        )}
+        <p className="text-sm wrap-anywhere text-muted">
+          {origin && (
+            <Badge tone={STATUSES[finding.status].tone} className="mr-1.5">
+              {origin}
+            </Badge>
+          )}
+          {finding.detail}
+        </p>
+        <p className="line-clamp-2 text-sm wrap-anywhere text-faint">
+          {finding.why}
+        </p>
+      </div>
+      {isBroken(finding) && (
+        <Button
+          size="sm"
+          icon={Wrench}
+          onClick={() => {
+            void repair({ check: finding.sentence.text, data });
+            onRepair();
+          }}
+        >
+          Repair
+        </Button>
+      )}
+      <div className="flex">
+        <IconButton
+          size="sm"
+          icon={Rows3}
+          label="Show its rows"
+          disabled={!place}
+          onClick={() => useLooking.setState({ place, finding: index })}
+        />
+        <IconButton
+          size="sm"
+          icon={Pencil}
+          label="Edit the check"
+          onClick={() => setTyping(!typing)}
+        />
+        <CheckMenu finding={finding} />
+      </div>
+    </li>
+  );
+}
+
+function CheckMenu({ finding }: { finding: Finding }): ReactNode {
+  const { edit, toggle } = useCheckActions();
+  const { stored, off } = finding;
+  return (
+    <Menu
+      align="end"
+      trigger={
+        <IconButton size="sm" icon={Ellipsis} label="Menu of the check" />
+      }
+    >
+      <MenuItem
+        icon={off ? ToggleRight : ToggleLeft}
+        onSelect={() => toggle(finding)}
+      >
+        Switch {off ? "on" : "off"}
+      </MenuItem>
+      {typeof stored === "number" && (
+        <MenuItem
+          icon={Trash2}
+          onSelect={() => {
+            useLooking.setState({ finding: undefined });
+            void edit({ action: "remove", index: stored });
+          }}
+        >
+          Delete check
+        </MenuItem>
+      )}
+    </Menu>
+  );
+}
+
+interface InputProps {
+  label: string;
+  initial?: string;
+  placeholder?: string;
+  action: string;
+  /** Resolves to something if the words were accepted. */
+  onSubmit: (text: string, onError: (error: Error) => void) => Promise<unknown>;
+  onDone?: () => void;
+}
+
+/** One line of words, with the reason if they are refused. */
+export function CheckInput({
+  label,
+  initial = "",
+  placeholder,
+  action,
+  onSubmit,
+  onDone,
+}: InputProps): ReactNode {
+  const [text, setText] = useState(initial);
+  const [error, setError] = useState<Error>();
+  const [busy, setBusy] = useState(false);
+
+  async function submit(): Promise<void> {
+    if (busy || !text.trim()) return;
+    setBusy(true);
+    if (text === initial || (await onSubmit(text.trim(), setError))) {
+      setText("");
+      onDone?.();
+    }
+    setBusy(false);
+  }
+
+  return (
+    <div className="flex flex-col gap-1.5">
+      <div className="flex gap-1.5">
+        <Input
+          aria-label={label}
+          autoFocus={initial !== ""}
+          placeholder={placeholder}
+          value={text}
+          onChange={(event) => {
+            setText(event.target.value);
+            setError(undefined);
+          }}
+          onKeyDown={(event) => {
+            if (event.key !== "Enter") return;
+            event.preventDefault();
+            void submit();
+          }}
+        />
+        <Button busy={busy} disabled={!text.trim()} onClick={submit}>
+          {action}
+        </Button>
+      </div>
+      {error && <Notice tone="bad">{error.message}</Notice>}
+    </div>
+  );
+}
