@@ -15,8 +15,12 @@ use crate::{Column, StepRun, Table, Tables, evaluate, run};
 const MOST_LISTED: usize = 50;
 const MOST_TOTALS: usize = 3;
 
+type Tidy = fn(Formula) -> Formula;
+/// A key's column, its counterpart, and the pairs of their cells that nearly match.
+type NearKey<'a> = (&'a String, &'a Column, Vec<(String, String)>);
+
 /// The ways in which keys differ by accident, each with the formula that undoes it.
-const DIFFERENCES: [(&str, fn(Formula) -> Formula); 4] = [
+const DIFFERENCES: [(&str, Tidy); 4] = [
     ("spaces", |key| key.then("TRIM", [])),
     ("letter case", |key| key.then("LOWER", [])),
     ("accents", |key| key.then("UNACCENT", [])),
@@ -265,11 +269,7 @@ impl Tried<'_> {
     }
 
     /// Explains the near misses, and offers to respell those keys, or to tidy both columns.
-    fn mend(
-        &self,
-        keys: &[(&String, &Column, Vec<(String, String)>)],
-        review: &mut JoinReview,
-    ) -> Result<(), Problem> {
+    fn mend(&self, keys: &[NearKey<'_>], review: &mut JoinReview) -> Result<(), Problem> {
         let (mut recodings, mut lists, mut tidyings, mut all) = (
             Vec::new(),
             self.script.lists.clone(),
