@@ -12,6 +12,11 @@ use crate::rules::{self, Rule};
 /// A formula that costs this much more than the best is not worth a question.
 const MARGIN: f32 = 2.5;
 const MOST_CHOICES: usize = 4;
+const MOST_UNASKED_EXAMPLES: usize = 12;
+/// For each example. A dearer formula is not suggested unasked.
+const CONVINCING: f32 = 24.0;
+/// In a longer table, a suggestion keeps all its conditions rather than wait to see which are needed.
+const MOST_GUARDED_ROWS: usize = 50_000;
 
 /// The likeliest formula for a column, to show before it is accepted.
 #[derive(Debug, Clone, PartialEq)]
@@ -19,6 +24,8 @@ pub struct Suggestion {
     pub formula: Formula,
     /// The same, but blank on every row that it does not fit.
     pub cautious: Formula,
+    /// The step that accepts it.
+    pub step: Step,
     /// The row where another example would tell the most.
     pub doubtful_row: Option<usize>,
 }
@@ -96,15 +103,46 @@ fn doubtful_row(table: &Table, rules: &[Rule]) -> Option<usize> {
     unfit.or_else(disputed).map(|(row, _)| *row)
 }
 
-pub fn suggest(table: &Table, column: &str) -> Result<Suggestion, Problem> {
-    let examples = examples(table.column(column)?)?;
+fn filling(table: &str, column: &str, formula: Formula) -> Step {
+    Step::new(
+        table,
+        Fill {
+            columns: Columns::named([column]),
+            with: Filler::Formula(formula),
+            ..Fill::default()
+        },
+    )
+}
+
+/// Unless it was `asked` for, a suggestion is made only for a column that has just been begun, and
+/// only if its examples look computed.
+pub fn suggest(
+    name: &str,
+    table: &Table,
+    column: &str,
+    asked: bool,
+) -> Result<Suggestion, Problem> {
+    let cells = table.column(column)?;
+    if !asked && cells.len() - cells.text().null_count() > MOST_UNASKED_EXAMPLES {
+        return Err(unsupported(format!("{column} is mostly filled already.")));
+    }
+    let examples = examples(cells)?;
     let rules = likely(table, column, &examples);
+    let convinces =
+        |best: &&Rule| asked || !best.is_fixed() && best.cost < CONVINCING * examples.len() as f32;
     let best = rules
         .first()
+        .filter(convinces)
         .ok_or_else(|| nothing_found(column, examples.len()))?;
+    let accepted = if table.height() > MOST_GUARDED_ROWS {
+        best.cautious()
+    } else {
+        best.guarded(table)
+    };
     Ok(Suggestion {
         formula: best.formula.clone(),
         cautious: best.cautious(),
+        step: filling(name, column, accepted),
         doubtful_row: doubtful_row(table, &rules),
     })
 }
@@ -114,15 +152,10 @@ pub fn from_column(tables: &Tables, name: &str, column: &str) -> Result<Vec<Cand
     let table = tables.table(name)?;
     let examples = examples(table.column(column)?)?;
     let computed = likely(table, column, &examples).into_iter().map(|rule| {
-        let fill = Fill {
-            columns: Columns::named([column]),
-            with: Filler::Formula(rule.guarded(table)),
-            ..Fill::default()
-        };
         (
             rule.cost,
             rule.formula.to_string(),
-            vec![Step::new(name, fill)],
+            vec![filling(name, column, rule.guarded(table))],
         )
     });
     let found = lookup::from_examples(tables, name, &examples)

@@ -6,9 +6,11 @@ mod column;
 mod edits;
 mod formula;
 mod lookup;
+mod result;
 mod rules;
 mod sample;
 mod trial;
 
 pub use column::{Suggestion, from_column, suggest};
 pub use edits::{from_edits, literal};
+pub use result::from_result;

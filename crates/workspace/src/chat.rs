@@ -25,6 +25,12 @@ pub enum Turn {
     Demonstration {
         text: String,
     },
+    /// What a table should look like, pasted as text.
+    Result {
+        table: String,
+        text: String,
+        header: bool,
+    },
     Choice(usize),
     Other(String),
     Regenerate,
@@ -89,10 +95,11 @@ impl Project {
             _ => self.waiting_draft(ledger)?,
         };
         let edits = ledger.recorded();
-        if let Turn::Request { .. } | Turn::Demonstration { .. } = turn {
+        if let Turn::Request { .. } | Turn::Demonstration { .. } | Turn::Result { .. } = turn {
             talk.waiting = draft.as_ref().map(|draft| draft.script.clone());
             talk.table = match turn {
                 Turn::Request { table, .. } => table.clone(),
+                Turn::Result { table, .. } => Some(table.clone()),
                 _ => edits.last().map(|edit| edit.target().to_owned()),
             };
         }
@@ -141,6 +148,12 @@ impl Project {
             Turn::Request { text, .. } | Turn::Demonstration { text } => {
                 conversation.send(&context, text, &setting.edits)
             }
+            Turn::Result {
+                table,
+                text,
+                header,
+            } => crate::learning::from_pasted(&context, table, text, *header)
+                .and_then(|candidates| conversation.choose(&context, candidates)),
             Turn::Choice(choice) => conversation.answer(&context, Answer::Choice(*choice)),
             Turn::Other(text) => conversation.answer(&context, Answer::Text(text.clone())),
             Turn::Regenerate => conversation.regenerate(&context),
@@ -232,6 +245,7 @@ fn hear(ledger: &mut Ledger, turn: &Turn) -> Result<()> {
     let question = question.ok_or_else(|| conflict("That question is no longer open. Ask again."));
     let text = match turn {
         Turn::Request { text, .. } => text.clone(),
+        Turn::Result { table, .. } => format!("Make {table} look like the rows that I pasted."),
         Turn::Other(text) => question.map(|_| text.clone())?,
         Turn::Choice(choice) => question?
             .choices

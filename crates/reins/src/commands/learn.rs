@@ -1,7 +1,8 @@
 use std::path::{Path, PathBuf};
 
-use reins_engine::Tables;
-use reins_script::{Candidate, Code, Edit, Problem};
+use reins_agents::{Context, Conversation};
+use reins_engine::read;
+use reins_script::{Code, Edit, Problem};
 
 use crate::dialogue::Dialogue;
 use crate::files::{Inputs, Output};
@@ -31,24 +32,39 @@ struct Shown {
     /// Fill the blanks of this column by the rule that its filled cells follow
     #[arg(long, value_name = "NAME")]
     column: Option<String>,
+    /// Find the steps that turn the first table into this file, which may hold only the first rows
+    #[arg(long, value_name = "AFTER")]
+    result: Option<PathBuf>,
 }
 
 pub fn run(args: Args, report: &mut Report) -> Result<(), Failure> {
     let loaded = args.inputs.load()?;
-    let edits = args.shown.edits.as_deref().map(read_edits).transpose()?;
-    let Shown { column, .. } = &args.shown;
-    args.dialogue
-        .hold(&loaded, &args.output, report, |conversation, cx| {
-            match (edits, column) {
-                (Some(edits), _) => {
-                    conversation.send(cx, args.words.as_deref().unwrap_or_default(), &edits)
-                }
-                (_, column) => conversation.choose(
-                    cx,
-                    from_column(cx.tables, column.as_deref().unwrap_or_default())?,
-                ),
-            }
-        })
+    let first = loaded.tables.names().next().unwrap_or_default();
+    let start = |conversation: &mut Conversation, cx: &Context| match &args.shown {
+        Shown {
+            edits: Some(path), ..
+        } => conversation.send(
+            cx,
+            args.words.as_deref().unwrap_or_default(),
+            &read_edits(path)?,
+        ),
+        Shown {
+            result: Some(path), ..
+        } => {
+            let after = read::path(path, &args.inputs.options())?
+                .tables
+                .swap_remove(0)
+                .table;
+            conversation.choose(cx, reins_synth::from_result(cx.tables, first, &after)?)
+        }
+        Shown { column, .. } => {
+            let candidates =
+                reins_synth::from_column(cx.tables, first, column.as_deref().unwrap_or_default());
+            conversation.choose(cx, candidates.map_err(absent)?)
+        }
+    };
+    args.dialogue.hold(&loaded, &args.output, report, start)?;
+    Ok(())
 }
 
 fn read_edits(path: &Path) -> Result<Vec<Edit>, Problem> {
@@ -71,15 +87,13 @@ fn read_edits(path: &Path) -> Result<Vec<Edit>, Problem> {
     }
 }
 
-/// The column is looked for in the first table. The others serve for lookups.
-fn from_column(tables: &Tables, column: &str) -> Result<Vec<Candidate>, Problem> {
-    reins_synth::from_column(tables, tables.names().next().unwrap_or_default(), column).map_err(
-        |problem| match problem.code {
-            Code::UnknownColumn => Problem {
-                code: Code::Unsupported,
-                ..problem
-            },
-            _ => problem,
+/// Naming a column that is not there is no fault of the file.
+fn absent(problem: Problem) -> Problem {
+    match problem.code {
+        Code::UnknownColumn => Problem {
+            code: Code::Unsupported,
+            ..problem
         },
-    )
+        _ => problem,
+    }
 }

@@ -7,6 +7,7 @@ mod edits;
 mod events;
 mod export;
 mod history;
+mod learning;
 mod library;
 mod model;
 mod projects;
@@ -39,6 +40,7 @@ pub fn all() -> Routes {
         .merge(events::routes())
         .merge(export::routes())
         .merge(history::routes())
+        .merge(learning::routes())
         .merge(model::routes())
         .merge(library::routes())
         .merge(projects::routes())

@@ -142,6 +142,7 @@ pub fn copied(scene: &Scene<'_>, source: &Scene<'_>, index: u32) -> Vec<Reading>
             .map(fingerprint)
             .collect_vec();
         Some(Reading {
+            idle: result.height() == scene.table.height() + rows.len(),
             result: foldhash::fast::FixedState::default().hash_one(columns),
             ..reading
         })

@@ -59,8 +59,14 @@ pub fn confirmed(
             .ok()
             .filter(|result| holds(result, examples))?
             .clone();
+        let before = scene.table.column(column).ok();
+        let changed = (0..result.len()).filter(|row| {
+            result.cell(*row) != before.map(|before| before.cell(*row)).unwrap_or_default()
+        });
+        let idle = changed.take(examples.len() + 1).count() <= examples.len();
         Some((
             Reading {
+                idle,
                 result: fingerprint(&result),
                 ..reading
             },

@@ -254,6 +254,7 @@ fn confirmed(
             3.0 + disturbed.min(5) as f32
         };
     Some(Reading {
+        idle: removed == rows.len(),
         result: foldhash::fast::FixedState::default().hash_one(&left),
         ..Reading::rule(steps, cost)
     })

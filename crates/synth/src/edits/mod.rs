@@ -15,9 +15,10 @@ mod trace;
 mod twins;
 
 use itertools::Itertools;
-use reins_engine::Tables;
+use reins_engine::{Run, Table, Tables};
 use reins_script::{Action, Candidate, Code, Columns, Decision, Edit, Problem, Script, Step};
 
+use crate::trial::fingerprint;
 use scene::{Reading, Scene};
 use trace::{Demonstration, Topic};
 
@@ -52,8 +53,35 @@ struct Understanding {
 
 /// The steps that redo exactly these edits, finding each row by its key.
 pub fn literal(tables: &Tables, edits: &[Edit]) -> Result<Vec<Step>, Problem> {
+    if let Some(steps) = net_steps(tables, edits)? {
+        return Ok(steps);
+    }
+    let (mut steps, mut current) = (Vec::new(), tables.clone());
+    for edit in edits {
+        steps.extend(net_steps(&current, std::slice::from_ref(edit))?.unwrap_or_default());
+        current = reins_engine::edit::apply(&current, edit)?;
+    }
+    Ok(steps)
+}
+
+/// The literal steps for the net effect of the edits. A copy depends on where the rows stood at
+/// that moment, so among other edits it may have none.
+fn net_steps(tables: &Tables, edits: &[Edit]) -> Result<Option<Vec<Step>>, Problem> {
     let understood = Understanding::of(tables, edits, None)?;
-    Ok(script(&understood.plan(&vec![0; understood.points.len()])).steps)
+    let script = script(&understood.plan(&vec![0; understood.points.len()]));
+    let is_copy = |edit: &Edit| matches!(edit, Edit::CopyRow { .. } | Edit::CopyColumn { .. });
+    let cells = |table: &Table| table.columns().iter().map(fingerprint).collect_vec();
+    let redoes = |run: Run| {
+        understood
+            .shown
+            .traces
+            .iter()
+            .all(|trace| run.tables.get(&trace.name).map(cells) == Some(cells(&trace.after)))
+    };
+    let is_right = edits.len() == 1
+        || !edits.iter().any(is_copy)
+        || reins_engine::run(&script, tables).is_ok_and(redoes);
+    Ok(is_right.then_some(script.steps))
 }
 
 /// Scripts that generalise the edits, the likeliest first. They start from the tables before the edits.
@@ -67,6 +95,12 @@ pub fn from_edits(
             Code::TooLarge,
             "A demonstration can have up to 20,000 edits. A few of each kind are enough.",
         ));
+    }
+    if net_steps(tables, edits)?.is_none() {
+        return Ok(vec![Candidate {
+            script: Script::new(literal(tables, edits)?),
+            ..Candidate::default()
+        }]);
     }
     let understood = Understanding::of(tables, edits, Some(words.unwrap_or_default()))?;
     if understood.points.is_empty() && understood.layout.is_empty() {
@@ -299,7 +333,11 @@ fn shortlisted(readings: Vec<Reading>) -> Vec<Reading> {
         .sorted_by(|a, b| a.cost.total_cmp(&b.cost))
         .unique_by(|reading| reading.result)
         .unique_by(|reading| reading.label.clone());
-    let rules: Vec<Reading> = rules.take(MOST_RULES).collect();
+    // A rule that changes nothing more would take the literal reading's place among the choices.
+    let rules = rules
+        .enumerate()
+        .filter(|(rank, rule)| *rank == 0 || !rule.idle);
+    let rules: Vec<Reading> = rules.map(|(_, rule)| rule).take(MOST_RULES).collect();
     let leads = literal
         .first()
         .zip(rules.first())

@@ -105,10 +105,11 @@ fn copied(scene: &Scene<'_>, name: &str, table: &str, column: &str) -> Vec<Readi
         return vec![Reading::rule(vec![copy], 0.0)];
     }
     let literal = Reading::literal(vec![copy], 1, ["copy it row by row, by position"; 2], 7.0);
-    let found = scene
-        .learning
-        .then(|| lookup::of_column(scene.tables, scene.name(), table, column))
-        .unwrap_or_default();
+    let found = if scene.learning {
+        lookup::of_column(scene.tables, scene.name(), table, column)
+    } else {
+        Vec::new()
+    };
     let rules = confirmed(
         scene,
         name,

@@ -16,6 +16,8 @@ pub struct Reading {
     pub cost: f32,
     /// It redoes the edits, and nothing more.
     pub literal: bool,
+    /// On these tables it changes no more than the edits did.
+    pub idle: bool,
     /// Equal for readings with the same result.
     pub result: u64,
 }
@@ -28,6 +30,7 @@ impl Reading {
             steps,
             cost,
             literal: false,
+            idle: false,
             result: 0,
         }
     }
@@ -39,6 +42,7 @@ impl Reading {
             steps,
             cost,
             literal: true,
+            idle: true,
             result: 0,
         }
     }

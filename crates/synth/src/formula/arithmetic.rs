@@ -93,15 +93,15 @@ const FACTORS: &[(f32, &[&str])] = &[
 
 /// The widths of bands, and the multiples that people round to.
 const MULTIPLES: &[(&str, f32)] = &[
-    ("10", 3.0),
-    ("5", 3.3),
+    ("10", 3.1),
+    ("5", 3.25),
     ("100", 3.0),
-    ("1000", 3.1),
+    ("1000", 2.9),
     ("50", 3.6),
     ("25", 3.9),
     ("20", 4.0),
     ("500", 3.8),
-    ("10000", 3.4),
+    ("10000", 2.95),
     ("0.5", 3.6),
     ("0.25", 3.9),
     ("0.05", 4.0),
@@ -174,7 +174,10 @@ fn of_one() -> Vec<Op> {
         Op::new(op("/", op("-", X, int(32)), number("1.8")), 5.0),
         Op::of("+", [number("273.15")], 5.0),
         Op::of("-", [number("273.15")], 5.0),
-        Op::of("MOD", [int(60)], 6.0),
+        Op::of("MOD", [int(60)], 5.0),
+        Op::new(call("INT", [op("/", X, int(60))]), 4.5),
+        Op::new(call("INT", [op("/", X, int(3600))]), 5.0),
+        Op::new(op("MOD", call("INT", [op("/", X, int(60))]), int(60)), 6.0),
         Op::of("MOD", [int(12)], 7.0),
         Op::new(op("-", int(1), X), 6.0),
         Op::new(op("-", int(100), X), 6.5),
@@ -254,12 +257,13 @@ fn of_three() -> Vec<Op> {
 }
 
 /// The ends of the band that a number falls in. Both ends of one band share a stem.
-fn bands(quantity: &Term) -> Vec<Expression<'_>> {
+/// `nearest` is the extra cost of rounding to the nearest: a year belongs to the decade that it is in.
+pub fn bands(quantity: &Term, nearest: f32) -> Vec<Expression<'_>> {
     let (mut found, behaviour) = (Vec::new(), quantity.behaviour());
     for (index, (digits, cost)) in MULTIPLES.iter().enumerate() {
         let less_one = digits.parse::<i64>().ok().map(|width| int(width - 1));
         found.push(Expression::new(
-            Op::of("MROUND", [number(digits)], *cost),
+            Op::of("MROUND", [number(digits)], cost + nearest),
             &[quantity],
         ));
         for (side, (function, toward, cost)) in
@@ -298,7 +302,12 @@ pub fn expressions(quantities: &[Term]) -> Vec<Expression<'_>> {
             found.extend(ops.iter().map(|op| Expression::new(op.clone(), &chosen)));
         }
     }
-    found.extend(quantities.iter().take(6).flat_map(bands));
+    found.extend(
+        quantities
+            .iter()
+            .take(6)
+            .flat_map(|quantity| bands(quantity, 0.0)),
+    );
     let cheapest = quantities.first().map_or(0.0, |first| first.cost);
     let columns: Vec<&Term> = quantities
         .iter()
@@ -321,6 +330,37 @@ fn constant(value: f64, digits: usize) -> Option<(Bound, f32)> {
     let written = rounded.to_string();
     let length = written.replace(['.', '-'], "").trim_matches('0').len();
     (rounded.is_normal() && written.len() < 20).then(|| (number(&written), 2.0 * length as f32))
+}
+
+/// Roundings to numbers with the same ending as `y`, such as prices that end in 99.
+fn endings(x: f64, y: f64) -> Vec<Op> {
+    let mut ops = Vec::new();
+    for size in [1, 10, 100, 1000]
+        .into_iter()
+        .filter(|size| (x - y).abs() < *size as f64 && x != y)
+    {
+        let Some((ending, cost)) = constant(y.rem_euclid(size as f64), 4) else {
+            continue;
+        };
+        let is_usual = matches!(&ending, Bound::Value(value) if value.as_text().trim_matches(['0', '.']).chars().all(|digit| "59".contains(digit)));
+        let cost = if is_usual { 5.2 } else { 6.0 + cost };
+        let around = |function: &str| {
+            op(
+                "+",
+                op(function, op("-", X, ending.clone()), int(size)),
+                ending.clone(),
+            )
+        };
+        ops.push(Op::new(
+            op("+", op("FLOOR", X, int(size)), ending.clone()),
+            cost,
+        ));
+        ops.extend(
+            [("MROUND", 0.5), ("CEILING", 0.7), ("FLOOR", 0.8)]
+                .map(|(function, more)| Op::new(around(function), cost + more)),
+        );
+    }
+    ops
 }
 
 /// The calculations with a number of their own that give these results on their rows.
@@ -364,6 +404,12 @@ pub fn fitted<'a>(quantities: &'a [Term], results: &[(usize, &Written)]) -> Vec<
                     .map(|(template, second)| (template, first + second + 2.0))
             },
         ];
+        found.extend(
+            endings(x, y)
+                .into_iter()
+                .filter(fits)
+                .map(|op| Expression::new(op, &[quantity])),
+        );
         for form in forms {
             // Each further example vouches for more digits.
             let ops = (1..=(3 * points.len()).min(9))

@@ -7,7 +7,7 @@ use reins_script::{Formula, Value};
 use super::conditions::separating;
 use super::task::{Goal, Task};
 use super::term::{Op, Term, text};
-use super::tokens::unlikeness;
+use super::tokens::{unlikeness, words};
 use super::{Program, straight};
 
 const MOST_BRANCHES: usize = 4;
@@ -53,13 +53,13 @@ pub fn conditional(task: &Task) -> Vec<Program> {
     let computed = search.branches().filter(|branches| {
         branches.len() > 1 && branches.iter().any(|branch| !branch.program.is_fixed())
     });
-    // A fixed result for one example only remembers it.
-    let remembers = |branch: &&Branch| {
-        branch.program.is_fixed()
-            && branch.examples.len() == 1
-            && task.outputs[branch.examples[0]].contains(char::is_numeric)
-    };
-    let computed = computed.filter(|branches| branches.iter().filter(remembers).count() == 0);
+    let computed = computed.filter(|branches| {
+        branches
+            .iter()
+            .filter(|branch| remembers(task, branch))
+            .count()
+            <= usize::from(branches.len() == 2)
+    });
     labelled
         .into_iter()
         .chain(
@@ -70,12 +70,43 @@ pub fn conditional(task: &Task) -> Vec<Program> {
         .collect()
 }
 
+/// Whether a branch for one example is hardly simpler than that example's result. One such branch
+/// may be a fallback; more are a list of the examples.
+fn remembers(task: &Task, branch: &Branch) -> bool {
+    let [example] = branch.examples[..] else {
+        return false;
+    };
+    let row = task
+        .texts()
+        .map(|source| source.values[example].as_text().to_lowercase())
+        .join(" ");
+    let output = task.outputs[example].to_lowercase();
+    let (given, new): (Vec<&str>, Vec<&str>) = words(&output).partition(|word| row.contains(word));
+    branch.program.is_fixed()
+        || new.concat().len() > given.concat().len() && branch.program.term.cost > 10.0
+}
+
 /// A branch for each result, if the results look like a few labels.
 fn labels(task: &Task) -> Option<Vec<Branch>> {
     let labels: Vec<&String> = task.outputs.iter().unique().collect();
     let repeats = labels.len() < task.outputs.len();
     let is_label = |label: &&String| {
-        label.len() <= 24 && (repeats || label.len() == 1 || !label.contains(char::is_numeric))
+        let is_copied = |(row, output): (usize, &String)| {
+            output == *label
+                && words(label).any(|word| {
+                    word.len() > 2
+                        && task
+                            .texts()
+                            .any(|source| source.values[row].as_text().contains(word))
+                })
+        };
+        label.len() <= 24
+            && (repeats
+                || (label.len() == 1
+                    || label
+                        .chars()
+                        .all(|letter| letter.is_alphabetic() || " -".contains(letter)))
+                    && !task.outputs.iter().enumerate().any(is_copied))
     };
     let branch = |label: &&String| Branch {
         examples: task
@@ -199,7 +230,12 @@ impl Search<'_> {
             .count();
         let cost = if lonely { 1.5 } else { 0.0 }
             + if labelled { 0.5 } else { 5.0 } * astray as f32 / unfilled.len().max(1) as f32;
-        (!(labelled && lonely && branch.examples.len() == 1)).then(|| condition.costing(cost))
+        let names_row = matches!(&condition.formula, Formula::Call(function, arguments) if matches!(function.name, "=" | "<>" | "LACKS") && matches!(&arguments[..], [Formula::Column(_), Formula::Value(_)]));
+        let one_sided = lonely || unfilled.clone().all(|row| holds(&row));
+        (!(one_sided
+            && branch.examples.len() == 1
+            && (labelled && !(1..=2).contains(&unfilled.len()) || names_row)))
+            .then(|| condition.costing(cost))
     }
 }
 

@@ -20,6 +20,7 @@ const FIXED: f32 = 1.0;
 /// A word is rarely part fixed and part taken from the row.
 const HALF_FIXED_WORD: f32 = 5.0;
 const WORD_OF_PIECES: f32 = 0.8;
+const NUMBER_OF_PIECES: f32 = 2.0;
 const MOST_RIVALS: usize = 8;
 const PATHS_PER_STATE: usize = 12;
 const PATHS_PER_POSITION: usize = 48;
@@ -83,6 +84,8 @@ pub fn programs(goal: &Goal<'_>, terms: Vec<Term>) -> Vec<Program> {
                 0.0
             } else if after_letter {
                 HALF_FIXED_WORD
+            } else if letter.is_numeric() {
+                NUMBER_OF_PIECES
             } else {
                 WORD_OF_PIECES
             };
@@ -216,7 +219,17 @@ fn pieces(goal: &Goal<'_>, terms: Vec<Term>) -> Vec<Piece> {
     let different = |piece: &Piece| (piece.term.behaviour(), piece.term.stem.map(|stem| stem.id));
     rivals
         .into_iter()
-        .flat_map(|(_, rivals)| rivals.unique_by(different).take(MOST_RIVALS))
+        .flat_map(|(_, rivals)| {
+            // Beyond the cheapest, those stay that would be cheap after a piece with the same stem.
+            let mut rivals = rivals.unique_by(different);
+            let cheapest = rivals.by_ref().take(MOST_RIVALS).collect_vec();
+            let shared = |piece: &Piece| piece.cost - piece.term.stem.map_or(0.0, |stem| stem.cost);
+            cheapest.into_iter().chain(
+                rivals
+                    .sorted_by(|a, b| shared(a).total_cmp(&shared(b)))
+                    .take(MOST_RIVALS),
+            )
+        })
         .collect()
 }
 
@@ -252,6 +265,7 @@ fn letter_costs(goal: &Goal<'_>) -> Vec<f32> {
         let given = !everywhere && known.iter().any(|word| word.starts_with(&lowered));
         for (index, letter) in token.char_indices() {
             costs[start + index] = match letter {
+                _ if letter.is_numeric() && index == 0 => 4.4,
                 _ if letter.is_numeric() => 3.5,
                 _ if is_initials && !everywhere => 5.0,
                 _ if letter.is_alphabetic() => 1.5,

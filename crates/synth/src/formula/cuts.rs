@@ -14,6 +14,7 @@ const CLASSES: &[Class] = &[
     (r"\d+", char::is_numeric, 2.2, 6),
     (r"\d+(?:\.\d+)?", char::is_numeric, 2.3, 4),
     (NUMBER, char::is_numeric, 2.5, 2),
+    (r"\d+\.\d+", |sign| sign == '.', 2.4, 2),
     (r"\p{L}+", char::is_alphabetic, 2.4, 4),
     (r"[\p{L}\d]+", char::is_alphanumeric, 2.7, 4),
     (r"\S+", char::is_whitespace, 2.8, 3),
@@ -147,12 +148,25 @@ fn at_positions(cell: &str, output: &str) -> Vec<Op> {
         .into_iter()
         .unique()
         .take(60)
-        .flat_map(|(start, count)| span(start as i64, count as i64, length as i64))
+        .flat_map(|(start, count)| {
+            // An initial is common, and one digit of a number is not.
+            let part = &cell[offsets[start]..offsets[start + count]];
+            let digit = if count == 1 && part.starts_with(char::is_numeric) {
+                2.0
+            } else {
+                0.0
+            };
+            span(start as i64, count as i64, length as i64)
+                .into_iter()
+                .map(move |op| Op::new(op.template, op.cost + digit))
+        })
         .collect()
 }
 
 fn span(start: i64, count: i64, length: i64) -> Vec<Op> {
     let after = length - start - count;
+    // Long stretches of a fixed length are rare.
+    let long = 0.3 * (count - 8).max(0) as f32;
     let all_but = |dropped: i64| call("-", [call("LEN", [X]), int(dropped)]);
     match (start, after) {
         (0, 0) => vec![
@@ -160,25 +174,29 @@ fn span(start: i64, count: i64, length: i64) -> Vec<Op> {
             Op::of("RIGHT", [int(count)], 4.2),
         ],
         (0, _) => vec![
-            Op::of("LEFT", [int(count)], if count == 1 { 1.5 } else { 2.9 }),
+            Op::of(
+                "LEFT",
+                [int(count)],
+                if count == 1 { 1.5 } else { 2.9 + long },
+            ),
             Op::of("LEFT", [all_but(after)], 3.6 + 0.1 * after as f32),
         ],
         (_, 0) => vec![
-            Op::of("RIGHT", [int(count)], 3.0),
+            Op::of("RIGHT", [int(count)], 3.0 + long),
             Op::of("MID", [int(start + 1)], 3.2 + 0.05 * start as f32),
         ],
         _ => vec![
             Op::of(
                 "MID",
                 [int(start + 1), int(count)],
-                if count == 1 { 5.5 } else { 4.2 },
+                if count == 1 { 5.5 } else { 4.2 + long },
             ),
             Op::new(
                 call(
                     "LEFT",
                     [call("RIGHT", [X, int(length - start)]), int(count)],
                 ),
-                if count == 1 { 6.0 } else { 4.8 },
+                if count == 1 { 6.0 } else { 4.8 + long },
             ),
             Op::of(
                 "MID",

@@ -9,7 +9,7 @@ use reins_script::{Spelling, Value};
 use super::moments::Moment;
 use super::task::Goal;
 use super::term::{Op, Stem, Term, X, Y, call, int, text};
-use super::tokens::splits;
+use super::tokens::{splits, words};
 
 /// A code of a format pattern, the field that it writes, the part that it needs, and its cost.
 const CODES: &[(&str, char, char, f32)] = &[
@@ -48,7 +48,14 @@ pub fn pieces(goal: &Goal<'_>, moments: &[Moment]) -> Vec<Term> {
 }
 
 /// The numbers that dates give.
-pub fn numbers(moments: &[Moment]) -> Vec<Term> {
+pub fn numbers(goal: &Goal<'_>, moments: &[Moment]) -> Vec<Term> {
+    let named = |names: &[&str]| {
+        if words(goal.lowered()).any(|word| names.contains(&word)) {
+            2.2
+        } else {
+            0.0
+        }
+    };
     let of = |function: &str| call(function, [X]);
     let parts = [
         ('Y', Op::of("YEAR", [], 1.0)),
@@ -56,16 +63,21 @@ pub fn numbers(moments: &[Moment]) -> Vec<Term> {
         ('D', Op::of("DAY", [], 1.6)),
         ('H', Op::of("HOUR", [], 1.8)),
         ('H', Op::of("MINUTE", [], 2.2)),
-        ('M', Op::of("QUARTER", [], 2.2)),
-        ('D', Op::of("WEEKNUM", [], 3.2)),
+        (
+            'M',
+            Op::of("QUARTER", [], 2.2 - named(&["q", "qtr", "quarter"])),
+        ),
+        (
+            'D',
+            Op::of("WEEKNUM", [], 3.2 - named(&["w", "wk", "cw", "week"])),
+        ),
         ('D', Op::of("DAYOFYEAR", [], 3.6)),
         ('D', Op::of("WEEKDAY", [], 4.0)),
-        ('Y', Op::new(call("FLOOR", [of("YEAR"), int(10)]), 3.5)),
         ('Y', Op::new(call("+", [of("YEAR"), int(1)]), 5.0)),
         ('Y', Op::new(call("-", [of("YEAR"), int(1)]), 5.0)),
         (
             'D',
-            Op::new(call("ROUNDUP", [call("/", [of("DAY"), int(7)])]), 6.0),
+            Op::new(call("ROUNDUP", [call("/", [of("DAY"), int(7)])]), 4.0),
         ),
         (
             'H',
@@ -146,49 +158,38 @@ fn moved(goal: &Goal<'_>, moment: &Moment) -> Vec<Term> {
     if moment.parts.contains('H') {
         for (minutes, cost) in [
             (60, 2.6),
-            (30, 2.8),
-            (15, 3.0),
-            (10, 3.6),
-            (5, 3.6),
+            (30, 2.7),
+            (15, 2.9),
+            (10, 3.5),
+            (5, 3.5),
             (20, 4.0),
-            (120, 4.2),
-            (180, 4.4),
-            (240, 4.6),
-            (360, 4.6),
+            (120, 3.4),
+            (180, 3.8),
+            (240, 4.0),
+            (360, 4.0),
         ] {
-            let elapsed = || {
-                if minutes <= 60 {
-                    call("MINUTE", [X])
-                } else {
-                    call(
-                        "+",
-                        [call("*", [call("HOUR", [X]), int(60)]), call("MINUTE", [X])],
-                    )
-                }
+            let to = |direction: Option<&str>, cost: f32| {
+                term.then(
+                    "ROUNDTIME",
+                    std::iter::once(int(minutes)).chain(direction.map(text)),
+                    cost,
+                )
             };
-            let to = |function: &str, cost: f32| {
-                let step = call("-", [call(function, [elapsed(), int(minutes)]), elapsed()]);
-                let rounded = Op::of("DATEADD", [step, text("minutes")], cost).on(&[term]);
-                Term {
-                    stem: Some(Stem {
-                        id: rounded.behaviour() ^ minutes as u64,
-                        cost: rounded.cost + 1.0,
-                    }),
-                    ..rounded
-                }
+            let start = to(Some("down"), cost);
+            // A time that is followed by the end of its own slot is hardly a coincidence.
+            let start = Term {
+                stem: Some(Stem {
+                    id: start.behaviour() ^ minutes as u64,
+                    cost: start.cost + 2.5,
+                }),
+                ..start
             };
-            let start = to("FLOOR", cost);
             found.extend([
                 later(&start, minutes, "minutes", 1.2),
                 later(&start, minutes - 1, "minutes", 1.4),
                 start,
             ]);
-            found.extend(
-                (minutes <= 60)
-                    .then(|| [to("MROUND", cost + 0.1), to("CEILING", cost + 0.5)])
-                    .into_iter()
-                    .flatten(),
-            );
+            found.extend([to(None, cost + 0.1), to(Some("up"), cost + 0.4)]);
         }
     }
     found.extend(shifts(goal, term).into_iter().map(|(amount, unit)| {
@@ -318,8 +319,14 @@ impl Draft {
         } else {
             0.0
         };
+        let stray = if self.fields.starts_with('A') {
+            2.0
+        } else {
+            0.0
+        };
         self.spent
             + order
+            + stray
             + habits
                 .iter()
                 .zip([0.4, 0.2, 0.2, 0.2, 0.1, 0.2, 0.2])
@@ -343,7 +350,13 @@ impl Patterns<'_> {
             let follows = match field {
                 'm' => draft.fields.ends_with('H'),
                 's' => draft.fields.ends_with('m'),
-                _ => true,
+                'A' => draft.fields.is_empty() || draft.fields.ends_with(['H', 'm', 's']),
+                // A date does not run on from a time.
+                _ => {
+                    !draft.pattern.ends_with(':')
+                        && (!draft.fields.ends_with(['H', 'm', 's', 'A'])
+                            || draft.pattern.ends_with(' '))
+                }
             };
             if !follows
                 || draft.fields.contains(*field)

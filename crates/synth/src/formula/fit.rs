@@ -5,7 +5,7 @@ use itertools::Itertools;
 
 use super::task::Goal;
 use super::term::Term;
-use super::tokens::{class, joined};
+use super::tokens::{class, joined, shape};
 
 /// The neighbour at the start or the end of a cell.
 const EDGE: char = '\0';
@@ -19,6 +19,7 @@ struct Look {
     holds: [bool; 6],
     ends: (char, char),
     length: usize,
+    shape: String,
 }
 
 fn neighbour(mut outward: impl Iterator<Item = char>, joins: impl Fn(char) -> bool) -> char {
@@ -55,10 +56,16 @@ impl Look {
             char::is_lowercase,
         ];
         Some(Look {
-            places: source.match_indices(piece).take(5).map(place).collect(),
+            places: source
+                .to_ascii_lowercase()
+                .match_indices(&piece.to_ascii_lowercase())
+                .take(5)
+                .map(place)
+                .collect(),
             holds: tests.map(|test| piece.contains(test)),
             ends: (class(first), class(last)),
             length: piece.len(),
+            shape: shape(piece),
         })
     }
 
@@ -79,22 +86,30 @@ impl Look {
         } else {
             0.0
         };
+        // Numbers in groups are wanted in one layout.
+        let is_grouped = !example.holds[1] && example.shape.matches('0').count() > 2;
+        let layout = if is_grouped && self.shape != example.shape {
+            4.0
+        } else {
+            0.0
+        };
         let places = self.places.iter().cartesian_product(&example.places);
         let around = places
             .map(|(own, wanted)| side(own.0, wanted.0) + side(own.1, wanted.1))
             .reduce(f32::min)
-            .unwrap_or(0.0);
+            .unwrap_or(if example.places.is_empty() { 0.0 } else { 2.5 });
         inside
             + end(self.ends.0, example.ends.0)
             + end(self.ends.1, example.ends.1)
             + length
+            + layout
             + around
     }
 
     /// The examples follow a sign that this row lacks, as a domain follows an `@`.
     fn is_unanchored(&self, example: &Look) -> bool {
         let signed = |(left, _): &(char, char)| left.is_ascii_punctuation();
-        self.places == [(EDGE, EDGE)]
+        matches!(self.places[..], [(EDGE, _)])
             && !example.places.is_empty()
             && example.places.iter().all(signed)
     }
@@ -105,6 +120,7 @@ fn side(own: char, wanted: char) -> f32 {
         _ if own == wanted => 0.0,
         (INSIDE, _) => 6.0,
         (_, INSIDE) => 1.0,
+        ('a' | '0', ' ' | ',') => 4.0,
         _ => 1.6,
     }
 }

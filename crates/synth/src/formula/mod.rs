@@ -24,7 +24,7 @@ use reins_script::{Formula, Value};
 pub use conditions::separating;
 pub use task::{Source, Task};
 pub use term::Term;
-pub use tokens::{shape, words};
+pub use tokens::{separators, shape, words};
 
 use task::Goal;
 
@@ -103,7 +103,7 @@ fn straight(goal: &Goal<'_>, deep: bool) -> Vec<Program> {
     let moments = moments::moments(goal);
     let mut pieces = text::pieces(goal, deep);
     pieces.extend(dates::pieces(goal, &moments));
-    pieces.extend(numbers::pieces(goal, dates::numbers(&moments)));
+    pieces.extend(numbers::pieces(goal, dates::numbers(goal, &moments)));
     let mut programs = chain::programs(goal, pieces);
     programs.sort_by(|a, b| a.term.cost.total_cmp(&b.term.cost));
     programs

@@ -7,7 +7,7 @@ use reins_script::{Type, Value};
 
 use super::fit::blanks;
 use super::task::Goal;
-use super::term::{Op, Term, X, call, distinct, text};
+use super::term::{Op, Term, X, call, distinct, int, text};
 use super::tokens::tokens;
 
 /// Dates and times inside a longer text.
@@ -17,6 +17,9 @@ const WITHIN: &[&str] = &[
     r"\d\d?:\d\d(?::\d\d)?(?: ?[AaPp][Mm])?",
     r"\d{8}",
 ];
+
+/// The time zone after a time, which is read as it stands.
+const ZONE: &str = r"(:\d\d(?: [AP]M)?)(?:[.,]\d+)? ?(?:Z|UTC|[A-Z]{2,3}T)?(?:[+-]\d\d:?\d\d)?\b";
 
 /// What a run of so many digits may stand for, the likeliest first.
 const DIGITS: &[(usize, &[&str])] = &[
@@ -149,13 +152,55 @@ fn readers(cells: &Term, row: usize) -> Vec<(Op, String)> {
             );
         }
     }
+    if cell.contains(':') {
+        let local = Op::of("REGEXREPLACE", [text(ZONE), text("$1")], 2.0);
+        let part = local.at(&[cells], row).to_string();
+        let readers = usual_readers(&part, &local.template, local.cost)
+            .into_iter()
+            .chain(patterned_readers(&part, &local.template, local.cost));
+        found.extend(readers.filter(|_| part != cell).filter(works));
+    }
     found.extend(
         patterned_readers(cell.trim(), &X, 0.0)
             .into_iter()
             .filter(works),
     );
+    found.extend(counted_readers(&cell).filter(works));
     found.sort_by(|a, b| a.0.cost.total_cmp(&b.0.cost));
     found
+}
+
+/// Days as spreadsheets count them, and seconds or milliseconds as programs do.
+fn counted_readers(cell: &str) -> impl Iterator<Item = (Op, String)> {
+    let count = || call("VALUE", [X]);
+    let seconds = |count: Bound| {
+        call(
+            "DATEADD",
+            [
+                call("DATETIMEVALUE", [text("1970-01-01")]),
+                count,
+                text("seconds"),
+            ],
+        )
+    };
+    let reader = match cell.split('.').next().map(str::len) {
+        Some(5) => Some((
+            call(
+                "+",
+                [
+                    call("DATE", [int(1899), int(12), int(30)]),
+                    call("INT", [count()]),
+                ],
+            ),
+            "YMD",
+        )),
+        Some(9 | 10) => Some((seconds(count()), "YMDH")),
+        Some(12 | 13) => Some((seconds(call("/", [count(), int(1000)])), "YMDH")),
+        _ => None,
+    };
+    reader
+        .into_iter()
+        .map(|(template, parts)| (Op::new(template, 5.0), parts.to_owned()))
 }
 
 fn usual_readers(cell: &str, inner: &Bound, cost: f32) -> Vec<(Op, String)> {
@@ -240,6 +285,9 @@ fn patterns(cell: &str) -> Vec<(String, usize)> {
                 .collect::<String>()
                 .replace("AM/PM", "")
                 .replace("DDD", "");
+            if *option == "mm" {
+                return used.contains('H');
+            }
             option.starts_with('"')
                 || ["AM/PM", "DDD"].contains(&option.as_str())
                 || !"YMDH"
@@ -291,6 +339,15 @@ fn meanings(parts: &[(usize, &str)], index: usize) -> Vec<String> {
             &["mm"]
         }
         _ if is_number && token.len() <= 2 && is(1, ":") => &["H"],
+        _ if is_number
+            && token.len() == 2
+            && index == 2
+            && (is(-1, ".") || is(-1, "h"))
+            && !is(1, ".") =>
+        {
+            &["mm", "M"]
+        }
+
         _ if is_number => DIGITS
             .iter()
             .find(|(length, _)| *length == token.len())

@@ -6,7 +6,7 @@ use itertools::Itertools;
 use regex::Regex;
 use reins_script::formula::Bound;
 use reins_script::spelling::{DecimalMark, read_number};
-use reins_script::{Type, Value};
+use reins_script::{Formula, Type, Value};
 
 use super::arithmetic::{self, Expression};
 use super::cuts::NUMBER;
@@ -89,6 +89,17 @@ impl Written {
             Op::of("ROUNDUP", places(), 2.9 + luck),
         ];
         ops.extend(
+            (self.places == 0)
+                .then(|| {
+                    [
+                        Op::of("INT", [], 2.5 + luck),
+                        Op::of("CEILING", [], 2.8 + luck),
+                    ]
+                })
+                .into_iter()
+                .flatten(),
+        );
+        ops.extend(
             (digits.max(2)..=digits + 2)
                 .map(|kept| Op::of("ROUNDSIG", [int(kept)], 3.5 + 0.3 * (kept - digits) as f32)),
         );
@@ -103,9 +114,9 @@ impl Written {
             .split(if self.decimal_comma { ',' } else { '.' })
             .next()
             .unwrap_or_default();
-        let padded = "0".repeat(units.len());
+        let padded = "0".repeat(units.len().max(2));
         let wholes = [
-            ("0", 0.0),
+            ("0", if self.places == 0 { 1.5 } else { 0.0 }),
             ("#,##0", if units.len() > 3 { 0.2 } else { 1.2 }),
             (&padded, if units.starts_with('0') { 0.2 } else { 2.0 }),
         ];
@@ -232,6 +243,14 @@ pub fn pieces(goal: &Goal<'_>, dated: Vec<Term>) -> Vec<Term> {
         return pieces;
     }
     let mut expressions = arithmetic::expressions(&quantities);
+    let is_year = |term: &&Term| matches!(&term.formula, Formula::Call(function, _) if function.name == "YEAR");
+    expressions.extend(
+        plain
+            .iter()
+            .filter(is_year)
+            .take(2)
+            .flat_map(|year| arithmetic::bands(year, 0.5)),
+    );
     expressions.extend(
         plain
             .iter()
@@ -332,7 +351,10 @@ fn finished(
         } else {
             0.0
         };
-        found.extend(bare.then(|| rounded.costing(surcharge)));
+        // Digits that are only copied are a cut, which is ranked with more care.
+        let copies = index == 0
+            && matches!(&term.formula, Formula::Call(function, arguments) if function.name == "VALUE" && !matches!(arguments[0], Formula::Column(_)));
+        found.extend(bare.then(|| rounded.costing(surcharge + if copies { 2.5 } else { 0.0 })));
     }
     distinct(found).into_iter().take(4).collect()
 }

@@ -23,6 +23,7 @@ const REMOVED: &[(&str, fn(char) -> bool, f32)] = &[
 /// What people list from a text, however often it occurs.
 const REPEATED: &[(&str, fn(char) -> bool, f32)] = &[
     (r"\b\p{L}", char::is_alphabetic, 4.0),
+    (r"(?:^|\s)(\p{L})", char::is_whitespace, 3.95),
     (r"\p{Lu}", char::is_uppercase, 4.2),
     (r"\d+", char::is_numeric, 4.0),
     (r"[\p{L}\d]+", char::is_alphanumeric, 4.1),
@@ -91,7 +92,50 @@ pub fn rewrites(cell: &str, output: &str) -> Vec<Op> {
         ops.extend((!stripped.trim().is_empty()).then(|| Op::of("STRIP", [text(&stripped)], 2.2)));
     }
     ops.extend(paddings(cell, output));
+    ops.extend(regrouping(cell, output));
     ops
+}
+
+/// The digits of a phone number or a code, however they were grouped, in the groups of the output.
+fn regrouping(cell: &str, output: &str) -> Option<Op> {
+    let digits = |text: &str| {
+        text.matches(|digit: char| digit.is_ascii_digit())
+            .collect::<String>()
+    };
+    let (own, wanted) = (digits(cell), digits(output));
+    // A North American number may start with its country's 1.
+    let country = if wanted.len() == 10 { "1?" } else { "" };
+    let is_same = own == wanted || !country.is_empty() && own.strip_prefix('1') == Some(&wanted);
+    let (mut groups, mut layout) = (Vec::new(), String::new());
+    for (_, token) in tokens(output) {
+        if token.starts_with(char::is_numeric) {
+            groups.push(format!(r"(\d{{{}}})", token.len()));
+            layout.push_str(&format!("${}", groups.len()));
+        } else {
+            layout.push_str(&token.replace('$', "$$"));
+        }
+    }
+    if !is_same
+        || wanted.len() < 7
+        || !(2..=6).contains(&groups.len())
+        || output.contains(char::is_alphabetic)
+    {
+        return None;
+    }
+    let whole = call(
+        "REGEXEXTRACT",
+        [
+            replace(r"\D", "", 0.0).template,
+            text(&format!(r"^{country}(\d{{{}}})$", wanted.len())),
+        ],
+    );
+    Some(Op::new(
+        call(
+            "REGEXREPLACE",
+            [whole, text(&groups.concat()), text(&layout)],
+        ),
+        if wanted.len() == 8 { 9.0 } else { 6.0 },
+    ))
 }
 
 fn paddings(cell: &str, output: &str) -> Vec<Op> {
@@ -108,11 +152,17 @@ fn paddings(cell: &str, output: &str) -> Vec<Op> {
             ("PADRIGHT", padded.strip_prefix(cell)),
         ] {
             match filler.map(|filler| filler.chars().all_equal_value()) {
-                Some(Ok('0')) if function == "PADLEFT" => {
-                    ops.push(Op::of(function, [width()], 2.0))
-                }
-                Some(Ok(filler)) => {
-                    ops.push(Op::of(function, [width(), text(&filler.to_string())], 4.0))
+                Some(Ok('0')) if function == "PADLEFT" => ops.push(Op::of(
+                    function,
+                    [width()],
+                    if cell.contains(char::is_numeric) {
+                        2.0
+                    } else {
+                        4.0
+                    },
+                )),
+                Some(Ok(filler)) if !filler.is_alphanumeric() || "0xX".contains(filler) => {
+                    ops.push(Op::of(function, [width(), text(&filler.to_string())], 5.0))
                 }
                 _ => {}
             }
@@ -225,5 +275,10 @@ fn substitutions<'a>(
         }
         call("SUBSTITUTE", [inner, text(old), text(new)])
     };
-    Some(Op::new(pairs.iter().fold(X, substitute), cost))
+    // A different number for each example only remembers them.
+    let remembers = pairs.len() > 1
+        && pairs
+            .iter()
+            .all(|(old, new)| old.contains(char::is_numeric) && new.contains(char::is_numeric));
+    (!remembers).then(|| Op::new(pairs.iter().fold(X, substitute), cost))
 }

@@ -24,7 +24,17 @@ const LONGEST_CELL: usize = 4000;
 
 pub fn pieces(goal: &Goal<'_>, deep: bool) -> Vec<Term> {
     let lead = goal.lead();
-    let mut pieces: Vec<Term> = goal.task.texts().cloned().collect();
+    // Nobody shows examples just to copy a column, so a copy must suit the other rows like any cut.
+    let copied = |source: &Term| {
+        source
+            .clone()
+            .costing(if source.values[lead].as_text() == goal.output() {
+                misfit(goal, source, source)
+            } else {
+                0.0
+            })
+    };
+    let mut pieces: Vec<Term> = goal.task.texts().map(copied).collect();
     let shared = |source: &&Term| {
         shared_stretches(&source.values[lead].as_text(), goal.output())
             .iter()

@@ -200,6 +200,14 @@ pub(super) const FUNCTIONS: &[Function] = &[
         body: Body::Row(|a| Ok(start_of(at(a, 0), at(a, 1)).into())),
     },
     Function {
+        name: "ROUNDTIME",
+        signature: "time:moment minutes:number direction:text?",
+        gives: FIRST,
+        about: "Rounds a time to so many minutes since midnight: to the nearest, or else up or down.",
+        example: r#"ROUNDTIME("2024-06-25 09:44", 30, "down")"#,
+        body: Body::Row(|a| Ok(round_time(a).into())),
+    },
+    Function {
         name: "NETWORKDAYS",
         signature: "start:date end:date",
         gives: INTEGER,
@@ -403,6 +411,20 @@ fn start_of(value: &Value, name: &Value) -> Option<Value> {
         }
     };
     Some(like(value, start))
+}
+
+fn round_time(arguments: &[Value]) -> Option<Value> {
+    let from = moment(at(arguments, 0))?;
+    let size = whole(arguments, 1, 0).filter(|minutes| (1..=DAY / 60).contains(minutes))? * 60;
+    let lead = match at(arguments, 2).as_text().to_lowercase().as_str() {
+        "" | "nearest" => size / 2,
+        "down" => 0,
+        "up" => size - 1,
+        _ => return None,
+    };
+    let steps = (i64::from(from.num_seconds_from_midnight()) + lead) / size;
+    shifted(from.date().into(), steps, Unit::Seconds(size))
+        .map(|rounded| like(at(arguments, 0), rounded))
 }
 
 fn working_days((start, end): (NaiveDate, NaiveDate)) -> i64 {

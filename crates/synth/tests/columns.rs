@@ -1,0 +1,112 @@
+use reins_script::Code;
+use reins_synth::{from_column, suggest};
+
+use crate::{result, table, tables};
+
+/// Each has a number of examples, and a table whose last column is the one to learn.
+const CASES: &[(usize, &str)] = &[
+    (
+        1,
+        "name|new / Ada King|King, A. / Bo van Lind|Lind, B. / Cy Moss|Moss, C.",
+    ),
+    (1, "first|last|new / Ada|King|aking / Bo|Lind|blind / Cy||"),
+    (
+        1,
+        "email|new / ada@north.example|north.example / none| / bo@south.example|south.example",
+    ),
+    (
+        1,
+        "place|new / 4 Elm St, Reno, NV|Reno / 12 Oak Rd, Salt Lake City, UT|Salt Lake City",
+    ),
+    (
+        1,
+        "phone|new / (503) 555-0141|503-555-0141 / 2065550112|206-555-0112 / +1 512 555 0178|512-555-0178",
+    ),
+    (
+        1,
+        "title|new / world health organisation|WHO / united nations|UN",
+    ),
+    (1, "id|new / 42|00042 / 1387|01387"),
+    (1, "qty|price|new / 3|2.5|7.5 / 4|1.2|4.8"),
+    (1, "share|new / 0.1274|12.7% / 0.5|50.0%"),
+    (1, "age|new / 37|30-39 / 50|50-59 / 8|0-9"),
+    (1, "inches|new / 7|17.78 / 12|30.48"),
+    (
+        1,
+        "day|new / 2024-06-25|Tuesday 25 June / 2023-01-13|Friday 13 January",
+    ),
+    (1, "day|new / 25 Aug 2024|Q3 2024 / 2023-01-13|Q1 2023"),
+    (1, "day|new / 03/04/2024|3 April / 05/06/2024|5 June"),
+    (1, "at|new / 14:47|2:30 PM-3:00 PM / 09:05|9:00 AM-9:30 AM"),
+    (
+        2,
+        "start|end|new / 2024-01-10|2024-01-25|15 / 2024-02-27|2024-03-02|4 / 2024-05-01|2024-05-01|0",
+    ),
+    (3, "paid|new / 5|5 / 7|12 / 11|23 / 1|24"),
+    (
+        3,
+        "score|new / 81|pass / 34|fail / 62|pass / 12|fail / 95|pass",
+    ),
+    (
+        2,
+        "name|new / King, Ada|Ada K. / Bo Lind|Bo L. / Moss, Cy|Cy M. / Di Park|Di P.",
+    ),
+];
+
+#[test]
+fn the_first_examples_teach_the_rest() {
+    let wrong = CASES.iter().filter_map(|(examples, whole)| {
+        let begun = whole.split(" / ").enumerate().map(|(line, text)| {
+            if line <= *examples {
+                text
+            } else {
+                &text[..=text.rfind('|').unwrap()]
+            }
+        });
+        let tables = tables(&[("t", &begun.collect::<Vec<_>>().join(" / "))]);
+        let Ok(found) = from_column(&tables, "t", "new") else {
+            return Some(format!("{whole}: nothing"));
+        };
+        let got = result(&found[0].script, &tables, "t");
+        (got != *whole).then(|| format!("{got}: {:?}", found[0].script.sentences()))
+    });
+    assert_eq!(wrong.collect::<Vec<_>>(), [""; 0]);
+}
+
+#[test]
+fn a_suggestion_is_short_and_points_to_the_row_in_doubt() {
+    let found = suggest(
+        "t",
+        &table("name|last / Ada King|King / Bo Lind| / Cy van Moss|"),
+        "last",
+        false,
+    )
+    .unwrap();
+    assert_eq!(found.formula.to_string(), r#"TEXTAFTER(name, " ", -1)"#);
+    assert_eq!(found.doubtful_row, Some(2));
+}
+
+#[test]
+fn values_that_follow_no_rule_are_not_guessed() {
+    let tables = tables(&[(
+        "t",
+        "country|code / Peru|+51 / Kenya|+254 / Japan|+81 / Chile| / Nepal|",
+    )]);
+    assert_eq!(
+        from_column(&tables, "t", "code").unwrap_err().code,
+        Code::Unsupported
+    );
+}
+
+#[test]
+fn values_are_looked_up_in_another_table() {
+    let tables = tables(&[
+        ("t", "sku|item / B|Bolt / A| / Z|"),
+        ("stock", "sku|item / A|Axle / B|Bolt"),
+    ]);
+    let found = from_column(&tables, "t", "item").unwrap();
+    assert_eq!(
+        result(&found[0].script, &tables, "t"),
+        "sku|item / B|Bolt / A|Axle / Z|"
+    );
+}
