@@ -56,7 +56,9 @@ test("the main path works by keyboard alone", async ({ app, page }) => {
   await press("Enter");
   await expect(app.button("Cancel")).toBeVisible();
   await tabTo(page, page.getByTestId("data-grid-canvas"));
-  await press("ArrowRight", "ArrowRight", "Shift+F10");
+  await press("Home", "ArrowRight", "ArrowRight");
+  await expect(app.statusLine).toContainText("Gender");
+  await press("Shift+F10");
   await expect(page.getByRole("menu")).toBeVisible();
   await press("End");
   await expect(

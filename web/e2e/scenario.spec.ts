@@ -11,9 +11,9 @@ const stories = [
       "survey1.csv": lines(
         "StudentID,Name,Gender,Math,Physics",
         "0042,Noor,F,4,5",
-        "0007,Ben,M,,3",
+        "0007,Ben,M,2,3",
         "0310,Wen,F,,",
-        "0108,Amara,F,2,",
+        "0108,Amara,F,,",
         "0015,Jonas,M,3,1",
       ),
       "survey2.csv": lines(
@@ -32,13 +32,13 @@ const stories = [
     clean:
       "Please eliminate rows if containing an excessive amount of missing values. Then populate the remaining missing fields with column mean values.",
     sort: "Sort the table alphabetically by the values in the column Name.",
-    // Amara lacks 2 of 6 cells, so she stays only once 30% has become 50%. Wen lacks 4.
+    // Amara lacks 3 of 7 cells, so she stays only once 30% has become 50%. Wen lacks 4.
     result: lines(
-      "Name,StudentID,Math,Physics,Art,Music",
-      "Amara,0108,2,3,3,4",
-      "Ben,0007,3,3,5,2",
-      "Jonas,0015,3,1,1,6",
-      "Noor,0042,4,5,3,4",
+      "Name,StudentID,Art,Music,Name_survey1,Math,Physics",
+      "Amara,0108,3,4,Amara,3,3",
+      "Ben,0007,5,2,Ben,2,3",
+      "Jonas,0015,1,6,Jonas,3,1",
+      "Noor,0042,3,4,Noor,4,5",
     ),
   },
   {
@@ -48,7 +48,7 @@ const stories = [
         "Patient No,Surname,Phone,Pulse,Weight",
         "001,Young,555-0101,60,70",
         "002,Diaz,555-0102,,",
-        "003,Ito,555-0103,80,",
+        "003,Ito,555-0103,,",
         "004,Abel,555-0104,70,90",
       ),
       "april.csv": lines(
@@ -64,13 +64,13 @@ const stories = [
     second: ["Surname,Patient No,Sleep,Walks", "Abel,004,6,2"],
     merge: "join march with april on patient no",
     clean:
-      "drop the rows that have too many blanks and fill the other gaps with the column average",
+      "drop the rows that have too many blanks and fill the gaps with the column average",
     sort: "order by surname",
     result: lines(
-      "Surname,Patient No,Pulse,Weight,Sleep,Walks",
-      "Abel,004,70,90,6,2",
-      "Ito,003,80,80,7,9",
-      "Young,001,60,70,8,4",
+      "Surname,Patient No,Pulse,Weight,Surname_april,Sleep,Walks",
+      "Abel,004,70,90,Abel,6,2",
+      "Ito,003,65,80,Ito,7,9",
+      "Young,001,60,70,Young,8,4",
     ),
   },
 ] as const;

@@ -20,6 +20,7 @@ test("the tutorial works as written", async ({ app, page }) => {
   await app.answer("Yes");
   await app.run();
 
+  await app.tab("autumn").click();
   await app.ask("Merge the tables on StudentID");
   await app.run();
   await app.ask(
@@ -38,7 +39,7 @@ test("the tutorial works as written", async ({ app, page }) => {
   await app.run();
   const file = await app.download();
   expect(file).toMatch(
-    /^Name,StudentID,Algebra,Biology,History,Chemistry,Drawing,Economics\nAmara Okafor,0\d{4},/,
+    /^Name,StudentID,Algebra,Biology,History,Name_spring,Chemistry,Drawing,Economics\nAmara Okafor,0\d{4},/,
   );
   expect(file).not.toMatch(/,,|,\n/);
 
@@ -57,8 +58,8 @@ test("the tutorial works as written", async ({ app, page }) => {
   });
   await app.settled();
   expect((await app.download()).split("\n").slice(1)).toEqual([
-    "Al,00001,1,4,5,5,5,5",
-    "Zed,00002,1,2,3,2,2,2",
+    "Al,00001,1,4,5,Al,5,5,5",
+    "Zed,00002,1,2,3,Zed,2,2,2",
     "",
   ]);
 });

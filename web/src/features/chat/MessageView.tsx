@@ -124,9 +124,7 @@ function Ran({ run }: { run: Body<"ran"> }): ReactNode {
         {run.steps.map(({ text, effect }, index) => (
           <li key={index}>
             {text}
-            <span className="block text-sm text-faint first-letter:uppercase">
-              {effect}
-            </span>
+            <span className="block text-sm text-faint">{effect}</span>
           </li>
         ))}
       </ol>

@@ -46,9 +46,7 @@ export function Question({
             </span>
             <span className="min-w-0 wrap-anywhere">
               {text}
-              <span className="block text-sm text-faint first-letter:uppercase">
-                {effect}
-              </span>
+              <span className="block text-sm text-faint">{effect}</span>
             </span>
           </button>
         ))}

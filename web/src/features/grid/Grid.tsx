@@ -151,6 +151,12 @@ export function Grid({
       data-testid="grid"
       data-geometry={geometry}
       aria-busy={!rows.fresh}
+      onContextMenuCapture={(event) => {
+        // The menu key also fires this event, which Glide would take for a click in the middle of the grid.
+        if (event.button === 2 || event.ctrlKey) return;
+        event.preventDefault();
+        event.stopPropagation();
+      }}
       className="relative min-h-0 flex-1 overflow-hidden [&_canvas]:outline-none"
     >
       {fontReady && (

@@ -101,8 +101,8 @@ function useFollowScript(): void {
     [source],
   );
   useEffect(() => {
-    const last = (JSON.parse(written) as string[]).at(-1);
-    if (last !== undefined) showTable(last);
+    const names = JSON.parse(written) as string[];
+    if (names.length) showTable(names.at(-1));
   }, [written]);
 }
 

@@ -114,7 +114,7 @@ export function StepRow({
             </div>
           )}
           {(step.off || effect) && (
-            <p className="text-sm text-faint first-letter:uppercase">
+            <p className="text-sm text-faint">
               {step.off ? "Switched off" : effect}
             </p>
           )}
