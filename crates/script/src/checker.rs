@@ -145,7 +145,7 @@ impl Step {
                 ));
             }
             let name = match (&self.into, source) {
-                (Some(into), Some(source)) if several => format!("{source}_{into}"),
+                (Some(into), Some(source)) if several => self.member_name(source, into),
                 (Some(into), _) => into.clone(),
                 (None, Some(source)) => source.to_owned(),
                 (None, None) => {
@@ -186,6 +186,18 @@ impl Step {
                 .extend(writes.into_iter().map(|write| (guard.clone(), write)));
         }
         Ok(lowered)
+    }
+
+    /// From the family `area`, `area_EU` gives `totals_EU`; a table named in the step gives `north_totals`.
+    fn member_name(&self, source: &str, into: &str) -> String {
+        let value = self
+            .tables
+            .iter()
+            .find_map(|family| source.strip_prefix(family)?.strip_prefix('_'));
+        match value.filter(|_| !self.tables.iter().any(|table| table == source)) {
+            Some(value) => format!("{into}_{value}"),
+            None => format!("{source}_{into}"),
+        }
     }
 
     /// A condition on single rows holds for a table if some row meets it.

@@ -180,7 +180,10 @@ pub(super) fn join(
     effect: &mut Effect,
 ) -> Result<Table, Problem> {
     let pairs = pairs(left, right, join)?;
-    effect.unmatched += pairs.counts.iter().filter(|count| **count == 0).count();
+    // Rows without a match are what an anti join is for.
+    if join.kind != JoinKind::Anti {
+        effect.unmatched += pairs.counts.iter().filter(|count| **count == 0).count();
+    }
     effect.multiplied += pairs.counts.iter().filter(|count| **count > 1).count();
     if matches!(join.kind, JoinKind::Semi | JoinKind::Anti) {
         let stays = |row: &u32| (pairs.counts[*row as usize] > 0) == (join.kind == JoinKind::Semi);
