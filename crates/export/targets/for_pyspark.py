@@ -77,6 +77,9 @@ def write_table(table: DataFrame) -> None:
     table, output = table.orderBy("_row").drop("_row"), options().output
     if output.rstrip("/").endswith(".parquet"):
         return table.write.parquet(output)
+    if len(table.columns) == 1:
+        # Spark would leave out a row that is nothing but a null.
+        table = table.select(F.coalesce(column(table.columns[0]), F.lit("")).alias(table.columns[0]))
     is_file = output.endswith(".csv") and "://" not in output
     folder = f"{output}.parts" if is_file else output
     writer = (table.coalesce(1) if is_file else table).write
