@@ -10,7 +10,7 @@ use reins_script::{Code, Formula, Problem, Type, Value};
 
 use crate::groups::{Groups, Keys};
 use crate::plan::sorted_rows;
-use crate::table::in_blocks;
+use crate::table::{Lookup, in_blocks};
 use crate::{Table, Values};
 
 /// As much text as the largest file holds. Cells shorter than `LONG_CELL` are not counted.
@@ -50,7 +50,7 @@ pub(crate) struct Prepared<'a> {
 }
 
 enum Input<'a> {
-    Column(Values),
+    Column(Lookup),
     OfGroup(Vec<Value>, &'a [u32]),
     OfRow(Vec<Value>),
 }
@@ -59,8 +59,7 @@ impl Prepared<'_> {
     #[inline]
     pub fn at(&self, row: usize, stack: &mut Vec<Value>) -> Result<Value, Problem> {
         let input = |index: usize| match &self.inputs[index] {
-            Input::Column(values) if row < values.len() => values.get(row),
-            Input::Column(_) => Value::Blank,
+            Input::Column(values) => values.get(row),
             Input::OfGroup(values, group) => {
                 values[group.get(row).map_or(0, |group| *group as usize)].clone()
             }
@@ -196,10 +195,10 @@ impl<'a> Evaluator<'a> {
 
     fn input(&self, read: &Formula) -> Result<Input<'_>, Problem> {
         match (read, read.typed_text()) {
-            (_, Some(name)) => Ok(Input::Column(self.table.column(name)?.text_values())),
-            (Formula::Column(name), _) => Ok(Input::Column(
-                self.table.column(name)?.certain_values()?.clone(),
-            )),
+            (_, Some(name)) => Ok(Input::Column(self.table.column(name)?.text_lookup())),
+            (Formula::Column(name), _) => {
+                Ok(Input::Column(self.table.column(name)?.value_lookup()?))
+            }
             (Formula::Call(function, arguments), _) => self.over_groups(function.body, arguments),
             (Formula::Value(value), _) => Ok(Input::OfGroup(vec![value.clone()], &[])),
         }

@@ -3,9 +3,13 @@
 use std::hash::Hash;
 
 use foldhash::{HashMap, HashMapExt};
+use itertools::Itertools;
 use rayon::prelude::*;
 
 use crate::Values;
+
+/// Up to here, a table with a slot for every number takes no more memory than a hash map.
+const SLOTS_PER_ROW: u64 = 12;
 
 /// A group number for each row. Groups are numbered as they first appear, and blanks form one.
 pub(crate) struct Keys {
@@ -29,20 +33,51 @@ impl Keys {
             Some(reins_script::Type::Decimal) => {
                 Keys::numbered((0..rows).map(|row| values.bits(row)))
             }
-            _ => Keys::numbered((0..rows).map(|row| values.bits(row).map(|bits| bits as i64))),
+            _ => Keys::of_numbers((0..rows).map(|row| values.bits(row).map(|bits| bits as i64))),
         };
-        let both = |a: Keys, b: Keys| {
-            if a.len() == rows {
-                a
-            } else {
-                Keys::numbered(a.of_row.iter().copied().zip(b.of_row))
-            }
-        };
+        let both =
+            |a: Keys, b: Keys| {
+                if a.len() == rows {
+                    a
+                } else {
+                    Keys::of_numbers(a.of_row.iter().zip(&b.of_row).map(|(own, other)| {
+                        Some(i64::from(*own) * b.len() as i64 + i64::from(*other))
+                    }))
+                }
+            };
         let keys = columns.par_iter().map(single).reduce_with(both);
         keys.unwrap_or_else(|| Keys {
             of_row: vec![0; rows],
             firsts: vec![0; rows.min(1)],
         })
+    }
+
+    /// Numbers that lie close together, as identifiers and pairs of groups do, need no hashing.
+    fn of_numbers(keys: impl ExactSizeIterator<Item = Option<i64>> + Clone) -> Keys {
+        let (least, most) = keys
+            .clone()
+            .flatten()
+            .minmax()
+            .into_option()
+            .unwrap_or_default();
+        let span = most.abs_diff(least);
+        if span > SLOTS_PER_ROW * keys.len() as u64 {
+            return Keys::numbered(keys);
+        }
+        // A slot holds its group's number plus one. The last is for blanks.
+        let (mut slots, mut firsts) = (vec![0u32; span as usize + 2], Vec::new());
+        let number = |(row, key): (usize, Option<i64>)| {
+            let slot = &mut slots[key.map_or(span + 1, |key| key.abs_diff(least)) as usize];
+            if *slot == 0 {
+                firsts.push(row as u32);
+                *slot = firsts.len() as u32;
+            }
+            *slot - 1
+        };
+        Keys {
+            of_row: keys.enumerate().map(number).collect(),
+            firsts,
+        }
     }
 
     fn numbered<K: Hash + Eq>(keys: impl Iterator<Item = K>) -> Keys {

@@ -115,14 +115,14 @@ fn count_changes(old: &Column, new: &Column, effect: &mut Effect) {
     if old.id() == new.id() {
         return;
     }
-    let (before, after) = (old.text_values(), new.text_values());
+    let (before, after) = (old.text_lookup(), new.text_lookup());
     let was_blank = |row: usize| before.str(row).is_none_or(means_missing);
     let counts = in_blocks(old.len(), |rows| {
         let changed = rows.filter(|row| before.str(*row) != after.str(*row));
         changed.fold((0, 0), |(changed, lost), row| {
             (
                 changed + 1,
-                lost + usize::from(after.is_blank(row) && !was_blank(row)),
+                lost + usize::from(after.str(row).is_none() && !was_blank(row)),
             )
         })
     });

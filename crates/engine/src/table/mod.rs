@@ -2,6 +2,7 @@
 
 mod column;
 mod infer;
+mod lookup;
 mod merge;
 mod tables;
 mod values;
@@ -16,6 +17,7 @@ use reins_script::{Code, Problem, Schema};
 pub use column::Column;
 pub(crate) use column::{Patch, WeakColumn};
 pub use infer::{Doubt, Reading};
+pub(crate) use lookup::Lookup;
 pub use tables::Tables;
 pub use values::Values;
 pub(crate) use values::{in_blocks, texts};

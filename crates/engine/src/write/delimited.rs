@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use rayon::prelude::*;
 
 use super::{Format, WriteOptions, guard, in_order};
-use crate::{Table, Values};
+use crate::{Column, Table, Values};
 
 struct Style {
     delimiter: u8,
@@ -37,20 +37,26 @@ pub fn write(
         }
     }
     out.write_all(&top)?;
-    let columns: Vec<Values> = table
-        .columns()
-        .par_iter()
-        .map(|column| column.plain().text_values())
-        .collect();
+    let plain = table.with_columns(table.columns().par_iter().map(Column::plain).collect());
+    // Text that is made on demand is made once here, not by every block that asks first.
+    for column in plain.columns().iter().filter(|column| column.is_as_typed()) {
+        column
+            .selection()
+            .map_or(column, |(source, _)| source)
+            .text();
+    }
     in_order(out, table, |rows, bytes| {
-        rows.for_each(|row| {
+        // Gathering a block at a time keeps a sorted table from being copied whole.
+        let block = plain.take(rows.map(|row| row as u32).collect());
+        let columns: Vec<Values> = block.columns().iter().map(Column::text_values).collect();
+        for row in 0..block.height() {
             style.row(
                 columns
                     .iter()
                     .map(|column| column.str(row).unwrap_or_default()),
                 bytes,
-            )
-        })
+            );
+        }
     })
 }
 

@@ -1,8 +1,11 @@
 //! Regular expressions, in the syntax of the `regex` crate, which matches in linear time.
 
 use std::cell::RefCell;
+use std::ops::Deref;
 use std::rc::Rc;
+use std::sync::LazyLock;
 
+use compact_str::CompactString;
 use regex::{Regex, RegexBuilder};
 
 use super::text::{joined, nth, within_limit};
@@ -77,9 +80,38 @@ pub fn pattern(text: &str) -> Result<Regex, Problem> {
     })
 }
 
-fn searching(arguments: &[Value], search: impl FnOnce(&str, &Regex) -> Computed) -> Computed {
+struct Compiled {
+    regex: Regex,
+    /// For a pattern of one class of characters, such as `\D`: which ASCII characters are in it.
+    /// Removing those needs no search.
+    ascii: Option<[bool; 128]>,
+}
+
+impl Compiled {
+    fn new(regex: Regex) -> Compiled {
+        static ONE_CLASS: LazyLock<Option<Regex>> =
+            LazyLock::new(|| Regex::new(r"^(\\[dDsSwW]|\[[^\[\]]+\])\+?$").ok());
+        let is_one_class = ONE_CLASS
+            .as_ref()
+            .is_some_and(|form| form.is_match(regex.as_str()));
+        let ascii = is_one_class.then(|| {
+            std::array::from_fn(|code| regex.is_match(&char::from(code as u8).to_string()))
+        });
+        Compiled { regex, ascii }
+    }
+}
+
+impl Deref for Compiled {
+    type Target = Regex;
+
+    fn deref(&self) -> &Regex {
+        &self.regex
+    }
+}
+
+fn searching(arguments: &[Value], search: impl FnOnce(&str, &Compiled) -> Computed) -> Computed {
     thread_local! {
-        static COMPILED: RefCell<Vec<Rc<Regex>>> = const { RefCell::new(Vec::new()) };
+        static COMPILED: RefCell<Vec<Rc<Compiled>>> = const { RefCell::new(Vec::new()) };
     }
     if at(arguments, 0).is_blank() {
         return Ok(Value::Blank);
@@ -89,7 +121,9 @@ fn searching(arguments: &[Value], search: impl FnOnce(&str, &Regex) -> Computed)
         if let Some(known) = compiled.iter().find(|known| known.as_str() == source) {
             return Ok(Rc::clone(known));
         }
-        let regex = Rc::new(pattern(&source).map_err(|_| Fault::BadPattern)?);
+        let regex = Rc::new(Compiled::new(
+            pattern(&source).map_err(|_| Fault::BadPattern)?,
+        ));
         compiled.truncate(MOST_CACHED);
         compiled.insert(0, Rc::clone(&regex));
         Ok(regex)
@@ -113,7 +147,19 @@ fn extract(text: &str, regex: &Regex, occurrence: i64) -> Value {
     nth(matches(text, regex), occurrence).into()
 }
 
-fn replace(text: &str, regex: &Regex, new: &str) -> Computed {
+fn replace(text: &str, regex: &Compiled, new: &str) -> Computed {
+    if let Some(matched) = regex
+        .ascii
+        .as_ref()
+        .filter(|_| new.is_empty() && text.is_ascii())
+    {
+        return Ok(Value::text(
+            text.bytes()
+                .filter(|byte| !matched[usize::from(*byte & 127)])
+                .map(char::from)
+                .collect::<CompactString>(),
+        ));
+    }
     if (text.len() + 1).saturating_mul(new.len()) > 1 << 16 {
         within_limit(
             regex.find_iter(text).count() * new.len() + new.matches('$').count() * text.len(),

@@ -1,7 +1,7 @@
 //! Text. Positions count letters from 1, and a blank stays blank.
 
 use compact_str::CompactString;
-use itertools::Itertools;
+use itertools::{Either, Itertools};
 
 use super::{BOOLEAN, Body, Computed, Fault, Function, INTEGER, TEXT, at, on_text, whole};
 use crate::Value;
@@ -60,7 +60,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
         example: r#"UPPER("Zoë")"#,
         body: Body::Row(|a| {
             on_text(a, |text| {
-                Value::text(CompactString::from_str_to_uppercase(text))
+                Value::text(recased(text, str::make_ascii_uppercase, str::to_uppercase))
             })
         }),
     },
@@ -70,11 +70,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
         gives: TEXT,
         about: "In small letters.",
         example: r#"LOWER("Zoë")"#,
-        body: Body::Row(|a| {
-            on_text(a, |text| {
-                Value::text(CompactString::from_str_to_lowercase(text))
-            })
-        }),
+        body: Body::Row(|a| on_text(a, |_| Value::text(lower(a, 0)))),
     },
     Function {
         name: "PROPER",
@@ -98,7 +94,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
         gives: TEXT,
         about: "Without spaces at the ends, and with single spaces inside.",
         example: r#"TRIM(" a   b ")"#,
-        body: Body::Row(|a| on_text(a, |text| Value::text(text.split_whitespace().join(" ")))),
+        body: Body::Row(|a| on_text(a, trim)),
     },
     Function {
         name: "STRIP",
@@ -236,7 +232,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
         example: r#"SPLITPART("a-b-c", "-", 2)"#,
         body: Body::Row(|a| {
             on_text(a, |text| {
-                nth(text.split(&*at(a, 1).as_text()), whole(a, 2, 1)?).map(Value::text)
+                split_part(text, &at(a, 1).as_text(), whole(a, 2, 1)?)
             })
         }),
     },
@@ -334,7 +330,20 @@ fn formatted(arguments: &[Value]) -> Computed {
 }
 
 fn lower(arguments: &[Value], index: usize) -> CompactString {
-    CompactString::from_str_to_lowercase(&at(arguments, index).as_text())
+    recased(
+        &at(arguments, index).as_text(),
+        str::make_ascii_lowercase,
+        str::to_lowercase,
+    )
+}
+
+fn recased(text: &str, ascii: fn(&mut str), any: fn(&str) -> String) -> CompactString {
+    if !text.is_ascii() {
+        return any(text).into();
+    }
+    let mut copy = CompactString::new(text);
+    ascii(&mut copy);
+    copy
 }
 
 fn proper(text: &str) -> Value {
@@ -364,6 +373,33 @@ fn proper(text: &str) -> Value {
         }
     }
     Value::text(proper)
+}
+
+fn trim(text: &str) -> Value {
+    let text = text.trim();
+    let is_plain =
+        |pair: &[u8]| pair[0] > b' ' && pair[0] < 128 || pair[0] == b' ' && pair[1] != b' ';
+    if text.as_bytes().windows(2).all(is_plain) {
+        Value::text(text)
+    } else {
+        Value::text(text.split_whitespace().join(" "))
+    }
+}
+
+/// Where a separator occurs. One byte, the usual case, needs no searcher to be set up for each cell.
+fn offsets<'a>(text: &'a str, separator: &'a str) -> impl Iterator<Item = usize> + 'a {
+    match separator.as_bytes() {
+        [byte] => Either::Left(text.bytes().positions(move |own| own == *byte)),
+        _ => Either::Right(text.match_indices(separator).map(|(offset, _)| offset)),
+    }
+}
+
+fn split_part(text: &str, separator: &str, position: i64) -> Option<Value> {
+    let mut start = 0;
+    let pieces = offsets(text, separator)
+        .chain([text.len()])
+        .map(|end| std::mem::replace(&mut start, end + separator.len())..end);
+    nth(pieces, position).map(|piece| Value::text(&text[piece]))
 }
 
 fn strip(arguments: &[Value]) -> Computed {
@@ -419,7 +455,7 @@ pub(super) fn nth<T>(mut items: impl Iterator<Item = T>, position: i64) -> Optio
 
 fn around<'a>(text: &'a str, arguments: &[Value]) -> Option<(&'a str, &'a str)> {
     let separator = Some(at(arguments, 1).as_text()).filter(|separator| !separator.is_empty())?;
-    let (offset, _) = nth(text.match_indices(&*separator), whole(arguments, 2, 1)?)?;
+    let offset = nth(offsets(text, &separator), whole(arguments, 2, 1)?)?;
     Some((&text[..offset], &text[offset + separator.len()..]))
 }
 
