@@ -353,7 +353,16 @@ impl<'a> Clause<'a> {
                 && column.words.last() != Some(&crate::token::stem(&term.word))
                 && !term.is_any(&[NumberWord, Key])
         };
-        term.is_any(&[RowWord, Thing])
+        let heads = term.is_plural()
+            && self.fit(at) == Some(Fit::Inflected)
+            && self.linked(at).iter().all(|column| column.is_text());
+        let is_described = self.term(at + 1).is_any(&[Where, With, Without, Deed])
+            || self.term(at + 1).word.ends_with("ed")
+            || self
+                .term(self.previous(at))
+                .is_any(&[Old, Large, Small, New]);
+        heads && is_described
+            || term.is_any(&[RowWord, Thing])
             || self.is_own_table(at)
             || self.linked(at).iter().any(identifies)
     }
@@ -384,11 +393,14 @@ impl<'a> Clause<'a> {
         {
             return 0;
         }
+        if self.is_ignored_order(at) {
+            return MEANINGFUL;
+        }
         let is_value = self.is_name(at) && self.fit(at).is_none();
         let cost = match () {
             () if self.is_rows(at) && !is_value => {
                 if self.is_name(at) {
-                    40
+                    30
                 } else {
                     0
                 }
@@ -399,7 +411,11 @@ impl<'a> Clause<'a> {
             {
                 0
             }
-            () if term.entry.light => 30,
+            () if term.entry.light
+                || term.word == "left" && !self.term(self.previous(at)).is_any(&[To, On, At]) =>
+            {
+                30
+            }
             () if term.literal().is_some() || term.is_any(&[Not, Except, Without, Remove]) => {
                 ESSENTIAL
             }
@@ -407,11 +423,55 @@ impl<'a> Clause<'a> {
             () => MEANINGFUL,
         };
         let limits = term.literal().is_some() || is_value;
-        if term.role == Role::Remark && !limits {
+        if term.role == Role::Example || term.role == Role::Remark && !limits {
             cost.min(8)
         } else {
             cost
         }
+    }
+
+    /// A light word matters after all if it gives an order of which nothing was taken, as "put" does
+    /// in "put them together, then sort", or if it stands where a verb would: "text the customers".
+    fn is_ignored_order(&self, at: usize) -> bool {
+        let term = self.term(at);
+        if term.role != Role::Request || !term.entry.light || term.mark {
+            return false;
+        }
+        let end = (at + 1..self.len())
+            .find(|at| self.is_break(*at) && !self.term(*at).is(Colon) || self.is_verb(*at))
+            .unwrap_or(self.len());
+        let has_object = (at + 1..end).any(|at| {
+            self.is_own_table(at)
+                || self.is_name(at)
+                || self.term(at).is_any(&[TableWord, Both])
+                || self.term(at).word == "together"
+        });
+        let is_idle = term.is(Make)
+            && self.is_verb(at)
+            && has_object
+            && (at..end).all(|at| self.is_free(at))
+            && !term.is(Show);
+        let is_noun = term.is_any(&[CellWord, RowWord, Thing])
+            && !term.is_grammar()
+            && !term.is_any(&[Sort, Show])
+            && !term.is_plural();
+        is_idle
+            || is_noun
+                && self.previous(at) == NOWHERE
+                && self.term(at + 1).is_any(&[Article, All, Each])
+    }
+
+    /// The word "column" in "a column", which asks for a new one.
+    pub fn new_column_word(&self) -> Option<usize> {
+        let is_new = |at: usize| {
+            ["a", "an", "new", "another", "extra"].contains(&self.term(at).word.as_str())
+                && !self.term(at.wrapping_sub(1)).is_any(&[If, Where])
+        };
+        self.all().find(|at| {
+            self.term(*at).word == "column"
+                && self.term(*at).role == Role::Request
+                && (1..3).any(|back| is_new(at.wrapping_sub(back)))
+        })
     }
 
     pub fn cost_in(&self, range: Range<usize>) -> u32 {
@@ -457,12 +517,26 @@ impl<'a> Clause<'a> {
         else {
             return 0;
         };
+        let narrows = |at: usize| {
+            self.term(at).is(Only)
+                && self.term(at.wrapping_sub(1)).is_any(&[Comma, And, Dash])
+                && self.fit(self.next(at)).is_some()
+                && self.term(self.next(self.next(at))).is_any(&[And, Comma])
+        };
+        let is_further = |(index, at): &(usize, usize)| {
+            let joint = self.term(self.previous(*at));
+            let is_sequel = joint.is(Then) && !self.says(&[If]);
+            *at > first
+                && (is_sequel
+                    || (*index > 0 || joint.is(And)) && !self.term(*at).is_any(self.continuing))
+        };
         let verbs = self
             .all()
             .filter(|at| self.is_verb(*at))
-            .skip(1)
-            .filter(|at| !self.term(*at).is_any(self.continuing))
-            .count();
+            .enumerate()
+            .filter(is_further)
+            .count()
+            + (first..last).filter(|at| narrows(*at)).count();
         let stops = (first..last)
             .filter(|at| self.term(*at).is(Stop) && self.continuing.is_empty())
             .count();

@@ -85,6 +85,10 @@ impl<'a> Clause<'a> {
                         Decimal::ONE - share
                     })],
                 ),
+                // "35 per hour" is a rate.
+                None if self.term(joint).word == "per" && left.columns().is_empty() => {
+                    left.then("*", [right])
+                }
                 None => left.then(operator, [right]),
             };
             end = after;
@@ -196,6 +200,7 @@ impl<'a> Clause<'a> {
             self.operand(self.skip(at + 1, &[Of, Between, Origin, All, Each]), depth)?;
         let joint = self.skip(end, &[ColumnWord, CellWord]);
         self.take_at(joint, joints).then_some(())?;
+        self.take_at(self.next(at), &[Between]);
         let (second, end) = self.operand(self.skip(joint + 1, &[Each, All]), depth)?;
         Some((first, second, end))
     }
@@ -296,6 +301,7 @@ impl<'a> Clause<'a> {
                         *at,
                         &[
                             Per, For, In, Inward, As, Stop, Times, Over, Minus, By, If, Where,
+                            Equals,
                         ],
                     )
             })
@@ -308,7 +314,11 @@ impl<'a> Clause<'a> {
                 self.mark(start);
                 columns
             }
-            None if start == NOWHERE => return None,
+            None if start == NOWHERE || !self.is_free(start) => return None,
+            None if self.term(start).is_plural() && self.linked(start).len() > 1 => {
+                self.mark(start);
+                self.linked(start)
+            }
             None => self.columns_in(start..stop, suits),
         };
         self.accept(&[Across]);

@@ -116,13 +116,21 @@ impl Lexicon {
             } else {
                 tokenise(phrase).iter().map(|token| &token.word).join(" ")
             };
-            change(self.stems.entry(stems(&key)).or_default());
+            // Short words have no inflections, but for a few verbs: "notes" is not "not".
+            if key.len() > 3
+                || [
+                    "add", "sum", "cut", "pad", "map", "tag", "bin", "gap", "put", "get", "use",
+                    "day", "row",
+                ]
+                .contains(&key.as_str())
+            {
+                change(self.stems.entry(stems(&key)).or_default());
+            }
             change(self.phrases.entry(key).or_default());
         }
     }
 
     pub fn entry(&self, phrase: &str) -> Option<&Entry> {
-        // Short words are no inflections: "ins" is not "in".
         let inflected = || {
             self.stems
                 .get(&stems(phrase))
@@ -131,12 +139,24 @@ impl Lexicon {
         self.phrases.get(phrase).or_else(inflected)
     }
 
+    pub fn lists(&self, phrase: &str) -> bool {
+        self.phrases.contains_key(phrase)
+    }
+
     /// The entry of the word that this one is a slip for.
     pub fn misspelt(&self, word: &str) -> Option<&Entry> {
+        // A dropped letter is likelier than a wrong one, so it may be in a shorter word.
+        let length = |known: &str, entry: &Entry| {
+            if known.len() > word.len() && (entry.action || known == "column") {
+                5
+            } else {
+                6
+            }
+        };
         let near = self
             .phrases
             .iter()
-            .filter(|(known, _)| is_slip(word, known, 6));
+            .filter(|(known, entry)| is_slip(word, known, length(known, entry)));
         near.min_by_key(|(known, _)| *known).map(|(_, entry)| entry)
     }
 

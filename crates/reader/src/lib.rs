@@ -130,6 +130,10 @@ pub fn read(request: &str, context: &Context<'_>) -> Result<Vec<Candidate>, NotU
             "I did not understand the answer “{}”. Pick a choice, or say it another way.",
             answer.choice
         ))),
+        _ if best.gaps.is_empty() && best.is_strained => Err(NotUnderstood {
+            nearest: candidates,
+            ..NotUnderstood::because("I am not sure that I read that correctly.")
+        }),
         _ if best.gaps.is_empty() => Ok(candidates),
         _ => Err(refusal::of(
             &best.gaps,

@@ -83,7 +83,11 @@ pub(crate) fn columns(said: &str, known: bool, scope: &Scope) -> Vec<Link> {
         {
             Some(Fit::Respelt)
         }
-        () => word_by_word(&stems, known, column),
+        () => word_by_word(&stems, known, column).or((stems == ["dat"]
+            && known
+            && !whole.ends_with("ed")
+            && column.is_date())
+        .then_some(Fit::PartSynonym)),
     };
     each_column(scope)
         .filter_map(|(sheet, column, profile)| {
@@ -102,10 +106,22 @@ fn word_by_word(said: &[String], known: bool, column: &Profile) -> Option<Fit> {
     let (mut worst, mut last_place) = (Fit::Inflected, 0);
     for (index, word) in said.iter().enumerate() {
         let (is_first, is_last) = (index == 0, index + 1 == said.len());
+        let clips = |own: &str| {
+            !known
+                && column.words.len() > 1
+                && own.len() > 3
+                && word.len() > own.len() + 3
+                && word.starts_with(own)
+        };
         let best = left
             .iter()
             .enumerate()
-            .filter_map(|(at, own)| Some((alike(word, own, known)?, at)))
+            .filter_map(|(at, own)| {
+                Some((
+                    alike(word, own, known).or(clips(own).then_some(Fit::Synonym))?,
+                    at,
+                ))
+            })
             .min();
         match best {
             Some(_) if joins(word) && (is_first || is_last && left.len() > 1) => return None,
@@ -234,7 +250,10 @@ pub(crate) fn tables(said: &str, known: bool, scope: &Scope) -> Vec<usize> {
     }
     let in_full = |sheet: &Sheet| {
         let name = singular(&key(&sheet.name));
-        !whole.is_empty() && (name == whole || !known && is_slip(&whole, &name, 6))
+        !whole.is_empty()
+            && (name == whole
+                || whole.ends_with("ed") && stem(&name) == stem(&whole)
+                || !known && is_slip(&whole, &name, 6))
     };
     let in_part = |sheet: &Sheet| {
         let own = words(&sheet.name)

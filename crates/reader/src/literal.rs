@@ -113,10 +113,7 @@ impl Clause<'_> {
             }
             _ if spelt && term.entry.character.is_some() => term.entry.character.clone()?,
             _ if spelt && term.is(Blank) && term.word != "na" => String::new(),
-            _ if term.mark
-                && (self.is_break(at) && !term.is(Dash) || term.is(To))
-                && !term.is(Stop) =>
-            {
+            _ if term.mark && (self.is_break(at) && !term.is(Dash) || term.is(To)) => {
                 return None;
             }
             _ if term.is_grammar()

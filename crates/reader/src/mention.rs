@@ -9,12 +9,21 @@ use reins_script::{Columns, Place};
 use crate::clause::{Clause, NOWHERE};
 use crate::link::{self, Fit};
 use crate::profile::Profile;
-use crate::sense::Sense::*;
+use crate::sense::Sense::{self, *};
 use crate::term::{Role, Term};
 use crate::token::Literal;
 
 /// Which columns a slot can hold.
 pub(crate) type Suits = fn(&Profile) -> bool;
+
+/// Senses that leave a word free to be part of a column's name.
+const NOUNS: &[Sense] = &[NameWord, DateWord, TimeWord, Age, Unit, Level, Key];
+/// Senses that a word keeps even where a noun would stand.
+const OWN_MEANING: &[Sense] = &[
+    First, Last, Front, End, Most, Least, Newest, Oldest, Sum, Mean, Median, Count, Share,
+    NumberWord, New, Original, Blank, Year, Month, Week, Day, Hour, Weekday, Quarter, Large, Small,
+    Previous, Next, Remove, Sort, Keep, Difference, Running, Length, Domain, Digits,
+];
 
 pub(crate) fn names(columns: &[&Profile]) -> Vec<String> {
     columns.iter().map(|column| column.name.clone()).collect()
@@ -65,14 +74,30 @@ impl<'a> Clause<'a> {
                     .iter()
                     .any(|own| own.words.last() == other.words.last())
             });
-        let has_other_sense = !term.entry.senses.iter().all(|sense| {
-            matches!(
-                sense,
-                NameWord | DateWord | TimeWord | Age | Unit | Level | Key
-            )
-        }) || term
-            .literal()
-            .is_some_and(|literal| *literal != Literal::Quoted)
+        let is_noun = term.entry.senses.iter().all(|sense| NOUNS.contains(sense));
+        let beside = |joint: usize, other: usize| {
+            self.term(joint).is_any(&[And, Comma])
+                && self.is_name(other)
+                && self.fit(other).is_some()
+        };
+        let is_listed = (beside(at + 1, at + 2) || beside(at.wrapping_sub(1), at.wrapping_sub(2)))
+            && (self.next(at) == NOWHERE
+                || self
+                    .term(self.next(at))
+                    .is_any(&[And, Comma, Stop, Only, ColumnWord]));
+        let is_object = self.term(at.wrapping_sub(1)).is_any(&[
+            Article, By, Most, Least, Mean, Sum, Per, Each, Of, Blank, And, Not, Without,
+        ]) && !term.is_any(OWN_MEANING)
+            && !term.entry.light
+            && !(self.term(at - 1).is(And)
+                && self.term(at + 1).is_any(&[Article, It, By, All, Each]));
+        let stands_as_noun = fit <= Fit::Part
+            && (is_object && !self.is_name(at + 1)
+                || is_listed && !term.is_any(&[First, Last, Most, Least]));
+        let has_other_sense = !(is_noun || stands_as_noun)
+            || term
+                .literal()
+                .is_some_and(|literal| *literal != Literal::Quoted)
             || !term.tables.is_empty();
         match () {
             () if beside_word || clipped => true,
@@ -163,7 +188,8 @@ impl<'a> Clause<'a> {
             .any(|held| held.sheet == self.table);
         let is_noun = self.is_rows(at)
             && self.fit(at) > Some(Fit::Inflected)
-            && self.linked(at).iter().all(|column| column.is_identifier());
+            && (self.is_own_table(at)
+                || self.linked(at).iter().all(|column| column.is_identifier()));
         self.can_name(at, suits)
             && !self.term(at).is_grammar()
             && !is_value
@@ -339,11 +365,14 @@ impl<'a> Clause<'a> {
         if self.has_unknown() {
             return None;
         }
-        let everywhere = self.says(&[All, Each, TableWord, Any])
-            && !self
-                .terms
-                .iter()
-                .any(|term| ["them", "it"].contains(&term.word.as_str()));
+        let everywhere = self.all().any(|at| {
+            self.term(at).is_any(&[All, Each, TableWord, Any])
+                && !self.term(at + 1).is_any(&[Word, Upper, Lower, Capitalise])
+                && !self.is_name(at)
+        }) && !self
+            .terms
+            .iter()
+            .any(|term| ["them", "it"].contains(&term.word.as_str()));
         let pointed = self.says(&[It])
             || !broad
             || self.scope.script.steps.is_empty()
@@ -455,7 +484,10 @@ impl<'a> Clause<'a> {
     pub fn groups(&mut self, by: bool) -> Vec<&'a Profile> {
         let mut found = Vec::new();
         for marker in self.all() {
-            let marks = self.is_any(marker, &[Per, Each, Group])
+            let marks = self.is_any(marker, &[Per, Each])
+                || self.is(marker, Group)
+                    && (self.term(marker).word.starts_with("group")
+                        || self.term(marker).word.ends_with(" by"))
                 || by && self.is(marker, By)
                 || self.is(marker, Same)
                     && self
@@ -487,6 +519,10 @@ impl<'a> Clause<'a> {
             let fits = self.is_column(at)
                 || is_first
                     && self.can_name(at, Profile::any)
+                    && (!self.is_own_table(at)
+                        || self.linked(at).iter().any(|column| {
+                            column.distinct() < column.cells.len() && column.is_identifier()
+                        }))
                     && (!self.term(at).is_any(&[
                         RowWord, ColumnWord, CellWord, Year, Month, Day, Week, Quarter, Hour,
                     ]) || self
@@ -548,6 +584,30 @@ impl<'a> Clause<'a> {
                 });
             }
         }
+        let ordinal = self.all().find_map(|at| match self.term(at).literal() {
+            Some(Literal::Ordinal(position))
+                if *position > 1
+                    && self.is_free(at)
+                    && (self.is(at + 1, ColumnWord) || self.next(at) == NOWHERE) =>
+            {
+                Some((at, *position))
+            }
+            _ => None,
+        });
+        if let Some((at, position)) = ordinal.filter(|(at, _)| {
+            (0..*at).any(|before| self.fit(before).is_some()) || self.says(&[Add, New])
+        }) {
+            let moved = self
+                .all()
+                .filter(|at| self.is_column(*at) && !self.says(&[Add, New]))
+                .flat_map(|at| self.linked(at))
+                .collect_vec();
+            let others = self
+                .sheet()
+                .such(|column| moved.iter().all(|gone| gone.name != column.name));
+            self.mark(at);
+            return Some(Place::After(others.get(position - 2)?.name.clone()));
+        }
         let is_edge = |at: &usize| {
             let (before, after) = (self.previous(*at), self.next(*at));
             let closes = after == NOWHERE
@@ -561,7 +621,12 @@ impl<'a> Clause<'a> {
             let placed = self.term(before).is_any(&[At, To, On, In])
                 || self.term(*at).tokens.len() > 1
                 || self.is_any(*at, &[First, Last]);
-            self.is_any(*at, &[First, Last, Front, End]) && !self.is_column(*at) && closes && placed
+            (!self.term(before).is_any(&[Most, Least, Newest, Oldest])
+                || self.term(after).is(ColumnWord))
+                && self.is_any(*at, &[First, Last, Front, End])
+                && !self.is_column(*at)
+                && closes
+                && placed
         };
         let at = self.all().rfind(is_edge)?;
         let first = self.is_any(at, &[First, Front]);

@@ -4,7 +4,8 @@
 use std::ops::Range;
 
 use itertools::Itertools;
-use reins_script::{Candidate, Problem, Step};
+use reins_script::sentence::PartKind;
+use reins_script::{Action, Candidate, Problem, Step};
 
 use crate::choice::{Choices, Point};
 use crate::clause::{Clause, DOUBT};
@@ -18,6 +19,8 @@ use crate::token::Token;
 const CLAUSE: u32 = 20;
 /// What it costs to give up on a stretch, beyond its words.
 const UNREAD: u32 = 150;
+/// From this cost, a clause's reading is shown for the person to confirm.
+const FAR_FETCHED: u32 = 60;
 const MOST_PIECES: usize = 16;
 const MOST_EXPANSIONS: usize = 120;
 
@@ -49,6 +52,8 @@ pub(crate) struct Path {
     pub cost: u32,
     pub points: Vec<Point>,
     pub gaps: Vec<Gap>,
+    /// Every word has a place, but some clause took a far-fetched one.
+    pub is_strained: bool,
     /// How many steps the request itself gave.
     pub added: usize,
     position: usize,
@@ -107,7 +112,10 @@ impl Path {
                 })
                 .cloned(),
         );
-        path.gaps.extend(gaps(clause));
+        let left = gaps(clause);
+        path.is_strained |=
+            left.is_empty() && clause.points.is_empty() && clause.cost() >= FAR_FETCHED;
+        path.gaps.extend(left);
         if steps.is_empty() && !clause.named.is_empty()
             || clause.terms.iter().any(|term| term.role == Role::Remark)
         {
@@ -132,6 +140,7 @@ impl Search<'_> {
             cost: 0,
             points: Vec::new(),
             gaps: Vec::new(),
+            is_strained: false,
             added: 0,
             position: 0,
             moves: Vec::new(),
@@ -234,6 +243,41 @@ impl Search<'_> {
         }
         let guard = clause.attempt(guard);
         let mut steps = FRAMES[made.frame?](&mut clause)?;
+        if !steps.is_empty() && clause.forbids() {
+            return None;
+        }
+        if !steps.is_empty()
+            && clause
+                .terms
+                .iter()
+                .all(|term| term.mark || matches!(term.role, Role::Example | Role::Aside))
+        {
+            return None;
+        }
+        // A statement may define a value or a part, but it orders no rows or columns away.
+        let is_statement = clause
+            .terms
+            .iter()
+            .all(|term| term.mark || term.role != Role::Request || term.entry.light);
+        if is_statement
+            && clause.terms.iter().any(|term| term.role == Role::Remark)
+            && steps
+                .iter()
+                .any(|step| step.action.definition().group == "Rows")
+        {
+            return None;
+        }
+        let adds_nothing = |step: &Step| {
+            ["Rows", "Cells"].contains(&step.action.definition().group)
+                && step.names(PartKind::NewColumn).is_empty()
+                && !matches!(
+                    step.action,
+                    Action::DropSparseColumns(_) | Action::Indicators(_) | Action::Fill(_)
+                )
+        };
+        if !steps.is_empty() && steps.iter().all(adds_nothing) {
+            clause.guessed.extend(clause.new_column_word());
+        }
         if let Some((table, when)) = guard {
             steps.first()?;
             steps.iter_mut().for_each(|step| {
@@ -439,9 +483,13 @@ fn gaps(clause: &Clause<'_>) -> Vec<Gap> {
         let foreign = range
             .clone()
             .all(|at| clause.is_foreign(at) && clause.is_free(at));
+        let is_key = ["by", "per", "whose"]
+            .contains(&clause.term(clause.previous(range.start)).word.as_str())
+            && clause.fit(range.end).is_none();
         let absent = foreign
-            && clause.term(range.end).is_any(&[ColumnWord, TableWord])
-            && !clause.says(&[Add, New]);
+            && (is_key
+                || clause.term(range.end).is_any(&[ColumnWord, TableWord])
+                    && !clause.says(&[Add, New]));
         let unread = range
             .clone()
             .any(|at| clause.is_verb(at) && clause.cost_of(at) >= DOUBT)

@@ -59,6 +59,8 @@ pub(crate) enum Sense {
     Inclusive,
     Exactly,
     Tidy,
+    Side,
+    Across,
     // actions.toml
     Remove,
     Take,
@@ -206,8 +208,6 @@ pub(crate) enum Sense {
     Per,
     Header,
     NameWord,
-    Side,
-    Across,
     Against,
     Combination,
     Sum,

@@ -9,7 +9,7 @@ use crate::lexicon::{Entry, LEXICON};
 use crate::link::{self, Fit, Held, Link};
 use crate::scope::Scope;
 use crate::sense::Sense::{self, *};
-use crate::token::{Literal, Token, key, month};
+use crate::token::{Literal, Token, key, month, stem};
 
 const LONGEST_PHRASE: usize = 12;
 
@@ -36,6 +36,8 @@ pub(crate) enum Role {
     Request,
     /// Part of a statement that leads up to the request: "the names are a mess".
     Remark,
+    /// Part of an example or a restatement: "so 8% becomes 0.08".
+    Example,
     /// Part of a reason, or of an example in brackets.
     Aside,
 }
@@ -107,10 +109,17 @@ pub(crate) fn terms(request: &str, tokens: &[Token], from: usize, scope: &Scope)
     while start < tokens.len() {
         let longest = (start + 2..=tokens.len().min(start + LONGEST_PHRASE)).rev();
         let mut phrases = longest.filter_map(|end| phrase(request, tokens, start..end, scope));
-        let term = phrases
+        let mut term = phrases
             .find(|term| !hides_name(term, request, tokens, scope))
             .unwrap_or_else(|| single(&tokens[start], start, scope));
         start = term.tokens.end;
+        if term.word == "then"
+            && terms
+                .last()
+                .is_some_and(|last: &Term| last.is_any(&[Above, Below]) && !last.is(Filler))
+        {
+            term.entry.senses = vec![Than];
+        }
         terms.push(term);
     }
     crate::remark::mark(&mut terms);
@@ -188,6 +197,17 @@ fn hides_name(term: &Term, request: &str, tokens: &[Token], scope: &Scope) -> bo
         return false;
     }
     let (last, end) = (term.tokens.end - 1, term.tokens.end);
+    // What "has to go first" is not removed.
+    let next = tokens.get(end).and_then(|next| LEXICON.entry(&next.word));
+    if term.word.ends_with(" go")
+        && next.is_some_and(|next| {
+            next.senses.iter().any(|sense| {
+                [In, To, At, On, Before, After, First, Last, Between, Next].contains(sense)
+            }) || tokens[end].word == "right"
+        })
+    {
+        return true;
+    }
     let names = |text: &str| {
         link::columns(text, true, scope)
             .iter()
@@ -245,6 +265,18 @@ fn single(token: &Token, index: usize, scope: &Scope) -> Term {
         });
         term.tables
             .retain(|_| !is_word && key(&token.text).len() == 4);
+    }
+    // A column called building has nothing to do with "build".
+    if !LEXICON.lists(&token.word)
+        && !quoted
+        && term.columns.iter().any(|link| {
+            link.fit == Fit::Exact || link.fit <= Fit::Part && stem(&token.word) == token.word
+        })
+    {
+        term.entry = Entry {
+            literal: term.entry.literal,
+            ..Entry::default()
+        };
     }
     if quoted {
         term.columns.retain(|link| link.fit <= Fit::Respelt);

@@ -53,6 +53,9 @@ impl<'a> Clause<'a> {
         let function = self
             .meaning(at, BEFORE_OPERAND)
             .filter(|_| !self.is_name(at))?;
+        if self.term(at).is(Minus) && self.is_column(at + 1) && !self.term(at + 2).is(Than) {
+            return None;
+        }
         // In "more pages than", the column stands inside the comparison.
         let than = Some(self.next(at))
             .filter(|column| self.term(column + 1).is(Than) && self.is_column(*column));

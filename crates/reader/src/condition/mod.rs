@@ -165,6 +165,15 @@ impl<'a> Clause<'a> {
             });
             if let Some(mut atom) = found {
                 self.negate(&mut atom, from..at);
+                // A value and a comparison of one column, side by side, are a range that was missed.
+                let clashes = |last: &Atom<'_>| {
+                    last.column.name == atom.column.name
+                        && last.column.is_number()
+                        && last.is_choice()
+                        && !last.negated
+                };
+                self.guessed
+                    .extend(atoms.last().is_some_and(clashes).then_some(at));
                 atoms.push(atom);
                 from = at;
             }
@@ -180,6 +189,8 @@ impl<'a> Clause<'a> {
             {
                 self.negate(&mut atom, window.range.start..at);
                 self.strain += 15;
+                self.guessed
+                    .extend((atom.tests == [Test::Blank] && !atom.column.has_blanks).then_some(at));
                 atoms.push(atom);
             }
         }
@@ -189,6 +200,7 @@ impl<'a> Clause<'a> {
     fn negate(&mut self, atom: &mut Atom<'a>, before: Range<usize>) {
         if let Some(not) = before
             .rev()
+            .take_while(|at| !self.term(*at).is_any(&[Where, If]) || self.term(*at).is(It))
             .find(|at| self.is_any(*at, &[Not, Without, Differs]) && !self.is_name(*at))
         {
             self.mark(not);

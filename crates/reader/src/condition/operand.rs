@@ -76,7 +76,9 @@ impl Operand<'_> {
             Operand::Year(year) => column.is_when() || column.is_measure() && near((*year).into()),
             Operand::Number(number) => column.is_measure() && (near(*number) || number.is_zero()),
             Operand::Percent(_) | Operand::Summary(_) => column.is_measure(),
-            Operand::Column(_) => false,
+            Operand::Column(other) => {
+                other.name != column.name && other.is_date() && column.is_date()
+            }
             Operand::Period(_) | Operand::Time(_) => self.suits()(column),
         }
     }

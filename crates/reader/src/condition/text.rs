@@ -183,7 +183,8 @@ impl<'a> Clause<'a> {
         let (term, before) = (self.term(at), self.skip_back(at, LINKING));
         let is_named = window.range.contains(&before)
             && self.is_column(before)
-            && (before + 1 < at || term.is_quoted());
+            && ((before + 1..at).any(|at| self.term(at).is_any(&[Is, Equals, Colon, Of, Not, As]))
+                || term.is_quoted());
         let column = if is_named {
             self.column_at(before, Profile::any)?
         } else {
@@ -247,7 +248,9 @@ impl<'a> Clause<'a> {
     pub(super) fn blankness(&mut self, at: usize, window: &Window<'a>) -> Option<Atom<'a>> {
         let negated = self
             .meaning(at, &[(Present, true), (Blank, false)])
-            .filter(|_| !self.is_name(at) || self.term(at).is_quoted())?;
+            .filter(|_| {
+                (!self.is_name(at) || self.term(at).is_quoted()) && !self.is(at + 1, Article)
+            })?;
         self.mark(at);
         let after = self.skip(at + 1, &[In, For, CellWord, Any]);
         let follows = window.range.contains(&after)
@@ -269,6 +272,11 @@ impl<'a> Clause<'a> {
     pub(super) fn lacking(&mut self, at: usize, window: &Window<'a>) -> Option<Atom<'a>> {
         let named = self.skip(at + 1, &[Has, Any, Is]);
         let after = self.term(self.skip(named + 1, &[ColumnWord, CellWord]));
+        let is_flag = self
+            .linked(named)
+            .iter()
+            .any(|column| truth(column, true).is_some())
+            && !after.is_any(&[Is, Equals, Blank]);
         let goes_on = after.literal().is_some()
             || after.is_any(&[
                 Is, Of, Above, Below, AtLeast, AtMost, Before, After, Between, Equals, Contains,
@@ -287,7 +295,7 @@ impl<'a> Clause<'a> {
             || !window.range.contains(&named)
             || !is_column
             || is_value
-            || (goes_on || dated) && window.range.contains(&self.next(named))
+            || (goes_on || dated) && !is_flag && window.range.contains(&self.next(named))
         {
             return None;
         }

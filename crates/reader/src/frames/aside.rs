@@ -9,15 +9,14 @@ use crate::term::Role;
 /// A clause that asks for what happens anyway: "keep the original", "leave the rest alone".
 pub(super) fn reassurance(c: &mut Clause<'_>) -> Steps {
     let follows = !c.scope.script.steps.is_empty();
-    let stays = c.says(&[Unchanged])
-        || c.says(&[Not]) && c.says(&[Remove]) && c.says(&[Original, Other, Else, RowWord, Thing]);
+    let stays = c.says(&[Unchanged]) || c.forbids() && follows;
     let keeps = follows
         && c.says(&[Keep])
         && (c.says(&[Also, Original, Else, Other, Both, New, All])
             || c.terms.iter().any(|term| term.word == "keeping"))
         && !c.says(&[Only, Where, If, Except]);
     let whole_rows = follows
-        && c.says(&[All])
+        && (c.says(&[All]) || c.says(&[Complete]) && c.says(&[Show]) && !c.says(&[Only]))
         && c.says(&[RowWord, ColumnWord])
         && !c.has(&[Remove])
         && !c.all().any(|at| c.is_name(at));
@@ -43,6 +42,11 @@ pub(super) fn reassurance(c: &mut Clause<'_>) -> Steps {
     if !(stays || keeps || whole_rows || blank_else || the_rest || in_new_column) {
         return None;
     }
+    if c.all()
+        .any(|at| c.is_any(at, &[Per, By]) && c.is_column(c.next(at)))
+    {
+        return None;
+    }
     if blank_else {
         let start = c.find(&[If]).unwrap_or(c.len());
         let lacks = (start..c.len()).any(|at| c.term(at).is_any(&[Not, Blank, Without, Any]));
@@ -59,10 +63,31 @@ pub(super) fn reassurance(c: &mut Clause<'_>) -> Steps {
                 },
         );
     }
-    if stays || keeps {
+    // After a step on every column, naming one that should stay is an exception.
+    let is_broad = |step: &reins_script::Step| {
+        step.action.definition().group == "Cells"
+            && step
+                .names(reins_script::sentence::PartKind::Column)
+                .is_empty()
+    };
+    if stays && !c.says(&[Remove, Sort]) && c.piece_end(c.skip(0, &[Comma, Open])) + 1 >= c.len() {
+        c.all()
+            .filter(|at| {
+                !c.is_name(*at)
+                    && c.fit(*at).is_none()
+                    && c.term(*at).literal().is_none()
+                    && !c.is_verb(*at)
+            })
+            .collect::<Vec<_>>()
+            .into_iter()
+            .for_each(|at| c.excuse(at));
+    }
+    if (stays || keeps) && !c.scope.script.steps.last().is_some_and(is_broad) {
         c.columns_in(c.all(), Profile::any);
         c.named.clear();
-        c.accept(&[Not, Remove, NameWord, Sort, Present]);
+        c.accept(&[
+            Not, Remove, NameWord, Sort, Present, Join, Combine, Stack, Round, Rename,
+        ]);
     }
     c.accept(&[Unchanged, Keep, Original, Else, Other, New, Same, Complete]);
     if stays || blank_else {

@@ -27,7 +27,7 @@ pub(super) fn trim(c: &mut Clause<'_>) -> Steps {
         Trim, Space, Stray, Inside, Front, End, Before, After, Remove, Handle, Between, Word, Not,
         Take, Replace,
     ]);
-    let columns = c.targets(Profile::is_text, true)?;
+    let columns = c.targets(Profile::is_text, trims || !c.says(&[Not]))?;
     let every_space = steps::Replace {
         pattern: true,
         find: r"\s+".to_owned(),

@@ -44,7 +44,10 @@ fn is_about_rows(c: &Clause<'_>) -> bool {
 }
 
 pub(super) fn remove(c: &mut Clause<'_>) -> Steps {
-    c.take_removal().or_else(|| c.take(&[Without]))?;
+    c.take_removal().or_else(|| {
+        c.take(&[Without])
+            .filter(|at| !c.is_rows(c.previous(*at)) && !(0..*at).any(|before| c.is_column(before)))
+    })?;
     if is_about_rows(c) {
         return None;
     }
@@ -106,6 +109,9 @@ pub(super) fn keep(c: &mut Clause<'_>) -> Steps {
     {
         return None;
     }
+    if c.all().any(|at| c.is(at, By) && c.is_column(c.next(at))) {
+        return None;
+    }
     let only = c.says(&[Only]);
     if c.accept(&[Else]) && c.take_removal().is_none() && !c.accept(&[Not]) {
         return None;
@@ -151,7 +157,10 @@ pub(super) fn rename(c: &mut Clause<'_>) -> Steps {
     let is_arrow = c.terms.iter().any(|term| term.is(To) && term.mark);
     if !(is_clear
         || is_arrow
-        || c.says(&[Replace, Becomes, Label])
+        || c.says(&[Becomes, Label])
+        || c.terms.iter().any(|term| {
+            term.is(Replace) && (term.word.starts_with("chang") || c.says(&[ColumnWord]))
+        })
         || c.says(&[NameWord]) && c.says(&[ColumnWord]))
     {
         return None;
@@ -160,7 +169,7 @@ pub(super) fn rename(c: &mut Clause<'_>) -> Steps {
         .find(&[Called, Label, NameWord])
         .is_some_and(|at| at == c.skip(0, &[And, Then, Speaker]));
     c.take_at(c.skip(0, &[And, Then]), &[NameWord]);
-    let mut pairs = Vec::new();
+    let mut pairs = c.attempt(in_parallel).unwrap_or_default();
     for at in c.all() {
         let is_it = c.is(at, It)
             && pairs.is_empty()
@@ -168,6 +177,11 @@ pub(super) fn rename(c: &mut Clause<'_>) -> Steps {
             && !c.all().any(|at| c.is_column(at))
             || c.is(at, Called) && c.term(at).word.ends_with(" it");
         let after = c.skip(at + 1, &[ColumnWord, Header, NameWord]);
+        let after = if c.is(after, Is) && c.is_any(c.next(after), &[Called, Rename]) {
+            c.next(after)
+        } else {
+            after
+        };
         let joined = c.is_any(
             after,
             &[To, As, Called, Becomes, Equals, Should, Rename, Inward],
@@ -226,6 +240,22 @@ pub(super) fn rename(c: &mut Clause<'_>) -> Steps {
         }
     }
     (!pairs.is_empty()).then(|| c.one(steps::Rename { names: pairs }))?
+}
+
+/// "a, b and c to x, y and z".
+fn in_parallel(c: &mut Clause<'_>) -> Option<Vec<steps::NewName>> {
+    let joint = c.all().find(|at| c.is_any(*at, &[To, As]))?;
+    let old = Some(c.columns_in(0..joint, Profile::any)).filter(|old| old.len() > 1)?;
+    let new = Some(c.take_names(c.next(joint))).filter(|new| new.len() == old.len())?;
+    Some(
+        old.iter()
+            .zip(new)
+            .map(|(from, to)| steps::NewName {
+                from: from.name.clone(),
+                to,
+            })
+            .collect(),
+    )
 }
 
 /// "Lowercase all the headers", "use underscores for spaces in the column names".

@@ -2,14 +2,17 @@
 
 use itertools::Itertools;
 use reins_script::{Formula, steps};
+use rust_decimal::Decimal;
 
 use super::Steps;
 use super::summary::SUMMARIES;
 use super::target::{Target, overwrite};
 use crate::clause::{Clause, NOWHERE};
+use crate::condition::number;
 use crate::mention::names;
 use crate::profile::Profile;
 use crate::sense::Sense::*;
+use crate::token::Literal;
 
 pub(super) fn compute(c: &mut Clause<'_>) -> Steps {
     let stated = c.take_stated_condition();
@@ -83,6 +86,62 @@ fn usual_name(formula: &Formula) -> &'static str {
         .map_or("result", |(_, usual)| usual)
 }
 
+/// "Everyone gets a 3% raise", "prices go up 10%", "a 15% discount on the price".
+pub(super) fn adjust(c: &mut Clause<'_>) -> Steps {
+    let (at, percent) = c.all().find_map(|at| match c.term(at).literal()? {
+        Literal::Percent(percent) => Some((at, percent / Decimal::ONE_HUNDRED)),
+        _ => None,
+    })?;
+    let beside = [at + 1, at.wrapping_sub(1), at.wrapping_sub(2)]
+        .into_iter()
+        .find_map(|side| {
+            Some((
+                side,
+                [
+                    ("up", true),
+                    ("more", true),
+                    ("higher", true),
+                    ("off", false),
+                    ("down", false),
+                    ("less", false),
+                ]
+                .iter()
+                .find(|(word, _)| *word == c.term(side).word)?
+                .1,
+            ))
+        });
+    let rises = c
+        .take_among(&[(Increase, true), (Decrease, false)])
+        .or(beside.map(|(_, rises)| rises))?;
+    beside
+        .map(|(side, _)| side)
+        .into_iter()
+        .chain([at])
+        .for_each(|at| c.mark(at));
+    let stated = c.take_stated_condition();
+    let target = Target::take(c);
+    let column = c.subject(Profile::is_measure, "Which column should change?")?;
+    let formula = column.value().then(
+        "*",
+        [number(
+            (if rises {
+                Decimal::ONE + percent
+            } else {
+                Decimal::ONE - percent
+            })
+            .normalize(),
+        )],
+    );
+    c.continuing = &[Replace, Make];
+    c.accept(&[Becomes, Remove, Take, After, Increase, Decrease]);
+    c.strain += 10;
+    if target.is_new {
+        target.write(c, &format!("new {}", column.name), formula, stated)
+    } else {
+        overwrite(c, &[column], formula, stated)
+    }
+}
+
 /// "Add a column with the average income of their department."
 pub(super) fn group_value(c: &mut Clause<'_>) -> Steps {
     let target = Target::take(c);
@@ -148,7 +207,7 @@ pub(super) fn constant(c: &mut Clause<'_>) -> Steps {
             .parse()
             .ok()
             .filter(|_| !value.starts_with('0') || value == "0")
-            .map_or_else(|| Formula::value(value.as_str()), crate::condition::number);
+            .map_or_else(|| Formula::value(value.as_str()), number);
         return target.write(c, "new", formula, None);
     }
     // "Add an ISBN column" may expect the values too.

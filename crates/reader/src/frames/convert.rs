@@ -67,7 +67,9 @@ pub(super) fn take_places(c: &mut Clause<'_>) -> Option<i8> {
         }
         _ => c
             .find(&[Whole])
-            .filter(|_| c.says(&[Round, RoundUp, RoundDown]))
+            .filter(|at| {
+                c.says(&[Round, RoundUp, RoundDown]) || c.term(*at).word.contains("decimal")
+            })
             .map(|_| 0)?,
     };
     c.accept(&[Round, Decimals, Digits, Whole, NumberWord]);
@@ -99,8 +101,10 @@ pub(super) fn round(c: &mut Clause<'_>) -> Steps {
     }
     let has_word = |word: &str| c.terms.iter().any(|term| term.word == word);
     let direction = match () {
-        () if c.says(&[RoundUp]) || has_word("up") => Direction::Up,
-        () if c.says(&[RoundDown, Truncate]) || has_word("down") => Direction::Down,
+        () if c.says(&[RoundUp]) || has_word("up") || has_word("up to") => Direction::Up,
+        () if c.says(&[RoundDown, Truncate]) || has_word("down") || has_word("down to") => {
+            Direction::Down
+        }
         () => Direction::Nearest,
     };
     let nearest = c.all().find(|at| c.term(*at).word.ends_with("nearest"));
@@ -132,7 +136,7 @@ pub(super) fn round(c: &mut Clause<'_>) -> Steps {
         .for_each(|at| c.mark(at));
     c.accept(&[
         Round, RoundUp, RoundDown, Decimals, Unit, Much, Remove, Truncate, Below, Keep, Format,
-        Decrease, Replace,
+        Decrease, Replace, AtMost, Next,
     ]);
     let pointed = !c.scope.script.steps.is_empty()
         && !c.says(&[All, Each])

@@ -55,7 +55,7 @@ pub(super) fn part_at(c: &mut Clause<'_>, at: usize) -> Option<(&'static str, Fo
         || c.terms
             .iter()
             .any(|term| crate::token::month(&term.word).is_some());
-    let as_number = c.accept(&[NumberWord]);
+    let as_number = c.accept(&[NumberWord]) || c.term(at).word.contains("number");
     let formula = match (name, pattern) {
         (_, Some(pattern)) => text(&pattern),
         ("weekday", _) if as_number => cell.then("WEEKDAY", []),
@@ -106,6 +106,19 @@ pub(super) fn part(c: &mut Clause<'_>) -> Steps {
         .into_iter()
         .map(|at| part_at(&mut c.clone(), at).map(|_| at))
         .collect::<Option<_>>()?;
+    if let [at] = parts[..]
+        && c.term(at).is(YearMonth)
+        && c.terms
+            .iter()
+            .any(|term| term.is(ColumnWord) && term.is_plural())
+    {
+        let (_, both) = part_at(c, at)?;
+        let cell = c.dates(c.sheet().column(both.columns().first()?)?)?;
+        c.accept(&[Extract, Split, New, DateWord]);
+        let mut steps = Target::default().write(c, "year", cell.clone().then("YEAR", []), None)?;
+        steps.extend(Target::default().write(c, "month", cell.then("MONTH", []), None)?);
+        return Some(steps);
+    }
     let (first, more) = parts.split_first()?;
     let mut others = Vec::new();
     for at in more {
@@ -218,6 +231,10 @@ pub(super) fn span(c: &mut Clause<'_>) -> Steps {
     } else {
         "minutes"
     };
+    let said = c
+        .all()
+        .find(|at| c.term(*at).is_plural() && c.meaning(*at, UNITS).is_some())
+        .map(|at| c.term(at).word.as_str());
     let unit = c.take_among(UNITS).unwrap_or(usual);
     let formula = if c.accept(&[Workday]) {
         start.then("NETWORKDAYS", [end])
@@ -228,8 +245,14 @@ pub(super) fn span(c: &mut Clause<'_>) -> Steps {
         Age, Difference, AtLeast, AtMost, Minus, Count, Length, Day, Today, Deed, Whole, Large,
         Complete, NumberWord, TimeWord,
     ]);
-    (target.is_new || !c.says(&[Keep, Remove, Sort]))
-        .then(|| target.write(c, if is_age { "age" } else { unit }, formula, None))?
+    (target.is_new || !c.says(&[Keep, Remove, Sort])).then(|| {
+        target.write(
+            c,
+            if is_age { "age" } else { said.unwrap_or(unit) },
+            formula,
+            None,
+        )
+    })?
 }
 
 /// "30 days after the invoice date", "push the due dates back by a week".
@@ -238,7 +261,9 @@ pub(super) fn shift(c: &mut Clause<'_>) -> Steps {
         c.is_free(*at)
             && c.meaning(*at, UNITS).is_some()
             && (c.count_at(at.wrapping_sub(1)).is_some()
-                || c.term(at.wrapping_sub(1)).is(Article) && c.says(&[By, Add]))
+                || c.term(at.wrapping_sub(1)).word == "a"
+                    && !c.is(at + 1, ColumnWord)
+                    && c.says(&[By, Add]))
     })?;
     let amount = c.take_count(unit - 1).unwrap_or(1) as i64;
     c.mark(unit);
@@ -266,6 +291,11 @@ pub(super) fn shift(c: &mut Clause<'_>) -> Steps {
             })?
         })?;
     c.accept(&[Before, Minus, Subtract, After, Plus, Move, Increase]);
+    c.all()
+        .filter(|at| c.is(*at, DateWord) && c.term(at.wrapping_sub(1)).is(It))
+        .collect_vec()
+        .into_iter()
+        .for_each(|at| c.mark(at));
     let target = Target::take(c);
     let named = c
         .all()

@@ -13,7 +13,8 @@ pub(super) fn asks_for_tables(c: &Clause<'_>) -> bool {
     let is_several = |at: usize| {
         c.is(at, TableWord)
             && (c.term(at).is_plural() && !c.term(c.previous(at)).is_any(&[It, Both, Of])
-                || c.is_any(c.next(at), &[Per, For])
+                || c.is_any(c.next(at), &[Per, For, Each])
+                || c.is(at + 1, Of) && c.is(at + 2, New)
                 || c.term(at.wrapping_sub(1)).is_any(&[New]))
     };
     c.all().any(is_several)

@@ -17,7 +17,10 @@ pub(super) fn fill(c: &mut Clause<'_>) -> Steps {
         c.is_any(*at, &[Not, Without])
             && (c.is_column(c.skip(at + 1, &[Has])) || c.is(at + 1, CellWord))
     };
-    let blank = c.find(&[Blank]).or_else(|| c.all().find(lacks));
+    let writes = c.says(&[Fill, Make, Replace, Should, Becomes, Label]);
+    let blank = c
+        .find(&[Blank])
+        .or_else(|| c.all().find(lacks).filter(|_| writes));
     if blank.is_none()
         && !c.has(&[Fill, Carry, CarryUp, Interpolate])
         && !(c.says(&[Duplicate, Repeated]) && c.terms.iter().any(|term| term.word == "down"))
@@ -80,7 +83,7 @@ pub(super) fn fill(c: &mut Clause<'_>) -> Steps {
     }
     c.accept(&[
         Fill, Blank, Replace, Handle, Becomes, Equals, Convert, Instead, Same, Other, Present,
-        NumberWord, Label, Keep, Add, Original,
+        NumberWord, Label, Add, Original, Else, Take,
     ]);
     c.all()
         .filter(|at| c.is(*at, Per) && c.term(c.next(*at)).is_any(&[ColumnWord, CellWord, Blank]))
@@ -138,6 +141,13 @@ fn method(c: &mut Clause<'_>) -> Option<Way> {
         .iter()
         .any(|term| ["down", "forward"].contains(&term.word.as_str()))
         && c.says(&[Fill, Duplicate, Repeated, Carry]);
+    let goes_down = goes_down
+        || c.says(&[Duplicate, Repeated, Carry])
+            && c.all().any(|at| {
+                c.is(at, Next)
+                    && c.term(c.previous(at)).is_any(&[CellWord, RowWord, Blank])
+                    && !c.says(&[Origin])
+            });
     let way = match () {
         () if c.says(&[CarryUp]) => Way::Next,
         () if goes_down
@@ -223,6 +233,10 @@ fn constant(c: &mut Clause<'_>, blank: Option<usize>) -> Option<Way> {
                 c.term(*at).literal(),
                 Some(Literal::Number(_) | Literal::Date)
             ) && !c.is(*at, One)
+                && !c
+                    .term(c.previous(*at))
+                    .is_any(&[Above, Below, AtLeast, AtMost])
+                && !c.term(at + 1).is_any(&[OrMore, OrLess])
         })
     };
     let last = || {
@@ -247,7 +261,7 @@ fn constant(c: &mut Clause<'_>, blank: Option<usize>) -> Option<Way> {
         let is_place = before.is_any(&[In, For, Is, Where, Has, Instead, Of, If])
             || before.is(Inward) && !c.says(&[Replace])
             || c.term(blank).is_any(&[Not, Without]);
-        is_place.then_some(())?;
+        (is_place || c.term(at).word == "zero" && c.previous(at) == NOWHERE).then_some(())?;
     }
     c.take_text(at)
         .filter(|text| !text.is_empty())

@@ -330,7 +330,14 @@ fn kind(c: &Clause<'_>, other: usize) -> Option<JoinKind> {
 fn brought(c: &mut Clause<'_>, other: usize) -> Columns {
     let own = c.table;
     c.turn_to(other);
-    let places = c.all().filter(|at| c.is_column(*at)).collect_vec();
+    let places = c
+        .all()
+        .filter(|at| {
+            c.is_column(*at)
+                && !c.term(c.previous(*at)).is(Equals)
+                && !c.term(c.next(*at)).is_any(&[Equals, Not])
+        })
+        .collect_vec();
     let found = places
         .into_iter()
         .filter_map(|at| c.column_at(at, Profile::any))
@@ -339,7 +346,7 @@ fn brought(c: &mut Clause<'_>, other: usize) -> Columns {
     if found.is_empty() {
         Columns::All
     } else {
-        Columns::Named(names(&found))
+        Columns::Named(names(&found).into_iter().unique().collect())
     }
 }
 
@@ -384,7 +391,7 @@ pub(super) fn existence(c: &mut Clause<'_>) -> Steps {
     let on = keys(c, second)?;
     c.accept(&[
         Keep, Not, Without, Unmatched, Except, Matching, Deed, Present, Inner, Other, Same, Blank,
-        Join,
+        Join, Against, NameWord,
     ]);
     c.all()
         .filter(|at| c.count_at(*at) == Some(0))

@@ -87,7 +87,7 @@ pub(super) fn label(c: &mut Clause<'_>) -> Steps {
         .map_or("label".to_owned(), |at| {
             crate::token::singular(&c.term(at).word)
         });
-    c.accept(&[Label, Band, Else, Split, Equals, Becomes, Called, Per]);
+    c.accept(&[Label, Band, Split, Equals, Becomes, Called, Per]);
     target.write(c, &usual, formula, None)
 }
 
@@ -167,6 +167,18 @@ fn arm<'a>(c: &mut Clause<'a>, range: Range<usize>, subject: Option<&'a Profile>
         };
         return Some((label, None));
     }
+    // In "…, later is new" the last band needs no limit of its own.
+    let beyond = c.skip(first, &[Thing, Any]);
+    if range.start > 0
+        && c.is_any(beyond, &[Above, Below, After, Before, Older])
+        && beyond < last
+        && range
+            .clone()
+            .all(|at| c.term(at).number().is_none() && c.period_at(at).is_none())
+    {
+        c.mark(beyond);
+        return Some((label_ending(c, last, beyond + 1)?, None));
+    }
     let opens = |at: &usize| {
         c.is_any(*at, OPENING) && !c.is_name(*at)
             || c.literal_operand(*at).is_some() && !c.is_any(at + 1, &[If, For]) && !c.is(*at, One)
@@ -207,6 +219,12 @@ fn arm<'a>(c: &mut Clause<'a>, range: Range<usize>, subject: Option<&'a Profile>
 fn label_ending(c: &mut Clause<'_>, last: usize, earliest: usize) -> Option<Formula> {
     let term = c.term(last);
     let start = c.text_start(last).max(earliest);
+    let start =
+        if start < last && c.term(start).word.ends_with("ing") && !c.term(start).is_capitalised() {
+            start + 1
+        } else {
+            start
+        };
     let before = c.term(c.previous(start));
     let is_word = !term.is_grammar()
         && !term.entry.light
@@ -238,6 +256,7 @@ fn label_ending(c: &mut Clause<'_>, last: usize, earliest: usize) -> Option<Form
         let is_label = before.is_any(&[Else, Then, Make, Is, Colon, To, Comma, And, With])
             && !c.is_column(c.previous(c.previous(start)))
             || c.term(last + 1).is_any(&[If, For, Else]);
+        let is_label = is_label && !c.term(last + 1).is_any(&[Dash, To, AtMost, OrMore, OrLess]);
         c.mark(last);
         return is_label.then(|| number(value));
     }

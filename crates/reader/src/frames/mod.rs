@@ -4,6 +4,7 @@
 mod aside;
 mod clean;
 mod columns;
+mod combine;
 mod compute;
 mod convert;
 mod dates;
@@ -25,6 +26,7 @@ mod statistics;
 mod summary;
 mod tables;
 mod target;
+mod units;
 mod window;
 
 use reins_script::{Formula, Step};
@@ -75,7 +77,7 @@ pub(crate) const FRAMES: &[fn(&mut Clause<'_>) -> Steps] = &[
     replace::erase,
     set::set,
     split::split,
-    split::combine,
+    combine::combine,
     dates::span,
     dates::shift,
     summary::summarise,
@@ -83,6 +85,8 @@ pub(crate) const FRAMES: &[fn(&mut Clause<'_>) -> Steps] = &[
     extract::extract,
     window::window,
     compute::compute,
+    compute::adjust,
+    units::convert,
     compute::group_value,
     label::bands,
     label::label,
@@ -184,6 +188,15 @@ impl Clause<'_> {
         } else {
             step.only_where(Formula::all(conditions))
         }
+    }
+
+    /// "Don't merge them."
+    pub(crate) fn forbids(&self) -> bool {
+        let first = self.skip(0, &[And, But, Open, Comma]);
+        let term = self.term(first);
+        term.is(Not)
+            && ["dont", "not", "never"].contains(&term.word.as_str())
+            && self.term(self.next(first)).entry.action
     }
 
     fn one(&self, action: impl Into<reins_script::Action>) -> Steps {

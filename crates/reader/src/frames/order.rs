@@ -111,6 +111,10 @@ impl<'a> Clause<'a> {
                         !step
                             .names(reins_script::sentence::PartKind::NewColumn)
                             .is_empty()
+                            || matches!(
+                                step.action,
+                                reins_script::Action::Sort(_) | reins_script::Action::Top(_)
+                            )
                     })
                 })
                 .collect();
@@ -126,9 +130,17 @@ impl<'a> Clause<'a> {
 
 pub(super) fn sort(c: &mut Clause<'_>) -> Steps {
     let ranged = c.all().any(|at| {
+        let next = c.next(at);
+        let edge = if c.fit(next).is_some() && !c.is_any(next, &[First, Last]) || c.is_rows(next) {
+            c.next(next)
+        } else {
+            next
+        };
         c.is_any(at, EXTREMES)
-            && (c.is_any(c.next(at), &[To, First, Front, Last])
-                || c.is_column(c.next(at)) && c.is_any(c.next(c.next(at)), &[First, Front, Last]))
+            && (c.is_any(edge, &[First, Front, Last]) && !c.is(edge + 1, ColumnWord)
+                || [next, edge]
+                    .iter()
+                    .any(|to| c.is(*to, To) && c.is_any(c.next(*to), EXTREMES)))
     });
     let verb = c.all().find(|at| {
         c.is(*at, Sort)
@@ -160,6 +172,16 @@ pub(super) fn sort(c: &mut Clause<'_>) -> Steps {
         .collect_vec()
         .into_iter()
         .for_each(|at| c.mark(at));
+    // In "the oldest vessel first" the noun is the row, since no text is old.
+    let is_noun = |at: &usize| {
+        c.is_any(at.wrapping_sub(1), &[Newest, Oldest, Youngest])
+            && c.can_name(*at, |column| !column.is_ordered())
+    };
+    c.all()
+        .filter(is_noun)
+        .collect_vec()
+        .into_iter()
+        .for_each(|at| c.mark(at));
     let places = c.all().filter(|at| is_key(c, *at)).collect_vec();
     let mut keys: Vec<(usize, &Profile)> = places
         .into_iter()
@@ -178,6 +200,11 @@ pub(super) fn sort(c: &mut Clause<'_>) -> Steps {
             .or_else(|| c.ordered_by("Which column should the rows be sorted by?"))?;
         keys.push((0, column));
     }
+    // In "the highest cost for each type, sorted" the sort is a clause of its own.
+    c.strain += 60
+        * u32::from(verb.is_some_and(|verb| {
+            (0..verb).any(|at| c.is_any(at, EXTREMES) && c.term(at).role == Role::Request)
+        }));
     let mut steps = Vec::new();
     let mut by = directed(c, &keys)?;
     if let Some(values) = listed_values(c, keys[0].1) {
@@ -202,7 +229,6 @@ pub(super) fn sort(c: &mut Clause<'_>) -> Steps {
         Ties,
         Same,
         NumberWord,
-        Group,
         First,
     ]);
     steps.extend(in_order(c, by, |by| vec![c.step(steps::Sort { by })]));
@@ -333,6 +359,14 @@ pub(super) fn take_amount(
     c: &mut Clause<'_>,
     places: impl IntoIterator<Item = usize>,
 ) -> Option<Amount> {
+    let places = places.into_iter().collect_vec();
+    if let Some(two) = places
+        .iter()
+        .find(|at| c.is(**at, Both) && c.term(**at).word.ends_with("two"))
+    {
+        c.mark(*two);
+        return Some(Amount::Count(2));
+    }
     let (at, found) = places
         .into_iter()
         .filter(|at| c.is_free(*at))
@@ -398,7 +432,8 @@ pub(super) fn top(c: &mut Clause<'_>) -> Steps {
     {
         return None;
     }
-    let several = c.accept(&[Few])
+    let several = c.take_at(c.next(first), &[Few])
+        || c.take_at(c.previous(first), &[Few])
         || stated.is_none()
             && per.is_empty()
             && nouns
@@ -439,7 +474,7 @@ pub(super) fn top(c: &mut Clause<'_>) -> Steps {
         .extend((!ties && !order.is_empty() && !removes).then_some("ties"));
     let sorts =
         per.is_empty() && count != Amount::Count(1) && !order.is_empty() && !c.says(&[Unchanged]);
-    c.accept(&[Keep, Deed, Unchanged, Sort]);
+    c.accept(&[Keep, Deed, Unchanged, Sort, Extract]);
     let probe = c.step(steps::CopyTable {});
     let filter = c.limited(probe, None).only.map(|condition| {
         c.step(steps::Filter {

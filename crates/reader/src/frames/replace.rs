@@ -129,18 +129,22 @@ fn whole(column: &Profile, text: &str) -> Vec<String> {
 }
 
 pub(super) fn replace(c: &mut Clause<'_>) -> Steps {
-    if !c.says(&[Replace, Becomes, Should, Make, Tidy, Equals])
+    if !c.says(&[Replace, Becomes, Should, Make, Tidy, Equals, Instead])
         && !c.terms.iter().any(|term| term.is(To) && term.mark)
     {
         return None;
     }
+    let replaces = c.says(&[Replace]);
     let mut pairs: Vec<(String, String)> = Vec::new();
     for joint in c.all() {
         let is_joint = c.is_any(joint, JOINTS)
+            && (replaces || !c.is(joint, With))
             && !c.is_name(joint)
             && (!c.is_any(joint, &[By, For])
-                || c.says(&[Swap])
-                || c.term(joint).word == "by" && c.says(&[Replace]));
+                || c.terms.iter().any(|term| term.is(Swap))
+                || c.terms.iter().any(|term| {
+                    term.word.starts_with("replac") || term.word.starts_with("substitut")
+                }) && c.term(joint).word == "by");
         let old = if is_joint { olds(c, joint) } else { Vec::new() };
         let start = c.skip(joint + 1, &[Is, To, With, As, Replace, Becomes, Make]);
         if old.is_empty()
@@ -158,6 +162,24 @@ pub(super) fn replace(c: &mut Clause<'_>) -> Steps {
                 .map(|range| (text_of(c, range), new.clone()))
                 .collect_vec(),
         );
+    }
+    // "Say x instead of y" has the new text first.
+    let substitutes = c
+        .terms
+        .iter()
+        .any(|term| term.word.starts_with("substitut"));
+    if let Some(joint) = c
+        .find(if substitutes {
+            &[Instead, For, Per]
+        } else {
+            &[Instead]
+        })
+        .filter(|at| pairs.is_empty() && is_text(c, c.next(*at)))
+    {
+        c.mark(joint);
+        let new = olds(c, joint).pop()?;
+        pairs.push((c.take_text(c.next(joint))?, text_of(c, new)));
+        c.continuing = &[Replace];
     }
     pairs.first()?;
     let (any_case, only) = (c.accept(&[AnyCase]), c.take_stated_condition());
@@ -177,6 +199,10 @@ pub(super) fn replace(c: &mut Clause<'_>) -> Steps {
         || named
             .as_ref()
             .is_some_and(|named| named.iter().all(|column| !column.is_text()));
+    if is_whole && holding.is_empty() && c.sheet().height <= 400 {
+        c.guessed
+            .extend(c.all().find(|at| c.term(*at).text == pairs[0].0));
+    }
     let found = if is_whole {
         holding
     } else {
@@ -285,7 +311,11 @@ fn part_replaced(columns: &[&Profile], old: &str, new: &str, any_case: bool) -> 
 /// "Take the Dr. off the front of the names", "strip the dashes from phone".
 pub(super) fn erase(c: &mut Clause<'_>) -> Steps {
     let digits_only = c.says(&[Digits, NumberWord])
-        && (c.says(&[Only]) && !c.says(&[Remove]) || c.says(&[Except]))
+        && (c.all().any(|at| {
+            c.is(at, Only)
+                && (c.is_any(c.next(at), &[Digits, NumberWord])
+                    || c.is_any(c.previous(at), &[Digits, NumberWord]))
+        }) || c.says(&[Except]))
         && !c.says(&[New, Add, Extract])
         && !c.all().any(|at| c.count_at(at).is_some());
     let verb = c
@@ -311,7 +341,26 @@ pub(super) fn erase(c: &mut Clause<'_>) -> Steps {
         erased(c, verb)?
     };
     if digits_only {
-        c.accept(&[Digits, NumberWord, Except, Keep, Letters]);
+        c.accept(&[
+            Digits,
+            NumberWord,
+            Except,
+            Keep,
+            Letters,
+            Not,
+            Without,
+            Brackets,
+            Space,
+            Punctuation,
+            Remove,
+            Else,
+            Format,
+        ]);
+        c.all()
+            .filter(|at| c.term(*at).entry.character.is_some())
+            .collect_vec()
+            .into_iter()
+            .for_each(|at| c.mark(at));
     }
     let anchor = c.take_among(&[
         (Front, ("^", "")),

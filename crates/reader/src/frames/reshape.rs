@@ -52,7 +52,7 @@ fn axis<'a>(c: &mut Clause<'a>, phrase: Sense, noun: Sense) -> Vec<&'a Profile> 
 pub(super) fn pivot(c: &mut Clause<'_>) -> Steps {
     let named = c.accept(&[Pivot]);
     let (mut rows, mut across) = (axis(c, Side, RowWord), axis(c, Across, ColumnWord));
-    if !named && (across.is_empty() || rows.is_empty() && !c.says(&[Sum, Mean, Count])) {
+    if !named && (across.is_empty() || rows.is_empty() && !c.says(&[Per, By])) {
         return None;
     }
     c.continuing = &[Make, Fill, Sum, Count, Keep, Show];
@@ -145,10 +145,14 @@ pub(super) fn pivot(c: &mut Clause<'_>) -> Steps {
 }
 
 pub(super) fn unpivot(c: &mut Clause<'_>) -> Steps {
-    let to_rows = c
-        .all()
-        .any(|at| c.is(at, RowWord) && c.term(c.previous(at)).is_any(&[Inward, Becomes, To, One]))
-        || c.says(&[Side]);
+    let to_rows = c.all().any(|at| {
+        c.is(at, RowWord)
+            && (c.term(c.previous(at)).is_any(&[Inward, Becomes, To, One])
+                || c.term(at).is_plural()
+                    && (0..at).any(|before| {
+                        c.term(before).is(Inward) && c.term(c.previous(before)).is(ColumnWord)
+                    }))
+    }) || c.says(&[Side]);
     let is_long =
         c.terms.iter().any(|term| term.word == "long") && c.says(&[Reshape, Pivot, Make, Format]);
     if !(c.says(&[Unpivot])
@@ -157,6 +161,7 @@ pub(super) fn unpivot(c: &mut Clause<'_>) -> Steps {
     {
         return None;
     }
+    c.accept(&[Make]);
     let is_new = |c: &Clause<'_>, at: usize| {
         c.is_free(at)
             && !c.is_name(at)
@@ -178,6 +183,16 @@ pub(super) fn unpivot(c: &mut Clause<'_>) -> Steps {
         .find(&[Keep, Except])
         .map(|at| c.columns_in(at..c.piece_end(at), Profile::any))
         .unwrap_or_default();
+    let series = c
+        .all()
+        .filter(|at| {
+            c.is_free(*at)
+                && c.linked(*at).len() > 1
+                && c.linked(*at).iter().all(|column| column.is_measure())
+        })
+        .collect_vec();
+    series.iter().for_each(|at| c.mark(*at));
+    let months = series.first().map_or(months, |at| c.linked(*at));
     let named = c.columns_in(c.all(), Profile::any);
     let measures = named
         .iter()
@@ -191,10 +206,9 @@ pub(super) fn unpivot(c: &mut Clause<'_>) -> Steps {
         }
         () if months.len() > 1 => Columns::Named(names(&months)),
         () if !stays.is_empty() => Columns::Except(names(&stays)),
-        () => Columns::Named(names(
-            &Some(c.sheet().such(Profile::is_measure))
-                .filter(|found| found.len() > 1 && c.says(&[Unpivot, Reshape]))?,
-        )),
+        () => Columns::Named(names(&Some(c.sheet().such(Profile::is_measure)).filter(
+            |found| found.len() > 1 && (is_long || c.says(&[Unpivot, Reshape])),
+        )?)),
     };
     let places = c.all().filter(|at| is_new(c, *at)).collect_vec();
     let given = places

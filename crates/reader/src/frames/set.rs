@@ -130,7 +130,7 @@ fn value(c: &mut Clause<'_>) -> Option<(usize, Formula)> {
     let term = c.term(start);
     if term.is_any(&[
         Upper, Lower, Title, NumberWord, Whole, TextWord, DateWord, Iso, Currency, ColumnWord,
-        Front, End,
+        TableWord, RowWord, Front, End,
     ]) && !c.is_name(start)
         || term.literal() == Some(&crate::token::Literal::Pattern)
     {

@@ -45,6 +45,7 @@ pub(super) fn remove(c: &mut Clause<'_>) -> Steps {
         limit.beyond = !limit.beyond;
     }
     if complete {
+        c.strain += 20;
         c.accept(&[Remove]);
     }
     let columns = c

@@ -1,13 +1,11 @@
-//! Splitting a column into columns or rows, and combining columns into one.
+//! Splitting a column into columns or rows.
 
 use itertools::Itertools;
 use reins_script::steps::Cut;
-use reins_script::{Columns, Formula, steps};
+use reins_script::{Columns, steps};
 
 use super::Steps;
-use super::target::Target;
-use crate::clause::{Clause, NOWHERE};
-use crate::mention::names;
+use crate::clause::Clause;
 use crate::profile::Profile;
 use crate::sense::Sense::*;
 use crate::term::Role;
@@ -74,7 +72,11 @@ pub(super) fn split(c: &mut Clause<'_>) -> Steps {
         || c.says(&[BooleanWord]) && c.says(&[ColumnWord]) && c.says(&[Each, Per, Split]);
     let replaces =
         c.terms.iter().any(|term| term.word.starts_with("replac")) || c.says(&[Instead, InPlace]);
+    let is_terse = c.all().any(|at| {
+        c.is(at, Inward) && c.is_column(c.previous(at)) && c.says(&[And, ColumnWord, Slash])
+    }) && !c.says(&[Combine, Convert, Duplicate]);
     if !(c.has(&[Split])
+        || is_terse
         || to_rows && c.says(&[New, One, Explode])
         || to_flags
         || replaces && c.says(&[Separator]))
@@ -140,6 +142,7 @@ pub(super) fn split(c: &mut Clause<'_>) -> Steps {
         Few,
         Add,
         Called,
+        Distinct,
     ]);
     if kept {
         c.accept(&[Keep]);
@@ -158,6 +161,7 @@ pub(super) fn split(c: &mut Clause<'_>) -> Steps {
         };
     }
     if new.len() < 2 {
+        c.says(&[Split, Separator]).then_some(())?;
         let count = count
             .or(column
                 .cells
@@ -262,160 +266,4 @@ fn in_cell_order(names: &mut [String], separator: &str) {
     {
         names.swap(0, 1);
     }
-}
-
-pub(super) fn combine(c: &mut Clause<'_>) -> Steps {
-    let verb =
-        c.has(&[Combine]) || c.says(&[Make]) && c.terms.iter().any(|term| term.word == "together");
-    let example = c.all().find(|at| {
-        c.term(*at).is_quoted()
-            && c.term(*at).text.contains(char::is_alphanumeric)
-            && c.term(c.previous(*at))
-                .is_any(&[Example, As, Format, Colon])
-            && !c
-                .term(*at)
-                .text
-                .chars()
-                .all(|letter| letter.is_alphanumeric() || letter == '_')
-    });
-    if let Some(at) = example {
-        c.mark(at);
-    }
-    let target = Target::take(c);
-    if !verb && !target.is_new || c.says(&[Times, Minus, Sum, Mean]) && !verb {
-        return None;
-    }
-    let mut parts: Vec<Result<&Profile, String>> = Vec::new();
-    for at in c.all().filter(|at| !target.is_titled(*at)) {
-        if c.is_column(at)
-            && !c
-                .linked(at)
-                .iter()
-                .all(|column| c.named.contains(&column.name.as_str()))
-        {
-            parts.push(Ok(c.column_at(at, Profile::any)?));
-        } else if let Some(text) = c
-            .character_at(at)
-            .filter(|_| !c.term(at).mark || c.next(at) == NOWHERE || c.term(at + 1).is(Separator))
-        {
-            c.mark(at);
-            parts.push(Err(if c.term(c.previous(at)).is_any(&[Not, Without]) {
-                String::new()
-            } else {
-                text
-            }));
-        }
-    }
-    let columns = parts
-        .iter()
-        .filter_map(|part| part.clone().ok())
-        .collect_vec();
-    let texts = parts
-        .iter()
-        .filter_map(|part| part.clone().err())
-        .collect_vec();
-    let is_sum =
-        texts.is_empty() && example.is_none() && columns.iter().all(|column| column.is_measure());
-    if columns.len() < 2
-        || is_sum
-        || !verb
-            && texts.is_empty()
-            && example.is_none()
-            && columns.iter().any(|column| column.is_ordered())
-    {
-        return None;
-    }
-    let bare = c.says(&[Not, Without, Blank]) && c.says(&[Separator, Space]);
-    c.accept(&[
-        Combine, Separator, Example, Format, Plus, Not, Without, Between, After, Blank,
-    ]);
-    let name = target.name(c, &columns.iter().map(|column| &column.name).join("_"));
-    let interleaved = texts.len() > 1 && !texts.iter().all_equal()
-        || parts.first().is_some_and(Result::is_err) && texts.len() > 1;
-    if interleaved {
-        let formula = Formula::call(
-            "CONCAT",
-            parts.iter().map(|part| {
-                part.as_ref()
-                    .map_or_else(|text| Formula::value(text.as_str()), |column| column.cell())
-            }),
-        );
-        return c.one(steps::AddColumn {
-            name,
-            formula,
-            place: target.place,
-            ..Default::default()
-        });
-    }
-    let shown = example.and_then(|at| from_example(&c.term(at).text, &columns));
-    let columns = shown
-        .as_ref()
-        .map_or(columns, |(ordered, _)| ordered.clone());
-    let is_name = columns.iter().all(|column| column.has_word("name"));
-    let options = [
-        ("A space", " "),
-        ("A comma and a space", ", "),
-        ("A dash", "-"),
-        ("Nothing", ""),
-    ]
-    .map(|(label, text)| (label, text.to_owned()));
-    let given = texts
-        .first()
-        .cloned()
-        .or(shown.map(|(_, separator)| separator))
-        .or(bare.then(String::new))
-        .or(is_name.then(|| " ".to_owned()));
-    let separator = given.or_else(|| {
-        c.choose_or("What should stand between the values?", options, |answer| {
-            Some(answer.trim_matches('"').to_owned())
-        })
-    })?;
-    c.strain += if verb { 0 } else { 20 };
-    c.one(steps::Concatenate {
-        columns: Columns::Named(names(&columns)),
-        separator,
-        name,
-        place: target.place,
-    })
-}
-
-/// The order of the columns and their separator, from an example made of their cells or names.
-fn from_example<'a>(example: &str, columns: &[&'a Profile]) -> Option<(Vec<&'a Profile>, String)> {
-    let lower = example.to_ascii_lowercase();
-    let span = |column: &Profile| {
-        let words = crate::token::words(&column.name);
-        let texts = column
-            .cells
-            .iter()
-            .chain([&column.name])
-            .chain(&words)
-            .map(|text| text.trim().to_ascii_lowercase())
-            .sorted_by_key(|text| usize::MAX - text.len());
-        texts
-            .filter(|text| text != "name")
-            .find_map(|text| lower.find(&text).map(|start| start..start + text.len()))
-    };
-    let spans: Option<Vec<_>> = columns
-        .iter()
-        .map(|column| Some((span(column)?, *column)))
-        .collect();
-    let Some(spans) = spans.map(|spans| {
-        spans
-            .into_iter()
-            .sorted_by_key(|(span, _)| span.start)
-            .collect_vec()
-    }) else {
-        let marks = example
-            .split(char::is_alphanumeric)
-            .filter(|run| !run.is_empty())
-            .max_by_key(|run| run.trim().len())?;
-        return Some((columns.to_vec(), marks.to_owned()));
-    };
-    let between = example
-        .get(spans[0].0.end..spans[1].0.start)?
-        .trim_start_matches(" name");
-    Some((
-        spans.iter().map(|(_, column)| *column).collect(),
-        between.to_owned(),
-    ))
 }

@@ -184,7 +184,7 @@ pub(super) fn remove_one(c: &mut Clause<'_>) -> Steps {
     ]
     .map(|(table, column)| (format!("{column} of {table}"), (table, column)));
     let (table, column) = c.choose("Which of the two columns should go?", options)?;
-    c.accept(&[Keep, Other]);
+    c.accept(&[Keep, Other, Else]);
     c.turn_to(c.scope.position(table)?);
     c.one(steps::DropColumns {
         columns: reins_script::Columns::named([column]),

@@ -67,7 +67,10 @@ fn is_summary(c: &Clause<'_>, at: usize) -> bool {
     let is_adjective = term.is_any(&[Large, Small, Old, Recent, Above, Below])
         || ["means", "best", "worst"].contains(&term.word.as_str())
         || term.is(Mean) && c.term(c.previous(at)).is_any(&[Above, Below, Than]);
-    let is_column = c.is_name(at) && !c.is_column(c.skip(at + 1, &[Of]));
+    let orders = term.is_any(super::order::EXTREMES)
+        && (c.is(c.next(at), To)
+            || (at..c.piece_end(at)).any(|at| c.is_any(at, &[First, Front]) && !c.is_column(at)));
+    let is_column = orders || c.is_name(at) && !c.is_column(c.skip(at + 1, &[Of]));
     c.is_free(at)
         && c.meaning(at, SUMMARIES).is_some()
         && !is_adjective
@@ -79,6 +82,10 @@ fn is_summary(c: &Clause<'_>, at: usize) -> bool {
 pub(super) fn summarise(c: &mut Clause<'_>) -> Steps {
     if !c.all().any(|at| is_summary(c, at))
         && !c.has(&[Group, Per])
+        && !(c.says(&[Ask]) && c.says(&[Most, Least]))
+        && !c
+            .all()
+            .any(|at| c.is(at, By) && (c.is_column(c.previous(at)) || c.is_rows(c.previous(at))))
         && !(c.says(&[Share]) && c.says(&[Ask]))
         || c.says(&[Add, New]) && c.says(&[ColumnWord]) && !c.says(&[TableWord])
     {
@@ -188,13 +195,15 @@ fn best_group<'a>(c: &mut Clause<'a>) -> Option<(&'a Profile, bool, Amount)> {
     let counts = c.is_rows(c.next(extreme))
         && !c.is_column(c.next(extreme))
         && ["most", "fewest", "least"].contains(&c.term(extreme).word.as_str());
+    let is_quantity =
+        ["most", "fewest", "least"].contains(&c.term(extreme).word.as_str()) && c.says(&[Ask]);
     let group = (0..c.len().min(extreme + 3))
         .find(|at| {
             c.is_column(*at)
                 && c.can_name(*at, |column| !column.is_measure())
                 && !c.term(c.previous(*at)).is_any(&[Per, By, Each])
         })
-        .filter(|_| sums || counts)?;
+        .filter(|at| sums || counts || is_quantity && c.can_name(*at, Profile::is_category))?;
     let count = super::order::take_amount(c, [extreme + 1, group.wrapping_sub(1)])
         .unwrap_or(Amount::Count(1));
     c.mark(extreme);
@@ -246,7 +255,13 @@ pub(super) fn measures(
     let mut found: Vec<Summary> = Vec::new();
     let mut last: Vec<&Profile> = Vec::new();
     for (index, at) in places.iter().copied().enumerate() {
-        let kind = c.meaning(at, SUMMARIES).unwrap_or(SUMMARIES[1].1);
+        let counts =
+            c.term(at).word == "how much" && c.is_own_table(at + 1) && !c.is_column(at + 1);
+        let kind = if counts {
+            SUMMARIES[0].1
+        } else {
+            c.meaning(at, SUMMARIES).unwrap_or(SUMMARIES[1].1)
+        };
         let end = places.get(index + 1).copied().unwrap_or(c.len());
         c.mark(at);
         // "The average number of pages" and "how many in total" are one measure each.
@@ -318,7 +333,9 @@ fn summed<'a>(
         .filter(|limit| (range.start..*limit).any(|at| c.is_column(at)))
         .unwrap_or(range.end);
     let own = c.columns_in(range.start + 1..limit, kind.suits());
-    if !own.is_empty() {
+    if !own.is_empty()
+        || c.is(start, It) && !c.scope.focus.is_empty() && !(0..start).any(|at| c.is_column(at))
+    {
         return own;
     }
     let shared = later
@@ -357,7 +374,7 @@ fn unnamed<'a>(c: &mut Clause<'a>, kind: Kind, at: usize) -> Option<Vec<&'a Prof
         && fitting.len() == 1
         && c.all().any(|at| c.is(at, Thing) && !c.is_own_table(at));
     c.guessed.extend(c.find(&[Thing]).filter(|_| is_guess));
-    c.strain += 30;
+    c.strain += if implied.is_empty() { 60 } else { 20 };
     Some(vec![c.pick(
         &format!("The {} of which column?", kind.word),
         if implied.is_empty() { fitting } else { implied },
@@ -378,7 +395,9 @@ fn counted(
     let object = c.skip(range.start + 1, &[Of, Count, NumberWord, All]);
     c.accept(&[Count]);
     if c.take_at(object, &[Distinct]) {
-        let column = c.column_in(object..range.end, Profile::any)?;
+        let column = c
+            .column_at(c.next(object), Profile::any)
+            .or_else(|| c.column_in(c.all(), Profile::any))?;
         return summary(
             Measure::Distinct(column.name.clone()),
             &format!("count of {}", column.name),
@@ -470,11 +489,7 @@ fn unstated(c: &mut Clause<'_>, by: &[String], counts: bool) -> Option<Summary> 
             )
         })
     };
-    let named = c
-        .all()
-        .any(|at| c.is_column(at))
-        .then(|| c.column_in(c.all(), Profile::is_measure))
-        .flatten();
+    let named = c.column_in(c.all(), Profile::is_measure);
     if c.says(&[One, First, Last, Keep, TableWord]) && !c.says(&[Group]) {
         return None;
     }

@@ -202,7 +202,8 @@ pub(super) fn append(c: &mut Clause<'_>) -> Steps {
     if c.scope.sheets.len() < 2
         || !(stacks
             || c.has(&[Combine])
-            || c.says(&[Make]) && c.says(&[One]) && c.says(&[TableWord]))
+            || c.says(&[Make, Inward, As]) && c.says(&[One]) && c.says(&[TableWord])
+            || c.terms.iter().any(|term| term.word == "together"))
     {
         return None;
     }
@@ -227,6 +228,11 @@ pub(super) fn append(c: &mut Clause<'_>) -> Steps {
             (first, second) = (second, first);
         }
         (stacks || likeness(c, first, second) >= 75).then_some(())?;
+        c.all()
+            .filter(|at| c.is_any(*at, &[Make, TableWord]))
+            .collect_vec()
+            .into_iter()
+            .for_each(|at| c.mark(at));
         c.turn_to(first);
         tables = vec![
             c.scope.sheets[first].name.clone(),
@@ -248,12 +254,15 @@ pub(super) fn append(c: &mut Clause<'_>) -> Steps {
         Stack, Combine, Add, End, Keep, Large, After, First, Same, New, Matching, Join, Front,
         Header, NameWord,
     ]);
-    if c.says(&[Keep, Also]) && !c.says(&[Not, Remove, One]) {
+    if c.says(&[Keep, Also, All, Contains]) && !c.says(&[Not, Remove, Without, Dedupe]) {
         c.accept(&[Repeated]);
     }
     Some(vec![Step {
         tables,
-        ..c.step(steps::Append { source, list: None })
+        ..c.step(steps::Append {
+            source,
+            ..Default::default()
+        })
     }])
 }
 

@@ -75,7 +75,13 @@ impl Target {
         c.mark_all(self.title.clone());
         c.accept(&[Add, Contains, Unchanged]);
         c.all()
-            .filter(|at| c.is(*at, Per) && c.is_rows(c.next(*at)))
+            .filter(|at| {
+                c.is(*at, Per)
+                    && (c.is_rows(c.next(*at))
+                        || c.can_name(c.next(*at), |column| {
+                            column.is_text() && column.distinct() == column.cells.len()
+                        }))
+            })
             .collect::<Vec<_>>()
             .into_iter()
             .for_each(|at| c.mark_all(at..c.next(at) + 1));
@@ -146,7 +152,8 @@ fn assigned(c: &mut Clause<'_>) -> Option<String> {
     let last = c.skip_back(sign, &[ColumnWord, Where, Should]);
     let start = (c.piece_start(sign)..=last.min(sign)).find(|at| {
         !c.term(*at).is_any(&[
-            Add, Make, Calculate, New, ColumnWord, Filler, Article, And, Then, Want, Speaker, Also,
+            Other, Add, Make, Calculate, New, ColumnWord, Filler, Article, And, Then, Want,
+            Speaker, Also,
         ]) || c.is_name(*at) && *at == last
     })?;
     let is_plain = (start..=last).all(|at| {
@@ -160,6 +167,7 @@ fn assigned(c: &mut Clause<'_>) -> Option<String> {
         && c.term(start).columns.is_empty();
     (is_plain && !is_label && !c.term(c.previous(start)).is_any(&[If, Where])).then(|| {
         c.mark(sign);
+        (c.piece_start(sign)..start).for_each(|at| c.excuse(at));
         c.take_range(start..last + 1)
     })
 }
@@ -180,18 +188,16 @@ fn after_word(c: &mut Clause<'_>) -> Option<String> {
         word + 1
     };
     let term = c.term(at);
-    let closed = c.term(c.text_end(at)).is_any(&[Colon, Where, With, As])
-        && !term.word.ends_with("ing")
+    let is_last = c.skip(at + 1, &[Stop, Comma]) == crate::clause::NOWHERE
         && !term.is_grammar()
-        && !c.is_name(at);
+        && !term.entry.light
+        && !c.is_name(at)
+        && !term.is_any(&[First, Last, Front, End]);
     let is_name = term.is_quoted()
         || c.is_foreign(at) && !term.word.ends_with("ing")
         || term.is_capitalised() && !c.is_name(at)
         || term.text.contains('_') && !c.is_name(at);
-    if !is_name && closed {
-        return None;
-    }
-    is_name.then(|| c.take_name(at))?
+    (is_name || is_last).then(|| c.take_name(at))?
 }
 
 /// "… as total", "… into a column bmi".
@@ -199,6 +205,14 @@ fn trailing(c: &mut Clause<'_>) -> Option<String> {
     let is_name = |at: usize| {
         c.is_free(at)
             && (c.is_foreign(at)
+                || c.term(at - 1).word == "as"
+                    && !c.term(at).entry.light
+                    && !c.is_name(at)
+                    && c.term(at).literal().is_none()
+                    && c.term(at).is_any(&[
+                        Sum, Mean, Difference, Rank, Age, Length, Domain, Year, Month, Weekday,
+                        Day, Label, Count, Divide, Quarter,
+                    ])
                 || !c.is_name(at) && c.term(at).text.contains('_')
                 || c.term(at).is_quoted() && !c.says(&[If, Else]))
     };
@@ -238,8 +252,12 @@ fn title(c: &Clause<'_>) -> Option<Range<usize>> {
                 .take_while(is_plain)
                 .last()?;
             let lead = c.term(start.wrapping_sub(1));
-            (["a", "an"].contains(&lead.word.as_str()) || lead.is_any(&[New, Add, Blank]))
-                .then_some(start..word)
+            (["a", "an"].contains(&lead.word.as_str())
+                || lead.is_any(&[New, Add, Blank])
+                || lead.mark
+                    && c.term(word + 1).is_any(&[Colon, Equals, Comma])
+                    && !c.is_name(start))
+            .then_some(start..word)
         });
     let after = |lead: usize| {
         let start = c.skip(lead + 1, &[For, With]);
@@ -250,7 +268,11 @@ fn title(c: &Clause<'_>) -> Option<Range<usize>> {
             || c.term(end).is_any(&[Origin, With]) && (start..end).any(|at| c.is_foreign(at));
         let is_source = (start..end).all(|at| c.is_name(at))
             || (start..end).filter(|at| c.is_name(*at)).count() > 1;
-        (closes && !is_source && c.term(start).number().is_none()).then_some(start..end)
+        (closes
+            && !is_source
+            && !c.term(start).word.ends_with("ing")
+            && c.term(start).number().is_none())
+        .then_some(start..end)
     };
     before_word.or_else(|| {
         c.all()

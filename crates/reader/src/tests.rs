@@ -1,1 +1,0 @@
-//! Requests on small tables, each with the sentences that it must give.

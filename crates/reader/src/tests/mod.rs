@@ -1,0 +1,229 @@
+//! Requests on two small tables, with what the reader makes of them.
+
+use itertools::Itertools;
+use reins_engine::{Tables, read::csv, run};
+use reins_script::{Decision, Script};
+
+use crate::{Context, complete, read, suggest};
+
+const REQUESTS: &str = include_str!("requests.txt");
+
+fn tables() -> Tables {
+    let mut tables = Tables::default();
+    tables.insert("sales", csv(include_str!("sales.csv")).unwrap());
+    tables.insert("shops", csv(include_str!("shops.csv")).unwrap());
+    tables
+}
+
+fn in_sales(tables: &Tables) -> Context<'_> {
+    Context {
+        current: Some("sales"),
+        ..Context::new(tables)
+    }
+}
+
+fn requests() -> impl Iterator<Item = &'static str> {
+    REQUESTS
+        .lines()
+        .filter(|line| !line.is_empty() && !line.starts_with('#'))
+}
+
+fn likeliest(request: &str, context: &Context<'_>) -> Script {
+    read(request, context).unwrap().remove(0).script
+}
+
+#[test]
+fn every_reading_runs_and_says_what_was_asked() {
+    let tables = tables();
+    let reply = |request: &str| match read(request, &in_sales(&tables)) {
+        Ok(candidates) => {
+            for candidate in &candidates {
+                assert_eq!(run(&candidate.script, &tables).err(), None, "{request}");
+            }
+            let points = candidates.iter().flat_map(|candidate| &candidate.decisions);
+            let questions = candidates[0].decisions.iter().map(|first| {
+                let choices = points
+                    .clone()
+                    .filter(|point| point.question == first.question);
+                format!(
+                    "? {} {}",
+                    first.question,
+                    choices.map(|point| &point.choice).unique().join(" | ")
+                )
+            });
+            let open = candidates[0]
+                .open
+                .iter()
+                .map(|(_, field)| format!("? {field}"));
+            candidates[0]
+                .script
+                .sentences()
+                .into_iter()
+                .chain(questions)
+                .chain(open)
+                .join("\n  ")
+        }
+        Err(missed) if missed.nearest.is_empty() => format!("Refused: {missed}"),
+        Err(missed) => format!(
+            "To confirm: {missed} {}",
+            missed.nearest[0].script.sentences().join(" ")
+        ),
+    };
+    insta::assert_snapshot!(
+        requests()
+            .map(|request| format!("{request}\n  {}", reply(request)))
+            .join("\n")
+    );
+}
+
+#[test]
+fn a_follow_up_revises_the_waiting_script() {
+    let tables = tables();
+    for (first, follow_up, same_as) in [
+        (
+            "sort by scoops",
+            "no, descending",
+            "sort by scoops descending",
+        ),
+        ("sort by scoops", "no, sort by buyer", "sort by buyer"),
+        (
+            "drop rows over 30% empty",
+            "make it 50%",
+            "drop rows over 50% empty",
+        ),
+        (
+            "fill blank scoops with the mean",
+            "use the median instead",
+            "fill blank scoops with the median",
+        ),
+        (
+            "drop shop id",
+            "same for the other table",
+            "drop shop id from both tables",
+        ),
+        ("drop notes, sort by buyer", "undo that", "drop notes"),
+        (
+            "add cost = scoops * unit price",
+            "now sort by it",
+            "add cost = scoops * unit price and sort by cost",
+        ),
+    ] {
+        let script = likeliest(first, &in_sales(&tables));
+        let context = Context {
+            script: Some(&script),
+            ..in_sales(&tables)
+        };
+        assert_eq!(
+            likeliest(follow_up, &context).sentences(),
+            likeliest(same_as, &in_sales(&tables)).sentences(),
+            "{follow_up}"
+        );
+    }
+}
+
+#[test]
+fn a_typed_answer_settles_its_question() {
+    let (tables, request) = (tables(), "drop rows with too many blanks");
+    let question = read(request, &in_sales(&tables)).unwrap()[0].decisions[0]
+        .question
+        .clone();
+    let answered = |choice: &str| {
+        let answers = [Decision {
+            question: question.clone(),
+            choice: choice.to_owned(),
+        }];
+        read(
+            request,
+            &Context {
+                answers: &answers,
+                ..in_sales(&tables)
+            },
+        )
+    };
+    assert_eq!(
+        answered("about 15%")
+            .unwrap()
+            .into_iter()
+            .exactly_one()
+            .unwrap()
+            .script,
+        likeliest("drop rows over 15% empty", &in_sales(&tables))
+    );
+    assert!(answered("banana").unwrap_err().message.contains("banana"));
+}
+
+#[test]
+fn a_value_far_down_a_long_table_is_linked_in_every_clause() {
+    let rows = (0..3000)
+        .map(|row| format!("{row},{}", if row == 2999 { "Void" } else { "ok" }))
+        .join("\n");
+    let mut tables = Tables::default();
+    tables.insert("log", csv(&format!("n,state\n{rows}")).unwrap());
+    let script = likeliest("sort by n, then keep the void ones", &Context::new(&tables));
+    assert_eq!(
+        run(&script, &tables)
+            .unwrap()
+            .final_table()
+            .unwrap()
+            .1
+            .to_rows(),
+        [["2999", "Void"]]
+    );
+}
+
+#[test]
+fn names_and_values_are_completed() {
+    let tables = tables();
+    assert_eq!(
+        complete("sort by unit p", &in_sales(&tables))[0],
+        "sort by unit_price"
+    );
+    assert_eq!(
+        complete("keep dark c", &in_sales(&tables))[0],
+        "keep dark cherry"
+    );
+    assert!(complete("sort by ", &in_sales(&tables)).is_empty());
+}
+
+#[test]
+fn suggestions_start_with_what_needs_repair() {
+    let suggestions = suggest("sales", tables().get("sales").unwrap());
+    assert_eq!(
+        suggestions[..2],
+        ["Trim the spaces in buyer", "Convert tip to numbers"]
+    );
+}
+
+#[test]
+fn a_request_past_the_limit_is_refused() {
+    let message = read(&"sort ".repeat(700), &in_sales(&tables()))
+        .unwrap_err()
+        .message;
+    assert!(message.contains("longer than 600 words"), "{message}");
+}
+
+/// Pieces of real requests, spliced at every kind of place, reach the corners of the frames.
+#[test]
+fn jumbled_requests_give_a_checked_script_or_a_message() {
+    let tables = tables();
+    let words = requests()
+        .map(|request| request.split(' ').collect_vec())
+        .collect_vec();
+    for index in 0..400 {
+        let (a, b) = (
+            &words[index % words.len()],
+            &words[(index * 7 + index / words.len()) % words.len()],
+        );
+        let request = a[..index * 3 % (a.len() + 1)]
+            .iter()
+            .chain(&b[index % b.len()..])
+            .join(" ");
+        match read(&request, &in_sales(&tables)) {
+            Ok(candidates) => assert!(
+                candidates[0].script.check(&tables.catalog()).is_ok(),
+                "{request}"
+            ),
+            Err(missed) => assert!(!missed.message.is_empty(), "{request}"),
+        }
+    }
+}
