@@ -65,8 +65,15 @@ impl Bound {
             Body::Row(compute) | Body::Fold(compute) => {
                 let base = stack.len();
                 for argument in arguments {
-                    let value = argument.evaluate(input, stack)?;
-                    stack.push(value);
+                    // Most arguments are leaves, which are not worth a call.
+match argument {
+Bound::Value(value) => stack.push(value.clone()),
+Bound::Input(index) => stack.push(input(*index)),
+Bound::Call(..) => {
+let value = argument.evaluate(input, stack)?;
+stack.push(value);
+}
+}
                 }
                 let result = compute(&stack[base..]);
                 stack.truncate(base);
