@@ -289,6 +289,17 @@ impl Writer<'_> {
             {
                 call("ISNA")
             }
+            ("TEXTJOIN", [separator, texts @ ..])
+                if texts.len() > 1 && texts.contains(&Formula::BLANK) =>
+            {
+                let present = texts
+                    .iter()
+                    .filter(|text| **text != Formula::BLANK)
+                    .cloned();
+                separator
+                    .clone()
+                    .then(name, present.pad_using(1, |_| Formula::BLANK))
+            }
             ("NOTIN", _) => call("IN").fails(),
             ("IN", [value, choices @ ..])
                 if is_day(0)

@@ -97,7 +97,7 @@ impl<'a> Program<'a> {
                 .is_some_and(|step| !step.tables.is_empty())
         {
             return Err(refusal(
-                "it does not say what its tables hold. Name its files too, or save it again after a run",
+                "it does not say what its tables hold. Save it again with reins run --save",
             ));
         }
         for (position, input) in self.script.inputs.iter().enumerate() {

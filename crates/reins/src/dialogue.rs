@@ -90,8 +90,7 @@ impl Dialogue {
             });
         };
         if let Some(path) = &self.save {
-            let mut script = reins_engine::remember(&script, &loaded.tables, &run);
-            loaded.remember(&mut script);
+            let mut script = loaded.remembered(&script, &run);
             for (name, value) in &self.parameter {
                 script.name_value(name, value)?;
             }

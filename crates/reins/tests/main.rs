@@ -3,6 +3,7 @@
 mod ask;
 mod check;
 mod convert;
+mod export;
 mod run;
 
 use std::fs;

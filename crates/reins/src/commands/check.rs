@@ -42,15 +42,14 @@ pub fn run(args: Args, report: &mut Report) -> Result<(), Failure> {
             .iter()
             .map(|words| format!("No check came from “{words}”")),
     );
-    let mut script = Script {
+    let script = Script {
         checks: described.checks,
         ..Script::default()
     };
     let run = reins_engine::run(&script, &loaded.tables)?;
     finish::examine(&cx, &script, &run, report);
     if let Some(path) = &args.save {
-        loaded.remember(&mut script);
-        script_file::save(path, &script)?;
+        script_file::save(path, &loaded.remembered(&script, &run))?;
     }
     Ok(())
 }

@@ -29,12 +29,7 @@ pub fn run(args: Args, report: &mut Report) -> Result<(), Failure> {
     let mut script = script_file::read(&args.script)?.with_values(&args.set)?;
     if !args.files.is_empty() {
         let loaded = Inputs::of(args.files).load_for(&script)?;
-        script = reins_engine::remember(
-            &script,
-            &loaded.tables,
-            &reins_engine::run(&script, &loaded.tables)?,
-        );
-        loaded.remember(&mut script);
+        script = loaded.remembered(&script, &reins_engine::run(&script, &loaded.tables)?);
     }
     report.print(export(&script, args.to)?);
     Ok(())

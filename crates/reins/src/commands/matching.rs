@@ -56,11 +56,10 @@ pub fn run(args: Args, report: &mut Report) -> Result<(), Failure> {
         })),
         ..FuzzyJoin::default()
     };
-    let mut script = Script::new([Step::new(name, join)]);
+    let script = Script::new([Step::new(name, join)]);
     let run = reins_engine::run(&script, &loaded.tables)?;
     if let Some(path) = &args.save {
-        loaded.remember(&mut script);
-        script_file::save(path, &script)?;
+        script_file::save(path, &loaded.remembered(&script, &run))?;
     }
     finish::deliver(&script, &run, &loaded, &args.output, None, report)
 }

@@ -30,6 +30,9 @@ pub struct Args {
     /// Also write a report of the run, as one HTML file
     #[arg(long, value_name = "FILE.html", conflicts_with = "each")]
     report: Option<PathBuf>,
+    /// Save the script again, remembering these files and any answers
+    #[arg(long, value_name = "SCRIPT.toml", conflicts_with_all = ["each", "spark"])]
+    save: Option<PathBuf>,
     /// Run on a Spark cluster, with spark-submit; the files are paths that the cluster can read
     #[arg(long, value_name = "MASTER_URL", requires = "output", conflicts_with_all = ["each", "report"])]
     spark: Option<String>,
@@ -98,6 +101,9 @@ fn once(
     };
     // The table may go to the same terminal.
     bar.finish_and_clear();
+    if let Some(path) = &args.save {
+        script_file::save(path, &loaded.remembered(&script, &run))?;
+    }
     if let Some(path) = &args.report {
         run_report::write(path, &script, &loaded, &run, report)?;
     }

@@ -4,8 +4,8 @@ use std::ffi::OsString;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use reins_engine::Tables;
 use reins_engine::read::{self, Found, ReadOptions};
+use reins_engine::{Run, Tables};
 use reins_script::wording::{listed, unused};
 use reins_script::{Code, Input, Problem, Script};
 
@@ -312,8 +312,9 @@ impl Loaded {
         flags(&found.options, &self.given)
     }
 
-    /// Stores in the script how its tables were read.
-    pub fn remember(&self, script: &mut Script) {
+    /// The script with what it must remember of this run, and of how its tables were read.
+    pub fn remembered(&self, script: &Script, run: &Run) -> Script {
+        let mut script = reins_engine::remember(script, &self.tables, run);
         if script.inputs.is_empty()
             && self
                 .found
@@ -330,5 +331,6 @@ impl Loaded {
                 input.reading = found.options.to_map();
             }
         }
+        script
     }
 }

@@ -66,14 +66,14 @@ impl Bound {
                 let base = stack.len();
                 for argument in arguments {
                     // Most arguments are leaves, which are not worth a call.
-match argument {
-Bound::Value(value) => stack.push(value.clone()),
-Bound::Input(index) => stack.push(input(*index)),
-Bound::Call(..) => {
-let value = argument.evaluate(input, stack)?;
-stack.push(value);
-}
-}
+                    match argument {
+                        Bound::Value(value) => stack.push(value.clone()),
+                        Bound::Input(index) => stack.push(input(*index)),
+                        Bound::Call(..) => {
+                            let value = argument.evaluate(input, stack)?;
+                            stack.push(value);
+                        }
+                    }
                 }
                 let result = compute(&stack[base..]);
                 stack.truncate(base);
