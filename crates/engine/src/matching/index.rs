@@ -6,15 +6,16 @@ use super::score::{Likeness, likeness};
 use super::text::{Text, hash};
 
 /// A search reads this many entries of the index, and scores this many texts. It starts small.
-const ROUNDS: [(usize, usize); 2] = [(150, 4), (6000, 32)];
-/// A score that makes a wider search needless.
-const CONVINCING: f32 = 0.83;
+const ROUNDS: [(usize, usize); 3] = [(150, 4), (1000, 10), (6000, 32)];
+/// The scores that make a search wider than each round needless.
+const CONVINCING: [f32; 3] = [0.83, 0.78, 0.0];
 
 /// For each word and letter group, the texts that have it.
 pub(super) struct Index<'a> {
     texts: &'a [Text],
     starts: Vec<u32>,
     entries: Vec<u32>,
+    rounds: usize,
 }
 
 /// Memory that one thread reuses from search to search.
@@ -73,6 +74,15 @@ impl<'a> Index<'a> {
             texts,
             starts,
             entries,
+            rounds: ROUNDS.len(),
+        }
+    }
+
+    /// For twins within one list. Most texts have none, and the widest round finds only distant ones.
+    pub fn for_close_matches(self) -> Index<'a> {
+        Index {
+            rounds: ROUNDS.len() - 1,
+            ..self
         }
     }
 
@@ -96,7 +106,7 @@ impl<'a> Index<'a> {
             .filter(|list| !list.is_empty())
             .collect();
         lists.sort_by_key(|list| list.len());
-        for (budget, scored) in ROUNDS {
+        for ((budget, scored), convincing) in ROUNDS.into_iter().zip(CONVINCING).take(self.rounds) {
             for other in self.likeliest(&lists, budget, scored, &allowed, tally) {
                 if found.iter().all(|(known, _)| *known != other) {
                     found.push((other, likeness(text, &self.texts[other as usize])));
@@ -105,7 +115,7 @@ impl<'a> Index<'a> {
             found.sort_by(|a, b| b.1.fit.total_cmp(&a.1.fit).then(a.0.cmp(&b.0)));
             if found
                 .first()
-                .is_some_and(|(_, best)| best.score >= CONVINCING)
+                .is_some_and(|(_, best)| best.score >= convincing)
             {
                 break;
             }

@@ -169,7 +169,7 @@ fn best_matches(own: &[&str], others: &[&str], rule: &Rule<'_>) -> Vec<Option<Be
 /// over, so that a chain of small differences cannot tie unlike texts together.
 fn earlier_twins(own: &[&str], rule: &Rule<'_>) -> Vec<Option<Best>> {
     let weighed = text::weighed(own);
-    let (index, numbers) = (Index::new(&weighed), numbered(own));
+    let (index, numbers) = (Index::new(&weighed).for_close_matches(), numbered(own));
     let candidates = searches(own.len(), |number, tally| {
         let allowed = |other: u32| {
             (other as usize) < number

@@ -6,7 +6,7 @@ use super::{score, searches, text};
 /// For each text, itself or the earlier one that leads its group. `same` sees two texts and their score.
 pub(crate) fn leaders(texts: &[&str], same: impl Fn(&str, &str, f32) -> bool + Sync) -> Vec<usize> {
     let weighed = text::weighed(texts);
-    let index = Index::new(&weighed);
+    let index = Index::new(&weighed).for_close_matches();
     let candidates = searches(texts.len(), |number, tally| {
         let mut found = index.search(&weighed[number], |other| (other as usize) < number, tally);
         found.retain(|(other, likeness)| {

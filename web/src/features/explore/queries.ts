@@ -26,13 +26,22 @@ export function useSettled<T>(value: T, milliseconds: number): T {
   return settled;
 }
 
+/** The view. In a large table, its search waits for a pause in the typing. */
+function useAskedView(version: Version): View {
+  const { view } = useViewState(version);
+  const settled = useSettled(view.search, 300);
+  return version.rows > 50_000 && view.search?.text
+    ? { ...view, search: settled }
+    : view;
+}
+
 /** The id under which the grid reads the table's view, while it has one. */
 export function useOpenView(version: Version): {
   open?: Schemas["OpenView"];
   error: Error | null;
 } {
   const project = useProject().id;
-  const { view } = useViewState(version);
+  const view = useAskedView(version);
   const enabled = filters(view) || view.sort.length > 0;
   const { data, error } = useQuery({
     queryKey: ["view", project, version.id, view],
@@ -58,7 +67,7 @@ export function useDetails(
   find: string,
 ): UseQueryResult<Schemas["ColumnDetails"]> {
   const project = useProject().id;
-  const { facets, search } = useViewState(version).view;
+  const { facets, search } = useAskedView(version);
   const view = {
     search,
     facets: facets.filter((facet) => facet.column !== column),
