@@ -64,7 +64,7 @@ const stories = [
     second: ["Surname,Patient No,Sleep,Walks", "Abel,004,6,2"],
     merge: "join march with april on patient no",
     clean:
-      "drop the rows that have too many blanks and fill the gaps with the column average",
+      "drop the rows that have too many blanks and fill the other gaps with the column average",
     sort: "order by surname",
     result: lines(
       "Surname,Patient No,Pulse,Weight,Surname_april,Sleep,Walks",

@@ -24,7 +24,7 @@ test("the tutorial works as written", async ({ app, page }) => {
   await app.ask("Merge the tables on StudentID");
   await app.run();
   await app.ask(
-    "Drop rows with too many missing values, then fill the gaps with the mean",
+    "Drop rows with too many missing values, then fill the rest with the mean, rounded to 1 decimal",
   );
   await expect(app.question).toBeVisible();
   await picture("question");

@@ -86,8 +86,8 @@ export function Grid({
   const columns = useSizedColumns(rows, layout);
   const [selection, setSelection] = useState(emptyGridSelection);
   const getCell = useMemo(
-    () => cellSource(rows.columns, rows.row, palette, ghost),
-    [rows.columns, rows.row, palette, ghost],
+    () => cellSource(rows.columns, rows.row, palette, ghost, columns),
+    [rows.columns, rows.row, palette, ghost, columns],
   );
   const drawCell = useMemo(
     () => cellPainter(rows.columns, rows.row, palette),

@@ -7,6 +7,7 @@ export const NAME_HEIGHT = 32;
 export const PADDING = 9;
 const MARK_WIDTH = 23;
 const MENU_WIDTH = 22;
+const DIGIT_WIDTH = 8.5;
 
 export interface Rect {
   x: number;
@@ -120,18 +121,33 @@ export function drawPlus(context: Context, rect: Rect, color: string): void {
   outline(context, "M0 2.5h5M2.5 0v5", rect.x + 2, rect.y + 3);
 }
 
+/** A number that is too long loses its end, visibly. Aligned right, it would lose its first digits. */
+export function fitNumber(text: string, width: number): string {
+  const room = width - 2 * PADDING;
+  return textWidth(text) <= room
+    ? text
+    : `${text.slice(0, Math.max(0, Math.floor(room / DIGIT_WIDTH) - 1))}…`;
+}
+
+/** An estimate, which needs no canvas. */
+function textWidth(text: string): number {
+  const start = text.slice(0, 100);
+  const digits = start.replace(/\D/g, "").length;
+  return digits * DIGIT_WIDTH + (start.length - digits) * 7.2;
+}
+
 /** A width that fits the name and most of the values. */
 export function fitWidth(
   name: string,
   values: (string | null | undefined)[],
 ): number {
   const lengths = values
-    .map((value) => value?.length ?? 0)
+    .map((value) => textWidth(value ?? ""))
     .sort((a, b) => a - b);
   const usual = lengths[Math.floor(lengths.length * 0.95)] ?? 0;
   const wanted = Math.max(
     name.length * 7.4 + PADDING + MARK_WIDTH + MENU_WIDTH + 6,
-    usual * 7.2 + 2 * PADDING + 4,
+    usual + 2 * PADDING + 4,
   );
   return Math.round(Math.min(300, Math.max(104, wanted)));
 }

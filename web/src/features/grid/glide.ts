@@ -16,6 +16,7 @@ import {
   drawName,
   drawPlus,
   drawStrike,
+  fitNumber,
   FONT,
   NAME_HEIGHT,
   PADDING,
@@ -71,6 +72,7 @@ export function cellSource(
   rowAt: RowAt,
   palette: Palette,
   ghost: GridExtension["ghost"],
+  sizes: { width: number }[],
 ): (cell: Cell) => GridCell {
   return ([x, y]) => {
     const [column, row] = [columns[x], rowAt(y)];
@@ -86,13 +88,15 @@ export function cellSource(
       ? { ink: palette.ink, fill: palette["warn-soft"] }
       : undefined;
     const colors = statusColors(statusOf(column, row), palette) ?? changed;
+    const text = display(suggested ?? value);
+    const { numeric } = kinds[column.kind];
     const marked = colors && { bgCell: colors.fill, textDark: colors.ink };
     return {
       kind: GridCellKind.Text,
       allowOverlay: false,
       data: suggested ? `${suggested} (suggested)` : value,
-      displayData: display(suggested ?? value),
-      contentAlign: kinds[column.kind].numeric && "right",
+      displayData: numeric ? fitNumber(text, sizes[x]?.width ?? 0) : text,
+      contentAlign: numeric && "right",
       themeOverride: suggested
         ? { textDark: palette.faint, baseFontStyle: "italic 13px" }
         : marked,

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { fitNumber } from "./drawing";
 import { copyRows, deleteRows, freshNames, writeBlock } from "./edits";
 import { fromTsv, toTsv } from "./tsv";
 
@@ -30,6 +31,11 @@ test("a block past the table's ends adds rows and columns", () => {
     { edit: "set", table: "t", row: 0, column: "Column 2", value: "2" },
     { edit: "set", table: "t", row: 1, column: "a", value: "3" },
   ]);
+});
+
+test("a number too long for its column keeps its first digits", () => {
+  expect(fitNumber("1234567.890123456", 104)).toBe("1234567.8…");
+  expect(fitNumber("1234567.89", 104)).toBe("1234567.89");
 });
 
 test("a new column never takes a used name", () => {
