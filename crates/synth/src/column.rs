@@ -7,10 +7,8 @@ use reins_script::wording::counted;
 use reins_script::{Candidate, Code, Columns, Decision, Formula, Problem, Script, Step};
 
 use crate::lookup;
-use crate::rules::{self, Rule};
+use crate::rules::{self, MARGIN, Rule};
 
-/// A formula that costs this much more than the best is not worth a question.
-const MARGIN: f32 = 2.5;
 const MOST_CHOICES: usize = 4;
 const MOST_UNASKED_EXAMPLES: usize = 12;
 /// For each example. A dearer formula is not suggested unasked.
@@ -61,11 +59,9 @@ fn examples(column: &Column) -> Result<Vec<(usize, String)>, Problem> {
     }
 }
 
-/// Those that are nearly as likely as the best, and that fill something.
 fn likely(table: &Table, column: &str, examples: &[(usize, String)]) -> Vec<Rule> {
     let mut rules = rules::learn(table, column, false, examples);
-    let least = rules.first().map_or(0.0, |best| best.cost);
-    rules.retain(|rule| rule.cost <= least + MARGIN);
+
     rules.truncate(MOST_CHOICES);
     rules
 }

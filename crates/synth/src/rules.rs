@@ -17,6 +17,9 @@ const MOST_ROWS_ACROSS: usize = 50_000;
 /// Below this cost, nothing that looks at other rows could be likelier.
 const CONVINCING: f32 = 8.0;
 
+/// A formula that costs this much more than the best is not worth offering.
+pub const MARGIN: f32 = 2.8;
+
 /// The cells typed so far, by row.
 pub type Examples = [(usize, String)];
 
@@ -64,6 +67,8 @@ pub fn learn(table: &Table, target: &str, own: bool, examples: &Examples) -> Vec
         learner.across = true;
         rules = learner.rules();
     }
+    let least = rules.first().map_or(0.0, |best| best.cost);
+    rules.retain(|rule| rule.cost <= least + MARGIN);
     rules
 }
 

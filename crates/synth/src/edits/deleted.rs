@@ -60,7 +60,7 @@ pub fn readings(scene: &Scene<'_>) -> Vec<Reading> {
         steps,
         rows.len(),
         ["this row", "these rows"],
-        [4.2, 9.0].get(rows.len() - 1).copied().unwrap_or(16.0),
+        [3.9, 9.0].get(rows.len() - 1).copied().unwrap_or(16.0),
     );
     if !scene.learning {
         return vec![literal];

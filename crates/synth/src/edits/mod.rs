@@ -24,6 +24,8 @@ use trace::{Demonstration, Topic};
 
 const MOST_EDITS: usize = 20_000;
 const MOST_RULES: usize = 5;
+/// A rule that costs this much more than the best is not offered.
+const MARGIN: f32 = 8.0;
 /// Beyond this many questions, the topics are asked about together.
 const MOST_QUESTIONS: usize = 2;
 /// Beyond this many topics, edits are taken literally.
@@ -328,8 +330,10 @@ impl Point {
 fn shortlisted(readings: Vec<Reading>) -> Vec<Reading> {
     let (literal, rules): (Vec<Reading>, Vec<Reading>) =
         readings.into_iter().partition(|reading| reading.literal);
+    let least = rules.iter().map(|rule| rule.cost).fold(f32::MAX, f32::min);
     let rules = rules
         .into_iter()
+        .filter(|rule| rule.cost <= least + MARGIN)
         .sorted_by(|a, b| a.cost.total_cmp(&b.cost))
         .unique_by(|reading| reading.result)
         .unique_by(|reading| reading.label.clone());
