@@ -136,10 +136,19 @@ impl Learner<'_> {
                     + if own { 2.5 } else { 0.0 }
             }
         };
+        // A column that has cells only beside the examples explains nothing else.
+        let unfilled = &rows[outputs.len()..];
+        let emptiness = |column: &Column| {
+            let blanks = unfilled
+                .iter()
+                .filter(|row| column.name() != self.target && column.cell(**row).is_empty())
+                .count();
+            6.0 * (blanks as f32 / unfilled.len().max(1) as f32).powi(3)
+        };
         let mut sources: Vec<_> = self
             .columns
             .iter()
-            .map(|column| sample::source(column, rows, cost(column)))
+            .map(|column| sample::source(column, rows, cost(column) + emptiness(column)))
             .collect();
         sources.extend((!own).then(|| sample::row_number(rows)));
         if self.across {
@@ -262,14 +271,14 @@ impl Rule {
         let table = table.select(&self.formula.columns()).ok()?;
         let failing =
             |need: &Formula| rows_where(&table, &need.clone().fails()).unwrap_or_default();
-        let mut ruled_out = foldhash::HashSet::default();
+        let mut ruled_out = vec![false; table.height()];
         let mut kept = Vec::new();
         for (rows, need) in needs
             .iter()
             .map(|need| (failing(need), need))
             .sorted_by_key(|(rows, _)| std::cmp::Reverse(rows.len()))
         {
-            if rows.iter().any(|row| !ruled_out.contains(row)) {
+            if rows.iter().any(|row| !ruled_out[*row as usize]) {
                 let filled = need
                     .columns()
                     .into_iter()
@@ -280,7 +289,7 @@ impl Rule {
                         .find(|simpler| failing(simpler) == rows)
                         .unwrap_or_else(|| need.clone()),
                 );
-                ruled_out.extend(rows);
+                rows.iter().for_each(|row| ruled_out[*row as usize] = true);
             }
         }
         (!kept.is_empty()).then(|| Formula::all(kept))

@@ -26,6 +26,10 @@ const CASES: &[(usize, &str)] = &[
         1,
         "title|new / world health organisation|WHO / united nations|UN",
     ),
+    (
+        1,
+        "note|name|new / Away|Ada King|King, A. / |Bo Lind|Lind, B. / |Cy Moss|Moss, C.",
+    ),
     (1, "id|new / 42|00042 / 1387|01387"),
     (1, "qty|price|new / 3|2.5|7.5 / 4|1.2|4.8"),
     (1, "share|new / 0.1274|12.7% / 0.5|50.0%"),
