@@ -250,7 +250,9 @@ impl<'a> Clause<'a> {
         {
             return Some((changed(b, "+", a, percent), end));
         }
-        let function = self.meaning(at, ACROSS).or(term.is(Add).then_some("SUM"))?;
+        let function = self
+            .meaning(at, ACROSS)
+            .or((term.is(Add) && self.is_column(self.skip(at + 1, &[All]))).then_some("SUM"))?;
         let columns = self.across(at, function.starts_with('M'))?;
         let end = self
             .all()

@@ -12,7 +12,7 @@ use crate::clause::{Clause, DOUBT};
 use crate::frames::{FRAMES, guard, tables_meant};
 use crate::scope::Scope;
 use crate::sense::Sense::*;
-use crate::term::{Role, Term, terms};
+use crate::term::{Role, Term, next_terms};
 use crate::token::Token;
 
 /// Fewer clauses are likelier.
@@ -167,7 +167,7 @@ impl Search<'_> {
             }
             visits[path.position] += 1;
             let path = path.settled();
-            let terms = terms(self.request, self.tokens, path.position, &path.scope);
+            let terms = next_terms(self.request, self.tokens, path.position, &path.scope);
             for (count, end) in ends(&terms).into_iter().take(MOST_PIECES).enumerate() {
                 let (read, problem) = self.cheapest(&path, &terms, end, choices);
                 frontier.extend(read);
@@ -189,7 +189,7 @@ impl Search<'_> {
     pub fn again(&self, model: &Path, choices: &Choices<'_>) -> Option<Path> {
         model.moves.iter().try_fold(self.start(), |path, made| {
             let path = path.settled();
-            let terms = terms(self.request, self.tokens, path.position, &path.scope);
+            let terms = next_terms(self.request, self.tokens, path.position, &path.scope);
             let end = terms.iter().position(|term| term.tokens.end == made.end)? + 1;
             let (mut clause, steps) = self.read(&path, &terms, end, made, choices)?;
             path.scope.check(&steps).ok()?;

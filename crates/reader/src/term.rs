@@ -9,7 +9,7 @@ use crate::lexicon::{Entry, LEXICON};
 use crate::link::{self, Fit, Held, Link};
 use crate::scope::Scope;
 use crate::sense::Sense::{self, *};
-use crate::token::{Literal, Token, key, month, stem};
+use crate::token::{Literal, Token, key, month};
 
 const LONGEST_PHRASE: usize = 12;
 
@@ -104,9 +104,31 @@ impl Term {
 }
 
 pub(crate) fn terms(request: &str, tokens: &[Token], from: usize, scope: &Scope) -> Vec<Term> {
+    terms_within(request, tokens, from, usize::MAX, scope)
+}
+
+/// The terms of the next few sentences, which is as far as one clause can reach.
+pub(crate) fn next_terms(request: &str, tokens: &[Token], from: usize, scope: &Scope) -> Vec<Term> {
+    let stops = tokens[from..]
+        .iter()
+        .positions(|token| [".", ";"].contains(&token.word.as_str()));
+    let reach = stops
+        .skip(2)
+        .find(|stop| *stop >= 40)
+        .map_or(usize::MAX, |stop| stop + 1);
+    terms_within(request, tokens, from, reach, scope)
+}
+
+fn terms_within(
+    request: &str,
+    tokens: &[Token],
+    from: usize,
+    reach: usize,
+    scope: &Scope,
+) -> Vec<Term> {
     let mut terms = Vec::new();
     let mut start = from;
-    while start < tokens.len() {
+    while start < tokens.len().min(from.saturating_add(reach)) {
         let longest = (start + 2..=tokens.len().min(start + LONGEST_PHRASE)).rev();
         let mut phrases = longest.filter_map(|end| phrase(request, tokens, start..end, scope));
         let mut term = phrases
@@ -130,7 +152,7 @@ fn phrase(request: &str, all: &[Token], range: Range<usize>, scope: &Scope) -> O
     let tokens = &all[range.clone()];
     if tokens
         .iter()
-        .any(|token| token.literal == Some(Literal::Quoted))
+        .any(|token| token.literal == Some(Literal::Quoted) || token.text == "\n")
     {
         return None;
     }
@@ -270,7 +292,11 @@ fn single(token: &Token, index: usize, scope: &Scope) -> Term {
     if !LEXICON.lists(&token.word)
         && !quoted
         && term.columns.iter().any(|link| {
-            link.fit == Fit::Exact || link.fit <= Fit::Part && stem(&token.word) == token.word
+            link.fit == Fit::Exact
+                || link.fit <= Fit::Part
+                    && !token.word.ends_with("ed")
+                    && !token.word.ends_with("ing")
+                    && !token.word.ends_with('s')
         })
     {
         term.entry = Entry {

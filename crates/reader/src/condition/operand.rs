@@ -220,6 +220,8 @@ impl<'a> Clause<'a> {
         let options = match spoken.filter(|column| !is_when || operand.is_likely_for(column)) {
             Some(spoken) => vec![spoken],
             None if !recent.is_empty() => recent,
+            // "More than 3 orders" counts rows, which no column does.
+            None if self.is_own_table(place.end) && !is_when => Vec::new(),
             None => self.sheet().such(|column| operand.is_likely_for(column)),
         };
         self.strain += 15;

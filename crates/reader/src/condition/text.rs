@@ -345,7 +345,7 @@ impl<'a> Clause<'a> {
             .linked(at)
             .iter()
             .any(|column| truth(column, true).is_some());
-        let before = self.term(self.skip_back(at, &[Any]));
+        let before = self.term(self.skip_back(at, &[Any, Both]));
         let is_event = self
             .linked(at)
             .iter()

@@ -154,6 +154,20 @@ pub(super) fn sort(c: &mut Clause<'_>) -> Steps {
         c.strain += if c.is(verb, Rank) { 25 } else { 0 };
         c.mark(verb);
     }
+    // "… then price descending" goes on with the sort before it, which a second sort would undo.
+    let follows_sort = c
+        .scope
+        .script
+        .steps
+        .last()
+        .is_some_and(|step| matches!(step.action, reins_script::Action::Sort(_)));
+    if verb.is_none()
+        && follows_sort
+        && c.term(0).tokens.start > 0
+        && c.all().any(|at| c.is_column(at))
+    {
+        c.strain += 80;
+    }
     without_asides(c);
     let is_key = |c: &Clause<'_>, at: usize| {
         c.is_column(at) && c.term(at).role == Role::Request

@@ -54,8 +54,9 @@ pub(super) fn remove(c: &mut Clause<'_>) -> Steps {
     if c.resolved(&columns).len() < 2
         || columns != Columns::All
             && !of_columns
-            && limit.amount == Amount::Count(1)
-            && !c.says(&[Any])
+            && (!c.says(&[Any, All, Both, Much, Mostly])
+                && c.terms.iter().all(|term| term.literal().is_none())
+                || c.terms.iter().filter(|term| term.is(Blank)).count() > 1)
     {
         return None;
     }

@@ -141,11 +141,17 @@ pub(super) fn summarise(c: &mut Clause<'_>) -> Steps {
             ..
         }]
     );
+    let first = measures[0].clone();
     let summary = c.step(steps::Summarise {
         by: by.clone(),
         measures,
     });
     let mut summary = c.limited(summary, None);
+    let having = if by.is_empty() {
+        None
+    } else {
+        on_groups(c, &mut summary, &first)
+    };
     if is_count
         && !by.is_empty()
         && let Some(condition) = summary.only.clone()
@@ -164,6 +170,15 @@ pub(super) fn summarise(c: &mut Clause<'_>) -> Steps {
     }
     let made = summary.into.clone()?;
     steps.push(summary);
+    steps.extend(having.map(|condition| {
+        Step::new(
+            &made,
+            steps::Filter {
+                condition,
+                ..Default::default()
+            },
+        )
+    }));
     if let Some((key, count)) = order {
         steps.push(Step::new(
             &made,
@@ -182,6 +197,29 @@ pub(super) fn summarise(c: &mut Clause<'_>) -> Steps {
         ));
     }
     Some(steps)
+}
+
+/// A limit on the column that is summed up may be meant for the groups' results.
+fn on_groups(c: &mut Clause<'_>, step: &mut Step, summary: &Summary) -> Option<Formula> {
+    let Formula::Call(function, _) = step.only.as_ref()? else {
+        return None;
+    };
+    if !function.name.starts_with(['<', '>'])
+        || step.only.as_ref()?.columns() != summary.of.formula().columns()
+    {
+        return None;
+    }
+    let options = [
+        (format!("The {} of each group", summary.name), true),
+        ("Each row, before summing up".to_owned(), false),
+    ];
+    c.choose("What is the limit for?", options)?.then(|| {
+        Some(
+            step.only
+                .take()?
+                .map_columns(&|_| Formula::column(&summary.name)),
+        )
+    })?
 }
 
 /// "Which region has the highest total", "the top 3 customers by total spend".
