@@ -69,7 +69,8 @@ def compare(workload: str, data: Path, options: argparse.Namespace) -> None:
     script = Path(__file__).parent / "workloads" / f"{workload}.toml"
     outputs = {name: data / f"out-{name}.csv" for name in ["reins", *peers]}
     commands = {peer: [sys.executable, options.kit / "peers.py", peer, workload, data, outputs[peer]] for peer in peers}
-    commands["reins"] = [options.bin, "run", script, *(data / f"{table}.csv" for table in tables), "-o", outputs["reins"]]
+    files = [data / f"{table}.csv" for table in tables]
+    commands["reins"] = [options.bin, "run", script, *files, "-o", outputs["reins"]]
     # Taking turns spreads any drift of the machine over all of them.
     runs = [{name: once(list(map(str, command))) for name, command in commands.items()} for _ in range(options.runs)]
     costs = {name: Cost(*map(statistics.median, zip(*(run[name] for run in runs), strict=True))) for name in commands}
@@ -77,7 +78,8 @@ def compare(workload: str, data: Path, options: argparse.Namespace) -> None:
     print(f"  {workload}: Reins {ours.seconds:.2f} s, {ours.megabytes:.0f} MB")
     for peer, cost in costs.items():
         verdict = agreement(workload, outputs["reins"], outputs[peer], data)
-        print(f"    {peer} {cost.seconds:.2f} s, {cost.megabytes:.0f} MB: {cost.seconds / ours.seconds:.2f}×, {verdict}")
+        ratio = cost.seconds / ours.seconds
+        print(f"    {peer} {cost.seconds:.2f} s, {cost.megabytes:.0f} MB: {ratio:.2f}×, {verdict}")
 
 
 def main() -> None:

@@ -262,13 +262,14 @@ def add_months(value: pd.Timestamp, months: int) -> pd.Timestamp:
 
 def start_of(values: pd.Series, unit: str) -> pd.Series:
     periods = {"year": "Y", "quarter": "Q", "month": "M", "week": "W", "day": "D", "hour": "h", "minute": "min"}
-    return values.dt.to_period(periods.get(unit, "s")).dt.start_time.astype("datetime64[us]")
+    return pd.Series(values.dt.to_period(periods.get(unit, "s")).dt.start_time, dtype="datetime64[us]")
 
 
 def order_by(*keys: tuple[pd.Series, bool]) -> pd.Index:
     """Stable, with blanks last."""
-    table = pd.DataFrame({position: values for position, (values, _) in enumerate(keys)})
-    return table.sort_values(list(table), ascending=[ascending for _, ascending in keys], kind="stable").index
+    columns = {str(position): values for position, (values, _) in enumerate(keys)}
+    directions = [ascending for _, ascending in keys]
+    return pd.DataFrame(columns).sort_values(list(columns), ascending=directions, kind="stable").index
 
 
 def group_numbers(table: pd.DataFrame, keys: list[pd.Series]) -> pd.Series:
@@ -278,7 +279,7 @@ def group_numbers(table: pd.DataFrame, keys: list[pd.Series]) -> pd.Series:
     return pd.Series(pd.Categorical([0] * len(table), categories=[0]), table.index)
 
 
-def over(table: pd.DataFrame, keys: list[pd.Series], order: pd.Series | None, values: pd.Series) -> SeriesGroupBy:
+def over(table: pd.DataFrame, keys: list[pd.Series], order: pd.Series | None, values: pd.Series) -> SeriesGroupBy:  # type: ignore[type-arg]
     ordered = values if order is None else values.loc[order.sort_values().index]
     return ordered.groupby(group_numbers(table, keys), observed=False)
 
