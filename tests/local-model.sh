@@ -11,7 +11,7 @@ export OLLAMA_HOST=127.0.0.1:11499 OLLAMA_NO_CLOUD=1 OLLAMA_CONTEXT_LENGTH="${OL
 ollama serve >"$work/log" 2>&1 &
 server=$!
 trap 'kill $server; rm -rf "$work"' EXIT
-for _ in $(seq 30); do ollama list >/dev/null 2>&1 && break || sleep 1; done
+for _ in $(seq 30); do if ollama list >/dev/null 2>&1; then break; fi; sleep 1; done
 if [ -d "$model" ]; then
     # On a busy machine, several threads only wait for each other.
     printf 'FROM %s\nPARAMETER num_thread 1\n' "$(realpath "$model")" >"$work/Modelfile"
