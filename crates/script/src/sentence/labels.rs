@@ -5,6 +5,7 @@ const LABELS: &[(&str, &str, &str)] = &[
     ("append", "source", "Column for the source"),
     ("convert", "to", "Convert to"),
     ("convert", "strip", "Signs and units"),
+    ("convert", "order", "Order in dates"),
     ("convert", "latest_year", "Two-digit years end at"),
     ("convert", "unconverted", "Other values"),
     ("copy_column", "from", "From the table"),

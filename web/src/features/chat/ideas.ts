@@ -16,7 +16,7 @@ export function ideas(
   cells: Cells,
   others: Table[],
 ): string[] {
-  if (cells.length < 2) return [];
+  if (cells.filter((row) => row.some(Boolean)).length < 2) return [];
   const seen = columns.map((column, index) => {
     const values = cells.flatMap((row) => row[index] ?? []);
     const key =

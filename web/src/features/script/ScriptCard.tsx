@@ -50,7 +50,7 @@ export function ScriptCard(): ReactNode {
               />
             )}
             <span className="font-semibold">Script</span>
-            <span className="text-sm text-faint">
+            <span className="truncate text-sm text-faint">
               {steps ? count(steps, "step") : "No steps yet"}
             </span>
             {steps > 0 &&
