@@ -79,15 +79,17 @@ test("from the settings to a question to a result", async ({
       plan: [{ op: "sort", what: "by price" }],
     },
     { steps: [{ op: "sort", tables: ["fruit"], by: [{ column: "price" }] }] },
+    { checks: [{ sentence: "In fruit, name must be unique.", asked: VAGUE }] },
   );
   await app.ask(VAGUE);
   await app.answer("Cheapest first");
   await expect(app.sentences).toHaveText(["Sort fruit by price ascending."]);
+  await expect(app.button("Checks: 1 of 1 passed")).toBeVisible();
   await app.run();
   expect(await app.download()).toBe("name,price\nmedlar,1\nquince,3\n");
   expect(endpoint.requests.at(-1)?.key).toBe(`Bearer ${KEY}`);
 
-  await app.button("Sent to the model: 2 requests, 10,040 tokens").click();
+  await app.button("Sent to the model: 3 requests, 15,060 tokens").click();
   await expect(page.getByRole("dialog")).toContainText('["quince","3"]');
   await expect(page.getByRole("dialog")).toContainText(
     "Answer: Cheapest first",

@@ -78,7 +78,7 @@ fn a_later_request_overrules_an_earlier_one_but_not_a_typed_check() {
     assert_eq!(
         sentences(&second.script),
         [
-            "In sales, it must always hold that price >= PREVIOUS(price).",
+            "In sales, it must always hold that price is at least PREVIOUS(price).",
             "In sales, the rows must be in order of town ascending."
         ]
     );

@@ -73,6 +73,18 @@ async fn chat(
 ) -> Response {
     let reply = {
         let mut desk = desk.lock().unwrap();
+        // Every script is followed by a request for checks, which only some tests care about.
+        let wants_checks = request["messages"][0]["content"]
+            .to_string()
+            .contains("You write checks");
+        if wants_checks
+            && !desk
+                .replies
+                .front()
+                .is_some_and(|reply| reply.body.contains("checks"))
+        {
+            return says(json!({ "checks": [] })).body.into_response();
+        }
         desk.requests.push((headers, request));
         desk.replies
             .pop_front()

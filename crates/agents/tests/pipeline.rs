@@ -66,6 +66,7 @@ fn a_request_goes_through_intent_and_synthesis() {
     assert_eq!(
         exchanges
             .iter()
+            .filter(|exchange| exchange.stage != "Writing checks")
             .map(|exchange| exchange.request.clone())
             .collect::<Vec<_>>(),
         endpoint.requests()

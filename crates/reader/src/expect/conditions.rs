@@ -34,18 +34,46 @@ pub(super) fn condition<'a>(
             || term.literal().is_some()
             || whole && !is_idle
     };
-    let is_settled = clause.points.iter().all(|point| point.options < 2);
+    let is_sequence = range
+        .clone()
+        .any(|at| clause.term(at).word == "followed by");
+    let is_settled = !is_sequence && clause.points.iter().all(|point| point.options < 2);
     (is_settled && !range.clone().filter(is_left).any(spoils)).then_some(formula)
 }
 
 fn drafts(part: &Part, condition: Formula, firm: bool) -> Vec<Draft> {
     // A row's place among others changes once some are removed, as with “above average”.
     let is_of_rows = !condition.uses_other_rows();
-    rules(condition)
+    rules(with_columns(part, condition))
         .into_iter()
         .filter(|_| is_of_rows)
         .map(|rule| part.draft(rule, firm))
         .collect()
+}
+
+/// In “must start with the first name”, the words are a column and no text.
+fn with_columns(part: &Part, condition: Formula) -> Formula {
+    let Formula::Call(function, arguments) = &condition else {
+        return condition;
+    };
+    let [cell, Formula::Value(text)] = arguments.as_slice() else {
+        return condition;
+    };
+    let is_named = |at: &usize| {
+        part.fit(*at).is_some()
+            && !part.term(*at).is_quoted()
+            && part.term(*at).text == text.as_text()
+    };
+    match part
+        .all()
+        .find(is_named)
+        .and_then(|at| part.linked(at).pop())
+    {
+        Some(column) if ["STARTSWITH", "ENDSWITH", "CONTAINS"].contains(&function.name) => {
+            cell.clone().then(function.name, [column.cell()])
+        }
+        _ => condition,
+    }
 }
 
 fn without<'a>(part: &Part<'a>, places: impl IntoIterator<Item = Range<usize>>) -> Clause<'a> {
@@ -160,13 +188,18 @@ fn compared(part: &Part) -> Option<Vec<Draft>> {
     let [(left, a), (right, b)] = part.columns(part.body(), Profile::is_ordered)[..] else {
         return None;
     };
+    let aside = part.first(Cue::IfPresent);
     let test = (left + 1..right).find_map(|at| part.meaning(at, TESTS))?;
     let is_plain = part.has(Cue::Modal)
         && a.is_date() == b.is_date()
-        && !part.is_restricted()
-        && part.all().all(|at| {
-            part.term(at).literal().is_none() && !part.term(at).is_any(&[Or, Plus, Minus, Times])
-        });
+        && (!part.is_restricted() || aside.is_some())
+        && part
+            .all()
+            .filter(|at| aside.as_ref().is_none_or(|aside| !aside.contains(at)))
+            .all(|at| {
+                part.term(at).literal().is_none()
+                    && !part.term(at).is_any(&[Or, Plus, Minus, Times])
+            });
     let found = a.value().then(test, [b.value()]);
     is_plain.then(|| {
         drafts(
@@ -268,6 +301,16 @@ fn demanded(part: &Part) -> Option<Vec<Draft>> {
         && found.iter().all(|found| found.columns() == of[0].columns())
     {
         return Some(drafts(part, opposite(only.remove(0)), false));
+    }
+    // “Only attended visits can have a fee” is about the rows that have one.
+    let (only, found) = match part.term(0).is(Only) && !only.is_empty() {
+        true => (found, only),
+        false => (only, found),
+    };
+    let is_all_blank =
+        |found: &Formula| matches!(found, Formula::Call(test, _) if test.name == "ISBLANK");
+    if only.is_empty() && denial.is_none() && found.iter().any(is_all_blank) {
+        return None;
     }
     let only = (!only.is_empty()).then(|| Formula::all(only));
     let firm =

@@ -24,6 +24,7 @@ pub(super) enum Cue {
     Ban,
     Remains,
     Reshaping,
+    IfPresent,
     Number,
     Whole,
     Date,

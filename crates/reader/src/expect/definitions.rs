@@ -142,10 +142,13 @@ fn of_dates(part: &Part, target: &Profile, sources: &[&Profile]) -> Option<Draft
     let days = part.all().find_map(|at| {
         part.count_at(at)
             .zip(part.meaning(at + 1, &[(Day, 1), (Week, 7)]))
-            .zip(part.meaning(
-                at + 2,
-                &[(After, "+"), (Plus, "+"), (Origin, "+"), (Before, "-")],
-            ))
+            .zip(
+                part.meaning(
+                    at + 2,
+                    &[(After, "+"), (Plus, "+"), (Origin, "+"), (Before, "-")],
+                )
+                .or(part.meaning(part.previous(at), &[(Plus, "+"), (Minus, "-")])),
+            )
     });
     let is_limit = part.says(&[AtLeast, AtMost, Above, Below, In, Not]);
     match sources {

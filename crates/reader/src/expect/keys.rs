@@ -45,20 +45,27 @@ pub(super) fn present(part: &Part) -> Vec<Draft> {
     {
         return fill(part);
     }
-    // “Where the insurer is missing, put Self-pay.”
-    if let [(_, column)] = part.columns(part.all(), Profile::any)[..]
-        && verb.is(If)
-        && part.clause.find(&[Blank]).is_some_and(|blank| {
-            (blank..part.len()).any(|at| part.term(at).is_any(&[Make, Fill, Replace]))
-        })
-        && !part.says(&[Not, And, New])
-    {
+    if let Some(column) = mended(part) {
         return vec![part.draft(
             Rule::Present {
                 column: column.name.clone(),
             },
             false,
         )];
+    }
+    let wants_complete =
+        verb.is(Keep) && part.says(&[Complete]) || verb.is(Remove) && part.says(&[Incomplete]);
+    if wants_complete
+        && part.columns(part.all(), Profile::any).is_empty()
+        && !part.says(&[Mostly, Much, Above])
+    {
+        return part.each(
+            &Subject {
+                columns: part.sheet().such(Profile::any),
+                firm: false,
+            },
+            |column| Rule::Present { column },
+        );
     }
     let names_rows = part
         .all()
@@ -142,6 +149,27 @@ pub(super) fn present(part: &Part) -> Vec<Draft> {
     filled(part, &subject)
 }
 
+/// “Where the insurer is missing, put Self-pay”, “rows without a discount should get 0”.
+fn mended<'a>(part: &Part<'a>) -> Option<&'a Profile> {
+    let [(at, column)] = part.columns(part.all(), Profile::any)[..] else {
+        return None;
+    };
+    let is_lacking = part.term(part.previous(at)).is_any(&[Not, Without, Blank])
+        || part.term(part.skip(at + 1, &[Is])).is(Blank);
+    let gives = (at + 1..part.len()).any(|at| {
+        part.term(at).is_any(&[Make, Fill, Replace, Remove])
+            || ["marked", "given", "become"]
+                .iter()
+                .any(|word| part.term(at).word.contains(word))
+    });
+    let is_plain = !part.is_command()
+        && !part.bans()
+        && !part.has(Cue::Denial)
+        && !part.says(&[And, Or, New, Keep, First, Last, End, Front]);
+    (is_lacking && gives && is_plain && !(at + 1..part.len()).any(|at| part.term(at).is(Not)))
+        .then_some(column)
+}
+
 /// Filling leaves a blank where it has nothing to fill it with.
 fn fill(part: &Part) -> Vec<Draft> {
     let is_joint = |at: &usize| {
@@ -173,6 +201,7 @@ fn fill(part: &Part) -> Vec<Draft> {
         || part.all().any(|at| part.term(at).is(Blank) && at > end)
             && !carries
             && !target.says(&[Blank])
+            && !part.says(&[If])
     {
         return Vec::new();
     }
@@ -216,11 +245,20 @@ pub(super) fn unique(part: &Part) -> Vec<Draft> {
         ["share", "its own", "their own", "identify"].contains(&part.typed(place.clone()).as_str())
             && !part.has(Cue::Modal)
     };
-    let Some(place) = part
-        .find(Cue::Unique)
-        .into_iter()
-        .find(|place| !is_noun(place))
-    else {
+    // “Keep the latest order for each customer.”
+    let keeps_one = part.term(part.opening()).is(Keep)
+        && part.says(&[Newest, Oldest, First, Last])
+        && part.all().all(|at| part.term(at).number().is_none());
+    let per = part
+        .clause
+        .find(&[Per])
+        .filter(|_| keeps_one)
+        .map(|at| at..at + 1);
+    let Some(place) = per.or_else(|| {
+        part.find(Cue::Unique)
+            .into_iter()
+            .find(|place| !is_noun(place))
+    }) else {
         return Vec::new();
     };
     let is_fault = part.says(&[Repeated, Same])

@@ -92,8 +92,10 @@ fn bands<'a>(sentence: &Part<'a>, target: &'a Profile, labels: &[usize]) -> Opti
     mentions
         .chain(labels.iter().copied())
         .for_each(|at| clause.mark(at));
-    let named = sentence
-        .all()
+    let end = (labels[0]..sentence.len())
+        .find(|at| sentence.term(*at).is(Then))
+        .unwrap_or(sentence.len());
+    let named = (0..end)
         .filter(|at| clause.is_column(*at))
         .flat_map(|at| sentence.linked(at))
         .find(|column| column.is_ordered() && column.name != target.name);
@@ -148,6 +150,19 @@ fn bands<'a>(sentence: &Part<'a>, target: &'a Profile, labels: &[usize]) -> Opti
     };
     // Where a blank leaves the conditions unknown, the words do not say what the label is.
     let known = otherwise.as_ref().map(|_| any.clone().then("NOTBLANK", []));
+    // A source that the words never name is a guess, as when the banded column has been summed away.
+    let is_source = |name: &&str| {
+        [source].iter().flatten().any(|source| source.name == *name)
+            || (0..end).any(|at| {
+                sentence
+                    .linked(at)
+                    .iter()
+                    .any(|column| column.name == *name)
+            })
+    };
+    if !any.columns().iter().all(is_source) {
+        return None;
+    }
     let firm = cases.len() > 1 && (named.is_some() || by_name().is_some());
     let draft = sentence.draft(
         expected(Some(cases.clone()).filter(|cases| !cases.is_empty())?),

@@ -269,10 +269,15 @@ fn is_same(a: &reins_engine::Table, b: &reins_engine::Table) -> bool {
 /// The table whose columns the sentence names best. One that is named after “in” may only be looked in.
 fn table_meant(terms: &[Term], scope: &Scope, usual: usize) -> usize {
     let first_named = terms.iter().find_map(|term| term.tables.first().copied());
-    let is_looked_in = !cue::Words::of(terms).find(Cue::FoundIn).is_empty()
-        && terms.iter().filter(|term| !term.tables.is_empty()).count() == 1
-        && terms.iter().rposition(|term| !term.tables.is_empty())
-            > terms.iter().position(|term| term.is(Should));
+    let found_in = cue::Words::of(terms)
+        .find(Cue::FoundIn)
+        .into_iter()
+        .find(|place| place.start > 0);
+    let looked_in = found_in.and_then(|place| {
+        terms[place.end..]
+            .iter()
+            .find_map(|term| term.tables.first().copied())
+    });
     let score = |sheet: &usize| {
         let names = |term: &&Term| {
             term.columns
@@ -285,7 +290,7 @@ fn table_meant(terms: &[Term], scope: &Scope, usual: usize) -> usize {
         };
         let is_named = first_named == Some(*sheet);
         (
-            !(is_named && is_looked_in),
+            looked_in != Some(*sheet),
             terms.iter().filter(names).count(),
             is_named,
             *sheet == usual,

@@ -59,6 +59,10 @@ pub(super) fn stripped(part: &Part) -> Vec<Draft> {
     }) else {
         return Vec::new();
     };
+    // “Without an email” is about a whole cell.
+    if part.term(verb.start).is_any(&[Without, Not]) && part.is_column(part.next(verb.end - 1)) {
+        return Vec::new();
+    }
     let end = (verb.start + 1..part.body().end)
         .find(|at| part.term(*at).is_any(&[Origin, In, Out, To]) && *at > verb.start + 1)
         .unwrap_or(part.body().end);

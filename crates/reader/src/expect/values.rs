@@ -92,7 +92,7 @@ pub(super) fn replaced(part: &Part) -> Vec<Draft> {
         || ["reassign", "transfer", "give", "assign", "hand"].contains(&verb.word.as_str());
     let changes = blanks
         || moves
-        || verb.is_any(&[Replace, Swap, Make, Convert, Tidy, Combine])
+        || verb.is_any(&[Replace, Swap, Make, Convert, Tidy, Combine, Fold])
         || part.says(&[Becomes]) && !part.is_command();
     if !changes
         || part.says(&[If, Except, New, Add, First, Last, Only, Before, After])
