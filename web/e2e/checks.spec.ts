@@ -315,7 +315,7 @@ test("a chart of 40 steps and 100 columns keeps its labels in sight, and works f
     ].join("\n"),
   );
   await app.button("Open the checks").click();
-  await mark(app, "Step 1 reads measure_1 of t").focus();
+  await mark(app, "Step 1 reads measure_1 of t: checks hold").focus();
   await page.keyboard.press("ArrowRight");
   await expect(page.locator(":focus")).toHaveAccessibleName(
     /^Step 1 writes measure_100 of t/,

@@ -315,12 +315,12 @@ impl Loaded {
     /// The script with what it must remember of this run, and of how its tables were read.
     pub fn remembered(&self, script: &Script, run: &Run) -> Script {
         let mut script = reins_engine::remember(script, &self.tables, run);
-        if script.inputs.is_empty()
-            && self
-                .found
-                .iter()
-                .any(|found| found.options != ReadOptions::default())
-        {
+        let has_options = self
+            .found
+            .iter()
+            .any(|found| found.options != ReadOptions::default());
+        // Checks alone read no table in a step, and still need a name for next month's file.
+        if script.inputs.is_empty() && (has_options || script.steps.is_empty()) {
             script.inputs.extend(self.tables.names().map(|name| Input {
                 table: name.to_owned(),
                 ..Input::default()
