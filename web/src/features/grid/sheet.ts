@@ -48,7 +48,7 @@ export function versionSheet(
   const path = { project, version: version.id };
   return {
     // A purge is the one thing that changes a version: it takes a column away.
-key: [project, version.id, version.columns.length, view].join("/"),
+    key: [project, version.id, version.columns.length, view].join("/"),
     pageSize: pageSize(version),
     async fetch(start, count, signal) {
       const query = { start, count, view };
