@@ -101,7 +101,7 @@ pub(super) fn stated(part: &Part) -> Vec<Draft> {
         || shows
         || part.says(&[Only])
             && (verb.is_any(&[Show, Speaker]) || part.term(0).is(Only) && !part.says(&[Has]));
-    let clause = without(part, [0..opening.saturating_add(1).min(part.len())]);
+    let clause = without(part, Some(0..opening.saturating_add(1).min(part.len())));
     let found = match () {
         () if picks_otherwise
             || part.has(Cue::Future) && !part.has(Cue::Denial) && !part.bans() =>
@@ -268,7 +268,7 @@ fn demanded(part: &Part) -> Option<Vec<Draft>> {
                 .into_iter()
                 .filter(|place| !part.term(place.start).is(Blank)),
         );
-    let clause = without(part, spent.chain([0..start]));
+    let clause = without(part, spent.chain(Some(0..start)));
     let (lead, rest) = (body.start..verb, verb..body.end);
     let mut only = match premise {
         Some(premise) => vec![condition(&clause, premise, None, true)?],

@@ -374,7 +374,8 @@ fn length(part: &Part, place: &Range<usize>, count: u16) -> Vec<Draft> {
     };
     let format = match () {
         () if before.is(AtMost)
-            || after.is_any(&[OrLess, Most])
+            || after.is(OrLess)
+            || after.word.starts_with("max")
             || before.is(Above) && is_denied
             || part.says(&[Truncate])
             || part.has(Cue::Cap) =>

@@ -198,11 +198,11 @@ impl<'a> Part<'a> {
             && !self.has(Cue::Modal)
             && !self.has(Cue::Assurance)
             && !self.bans();
-        let is_tolerant = self.has(Cue::Tolerated)
-            && !self.has(Cue::Denial)
-            && !self.has(Cue::SameRows)
-            && !self.has(Cue::SameTotal)
-            && !(self.says(&[Only]) && self.says(&[Or, And, Comma]));
+        let is_strict = self.has(Cue::Denial)
+            || self.has(Cue::SameRows)
+            || self.has(Cue::SameTotal)
+            || self.says(&[Only]) && self.says(&[Or, And, Comma]);
+        let is_tolerant = self.has(Cue::Tolerated) && !is_strict;
         !is_past && !is_tolerant && !self.says(&[Header, Ask])
     }
 
