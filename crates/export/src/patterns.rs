@@ -10,6 +10,9 @@ use crate::expression::{Made, applied};
 use crate::frame::Frame;
 use crate::writer::Writer;
 
+/// How a replacement refers to a bracketed group.
+type GroupSign = fn(char) -> String;
+
 /// DuckDB's `\w` knows ASCII alone.
 fn with_unicode_words(pattern: &str) -> String {
     let (mut written, mut in_class) = (String::new(), false);
@@ -93,7 +96,7 @@ impl Writer<'_> {
         } else {
             "0"
         };
-        let (source, group_sign, escapes): (String, fn(char) -> String, &[(char, &str)]) =
+        let (source, group_sign, escapes): (String, GroupSign, &[(char, &str)]) =
             match self.dialect.target {
                 Target::Duckdb => (
                     with_unicode_words(&source),

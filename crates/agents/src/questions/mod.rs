@@ -22,6 +22,7 @@ use remedies::Remedy;
 
 const MOST_CHOICES: usize = 6;
 
+#[expect(clippy::large_enum_variant, reason = "there is one for each request")]
 pub(crate) enum Settled {
     Ready(Proposal),
     Asked(Asked),

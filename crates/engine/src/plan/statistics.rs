@@ -31,11 +31,12 @@ pub(super) fn test(
         (0..first.len()).filter(|row| present.iter().all(|values| !values.is_blank(*row)));
     let used = Table::new(vec![first.renamed("a"), second.renamed("b")])
         .take(complete.map(|row| row as u32).collect());
+    // Yes counts as 1, and no as 0.
     let numbers = |column: &Column| -> Result<Vec<f64>, Problem> {
         Ok(column
             .certain_values()?
             .iter()
-            .filter_map(|value| value.as_f64())
+            .map(|value| value.as_f64().unwrap_or(f64::from(value.is_true())))
             .collect())
     };
     let (a, b) = (

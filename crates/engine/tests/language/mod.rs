@@ -2,6 +2,7 @@
 
 #[path = "../../../../tests/cases.rs"]
 mod cases;
+mod random;
 mod reference;
 mod replay;
 mod statistics;

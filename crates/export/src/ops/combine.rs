@@ -20,7 +20,7 @@ impl Writer<'_> {
                 Some(own) if own.kind == held.kind && own.spelling == held.spelling => own,
                 Some(own) => self
                     .as_alike(&mut part, name, &[own])
-                    .and_then(|_| self.as_alike(frame, name, &[held.clone()]))?,
+                    .and_then(|_| self.as_alike(frame, name, std::slice::from_ref(&held)))?,
                 None => held,
             });
         }

@@ -237,11 +237,14 @@ impl Writer<'_> {
         frame: &mut Frame,
         headings: &Frame,
         rows: &[String],
-        label: &String,
-        value: &String,
+        label: &str,
+        value: &str,
     ) -> Written {
-        let cells = self.as_alike(frame, std::slice::from_ref(value), &[])?;
-        self.keep(frame, &[rows, &[label.clone(), value.clone()]].concat())?;
+        let cells = self.as_alike(frame, &[value.to_owned()], &[])?;
+        self.keep(
+            frame,
+            &[rows, &[label.to_owned(), value.to_owned()]].concat(),
+        )?;
         let keys: Vec<Expression> = rows
             .iter()
             .map(|name| self.reference(frame, name))

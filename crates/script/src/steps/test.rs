@@ -90,9 +90,10 @@ impl Kind for Test {
                 (&mut *to, &self.column, &self.column),
                 (&mut second, &self.other, &label),
             ] {
+                let value = Formula::column(column).then("+", [Formula::count(0)]);
                 side.compute(
                     [
-                        Set::new(&first_name, Formula::column(column)),
+                        Set::new(&first_name, value),
                         Set::new(&second_name, Formula::value(label.as_str())),
                     ],
                     Scope::default(),

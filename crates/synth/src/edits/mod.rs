@@ -354,6 +354,10 @@ fn shortlisted(readings: Vec<Reading>) -> Vec<Reading> {
 }
 
 /// The plan as a script, in which neighbours that say the same are one step.
+#[expect(
+    clippy::result_large_err,
+    reason = "`coalesce` hands back both steps as its error"
+)]
 fn script(plan: &[Planned]) -> Script {
     let across_tables =
         plan.iter()

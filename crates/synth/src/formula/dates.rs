@@ -336,9 +336,12 @@ impl Draft {
     }
 }
 
+/// A way to spell a date, and the text that it gives.
+type Spelled = (&'static (&'static str, char, char, f32), String);
+
 struct Patterns<'a> {
     output: &'a str,
-    spelled: Vec<(&'static (&'static str, char, char, f32), String)>,
+    spelled: Vec<Spelled>,
     found: Vec<Draft>,
 }
 

@@ -6,8 +6,11 @@ use reins_script::formula::Bound;
 use super::term::{Op, X, call, int, text};
 use super::tokens::{separators, splits, tokens, words};
 
-/// What people remove, a test for whether a text can hold it, and the cost.
-const REMOVED: &[(&str, fn(char) -> bool, f32)] = &[
+/// A pattern, a test for whether a text can hold it, and the cost.
+type Piece = (&'static str, fn(char) -> bool, f32);
+
+/// What people remove.
+const REMOVED: &[Piece] = &[
     (r"\D", char::is_numeric, 2.6),
     (r"\d", char::is_numeric, 3.4),
     (r"[^\d.-]", char::is_numeric, 3.6),
@@ -21,7 +24,7 @@ const REMOVED: &[(&str, fn(char) -> bool, f32)] = &[
 ];
 
 /// What people list from a text, however often it occurs.
-const REPEATED: &[(&str, fn(char) -> bool, f32)] = &[
+const REPEATED: &[Piece] = &[
     (r"\b\p{L}", char::is_alphabetic, 4.0),
     (r"(?:^|\s)(\p{L})", char::is_whitespace, 3.95),
     (r"\p{Lu}", char::is_uppercase, 4.2),

@@ -468,7 +468,8 @@ fn summaries(state: &State, target: &Target) -> Vec<Move> {
         .filter(|name| !by.contains(name))
         .take(6)
     {
-        let kinds: [(&str, fn(String) -> Measure); 4] = [
+        type Of = fn(String) -> Measure;
+        let kinds: [(&str, Of); 4] = [
             ("sum", Measure::Sum),
             ("mean", Measure::Mean),
             ("min", Measure::Min),
