@@ -14,6 +14,8 @@ interface Screen {
   through?: number;
   /** The selected column. */
   column?: string;
+  /** The column of a blank cell that has just been typed into. */
+  filled?: string;
   panel?: string;
   /** What is typed in the chat box. */
   draft?: string;

@@ -125,6 +125,7 @@ export function TableGrid({ version, current }: TableProps): ReactNode {
     flushSync(() => {
       setOpen(undefined);
       if (changed) {
+        if (row && !row.cells[x]) useScreen.setState({ filled: column });
         const shape = { table: version.table, columns: [column], rows: height };
         showTyped(
           { position, column, value },

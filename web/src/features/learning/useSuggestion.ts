@@ -42,16 +42,17 @@ export function decline(): void {
   useSubject.setState(undefined, true);
 }
 
-/** Takes up the selected column whenever the table is edited. */
+/** Takes up a column when a blank of it is typed into. Other edits are no examples. */
 export function useFollowEdits({ version, current }: TableProps): void {
   const project = useProject().id;
   const last = useRef(version);
   useEffect(() => {
     const before = last.current;
     last.current = version;
-    const { column } = useScreen.getState();
+    const { filled: column } = useScreen.getState();
     const edited = before.id !== version.id && before.table === version.table;
     if (!edited || !current || !column) return;
+    useScreen.setState({ filled: undefined });
     const subject = { project, table: version.table, column, asked: false };
     const known = useSubject.getState();
     if (!declined.has(key(subject)) && (!known || key(known) !== key(subject)))
