@@ -50,6 +50,8 @@ pub(crate) struct Clause<'a> {
     pub guessed: Vec<usize>,
     /// Verbs that may open a later phrase of this clause, as "keep" does in "dedupe, keep the last".
     pub continuing: &'static [Sense],
+    /// How many words that matter were let pass as mere wording.
+    pub accepted: u32,
     excused: Vec<usize>,
     used: Vec<bool>,
 }
@@ -76,6 +78,7 @@ impl<'a> Clause<'a> {
             named: Vec::new(),
             guessed: Vec::new(),
             continuing: &[],
+            accepted: 0,
             excused: Vec::new(),
             used: terms.iter().map(|term| term.role == Role::Aside).collect(),
         }
@@ -216,6 +219,10 @@ impl<'a> Clause<'a> {
             .all()
             .filter(|at| self.is_any(*at, senses) && !self.is_name(*at))
             .collect();
+        self.accepted += found
+            .iter()
+            .filter(|at| !self.term(**at).entry.light)
+            .count() as u32;
         found.iter().for_each(|at| self.mark(*at));
         !found.is_empty()
     }
@@ -360,11 +367,20 @@ impl<'a> Clause<'a> {
             || self.term(at + 1).word.ends_with("ed")
             || self
                 .term(self.previous(at))
-                .is_any(&[Old, Large, Small, New]);
-        heads && is_described
+                .is_any(&[Old, Recent, Large, Small, New, Most, Least])
+            || !self.term(self.previous(at)).values.is_empty();
+        heads
+            && (is_described
+                || self.linked(at).iter().all(|column| column.names_rows()) && !self.is_listed(at))
             || term.is_any(&[RowWord, Thing])
             || self.is_own_table(at)
             || self.linked(at).iter().any(identifies)
+    }
+
+    fn is_listed(&self, at: usize) -> bool {
+        [at + 1, self.previous(at)]
+            .iter()
+            .any(|beside| self.term(*beside).is_any(&[And, Comma, ColumnWord]))
     }
 
     pub fn is_own_table(&self, at: usize) -> bool {
@@ -454,11 +470,14 @@ impl<'a> Clause<'a> {
         let is_noun = term.is_any(&[CellWord, RowWord, Thing])
             && !term.is_grammar()
             && !term.is_any(&[Sort, Show])
-            && !term.is_plural();
+            && !term.is_plural()
+            && !term.word.starts_with("any")
+            && !term.word.starts_with("every");
         is_idle
             || is_noun
                 && self.previous(at) == NOWHERE
-                && self.term(at + 1).is_any(&[Article, All, Each])
+                && (self.term(at + 1).is_any(&[Article, All, Each, It, Thing])
+                    || self.is_own_table(at + 1))
     }
 
     /// The word "column" in "a column", which asks for a new one.

@@ -5,6 +5,7 @@
 //! the terms that they can place, in any order. A search picks the clauses and frames that leave
 //! the least over, and whatever is left over is told to the person.
 
+mod audit;
 mod choice;
 mod clause;
 mod complete;
@@ -130,7 +131,7 @@ pub fn read(request: &str, context: &Context<'_>) -> Result<Vec<Candidate>, NotU
             "I did not understand the answer “{}”. Pick a choice, or say it another way.",
             answer.choice
         ))),
-        _ if best.gaps.is_empty() && best.is_strained => Err(NotUnderstood {
+        _ if best.gaps.is_empty() && best.risk >= audit::TOO_RISKY => Err(NotUnderstood {
             nearest: candidates,
             ..NotUnderstood::because("I am not sure that I read that correctly.")
         }),

@@ -89,7 +89,7 @@ pub(crate) fn columns(said: &str, known: bool, scope: &Scope) -> Vec<Link> {
             && column.is_date())
         .then_some(Fit::PartSynonym)),
     };
-    each_column(scope)
+    let mut links: Vec<Link> = each_column(scope)
         .filter_map(|(sheet, column, profile)| {
             Some(Link {
                 sheet,
@@ -97,7 +97,22 @@ pub(crate) fn columns(said: &str, known: bool, scope: &Scope) -> Vec<Link> {
                 fit: fit(profile)?,
             })
         })
-        .collect()
+        .collect();
+    // "date" is all that counts of dateIn, but not beside a dateOut.
+    let contested = links
+        .iter()
+        .filter(|link| link.fit == Fit::Part)
+        .map(|link| link.sheet)
+        .collect_vec();
+    for link in links
+        .iter_mut()
+        .filter(|link| link.fit != Fit::Exact && contested.contains(&link.sheet))
+    {
+        if scope.sheets[link.sheet].columns[link.column].words.len() > stems.len() {
+            link.fit = link.fit.max(Fit::Part);
+        }
+    }
+    links
 }
 
 fn word_by_word(said: &[String], known: bool, column: &Profile) -> Option<Fit> {
@@ -262,9 +277,11 @@ pub(crate) fn tables(said: &str, known: bool, scope: &Scope) -> Vec<usize> {
             .collect_vec();
         sheet.sources.iter().all(|source| *source == sheet.name)
             && !said.is_empty()
-            && said
-                .iter()
-                .all(|word| own.contains(word) && !JOINING.contains(&word.as_str()))
+            && said.iter().all(|word| {
+                own.iter()
+                    .any(|own| own == word || LEXICON.abbreviates(&stem(own), &stem(word)))
+                    && !JOINING.contains(&word.as_str())
+            })
     };
     let such = |fits: &dyn Fn(&Sheet) -> bool| {
         scope

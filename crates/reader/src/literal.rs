@@ -57,9 +57,9 @@ impl Clause<'_> {
                 || before.is(Not)
                     && term.literal().is_none()
                     && self.term(start.wrapping_sub(2)).is_grammar();
-            if !(term.glued && !self.is_break(start - 1) && !before.is_any(&[Slash, Equals])
-                || plain)
-            {
+            let is_parted =
+                before.is_any(&[Slash, Equals]) || self.is_break(start - 1) || !term.glued;
+            if is_parted && !plain {
                 break;
             }
             start -= 1;
@@ -104,7 +104,7 @@ impl Clause<'_> {
             at
         };
         let (term, end) = (self.term(at), self.text_end(at));
-        let spelt = !term.is_capitalised() && !(self.term(at + 1).glued && end > at + 1);
+        let spelt = !(term.is_capitalised() || self.term(at + 1).glued && end > at + 1);
         let text = match term.literal() {
             _ if !self.is_free(at) => return None,
             Some(Literal::Quoted) => term.text.clone(),

@@ -85,12 +85,13 @@ impl<'a> Clause<'a> {
                 || self
                     .term(self.next(at))
                     .is_any(&[And, Comma, Stop, Only, ColumnWord]));
+        let has_object = self.term(at.wrapping_sub(1)).is_any(&[And, Then])
+            && self.term(at + 1).is_any(&[Article, It, By, All, Each]);
         let is_object = self.term(at.wrapping_sub(1)).is_any(&[
             Article, By, Most, Least, Mean, Sum, Per, Each, Of, Blank, And, Not, Without, Then,
         ]) && !term.is_any(OWN_MEANING)
             && !term.entry.light
-            && !(self.term(at - 1).is_any(&[And, Then])
-                && self.term(at + 1).is_any(&[Article, It, By, All, Each]));
+            && !has_object;
         let stands_as_noun = fit <= Fit::Part
             && (is_object && !self.is_name(at + 1)
                 || is_listed && !term.is_any(&[First, Last, Most, Least]));

@@ -136,6 +136,14 @@ impl Profile {
             && self.distinct() <= 50
     }
 
+    /// Each row has its own value, so that people call the rows by this column: "the routes".
+    pub fn names_rows(&self) -> bool {
+        self.is_text()
+            && !self.is_ordered()
+            && !self.has_blanks
+            && self.distinct() * 10 >= self.cells.len() * 9
+    }
+
     pub fn has_word(&self, word: &str) -> bool {
         self.words.contains(&stem(word))
     }

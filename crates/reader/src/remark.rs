@@ -97,7 +97,10 @@ fn restates(terms: &[Term], at: usize, end: usize) -> bool {
         .iter()
         .any(|term| term.role == Role::Request && (term.entry.action || term.is(Make)));
     term.is(Example) && (term.word != "like" || shows) && follows_order
-        || ["so", "so that", "meaning"].contains(&term.word.as_str()) && follows_order && !demands
+        || ["so", "so that", "meaning"].contains(&term.word.as_str())
+            && rest.len() > 1
+            && follows_order
+            && !demands
 }
 
 /// The stretches between punctuation.

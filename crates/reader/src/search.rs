@@ -7,6 +7,7 @@ use itertools::Itertools;
 use reins_script::sentence::PartKind;
 use reins_script::{Action, Candidate, Problem, Step};
 
+use crate::audit;
 use crate::choice::{Choices, Point};
 use crate::clause::{Clause, DOUBT};
 use crate::frames::{FRAMES, guard, tables_meant};
@@ -19,8 +20,8 @@ use crate::token::Token;
 const CLAUSE: u32 = 20;
 /// What it costs to give up on a stretch, beyond its words.
 const UNREAD: u32 = 150;
-/// From this cost, a clause's reading is shown for the person to confirm.
-const FAR_FETCHED: u32 = 60;
+/// Another frame that costs at most this much more is a rival.
+const CLOSE: u32 = 20;
 const MOST_PIECES: usize = 16;
 const MOST_EXPANSIONS: usize = 120;
 
@@ -52,8 +53,8 @@ pub(crate) struct Path {
     pub cost: u32,
     pub points: Vec<Point>,
     pub gaps: Vec<Gap>,
-    /// Every word has a place, but some clause took a far-fetched one.
-    pub is_strained: bool,
+    /// The signs of a misreading, added up.
+    pub risk: u32,
     /// How many steps the request itself gave.
     pub added: usize,
     position: usize,
@@ -85,6 +86,27 @@ impl Path {
         }
     }
 
+    /// The reading is less sure if the request can be cut another way, into other steps, almost as well.
+    fn beside(mut self, others: &[Path]) -> Path {
+        let kinds = |path: &Path| {
+            path.scope
+                .script
+                .steps
+                .iter()
+                .chain(&path.pending)
+                .map(|step| step.action.definition().op)
+                .collect_vec()
+        };
+        let is_rival = |other: &Path| {
+            other.position == self.position
+                && other.gaps.is_empty()
+                && other.cost <= self.cost + CLOSE
+                && kinds(other) != kinds(&self)
+        };
+        self.risk += if others.iter().any(is_rival) { 50 } else { 0 };
+        self
+    }
+
     fn settled(mut self) -> Path {
         self.scope = self.scope.after(&std::mem::take(&mut self.pending));
         self
@@ -112,10 +134,8 @@ impl Path {
                 })
                 .cloned(),
         );
-        let left = gaps(clause);
-        path.is_strained |=
-            left.is_empty() && clause.points.is_empty() && clause.cost() >= FAR_FETCHED;
-        path.gaps.extend(left);
+        path.risk += audit::risk(clause, &steps, &self.scope.script.steps);
+        path.gaps.extend(gaps(clause));
         if steps.is_empty() && !clause.named.is_empty()
             || clause.terms.iter().any(|term| term.role == Role::Remark)
         {
@@ -140,7 +160,7 @@ impl Search<'_> {
             cost: 0,
             points: Vec::new(),
             gaps: Vec::new(),
-            is_strained: false,
+            risk: 0,
             added: 0,
             position: 0,
             moves: Vec::new(),
@@ -163,7 +183,7 @@ impl Search<'_> {
                     .position_min_by_key(|path| (path.cost, usize::MAX - path.position))?,
             );
             if path.position == self.tokens.len() {
-                return Some(path);
+                return Some(path.beside(&frontier));
             }
             visits[path.position] += 1;
             let path = path.settled();
@@ -336,7 +356,21 @@ impl Search<'_> {
                 .read(path, terms, end, &made, choices)
                 .filter(|_| !made.rivals.is_empty());
             let (clause, steps) = asked.unwrap_or_else(|| (clause.clone(), steps.clone()));
-            return (Some(path.then(&clause, steps, made)), problem);
+            let kinds = |steps: &[Step]| {
+                steps
+                    .iter()
+                    .map(|step| step.action.definition().op)
+                    .collect_vec()
+            };
+            let is_contested = readings.iter().any(|((other, own), _)| {
+                other.cost() <= clause.cost() + CLOSE
+                    && !own.is_empty()
+                    && kinds(own) != kinds(&steps)
+                    && path.scope.check(own).is_ok()
+            });
+            let mut next = path.then(&clause, steps, made);
+            next.risk += if is_contested { 50 } else { 0 };
+            return (Some(next), problem);
         }
         (None, problem)
     }

@@ -142,6 +142,29 @@ fn terms_within(
         {
             term.entry.senses = vec![Than];
         }
+        let opens = terms.last().is_none_or(|last| last.mark || last.is(And));
+        let is_order = |next: &Token| {
+            next.word == ","
+                || LEXICON
+                    .entry(&next.word)
+                    .is_some_and(|next| next.action || next.senses.contains(&Make))
+        };
+        if ["first", "second", "third", "last"].contains(&term.word.as_str())
+            && opens
+            && tokens
+                .get(start)
+                .is_some_and(|next| is_order(next) && (terms.is_empty() || next.word != ","))
+        {
+            term = Term {
+                entry: Entry {
+                    senses: vec![Then],
+                    light: true,
+                    ..Entry::default()
+                },
+                columns: Vec::new(),
+                ..term
+            };
+        }
         terms.push(term);
     }
     crate::remark::mark(&mut terms);
@@ -227,6 +250,20 @@ fn hides_name(term: &Term, request: &str, tokens: &[Token], scope: &Scope) -> bo
                 [In, To, At, On, Before, After, First, Last, Between, Next].contains(sense)
             }) || tokens[end].word == "right"
         })
+    {
+        return true;
+    }
+    // "It doesn't need to be exact" wants nothing removed, and "weight by site" is not "weighted by".
+    let first = &tokens[term.tokens.start];
+    let is_bent = !LEXICON.lists(&term.word)
+        && !term.entry.senses.is_empty()
+        && link::columns(&first.text, true, scope)
+            .iter()
+            .any(|link| link.fit <= Fit::Part);
+    if is_bent
+        || term.is(Remove)
+            && tokens.get(end).is_some_and(|next| next.word == "to")
+            && (term.word.ends_with("need") || term.word.ends_with("want"))
     {
         return true;
     }

@@ -146,7 +146,9 @@ fn without_numbering(mut tokens: Vec<Token>) -> Vec<Token> {
         let followed = tokens.get(index + 2).is_some_and(|next| !next.is_mark());
         if opens
             && followed
-            && pair[0].word == (places.len() + 1).to_string()
+            && (pair[0].word == (places.len() + 1).to_string()
+                || pair[1].word == ")"
+                    && pair[0].word.bytes().eq([b'a' + places.len().min(25) as u8]))
             && [")", "."].contains(&pair[1].word.as_str())
         {
             places.push(index);

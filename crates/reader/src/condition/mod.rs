@@ -114,7 +114,7 @@ impl<'a> Clause<'a> {
                 ],
             );
             let Some(next) = next.filter(|_| {
-                !in_date && !in_value && !(self.is(at, And) && std::mem::take(&mut in_range))
+                !(in_date || in_value || self.is(at, And) && std::mem::take(&mut in_range))
             }) else {
                 continue;
             };

@@ -277,6 +277,7 @@ impl<'a> Clause<'a> {
             .iter()
             .any(|column| truth(column, true).is_some())
             && !after.is_any(&[Is, Equals, Blank]);
+        let is_ruling = after.is(Equals) && self.term(self.next(self.next(named))).is(Remove);
         let goes_on = after.literal().is_some()
             || after.is_any(&[
                 Is, Of, Above, Below, AtLeast, AtMost, Before, After, Between, Equals, Contains,
@@ -295,7 +296,10 @@ impl<'a> Clause<'a> {
             || !window.range.contains(&named)
             || !is_column
             || is_value
-            || (goes_on || dated) && !is_flag && window.range.contains(&self.next(named))
+            || (goes_on || dated)
+                && !is_flag
+                && !is_ruling
+                && window.range.contains(&self.next(named))
         {
             return None;
         }

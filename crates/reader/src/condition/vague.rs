@@ -57,6 +57,45 @@ impl<'a> Clause<'a> {
         } else {
             sense != Small
         };
+        if column.is_date() && limits(column, upward).len() < 2 {
+            let days = column
+                .sorted()
+                .iter()
+                .filter_map(|value| chrono::Datelike::with_day(&value.as_date()?, 1))
+                .dedup()
+                .skip(1)
+                .collect_vec();
+            let function = if upward { ">=" } else { "<" };
+            let days = if upward {
+                days.into_iter().rev().collect()
+            } else {
+                days
+            };
+            let options = days.into_iter().map(|day| {
+                (
+                    format!(
+                        "{} {} {}",
+                        column.name,
+                        phrase(function, true),
+                        day.format("%B %Y")
+                    ),
+                    day,
+                )
+            });
+            let day =
+                self.choose_or(&format!("What counts as “{word}”?"), options, |answer| {
+                    answer.trim().parse().ok()
+                })?;
+            self.strain += 40;
+            return Some(Atom::new(
+                column,
+                Test::Compare(
+                    function,
+                    self.dates(column)?,
+                    reins_script::Formula::Value(Value::Date(day)),
+                ),
+            ));
+        }
         let (key, limits) = (
             if column.is_date() {
                 self.dates(column)?.then("YEAR", [])

@@ -39,7 +39,11 @@ fn is_about_rows(c: &Clause<'_>) -> bool {
             && !c.term(c.previous(at)).is_any(&[Each, All, Per])
             && c.term(at).role == Role::Request
     });
-    rows || (marked || flagged || c.is_rows(first + 1) && !c.is_column(first + 1))
+    let is_described = c.is_rows(first)
+        && c.term(first).is_plural()
+        && (c.term(first + 1).is_any(&[Where, With, Without, Open])
+            || c.is_foreign(first.wrapping_sub(1)));
+    rows || (is_described || marked || flagged || c.is_rows(first + 1) && !c.is_column(first + 1))
         && !c.says(&[ColumnWord])
 }
 
@@ -199,6 +203,10 @@ pub(super) fn rename(c: &mut Clause<'_>) -> Steps {
             c.skip(at + 1, &[ColumnWord])
         };
         let term = c.term(start);
+        // "It needs a better heading" gives no name.
+        if c.term(start - 1).is(Article) && !term.is_quoted() {
+            return None;
+        }
         if !is_clear
             && (term.literal().is_some() && !term.is_quoted()
                 || c.is_name(start)
@@ -386,7 +394,7 @@ pub(super) fn copy(c: &mut Clause<'_>) -> Steps {
         .all()
         .find(|at| c.is(*at, To) && c.next(*at) != NOWHERE && c.is_foreign(c.next(*at)));
     target.name = target.name.or_else(|| c.take_name(c.next(to?)));
-    c.accept(&[Duplicate]);
+    c.accept(&[Duplicate, New]);
     let name = target.name(c, &format!("{}_copy", column.name));
     c.one(steps::CopyColumn {
         column: column.name.clone(),

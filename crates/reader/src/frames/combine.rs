@@ -30,7 +30,7 @@ pub(super) fn combine(c: &mut Clause<'_>) -> Steps {
         c.mark(at);
     }
     let target = Target::take(c);
-    if !verb && !target.is_new || c.says(&[Times, Minus, Sum, Mean]) && !verb {
+    if !verb && (!target.is_new || c.says(&[Times, Minus, Sum, Mean])) {
         return None;
     }
     let mut parts: Vec<Result<&Profile, String>> = Vec::new();

@@ -102,7 +102,11 @@ pub(super) fn round(c: &mut Clause<'_>) -> Steps {
     let has_word = |word: &str| c.terms.iter().any(|term| term.word == word);
     let direction = match () {
         () if c.says(&[RoundUp]) || has_word("up") || has_word("up to") => Direction::Up,
-        () if c.says(&[RoundDown, Truncate]) || has_word("down") || has_word("down to") => {
+        () if c.says(&[RoundDown])
+            || has_word("truncate")
+            || rounds && has_word("down")
+            || rounds && has_word("down to") =>
+        {
             Direction::Down
         }
         () => Direction::Nearest,
@@ -136,7 +140,7 @@ pub(super) fn round(c: &mut Clause<'_>) -> Steps {
         .for_each(|at| c.mark(at));
     c.accept(&[
         Round, RoundUp, RoundDown, Decimals, Unit, Much, Remove, Truncate, Below, Keep, Format,
-        Decrease, Replace, AtMost, Next,
+        Decrease, Replace, AtMost, Next, Not,
     ]);
     let pointed = !c.scope.script.steps.is_empty()
         && !c.says(&[All, Each])

@@ -61,7 +61,7 @@ pub(super) fn by_values(c: &mut Clause<'_>) -> Steps {
 }
 
 pub(super) fn by_conditions(c: &mut Clause<'_>) -> Steps {
-    if !asks_for_tables(c) && !(c.says(&[Split]) && c.says(&[Quarter, Inward])) {
+    if !(asks_for_tables(c) || c.says(&[Split]) && c.says(&[Quarter, Inward])) {
         return None;
     }
     c.all()

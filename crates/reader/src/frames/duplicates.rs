@@ -99,6 +99,7 @@ pub(super) fn remove(c: &mut Clause<'_>) -> Steps {
         Key,
         After,
         Original,
+        New,
     ]);
     if let Some(order) = best {
         return c.one(steps::Top {

@@ -36,7 +36,7 @@ pub(super) fn extract(c: &mut Clause<'_>) -> Steps {
         && (c.says(&[Keep, Truncate, Replace, InPlace]) || c.says(&[Only]) && !c.says(&[Extract]));
     let called = described(c);
     c.accept(&[
-        Extract, Truncate, Keep, Part, Letters, Digits, Per, Split, NumberWord, New,
+        Extract, Truncate, Keep, Part, Letters, Digits, Per, Split, NumberWord, New, Duplicate,
     ]);
     super::clean::without_example(c);
     if in_place {

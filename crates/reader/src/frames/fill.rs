@@ -127,7 +127,7 @@ fn method(c: &mut Clause<'_>) -> Option<Way> {
     }
     if let Some(mean) = c
         .find(&[Mean])
-        .filter(|at| c.term(*at).word != "means" && !c.term(c.next(*at)).number().is_some())
+        .filter(|at| c.term(*at).word != "means" && c.term(c.next(*at)).number().is_none())
     {
         c.mark(mean);
         let of_row = c.term(c.previous(mean)).is(RowWord)

@@ -15,8 +15,8 @@ use crate::sense::Sense::{self, *};
 /// What a request may say about matches and about the rows that stay.
 const WORDING: &[Sense] = &[
     Join, LookUp, Combine, Keep, Matching, Inner, LeftJoin, RightJoin, Outer, Cross, EvenIf,
-    Unmatched, Not, Without, Remove, Blank, Same, Key, Equals, Add, Per, Other, New, Else, Take,
-    Present, Against, After, Contains, Side, Across, Large,
+    Unmatched, Not, Without, Except, Remove, Blank, Same, Key, Equals, Add, Per, Other, New, Else,
+    Take, Present, Against, After, Contains, Side, Across, Large,
 ];
 
 fn overlap(a: &Profile, b: &Profile) -> usize {
@@ -60,8 +60,8 @@ pub(super) fn keys(c: &mut Clause<'_>, other: usize) -> Option<Vec<steps::Key>> 
     });
     let start = marker.map_or(c.len(), |marker| marker + 1);
     let listed = (start..c.len()).take_while(|at| {
-        !c.is_any(*at, &[Comma, Stop, Keep, Only, Add, Show, Open])
-            && !(c.is(*at, To) && c.term(at + 1).is(Show))
+        !(c.is_any(*at, &[Comma, Stop, Keep, Only, Add, Show, Open])
+            || c.is(*at, To) && c.term(at + 1).is(Show))
     });
     let places = listed
         .filter(|at| {
@@ -285,7 +285,7 @@ fn kind(c: &Clause<'_>, other: usize) -> Option<JoinKind> {
         .find(is_all)
         .or_else(|| c.all().find(|at| c.term(*at).is(EvenIf)))
     else {
-        let drops = c.says(&[Remove]) && c.says(&[Not, Without, Unmatched]);
+        let drops = c.says(&[Remove, Except]) && c.says(&[Not, Without, Unmatched]);
         let keeps_unmatched = c.says(&[Keep, Blank])
             && c.says(&[Not, Without, Unmatched])
             && !drops
@@ -382,7 +382,10 @@ pub(super) fn existence(c: &mut Clause<'_>) -> Steps {
     let is_named = c.terms.iter().any(|term| term.tables == [second]) || c.says(&[Other]);
     if !is_named
         || !(lacks || c.says(&[Where, With, Has, Also, Matching, Inner]))
-        || c.has(&[Join]) && !c.says(&[Unmatched, Not])
+        || c.has(&[Join])
+            && (!c.says(&[Unmatched, Not])
+                || c.says(&[Except, Remove, Blank, EvenIf])
+                || !c.says(&[Only, Show, Ask]))
     {
         return None;
     }

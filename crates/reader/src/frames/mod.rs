@@ -129,7 +129,7 @@ impl Clause<'_> {
         let twice = self.all().find(|at| {
             *at != verb
                 && self.is(*at, Remove)
-                && self.term(at + 1).is(It)
+                && self.term(at + 1).is_any(&[It, Both])
                 && !self.is_column(at + 2)
         });
         [verb, particle]
@@ -177,7 +177,7 @@ impl Clause<'_> {
         });
         self.strain += if more.is_none() {
             0
-        } else if self.says(&[Only, For]) {
+        } else if self.says(&[Only, For]) || self.piece_end(0) + 1 >= self.len() {
             15
         } else {
             35

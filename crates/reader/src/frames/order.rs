@@ -191,6 +191,16 @@ pub(super) fn sort(c: &mut Clause<'_>) -> Steps {
         c.is_any(at.wrapping_sub(1), &[Newest, Oldest, Youngest])
             && c.can_name(*at, |column| !column.is_ordered())
     };
+    let has_other = |at: usize| c.all().any(|other| other != at && is_key(c, other));
+    let is_noun = |at: &usize| {
+        is_noun(at)
+            || c.is_column(*at)
+                && c.is_rows(*at)
+                && c.term(*at).is_plural()
+                && c.linked(*at).iter().all(|column| column.is_text())
+                && has_other(*at)
+                && !c.term(c.previous(*at)).is_any(&[By, Then, On])
+    };
     c.all()
         .filter(is_noun)
         .collect_vec()
@@ -265,7 +275,7 @@ fn directed(c: &mut Clause<'_>, keys: &[(usize, &Profile)]) -> Option<Vec<SortKe
     let cut = |(before, after): (&(usize, &Profile), &(usize, &Profile))| {
         (before.0..after.0)
             .rfind(|at| c.term(*at).is_any(&[Comma, Then, And, Stop, Per]))
-            .unwrap_or(after.0)
+            .unwrap_or(after.0 - usize::from(c.is_any(after.0 - 1, EXTREMES)))
     };
     let cuts = std::iter::once(0)
         .chain(keys.iter().tuple_windows().map(cut))

@@ -148,7 +148,10 @@ pub(super) fn replace(c: &mut Clause<'_>) -> Steps {
         let old = if is_joint { olds(c, joint) } else { Vec::new() };
         let start = c.skip(joint + 1, &[Is, To, With, As, Replace, Becomes, Make]);
         if old.is_empty()
-            || c.is_column(start) && !c.term(start).is_quoted() && !c.term(start).is_capitalised()
+            || c.is_column(start)
+                && c.text_end(start) == start + 1
+                && !c.term(start).is_quoted()
+                && !c.term(start).is_capitalised()
             || c.term(c.previous(old[0].start)).is_any(&[Is, Above, Below]) && c.says(&[If])
         {
             continue;
@@ -320,7 +323,12 @@ pub(super) fn erase(c: &mut Clause<'_>) -> Steps {
         && !c.all().any(|at| c.count_at(at).is_some());
     let verb = c
         .take_removal()
-        .or_else(|| c.take(&[Trim, Without]))
+        .or_else(|| {
+            c.take(&[Trim, Without]).or_else(|| {
+                c.take(&[Not])
+                    .filter(|at| c.term(at + 1).entry.character.is_some())
+            })
+        })
         .or(digits_only.then_some(0))?;
     if c.all().any(|at| {
         c.is_rows(at)

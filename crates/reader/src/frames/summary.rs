@@ -80,15 +80,12 @@ fn is_summary(c: &Clause<'_>, at: usize) -> bool {
 }
 
 pub(super) fn summarise(c: &mut Clause<'_>) -> Steps {
-    if !c.all().any(|at| is_summary(c, at))
-        && !c.has(&[Group, Per])
-        && !(c.says(&[Ask]) && c.says(&[Most, Least]))
-        && !c
-            .all()
-            .any(|at| c.is(at, By) && (c.is_column(c.previous(at)) || c.is_rows(c.previous(at))))
-        && !(c.says(&[Share]) && c.says(&[Ask]))
-        || c.says(&[Add, New]) && c.says(&[ColumnWord]) && !c.says(&[TableWord])
-    {
+    let is_by =
+        |at: usize| c.is(at, By) && (c.is_column(c.previous(at)) || c.is_rows(c.previous(at)));
+    let is_asked = c.says(&[Ask]) && c.says(&[Most, Least, Share]);
+    let sums_up =
+        c.all().any(|at| is_summary(c, at) || is_by(at)) || c.has(&[Group, Per]) || is_asked;
+    if !sums_up || c.says(&[Add, New]) && c.says(&[ColumnWord]) && !c.says(&[TableWord]) {
         return None;
     }
     c.continuing = &[Sum, Count, Show, Calculate, Called];
@@ -290,6 +287,13 @@ pub(super) fn measures(
     counts_anyway: bool,
 ) -> Option<Vec<Summary>> {
     let places = c.all().filter(|at| is_summary(c, *at)).collect_vec();
+    // "The lowest number of pages" is one measure.
+    let (glued, places): (Vec<usize>, Vec<usize>) = places.iter().partition(|at| {
+        c.term(**at).word == "number of"
+            && places.contains(&at.wrapping_sub(1))
+            && c.can_name(c.next(**at), Profile::is_number)
+    });
+    glued.into_iter().for_each(|at| c.mark(at));
     let mut found: Vec<Summary> = Vec::new();
     let mut last: Vec<&Profile> = Vec::new();
     for (index, at) in places.iter().copied().enumerate() {

@@ -73,7 +73,9 @@ pub(super) fn window(c: &mut Clause<'_>) -> Steps {
             plain(c, sense, column, neighbour)?
         }
     };
-    c.accept(&[sense, Sum, Keep, Previous, Next, Descending, Sort]);
+    c.accept(&[
+        sense, Sum, Keep, Previous, Next, Descending, Sort, Front, End,
+    ]);
     let name = target.name(c, &usual);
     c.one(steps::Window {
         name,
@@ -201,7 +203,12 @@ fn formula(
             )
         }
         Running => {
-            let other = c.take_among(&[(Most, "RUNNINGMAX"), (Least, "RUNNINGMIN")]);
+            let extreme = c
+                .all()
+                .find(|at| c.is_any(*at, &[Most, Least]) && !c.is_any(*at, &[Front, End]));
+            let other = extreme
+                .and_then(|at| c.meaning(at, &[(Most, "RUNNINGMAX"), (Least, "RUNNINGMIN")]));
+            extreme.into_iter().for_each(|at| c.mark(at));
             (
                 "running",
                 value.then(

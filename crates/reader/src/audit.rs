@@ -1,0 +1,198 @@
+//! A second look at a reading, which trusts no frame: it compares the words with the sentences of
+//! the steps, and adds up the signs of a misreading.
+
+use itertools::Itertools;
+use reins_script::Step;
+
+use crate::clause::Clause;
+use crate::link::Fit;
+use crate::sense::Sense::{self, *};
+use crate::term::Role;
+use crate::token::key;
+
+/// From this much risk, a reading is shown for the person to confirm.
+pub(crate) const TOO_RISKY: u32 = 65;
+
+/// A word with this sense should leave one of these traces in the sentences.
+const TRACES: &[(Sense, &[&str])] = &[
+    (Sort, &["sort ", "order", "move ", "rank"]),
+    (Descending, &["descending", "largest", "first"]),
+    (
+        Sum,
+        &[
+            "sum",
+            "total",
+            "+",
+            "number of",
+            "share",
+            "*",
+            "append",
+            "rank",
+        ],
+    ),
+    (Mean, &["mean", "average", "test", "fill", "recode"]),
+    (Median, &["median"]),
+    (
+        Count,
+        &[
+            "number", "rows()", "sum", "datedif", "len(", "missing", "count", "month", "week",
+        ],
+    ),
+    (Round, &["round"]),
+    (Upper, &["upper", "case"]),
+    (Trim, &["trim", "replace", "convert", "keep", "left("]),
+    (Rename, &["rename", "recode", "replace"]),
+    (Dedupe, &["duplicate", "first", "different"]),
+    (
+        Stack,
+        &[
+            "append",
+            "below",
+            "<",
+            "combine",
+            "into rows",
+            "fill",
+            "at least",
+            "between",
+            "add a row",
+        ],
+    ),
+    (
+        Join,
+        &[
+            "join",
+            "match",
+            "append",
+            "combine",
+            "compare",
+            "recode",
+            "concat",
+            "reconcile",
+        ],
+    ),
+    (
+        Split,
+        &[
+            "split",
+            "divide",
+            "extract",
+            "add a column",
+            "/",
+            "summarise",
+            "remove",
+            "replace",
+            "set ",
+            "keep",
+        ],
+    ),
+    (
+        Except,
+        &[
+            "not",
+            "remove",
+            "keep only",
+            "but ",
+            "except",
+            "<>",
+            "no match",
+            "at least",
+            "at most",
+            "below",
+            "above",
+        ],
+    ),
+    (
+        Remove,
+        &[
+            "remove", "replace", "not ", "convert", "trim", "keep", "delete", "round", "set ",
+            "recode", "match", "extract",
+        ],
+    ),
+    (
+        Times,
+        &["*", "number of", "rows()", "duplicate", "time", "format"],
+    ),
+];
+
+/// `earlier` are the steps of the clauses before it.
+pub(crate) fn risk(c: &Clause<'_>, steps: &[Step], earlier: &[Step]) -> u32 {
+    // A clause with no step of its own speaks of what came before.
+    let shown = if steps.is_empty() { earlier } else { steps };
+    let text = shown
+        .iter()
+        .map(|step| step.sentence().text.to_lowercase())
+        .join(" ");
+    let letters = key(&text);
+    let each = c.all().map(|at| match c.term(at).role {
+        Role::Request => missing(c, at, &text, &letters, steps.is_empty()) + weakness(c, at),
+        Role::Remark | Role::Example if !steps.is_empty() || !earlier.is_empty() => {
+            missing(c, at, &text, &letters, true) / 3
+        }
+        _ => 0,
+    });
+    let risk = each.sum::<u32>() + c.cost() * 3 / 2 + 10 * c.accepted.saturating_sub(2);
+    // A question shows the reading too.
+    if c.points.is_empty() { risk } else { risk / 2 }
+}
+
+/// The risk that this term was dropped.
+fn missing(c: &Clause<'_>, at: usize, text: &str, letters: &str, is_idle: bool) -> u32 {
+    let term = c.term(at);
+    let is_shown = |name: &str| letters.contains(&key(name));
+    if c.is_name(at) {
+        let values = term.values.iter().flat_map(|held| &held.spellings);
+        let is_there = c.linked(at).iter().any(|column| is_shown(&column.name))
+            || values.chain([&term.text]).any(|value| is_shown(value));
+        let is_spared = c.is_rows(at)
+            || c.says(&[Unchanged, Transpose, Unpivot, Except])
+            || is_idle && c.says(&[Keep]);
+        return if is_there || is_spared { 0 } else { 70 };
+    }
+    if term.is_quoted() {
+        return if is_shown(&term.text) || c.says(&[Example]) {
+            0
+        } else {
+            70
+        };
+    }
+    if let Some(number) = term.number().filter(|_| !term.is(One)) {
+        return if text.contains(&number.normalize().to_string()) {
+            0
+        } else {
+            30
+        };
+    }
+    let mut traces = TRACES
+        .iter()
+        .filter(|(sense, _)| term.is(*sense))
+        .flat_map(|(_, traces)| *traces)
+        .peekable();
+    let is_plain = term.entry.light
+        || c.fit(at).is_some()
+        || is_shown(&term.text)
+        || is_idle && c.says(&[Not, Unchanged]);
+    if is_plain || traces.peek().is_none() || traces.any(|trace| text.contains(trace)) {
+        0
+    } else {
+        70
+    }
+}
+
+/// The risk that a column was taken on a mere likeness of meaning.
+fn weakness(c: &Clause<'_>, at: usize) -> u32 {
+    let is_taken = !c.is_free(at)
+        && c.linked(at)
+            .iter()
+            .any(|column| c.named.contains(&column.name.as_str()));
+    let is_alone = !c.all().any(|other| {
+        c.fit(other) <= Some(Fit::Part)
+            && c.linked(other)
+                .iter()
+                .any(|column| c.linked(at).iter().any(|own| own.name == column.name))
+    });
+    if is_taken && is_alone && c.fit(at) > Some(Fit::Part) {
+        35
+    } else {
+        0
+    }
+}
