@@ -2,7 +2,7 @@
 //! the steps, and adds up the signs of a misreading.
 
 use itertools::Itertools;
-use reins_script::Step;
+use reins_script::{Action, Step};
 
 use crate::clause::Clause;
 use crate::link::Fit;
@@ -130,9 +130,12 @@ pub(crate) fn risk(c: &Clause<'_>, steps: &[Step], earlier: &[Step]) -> u32 {
         }
         _ => 0,
     });
-    let risk = each.sum::<u32>() + c.cost() * 3 / 2 + 10 * c.accepted.saturating_sub(2);
-    // A question shows the reading too.
-    if c.points.is_empty() { risk } else { risk / 2 }
+    // It takes several words to say which rows a join keeps.
+    let is_join = steps
+        .iter()
+        .any(|step| matches!(step.action, Action::Join(_)));
+    let wording = c.accepted.saturating_sub(if is_join { 5 } else { 2 });
+    each.sum::<u32>() + c.cost() * 3 / 2 + 10 * wording
 }
 
 /// The risk that this term was dropped.

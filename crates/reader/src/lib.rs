@@ -131,7 +131,7 @@ pub fn read(request: &str, context: &Context<'_>) -> Result<Vec<Candidate>, NotU
             "I did not understand the answer “{}”. Pick a choice, or say it another way.",
             answer.choice
         ))),
-        _ if best.gaps.is_empty() && best.risk >= audit::TOO_RISKY => Err(NotUnderstood {
+        _ if best.gaps.is_empty() && best.is_risky() => Err(NotUnderstood {
             nearest: candidates,
             ..NotUnderstood::because("I am not sure that I read that correctly.")
         }),

@@ -54,7 +54,7 @@ pub(crate) struct Path {
     pub points: Vec<Point>,
     pub gaps: Vec<Gap>,
     /// The signs of a misreading, added up.
-    pub risk: u32,
+    risk: u32,
     /// How many steps the request itself gave.
     pub added: usize,
     position: usize,
@@ -72,6 +72,11 @@ pub(crate) struct Search<'a> {
 }
 
 impl Path {
+    /// A question shows the reading too, so one that raises a question may be less sure.
+    pub fn is_risky(&self) -> bool {
+        self.risk >= audit::TOO_RISKY * if self.points.is_empty() { 1 } else { 2 }
+    }
+
     pub fn candidate(&self) -> Candidate {
         let mut script = self.scope.script.clone();
         script.steps.extend(self.pending.iter().cloned());
