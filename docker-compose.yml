@@ -31,6 +31,25 @@ services:
     volumes:
       - models:/root/.ollama
 
+  # A standalone Spark cluster. It has no password, so no port is published; see docs/export.md.
+  spark-master: &spark
+    image: apache/spark:${SPARK_VERSION:-4.0.1}
+    profiles: [spark]
+    command: /opt/spark/bin/spark-class org.apache.spark.deploy.master.Master --host spark-master
+    networks: [spark]
+    volumes:
+      - ${SPARK_DATA:-./spark-data}:/data
+
+  spark-worker:
+    <<: *spark
+    command: /opt/spark/bin/spark-class org.apache.spark.deploy.worker.Worker spark://spark-master:7077
+    depends_on: [spark-master]
+    deploy:
+      replicas: 2
+
+networks:
+  spark:
+
 volumes:
   data:
   models:

@@ -1,8 +1,8 @@
 import { useQuery } from "@tanstack/react-query";
-import { Download } from "lucide-react";
 import { useState, type ReactNode } from "react";
 import { api, call, useProject } from "@/api";
-import { Button, Dialog, download, Notice, Segmented, Spinner } from "@/ui";
+import { Notice, Segmented, Spinner } from "@/ui";
+import { DownloadDialog } from "./DownloadDialog";
 
 type Target = "pandas" | "notebook" | "duckdb" | "pyspark";
 
@@ -31,28 +31,13 @@ export function CodeDialog({ close }: { close: () => void }): ReactNode {
     retry: false,
   });
   return (
-    <Dialog
+    <DownloadDialog
       title="Export as code"
       description="Every step since the upload, with its checks, for use without Reins."
       width="lg"
-      onClose={close}
-      onSubmit={() => {
-        download(`/api/projects/${project}/script/export?to=${target}`);
-        close();
-      }}
-      footer={
-        <>
-          <Button onClick={close}>Cancel</Button>
-          <Button
-            type="submit"
-            variant="primary"
-            icon={Download}
-            disabled={!data}
-          >
-            Download
-          </Button>
-        </>
-      }
+      url={`/api/projects/${project}/script/export?to=${target}`}
+      ready={Boolean(data)}
+      close={close}
     >
       <div className="flex flex-col items-start gap-3">
         <Segmented
@@ -74,6 +59,6 @@ export function CodeDialog({ close }: { close: () => void }): ReactNode {
           </pre>
         )}
       </div>
-    </Dialog>
+    </DownloadDialog>
   );
 }

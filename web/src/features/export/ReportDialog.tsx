@@ -1,8 +1,8 @@
 import { useQuery } from "@tanstack/react-query";
-import { Download } from "lucide-react";
 import type { ReactNode } from "react";
 import { api, call, useProject } from "@/api";
-import { Button, Dialog, download, Notice } from "@/ui";
+import { Notice } from "@/ui";
+import { DownloadDialog } from "./DownloadDialog";
 
 /** Says which original data the report will hold, before it is made. */
 export function ReportDialog({ close }: { close: () => void }): ReactNode {
@@ -19,28 +19,13 @@ export function ReportDialog({ close }: { close: () => void }): ReactNode {
     retry: false,
   });
   return (
-    <Dialog
+    <DownloadDialog
       title="Report of this work"
       description="One page with the inputs, every step and its effect, and the checks."
       width="sm"
-      onClose={close}
-      onSubmit={() => {
-        download(`/api/projects/${project}/report`);
-        close();
-      }}
-      footer={
-        <>
-          <Button onClick={close}>Cancel</Button>
-          <Button
-            type="submit"
-            variant="primary"
-            icon={Download}
-            disabled={!data}
-          >
-            Download
-          </Button>
-        </>
-      }
+      url={`/api/projects/${project}/report`}
+      ready={Boolean(data)}
+      close={close}
     >
       {error && <Notice tone="bad">{error.message}</Notice>}
       {data && (
@@ -58,6 +43,6 @@ export function ReportDialog({ close }: { close: () => void }): ReactNode {
           </ul>
         </div>
       )}
-    </Dialog>
+    </DownloadDialog>
   );
 }
