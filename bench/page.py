@@ -46,7 +46,7 @@ def measure(app: App, orders: bytes) -> None:
         view = "&view=" + app.post(f"{version(state)}/view", sort=[{"column": "contact", "descending": False}])["id"]
         rows(state, view=view)
     with timed("facet"):
-        app.post(f"{version(state)}/details", view={}, column="category")
+        app.post(f"{version(state)}/details", view={}, column="category", find="")
     with timed("export"):
         app.send("GET", f"{version(state)}/download?format=csv")
     windows = []
