@@ -286,6 +286,13 @@ impl Writer<'_> {
         value: &str,
     ) -> Written {
         let cells = self.as_alike(frame, columns, &[])?;
+        // A column of nothing but N/A is text by itself, and missing beside numbers.
+        let seen = self
+            .seen
+            .into_iter()
+            .flatten()
+            .find(|seen| seen.name == value && seen.kind.is_some());
+        let cells = seen.map_or(cells, Held::remembered);
         // The new columns may take the names of old ones.
         let (names, values) = (
             self.scratch_name(frame, "names"),

@@ -24,15 +24,16 @@ fn no_byte_of_a_purged_column_is_left_in_the_data_folder() {
     let app = App::with(&[PEOPLE, ("other.csv", "contact\nkept\n")]);
     app.set("people", 0, "email", "typed.secret@mail.example");
     app.run(&[r#"Remove the rows of people where email = "secret3""#]);
+
+    app.edit(
+        json!({"edit": "rename_column", "table": "people", "column": "email", "name": "contact"}),
+    );
+    app.run(&["Set contact of people to UPPER(contact)"]);
     app.post(
         "/chat",
         json!({"text": "who is Second.Secret@mail.example?"}),
     )
     .ok();
-    app.edit(
-        json!({"edit": "rename_column", "table": "people", "column": "email", "name": "contact"}),
-    );
-    app.run(&["Set contact of people to UPPER(contact)"]);
     assert!(holders(&app, "secret").len() > 3);
 
     app.post("/purge", json!({"column": "email"})).ok();
