@@ -7,7 +7,7 @@ import unicodedata
 from collections.abc import Callable
 from pathlib import Path
 
-from pyspark.sql import Column, DataFrame, SparkSession
+from pyspark.sql import Column, DataFrame, SparkSession, Window, WindowSpec
 from pyspark.sql import functions as F
 
 
@@ -92,6 +92,10 @@ def write_table(table: DataFrame) -> None:
 def numbered(table: DataFrame, name: str, *keys: Column) -> DataFrame:
     """Rising numbers in the order of the keys, without bringing the rows to one worker."""
     return table.orderBy(*keys, "_row").withColumn(name, F.monotonically_increasing_id())
+
+
+def per(*keys: Column) -> WindowSpec:
+    return Window.partitionBy(*keys)
 
 
 def let(value: Column, compute: Callable[[Column], Column]) -> Column:
