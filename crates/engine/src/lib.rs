@@ -21,4 +21,4 @@ pub use evaluate::{evaluate, rows_where};
 pub use matching::DoubtfulPair;
 pub use replay::{as_before, remember};
 pub use run::{Run, StepRun, run, run_watched};
-pub use table::{Column, Doubt, Reading, Table, Tables, Values};
+pub use table::{Column, Doubt, Reading, Table, Tables, Text, Values};

@@ -266,8 +266,7 @@ fn changed_type(input: &Input, column: &Column, before: &InputColumn) -> Problem
     let widest = if kind.is_number() { Type::Float } else { kind };
     let row = column
         .text()
-        .iter()
-        .position(|cell| cell.is_some_and(|cell| before.spelling.read(cell, widest).is_none()));
+        .position(|cell| before.spelling.read(cell, widest).is_none());
     let evidence = column.evidence(row.unwrap_or(0));
     let message = format!(
         "The script expects {} in {} of {}, but row {} holds “{}”. Correct the file, or convert the column first.",

@@ -77,6 +77,7 @@ pub enum Value {
 }
 
 impl Value {
+    #[inline]
     pub fn text(text: impl Into<CompactString>) -> Value {
         let text = text.into();
         if text.is_empty() {
@@ -98,6 +99,7 @@ impl Value {
         Value::Integer(count as i64)
     }
 
+    #[inline]
     pub fn kind(&self) -> Option<Type> {
         Some(match self {
             Value::Blank => return None,
@@ -112,15 +114,18 @@ impl Value {
         })
     }
 
+    #[inline]
     pub fn is_blank(&self) -> bool {
         matches!(self, Value::Blank)
     }
 
+    #[inline]
     pub fn is_true(&self) -> bool {
         matches!(self, Value::Boolean(true))
     }
 
     /// The value in its standard spelling; a blank is empty.
+    #[inline]
     pub fn as_text(&self) -> Cow<'_, str> {
         match self {
             Value::Blank => Cow::Borrowed(""),
@@ -149,6 +154,7 @@ impl Value {
     }
 
     /// The whole part of a number.
+    #[inline]
     pub fn as_i64(&self) -> Option<i64> {
         match self {
             Value::Integer(n) => Some(*n),

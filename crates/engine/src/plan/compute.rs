@@ -11,8 +11,8 @@ use reins_script::wording::listed;
 use reins_script::{Code, Formula, Problem, Spelling, Type};
 
 use crate::evaluate::Evaluator;
-use crate::table::{in_blocks, texts};
-use crate::{Column, Effect, Reading, Table, Values};
+use crate::table::{batches, in_blocks};
+use crate::{Column, Effect, Reading, Table, Text, Values};
 
 const MOST_UNLISTED: usize = 50;
 
@@ -47,7 +47,10 @@ pub(super) fn compute(
                 &evaluator,
                 old,
                 set,
-                &Evaluator::new(&table, &Scope::default()).mask(Some(only))?,
+                (
+                    &Evaluator::new(&table, &Scope::default()).rows_where(only)?,
+                    table.height(),
+                ),
             )?,
         };
         match old {
@@ -74,20 +77,19 @@ fn partly(
     evaluator: &Evaluator<'_>,
     old: Option<&Column>,
     set: &Set,
-    chosen: &[bool],
+    (rows, height): (&[u32], usize),
 ) -> Result<Column, Problem> {
-    let rows: Vec<usize> = chosen.iter().positions(|chosen| *chosen).collect();
-    if let (Some(old), []) = (old, rows.as_slice()) {
+    if let (Some(old), []) = (old, rows) {
         return Ok(old.clone());
     }
     let prepared = evaluator.prepare(&set.formula)?;
     let values = Values::computed(rows.len(), None, |block| {
-        prepared.over(rows[block].iter().copied())
+        prepared.over(rows[block].iter().map(|row| *row as usize))
     })?;
     let new = Column::from_values(&set.name, values);
     let kept = old
         .cloned()
-        .unwrap_or_else(|| Column::blank(&set.name, chosen.len()));
+        .unwrap_or_else(|| Column::blank(&set.name, height));
     let both = if set.typed {
         Column::concat(
             &set.name,
@@ -99,15 +101,15 @@ fn partly(
     } else {
         Column::concat(&set.name, &[kept.clone(), new])
     };
-    let mut sources: Vec<u32> = (0..chosen.len() as u32).collect();
+    let mut sources: Vec<u32> = (0..height as u32).collect();
     rows.iter()
         .enumerate()
-        .for_each(|(index, row)| sources[*row] = (chosen.len() + index) as u32);
+        .for_each(|(index, row)| sources[*row as usize] = (height + index) as u32);
     let merged = Table::new(vec![both]).take(sources).columns()[0].clone();
     Ok(if set.typed {
         kept.retyped(merged.text().clone())
     } else {
-        merged.materialised()
+        merged.flattened()
     })
 }
 
@@ -115,16 +117,18 @@ fn count_changes(old: &Column, new: &Column, effect: &mut Effect) {
     if old.id() == new.id() {
         return;
     }
-    let (before, after) = (old.text_lookup(), new.text_lookup());
-    let was_blank = |row: usize| before.str(row).is_none_or(means_missing);
+    let (old, new) = (old.text(), new.text());
     let counts = in_blocks(old.len(), |rows| {
-        let changed = rows.filter(|row| before.str(*row) != after.str(*row));
-        changed.fold((0, 0), |(changed, lost), row| {
-            (
-                changed + 1,
-                lost + usize::from(after.str(row).is_none() && !was_blank(row)),
-            )
-        })
+        let (mut before, mut after, mut changed, mut lost) = (Vec::new(), Vec::new(), 0, 0);
+        for rows in batches(rows) {
+            old.fetch(rows.clone(), &mut before);
+            new.fetch(rows, &mut after);
+            for (before, after) in before.iter().zip(&after) {
+                changed += usize::from(!std::ptr::eq(*before, *after) && before != after);
+                lost += usize::from(after.is_empty() && !means_missing(before));
+            }
+        }
+        (changed, lost)
     });
     for (changed, lost) in counts {
         effect.cells_changed += changed;
@@ -199,7 +203,7 @@ pub(super) fn recode(
         None if chosen[row] && unlisted == Unlisted::Blank => Cow::Borrowed(""),
         _ => Cow::Borrowed(cell(row)),
     };
-    let new = old.retyped(texts(old.len(), recoded));
+    let new = old.retyped(Text::of(old.len(), &[old.text()], recoded));
     count_changes(old, &new, effect);
     Ok(table.with([new]))
 }
@@ -246,8 +250,7 @@ pub(super) fn interpret(table: Table, name: &str, meaning: Meaning) -> Result<Ta
     };
     if let Some(row) = old
         .text()
-        .iter()
-        .position(|cell| cell.is_some_and(|cell| spelling.read(cell, kind).is_none()))
+        .position(|cell| spelling.read(cell, kind).is_none())
     {
         let evidence = old.evidence(row);
         let message = format!(

@@ -1,5 +1,7 @@
 //! Joins. The first table's rows keep their order, and unmatched rows of the second come last.
 
+use itertools::Itertools;
+use rayon::prelude::*;
 use reins_script::plan::Join;
 use reins_script::steps::{JoinKind, Matches};
 use reins_script::wording::{counted, listed};
@@ -7,7 +9,7 @@ use reins_script::{Code, Formula, Problem, Type, Value};
 
 use crate::evaluate::problem;
 use crate::groups::{Groups, Keys};
-use crate::table::in_blocks;
+use crate::table::{in_blocks, selection};
 use crate::{Column, Effect, Table, Values};
 
 /// A condition is tried on every pair of rows with the same key, up to this many pairs.
@@ -21,12 +23,12 @@ struct Candidates {
 
 impl Candidates {
     fn new(left: &Table, right: &Table, keys: &[(String, String)]) -> Result<Candidates, Problem> {
-        let stacked =
+        let sides =
             |(own, other): &(String, String)| comparable(left.column(own)?, right.column(other)?);
-        let columns: Vec<Values> = keys.iter().map(stacked).collect::<Result<_, _>>()?;
+        let columns: Vec<Comparable> = keys.iter().map(sides).collect::<Result<_, _>>()?;
         let height = left.height() + right.height();
-        let has_key = |row: &u32| columns.iter().all(|values| !values.is_blank(*row as usize));
-        let groups = Keys::of(&columns.iter().collect::<Vec<_>>(), height)
+        let has_key = |row: &u32| columns.iter().all(|column| !column.is_blank(*row as usize));
+        let groups = Keys::combined(columns.par_iter().map(Comparable::keys), height)
             .grouped((left.height() as u32..height as u32).filter(has_key));
         Ok(Candidates {
             groups,
@@ -42,8 +44,30 @@ impl Candidates {
     }
 }
 
-/// Both sides' keys in one column: as values if they are of a kind, and else as they were typed.
-fn comparable(left: &Column, right: &Column) -> Result<Values, Problem> {
+/// Both sides' keys, one after the other: as values if they are of a kind, and else as they were typed.
+enum Comparable {
+    Values(Values),
+    Texts([Values; 2]),
+}
+
+impl Comparable {
+    fn keys(&self) -> Keys {
+        match self {
+            Comparable::Values(values) => Keys::of_stacked(&[values]),
+            Comparable::Texts(sides) => Keys::of_stacked(&sides.each_ref()),
+        }
+    }
+
+    /// For a row of the second table.
+    fn is_blank(&self, row: usize) -> bool {
+        match self {
+            Comparable::Values(values) => values.is_blank(row),
+            Comparable::Texts([left, right]) => right.is_blank(row - left.len()),
+        }
+    }
+}
+
+fn comparable(left: &Column, right: &Column) -> Result<Comparable, Problem> {
     let doubts = [left, right].map(|column| column.reading().doubt);
     let same_doubt = doubts[0].is_some() && doubts[0] == doubts[1];
     let as_text = |column: &Column| {
@@ -53,13 +77,13 @@ fn comparable(left: &Column, right: &Column) -> Result<Values, Problem> {
             column.text_values()
         }
     };
-    Ok(Values::concat(&match left.kind().unify(right.kind()) {
-        kind if kind == Type::Text || same_doubt => [as_text(left), as_text(right)],
-        _ => [
+    Ok(match left.kind().unify(right.kind()) {
+        kind if kind == Type::Text || same_doubt => Comparable::Texts([left, right].map(as_text)),
+        _ => Comparable::Values(Values::concat(&[
             left.certain_values()?.clone(),
             right.certain_values()?.clone(),
-        ],
-    }))
+        ])),
+    })
 }
 
 /// For each row of the first table, the rows of the second that it matches.
@@ -68,8 +92,12 @@ struct Pairs {
     rows: Vec<u32>,
 }
 
-fn pairs(left: &Table, right: &Table, join: &Join) -> Result<Pairs, Problem> {
-    let candidates = Candidates::new(left, right, &join.keys)?;
+fn pairs(
+    left: &Table,
+    right: &Table,
+    join: &Join,
+    candidates: &Candidates,
+) -> Result<Pairs, Problem> {
     let wanted = match (join.kind, join.matches) {
         (JoinKind::Semi | JoinKind::Anti, _) | (_, Matches::First) => 1,
         (_, Matches::Stop) => 2,
@@ -179,7 +207,11 @@ pub(super) fn join(
     join: &Join,
     effect: &mut Effect,
 ) -> Result<Table, Problem> {
-    let pairs = pairs(left, right, join)?;
+    let candidates = Candidates::new(left, right, &join.keys)?;
+    if let Some(table) = looked_up(left, right, join, &candidates, effect) {
+        return table;
+    }
+    let pairs = pairs(left, right, join, &candidates)?;
     // Rows without a match are what an anti join is for.
     if join.kind != JoinKind::Anti {
         effect.unmatched += pairs.counts.iter().filter(|count| **count == 0).count();
@@ -217,6 +249,38 @@ pub(super) fn join(
     assemble(left, right, &join.keys, lefts, &rights)
 }
 
+/// The usual join, where each row takes at most one other, needs no list of pairs.
+fn looked_up(
+    left: &Table,
+    right: &Table,
+    join: &Join,
+    candidates: &Candidates,
+    effect: &mut Effect,
+) -> Option<Result<Table, Problem>> {
+    let groups = &candidates.groups;
+    let is_unique = || (0..groups.len()).all(|group| groups.rows(group).len() <= 1);
+    let is_plain =
+        join.condition.is_none() && matches!(join.kind, JoinKind::Left | JoinKind::Inner);
+    (is_plain && (join.matches == Matches::First || is_unique())).then_some(())?;
+    if let Err(problem) = Table::allow_size(left.height(), left.width() + right.width()) {
+        return Some(Err(problem));
+    }
+    let rows = selection(left.height(), |row| candidates.of(row).next());
+    effect.unmatched += rows.null_count();
+    let added = without_keys(right, &join.keys).selected(rows.clone());
+    let table = left.clone().with(added.columns().iter().cloned());
+    Some(Ok(if join.kind == JoinKind::Inner && rows.has_nulls() {
+        let matched = rows.iter().positions(|row| row.is_some());
+        table.take(matched.map(|row| row as u32).collect())
+    } else {
+        table
+    }))
+}
+
+fn without_keys(right: &Table, keys: &[(String, String)]) -> Table {
+    right.without(&keys.iter().map(|(_, key)| key).collect::<Vec<_>>())
+}
+
 /// The rows side by side. `lefts` may be the shorter; then the second table gives the last keys.
 pub(super) fn assemble(
     left: &Table,
@@ -225,9 +289,7 @@ pub(super) fn assemble(
     lefts: Vec<u32>,
     rights: &[Option<u32>],
 ) -> Result<Table, Problem> {
-    let added = right
-        .without(&keys.iter().map(|(_, key)| key).collect::<Vec<_>>())
-        .take_or_blank(rights.iter().copied());
+    let added = without_keys(right, keys).take_or_blank(rights.iter().copied());
     if lefts.len() == rights.len() {
         return Ok(left.take(lefts).with(added.columns().iter().cloned()));
     }

@@ -17,6 +17,8 @@ const SAMPLE: usize = 100;
 const SERIAL_DAYS: std::ops::Range<f64> = 20_000.0..60_000.0;
 
 pub fn examine(found: &mut Found) {
+    // Decides all the types together.
+    found.table.schema();
     let notices: Vec<Notice> = found
         .table
         .columns()

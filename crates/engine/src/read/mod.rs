@@ -12,6 +12,7 @@ mod limits;
 mod options;
 mod parquet;
 mod shape;
+mod shares;
 mod sheet;
 mod stack;
 mod workbook;
@@ -73,8 +74,7 @@ struct Request<'a> {
     /// For its table.
     name: &'a str,
     options: &'a ReadOptions,
-    /// The only columns that are needed, if that is known.
-    columns: Option<&'a [String]>,
+
     /// How many archives it lies in.
     depth: usize,
     skips_broken: bool,
@@ -105,24 +105,54 @@ pub fn path(path: &Path, options: &ReadOptions) -> Result<Opened, Problem> {
 pub fn contents(path: &Path) -> Result<Vec<u8>, Problem> {
     let failed =
         |error: std::io::Error| bad_file(format!("{} cannot be opened: {error}.", path.display()));
-    limits::allow_bytes(path.metadata().map_err(failed)?.len())
-        .map_err(|problem| about(&path.to_string_lossy(), problem))?;
-    std::fs::read(path).map_err(failed)
+    let length = path.metadata().map_err(failed)?.len();
+    limits::allow_bytes(length).map_err(|problem| about(&path.to_string_lossy(), problem))?;
+    shares::read(path, length as usize).map_err(failed)
 }
 
 /// Reads a file of any format, which its content shows. Its name gives the tables theirs.
 pub fn bytes(file_name: &str, bytes: Vec<u8>, options: &ReadOptions) -> Result<Opened, Problem> {
-    open(file_name, bytes, options, None)
-}
-
-/// Like `bytes`, but may leave out the other columns.
-pub fn only(
-    file_name: &str,
-    bytes: Vec<u8>,
-    options: &ReadOptions,
-    columns: &[String],
-) -> Result<Opened, Problem> {
-    open(file_name, bytes, options, Some(columns))
+    let skips_broken = options.skip_broken;
+    // It is remembered only for a table that needed it.
+    let options = &options.with(|options| options.skip_broken = false);
+    let request = Request {
+        file_name,
+        name: table_name(file_name),
+        options,
+        depth: 0,
+        skips_broken,
+    };
+    let mut tables = tables(bytes, &request).map_err(|problem| about(file_name, problem))?;
+    for found in &mut tables {
+        if options.all_text {
+            let as_text = |column: &Column| {
+                Column::with_reading(column.name(), column.text().clone(), Reading::TEXT)
+            };
+            found.table = found
+                .table
+                .with_columns(found.table.columns().iter().map(as_text).collect());
+        } else if found.source.format != FileFormat::Parquet {
+            doubts::examine(found);
+        }
+    }
+    if options.stack {
+        tables = vec![Found {
+            options: options.with(|options| {
+                options.skip_broken = tables.iter().any(|found| found.options.skip_broken)
+            }),
+            ..stack(request.name, tables)?
+        }];
+    } else if can_stack(&tables) {
+        let notice = Notice::new(format!(
+            "The {} tables in {file_name} have the same columns.",
+            tables.len()
+        ));
+        tables[0].notices.push(notice.offering(
+            "Open them as one table",
+            options.with(|options| options.stack = true),
+        ));
+    }
+    Ok(Opened { tables })
 }
 
 /// Comma-separated text with its header on the first line. No row is set aside.
@@ -163,56 +193,6 @@ fn about(file_name: &str, problem: Problem) -> Problem {
         message: format!("{file_name} cannot be read. {}", problem.message),
         ..problem
     }
-}
-
-fn open(
-    file_name: &str,
-    bytes: Vec<u8>,
-    options: &ReadOptions,
-    columns: Option<&[String]>,
-) -> Result<Opened, Problem> {
-    let skips_broken = options.skip_broken;
-    // It is remembered only for a table that needed it.
-    let options = &options.with(|options| options.skip_broken = false);
-    let request = Request {
-        file_name,
-        name: table_name(file_name),
-        options,
-        columns,
-        depth: 0,
-        skips_broken,
-    };
-    let mut tables = tables(bytes, &request).map_err(|problem| about(file_name, problem))?;
-    for found in &mut tables {
-        if options.all_text {
-            let as_text = |column: &Column| {
-                Column::with_reading(column.name(), column.text().clone(), Reading::TEXT)
-            };
-            found.table = found
-                .table
-                .with_columns(found.table.columns().iter().map(as_text).collect());
-        } else if found.source.format != FileFormat::Parquet {
-            doubts::examine(found);
-        }
-    }
-    if options.stack {
-        tables = vec![Found {
-            options: options.with(|options| {
-                options.skip_broken = tables.iter().any(|found| found.options.skip_broken)
-            }),
-            ..stack(request.name, tables)?
-        }];
-    } else if can_stack(&tables) {
-        let notice = Notice::new(format!(
-            "The {} tables in {file_name} have the same columns.",
-            tables.len()
-        ));
-        tables[0].notices.push(notice.offering(
-            "Open them as one table",
-            options.with(|options| options.stack = true),
-        ));
-    }
-    Ok(Opened { tables })
 }
 
 fn tables(bytes: Vec<u8>, request: &Request) -> Result<Vec<Found>, Problem> {
@@ -270,7 +250,7 @@ fn text_tables(bytes: Vec<u8>, request: &Request) -> Result<Vec<Found>, Problem>
     } else {
         let (grid, notices) = delimited::grid(decoded.text, request.options)?;
         (
-            if grid.rows.is_empty() {
+            if grid.height() == 0 {
                 vec![empty(request, FileFormat::Delimited)]
             } else {
                 layout::tables(&grid, request)?

@@ -1,10 +1,8 @@
 //! Gathers cells that come with their positions into a grid.
 
-use std::sync::Arc;
-
 use reins_script::Problem;
 
-use super::grid::{Grid, Part, Row, Span};
+use super::grid::{Grid, Listed, Part, Row, Span};
 use super::limits;
 
 #[derive(Default)]
@@ -40,43 +38,24 @@ impl Sheet {
             widths().sum::<usize>().div_ceil(height.max(1)),
             self.cells.len(),
         )?;
-        let (mut grid, mut spans) = (
-            Grid {
-                width,
-                ..Grid::default()
-            },
-            Vec::new(),
-        );
+        let mut part = Listed::default();
         for (cells, width) in rows().zip(widths()) {
-            let filled = cells
-                .iter()
-                .filter(|(_, span)| !span.text(&self.text, "").trim_start().is_empty())
-                .count() as u32;
-            if filled > 0 {
-                let (first, number) = (spans.len(), cells[0].0.0.saturating_add(1));
-                spans.resize(first + width, Span::default());
+            let is_filled =
+                |(_, span): &(_, Span)| !span.text(&self.text, "").trim_start().is_empty();
+            if cells.iter().any(is_filled) {
+                let (first, number) = (part.spans.len(), cells[0].0.0.saturating_add(1));
+                part.spans.resize(first + width, Span::default());
                 cells
                     .iter()
-                    .for_each(|((_, column), span)| spans[first + *column as usize] = *span);
+                    .for_each(|((_, column), span)| part.spans[first + *column as usize] = *span);
                 let gap =
-                    (number - 1).saturating_sub(grid.rows.last().map_or(0, |above| above.number));
-                grid.rows.push(Row {
-                    part: 0,
-                    first: first as u32,
-                    cells: width as u32,
-                    filled,
-                    number,
-                    gap,
-                });
+                    (number - 1).saturating_sub(part.rows.last().map_or(0, |above| above.number));
+                let cells = width as u32;
+                part.add(first, Row { cells, number, gap });
             }
         }
-        Ok(Grid {
-            file: Arc::new(self.text),
-            parts: vec![Part {
-                spans,
-                own: String::new(),
-            }],
-            ..grid
-        })
+        let mut grid = Grid::new(self.text, vec![Part::Listed(part)]);
+        grid.width = width;
+        Ok(grid)
     }
 }

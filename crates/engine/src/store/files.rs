@@ -8,7 +8,7 @@ use std::path::Path;
 use polars::prelude::*;
 use tempfile::NamedTempFile;
 
-use crate::Table;
+use crate::{Table, Text};
 
 /// A smaller file is quicker to read than to map.
 const MAPPED_FROM_BYTES: u64 = 1 << 20;
@@ -59,12 +59,9 @@ pub fn write_series(out: &mut dyn Write, series: Vec<Series>) -> io::Result<()> 
         .map_err(from_polars)
 }
 
-pub fn write_text(out: &mut dyn Write, text: &StringChunked) -> io::Result<()> {
+pub fn write_text(out: &mut dyn Write, text: &Text) -> io::Result<()> {
     // Cells may point into a buffer that holds other columns too, and those must not come along.
-    let own = text
-        .rechunk()
-        .apply_kernel(&|cells| cells.clone().gc().boxed());
-    write_series(out, vec![own.into_series()])
+    write_series(out, vec![text.owned().into_series()])
 }
 
 pub fn write_rows(out: &mut dyn Write, rows: &IdxCa) -> io::Result<()> {

@@ -144,7 +144,7 @@ impl Store {
             Content::Cells(column) => match column.patch() {
                 Some((_, patch)) => Ok(serde_json::to_writer(out, patch)?),
                 None if column.is_as_typed() => files::write_text(out, column.text()),
-                None => files::write_series(out, vec![column.values().series().clone()]),
+                None => files::write_series(out, vec![column.values().series()]),
             },
         })
     }
@@ -187,7 +187,7 @@ impl Store {
         let column = match (&layer.kind, under) {
             (LayerKind::Text { reading }, None) => {
                 let series = files::read_one(&path, self.is_own)?;
-                Column::with_reading("", series.str().map_err(damaged)?.clone(), *reading)
+                Column::with_reading("", series.str().map_err(damaged)?.into(), *reading)
             }
             (LayerKind::Values, None) => {
                 let series = files::read_one(&path, self.is_own)?;

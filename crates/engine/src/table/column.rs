@@ -5,11 +5,11 @@ mod layers;
 use std::borrow::Cow;
 use std::sync::{Arc, OnceLock};
 
-use polars::prelude::{IdxCa, StringChunked};
+use polars::prelude::IdxCa;
 use reins_script::{Code, Evidence, Problem, Type, Value};
 use uuid::Uuid;
 
-use super::{Reading, Selection, Values, gathered, texts};
+use super::{Reading, Selection, Text, Values, plain};
 pub(crate) use layers::{Patch, WeakColumn};
 
 #[derive(Debug, Clone)]
@@ -24,7 +24,7 @@ pub struct Column {
 struct Cells {
     id: OnceLock<Uuid>,
     origin: Origin,
-    text: OnceLock<StringChunked>,
+    text: OnceLock<Text>,
     values: OnceLock<Values>,
     reading: OnceLock<Reading>,
 }
@@ -60,7 +60,7 @@ impl Column {
     }
 
     /// Cells as typed, with a null for each empty one. The type is decided when it is first needed.
-    pub fn from_text(name: &str, text: StringChunked) -> Column {
+    pub fn from_text(name: &str, text: Text) -> Column {
         Column::new(
             name,
             Cells {
@@ -71,7 +71,7 @@ impl Column {
     }
 
     /// Like `from_text`, for cells that are known to follow `reading`.
-    pub fn with_reading(name: &str, text: StringChunked, reading: Reading) -> Column {
+    pub fn with_reading(name: &str, text: Text, reading: Reading) -> Column {
         Column::new(
             name,
             Cells {
@@ -83,17 +83,7 @@ impl Column {
     }
 
     pub fn from_cells<C: AsRef<str>>(name: &str, cells: impl IntoIterator<Item = C>) -> Column {
-        Column::from_text(
-            name,
-            cells
-                .into_iter()
-                .map(|cell| {
-                    Some(cell)
-                        .filter(|cell| !cell.as_ref().is_empty())
-                        .map(|cell| cell.as_ref().to_owned())
-                })
-                .collect(),
-        )
+        Column::from_text(name, cells.into_iter().map(Some).collect())
     }
 
     pub fn from_values(name: &str, values: Values) -> Column {
@@ -102,7 +92,7 @@ impl Column {
             ..Reading::default()
         };
         match values.text() {
-            Some(text) => Column::with_reading(name, text.clone(), reading),
+            Some(text) => Column::with_reading(name, text, reading),
             None => Column::new(
                 name,
                 Cells {
@@ -155,8 +145,17 @@ impl Column {
 
     /// The same cells, no longer holding on to the column that they were selected from.
     pub fn materialised(&self) -> Column {
+        self.in_one_layer(|text| Text::concat(&[text]))
+    }
+
+    /// The same cells as a column of their own, which the store keeps without those around them.
+    pub(crate) fn flattened(&self) -> Column {
+        self.in_one_layer(Text::clone)
+    }
+
+    fn in_one_layer(&self, text: fn(&Text) -> Text) -> Column {
         let column = match self.is_as_typed() {
-            true => Column::with_reading(&self.name, self.text().clone(), self.reading()),
+            true => Column::with_reading(&self.name, text(self.text()), self.reading()),
             false => Column::from_values(&self.name, self.values().clone()),
         };
         column.with_order(self.order.clone())
@@ -211,19 +210,31 @@ impl Column {
         })
     }
 
+    /// Decides in one pass the types of those columns that are plain to see.
+    pub(super) fn decide_plain(columns: &[Column]) {
+        let is_open = |column: &&Column| {
+            matches!(column.cells.origin, Origin::Text) && column.cells.reading.get().is_none()
+        };
+        let open: Vec<&Column> = columns.iter().filter(is_open).collect();
+        let texts: Vec<&Text> = open.iter().map(|column| column.text()).collect();
+        for (column, reading) in open.iter().zip(plain::readings(&texts)) {
+            reading.map(|reading| column.cells.reading.get_or_init(|| reading));
+        }
+    }
+
     /// An empty column counts as text.
     pub fn kind(&self) -> Type {
         self.reading().kind.unwrap_or_default()
     }
 
     /// Every cell as it is shown.
-    pub fn text(&self) -> &StringChunked {
+    pub fn text(&self) -> &Text {
         cached(&self.cells.text, || match self.selection() {
-            Some((source, rows)) if source.is_as_typed() => gathered(source.text(), rows),
-            None if self.patch().is_some() => texts(self.len(), |row| self.cell(row)),
+            Some((source, rows)) if source.is_as_typed() => source.text().take(rows),
+            None if let Some((under, patch)) = self.patch() => under.text_with(patch),
             _ => {
                 let values = self.values();
-                texts(values.len(), |row| values.get(row).to_string().into())
+                Text::shown(values.len(), |row| values.get(row))
             }
         })
     }

@@ -1,7 +1,5 @@
 //! Decides a column's type and spelling from all of its cells.
 
-use polars::prelude::StringChunked;
-use polars_arrow::array::Utf8ViewArray;
 use rayon::prelude::*;
 use reins_script::spelling::{
     DateOrder, DecimalMark, USUAL_LATEST_YEAR, YES_AND_NO, means_missing, read_date,
@@ -11,6 +9,8 @@ use reins_script::steps::Meaning;
 use reins_script::{Spelling, Type, Value};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
+
+use super::Text;
 
 /// Beyond this many digits, a whole number is an identifier.
 const MOST_DIGITS: usize = 15;
@@ -77,12 +77,12 @@ impl Reading {
         doubt: None,
     };
 
-    pub fn of(text: &StringChunked) -> Reading {
+    pub fn of(text: &Text) -> Reading {
         Reading::given(text, Spelling::default())
     }
 
     /// Like `of`, where the conventions that `known` states are settled.
-    pub fn given(text: &StringChunked, known: Spelling) -> Reading {
+    pub fn given(text: &Text, known: Spelling) -> Reading {
         let cells = Cells(text);
         if cells.all(|_| false) {
             let is_empty = text.iter().flatten().all(|cell| cell.trim().is_empty());
@@ -128,35 +128,30 @@ impl Reading {
 
 /// The cells of a column, leaving out those that mean a missing value.
 #[derive(Clone, Copy)]
-struct Cells<'a>(&'a StringChunked);
+struct Cells<'a>(&'a Text);
 
 impl Cells<'_> {
     /// The flags that `judge` gives the cells, joined; or `None` once it gives that for any cell.
     /// Most guesses fail on the first cell, so the other cores join in only after one block.
     fn survey(self, judge: impl Fn(&str) -> Option<u8> + Sync) -> Option<u8> {
-        let block = |(array, start): (&Utf8ViewArray, usize)| {
-            let mut cells =
-                (start..array.len().min(start + BLOCK)).filter_map(|row| array.get(row));
-            cells.try_fold(0, |flags, cell| {
-                judge(cell)
-                    .or_else(|| means_missing(cell).then_some(0))
-                    .map(|more| flags | more)
-            })
+        let block = |start: usize| {
+            let mut flags = 0;
+            let rows = start..self.0.len().min(start + BLOCK);
+            let judged = self.0.try_each(rows, |cell| {
+                if !cell.is_empty() {
+                    flags |= judge(cell)
+                        .or_else(|| means_missing(cell).then_some(0))
+                        .ok_or(())?;
+                }
+                Ok::<_, ()>(())
+            });
+            judged.ok().map(|()| flags)
         };
-        let mut blocks = self.0.downcast_iter().flat_map(|array| {
-            (0..array.len())
-                .step_by(BLOCK)
-                .map(move |start| (array, start))
-        });
-        let first = blocks.next().map_or(Some(0), block)?;
-        let rest: Vec<_> = blocks.collect();
-        if rest.is_empty() {
-            Some(first)
-        } else {
-            rest.into_par_iter()
-                .map(block)
-                .try_reduce(|| first, |a, b| Some(a | b))
-        }
+        let first = block(0)?;
+        (1..self.0.len().div_ceil(BLOCK))
+            .into_par_iter()
+            .map(|index| block(index * BLOCK))
+            .try_reduce(|| first, |a, b| Some(a | b))
     }
 
     fn all(self, fits: impl Fn(&str) -> bool + Sync) -> bool {
@@ -198,7 +193,7 @@ fn is_code(cell: &str) -> bool {
 
 /// Whether a number in its standard spelling has decimals. Nearly every cell is one, and takes one pass.
 #[inline]
-fn has_decimals(cell: &[u8]) -> Option<bool> {
+pub(super) fn has_decimals(cell: &[u8]) -> Option<bool> {
     let digits = cell.strip_prefix(b"-").unwrap_or(cell);
     let whole = digits
         .iter()

@@ -3,16 +3,15 @@
 use std::borrow::Cow;
 
 use itertools::Itertools;
-use polars::prelude::{PlSmallStr, StringChunked};
 use reins_script::spelling::{DecimalMark, means_missing};
 use reins_script::{Spelling, Type};
 
-use super::{Column, Reading, Values, in_blocks, texts};
+use super::{Column, Reading, Text, Values, in_blocks, texts};
 
 impl Column {
     /// New text for a column like this one. It keeps the type if every cell still fits it, so that
     /// a settled spelling stays settled; otherwise, and for text, the type is decided anew.
-    pub fn retyped(&self, text: StringChunked) -> Column {
+    pub fn retyped(&self, text: Text) -> Column {
         let reading = self.reading();
         let cells = Values::of_text(text.clone());
         let fits = |row: usize| {
@@ -139,9 +138,7 @@ impl Column {
     }
 }
 
-fn stacked(parts: impl Iterator<Item = Column>) -> StringChunked {
-    let chunks = parts.flat_map(|part| part.text().downcast_iter().cloned().collect_vec());
-    StringChunked::from_chunk_iter(PlSmallStr::EMPTY, chunks.collect_vec())
-        .rechunk()
-        .into_owned()
+fn stacked(parts: impl Iterator<Item = Column>) -> Text {
+    let parts = parts.collect_vec();
+    Text::concat(&parts.iter().map(Column::text).collect_vec())
 }

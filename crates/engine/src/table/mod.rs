@@ -1,29 +1,33 @@
 //! Immutable tables. Cloning one, or selecting its rows, copies no cells.
 
+mod blocks;
 mod column;
 mod infer;
 mod lookup;
 mod merge;
+mod plain;
+mod selection;
 mod tables;
+mod text;
 mod values;
 
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use polars::prelude::{ChunkTake, IdxCa, IdxSize, PlSmallStr, PolarsError};
+use polars::prelude::{IdxCa, IdxSize, PlSmallStr, PolarsError};
 use rayon::prelude::*;
 use reins_script::{Code, Problem, Schema};
 
+pub(crate) use blocks::{batches, in_blocks};
 pub use column::Column;
 pub(crate) use column::{Patch, WeakColumn};
 pub use infer::{Doubt, Reading};
 pub(crate) use lookup::Lookup;
+pub(crate) use selection::{Selection, selection};
 pub use tables::Tables;
+pub use text::Text;
+pub(crate) use text::{Source, packed, texts};
 pub use values::Values;
-pub(crate) use values::{in_blocks, texts};
-
-/// Rows by position. A null stands for a row of blanks.
-pub(crate) type Selection = Arc<IdxCa>;
 
 const MOST_ROWS: usize = 200_000_000;
 const MOST_COLUMNS: usize = 20_000;
@@ -112,6 +116,7 @@ impl Table {
     }
 
     pub fn schema(&self) -> Schema {
+        Column::decide_plain(&self.columns);
         Schema::new(
             self.columns
                 .par_iter()
@@ -178,14 +183,14 @@ impl Table {
         self.take((0..rows.min(self.height) as u32).collect())
     }
 
-    fn selected(&self, rows: Selection) -> Table {
+    pub(crate) fn selected(&self, rows: Selection) -> Table {
         // Columns that were selected together share one list of rows, and go on sharing one.
         let mut composed: HashMap<*const IdxCa, Selection> = HashMap::new();
         let mut compose = |earlier: Option<&Selection>| match earlier {
             Some(earlier) => Arc::clone(
                 composed
                     .entry(Arc::as_ptr(earlier))
-                    .or_insert_with(|| Arc::new(gathered(earlier, &rows))),
+                    .or_insert_with(|| selection::composed(earlier, &rows)),
             ),
             None => Arc::clone(&rows),
         };
@@ -238,18 +243,6 @@ impl Table {
         );
         Err(Problem::new(Code::TooLarge, message))
     }
-}
-
-fn gathered<T: polars::prelude::PolarsDataType>(
-    cells: &polars::prelude::ChunkedArray<T>,
-    rows: &IdxCa,
-) -> polars::prelude::ChunkedArray<T>
-where
-    polars::prelude::ChunkedArray<T>: ChunkTake<IdxCa>,
-{
-    cells
-        .take(rows)
-        .expect("a selection holds rows of its own table")
 }
 
 /// Polars failing is a fault of ours: the checker should have prevented it.

@@ -1,11 +1,13 @@
 //! CSV and TSV. Cells are written as they were typed.
 
 use std::io::{self, Write};
+use std::ops::Range;
 
 use rayon::prelude::*;
 
 use super::{Format, WriteOptions, guard, in_order};
-use crate::{Column, Table, Values};
+use crate::table::{Lookup, batches};
+use crate::{Column, Table, Text};
 
 struct Style {
     delimiter: u8,
@@ -37,27 +39,43 @@ pub fn write(
         }
     }
     out.write_all(&top)?;
-    let plain = table.with_columns(table.columns().par_iter().map(Column::plain).collect());
-    // Text that is made on demand is made once here, not by every block that asks first.
-    for column in plain.columns().iter().filter(|column| column.is_as_typed()) {
-        column
-            .selection()
-            .map_or(column, |(source, _)| source)
-            .text();
-    }
+    let plain: Vec<Column> = table.columns().par_iter().map(Column::plain).collect();
+    let cells = |column: &'_ Column| match column.is_as_typed() {
+        true => Cells::Typed(column.text().clone()),
+        false => Cells::Computed(column.lookup()),
+    };
+    let columns: Vec<Cells> = plain.par_iter().map(cells).collect();
     in_order(out, table, |rows, bytes| {
-        // Gathering a block at a time keeps a sorted table from being copied whole.
-        let block = plain.take(rows.map(|row| row as u32).collect());
-        let columns: Vec<Values> = block.columns().iter().map(Column::text_values).collect();
-        for row in 0..block.height() {
-            style.row(
-                columns
-                    .iter()
-                    .map(|column| column.str(row).unwrap_or_default()),
-                bytes,
-            );
+        let texts: Vec<(Text, usize)> = columns.iter().map(|cells| cells.from(&rows)).collect();
+        let (mut batch, mut is_plain) = (vec![Vec::new(); texts.len()], !style.is_one_column);
+        for rows in batches(rows) {
+            for ((text, start), cells) in texts.iter().zip(&mut batch) {
+                text.fetch(rows.start - start..rows.end - start, cells);
+            }
+            is_plain = is_plain && style.plain_rows(&batch, bytes);
+            for row in (0..rows.len()).filter(|_| !is_plain) {
+                style.row(batch.iter().map(|cells| cells[row]), bytes);
+            }
         }
     })
+}
+
+enum Cells {
+    Typed(Text),
+    Computed(Lookup),
+}
+
+impl Cells {
+    /// Text that covers these rows, and the row that it starts at.
+    fn from(&self, rows: &Range<usize>) -> (Text, usize) {
+        match self {
+            Cells::Typed(text) => (text.clone(), 0),
+            Cells::Computed(values) => (
+                Text::shown(rows.len(), |row| values.get(rows.start + row)),
+                rows.start,
+            ),
+        }
+    }
 }
 
 impl Style {
@@ -87,6 +105,31 @@ impl Style {
             special,
             is_one_column,
         }
+    }
+
+    /// Writes the rows of these columns as they are, unless a cell needs quotes or a guard. Counting
+    /// the special bytes afterwards is much quicker than looking for them in each cell.
+    fn plain_rows(&self, columns: &[Vec<&str>], bytes: &mut Vec<u8>) -> bool {
+        let is_guarded = |cells: &Vec<&str>| cells.iter().any(|cell| guard::needs_guard(cell));
+        if !self.is_exact && columns.iter().any(is_guarded) {
+            return false;
+        }
+        let (start, rows) = (bytes.len(), columns[0].len());
+        for row in 0..rows {
+            for cells in columns {
+                bytes.extend_from_slice(cells[row].as_bytes());
+                bytes.push(self.delimiter);
+            }
+            bytes.pop();
+            self.line_end.iter().for_each(|byte| bytes.push(*byte));
+        }
+        let count = |byte: u8| memchr::memchr_iter(byte, &bytes[start..]).count();
+        let special: usize = [self.delimiter, b'"', b'\n', b'\r'].map(count).iter().sum();
+        let is_plain = special == rows * (columns.len() - 1 + self.line_end.len());
+        if !is_plain {
+            bytes.truncate(start);
+        }
+        is_plain
     }
 
     #[inline]

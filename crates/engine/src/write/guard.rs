@@ -6,7 +6,18 @@ use reins_script::spelling::read_number;
 /// one more, so that reading can always take one away.
 #[inline]
 pub fn needs_guard(cell: &str) -> bool {
-    !matches!(cell.as_bytes().first(), None | Some(b'0'..=b'9' | b'A'..=b'z'))
+    // A table, because digits and letters side by side would keep a branch guessing.
+    const MAY_START: [bool; 256] = {
+        let (mut table, mut byte) = ([true; 256], 0);
+        while byte < 256 {
+            table[byte] = !matches!(byte as u8, b'0'..=b'9' | b'A'..=b'z' | b'(');
+            byte += 1;
+        }
+        table
+    };
+    cell.as_bytes()
+        .first()
+        .is_some_and(|byte| MAY_START[usize::from(*byte)])
         && is_formula(cell.trim_start_matches('\''))
 }
 

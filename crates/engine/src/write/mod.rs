@@ -220,7 +220,6 @@ fn parquet(out: &mut impl Write, table: &Table) -> io::Result<()> {
     let columns = table.columns().par_iter().map(|column| {
         typed(column)
             .series()
-            .clone()
             .with_name(column.name().into())
             .into_column()
     });

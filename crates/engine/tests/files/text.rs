@@ -193,24 +193,6 @@ fn odd_names_work_like_any_other() {
 }
 
 #[test]
-fn only_the_named_columns_are_built() {
-    let only = |names: &[String]| {
-        shown(
-            &read::only(
-                "a.csv",
-                "a,b,c\n1,2,3\n".into(),
-                &ReadOptions::default(),
-                names,
-            )
-            .unwrap()
-            .tables[0],
-        )
-    };
-    assert_eq!(only(&["c".into(), "a".into()]), "a|c / 1|3");
-    assert_eq!(only(&["d".into()]), "a|b|c / 1|2|3");
-}
-
-#[test]
 fn what_is_no_table_or_too_large_is_refused() {
     assert!(refusal("a.csv", "%PDF-1.7").contains("PDF"));
     assert!(refusal("a.xls", "<html><table>").contains("web page"));

@@ -1,6 +1,9 @@
 //! Computes a formula on one row. The engine and the learner both go through here.
 
-use super::{Body, Computed, Formula, Function, Lazy};
+use compact_str::CompactString;
+
+use super::functions::Rewrite;
+use super::{Body, Computed, Fault, Formula, Function, Lazy};
 use crate::Value;
 
 /// A formula whose columns, and whose parts that look at other rows, are numbered inputs.
@@ -62,7 +65,7 @@ impl Bound {
             Bound::Call(function, arguments) => (function, arguments),
         };
         match function.body {
-            Body::Row(compute) | Body::Fold(compute) => {
+            Body::Row(_) | Body::Fold(_) | Body::Text(_) => {
                 let base = stack.len();
                 for argument in arguments {
                     // Most arguments are leaves, which are not worth a call.
@@ -75,7 +78,7 @@ impl Bound {
                         }
                     }
                 }
-                let result = compute(&stack[base..]);
+                let result = function.body.on(&stack[base..]);
                 stack.truncate(base);
                 result
             }
@@ -84,6 +87,74 @@ impl Bound {
             }),
             Body::Summary(_) | Body::Window(_) => Ok(Value::Blank),
         }
+    }
+}
+
+impl Body {
+    #[inline]
+    fn on(self, arguments: &[Value]) -> Computed {
+        match (self, arguments.first()) {
+            (Body::Row(compute) | Body::Fold(compute), _) => compute(arguments),
+            (Body::Text(rewrite), Some(text)) if !text.is_blank() => {
+                rewrite(&text.as_text(), arguments, &mut CompactString::default()).map(Value::text)
+            }
+            _ => Ok(Value::Blank),
+        }
+    }
+}
+
+/// A formula that passes one input through text functions, whose other arguments are fixed.
+pub struct Rewrites(Vec<(Rewrite, Vec<Value>)>);
+
+impl Rewrites {
+    pub fn of(formula: &Bound) -> Option<Rewrites> {
+        let Bound::Call(
+            Function {
+                body: Body::Text(rewrite),
+                ..
+            },
+            arguments,
+        ) = formula
+        else {
+            return None;
+        };
+        let (first, others) = arguments.split_first()?;
+        let fixed = |argument: &Bound| match argument {
+            Bound::Value(value) => Some(value.clone()),
+            _ => None,
+        };
+        let arguments = [Some(Value::Blank)]
+            .into_iter()
+            .chain(others.iter().map(fixed));
+        let mut rewrites = match first {
+            Bound::Input(_) => Rewrites(Vec::new()),
+            _ => Rewrites::of(first)?,
+        };
+        rewrites
+            .0
+            .push((*rewrite, arguments.collect::<Option<_>>()?));
+        Some(rewrites)
+    }
+
+    /// Space for `apply`, which many rows can share.
+    pub fn scratch(&self) -> Vec<CompactString> {
+        vec![CompactString::default(); self.0.len()]
+    }
+
+    /// A blank is empty, going in and coming out.
+    #[inline]
+    pub fn apply<'a>(
+        &self,
+        mut text: &'a str,
+        scratch: &'a mut [CompactString],
+    ) -> Result<&'a str, Fault> {
+        for ((rewrite, arguments), scratch) in self.0.iter().zip(scratch) {
+            if !text.is_empty() {
+                scratch.clear();
+                text = rewrite(text, arguments, scratch)?;
+            }
+        }
+        Ok(text)
     }
 }
 

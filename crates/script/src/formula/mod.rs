@@ -12,9 +12,9 @@ use std::str::FromStr;
 use itertools::Itertools;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-pub use evaluate::Bound;
+pub use evaluate::{Bound, Rewrites};
 pub use functions::{
-    Body, Computed, Fault, Function, GROUPS, Lazy, Unit, pattern, replacement, unit_named,
+    Body, Computed, Fault, Function, GROUPS, Lazy, Unit, mean_of, pattern, replacement, unit_named,
 };
 pub(crate) use parse::{Cursor, formula_at};
 pub(crate) use print::bracketed;
@@ -113,7 +113,7 @@ impl Formula {
             Formula::Call(function, arguments) => match function.body {
                 Body::Fold(_) => arguments.len() == 1,
                 Body::Summary(_) | Body::Window(_) => true,
-                Body::Row(_) | Body::Lazy(_) => false,
+                Body::Row(_) | Body::Text(_) | Body::Lazy(_) => false,
             },
             _ => false,
         }

@@ -12,9 +12,12 @@ use crate::Value;
 /// thousands do. Brackets and a trailing minus mean a negative number.
 pub fn read_number(text: &str, mark: Option<DecimalMark>) -> Option<Value> {
     if mark != Some(DecimalMark::Comma)
-        && let Some(number) = short_and_plain(text.as_bytes())
+        && let Some((digits, scale)) = plain_number(text)
     {
-        return Some(number);
+        return Some(match scale {
+            0 => Value::Integer(digits),
+            _ => Value::Decimal(Decimal::new(digits, scale)),
+        });
     }
     let (negative, digits) = unsigned(text.trim());
     let point = if mark == Some(DecimalMark::Comma) {
@@ -73,8 +76,11 @@ pub fn read_number_within(text: &str, mark: Option<DecimalMark>) -> Option<Value
     })
 }
 
-/// Nearly every cell is of this form, and reading it takes one pass.
-fn short_and_plain(bytes: &[u8]) -> Option<Value> {
+/// The digits of a short number with at most a point in it, and how many are decimals. Nearly
+/// every cell is of this form, and reading it takes one pass.
+#[inline]
+pub fn plain_number(text: &str) -> Option<(i64, u32)> {
+    let bytes = text.as_bytes();
     let (sign, digits) = bytes
         .strip_prefix(b"-")
         .map_or((1, bytes), |rest| (-1, rest));
@@ -89,9 +95,7 @@ fn short_and_plain(bytes: &[u8]) -> Option<Value> {
             _ => return None,
         }
     }
-    Some(scale.map_or(Value::Integer(sign * mantissa), |scale| {
-        Value::Decimal(Decimal::new(sign * mantissa, scale))
-    }))
+    Some((sign * mantissa, scale.unwrap_or(0)))
 }
 
 fn unsigned(text: &str) -> (bool, &str) {

@@ -228,6 +228,7 @@ impl<'a> Trial<'a> {
     fn new(text: &'a str, bytes: std::ops::Range<usize>, dialect: Dialect) -> Trial<'a> {
         let usual = |records: &Records| {
             let counts = records
+                .part
                 .rows
                 .iter()
                 .map(|row| row.cells as usize)
@@ -240,6 +241,7 @@ impl<'a> Trial<'a> {
                         *rows,
                         Reverse(
                             records
+                                .part
                                 .rows
                                 .iter()
                                 .position(|row| row.cells as usize == *cells),
@@ -262,31 +264,32 @@ impl<'a> Trial<'a> {
     }
 
     fn cells(&self, row: usize) -> impl Iterator<Item = &str> {
-        let (row, part) = (&self.records.rows[row], &self.records.part);
-        part.spans[row.first as usize..][..row.cells as usize]
+        let part = &self.records.part;
+        part.spans(row)
             .iter()
             .map(|span| span.text(self.text, &part.own))
     }
 
     fn share(&self, fits: impl Fn(usize) -> bool) -> f64 {
-        let rows = self.records.rows.len();
+        let rows = self.records.part.rows.len();
         (0..rows).filter(|row| fits(*row)).count() as f64 / rows.max(1) as f64
     }
 
     fn width_of(&self, row: usize) -> usize {
-        self.records.rows[row].cells as usize
+        self.records.part.rows[row].cells as usize
     }
 
     /// High when rows are equally long, and cells hold no remains of quoting or of another separator.
     fn score(&self) -> f64 {
         let even = self.share(|row| self.width_of(row) == self.width);
         let split = self.share(|row| self.width_of(row) > 1);
-        let cells = (0..self.records.rows.len().min(50)).flat_map(|row| self.cells(row).take(100));
+        let cells =
+            (0..self.records.part.rows.len().min(50)).flat_map(|row| self.cells(row).take(100));
         let (mess, count) = cells.fold((0.0, 1.0), |(mess, count), cell| {
             (mess + self.mess(cell), count + 1.0)
         });
         let repaired =
-            self.records.stray_quotes.len() as f64 / self.records.rows.len().max(1) as f64;
+            self.records.stray_quotes.len() as f64 / self.records.part.rows.len().max(1) as f64;
         let breadth = 1.0 - 0.2 / self.width as f64;
         (even + split * 0.5 + 0.01) * (1.0 - 0.6 * mess / count) * (1.0 - 0.4 * repaired) * breadth
     }
@@ -319,7 +322,7 @@ impl<'a> Trial<'a> {
 
     /// Whether this is a table at all, rather than one column whose cells hold the separator.
     fn is_table(&self) -> bool {
-        let rows = self.records.rows.len();
+        let rows = self.records.part.rows.len();
         let Some(first) = (0..rows).find(|row| self.width_of(*row) > 1) else {
             return false;
         };
@@ -352,7 +355,7 @@ impl<'a> Trial<'a> {
                 .any(|cell| Shape::of(cell).class().is_some())
         };
         let is_headed = !has_value(first) && first < last && has_value(first + 1);
-        let is_set_off = self.records.rows[first].gap > 0;
+        let is_set_off = self.records.part.rows[first].gap > 0;
         let is_prose =
             self.dialect.is_padded || self.cells(first).skip(1).all(|cell| cell.starts_with(' '));
         let is_regular =
@@ -371,7 +374,7 @@ impl<'a> Trial<'a> {
 
     /// For separators that text is full of: every row agrees, and there are values under names.
     fn is_evident(&self) -> bool {
-        let rows = self.records.rows.len();
+        let rows = self.records.part.rows.len();
         let values = |row: usize| {
             self.cells(row)
                 .filter(|cell| Shape::of(cell).class().is_some())

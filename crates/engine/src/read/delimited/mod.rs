@@ -1,10 +1,11 @@
 //! CSV and its relatives, from text to a grid of cells.
 
 mod dialect;
+mod even;
 mod ragged;
 mod records;
 
-use std::sync::Arc;
+use std::ops::Range;
 
 use itertools::Itertools;
 use rayon::prelude::*;
@@ -12,7 +13,7 @@ use reins_script::Problem;
 use reins_script::wording::{capitalised, counted};
 
 use super::found::numbered;
-use super::grid::{Grid, Row};
+use super::grid::{Even, Grid, Part};
 use super::shape::Shape;
 use super::{Notice, ReadOptions, limits};
 use dialect::Dialect;
@@ -29,12 +30,8 @@ pub fn grid(text: String, options: &ReadOptions) -> Result<(Grid, Vec<Notice>), 
         });
     let (dialect, width) = dialect::detect(&text, start, stated, options)?;
     let first_line = u32::from(stated.is_some());
-    let (mut grid, mut notices) = gather(
-        stretches(&text, start, &dialect, width),
-        first_line,
-        options,
-    )?;
-    grid.file = Arc::new(text);
+    let stretches = stretches(&text, start, &dialect, width);
+    let (mut grid, mut notices) = gather(text, stretches, first_line, options)?;
     grid.delimiter = Some(dialect.delimiter);
     if let Some(lines) = options
         .delimiter
@@ -58,21 +55,16 @@ pub fn grid(text: String, options: &ReadOptions) -> Result<(Grid, Vec<Notice>), 
     if !options.keep_empty_rows {
         notices.extend(ragged::realign(&mut grid, width));
     }
-    grid.width = grid
-        .rows
-        .iter()
-        .map(|row| row.cells as usize)
-        .max()
-        .unwrap_or(0);
+
     Ok((grid, notices))
 }
 
 /// The lines of a table that a spreadsheet opened as one column, and saved again.
 fn unwrapped(grid: &Grid) -> Option<String> {
-    if grid.rows.len() < 2 || grid.rows.iter().any(|row| row.cells != 1) || !grid.is_quoted(0, 0) {
+    if grid.height() < 2 || grid.width != 1 || !grid.is_quoted(0, 0) {
         return None;
     }
-    let lines = || (0..grid.rows.len() as u32).map(|row| grid.cell(row, 0));
+    let lines = || (0..grid.height() as u32).map(|row| grid.cell(row, 0));
     let header = grid.cell(0, 0);
     let is_header =
         Shape::of(header) == Shape::Word && !header.contains(", ") && !header.contains("; ");
@@ -112,9 +104,14 @@ fn stated_delimiter(text: &str) -> Option<(&str, usize)> {
     })
 }
 
+enum Stretch {
+    Even(Even),
+    Other(Records),
+}
+
 /// Reads stretches in parallel, each from a line's start. Where that proves to lie inside a quoted
 /// cell, the stretch is read again from the end of the record before it.
-fn stretches(text: &str, start: usize, dialect: &Dialect, width: usize) -> Vec<Records> {
+fn stretches(text: &str, start: usize, dialect: &Dialect, width: usize) -> Vec<Stretch> {
     let mut cuts = vec![start];
     while let Some(&last) = cuts.last().filter(|last| **last < text.len()) {
         let from = text.len().min(last + STRETCH);
@@ -122,37 +119,56 @@ fn stretches(text: &str, start: usize, dialect: &Dialect, width: usize) -> Vec<R
             memchr::memchr(b'\n', &text.as_bytes()[from..]).map_or(text.len(), |at| from + at + 1),
         );
     }
-    let mut stretches: Vec<Records> = cuts
+    let read = |bytes: Range<usize>| match even::scan(text, bytes.clone(), dialect, width) {
+        Some(even) => Stretch::Even(even),
+        None => Stretch::Other(scan(text, bytes, dialect, width)),
+    };
+    let mut stretches: Vec<Stretch> = cuts
         .par_windows(2)
-        .map(|cut| scan(text, cut[0]..cut[1], dialect, width))
+        .map(|cut| read(cut[0]..cut[1]))
         .collect();
     let mut at = start;
-    for (stretch, end) in stretches.iter_mut().zip(&cuts[1..]) {
-        if stretch.bytes.start != at {
-            *stretch = scan(text, at..*end, dialect, width);
+    for (stretch, cut) in stretches.iter_mut().zip(cuts.windows(2)) {
+        if cut[0] != at {
+            *stretch = Stretch::Other(scan(text, at..cut[1], dialect, width));
         }
-        if stretch.too_large.is_some() {
-            break;
-        }
-        at = stretch.bytes.end;
+        at = match stretch {
+            Stretch::Even(..) => cut[1],
+            Stretch::Other(records) if records.too_large.is_some() => break,
+            Stretch::Other(records) => records.bytes.end,
+        };
     }
     stretches
 }
 
 fn gather(
-    stretches: Vec<Records>,
+    text: String,
+    stretches: Vec<Stretch>,
     mut lines: u32,
     options: &ReadOptions,
 ) -> Result<(Grid, Vec<Notice>), Problem> {
-    let mut grid = Grid {
-        rows: Vec::with_capacity(stretches.iter().map(|stretch| stretch.rows.len()).sum()),
-        ..Grid::default()
+    let (mut parts, mut gap) = (Vec::new(), 0);
+    let mut add = |mut part: Part, lines: u32, last_gap: u32| {
+        if part.len() > 0 {
+            part.place(lines, std::mem::take(&mut gap));
+            parts.push(part);
+        }
+        gap += last_gap;
     };
     let (mut stray_quotes, mut swallowing, mut unguarded) = (Vec::new(), Vec::new(), 0);
     for stretch in stretches {
+        let stretch = match stretch {
+            Stretch::Other(records) => records,
+            Stretch::Even(even) => {
+                let count = even.starts.len() as u32;
+                add(Part::Even(even), lines, 0);
+                lines += count;
+                continue;
+            }
+        };
         if let Some(line) = stretch.too_large {
             let place = format!("line {}", lines + line);
-            return Err(match stretch.rows.last() {
+            return Err(match stretch.part.rows.last() {
                 Some(row) if row.cells as usize <= limits::MOST_COLUMNS => {
                     limits::long_cell(&place)
                 }
@@ -162,21 +178,14 @@ fn gather(
                 ),
             });
         }
-        let part = grid.parts.len() as u32;
-        let placed = |row: &Row| Row {
-            part,
-            number: lines + row.number,
-            gap: row.gap + std::mem::take(&mut grid.last_gap),
-            ..*row
-        };
-        grid.rows.extend(stretch.rows.iter().map(placed));
-        grid.last_gap += stretch.last_gap;
-        grid.parts.push(stretch.part);
+        add(Part::Listed(stretch.part), lines, stretch.last_gap);
         stray_quotes.extend(stretch.stray_quotes.iter().map(|line| lines + line));
         swallowing.extend(stretch.swallowing.iter().map(|line| lines + line));
         unguarded += stretch.unguarded;
         lines += stretch.lines;
     }
+    let mut grid = Grid::new(text, parts);
+    grid.last_gap = gap;
     let mut notices = Vec::new();
     if !stray_quotes.is_empty() {
         notices.push(Notice::new(format!(

@@ -13,18 +13,13 @@ const NEIGHBOURS: usize = 20;
 
 /// Drops the empty cell of a long row, where that puts its values under others like them.
 pub fn realign(grid: &mut Grid, width: usize) -> Option<Notice> {
-    let with_cells = |cells: usize| {
-        grid.rows
-            .iter()
-            .positions(move |row| row.cells as usize == cells)
-            .map(|row| row as u32)
-    };
+    let with_cells = |cells: usize| grid.rows_with(move |own| own == cells);
     let long = with_cells(width + 1).take(MOST_SLIPS + 1).collect_vec();
     let regular = with_cells(width).skip(1).take(NEIGHBOURS).collect_vec();
     if long.is_empty()
         || long.len() > MOST_SLIPS
         || regular.len() < 3
-        || long.len() * 10 > grid.rows.len().max(10)
+        || long.len() * 10 > grid.height().max(10)
     {
         return None;
     }
@@ -70,10 +65,8 @@ pub fn realign(grid: &mut Grid, width: usize) -> Option<Notice> {
         (misfits(width) > 0).then_some((row, dropped))
     });
     let slips = slips.collect_vec();
-    slips
-        .iter()
-        .for_each(|(row, column)| grid.remove_cell(*row, *column));
-    let lines = slips.iter().map(|(row, _)| grid.rows[*row as usize].number);
+    grid.remove_cells(&slips);
+    let lines = slips.iter().map(|(row, _)| grid.row(*row).number);
     (!slips.is_empty()).then(|| {
         Notice::new(format!(
             "Removed one separator too many from {}, so that the cells fit their columns.",

@@ -5,7 +5,7 @@ use std::ops::Range;
 use memchr::{memchr, memchr2, memchr3};
 
 use super::dialect::Dialect;
-use crate::read::grid::{Part, Row, Span};
+use crate::read::grid::{Listed, Row, Span};
 use crate::read::limits::{MOST_CELL_BYTES, MOST_COLUMNS};
 use crate::write::guard;
 
@@ -16,8 +16,7 @@ const LOOSE_REACH: usize = 4096;
 /// The records that start in one stretch of the text. Lines count from the stretch's start.
 #[derive(Default)]
 pub struct Records {
-    pub part: Part,
-    pub rows: Vec<Row>,
+    pub part: Listed,
     pub bytes: Range<usize>,
     pub lines: u32,
     pub last_gap: u32,
@@ -75,9 +74,10 @@ pub fn scan(text: &str, bytes: Range<usize>, dialect: &Dialect, width: usize) ->
 impl Scanner<'_> {
     /// Makes room for `times` as much as has been read.
     fn reserve(&mut self, times: usize) {
-        let Records { part, rows, .. } = &mut self.out;
+        let part = &mut self.out.part;
         part.spans.reserve(part.spans.len() * times * 9 / 8);
-        rows.reserve(rows.len() * times * 9 / 8);
+        part.rows.reserve(part.rows.len() * times * 9 / 8);
+        part.firsts.reserve(part.firsts.len() * times * 9 / 8);
     }
 
     /// Reads the record at `start`, and gives the start of the next.
@@ -118,16 +118,15 @@ impl Scanner<'_> {
 
     fn finish_row(&mut self, first: usize, number: u32, is_blank_cell: bool) {
         let Records {
-            part: Part { spans, own },
-            rows,
+            part,
             last_gap,
             unguarded,
             ..
         } = &mut self.out;
-        let mut filled = 0;
-        for span in &mut spans[first..] {
-            let cell = span.text(self.text, own);
-            filled += u32::from(match cell.as_bytes().first() {
+        let mut is_filled = false;
+        for span in &mut part.spans[first..] {
+            let cell = span.text(self.text, &part.own);
+            is_filled |= match cell.as_bytes().first() {
                 None => false,
                 Some(b'=') if is_excel_text(cell) => {
                     *span = span.trimmed(2, 1);
@@ -141,21 +140,14 @@ impl Scanner<'_> {
                     true
                 }
                 Some(_) => !cell.trim_start().is_empty(),
-            });
+            };
         }
-        if filled == 0 && !is_blank_cell {
-            spans.truncate(first);
+        if !is_filled && !is_blank_cell {
+            part.spans.truncate(first);
             *last_gap += 1;
         } else {
-            let cells = (spans.len() - first) as u32;
-            rows.push(Row {
-                part: 0,
-                first: first as u32,
-                cells,
-                filled,
-                number,
-                gap: std::mem::take(last_gap),
-            });
+            let (cells, gap) = ((part.spans.len() - first) as u32, std::mem::take(last_gap));
+            part.add(first, Row { cells, number, gap });
         }
     }
 

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use foldhash::{HashMap, HashMapExt};
 use itertools::Itertools;
-use polars::prelude::{PlSmallStr, StringChunked};
+
 use polars_arrow::array::MutableBinaryViewArray;
 use rayon::prelude::*;
 use reins_script::Problem;
@@ -13,7 +13,7 @@ use serde_json::value::RawValue;
 use super::node;
 use crate::read::layout::names;
 use crate::read::{FileFormat, Found, Notice, Request, limits};
-use crate::{Column, Table};
+use crate::{Column, Table, Text};
 
 const BLOCK: usize = 4096;
 
@@ -219,12 +219,12 @@ fn gathered<'a>(blocks: Vec<Vec<Field<'a>>>) -> Result<Vec<Vec<Field<'a>>>, Prob
     Ok(columns)
 }
 
-fn dense(parts: &[Field], rows: usize) -> StringChunked {
+fn dense(parts: &[Field], rows: usize) -> Text {
     let mut array = MutableBinaryViewArray::<str>::with_capacity(rows);
     for (row, cell) in parts.iter().flat_map(|part| &part.cells) {
         (array.len()..*row).for_each(|_| array.push_null());
         array.push_value(cell);
     }
     (array.len()..rows).for_each(|_| array.push_null());
-    StringChunked::with_chunk(PlSmallStr::EMPTY, array.freeze())
+    Text::new(array.freeze())
 }

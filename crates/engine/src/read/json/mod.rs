@@ -150,7 +150,7 @@ fn list(items: &[&RawValue], request: &Request) -> Result<Found, Problem> {
             .options
             .with(|options| (options.one_table, options.keep_notes) = (true, true)),
     );
-    Ok(if grid.rows.is_empty() {
+    Ok(if grid.height() == 0 {
         empty(request, FileFormat::Json)
     } else {
         layout::tables(

@@ -46,7 +46,7 @@ impl<'a> Block<'a> {
     pub fn whole(grid: &'a Grid) -> Block<'a> {
         Block {
             grid,
-            rows: (0..grid.rows.len() as u32).collect(),
+            rows: (0..grid.height() as u32).collect(),
             columns: 0..grid.width,
         }
     }
@@ -61,8 +61,7 @@ impl<'a> Block<'a> {
 
     /// These columns, without the rows that are empty in them.
     pub fn narrowed(&self, columns: Range<usize>) -> Block<'a> {
-        let reach =
-            |row: u32| columns.start..columns.end.min(self.grid.rows[row as usize].cells as usize);
+        let reach = |row: u32| columns.start..columns.end.min(self.grid.row(row).cells as usize);
         let is_used =
             |row: &u32| reach(*row).any(|column| !self.grid.cell(*row, column).trim().is_empty());
         Block {
@@ -77,8 +76,24 @@ impl<'a> Block<'a> {
     }
 
     #[inline]
-    pub fn row(&self, row: usize) -> &'a Row {
-        &self.grid.rows[self.rows[row] as usize]
+    pub fn row(&self, row: usize) -> Row {
+        self.grid.row(self.rows[row])
+    }
+
+    /// Those of `rows` that may follow a gap, or differ in length from the row above.
+    pub fn odd_rows(&self, rows: Range<usize>) -> Vec<usize> {
+        match self.rows[..] {
+            [first, .., last] if (last - first) as usize + 1 == self.len() => {
+                let odd = self
+                    .grid
+                    .odd_rows()
+                    .filter_map(|row| row.checked_sub(first));
+                odd.map(|row| row as usize)
+                    .filter(|row| rows.contains(row))
+                    .collect()
+            }
+            _ => rows.collect(),
+        }
     }
 
     pub fn number(&self, row: usize) -> u32 {
@@ -111,11 +126,7 @@ impl<'a> Block<'a> {
     }
 
     pub fn filled(&self, row: usize) -> usize {
-        if self.columns == (0..self.grid.width) {
-            self.row(row).filled as usize
-        } else {
-            self.cells(row).count()
-        }
+        self.cells(row).count()
     }
 
     /// The columns from a row's first filled cell to its last.
@@ -153,8 +164,8 @@ impl<'a> Block<'a> {
     ) -> Vec<usize> {
         for row in rows {
             let is_empty = |column: &usize| self.grid.cell(row, *column).trim().is_empty();
-            let reach = columns
-                .partition_point(|column| *column < self.grid.rows[row as usize].cells as usize);
+            let reach =
+                columns.partition_point(|column| *column < self.grid.row(row).cells as usize);
             if columns.is_empty() {
                 break;
             } else if !columns[..reach].iter().all(is_empty) {

@@ -1,11 +1,12 @@
 //! Chooses the rows of data under a header, and accounts for every row that it leaves out.
 
 use itertools::Itertools;
-use rayon::prelude::*;
+
 use reins_script::wording::{capitalised, counted};
 
 use super::header::Head;
 use super::{Account, footer, totals};
+use crate::Text;
 use crate::read::Notice;
 use crate::read::found::{excerpt, numbered};
 use crate::read::grid::BLANK_ROW;
@@ -40,11 +41,9 @@ impl Account<'_> {
         let mut rows = block.rows[head.body..end].to_vec();
         remove(&mut rows, &repeats);
         if !keeps_all && !is_one_column && !block.grid.is_sheet() {
-            let is_comment = |row: &mut u32| {
-                block.grid.rows[*row as usize].cells == 1
-                    && block.grid.cell(*row, 0).starts_with("# ")
-            };
-            let comments = rows.extract_if(.., is_comment).collect_vec();
+            let is_comment = |row: &u32| block.grid.cell(*row, 0).starts_with("# ");
+            let lone = block.grid.rows_with(|cells| cells == 1);
+            let comments = extract(&mut rows, lone.filter(is_comment));
             self.set_aside(&comments, "as comments", Some(("Keep as rows", keep)));
         }
         self.hidden(&mut rows);
@@ -53,10 +52,14 @@ impl Account<'_> {
         if options.keep_empty_rows || is_one_column {
             return self.with_empty_rows(&rows, head);
         }
-        let stray = rows
-            .extract_if(.., |row| block.grid.rows[*row as usize].filled == 0)
-            .count();
-        let gaps = (head.body + usize::from(head.names.is_empty())..end)
+        let is_blank = |row: &u32| {
+            (0..block.grid.row(*row).cells as usize)
+                .all(|column| block.grid.cell(*row, column).trim().is_empty())
+        };
+        let stray = extract(&mut rows, block.grid.odd_rows().filter(is_blank)).len();
+        let gaps = block
+            .odd_rows(head.body + usize::from(head.names.is_empty())..end)
+            .into_iter()
             .filter(|row| block.gap(*row) > 0)
             .collect_vec();
         if let Some(first) = gaps.first() {
@@ -109,25 +112,22 @@ impl Account<'_> {
             return Vec::new();
         };
         let (column, name) = block.cells(last).next().unwrap_or_default();
+        let firsts = block.grid.columns(&block.rows[head.body..end], &[column]);
+        let named = Text::rows_with(&firsts, |cell| {
+            let cell = cell.trim_ascii_end();
+            cell.as_bytes().last() == name.as_bytes().last() && cell.ends_with(name)
+        });
         let is_repeat = |row: &usize| {
+            // Files that were joined end to end have a byte-order mark before each header.
             block
-                .grid
-                .cell(block.rows[*row], column)
-                .trim_ascii_end()
-                .ends_with(name)
-                && {
-                    // Files that were joined end to end have a byte-order mark before each header.
-                    block
-                        .cells(*row)
-                        .map(|(column, cell)| (column, cell.trim_start_matches('\u{feff}')))
-                        .eq(block.cells(last))
-                }
+                .cells(*row)
+                .map(|(column, cell)| (column, cell.trim_start_matches('\u{feff}')))
+                .eq(block.cells(last))
         };
-        let repeats: Vec<usize> = (head.body..end)
-            .into_par_iter()
-            .with_min_len(4096)
-            .filter(is_repeat)
-            .collect();
+        let repeats = named
+            .into_iter()
+            .map(|row| head.body + row)
+            .filter(is_repeat);
         let with_furniture = |row: usize| {
             let above = (head.body..row)
                 .rev()
@@ -135,7 +135,6 @@ impl Account<'_> {
             above.last().unwrap_or(row)..=row
         };
         repeats
-            .into_iter()
             .flat_map(with_furniture)
             .map(|row| block.rows[row])
             .sorted()
@@ -145,11 +144,7 @@ impl Account<'_> {
 
     fn hidden(&mut self, rows: &mut Vec<u32>) {
         let grid = self.block.grid;
-        let is_hidden = |row: &u32| {
-            grid.hidden
-                .binary_search(&grid.rows[*row as usize].number)
-                .is_ok()
-        };
+        let is_hidden = |row: &u32| grid.hidden.binary_search(&grid.row(*row).number).is_ok();
         let hidden = if grid.hidden.is_empty() {
             Vec::new()
         } else {
@@ -215,12 +210,14 @@ impl Account<'_> {
     /// Points out the lines of a text file that have fewer or more cells than its header.
     pub(super) fn ragged(&mut self, rows: &[u32], width: usize) {
         let grid = self.block.grid;
-        let rows = rows
-            .iter()
-            .filter(|row| **row != BLANK_ROW)
-            .map(|row| (*row, &grid.rows[*row as usize]));
+        let mut rows = rows.iter().filter(|row| **row != BLANK_ROW).peekable();
+        let is_kept = |uneven: &u32| {
+            while rows.next_if(|row| *row < uneven).is_some() {}
+            rows.peek() == Some(&uneven)
+        };
+        let uneven = grid.rows_with(|cells| cells != width).filter(is_kept);
         let (mut short, mut long) = (Vec::new(), Vec::new());
-        for (index, row) in rows.filter(|(_, row)| row.cells as usize != width) {
+        for (index, row) in uneven.map(|index| (index, grid.row(index))) {
             if (row.cells as usize) < width {
                 short.push(row.number);
             } else if (width..row.cells as usize)
@@ -241,6 +238,15 @@ impl Account<'_> {
             self.notices.push(Notice::new(format!("Expected {expected}, but found more on {lines}, perhaps from a separator inside a value. The extra cells are in columns of their own.")));
         }
     }
+}
+
+/// Takes those of `unwanted` out that are among `rows`, and gives them.
+fn extract(rows: &mut Vec<u32>, unwanted: impl Iterator<Item = u32>) -> Vec<u32> {
+    let found = unwanted
+        .filter(|row| rows.binary_search(row).is_ok())
+        .collect_vec();
+    remove(rows, &found);
+    found
 }
 
 /// Both lists are ascending.

@@ -3,17 +3,17 @@
 use std::collections::HashMap;
 
 use itertools::Itertools;
-use polars::prelude::StringChunked;
+
 use reins_script::wording::listed;
 
 use super::Account;
 use crate::read::Notice;
 use crate::read::grid::BLANK_ROW;
-use crate::table::texts;
+use crate::table::{Text, texts};
 
 impl Account<'_> {
     /// Repeats each merged value in the rows that it covers, or offers to.
-    pub(super) fn merged(&mut self, rows: &[u32], columns: &[usize], cells: &mut [StringChunked]) {
+    pub(super) fn merged(&mut self, rows: &[u32], columns: &[usize], cells: &mut [Text]) {
         let grid = self.block.grid;
         if grid.merged.is_empty() {
             return;
@@ -22,7 +22,7 @@ impl Account<'_> {
             .iter()
             .enumerate()
             .filter(|(_, row)| **row != BLANK_ROW)
-            .map(|(at, row)| (grid.rows[*row as usize].number, at))
+            .map(|(at, row)| (grid.row(*row).number, at))
             .collect_vec();
         let mut sources: HashMap<usize, HashMap<usize, usize>> = HashMap::new();
         let mut areas = Vec::new();

@@ -30,7 +30,7 @@ pub fn tables(grid: &Grid, request: &Request) -> Result<Vec<Found>, Problem> {
             .ok_or_else(|| bad_file(format!("“{range}” is not a range. Write it like B9:F19.")))?;
         whole
             .rows
-            .retain(|row| area.rows.contains(&grid.rows[*row as usize].number));
+            .retain(|row| area.rows.contains(&grid.row(*row).number));
         whole = whole.narrowed(area.columns.start..area.columns.end.min(grid.width));
         if whole.len() == 0 {
             return Err(bad_file(format!("There is nothing in the range {range}.")));
@@ -76,7 +76,7 @@ pub fn tables(grid: &Grid, request: &Request) -> Result<Vec<Found>, Problem> {
             options: &options,
             notices: Vec::new(),
         }
-        .table(piece, &name, request.columns)?;
+        .table(piece, &name)?;
         if let Some(range) = table
             .source
             .range
@@ -103,12 +103,7 @@ struct Account<'a> {
 }
 
 impl Account<'_> {
-    fn table(
-        mut self,
-        piece: &Piece,
-        name: &str,
-        wanted: Option<&[String]>,
-    ) -> Result<Found, Problem> {
+    fn table(mut self, piece: &Piece, name: &str) -> Result<Found, Problem> {
         let (block, grid) = (self.block, self.block.grid);
         let head = self.head()?;
         self.report_surroundings(piece, &head);
@@ -142,16 +137,6 @@ impl Account<'_> {
             .area(&head, &rows, &columns)
             .map(|area| area.to_string());
 
-        // If a wanted column is missing, the others are needed to suggest one in its place.
-        // Other separators come with decimal commas, which one column may show for another.
-        let wanted = wanted.filter(|_| grid.delimiter.as_deref() == Some(","));
-        let wanted = wanted
-            .filter(|wanted| !wanted.is_empty() && wanted.iter().all(|name| names.contains(name)));
-        let (names, columns): (Vec<_>, Vec<_>) = names
-            .into_iter()
-            .zip(columns)
-            .filter(|(name, _)| wanted.is_none_or(|wanted| wanted.contains(name)))
-            .unzip();
         let mut cells = grid.columns(&rows, &columns);
         self.merged(&rows, &columns, &mut cells);
         let mut table = Table::with_height(
@@ -209,7 +194,7 @@ impl Account<'_> {
         let grid = self.block.grid;
         let is_named = |row: &u32| {
             *row != BLANK_ROW
-                && grid.rows[*row as usize].cells as usize == width + 1
+                && grid.row(*row).cells as usize == width + 1
                 && grid.is_quoted(*row, 0)
                 && !grid.cell(*row, width).is_empty()
         };
@@ -265,7 +250,7 @@ impl Account<'_> {
     }
 
     fn area(&self, head: &Head, rows: &[u32], columns: &[usize]) -> Option<Area> {
-        let number = |row: &u32| self.block.grid.rows[*row as usize].number;
+        let number = |row: &u32| self.block.grid.row(*row).number;
         let top = number(self.block.rows.get(head.names.start)?);
         let bottom = rows
             .iter()

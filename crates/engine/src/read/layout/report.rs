@@ -85,7 +85,7 @@ impl Account<'_> {
                     "“{}” in {}{}",
                     excerpt(block.grid.cell(*row, *column).trim(), 80),
                     column_letters(*column),
-                    block.grid.rows[*row as usize].number
+                    block.grid.row(*row).number
                 )
             };
             let text = format!(
@@ -103,8 +103,7 @@ impl Account<'_> {
     pub(super) fn place(&self, rows: &[u32]) -> String {
         numbered(
             self.block.grid.noun(),
-            rows.iter()
-                .map(|row| self.block.grid.rows[*row as usize].number),
+            rows.iter().map(|row| self.block.grid.row(*row).number),
         )
     }
 
@@ -155,7 +154,7 @@ impl Account<'_> {
                 false if is_data => LineRole::Data,
                 false => LineRole::SetAside,
             };
-            let record = &grid.rows[*row as usize];
+            let record = grid.row(*row);
             let mut cells = (0..record.cells.min(200) as usize)
                 .map(|column| excerpt(grid.cell(*row, column), 200));
             RawLine {

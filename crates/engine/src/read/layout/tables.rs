@@ -68,9 +68,9 @@ fn sections(whole: &Block) -> Vec<Range<usize>> {
             && cells(row - 1) == cells(row - 2)
             && cells(row - 1) > 1
     };
-    let bands = (0..=whole.len()).filter(|row| {
-        *row == 0 || *row == whole.len() || whole.gap(*row) > 0 || changes_width(*row)
-    });
+    let odd = whole.odd_rows(1..whole.len()).into_iter();
+    let breaks = odd.filter(|row| whole.gap(*row) > 0 || changes_width(*row));
+    let bands = [0].into_iter().chain(breaks).chain([whole.len()]);
     let (mut starts, mut header, mut titles) = (vec![0], None, None);
     for (start, end) in bands.tuple_windows() {
         let Some(row) =
@@ -165,7 +165,7 @@ fn starts_table(whole: &Block, earlier: usize, top: usize, rows: Range<usize>) -
 /// The runs of columns that no empty column divides. Rows of one cell are titles, and do not count.
 fn column_runs(block: &Block) -> Vec<Range<usize>> {
     let rows = (0..block.len())
-        .filter(|row| block.filled(*row) > 1)
+        .filter(|row| block.cells(*row).nth(1).is_some())
         .map(|row| block.rows[row]);
     let unused = block.empty_columns(block.columns.clone().collect(), rows);
     let used = block

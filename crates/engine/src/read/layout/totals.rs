@@ -6,6 +6,7 @@ use rayon::prelude::*;
 use reins_script::wording::listed;
 
 use super::block::Block;
+use crate::Text;
 use crate::read::grid::column_letters;
 use crate::read::shape::{Shape, number};
 
@@ -41,6 +42,39 @@ const LIKELY: &[&str] = &[
     "合计",
 ];
 
+/// How the words begin and end, to rule out nearly every cell at a glance.
+struct Edges([bool; 1 << 12]);
+
+impl Edges {
+    fn new() -> Edges {
+        let mut edges = Edges([false; _]);
+        let slots = CERTAIN
+            .iter()
+            .chain(LIKELY)
+            .flat_map(|word| Edges::slots(word));
+        slots.flatten().for_each(|slot| edges.0[slot] = true);
+        edges
+    }
+
+    #[inline]
+    fn slots(text: &str) -> Option<[usize; 2]> {
+        let slot = |[a, b, c]: [u8; 3], side: u8| {
+            let letters = u32::from_le_bytes([a | 0x20, b | 0x20, c | 0x20, side]);
+            (letters.wrapping_mul(0x9e37_79b1) >> 20) as usize
+        };
+        let bytes = text.as_bytes();
+        Some([
+            slot(*bytes.first_chunk()?, 0),
+            slot(*bytes.last_chunk()?, 1),
+        ])
+    }
+
+    #[inline]
+    fn may_hold(&self, text: &str) -> bool {
+        Edges::slots(text).is_some_and(|[start, end]| self.0[start] | self.0[end])
+    }
+}
+
 /// Those of `rows` that hold totals.
 pub fn find(block: &Block, rows: &[u32]) -> Vec<u32> {
     let columns = block.columns.start
@@ -48,36 +82,18 @@ pub fn find(block: &Block, rows: &[u32]) -> Vec<u32> {
             .columns
             .end
             .min(block.extent(block.len() / 2).start + LABEL_COLUMNS);
-    let edges = |word: &&str| {
-        (
-            word.as_bytes()[0] | 0x20,
-            word.as_bytes()[word.len() - 1] | 0x20,
-        )
+    let columns = block.grid.columns(rows, &columns.collect_vec());
+    let edges = Edges::new();
+    let label = |cell: &str| {
+        let cell = cell.trim_ascii();
+        let colons = cell.bytes().rev().take_while(|byte| *byte == b':').count();
+        let cell = &cell[..cell.len() - colons];
+        (cell.len() <= LONGEST_LABEL && edges.may_hold(cell)).then(|| is_certain(cell))?
     };
-    let (mut firsts, mut lasts) = ([false; 256], [false; 256]);
-    for (first, last) in CERTAIN.iter().chain(LIKELY).map(edges) {
-        (firsts[usize::from(first)], lasts[usize::from(last)]) = (true, true);
-    }
-    let label = |row: u32| {
-        let cells = columns.clone().map(|column| {
-            block
-                .grid
-                .cell(row, column)
-                .trim_ascii()
-                .trim_end_matches(':')
-        });
-        let may_be = |cell: &&str| matches!(cell.as_bytes(), [first, .., last] if firsts[usize::from(first | 0x20)] || lasts[usize::from(last | 0x20)]);
-        cells
-            .filter(|cell| cell.len() <= LONGEST_LABEL)
-            .filter(may_be)
-            .find_map(is_certain)
-    };
-    let labelled: Vec<(usize, bool)> = rows
-        .par_iter()
-        .enumerate()
-        .with_min_len(4096)
-        .filter_map(|(at, row)| Some((at, label(*row)?)))
-        .collect();
+    let labelled = Text::rows_with(&columns, |cell| label(cell).is_some());
+    let first_label =
+        |at: usize| Some((at, columns.iter().find_map(|cells| label(cells.get(at)?))?));
+    let labelled = labelled.into_iter().filter_map(first_label).collect_vec();
     let has_numbers = |at: usize| {
         block
             .columns
@@ -149,7 +165,7 @@ pub fn checked(block: &Block, rows: &[u32], totals: &[u32]) -> Option<String> {
     let place = format!(
         "the total on {} {}",
         block.grid.noun(),
-        block.grid.rows[*total as usize].number
+        block.grid.row(*total).number
     );
     Some(match wrong.as_slice() {
         [] => format!("The other rows add up to {place}."),

@@ -108,7 +108,7 @@ pub fn tables(
             std::mem::take(&mut outline.merged),
             std::mem::take(&mut outline.hidden_rows),
         );
-        filled.extend((!grid.rows.is_empty()).then_some((sheet, grid, outline, cells.errors)));
+        filled.extend((grid.height() > 0).then_some((sheet, grid, outline, cells.errors)));
     }
     let mut tables = Vec::new();
     for (sheet, grid, outline, errors) in &filled {

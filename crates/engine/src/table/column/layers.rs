@@ -2,17 +2,45 @@
 //! cells. Edits add layers, and the store keeps each layer once.
 
 use std::collections::{BTreeMap, HashSet};
+use std::ops::Range;
 use std::sync::{Arc, Weak};
 
+use polars_buffer::Buffer;
 use uuid::Uuid;
 
-use super::{Cells, Column, Origin, Reading};
+use super::{Cells, Column, Origin, Reading, Text};
+use crate::table::Source;
 
 /// Typed cells by row. An empty one is a blank.
 pub(crate) type Patch = BTreeMap<u32, String>;
 
 /// Finds a column's cells again, for as long as something else holds them.
 pub(crate) struct WeakColumn(Weak<Cells>);
+
+#[derive(Debug)]
+struct Patched(Text, Patch);
+
+impl Source for Patched {
+    fn height(&self) -> usize {
+        self.0.len()
+    }
+
+    fn cell(&self, row: usize) -> &str {
+        let typed = self.1.get(&(row as u32)).map(String::as_str);
+        typed.or_else(|| self.0.get(row)).unwrap_or_default()
+    }
+
+    fn stretch<'a>(&'a self, rows: Range<usize>, cells: &mut Vec<&'a str>) {
+        self.0.fetch(rows.clone(), cells);
+        for (row, typed) in self.1.range(rows.start as u32..rows.end as u32) {
+            cells[*row as usize - rows.start] = typed;
+        }
+    }
+
+    fn buffers(&self) -> Vec<Buffer<u8>> {
+        self.0.buffers()
+    }
+}
 
 impl Column {
     /// This column with some cells typed over. All its cells must then follow `reading`.
@@ -34,6 +62,11 @@ impl Column {
             Origin::Patched(under, patch) => Some((under, patch)),
             _ => None,
         }
+    }
+
+    /// The text with some cells typed over.
+    pub(super) fn text_with(&self, patch: &Patch) -> Text {
+        Text::new(Patched(self.text().clone(), patch.clone()))
     }
 
     /// This column, and then each that lies under it.

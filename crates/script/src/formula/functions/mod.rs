@@ -13,10 +13,12 @@ use std::collections::HashMap;
 use std::fmt;
 use std::sync::LazyLock;
 
+use compact_str::CompactString;
 use itertools::Itertools;
 
 pub use dates::{Unit, unit_named};
 pub use patterns::{pattern, replacement};
+pub use summaries::mean_of;
 
 use crate::{Type, Value};
 
@@ -60,9 +62,15 @@ pub type Computed = Result<Value, Fault>;
 
 type OverRows = fn(&[Vec<Value>], usize) -> Result<Vec<Value>, Fault>;
 
+/// From a text that is not empty, and the other arguments in their usual places. It gives a part of
+/// the text, or what it wrote into the empty scratch space.
+pub type Rewrite = for<'a> fn(&'a str, &[Value], &'a mut CompactString) -> Result<&'a str, Fault>;
+
 #[derive(Clone, Copy)]
 pub enum Body {
     Row(fn(&[Value]) -> Computed),
+    /// Makes a text from its first argument. A blank stays blank.
+    Text(Rewrite),
     /// Computes only the arguments that it needs.
     Lazy(Lazy),
     /// With one argument it goes down the rows, and with several across them.

@@ -1,5 +1,6 @@
 //! Regular expressions, in the syntax of the `regex` crate, which matches in linear time.
 
+use std::borrow::Cow;
 use std::cell::RefCell;
 use std::ops::Deref;
 use std::rc::Rc;
@@ -30,10 +31,8 @@ pub(super) const FUNCTIONS: &[Function] = &[
         gives: TEXT,
         about: "What the pattern matches, or its first bracketed group. A negative occurrence counts from the end.",
         example: r#"REGEXEXTRACT("PO 4471, box 2", "\d+")"#,
-        body: Body::Row(|a| {
-            searching(a, |text, regex| {
-                Ok(extract(text, regex, whole(a, 2, 1).unwrap_or(0)))
-            })
+        body: Body::Text(|text, a, _| {
+            Ok(extract(text, &*compiled(a)?, whole(a, 2, 1).unwrap_or(0)))
         }),
     },
     Function {
@@ -44,7 +43,13 @@ pub(super) const FUNCTIONS: &[Function] = &[
         example: r#"REGEXEXTRACTALL("Ada King", "[A-Z]", ".")"#,
         body: Body::Row(|a| {
             searching(a, |text, regex| {
-                joined(matches(text, regex).collect::<Vec<_>>().iter(), at(a, 2))
+                joined(
+                    matches(text, regex)
+                        .map(Value::text)
+                        .collect::<Vec<_>>()
+                        .iter(),
+                    at(a, 2),
+                )
             })
         }),
     },
@@ -54,7 +59,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
         gives: TEXT,
         about: "With every match replaced. $1 in the new text stands for the first bracketed group.",
         example: r#"REGEXREPLACE("(555) 010", "\D", "")"#,
-        body: Body::Row(|a| searching(a, |text, regex| replace(text, regex, &at(a, 2).as_text()))),
+        body: Body::Text(|text, a, new| replace(text, &*compiled(a)?, &at(a, 2).as_text(), new)),
     },
     Function {
         name: "REGEXCOUNT",
@@ -110,14 +115,19 @@ impl Deref for Compiled {
 }
 
 fn searching(arguments: &[Value], search: impl FnOnce(&str, &Compiled) -> Computed) -> Computed {
+    match at(arguments, 0) {
+        Value::Blank => Ok(Value::Blank),
+        text => search(&text.as_text(), &*compiled(arguments)?),
+    }
+}
+
+/// The pattern that is the second argument.
+fn compiled(arguments: &[Value]) -> Result<Rc<Compiled>, Fault> {
     thread_local! {
         static COMPILED: RefCell<Vec<Rc<Compiled>>> = const { RefCell::new(Vec::new()) };
     }
-    if at(arguments, 0).is_blank() {
-        return Ok(Value::Blank);
-    }
     let source = at(arguments, 1).as_text();
-    let regex = COMPILED.with_borrow_mut(|compiled| {
+    COMPILED.with_borrow_mut(|compiled| {
         if let Some(known) = compiled.iter().find(|known| known.as_str() == source) {
             return Ok(Rc::clone(known));
         }
@@ -127,50 +137,65 @@ fn searching(arguments: &[Value], search: impl FnOnce(&str, &Compiled) -> Comput
         compiled.truncate(MOST_CACHED);
         compiled.insert(0, Rc::clone(&regex));
         Ok(regex)
-    })?;
-    search(&at(arguments, 0).as_text(), &regex)
+    })
 }
 
-fn matches<'a>(text: &'a str, regex: &'a Regex) -> impl Iterator<Item = Value> + 'a {
+fn matches<'a>(text: &'a str, regex: &Regex) -> impl Iterator<Item = &'a str> {
     let group = usize::from(regex.captures_len() > 1);
     regex
         .captures_iter(text)
-        .map(move |found| found.get(group).map(|part| part.as_str()).into())
+        .map(move |found| found.get(group).map_or("", |part| part.as_str()))
 }
 
-fn extract(text: &str, regex: &Regex, occurrence: i64) -> Value {
+fn extract<'a>(text: &'a str, regex: &Regex, occurrence: i64) -> &'a str {
     if regex.captures_len() == 1 {
-        return nth(regex.find_iter(text), occurrence)
-            .map(|found| found.as_str())
-            .into();
+        return nth(regex.find_iter(text), occurrence).map_or("", |found| found.as_str());
     }
-    nth(matches(text, regex), occurrence).into()
+    nth(matches(text, regex), occurrence).unwrap_or_default()
 }
 
-fn replace(text: &str, regex: &Compiled, new: &str) -> Computed {
-    if let Some(matched) = regex
-        .ascii
-        .as_ref()
-        .filter(|_| new.is_empty() && text.is_ascii())
+/// Adds the bytes of an ASCII text that are not matched. Each is written, and kept or overwritten,
+/// because a branch on it would be mispredicted.
+fn remove(text: &str, matched: &[bool; 128], rest: &mut CompactString) {
+    for piece in text.as_bytes().chunks(64) {
+        let (mut kept, mut count) = ([0; 64], 0);
+        for byte in piece {
+            kept[count % 64] = *byte;
+            count += usize::from(!matched[usize::from(byte & 127)]);
+        }
+        rest.push_str(str::from_utf8(&kept[..count]).unwrap_or_default());
+    }
+}
+
+fn replace<'a>(
+    text: &'a str,
+    regex: &Compiled,
+    new: &str,
+    whole: &'a mut CompactString,
+) -> Result<&'a str, Fault> {
+    if let Some(matched) = &regex.ascii
+        && new.is_empty()
+        && text.is_ascii()
     {
-        return Ok(Value::text(
-            text.bytes()
-                .filter(|byte| !matched[usize::from(*byte & 127)])
-                .map(char::from)
-                .collect::<CompactString>(),
-        ));
+        remove(text, matched, whole);
+        return Ok(whole);
     }
     if (text.len() + 1).saturating_mul(new.len()) > 1 << 16 {
         within_limit(
             regex.find_iter(text).count() * new.len() + new.matches('$').count() * text.len(),
         )?;
     }
-    if !new.contains('$') {
-        return Ok(Value::text(regex.replace_all(text, new)));
-    }
     // The library reads `$1x` as a group named `1x`, and `$x` as one named `x`; people mean neither.
-    let template = replacement(new, |group| format!("${{{group}}}"), &[('$', "$$")]);
-    Ok(Value::text(regex.replace_all(text, template)))
+    let template = match new.contains('$') {
+        true => Cow::Owned(replacement(
+            new,
+            |group| format!("${{{group}}}"),
+            &[('$', "$$")],
+        )),
+        false => Cow::Borrowed(new),
+    };
+    whole.push_str(&regex.replace_all(text, template));
+    Ok(whole)
 }
 
 /// A replacement text in the notation of one engine or another. In ours, `$1` is a group and `$$` a dollar.

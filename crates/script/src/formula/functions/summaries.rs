@@ -232,9 +232,11 @@ pub(super) fn mean(values: &[Value]) -> Computed {
         |_| Some(values.iter().filter_map(Value::as_f64).sum()),
         |total| total.as_f64(),
     );
-    Ok(total
-        .map(|total| Value::float(total / present(values).count() as f64))
-        .into())
+    Ok(mean_of(total, present(values).count()))
+}
+
+pub fn mean_of(total: Option<f64>, count: usize) -> Value {
+    total.map(|total| Value::float(total / count as f64)).into()
 }
 
 fn variance(values: &[Value], lost_freedom: f64) -> f64 {

@@ -58,10 +58,13 @@ pub(super) const FUNCTIONS: &[Function] = &[
         gives: TEXT,
         about: "In capitals.",
         example: r#"UPPER("Zoë")"#,
-        body: Body::Row(|a| {
-            on_text(a, |text| {
-                Value::text(recased(text, str::make_ascii_uppercase, str::to_uppercase))
-            })
+        body: Body::Text(|text, _, new| {
+            Ok(recased(
+                text,
+                str::make_ascii_uppercase,
+                str::to_uppercase,
+                new,
+            ))
         }),
     },
     Function {
@@ -70,7 +73,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
         gives: TEXT,
         about: "In small letters.",
         example: r#"LOWER("Zoë")"#,
-        body: Body::Row(|a| on_text(a, |_| Value::text(lower(a, 0)))),
+        body: Body::Text(|text, _, new| Ok(lowered(text, new))),
     },
     Function {
         name: "PROPER",
@@ -78,7 +81,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
         gives: TEXT,
         about: "Each word with a capital.",
         example: r#"PROPER("o'neil's BAKE-shop")"#,
-        body: Body::Row(|a| on_text(a, proper)),
+        body: Body::Text(|text, _, new| Ok(proper(text, new))),
     },
     Function {
         name: "SENTENCECASE",
@@ -94,7 +97,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
         gives: TEXT,
         about: "Without spaces at the ends, and with single spaces inside.",
         example: r#"TRIM(" a   b ")"#,
-        body: Body::Row(|a| on_text(a, trim)),
+        body: Body::Text(|text, _, new| Ok(trim(text, new))),
     },
     Function {
         name: "STRIP",
@@ -102,7 +105,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
         gives: TEXT,
         about: "Without spaces, or without the given characters, at the ends.",
         example: r#"STRIP("--a-b-", "-")"#,
-        body: Body::Row(strip),
+        body: Body::Text(|text, a, _| Ok(strip(text, a))),
     },
     Function {
         name: "UNACCENT",
@@ -118,7 +121,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
         gives: TEXT,
         about: "The first characters.",
         example: r#"LEFT("Reins", 2)"#,
-        body: Body::Row(|a| on_text(a, |text| Some(slice(text, 0, whole(a, 1, 1)?)))),
+        body: Body::Text(|text, a, _| Ok(slice(text, Some(0), whole(a, 1, 1)))),
     },
     Function {
         name: "RIGHT",
@@ -126,14 +129,9 @@ pub(super) const FUNCTIONS: &[Function] = &[
         gives: TEXT,
         about: "The last characters.",
         example: r#"RIGHT("Reins", 3)"#,
-        body: Body::Row(|a| {
-            on_text(a, |text| {
-                Some(slice(
-                    text,
-                    (text.chars().count() as i64).saturating_sub(whole(a, 1, 1)?),
-                    i64::MAX,
-                ))
-            })
+        body: Body::Text(|text, a, _| {
+            let skip = |count: i64| (text.chars().count() as i64).saturating_sub(count);
+            Ok(slice(text, whole(a, 1, 1).map(skip), Some(i64::MAX)))
         }),
     },
     Function {
@@ -142,14 +140,9 @@ pub(super) const FUNCTIONS: &[Function] = &[
         gives: TEXT,
         about: "The characters from a position.",
         example: r#"MID("Reins", 2, 3)"#,
-        body: Body::Row(|a| {
-            on_text(a, |text| {
-                Some(slice(
-                    text,
-                    whole(a, 1, 1)?.saturating_sub(1),
-                    whole(a, 2, i64::MAX)?,
-                ))
-            })
+        body: Body::Text(|text, a, _| {
+            let skip = whole(a, 1, 1).map(|start| start.saturating_sub(1));
+            Ok(slice(text, skip, whole(a, 2, i64::MAX)))
         }),
     },
     Function {
@@ -206,7 +199,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
         gives: TEXT,
         about: "With every occurrence of a part replaced.",
         example: r#"SUBSTITUTE("a-b-c", "-", "")"#,
-        body: Body::Row(substitute),
+        body: Body::Text(substitute),
     },
     Function {
         name: "TEXTBEFORE",
@@ -214,7 +207,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
         gives: TEXT,
         about: "What comes before a separator, or blank. A negative occurrence counts from the end.",
         example: r#"TEXTBEFORE("a.b.c", ".", -1)"#,
-        body: Body::Row(|a| on_text(a, |text| Some(Value::text(around(text, a)?.0)))),
+        body: Body::Text(|text, a, _| Ok(around(text, a).unwrap_or_default().0)),
     },
     Function {
         name: "TEXTAFTER",
@@ -222,7 +215,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
         gives: TEXT,
         about: "What comes after a separator, or blank. A negative occurrence counts from the end.",
         example: r#"TEXTAFTER("jo@x.org", "@")"#,
-        body: Body::Row(|a| on_text(a, |text| Some(Value::text(around(text, a)?.1)))),
+        body: Body::Text(|text, a, _| Ok(around(text, a).unwrap_or_default().1)),
     },
     Function {
         name: "SPLITPART",
@@ -230,11 +223,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
         gives: TEXT,
         about: "One piece between separators. A negative number counts from the end.",
         example: r#"SPLITPART("a-b-c", "-", 2)"#,
-        body: Body::Row(|a| {
-            on_text(a, |text| {
-                split_part(text, &at(a, 1).as_text(), whole(a, 2, 1)?)
-            })
-        }),
+        body: Body::Text(|text, a, _| Ok(split_part(text, a).unwrap_or_default())),
     },
     Function {
         name: "OCCURRENCES",
@@ -330,24 +319,32 @@ fn formatted(arguments: &[Value]) -> Computed {
 }
 
 fn lower(arguments: &[Value], index: usize) -> CompactString {
-    recased(
-        &at(arguments, index).as_text(),
-        str::make_ascii_lowercase,
-        str::to_lowercase,
-    )
+    let mut lower = CompactString::default();
+    lowered(&at(arguments, index).as_text(), &mut lower);
+    lower
 }
 
-fn recased(text: &str, ascii: fn(&mut str), any: fn(&str) -> String) -> CompactString {
-    if !text.is_ascii() {
-        return any(text).into();
+fn lowered<'a>(text: &str, new: &'a mut CompactString) -> &'a str {
+    recased(text, str::make_ascii_lowercase, str::to_lowercase, new)
+}
+
+#[inline]
+fn recased<'a>(
+    text: &str,
+    ascii: fn(&mut str),
+    any: fn(&str) -> String,
+    new: &'a mut CompactString,
+) -> &'a str {
+    if text.is_ascii() {
+        new.push_str(text);
+        ascii(new);
+    } else {
+        new.push_str(&any(text));
     }
-    let mut copy = CompactString::new(text);
-    ascii(&mut copy);
-    copy
+    new
 }
 
-fn proper(text: &str) -> Value {
-    let mut proper = CompactString::default();
+fn proper<'a>(text: &str, proper: &'a mut CompactString) -> &'a str {
     let (mut letters, mut after_apostrophe) = (0, false);
     for (index, letter) in text.char_indices() {
         // O'Neil starts anew after its apostrophe; Neil's and I'm do not.
@@ -372,18 +369,21 @@ fn proper(text: &str) -> Value {
             };
         }
     }
-    Value::text(proper)
+    proper
 }
 
-fn trim(text: &str) -> Value {
+fn trim<'a>(text: &'a str, new: &'a mut CompactString) -> &'a str {
     let text = text.trim();
-    let is_plain =
-        |pair: &[u8]| pair[0] > b' ' && pair[0] < 128 || pair[0] == b' ' && pair[1] != b' ';
-    if text.as_bytes().windows(2).all(is_plain) {
-        Value::text(text)
-    } else {
-        Value::text(text.split_whitespace().join(" "))
+    // No early exit and no branch, since nearly every cell is plain.
+    let is_odd = |(byte, next): (&u8, &u8)| {
+        (*byte < b' ') | (*byte > 127) | (*byte == b' ') & (*next == b' ')
+    };
+    let pairs = text.as_bytes().iter().zip(text.as_bytes().iter().skip(1));
+    if !pairs.fold(false, |found, pair| found | is_odd(pair)) {
+        return text;
     }
+    new.extend(Itertools::intersperse(text.split_whitespace(), " "));
+    new
 }
 
 /// Where a separator occurs. One byte, the usual case, needs no searcher to be set up for each cell.
@@ -394,29 +394,33 @@ fn offsets<'a>(text: &'a str, separator: &'a str) -> impl Iterator<Item = usize>
     }
 }
 
-fn split_part(text: &str, separator: &str, position: i64) -> Option<Value> {
-    let mut start = 0;
-    let pieces = offsets(text, separator)
+fn split_part<'a>(text: &'a str, arguments: &[Value]) -> Option<&'a str> {
+    let (separator, mut start) = (at(arguments, 1).as_text(), 0);
+    let pieces = offsets(text, &separator)
         .chain([text.len()])
         .map(|end| std::mem::replace(&mut start, end + separator.len())..end);
-    nth(pieces, position).map(|piece| Value::text(&text[piece]))
+    nth(pieces, whole(arguments, 2, 1)?).map(|piece| &text[piece])
 }
 
-fn strip(arguments: &[Value]) -> Computed {
-    on_text(arguments, |text| match arguments.get(1) {
-        Some(characters) => Value::text(text.trim_matches(|c| characters.as_text().contains(c))),
-        None => Value::text(text.trim()),
-    })
+fn strip<'a>(text: &'a str, arguments: &[Value]) -> &'a str {
+    match (arguments.get(1), text.as_bytes()) {
+        (Some(characters), _) => text.trim_matches(|c| characters.as_text().contains(c)),
+        (None, [b'!'..=b'~', .., b'!'..=b'~']) => text,
+        (None, _) => text.trim(),
+    }
 }
 
-fn slice(text: &str, skip: i64, count: i64) -> Value {
+/// Empty if a number is blank.
+fn slice(text: &str, skip: Option<i64>, count: Option<i64>) -> &str {
     let offset = |text: &str, letters: i64| {
         text.char_indices()
             .nth(letters.max(0) as usize)
             .map_or(text.len(), |(offset, _)| offset)
     };
-    let rest = &text[offset(text, skip)..];
-    Value::text(&rest[..offset(rest, count)])
+    skip.zip(count).map_or("", |(skip, count)| {
+        let rest = &text[offset(text, skip)..];
+        &rest[..offset(rest, count)]
+    })
 }
 
 fn find(text: &str, part: &str) -> Value {
@@ -426,19 +430,26 @@ fn find(text: &str, part: &str) -> Value {
         .into()
 }
 
-fn substitute(arguments: &[Value]) -> Computed {
-    let (text, old, new) = (
-        at(arguments, 0).as_text(),
-        at(arguments, 1).as_text(),
-        at(arguments, 2).as_text(),
-    );
+fn substitute<'a>(
+    text: &'a str,
+    arguments: &[Value],
+    whole: &'a mut CompactString,
+) -> Result<&'a str, Fault> {
+    let (old, new, mut start) = (at(arguments, 1).as_text(), at(arguments, 2).as_text(), 0);
     if old.is_empty() {
-        return Ok(Value::text(text));
+        return Ok(text);
     }
-    if new.len() > old.len() {
-        within_limit(text.matches(&*old).count() * new.len())?;
+    for offset in offsets(text, &old) {
+        whole.push_str(&text[start..offset]);
+        whole.push_str(&new);
+        within_limit(whole.len())?;
+        start = offset + old.len();
     }
-    Ok(Value::text(text.replace(&*old, &new)))
+    if start == 0 {
+        return Ok(text);
+    }
+    whole.push_str(&text[start..]);
+    Ok(whole)
 }
 
 /// The item at a position counted from 1, or from the end if it is negative.

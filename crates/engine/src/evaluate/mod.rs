@@ -1,17 +1,19 @@
 //! Computes formulas on every row of a table, with the functions that the script language defines.
 
+mod totals;
+
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use rayon::prelude::*;
-use reins_script::formula::{Body, Bound, Computed, Fault};
+use reins_script::formula::{Body, Bound, Computed, Fault, Function, Rewrites, mean_of};
 use reins_script::plan::Scope;
 use reins_script::{Code, Formula, Problem, Type, Value};
 
 use crate::groups::{Groups, Keys};
 use crate::plan::sorted_rows;
 use crate::table::{Lookup, in_blocks};
-use crate::{Table, Values};
+use crate::{Table, Text, Values};
 
 /// As much text as the largest file holds. Cells shorter than `LONG_CELL` are not counted.
 const MOST_TEXT_BYTES: usize = 2_000_000_000;
@@ -74,16 +76,41 @@ impl Prepared<'_> {
         let (mut stack, mut values) = (Vec::new(), Vec::with_capacity(rows.len()));
         for row in rows {
             let value = self.at(row, &mut stack)?;
-            if let Value::Text(text) = &value
-                && text.len() >= LONG_CELL
-                && self.text_bytes.fetch_add(text.len(), Ordering::Relaxed) > MOST_TEXT_BYTES
-            {
-                let message = "The column would hold over 2 GB of text. Make its cells shorter.";
-                return Err(Problem::new(Code::TooLarge, message));
+            if let Value::Text(text) = &value {
+                self.allow(text)?;
             }
             values.push(value);
         }
         Ok(values)
+    }
+
+    #[inline]
+    fn allow(&self, text: &str) -> Result<(), Problem> {
+        if text.len() >= LONG_CELL
+            && self.text_bytes.fetch_add(text.len(), Ordering::Relaxed) > MOST_TEXT_BYTES
+        {
+            let message = "The column would hold over 2 GB of text. Make its cells shorter.";
+            return Err(Problem::new(Code::TooLarge, message));
+        }
+        Ok(())
+    }
+
+    /// The whole column, if the formula only rewrites a column of text. No value is made on the way.
+    fn rewritten(&self) -> Option<Result<Text, Problem>> {
+        let rewrites = Rewrites::of(&self.bound)?;
+        let [Input::Column(Lookup { values, .. })] = self.inputs.as_slice() else {
+            return None;
+        };
+        let text = values.typed()?;
+        Some(Text::built(text.len(), &[text], |rows, built| {
+            let (mut row, mut scratch) = (rows.start, rewrites.scratch());
+            text.try_each(rows, |cell| {
+                let new = rewrites.apply(values.meant(cell), &mut scratch);
+                let new = new.map_err(|fault| problem(fault, row))?;
+                row += 1;
+                self.allow(new).map(|()| built.push(new))
+            })
+        }))
     }
 }
 
@@ -98,7 +125,10 @@ impl<'a> Evaluator<'a> {
 
     pub fn values(&self, formula: &Formula, kind: Option<Type>) -> Result<Values, Problem> {
         let prepared = self.prepare(formula)?;
-        Values::computed(self.table.height(), kind, |rows| prepared.over(rows))
+        match prepared.rewritten() {
+            Some(text) => text.map(Values::of_text),
+            None => Values::computed(self.table.height(), kind, |rows| prepared.over(rows)),
+        }
     }
 
     pub fn rows_where(&self, condition: &Formula) -> Result<Vec<u32>, Problem> {
@@ -195,31 +225,38 @@ impl<'a> Evaluator<'a> {
 
     fn input(&self, read: &Formula) -> Result<Input<'_>, Problem> {
         match (read, read.typed_text()) {
-            (_, Some(name)) => Ok(Input::Column(self.table.column(name)?.text_lookup())),
+            (_, Some(name)) => Ok(Input::Column(self.table.column(name)?.text_values().into())),
             (Formula::Column(name), _) => {
-                Ok(Input::Column(self.table.column(name)?.value_lookup()?))
+                Ok(Input::Column(self.table.column(name)?.certain_lookup()?))
             }
-            (Formula::Call(function, arguments), _) => self.over_groups(function.body, arguments),
+            (Formula::Call(function, arguments), _) => self.over_groups(function, arguments),
             (Formula::Value(value), _) => Ok(Input::OfGroup(vec![value.clone()], &[])),
         }
     }
 
-    fn over_groups(&self, body: Body, arguments: &[Formula]) -> Result<Input<'_>, Problem> {
+    fn over_groups(
+        &self,
+        function: &Function,
+        arguments: &[Formula],
+    ) -> Result<Input<'_>, Problem> {
         let groups = self.groups()?;
         let arguments: Vec<Prepared> = arguments
             .iter()
             .map(|argument| self.prepare(argument))
             .collect::<Result<_, _>>()?;
+        if let Some(totals) = added_up(function, &arguments, groups) {
+            return Ok(Input::OfGroup(totals, &groups.keys.of_row));
+        }
         let summaries = |summarise: &(dyn Fn(&[Vec<Value>], usize) -> Computed + Sync)| {
             Ok(Input::OfGroup(
                 each_group(groups, &arguments, summarise)?,
                 &groups.keys.of_row,
             ))
         };
-        match body {
+        match function.body {
             Body::Row(compute) | Body::Fold(compute) => summaries(&|values, _| compute(&values[0])),
             Body::Summary(compute) => summaries(&compute),
-            Body::Lazy(_) => summaries(&|_, _| Ok(Value::Blank)),
+            Body::Lazy(_) | Body::Text(_) => summaries(&|_, _| Ok(Value::Blank)),
             Body::Window(compute) => {
                 let mut of_row = vec![Value::Blank; self.table.height()];
                 for (group, values) in each_group(groups, &arguments, &compute)?
@@ -236,6 +273,30 @@ impl<'a> Evaluator<'a> {
             }
         }
     }
+}
+
+/// The sum or the mean of each group, where that is of a column of exact numbers.
+fn added_up(function: &Function, arguments: &[Prepared], groups: &Groups) -> Option<Vec<Value>> {
+    let finish = match function.name {
+        "SUM" => |total, _| total,
+        "AVERAGE" => |total: Value, count| mean_of(total.as_f64(), count),
+        _ => return None,
+    };
+    let [
+        Prepared {
+            bound: Bound::Input(_),
+            inputs,
+            ..
+        },
+    ] = arguments
+    else {
+        return None;
+    };
+    let [Input::Column(numbers)] = inputs.as_slice() else {
+        return None;
+    };
+    let totals = totals::totals(numbers, groups)?.into_iter();
+    Some(totals.map(|(total, count)| finish(total, count)).collect())
 }
 
 type OnGroup<'a, T> = &'a (dyn Fn(&[Vec<Value>], usize) -> Result<T, Fault> + Sync);

@@ -1,34 +1,31 @@
 //! A column's values in a Polars array, with quick access to each.
 
-use std::borrow::Cow;
+mod parse;
+
 use std::ops::Range;
 
 use chrono::{DateTime, NaiveDate, NaiveTime, Timelike};
 use polars::prelude::*;
-use polars_arrow::array::{
-    Array, BooleanArray, MutableBinaryViewArray, PrimitiveArray, Utf8ViewArray,
-};
-use rayon::prelude::*;
+use polars_arrow::array::{Array, BooleanArray, PrimitiveArray};
 use reins_script::{Type, Value};
 use rust_decimal::Decimal;
 
-use super::Reading;
+use super::selection::{gathered, positions};
+use super::{Text, in_blocks, texts};
 
-/// Small enough to stay in the processor's cache, and to keep every core busy.
-const BLOCK: usize = 1 << 14;
 const NANOSECONDS: i64 = 1_000_000_000;
 
 #[derive(Debug, Clone)]
-pub struct Values {
-    /// In one chunk.
-    series: Series,
-    cells: Cells,
-}
+pub struct Values(Cells);
 
 #[derive(Debug, Clone)]
 enum Cells {
-    Blank,
-    Text(Utf8ViewArray),
+    Blank(usize),
+    /// A cell of spaces means nothing, and is still shown as it was typed.
+    Text {
+        text: Text,
+        spaces_are_blank: bool,
+    },
     Integer(PrimitiveArray<i64>),
     Decimal(PrimitiveArray<i128>, u32),
     Float(PrimitiveArray<f64>),
@@ -38,29 +35,27 @@ enum Cells {
     DateTime(PrimitiveArray<i64>),
 }
 
-/// Works through the rows in parallel, and gives each block's result in order.
-pub(crate) fn in_blocks<T: Send>(rows: usize, work: impl Fn(Range<usize>) -> T + Sync) -> Vec<T> {
-    if rows <= BLOCK {
-        return vec![work(0..rows)];
+#[derive(Clone, Copy)]
+pub(crate) struct Exact {
+    scale: u32,
+    is_whole: bool,
+}
+
+impl Exact {
+    /// The number with these digits, if its type can hold it.
+    pub fn number(self, digits: i128) -> Option<Value> {
+        match self.is_whole {
+            true => digits.try_into().ok().map(Value::Integer),
+            false => Decimal::try_from_i128_with_scale(digits, self.scale)
+                .ok()
+                .map(Value::Decimal),
+        }
     }
-    (0..rows.div_ceil(BLOCK))
-        .into_par_iter()
-        .map(|block| work(block * BLOCK..rows.min((block + 1) * BLOCK)))
-        .collect()
 }
 
-/// The text of every row, made in parallel. An empty text is a null.
-pub(crate) fn texts<'a>(rows: usize, cell: impl Fn(usize) -> Cow<'a, str> + Sync) -> StringChunked {
-    let blocks = in_blocks(rows, |rows| text_array(rows.map(&cell)));
-    StringChunked::from_chunk_iter(PlSmallStr::EMPTY, blocks)
-        .rechunk()
-        .into_owned()
-}
-
-fn text_array<'a>(cells: impl ExactSizeIterator<Item = Cow<'a, str>>) -> Utf8ViewArray {
-    let mut array = MutableBinaryViewArray::<str>::with_capacity(cells.len());
-    cells.for_each(|cell| array.push(Some(cell).filter(|cell| !cell.is_empty())));
-    array.freeze()
+#[inline]
+fn is_spaces(cell: &str) -> bool {
+    !matches!(cell.as_bytes().first(), Some(b'!'..=b'~')) && cell.trim_start().is_empty()
 }
 
 impl Values {
@@ -76,8 +71,8 @@ impl Values {
         }
         let series = series.rechunk();
         let cells = match series.dtype() {
-            DataType::Null => Some(Cells::Blank),
-            DataType::String => array(&series).map(Cells::Text),
+            DataType::Null => None,
+            DataType::String => series.str().ok().map(|text| Values::of_text(text.into()).0),
             DataType::Int64 => array(&series).map(Cells::Integer),
             DataType::Decimal(_, scale @ ..=28) => {
                 array(&series).map(|array| Cells::Decimal(array, *scale as u32))
@@ -87,27 +82,20 @@ impl Values {
             DataType::Date => array(&series).map(Cells::Date),
             DataType::Time => array(&series).map(Cells::Time),
             DataType::Datetime(TimeUnit::Microseconds, None) => array(&series).map(Cells::DateTime),
-            _ => {
-                return series
-                    .cast(&DataType::String)
-                    .map_or(Values::blank(series.len()), Values::from_series);
-            }
+            _ => (series.cast(&DataType::String).ok()).map(|text| Values::from_series(text).0),
         };
-        Values {
-            series,
-            cells: cells.unwrap_or(Cells::Blank),
-        }
+        Values(cells.unwrap_or(Cells::Blank(series.len())))
     }
 
     pub fn blank(rows: usize) -> Values {
-        Values {
-            series: StringChunked::full_null(PlSmallStr::EMPTY, rows).into_series(),
-            cells: Cells::Blank,
-        }
+        Values(Cells::Blank(rows))
     }
 
-    pub(crate) fn of_text(text: StringChunked) -> Values {
-        Values::from_series(text.into_series())
+    pub(crate) fn of_text(text: Text) -> Values {
+        Values(Cells::Text {
+            text,
+            spaces_are_blank: false,
+        })
     }
 
     /// The values in the narrowest type that holds them all, and `kind` too.
@@ -122,10 +110,7 @@ impl Values {
         };
         let cells = values.iter();
         Values::from_series(match kind {
-            Type::Text => {
-                StringChunked::with_chunk(PlSmallStr::EMPTY, text_array(cells.map(Value::as_text)))
-                    .into_series()
-            }
+            Type::Text => return Values::of_text(texts(values.len(), |row| values[row].as_text())),
             Type::Integer => cells
                 .map(Value::as_i64)
                 .collect::<Int64Chunked>()
@@ -185,65 +170,27 @@ impl Values {
         ))
     }
 
-    pub(super) fn read(text: &StringChunked, reading: Reading) -> Values {
-        let typed = Values::of_text(text.clone());
-        let is_spaces = |row: usize| {
-            typed
-                .str(row)
-                .is_some_and(|cell| cell.trim_start().is_empty())
-        };
-        match reading.kind {
-            None => Values::blank(text.len()),
-            Some(Type::Text)
-                if !in_blocks(text.len(), |mut rows| rows.any(is_spaces)).contains(&true) =>
-            {
-                typed
-            }
-            kind => {
-                let value = |row: usize| {
-                    typed
-                        .str(row)
-                        .and_then(|cell| reading.read(cell))
-                        .unwrap_or_default()
-                };
-                let Ok(values) =
-                    Values::computed::<std::convert::Infallible>(text.len(), kind, |rows| {
-                        Ok(rows.map(value).collect())
-                    });
-                values
-            }
-        }
-    }
-
     /// One after another, in a type that holds them all.
     pub fn concat(parts: &[Values]) -> Values {
         let Some(kind) = parts.iter().filter_map(Values::kind).reduce(Type::unify) else {
             return Values::blank(parts.iter().map(Values::len).sum());
         };
-        let scale = |part: &&Values| {
-            if let Cells::Decimal(_, scale) = part.cells {
-                scale
-            } else {
-                0
-            }
-        };
-        let model = parts
-            .iter()
-            .filter(|part| part.kind() == Some(kind))
-            .max_by_key(scale);
-        let dtype = model.map(|model| model.series.dtype());
-        let appended = dtype.and_then(|dtype| {
-            let mut whole = Series::new_empty(PlSmallStr::EMPTY, dtype);
+        if let [only] = parts {
+            return only.clone();
+        }
+        if let Some(texts) = parts.iter().map(Values::text).collect::<Option<Vec<_>>>() {
+            return Values::of_text(Text::concat(&texts.iter().collect::<Vec<_>>()));
+        }
+        let model = (parts.iter().filter(|part| part.kind() == Some(kind)))
+            .max_by_key(|part| part.exact().map_or(0, |exact| exact.scale));
+        let appended = model.map(Values::series).and_then(|model| {
+            let mut whole = model.clear();
             for part in parts {
-                let is_blank = part.kind().is_none();
-                (is_blank || part.series.dtype() == dtype).then_some(())?;
-                whole
-                    .append(&if is_blank {
-                        Series::full_null(PlSmallStr::EMPTY, part.len(), dtype)
-                    } else {
-                        part.series.clone()
-                    })
-                    .ok()?;
+                let part = match part.kind() {
+                    None => Series::full_null(PlSmallStr::EMPTY, part.len(), model.dtype()),
+                    Some(_) => Some(part.series()).filter(|part| part.dtype() == model.dtype())?,
+                };
+                whole.append(&part).ok()?;
             }
             Some(Values::from_series(whole))
         });
@@ -256,27 +203,123 @@ impl Values {
     }
 
     pub(super) fn take(&self, rows: &IdxCa) -> Values {
-        match self.cells {
-            Cells::Blank => Values::blank(rows.len()),
-            _ => Values::from_series(
-                self.series
-                    .take(rows)
-                    .expect("a selection holds rows of its own table"),
-            ),
-        }
+        let at = positions(rows);
+        Values(match &self.0 {
+            Cells::Blank(_) => Cells::Blank(rows.len()),
+            Cells::Text {
+                text,
+                spaces_are_blank,
+            } => Cells::Text {
+                text: text.take(rows),
+                spaces_are_blank: *spaces_are_blank,
+            },
+            Cells::Integer(array) => Cells::Integer(gathered(array, &at)),
+            Cells::Decimal(array, scale) => Cells::Decimal(gathered(array, &at), *scale),
+            Cells::Float(array) => Cells::Float(gathered(array, &at)),
+            Cells::Boolean(array) => {
+                Cells::Boolean(at.iter().map(|row| array.get(*row? as usize)).collect())
+            }
+            Cells::Date(array) => Cells::Date(gathered(array, &at)),
+            Cells::Time(array) => Cells::Time(gathered(array, &at)),
+            Cells::DateTime(array) => Cells::DateTime(gathered(array, &at)),
+        })
     }
 
     /// String, Int64, Decimal, Float64, Boolean, Date, Time, or Datetime in microseconds.
-    pub fn series(&self) -> &Series {
-        &self.series
+    pub fn series(&self) -> Series {
+        let name = PlSmallStr::EMPTY;
+        match self.0.clone() {
+            Cells::Blank(_) | Cells::Text { .. } => {
+                self.text().unwrap_or_else(|| Text::blank(0)).into_series()
+            }
+            Cells::Integer(array) => Int64Chunked::with_chunk(name, array).into_series(),
+            Cells::Decimal(array, scale) => {
+                Int128Chunked::with_chunk(name, array.to(ArrowDataType::Int128))
+                    .into_decimal_unchecked(38, scale as usize)
+                    .into_series()
+            }
+            Cells::Float(array) => Float64Chunked::with_chunk(name, array).into_series(),
+            Cells::Boolean(array) => BooleanChunked::with_chunk(name, array).into_series(),
+            Cells::Date(array) => Int32Chunked::with_chunk(name, array)
+                .into_date()
+                .into_series(),
+            Cells::Time(array) => Int64Chunked::with_chunk(name, array)
+                .into_time()
+                .into_series(),
+            Cells::DateTime(array) => Int64Chunked::with_chunk(name, array)
+                .into_datetime(TimeUnit::Microseconds, None)
+                .into_series(),
+        }
     }
 
-    pub(super) fn text(&self) -> Option<&StringChunked> {
-        self.series.str().ok()
+    /// The cells, unless they hold other values than text.
+    pub(crate) fn text(&self) -> Option<Text> {
+        match &self.0 {
+            Cells::Blank(rows) => Some(Text::blank(*rows)),
+            Cells::Text {
+                text,
+                spaces_are_blank,
+            } => Some(match spaces_are_blank {
+                true => Text::of(text.len(), &[text], |row| {
+                    self.str(row).unwrap_or_default().into()
+                }),
+                false => text.clone(),
+            }),
+            _ => None,
+        }
+    }
+
+    /// The text that the values are read from, if they are text. `meant` gives each cell's value.
+    pub(crate) fn typed(&self) -> Option<&Text> {
+        match &self.0 {
+            Cells::Text { text, .. } => Some(text),
+            _ => None,
+        }
+    }
+
+    #[inline]
+    pub(crate) fn meant<'a>(&self, cell: &'a str) -> &'a str {
+        match self.0 {
+            Cells::Text {
+                spaces_are_blank: true,
+                ..
+            } if is_spaces(cell) => "",
+            _ => cell,
+        }
+    }
+
+    /// How the `bits` of whole numbers and decimals are to be read.
+    pub(crate) fn exact(&self) -> Option<Exact> {
+        match self.0 {
+            Cells::Integer(_) => Some(Exact {
+                scale: 0,
+                is_whole: true,
+            }),
+            Cells::Decimal(_, scale) => Some(Exact {
+                scale,
+                is_whole: false,
+            }),
+            _ => None,
+        }
+    }
+
+    fn array(&self) -> Option<&dyn Array> {
+        Some(match &self.0 {
+            Cells::Blank(_) | Cells::Text { .. } => return None,
+            Cells::Integer(array) | Cells::Time(array) | Cells::DateTime(array) => array,
+            Cells::Decimal(array, _) => array,
+            Cells::Float(array) => array,
+            Cells::Boolean(array) => array,
+            Cells::Date(array) => array,
+        })
     }
 
     pub fn len(&self) -> usize {
-        self.series.len()
+        match &self.0 {
+            Cells::Blank(rows) => *rows,
+            Cells::Text { text, .. } => text.len(),
+            _ => self.array().map_or(0, Array::len),
+        }
     }
 
     pub fn is_empty(&self) -> bool {
@@ -284,13 +327,20 @@ impl Values {
     }
 
     pub fn blanks(&self) -> usize {
-        self.series.null_count()
+        match &self.0 {
+            Cells::Text {
+                text,
+                spaces_are_blank: true,
+            } => text.count(is_spaces),
+            Cells::Text { text, .. } => text.null_count(),
+            _ => self.array().map_or(self.len(), Array::null_count),
+        }
     }
 
     pub fn kind(&self) -> Option<Type> {
-        Some(match self.cells {
-            Cells::Blank => return None,
-            Cells::Text(_) => Type::Text,
+        Some(match self.0 {
+            Cells::Blank(_) => return None,
+            Cells::Text { .. } => Type::Text,
             Cells::Integer(_) => Type::Integer,
             Cells::Decimal(..) => Type::Decimal,
             Cells::Float(_) => Type::Float,
@@ -304,17 +354,14 @@ impl Values {
     /// A cell of a text column, without copying it.
     #[inline]
     pub fn str(&self, row: usize) -> Option<&str> {
-        match &self.cells {
-            Cells::Text(array) => array.get(row),
-            _ => None,
-        }
+        Some(self.meant(self.typed()?.get(row)?)).filter(|cell| !cell.is_empty())
     }
 
     #[inline]
     pub fn get(&self, row: usize) -> Value {
-        let value = match &self.cells {
-            Cells::Blank => None,
-            Cells::Text(array) => array.get(row).map(Value::text),
+        let value = match &self.0 {
+            Cells::Blank(_) => None,
+            Cells::Text { .. } => self.str(row).map(Value::text),
             Cells::Integer(array) => array.get(row).map(Value::Integer),
             Cells::Decimal(array, scale) => array.get(row).map(|mantissa| {
                 let float = |_| Value::float(mantissa as f64 / 10f64.powi(*scale as i32));
@@ -343,8 +390,8 @@ impl Values {
     /// A number that is the same for equal cells of this column, unless it holds text.
     #[inline]
     pub(crate) fn bits(&self, row: usize) -> Option<i128> {
-        match &self.cells {
-            Cells::Blank | Cells::Text(_) => None,
+        match &self.0 {
+            Cells::Blank(_) | Cells::Text { .. } => None,
             Cells::Integer(array) | Cells::Time(array) | Cells::DateTime(array) => {
                 array.get(row).map(i128::from)
             }

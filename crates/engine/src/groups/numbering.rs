@@ -1,0 +1,242 @@
+//! Gives equal keys the same number, counting them as they first appear.
+
+use std::hash::{Hash, Hasher};
+use std::ops::Range;
+
+use foldhash::HashMap;
+use polars_arrow::array::StaticArray;
+use rayon::prelude::*;
+
+use super::Keys;
+use crate::Values;
+use crate::table::{batches, in_blocks, packed};
+
+/// Up to here, a table with a slot for every number takes no more memory than a hash map.
+const SLOTS_PER_ROW: u64 = 12;
+/// Fewer rows are not worth a core of their own.
+const LEAST_SHARE: usize = 1 << 14;
+
+/// A short text is compared without following a pointer.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Key<'a> {
+    Bits(u64, u64),
+    Long(&'a str),
+}
+
+impl<'a> Key<'a> {
+    /// No text or number has these bits.
+    const BLANK: Key<'static> = Key::Bits(0, 1 << 63);
+
+    #[inline]
+    fn bits(bits: u128) -> Key<'a> {
+        Key::Bits(bits as u64, (bits >> 64) as u64)
+    }
+
+    #[inline]
+    fn text(cell: &'a str) -> Key<'a> {
+        match cell.len() {
+            0 => Key::BLANK,
+            length @ ..16 => Key::bits(packed(cell.as_bytes()) | (length as u128) << 120),
+            _ => Key::Long(cell),
+        }
+    }
+
+    #[inline]
+    fn number(number: Option<i128>) -> Key<'a> {
+        number.map_or(Key::BLANK, |number| Key::bits(number as u128))
+    }
+}
+
+impl Hash for Key<'_> {
+    #[inline]
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        match self {
+            Key::Bits(low, high) => state.write_u128(u128::from(*high) << 64 | u128::from(*low)),
+            Key::Long(text) => state.write(text.as_bytes()),
+        }
+    }
+}
+
+/// The keys of some rows, in the order of their numbers.
+#[derive(Default)]
+struct Dictionary<'a> {
+    numbers: HashMap<Key<'a>, u32>,
+    firsts: Vec<u32>,
+}
+
+impl<'a> Dictionary<'a> {
+    #[inline]
+    fn number(&mut self, key: Key<'a>, row: u32) -> u32 {
+        *self.numbers.entry(key).or_insert_with(|| {
+            self.firsts.push(row);
+            self.firsts.len() as u32 - 1
+        })
+    }
+}
+
+impl Keys {
+    /// Of columns of one type, one after another.
+    pub fn of_stacked(parts: &[&Values]) -> Keys {
+        if let [values] = parts {
+            if let Some(keys) = Keys::of_repeated(values) {
+                return keys;
+            }
+            if values.typed().is_none() && values.kind() != Some(reins_script::Type::Decimal) {
+                let number = |row: usize| values.bits(row).map(|bits| bits as i64);
+                return Keys::of_numbers(values.len(), number);
+            }
+        }
+        let rows = parts.iter().map(|part| part.len()).sum();
+        Keys::hashed(rows, |rows, keys| {
+            let (mut start, mut cells) = (0, Vec::new());
+            for part in parts {
+                let clamped = |row: usize| row.saturating_sub(start).min(part.len());
+                let own = clamped(rows.start)..clamped(rows.end);
+                start += part.len();
+                match part.typed() {
+                    Some(text) => {
+                        text.fetch(own, &mut cells);
+                        keys.extend(cells.iter().map(|cell| Key::text(part.meant(cell))));
+                    }
+                    None => keys.extend(own.map(|row| Key::number(part.bits(row)))),
+                }
+            }
+        })
+    }
+
+    /// Text that repeats the cells of a shorter column, as after a join, is looked at once.
+    fn of_repeated(values: &Values) -> Option<Keys> {
+        let (whole, rows) = values.typed()?.selection()?;
+        (whole.len() * 2 <= rows.len()).then_some(())?;
+        let keys = Keys::hashed(whole.len(), |rows, keys| {
+            whole.each(rows, |cell| keys.push(Key::text(values.meant(cell))))
+        });
+        let is_blank = |first: &u32| {
+            whole
+                .get(*first as usize)
+                .is_none_or(|cell| values.meant(cell).is_empty())
+        };
+        let blank = keys.firsts.iter().position(is_blank).unwrap_or(keys.len()) as u32;
+        let slot =
+            |row: usize| rows.get(row).map_or(blank, |row| keys.of_row[row as usize]) as usize;
+        Some(Keys::slotted(rows.len(), keys.len() + 1, slot))
+    }
+
+    /// Where both keys are the same.
+    pub(super) fn and(self, other: Keys) -> Keys {
+        let rows = self.of_row.len();
+        let pair =
+            |row: usize| self.of_row[row] as u64 * other.len() as u64 + other.of_row[row] as u64;
+        match self.len() as u64 * other.len() as u64 {
+            _ if self.len() == rows => self,
+            pairs if pairs <= SLOTS_PER_ROW * rows as u64 => {
+                Keys::slotted(rows, pairs as usize, |row| pair(row) as usize)
+            }
+            _ => Keys::hashed(rows, |rows, keys| {
+                keys.extend(rows.map(|row| Key::Bits(pair(row), 0)))
+            }),
+        }
+    }
+
+    /// Numbers that lie close together, as identifiers do, need no hashing.
+    fn of_numbers(rows: usize, number: impl Fn(usize) -> Option<i64> + Sync) -> Keys {
+        let widen =
+            |(least, most): (i64, i64), (low, high): (i64, i64)| (least.min(low), most.max(high));
+        let none = (i64::MAX, i64::MIN);
+        let ends = in_blocks(rows, |rows| {
+            rows.filter_map(&number).map(|n| (n, n)).fold(none, widen)
+        });
+        let (least, most) = ends.into_iter().fold(none, widen);
+        let span = most.max(least).abs_diff(least);
+        if span > SLOTS_PER_ROW * rows as u64 {
+            let key = |row: usize| Key::number(number(row).map(i128::from));
+            return Keys::hashed(rows, |rows, keys| keys.extend(rows.map(key)));
+        }
+        let slot = |row: usize| number(row).map_or(span + 1, |number| number.abs_diff(least));
+        Keys::slotted(rows, span as usize + 2, |row| slot(row) as usize)
+    }
+
+    fn slotted(rows: usize, count: usize, slot: impl Fn(usize) -> usize + Sync) -> Keys {
+        // Finding the first rows takes a bit for each slot, so that it mostly stays in the cache.
+        let (mut seen, mut firsts) = (vec![0u64; count.div_ceil(64)], Vec::new());
+        let mut of_row: Vec<u32> = (0..rows)
+            .into_par_iter()
+            .with_min_len(LEAST_SHARE)
+            .map(|row| slot(row) as u32)
+            .collect();
+        for (row, slot) in of_row.iter().enumerate() {
+            let (word, bit) = (&mut seen[*slot as usize / 64], 1 << (slot % 64));
+            if *word & bit == 0 {
+                *word |= bit;
+                firsts.push(row as u32);
+            }
+        }
+        // The slots in use are ranked, so that unused ones take no room in `numbers`.
+        let mut before = Vec::with_capacity(seen.len());
+        seen.iter().fold(0, |sum, word| {
+            before.push(sum);
+            sum + word.count_ones()
+        });
+        of_row
+            .par_iter_mut()
+            .with_min_len(LEAST_SHARE)
+            .for_each(|slot| {
+                let word = *slot as usize / 64;
+                *slot = before[word] + (seen[word] & ((1 << (*slot % 64)) - 1)).count_ones();
+            });
+        let mut numbers = vec![0; firsts.len()];
+        for (number, row) in firsts.iter().enumerate() {
+            numbers[of_row[*row as usize] as usize] = number as u32;
+        }
+        renumber(&mut of_row, &numbers);
+        Keys { of_row, firsts }
+    }
+
+    /// Each core numbers a share of the rows. Then the later shares take on the first one's numbers.
+    fn hashed<'a>(rows: usize, keys: impl Fn(Range<usize>, &mut Vec<Key<'a>>) + Sync) -> Keys {
+        let share = rows.div_ceil(rayon::current_num_threads()).max(LEAST_SHARE);
+        let mut of_row = vec![0; rows];
+        let number = |(index, of_row): (usize, &mut [u32])| {
+            let (mut dictionary, mut batch, start) =
+                (Dictionary::default(), Vec::new(), index * share);
+            let mut in_order = Vec::new();
+            for rows in batches(start..start + of_row.len()) {
+                batch.clear();
+                keys(rows.clone(), &mut batch);
+                for (row, key) in rows.zip(&batch) {
+                    of_row[row - start] = dictionary.number(*key, row as u32);
+                    if index > 0 && in_order.len() < dictionary.firsts.len() {
+                        in_order.push(*key);
+                    }
+                }
+            }
+            (dictionary, in_order)
+        };
+        let shares: Vec<_> = of_row
+            .par_chunks_mut(share)
+            .enumerate()
+            .map(number)
+            .collect();
+        let mut shares = shares.into_iter().zip(of_row.chunks_mut(share));
+        let mut whole = shares
+            .next()
+            .map(|((first, _), _)| first)
+            .unwrap_or_default();
+        for ((Dictionary { firsts, .. }, keys), of_row) in shares {
+            let numbers = keys
+                .into_iter()
+                .zip(firsts)
+                .map(|(key, row)| whole.number(key, row));
+            renumber(of_row, &numbers.collect::<Vec<_>>());
+        }
+        Keys {
+            of_row,
+            firsts: whole.firsts,
+        }
+    }
+}
+
+fn renumber(of_row: &mut [u32], numbers: &[u32]) {
+    let rows = of_row.par_iter_mut().with_min_len(LEAST_SHARE);
+    rows.for_each(|number| *number = numbers[*number as usize]);
+}

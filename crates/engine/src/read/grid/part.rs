@@ -1,0 +1,170 @@
+//! Where the cells of a stretch of rows are. Stretches are read in parallel.
+
+use std::ops::Range;
+
+/// Marks a span that lies in its part's own text. The limit on bytes leaves this bit free.
+const OWN: u32 = 1 << 31;
+
+/// Where a cell's text is.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Span {
+    start: u32,
+    length: u32,
+}
+
+impl Span {
+    #[inline]
+    pub fn of(bytes: Range<usize>) -> Span {
+        Span {
+            start: bytes.start as u32,
+            length: (bytes.end - bytes.start) as u32,
+        }
+    }
+
+    pub fn len(self) -> usize {
+        self.length as usize
+    }
+
+    #[inline]
+    pub fn text<'a>(self, file: &'a str, own: &'a str) -> &'a str {
+        let start = (self.start & !OWN) as usize;
+        &(if self.start & OWN == 0 { file } else { own })[start..start + self.len()]
+    }
+
+    /// Without so many bytes at its start, and at its end.
+    pub fn trimmed(self, start: u32, end: u32) -> Span {
+        Span {
+            start: self.start + start,
+            length: self.length - start - end,
+        }
+    }
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub struct Row {
+    pub cells: u32,
+    /// Its line in the file or row on the sheet, counted from 1.
+    pub number: u32,
+    /// The empty rows right above it. They are not stored.
+    pub gap: u32,
+}
+
+#[derive(Debug)]
+pub enum Part {
+    Even(Even),
+    Listed(Listed),
+}
+
+/// Rows of any kind.
+#[derive(Debug, Default)]
+pub struct Listed {
+    pub rows: Vec<Row>,
+    /// Each row's first span.
+    pub firsts: Vec<u32>,
+    pub spans: Vec<Span>,
+    /// Cells that do not stand in the file letter for letter.
+    pub own: String,
+}
+
+/// Lines that follow one another, have the same number of cells, and are not empty. Most of a large
+/// file is like this, and takes two bytes for a cell.
+#[derive(Debug)]
+pub struct Even {
+    pub first: Row,
+    /// Where each row starts in the file.
+    pub starts: Vec<u32>,
+    /// The low bits of where each cell ends. A row is short enough for those to tell.
+    pub ends: Vec<u16>,
+    /// A cell that starts with this ends with it, and holds no other.
+    pub quote: Option<u8>,
+}
+
+impl Listed {
+    pub fn store(&mut self, text: &str) -> Span {
+        let start = self.own.len() as u32 | OWN;
+        self.own.push_str(text);
+        Span {
+            start,
+            length: text.len() as u32,
+        }
+    }
+
+    /// Its cells are the spans from `first` on.
+    pub fn add(&mut self, first: usize, row: Row) {
+        self.firsts.push(first as u32);
+        self.rows.push(row);
+    }
+
+    #[inline]
+    pub fn spans(&self, row: usize) -> &[Span] {
+        &self.spans[self.firsts[row] as usize..][..self.rows[row].cells as usize]
+    }
+}
+
+impl Even {
+    /// Where a cell is, with its quotes.
+    #[inline]
+    pub fn bytes(&self, row: usize, column: usize) -> Range<usize> {
+        let (start, at) = (self.starts[row], row * self.first.cells as usize + column);
+        let end =
+            |at: usize| start as usize + usize::from(self.ends[at].wrapping_sub(start as u16));
+        match column {
+            0 => start as usize..end(at),
+            _ => end(at - 1) + 1..end(at),
+        }
+    }
+
+    #[inline]
+    pub fn text<'a>(&self, file: &'a str, bytes: Range<usize>) -> &'a str {
+        let cell = &file[bytes];
+        match self.quote {
+            Some(quote) if cell.as_bytes().first() == Some(&quote) => &cell[1..cell.len() - 1],
+            _ => cell,
+        }
+    }
+}
+
+impl Part {
+    pub fn len(&self) -> usize {
+        match self {
+            Part::Even(even) => even.starts.len(),
+            Part::Listed(listed) => listed.rows.len(),
+        }
+    }
+
+    #[inline]
+    pub fn row(&self, row: usize) -> Row {
+        match self {
+            Part::Even(even) if row == 0 => even.first,
+            Part::Even(even) => Row {
+                number: even.first.number + row as u32,
+                gap: 0,
+                ..even.first
+            },
+            Part::Listed(listed) => listed.rows[row],
+        }
+    }
+
+    /// A cell as typed; empty beyond the row's end.
+    #[inline]
+    pub fn cell<'a>(&'a self, file: &'a str, row: usize, column: usize) -> &'a str {
+        match self {
+            Part::Even(even) if column >= even.first.cells as usize => "",
+            Part::Even(even) => even.text(file, even.bytes(row, column)),
+            Part::Listed(listed) => {
+                let span = listed.spans(row).get(column);
+                span.map_or("", |span| span.text(file, &listed.own))
+            }
+        }
+    }
+
+    /// Counts its lines from after so many, the last `gap` of which are empty.
+    pub fn place(&mut self, lines: u32, gap: u32) {
+        let rows = match self {
+            Part::Even(even) => std::slice::from_mut(&mut even.first),
+            Part::Listed(listed) => &mut listed.rows,
+        };
+        rows.iter_mut().for_each(|row| row.number += lines);
+        rows.iter_mut().take(1).for_each(|row| row.gap += gap);
+    }
+}

@@ -1,0 +1,89 @@
+//! Work on rows is shared out in blocks.
+
+use std::mem::MaybeUninit;
+use std::ops::Range;
+
+use polars_arrow::bitmap::Bitmap;
+use rayon::prelude::*;
+
+/// Small enough to stay in the processor's cache, and to keep every core busy.
+pub(super) const BLOCK: usize = 1 << 14;
+/// Cells are fetched this many at a time, so that the waits for memory overlap.
+const BATCH: usize = 256;
+
+/// Works through the rows in parallel, and gives each block's result in order.
+pub(crate) fn in_blocks<T: Send>(rows: usize, work: impl Fn(Range<usize>) -> T + Sync) -> Vec<T> {
+    if rows <= BLOCK {
+        return vec![work(0..rows)];
+    }
+    (0..rows.div_ceil(BLOCK))
+        .into_par_iter()
+        .map(|block| work(block * BLOCK..rows.min((block + 1) * BLOCK)))
+        .collect()
+}
+
+pub(crate) fn batches(rows: Range<usize>) -> impl Iterator<Item = Range<usize>> {
+    let end = rows.end;
+    rows.step_by(BATCH)
+        .map(move |start| start..end.min(start + BATCH))
+}
+
+/// One block of an array that is being filled. What is left unfilled is blank.
+pub(crate) struct Slots<'a, T> {
+    slots: &'a mut [MaybeUninit<T>],
+    present: &'a mut [u8],
+    filled: usize,
+}
+
+impl<T: Default> Slots<'_, T> {
+    #[inline]
+    pub fn push(&mut self, item: Option<T>) {
+        self.present[self.filled / 8] |= u8::from(item.is_some()) << (self.filled % 8);
+        self.slots[self.filled].write(item.unwrap_or_default());
+        self.filled += 1;
+    }
+}
+
+pub(crate) struct Filled<T, R> {
+    pub items: Vec<T>,
+    /// `None` if no item is blank.
+    pub present: Option<Bitmap>,
+    /// What `fill` gave for each block.
+    pub results: Vec<R>,
+}
+
+/// An array whose blocks are filled in parallel, each where it is to stay.
+#[expect(
+    unsafe_code,
+    reason = "clearing the array first would take a pass over it on one core"
+)]
+pub(crate) fn filled<T: Copy + Default + Send, R: Send>(
+    rows: usize,
+    fill: impl Fn(Range<usize>, &mut Slots<'_, T>) -> R + Sync,
+) -> Filled<T, R> {
+    let (mut items, mut present) = (Vec::with_capacity(rows), vec![0; rows.div_ceil(8)]);
+    let blocks = items.spare_capacity_mut()[..rows].par_chunks_mut(BLOCK);
+    let results = blocks
+        .zip(present.par_chunks_mut(BLOCK / 8))
+        .enumerate()
+        .map(|(block, (slots, present))| {
+            let rows = block * BLOCK..block * BLOCK + slots.len();
+            let mut block = Slots {
+                slots,
+                present,
+                filled: 0,
+            };
+            let result = fill(rows, &mut block);
+            block.slots[block.filled..].fill(MaybeUninit::new(T::default()));
+            result
+        })
+        .collect();
+    // SAFETY: the blocks cover the first `rows` slots, and each has had all of its slots written.
+    unsafe { items.set_len(rows) };
+    let present = Some(Bitmap::from_u8_vec(present, rows)).filter(|bits| bits.unset_bits() > 0);
+    Filled {
+        items,
+        present,
+        results,
+    }
+}

@@ -1,0 +1,69 @@
+//! Decides the types of many columns in one pass, where every cell has its standard spelling.
+//! A file's cells lie row by row, so a pass for each column would read all of it each time.
+
+use std::ops::Range;
+use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
+
+use reins_script::spelling::{means_missing, read_date};
+use reins_script::{Spelling, Type};
+
+use super::blocks::{batches, in_blocks};
+use super::infer::has_decimals;
+use super::{Reading, Text};
+
+const WHOLE: u8 = 1;
+const DECIMAL: u8 = 2;
+const DATE: u8 = 4;
+const OTHER: u8 = 8;
+
+#[inline]
+fn flag(cell: &str) -> u8 {
+    match cell.as_bytes() {
+        [] => 0,
+        [b'0'..=b'9', _, _, _, b'-', _, _, b'-', _, _]
+            if read_date(cell, &Spelling::default()).is_some() =>
+        {
+            DATE
+        }
+        bytes => match has_decimals(bytes) {
+            Some(false) => WHOLE,
+            Some(true) => DECIMAL,
+            None if means_missing(cell) => 0,
+            None => OTHER,
+        },
+    }
+}
+
+/// `None` for a column that needs a closer look. The columns are equally long.
+pub(super) fn readings(columns: &[&Text]) -> Vec<Option<Reading>> {
+    let flags: Vec<AtomicU8> = columns.iter().map(|_| AtomicU8::new(0)).collect();
+    let survey = |rows: Range<usize>| {
+        let mut cells = Vec::new();
+        for rows in batches(rows) {
+            for (column, flags) in columns.iter().zip(&flags) {
+                let known = flags.load(Relaxed);
+                if known <= DATE {
+                    column.fetch(rows.clone(), &mut cells);
+                    let found = cells.iter().fold(known, |flags, cell| flags | flag(cell));
+                    if found != known {
+                        flags.fetch_or(found, Relaxed);
+                    }
+                }
+            }
+        }
+    };
+    in_blocks(columns.first().map_or(0, |column| column.len()), survey);
+    let reading = |flags: AtomicU8| {
+        let kind = match flags.into_inner() {
+            WHOLE => Type::Integer,
+            DATE => Type::Date,
+            flags if flags & !WHOLE == DECIMAL => Type::Decimal,
+            _ => return None,
+        };
+        Some(Reading {
+            kind: Some(kind),
+            ..Reading::default()
+        })
+    };
+    flags.into_iter().map(reading).collect()
+}
