@@ -56,17 +56,19 @@ impl Script {
         }
     }
 
+    pub fn allow_length(&self) -> Result<(), Problem> {
+        if self.steps.len() <= MOST_STEPS {
+            return Ok(());
+        }
+        let message = format!("A script can have {MOST_STEPS} steps. Split this one.");
+        Err(Problem::new(Code::TooLarge, message))
+    }
+
     /// The tables after the script as far as they can be known, and its problems.
     pub fn follow(&self, catalog: &Catalog) -> (Catalog, Vec<Problem>) {
         let (mut catalog, mut problems) = (catalog.clone(), Vec::new());
-        if self.steps.len() > MOST_STEPS {
-            return (
-                catalog,
-                vec![Problem::new(
-                    Code::TooLarge,
-                    format!("A script can have {MOST_STEPS} steps. Split this one."),
-                )],
-            );
+        if let Err(problem) = self.allow_length() {
+            return (catalog, vec![problem]);
         }
         for (index, step) in self.steps.iter().enumerate().filter(|(_, step)| !step.off) {
             let is_unknown =
@@ -158,6 +160,13 @@ impl Step {
                     plan: to.plan,
                 }],
                 Ending::Delete => vec![Write::Delete(to.table)],
+                Ending::Moved => vec![
+                    Write::Table {
+                        name,
+                        plan: to.plan,
+                    },
+                    Write::Delete(to.table),
+                ],
                 Ending::ByValues(column) => vec![Write::Divide {
                     family: name,
                     plan: to.plan,

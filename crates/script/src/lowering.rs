@@ -31,6 +31,8 @@ pub(crate) struct Lowering<'a> {
 pub(crate) enum Ending {
     Table,
     Delete,
+    /// A new table, in place of the one that it came from.
+    Moved,
     ByValues(String),
     Parts(Vec<(String, Plan)>),
 }

@@ -86,7 +86,11 @@ const INNER_LABELS: &[(&str, &str)] = &[
 ];
 
 /// Labels for the choices that add no words to a sentence.
-const SILENT_CHOICES: &[(&str, &str)] = &[("nearest", "To the nearest"), ("any", "Any")];
+const SILENT_CHOICES: &[(&str, &str)] = &[
+    ("nearest", "To the nearest"),
+    ("any", "Any"),
+    ("unstated", "As the column shows"),
+];
 
 /// What a new form holds where a step needs a value and nearly any will do.
 const STARTS: &[(&str, &str, &str)] = &[

@@ -47,6 +47,7 @@ mod recode;
 mod reconcile;
 mod rename;
 mod rename_by;
+mod rename_table;
 mod replace;
 mod round;
 mod sample;
@@ -117,6 +118,7 @@ pub use recode::{Pair, Recode, Unlisted};
 pub use reconcile::{DateWindow, Reconcile};
 pub use rename::{NewName, Rename};
 pub use rename_by::RenameBy;
+pub use rename_table::RenameTable;
 pub use replace::Replace;
 pub use round::{Direction, Round};
 pub use sample::Sample;
@@ -289,6 +291,7 @@ actions! {
     Generate,
     CreateTable,
     CopyTable,
+    RenameTable,
     DeleteTable,
     Divide,
     DivideByConditions,
