@@ -34,8 +34,10 @@ class Refusal(Exception):
 
 
 class App:
-    def __init__(self, binary: Path, folder: Path) -> None:
-        command = [str(binary), "serve", "--port", "0", "--data-dir", str(folder)]
+    def __init__(self, binary: Path, folder: Path, cap: str | None = None) -> None:
+        """`cap` is an option of `prlimit`."""
+        command = ["prlimit", cap] if cap else []
+        command += [str(binary), "serve", "--port", "0", "--data-dir", str(folder)]
         environment = {name: value for name, value in os.environ.items() if not name.startswith("REINS_")}
         self.process = subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=environment)
         assert self.process.stdout

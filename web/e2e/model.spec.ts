@@ -98,6 +98,10 @@ test("from the settings to a question to a result", async ({
   expect(await (await page.request.get("/api/model")).text()).not.toContain(
     KEY,
   );
+
+  const project = `/api${new URL(page.url()).pathname}`;
+  await page.request.post(`${project}/purge`, { data: { column: "name" } });
+  expect(await (await page.request.get(`${project}/sent`)).json()).toEqual([]);
 });
 
 test("a wait shows its stage and can be cancelled, and no cell is sent if so chosen", async ({

@@ -75,17 +75,22 @@ test("a project waits in the bin until it is emptied", async ({
 test("a purged column is gone from earlier versions", async ({ app, page }) => {
   await app.start(PEOPLE);
   await app.type("name", 0, "Ida");
+  await app.addStep("Add a column user to people, computed as LEFT(email, 3)");
+  await app.run();
   await page.getByTestId("project-menu").click();
   await app.choose("Purge a column");
   await page
     .getByRole("dialog")
     .getByLabel("Column", { exact: true })
     .fill("email");
+  await app.button("Continue").click();
+  await expect(page.getByRole("checkbox", { name: "user" })).toBeChecked();
   await expect(app.button("Purge")).toBeDisabled();
   await page.getByLabel("cannot be undone").check();
   await app.button("Purge").click();
   await app.expectGrid(["name", "Ida"]);
-  await app.button(/^Undo/).click();
+  await app.button(/^Undo: Add/).click();
+  await app.button(/^Undo: Set/).click();
   await app.expectGrid(["name", "Ada"]);
 });
 
@@ -122,4 +127,19 @@ test("a saved script runs on next month's file", async ({ app, page }) => {
     "people-june.csv": "email,name\ndi@example.org,Di\n",
   });
   await app.expectGrid(["name", "Di"]);
+});
+
+test("a table is renamed, and undo gives its name back", async ({
+  app,
+  page,
+}) => {
+  await app.start(PEOPLE);
+  await app.tab("people").dblclick();
+  await page.getByRole("textbox", { name: "Name" }).fill("our members");
+  await page.keyboard.press("Enter");
+  await expect(app.tab("people")).toBeHidden();
+  await expect(app.tab("our members")).toBeVisible();
+  await app.expectGrid(["name,email", "Ada,ada@example.org"]);
+  await app.button(/^Undo/).click();
+  await expect(app.tab("people")).toBeVisible();
 });

@@ -8,6 +8,7 @@ mod evaluate;
 pub mod explore;
 mod groups;
 mod matching;
+pub mod memory;
 mod plan;
 pub mod read;
 mod replay;

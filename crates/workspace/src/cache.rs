@@ -6,11 +6,12 @@ use std::collections::VecDeque;
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
+use reins_engine::memory;
 use uuid::Uuid;
 
 use crate::workspace::locked;
 
-const BUDGET_BYTES: usize = 3 << 30;
+const MOST_BYTES: usize = 3 << 30;
 const MOST_ENTRIES: usize = 1024;
 /// What was used so lately is on somebody's screen, and stays even over the budget.
 const IN_USE: Duration = Duration::from_secs(20);
@@ -45,19 +46,24 @@ impl Cache {
     pub fn put(&self, project: Uuid, key: &str, value: Arc<dyn Any + Send + Sync>, bytes: usize) {
         self.remove(project, key);
         let (key, used) = (key.to_owned(), Instant::now());
-        // Declared first, so that large values are freed after the lock is released.
-        let mut evicted = Vec::new();
-        let mut entries = locked(&self.0);
-        entries.push_back(Entry {
+        locked(&self.0).push_back(Entry {
             project,
             key,
             value,
             bytes,
             used,
         });
+        self.shrink(MOST_BYTES.min(memory::budget() / 4));
+    }
+
+    /// Lets go of idle entries until no more than `budget` bytes are kept.
+    pub fn shrink(&self, budget: usize) {
+        // Declared first, so that large values are freed after the lock is released.
+        let mut evicted = Vec::new();
+        let mut entries = locked(&self.0);
         let mut total: usize = entries.iter().map(|entry| entry.bytes).sum();
         while let Some(oldest) = entries.front() {
-            let is_over = total > BUDGET_BYTES && oldest.used.elapsed() > IN_USE;
+            let is_over = total > budget && oldest.used.elapsed() > IN_USE;
             if !is_over && entries.len() <= MOST_ENTRIES {
                 break;
             }

@@ -5,10 +5,10 @@ use reins_script::{Code, Edit, Problem, Script};
 use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
+use crate::busy::Busy;
 use crate::edits::describe;
-use crate::ledger::{Action, Draft, Ledger};
+use crate::ledger::{Draft, Ledger};
 use crate::messages::MessageBody;
-use crate::project::Busy;
 use crate::trial::Trial;
 use crate::{Error, Project, ProjectState, Result};
 
@@ -56,12 +56,9 @@ struct Setting {
 }
 
 impl Project {
-    /// Outside the queue, since it may spend a minute waiting for a model.
     pub async fn chat(&self, turn: Turn) -> Result<ProjectState> {
-        let busy = self.busy("Working it out")?;
-        self.quick(move |this| {
-            this.take_turn(&turn, busy)?;
-            this.state()
+        self.work("Working it out", move |this, busy| {
+            this.take_turn(&turn, busy)
         })
         .await
     }
@@ -131,16 +128,12 @@ impl Project {
             waiting,
             ..
         } = &mut setting.talk;
-        let last_run = |change: usize| match &ledger.changes[change].action {
-            Action::Run { script, .. } => Some(script),
-            _ => None,
-        };
         let context = Context {
             current: table.as_deref(),
             script: waiting.as_ref(),
-            previous: ledger.in_effect().into_iter().rev().find_map(last_run),
+            previous: ledger.scripts_that_ran().next_back(),
             model,
-            on_stage: &|text| busy.stage(text),
+            on_stage: &|text| self.stage(text),
             cancel: busy.cancel.clone(),
             ..Context::new(&tables)
         };

@@ -50,6 +50,10 @@ impl Database {
             )),
             error => Error::Storage(error.to_string()),
         })?;
+        // A purge that was cut short leaves old text in the log. On a full disk this has to wait.
+        let _ = sqlx::raw_sql("PRAGMA wal_checkpoint(TRUNCATE)")
+            .execute(&pool)
+            .await;
         let runtime = Handle::current();
         Ok(Self { pool, runtime })
     }

@@ -38,7 +38,7 @@ impl Project {
     pub fn download(&self, id: Uuid, query: &DownloadQuery) -> Result<Outgoing> {
         let (version, mut table) = (self.version(id)?, self.table(id)?);
         if let Some(view) = query.view {
-            table = table.take(self.view(id, view)?.rows.clone());
+            table = table.take(self.view(id, view)?.to_vec());
         }
         let options = WriteOptions {
             format: query.format.unwrap_or_default(),

@@ -154,6 +154,7 @@ impl Project {
     }
 
     pub fn replace_script(&self, script: Script) -> Result<ProjectState> {
+        script.allow_length()?;
         self.update(|ledger| {
             ledger.refuse_while_recording()?;
             let mut draft = self.runnable_draft(ledger)?.unwrap_or_default();

@@ -14,7 +14,7 @@ pub enum Error {
     /// Not possible in the project's present state.
     #[error("{0}")]
     Conflict(String),
-    #[error("A newer preview took the place of this one.")]
+    #[error("The script changed meanwhile, so this was stopped. Try again.")]
     Superseded,
     /// Not possible with what was given.
     #[error("{0}")]

@@ -29,7 +29,7 @@ impl Project {
     fn with_report<T>(&self, look: impl FnOnce(&Report<'_>) -> T) -> Result<T> {
         let ledger = self.ledger();
         let (script, versions) = self.script_from(&ledger, true)?;
-        let trial = self.trial(&ledger, &script, &versions, |_| true)?;
+        let trial = self.trial(&ledger, &script, &versions)?;
         if !trial.problems.is_empty() {
             return Err(trial.problems.clone().into());
         }

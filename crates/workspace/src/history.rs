@@ -55,6 +55,16 @@ impl Ledger {
             .filter(|_| self.desk.recording != Some(self.desk.head))
     }
 
+    /// The scripts of the runs in effect, oldest first.
+    pub fn scripts_that_ran(&self) -> impl DoubleEndedIterator<Item = &Script> {
+        self.in_effect()
+            .into_iter()
+            .filter_map(|id| match &self.changes[id].action {
+                Action::Run { script, .. } => Some(script),
+                _ => None,
+            })
+    }
+
     /// The tables that a change started from.
     pub fn inputs_of(&self, change: ChangeId) -> &[Uuid] {
         let change = &self.changes[change];

@@ -1,21 +1,20 @@
 //! Scripts saved for use in any project, and on next month's files.
 
-use std::collections::HashSet;
 use std::fs;
 use std::io::Write;
 
-use reins_engine::read::{self, Found, ReadOptions};
-use reins_engine::remember;
-use reins_script::wording::{nearest, unused};
-use reins_script::{Input, Problem, Script};
+use reins_engine::read;
+use reins_script::wording::unused;
+use reins_script::{Problem, Script};
 use serde::Serialize;
 use utoipa::ToSchema;
 use uuid::Uuid;
 
 use crate::database::ScriptRow;
 use crate::draft::extend;
-use crate::ledger::{Draft, Ledger, StoredVersion, now};
+use crate::ledger::{Draft, Ledger, now};
 use crate::messages::MessageBody;
+use crate::script_inputs::{inputs, inputs_from, read_as};
 use crate::workspace::checked_name;
 use crate::{Error, Incoming, Outgoing, Project, ProjectState, Result, Workspace};
 
@@ -60,7 +59,7 @@ impl Workspace {
 
     /// A name that is taken gets a number, so that saving never replaces a script.
     fn shelve(&self, name: &str, source: String) -> Result<SavedScript> {
-        Script::from_toml(&source)?;
+        Script::from_toml(&source)?.allow_length()?;
         let shelved = self.0.database.scripts()?;
         let row = ScriptRow {
             id: Uuid::new_v4().to_string(),
@@ -139,124 +138,7 @@ fn first_of(problems: &[Problem]) -> String {
     problems.first().map(Problem::to_string).unwrap_or_default()
 }
 
-/// What a script starts from. One written by hand may not say, and its steps are asked instead.
-fn inputs(script: &Script) -> Vec<Input> {
-    if !script.inputs.is_empty() {
-        return script.inputs.clone();
-    }
-    let (mut tables, mut known) = (Vec::new(), HashSet::new());
-    for step in &script.steps {
-        tables.extend(
-            step.tables_read()
-                .into_iter()
-                .filter(|table| known.insert(table.clone())),
-        );
-        known.extend(step.into.clone());
-    }
-    tables
-        .into_iter()
-        .map(|table| Input {
-            table,
-            ..Input::default()
-        })
-        .collect()
-}
-
-/// The inputs that a file stands for. Next month's file seldom has exactly the same name.
-fn inputs_from<'a>(file: &str, files: &[String], inputs: &'a [Input]) -> Vec<&'a Input> {
-    let tables = || files.iter().map(|file| read::table_name(file));
-    let is_input = |table: &&str| inputs.iter().any(|input| input.table == *table);
-    let spare: Vec<_> = tables().filter(|table| !is_input(table)).collect();
-    let missing: Vec<_> = inputs
-        .iter()
-        .filter(|i| tables().all(|table| table != i.table))
-        .collect();
-    let source = |input: &'a Input| match spare.as_slice() {
-        _ if !missing.contains(&input) => Some(input.table.as_str()),
-        // Several inputs can come from one workbook.
-        [only] if missing.len() == 1 || input.reading.contains_key("sheet") => Some(*only),
-        _ => nearest(&input.table, spare.iter().copied()).filter(|table| {
-            nearest(table, missing.iter().map(|input| input.table.as_str())) == Some(&input.table)
-        }),
-    };
-    inputs
-        .iter()
-        .filter(|input| source(input) == Some(read::table_name(file)))
-        .collect()
-}
-
-fn read_as(inputs: &[&Input], file: &str, bytes: Vec<u8>) -> Result<Vec<Found>> {
-    if inputs.is_empty() {
-        return Ok(read::bytes(file, bytes, &ReadOptions::default())?.tables);
-    }
-    let mut tables = Vec::new();
-    for (input, bytes) in inputs.iter().zip(std::iter::repeat_n(bytes, inputs.len())) {
-        let found = read::bytes(file, bytes, &ReadOptions::from_map(&input.reading)?)?.tables;
-        let name = input.table.clone();
-        tables.extend(found.into_iter().take(1).map(|found| Found {
-            name: name.clone(),
-            ..found
-        }));
-    }
-    Ok(tables)
-}
-
-impl Ledger {
-    /// The changes in effect whose steps came before the script's own.
-    pub fn steps_before_draft(&self) -> Vec<usize> {
-        let Some(draft) = self.draft() else {
-            return Vec::new();
-        };
-        let is_own = |change: &usize| draft.run == Some(*change) || draft.replaces.contains(change);
-        self.steps_since(0)
-            .into_iter()
-            .take_while(|change| !is_own(change))
-            .collect()
-    }
-
-    /// The version that was read from a file, and from which this one descends under its name.
-    pub(crate) fn first_version<'a>(&'a self, version: &'a StoredVersion) -> &'a StoredVersion {
-        let earlier = |version: &&StoredVersion| self.named(&version.sources, &version.table);
-        std::iter::successors(Some(version), earlier)
-            .last()
-            .unwrap_or(version)
-    }
-}
-
 impl Project {
-    /// The script with what it must remember of its tables to run on others. `from_files` puts
-    /// before it the steps that led from the uploaded files to those tables.
-    pub fn remembered_script(&self, from_files: bool) -> Result<Script> {
-        let ledger = self.ledger();
-        let (mut script, versions) = self.script_from(&ledger, from_files)?;
-        let trial = self.trial(&ledger, &script, &versions, |_| true)?;
-        if trial.problems.is_empty() {
-            script = remember(&script, &self.tables_in(&ledger, &versions)?, &trial.run);
-        }
-        for input in &mut script.inputs {
-            let version = ledger.named(&versions, &input.table);
-            if let Some(reading) = version.and_then(|v| ledger.first_version(v).reading.as_ref()) {
-                input.reading = reading.options.to_map();
-            }
-        }
-        Ok(script)
-    }
-
-    pub(crate) fn script_from(
-        &self,
-        ledger: &Ledger,
-        from_files: bool,
-    ) -> Result<(Script, Vec<uuid::Uuid>)> {
-        let (mut script, mut versions) = self.script_and_inputs(ledger)?;
-        let earlier = ledger.steps_before_draft();
-        if from_files && !earlier.is_empty() {
-            let own = std::mem::replace(&mut script, self.steps_of(ledger, &earlier)?);
-            extend(&mut script, own);
-            versions = ledger.without(&ledger.steps_since(0))?;
-        }
-        Ok((script, versions))
-    }
-
     pub fn download_script(&self, from_files: bool) -> Result<Outgoing> {
         self.workspace.script_download(
             &self.ledger().desk.name,

@@ -1,5 +1,7 @@
 //! What has been said in a project's chat.
 
+use std::sync::Arc;
+
 use reins_agents::Choice;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
@@ -70,18 +72,20 @@ pub struct VersionName {
     pub name: String,
 }
 
-impl Message {
-    pub(crate) fn new(id: usize, role: Role, body: MessageBody) -> Self {
-        Self {
-            id,
-            at: now(),
-            role,
-            body,
-        }
-    }
-}
-
 impl Ledger {
+    pub fn say(&mut self, body: MessageBody) {
+        self.add_message(Role::Reins, body);
+    }
+
+    pub fn hear(&mut self, body: MessageBody) {
+        self.add_message(Role::User, body);
+    }
+
+    fn add_message(&mut self, role: Role, body: MessageBody) {
+        let (id, at) = (self.messages.len(), now());
+        self.messages.push(Arc::new(Message { id, at, role, body }));
+    }
+
     pub fn chat(&self) -> Vec<Message> {
         let mut messages: Vec<_> = self.messages.iter().map(|m| Message::clone(m)).collect();
         let asked = self

@@ -2,7 +2,6 @@
 
 use std::collections::HashSet;
 use std::path::PathBuf;
-use std::sync::atomic::AtomicU64;
 use std::sync::{Arc, Mutex};
 use std::{fs, io};
 
@@ -17,7 +16,7 @@ use crate::folder::Folder;
 use crate::ledger::Ledger;
 use crate::queue::Queue;
 use crate::workspace::{checked_name, locked};
-use crate::{Error, ProjectState, Result, Workspace};
+use crate::{Error, Incoming, ProjectState, Result, Workspace};
 
 /// Methods that are not `async` block, so they are called through `quick` or `heavy`.
 #[derive(Clone)]
@@ -30,10 +29,10 @@ pub(crate) struct Open {
     pub id: Uuid,
     pub store: Store,
     pub uploads: PathBuf,
-    /// Counts previews, so that one still waiting its turn can tell that it is no longer wanted.
-    pub previews: AtomicU64,
     pub sent: Mutex<Vec<crate::Sent>>,
-    live: Mutex<Live>,
+    /// Held while the script is tried, so that those who want the same trial share one.
+    pub trying: Mutex<()>,
+    pub live: Mutex<Live>,
     /// Held for the length of a change. It holds whether the project has been erased.
     writer: Mutex<bool>,
     events: broadcast::Sender<Event>,
@@ -52,12 +51,6 @@ pub(crate) struct Live {
 pub enum Event {
     Changed { revision: u64 },
     Stage { text: String },
-}
-
-/// A request or a run in hand. A project has one at a time, until this is dropped.
-pub struct Busy {
-    project: Project,
-    pub cancel: CancellationToken,
 }
 
 impl Open {
@@ -79,8 +72,8 @@ impl Open {
             id,
             store: Store::new(cells),
             uploads,
-            previews: AtomicU64::default(),
             sent: Mutex::default(),
+            trying: Mutex::default(),
             live: Mutex::new(live),
             writer: Mutex::default(),
             events: broadcast::Sender::new(64),
@@ -112,8 +105,23 @@ impl Project {
         &self,
         job: impl FnOnce(&Self) -> Result<T> + Send + 'static,
     ) -> Result<T> {
+        let (this, place) = (
+            self.clone(),
+            self.workspace.place(self.ledger().weight()).await?,
+        );
+        place.run(move || job(&this)).await
+    }
+
+    /// Runs a job that reads files, when its turn comes.
+    pub async fn with_files<T: Send + 'static>(
+        &self,
+        files: Vec<Incoming>,
+        job: impl FnOnce(&Self, Vec<Incoming>) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
         let this = self.clone();
-        self.workspace.0.queue.heavy(move || job(&this)).await
+        self.workspace
+            .with_files(files, move |_, files| job(&this, files))
+            .await
     }
 
     pub(crate) fn live(&self) -> Live {
@@ -165,7 +173,7 @@ impl Project {
         self.describe(self.commit(change)?)
     }
 
-    fn publish(&self, change: impl FnOnce(&mut Live)) -> Live {
+    pub(crate) fn publish(&self, change: impl FnOnce(&mut Live)) -> Live {
         let mut live = locked(&self.open.live);
         change(&mut live);
         live.revision += 1;
@@ -174,7 +182,7 @@ impl Project {
         live.clone()
     }
 
-    fn tell(&self, event: Event) {
+    pub(crate) fn tell(&self, event: Event) {
         // It fails only when no tab is listening.
         let _ = self.open.events.send(event);
     }
@@ -187,28 +195,6 @@ impl Project {
     pub fn latest(&self) -> Event {
         let revision = self.live().revision;
         Event::Changed { revision }
-    }
-
-    /// Shows every tab that work is going on, or refuses if some already is.
-    pub fn busy(&self, text: &str) -> Result<Busy> {
-        let cancel = CancellationToken::new();
-        match &mut locked(&self.open.live).busy {
-            idle @ None => *idle = Some((text.to_owned(), cancel.clone())),
-            Some(_) => {
-                let message = "Reins is still working on this project. Wait, or cancel that work.";
-                return Err(Error::Conflict(message.into()));
-            }
-        }
-        self.publish(|_| ());
-        let project = self.clone();
-        Ok(Busy { project, cancel })
-    }
-
-    pub fn cancel(&self) -> Result<ProjectState> {
-        if let Some((_, cancel)) = self.live().busy {
-            cancel.cancel();
-        }
-        self.state()
     }
 
     pub fn rename(&self, name: &str) -> Result<ProjectState> {
@@ -266,18 +252,5 @@ impl Project {
 
     pub(crate) fn upload_path(&self, upload: Uuid) -> PathBuf {
         self.open.uploads.join(upload.to_string())
-    }
-}
-
-impl Busy {
-    /// Says how far the work has come.
-    pub fn stage(&self, text: &str) {
-        self.project.tell(Event::Stage { text: text.into() });
-    }
-}
-
-impl Drop for Busy {
-    fn drop(&mut self) {
-        self.project.publish(|live| live.busy = None);
     }
 }

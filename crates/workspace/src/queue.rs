@@ -1,24 +1,62 @@
-//! Work leaves the async threads here. Heavy jobs wait their turn; the grid never waits for them.
+//! Work leaves the async threads here. Heavy jobs share one budget of memory, and wait until their
+//! part of it is free. The grid never waits for them, nor a small job for a large one.
 
 use std::sync::Arc;
 
-use tokio::sync::Semaphore;
+use reins_engine::memory;
+use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
 use crate::{Error, Result};
 
-/// One job already uses every core. A second lets a small job pass a long one.
-const HEAVY_JOBS: usize = 2;
+const MEGABYTE: usize = 1 << 20;
+/// A job on more bytes than this is large.
+const MOST_SMALL: usize = 16 * MEGABYTE;
 
-#[derive(Clone)]
-pub struct Queue(Arc<Semaphore>);
+pub struct Queue {
+    small: Lane,
+    large: Lane,
+}
 
-impl Default for Queue {
-    fn default() -> Self {
-        Self(Arc::new(Semaphore::new(HEAVY_JOBS)))
+/// A part of the budget, with a permit for each megabyte.
+struct Lane {
+    permits: Arc<Semaphore>,
+    megabytes: usize,
+    most_jobs: usize,
+}
+
+/// A job's place. It is kept for as long as the job runs, even if its caller stops waiting.
+pub struct Place {
+    _permit: OwnedSemaphorePermit,
+    is_large: bool,
+}
+
+impl Lane {
+    fn new(bytes: usize, most_jobs: usize) -> Self {
+        let megabytes = (bytes / MEGABYTE).clamp(most_jobs, u32::MAX as usize);
+        Self {
+            permits: Arc::new(Semaphore::new(megabytes)),
+            megabytes,
+            most_jobs,
+        }
+    }
+
+    /// A job that is larger than the lane has it to itself.
+    async fn enter(&self, bytes: usize) -> Result<OwnedSemaphorePermit> {
+        let share = (bytes / MEGABYTE).clamp(self.megabytes / self.most_jobs, self.megabytes);
+        let permit = self.permits.clone().acquire_many_owned(share as u32).await;
+        permit.map_err(|_| Error::Fault)
     }
 }
 
 impl Queue {
+    /// The rest of `budget` is for the cache, and for what jobs need beyond their tables.
+    pub fn new(budget: usize) -> Self {
+        Self {
+            small: Lane::new(budget / 16, 8),
+            large: Lane::new(budget / 2, 3),
+        }
+    }
+
     pub async fn quick<T: Send + 'static>(
         job: impl FnOnce() -> Result<T> + Send + 'static,
     ) -> Result<T> {
@@ -26,16 +64,61 @@ impl Queue {
         outcome.unwrap_or(Err(Error::Fault))
     }
 
-    pub async fn heavy<T: Send + 'static>(
-        &self,
+    /// Waits for a place for a job on so many bytes.
+    pub async fn enter(&self, bytes: usize) -> Result<Place> {
+        let is_large = bytes > MOST_SMALL;
+        let lane = if is_large { &self.large } else { &self.small };
+        Ok(Place {
+            _permit: lane.enter(bytes).await?,
+            is_large,
+        })
+    }
+}
+
+impl Default for Queue {
+    fn default() -> Self {
+        Self::new(memory::budget())
+    }
+}
+
+impl Place {
+    pub async fn run<T: Send + 'static>(
+        self,
         job: impl FnOnce() -> Result<T> + Send + 'static,
     ) -> Result<T> {
-        let turn = self.0.clone().acquire_owned().await;
-        // The job holds its turn, since it runs on even if its caller stops waiting.
-        Self::quick(move || {
-            let _turn = turn;
-            job()
+        Queue::quick(move || {
+            let place = self;
+            if !place.is_large {
+                return job();
+            }
+            // In the common pool, an edit's few tasks would wait behind all of this job's.
+            let own = rayon::ThreadPoolBuilder::new().build();
+            own.map_err(|_| Error::Fault)?.install(job)
         })
         .await
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::time::Duration;
+
+    use super::*;
+
+    async fn at_once(queue: &Queue, megabytes: usize) -> Option<Place> {
+        let place = tokio::time::timeout(Duration::ZERO, queue.enter(megabytes * MEGABYTE));
+        place.await.ok().map(Result::unwrap)
+    }
+
+    #[tokio::test]
+    async fn jobs_wait_for_their_part_of_the_budget_and_small_ones_pass() {
+        let queue = Queue::new(1800 * MEGABYTE);
+        let first = at_once(&queue, 500).await.unwrap();
+        assert!(at_once(&queue, 500).await.is_none());
+        assert!(at_once(&queue, 400).await.is_some());
+        drop(first);
+        let _whole = at_once(&queue, 5000).await.unwrap();
+        assert!(at_once(&queue, 20).await.is_none());
+        assert!(at_once(&queue, 1).await.is_some());
     }
 }

@@ -1,7 +1,5 @@
 //! Reading an uploaded file again, with other options.
 
-use std::fs;
-
 use reins_engine::read::{self, Found, Notice, ReadOptions, Source};
 use reins_script::wording::unused;
 use serde::Serialize;
@@ -9,6 +7,7 @@ use utoipa::ToSchema;
 use uuid::Uuid;
 
 use crate::ledger::{Action, FileReading, Ledger};
+use crate::transfer::contents;
 use crate::{Error, Project, ProjectState, Result, Version};
 
 /// How much of a table the trial of a reading shows.
@@ -137,8 +136,8 @@ impl Project {
     fn read_again(&self, id: Uuid, options: &ReadOptions) -> Result<(Uuid, Vec<Found>)> {
         let ledger = self.ledger();
         let (file, reading) = ledger.reading_of(id)?;
-        let tables =
-            read::bytes(file, fs::read(self.upload_path(reading.upload))?, options)?.tables;
+        let (bytes, _room) = contents(file, &self.upload_path(reading.upload))?;
+        let tables = read::bytes(file, bytes, options)?.tables;
         if tables[0].table.width() == 0 {
             return Err(Error::Refused(format!(
                 "Read this way, {file} has no columns."

@@ -5,37 +5,26 @@ use std::collections::{BTreeSet, HashMap};
 use reins_script::wording::counted;
 use uuid::Uuid;
 
+use crate::busy::{Busy, cancelled};
 use crate::ledger::{Action, Draft, Ledger, StoredVersion};
 use crate::messages::{MessageBody, VersionName};
-use crate::project::Busy;
 use crate::trial::Trial;
 use crate::{Error, Project, ProjectState, Result};
 
 impl Project {
     pub async fn run(&self) -> Result<ProjectState> {
-        let busy = self.busy("Running the script")?;
-        self.heavy(move |this| {
-            this.run_draft(busy)?;
-            this.state()
-        })
-        .await
+        self.work("Running the script", Self::run_draft).await
     }
 
     pub(crate) fn run_draft(&self, busy: Busy) -> Result<()> {
         let ledger = self.ledger();
         let draft = self.draft_to_run(&ledger)?;
         let inputs = ledger.draft_inputs(&draft)?;
-        let trial = self.trial(&ledger, &draft.script, &inputs, |step| {
-            busy.stage(&format!(
-                "Running step {step} of {}",
-                draft.script.steps.len()
-            ));
-            !busy.cancel.is_cancelled()
-        })?;
+        let trial = self.trial(&ledger, &draft.script, &inputs)?;
         if !trial.problems.is_empty() {
             return Err(trial.problems.clone().into());
         }
-        busy.stage("Saving the tables");
+        self.stage("Saving the tables");
         let written = trial
             .run
             .written
@@ -48,6 +37,9 @@ impl Project {
         }
 
         self.commit(|now| {
+            if busy.cancel.is_cancelled() {
+                return Err(cancelled());
+            }
             // Other tables may have been edited meanwhile, but not the script or its own.
             let draft = self.draft_to_run(now)?;
             let inputs_now = now.draft_inputs(&draft)?;

@@ -79,7 +79,7 @@ impl Project {
             let busy = self.busy("Reading the sentence")?;
             let context = Context {
                 model,
-                on_stage: &|text| busy.stage(text),
+                on_stage: &|text| self.stage(text),
                 cancel: busy.cancel.clone(),
                 ..Context::new(tables)
             };

@@ -2,16 +2,17 @@
 
 use std::ops::ControlFlow;
 use std::sync::Arc;
-use std::sync::atomic::Ordering;
 
 use reins_engine::{Run, StepRun, Table, Tables, run_watched};
-use reins_script::{Code, Problem, Script, Step};
+use reins_script::{Problem, Script, Step};
 use serde::Serialize;
 use utoipa::ToSchema;
 use uuid::Uuid;
 
+use crate::busy::cancelled;
 use crate::ledger::{Ledger, StepReport};
-use crate::versions::weight;
+use crate::versions::total_weight;
+use crate::workspace::locked;
 use crate::{Error, Project, Result, Version};
 
 /// The page shows the previous preview until the next has arrived, so both are kept.
@@ -136,12 +137,7 @@ impl Project {
             .into_iter()
             .zip([trial.clone()].into_iter().chain(previous))
         {
-            let bytes = trial
-                .run
-                .written
-                .iter()
-                .map(|(_, table)| weight(table))
-                .sum();
+            let bytes = total_weight(&trial.run.written);
             self.workspace.0.cache.put(self.id(), slot, trial, bytes);
         }
         trial
@@ -156,51 +152,50 @@ impl Project {
         })
     }
 
-    /// `go_on` hears of each step before it starts, counted from 1, and may call the trial off.
+    /// Runs the project's script, unless that has just been done. It stops between steps if the
+    /// work in hand is cancelled, or the script is changed.
     pub(crate) fn trial(
         &self,
         ledger: &Ledger,
         script: &Script,
         inputs: &[Uuid],
-        go_on: impl Fn(usize) -> bool,
     ) -> Result<Arc<Trial>> {
-        if let Some(known) = self
-            .trials()
-            .find(|t| t.script == *script && t.inputs == inputs)
-        {
+        let known = || {
+            self.trials()
+                .find(|t| t.script == *script && t.inputs == inputs)
+        };
+        if let Some(known) = known() {
             return Ok(known);
         }
-        let mut is_off = false;
-        let (run, problems) = run_what_can(script, &self.tables_in(ledger, inputs)?, &mut |step| {
-            is_off |= !go_on(step);
-            if is_off {
-                ControlFlow::Break(())
-            } else {
-                ControlFlow::Continue(())
-            }
-        });
-        if is_off {
-            return Err(Problem::new(Code::Stopped, "Cancelled. Nothing has changed.").into());
+        let _trying = locked(&self.open.trying);
+        if let Some(known) = known() {
+            return Ok(known);
         }
-        Ok(self.keep_trial(Trial::new(script.clone(), inputs.to_vec(), run, problems)))
+        let mut stop = None;
+        let (run, problems) = run_what_can(script, &self.tables_in(ledger, inputs)?, &mut |step| {
+            if self.is_cancelled() {
+                stop = Some(cancelled());
+            } else if self.ledger().draft_changed_since(ledger) {
+                stop = Some(Error::Superseded);
+            }
+            if stop.is_some() {
+                return ControlFlow::Break(());
+            }
+            self.stage(&format!("Step {step} of {}", script.steps.len()));
+            ControlFlow::Continue(())
+        });
+        match stop {
+            Some(error) => Err(error),
+            None => Ok(self.keep_trial(Trial::new(script.clone(), inputs.to_vec(), run, problems))),
+        }
     }
 
-    /// What the script would do, through one step or all. A newer preview calls this one off.
-    pub async fn preview(&self, through: Option<usize>) -> Result<Preview> {
-        let turn = self.open.previews.fetch_add(1, Ordering::Relaxed) + 1;
-        self.heavy(move |this| {
-            let is_latest = || this.open.previews.load(Ordering::Relaxed) == turn;
-            let ledger = this.ledger();
-            let (script, inputs) = this.script_and_inputs(&ledger)?;
-            // Two tabs may ask for the same preview, which is then wanted after all.
-            let is_wanted = |_| is_latest() || Arc::ptr_eq(&ledger, &this.ledger());
-            match this.trial(&ledger, &script, &inputs, is_wanted) {
-                Ok(trial) => Ok(preview_of(&trial, &ledger, through)),
-                Err(Error::Problems(_)) => Err(Error::Superseded),
-                Err(error) => Err(error),
-            }
-        })
-        .await
+    /// What the script would do, through one step or all.
+    pub fn preview(&self, through: Option<usize>) -> Result<Preview> {
+        let ledger = self.ledger();
+        let (script, inputs) = self.script_and_inputs(&ledger)?;
+        let trial = self.trial(&ledger, &script, &inputs)?;
+        Ok(preview_of(&trial, &ledger, through))
     }
 }
 

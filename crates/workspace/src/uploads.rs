@@ -1,6 +1,6 @@
 //! Tables joining and leaving a project.
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::sync::Arc;
 
 use reins_engine::read::{self, Found, ReadOptions};
@@ -11,6 +11,7 @@ use sha2::{Digest, Sha256};
 use uuid::Uuid;
 
 use crate::ledger::{Action, FileReading, Ledger, StoredVersion, Upload};
+use crate::transfer::contents;
 use crate::workspace::checked_name;
 use crate::{Error, Incoming, Project, ProjectState, Result, Workspace};
 
@@ -100,14 +101,8 @@ impl Project {
         // All are read before any is stored, so that a bad one leaves nothing behind.
         let mut opened = Vec::new();
         for file in files {
-            let bytes = fs::read(&file.path)?;
-            let upload = Upload {
-                id: Uuid::new_v4(),
-                name: file.name.clone(),
-                bytes: bytes.len() as u64,
-                sha256: sha256(&bytes),
-                erased: false,
-            };
+            let (bytes, _room) = contents(&file.name, &file.path)?;
+            let upload = Upload::new(file.name.clone(), &bytes);
             let tables = read(&file.name, bytes)?;
             if tables.iter().all(|found| found.table.width() == 0) {
                 let message = format!("{} is empty. Choose a file that holds a table.", file.name);
@@ -120,14 +115,18 @@ impl Project {
             for found in tables.into_iter().filter(|found| found.table.width() > 0) {
                 arrived.versions.push(self.save_found(upload.id, found)?);
             }
-            File::options().write(true).open(&file.path)?.sync_all()?;
-            file.path
-                .persist(self.upload_path(upload.id))
-                .map_err(|failed| failed.error)?;
+            self.keep_upload(file, upload.id)?;
             arrived.uploads.push(upload);
         }
-        sync_folder(&self.open.uploads)?;
         Ok(arrived)
+    }
+
+    pub(crate) fn keep_upload(&self, file: Incoming, id: Uuid) -> Result<()> {
+        File::options().write(true).open(&file.path)?.sync_all()?;
+        file.path
+            .persist(self.upload_path(id))
+            .map_err(|failed| failed.error)?;
+        Ok(sync_folder(&self.open.uploads)?)
     }
 
     pub(crate) fn save_found(&self, upload: Uuid, found: Found) -> Result<StoredVersion> {
@@ -171,9 +170,15 @@ impl Project {
     }
 }
 
-fn sha256(bytes: &[u8]) -> String {
-    Sha256::digest(bytes)
-        .iter()
-        .map(|byte| format!("{byte:02x}"))
-        .collect()
+impl Upload {
+    pub fn new(name: String, bytes: &[u8]) -> Self {
+        let digest = Sha256::digest(bytes);
+        Self {
+            id: Uuid::new_v4(),
+            name,
+            bytes: bytes.len() as u64,
+            sha256: digest.iter().map(|byte| format!("{byte:02x}")).collect(),
+            erased: false,
+        }
+    }
 }

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use reins_engine::memory::BYTES_PER_CELL;
 use reins_engine::{Table, Tables};
 use reins_script::Type;
 use serde::Serialize;
@@ -10,9 +11,6 @@ use uuid::Uuid;
 
 use crate::ledger::{Ledger, StoredVersion};
 use crate::{Project, Result};
-
-/// A cell's place in its column, and some text.
-const BYTES_PER_CELL: usize = 24;
 
 #[derive(Serialize, ToSchema)]
 pub struct Version {
@@ -59,6 +57,23 @@ pub(crate) fn weight(table: &Table) -> usize {
     table.height() * table.width() * BYTES_PER_CELL
 }
 
+pub(crate) fn total_weight(tables: &Tables) -> usize {
+    tables.iter().map(|(_, table)| weight(table)).sum()
+}
+
+impl Ledger {
+    /// That of the current tables.
+    pub fn weight(&self) -> usize {
+        let versions = self
+            .head()
+            .tables
+            .iter()
+            .filter_map(|id| self.version(*id).ok());
+        let cells = versions.map(|version| version.cells.height() * version.cells.width());
+        cells.sum::<usize>() * BYTES_PER_CELL
+    }
+}
+
 impl Project {
     /// The table of a version, or of a preview.
     pub fn table(&self, id: Uuid) -> Result<Table> {
@@ -82,7 +97,7 @@ impl Project {
     }
 
     /// Makes something once, and keeps it while there is room. `make` also gives its size in bytes.
-    pub fn cached<T: Send + Sync + 'static>(
+    pub(crate) fn cached<T: Send + Sync + 'static>(
         &self,
         key: &str,
         make: impl FnOnce() -> Result<(T, usize)>,

@@ -13,10 +13,6 @@ use uuid::Uuid;
 
 use crate::{Error, Project, ProjectState, Result};
 
-pub(crate) struct View {
-    pub rows: Vec<u32>,
-}
-
 #[derive(Serialize, ToSchema)]
 pub struct OpenView {
     /// For windows and downloads of any version. It is kept in memory only.
@@ -60,11 +56,11 @@ impl Project {
         self.cached(&format!("view {id}"), || Ok((spec, 0)))?;
         Ok(OpenView {
             id,
-            rows: self.view(version, id)?.rows.len(),
+            rows: self.view(version, id)?.len(),
         })
     }
 
-    pub(crate) fn view(&self, version: Uuid, id: Uuid) -> Result<Arc<View>> {
+    pub(crate) fn view(&self, version: Uuid, id: Uuid) -> Result<Arc<Vec<u32>>> {
         let spec =
             self.cached::<ViewSpec>(&format!("view {id}"), || Err(Error::NotFound("view")))?;
         self.cached(&format!("view {id} of {version}"), || {
@@ -78,7 +74,7 @@ impl Project {
                 .filter(is_shown)
                 .collect();
             let bytes = size_of_val(rows.as_slice());
-            Ok((View { rows }, bytes))
+            Ok((rows, bytes))
         })
     }
 

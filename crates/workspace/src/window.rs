@@ -56,9 +56,9 @@ impl Project {
             .view
             .map(|view| self.view(version, view))
             .transpose()?;
-        let total = view.as_ref().map_or(table.height(), |view| view.rows.len());
+        let total = view.as_ref().map_or(table.height(), |view| view.len());
         let Range { start, end } = range(query.start, query.count);
-        let position = |row: usize| view.as_ref().map_or(row, |view| view.rows[row] as usize);
+        let position = |row: usize| view.as_ref().map_or(row, |view| view[row] as usize);
         let positions: Vec<_> = (start..end.min(total)).map(position).collect();
         let columns = table.columns().iter().skip(query.first_column.unwrap_or(0));
         let columns = columns.take(query.column_count.unwrap_or(usize::MAX));

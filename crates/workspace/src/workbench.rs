@@ -15,7 +15,7 @@ use uuid::Uuid;
 
 use crate::draft::extend;
 use crate::workspace::locked;
-use crate::{Error, Project, ProjectState, Result, ledger};
+use crate::{Error, Project, ProjectState, Result};
 
 /// A smaller column is counted again sooner than its census would be missed in the cache.
 const LEAST_CACHED_ROWS: usize = 20_000;
@@ -107,20 +107,14 @@ impl Project {
         );
         found.extend(table.columns().iter().flat_map(of_column));
         let ledger = self.ledger();
-        let ran =
-            ledger
-                .in_effect()
-                .into_iter()
-                .filter_map(|id| match &ledger.changes[id].action {
-                    ledger::Action::Run { script, .. } => Some(script),
-                    _ => None,
-                });
         let waiting = self
             .waiting_draft(&ledger)
             .ok()
             .flatten()
             .filter(|_| self.previewed(version).is_some());
-        let scripts = ran.chain(waiting.as_ref().map(|draft| &draft.script));
+        let scripts = ledger
+            .scripts_that_ran()
+            .chain(waiting.as_ref().map(|draft| &draft.script));
         let steps: Vec<_> = scripts.flat_map(|script| &script.steps).collect();
         found.extend(rejoining(&name, &table, &steps));
         Ok(ranked(found))
@@ -145,6 +139,7 @@ impl Project {
             }
             let mut draft = waiting.unwrap_or_default();
             extend(&mut draft.script, steps);
+            draft.script.allow_length()?;
             ledger.set_edited_draft(draft);
             Ok(())
         })
@@ -153,7 +148,7 @@ impl Project {
     pub fn reviews(&self) -> Result<Vec<StepReview>> {
         let ledger = self.ledger();
         let (script, inputs) = self.script_and_inputs(&ledger)?;
-        let trial = self.trial(&ledger, &script, &inputs, |_| true)?;
+        let trial = self.trial(&ledger, &script, &inputs)?;
         let mut reviews = Vec::new();
         for (step, done) in trial.run.steps.iter().enumerate() {
             let doubtful = || done.effects.iter().flat_map(|effect| &effect.doubtful);

@@ -1,12 +1,12 @@
 //! The projects in one data folder.
 
-use std::fs::{self, File};
+use std::fs;
 use std::io;
 use std::path::Path;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+use reins_engine::memory;
 use serde::Serialize;
-use tempfile::{NamedTempFile, TempPath};
 use utoipa::ToSchema;
 use uuid::Uuid;
 
@@ -15,14 +15,15 @@ use crate::database::Database;
 use crate::folder::{self, Folder};
 use crate::ledger::{Desk, Ledger};
 use crate::project::Open;
-use crate::queue::Queue;
-use crate::{Error, Project, Result};
+use crate::queue::{Place, Queue};
+use crate::transfer::weight;
+use crate::{Error, Incoming, Project, Result};
 
 const MAX_NAME_LETTERS: usize = 200;
 /// Beyond so many, projects that no request or tab is using are closed.
 const MOST_OPEN: usize = 32;
 
-/// Methods that are not `async` block, so they are called through `quick` or `heavy`.
+/// Methods that are not `async` block, so they are called through `quick` or `with_files`.
 #[derive(Clone)]
 pub struct Workspace(pub(crate) Arc<Shared>);
 
@@ -45,18 +46,6 @@ pub struct ProjectSummary {
     pub deleted: bool,
     /// What its uploads and versions take on disk.
     pub bytes: u64,
-}
-
-/// A file that has arrived, and is deleted unless a project keeps it.
-pub struct Incoming {
-    pub(crate) name: String,
-    pub(crate) path: TempPath,
-}
-
-/// A finished file, and the name to offer for it.
-pub struct Outgoing {
-    pub name: String,
-    pub file: File,
 }
 
 impl Workspace {
@@ -87,13 +76,23 @@ impl Workspace {
         Queue::quick(move || job(&this)).await
     }
 
-    /// Runs a job that reads whole tables, when its turn comes.
-    pub async fn heavy<T: Send + 'static>(
+    /// Runs a job that reads files, when its turn comes.
+    pub async fn with_files<T: Send + 'static>(
         &self,
-        job: impl FnOnce(&Self) -> Result<T> + Send + 'static,
+        files: Vec<Incoming>,
+        job: impl FnOnce(&Self, Vec<Incoming>) -> Result<T> + Send + 'static,
     ) -> Result<T> {
-        let this = self.clone();
-        self.0.queue.heavy(move || job(&this)).await
+        let (this, place) = (self.clone(), self.place(weight(&files)).await?);
+        place.run(move || job(&this, files)).await
+    }
+
+    /// Waits for a place in the queue, and makes room in memory if there is little.
+    pub(crate) async fn place(&self, bytes: usize) -> Result<Place> {
+        let place = self.0.queue.enter(bytes).await?;
+        if memory::free() < (2 * bytes).max(memory::budget() / 4) {
+            self.0.cache.shrink(0);
+        }
+        Ok(place)
     }
 
     /// The latest changed comes first.
@@ -213,25 +212,6 @@ impl Workspace {
             Err(error) => return Err(error),
         }
         Ok(())
-    }
-
-    /// A place for a file to arrive in. Of `name`, only what follows its last slash is kept.
-    pub fn incoming(&self, name: &str) -> Result<(Incoming, File)> {
-        let (file, path) = NamedTempFile::new_in(self.0.folder.scratch())?.into_parts();
-        let name = name.rsplit(['/', '\\']).next().unwrap_or_default();
-        let name = name.replace(char::is_control, " ");
-        Ok((Incoming { name, path }, file))
-    }
-
-    /// A file for the person to save. It has no name on disk, so it goes when it is closed.
-    pub fn outgoing(
-        &self,
-        name: String,
-        write: impl FnOnce(&mut File) -> Result<()>,
-    ) -> Result<Outgoing> {
-        let mut file = tempfile::tempfile_in(self.0.folder.scratch())?;
-        write(&mut file)?;
-        Ok(Outgoing { name, file })
     }
 }
 

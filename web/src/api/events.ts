@@ -6,18 +6,17 @@ import type { Schemas } from "./types";
 
 interface Live {
   connected: boolean;
-  /** The stages that the work in hand has gone through, the current one last. */
-  stages: string[];
+  /** How far the work in hand, or the preview, has come since the project last changed. */
+  stage?: string;
 }
 
-export const useLive = create<Live>(() => ({ connected: true, stages: [] }));
+export const useLive = create<Live>(() => ({ connected: true }));
 
 const RECONNECT_MS = 1000;
 
 function receive(project: string, event: Schemas["Event"]): void {
+  useLive.setState({ stage: event.type === "stage" ? event.text : undefined });
   if (event.type === "changed") refreshProject(project, event.revision);
-  else if (event.type === "stage")
-    useLive.setState(({ stages }) => ({ stages: [...stages, event.text] }));
 }
 
 /** Follows what other tabs and slow work do to the project. */
@@ -55,7 +54,7 @@ export function useProjectEvents(project: string): void {
     return () => {
       document.removeEventListener("visibilitychange", connect);
       disconnect();
-      useLive.setState({ connected: true, stages: [] });
+      useLive.setState({ connected: true }, true);
     };
   }, [project]);
 }

@@ -2,7 +2,6 @@ export type {
   Command,
   GridExtension,
   HeaderArea,
-  Panel,
   Plugin,
   Slots,
   TableProps,

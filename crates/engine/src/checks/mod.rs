@@ -11,6 +11,7 @@ mod finding;
 mod flow;
 mod history;
 mod judge;
+mod lineage;
 mod repair;
 #[cfg(test)]
 mod tests;
@@ -24,6 +25,7 @@ pub use edge_cases::edge_cases;
 pub use finding::{Finding, Stage, State, Status};
 pub use history::History;
 pub use judge::Judge;
+pub use lineage::ColumnsByTable;
 pub use repair::{Repair, repairs, weigh};
 pub use trace::Trace;
 

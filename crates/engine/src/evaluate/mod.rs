@@ -13,10 +13,9 @@ use reins_script::{Code, Formula, Problem, Type, Value};
 use crate::groups::{Groups, Keys};
 use crate::plan::sorted_rows;
 use crate::table::{Lookup, in_blocks};
-use crate::{Table, Text, Values};
+use crate::{Table, Text, Values, memory};
 
-/// As much text as the largest file holds. Cells shorter than `LONG_CELL` are not counted.
-const MOST_TEXT_BYTES: usize = 2_000_000_000;
+/// The text of shorter cells is not counted.
 const LONG_CELL: usize = 200;
 
 /// A formula's value on every row.
@@ -86,11 +85,9 @@ impl Prepared<'_> {
 
     #[inline]
     fn allow(&self, text: &str) -> Result<(), Problem> {
-        if text.len() >= LONG_CELL
-            && self.text_bytes.fetch_add(text.len(), Ordering::Relaxed) > MOST_TEXT_BYTES
-        {
-            let message = "The column would hold over 2 GB of text. Make its cells shorter.";
-            return Err(Problem::new(Code::TooLarge, message));
+        if text.len() >= LONG_CELL {
+            let earlier = self.text_bytes.fetch_add(text.len(), Ordering::Relaxed);
+            memory::allow_text(earlier, text.len())?;
         }
         Ok(())
     }

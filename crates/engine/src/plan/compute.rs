@@ -33,6 +33,7 @@ pub(super) fn compute(
     let evaluator = Evaluator::new(&table, scope);
     let mut columns = Vec::new();
     for set in sets {
+        let _room = table.room_for_column()?;
         let old = table.column(&set.name).ok();
         let new = match (&set.formula, &set.only) {
             (Formula::Column(source), None) if !set.typed => {

@@ -118,7 +118,7 @@ pub(super) fn pivot(
         std::slice::from_ref(value),
     )?;
     let (down, across) = (cells.keys(rows)?, cells.keys(&[column])?);
-    Table::allow_size(down.len(), rows.len() + across.len())?;
+    let _room = table.room_for(down.len(), rows.len() + across.len())?;
     // The cell after the last stands for those that no row reaches.
     let nothing = Column::from_values(
         "",

@@ -9,11 +9,14 @@ use reins_script::{Code, Formula, Problem, Type, Value};
 
 use crate::evaluate::problem;
 use crate::groups::{Groups, Keys};
+use crate::memory::Claim;
 use crate::table::{in_blocks, selection};
 use crate::{Column, Effect, Table, Values};
 
 /// A condition is tried on every pair of rows with the same key, up to this many pairs.
 const MOST_PAIRS: usize = 2_000_000_000;
+/// The size of a join with a condition shows only as it goes.
+const ROWS_BETWEEN_CHECKS: usize = 20_000;
 
 /// The rows of the second table that share each row's key.
 struct Candidates {
@@ -115,9 +118,17 @@ fn pairs(
         .into_iter()
         .map(|read| input(read, left, right))
         .collect::<Result<_, _>>()?;
-    if join.condition.is_none() {
-        Table::allow_size(total(wanted), left.width() + right.width())?;
-    } else if total(usize::MAX) > MOST_PAIRS {
+    // Rows are selected and not copied, so only those beyond the first table's own cost much.
+    let room_for = |rows: usize| {
+        let width = left.width() + right.width();
+        match rows > 2 * left.height() {
+            true => left.room_for(rows, width),
+            false => Table::allow_size(rows, width).map(|()| Claim::default()),
+        }
+    };
+    let known = join.condition.is_none().then(|| room_for(total(wanted)));
+    let _room = known.transpose()?;
+    if join.condition.is_some() && total(usize::MAX) > MOST_PAIRS {
         let message = format!(
             "This join would try its condition on {}. Add a key that the rows must share, or filter first.",
             counted(total(usize::MAX), "pair")
@@ -153,11 +164,11 @@ fn pairs(
                 }
             }
             let count = block.rows.len() - before;
-            if count > 1 {
-                Table::allow_size(
-                    found.fetch_add(count, std::sync::atomic::Ordering::Relaxed),
-                    left.width() + right.width(),
-                )?;
+            if count > 1 && join.condition.is_some() {
+                let earlier = found.fetch_add(count, std::sync::atomic::Ordering::Relaxed);
+                if (earlier + count) / ROWS_BETWEEN_CHECKS > earlier / ROWS_BETWEEN_CHECKS {
+                    drop(room_for(earlier + count)?);
+                }
             }
             block.counts.push(count as u32);
         }

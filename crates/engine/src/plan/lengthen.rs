@@ -24,7 +24,7 @@ pub(super) fn append(
         .unique()
         .collect();
     let height = parts.iter().map(|part| part.height()).sum();
-    Table::allow_size(height, names.len())?;
+    let _room = first.room_for(height, names.len())?;
     if names.len() > first.width() {
         effect.notes.push(format!(
             "The first table has no {}, so its rows are blank there.",
@@ -54,7 +54,7 @@ pub(super) fn unpivot(
     value: &str,
 ) -> Result<Table, Problem> {
     let (height, count) = (table.height(), columns.len());
-    Table::allow_size(height.saturating_mul(count), table.width() - count + 2)?;
+    let _room = table.room_for(height.saturating_mul(count), table.width() - count + 2)?;
     let each = |source: &dyn Fn(usize, usize) -> usize| {
         (0..height * count)
             .map(|cell| source(cell / count, cell % count) as u32)
@@ -96,7 +96,7 @@ pub(super) fn explode(
             1
         }
     };
-    Table::allow_size((0..table.height()).map(count).sum(), table.width())?;
+    let _room = table.room_for((0..table.height()).map(count).sum(), table.width())?;
     let (mut rows, mut found) = (Vec::new(), Vec::new());
     for (row, chosen) in chosen.iter().enumerate() {
         if *chosen {
@@ -118,7 +118,7 @@ pub(super) fn indicators(table: Table, name: &str, separator: &str) -> Result<Ta
         .flat_map(|row| pieces(cells.str(row), separator))
         .unique()
         .collect();
-    Table::allow_size(table.height(), table.width() + answers.len())?;
+    let _room = table.room_for(table.height(), table.width() + answers.len())?;
     let names = distinct_names(
         answers.iter().map(|answer| format!("{name}_{answer}")),
         table.names(),
@@ -186,7 +186,7 @@ pub(super) fn range(table: &Table, range: &Range) -> Result<Table, Problem> {
                 .is_some_and(|order| order != direction)
         }));
     }
-    Table::allow_size(
+    let _room = table.room_for(
         counts.iter().fold(0, |total: usize, count| {
             total.saturating_add(*count.max(&1))
         }),

@@ -79,9 +79,9 @@ fn apply(op: &Op, table: Table, tables: &Tables, effect: &mut Effect) -> Result<
         Op::Sort(keys) => table.take(sorted_rows(&table, keys)?),
         Op::Stop(stop) => stop::stop(&table, stop).map(|()| table)?,
         Op::ExpectOne(condition) => stop::expect_one(&table, condition).map(|()| table)?,
-        Op::Rows(count) => {
-            Table::allow_size(*count, 1).map(|()| Table::with_height(*count, Vec::new()))?
-        }
+        Op::Rows(count) => table
+            .room_for(*count, 1)
+            .map(|_room| Table::with_height(*count, Vec::new()))?,
         Op::Group { by, values } => group::group(&table, by, values)?,
         Op::Pivot {
             rows,

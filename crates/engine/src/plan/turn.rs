@@ -34,7 +34,7 @@ fn row_index(table: &Table, row: usize) -> Result<usize, Problem> {
 }
 
 pub(super) fn transpose(table: &Table, bare: bool) -> Result<Table, Problem> {
-    Table::allow_size(table.width(), table.height() + 1)?;
+    let _room = table.room_for(table.width(), table.height() + 1)?;
     let plain: Vec<Column> = table.columns().iter().map(Column::plain).collect();
     let (heading, body) = match plain.split_first() {
         Some((first, rest)) if !bare => (Some(first), rest),

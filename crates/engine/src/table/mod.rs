@@ -16,7 +16,10 @@ use std::sync::Arc;
 
 use polars::prelude::{IdxCa, IdxSize, PlSmallStr, PolarsError};
 use rayon::prelude::*;
+use reins_script::wording::counted;
 use reins_script::{Code, Problem, Schema};
+
+use crate::memory::{self, BYTES_PER_CELL, Claim};
 
 pub(crate) use blocks::{batches, in_blocks};
 pub use column::Column;
@@ -32,6 +35,8 @@ pub use values::Values;
 const MOST_ROWS: usize = 200_000_000;
 const MOST_COLUMNS: usize = 20_000;
 const MOST_CELLS: usize = 500_000_000;
+/// What a step needs for each row while it works: positions, keys and the like.
+const WORKING_BYTES_PER_ROW: usize = 16;
 
 #[derive(Debug, Clone, Default)]
 pub struct Table {
@@ -221,7 +226,26 @@ impl Table {
         Table { row_ids, ..self }
     }
 
-    /// Refuses a result that would outgrow memory, before it is made.
+    /// Refuses to make this table into one that would outgrow memory.
+    pub(crate) fn room_for(&self, rows: usize, columns: usize) -> Result<Claim, Problem> {
+        Table::allow_size(rows, columns)?;
+        let new_cells = (rows * columns).saturating_sub(self.height * self.width());
+        memory::claim(
+            new_cells * BYTES_PER_CELL + rows * WORKING_BYTES_PER_ROW,
+            || {
+                let (rows, columns) = (counted(rows, "row"), counted(columns, "column"));
+                format!("The result, of {rows} and {columns},")
+            },
+        )
+    }
+
+    /// A computed column needs room even if it replaces one, since that is kept too.
+    pub(crate) fn room_for_column(&self) -> Result<Claim, Problem> {
+        let subject = || format!("A column of {}", counted(self.height, "row"));
+        memory::claim(self.height * BYTES_PER_CELL, subject)
+    }
+
+    /// Refuses a size that no table may have, however much memory there is.
     pub fn allow_size(rows: usize, columns: usize) -> Result<(), Problem> {
         if rows <= MOST_ROWS
             && columns <= MOST_COLUMNS
@@ -237,7 +261,7 @@ impl Table {
             (MOST_CELLS, "cell"),
         ];
         let [rows, columns, most_rows, most_columns, most_cells] =
-            size.map(|(count, noun)| reins_script::wording::counted(count, noun));
+            size.map(|(count, noun)| counted(count, noun));
         let message = format!(
             "The result would have {rows} and {columns}. A table can have {most_rows}, {most_columns} and {most_cells}. Filter or summarise first."
         );

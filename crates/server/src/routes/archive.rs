@@ -1,11 +1,11 @@
 //! Taking a whole project elsewhere, and leaving personal data out of it.
 
 use axum::Json;
-use axum::extract::State;
+use axum::extract::{Query, State};
 use axum::response::Response;
-use reins_workspace::{ArchiveContents, Project, ProjectState};
+use reins_workspace::{ArchiveContents, Project, ProjectState, Purge, PurgePlan, Workspace};
 use serde::Deserialize;
-use utoipa::ToSchema;
+use utoipa::IntoParams;
 use utoipa_axum::routes;
 
 use super::{Routes, StateReply};
@@ -18,7 +18,7 @@ pub fn routes() -> Routes {
         .routes(routes!(archive_contents))
         .routes(routes!(export_project))
         .routes(routes!(import_project))
-        .routes(routes!(purge))
+        .routes(routes!(plan_purge, purge))
 }
 
 #[utoipa::path(
@@ -46,17 +46,31 @@ async fn export_project(project: Project) -> ApiResult<Response> {
     responses((status = OK, body = ProjectState))
 )]
 async fn import_project(State(app): State<App>, files: Files) -> StateReply {
-    let file = files.only()?;
-    Ok(Json(app.workspace.heavy(move |w| w.import(&file)).await?))
+    let import = |workspace: &Workspace, files: Vec<_>| workspace.import(&files[0]);
+    Ok(Json(
+        app.workspace
+            .with_files(vec![files.only()?], import)
+            .await?,
+    ))
 }
 
-#[derive(Deserialize, ToSchema)]
-struct Purge {
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+struct Purged {
     column: String,
+}
+
+/// What else purging a column would reach. Nothing changes.
+#[utoipa::path(get, path = "/api/projects/{project}/purge", params(Purged), responses((status = OK, body = PurgePlan)))]
+async fn plan_purge(
+    project: Project,
+    Query(Purged { column }): Query<Purged>,
+) -> ApiResult<Json<PurgePlan>> {
+    Ok(Json(project.heavy(move |p| p.plan_purge(&column)).await?))
 }
 
 /// Erases a column from every version, upload and message. This cannot be undone.
 #[utoipa::path(post, path = "/api/projects/{project}/purge", responses((status = OK, body = ProjectState)))]
-async fn purge(project: Project, Json(Purge { column }): Json<Purge>) -> StateReply {
-    Ok(Json(project.heavy(move |p| p.purge(&column)).await?))
+async fn purge(project: Project, Json(purge): Json<Purge>) -> StateReply {
+    Ok(Json(project.purge(purge).await?))
 }

@@ -105,7 +105,9 @@ async fn make_test_data(
     responses((status = OK, body = TestData))
 )]
 async fn upload_test_data(project: Project, Files(files): Files) -> ApiResult<Json<TestData>> {
-    Ok(Json(project.heavy(|p| p.upload_test_data(files)).await?))
+    Ok(Json(
+        project.with_files(files, Project::upload_test_data).await?,
+    ))
 }
 
 type Sets = ApiResult<Json<Vec<CheckSet>>>;

@@ -85,7 +85,7 @@ async fn run_saved_script(
 ) -> StateReply {
     Ok(Json(
         app.workspace
-            .heavy(move |w| w.run_script(&script, files))
+            .with_files(files, move |w, files| w.run_script(&script, files))
             .await?,
     ))
 }

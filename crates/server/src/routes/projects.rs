@@ -80,7 +80,7 @@ async fn create_project(State(app): State<App>, Json(new): Json<NewProject>) -> 
 async fn create_project_from_files(State(app): State<App>, Files(files): Files) -> StateReply {
     Ok(Json(
         app.workspace
-            .heavy(|workspace| workspace.create_from_files(files))
+            .with_files(files, Workspace::create_from_files)
             .await?,
     ))
 }

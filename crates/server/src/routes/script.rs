@@ -48,7 +48,7 @@ struct PreviewRequest {
 /// Runs the script and keeps nothing. Its tables can be read until newer previews displace them.
 #[utoipa::path(post, path = "/api/projects/{project}/script/preview", responses((status = OK, body = Preview)))]
 async fn preview(project: Project, Json(ask): Json<PreviewRequest>) -> ApiResult<Json<Preview>> {
-    Ok(Json(project.preview(ask.through).await?))
+    Ok(Json(project.heavy(move |p| p.preview(ask.through)).await?))
 }
 
 #[utoipa::path(post, path = "/api/projects/{project}/script/run", responses((status = OK, body = ProjectState)))]

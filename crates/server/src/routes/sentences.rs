@@ -3,9 +3,10 @@
 use axum::Json;
 use axum::extract::State;
 use reins_script::Step;
+use reins_script::formula::Function;
 use reins_script::sentence::{self, Completion, Form};
 use reins_workspace::{Project, StepView};
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 use utoipa_axum::routes;
 
@@ -18,6 +19,7 @@ pub fn routes() -> Routes {
         .routes(routes!(parse_sentence))
         .routes(routes!(complete_sentence))
         .routes(routes!(list_forms))
+        .routes(routes!(list_functions))
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -55,4 +57,22 @@ async fn complete_sentence(
 #[utoipa::path(get, path = "/api/forms", responses((status = OK, body = Vec<Form>)))]
 async fn list_forms() -> Json<Vec<Form>> {
     Json(sentence::forms())
+}
+
+#[derive(Serialize, ToSchema)]
+struct FunctionView {
+    name: &'static str,
+    /// Such as `LEFT(text, [count])`.
+    usage: String,
+}
+
+/// The functions of formulas, without the operators.
+#[utoipa::path(get, path = "/api/functions", responses((status = OK, body = Vec<FunctionView>)))]
+async fn list_functions() -> Json<Vec<FunctionView>> {
+    let named = Function::all().filter(|function| function.name.starts_with(char::is_alphabetic));
+    let view = |function: &Function| FunctionView {
+        name: function.name,
+        usage: function.usage(),
+    };
+    Json(named.map(view).collect())
 }

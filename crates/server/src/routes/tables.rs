@@ -32,7 +32,7 @@ pub fn routes() -> Routes {
     responses((status = OK, body = ProjectState))
 )]
 async fn upload(project: Project, Files(files): Files) -> StateReply {
-    Ok(Json(project.heavy(|p| p.upload(files)).await?))
+    Ok(Json(project.with_files(files, Project::upload).await?))
 }
 
 #[derive(Deserialize, ToSchema)]

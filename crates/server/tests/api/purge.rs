@@ -1,4 +1,6 @@
-use serde_json::json;
+use std::path::PathBuf;
+
+use serde_json::{Value, json};
 
 use crate::app::{App, each, files_under};
 
@@ -7,7 +9,7 @@ const PEOPLE: (&str, &str) = (
     "id,email,age\n1,first.secret@mail.example,12\n2,second.secret@mail.example,40\n3,secret3,51\n",
 );
 
-fn holders(app: &App, text: &str) -> Vec<std::path::PathBuf> {
+fn holders(app: &App, text: &str) -> Vec<PathBuf> {
     let holds = |file: &_| {
         String::from_utf8_lossy(&std::fs::read(file).unwrap())
             .to_lowercase()
@@ -37,7 +39,7 @@ fn no_byte_of_a_purged_column_is_left_in_the_data_folder() {
     assert!(holders(&app, "secret").len() > 3);
 
     app.post("/purge", json!({"column": "email"})).ok();
-    assert_eq!(holders(&app, "secret"), Vec::<std::path::PathBuf>::new());
+    assert_eq!(holders(&app, "secret"), NOWHERE);
     assert_eq!(app.csv("people"), "id,age\n1,12\n2,40\n");
     assert_eq!(app.csv("other"), "contact\nkept\n");
     let app = app.restart();
@@ -45,29 +47,130 @@ fn no_byte_of_a_purged_column_is_left_in_the_data_folder() {
     assert_eq!(app.download(first), "id,age\n1,12\n2,40\n3,51\n");
     assert_eq!(
         app.get("/archive/contents").ok()["files"],
-        json!(["other.csv"])
+        json!(["other.csv", "people.csv"])
     );
     assert_eq!(app.get("/archive").status, 200);
 }
 
+const NOWHERE: [PathBuf; 0] = [];
+
+fn last_text(state: &Value) -> String {
+    each(&state["messages"], "body").pop().unwrap()["text"]
+        .as_str()
+        .unwrap()
+        .into()
+}
+
 #[test]
-fn steps_on_other_columns_are_untouched_and_what_was_derived_is_named() {
+fn what_was_computed_from_it_goes_unless_it_is_kept() {
     let app = App::with(&[PEOPLE]);
     app.run(&[
         "Keep the rows of people where id < 12",
         "Add a column months to people, computed as age * 12",
+        "Add a column days to people, computed as months * 30",
+        "Add a column next to people, computed as id + 1",
     ]);
-    let state = app.post("/purge", json!({"column": "age"})).ok();
+    assert_eq!(
+        app.get("/purge?column=age").ok()["derived"],
+        json!(["days", "months"])
+    );
+    let state = app
+        .post("/purge", json!({"column": "age", "keep_columns": ["days"]}))
+        .ok();
     assert_eq!(
         state["script"]["steps"][0]["step"]["condition"],
         "id is below 12"
     );
-    let report = each(&state["messages"], "body").pop().unwrap();
-    assert!(
-        report["text"]
-            .as_str()
-            .unwrap()
-            .ends_with("also made months; purge any that repeats it.")
+    assert!(app.csv("people").starts_with("id,email,days,next\n"));
+    assert_eq!(
+        last_text(&state),
+        "Purged age and months from every version and message. Took it out of people.csv."
     );
     app.post("/purge", json!({"column": "age"})).refused(422);
+}
+
+#[test]
+fn no_step_carries_a_value_past_a_purge() {
+    for steps in [
+        &["Add a column user to people, computed as LEFT(email, 13)"][..],
+        &["Set age of people to CONCAT(age, email)"],
+        &[
+            "Pivot people with a row for each id, a column for each email, holding the number of rows",
+        ],
+        &["Divide people by email into the family of tables part"],
+        &["Transpose people"],
+        &[
+            "Add a column a to people, computed as UPPER(email)",
+            "Rename the table people to staff",
+            "Add a column b to staff, computed as LOWER(a)",
+        ],
+    ] {
+        let app = App::with(&[PEOPLE]);
+        app.run(steps);
+        app.post("/script/save", json!({"name": "Saved"})).ok();
+        app.post("/purge", json!({"column": "email"})).ok();
+        assert_eq!(holders(&app, "secret"), NOWHERE, "{steps:?}");
+        let app = app.restart();
+        assert_eq!(app.get("/archive").status, 200, "{steps:?}");
+        let first = &each(&app.get("/graph").ok()["nodes"], "version")[0];
+        assert_eq!(app.download(first), "id,age\n1,12\n2,40\n3,51\n");
+    }
+}
+
+#[test]
+fn another_reading_of_the_file_loses_the_values_too() {
+    let app = App::with(&[PEOPLE]);
+    let reading = |app: &App| {
+        format!(
+            "/versions/{}/reading",
+            app.state()["tables"][0]["id"].as_str().unwrap()
+        )
+    };
+    app.post(&reading(&app), json!({"header_row": 0})).ok();
+    app.post("/purge", json!({"column": "email"})).ok();
+    assert_eq!(holders(&app, "secret"), NOWHERE);
+    app.post(&reading(&app), json!({})).ok();
+    assert_eq!(app.csv("people"), "id,age\n1,12\n2,40\n3,51\n");
+}
+
+#[test]
+fn a_file_keeps_its_title_but_goes_if_that_holds_a_value() {
+    for (title, fate) in [
+        ("Members", "Took it out of"),
+        ("Ask secret3", "Erased the original"),
+    ] {
+        let file = format!("{title}\n{}", PEOPLE.1.replace(',', "\t"));
+        let app = App::with(&[("people.tsv", &file)]);
+        let state = app.post("/purge", json!({"column": "email"})).ok();
+        assert!(
+            last_text(&state).ends_with(&format!("{fate} people.tsv.")),
+            "{}",
+            last_text(&state)
+        );
+        assert_eq!(holders(&app, "secret"), NOWHERE);
+        assert_eq!(app.csv("people"), "id,age\n1,12\n2,40\n3,51\n");
+    }
+}
+
+#[test]
+fn saved_scripts_and_checks_lose_the_values_and_others_are_untouched() {
+    let app = App::with(&[PEOPLE]);
+    let save = |name: &str| app.post("/script/save", json!({"name": name})).ok();
+    app.run(&["Sort people by email"]);
+    save("Sorted");
+    app.run(&[r#"Remove the rows of people where email = "secret3""#]);
+    let check = json!({"action": "add", "text": r#"email must never be "secret3""#});
+    app.post("/checks/edits", check).ok();
+    app.post("/checks/save", json!({"name": "Banned"})).ok();
+    save("Filtered");
+    assert_eq!(
+        app.get("/purge?column=email").ok()["saved"],
+        json!(["Filtered", "Banned"])
+    );
+    app.post("/purge", json!({"column": "email"})).ok();
+    assert_eq!(holders(&app, "secret"), NOWHERE);
+    assert_eq!(
+        each(&app.get("/api/scripts").ok(), "name"),
+        ["Filtered (purged)", "Sorted"]
+    );
 }

@@ -115,7 +115,7 @@ impl Project {
         let ledger = self.ledger();
         let (start, mut result, last) = if has_script {
             let (script, inputs) = self.script_and_inputs(&ledger)?;
-            let trial = self.trial(&ledger, &script, &inputs, |_| true)?;
+            let trial = self.trial(&ledger, &script, &inputs)?;
             let last = trial.run.final_table().map(|(name, _)| name.to_owned());
             (
                 self.tables_in(&ledger, &inputs)?,

@@ -23,7 +23,7 @@ pub use rows::{CheckedRows, CheckedRowsQuery, TraceQuery};
 pub use sets::CheckSet;
 pub use test_data::{TestData, TestSource};
 
-use crate::versions::weight;
+use crate::versions::total_weight;
 use crate::{Project, Result};
 
 #[derive(Serialize, ToSchema)]
@@ -89,7 +89,7 @@ impl Project {
                     )
                 }
                 None => {
-                    let trial = self.trial(&ledger, &script, &inputs, |_| true)?;
+                    let trial = self.trial(&ledger, &script, &inputs)?;
                     (
                         self.tables_in(&ledger, &inputs)?,
                         trial.run.clone(),
@@ -113,12 +113,7 @@ impl Project {
                     checks::examine(&cx, &examined.history(), Depth::EveryStep)
                 });
             }
-            let bytes = examined
-                .run
-                .written
-                .iter()
-                .map(|(_, table)| weight(table))
-                .sum();
+            let bytes = total_weight(&examined.run.written);
             Ok((examined, bytes))
         })
     }

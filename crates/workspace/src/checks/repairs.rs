@@ -9,8 +9,8 @@ use utoipa::ToSchema;
 use uuid::Uuid;
 
 use super::Examined;
+use crate::busy::Busy;
 use crate::messages::MessageBody;
-use crate::project::Busy;
 use crate::{Error, Project, ProjectState, Result};
 
 const MOST_LETTERS: usize = 5_000;
@@ -88,10 +88,8 @@ fn cause(examined: &Examined, finding: &Finding) -> String {
 
 impl Project {
     pub async fn ask_for_repairs(&self, request: RepairRequest) -> Result<ProjectState> {
-        let busy = self.busy("Looking for a repair")?;
-        self.quick(move |this| {
-            this.offer_repairs(&request, busy)?;
-            this.state()
+        self.work("Looking for a repair", move |this, busy| {
+            this.offer_repairs(&request, busy)
         })
         .await
     }
@@ -128,7 +126,7 @@ impl Project {
                 current: Some(&finding.check.table),
                 script: Some(&examined.script),
                 model,
-                on_stage: &|text| busy.stage(text),
+                on_stage: &|text| self.stage(text),
                 cancel: busy.cancel.clone(),
                 ..Context::new(&examined.start)
             };

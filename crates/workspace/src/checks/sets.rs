@@ -7,6 +7,7 @@ use std::path::PathBuf;
 use reins_engine::write::safe_name;
 use reins_script::{Check, Script};
 use serde::Serialize;
+use tempfile::NamedTempFile;
 use utoipa::ToSchema;
 
 use crate::workspace::checked_name;
@@ -31,7 +32,7 @@ impl Workspace {
             .join(format!("{}.toml", safe_name(name))))
     }
 
-    fn checks_of(&self, name: &str) -> Result<Vec<Check>> {
+    pub(crate) fn checks_of(&self, name: &str) -> Result<Vec<Check>> {
         let text = fs::read_to_string(self.set_path(name)?)
             .map_err(|_| Error::NotFound("set of checks"))?;
         Ok(Script::from_toml(&text)?.checks)
@@ -60,6 +61,23 @@ impl Workspace {
         Ok(sets)
     }
 
+    /// A finished file, for the caller to give its name.
+    fn set_file(&self, checks: Vec<Check>) -> Result<NamedTempFile> {
+        let script = Script {
+            checks,
+            ..Script::default()
+        };
+        let mut file = NamedTempFile::new_in(self.0.folder.scratch())?;
+        file.write_all(script.to_toml()?.as_bytes())?;
+        file.as_file().sync_all()?;
+        Ok(file)
+    }
+
+    pub(crate) fn replace_check_set(&self, name: &str, checks: Vec<Check>) -> Result<()> {
+        let replaced = self.set_file(checks)?.persist(self.set_path(name)?);
+        replaced.map(drop).map_err(|failed| failed.error.into())
+    }
+
     pub fn delete_check_set(&self, name: &str) -> Result<Vec<CheckSet>> {
         fs::remove_file(self.set_path(name)?).map_err(|_| Error::NotFound("set of checks"))?;
         self.check_sets()
@@ -81,17 +99,9 @@ impl Project {
             return Err(Error::Conflict("There are no checks to save yet.".into()));
         }
         let path = self.workspace.set_path(&checked_name(name)?)?;
-        let mut file = tempfile::NamedTempFile::new_in(self.workspace.sets_folder()?)?;
-        file.write_all(
-            Script {
-                checks,
-                ..Script::default()
-            }
-            .to_toml()?
-            .as_bytes(),
-        )?;
-        file.as_file().sync_all()?;
-        file.persist_noclobber(path)
+        self.workspace
+            .set_file(checks)?
+            .persist_noclobber(path)
             .map_err(|error| match error.error.kind() {
                 std::io::ErrorKind::AlreadyExists => Error::Conflict(format!(
                     "A set is named {name} already. Choose another name."

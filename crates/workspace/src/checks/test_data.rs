@@ -13,7 +13,8 @@ use utoipa::ToSchema;
 use uuid::Uuid;
 
 use crate::messages::{MessageBody, Role};
-use crate::versions::weight;
+use crate::transfer::contents;
+use crate::versions::total_weight;
 use crate::{Error, Incoming, Project, Result};
 
 /// How many of the latest requests a model hears of.
@@ -63,7 +64,7 @@ impl Project {
             counted(rows, "row"),
             listed(made.names())
         );
-        let bytes = made.iter().map(|(_, table)| weight(table)).sum();
+        let bytes = total_weight(&made);
         made.iter()
             .for_each(|(name, table)| tables.insert(name, table.clone()));
         let id = Uuid::new_v4();
@@ -118,14 +119,8 @@ impl Project {
         let (script, start) = self.script()?;
         let mut found = Vec::new();
         for file in files {
-            found.extend(
-                read::bytes(
-                    &file.name,
-                    std::fs::read(&file.path)?,
-                    &ReadOptions::default(),
-                )?
-                .tables,
-            );
+            let (bytes, _room) = contents(&file.name, &file.path)?;
+            found.extend(read::bytes(&file.name, bytes, &ReadOptions::default())?.tables);
         }
         let (is_alone, mut made) = (found.len() == 1, Tables::default());
         for found in found {

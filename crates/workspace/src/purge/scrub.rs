@@ -4,18 +4,20 @@ use std::collections::{BTreeSet, HashSet};
 use std::sync::Arc;
 
 use reins_engine::Column;
-use reins_script::Script;
+use reins_script::sentence::PartKind;
+use reins_script::wording::unused;
+use reins_script::{Script, Step};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value as Json;
 
+use super::saved::Saved;
+use super::secrets::{Secrets, TELLING_LETTERS, words};
 use crate::Result;
 use crate::ledger::{Action, Ledger};
 use crate::messages::MessageBody;
 
 const MARK: &str = "purged";
-/// A shorter value, such as an age, is taken out only of words that name the column.
-const TELLING_LETTERS: usize = 4;
 /// Fields that hold the stored format's own words, or the names of tables.
 const STRUCTURE: [&str; 6] = ["type", "op", "id", "table", "tables", "into"];
 
@@ -46,37 +48,91 @@ fn occurrences<'a>(text: &'a str, value: &'a str) -> impl Iterator<Item = usize>
         .filter(stands_alone)
 }
 
-fn words(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|letter: char| !letter.is_alphanumeric())
-        .filter(|word| !word.is_empty())
+fn replace(text: &mut String, lower: &str, with: &str) {
+    let found: Vec<_> = occurrences(&text.to_ascii_lowercase(), lower).collect();
+    for at in found.into_iter().rev() {
+        text.replace_range(at..at + lower.len(), with);
+    }
 }
 
-fn each_text(json: &mut Json, visit: &mut impl FnMut(&mut String)) {
+fn each_text(json: &mut Json, spared: &[&str], visit: &mut impl FnMut(&mut String)) {
     match json {
         Json::String(text) => visit(text),
-        Json::Array(items) => items.iter_mut().for_each(|item| each_text(item, visit)),
+        Json::Array(items) => items
+            .iter_mut()
+            .for_each(|item| each_text(item, spared, visit)),
         Json::Object(fields) => {
             let free = fields
                 .iter_mut()
-                .filter(|(name, _)| !STRUCTURE.contains(&name.as_str()));
-            free.for_each(|(_, value)| each_text(value, visit));
+                .filter(|(name, _)| !spared.contains(&name.as_str()));
+            free.for_each(|(_, value)| each_text(value, spared, visit));
         }
         _ => {}
     }
 }
 
+/// Gives other names to the tables that a run named after the values, as dividing does.
+pub fn rename_tables(ledger: &mut Ledger, secrets: &Secrets) -> Result<()> {
+    let mut named = BTreeSet::new();
+    for version in &ledger.versions {
+        if let Action::Run { script, inputs, .. } = &ledger.changes[version.change].action {
+            let is_typed = |step: &Step| step.names(PartKind::NewTable).contains(&version.table);
+            let is_new = ledger.named(inputs, &version.table).is_none();
+            if is_new && secrets.are_in(&version.table) && !script.steps.iter().any(is_typed) {
+                named.insert(version.table.clone());
+            }
+        }
+    }
+    if named.is_empty() {
+        return Ok(());
+    }
+    let mut taken: HashSet<_> = ledger
+        .versions
+        .iter()
+        .map(|version| version.table.clone())
+        .collect();
+    let mut renames = Vec::new();
+    // Backwards, so that a name comes before any that it starts with.
+    for old in named.into_iter().rev() {
+        let new = unused(MARK, |name| taken.contains(name));
+        taken.insert(new.clone());
+        renames.push((old, new));
+    }
+    let mut json = serde_json::to_value(&*ledger)?;
+    each_text(&mut json, &[], &mut |text| {
+        for (old, new) in &renames {
+            if text.contains(old) {
+                replace(text, &old.to_ascii_lowercase(), new);
+            }
+        }
+    });
+    *ledger = serde_json::from_value(json)?;
+    Ok(())
+}
+
 impl<'a> Scrubber<'a> {
     /// A column may have millions of values, so they are looked up among the project's words.
-    pub fn new(ledger: &Ledger, names: &'a BTreeSet<String>, columns: &[Column]) -> Result<Self> {
-        let readings: Vec<_> = ledger
+    pub fn new(
+        ledger: &Ledger,
+        saved: &[Saved],
+        names: &'a BTreeSet<String>,
+        columns: &[Column],
+    ) -> Result<Self> {
+        let steps: Vec<_> = ledger
             .versions
             .iter()
-            .map(|v| (&v.steps, &v.reading))
+            .map(|version| &version.steps)
             .collect();
-        let mut said =
-            serde_json::to_value((&ledger.desk, &ledger.changes, &ledger.messages, readings))?;
+        let saved: Vec<_> = saved.iter().map(|saved| &saved.script).collect();
+        let mut said = serde_json::to_value((
+            &ledger.desk,
+            &ledger.changes,
+            &ledger.messages,
+            steps,
+            saved,
+        ))?;
         let mut corpus = String::new();
-        each_text(&mut said, &mut |text| {
+        each_text(&mut said, &STRUCTURE, &mut |text| {
             corpus += &format!("{}\n", text.to_ascii_lowercase())
         });
         let known: HashSet<&str> = words(&corpus).collect();
@@ -133,24 +189,30 @@ impl<'a> Scrubber<'a> {
         Ok(())
     }
 
-    /// Steps on other columns are left exactly as they are, since they may run again.
-    fn scrub_script(&self, script: &mut Script) -> Result<()> {
-        let mut steps = Vec::new();
-        for step in std::mem::take(&mut script.steps) {
-            if !mentions(&step.sentence().text, self.names) {
-                steps.push(step);
-                continue;
-            }
-            let fields = step.to_json();
-            if let Some(list) = fields["list"]
-                .as_str()
-                .and_then(|name| script.lists.get_mut(name))
-            {
-                list.clear();
-            }
-            steps.extend(self.cleaned(&step)?);
+    /// Those that change. They serve other tables too, so they lose only values that tell.
+    pub fn scrub_saved(&self, saved: Vec<Saved>) -> Result<Vec<Saved>> {
+        let values = self
+            .values
+            .iter()
+            .filter(|value| value.len() >= TELLING_LETTERS);
+        let telling = Scrubber {
+            names: self.names,
+            values: values.cloned().collect(),
+        };
+        let mut changed = Vec::new();
+        for mut saved in saved {
+            let before = saved.script.clone();
+            telling.remove_values(&mut saved.script)?;
+            changed.extend((saved.script != before).then_some(saved));
         }
-        script.steps = steps;
+        Ok(changed)
+    }
+
+    fn scrub_script(&self, script: &mut Script) -> Result<()> {
+        // A list may hold spellings that are in no cell.
+        for name in self.lists_about_it(script) {
+            script.lists.entry(name).and_modify(Vec::clear);
+        }
         script
             .checks
             .retain(|check| !mentions(&check.sentence().text, self.names));
@@ -162,7 +224,59 @@ impl<'a> Scrubber<'a> {
                 .columns
                 .retain(|column| !self.names.contains(&column.name));
         }
+        self.remove_values(script)
+    }
+
+    fn is_about_it(&self, step: &Step) -> bool {
+        mentions(&step.sentence().text, self.names)
+    }
+
+    /// The lists that no step on other columns needs.
+    fn lists_about_it(&self, script: &Script) -> Vec<String> {
+        let others = script.steps.iter().filter(|step| !self.is_about_it(step));
+        let needed: Vec<_> = others.flat_map(|step| step.names(PartKind::List)).collect();
+        script
+            .lists
+            .keys()
+            .filter(|name| !needed.contains(name))
+            .cloned()
+            .collect()
+    }
+
+    /// Steps on other columns are left exactly as they are, since they may run again.
+    fn remove_values(&self, script: &mut Script) -> Result<()> {
+        for name in self.lists_about_it(script) {
+            script
+                .lists
+                .entry(name)
+                .and_modify(|pairs| pairs.retain(|pair| self.is_clean(pair)));
+        }
+        script
+            .checks
+            .retain(|check| !mentions(&check.sentence().text, self.names) || self.is_clean(check));
+        let own: Vec<_> = script
+            .steps
+            .iter()
+            .map(|step| self.is_about_it(step))
+            .collect();
+        if !own.contains(&true) {
+            return Ok(());
+        }
+        script.parameters.retain(|_, value| self.is_clean(value));
+        script.seen.retain(|seen| self.is_clean(seen));
+        for (step, is_own) in std::mem::take(&mut script.steps).into_iter().zip(own) {
+            script.steps.extend(if is_own {
+                self.cleaned(&step)?
+            } else {
+                Some(step)
+            });
+        }
         Ok(())
+    }
+
+    fn is_clean<T: Serialize + DeserializeOwned + PartialEq>(&self, item: &T) -> bool {
+        self.cleaned(item)
+            .is_ok_and(|cleaned| cleaned.as_ref() == Some(item))
     }
 
     fn each_cleaned<T: Serialize + DeserializeOwned>(&self, items: &[T]) -> Result<Vec<T>> {
@@ -176,21 +290,15 @@ impl<'a> Scrubber<'a> {
     fn cleaned<T: Serialize + DeserializeOwned>(&self, item: &T) -> Result<Option<T>> {
         let mut json = serde_json::to_value(item)?;
         let mut is_about_it = false;
-        each_text(&mut json, &mut |text| {
+        each_text(&mut json, &STRUCTURE, &mut |text| {
             is_about_it |= mentions(text, self.names)
         });
         let values = self
             .values
             .iter()
             .filter(|value| is_about_it || value.len() >= TELLING_LETTERS);
-        each_text(&mut json, &mut |text| {
-            for value in values.clone() {
-                let found: Vec<_> = occurrences(&text.to_ascii_lowercase(), value).collect();
-                found
-                    .into_iter()
-                    .rev()
-                    .for_each(|at| text.replace_range(at..at + value.len(), MARK));
-            }
+        each_text(&mut json, &STRUCTURE, &mut |text| {
+            values.clone().for_each(|value| replace(text, value, MARK));
         });
         Ok(serde_json::from_value(json).ok())
     }

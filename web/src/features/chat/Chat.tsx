@@ -76,7 +76,7 @@ function Thread({ children }: { children: ReactNode }): ReactNode {
 function Working(): ReactNode {
   const project = useProject();
   const { busy, cancel } = useChat();
-  const stage = useLive((live) => live.stages.at(-1));
+  const stage = useLive((live) => live.stage);
   if (!busy) return null;
   return (
     <div role="status" className="flex items-center gap-2 px-1 text-muted">

@@ -4,7 +4,6 @@ import {
   call,
   showError,
   useChange,
-  useLive,
   useProject,
   type ProjectState,
 } from "@/api";
@@ -33,7 +32,6 @@ export function useChat(): Chat {
     text: string,
     send: Parameters<typeof change>[0],
   ): Promise<ProjectState | undefined> {
-    useLive.setState({ stages: [] });
     useSaid.setState({ text, after: project.messages.at(-1)?.id }, true);
     const state = await change(send);
     useSaid.setState(undefined, true);

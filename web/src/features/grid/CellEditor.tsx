@@ -1,6 +1,7 @@
 import { useRef, useState, type KeyboardEvent, type ReactNode } from "react";
 import type { Version } from "@/api";
 import { completeFormula } from "@/features/steps/formula";
+import { useFunctions } from "@/features/steps/useForms";
 import { useFormula } from "@/features/steps/useFormula";
 import { Button, Completing } from "@/ui";
 import type { Rect } from "./drawing";
@@ -42,6 +43,7 @@ export function CellEditor({
   onClose,
 }: Props): ReactNode {
   const [text, setText] = useState(initial);
+  const functions = useFunctions();
   const closed = useRef(false);
   const isFormula = text.startsWith("=") && !stored.startsWith("=");
   const formula = useFormula(version, column, text.slice(1));
@@ -106,7 +108,9 @@ export function CellEditor({
       }}
       value={text}
       onText={setText}
-      completions={isFormula ? completeFormula(text, version.columns) : []}
+      completions={
+        isFormula ? completeFormula(text, version.columns, functions) : []
+      }
       footer={offer}
       onKeyDown={onKeyDown}
       onBlur={() => document.hasFocus() && queueMicrotask(() => close(text))}

@@ -1,57 +1,67 @@
+import { useMutation } from "@tanstack/react-query";
 import { useId, useState, type ReactNode } from "react";
-import { api, queryClient, useChange, useProject } from "@/api";
+import {
+  api,
+  call,
+  queryClient,
+  useChange,
+  useProject,
+  type Schemas,
+} from "@/api";
 import { showTable, useScreen } from "@/shell";
 import { Button, Checkbox, Dialog, Field, Input, Notice, toast } from "@/ui";
 
+type Plan = Schemas["PurgePlan"] & { column: string };
+
+/** Asks for the column, then shows all that would go with it. */
 export function PurgeDialog({ close }: { close: () => void }): ReactNode {
-  const { tables } = useProject();
-  const { change, pending } = useChange();
+  const [plan, setPlan] = useState<Plan>();
+  return plan ? (
+    <Confirm plan={plan} close={close} />
+  ) : (
+    <Choose onPlan={setPlan} close={close} />
+  );
+}
+
+function Choose({
+  onPlan,
+  close,
+}: {
+  onPlan: (plan: Plan) => void;
+  close: () => void;
+}): ReactNode {
+  const { id: project, tables } = useProject();
   const [column, setColumn] = useState("");
-  const [sure, setSure] = useState(false);
-  const [error, setError] = useState<Error>();
   const list = useId();
   const names = new Set(
     tables.flatMap(({ columns }) => columns.map(({ name }) => name)),
   );
-
-  async function purge(): Promise<void> {
-    if (
-      !(await change(
-        (path) =>
-          api.POST("/api/projects/{project}/purge", {
-            params: { path },
-            body: { column },
-          }),
-        setError,
-      ))
-    )
-      return;
-    close();
-    showTable(useScreen.getState().table);
-    // Versions are otherwise kept for ever, since they never change.
-    await queryClient.resetQueries({
-      predicate: ({ queryKey }) => queryKey[0] !== "project",
-    });
-    toast(`Purged ${column}.`);
-  }
-
+  const planning = useMutation({
+    mutationFn: () =>
+      call(
+        api.GET("/api/projects/{project}/purge", {
+          params: { path: { project }, query: { column } },
+        }),
+      ),
+    onSuccess: (plan) => onPlan({ ...plan, column }),
+  });
   return (
     <Dialog
       title="Purge a column"
-      description="Erases a column from every version and message of this project. The original files that held it are erased too; their other columns stay in the versions."
+      description="Erases a column of personal data from this project for good. You will see what goes with it first."
       width="sm"
       onClose={close}
-      onSubmit={purge}
+      onSubmit={() => planning.mutate()}
       footer={
         <>
           <Button onClick={close}>Cancel</Button>
           <Button
             type="submit"
-            variant="danger"
-            busy={pending}
-            disabled={!column || !sure}
+            variant="primary"
+            busy={planning.isPending}
+            disabled={!column}
           >
-            Purge
+            Continue
           </Button>
         </>
       }
@@ -72,7 +82,86 @@ export function PurgeDialog({ close }: { close: () => void }): ReactNode {
             <option key={name} value={name} />
           ))}
         </datalist>
+        {planning.error && <Notice tone="bad">{planning.error.message}</Notice>}
+      </div>
+    </Dialog>
+  );
+}
+
+function Confirm({
+  plan,
+  close,
+}: {
+  plan: Plan;
+  close: () => void;
+}): ReactNode {
+  const { column, names, files } = plan;
+  const { change, pending } = useChange();
+  const [keptColumns, setKeptColumns] = useState<string[]>([]);
+  const [keptSaved, setKeptSaved] = useState<string[]>([]);
+  const [sure, setSure] = useState(false);
+  const [error, setError] = useState<Error>();
+
+  async function purge(): Promise<void> {
+    const body = { column, keep_columns: keptColumns, keep_saved: keptSaved };
+    const purged = await change(
+      (path) =>
+        api.POST("/api/projects/{project}/purge", { params: { path }, body }),
+      setError,
+    );
+    if (!purged) return;
+    close();
+    showTable(useScreen.getState().table);
+    // Versions are otherwise kept for ever, since they never change.
+    await queryClient.resetQueries({
+      predicate: ({ queryKey }) => queryKey[0] !== "project",
+    });
+    toast(`Purged ${column}.`);
+  }
+
+  return (
+    <Dialog
+      title={`Purge ${column}`}
+      description={`It goes from every version and message${names.length ? `, also as ${names.join(", ")}` : ""}.`}
+      width="sm"
+      onClose={close}
+      onSubmit={purge}
+      footer={
+        <>
+          <Button onClick={close}>Cancel</Button>
+          <Button
+            type="submit"
+            variant="danger"
+            busy={pending}
+            disabled={!sure}
+          >
+            Purge
+          </Button>
+        </>
+      }
+    >
+      <div className="flex flex-col gap-3">
+        {files.length > 0 && (
+          <p>
+            It is taken out of the kept copy of {files.join(", ")}. Where that
+            cannot be done safely, as in a workbook, the copy is erased and its
+            other columns stay in the versions.
+          </p>
+        )}
+        <Also
+          legend="Also purge what was made from it"
+          names={plan.derived}
+          kept={keptColumns}
+          onKept={setKeptColumns}
+        />
+        <Also
+          legend="Also take its values out of saved scripts and checks"
+          names={plan.saved}
+          kept={keptSaved}
+          onKept={setKeptSaved}
+        />
         <Checkbox
+          className="border-t pt-3"
           checked={sure}
           onChange={(event) => setSure(event.target.checked)}
         >
@@ -81,5 +170,36 @@ export function PurgeDialog({ close }: { close: () => void }): ReactNode {
         {error && <Notice tone="bad">{error.message}</Notice>}
       </div>
     </Dialog>
+  );
+}
+
+interface AlsoProps {
+  legend: string;
+  names: string[];
+  kept: string[];
+  onKept: (kept: string[]) => void;
+}
+
+function Also({ legend, names, kept, onKept }: AlsoProps): ReactNode {
+  if (!names.length) return null;
+  return (
+    <fieldset className="flex flex-col gap-1">
+      <legend className="mb-1 font-medium">{legend}</legend>
+      {names.map((name) => (
+        <Checkbox
+          key={name}
+          checked={!kept.includes(name)}
+          onChange={({ target }) =>
+            onKept(
+              target.checked
+                ? kept.filter((other) => other !== name)
+                : [...kept, name],
+            )
+          }
+        >
+          {name}
+        </Checkbox>
+      ))}
+    </fieldset>
   );
 }

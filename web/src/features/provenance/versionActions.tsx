@@ -23,7 +23,7 @@ export function CompareMenu({ version }: { version: Version }): ReactNode {
 }
 
 /** Menu items for the versions to compare with: those of the same table first, the newest on top. */
-export function OtherVersions({ version }: { version: Version }): ReactNode {
+function OtherVersions({ version }: { version: Version }): ReactNode {
   const others =
     useGraph()
       ?.nodes.filter((node) => node.version !== version.id)

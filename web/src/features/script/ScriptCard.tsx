@@ -1,7 +1,7 @@
 import clsx from "clsx";
 import { ChevronRight, Play, Plus } from "lucide-react";
 import { useEffect, useState, type ReactNode } from "react";
-import { useProject, type Preview, type ScriptView } from "@/api";
+import { useLive, useProject, type Preview, type ScriptView } from "@/api";
 import { showTable, Slot, useScreen } from "@/shell";
 import { Badge, Button, count, Notice, Spinner } from "@/ui";
 import { ProblemNotice } from "./ProblemNotice";
@@ -155,6 +155,7 @@ function Footer({ script }: { script: ScriptView }): ReactNode {
   const project = useProject();
   const { run, discard, pending } = useScript();
   const { preview, loading } = usePreview();
+  const stage = useLive((live) => live.stage);
   const blocked = problemsOf(script, preview).length > 0;
   if (script.ran)
     return (
@@ -167,7 +168,7 @@ function Footer({ script }: { script: ScriptView }): ReactNode {
       <span className="flex min-w-0 grow items-center gap-1.5 text-sm text-faint">
         {loading ? (
           <>
-            <Spinner /> Previewing…
+            <Spinner /> Previewing… {stage?.startsWith("Step") && stage}
           </>
         ) : blocked ? (
           "Mend the problem to run"
@@ -184,7 +185,7 @@ function Footer({ script }: { script: ScriptView }): ReactNode {
         variant="primary"
         icon={Play}
         busy={pending}
-        disabled={blocked || !isWaiting(project)}
+        disabled={blocked || !isWaiting(project) || Boolean(project.busy)}
         onClick={run}
       >
         Run

@@ -12,6 +12,7 @@ import {
   type FormField,
 } from "./draft";
 import { completeFormula } from "./formula";
+import { useFunctions } from "./useForms";
 
 /** Every table that a step may name, and those that this one has named so far. */
 export const Tables = createContext<{ all: Version[]; named: Version[] }>({
@@ -94,6 +95,7 @@ const PLACEHOLDERS: Partial<Record<FormField["kind"], string>> = {
 function Control(props: ControlProps): ReactNode {
   const { field, label, inline, entry, onEntry } = props;
   const { named } = use(Tables);
+  const functions = useFunctions();
   const { kind } = field;
   if (kind === "items")
     return isNames(field) ? <Names {...props} /> : <Items {...props} />;
@@ -136,7 +138,7 @@ function Control(props: ControlProps): ReactNode {
         {...shared}
         placeholder={placeholder}
         className={clsx(control, "py-1")}
-        completions={completeFormula(entry.text, columns)}
+        completions={completeFormula(entry.text, columns, functions)}
         onText={onText}
         onKeyDown={(event) => {
           if (event.key !== "Enter") return;

@@ -1,4 +1,4 @@
-import type { ColumnInfo } from "@/api";
+import type { ColumnInfo, Schemas } from "@/api";
 import type { Completion } from "@/ui";
 
 /** A name in the form that formulas and sentences always read as a name. */
@@ -13,10 +13,11 @@ export function quoted(text: string): string {
 const PLAIN_NAME = /^\p{L}[\p{L}\p{N}_]{2,}$/u;
 const LAST_NAME = /\[([^\]]*)$|\p{L}[\p{L}\p{N}_]*$/u;
 
-/** The columns that the name at the end of a formula may become. */
+/** The columns, and then the functions, that the name at the end of a formula may become. */
 export function completeFormula(
   formula: string,
   columns: ColumnInfo[],
+  functions: Schemas["FunctionView"][],
 ): Completion[] {
   const last = LAST_NAME.exec(formula);
   const inQuotes = formula.split('"').length % 2 === 0;
@@ -27,14 +28,24 @@ export function completeFormula(
       .map(({ name }) => name)
       .filter((name) => name.toLowerCase().startsWith(begun)),
   );
-  return [...names]
-    .map((name) => ({
-      label: name,
-      detail: "column",
-      text:
-        formula.slice(0, last.index) +
-        (PLAIN_NAME.test(name) ? name : bracketed(name)),
-    }))
+  const start = formula.slice(0, last.index);
+  const named = [...names].map((name) => ({
+    label: name,
+    detail: "column",
+    text: start + (PLAIN_NAME.test(name) ? name : bracketed(name)),
+  }));
+  // A name in brackets is a column's, and a finished one needs no more offers.
+  const isColumn =
+    last[1] !== undefined || named.some(({ text }) => text === formula);
+  const called = functions
+    .filter(({ name }) => !isColumn && name.toLowerCase().startsWith(begun))
+    .toSorted((a, b) => a.name.length - b.name.length)
+    .map(({ name, usage }) => ({
+      label: usage,
+      detail: "function",
+      text: `${start}${name}(`,
+    }));
+  return [...named, ...called]
     .filter(({ text }) => text !== formula)
     .slice(0, 6);
 }

@@ -32,6 +32,7 @@ export function TableTabs({ active }: { active?: string }): ReactNode {
             key={version.table}
             version={version}
             active={version.table === active}
+            onRename={() => actions.askNewName(version.table)}
             previewed={previews.some(({ table }) => table === version.table)}
           />
         ))}
@@ -75,10 +76,12 @@ function Tab({
   version,
   active,
   previewed,
+  onRename,
 }: {
   version: Version;
   active: boolean;
   previewed: boolean;
+  onRename: () => void;
 }): ReactNode {
   const tab = useRef<HTMLButtonElement>(null);
   useEffect(() => {
@@ -90,6 +93,7 @@ function Tab({
       ref={tab}
       value={version.table}
       onClick={() => showTable(version.table)}
+      onDoubleClick={onRename}
       className={clsx(
         "flex h-8 max-w-60 shrink-0 items-center gap-1.5 rounded-t-lg border border-b-0 px-3 font-medium -outline-offset-2",
         active ? "bg-surface" : "border-transparent text-muted hover:text-ink",

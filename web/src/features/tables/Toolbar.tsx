@@ -1,4 +1,4 @@
-import { Download, Ellipsis, FileText, Trash2 } from "lucide-react";
+import { Download, Ellipsis, FileText, Pencil, Trash2 } from "lucide-react";
 import type { ReactNode } from "react";
 import { useProject } from "@/api";
 import { useView } from "@/features/grid/view";
@@ -29,7 +29,7 @@ export function downloadUrl(
 
 export function Toolbar(table: TableProps): ReactNode {
   const open = useScreen((screen) => screen.panel);
-  const { remove } = useTables();
+  const { askNewName, remove } = useTables();
   return (
     <div className="@container flex h-10 shrink-0 items-center gap-0.5 border-b px-2">
       <StepMenus {...table} />
@@ -56,6 +56,12 @@ export function Toolbar(table: TableProps): ReactNode {
         >
           <Slot name="tableMenu" props={table} />
           <MenuSeparator />
+          <MenuItem
+            icon={Pencil}
+            onSelect={() => askNewName(table.version.table)}
+          >
+            Rename this table…
+          </MenuItem>
           <MenuItem icon={Trash2} onSelect={() => remove(table.version.table)}>
             Remove this table
           </MenuItem>

@@ -6,8 +6,9 @@ import {
   withFiles,
   type ProjectState,
 } from "@/api";
+import { useScript } from "@/features/script/useScript";
 import { showTable } from "@/shell";
-import { count, pickFiles, toast } from "@/ui";
+import { askName, count, pickFiles, toast } from "@/ui";
 
 /** What is being read, while an upload is under way. */
 export const useUploading = create<string | undefined>(() => undefined);
@@ -22,11 +23,13 @@ interface Tables {
   upload: (files: File[]) => void;
   pick: () => void;
   addBlank: () => void;
+  askNewName: (name: string) => void;
   remove: (name: string) => void;
 }
 
 export function useTables(): Tables {
   const { tables } = useProject();
+  const script = useScript();
   const { change } = useChange();
 
   function showNew(state: ProjectState | undefined): void {
@@ -49,6 +52,14 @@ export function useTables(): Tables {
     useUploading.setState(undefined, true);
   }
 
+  /** A step, so that a saved script renames it too. Alone in the script, it runs at once. */
+  async function rename(table: string, into: string): Promise<void> {
+    if (into === table) return;
+    const step = { op: "rename_table", tables: [table], into };
+    const added = (await script.edit({ action: "add", step }))?.script;
+    if (added?.steps.length === 1 && !added.problems.length) script.run();
+  }
+
   async function remove(name: string): Promise<void> {
     const removed = await change((path) =>
       api.DELETE("/api/projects/{project}/tables/{name}", {
@@ -61,6 +72,13 @@ export function useTables(): Tables {
   return {
     upload,
     remove,
+    askNewName: (table) =>
+      askName({
+        title: `Rename ${table}`,
+        action: "Rename",
+        initial: table,
+        onName: (name) => rename(table, name),
+      }),
     pick: () => pickFiles(upload),
     addBlank: () =>
       change((path) =>
