@@ -56,7 +56,7 @@ impl Dialogue {
             settings
         };
         let model = Settings::from_env()?.map(private).map(Model::new);
-        let spinner = progress::spinner(report.json || model.is_none());
+        let spinner = progress::spinner("Working it out");
         let on_stage = |stage: &str| spinner.set_message(stage.to_owned());
         let cx = Context {
             model: model.as_ref(),

@@ -7,6 +7,7 @@ use reins_script::Script;
 use reins_script::wording::{counted, listed};
 
 use crate::files::{Loaded, Output};
+use crate::progress;
 use crate::report::{CheckLine, Failure, Report};
 
 pub fn deliver(
@@ -49,6 +50,7 @@ pub fn deliver(
 }
 
 pub fn examine(cx: &Context, script: &Script, run: &Run, report: &mut Report) {
+    let _spinner = progress::spinner("Checking");
     let findings = checks::examine(cx, &History::new(script, cx.tables, run), Depth::Result);
     report.checks.extend(
         findings

@@ -34,6 +34,9 @@ struct Cli {
 
 fn main() -> ExitCode {
     let cli = Cli::parse();
+    if cli.json {
+        progress::hide();
+    }
     let mut report = Report::new(cli.json);
     let outcome = cli.command.unwrap_or_default().run(&mut report);
     report.finish(outcome)

@@ -1,25 +1,33 @@
-//! Progress on standard error. It is drawn only on a terminal.
+//! Progress on standard error. It is drawn only on a terminal, and goes when it is dropped.
 
+use std::sync::LazyLock;
 use std::time::Duration;
 
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use indicatif::{MultiProgress, ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle};
 
 const TICK: Duration = Duration::from_millis(120);
 
-pub fn spinner(hidden: bool) -> ProgressBar {
-    shown(ProgressBar::new_spinner(), hidden)
+static LINES: LazyLock<MultiProgress> = LazyLock::new(MultiProgress::new);
+
+pub fn hide() {
+    LINES.set_draw_target(ProgressDrawTarget::hidden());
 }
 
-pub fn bar(length: usize, hidden: bool) -> ProgressBar {
+pub fn spinner(text: &'static str) -> ProgressBar {
+    shown(ProgressBar::new_spinner().with_message(text))
+}
+
+pub fn bar(length: usize) -> ProgressBar {
     let style = ProgressStyle::with_template("{bar:24} {pos}/{len} {wide_msg}")
         .unwrap_or_else(|_| ProgressStyle::default_bar());
-    shown(ProgressBar::new(length as u64).with_style(style), hidden)
+    shown(ProgressBar::new(length as u64).with_style(style))
 }
 
-fn shown(bar: ProgressBar, hidden: bool) -> ProgressBar {
-    if hidden || bar.is_hidden() {
+fn shown(bar: ProgressBar) -> ProgressBar {
+    if LINES.is_hidden() {
         return ProgressBar::hidden();
     }
+    let bar = LINES.add(bar.with_finish(ProgressFinish::AndClear));
     bar.enable_steady_tick(TICK);
-    bar.with_finish(ProgressFinish::AndClear)
+    bar
 }

@@ -83,7 +83,7 @@ pub fn run(
         .map_err(|error| Problem::new(Code::BadFile, format!("spark-submit cannot be started: {error}. Install Spark, and put it on the PATH.")))?;
 
     report.steps = script.sentences();
-    let bar = progress::bar(script.steps.len(), report.json);
+    let bar = progress::bar(script.steps.len());
     let (mut step, mut problem, mut last_error) = (0, None, String::new());
     for line in BufReader::new(lines).split(b'\n') {
         let line = String::from_utf8_lossy(&line?).into_owned();

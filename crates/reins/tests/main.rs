@@ -3,6 +3,8 @@
 mod ask;
 mod check;
 mod convert;
+#[cfg(unix)]
+mod docs;
 mod export;
 mod run;
 

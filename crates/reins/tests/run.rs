@@ -131,3 +131,28 @@ fn a_renamed_column_is_mapped_only_when_told() {
     ]);
     assert_eq!(folder.read("out.csv").unwrap(), "town,amount\nUlm,40\n");
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_result_that_would_outgrow_memory_is_refused_with_its_size() {
+    let folder = Folder::with(&[("t.csv", "a\n1\n")]);
+    let request = "Create the table huge with every n from 1 to 150000000";
+    let output = std::process::Command::new("sh")
+        .args([
+            "-c",
+            r#"ulimit -d 4000000; "$@""#,
+            "sh",
+            env!("CARGO_BIN_EXE_reins"),
+            "ask",
+            request,
+            "t.csv",
+        ])
+        .current_dir(folder.0.path())
+        .output()
+        .unwrap();
+    let said = String::from_utf8_lossy(&output.stderr);
+    assert!(
+        said.contains("150,000,000 rows and 1 column, would need about 6.0 GB of memory"),
+        "{said}"
+    );
+}

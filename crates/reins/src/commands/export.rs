@@ -1,10 +1,13 @@
 use std::path::PathBuf;
 
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use reins_export::{Target, export};
 
 use crate::files::Inputs;
 use crate::report::{Failure, Report};
 use crate::script_file;
+
+const TARGETS: [&str; 4] = ["pandas", "notebook", "duckdb", "pyspark"];
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -13,15 +16,15 @@ pub struct Args {
     /// Files to take the columns from, in place of those that the script remembers
     #[arg(value_name = "FILE")]
     files: Vec<PathBuf>,
-    /// pandas, notebook, duckdb or pyspark
-    #[arg(long, value_parser = target)]
+    /// The kind of code
+    #[arg(long, value_parser = PossibleValuesParser::new(TARGETS).try_map(target))]
     to: Target,
     /// Give a parameter of the script another value; repeatable
     #[arg(long, value_name = "NAME=VALUE", value_parser = script_file::assignment)]
     set: Vec<(String, String)>,
 }
 
-fn target(name: &str) -> serde_json::Result<Target> {
+fn target(name: String) -> serde_json::Result<Target> {
     serde_json::from_value(name.into())
 }
 

@@ -63,8 +63,7 @@ pub fn run(args: Args, report: &mut Report) -> Result<(), Failure> {
             conversation.choose(cx, candidates.map_err(absent)?)
         }
     };
-    args.dialogue.hold(&loaded, &args.output, report, start)?;
-    Ok(())
+    args.dialogue.hold(&loaded, &args.output, report, start)
 }
 
 fn read_edits(path: &Path) -> Result<Vec<Edit>, Problem> {

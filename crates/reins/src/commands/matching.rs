@@ -6,7 +6,7 @@ use reins_script::{Code, Problem, Script, Step};
 
 use crate::files::{Inputs, Output};
 use crate::report::{Failure, Report};
-use crate::{finish, script_file};
+use crate::{finish, progress, script_file};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -57,7 +57,9 @@ pub fn run(args: Args, report: &mut Report) -> Result<(), Failure> {
         ..FuzzyJoin::default()
     };
     let script = Script::new([Step::new(name, join)]);
+    let spinner = progress::spinner("Matching");
     let run = reins_engine::run(&script, &loaded.tables)?;
+    drop(spinner);
     if let Some(path) = &args.save {
         script_file::save(path, &loaded.remembered(&script, &run))?;
     }

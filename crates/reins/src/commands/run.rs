@@ -48,7 +48,7 @@ pub fn run(args: Args, report: &mut Report) -> Result<(), Failure> {
         return spark::run(&script, master, &args.inputs, &args.output, report);
     }
     if !args.each {
-        let bar = progress::bar(script.steps.len(), report.json);
+        let bar = progress::bar(script.steps.len());
         return once(&script, &args, &args.inputs, &args.output, &bar, report);
     }
     let batches = args.inputs.one_at_a_time(&script)?;
@@ -56,7 +56,7 @@ pub fn run(args: Args, report: &mut Report) -> Result<(), Failure> {
         &args.inputs,
         batches.iter().map(|batch| batch.stem.as_str()),
     )?;
-    let bar = progress::bar(batches.len(), report.json);
+    let bar = progress::bar(batches.len());
     report.steps = script.sentences();
     for (batch, output) in batches.iter().zip(outputs) {
         bar.set_message(batch.file.clone());
@@ -83,7 +83,6 @@ fn once(
     bar: &ProgressBar,
     report: &mut Report,
 ) -> Result<(), Failure> {
-    bar.set_message("Reading");
     let loaded = inputs.load_for(script)?;
     refuse_strays(script, &loaded)?;
     report.notices.extend(loaded.notices.iter().cloned());

@@ -5,11 +5,12 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use reins_engine::read::{self, Found, ReadOptions};
-use reins_engine::{Run, Tables};
-use reins_script::wording::{listed, unused};
+use reins_script::wording::listed;
 use reins_script::{Code, Input, Problem, Script};
 
-use super::reading::{ReadingFlags, described, flags};
+use super::Loaded;
+use super::reading::ReadingFlags;
+use crate::progress;
 
 #[derive(clap::Args)]
 pub struct Inputs {
@@ -18,16 +19,6 @@ pub struct Inputs {
     files: Vec<PathBuf>,
     #[command(flatten)]
     reading: ReadingFlags,
-}
-
-#[derive(Default)]
-pub struct Loaded {
-    pub tables: Tables,
-    pub notices: Vec<String>,
-    /// How each table was read, in the order of `tables`.
-    pub found: Vec<Found>,
-    pub paths: Vec<PathBuf>,
-    given: ReadOptions,
 }
 
 /// One run of `--each`.
@@ -101,6 +92,7 @@ impl File {
 
     /// Its tables; the first takes `name`, if there is one.
     fn read(&self, options: &ReadOptions, name: Option<&str>) -> Result<Vec<Found>, Problem> {
+        let _spinner = progress::spinner("Reading");
         let mut tables = read::bytes(&self.file_name(), self.contents()?, options)?.tables;
         if let Some(name) = name {
             tables[0].name = name.to_owned();
@@ -218,7 +210,7 @@ impl Inputs {
                 ..read::stack(&files[0].table_name(), found)?
             }];
         }
-        Ok(Loaded::new(found, &files, options))
+        Ok(Loaded::new(found, self.paths(), options))
     }
 
     /// Reads each of the script's inputs as it was read before. Flags override what it remembers.
@@ -230,7 +222,7 @@ impl Inputs {
         {
             let mut loaded = self.load_with(&remembered(input)?)?;
             loaded.found[0].name.clone_from(&input.table);
-            return Ok(Loaded::new(loaded.found, &files, &given));
+            return Ok(Loaded::new(loaded.found, self.paths(), &given));
         }
         let is_named = |file: &File| {
             script
@@ -267,70 +259,6 @@ impl Inputs {
         for (file, _) in files.iter().zip(used).filter(|(_, is_used)| !is_used) {
             found.extend(file.read(&given, file.name.as_deref())?);
         }
-        Ok(Loaded::new(found, &files, &given))
-    }
-}
-
-impl Loaded {
-    fn new(mut all: Vec<Found>, files: &[File], given: &ReadOptions) -> Loaded {
-        let mut loaded = Loaded {
-            paths: files.iter().map(|file| file.path.clone()).collect(),
-            given: given.clone(),
-            ..Loaded::default()
-        };
-        let are_several = all.len() > 1;
-        for found in &mut all {
-            let name = unused(&found.name, |name| loaded.tables.get(name).is_some());
-            if name != found.name {
-                loaded.notices.push(format!(
-                    "Two tables are called {}, so the later one is {name}.",
-                    found.name
-                ));
-            }
-            let about = if are_several {
-                format!("{name}: ")
-            } else {
-                String::new()
-            };
-            loaded.notices.extend(
-                found
-                    .notices
-                    .iter()
-                    .map(|notice| format!("{about}{}", described(notice, given))),
-            );
-            loaded.tables.insert(&name, found.table.clone());
-            found.name = name;
-        }
-        Loaded {
-            found: all,
-            ..loaded
-        }
-    }
-
-    /// The flags that read just this table.
-    pub fn flags(&self, found: &Found) -> String {
-        flags(&found.options, &self.given)
-    }
-
-    /// The script with what it must remember of this run, and of how its tables were read.
-    pub fn remembered(&self, script: &Script, run: &Run) -> Script {
-        let mut script = reins_engine::remember(script, &self.tables, run);
-        let has_options = self
-            .found
-            .iter()
-            .any(|found| found.options != ReadOptions::default());
-        // Checks alone read no table in a step, and still need a name for next month's file.
-        if script.inputs.is_empty() && (has_options || script.steps.is_empty()) {
-            script.inputs.extend(self.tables.names().map(|name| Input {
-                table: name.to_owned(),
-                ..Input::default()
-            }));
-        }
-        for input in &mut script.inputs {
-            if let Some(found) = self.found.iter().find(|found| found.name == input.table) {
-                input.reading = found.options.to_map();
-            }
-        }
-        script
+        Ok(Loaded::new(found, self.paths(), &given))
     }
 }

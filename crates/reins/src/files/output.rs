@@ -11,6 +11,7 @@ use reins_script::wording::unused;
 use reins_script::{Code, Problem};
 
 use super::{Inputs, Loaded};
+use crate::progress;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Writing")]
@@ -19,7 +20,7 @@ pub struct Output {
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
     /// csv, excel-csv, tsv, xlsx, parquet, json or jsonl, whatever the extension
-    #[arg(long, value_parser = Format::named)]
+    #[arg(long, value_parser = Format::named, value_hint = clap::ValueHint::Other)]
     format: Option<Format>,
     /// Write CSV cells unchanged, even those that a spreadsheet would run as formulas
     #[arg(long)]
@@ -115,6 +116,11 @@ impl Output {
         options: &WriteOptions,
         json: bool,
     ) -> Result<(), Problem> {
+        // Standard output may be the same terminal.
+        let _spinner = self
+            .file()
+            .or(self.folder())
+            .map(|_| progress::spinner("Writing"));
         if let Some(folder) = self.folder() {
             let paths = paths_in(folder, tables.iter().map(|(name, _)| *name), options.format);
             paths

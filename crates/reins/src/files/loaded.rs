@@ -1,0 +1,84 @@
+//! The tables that a command has read, and what it remembers of how.
+
+use std::path::PathBuf;
+
+use reins_engine::read::{Found, ReadOptions};
+use reins_engine::{Run, Tables};
+use reins_script::wording::unused;
+use reins_script::{Input, Script};
+
+use super::reading::{described, flags};
+
+#[derive(Default)]
+pub struct Loaded {
+    pub tables: Tables,
+    pub notices: Vec<String>,
+    /// How each table was read, in the order of `tables`.
+    pub found: Vec<Found>,
+    pub paths: Vec<PathBuf>,
+    given: ReadOptions,
+}
+
+impl Loaded {
+    pub(super) fn new(mut all: Vec<Found>, paths: Vec<PathBuf>, given: &ReadOptions) -> Loaded {
+        let mut loaded = Loaded {
+            paths,
+            given: given.clone(),
+            ..Loaded::default()
+        };
+        let are_several = all.len() > 1;
+        for found in &mut all {
+            let name = unused(&found.name, |name| loaded.tables.get(name).is_some());
+            if name != found.name {
+                loaded.notices.push(format!(
+                    "Two tables are called {}, so the later one is {name}.",
+                    found.name
+                ));
+            }
+            let about = if are_several {
+                format!("{name}: ")
+            } else {
+                String::new()
+            };
+            loaded.notices.extend(
+                found
+                    .notices
+                    .iter()
+                    .map(|notice| format!("{about}{}", described(notice, given))),
+            );
+            loaded.tables.insert(&name, found.table.clone());
+            found.name = name;
+        }
+        Loaded {
+            found: all,
+            ..loaded
+        }
+    }
+
+    /// The flags that read just this table.
+    pub fn flags(&self, found: &Found) -> String {
+        flags(&found.options, &self.given)
+    }
+
+    /// The script with what it must remember of this run, and of how its tables were read.
+    pub fn remembered(&self, script: &Script, run: &Run) -> Script {
+        let mut script = reins_engine::remember(script, &self.tables, run);
+        let has_options = self
+            .found
+            .iter()
+            .any(|found| found.options != ReadOptions::default());
+        // Checks alone read no table in a step, and still need a name for next month's file.
+        if script.inputs.is_empty() && (has_options || script.steps.is_empty()) {
+            script.inputs.extend(self.tables.names().map(|name| Input {
+                table: name.to_owned(),
+                ..Input::default()
+            }));
+        }
+        for input in &mut script.inputs {
+            if let Some(found) = self.found.iter().find(|found| found.name == input.table) {
+                input.reading = found.options.to_map();
+            }
+        }
+        script
+    }
+}
