@@ -2,6 +2,7 @@
 
 mod totals;
 
+use std::ops::Range;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
@@ -17,6 +18,8 @@ use crate::{Table, Text, Values, memory};
 
 /// The text of shorter cells is not counted.
 const LONG_CELL: usize = 200;
+/// So few stay in the cache, where looking one up is quicker than the cheapest formula.
+const FEW_VALUES: usize = 1 << 13;
 
 /// A formula's value on every row.
 pub fn evaluate(table: &Table, formula: &Formula) -> Result<Values, Problem> {
@@ -92,6 +95,40 @@ impl Prepared<'_> {
         Ok(())
     }
 
+    /// The rows that give the same result, if the formula reads one column that repeats itself.
+    fn repeats(&self) -> Option<Keys> {
+        let [Input::Column(input)] = self.inputs.as_slice() else {
+            return None;
+        };
+        let is_cheap = Rewrites::of(&self.bound).is_some() || input.values.exact().is_some();
+        let most = if is_cheap {
+            FEW_VALUES
+        } else {
+            input.len() / 8
+        };
+        Keys::if_few(input, most)
+    }
+
+    fn at_firsts(&self, keys: &Keys, kind: Option<Type>) -> Result<Values, Problem> {
+        Values::computed(keys.len(), kind, |block| {
+            self.over(keys.firsts[block].iter().map(|row| *row as usize))
+        })
+    }
+
+    fn column(&self, rows: usize, kind: Option<Type>) -> Result<Values, Problem> {
+        if let Some(keys) = self.repeats() {
+            let values = self.at_firsts(&keys, kind)?;
+            // Long cells are counted on every row, so that their limit holds.
+            if self.text_bytes.swap(0, Ordering::Relaxed) == 0 {
+                return Ok(keys.spread(&values));
+            }
+        }
+        match self.rewritten() {
+            Some(text) => text.map(Values::of_text),
+            None => Values::computed(rows, kind, |rows| self.over(rows)),
+        }
+    }
+
     /// The whole column, if the formula only rewrites a column of text. No value is made on the way.
     fn rewritten(&self) -> Option<Result<Text, Problem>> {
         let rewrites = Rewrites::of(&self.bound)?;
@@ -121,15 +158,25 @@ impl<'a> Evaluator<'a> {
     }
 
     pub fn values(&self, formula: &Formula, kind: Option<Type>) -> Result<Values, Problem> {
-        let prepared = self.prepare(formula)?;
-        match prepared.rewritten() {
-            Some(text) => text.map(Values::of_text),
-            None => Values::computed(self.table.height(), kind, |rows| prepared.over(rows)),
-        }
+        self.prepare(formula)?.column(self.table.height(), kind)
     }
 
     pub fn rows_where(&self, condition: &Formula) -> Result<Vec<u32>, Problem> {
         let prepared = self.prepare(condition)?;
+        if let Some(keys) = prepared.repeats() {
+            let holds: Vec<bool> = prepared
+                .at_firsts(&keys, None)?
+                .iter()
+                .map(|value| value.is_true())
+                .collect();
+            let is_kept = |row: &usize| holds[keys.of_row[*row] as usize];
+            let kept = |rows: Range<usize>| {
+                rows.filter(is_kept)
+                    .map(|row| row as u32)
+                    .collect::<Vec<_>>()
+            };
+            return Ok(in_blocks(self.table.height(), kept).concat());
+        }
         let blocks = in_blocks(self.table.height(), |rows| {
             let (mut stack, mut kept) = (Vec::new(), Vec::new());
             for row in rows {

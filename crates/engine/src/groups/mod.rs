@@ -4,6 +4,7 @@ mod numbering;
 
 use std::sync::OnceLock;
 
+use polars_arrow::array::PrimitiveArray;
 use rayon::prelude::*;
 
 use crate::Values;
@@ -43,6 +44,11 @@ impl Keys {
 
     pub fn len(&self) -> usize {
         self.firsts.len()
+    }
+
+    /// Gives each row the value of its group.
+    pub fn spread(self, of_group: &Values) -> Values {
+        of_group.at(&PrimitiveArray::from_vec(self.of_row))
     }
 
     /// Lists the rows of each group. Rows that `order` leaves out are in none.

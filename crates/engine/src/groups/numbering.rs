@@ -9,12 +9,14 @@ use rayon::prelude::*;
 
 use super::Keys;
 use crate::Values;
-use crate::table::{batches, in_blocks, packed};
+use crate::table::{Lookup, batches, packed};
 
 /// Up to here, a table with a slot for every number takes no more memory than a hash map.
 const SLOTS_PER_ROW: u64 = 12;
 /// Fewer rows are not worth a core of their own.
 const LEAST_SHARE: usize = 1 << 14;
+
+const SAMPLE: usize = 1 << 13;
 
 /// A short text is compared without following a pointer.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -77,14 +79,10 @@ impl<'a> Dictionary<'a> {
 impl Keys {
     /// Of columns of one type, one after another.
     pub fn of_stacked(parts: &[&Values]) -> Keys {
-        if let [values] = parts {
-            if let Some(keys) = Keys::of_repeated(values) {
-                return keys;
-            }
-            if values.typed().is_none() && values.kind() != Some(reins_script::Type::Decimal) {
-                let number = |row: usize| values.bits(row).map(|bits| bits as i64);
-                return Keys::of_numbers(values.len(), number);
-            }
+        if let [values] = parts
+            && let Some(keys) = Keys::of_repeated(values).or_else(|| Keys::of_close_numbers(values))
+        {
+            return keys;
         }
         let rows = parts.iter().map(|part| part.len()).sum();
         Keys::hashed(rows, |rows, keys| {
@@ -139,21 +137,36 @@ impl Keys {
     }
 
     /// Numbers that lie close together, as identifiers do, need no hashing.
-    fn of_numbers(rows: usize, number: impl Fn(usize) -> Option<i64> + Sync) -> Keys {
-        let widen =
-            |(least, most): (i64, i64), (low, high): (i64, i64)| (least.min(low), most.max(high));
-        let none = (i64::MAX, i64::MIN);
-        let ends = in_blocks(rows, |rows| {
-            rows.filter_map(&number).map(|n| (n, n)).fold(none, widen)
-        });
-        let (least, most) = ends.into_iter().fold(none, widen);
-        let span = most.max(least).abs_diff(least);
-        if span > SLOTS_PER_ROW * rows as u64 {
-            let key = |row: usize| Key::number(number(row).map(i128::from));
-            return Keys::hashed(rows, |rows, keys| keys.extend(rows.map(key)));
+    fn of_close_numbers(values: &Values) -> Option<Keys> {
+        let (least, most) = values.bits_range()?;
+        let span = u64::try_from(most.abs_diff(least)).ok()?;
+        (span <= SLOTS_PER_ROW * values.len() as u64).then_some(())?;
+        let blank = span as usize + 1;
+        let slot = |row: usize| {
+            values
+                .bits(row)
+                .map_or(blank, |bits| (bits - least) as usize)
+        };
+        Some(Keys::slotted(values.len(), blank + 1, slot))
+    }
+
+    /// The keys of a column, if a sample shows that it holds at most about so many different ones.
+    pub fn if_few(column: &Lookup, most: usize) -> Option<Keys> {
+        let (rows, values) = (column.len(), &column.values);
+        (rows >= 4 * SAMPLE).then_some(())?;
+        let mut sample = Dictionary::default();
+        // In pairs, so that a sorted column shows its repeats too.
+        for row in (0..SAMPLE).map(|index| index / 2 * (rows / SAMPLE * 2) + index % 2) {
+            let key = |row: usize| {
+                values
+                    .str(row)
+                    .map_or_else(|| Key::number(values.bits(row)), Key::text)
+            };
+            sample.number(column.source_row(row).map_or(Key::BLANK, key), 0);
         }
-        let slot = |row: usize| number(row).map_or(span + 1, |number| number.abs_diff(least));
-        Keys::slotted(rows, span as usize + 2, |row| slot(row) as usize)
+        // The expected number of different keys among so many draws from `most`.
+        let expected = most as f64 * (1.0 - (-(SAMPLE as f64) / most as f64).exp());
+        (sample.firsts.len() as f64 <= expected).then(|| Keys::of_stacked(&[&column.gathered()]))
     }
 
     fn slotted(rows: usize, count: usize, slot: impl Fn(usize) -> usize + Sync) -> Keys {

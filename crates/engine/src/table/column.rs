@@ -9,6 +9,7 @@ use polars::prelude::IdxCa;
 use reins_script::{Code, Evidence, Problem, Type, Value};
 use uuid::Uuid;
 
+use super::selection::positions;
 use super::{Reading, Selection, Text, Values, plain};
 pub(crate) use layers::{Patch, WeakColumn};
 
@@ -230,7 +231,7 @@ impl Column {
     /// Every cell as it is shown.
     pub fn text(&self) -> &Text {
         cached(&self.cells.text, || match self.selection() {
-            Some((source, rows)) if source.is_as_typed() => source.text().take(rows),
+            Some((source, rows)) if source.is_as_typed() => source.text().at(&positions(rows)),
             None if let Some((under, patch)) = self.patch() => under.text_with(patch),
             _ => {
                 let values = self.values();
@@ -242,7 +243,9 @@ impl Column {
     /// Every cell's meaning. While the spelling is in doubt, that is its likelier meaning.
     pub fn values(&self) -> &Values {
         cached(&self.cells.values, || match self.selection() {
-            Some((source, rows)) if self.kind() != Type::Text => source.values().take(rows),
+            Some((source, rows)) if self.kind() != Type::Text => {
+                source.values().at(&positions(rows))
+            }
             _ => Values::read(self.text(), self.reading()),
         })
     }

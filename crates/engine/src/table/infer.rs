@@ -17,6 +17,7 @@ const MOST_DIGITS: usize = 15;
 /// Beyond this many, no number type keeps them all.
 const MOST_DECIMAL_DIGITS: usize = 28;
 const BLOCK: usize = 1 << 13;
+const START: usize = 64;
 
 /// How a column's text is to be understood.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, ToSchema)]
@@ -83,6 +84,13 @@ impl Reading {
 
     /// Like `of`, where the conventions that `known` states are settled.
     pub fn given(text: &Text, known: Spelling) -> Reading {
+        let is_slow = || Reading::given(&text.iter().take(START).collect(), known).is_slow();
+        if text.len() > BLOCK
+            && is_slow()
+            && let Some((cells, _)) = text.distinct()
+        {
+            return Reading::given(&cells, known);
+        }
         let cells = Cells(text);
         if cells.all(|_| false) {
             let is_empty = text.iter().flatten().all(|cell| cell.trim().is_empty());
@@ -105,6 +113,14 @@ impl Reading {
             })
             .or_else(|| is_yes_or_no(cells).then(|| plain(Type::Boolean)))
             .unwrap_or(Reading::TEXT)
+    }
+
+    /// Whether a cell takes so long to read that it pays to look for repeats first.
+    pub(super) fn is_slow(&self) -> bool {
+        !matches!(
+            self.kind,
+            None | Some(Type::Text | Type::Integer | Type::Decimal)
+        ) || self.spelling.decimal_mark.is_some()
     }
 
     /// The conventions that are certain.

@@ -13,6 +13,16 @@ pub(crate) struct Lookup {
 }
 
 impl Lookup {
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
+    pub fn gathered(&self) -> Values {
+        self.rows
+            .as_ref()
+            .map_or_else(|| self.values.clone(), |rows| self.values.at(rows))
+    }
+
     /// Where a row is in `values`. One past the end is blank.
     #[inline]
     pub fn source_row(&self, row: usize) -> Option<usize> {

@@ -14,7 +14,7 @@ mod values;
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use polars::prelude::{IdxCa, IdxSize, PlSmallStr, PolarsError};
+use polars::prelude::{IdxCa, IdxSize, PlSmallStr};
 use rayon::prelude::*;
 use reins_script::wording::counted;
 use reins_script::{Code, Problem, Schema};
@@ -267,12 +267,4 @@ impl Table {
         );
         Err(Problem::new(Code::TooLarge, message))
     }
-}
-
-/// Polars failing is a fault of ours: the checker should have prevented it.
-pub(crate) fn internal(error: PolarsError) -> Problem {
-    Problem::new(
-        Code::Internal,
-        format!("Reins could not finish this: {error}"),
-    )
 }

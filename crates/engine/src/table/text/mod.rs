@@ -8,14 +8,16 @@ use std::fmt::{Debug, Write};
 use std::ops::Range;
 use std::sync::Arc;
 
-use polars::prelude::{IdxCa, IntoSeries, PlSmallStr, Series, StringChunked};
+use polars::prelude::{IntoSeries, PlSmallStr, Series, StringChunked};
 use polars_arrow::array::{Array, PrimitiveArray, StaticArray, Utf8ViewArray};
 use polars_buffer::Buffer;
 use rayon::prelude::*;
 use reins_script::Value;
 
 use super::blocks::{batches, in_blocks};
-use super::selection::{gathered, positions};
+use super::selection::gathered;
+use crate::Values;
+use crate::groups::Keys;
 pub(crate) use builder::{Builder, packed};
 
 /// Where cells are kept. A blank one is empty.
@@ -168,16 +170,22 @@ impl Text {
         self.source.buffers()
     }
 
-    pub(crate) fn take(&self, rows: &IdxCa) -> Text {
+    pub(crate) fn at(&self, rows: &PrimitiveArray<u32>) -> Text {
         let rows = match &self.rows {
-            Some(earlier) => gathered(earlier, &positions(rows)),
-            None => positions(rows),
+            Some(earlier) => gathered(earlier, rows),
+            None => rows.clone(),
         };
         Text {
             source: Arc::clone(&self.source),
             len: rows.len(),
             rows: Some(rows),
         }
+    }
+
+    /// The different cells, and which each row has, if there are few for so many rows.
+    pub(super) fn distinct(&self) -> Option<(Text, Keys)> {
+        let keys = Keys::if_few(&Values::of_text(self.clone()).into(), self.len / 8)?;
+        Some((self.at(&PrimitiveArray::from_slice(&keys.firsts)), keys))
     }
 
     /// All that this is a selection of, and the rows of it, if it is one.

@@ -10,7 +10,7 @@ use polars_arrow::array::{Array, BooleanArray, PrimitiveArray};
 use reins_script::{Type, Value};
 use rust_decimal::Decimal;
 
-use super::selection::{gathered, positions};
+use super::selection::gathered;
 use super::{Text, in_blocks, texts};
 
 const NANOSECONDS: i64 = 1_000_000_000;
@@ -202,26 +202,25 @@ impl Values {
         })
     }
 
-    pub(super) fn take(&self, rows: &IdxCa) -> Values {
-        let at = positions(rows);
+    pub(crate) fn at(&self, rows: &PrimitiveArray<u32>) -> Values {
         Values(match &self.0 {
             Cells::Blank(_) => Cells::Blank(rows.len()),
             Cells::Text {
                 text,
                 spaces_are_blank,
             } => Cells::Text {
-                text: text.take(rows),
+                text: text.at(rows),
                 spaces_are_blank: *spaces_are_blank,
             },
-            Cells::Integer(array) => Cells::Integer(gathered(array, &at)),
-            Cells::Decimal(array, scale) => Cells::Decimal(gathered(array, &at), *scale),
-            Cells::Float(array) => Cells::Float(gathered(array, &at)),
+            Cells::Integer(array) => Cells::Integer(gathered(array, rows)),
+            Cells::Decimal(array, scale) => Cells::Decimal(gathered(array, rows), *scale),
+            Cells::Float(array) => Cells::Float(gathered(array, rows)),
             Cells::Boolean(array) => {
-                Cells::Boolean(at.iter().map(|row| array.get(*row? as usize)).collect())
+                Cells::Boolean(rows.iter().map(|row| array.get(*row? as usize)).collect())
             }
-            Cells::Date(array) => Cells::Date(gathered(array, &at)),
-            Cells::Time(array) => Cells::Time(gathered(array, &at)),
-            Cells::DateTime(array) => Cells::DateTime(gathered(array, &at)),
+            Cells::Date(array) => Cells::Date(gathered(array, rows)),
+            Cells::Time(array) => Cells::Time(gathered(array, rows)),
+            Cells::DateTime(array) => Cells::DateTime(gathered(array, rows)),
         })
     }
 
@@ -400,6 +399,21 @@ impl Values {
             Cells::Boolean(array) => array.get(row).map(i128::from),
             Cells::Date(array) => array.get(row).map(i128::from),
         }
+    }
+
+    /// The least and the greatest of the `bits`.
+    pub(crate) fn bits_range(&self) -> Option<(i128, i128)> {
+        self.array()?;
+        let widen = |a: (i128, i128), b: (i128, i128)| (a.0.min(b.0), a.1.max(b.1));
+        let of_block = |rows: Range<usize>| {
+            rows.filter_map(|row| self.bits(row))
+                .map(|bits| (bits, bits))
+                .reduce(widen)
+        };
+        in_blocks(self.len(), of_block)
+            .into_iter()
+            .flatten()
+            .reduce(widen)
     }
 
     #[inline]

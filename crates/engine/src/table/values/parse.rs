@@ -13,6 +13,11 @@ use crate::table::{Reading, Text};
 
 impl Values {
     pub(in crate::table) fn read(text: &Text, reading: Reading) -> Values {
+        if reading.is_slow()
+            && let Some((cells, keys)) = text.distinct()
+        {
+            return keys.spread(&Values::read(&cells, reading));
+        }
         let quick = match reading.kind {
             None => Some(Cells::Blank(text.len())),
             Some(Type::Text) => Some(Cells::Text {
