@@ -96,6 +96,23 @@ fn layers_stay_few_however_many_edits_there_are() {
     assert!(layers < 12, "{layers} layers");
 }
 
+#[test]
+fn a_new_row_does_not_inherit_what_was_typed_in_a_removed_one() {
+    let table = || "t".to_owned();
+    let insert = |at| Edit::InsertRow { table: table(), at };
+    let first = [
+        insert(1),
+        set(1, "gone"),
+        Edit::DeleteRow {
+            table: table(),
+            row: 1,
+        },
+    ];
+    let tables = apply_all(&column_of(&["a"]), &first).unwrap();
+    let tables = apply_all(&tables, &[insert(0)]).unwrap();
+    assert_eq!(tables.get("t").unwrap().to_rows().concat(), ["", "a"]);
+}
+
 proptest! {
     #[test]
     fn edits_do_what_they_would_to_a_list(

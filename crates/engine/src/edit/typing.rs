@@ -10,6 +10,8 @@ use crate::{Column, Reading};
 const SAMPLE: usize = 64;
 
 pub fn typed_into(column: Column, mut typed: Patch) -> Column {
+    // A row that was added at the end, typed in and removed again leaves its cells behind.
+    typed.split_off(&(column.len() as u32));
     if typed.is_empty() {
         return column;
     }
@@ -35,7 +37,8 @@ pub fn typed_into(column: Column, mut typed: Patch) -> Column {
 pub fn unpatched(column: &Column) -> (Column, Patch) {
     let (mut base, mut cells) = (column, Patch::new());
     while let Some((under, patch)) = base.patch() {
-        for (row, cell) in patch {
+        // A stored patch may hold cells past the end, which a new row must not inherit.
+        for (row, cell) in patch.range(..column.len() as u32) {
             cells.entry(*row).or_insert_with(|| cell.clone());
         }
         base = under;
