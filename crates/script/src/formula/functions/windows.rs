@@ -1,9 +1,12 @@
 //! A value for each row from the rows around it, within its group and in the step's order.
 
 use super::numbers::add;
-use super::summaries::mean;
+use super::summaries::{mean, mean_of};
 use super::{Body, Computed, FIRST, FLOAT, Fault, Function, INTEGER, at};
 use crate::Value;
+
+/// Up to so many values are as quickly added up afresh for each row.
+const SHORT_WINDOW: usize = 8;
 
 pub(super) const FUNCTIONS: &[Function] = &[
     Function {
@@ -134,10 +137,15 @@ fn setting(arguments: &[Vec<Value>], index: usize) -> &Value {
 
 fn rank(arguments: &[Vec<Value>], dense: bool) -> Vec<Value> {
     let values = &arguments[0];
-    let mut rows: Vec<usize> = (0..values.len())
-        .filter(|row| !values[*row].is_blank())
-        .collect();
-    rows.sort_unstable_by(|a, b| values[*a].order(&values[*b]));
+    // Numbers are quick to compare as floats, which leaves only ties to be settled.
+    let rough = |row: usize| (values[row].as_f64().unwrap_or(f64::INFINITY), row);
+    let present = (0..values.len()).filter(|row| !values[*row].is_blank());
+    let mut rough: Vec<(f64, usize)> = present.map(rough).collect();
+    rough.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
+    for ties in rough.chunk_by_mut(|a, b| a.0 == b.0 || b.0 - a.0 <= a.0.abs() * 1e-14) {
+        ties.sort_unstable_by(|a, b| values[a.1].order(&values[b.1]));
+    }
+    let mut rows: Vec<usize> = rough.into_iter().map(|(_, row)| row).collect();
     if !setting(arguments, 1).is_true() {
         rows.reverse();
     }
@@ -187,9 +195,29 @@ fn running<'a>(
 
 fn moving_average(arguments: &[Vec<Value>], rows: usize) -> Result<Vec<Value>, Fault> {
     let size = setting(arguments, 1).as_i64().unwrap_or(1).max(1) as usize;
-    (1..=rows)
-        .map(|end| mean(&arguments[0][end.saturating_sub(size)..end]))
-        .collect()
+    let values = &arguments[0];
+    let direct = |end: usize| mean(&values[end.saturating_sub(size)..end]);
+    let slid = (size > SHORT_WINDOW).then(|| sliding_means(values, size).ok());
+    slid.flatten()
+        .map_or_else(|| (1..=rows).map(direct).collect(), Ok)
+}
+
+/// A window is the end of one stretch of its size and the start of the next, so that no value is
+/// added more than twice, and none is subtracted.
+fn sliding_means(values: &[Value], size: usize) -> Result<Vec<Value>, Fault> {
+    let (mut means, mut ends, mut count) = (Vec::with_capacity(values.len()), Vec::new(), 0);
+    for stretch in values.chunks(size) {
+        for (at, start) in running(stretch.iter(), add)?.iter().enumerate() {
+            let leaving = means.len().checked_sub(size).map(|row| &values[row]);
+            count += usize::from(!stretch[at].is_blank());
+            count -= usize::from(leaving.is_some_and(|value| !value.is_blank()));
+            let end = (size - at).checked_sub(2).and_then(|index| ends.get(index));
+            let total = running(end.into_iter().chain([start]), add)?.pop();
+            means.push(mean_of(total.and_then(|total| total.as_f64()), count));
+        }
+        ends = running(stretch.iter().rev(), add)?;
+    }
+    Ok(means)
 }
 
 fn interpolate(values: &[Value]) -> Vec<Value> {
@@ -223,4 +251,19 @@ fn shuffle(arguments: &[Vec<Value>], rows: usize) -> Result<Vec<Value>, Fault> {
         numbers[row] = Value::count(position + 1);
     }
     Ok(numbers)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_long_window_gives_the_mean_of_its_values() {
+        let value = |row: i64| (row % 7 > 0 && !(20..40).contains(&row)).then_some(row * row % 31);
+        let values: Vec<Value> = (0..70).map(value).map(Value::from).collect();
+        for size in [1, 9, 13, 100] {
+            let direct = (1..=70usize).map(|end| mean(&values[end.saturating_sub(size)..end]));
+            assert_eq!(sliding_means(&values, size), direct.collect());
+        }
+    }
 }
