@@ -6,6 +6,7 @@ use std::ops::Range;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
+use polars_arrow::bitmap::Bitmap;
 use rayon::prelude::*;
 use reins_script::formula::{Body, Bound, Computed, Fault, Function, Rewrites, mean_of};
 use reins_script::plan::Scope;
@@ -18,6 +19,7 @@ use crate::{Table, Text, Values, memory};
 
 /// The text of shorter cells is not counted.
 const LONG_CELL: usize = 200;
+const ASK_PRESENCE: [&str; 5] = ["ISBLANK", "NOTBLANK", "BLANKCOUNT", "BLANKSHARE", "COUNT"];
 /// So few stay in the cache, where looking one up is quicker than the cheapest formula.
 const FEW_VALUES: usize = 1 << 13;
 
@@ -55,8 +57,25 @@ pub(crate) struct Prepared<'a> {
 
 enum Input<'a> {
     Column(Lookup),
+    Presence(Bitmap),
     OfGroup(Vec<Value>, &'a [u32]),
     OfRow(Vec<Value>),
+}
+
+impl Input<'_> {
+    fn fixed(&self) -> Option<&Value> {
+        match self {
+            Input::OfGroup(values, _) if values.len() == 1 => values.first(),
+            _ => None,
+        }
+    }
+
+    fn presence(&self) -> Option<&Bitmap> {
+        match self {
+            Input::Presence(present) => Some(present),
+            _ => None,
+        }
+    }
 }
 
 impl Prepared<'_> {
@@ -64,6 +83,7 @@ impl Prepared<'_> {
     pub fn at(&self, row: usize, stack: &mut Vec<Value>) -> Result<Value, Problem> {
         let input = |index: usize| match &self.inputs[index] {
             Input::Column(values) => values.get(row),
+            Input::Presence(present) => present.get(row).filter(|is| *is).into(),
             Input::OfGroup(values, group) => {
                 values[group.get(row).map_or(0, |group| *group as usize)].clone()
             }
@@ -95,10 +115,21 @@ impl Prepared<'_> {
         Ok(())
     }
 
-    /// The rows that give the same result, if the formula reads one column that repeats itself.
+    /// The rows that give the same result, if the formula reads one column that repeats itself, or
+    /// only which cells are blank.
     fn repeats(&self) -> Option<Keys> {
-        let [Input::Column(input)] = self.inputs.as_slice() else {
-            return None;
+        let varying: Vec<&Input> = self
+            .inputs
+            .iter()
+            .filter(|input| input.fixed().is_none())
+            .collect();
+        let [Input::Column(input)] = varying.as_slice() else {
+            return Keys::of_flags(
+                &varying
+                    .into_iter()
+                    .map(Input::presence)
+                    .collect::<Option<Vec<_>>>()?,
+            );
         };
         let is_cheap = Rewrites::of(&self.bound).is_some() || input.values.exact().is_some();
         let most = if is_cheap {
@@ -228,43 +259,30 @@ impl<'a> Evaluator<'a> {
     }
 
     pub fn prepare(&self, formula: &Formula) -> Result<Prepared<'_>, Problem> {
-        let formula = self.without_parsing(formula);
-        let mut reads = Vec::new();
-        let bound = formula.bind(&mut reads);
-        Ok(Prepared {
-            text_bytes: AtomicUsize::new(0),
-            bound,
-            inputs: reads
-                .into_iter()
-                .map(|read| self.input(read))
-                .collect::<Result<_, _>>()?,
-        })
+        self.prepare_for(formula, false)
     }
 
-    /// Whether a cell is blank shows in its text, so a doubtful spelling need not be settled for it.
-    fn without_parsing(&self, formula: &Formula) -> Formula {
-        let Formula::Call(function, arguments) = formula else {
-            return formula.clone();
-        };
-        let asks_presence =
-            ["ISBLANK", "NOTBLANK", "BLANKCOUNT", "BLANKSHARE", "COUNT"].contains(&function.name);
-        let argument = |argument: &Formula| match argument {
-            Formula::Column(name)
-                if asks_presence
-                    && self
-                        .table
-                        .column(name)
-                        .is_ok_and(|column| column.reading().doubt.is_some()) =>
-            {
-                argument
-                    .clone()
-                    .then("TEXT", [])
-                    .then("ISNA", [])
-                    .then("IF", [Formula::BLANK, Formula::value(true)])
+    /// With `asks_presence`, it only matters whether the result is blank.
+    fn prepare_for(&self, formula: &Formula, asks_presence: bool) -> Result<Prepared<'_>, Problem> {
+        let mut reads = Vec::new();
+        let bound = formula.bind(&mut reads);
+        let input = |(index, read): (usize, &Formula)| match read {
+            // That shows in a cell's text, so it need not be parsed, nor a doubtful spelling settled.
+            Formula::Column(name) if !needs_value(&bound, index, asks_presence) => {
+                Ok(Input::Presence(self.table.column(name)?.presence()))
             }
-            _ => self.without_parsing(argument),
+            _ => self.input(read),
         };
-        Formula::Call(function, arguments.iter().map(argument).collect())
+        let inputs: Vec<Input> = reads
+            .into_iter()
+            .enumerate()
+            .map(input)
+            .collect::<Result<_, _>>()?;
+        Ok(Prepared {
+            text_bytes: AtomicUsize::new(0),
+            bound: bound.settled(&|index| inputs[index].fixed().cloned()),
+            inputs,
+        })
     }
 
     fn input(&self, read: &Formula) -> Result<Input<'_>, Problem> {
@@ -286,7 +304,7 @@ impl<'a> Evaluator<'a> {
         let groups = self.groups()?;
         let arguments: Vec<Prepared> = arguments
             .iter()
-            .map(|argument| self.prepare(argument))
+            .map(|argument| self.prepare_for(argument, ASK_PRESENCE.contains(&function.name)))
             .collect::<Result<_, _>>()?;
         if let Some(totals) = added_up(function, &arguments, groups) {
             return Ok(Input::OfGroup(totals, &groups.keys.of_row));
@@ -316,6 +334,15 @@ impl<'a> Evaluator<'a> {
                 Ok(Input::OfRow(of_row))
             }
         }
+    }
+}
+
+fn needs_value(formula: &Bound, input: usize, asks_presence: bool) -> bool {
+    match formula {
+        Bound::Value(_) => false,
+        Bound::Input(index) => *index == input && !asks_presence,
+        Bound::Call(function, arguments) => (arguments.iter())
+            .any(|argument| needs_value(argument, input, ASK_PRESENCE.contains(&function.name))),
     }
 }
 

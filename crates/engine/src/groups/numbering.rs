@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use foldhash::HashMap;
 use polars_arrow::array::StaticArray;
+use polars_arrow::bitmap::Bitmap;
 use rayon::prelude::*;
 
 use super::Keys;
@@ -34,7 +35,7 @@ impl<'a> Key<'a> {
         Key::Bits(bits as u64, (bits >> 64) as u64)
     }
 
-    #[inline]
+    #[inline(always)]
     fn text(cell: &'a str) -> Key<'a> {
         match cell.len() {
             0 => Key::BLANK,
@@ -67,12 +68,19 @@ struct Dictionary<'a> {
 }
 
 impl<'a> Dictionary<'a> {
-    #[inline]
+    #[inline(always)]
     fn number(&mut self, key: Key<'a>, row: u32) -> u32 {
-        *self.numbers.entry(key).or_insert_with(|| {
-            self.firsts.push(row);
-            self.firsts.len() as u32 - 1
-        })
+        match self.numbers.get(&key) {
+            Some(number) => *number,
+            None => self.add(key, row),
+        }
+    }
+
+    fn add(&mut self, key: Key<'a>, row: u32) -> u32 {
+        let number = self.firsts.len() as u32;
+        self.numbers.insert(key, number);
+        self.firsts.push(row);
+        number
     }
 }
 
@@ -148,6 +156,18 @@ impl Keys {
                 .map_or(blank, |bits| (bits - least) as usize)
         };
         Some(Keys::slotted(values.len(), blank + 1, slot))
+    }
+
+    /// Where the same flags are set, if there are few flags for so many rows.
+    pub fn of_flags(flags: &[&Bitmap]) -> Option<Keys> {
+        let rows = flags.first()?.len();
+        let slot = |row: usize| {
+            flags
+                .iter()
+                .fold(0, |slot, flags| slot << 1 | usize::from(flags.get_bit(row)))
+        };
+        (flags.len() as u32 + 4 <= rows.checked_ilog2()?)
+            .then(|| Keys::slotted(rows, 1 << flags.len(), slot))
     }
 
     /// The keys of a column, if a sample shows that it holds at most about so many different ones.

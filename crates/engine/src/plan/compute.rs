@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use foldhash::HashMap;
 use itertools::Itertools;
+use rayon::prelude::*;
 use reins_script::plan::{Scope, Set};
 use reins_script::spelling::{DateOrder, DecimalMark, means_missing};
 use reins_script::steps::{Meaning, Unlisted};
@@ -31,8 +32,7 @@ pub(super) fn compute(
                 .count(),
     )?;
     let evaluator = Evaluator::new(&table, scope);
-    let mut columns = Vec::new();
-    for set in sets {
+    let computed = |set: &Set| {
         let _room = table.room_for_column()?;
         let old = table.column(&set.name).ok();
         let new = match (&set.formula, &set.only) {
@@ -54,11 +54,19 @@ pub(super) fn compute(
                 ),
             )?,
         };
-        match old {
-            Some(old) => count_changes(old, &new, effect),
-            None if set.only.is_none() => effect.became_missing += lost(&table, &set.formula, &new),
-            None => {}
-        }
+        let counts = match old {
+            Some(old) => changes(old, &new),
+            None if set.only.is_none() => (0, lost(&table, &set.formula, &new)),
+            None => (0, 0),
+        };
+        Ok((new, counts))
+    };
+    let made: Vec<Result<_, Problem>> = sets.par_iter().map(computed).collect();
+    let mut columns = Vec::new();
+    for made in made {
+        let (new, (changed, lost)) = made?;
+        effect.cells_changed += changed;
+        effect.became_missing += lost;
         columns.push(new);
     }
     Ok(table.with(columns))
@@ -114,9 +122,10 @@ fn partly(
     })
 }
 
-fn count_changes(old: &Column, new: &Column, effect: &mut Effect) {
+/// How many cells differ, and how many of them have lost their value.
+fn changes(old: &Column, new: &Column) -> (usize, usize) {
     if old.id() == new.id() {
-        return;
+        return (0, 0);
     }
     let (old, new) = (old.text(), new.text());
     let counts = in_blocks(old.len(), |rows| {
@@ -131,10 +140,9 @@ fn count_changes(old: &Column, new: &Column, effect: &mut Effect) {
         }
         (changed, lost)
     });
-    for (changed, lost) in counts {
-        effect.cells_changed += changed;
-        effect.became_missing += lost;
-    }
+    counts
+        .into_iter()
+        .fold((0, 0), |a, b| (a.0 + b.0, a.1 + b.1))
 }
 
 /// The rows where a new column is blank although a cell that it was made from is not.
@@ -205,7 +213,9 @@ pub(super) fn recode(
         _ => Cow::Borrowed(cell(row)),
     };
     let new = old.retyped(Text::of(old.len(), &[old.text()], recoded));
-    count_changes(old, &new, effect);
+    let (changed, lost) = changes(old, &new);
+    effect.cells_changed += changed;
+    effect.became_missing += lost;
     Ok(table.with([new]))
 }
 

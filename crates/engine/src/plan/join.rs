@@ -39,6 +39,7 @@ impl Candidates {
         })
     }
 
+    #[inline]
     fn of(&self, row: usize) -> impl ExactSizeIterator<Item = u32> {
         self.groups
             .rows(self.groups.keys.of_row[row] as usize)

@@ -142,7 +142,7 @@ pub fn tables(mut zip: Zip, request: &Request) -> Result<Vec<Found>, Problem> {
             ..*request
         };
         tables.extend(
-            super::tables(unpacked(file, size)?, &inner)
+            super::tables(unpacked(file, size)?.into(), &inner)
                 .map_err(|problem| about(member, problem))?,
         );
     }

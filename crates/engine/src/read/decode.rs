@@ -2,20 +2,22 @@
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{Encoding, UTF_8};
+use polars_buffer::Buffer;
 use reins_script::Problem;
 
+use super::contents::Utf8;
 use super::{Notice, ReadOptions, bad_file, limits};
 
 /// How much the detector sees, from the first byte that is not ASCII.
 const EVIDENCE: usize = 1 << 18;
 
 pub struct Decoded {
-    pub text: String,
+    pub text: Utf8,
     pub encoding: &'static Encoding,
     pub notice: Option<Notice>,
 }
 
-pub fn decode(bytes: Vec<u8>, options: &ReadOptions) -> Result<Decoded, Problem> {
+pub fn decode(bytes: &Buffer<u8>, options: &ReadOptions) -> Result<Decoded, Problem> {
     let named = |label: &String| {
         Encoding::for_label_no_replacement(label.as_bytes()).ok_or_else(|| {
             bad_file(format!(
@@ -25,18 +27,16 @@ pub fn decode(bytes: Vec<u8>, options: &ReadOptions) -> Result<Decoded, Problem>
     };
     let chosen = options.encoding.as_ref().map(named).transpose()?;
     // UTF-8 is kept where it lies, so that cells can point into it.
-    let bytes = match String::from_utf8(bytes) {
-        Ok(text) if chosen.is_none_or(|encoding| encoding == UTF_8) => {
-            return Ok(Decoded {
-                text,
-                encoding: UTF_8,
-                notice: None,
-            });
-        }
-        Ok(text) => text.into_bytes(),
-        Err(error) => error.into_bytes(),
-    };
-    let (text, encoding, is_damaged) = chosen.unwrap_or_else(|| guess(&bytes)).decode(&bytes);
+    if chosen.is_none_or(|encoding| encoding == UTF_8)
+        && let Some(text) = Utf8::new(bytes)
+    {
+        return Ok(Decoded {
+            text,
+            encoding: UTF_8,
+            notice: None,
+        });
+    }
+    let (text, encoding, is_damaged) = chosen.unwrap_or_else(|| guess(bytes)).decode(bytes);
     limits::allow_bytes(text.len() as u64)?;
     let notice = if is_damaged {
         let line = text
@@ -51,11 +51,11 @@ pub fn decode(bytes: Vec<u8>, options: &ReadOptions) -> Result<Decoded, Problem>
             encoding.name()
         ))
     } else {
-        let is_guess = chosen.is_none() && Encoding::for_bom(&bytes).is_none();
+        let is_guess = chosen.is_none() && Encoding::for_bom(bytes).is_none();
         is_guess.then(|| format!("The file is not UTF-8, and was read as {}. If letters look wrong, choose another encoding.", encoding.name()))
     };
     Ok(Decoded {
-        text: text.into_owned(),
+        text: text.into_owned().into(),
         encoding,
         notice: notice.map(Notice::new),
     })

@@ -1,6 +1,7 @@
 //! Reads the files that people have: finds the format, then the tables, and says what it did.
 
 mod archive;
+mod contents;
 mod decode;
 mod delimited;
 mod doubts;
@@ -12,7 +13,7 @@ mod limits;
 mod options;
 mod parquet;
 mod shape;
-mod shares;
+
 mod sheet;
 mod stack;
 mod workbook;
@@ -20,8 +21,10 @@ mod workbook;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 
+use polars_buffer::Buffer;
 use reins_script::{Code, Problem};
 
+pub use contents::Mapped;
 pub use found::{FileFormat, Found, LineRole, Notice, Offer, Opened, RawLine, Source};
 pub use limits::MOST_BYTES;
 pub use options::ReadOptions;
@@ -107,11 +110,20 @@ pub fn contents(path: &Path) -> Result<Vec<u8>, Problem> {
         |error: std::io::Error| bad_file(format!("{} cannot be opened: {error}.", path.display()));
     let length = path.metadata().map_err(failed)?.len();
     limits::allow_bytes(length).map_err(|problem| about(&path.to_string_lossy(), problem))?;
-    shares::read(path, length as usize).map_err(failed)
+    contents::read(path, length as usize).map_err(failed)
 }
 
 /// Reads a file of any format, which its content shows. Its name gives the tables theirs.
 pub fn bytes(file_name: &str, bytes: Vec<u8>, options: &ReadOptions) -> Result<Opened, Problem> {
+    open(file_name, bytes.into(), options)
+}
+
+/// Like `bytes`. Whatever is written from its tables must have `file` among its `sources`.
+pub fn mapped(file_name: &str, file: &Mapped, options: &ReadOptions) -> Result<Opened, Problem> {
+    open(file_name, file.bytes.clone(), options)
+}
+
+fn open(file_name: &str, bytes: Buffer<u8>, options: &ReadOptions) -> Result<Opened, Problem> {
     let skips_broken = options.skip_broken;
     // It is remembered only for a table that needed it.
     let options = &options.with(|options| options.skip_broken = false);
@@ -195,7 +207,7 @@ fn about(file_name: &str, problem: Problem) -> Problem {
     }
 }
 
-fn tables(bytes: Vec<u8>, request: &Request) -> Result<Vec<Found>, Problem> {
+fn tables(bytes: Buffer<u8>, request: &Request) -> Result<Vec<Found>, Problem> {
     limits::allow_bytes(bytes.len() as u64)?;
     if let Some((_, message)) = OTHER_FILES
         .iter()
@@ -207,7 +219,7 @@ fn tables(bytes: Vec<u8>, request: &Request) -> Result<Vec<Found>, Problem> {
     match bytes.as_slice() {
         [0x1f, 0x8b, ..] if request.depth >= MOST_ARCHIVES => Err(nested()),
         [0x1f, 0x8b, ..] => tables(
-            archive::gunzip(&bytes)?,
+            archive::gunzip(&bytes)?.into(),
             &Request {
                 depth: request.depth + 1,
                 ..*request
@@ -242,8 +254,8 @@ fn surviving(read: impl FnOnce() -> Result<Vec<Found>, Problem>) -> Result<Vec<F
     })
 }
 
-fn text_tables(bytes: Vec<u8>, request: &Request) -> Result<Vec<Found>, Problem> {
-    let decoded = decode::decode(bytes, request.options)?;
+fn text_tables(bytes: Buffer<u8>, request: &Request) -> Result<Vec<Found>, Problem> {
+    let decoded = decode::decode(&bytes, request.options)?;
     allow_text(&decoded.text, request)?;
     let (mut tables, notices) = if json::is_json(&decoded.text, request) {
         (json::tables(&decoded.text, request)?, Vec::new())

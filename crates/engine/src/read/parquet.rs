@@ -34,8 +34,8 @@ fn damaged(error: PolarsError) -> Problem {
     ))
 }
 
-pub fn table(bytes: Vec<u8>, request: &Request) -> Result<Found, Problem> {
-    let metadata = read_metadata(&mut Cursor::new(&bytes)).map_err(damaged)?;
+pub fn table(bytes: Buffer<u8>, request: &Request) -> Result<Found, Problem> {
+    let metadata = read_metadata(&mut Cursor::new(&bytes[..])).map_err(damaged)?;
     let (schema, groups) = (
         infer_schema(&metadata).map_err(damaged)?,
         &metadata.row_groups,
@@ -48,7 +48,7 @@ pub fn table(bytes: Vec<u8>, request: &Request) -> Result<Found, Problem> {
         limits::most_unpacked(bytes.len()),
     )?;
     limits::allow_shape(sum(RowGroupMetadata::num_rows), schema.len(), bytes.len())?;
-    let (bytes, fields) = (Buffer::from(bytes), schema.iter_values().collect_vec());
+    let fields = schema.iter_values().collect_vec();
     let columns: Vec<_> = fields
         .par_iter()
         .map(|field| columns(&bytes, groups, field))

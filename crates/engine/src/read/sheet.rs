@@ -54,7 +54,7 @@ impl Sheet {
                 part.add(first, Row { cells, number, gap });
             }
         }
-        let mut grid = Grid::new(self.text, vec![Part::Listed(part)]);
+        let mut grid = Grid::new(self.text.into(), vec![Part::Listed(part)]);
         grid.width = width;
         Ok(grid)
     }

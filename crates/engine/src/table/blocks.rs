@@ -9,7 +9,7 @@ use rayon::prelude::*;
 /// Small enough to stay in the processor's cache, and to keep every core busy.
 pub(super) const BLOCK: usize = 1 << 14;
 /// Cells are fetched this many at a time, so that the waits for memory overlap.
-const BATCH: usize = 256;
+pub(crate) const BATCH: usize = 256;
 
 /// Works through the rows in parallel, and gives each block's result in order.
 pub(crate) fn in_blocks<T: Send>(rows: usize, work: impl Fn(Range<usize>) -> T + Sync) -> Vec<T> {
@@ -38,7 +38,9 @@ pub(crate) struct Slots<'a, T> {
 impl<T: Default> Slots<'_, T> {
     #[inline]
     pub fn push(&mut self, item: Option<T>) {
-        self.present[self.filled / 8] |= u8::from(item.is_some()) << (self.filled % 8);
+        if item.is_none() {
+            self.present[self.filled / 8] &= !(1 << (self.filled % 8));
+        }
         self.slots[self.filled].write(item.unwrap_or_default());
         self.filled += 1;
     }
@@ -61,7 +63,7 @@ pub(crate) fn filled<T: Copy + Default + Send, R: Send>(
     rows: usize,
     fill: impl Fn(Range<usize>, &mut Slots<'_, T>) -> R + Sync,
 ) -> Filled<T, R> {
-    let (mut items, mut present) = (Vec::with_capacity(rows), vec![0; rows.div_ceil(8)]);
+    let (mut items, mut present) = (Vec::with_capacity(rows), vec![u8::MAX; rows.div_ceil(8)]);
     let blocks = items.spare_capacity_mut()[..rows].par_chunks_mut(BLOCK);
     let results = blocks
         .zip(present.par_chunks_mut(BLOCK / 8))
@@ -74,7 +76,7 @@ pub(crate) fn filled<T: Copy + Default + Send, R: Send>(
                 filled: 0,
             };
             let result = fill(rows, &mut block);
-            block.slots[block.filled..].fill(MaybeUninit::new(T::default()));
+            (block.filled..block.slots.len()).for_each(|_| block.push(None));
             result
         })
         .collect();

@@ -9,8 +9,9 @@ use reins_script::steps::Meaning;
 use reins_script::{Spelling, Type, Value};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
+use wide::u8x16;
 
-use super::Text;
+use super::{Text, packed};
 
 /// Beyond this many digits, a whole number is an identifier.
 const MOST_DIGITS: usize = 15;
@@ -208,20 +209,21 @@ fn is_code(cell: &str) -> bool {
 }
 
 /// Whether a number in its standard spelling has decimals. Nearly every cell is one, and takes one pass.
-#[inline]
+#[inline(always)]
 pub(super) fn has_decimals(cell: &[u8]) -> Option<bool> {
     let digits = cell.strip_prefix(b"-").unwrap_or(cell);
-    let whole = digits
-        .iter()
-        .take_while(|byte| byte.is_ascii_digit())
-        .count();
-    match &digits[whole..] {
-        _ if whole == 0 || digits.len() > MOST_DIGITS || whole > 1 && digits[0] == b'0' => None,
-        [] => Some(false),
-        [b'.', decimals @ ..] => {
-            (!decimals.is_empty() && decimals.iter().all(u8::is_ascii_digit)).then_some(true)
-        }
-        _ => None,
+    if digits.len() > MOST_DIGITS || matches!(digits, [] | [b'0', b'0'..=b'9', ..]) {
+        return None;
+    }
+    // All bytes at once: a loop that stops at the point would be mispredicted on most cells.
+    let values = u8x16::new(packed(digits).to_le_bytes()) - u8x16::splat(b'0');
+    let are_digits = values.min(u8x16::splat(9)).simd_eq(values).to_bitmask();
+    let others = !are_digits & ((1 << digits.len()) - 1);
+    let at = others.trailing_zeros() as usize;
+    match others {
+        0 => Some(false),
+        _ => (others == 1 << at && digits[at] == b'.' && at > 0 && at + 1 < digits.len())
+            .then_some(true),
     }
 }
 

@@ -1,8 +1,11 @@
 //! Reads a column's values row by row. A selection is read through its source, so nothing is copied.
 
 use polars_arrow::array::{PrimitiveArray, StaticArray};
+use polars_arrow::bitmap::Bitmap;
+use reins_script::spelling::means_missing;
 use reins_script::{Problem, Type, Value};
 
+use super::blocks::filled;
 use super::selection::positions;
 use super::{Column, Values};
 
@@ -61,6 +64,31 @@ impl Column {
             },
             None => self.values().clone().into(),
         }
+    }
+
+    /// Which cells hold a value.
+    pub(crate) fn presence(&self) -> Bitmap {
+        let rows = self.len();
+        let present = if self.is_as_typed() {
+            let (text, is_text) = (self.text(), self.kind() == Type::Text);
+            let is_present = |cell: &str| match cell.as_bytes().first() {
+                None => false,
+                Some(b'0'..=b'9') => true,
+                Some(_) if is_text => !cell.trim_start().is_empty(),
+                Some(_) => !means_missing(cell),
+            };
+            filled(rows, |rows, slots| {
+                text.each(rows, |cell| slots.push(is_present(cell).then_some(())))
+            })
+        } else {
+            let values = self.lookup();
+            filled(rows, |rows, slots| {
+                rows.for_each(|row| slots.push((!values.get(row).is_blank()).then_some(())))
+            })
+        };
+        present
+            .present
+            .unwrap_or_else(|| Bitmap::new_with_value(true, rows))
     }
 
     /// The values, for a step whose result depends on them.

@@ -4,8 +4,8 @@
 use std::ops::Range;
 use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
 
-use reins_script::spelling::{means_missing, read_date};
-use reins_script::{Spelling, Type};
+use reins_script::Type;
+use reins_script::spelling::{is_standard_date, means_missing};
 
 use super::blocks::{batches, in_blocks};
 use super::infer::has_decimals;
@@ -16,15 +16,11 @@ const DECIMAL: u8 = 2;
 const DATE: u8 = 4;
 const OTHER: u8 = 8;
 
-#[inline]
+#[inline(always)]
 fn flag(cell: &str) -> u8 {
     match cell.as_bytes() {
         [] => 0,
-        [b'0'..=b'9', _, _, _, b'-', _, _, b'-', _, _]
-            if read_date(cell, &Spelling::default()).is_some() =>
-        {
-            DATE
-        }
+        [_, _, _, _, b'-', _, _, b'-', _, _] if is_standard_date(cell) => DATE,
         bytes => match has_decimals(bytes) {
             Some(false) => WHOLE,
             Some(true) => DECIMAL,

@@ -110,6 +110,15 @@ impl Style {
     /// Writes the rows of these columns as they are, unless a cell needs quotes or a guard. Counting
     /// the special bytes afterwards is much quicker than looking for them in each cell.
     fn plain_rows(&self, columns: &[Vec<&str>], bytes: &mut Vec<u8>) -> bool {
+        // Sorted cells lie all over memory. A loop that only loads has many loads under way at once.
+        let ends =
+            |cell: &&str| cell.bytes().next().unwrap_or(0) | cell.bytes().next_back().unwrap_or(0);
+        std::hint::black_box(
+            columns
+                .iter()
+                .flatten()
+                .fold(0, |all, cell| all | ends(cell)),
+        );
         let is_guarded = |cells: &Vec<&str>| cells.iter().any(|cell| guard::needs_guard(cell));
         if !self.is_exact && columns.iter().any(is_guarded) {
             return false;

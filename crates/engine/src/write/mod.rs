@@ -17,6 +17,7 @@ use reins_script::{Code, Problem};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
+use crate::read::Mapped;
 use crate::{Column, Table, Values};
 
 /// About how many cells one thread turns into text at a time.
@@ -98,10 +99,21 @@ pub struct WriteOptions {
     pub exact: bool,
     /// For CSV and TSV, a first line to write in place of the columns' names.
     pub header: Option<Vec<String>>,
+    /// The files that the cells still lie in. The writing fails if one has changed.
+    pub sources: Vec<Mapped>,
 }
 
 /// Only a workbook takes more than one table.
 pub fn to(
+    out: impl Write + Send,
+    tables: &[(&str, &Table)],
+    options: &WriteOptions,
+) -> Result<(), Problem> {
+    in_format(out, tables, options)?;
+    options.sources.iter().try_for_each(Mapped::confirm)
+}
+
+fn in_format(
     mut out: impl Write + Send,
     tables: &[(&str, &Table)],
     options: &WriteOptions,

@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use reins_engine::read::{self, Found, ReadOptions};
+use reins_engine::read::{self, Found, Mapped, ReadOptions};
 use reins_script::wording::listed;
 use reins_script::{Code, Input, Problem, Script};
 
@@ -31,6 +31,7 @@ pub struct Batch {
 struct File {
     name: Option<String>,
     path: PathBuf,
+    mapped: Option<Mapped>,
 }
 
 impl File {
@@ -43,11 +44,13 @@ impl File {
                 File {
                     name: Some(name.to_owned()),
                     path: path.into(),
+                    mapped: None,
                 }
             }
             _ => File {
                 name: None,
                 path: argument.to_owned(),
+                mapped: None,
             },
         }
     }
@@ -93,7 +96,11 @@ impl File {
     /// Its tables; the first takes `name`, if there is one.
     fn read(&self, options: &ReadOptions, name: Option<&str>) -> Result<Vec<Found>, Problem> {
         let _spinner = progress::spinner("Reading");
-        let mut tables = read::bytes(&self.file_name(), self.contents()?, options)?.tables;
+        let opened = match &self.mapped {
+            Some(mapped) => read::mapped(&self.file_name(), mapped, options),
+            None => read::bytes(&self.file_name(), self.contents()?, options),
+        };
+        let mut tables = opened?.tables;
         if let Some(name) = name {
             tables[0].name = name.to_owned();
         }
@@ -215,7 +222,7 @@ impl Inputs {
 
     /// Reads each of the script's inputs as it was read before. Flags override what it remembers.
     pub fn load_for(&self, script: &Script) -> Result<Loaded, Problem> {
-        let (files, given) = (self.files(), self.options());
+        let (mut files, given) = (self.files(), self.options());
         let remembered = |input: &Input| ReadOptions::from_map(&input.reading)?.overridden(&given);
         if let [input] = script.inputs.as_slice()
             && remembered(input)?.stack
@@ -223,6 +230,9 @@ impl Inputs {
             let mut loaded = self.load_with(&remembered(input)?)?;
             loaded.found[0].name.clone_from(&input.table);
             return Ok(Loaded::new(loaded.found, self.paths(), &given));
+        }
+        for file in files.iter_mut().filter(|file| !file.is_piped()) {
+            file.mapped = Mapped::open(&file.path);
         }
         let is_named = |file: &File| {
             script
@@ -259,6 +269,10 @@ impl Inputs {
         for (file, _) in files.iter().zip(used).filter(|(_, is_used)| !is_used) {
             found.extend(file.read(&given, file.name.as_deref())?);
         }
-        Ok(Loaded::new(found, self.paths(), &given))
+        let mut loaded = Loaded::new(found, self.paths(), &given);
+        loaded
+            .mapped
+            .extend(files.into_iter().filter_map(|file| file.mapped));
+        Ok(loaded)
     }
 }

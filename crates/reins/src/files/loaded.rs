@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use reins_engine::read::{Found, ReadOptions};
+use reins_engine::read::{Found, Mapped, ReadOptions};
 use reins_engine::{Run, Tables};
 use reins_script::wording::unused;
 use reins_script::{Input, Script};
@@ -16,6 +16,8 @@ pub struct Loaded {
     /// How each table was read, in the order of `tables`.
     pub found: Vec<Found>,
     pub paths: Vec<PathBuf>,
+    /// The files that the tables still read from.
+    pub mapped: Vec<Mapped>,
     given: ReadOptions,
 }
 

@@ -48,7 +48,7 @@ impl Output {
         Ok(WriteOptions {
             format: self.format.map_or_else(of_file, Ok)?,
             exact: self.exact,
-            header: None,
+            ..WriteOptions::default()
         })
     }
 
@@ -106,7 +106,11 @@ impl Output {
         } else {
             written.len().saturating_sub(1)
         };
-        self.write_all(loaded, &written[skipped..], &self.options()?, json)
+        let options = WriteOptions {
+            sources: loaded.mapped.clone(),
+            ..self.options()?
+        };
+        self.write_all(loaded, &written[skipped..], &options, json)
     }
 
     pub fn write_all(

@@ -57,6 +57,26 @@ impl Formula {
 }
 
 impl Bound {
+    /// With every part computed that is the same on all rows. `fixed` gives the inputs that are.
+    pub fn settled(self, fixed: &impl Fn(usize) -> Option<Value>) -> Bound {
+        match self {
+            Bound::Value(_) => self,
+            Bound::Input(index) => fixed(index).map_or(self, Bound::Value),
+            Bound::Call(function, arguments) => {
+                let arguments: Vec<Bound> = arguments
+                    .into_iter()
+                    .map(|part| part.settled(fixed))
+                    .collect();
+                let is_fixed = arguments.iter().all(|part| matches!(part, Bound::Value(_)));
+                let call = Bound::Call(function, arguments);
+                // A fault is left for a row to meet, since none may need this part.
+                let value =
+                    is_fixed.then(|| call.evaluate(&|_| Value::Blank, &mut Vec::new()).ok());
+                value.flatten().map_or(call, Bound::Value)
+            }
+        }
+    }
+
     /// `stack` is scratch space, passed in so that a million rows share one allocation.
     pub fn evaluate(&self, input: &impl Fn(usize) -> Value, stack: &mut Vec<Value>) -> Computed {
         let (function, arguments) = match self {

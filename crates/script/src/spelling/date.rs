@@ -62,6 +62,28 @@ pub(super) fn full_year(digits: &str, latest: Option<i32>) -> Option<i32> {
     }
 }
 
+/// The parts of `2024-06-25`, whether or not there is such a day.
+#[inline]
+fn standard_parts(text: &str) -> Option<(i32, u32, u32)> {
+    let bytes @ [_, _, _, _, b'-', _, _, b'-', _, _] = text.as_bytes() else {
+        return None;
+    };
+    Some((
+        digits(&bytes[..4])? as i32,
+        digits(&bytes[5..7])?,
+        digits(&bytes[8..])?,
+    ))
+}
+
+/// Whether the text is a day in the standard spelling. Most need no look at the calendar.
+#[inline]
+pub fn is_standard_date(text: &str) -> bool {
+    standard_parts(text).is_some_and(|(year, month, day)| {
+        matches!((month, day), (1..=12, 1..=28))
+            || NaiveDate::from_ymd_opt(year, month, day).is_some()
+    })
+}
+
 #[inline]
 fn digits(bytes: &[u8]) -> Option<u32> {
     let add = |sum: u32, byte: &u8| {
@@ -102,15 +124,8 @@ fn month_name(word: &str) -> Option<u32> {
 
 /// A date without a time. With no order given, `03/04/2024` is not read, and `25/04/2024` is.
 pub fn read_date(text: &str, spelling: &Spelling) -> Option<NaiveDate> {
-    let bytes = text.as_bytes();
-    if let [_, _, _, _, b'-', _, _, b'-', _, _] = bytes
-        && let (Some(year), Some(month), Some(day)) = (
-            digits(&bytes[..4]),
-            digits(&bytes[5..7]),
-            digits(&bytes[8..]),
-        )
-    {
-        return NaiveDate::from_ymd_opt(year as i32, month, day);
+    if let Some((year, month, day)) = standard_parts(text) {
+        return NaiveDate::from_ymd_opt(year, month, day);
     }
     let is_filler = |word: &str| {
         word.len() >= 2

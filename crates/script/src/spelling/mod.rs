@@ -7,7 +7,7 @@ mod pattern;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-pub use date::{MONTHS, WEEKDAYS, read_date, read_date_time, read_time};
+pub use date::{MONTHS, WEEKDAYS, is_standard_date, read_date, read_date_time, read_time};
 pub use number::{plain_number, read_number, read_number_within};
 pub use pattern::{DatePart, NumberPattern, date_parts, format_value, read_with_pattern};
 

@@ -14,7 +14,7 @@ struct Chunk([u8x16; 4]);
 
 impl Chunk {
     /// It is padded with a letter that means nothing.
-    #[inline]
+    #[inline(always)]
     fn new(bytes: &[u8]) -> Chunk {
         let whole = bytes.first_chunk().copied().unwrap_or_else(|| {
             let mut padded = [0xff; 64];
@@ -22,19 +22,21 @@ impl Chunk {
             padded
         });
         let (lanes, _) = whole.as_chunks();
-        Chunk(std::array::from_fn(|lane| u8x16::new(lanes[lane])))
+        let lane = |index: usize| u8x16::new(lanes[index]);
+        Chunk([lane(0), lane(1), lane(2), lane(3)])
     }
 
-    #[inline]
+    #[inline(always)]
     fn any_of<const N: usize>(&self, bytes: [u8; N]) -> u64 {
-        let found = |lane: &u8x16| {
-            let each = bytes.map(|byte| lane.simd_eq(u8x16::splat(byte)));
-            each.into_iter().fold(u8x16::splat(0), |a, b| a | b)
-        };
-        let lanes = self.0.iter().rev();
-        lanes.fold(0, |bits, lane| {
-            bits << 16 | u64::from(found(lane).to_bitmask())
-        })
+        let mut bits = 0;
+        for (index, lane) in self.0.iter().enumerate() {
+            let mut found = u8x16::splat(0);
+            for byte in bytes {
+                found |= lane.simd_eq(u8x16::splat(byte));
+            }
+            bits |= u64::from(found.to_bitmask()) << (16 * index);
+        }
+        bits
     }
 }
 
@@ -139,7 +141,7 @@ pub fn scan(text: &str, bytes: Range<usize>, dialect: &Dialect, width: usize) ->
 }
 
 /// Writes eight at a time, needed or not: a loop that stops at the last is mispredicted every time.
-#[inline]
+#[inline(always)]
 fn write_positions(mut bits: u64, at: u16, positions: &mut [u16; 64]) -> usize {
     let count = bits.count_ones() as usize;
     for eight in positions.as_chunks_mut::<8>().0 {

@@ -12,6 +12,7 @@ use rayon::prelude::*;
 use reins_script::Problem;
 use reins_script::wording::{capitalised, counted};
 
+use super::contents::Utf8;
 use super::found::numbered;
 use super::grid::{Even, Grid, Part};
 use super::shape::Shape;
@@ -22,7 +23,7 @@ use records::{Records, scan};
 /// The bytes that one thread reads at a time.
 const STRETCH: usize = 1 << 20;
 
-pub fn grid(text: String, options: &ReadOptions) -> Result<(Grid, Vec<Notice>), Problem> {
+pub fn grid(text: Utf8, options: &ReadOptions) -> Result<(Grid, Vec<Notice>), Problem> {
     let mark = text.len() - text.trim_start_matches('\u{feff}').len();
     let (stated, start) = stated_delimiter(&text[mark..])
         .map_or((None, mark), |(delimiter, length)| {
@@ -42,7 +43,7 @@ pub fn grid(text: String, options: &ReadOptions) -> Result<(Grid, Vec<Notice>), 
         let notice = Notice::new(
             "Each line was wrapped in quotation marks as a whole, and was split inside them.",
         );
-        let (grid, mut notices) = self::grid(lines, options)?;
+        let (grid, mut notices) = self::grid(lines.into(), options)?;
         notices.insert(
             0,
             notice.offering(
@@ -142,7 +143,7 @@ fn stretches(text: &str, start: usize, dialect: &Dialect, width: usize) -> Vec<S
 }
 
 fn gather(
-    text: String,
+    text: Utf8,
     stretches: Vec<Stretch>,
     mut lines: u32,
     options: &ReadOptions,

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use polars_buffer::Buffer;
 
 use super::{BLANK_ROW, Cells, Grid, Part};
-use crate::table::{Source, Text};
+use crate::table::{BATCH, Source, Text};
 
 #[derive(Debug, Clone)]
 enum Rows {
@@ -19,14 +19,6 @@ struct Column {
     cells: Arc<Cells>,
     rows: Rows,
     column: usize,
-}
-
-struct File(Arc<Cells>);
-
-impl AsRef<[u8]> for File {
-    fn as_ref(&self) -> &[u8] {
-        self.0.file.as_bytes()
-    }
 }
 
 impl Grid {
@@ -72,7 +64,7 @@ impl Source for Column {
         let Rows::Stretch(all) = &self.rows else {
             return cells.extend(rows.map(|row| self.cell(row)));
         };
-        let (file, column) = (self.cells.file.as_str(), self.column);
+        let (file, column) = (&*self.cells.file, self.column);
         let (mut next, end) = (all.start + rows.start, all.start + rows.end);
         while next < end {
             let (part, first) = self.cells.locate(next);
@@ -81,14 +73,47 @@ impl Source for Column {
             next += rows.len();
             match part {
                 Part::Even(even) if column < even.first.cells as usize => {
-                    cells.extend(rows.map(|row| even.text(file, even.bytes(row, column))))
+                    even.column(file, rows, column, cells)
                 }
                 _ => cells.extend(rows.map(|row| part.cell(file, row, column))),
             }
         }
     }
 
+    /// In stages, each of which has many loads from memory under way at once.
+    fn scattered<'a>(&'a self, rows: &[u32], cells: &mut Vec<&'a str>) {
+        let (Rows::Stretch(all), file) = (&self.rows, &*self.cells.file) else {
+            return cells.extend(rows.iter().map(|row| self.cell(*row as usize)));
+        };
+        for rows in rows.chunks(BATCH) {
+            let mut places = [(None, 0); BATCH];
+            for (place, row) in places.iter_mut().zip(rows) {
+                let (part, row) = self.cells.locate(all.start + *row as usize);
+                if let Part::Even(even) = &self.cells.parts[part]
+                    && self.column < even.first.cells as usize
+                {
+                    *place = (Some(even), row);
+                }
+            }
+            let mut bytes = [const { 0..0 }; BATCH];
+            for (bytes, (even, row)) in bytes.iter_mut().zip(&places[..rows.len()]) {
+                *bytes = even.map_or(0..0, |even| even.bytes(*row, self.column));
+            }
+            let last = |bytes: &Range<usize>| file.as_bytes().get(bytes.end).copied().unwrap_or(0);
+            std::hint::black_box(
+                bytes[..rows.len()]
+                    .iter()
+                    .fold(0, |all, bytes| all | last(bytes)),
+            );
+            let found = rows.iter().zip(places.iter().zip(&bytes));
+            cells.extend(found.map(|(row, ((even, _), bytes))| match even {
+                Some(even) => even.text(file, bytes.clone()),
+                None => self.cell(*row as usize),
+            }));
+        }
+    }
+
     fn buffers(&self) -> Vec<Buffer<u8>> {
-        vec![Buffer::from_owner(File(Arc::clone(&self.cells)))]
+        vec![self.cells.file.bytes()]
     }
 }

@@ -9,6 +9,7 @@ use std::sync::Arc;
 
 use itertools::Either;
 
+use super::contents::Utf8;
 pub use area::{Area, column_letters};
 pub use part::{Even, Listed, Part, Row, Span};
 
@@ -33,7 +34,7 @@ pub struct Grid {
 /// What the columns of a table go on reading from.
 #[derive(Debug, Default)]
 struct Cells {
-    file: String,
+    file: Utf8,
     parts: Vec<Part>,
     /// The rows of each part.
     rows: Vec<Range<usize>>,
@@ -59,7 +60,7 @@ impl Cells {
 }
 
 impl Grid {
-    pub fn new(file: String, parts: Vec<Part>) -> Grid {
+    pub fn new(file: Utf8, parts: Vec<Part>) -> Grid {
         let (mut rows, mut signposts, mut height) = (Vec::new(), Vec::new(), 0);
         for (index, part) in parts.iter().enumerate() {
             rows.push(height..height + part.len());

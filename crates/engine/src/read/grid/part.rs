@@ -101,16 +101,40 @@ impl Listed {
     }
 }
 
+#[inline(always)]
+fn cell_bytes(start: u32, ends: &[u16], column: usize) -> Range<usize> {
+    let end = |column: usize| start as usize + usize::from(ends[column].wrapping_sub(start as u16));
+    match column {
+        0 => start as usize..end(0),
+        _ => end(column - 1) + 1..end(column),
+    }
+}
+
 impl Even {
     /// Where a cell is, with its quotes.
     #[inline]
     pub fn bytes(&self, row: usize, column: usize) -> Range<usize> {
-        let (start, at) = (self.starts[row], row * self.first.cells as usize + column);
-        let end =
-            |at: usize| start as usize + usize::from(self.ends[at].wrapping_sub(start as u16));
-        match column {
-            0 => start as usize..end(at),
-            _ => end(at - 1) + 1..end(at),
+        let ends = &self.ends[row * self.first.cells as usize..];
+        cell_bytes(self.starts[row], ends, column)
+    }
+
+    /// Adds the cells of one column.
+    pub fn column<'a>(
+        &self,
+        file: &'a str,
+        rows: Range<usize>,
+        column: usize,
+        cells: &mut Vec<&'a str>,
+    ) {
+        let width = self.first.cells as usize;
+        let ends = self.ends[rows.start * width..rows.end * width].chunks_exact(width);
+        let bytes = self.starts[rows]
+            .iter()
+            .zip(ends)
+            .map(|(start, ends)| cell_bytes(*start, ends, column));
+        match self.quote {
+            None => cells.extend(bytes.map(|bytes| &file[bytes])),
+            Some(_) => cells.extend(bytes.map(|bytes| self.text(file, bytes))),
         }
     }
 

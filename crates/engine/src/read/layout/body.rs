@@ -21,10 +21,11 @@ impl Account<'_> {
         } else {
             footer::start(block, head.body)
         };
+        let suspects = self.suspects(head, end);
         let repeats = if keeps_all || is_one_column {
             Vec::new()
         } else {
-            self.repeated_headers(head, end)
+            self.repeated_headers(head, &suspects)
         };
         let keep = options.with(|options| options.keep_notes = true);
         self.set_aside(
@@ -47,7 +48,7 @@ impl Account<'_> {
             self.set_aside(&comments, "as comments", Some(("Keep as rows", keep)));
         }
         self.hidden(&mut rows);
-        self.totals(&mut rows);
+        self.totals(&mut rows, &suspects);
         // In a table of one column, an empty line is how a blank cell is written.
         if options.keep_empty_rows || is_one_column {
             return self.with_empty_rows(&rows, head);
@@ -100,8 +101,30 @@ impl Account<'_> {
         all
     }
 
+    /// The rows that may hold totals, or the header again. One pass over the file finds both.
+    fn suspects(&self, head: &Head, end: usize) -> Vec<usize> {
+        let (block, labels) = (self.block, totals::Labels::new(self.block));
+        let name = head
+            .names
+            .clone()
+            .last()
+            .and_then(|row| block.cells(row).next());
+        let columns = labels.columns.clone().chain(name.map(|(column, _)| column));
+        let columns = block
+            .grid
+            .columns(&block.rows[head.body..end], &columns.unique().collect_vec());
+        let is_name = |cell: &str, (_, name): (usize, &str)| {
+            cell.as_bytes().last() == name.as_bytes().last() && cell.ends_with(name)
+        };
+        let rows = Text::rows_with(&columns, |cell| {
+            labels.read(cell).is_some()
+                || name.is_some_and(|name| is_name(cell.trim_ascii_end(), name))
+        });
+        rows.into_iter().map(|row| head.body + row).collect()
+    }
+
     /// The header printed again, with the titles and page numbers that come before it.
-    fn repeated_headers(&self, head: &Head, end: usize) -> Vec<u32> {
+    fn repeated_headers(&self, head: &Head, suspects: &[usize]) -> Vec<u32> {
         let block = self.block;
         let Some(last) = head
             .names
@@ -111,12 +134,6 @@ impl Account<'_> {
         else {
             return Vec::new();
         };
-        let (column, name) = block.cells(last).next().unwrap_or_default();
-        let firsts = block.grid.columns(&block.rows[head.body..end], &[column]);
-        let named = Text::rows_with(&firsts, |cell| {
-            let cell = cell.trim_ascii_end();
-            cell.as_bytes().last() == name.as_bytes().last() && cell.ends_with(name)
-        });
         let is_repeat = |row: &usize| {
             // Files that were joined end to end have a byte-order mark before each header.
             block
@@ -124,10 +141,7 @@ impl Account<'_> {
                 .map(|(column, cell)| (column, cell.trim_start_matches('\u{feff}')))
                 .eq(block.cells(last))
         };
-        let repeats = named
-            .into_iter()
-            .map(|row| head.body + row)
-            .filter(is_repeat);
+        let repeats = suspects.iter().copied().filter(is_repeat);
         let with_furniture = |row: usize| {
             let above = (head.body..row)
                 .rev()
@@ -172,8 +186,12 @@ impl Account<'_> {
         }
     }
 
-    fn totals(&mut self, rows: &mut Vec<u32>) {
-        let totals = totals::find(self.block, rows);
+    fn totals(&mut self, rows: &mut Vec<u32>, suspects: &[usize]) {
+        let suspects = suspects
+            .iter()
+            .map(|row| self.block.rows[*row])
+            .collect_vec();
+        let totals = totals::find(self.block, rows, &suspects);
         if self.options.drop_totals {
             self.set_aside(
                 &totals,

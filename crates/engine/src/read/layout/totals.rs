@@ -1,12 +1,14 @@
 //! Finds rows of totals, which would count everything twice in a sum.
 
+use std::ops::Range;
+
 use itertools::Itertools;
 use rayon::prelude::*;
 
 use reins_script::wording::listed;
 
 use super::block::Block;
-use crate::Text;
+
 use crate::read::grid::column_letters;
 use crate::read::shape::{Shape, number};
 
@@ -42,58 +44,62 @@ const LIKELY: &[&str] = &[
     "合计",
 ];
 
-/// How the words begin and end, to rule out nearly every cell at a glance.
-struct Edges([bool; 1 << 12]);
+/// Knows the labels of totals, and how they begin and end, to rule out nearly every cell at a glance.
+pub struct Labels {
+    edges: [bool; 1 << 12],
+    pub columns: Range<usize>,
+}
 
-impl Edges {
-    fn new() -> Edges {
-        let mut edges = Edges([false; _]);
+impl Labels {
+    pub fn new(block: &Block) -> Labels {
+        let mut edges = [false; _];
         let slots = CERTAIN
             .iter()
             .chain(LIKELY)
-            .flat_map(|word| Edges::slots(word));
-        slots.flatten().for_each(|slot| edges.0[slot] = true);
-        edges
+            .flat_map(|word| slots(word.as_bytes()));
+        slots.flatten().for_each(|slot| edges[slot] = true);
+        let reach = block.extent(block.len() / 2).start + LABEL_COLUMNS;
+        let columns = block.columns.start..block.columns.end.min(reach);
+        Labels { edges, columns }
     }
 
-    #[inline]
-    fn slots(text: &str) -> Option<[usize; 2]> {
-        let slot = |[a, b, c]: [u8; 3], side: u8| {
-            let letters = u32::from_le_bytes([a | 0x20, b | 0x20, c | 0x20, side]);
-            (letters.wrapping_mul(0x9e37_79b1) >> 20) as usize
-        };
-        let bytes = text.as_bytes();
-        Some([
-            slot(*bytes.first_chunk()?, 0),
-            slot(*bytes.last_chunk()?, 1),
-        ])
-    }
-
-    #[inline]
-    fn may_hold(&self, text: &str) -> bool {
-        Edges::slots(text).is_some_and(|[start, end]| self.0[start] | self.0[end])
+    /// Whether the cell surely means a total, or `None` if it does not speak of one.
+    #[inline(always)]
+    pub fn read(&self, cell: &str) -> Option<bool> {
+        if let [b'0'..=b'9', .., b'0'..=b'9'] = cell.as_bytes() {
+            return None;
+        }
+        let cell = cell.trim_ascii();
+        let colons = cell.bytes().rev().take_while(|byte| *byte == b':').count();
+        let [start, end] = slots(&cell.as_bytes()[..cell.len() - colons])?;
+        (self.edges[start] | self.edges[end] && cell.len() - colons <= LONGEST_LABEL)
+            .then(|| is_certain(&cell[..cell.len() - colons]))?
     }
 }
 
-/// Those of `rows` that hold totals.
-pub fn find(block: &Block, rows: &[u32]) -> Vec<u32> {
-    let columns = block.columns.start
-        ..block
-            .columns
-            .end
-            .min(block.extent(block.len() / 2).start + LABEL_COLUMNS);
-    let columns = block.grid.columns(rows, &columns.collect_vec());
-    let edges = Edges::new();
-    let label = |cell: &str| {
-        let cell = cell.trim_ascii();
-        let colons = cell.bytes().rev().take_while(|byte| *byte == b':').count();
-        let cell = &cell[..cell.len() - colons];
-        (cell.len() <= LONGEST_LABEL && edges.may_hold(cell)).then(|| is_certain(cell))?
+#[inline(always)]
+fn slots(text: &[u8]) -> Option<[usize; 2]> {
+    let slot = |[a, b, c]: [u8; 3], side: u8| {
+        let letters = u32::from_le_bytes([a, b, c, side]) | 0x20_2020;
+        (letters.wrapping_mul(0x9e37_79b1) >> 20) as usize
     };
-    let labelled = Text::rows_with(&columns, |cell| label(cell).is_some());
-    let first_label =
-        |at: usize| Some((at, columns.iter().find_map(|cells| label(cells.get(at)?))?));
-    let labelled = labelled.into_iter().filter_map(first_label).collect_vec();
+    Some([slot(*text.first_chunk()?, 0), slot(*text.last_chunk()?, 1)])
+}
+
+/// Those of `rows` that hold totals. Any with a label is among `suspects`.
+pub fn find(block: &Block, rows: &[u32], suspects: &[u32]) -> Vec<u32> {
+    let labels = Labels::new(block);
+    let label = |row: &u32| {
+        let mut cells = labels
+            .columns
+            .clone()
+            .map(|column| block.grid.cell(*row, column));
+        Some((
+            rows.binary_search(row).ok()?,
+            cells.find_map(|cell| labels.read(cell))?,
+        ))
+    };
+    let labelled = suspects.iter().filter_map(label).collect_vec();
     let has_numbers = |at: usize| {
         block
             .columns

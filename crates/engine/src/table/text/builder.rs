@@ -33,7 +33,7 @@ fn addresses(bytes: &[u8]) -> Range<usize> {
 }
 
 /// Up to sixteen bytes as one number, the first lowest. Loads that overlap beat a call to copy them.
-#[inline]
+#[inline(always)]
 pub(crate) fn packed(bytes: &[u8]) -> u128 {
     let length = bytes.len();
     if let (Some(head), Some(tail)) = (bytes.first_chunk(), bytes.last_chunk()) {

@@ -53,6 +53,13 @@ impl Source for Utf8ViewArray {
         self.get(row).unwrap_or_default()
     }
 
+    fn scattered<'a>(&'a self, rows: &[u32], cells: &mut Vec<&'a str>) {
+        // A loop that does nothing else has many loads under way at once, and warms the cache.
+        let lengths = rows.iter().map(|row| self.views()[*row as usize].length);
+        std::hint::black_box(lengths.fold(0, |all, length| all | length));
+        cells.extend(rows.iter().map(|row| self.cell(*row as usize)));
+    }
+
     fn buffers(&self) -> Vec<Buffer<u8>> {
         self.data_buffers().iter().cloned().collect()
     }
@@ -238,9 +245,22 @@ impl Text {
         let Some(selected) = &self.rows else {
             return self.source.stretch(rows, cells);
         };
-        match selected.validity() {
-            None => self.source.scattered(&selected.values()[rows], cells),
-            Some(_) => cells.extend(rows.map(|row| self.get(row).unwrap_or_default())),
+        match &selected.values()[rows.clone()] {
+            _ if selected.has_nulls() => {
+                cells.extend(rows.map(|row| self.get(row).unwrap_or_default()))
+            }
+            // What a filter leaves is quickest read with the rows between.
+            wanted @ [first, .., last]
+                if (last.wrapping_sub(*first) as usize) < 2 * wanted.len()
+                    && wanted.is_sorted_by(|a, b| a < b) =>
+            {
+                self.source
+                    .stretch(*first as usize..*last as usize + 1, cells);
+                (wanted.iter().enumerate())
+                    .for_each(|(at, row)| cells[at] = cells[(row - first) as usize]);
+                cells.truncate(wanted.len());
+            }
+            wanted => self.source.scattered(wanted, cells),
         }
     }
 

@@ -387,7 +387,7 @@ impl Values {
     }
 
     /// A number that is the same for equal cells of this column, unless it holds text.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn bits(&self, row: usize) -> Option<i128> {
         match &self.0 {
             Cells::Blank(_) | Cells::Text { .. } => None,

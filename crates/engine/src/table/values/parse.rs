@@ -4,8 +4,8 @@ use std::convert::Infallible;
 
 use polars_arrow::array::PrimitiveArray;
 use rayon::prelude::*;
+use reins_script::Type;
 use reins_script::spelling::{DecimalMark, plain_number};
-use reins_script::{Type, Value};
 
 use super::{Cells, Values};
 use crate::table::blocks::{BLOCK, filled};
@@ -42,7 +42,7 @@ impl Values {
 }
 
 /// A cell's digits, and how many of them are decimals.
-#[inline]
+#[inline(always)]
 fn digits(cell: &str, reading: Reading) -> Option<(i128, u32)> {
     if cell.is_empty() {
         return None;
@@ -55,11 +55,13 @@ fn digits(cell: &str, reading: Reading) -> Option<(i128, u32)> {
         {
             Some((digits.into(), scale))
         }
-        _ => match reading.read(cell)? {
-            Value::Integer(number) => Some((number.into(), 0)),
-            number => number.as_decimal().map(|n| (n.mantissa(), n.scale())),
-        },
+        _ => spelled_digits(cell, reading),
     }
+}
+
+fn spelled_digits(cell: &str, reading: Reading) -> Option<(i128, u32)> {
+    let number = reading.read(cell)?.as_decimal()?;
+    Some((number.mantissa(), number.scale()))
 }
 
 fn integers(text: &Text, reading: Reading) -> Cells {
