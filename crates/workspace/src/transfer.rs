@@ -34,7 +34,7 @@ pub(crate) fn weight(files: &[Incoming]) -> usize {
 /// A file's bytes, and the memory to make tables of them.
 pub(crate) fn contents(name: &str, path: &Path) -> Result<(Vec<u8>, Claim)> {
     let room = memory::claim(reading_weight(path), || format!("Reading {name}"))?;
-    Ok((fs::read(path)?, room))
+    Ok((reins_engine::read::contents(path)?, room))
 }
 
 impl Workspace {

@@ -1,7 +1,9 @@
 //! Tables joining and leaving a project.
 
 use std::fs::File;
+use std::panic::resume_unwind;
 use std::sync::Arc;
+use std::thread;
 
 use reins_engine::read::{self, Found, ReadOptions};
 use reins_engine::store::sync_folder;
@@ -102,8 +104,15 @@ impl Project {
         let mut opened = Vec::new();
         for file in files {
             let (bytes, _room) = contents(&file.name, &file.path)?;
-            let upload = Upload::new(file.name.clone(), &bytes);
-            let tables = read(&file.name, bytes)?;
+            let (upload, tables) = thread::scope(|scope| {
+                // The disk works meanwhile, so that keeping the upload has little left to wait for.
+                let synced =
+                    scope.spawn(|| File::options().write(true).open(&file.path)?.sync_data());
+                let upload = Upload::new(file.name.clone(), &bytes);
+                let tables = read(&file.name, bytes)?;
+                synced.join().unwrap_or_else(|panic| resume_unwind(panic))?;
+                Result::Ok((upload, tables))
+            })?;
             if tables.iter().all(|found| found.table.width() == 0) {
                 let message = format!("{} is empty. Choose a file that holds a table.", file.name);
                 return Err(Error::Refused(message));

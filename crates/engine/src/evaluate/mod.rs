@@ -6,6 +6,7 @@ use std::ops::Range;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
+use itertools::Itertools;
 use polars_arrow::bitmap::Bitmap;
 use rayon::prelude::*;
 use reins_script::formula::{Body, Bound, Computed, Fault, Function, Rewrites, mean_of};
@@ -15,7 +16,7 @@ use reins_script::{Code, Formula, Problem, Type, Value};
 use crate::groups::{Groups, Keys};
 use crate::plan::sorted_rows;
 use crate::table::{Lookup, in_blocks};
-use crate::{Table, Text, Values, memory};
+use crate::{Column, Table, Text, Values, memory};
 
 /// The text of shorter cells is not counted.
 const LONG_CELL: usize = 200;
@@ -52,6 +53,8 @@ pub(crate) struct Evaluator<'a> {
 pub(crate) struct Prepared<'a> {
     bound: Bound,
     inputs: Vec<Input<'a>>,
+    /// The one column that the result depends on, if there is just one.
+    only_column: Option<&'a Column>,
     text_bytes: AtomicUsize,
 }
 
@@ -118,26 +121,24 @@ impl Prepared<'_> {
     /// The rows that give the same result, if the formula reads one column that repeats itself, or
     /// only which cells are blank.
     fn repeats(&self) -> Option<Keys> {
-        let varying: Vec<&Input> = self
-            .inputs
-            .iter()
-            .filter(|input| input.fixed().is_none())
-            .collect();
-        let [Input::Column(input)] = varying.as_slice() else {
-            return Keys::of_flags(
-                &varying
-                    .into_iter()
-                    .map(Input::presence)
-                    .collect::<Option<Vec<_>>>()?,
-            );
+        let varying = self.inputs.iter().filter(|input| input.fixed().is_none());
+        if let Some(flags) = varying.map(Input::presence).collect::<Option<Vec<_>>>() {
+            return Keys::of_flags(&flags);
+        }
+        let column = self.only_column?;
+        let is_cheap = Rewrites::of(&self.bound).is_some() || column.kind().is_number();
+        let cells = match column.is_as_typed() {
+            true => column.text_values().into(),
+            false => column.lookup(),
         };
-        let is_cheap = Rewrites::of(&self.bound).is_some() || input.values.exact().is_some();
-        let most = if is_cheap {
-            FEW_VALUES
-        } else {
-            input.len() / 8
-        };
-        Keys::if_few(input, most)
+        Keys::if_few(
+            &cells,
+            if is_cheap {
+                FEW_VALUES
+            } else {
+                column.len() / 8
+            },
+        )
     }
 
     fn at_firsts(&self, keys: &Keys, kind: Option<Type>) -> Result<Values, Problem> {
@@ -278,7 +279,14 @@ impl<'a> Evaluator<'a> {
             .enumerate()
             .map(input)
             .collect::<Result<_, _>>()?;
+        let only = formula
+            .columns()
+            .into_iter()
+            .exactly_one()
+            .ok()
+            .filter(|_| !formula.uses_other_rows());
         Ok(Prepared {
+            only_column: only.and_then(|name| self.table.column(name).ok()),
             text_bytes: AtomicUsize::new(0),
             bound: bound.settled(&|index| inputs[index].fixed().cloned()),
             inputs,

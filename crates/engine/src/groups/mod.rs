@@ -5,7 +5,6 @@ mod numbering;
 use std::sync::OnceLock;
 
 use polars_arrow::array::PrimitiveArray;
-use rayon::prelude::*;
 
 use crate::Values;
 
@@ -30,16 +29,25 @@ struct Lists {
 impl Keys {
     /// With no columns, every row is in one group.
     pub fn of(columns: &[&Values], rows: usize) -> Keys {
-        let keys = columns.par_iter().map(|values| Keys::of_stacked(&[values]));
-        Keys::combined(keys, rows)
+        Keys::combined(
+            columns.iter().map(|values| Keys::of_stacked(&[values])),
+            rows,
+        )
     }
 
-    /// Rows are in one group if they are in one by each of `keys`.
-    pub fn combined(keys: impl ParallelIterator<Item = Keys>, rows: usize) -> Keys {
-        keys.reduce_with(Keys::and).unwrap_or_else(|| Keys {
+    /// Rows are in one group if they are in one by each of `keys`. Once all rows differ, the other
+    /// keys are not made.
+    pub fn combined(mut keys: impl Iterator<Item = Keys>, rows: usize) -> Keys {
+        let mut all = keys.next().unwrap_or_else(|| Keys {
             of_row: vec![0; rows],
             firsts: vec![0; rows.min(1)],
-        })
+        });
+        while all.len() < rows
+            && let Some(more) = keys.next()
+        {
+            all = all.and(more);
+        }
+        all
     }
 
     pub fn len(&self) -> usize {
@@ -100,7 +108,7 @@ impl Groups {
 impl crate::Table {
     pub(crate) fn keys<N: AsRef<str>>(&self, names: &[N]) -> Result<Keys, reins_script::Problem> {
         let table = self.select(names)?;
-        let columns = table.columns().par_iter();
+        let columns = table.columns().iter();
         let keys = columns.map(|column| Keys::of_stacked(&[&column.keys()]));
         Ok(Keys::combined(keys, self.height()))
     }

@@ -134,7 +134,6 @@ impl Keys {
         let pair =
             |row: usize| self.of_row[row] as u64 * other.len() as u64 + other.of_row[row] as u64;
         match self.len() as u64 * other.len() as u64 {
-            _ if self.len() == rows => self,
             pairs if pairs <= SLOTS_PER_ROW * rows as u64 => {
                 Keys::slotted(rows, pairs as usize, |row| pair(row) as usize)
             }
@@ -234,6 +233,12 @@ impl Keys {
                 (Dictionary::default(), Vec::new(), index * share);
             let mut in_order = Vec::new();
             for rows in batches(start..start + of_row.len()) {
+                // Keys that have hardly repeated so far will need room, and growing into it is slow.
+                if rows.start - start == LEAST_SHARE
+                    && dictionary.firsts.len() * 100 > LEAST_SHARE * 99
+                {
+                    dictionary.numbers.reserve(of_row.len() - LEAST_SHARE);
+                }
                 batch.clear();
                 keys(rows.clone(), &mut batch);
                 for (row, key) in rows.zip(&batch) {

@@ -1,5 +1,6 @@
 //! Primitives that bring rows with the same key together.
 
+use polars_arrow::bitmap::{Bitmap, and_not};
 use reins_script::formula::Fault;
 use reins_script::plan::{Scope, Set};
 use reins_script::{Code, Formula, Problem, SortKey};
@@ -18,20 +19,17 @@ pub(super) fn dedupe(
 ) -> Result<Table, Problem> {
     let keys = table.keys(columns)?;
     let key_columns = table.select(columns)?;
-    let values: Vec<_> = key_columns.columns().iter().map(Column::keys).collect();
-    let is_blank = |row: &&u32| values.iter().all(|values| values.is_blank(**row as usize));
-    let Some(blank) = keys
-        .firsts
-        .iter()
-        .find(is_blank)
-        .filter(|_| !blank_keys)
-        .map(|row| keys.of_row[*row as usize])
-    else {
+    let mut blanks = Bitmap::new_with_value(!blank_keys, table.height());
+    for column in key_columns.columns() {
+        if blanks.set_bits() > 0 {
+            blanks = and_not(&blanks, &column.presence());
+        }
+    }
+    if blanks.set_bits() == 0 {
         return Ok(table.take(keys.firsts));
-    };
+    }
     let stays = |row: &u32| {
-        keys.of_row[*row as usize] == blank
-            || keys.firsts[keys.of_row[*row as usize] as usize] == *row
+        blanks.get_bit(*row as usize) || keys.firsts[keys.of_row[*row as usize] as usize] == *row
     };
     Ok(table.take((0..table.height() as u32).filter(stays).collect()))
 }

@@ -1,7 +1,7 @@
 //! Joins. The first table's rows keep their order, and unmatched rows of the second come last.
 
 use itertools::Itertools;
-use rayon::prelude::*;
+
 use reins_script::plan::Join;
 use reins_script::steps::{JoinKind, Matches};
 use reins_script::wording::{counted, listed};
@@ -31,7 +31,7 @@ impl Candidates {
         let columns: Vec<Comparable> = keys.iter().map(sides).collect::<Result<_, _>>()?;
         let height = left.height() + right.height();
         let has_key = |row: &u32| columns.iter().all(|column| !column.is_blank(*row as usize));
-        let groups = Keys::combined(columns.par_iter().map(Comparable::keys), height)
+        let groups = Keys::combined(columns.iter().map(Comparable::keys), height)
             .grouped((left.height() as u32..height as u32).filter(has_key));
         Ok(Candidates {
             groups,

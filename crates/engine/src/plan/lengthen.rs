@@ -3,13 +3,15 @@
 use std::sync::Arc;
 
 use itertools::Itertools;
+use polars_arrow::array::PrimitiveArray;
 use reins_script::plan::{Range, Scope};
 use reins_script::wording::listed;
 use reins_script::{Code, Formula, Problem, Value};
 
 use super::distinct_names;
 use crate::evaluate::{Evaluator, problem};
-use crate::table::texts;
+use crate::groups::Keys;
+use crate::table::{in_blocks, texts};
 use crate::{Column, Effect, Table, Values};
 
 pub(super) fn append(
@@ -114,8 +116,10 @@ pub(super) fn explode(
 
 pub(super) fn indicators(table: Table, name: &str, separator: &str) -> Result<Table, Problem> {
     let cells = table.column(name)?.text_values();
-    let answers: Vec<&str> = (0..table.height())
-        .flat_map(|row| pieces(cells.str(row), separator))
+    let keys = Keys::of(&[&cells], table.height());
+    let cell = |key: usize| cells.str(keys.firsts[key] as usize);
+    let answers: Vec<&str> = (0..keys.len())
+        .flat_map(|key| pieces(cell(key), separator))
         .unique()
         .collect();
     let _room = table.room_for(table.height(), table.width() + answers.len())?;
@@ -123,20 +127,17 @@ pub(super) fn indicators(table: Table, name: &str, separator: &str) -> Result<Ta
         answers.iter().map(|answer| format!("{name}_{answer}")),
         table.names(),
     );
-    let mut columns = Vec::new();
+    let (mut columns, of_row) = (Vec::new(), PrimitiveArray::from_slice(&keys.of_row));
     for (answer, name) in answers.iter().zip(names) {
-        let chose = |row: usize| {
-            pieces(cells.str(row), separator)
+        let chose = |key: usize| {
+            pieces(cell(key), separator)
                 .map(|piece| piece == *answer)
                 .reduce(|a, b| a || b)
                 .into()
         };
-        columns.push(Column::from_values(
-            &name,
-            Values::computed::<Problem>(table.height(), None, |rows| {
-                Ok(rows.map(chose).collect())
-            })?,
-        ));
+        let of_key =
+            Values::computed::<Problem>(keys.len(), None, |keys| Ok(keys.map(chose).collect()))?;
+        columns.push(Column::from_values(&name, of_key.at(&of_row)));
     }
     Ok(table.with(columns))
 }
@@ -164,8 +165,7 @@ pub(super) fn range(table: &Table, range: &Range) -> Result<Table, Problem> {
         };
         bound.evaluate(&input, &mut Vec::new())
     };
-    let mut counts = Vec::new();
-    for row in 0..table.height() {
+    let count = |row: usize| {
         let Some(direction) = by
             .get(row)
             .compare(&Value::Integer(0))
@@ -179,13 +179,17 @@ pub(super) fn range(table: &Table, range: &Range) -> Result<Table, Problem> {
                 ),
             ));
         };
-        counts.push(first_outside(|index| {
+        Ok(first_outside(|index| {
             nth(row, index)
                 .ok()
                 .and_then(|value| value.compare(&to.get(row)))
                 .is_some_and(|order| order != direction)
-        }));
-    }
+        }))
+    };
+    let blocks = in_blocks(table.height(), |rows| {
+        rows.map(count).collect::<Result<Vec<_>, _>>()
+    });
+    let counts = blocks.into_iter().collect::<Result<Vec<_>, _>>()?.concat();
     let _room = table.room_for(
         counts.iter().fold(0, |total: usize, count| {
             total.saturating_add(*count.max(&1))

@@ -36,7 +36,7 @@ impl Lookup {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn get(&self, row: usize) -> Value {
         self.source_row(row)
             .map_or(Value::Blank, |row| self.values.get(row))

@@ -4,17 +4,17 @@ use std::io::{self, Write};
 use std::ops::Range;
 
 use rayon::prelude::*;
+use wide::u8x16;
 
 use super::{Format, WriteOptions, guard, in_order};
-use crate::table::{Lookup, batches};
+use crate::table::{Lookup, batches, packed};
 use crate::{Column, Table, Text};
 
 struct Style {
     delimiter: u8,
     line_end: &'static [u8],
     is_exact: bool,
-    /// The bytes that put a cell in quotes.
-    special: [bool; 256],
+
     is_one_column: bool,
 }
 
@@ -86,13 +86,6 @@ impl Style {
             b','
         };
         let is_one_column = table.width() == 1;
-        let mut special = [false; 256];
-        // With no separator on its lines, a file of one column could be read as having another.
-        let others: &[u8] = if is_one_column { b",;\t|" } else { b"" };
-        [delimiter, b'"', b'\n', b'\r']
-            .iter()
-            .chain(others)
-            .for_each(|byte| special[usize::from(*byte)] = true);
         let line_end: &[u8] = if options.format == Format::ExcelCsv {
             b"\r\n"
         } else {
@@ -102,7 +95,6 @@ impl Style {
             delimiter,
             line_end,
             is_exact: options.exact,
-            special,
             is_one_column,
         }
     }
@@ -141,19 +133,31 @@ impl Style {
         is_plain
     }
 
+    #[inline(always)]
+    fn needs_quotes(&self, cell: &str) -> bool {
+        let (whole, rest) = cell.as_bytes().as_chunks();
+        let holds = |bytes: [u8; 16]| {
+            let [a, b, c, d] = [self.delimiter, b'"', b'\n', b'\r'];
+            let is = |byte: u8| u8x16::new(bytes).simd_eq(u8x16::splat(byte));
+            (is(a) | is(b) | is(c) | is(d)).to_bitmask() != 0
+        };
+        whole.iter().any(|bytes| holds(*bytes)) || holds(packed(rest).to_le_bytes())
+            // With no separator on its lines, a file of one column could be read as having another.
+            || self.is_one_column && cell.contains([',', ';', '\t', '|'])
+    }
+
     #[inline]
     fn row<'a>(&self, cells: impl Iterator<Item = &'a str>, bytes: &mut Vec<u8>) {
         for cell in cells {
             let is_guarded = !self.is_exact && guard::needs_guard(cell);
-            let is_special = cell
-                .bytes()
-                .fold(false, |found, byte| found | self.special[usize::from(byte)]);
-            if is_special || self.is_one_column && cell.is_empty() {
+            if self.needs_quotes(cell) || self.is_one_column && cell.is_empty() {
                 bytes.extend_from_slice(if is_guarded { b"\"'" } else { b"\"" });
-                for piece in cell.split_inclusive('"') {
-                    bytes.extend_from_slice(piece.as_bytes());
-                    bytes.extend(piece.ends_with('"').then_some(b'"'));
+                let mut start = 0;
+                for quote in memchr::memchr_iter(b'"', cell.as_bytes()) {
+                    bytes.extend_from_slice(&cell.as_bytes()[start..=quote]);
+                    start = quote;
                 }
+                bytes.extend_from_slice(&cell.as_bytes()[start..]);
                 bytes.push(b'"');
             } else {
                 bytes.extend(is_guarded.then_some(b'\''));

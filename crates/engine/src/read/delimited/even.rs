@@ -48,7 +48,7 @@ fn enclosed(quotes: u64) -> u64 {
 }
 
 /// What the byte before a chunk was, each as its lowest bit.
-#[derive(Default, PartialEq)]
+#[derive(Default)]
 struct Before {
     separator: u64,
     opening: u64,
@@ -58,8 +58,15 @@ struct Before {
 }
 
 impl Before {
-    /// Where cells end in a chunk with quotes, returns or the marks that guard a cell.
-    fn careful_ends(&mut self, chunk: &Chunk, quote: u8, commas: u64, breaks: u64) -> Option<u64> {
+    /// Where cells end and where quotes are doubled, in a chunk with quotes, returns or the marks
+    /// that guard a cell.
+    fn careful_ends(
+        &mut self,
+        chunk: &Chunk,
+        quote: u8,
+        commas: u64,
+        breaks: u64,
+    ) -> Option<(u64, u64)> {
         let (quotes, returns) = (chunk.any_of([quote]), chunk.any_of([b'\r']));
         let inside = enclosed(quotes) ^ self.inside.wrapping_neg();
         let (opening, closing) = (quotes & inside, quotes & !inside);
@@ -67,10 +74,11 @@ impl Before {
         let starts = separators << 1 | self.separator;
         let after_return = returns << 1 | self.carriage_return;
         let ends = (separators | returns) & !after_return;
+        let after_closing = closing << 1 | self.closing;
         let trouble = (breaks | returns) & inside
             | after_return & !breaks
-            | opening & !starts
-            | (closing << 1 | self.closing) & !ends
+            | opening & !(starts | after_closing)
+            | after_closing & !(ends | opening)
             | chunk.any_of([b'=', b'\'']) & (starts | opening << 1 | self.opening);
         *self = Before {
             separator: separators >> 63,
@@ -79,7 +87,7 @@ impl Before {
             inside: inside >> 63,
             carriage_return: returns >> 63,
         };
-        (trouble == 0).then_some(ends)
+        (trouble == 0).then_some((ends, opening & after_closing))
     }
 }
 
@@ -95,7 +103,7 @@ pub fn scan(text: &str, bytes: Range<usize>, dialect: &Dialect, width: usize) ->
     // There is room for one more chunk, since ends are written before they are counted.
     let (mut starts, mut ends) = (Vec::with_capacity(lines), vec![0; lines * width + 64]);
     let (quote, mut has_quotes) = (dialect.quote.unwrap_or(0xfe), false);
-    let (mut count, mut start) = (0, bytes.start);
+    let (mut count, mut start, mut doubled) = (0, bytes.start, Vec::new());
     let mut before = Before {
         separator: 1,
         ..Before::default()
@@ -110,7 +118,12 @@ pub fn scan(text: &str, bytes: Range<usize>, dialect: &Dialect, width: usize) ->
             commas | breaks
         } else {
             has_quotes |= chunk.any_of([quote]) != 0;
-            before.careful_ends(&chunk, quote, commas, breaks)?
+            let (found, mut pairs) = before.careful_ends(&chunk, quote, commas, breaks)?;
+            while pairs != 0 {
+                doubled.push(at + pairs.trailing_zeros() as usize);
+                pairs &= pairs - 1;
+            }
+            found
         };
         while breaks != 0 {
             let end = at + breaks.trailing_zeros() as usize;
@@ -123,6 +136,7 @@ pub fn scan(text: &str, bytes: Range<usize>, dialect: &Dialect, width: usize) ->
     }
     ends.truncate(count);
     let even = Even {
+        escaped: Vec::new(),
         first: Row {
             cells: width as u32,
             number: 1,
@@ -132,12 +146,32 @@ pub fn scan(text: &str, bytes: Range<usize>, dialect: &Dialect, width: usize) ->
         ends,
         quote: dialect.quote.filter(|_| has_quotes),
     };
+    finished(even, text, dialect, &doubled)
+}
+
+/// With the cells unescaped that hold the `doubled` quotes, unless some row is blank.
+fn finished(mut even: Even, text: &str, dialect: &Dialect, doubled: &[usize]) -> Option<Even> {
+    let (width, mut cell, mut row, mut column) = (even.first.cells as usize, 0..0, 0, 0);
+    for at in doubled {
+        if *at >= cell.end {
+            let rows = even.starts[row + 1..].partition_point(|start| *start as usize <= *at);
+            (row, column) = if rows > 0 {
+                (row + rows, 0)
+            } else {
+                (row, column)
+            };
+            column = (column..width).find(|column| even.bytes(row, *column).end > *at)?;
+            cell = even.bytes(row, column);
+            let unescaped = dialect.unescaped(&text[cell.start + 1..cell.end - 1]);
+            even.escaped.push((cell.start, unescaped.into()));
+        }
+    }
     let is_filled = |row: usize| {
         let first = text.as_bytes()[even.starts[row] as usize];
-        first.is_ascii_alphanumeric() && first != delimiter
+        first.is_ascii_alphanumeric() && Some(first) != dialect.plain_delimiter()
             || (0..width).any(|column| !even.text(text, even.bytes(row, column)).trim().is_empty())
     };
-    (0..lines).all(is_filled).then_some(even)
+    (0..even.starts.len()).all(is_filled).then_some(even)
 }
 
 /// Writes eight at a time, needed or not: a loop that stops at the last is mispredicted every time.
@@ -177,10 +211,10 @@ mod tests {
 
     #[test]
     fn quotes_and_both_line_ends_are_regular() {
-        let text = "a,\"b,c\",é\r\n\"\",x=1,it's\n";
+        let text = "a,\"b,\"\"c\"\"\",é\r\n\"\",x=1,it's\n";
         let even = scan(text, 0..text.len(), &Dialect::separated_by(","), 3).unwrap();
         let rows = rows(&Part::Even(even), text);
-        assert_eq!(rows[0].1, ["a", "b,c", "é", ""]);
+        assert_eq!(rows[0].1, ["a", "b,\"c\"", "é", ""]);
         assert_eq!(rows[1].1, ["", "x=1", "it's", ""]);
     }
 
@@ -191,7 +225,7 @@ mod tests {
             lines in prop::collection::vec(
                 (prop::array::uniform3(prop_oneof![
                     20 => "[a-z0-9é ]{0,30}",
-                    8 => "\"[a-z,é ]{0,30}\"",
+                    8 => "\"([a-z,é ]|\"\"){0,30}\"",
                     1 => "[a\",\r\n='+ ]{0,5}",
                 ]), "\r?\n"),
                 1..7,

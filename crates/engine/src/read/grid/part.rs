@@ -75,8 +75,10 @@ pub struct Even {
     pub starts: Vec<u32>,
     /// The low bits of where each cell ends. A row is short enough for those to tell.
     pub ends: Vec<u16>,
-    /// A cell that starts with this ends with it, and holds no other.
+    /// A cell that starts with this ends with it.
     pub quote: Option<u8>,
+    /// The text of the cells that hold quotes too, each after where it starts, ascending.
+    pub escaped: Vec<(usize, Box<str>)>,
 }
 
 impl Listed {
@@ -120,7 +122,7 @@ impl Even {
 
     /// Adds the cells of one column.
     pub fn column<'a>(
-        &self,
+        &'a self,
         file: &'a str,
         rows: Range<usize>,
         column: usize,
@@ -139,10 +141,15 @@ impl Even {
     }
 
     #[inline]
-    pub fn text<'a>(&self, file: &'a str, bytes: Range<usize>) -> &'a str {
-        let cell = &file[bytes];
+    pub fn text<'a>(&'a self, file: &'a str, bytes: Range<usize>) -> &'a str {
+        let (start, cell) = (bytes.start, &file[bytes]);
         match self.quote {
-            Some(quote) if cell.as_bytes().first() == Some(&quote) => &cell[1..cell.len() - 1],
+            Some(quote) if cell.as_bytes().first() == Some(&quote) => {
+                let escaped = self
+                    .escaped
+                    .binary_search_by_key(&start, |(start, _)| *start);
+                escaped.map_or(&cell[1..cell.len() - 1], |at| &self.escaped[at].1)
+            }
             _ => cell,
         }
     }

@@ -356,30 +356,31 @@ impl Values {
         Some(self.meant(self.typed()?.get(row)?)).filter(|cell| !cell.is_empty())
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn get(&self, row: usize) -> Value {
-        let value = match &self.0 {
-            Cells::Blank(_) => None,
-            Cells::Text { .. } => self.str(row).map(Value::text),
-            Cells::Integer(array) => array.get(row).map(Value::Integer),
+        // The usual kinds are made where they are wanted: moving a new value stalls the processor.
+        match &self.0 {
+            Cells::Integer(array) => array.get(row).map_or(Value::Blank, Value::Integer),
+            Cells::Text { .. } => self.str(row).map_or(Value::Blank, Value::text),
+            Cells::Float(array) => array.get(row).map_or(Value::Blank, Value::float),
+            Cells::Boolean(array) => array.get(row).map_or(Value::Blank, Value::Boolean),
+            _ => self.converted(row).unwrap_or_default(),
+        }
+    }
+
+    fn converted(&self, row: usize) -> Option<Value> {
+        match &self.0 {
             Cells::Decimal(array, scale) => array.get(row).map(|mantissa| {
                 let float = |_| Value::float(mantissa as f64 / 10f64.powi(*scale as i32));
                 Decimal::try_from_i128_with_scale(mantissa, *scale)
                     .map_or_else(float, Value::Decimal)
             }),
-            Cells::Float(array) => array.get(row).map(Value::float),
-            Cells::Boolean(array) => array.get(row).map(Value::Boolean),
-            Cells::Date(array) => array
-                .get(row)
-                .and_then(NaiveDate::from_epoch_days)
-                .map(Value::Date),
-            Cells::Time(array) => array.get(row).and_then(time).map(Value::Time),
-            Cells::DateTime(array) => array
-                .get(row)
-                .and_then(DateTime::from_timestamp_micros)
+            Cells::Date(array) => NaiveDate::from_epoch_days(array.get(row)?).map(Value::Date),
+            Cells::Time(array) => time(array.get(row)?).map(Value::Time),
+            Cells::DateTime(array) => DateTime::from_timestamp_micros(array.get(row)?)
                 .map(|moment| Value::DateTime(moment.naive_utc())),
-        };
-        value.unwrap_or_default()
+            _ => None,
+        }
     }
 
     pub fn iter(&self) -> impl ExactSizeIterator<Item = Value> {
