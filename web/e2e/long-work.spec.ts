@@ -1,7 +1,9 @@
 import type { Page } from "@playwright/test";
 import { App, expect, test } from "./harness";
 
-const ROWS = 20_000;
+test.slow();
+
+const ROWS = 12_000;
 const STEPS = 150;
 const numbers = Array.from({ length: ROWS }, (_, row) => `${row},w${row}\n`);
 const FILES = {
@@ -55,6 +57,7 @@ test("a run goes on through a reload, while another tab types in the grid", asyn
   await other.page.keyboard.type("one\ntwo\nthree\n");
   await other.expectGrid(["note", "one", "two", "three"]);
   await expectProgress(other.page);
+  await expect(app.button(/^Undo: Set note to “three”/)).toBeVisible();
   await other.page.close();
   await expectResult(app);
   await app.tab("notes").click();

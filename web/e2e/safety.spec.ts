@@ -143,3 +143,25 @@ test("a table is renamed, and undo gives its name back", async ({
   await app.button(/^Undo/).click();
   await expect(app.tab("people")).toBeVisible();
 });
+
+test("leaving the page with a typed cell still on its way asks first", async ({ app, page }) => {
+  await app.start(PEOPLE);
+  await page.route(/\/edits$/, () => undefined);
+  await app.click("name", 0);
+  await page.keyboard.type("Ida\n");
+  await app.expectGrid(["name,email", "Ida,ada@example.org"]);
+  const asked = page.waitForEvent("dialog");
+  await page.close({ runBeforeUnload: true });
+  expect((await asked).type()).toBe("beforeunload");
+  await (await asked).accept();
+});
+
+test("a formula completes the name of a function", async ({ app, page }) => {
+  await app.start(PEOPLE);
+  await app.click("name", 0);
+  await page.keyboard.type("=upp");
+  await expect(page.getByRole("option", { name: /^UPPER/ })).toBeVisible();
+  await page.keyboard.press("Tab");
+  await page.keyboard.type("name)\n");
+  await expect(app.sentences).toContainText(["UPPER(name)"]);
+});

@@ -31,7 +31,7 @@ pub struct Preview {
 #[derive(Serialize, ToSchema)]
 pub struct PreviewTable {
     pub version: Version,
-    /// The version that it would follow.
+    /// The version that it would follow, unless it has another shape, which no difference would show.
     pub against: Option<Uuid>,
 }
 
@@ -209,10 +209,19 @@ fn preview_of(trial: &Trial, ledger: &Ledger, through: Option<usize>) -> Preview
         latest.retain(|(_, (name, _))| !is_gone(name));
         latest.extend(trial.written(step));
     }
+    let effects = || {
+        trial
+            .run
+            .steps
+            .iter()
+            .take(steps.len())
+            .flat_map(|done| &done.effects)
+    };
     let tables = latest.into_iter().map(|(id, (name, table))| PreviewTable {
         version: Version::new(id, name, table),
         against: ledger
             .named(&ledger.head().tables, name)
+            .filter(|_| !effects().any(|effect| effect.table == name && effect.reshaped))
             .map(|version| version.id),
     });
     Preview {

@@ -56,6 +56,11 @@ export function useProject(): ProjectState {
 /** The reply to the last grid edit that is still on its way. */
 let lastEdit: Promise<ProjectState> | undefined;
 
+// The grid shows typed cells at once, so nothing else says that they are not stored yet.
+globalThis.addEventListener?.("beforeunload", (event) => {
+  if (lastEdit) event.preventDefault();
+});
+
 /** How this tab's latest edits moved the head. */
 let ownMoves: {
   project: string;

@@ -191,3 +191,13 @@ fn a_demonstration_becomes_a_script_for_the_tables_as_they_were() {
     assert_eq!(app.run(&[])["tables"][0]["name"], "trees_v2");
     assert_eq!(app.csv("trees"), "name\noak\nash\nelm\n");
 }
+
+#[test]
+fn a_reshaped_table_is_previewed_as_it_would_be_and_not_as_a_difference() {
+    let app = App::with(&[("t.csv", "id,a,b\n1,2,3\n")]);
+    let against = || app.post("/script/preview", json!({})).ok()["tables"][0]["against"].clone();
+    app.add("Sort t by a");
+    assert_eq!(against(), app.state()["tables"][0]["id"]);
+    app.add("Turn the columns a and b of t into rows, with their names in name and their values in value");
+    assert!(against().is_null());
+}

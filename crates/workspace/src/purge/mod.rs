@@ -5,6 +5,7 @@ mod reach;
 mod saved;
 mod scrub;
 mod secrets;
+mod table_names;
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -52,7 +53,8 @@ impl Project {
         let doomed = self.with_derived(&ledger, &own)?;
         let (own, names) = (names_in(&own), names_in(&doomed));
         let saved = self.workspace.saved()?;
-        let scrubber = Scrubber::new(&ledger, &saved, &names, &self.columns(&ledger, &doomed)?)?;
+        let columns = self.columns(&ledger, &doomed)?;
+        let scrubber = Scrubber::new(&ledger, &saved, &names, &columns, &Secrets::of(&columns))?;
         let files = originals::holders(&ledger, &doomed);
         Ok(PurgePlan {
             derived: names.difference(&own).cloned().collect(),
@@ -91,11 +93,10 @@ impl Project {
         remove_columns(ledger, &doomed);
         remove_edits(ledger, &names);
         ledger.desk.talk = None;
-        scrub::rename_tables(ledger, &secrets)?;
 
         let mut saved = self.workspace.saved()?;
         saved.retain(|saved| !purge.keep_saved.contains(&saved.name));
-        let scrubber = Scrubber::new(ledger, &saved, &names, &columns)?;
+        let scrubber = Scrubber::new(ledger, &saved, &names, &columns, &secrets)?;
         scrubber.scrub(ledger)?;
         // A pivot's columns are named after values.
         let derived = names.difference(&own).filter(|name| !secrets.are_in(name));

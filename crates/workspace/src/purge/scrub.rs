@@ -5,7 +5,6 @@ use std::sync::Arc;
 
 use reins_engine::Column;
 use reins_script::sentence::PartKind;
-use reins_script::wording::unused;
 use reins_script::{Script, Step};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -13,11 +12,12 @@ use serde_json::Value as Json;
 
 use super::saved::Saved;
 use super::secrets::{Secrets, TELLING_LETTERS, words};
+use super::table_names::Renames;
 use crate::Result;
 use crate::ledger::{Action, Ledger};
 use crate::messages::MessageBody;
 
-const MARK: &str = "purged";
+pub const MARK: &str = "purged";
 /// Fields that hold the stored format's own words, or the names of tables.
 const STRUCTURE: [&str; 6] = ["type", "op", "id", "table", "tables", "into"];
 
@@ -25,6 +25,7 @@ pub struct Scrubber<'a> {
     names: &'a BTreeSet<String>,
     /// The values that occur in the project's words, in lower case, the longest first.
     values: Vec<String>,
+    renames: Renames,
 }
 
 pub fn mentions(text: &str, names: &BTreeSet<String>) -> bool {
@@ -48,14 +49,14 @@ fn occurrences<'a>(text: &'a str, value: &'a str) -> impl Iterator<Item = usize>
         .filter(stands_alone)
 }
 
-fn replace(text: &mut String, lower: &str, with: &str) {
+pub fn replace(text: &mut String, lower: &str, with: &str) {
     let found: Vec<_> = occurrences(&text.to_ascii_lowercase(), lower).collect();
     for at in found.into_iter().rev() {
         text.replace_range(at..at + lower.len(), with);
     }
 }
 
-fn each_text(json: &mut Json, spared: &[&str], visit: &mut impl FnMut(&mut String)) {
+pub fn each_text(json: &mut Json, spared: &[&str], visit: &mut impl FnMut(&mut String)) {
     match json {
         Json::String(text) => visit(text),
         Json::Array(items) => items
@@ -71,45 +72,6 @@ fn each_text(json: &mut Json, spared: &[&str], visit: &mut impl FnMut(&mut Strin
     }
 }
 
-/// Gives other names to the tables that a run named after the values, as dividing does.
-pub fn rename_tables(ledger: &mut Ledger, secrets: &Secrets) -> Result<()> {
-    let mut named = BTreeSet::new();
-    for version in &ledger.versions {
-        if let Action::Run { script, inputs, .. } = &ledger.changes[version.change].action {
-            let is_typed = |step: &Step| step.names(PartKind::NewTable).contains(&version.table);
-            let is_new = ledger.named(inputs, &version.table).is_none();
-            if is_new && secrets.are_in(&version.table) && !script.steps.iter().any(is_typed) {
-                named.insert(version.table.clone());
-            }
-        }
-    }
-    if named.is_empty() {
-        return Ok(());
-    }
-    let mut taken: HashSet<_> = ledger
-        .versions
-        .iter()
-        .map(|version| version.table.clone())
-        .collect();
-    let mut renames = Vec::new();
-    // Backwards, so that a name comes before any that it starts with.
-    for old in named.into_iter().rev() {
-        let new = unused(MARK, |name| taken.contains(name));
-        taken.insert(new.clone());
-        renames.push((old, new));
-    }
-    let mut json = serde_json::to_value(&*ledger)?;
-    each_text(&mut json, &[], &mut |text| {
-        for (old, new) in &renames {
-            if text.contains(old) {
-                replace(text, &old.to_ascii_lowercase(), new);
-            }
-        }
-    });
-    *ledger = serde_json::from_value(json)?;
-    Ok(())
-}
-
 impl<'a> Scrubber<'a> {
     /// A column may have millions of values, so they are looked up among the project's words.
     pub fn new(
@@ -117,6 +79,7 @@ impl<'a> Scrubber<'a> {
         saved: &[Saved],
         names: &'a BTreeSet<String>,
         columns: &[Column],
+        secrets: &Secrets,
     ) -> Result<Self> {
         let steps: Vec<_> = ledger
             .versions
@@ -161,10 +124,15 @@ impl<'a> Scrubber<'a> {
             .filter(|value| corpus.contains(value))
             .collect();
         values.sort_by_key(|value| std::cmp::Reverse(value.len()));
-        Ok(Self { names, values })
+        Ok(Self {
+            names,
+            values,
+            renames: Renames::new(ledger, secrets),
+        })
     }
 
     pub fn scrub(&self, ledger: &mut Ledger) -> Result<()> {
+        self.renames.apply(ledger)?;
         for message in &mut ledger.messages {
             let erased = MessageBody::Text {
                 text: "This message was purged.".into(),
@@ -198,10 +166,12 @@ impl<'a> Scrubber<'a> {
         let telling = Scrubber {
             names: self.names,
             values: values.cloned().collect(),
+            renames: self.renames.clone(),
         };
         let mut changed = Vec::new();
         for mut saved in saved {
             let before = saved.script.clone();
+            telling.renames.apply(&mut saved.script)?;
             telling.remove_values(&mut saved.script)?;
             changed.extend((saved.script != before).then_some(saved));
         }

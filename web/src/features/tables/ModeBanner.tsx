@@ -75,7 +75,7 @@ export function ModeBanner({
           Preview{through !== undefined && ` after step ${through + 1}`}
         </b>
         <span className="ml-2 text-muted">
-          {isNew ? "A new table" : summary}
+          {isNew ? "A new table" : against ? summary : "In its new shape"}
         </span>
       </Banner>
     );
