@@ -111,7 +111,7 @@ impl Project {
                 let upload = Upload::new(file.name.clone(), &bytes);
                 let tables = read(&file.name, bytes)?;
                 synced.join().unwrap_or_else(|panic| resume_unwind(panic))?;
-                Result::Ok((upload, tables))
+                Ok::<_, Error>((upload, tables))
             })?;
             if tables.iter().all(|found| found.table.width() == 0) {
                 let message = format!("{} is empty. Choose a file that holds a table.", file.name);
