@@ -1,5 +1,8 @@
 //! What a step did to a table, counted so that nothing is lost without a word.
 
+use std::iter::Sum;
+
+use reins_script::spelling::means_missing;
 use reins_script::wording::{counted, listed};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
@@ -30,7 +33,36 @@ pub struct Effect {
     pub doubtful: Vec<crate::DoubtfulPair>,
 }
 
+/// How many cells of a column differ from before, and how many of those have lost their value.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Changes {
+    pub cells: usize,
+    pub lost: usize,
+}
+
+impl Changes {
+    #[inline]
+    pub fn count(&mut self, before: &str, after: &str) {
+        self.cells += usize::from(!std::ptr::eq(before, after) && before != after);
+        self.lost += usize::from(after.is_empty() && !means_missing(before));
+    }
+}
+
+impl Sum for Changes {
+    fn sum<I: Iterator<Item = Changes>>(parts: I) -> Changes {
+        parts.fold(Changes::default(), |all, part| Changes {
+            cells: all.cells + part.cells,
+            lost: all.lost + part.lost,
+        })
+    }
+}
+
 impl Effect {
+    pub(crate) fn add(&mut self, changes: Changes) {
+        self.cells_changed += changes.cells;
+        self.became_missing += changes.lost;
+    }
+
     /// Such as “removes 14 of 200 rows”.
     pub fn summary(&self) -> String {
         let change = |before: usize, after: usize, noun: &str| match after.cmp(&before) {

@@ -1,28 +1,22 @@
 //! Computes formulas on every row of a table, with the functions that the script language defines.
 
+mod prepared;
 mod totals;
 
-use std::ops::Range;
 use std::sync::OnceLock;
-use std::sync::atomic::{AtomicUsize, Ordering};
 
 use itertools::Itertools;
-use polars_arrow::bitmap::Bitmap;
 use rayon::prelude::*;
-use reins_script::formula::{Body, Bound, Computed, Fault, Function, Rewrites, mean_of};
+use reins_script::formula::{Body, Bound, Computed, Fault, Function, mean_of};
 use reins_script::plan::Scope;
 use reins_script::{Code, Formula, Problem, Type, Value};
 
 use crate::groups::{Groups, Keys};
 use crate::plan::sorted_rows;
-use crate::table::{Lookup, in_blocks};
-use crate::{Column, Table, Text, Values, memory};
+use crate::{Table, Values};
+use prepared::{Input, Prepared};
 
-/// The text of shorter cells is not counted.
-const LONG_CELL: usize = 200;
 const ASK_PRESENCE: [&str; 5] = ["ISBLANK", "NOTBLANK", "BLANKCOUNT", "BLANKSHARE", "COUNT"];
-/// So few stay in the cache, where looking one up is quicker than the cheapest formula.
-const FEW_VALUES: usize = 1 << 13;
 
 /// A formula's value on every row.
 pub fn evaluate(table: &Table, formula: &Formula) -> Result<Values, Problem> {
@@ -49,137 +43,6 @@ pub(crate) struct Evaluator<'a> {
     groups: OnceLock<Groups>,
 }
 
-/// A formula with everything that it reads at hand.
-pub(crate) struct Prepared<'a> {
-    bound: Bound,
-    inputs: Vec<Input<'a>>,
-    /// The one column that the result depends on, if there is just one.
-    only_column: Option<&'a Column>,
-    text_bytes: AtomicUsize,
-}
-
-enum Input<'a> {
-    Column(Lookup),
-    Presence(Bitmap),
-    OfGroup(Vec<Value>, &'a [u32]),
-    OfRow(Vec<Value>),
-}
-
-impl Input<'_> {
-    fn fixed(&self) -> Option<&Value> {
-        match self {
-            Input::OfGroup(values, _) if values.len() == 1 => values.first(),
-            _ => None,
-        }
-    }
-
-    fn presence(&self) -> Option<&Bitmap> {
-        match self {
-            Input::Presence(present) => Some(present),
-            _ => None,
-        }
-    }
-}
-
-impl Prepared<'_> {
-    #[inline]
-    pub fn at(&self, row: usize, stack: &mut Vec<Value>) -> Result<Value, Problem> {
-        let input = |index: usize| match &self.inputs[index] {
-            Input::Column(values) => values.get(row),
-            Input::Presence(present) => present.get(row).filter(|is| *is).into(),
-            Input::OfGroup(values, group) => {
-                values[group.get(row).map_or(0, |group| *group as usize)].clone()
-            }
-            Input::OfRow(values) => values[row].clone(),
-        };
-        self.bound
-            .evaluate(&input, stack)
-            .map_err(|fault| problem(fault, row))
-    }
-
-    pub fn over(&self, rows: impl ExactSizeIterator<Item = usize>) -> Result<Vec<Value>, Problem> {
-        let (mut stack, mut values) = (Vec::new(), Vec::with_capacity(rows.len()));
-        for row in rows {
-            let value = self.at(row, &mut stack)?;
-            if let Value::Text(text) = &value {
-                self.allow(text)?;
-            }
-            values.push(value);
-        }
-        Ok(values)
-    }
-
-    #[inline]
-    fn allow(&self, text: &str) -> Result<(), Problem> {
-        if text.len() >= LONG_CELL {
-            let earlier = self.text_bytes.fetch_add(text.len(), Ordering::Relaxed);
-            memory::allow_text(earlier, text.len())?;
-        }
-        Ok(())
-    }
-
-    /// The rows that give the same result, if the formula reads one column that repeats itself, or
-    /// only which cells are blank.
-    fn repeats(&self) -> Option<Keys> {
-        let varying = self.inputs.iter().filter(|input| input.fixed().is_none());
-        if let Some(flags) = varying.map(Input::presence).collect::<Option<Vec<_>>>() {
-            return Keys::of_flags(&flags);
-        }
-        let column = self.only_column?;
-        let is_cheap = Rewrites::of(&self.bound).is_some() || column.kind().is_number();
-        let cells = match column.is_as_typed() {
-            true => column.text_values().into(),
-            false => column.lookup(),
-        };
-        Keys::if_few(
-            &cells,
-            if is_cheap {
-                FEW_VALUES
-            } else {
-                column.len() / 8
-            },
-        )
-    }
-
-    fn at_firsts(&self, keys: &Keys, kind: Option<Type>) -> Result<Values, Problem> {
-        Values::computed(keys.len(), kind, |block| {
-            self.over(keys.firsts[block].iter().map(|row| *row as usize))
-        })
-    }
-
-    fn column(&self, rows: usize, kind: Option<Type>) -> Result<Values, Problem> {
-        if let Some(keys) = self.repeats() {
-            let values = self.at_firsts(&keys, kind)?;
-            // Long cells are counted on every row, so that their limit holds.
-            if self.text_bytes.swap(0, Ordering::Relaxed) == 0 {
-                return Ok(keys.spread(&values));
-            }
-        }
-        match self.rewritten() {
-            Some(text) => text.map(Values::of_text),
-            None => Values::computed(rows, kind, |rows| self.over(rows)),
-        }
-    }
-
-    /// The whole column, if the formula only rewrites a column of text. No value is made on the way.
-    fn rewritten(&self) -> Option<Result<Text, Problem>> {
-        let rewrites = Rewrites::of(&self.bound)?;
-        let [Input::Column(Lookup { values, .. })] = self.inputs.as_slice() else {
-            return None;
-        };
-        let text = values.typed()?;
-        Some(Text::built(text.len(), &[text], |rows, built| {
-            let (mut row, mut scratch) = (rows.start, rewrites.scratch());
-            text.try_each(rows, |cell| {
-                let new = rewrites.apply(values.meant(cell), &mut scratch);
-                let new = new.map_err(|fault| problem(fault, row))?;
-                row += 1;
-                self.allow(new).map(|()| built.push(new))
-            })
-        }))
-    }
-}
-
 impl<'a> Evaluator<'a> {
     pub fn new(table: &'a Table, scope: &'a Scope) -> Evaluator<'a> {
         Evaluator {
@@ -190,38 +53,11 @@ impl<'a> Evaluator<'a> {
     }
 
     pub fn values(&self, formula: &Formula, kind: Option<Type>) -> Result<Values, Problem> {
-        self.prepare(formula)?.column(self.table.height(), kind)
+        Ok(self.prepare(formula)?.column(self.table.height(), kind)?.0)
     }
 
     pub fn rows_where(&self, condition: &Formula) -> Result<Vec<u32>, Problem> {
-        let prepared = self.prepare(condition)?;
-        if let Some(keys) = prepared.repeats() {
-            let holds: Vec<bool> = prepared
-                .at_firsts(&keys, None)?
-                .iter()
-                .map(|value| value.is_true())
-                .collect();
-            let is_kept = |row: &usize| holds[keys.of_row[*row] as usize];
-            let kept = |rows: Range<usize>| {
-                rows.filter(is_kept)
-                    .map(|row| row as u32)
-                    .collect::<Vec<_>>()
-            };
-            return Ok(in_blocks(self.table.height(), kept).concat());
-        }
-        let blocks = in_blocks(self.table.height(), |rows| {
-            let (mut stack, mut kept) = (Vec::new(), Vec::new());
-            for row in rows {
-                if prepared.at(row, &mut stack)?.is_true() {
-                    kept.push(row as u32);
-                }
-            }
-            Ok(kept)
-        });
-        Ok(blocks
-            .into_iter()
-            .collect::<Result<Vec<_>, Problem>>()?
-            .concat())
+        self.prepare(condition)?.rows_where(self.table.height())
     }
 
     /// For each row, whether the condition holds; with none, it does.
@@ -285,12 +121,8 @@ impl<'a> Evaluator<'a> {
             .exactly_one()
             .ok()
             .filter(|_| !formula.uses_other_rows());
-        Ok(Prepared {
-            only_column: only.and_then(|name| self.table.column(name).ok()),
-            text_bytes: AtomicUsize::new(0),
-            bound: bound.settled(&|index| inputs[index].fixed().cloned()),
-            inputs,
-        })
+        let only = only.and_then(|name| self.table.column(name).ok());
+        Ok(Prepared::new(bound, inputs, only))
     }
 
     fn input(&self, read: &Formula) -> Result<Input<'_>, Problem> {
@@ -361,19 +193,7 @@ fn added_up(function: &Function, arguments: &[Prepared], groups: &Groups) -> Opt
         "AVERAGE" => |total: Value, count| mean_of(total.as_f64(), count),
         _ => return None,
     };
-    let [
-        Prepared {
-            bound: Bound::Input(_),
-            inputs,
-            ..
-        },
-    ] = arguments
-    else {
-        return None;
-    };
-    let [Input::Column(numbers)] = inputs.as_slice() else {
-        return None;
-    };
+    let numbers = arguments.iter().exactly_one().ok()?.as_column()?;
     let totals = totals::totals(numbers, groups)?.into_iter();
     Some(totals.map(|(total, count)| finish(total, count)).collect())
 }

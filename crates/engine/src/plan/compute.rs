@@ -6,11 +6,12 @@ use foldhash::HashMap;
 use itertools::Itertools;
 use rayon::prelude::*;
 use reins_script::plan::{Scope, Set};
-use reins_script::spelling::{DateOrder, DecimalMark, means_missing};
+use reins_script::spelling::{DateOrder, DecimalMark};
 use reins_script::steps::{Meaning, Unlisted};
 use reins_script::wording::listed;
 use reins_script::{Code, Formula, Problem, Spelling, Type};
 
+use crate::effect::Changes;
 use crate::evaluate::Evaluator;
 use crate::table::{batches, in_blocks};
 use crate::{Column, Effect, Reading, Table, Text, Values};
@@ -35,38 +36,39 @@ pub(super) fn compute(
     let computed = |set: &Set| {
         let _room = table.room_for_column()?;
         let old = table.column(&set.name).ok();
-        let new = match (&set.formula, &set.only) {
+        let (new, known) = match (&set.formula, &set.only) {
             (Formula::Column(source), None) if !set.typed => {
-                table.column(source)?.renamed(&set.name)
+                (table.column(source)?.renamed(&set.name), None)
             }
-            (formula, None) => finished(
-                old,
-                set,
-                evaluator.values(formula, set.kind.filter(|_| !set.typed))?,
-            ),
-            (_, Some(only)) => partly(
-                &evaluator,
-                old,
-                set,
-                (
-                    &Evaluator::new(&table, &Scope::default()).rows_where(only)?,
-                    table.height(),
-                ),
-            )?,
+            (formula, None) => {
+                let kind = set.kind.filter(|_| !set.typed);
+                let (values, changes) = evaluator.prepare(formula)?.column(table.height(), kind)?;
+                let is_in_place = formula.columns() == [&set.name];
+                (finished(old, set, values), changes.filter(|_| is_in_place))
+            }
+            (_, Some(only)) => {
+                let rows = Evaluator::new(&table, &Scope::default()).rows_where(only)?;
+                partly(&evaluator, old, set, (&rows, table.height()))?
+            }
         };
-        let counts = match old {
-            Some(old) => changes(old, &new),
-            None if set.only.is_none() => (0, lost(&table, &set.formula, &new)),
-            None => (0, 0),
+        let changes = match old {
+            Some(old) => known.unwrap_or_else(|| changes(old, &new)),
+            None => Changes {
+                cells: 0,
+                lost: if set.only.is_none() {
+                    lost(&table, &set.formula, &new)
+                } else {
+                    0
+                },
+            },
         };
-        Ok((new, counts))
+        Ok((new, changes))
     };
     let made: Vec<Result<_, Problem>> = sets.par_iter().map(computed).collect();
     let mut columns = Vec::new();
     for made in made {
-        let (new, (changed, lost)) = made?;
-        effect.cells_changed += changed;
-        effect.became_missing += lost;
+        let (new, changes) = made?;
+        effect.add(changes);
         columns.push(new);
     }
     Ok(table.with(columns))
@@ -87,9 +89,9 @@ fn partly(
     old: Option<&Column>,
     set: &Set,
     (rows, height): (&[u32], usize),
-) -> Result<Column, Problem> {
+) -> Result<(Column, Option<Changes>), Problem> {
     if let (Some(old), []) = (old, rows) {
-        return Ok(old.clone());
+        return Ok((old.clone(), None));
     }
     let prepared = evaluator.prepare(&set.formula)?;
     let values = Values::computed(rows.len(), None, |block| {
@@ -115,34 +117,41 @@ fn partly(
         .enumerate()
         .for_each(|(index, row)| sources[*row as usize] = (height + index) as u32);
     let merged = Table::new(vec![both]).take(sources).columns()[0].clone();
-    Ok(if set.typed {
+    let new = if set.typed {
         kept.retyped(merged.text().clone())
     } else {
         merged.flattened()
-    })
+    };
+    // Other rows change only if they must take on the spelling or the scale of the new cells.
+    let is_kept =
+        kept.is_as_typed() && new.is_as_typed() && kept.reading().spelling == Spelling::default();
+    let chosen = |column: &Column| {
+        Table::new(vec![column.clone()])
+            .take(rows.to_vec())
+            .columns()[0]
+            .clone()
+    };
+    let changes = is_kept.then(|| changes(&chosen(&kept), &chosen(&new)));
+    Ok((new, changes))
 }
 
-/// How many cells differ, and how many of them have lost their value.
-fn changes(old: &Column, new: &Column) -> (usize, usize) {
+fn changes(old: &Column, new: &Column) -> Changes {
     if old.id() == new.id() {
-        return (0, 0);
+        return Changes::default();
     }
     let (old, new) = (old.text(), new.text());
     let counts = in_blocks(old.len(), |rows| {
-        let (mut before, mut after, mut changed, mut lost) = (Vec::new(), Vec::new(), 0, 0);
+        let (mut before, mut after, mut changes) = (Vec::new(), Vec::new(), Changes::default());
         for rows in batches(rows) {
             old.fetch(rows.clone(), &mut before);
             new.fetch(rows, &mut after);
             for (before, after) in before.iter().zip(&after) {
-                changed += usize::from(!std::ptr::eq(*before, *after) && before != after);
-                lost += usize::from(after.is_empty() && !means_missing(before));
+                changes.count(before, after);
             }
         }
-        (changed, lost)
+        changes
     });
-    counts
-        .into_iter()
-        .fold((0, 0), |a, b| (a.0 + b.0, a.1 + b.1))
+    counts.into_iter().sum()
 }
 
 /// The rows where a new column is blank although a cell that it was made from is not.
@@ -213,9 +222,7 @@ pub(super) fn recode(
         _ => Cow::Borrowed(cell(row)),
     };
     let new = old.retyped(Text::of(old.len(), &[old.text()], recoded));
-    let (changed, lost) = changes(old, &new);
-    effect.cells_changed += changed;
-    effect.became_missing += lost;
+    effect.add(changes(old, &new));
     Ok(table.with([new]))
 }
 

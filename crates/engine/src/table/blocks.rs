@@ -22,10 +22,17 @@ pub(crate) fn in_blocks<T: Send>(rows: usize, work: impl Fn(Range<usize>) -> T +
         .collect()
 }
 
-pub(crate) fn batches(rows: Range<usize>) -> impl Iterator<Item = Range<usize>> {
+pub(crate) fn batches(rows: Range<usize>) -> impl DoubleEndedIterator<Item = Range<usize>> + Clone {
     let end = rows.end;
     rows.step_by(BATCH)
         .map(move |start| start..end.min(start + BATCH))
+}
+
+/// Brings both ends of each slice into the cache. A loop that only loads has many loads under way.
+#[inline]
+pub(crate) fn warm<'a>(slices: impl Iterator<Item = &'a [u8]>) {
+    let ends = |bytes: &[u8]| bytes.first().unwrap_or(&0) | bytes.last().unwrap_or(&0);
+    std::hint::black_box(slices.fold(0, |all, bytes| all | ends(bytes)));
 }
 
 /// One block of an array that is being filled. What is left unfilled is blank.

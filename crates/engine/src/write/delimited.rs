@@ -6,8 +6,9 @@ use std::ops::Range;
 use rayon::prelude::*;
 use wide::u8x16;
 
-use super::{Format, WriteOptions, guard, in_order};
-use crate::table::{Lookup, batches, packed};
+use super::order::{Lines, in_any_order};
+use super::{Format, WriteOptions, guard};
+use crate::table::{Lookup, batches, packed, warm};
 use crate::{Column, Table, Text};
 
 struct Style {
@@ -27,36 +28,22 @@ pub fn write(
         return Ok(());
     }
     let style = Style::new(table, options);
-    let mut top = Vec::from(if options.format == Format::ExcelCsv {
-        "\u{feff}"
-    } else {
-        ""
-    });
+    let mut top = Lines::default();
+    if options.format == Format::ExcelCsv {
+        top.bytes.extend("\u{feff}".as_bytes());
+    }
     if !table.headerless {
         match &options.header {
             Some(header) => style.row(header.iter().map(String::as_str), &mut top),
             None => style.row(table.names(), &mut top),
         }
     }
-    out.write_all(&top)?;
-    let plain: Vec<Column> = table.columns().par_iter().map(Column::plain).collect();
-    let cells = |column: &'_ Column| match column.is_as_typed() {
-        true => Cells::Typed(column.text().clone()),
-        false => Cells::Computed(column.lookup()),
-    };
-    let columns: Vec<Cells> = plain.par_iter().map(cells).collect();
-    in_order(out, table, |rows, bytes| {
-        let texts: Vec<(Text, usize)> = columns.iter().map(|cells| cells.from(&rows)).collect();
-        let (mut batch, mut is_plain) = (vec![Vec::new(); texts.len()], !style.is_one_column);
-        for rows in batches(rows) {
-            for ((text, start), cells) in texts.iter().zip(&mut batch) {
-                text.fetch(rows.start - start..rows.end - start, cells);
-            }
-            is_plain = is_plain && style.plain_rows(&batch, bytes);
-            for row in (0..rows.len()).filter(|_| !is_plain) {
-                style.row(batch.iter().map(|cells| cells[row]), bytes);
-            }
-        }
+    out.write_all(&top.bytes)?;
+    let plain = table.with_columns(table.columns().par_iter().map(Column::plain).collect());
+    let style = &style;
+    in_any_order(out, &plain, |table| {
+        let columns: Vec<Cells> = table.columns().par_iter().map(Cells::of).collect();
+        move |rows, lines: &mut Lines| style.rows(&columns, rows, lines)
     })
 }
 
@@ -66,6 +53,13 @@ enum Cells {
 }
 
 impl Cells {
+    fn of(column: &Column) -> Cells {
+        match column.is_as_typed() {
+            true => Cells::Typed(column.text().clone()),
+            false => Cells::Computed(column.lookup()),
+        }
+    }
+
     /// Text that covers these rows, and the row that it starts at.
     fn from(&self, rows: &Range<usize>) -> (Text, usize) {
         match self {
@@ -99,18 +93,24 @@ impl Style {
         }
     }
 
+    fn rows(&self, columns: &[Cells], rows: Range<usize>, lines: &mut Lines) {
+        let texts: Vec<(Text, usize)> = columns.iter().map(|cells| cells.from(&rows)).collect();
+        let (mut batch, mut is_plain) = (vec![Vec::new(); texts.len()], !self.is_one_column);
+        for rows in batches(rows) {
+            for ((text, start), cells) in texts.iter().zip(&mut batch) {
+                text.fetch(rows.start - start..rows.end - start, cells);
+            }
+            warm(batch.iter().flatten().map(|cell| cell.as_bytes()));
+            is_plain = is_plain && self.plain_rows(&batch, lines);
+            for row in (0..rows.len()).filter(|_| !is_plain) {
+                self.row(batch.iter().map(|cells| cells[row]), lines);
+            }
+        }
+    }
+
     /// Writes the rows of these columns as they are, unless a cell needs quotes or a guard. Counting
     /// the special bytes afterwards is much quicker than looking for them in each cell.
-    fn plain_rows(&self, columns: &[Vec<&str>], bytes: &mut Vec<u8>) -> bool {
-        // Sorted cells lie all over memory. A loop that only loads has many loads under way at once.
-        let ends =
-            |cell: &&str| cell.bytes().next().unwrap_or(0) | cell.bytes().next_back().unwrap_or(0);
-        std::hint::black_box(
-            columns
-                .iter()
-                .flatten()
-                .fold(0, |all, cell| all | ends(cell)),
-        );
+    fn plain_rows(&self, columns: &[Vec<&str>], Lines { bytes, ends }: &mut Lines) -> bool {
         let is_guarded = |cells: &Vec<&str>| cells.iter().any(|cell| guard::needs_guard(cell));
         if !self.is_exact && columns.iter().any(is_guarded) {
             return false;
@@ -123,12 +123,14 @@ impl Style {
             }
             bytes.pop();
             self.line_end.iter().for_each(|byte| bytes.push(*byte));
+            ends.push(bytes.len());
         }
         let count = |byte: u8| memchr::memchr_iter(byte, &bytes[start..]).count();
         let special: usize = [self.delimiter, b'"', b'\n', b'\r'].map(count).iter().sum();
         let is_plain = special == rows * (columns.len() - 1 + self.line_end.len());
         if !is_plain {
             bytes.truncate(start);
+            ends.truncate(ends.len() - rows);
         }
         is_plain
     }
@@ -147,7 +149,7 @@ impl Style {
     }
 
     #[inline]
-    fn row<'a>(&self, cells: impl Iterator<Item = &'a str>, bytes: &mut Vec<u8>) {
+    fn row<'a>(&self, cells: impl Iterator<Item = &'a str>, Lines { bytes, ends }: &mut Lines) {
         for cell in cells {
             let is_guarded = !self.is_exact && guard::needs_guard(cell);
             if self.needs_quotes(cell) || self.is_one_column && cell.is_empty() {
@@ -167,5 +169,6 @@ impl Style {
         }
         bytes.pop();
         bytes.extend_from_slice(self.line_end);
+        ends.push(bytes.len());
     }
 }

@@ -5,7 +5,8 @@ use std::io::{self, Write};
 use rayon::prelude::*;
 use reins_script::Value;
 
-use super::{in_order, typed};
+use super::order::{Lines, in_order};
+use super::typed;
 use crate::{Table, Values};
 
 pub fn write(out: &mut (impl Write + Send), table: &Table, as_lines: bool) -> io::Result<()> {
@@ -15,7 +16,7 @@ pub fn write(out: &mut (impl Write + Send), table: &Table, as_lines: bool) -> io
         .collect();
     let columns: Vec<Values> = table.columns().par_iter().map(typed).collect();
     out.write_all(if as_lines { b"" } else { b"[\n" })?;
-    in_order(out, table, |rows, bytes| {
+    in_order(out, table, |rows, Lines { bytes, .. }| {
         for row in rows {
             bytes.push(b'{');
             for (index, (key, column)) in keys.iter().zip(&columns).enumerate() {

@@ -3,11 +3,12 @@
 mod delimited;
 pub(crate) mod guard;
 mod json;
+mod order;
 mod workbook;
 
 use std::fs;
 use std::io::{self, BufWriter, Write};
-use std::ops::Range;
+
 use std::path::Path;
 
 use polars::prelude::{DataFrame, IntoColumn, ParquetWriter};
@@ -19,9 +20,6 @@ use utoipa::ToSchema;
 
 use crate::read::Mapped;
 use crate::{Column, Table, Values};
-
-/// About how many cells one thread turns into text at a time.
-const BLOCK_CELLS: usize = 1 << 15;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
@@ -240,31 +238,4 @@ fn parquet(out: &mut impl Write, table: &Table) -> io::Result<()> {
         .finish(&mut frame)
         .map(|_| ())
         .map_err(io::Error::other)
-}
-
-/// Turns blocks of rows into bytes in parallel, and writes each batch while the next is made.
-fn in_order(
-    out: &mut (impl Write + Send),
-    table: &Table,
-    render: impl Fn(Range<usize>, &mut Vec<u8>) + Sync,
-) -> io::Result<()> {
-    let (rows, block) = (table.height(), BLOCK_CELLS.div_ceil(table.width().max(1)));
-    let blocks = rayon::current_num_threads() * 4;
-    let (mut ready, mut next) = (vec![Vec::new(); blocks], vec![Vec::new(); blocks]);
-    for start in (0..rows).step_by(block * blocks) {
-        let fill = |(index, bytes): (usize, &mut Vec<u8>)| {
-            bytes.clear();
-            render(
-                rows.min(start + index * block)..rows.min(start + (index + 1) * block),
-                bytes,
-            );
-        };
-        rayon::join(
-            || ready.iter().try_for_each(|bytes| out.write_all(bytes)),
-            || next.par_iter_mut().enumerate().for_each(fill),
-        )
-        .0?;
-        std::mem::swap(&mut ready, &mut next);
-    }
-    ready.iter().try_for_each(|bytes| out.write_all(bytes))
 }

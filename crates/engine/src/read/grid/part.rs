@@ -140,18 +140,20 @@ impl Even {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn text<'a>(&'a self, file: &'a str, bytes: Range<usize>) -> &'a str {
         let (start, cell) = (bytes.start, &file[bytes]);
         match self.quote {
-            Some(quote) if cell.as_bytes().first() == Some(&quote) => {
-                let escaped = self
-                    .escaped
-                    .binary_search_by_key(&start, |(start, _)| *start);
-                escaped.map_or(&cell[1..cell.len() - 1], |at| &self.escaped[at].1)
-            }
+            Some(quote) if cell.as_bytes().first() == Some(&quote) => self.unquoted(cell, start),
             _ => cell,
         }
+    }
+
+    fn unquoted<'a>(&'a self, cell: &'a str, start: usize) -> &'a str {
+        let escaped = self
+            .escaped
+            .binary_search_by_key(&start, |(start, _)| *start);
+        escaped.map_or(&cell[1..cell.len() - 1], |at| &self.escaped[at].1)
     }
 }
 

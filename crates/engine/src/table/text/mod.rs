@@ -233,10 +233,13 @@ impl Text {
         Some(self.source.cell(row)).filter(|cell| !cell.is_empty())
     }
 
-    pub fn iter(
-        &self,
-    ) -> impl ExactSizeIterator<Item = Option<&str>> + DoubleEndedIterator + Clone {
-        (0..self.len).map(|row| self.get(row))
+    pub fn iter(&self) -> impl DoubleEndedIterator<Item = Option<&str>> + Clone {
+        let cells = batches(0..self.len).flat_map(|rows| {
+            let mut cells = Vec::new();
+            self.fetch(rows, &mut cells);
+            cells
+        });
+        cells.map(|cell| Some(cell).filter(|cell| !cell.is_empty()))
     }
 
     /// Puts the cells of these rows in place of what `cells` held. It is quicker than `get`.

@@ -235,11 +235,13 @@ const FIRST: Gives = |kinds| *kinds.first()?;
 const COMMON: Gives = |kinds| kinds.iter().copied().reduce(|a, b| Some(a?.unify(b?)))?;
 
 /// An argument, or a blank if it was left out.
+#[inline]
 fn at(arguments: &[Value], index: usize) -> &Value {
     arguments.get(index).unwrap_or(&Value::Blank)
 }
 
 /// A whole-number argument, or `usual` if it was left out. `None` if it is blank.
+#[inline]
 fn whole(arguments: &[Value], index: usize, usual: i64) -> Option<i64> {
     arguments.get(index).map_or(Some(usual), Value::as_i64)
 }

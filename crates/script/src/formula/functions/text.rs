@@ -372,14 +372,32 @@ fn proper<'a>(text: &str, proper: &'a mut CompactString) -> &'a str {
     proper
 }
 
+/// Most cells plainly have no space at their ends.
+#[inline]
+fn stripped(text: &str) -> &str {
+    match text.as_bytes() {
+        [b'!'..=b'~', .., b'!'..=b'~'] => text,
+        _ => text.trim(),
+    }
+}
+
 fn trim<'a>(text: &'a str, new: &'a mut CompactString) -> &'a str {
-    let text = text.trim();
+    let text = stripped(text);
     // No early exit and no branch, since nearly every cell is plain.
-    let is_odd = |(byte, next): (&u8, &u8)| {
-        (*byte < b' ') | (*byte > 127) | (*byte == b' ') & (*next == b' ')
+    let has_odd = |bytes: &[u8; 9]| {
+        let is_odd = |at: usize| {
+            (bytes[at] < b' ') | (bytes[at] > 127) | (bytes[at] == b' ') & (bytes[at + 1] == b' ')
+        };
+        (0..8).fold(false, |found, at| found | is_odd(at))
     };
-    let pairs = text.as_bytes().iter().zip(text.as_bytes().iter().skip(1));
-    if !pairs.fold(false, |found, pair| found | is_odd(pair)) {
+    let bytes = text.as_bytes();
+    let starts = (0..bytes.len()).step_by(8);
+    let mut pieces = starts.filter_map(|start| bytes[start..].first_chunk());
+    let is_plain = match bytes.last_chunk() {
+        Some(last) => !has_odd(last) && !pieces.any(has_odd),
+        None => bytes.iter().all(u8::is_ascii_graphic),
+    };
+    if is_plain {
         return text;
     }
     new.extend(Itertools::intersperse(text.split_whitespace(), " "));
@@ -387,6 +405,7 @@ fn trim<'a>(text: &'a str, new: &'a mut CompactString) -> &'a str {
 }
 
 /// Where a separator occurs. One byte, the usual case, needs no searcher to be set up for each cell.
+#[inline]
 fn offsets<'a>(text: &'a str, separator: &'a str) -> impl Iterator<Item = usize> + 'a {
     match separator.as_bytes() {
         [byte] => Either::Left(text.bytes().positions(move |own| own == *byte)),
@@ -403,10 +422,9 @@ fn split_part<'a>(text: &'a str, arguments: &[Value]) -> Option<&'a str> {
 }
 
 fn strip<'a>(text: &'a str, arguments: &[Value]) -> &'a str {
-    match (arguments.get(1), text.as_bytes()) {
-        (Some(characters), _) => text.trim_matches(|c| characters.as_text().contains(c)),
-        (None, [b'!'..=b'~', .., b'!'..=b'~']) => text,
-        (None, _) => text.trim(),
+    match arguments.get(1) {
+        Some(characters) => text.trim_matches(|c| characters.as_text().contains(c)),
+        None => stripped(text),
     }
 }
 
@@ -453,6 +471,7 @@ fn substitute<'a>(
 }
 
 /// The item at a position counted from 1, or from the end if it is negative.
+#[inline]
 pub(super) fn nth<T>(mut items: impl Iterator<Item = T>, position: i64) -> Option<T> {
     match position {
         1.. => items.nth(position as usize - 1),
@@ -464,6 +483,7 @@ pub(super) fn nth<T>(mut items: impl Iterator<Item = T>, position: i64) -> Optio
     }
 }
 
+#[inline]
 fn around<'a>(text: &'a str, arguments: &[Value]) -> Option<(&'a str, &'a str)> {
     let separator = Some(at(arguments, 1).as_text()).filter(|separator| !separator.is_empty())?;
     let offset = nth(offsets(text, &separator), whole(arguments, 2, 1)?)?;
