@@ -251,3 +251,6 @@ pub(crate) fn problem(fault: Fault, row: usize) -> Problem {
     };
     Problem::new(code, message)
 }
+
+#[cfg(test)]
+mod tests;
