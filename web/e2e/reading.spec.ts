@@ -63,3 +63,13 @@ test("files with the same columns can be made one table", async ({ app }) => {
   await app.run();
   await app.expectGrid(["item,qty,source", "pen,1,jan", "ink,2,feb"]);
 });
+
+test("a survey's question texts label its columns", async ({ app }) => {
+  await app.start({
+    "survey.csv":
+      "Q1,Q2\nHow old are you?,How many rooms has your home?\n31,2\n45,4\n",
+  });
+  await app.expectGrid(["Q1,Q2", "31,2", "45,4"]);
+  await app.click(0, 0);
+  await expect(app.statusLine).toContainText("Q1 (How old are you?): 31");
+});

@@ -106,3 +106,98 @@ fn a_script_remembers_how_its_file_was_read() {
         "city,people\nRome,3\nOslo,7\n"
     );
 }
+
+#[test]
+fn a_dropped_total_is_kept_as_a_check_on_each_later_file() {
+    let folder = Folder::with(&[
+        (
+            "a.csv",
+            "region,sold,share\nNorth,5,0.4\nSouth,7,0.5\nTotal,12,1\n",
+        ),
+        (
+            "good.csv",
+            "region,sold,share\nNorth,8,1\nSouth,1,1\nTotal,9,1\n",
+        ),
+        ("bad.csv", "region,sold,share\nNorth,8,1\nTotal,9,1\n"),
+        ("none.csv", "region,sold,share\nNorth,8,1\n"),
+    ]);
+    let request = "Keep the rows of a where sold > 6";
+    folder.done(&["ask", request, "a.csv", "--drop-totals", "--save", "s.toml"]);
+    assert_eq!(
+        folder
+            .read("s.toml")
+            .unwrap()
+            .matches("stated_total")
+            .count(),
+        1
+    );
+    for (file, status, outcome, detail) in [
+        ("good.csv", 0, "pass", "2 rows"),
+        (
+            "bad.csv",
+            4,
+            "fail",
+            "The rows add up to 8, but the file states 9.",
+        ),
+        ("none.csv", 0, "unchecked", "No row of totals"),
+    ] {
+        let (exit, report) = folder.reins(&["run", "s.toml", file]);
+        let sentence = "In a, sold must add up to the total in its file.";
+        let mut checks = report["checks"].as_array().unwrap().iter();
+        let check = checks.find(|check| check["text"] == sentence).unwrap();
+        assert_eq!(
+            (exit, &check["status"]),
+            (status, &outcome.into()),
+            "{report}"
+        );
+        assert!(
+            check["detail"].as_str().unwrap().contains(detail),
+            "{report}"
+        );
+    }
+}
+
+#[test]
+fn a_process_that_is_killed_while_writing_leaves_the_earlier_output() {
+    let table = format!("n,text\n{}", "1234567,some words\n".repeat(200_000));
+    let folder = Folder::with(&[("a.csv", &table)]);
+    let is_partial = |entry: std::io::Result<std::fs::DirEntry>| {
+        let size =
+            |entry: std::fs::DirEntry| Some((entry.file_name(), entry.metadata().ok()?.len()));
+        (entry.ok().and_then(size)).is_some_and(|(name, size)| name != "a.csv" && size > 100)
+    };
+    // The process may win the race, and must then have written everything.
+    let was_stopped = (0..20).any(|_| {
+        std::fs::write(folder.0.path().join("out.jsonl"), "earlier").unwrap();
+        let mut child = folder
+            .command(&["convert", "a.csv", "-o", "out.jsonl"])
+            .spawn()
+            .unwrap();
+        while child.try_wait().unwrap().is_none()
+            && !std::fs::read_dir(&folder.0).unwrap().any(is_partial)
+        {
+            std::thread::sleep(std::time::Duration::from_micros(200));
+        }
+        child.kill().unwrap();
+        let (status, left) = (child.wait().unwrap(), folder.read("out.jsonl").unwrap());
+        assert!(left == "earlier" && !status.success() || left.lines().count() == 200_000);
+        left == "earlier"
+    });
+    assert!(was_stopped);
+}
+
+#[test]
+fn a_workbook_gives_the_same_date_and_time_in_any_zone() {
+    let folder = Folder::with(&[("a.csv", "day,at\n2012-03-28,09:46:00\n")]);
+    for (zone, from, to) in [
+        ("America/Denver", "a.csv", "b.xlsx"),
+        ("Europe/Berlin", "b.xlsx", "c.csv"),
+    ] {
+        let status = folder
+            .command(&["convert", from, "-o", to])
+            .env("TZ", zone)
+            .status();
+        assert!(status.unwrap().success());
+    }
+    assert_eq!(folder.read("c.csv"), folder.read("a.csv"));
+}

@@ -1,5 +1,6 @@
 //! Everything a project remembers apart from its cells. These types are the stored format.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use reins_engine::read::{Notice, ReadOptions};
@@ -121,6 +122,12 @@ pub struct FileReading {
     pub upload: Uuid,
     pub options: ReadOptions,
     pub notices: Vec<Notice>,
+    /// By column, its question text or unit.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub labels: BTreeMap<String, String>,
+    /// By column, the cells of the total rows that were left out.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub totals: BTreeMap<String, Vec<String>>,
 }
 
 pub fn now() -> String {

@@ -1,12 +1,15 @@
 //! Reading an uploaded file again, with other options.
 
+use reins_engine::checks::stated;
 use reins_engine::read::{self, Found, Notice, ReadOptions, Source};
+use reins_script::Check;
+use reins_script::check::Rule;
 use reins_script::wording::unused;
 use serde::Serialize;
 use utoipa::ToSchema;
 use uuid::Uuid;
 
-use crate::ledger::{Action, FileReading, Ledger};
+use crate::ledger::{Action, FileReading, Ledger, StoredVersion};
 use crate::transfer::contents;
 use crate::{Error, Project, ProjectState, Result, Version};
 
@@ -49,6 +52,45 @@ impl Ledger {
             .map(|upload| upload.name.as_str())
             .zip(reading)
             .ok_or(Error::NotFound("file behind this table"))
+    }
+
+    /// How a table was read, while it is as it was read or has only been edited by hand.
+    pub(crate) fn unrun_reading<'a>(
+        &'a self,
+        version: &'a StoredVersion,
+    ) -> Option<&'a FileReading> {
+        let is_edit = |version: &StoredVersion| {
+            matches!(self.changes[version.change].action, Action::Edit { .. })
+        };
+        let earlier = |version: &&StoredVersion| {
+            self.named(&version.sources, &version.table)
+                .filter(|_| is_edit(version))
+        };
+        std::iter::successors(Some(version), earlier)
+            .last()?
+            .reading
+            .as_ref()
+    }
+
+    /// Makes `checks` the script's only checks of this table against the totals in its file.
+    fn keep_totals(&mut self, table: &str, checks: Vec<Check>) -> Result<()> {
+        let waiting = self.draft().filter(|_| !self.draft_ran());
+        let known = waiting
+            .map(|draft| draft.script.checks.clone())
+            .unwrap_or_default();
+        let is_other = |check: &&Check| {
+            check.table != table || !matches!(check.rule, Rule::StatedTotal { .. })
+        };
+        let all: Vec<Check> = known
+            .iter()
+            .filter(is_other)
+            .cloned()
+            .chain(checks)
+            .collect();
+        if all == known {
+            return Ok(());
+        }
+        self.set_checks(&self.clone(), all, self.draft_ran())
     }
 }
 
@@ -97,6 +139,8 @@ impl Project {
     /// Replaces the table, and any untouched ones from the same file whose cells the new reading takes in.
     pub fn reread(&self, id: Uuid, options: &ReadOptions) -> Result<ProjectState> {
         let (upload, tables) = self.read_again(id, options)?;
+        let name = self.ledger().version(id)?.table.clone();
+        let checks = stated::checks(&name, &tables[0].table);
         let mut versions = tables
             .into_iter()
             .map(|found| self.save_found(upload, found))
@@ -129,7 +173,7 @@ impl Project {
             }
             let label = format!("Read {} again", ledger.reading_of(id)?.0);
             ledger.push_change(label, Action::Upload, &kept, versions);
-            Ok(())
+            ledger.keep_totals(&name, checks)
         })
     }
 

@@ -143,6 +143,8 @@ impl Project {
             upload,
             options: found.options,
             notices: found.notices,
+            labels: found.labels,
+            totals: found.table.stated_totals.clone(),
         };
         Ok(StoredVersion {
             reading: Some(reading),

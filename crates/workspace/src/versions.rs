@@ -28,6 +28,9 @@ pub struct Version {
 pub struct ColumnInfo {
     pub name: String,
     pub kind: Type,
+    /// What its file says of it under the header: a question's text, or a unit.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub label: Option<String>,
 }
 
 impl Version {
@@ -36,6 +39,7 @@ impl Version {
         let columns = fields.map(|f| ColumnInfo {
             name: f.name,
             kind: f.kind.unwrap_or_default(),
+            label: None,
         });
         Self {
             id,
@@ -125,7 +129,11 @@ impl Project {
     pub(crate) fn tables_in(&self, ledger: &Ledger, versions: &[Uuid]) -> Result<Tables> {
         let named = |id: &Uuid| {
             let version = ledger.version(*id)?;
-            Ok((version.table.clone(), self.stored_table(version)?))
+            let mut table = self.stored_table(version)?;
+            if let Some(reading) = ledger.unrun_reading(version) {
+                table.stated_totals.clone_from(&reading.totals);
+            }
+            Ok((version.table.clone(), table))
         };
         versions.iter().map(named).collect()
     }
@@ -133,11 +141,17 @@ impl Project {
     pub(crate) fn stored_version(&self, ledger: &Ledger, id: Uuid) -> Result<Version> {
         let stored = ledger.version(id)?;
         let notices = stored.reading.iter().flat_map(|reading| &reading.notices);
-        Ok(Version {
+        let mut version = Version {
             name: stored.name(),
             notices: notices.map(ToString::to_string).collect(),
             ..Version::new(id, &stored.table, &self.stored_table(stored)?)
-        })
+        };
+        if let Some(reading) = &ledger.first_version(stored).reading {
+            for column in &mut version.columns {
+                column.label = reading.labels.get(&column.name).cloned();
+            }
+        }
+        Ok(version)
     }
 
     /// Writes a table's cells. The version exists once a change that holds it is committed.

@@ -9,7 +9,7 @@ use reins_script::{Check, Code, Problem};
 use super::apply::Outcome;
 use super::history::Point;
 use super::judge::Verdicts;
-use super::{Depth, Finding, History, Judge, Stage, State, Status};
+use super::{Depth, Finding, History, Judge, Stage, State, Status, stated};
 use crate::Table;
 
 const MOST_QUOTED: usize = 3;
@@ -55,6 +55,17 @@ impl History<'_> {
         let last = self.last_point(check).ok_or_else(|| self.absent(check))?;
         match &check.rule {
             Rule::Kept { .. } | Rule::Unrepeated => self.follow_harm(finding, last, &[]),
+            // It is about the file, whatever the steps make of it.
+            Rule::StatedTotal { column } => {
+                let outcome = stated::apply(self.start.table(&check.table)?, column)?;
+                let culprit = (outcome.failing() > 0).then_some(0);
+                self.conclude(
+                    finding,
+                    &vec![(Point { step: 0, ..last }, outcome)],
+                    culprit,
+                    0,
+                );
+            }
             Rule::Judged { statement, .. } => {
                 let no_model = || {
                     Problem::new(

@@ -144,6 +144,7 @@ fn why(check: &Check, stored: Option<usize>) -> String {
         (Some(words), _) => format!("You asked: “{words}”"),
         (_, Rule::Kept { .. }) => "A step should not leave a cell blank unnoticed.".to_owned(),
         (_, Rule::Unrepeated) => "A join that repeats rows inflates totals.".to_owned(),
+        (_, Rule::StatedTotal { .. }) => "The file came with a row of totals.".to_owned(),
         _ if stored.is_none() => "A step should not empty a table unnoticed.".to_owned(),
         _ => "You added it.".to_owned(),
     }

@@ -13,6 +13,7 @@ mod history;
 mod judge;
 mod lineage;
 mod repair;
+pub mod stated;
 #[cfg(test)]
 mod tests;
 mod trace;

@@ -1,7 +1,7 @@
 //! Bytes to text.
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use encoding_rs::{Encoding, UTF_8};
+use encoding_rs::{Encoding, UTF_8, WINDOWS_1250};
 use polars_buffer::Buffer;
 use reins_script::Problem;
 
@@ -18,6 +18,9 @@ pub struct Decoded {
 }
 
 pub fn decode(bytes: &Buffer<u8>, options: &ReadOptions) -> Result<Decoded, Problem> {
+    // Programs from the days of DOS end a file with Ctrl-Z.
+    let is_marked = bytes.ends_with(b"\n\x1a") && !bytes.starts_with(b"\xfe\xff");
+    let bytes = &bytes.clone().sliced(..bytes.len() - usize::from(is_marked));
     let named = |label: &String| {
         Encoding::for_label_no_replacement(label.as_bytes()).ok_or_else(|| {
             bad_file(format!(
@@ -54,10 +57,18 @@ pub fn decode(bytes: &Buffer<u8>, options: &ReadOptions) -> Result<Decoded, Prob
         let is_guess = chosen.is_none() && Encoding::for_bom(bytes).is_none();
         is_guess.then(|| format!("The file is not UTF-8, and was read as {}. If letters look wrong, choose another encoding.", encoding.name()))
     };
+    // With no words to go by, the detector takes a pound sign for a Polish letter.
+    let offer = |notice: Notice| match chosen.is_none() && encoding == WINDOWS_1250 {
+        true => notice.offering(
+            "Read it as Western European, where Ł is £",
+            options.with(|options| options.encoding = Some("windows-1252".into())),
+        ),
+        false => notice,
+    };
     Ok(Decoded {
         text: text.into_owned().into(),
         encoding,
-        notice: notice.map(Notice::new),
+        notice: notice.map(Notice::new).map(offer),
     })
 }
 

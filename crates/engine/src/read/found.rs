@@ -1,5 +1,6 @@
 //! What reading a file gives: tables, and an account of how each was read.
 
+use std::collections::BTreeMap;
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
@@ -23,6 +24,10 @@ pub struct Found {
     pub options: ReadOptions,
     /// The header's cells as typed, where names had to be made up or told apart.
     pub header: Vec<String>,
+    /// By column, what the rows under the header say of it: a question's text, or a unit.
+    pub labels: BTreeMap<String, String>,
+    /// Some of its numbers were stored as such, so a point in them is surely a decimal point.
+    pub stores_fractions: bool,
     pub source: Source,
 }
 
@@ -43,6 +48,8 @@ impl Found {
             notices: Vec::new(),
             options: options.clone(),
             header: Vec::new(),
+            labels: BTreeMap::new(),
+            stores_fractions: false,
             source,
         }
     }

@@ -1,10 +1,10 @@
 //! Reads the files that people have: finds the format, then the tables, and says what it did.
 
 mod archive;
+mod cells;
 mod contents;
 mod decode;
 mod delimited;
-mod doubts;
 mod found;
 mod grid;
 mod json;
@@ -136,6 +136,7 @@ fn open(file_name: &str, bytes: Buffer<u8>, options: &ReadOptions) -> Result<Ope
     };
     let mut tables = tables(bytes, &request).map_err(|problem| about(file_name, problem))?;
     for found in &mut tables {
+        cells::rewrite(found);
         if options.all_text {
             let as_text = |column: &Column| {
                 Column::with_reading(column.name(), column.text().clone(), Reading::TEXT)
@@ -144,7 +145,7 @@ fn open(file_name: &str, bytes: Buffer<u8>, options: &ReadOptions) -> Result<Ope
                 .table
                 .with_columns(found.table.columns().iter().map(as_text).collect());
         } else if found.source.format != FileFormat::Parquet {
-            doubts::examine(found);
+            cells::examine(found);
         }
     }
     if options.stack {

@@ -67,6 +67,15 @@ pub struct ReadOptions {
     /// Reads the other lines of JSON Lines when some are broken.
     #[serde(skip_serializing_if = "is_off")]
     pub skip_broken: bool,
+    /// Removes the spaces around cells, and makes no-break spaces plain ones.
+    #[serde(skip_serializing_if = "is_off")]
+    pub trim: bool,
+    /// Reads `1.234` as over a thousand, and `1,234` as a little over one.
+    #[serde(skip_serializing_if = "is_off")]
+    pub decimal_comma: bool,
+    /// Columns whose numbers are days as a spreadsheet counts them.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub serial_dates: Vec<String>,
 }
 
 fn is_off(flag: &bool) -> bool {

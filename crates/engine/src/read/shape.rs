@@ -1,5 +1,7 @@
 //! What a cell looks like. Headers, notes and separators are told apart by this; types are not.
 
+use std::borrow::Cow;
+
 use reins_script::Spelling;
 use reins_script::spelling::{
     DateOrder, DecimalMark, USUAL_LATEST_YEAR, means_missing, read_date_time, read_number,
@@ -11,6 +13,7 @@ const STAND_INS: &[&str] = &[
     "unknown", "missing", "tbd", "tba", "pending", "absent", "?", "..", "...", "…", "*", "**",
     "inf", "infinity",
 ];
+pub const CURRENCIES: &[char] = &['$', '€', '£', '¥', '₹'];
 const AROUND_NUMBERS: &[char] = &[
     '$', '€', '£', '¥', '₹', '%', '<', '>', '~', '*', ' ', '\u{a0}',
 ];
@@ -65,10 +68,13 @@ impl Shape {
 
 /// The cell as a number in either convention, whatever signs surround it.
 pub fn number(cell: &str) -> Option<f64> {
-    let digits = cell.trim_matches(AROUND_NUMBERS);
+    let mut digits = Cow::Borrowed(cell.trim_matches(AROUND_NUMBERS));
+    if digits.starts_with(['-', '(']) && digits.contains(CURRENCIES) {
+        digits = digits.replacen(CURRENCIES, "", 1).into();
+    }
     [DecimalMark::Point, DecimalMark::Comma]
         .into_iter()
-        .find_map(|mark| read_number(digits, Some(mark)))?
+        .find_map(|mark| read_number(&digits, Some(mark)))?
         .as_f64()
 }
 

@@ -87,5 +87,6 @@ pub fn stack(name: &str, mut tables: Vec<Found>) -> Result<Found, Problem> {
         counted(tables.len(), "table")
     )));
     found.notices.extend(notices);
+    found.labels.clone_from(&first.labels);
     Ok(found)
 }

@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 use reins_script::spelling::{
-    DateOrder, DecimalMark, USUAL_LATEST_YEAR, YES_AND_NO, means_missing, read_date,
+    DateOrder, DecimalMark, USUAL_LATEST_YEAR, YES_AND_NO, means_missing, narrowed, read_date,
     read_date_time, read_number, read_time,
 };
 use reins_script::steps::Meaning;
@@ -193,7 +193,16 @@ fn is_yes_or_no(cells: Cells) -> bool {
 
 /// Whether reading the cell as a number would lose something, as with `007`, `+44` or `9e42`.
 fn is_code(cell: &str) -> bool {
-    let digits = cell.trim().trim_start_matches(['-', '−', '(']).as_bytes();
+    if !cell.is_ascii() && narrowed(cell) != cell {
+        return is_code(&narrowed(cell));
+    }
+    let digits = match cell.trim().trim_start_matches(['-', '−', '(']).as_bytes() {
+        // Banks sign their credits, and no telephone number has cents.
+        [b'+', amount @ ..] if matches!(amount, [.., b'.' | b',', _] | [.., b'.' | b',', _, _]) => {
+            amount
+        }
+        digits => digits,
+    };
     let exponent = digits.iter().position(|byte| matches!(byte, b'e' | b'E'));
     let count = digits.iter().filter(|byte| byte.is_ascii_digit()).count();
     matches!(digits, [b'+', ..] | [b'0', b'0'..=b'9', ..])

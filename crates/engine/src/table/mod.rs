@@ -11,7 +11,7 @@ mod tables;
 mod text;
 mod values;
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
 use polars::prelude::{IdxCa, IdxSize, PlSmallStr};
@@ -47,6 +47,8 @@ pub struct Table {
     row_ids: Option<Selection>,
     /// The file had no header, and no step has named the columns.
     pub headerless: bool,
+    /// By column, the cells of the total rows that were left out when its file was read.
+    pub stated_totals: BTreeMap<String, Vec<String>>,
 }
 
 impl Table {
@@ -62,6 +64,7 @@ impl Table {
             height,
             row_ids: None,
             headerless: false,
+            stated_totals: BTreeMap::new(),
         }
     }
 
@@ -138,6 +141,7 @@ impl Table {
             height: self.height,
             row_ids: self.row_ids.clone(),
             headerless: self.headerless,
+            stated_totals: self.stated_totals.clone(),
         }
     }
 
@@ -209,6 +213,7 @@ impl Table {
             height: rows.len(),
             row_ids: Some(compose(self.row_ids.as_ref())),
             headerless: self.headerless,
+            stated_totals: BTreeMap::new(),
         }
     }
 

@@ -1,10 +1,7 @@
 //! Reads damaged files, looking for a panic or for a word that is dropped without a notice.
-//! `REINS_FUZZ_SECONDS=600` keeps it going for that long.
-
-use std::time::{Duration, Instant};
 
 use proptest::prelude::*;
-use proptest::test_runner::{RngSeed, TestRunner};
+use proptest::test_runner::RngSeed;
 
 use super::*;
 
@@ -73,6 +70,7 @@ const OPTIONS: &[&str] = &[
     r#"{"encoding":"utf-16le"}"#,
     r#"{"keep_empty_rows":true,"keep_empty_columns":true,"all_text":true}"#,
     r#"{"drop_totals":true,"stack":true}"#,
+    r#"{"trim":true,"decimal_comma":true,"serial_dates":["age"]}"#,
     r#"{"skip_broken":true,"split_lists":true}"#,
 ];
 const MARKER: &str = "zq";
@@ -129,33 +127,16 @@ fn check(bytes: Vec<u8>, options: &str) {
     }
 }
 
-#[test]
-fn damaged_files_never_crash_the_reader() {
-    let seconds = std::env::var("REINS_FUZZ_SECONDS").map_or(0, |seconds| seconds.parse().unwrap());
-    let (start, cases) = (Instant::now(), 500);
-    for seed in 1.. {
-        let config = ProptestConfig {
-            cases,
-            rng_seed: RngSeed::Fixed(seed),
-            failure_persistence: None,
-            ..ProptestConfig::default()
-        };
-        let outcome = TestRunner::new(config).run(
-            &(damaged(), prop::sample::select(OPTIONS)),
-            |(bytes, options)| {
-                check(bytes, options);
-                Ok(())
-            },
-        );
-        if let Err(proptest::test_runner::TestError::Fail(why, (bytes, options))) = &outcome {
-            panic!(
-                "seed {seed}: {:?} with {options}: {why}",
-                String::from_utf8_lossy(bytes)
-            );
-        }
-        outcome.unwrap();
-        if start.elapsed() >= Duration::from_secs(seconds) {
-            return println!("{} files read", seed * u64::from(cases));
-        }
+proptest! {
+    #![proptest_config(ProptestConfig {
+        cases: 500,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    })]
+
+    #[test]
+    fn damaged_files_never_crash_the_reader(bytes in damaged(), options in prop::sample::select(OPTIONS)) {
+        check(bytes, options);
     }
 }

@@ -3,6 +3,7 @@
 mod fuzz;
 mod layout;
 mod nested;
+mod published;
 mod round_trip;
 mod text;
 mod types;

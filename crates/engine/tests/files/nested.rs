@@ -76,7 +76,7 @@ fn a_broken_line_is_named_and_the_rest_can_be_read() {
     .remove(0);
     assert_eq!(shown(&found), "a / 1 / 3");
     assert_says(&found, "line 2");
-    assert!(refusal("a.json", "[\n{\"a\":1},\n]").contains("line 3"));
+    assert!(refusal("a.json", "[\n{\"a\":1},\n}").contains("line 3"));
     assert!(
         refusal(
             "a.json",
@@ -135,4 +135,31 @@ fn archives_that_are_cut_short_or_too_large_are_refused() {
         .unwrap();
     huge[listing + 24..][..4].copy_from_slice(&3_000_000_000u32.to_le_bytes());
     assert!(refusal("a.zip", huge).contains("unpacks to too much"));
+}
+
+#[test]
+fn comments_last_commas_and_fences_are_passed_over() {
+    for (name, json) in [
+        (
+            "pasted",
+            "```json\n[{\"url\":\"http://a/#b\",\"n\":NaN}]\n```\n",
+        ),
+        (
+            "a.json",
+            "// exported\n[{\"url\":\"http://a/#b\", /* none */ \"n\":null,},]",
+        ),
+        (
+            "a.jsonl",
+            "# exported\n{\"url\":\"http://a/#b\",\"n\":null,}\n",
+        ),
+    ] {
+        let found = one(name, json);
+        assert_eq!(shown(&found), "url|n / http://a/#b|");
+        assert_says(&found, "Passed over");
+    }
+    assert_eq!(
+        shown(&one("a.json", r#"[{"n":-Infinity},{"n":2}]"#)),
+        "n / -Infinity / 2"
+    );
+    assert!(refusal("a.jsonl", "{\"n\":1}\n/*\n{\"n\":2}\n").contains("Line 2"));
 }

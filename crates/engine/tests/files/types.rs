@@ -193,3 +193,84 @@ fn kinds_of_gap_stay_apart() {
         ["12", "..", "<5", ""]
     );
 }
+
+#[test]
+fn full_width_digits_and_signed_amounts_are_numbers() {
+    assert_eq!(
+        meaning("n / １２３４．５ / 2.5"),
+        (Type::Decimal, "1234.5 2.5".into())
+    );
+    assert_eq!(
+        meaning("n / +25.50 / -3.00"),
+        (Type::Decimal, "25.50 -3.00".into())
+    );
+    for file in ["n / ００７ / 12", "n / +1.4155551234 / +1.4155559876"] {
+        assert_eq!(meaning(file).0, Type::Text, "{file}");
+    }
+}
+
+#[test]
+fn other_columns_settle_what_a_mark_means() {
+    for (file, written) in [
+        (
+            r#"n,price / "1,500",2.5 / 3,4.25"#,
+            "n,price\n1500,2.5\n3,4.25\n",
+        ),
+        (
+            r#"n,price / 1.500,"2,5" / 3,"4,25""#,
+            "n,price\n1500,2.5\n3,4.25\n",
+        ),
+        (
+            "n;price / 1,500;2,5 / 3;4,25",
+            "n,price\n1.500,2.5\n3,4.25\n",
+        ),
+        (
+            r#"ticked,age / "1,3",2.5 / 2,4.25"#,
+            "ticked,age\n\"1,3\",2.5\n2,4.25\n",
+        ),
+    ] {
+        assert_eq!(write::csv(&csv(file).table), written);
+    }
+    let found = accepting(
+        "Read them as thousands",
+        "a.csv",
+        "town;n\nAlm;1.500\nBerg;980\n",
+    );
+    assert_eq!(write::csv(&found.table), "town,n\nAlm,1500\nBerg,980\n");
+}
+
+#[test]
+fn days_as_a_spreadsheet_counts_them_can_be_read_as_dates() {
+    for (file, dates) in [
+        (
+            "ordered\n45468\n45355\n",
+            "ordered / 2024-06-25 / 2024-03-04",
+        ),
+        (
+            "seen_at\n45468.3958333333\n",
+            "seen_at / 2024-06-25 09:30:00",
+        ),
+        (
+            "hired\n2024-06-25\n32874\n",
+            "hired / 2024-06-25 / 1990-01-01",
+        ),
+    ] {
+        assert_eq!(
+            shown(&accepting("Read them as dates", "a.csv", file)),
+            dates
+        );
+    }
+    assert_eq!(said(&csv("salary / 45468 / 45355")), "");
+}
+
+#[test]
+fn signs_and_stray_spaces_stay_and_are_named() {
+    let file = "town,paid\n Oslo ,$5\nNew\u{a0}York,$7\n";
+    let found = one("a.csv", file);
+    assert_eq!(shown(&found), "town|paid /  Oslo |$5 / New\u{a0}York|$7");
+    assert_says(&found, "The numbers in paid carry a sign, as in “$5”");
+    assert_eq!(
+        shown(&accepting("Remove them", "a.csv", file)),
+        "town|paid / Oslo|$5 / New York|$7"
+    );
+}

@@ -210,7 +210,7 @@ fn a_cover_sheet_comes_after_the_tables() {
     let mut bytes = Vec::new();
     write::to(
         &mut bytes,
-        &[("Read me", &cover), ("Data", &data)],
+        &[("Start", &cover), ("Contents", &data), ("Data", &data)],
         &WriteOptions {
             format: Format::Xlsx,
             ..WriteOptions::default()
@@ -222,7 +222,7 @@ fn a_cover_sheet_comes_after_the_tables() {
             .iter()
             .map(|found| found.name.as_str())
             .collect::<Vec<_>>(),
-        ["Data", "Read me"]
+        ["Data", "Start", "Contents"]
     );
 }
 
@@ -269,4 +269,49 @@ fn an_earlier_output_is_replaced_in_one_step() {
     .unwrap();
     assert_eq!(std::io::read_to_string(earlier).unwrap(), "earlier");
     assert_eq!(std::fs::read_to_string(&path).unwrap(), "a\n1\n");
+}
+
+/// LibreOffice saved both from one workbook. Its second row of data and its last column are hidden.
+#[test]
+fn xls_and_ods_keep_formats_errors_merges_and_hidden_rows() {
+    for (name, bytes) in [
+        ("staff.xls", include_bytes!("samples/staff.xls").as_slice()),
+        ("staff.ods", include_bytes!("samples/staff.ods")),
+    ] {
+        let found = all(name, bytes);
+        assert_eq!(
+            shown(&found[0])
+                .replace(":00|", "|")
+                .replace("|14|", "|14:00|"),
+            "team|name|zip|pay|day|at|rate|secret / Red|Zoë|00123|0.30|2012-03-28|09:46|0.4|1 / \
+             |Bo|02210|5.00|2024-06-25|14:00|#DIV/0!|2 / |Cy|94105|1234.50|1999-12-31|00:30||A7",
+            "{name}"
+        );
+        for words in [
+            "Staff list",
+            "includes row 4, hidden",
+            "hidden on the sheet: H",
+            "error in 1 cell",
+            "A3:A4",
+        ] {
+            assert_says(&found[0], words);
+        }
+        assert_eq!(accepting("Leave out hidden", name, bytes).table.height(), 2);
+        assert_eq!(
+            shown(&found[1]),
+            "Region|Sales Q1|Sales Q2 / North|7.00|7.00 / North|7.00|7.00 / South|3|0.125"
+        );
+    }
+}
+
+#[test]
+fn a_point_is_a_mark_of_thousands_only_in_a_cell_of_text() {
+    let rows = "price|n / 2,5|3 / 4,25|1.125";
+    let typed = book(rows, |sheet| _ = sheet.write(2, 1, "1.125").unwrap());
+    for (bytes, value) in [(typed, "1125"), (book(rows, |_| {}), "1.125")] {
+        assert_eq!(
+            one("a.xlsx", bytes).table.columns()[1].value(1).to_string(),
+            value
+        );
+    }
 }

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use reins_engine::checks::stated;
 use reins_engine::read::{Found, Mapped, ReadOptions};
 use reins_engine::{Run, Tables};
 use reins_script::wording::unused;
@@ -78,6 +79,12 @@ impl Loaded {
         }
         for input in &mut script.inputs {
             if let Some(found) = self.found.iter().find(|found| found.name == input.table) {
+                // Only once, so that a check which was removed stays removed.
+                if found.options.drop_totals && !input.reading.contains_key("drop_totals") {
+                    let mut checks = stated::checks(&found.name, &found.table);
+                    checks.retain(|new| !script.checks.iter().any(|known| known.is_like(new)));
+                    script.checks.extend(checks);
+                }
                 input.reading = found.options.to_map();
             }
         }

@@ -54,7 +54,7 @@ pub struct ReadingFlags {
     /// Read files or sheets with the same columns as one table, with a source column
     #[arg(long)]
     stack: bool,
-    /// Leave out rows of totals
+    /// Leave out rows of totals; a saved script checks each file against its own
     #[arg(long)]
     drop_totals: bool,
     /// Leave out rows that are hidden on the sheet
@@ -69,6 +69,15 @@ pub struct ReadingFlags {
     /// Read the other lines of JSON Lines when some are broken
     #[arg(long)]
     skip_broken: bool,
+    /// Remove the spaces around cells, and make no-break spaces plain ones
+    #[arg(long)]
+    trim: bool,
+    /// Read 1.234 as over a thousand, and 1,234 as a little over one
+    #[arg(long)]
+    decimal_comma: bool,
+    /// Read a column's numbers as the dates that a spreadsheet counts; repeatable
+    #[arg(long, value_name = "COLUMN")]
+    serial_dates: Vec<String>,
 }
 
 impl ReadingFlags {
@@ -95,37 +104,49 @@ impl ReadingFlags {
             fill_merged: self.fill_merged,
             split_lists: self.split_lists,
             skip_broken: self.skip_broken,
+            trim: self.trim,
+            decimal_comma: self.decimal_comma,
+            serial_dates: self.serial_dates.clone(),
         }
+    }
+}
+
+fn flag(name: &str, value: Value) -> String {
+    match value {
+        Value::Bool(_) => format!("--{name}"),
+        Value::String(text)
+            if text
+                .chars()
+                .all(|c| c.is_alphanumeric() || "._:/".contains(c)) =>
+        {
+            format!("--{name} {text}")
+        }
+        Value::String(text) => format!("--{name}='{}'", text.replace('\'', r"'\''")),
+        Value::Array(items) => items
+            .into_iter()
+            .map(|item| flag(name, item))
+            .collect::<Vec<_>>()
+            .join(" "),
+        number => format!("--{name} {number}"),
     }
 }
 
 /// The flags that give `wanted`, beyond those that gave `given`.
 pub fn flags(wanted: &ReadOptions, given: &ReadOptions) -> String {
     let given = given.to_map();
-    let flag = |(key, value): (String, Value)| {
+    let named = |(key, value): (String, Value)| {
         let name = if key == "table" {
             "table-number".to_owned()
         } else {
             key.replace('_', "-")
         };
-        match value {
-            Value::Bool(_) => format!("--{name}"),
-            Value::String(text)
-                if text
-                    .chars()
-                    .all(|c| c.is_alphanumeric() || "._:/".contains(c)) =>
-            {
-                format!("--{name} {text}")
-            }
-            Value::String(text) => format!("--{name}='{}'", text.replace('\'', r"'\''")),
-            number => format!("--{name} {number}"),
-        }
+        flag(&name, value)
     };
     wanted
         .to_map()
         .into_iter()
         .filter(|(key, value)| given.get(key) != Some(value))
-        .map(flag)
+        .map(named)
         .collect::<Vec<_>>()
         .join(" ")
 }

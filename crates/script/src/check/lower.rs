@@ -15,7 +15,7 @@ pub fn at_start(table: &str) -> String {
 impl Check {
     /// The plan of the rows that break the check; it passes if there are none. For a rule about
     /// the whole table, that is one row of `found` and perhaps `expected`. A rule that is judged
-    /// from the steps, or by a model, has no plan.
+    /// from the steps or the file, or by a model, has no plan.
     pub fn lower(&self, catalog: &Catalog) -> Result<Option<Plan>, Problem> {
         let (step, lists) = (Step::new(&self.table, Filter::default()), Lists::new());
         let mut to = Lowering::new(&step, catalog, &lists, Some(&self.table))?;
@@ -25,7 +25,10 @@ impl Check {
             to.filter(only, Scope::default())?;
         }
         match &self.rule {
-            Rule::Judged { .. } | Rule::Kept { .. } | Rule::Unrepeated => return Ok(None),
+            Rule::Judged { .. }
+            | Rule::Kept { .. }
+            | Rule::StatedTotal { .. }
+            | Rule::Unrepeated => return Ok(None),
             rule => offending(rule, &mut to)?,
         }
         Ok(Some(to.plan))
@@ -121,7 +124,9 @@ fn offending(rule: &Rule, to: &mut Lowering<'_>) -> Outcome {
             );
             Ok(())
         }
-        Rule::Judged { .. } | Rule::Kept { .. } | Rule::Unrepeated => Ok(()),
+        Rule::Judged { .. } | Rule::Kept { .. } | Rule::StatedTotal { .. } | Rule::Unrepeated => {
+            Ok(())
+        }
     }
 }
 

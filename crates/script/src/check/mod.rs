@@ -94,6 +94,10 @@ pub enum Rule {
         other: String,
         other_column: String,
     },
+    /// As they were read, the rows add up to the row of totals that was left out of their file.
+    StatedTotal {
+        column: String,
+    },
     Found {
         column: String,
         other: String,
@@ -159,6 +163,10 @@ pub(crate) const SENTENCES: &[(&str, &str)] = &[
         "the total of {column:column} $must be that of {other_column:column} in {other:table} at the start",
     ),
     (
+        "stated_total",
+        "{column:column} $must add up to the total in its file",
+    ),
+    (
         "found",
         "every {column:column} $must be found in {other_column:column} of {other:table}",
     ),
@@ -199,6 +207,7 @@ impl Rule {
             | Rule::Forbidden { column, .. }
             | Rule::Allowed { column, .. }
             | Rule::SameTotal { column, .. }
+            | Rule::StatedTotal { column }
             | Rule::Found { column, .. }
             | Rule::Kept { column } => vec![column],
             Rule::Range { column, limits } => std::iter::once(column.as_str())
@@ -224,7 +233,10 @@ impl Rule {
     pub fn is_summary(&self) -> bool {
         matches!(
             self,
-            Rule::Rows { .. } | Rule::SameRows { .. } | Rule::SameTotal { .. }
+            Rule::Rows { .. }
+                | Rule::SameRows { .. }
+                | Rule::SameTotal { .. }
+                | Rule::StatedTotal { .. }
         )
     }
 }

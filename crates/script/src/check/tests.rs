@@ -21,6 +21,7 @@ const WRITTEN: &[&str] = &[
     "In orders, the number of rows should be exactly 10.",
     "In joined, there must be as many rows as orders had at the start.",
     "In summary, the total of sales must be that of amount in orders at the start.",
+    "In orders, amount must add up to the total in its file.",
     "In orders, every customer must be found in id of customers.",
     r#"In orders, city and country must fit the words "the city is in the country"."#,
     "In orders, amount should lose no value.",

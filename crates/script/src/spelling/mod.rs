@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 pub use date::{MONTHS, WEEKDAYS, is_standard_date, read_date, read_date_time, read_time};
-pub use number::{plain_number, read_number, read_number_within};
+pub use number::{narrowed, plain_number, read_number, read_number_within};
 pub use pattern::{DatePart, NumberPattern, date_parts, format_value, read_with_pattern};
 
 use crate::{Type, Value};

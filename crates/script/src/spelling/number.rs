@@ -19,6 +19,9 @@ pub fn read_number(text: &str, mark: Option<DecimalMark>) -> Option<Value> {
             _ => Value::Decimal(Decimal::new(digits, scale)),
         });
     }
+    if mark.is_some() && !text.is_ascii() && text.contains(|c| ('０'..='９').contains(&c)) {
+        return read_number(&narrowed(text), mark);
+    }
     let (negative, digits) = unsigned(text.trim());
     let point = if mark == Some(DecimalMark::Comma) {
         ','
@@ -51,6 +54,15 @@ pub fn read_number(text: &str, mark: Option<DecimalMark>) -> Option<Value> {
     exact
         .or_else(|| Decimal::from_str_exact(&plain).ok().map(Value::Decimal))
         .or_else(|| float(&plain))
+}
+
+/// The text with the full-width signs of East Asian keyboards as plain ones.
+pub fn narrowed(text: &str) -> String {
+    let narrow = |c: char| match c {
+        '！'..='～' => char::from((c as u32 - 0xfee0) as u8),
+        _ => c,
+    };
+    text.chars().map(narrow).collect()
 }
 
 /// The one number in a text such as `$1,200`, `~50` or `12 kg`.

@@ -8,3 +8,4 @@ mod history;
 mod library;
 mod projects;
 mod purge;
+mod reading;

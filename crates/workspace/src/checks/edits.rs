@@ -159,7 +159,7 @@ impl Project {
 
 impl Ledger {
     /// Checks change no table, so a script that ran stays one that ran.
-    pub(super) fn set_checks(
+    pub(crate) fn set_checks(
         &mut self,
         seen: &Ledger,
         checks: Vec<Check>,

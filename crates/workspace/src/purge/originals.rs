@@ -50,10 +50,14 @@ impl Project {
         for old in holders(ledger, doomed) {
             let new = self.rewrite(ledger, doomed, secrets, &old)?;
             for version in &mut ledger.versions {
+                let names = doomed.get(&version.id);
+                let stays = |name: &String| names.is_none_or(|names| !names.contains(name));
                 let reading = Arc::make_mut(version).reading.as_mut();
                 // The options stay even without the file, for saved scripts to read the next one.
                 if let Some(reading) = reading.filter(|reading| reading.upload == old.id) {
                     reading.notices.clear();
+                    reading.labels.retain(|name, _| stays(name));
+                    reading.totals.retain(|name, _| stays(name));
                     reading.upload = new.as_ref().map_or(old.id, |new| new.id);
                 }
             }

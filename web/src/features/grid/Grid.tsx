@@ -258,12 +258,12 @@ function useSizedColumns(
 ): { id: string; title: string; width: number }[] {
   const [fitted] = useState(() => new Map<string, number>());
   const sample = range(0, 100).flatMap((index) => row(index) ?? []);
-  columns.forEach(({ name }, index) => {
+  columns.forEach(({ name, label }, index) => {
     if (sample.length && !fitted.has(name))
       fitted.set(
         name,
         fitWidth(
-          name,
+          { name, label },
           sample.map(({ cells }) => cells[index]),
         ),
       );
@@ -271,12 +271,12 @@ function useSizedColumns(
   const known = fitted.size;
   return useMemo(
     () =>
-      columns.map(({ name }, index) => ({
+      columns.map(({ name, label }, index) => ({
         id: `${index}`,
         title: name,
         width:
           widths.get(name) ??
-          ((known && fitted.get(name)) || fitWidth(name, [])),
+          ((known && fitted.get(name)) || fitWidth({ name, label }, [])),
       })),
     [columns, widths, fitted, known],
   );

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import type { Version } from "@/api";
+import type { ColumnInfo, Version } from "@/api";
 import { count } from "@/ui";
 import { kinds } from "./kinds";
 import { rowCount, type Selection } from "./selection";
@@ -48,6 +48,10 @@ export function StatusLine({
   );
 }
 
+function titled({ name, label }: ColumnInfo): string {
+  return label ? `${name} (${label})` : name;
+}
+
 function describe(selection: Selection, rows: Rows): string {
   const [x, y] = selection.cell;
   const [column, row] = [rows.columns[x], rows.row(y)];
@@ -55,7 +59,7 @@ function describe(selection: Selection, rows: Rows): string {
   if (selection.kind === "rows") return `${count(height, "row")} selected`;
   if (selection.kind === "columns")
     return width === 1 && column
-      ? `${column.name}: ${kinds[column.kind].name}`
+      ? `${titled(column)}: ${kinds[column.kind].name}`
       : `${count(width, "column")} selected`;
   if (width * height > 1)
     return `${count(height, "row")} × ${count(width, "column")} selected`;
@@ -63,5 +67,5 @@ function describe(selection: Selection, rows: Rows): string {
   const was = row.before?.has(x)
     ? ` (was ${row.before.get(x) ?? "blank"})`
     : "";
-  return `${column.name}: ${row.cells[x] ?? "blank"}${was}`;
+  return `${titled(column)}: ${row.cells[x] ?? "blank"}${was}`;
 }

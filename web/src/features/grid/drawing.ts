@@ -49,7 +49,7 @@ export function statusColors(
 
 const SIGNS = { same: "", added: "+", removed: "−" };
 
-/** A column's type and name, and the arrow of its menu. */
+/** A column's type, name and label, and the arrow of its menu. */
 export function drawName(
   context: Context,
   rect: Rect,
@@ -87,7 +87,15 @@ export function drawName(
     : `${SIGNS[column.status ?? "same"]} ${column.name}`.trimStart();
   const room =
     rect.width - PADDING - MARK_WIDTH - (state.menu ? MENU_WIDTH : 6);
-  context.fillText(shorten(context, name, room), left + MARK_WIDTH, middle);
+  const label = column.label;
+  const lift = label ? 6 : 0;
+  const start = left + MARK_WIDTH;
+  context.fillText(shorten(context, name, room), start, middle - lift);
+  if (label) {
+    context.font = `400 11px ${FONT}`;
+    context.fillStyle = palette.muted;
+    context.fillText(shorten(context, label, room), start, middle + 8);
+  }
 }
 
 /** The line through a removed cell. */
@@ -138,7 +146,7 @@ function textWidth(text: string): number {
 
 /** A width that fits the name and most of the values. */
 export function fitWidth(
-  name: string,
+  { name, label }: Pick<Column, "name" | "label">,
   values: (string | null | undefined)[],
 ): number {
   const lengths = values
@@ -146,7 +154,11 @@ export function fitWidth(
     .sort((a, b) => a - b);
   const usual = lengths[Math.floor(lengths.length * 0.95)] ?? 0;
   const wanted = Math.max(
-    name.length * 7.4 + PADDING + MARK_WIDTH + MENU_WIDTH + 6,
+    Math.max(name.length * 7.4, (label?.length ?? 0) * 5.6) +
+      PADDING +
+      MARK_WIDTH +
+      MENU_WIDTH +
+      6,
     usual + 2 * PADDING + 4,
   );
   return Math.round(Math.min(300, Math.max(104, wanted)));

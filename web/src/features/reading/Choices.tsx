@@ -43,6 +43,8 @@ const GRIDS: Source["format"][] = ["delimited", "workbook"];
 const SWITCHES: { key: Switch; label: string; formats?: Source["format"][] }[] =
   [
     { key: "all_text", label: "Read every cell as text" },
+    { key: "trim", label: "Remove stray spaces" },
+    { key: "decimal_comma", label: "Decimal commas", formats: GRIDS },
     { key: "keep_empty_rows", label: "Keep empty rows", formats: GRIDS },
     { key: "keep_empty_columns", label: "Keep empty columns", formats: GRIDS },
     { key: "keep_notes", label: "Keep footnotes", formats: GRIDS },

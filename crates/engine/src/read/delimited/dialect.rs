@@ -367,7 +367,21 @@ impl<'a> Trial<'a> {
                     || title.starts_with(char::is_lowercase))
         };
         let is_list = first == 1 && self.cells(0).all(is_name);
-        is_headed && even >= 2 && (is_regular || !is_prose)
+        // Many notes around a table say nothing against its names over two rows of values.
+        let has_body = |row: usize| {
+            let is_record = |below: usize| {
+                self.width_of(below) == self.width_of(row)
+                    && has_value(below)
+                    && !is_one_value(below)
+            };
+            let is_label = |cell: &str| !cell.starts_with(' ') && Shape::of(cell) != Shape::Number;
+            self.width_of(row) > 1
+                && self.cells(row).all(is_label)
+                && is_record(row + 1)
+                && is_record(row + 2)
+        };
+        !is_list && !self.dialect.is_padded && (first..rows.saturating_sub(2)).any(has_body)
+            || is_headed && even >= 2 && (is_regular || !is_prose)
             || is_set_off && (is_regular || first == last)
             || is_regular && !is_prose && (!is_list || self.dialect.delimiter == "\t")
     }

@@ -1,5 +1,6 @@
 //! CSV and its relatives, from text to a grid of cells.
 
+mod aligned;
 mod dialect;
 mod even;
 mod ragged;
@@ -30,6 +31,11 @@ pub fn grid(text: Utf8, options: &ReadOptions) -> Result<(Grid, Vec<Notice>), Pr
             (Some(delimiter), mark + length)
         });
     let (dialect, width) = dialect::detect(&text, start, stated, options)?;
+    if options.delimiter.is_none()
+        && let Some(lines) = aligned::separated(&text[start..], &dialect.delimiter)
+    {
+        return laid_out(lines, options);
+    }
     let first_line = u32::from(stated.is_some());
     let stretches = stretches(&text, start, &dialect, width);
     let (mut grid, mut notices) = gather(text, stretches, first_line, options)?;
@@ -57,6 +63,19 @@ pub fn grid(text: Utf8, options: &ReadOptions) -> Result<(Grid, Vec<Notice>), Pr
         notices.extend(ragged::realign(&mut grid, width));
     }
 
+    Ok((grid, notices))
+}
+
+fn laid_out(lines: String, options: &ReadOptions) -> Result<(Grid, Vec<Notice>), Problem> {
+    let separated = options.with(|options| {
+        (options.delimiter, options.quote) = (Some(aligned::SEPARATOR.into()), Some("none".into()))
+    });
+    let (mut grid, mut notices) = grid(lines.into(), &separated)?;
+    grid.delimiter = Some("|".into());
+    let text =
+        "The columns are lined up for reading, and the spaces that line them up were left out.";
+    let whole = options.with(|options| options.delimiter = Some("none".into()));
+    notices.insert(0, Notice::new(text).offering("Keep one column", whole));
     Ok((grid, notices))
 }
 

@@ -1,6 +1,8 @@
 //! JSON and JSON Lines: finds the records, wherever they stand.
 
 mod flatten;
+mod frames;
+mod mend;
 mod node;
 
 use std::cmp::Reverse;
@@ -37,44 +39,13 @@ pub fn is_json(text: &str, request: &Request) -> bool {
     };
     request.has_extension(LINES)
         || request.has_extension(DOCUMENTS)
+        || request.options.delimiter.is_none() && text.starts_with("```json")
         || request.options.delimiter.is_none() && text.starts_with(['{', '[']) && is_whole()
 }
 
 pub fn tables(text: &str, request: &Request) -> Result<Vec<Found>, Problem> {
     let text = text.trim_start_matches('\u{feff}');
-    let values: Result<Vec<&RawValue>, _> = serde_json::Deserializer::from_str(text)
-        .into_iter()
-        .collect();
-    let is_lines = || {
-        request.has_extension(LINES)
-            || text
-                .trim_start()
-                .lines()
-                .next()
-                .is_some_and(|line| serde_json::from_str::<&RawValue>(line).is_ok())
-    };
-    let mut tables = match values.as_deref() {
-        Ok([]) => vec![empty(request, FileFormat::Json)],
-        Ok([root]) if !(request.has_extension(LINES) && node::is_object(root)) => {
-            document(root, request)?
-        }
-        Ok(values) => vec![list(values, request)?],
-        Err(_) if let Some(mended) = node::without_nan(text) => tables(&mended, request)?,
-        Err(_) if is_lines() => vec![broken_lines(text, request)?],
-        Err(error) => {
-            let line = text
-                .split('\n')
-                .nth(error.line().saturating_sub(1))
-                .unwrap_or_default();
-            let near = excerpt(
-                line[line.floor_char_boundary(error.column().saturating_sub(20))..].trim(),
-                40,
-            );
-            return Err(bad_file(format!(
-                "It is not valid JSON: {error}, near “{near}”."
-            )));
-        }
-    };
+    let mut tables = parsed(text, request, true)?;
     let lines = text
         .lines()
         .take(40)
@@ -89,6 +60,51 @@ pub fn tables(text: &str, request: &Request) -> Result<Vec<Found>, Problem> {
         (found.source.format, found.source.lines) = (FileFormat::Json, lines.clone());
     }
     Ok(tables)
+}
+
+fn parsed(text: &str, request: &Request, may_mend: bool) -> Result<Vec<Found>, Problem> {
+    let values: Result<Vec<&RawValue>, _> = serde_json::Deserializer::from_str(text)
+        .into_iter()
+        .collect();
+    let is_lines = || {
+        request.has_extension(LINES)
+            || text
+                .trim_start()
+                .lines()
+                .next()
+                .is_some_and(|line| serde_json::from_str::<&RawValue>(line).is_ok())
+    };
+    Ok(match values.as_deref() {
+        Ok([]) => vec![empty(request, FileFormat::Json)],
+        Ok([root]) if !(request.has_extension(LINES) && node::is_object(root)) => {
+            document(root, request)?
+        }
+        Ok(values) => vec![list(values, request)?],
+        Err(_) if may_mend && let Some(mended) = mend::with_standard_numbers(text) => {
+            parsed(&mended, request, false)?
+        }
+        Err(_) if let Some(mended) = mend::without_remarks(text) => {
+            let mut tables = parsed(&mended, request, false)?;
+            let text =
+                "Passed over what JSON does not allow: comments, last commas or a fence of ```.";
+            tables[0].notices.insert(0, Notice::new(text));
+            tables
+        }
+        Err(_) if is_lines() => vec![broken_lines(text, request)?],
+        Err(error) => {
+            let line = text
+                .split('\n')
+                .nth(error.line().saturating_sub(1))
+                .unwrap_or_default();
+            let near = excerpt(
+                line[line.floor_char_boundary(error.column().saturating_sub(20))..].trim(),
+                40,
+            );
+            return Err(bad_file(format!(
+                "It is not valid JSON: {error}, near “{near}”."
+            )));
+        }
+    })
 }
 
 fn broken_lines(text: &str, request: &Request) -> Result<Found, Problem> {
@@ -166,16 +182,22 @@ fn list(items: &[&RawValue], request: &Request) -> Result<Found, Problem> {
 
 fn document(root: &RawValue, request: &Request) -> Result<Vec<Found>, Problem> {
     if let Some(items) = node::items(root) {
+        if let Some(found) = frames::paged(&items, request)? {
+            return Ok(vec![found]);
+        }
         return Ok(vec![list(&items, request)?]);
     }
     if request.options.records.is_none()
-        && let Some(found) = split_frame(root, request)?
+        && let Some(found) = frames::split(root, request)?
     {
         return Ok(vec![found]);
     }
     let (mut lists, mut others) = (Vec::new(), Vec::new());
     explore(root, String::new(), 0, &mut lists, &mut others);
-    lists.sort_by_key(|(_, items)| Reverse(items.len()));
+    lists.sort_by_key(|(path, items)| {
+        let describes = frames::NAMES.iter().any(|name| path.ends_with(name));
+        (describes, Reverse(items.len()))
+    });
     match request.options.records.as_deref() {
         Some(".") => return Ok(vec![flatten::table(&[(None, root)], request)?]),
         Some(wanted) if !lists.iter().any(|(path, _)| path == wanted) => {
@@ -203,7 +225,8 @@ fn document(root: &RawValue, request: &Request) -> Result<Vec<Found>, Problem> {
             vec![(None, root)]
         };
         return Ok(vec![
-            columns(root, request)?.map_or_else(|| flatten::table(&records, request), Ok)?,
+            frames::columns(root, request)?
+                .map_or_else(|| flatten::table(&records, request), Ok)?,
         ]);
     }
     limits::allow_tables(lists.len())?;
@@ -238,59 +261,6 @@ fn document(root: &RawValue, request: &Request) -> Result<Vec<Found>, Problem> {
         Ok(found)
     };
     lists.iter().map(table).collect()
-}
-
-/// `{"columns": [names], "data": [rows]}`, as pandas and many services write a table.
-fn split_frame(root: &RawValue, request: &Request) -> Result<Option<Found>, Problem> {
-    let members = node::members(root).unwrap_or_default();
-    let member = |keys: &[&str]| {
-        members
-            .iter()
-            .find(|(key, value)| keys.contains(&key.as_ref()) && node::is_list(value))
-    };
-    let (Some((header, names)), Some((body, rows))) = (
-        member(&["columns", "headers", "fields"]),
-        member(&["data", "rows", "values"]),
-    ) else {
-        return Ok(None);
-    };
-    let rows = [*names]
-        .into_iter()
-        .chain(node::items(rows).unwrap_or_default())
-        .collect_vec();
-    if !rows.iter().all(|row| node::is_list(row))
-        || node::items(names)
-            .unwrap_or_default()
-            .iter()
-            .any(|name| node::is_object(name))
-    {
-        return Ok(None);
-    }
-    let options = request
-        .options
-        .with(|options| options.header_row = options.header_row.or(Some(1)));
-    let mut found = Found {
-        options: request.options.clone(),
-        ..list(
-            &rows,
-            &Request {
-                options: &options,
-                ..*request
-            },
-        )?
-    };
-    let others = members
-        .iter()
-        .map(|(key, _)| key)
-        .filter(|key| *key != header && *key != body)
-        .collect_vec();
-    found.notices.extend((!others.is_empty()).then(|| {
-        Notice::new(format!(
-            "Read the rows under {body}, and set aside {}.",
-            listed(others)
-        ))
-    }));
-    Ok(Some(found))
 }
 
 /// Sorts the paths of a document into its lists of records, and the rest.
@@ -345,34 +315,4 @@ fn is_keyed(members: &node::Members) -> bool {
     };
     matches!(members.as_slice(), [a, b, ..] if keys(a).iter().take(100).any(|key| keys(b).contains(key)))
         && members.iter().all(|(_, value)| node::is_object(value))
-}
-
-/// An object of equally long lists of values is a table by columns.
-fn columns(root: &RawValue, request: &Request) -> Result<Option<Found>, Problem> {
-    let members = node::members(root).unwrap_or_default();
-    let lists: Option<Vec<_>> = members
-        .iter()
-        .map(|(_, value)| node::items(value))
-        .collect();
-    let Some(lists) =
-        lists.filter(|lists| !lists.is_empty() && lists.iter().map(Vec::len).all_equal())
-    else {
-        return Ok(None);
-    };
-    limits::allow_shape(1, lists.len(), 0)?;
-    let (names, renamed) =
-        layout::names::distinct(&members.iter().map(|(key, _)| key.to_string()).collect_vec());
-    let columns = names
-        .iter()
-        .zip(lists)
-        .map(|(name, items)| crate::Column::from_cells(name, items.into_iter().map(node::cell)));
-    Ok(Some(Found {
-        notices: renamed.into_iter().collect(),
-        ..Found::new(
-            request.name,
-            crate::Table::new(columns.collect()),
-            request.options,
-            FileFormat::Json,
-        )
-    }))
 }

@@ -70,7 +70,7 @@ pub fn cell(value: &RawValue) -> Cow<'_, str> {
 }
 
 /// Each letter, and whether it stands outside every string.
-fn outside(json: &str) -> impl Iterator<Item = (usize, char, bool)> {
+pub fn outside(json: &str) -> impl Iterator<Item = (usize, char, bool)> {
     let (mut is_in_text, mut is_escaped) = (false, false);
     json.char_indices().map(move |(at, letter)| {
         is_in_text ^= letter == '"' && !is_escaped;
@@ -84,18 +84,4 @@ fn compact(json: &str) -> String {
         .filter(|(_, letter, is_outside)| !(*is_outside && letter.is_ascii_whitespace()))
         .map(|(_, letter, _)| letter)
         .collect()
-}
-
-/// Python writes a missing number as `NaN`, which JSON does not have. `None` if there is none.
-pub fn without_nan(json: &str) -> Option<String> {
-    let (mut mended, mut done) = (String::new(), 0);
-    for (at, ..) in
-        outside(json).filter(|(at, _, is_outside)| *is_outside && json[*at..].starts_with("NaN"))
-    {
-        if at >= done {
-            mended.extend([&json[done..at], "null"]);
-            done = at + 3;
-        }
-    }
-    (done > 0).then(|| mended + &json[done..])
 }

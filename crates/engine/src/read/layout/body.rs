@@ -201,9 +201,8 @@ impl Account<'_> {
                     self.options.with(|options| options.drop_totals = false),
                 )),
             );
-            self.notices
-                .extend(totals::checked(self.block, rows, &totals).map(Notice::new));
             remove(rows, &totals);
+            self.totals = totals;
         } else if let Some(first) = totals.first() {
             let verb = if totals.len() == 1 {
                 "looks like a total"

@@ -3,6 +3,8 @@
 use itertools::Itertools;
 
 use super::block::Block;
+use super::labels::is_rule;
+use super::totals;
 use crate::read::shape::{Shape, words};
 
 const MOST_NOTES: usize = 200;
@@ -44,6 +46,18 @@ const MARKS: &[&str] = &[
     "printed on ",
     "end of report",
 ];
+/// How the heading over a list of notes ends.
+const HEADINGS: &[&str] = &[
+    "notes",
+    "legend",
+    "symbols",
+    "abbreviations",
+    "definitions",
+    "flags",
+    "special value",
+];
+/// How many rows may follow the rule that closes a table.
+const MOST_AFTER_RULE: usize = 12;
 const PAGE_WORDS: &[&str] = &["page ", "seite ", "página ", "pagina "];
 
 fn starts_with_any(cell: &str, starts: &[&str]) -> bool {
@@ -69,6 +83,66 @@ pub fn is_page_furniture(block: &Block, row: usize, header: usize) -> bool {
 /// The first row of the notes below a table whose data starts at `body`.
 pub fn start(block: &Block, body: usize) -> usize {
     let usual = block.usual_fill(body.saturating_sub(1));
+    let end = [heading(block, body, usual), closing_rule(block, body)]
+        .into_iter()
+        .flatten()
+        .fold(thin_rows(block, body, usual), usize::min);
+    (body + 2..end)
+        .rev()
+        .take(MOST_AFTER_RULE)
+        .take_while(|row| usual > 1 && is_trailer(block, body, *row, usual))
+        .last()
+        .unwrap_or(end)
+}
+
+/// A heading such as `Footnotes:`, with nothing but marks and their meanings under it.
+fn heading(block: &Block, body: usize, usual: usize) -> Option<usize> {
+    let is_remark = |row: &usize| {
+        let mut meanings = block.cells(*row).skip(1);
+        block.filled(*row) < usual.min(3)
+            && meanings.all(|(_, cell)| Shape::of(cell) == Shape::Word)
+    };
+    let is_heading = |row: &usize| {
+        let cell = block.first_cell(*row);
+        let title = cell.trim_end_matches(':').to_lowercase();
+        let is_known = HEADINGS.iter().any(|end| title.ends_with(end));
+        let is_first_mark = usual > 2 && is_marked(cell) && !is_marked(block.first_cell(row - 1));
+        block.filled(*row) == 1
+            && (is_first_mark || is_known && (block.gap(*row) > 0 || cell.ends_with(':')))
+    };
+    let remarks = (body + 1..block.len()).rev().take(MOST_NOTES);
+    remarks.take_while(is_remark).filter(is_heading).last()
+}
+
+/// The one rule near the end of a table that has a rule under its header.
+fn closing_rule(block: &Block, body: usize) -> Option<usize> {
+    body.checked_sub(1).filter(|above| is_rule(block, *above))?;
+    let rows = (body..block.len()).rev().take(MOST_NOTES);
+    let rule = rows.filter(|row| is_rule(block, *row)).exactly_one().ok()?;
+    let after = block.len() - rule - 1;
+    // A rule that rows like the others follow only divides the table.
+    let goes_on = after > 0 && block.filled(rule + 1) >= block.filled(body);
+    (after <= MOST_AFTER_RULE && !goes_on).then_some(rule)
+}
+
+/// A closing balance or a count of records: a short row with a word under the dates or ids.
+fn is_trailer(block: &Block, body: usize, row: usize, usual: usize) -> bool {
+    let (cell, column) = (block.first_cell(row), block.extent(row).start);
+    let is_apart = block.gap(row) > 0
+        || !block.grid.is_sheet() && block.row(row).cells < block.row(body).cells;
+    let is_misplaced = || {
+        let data = (body..row.min(body + 30)).collect_vec();
+        column == block.extent(body).start
+            && Shape::of(cell) == Shape::Word
+            && !cell.contains(|c: char| c.is_ascii_digit())
+            && totals::is_certain(cell.trim_end_matches(':')).is_none()
+            && block.class(&data, column).is_some()
+    };
+    is_apart && block.filled(row) * 2 <= usual && (is_rule(block, row) || is_misplaced())
+}
+
+/// The first of the last rows that hold too little to be data.
+fn thin_rows(block: &Block, body: usize, usual: usize) -> usize {
     let is_thin = |row: &usize| {
         let is_labelled = block.filled(*row) == 2 && block.first_cell(*row).ends_with(':');
         let has_values = || {

@@ -5,60 +5,15 @@ use std::ops::Range;
 use itertools::Itertools;
 
 use super::block::Block;
+use super::labels::{self, is_import_id, is_labels, is_unit};
 use crate::read::shape::{Shape, words};
 
 /// How far down a header is looked for.
 const DEEPEST: usize = 100;
 const MOST_ROWS: usize = 4;
-const UNITS: &[&str] = &[
-    "%",
-    "$",
-    "€",
-    "£",
-    "usd",
-    "eur",
-    "gbp",
-    "kg",
-    "g",
-    "mg",
-    "t",
-    "lb",
-    "km",
-    "m",
-    "cm",
-    "mm",
-    "s",
-    "ms",
-    "min",
-    "h",
-    "l",
-    "ml",
-    "°c",
-    "°f",
-    "kwh",
-    "m/s",
-    "km/h",
-    "m2",
-    "m²",
-    "pcs",
-    "units",
-    "years",
-    "days",
-    "count",
-    "percent",
-    "number",
-    "000s",
-    "'000",
-    "£000",
-    "£m",
-    "thousands",
-    "millions",
-    "int",
-    "integer",
-    "float",
-    "numeric",
-    "string",
-];
+const CAPTIONS: &[&str] = &["table", "tabelle", "tableau", "tabla", "tabella", "figure"];
+/// What stands in the corner of a header whose other cells are periods.
+const PERIODS: &[&str] = &["time", "time period", "period", "year"];
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Head {
@@ -114,17 +69,17 @@ fn first_full(block: &Block) -> usize {
             && block.first_cell(row).ends_with(':')
             && !block.cells(row).all(|(_, cell)| cell.ends_with(':'))
     };
-    let is_comment = |row: usize| {
-        block.first_cell(row).starts_with('#')
-            && block.filled(row) < usual
-            && block.first_cell(row).contains(' ')
-    };
     // In `Sales, 2024` the comma is the title's own, if the lines below have no spaces after theirs.
     let is_spaced = |row: usize| {
         block
             .cells(row)
             .skip(1)
             .all(|(column, _)| block.grid.cell(block.rows[row], column).starts_with(' '))
+    };
+    let is_comment = |row: usize| {
+        block.first_cell(row).starts_with('#')
+            && (block.filled(row) < usual || block.filled(row) > usual && is_spaced(row))
+            && block.first_cell(row).contains(' ')
     };
     let is_sentence = |row: usize| {
         row + 2 < block.len()
@@ -138,6 +93,7 @@ fn first_full(block: &Block) -> usize {
         block.filled(*row) * 2 > usual
             && !is_remark(*row)
             && !is_comment(*row)
+            && !is_caption(block, *row)
             && !is_sentence(*row)
     };
     let Some(row @ 1..) = (0..block.len().min(DEEPEST)).find(is_full) else {
@@ -154,6 +110,25 @@ fn first_full(block: &Block) -> usize {
     } else {
         0
     }
+}
+
+/// A title with a remark beside it, such as `Table 2, £ millions` or `Rota, Contact: Ann`.
+fn is_caption(block: &Block, row: usize) -> bool {
+    let is_numbered = |(word, rest): (&str, &str)| {
+        CAPTIONS.contains(&word.to_lowercase().as_str())
+            && rest.starts_with(|c: char| c.is_ascii_digit())
+    };
+    let has_label = |(_, cell): (usize, &str)| cell.contains(": ");
+    row + 2 < block.len()
+        && block.filled(row) == 2
+        && block.filled(row + 1) > 2
+        && (block
+            .first_cell(row)
+            .split_once(' ')
+            .is_some_and(is_numbered)
+            || block.cells(row).any(has_label)
+                && block.extent(row).len() > 2
+                && !block.likeness(row + 1, block.len()).is_data())
 }
 
 /// A later row is the header if it is wider than all before it, as the rows below it are too.
@@ -265,6 +240,7 @@ fn top_of(block: &Block, header: usize) -> usize {
         block.gap(row + 1) == 0
             && block.filled(row) > 1
             && is_needed
+            && !is_caption(block, row)
             && block.cells(row).all(is_label)
     };
     (header.saturating_sub(MOST_ROWS - 1)..header)
@@ -276,7 +252,7 @@ fn top_of(block: &Block, header: usize) -> usize {
 
 /// Takes in further rows of names, and passes over rows of units or labels.
 fn with_rows_below(block: &Block, names: Range<usize>) -> Head {
-    let is_import_ids = |row: &usize| block.first_cell(*row).starts_with("{\"ImportId\"");
+    let is_import_ids = |row: &usize| is_import_id(block.first_cell(*row));
     if let Some(row) = (names.end..block.len().min(names.end + 2)).find(is_import_ids) {
         return Head {
             names,
@@ -291,20 +267,56 @@ fn with_rows_below(block: &Block, names: Range<usize>) -> Head {
         let row = head.body;
         if block.same_cells(row, head.names.end - 1) || repeats_below(block, row) {
             break;
-        } else if row == head.names.end && completes_names(block, head.names.clone(), row) {
+        } else if row == head.names.end
+            && (completes_names(block, head.names.clone(), row) || names_corner(block, row))
+        {
             head = Head::on(head.names.start..row + 1);
-        } else if is_labels(block, row) {
+        } else if is_labels(block, head.names.end - 1, row) {
             head.body += 1;
         } else {
             break;
         }
     }
+    if let Some(body) = labels::first_keyed(block, head.names.end).filter(|body| *body > head.body)
+    {
+        // A logger writes a longer line about itself above the names.
+        let width = block.usual_fill(body);
+        if head.names.len() == 1
+            && block.row(head.names.start).cells > block.row(body).cells
+            && block.filled(head.names.start) > width
+            && block.filled(head.names.end) == width
+        {
+            head.names = head.names.end..head.names.end + 1;
+        }
+        head.body = body;
+    }
     head
 }
 
-fn is_unit(cell: &str) -> bool {
-    cell.starts_with(['(', '[']) && cell.ends_with([')', ']'])
-        || UNITS.contains(&cell.to_lowercase().as_str())
+/// Whether a row names the first column, which the header above leaves blank or gives to its periods.
+fn names_corner(block: &Block, row: usize) -> bool {
+    let (start, sample) = (block.extent(row).start, block.sample(row, block.len()));
+    let is_words = |row: usize| {
+        block
+            .cells(row)
+            .all(|(_, cell)| Shape::of(cell) == Shape::Word)
+    };
+    if sample.len() < 3 || !is_words(row) || block.class(&sample, start).is_some() {
+        return false;
+    }
+    let (corner, unlike) = (
+        block.cell(row - 1, start),
+        block.likeness(row, block.len()).unlike,
+    );
+    match corner {
+        "" => start < block.extent(row - 1).start && unlike > 1 && unlike + 1 == block.filled(row),
+        _ => {
+            let has_years = block
+                .cells(row - 1)
+                .any(|(_, cell)| Shape::of(cell) == Shape::Year);
+            PERIODS.contains(&corner.to_lowercase().as_str()) && has_years && unlike == 0
+        }
+    }
 }
 
 /// Whether a row holds untidy values such as `12 kg` or `about 5`, which are not labels.
@@ -334,20 +346,4 @@ fn completes_names(block: &Block, names: Range<usize>, row: usize) -> bool {
             .all(|below| !block.cell(*below, start).is_empty());
     likeness.alike == 0
         && (likeness.unlike > 1 || is_indented && block.filled(row) > 1 && !has_amounts(block, row))
-}
-
-/// Whether a row gives the units of the columns or describes them, or is a rule of dashes.
-fn is_labels(block: &Block, row: usize) -> bool {
-    let cells = || block.cells(row).map(|(_, cell)| cell);
-    let is_rule = |cell: &str| cell.len() > 2 && cell.bytes().all(|byte| b"-=:+".contains(&byte));
-    let likeness = block.likeness(row, block.len());
-    let has_units = cells().filter(|cell| is_unit(cell)).count() * 2 >= likeness.unlike;
-    // Short words over numbers may be data, as in a table that lies on its side.
-    let sentences = cells()
-        .filter(|cell| words(cell) >= 4 || cell.ends_with('?'))
-        .count();
-    let is_described =
-        likeness.alone > 1 && cells().all_unique() && sentences * 2 >= block.filled(row);
-    likeness.is_names() && (likeness.alone > 0 && has_units || is_described)
-        || block.filled(row) > 1 && cells().all(is_rule)
 }

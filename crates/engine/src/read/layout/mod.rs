@@ -4,6 +4,7 @@ mod block;
 mod body;
 mod footer;
 mod header;
+mod labels;
 mod merged;
 pub mod names;
 mod report;
@@ -15,11 +16,16 @@ use reins_script::Problem;
 use reins_script::wording::{counted, listed};
 
 use super::grid::{Area, BLANK_ROW, Grid, column_letters};
+use super::shape::number;
 use super::{FileFormat, Found, Notice, ReadOptions, Request, bad_file, limits};
 use crate::{Column, Table};
 use block::Block;
 use header::Head;
 use tables::Piece;
+
+/// A table comes first if it has this many times the cells of the short ones above it.
+const MAIN_TIMES: usize = 3;
+const SUMMARY_ROWS: usize = 12;
 
 /// The tables in a grid that has rows.
 pub fn tables(grid: &Grid, request: &Request) -> Result<Vec<Found>, Problem> {
@@ -75,6 +81,7 @@ pub fn tables(grid: &Grid, request: &Request) -> Result<Vec<Found>, Problem> {
             block: &piece.block,
             options: &options,
             notices: Vec::new(),
+            totals: Vec::new(),
         }
         .table(piece, &name)?;
         if let Some(range) = table
@@ -92,6 +99,17 @@ pub fn tables(grid: &Grid, request: &Request) -> Result<Vec<Found>, Problem> {
         }
         found.push(table);
     }
+    // A command takes the first table, which should not be the summary above a bank statement.
+    let size = |found: &Found| found.table.height() * found.table.width();
+    if let Some(main) = found.iter().map(size).position_max()
+        && size(&found[main]) >= found[..main].iter().map(size).sum::<usize>() * MAIN_TIMES
+        && found[..main]
+            .iter()
+            .all(|found| found.table.height() <= SUMMARY_ROWS)
+        && found[main].table.height() > SUMMARY_ROWS
+    {
+        found[..=main].rotate_right(1);
+    }
     Ok(found)
 }
 
@@ -100,6 +118,8 @@ struct Account<'a> {
     block: &'a Block<'a>,
     options: &'a ReadOptions,
     notices: Vec<Notice>,
+    /// The rows of the grid that were left out as totals.
+    totals: Vec<u32>,
 }
 
 impl Account<'_> {
@@ -148,6 +168,10 @@ impl Account<'_> {
                 .collect(),
         );
         table.headerless = head.names.is_empty();
+        let named = || names.iter().cloned().zip(columns.iter().copied());
+        table.stated_totals = named()
+            .filter_map(|(name, column)| Some((name, self.stated_totals(column)?)))
+            .collect();
 
         let mut found = Found::new(
             name,
@@ -159,10 +183,20 @@ impl Account<'_> {
                 FileFormat::Delimited
             },
         );
+        let label = |column| labels::label(block, head.names.end..head.body, column);
+        found.labels = named()
+            .filter_map(|(name, column)| Some((name, label(column)?)))
+            .collect();
         found.source.lines = self.raw_lines(piece, &head, &rows);
         (found.source.range, found.source.delimiter) = (range, grid.delimiter.clone());
         (found.header, found.notices) = (header, self.notices);
         Ok(found)
+    }
+
+    fn stated_totals(&self, column: usize) -> Option<Vec<String>> {
+        let cells = (self.totals.iter()).map(|row| self.block.grid.cell(*row, column));
+        let numbers = cells.filter(|cell| number(cell).is_some());
+        Some(numbers.map(str::to_owned).collect_vec()).filter(|cells| !cells.is_empty())
     }
 
     fn head(&self) -> Result<Head, Problem> {

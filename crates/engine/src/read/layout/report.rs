@@ -9,6 +9,7 @@ use super::header::Head;
 use super::tables::Piece;
 use crate::read::found::{excerpt, numbered};
 use crate::read::grid::{BLANK_ROW, column_letters};
+use crate::read::shape::Shape;
 use crate::read::{LineRole, Notice, RawLine, ReadOptions};
 
 /// How many lines from the top of a table, and from its end, are kept to be shown as they are.
@@ -57,7 +58,10 @@ impl Account<'_> {
                 self.notices
                     .push(Notice::new(text).offering("Use it as the header", header_at(start, 1)));
             } else if head.body + 1 < block.len()
-                && block.likeness(head.body, block.len()).alone > 1
+                && block.likeness(head.body, block.len()).unlike > 1
+                && block
+                    .cells(head.body)
+                    .all(|(_, cell)| Shape::of(cell) != Shape::Number)
                 && block.likeness(head.body, block.len()).is_names()
             {
                 let text = format!(

@@ -3,17 +3,15 @@
 use std::ops::Range;
 
 use itertools::Itertools;
-use rayon::prelude::*;
-
-use reins_script::wording::listed;
 
 use super::block::Block;
-
-use crate::read::grid::column_letters;
 use crate::read::shape::{Shape, number};
 
 /// A label is looked for in this many columns from the left.
 const LABEL_COLUMNS: usize = 3;
+/// Where no word says so, a total needs this many rows, and a size that chance seldom gives.
+const SUMMED_ROWS: std::ops::RangeInclusive<usize> = 4..=1000;
+const LEAST_UNLABELLED: f64 = 20.0;
 const LONGEST_LABEL: usize = 60;
 /// Words that mean a total wherever they begin or end a label.
 const CERTAIN: &[&str] = &[
@@ -114,24 +112,8 @@ pub fn find(block: &Block, rows: &[u32], suspects: &[u32]) -> Vec<u32> {
             has_numbers(*at) && (*is_certain || adds_up(block, &rows[*start..=*at]))
         });
     let mut totals = totals.map(|((at, _), _)| rows[*at]).collect_vec();
-    // A last row of nothing but numbers, under rows that have names, needs no label.
-    if let [first, _, .., last] = rows
-        && totals.is_empty()
-    {
-        let holds_words = |row: u32| {
-            block
-                .columns
-                .clone()
-                .any(|column| Shape::of(block.grid.cell(row, column)) == Shape::Word)
-        };
-        let is_unnamed = !holds_words(*last)
-            && holds_words(*first)
-            && block
-                .grid
-                .cell(*last, block.extent(block.len() / 2).start)
-                .trim()
-                .is_empty();
-        totals.extend((is_unnamed && adds_up(block, rows)).then_some(*last));
+    if totals.is_empty() {
+        totals.extend(unlabelled(block, rows));
     }
     if totals.len() * 2 > rows.len() {
         Vec::new()
@@ -140,51 +122,38 @@ pub fn find(block: &Block, rows: &[u32], suspects: &[u32]) -> Vec<u32> {
     }
 }
 
-/// What the last total says about the other rows: whether they add up to it, column by column.
-pub fn checked(block: &Block, rows: &[u32], totals: &[u32]) -> Option<String> {
-    let (total, earlier) = totals.split_last()?;
-    let above = rows
-        .iter()
-        .filter(|row| *row < total && earlier.binary_search(row).is_err())
-        .collect_vec();
-    let section = &above[above.partition_point(|row| Some(*row) < earlier.last())..];
-    let is_wrong = |column: usize| {
-        let value = |row: &u32| number(block.grid.cell(*row, column));
-        let stated = value(total)?;
-        let is_off = |rows: &[&u32]| {
-            (rows.iter().copied().filter_map(value).sum::<f64>() - stated).abs()
-                > stated.abs() * 1e-9
-        };
-        Some((column, is_off(&above) && is_off(section)))
+/// A last row with no name, or a first or last one such as `All regions`, that sums up the others.
+fn unlabelled(block: &Block, rows: &[u32]) -> Option<u32> {
+    let [first, _, .., last] = rows else {
+        return None;
     };
-    let compared: Vec<(usize, bool)> = block
-        .columns
-        .clone()
-        .into_par_iter()
-        .filter_map(is_wrong)
-        .collect();
-    let wrong = compared
-        .iter()
-        .filter(|(_, is_wrong)| *is_wrong)
-        .map(|(column, _)| column_letters(*column))
-        .collect_vec();
-    let place = format!(
-        "the total on {} {}",
-        block.grid.noun(),
-        block.grid.row(*total).number
-    );
-    Some(match wrong.as_slice() {
-        [] => format!("The other rows add up to {place}."),
-        [only] => format!("The other rows do not add up to {place} in column {only}."),
-        _ => format!(
-            "The other rows do not add up to {place} in columns {}.",
-            listed(wrong)
-        ),
-    })
+    let name = |row: u32| (block.grid.cell(row, block.extent(block.len() / 2).start)).trim();
+    let holds_words = |row: u32| {
+        (block.columns.clone()).any(|column| Shape::of(block.grid.cell(row, column)) == Shape::Word)
+    };
+    if name(*last).is_empty() && !name(*first).is_empty() && !holds_words(*last) {
+        return adds_up(block, rows).then_some(*last);
+    }
+    let is_whole = |(row, others): &(&u32, &[u32])| {
+        let needed = if name(**row).starts_with("All ") {
+            1
+        } else {
+            2
+        };
+        let sums = sums(block, **row, others).filter(|sum| sum.abs() >= LEAST_UNLABELLED);
+        Shape::of(name(**row)) == Shape::Word && sums.take(needed).count() == needed
+    };
+    let ends = [rows.split_last(), rows.split_first()]
+        .into_iter()
+        .flatten();
+    (ends
+        .filter(|_| SUMMED_ROWS.contains(&rows.len()))
+        .find(is_whole))
+    .map(|(row, _)| *row)
 }
 
 /// Whether the label surely means a total, or `None` if it does not speak of one.
-fn is_certain(label: &str) -> Option<bool> {
+pub fn is_certain(label: &str) -> Option<bool> {
     let bytes = label.as_bytes();
     let is_edge = |word: &&str| {
         let Some(rest) = bytes.len().checked_sub(word.len()) else {
@@ -211,17 +180,21 @@ fn is_certain(label: &str) -> Option<bool> {
 
 /// Whether the last row holds the sum of the others in some column.
 fn adds_up(block: &Block, rows: &[u32]) -> bool {
-    let Some((last, others @ [_, ..])) = rows.split_last() else {
-        return false;
-    };
-    block.columns.clone().any(|column| {
+    matches!(rows, [others @ .., last] if sums(block, *last, others).next().is_some())
+}
+
+/// The numbers in `row` that are the sum of the others in their column.
+fn sums(block: &Block, row: u32, others: &[u32]) -> impl Iterator<Item = f64> {
+    block.columns.clone().filter_map(move |column| {
         let value = |row: &u32| number(block.grid.cell(*row, column));
-        value(last).is_some_and(|total| {
-            // Most labels that get here are names, and their number is soon passed.
-            let sum = others.iter().filter_map(value).try_fold(0.0, |sum, value| {
+        let total = value(&row).filter(|total| *total != 0.0)?;
+        // Most rows that get here are data, and their number is soon passed.
+        let sum = others
+            .iter()
+            .filter_map(value)
+            .try_fold(0.0, |sum, value| {
                 Some(sum + value).filter(|sum| sum.abs() <= total.abs() * 100.0)
-            });
-            total != 0.0 && sum.is_some_and(|sum| (sum - total).abs() <= total.abs() * 1e-3)
-        })
+            })?;
+        ((sum - total).abs() <= total.abs() * 1e-3).then_some(total)
     })
 }

@@ -7,7 +7,7 @@ use chrono::{NaiveTime, TimeDelta};
 use reins_script::Value;
 
 /// What a number format says about a value's meaning.
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, PartialEq)]
 pub struct Look {
     /// The digits of a code such as `00000` or `000-0000`, with what stands between them.
     mask: Option<String>,
@@ -46,11 +46,28 @@ impl Look {
         }
     }
 
+    /// The format that a number's shown text gives away, such as `00123` or `0,30 €`.
+    pub fn of_shown(shown: &str) -> Look {
+        let digits = shown.trim_matches(|c: char| !c.is_ascii_digit());
+        match digits.rsplit_once(['.', ',']) {
+            // Three digits may be thousands.
+            Some((_, decimals)) if decimals.len() < 3 && !shown.contains('%') => Look {
+                decimals: decimals.len(),
+                ..Look::default()
+            },
+            None if shown.starts_with('0') => {
+                Look::of(&shown.replace(|c: char| c.is_ascii_digit(), "0"))
+            }
+            _ => Look::default(),
+        }
+    }
+
     pub fn write(&self, value: &Data, text: &mut String) {
         // Writing to a string cannot fail.
         let _ = match value {
             Data::Empty => Ok(()),
             Data::String(typed) => text.write_str(typed),
+            Data::Int(number) if *self != Look::default() => self.number(*number as f64, text),
             Data::Int(number) => write!(text, "{number}"),
             Data::Float(number) => self.number(*number, text),
             Data::Bool(flag) => write!(text, "{flag}"),

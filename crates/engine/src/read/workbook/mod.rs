@@ -15,9 +15,22 @@ use super::grid::{Area, column_letters};
 use super::sheet::Sheet;
 use super::{FileFormat, Found, Notice, Request, bad_file, empty, layout, limits};
 use cell::Look;
-use outline::Outline;
+use outline::{Outline, ods, xls, xlsx};
 
 const COVER_ROWS: usize = 30;
+const COVER_NAMES: &[&str] = &[
+    "about",
+    "contents",
+    "cover",
+    "cover sheet",
+    "index",
+    "inhalt",
+    "metadata",
+    "notes",
+    "read me",
+    "readme",
+    "table of contents",
+];
 
 type Book<'a> = Sheets<Cursor<&'a [u8]>>;
 
@@ -26,6 +39,8 @@ type Book<'a> = Sheets<Cursor<&'a [u8]>>;
 struct Cells {
     sheet: Sheet,
     errors: Vec<(u32, usize)>,
+    /// Some number is written with three decimals, and must not be taken for thousands.
+    has_fractions: bool,
 }
 
 impl Cells {
@@ -33,7 +48,13 @@ impl Cells {
         self.errors.extend(
             matches!(value, Data::Error(_)).then_some((at.0.saturating_add(1), at.1 as usize)),
         );
-        self.sheet.add(at, |text| look.write(value, text))
+        self.sheet.add(at, |text| {
+            look.write(value, text);
+            self.has_fractions |= matches!(
+                (value, text.as_bytes()),
+                (Data::Float(_), [.., b'.', _, _, _])
+            );
+        })
     }
 }
 
@@ -62,7 +83,12 @@ pub fn tables(
 ) -> Result<Vec<Found>, Problem> {
     zip.iter().try_for_each(archive::verify_sizes)?;
     let mut book = open(bytes, zip.as_ref())?;
-    let parts = zip.as_mut().map(outline::sheet_parts).unwrap_or_default();
+    let (parts, mut outlines) = match (&book, zip.as_mut()) {
+        (Sheets::Xlsx(_), Some(zip)) => (xlsx::sheet_parts(zip), Vec::new()),
+        (Sheets::Ods(_), Some(zip)) => (Vec::new(), ods::all(zip)),
+        (Sheets::Xls(_), _) => (Vec::new(), xls::all(bytes).unwrap_or_default()),
+        _ => Default::default(),
+    };
     let sheets = book
         .sheets_metadata()
         .iter()
@@ -90,28 +116,29 @@ pub fn tables(
     }
     let mut filled = Vec::new();
     for (index, sheet) in sheets.iter().filter(|(_, sheet)| is_wanted(&sheet.name)) {
-        let outline = || {
-            zip.as_mut()
-                .zip(parts.get(*index))
-                .map(|(zip, part)| outline::of(zip, part))
-        };
-        let (cells, outline) = rayon::join(|| cells(&mut book, &sheet.name), outline);
-        let (cells, mut outline) = (
-            cells?,
-            outline.unwrap_or_else(|| Outline {
-                merged: merged(&book, &sheet.name),
-                ..Outline::default()
-            }),
-        );
+        let known = outlines
+            .get_mut(*index)
+            .map(std::mem::take)
+            .unwrap_or_default();
+        let own = || (zip.as_mut().zip(parts.get(*index))).map(|(zip, part)| xlsx::of(zip, part));
+        let (cells, own) = rayon::join(|| cells(&mut book, &sheet.name, &known), own);
+        let (cells, mut outline) = (cells?, own.unwrap_or(known));
+        outline.merged.extend(merged(&mut book, &sheet.name));
         let mut grid = cells.sheet.into_grid()?;
         (grid.merged, grid.hidden) = (
             std::mem::take(&mut outline.merged),
             std::mem::take(&mut outline.hidden_rows),
         );
-        filled.extend((grid.height() > 0).then_some((sheet, grid, outline, cells.errors)));
+        filled.extend((grid.height() > 0).then_some((
+            sheet,
+            grid,
+            outline,
+            cells.errors,
+            cells.has_fractions,
+        )));
     }
     let mut tables = Vec::new();
-    for (sheet, grid, outline, errors) in &filled {
+    for (sheet, grid, outline, errors, has_fractions) in &filled {
         let options = request.options.with(|options| {
             options.sheet = (wanted.is_some() || filled.len() > 1).then(|| sheet.name.clone())
         });
@@ -141,6 +168,7 @@ pub fn tables(
                     .map(|area| notices(&area, outline, errors))
                     .unwrap_or_default(),
             );
+            found.stores_fractions = *has_fractions;
             found.source.sheets.clone_from(&names);
             tables.push(found);
         }
@@ -148,7 +176,16 @@ pub fn tables(
     }
     // A command takes the first table, which should not be a cover sheet.
     tables.sort_by_key(|found| {
-        found.table.height() == 0 || found.table.width() == 1 && found.table.height() < COVER_ROWS
+        let sheet = found
+            .options
+            .sheet
+            .as_deref()
+            .unwrap_or_default()
+            .trim()
+            .to_lowercase();
+        COVER_NAMES.contains(&sheet.replace('_', " ").as_str())
+            || found.table.height() == 0
+            || found.table.width() == 1 && found.table.height() < COVER_ROWS
     });
     Ok(if tables.is_empty() {
         vec![empty(request, FileFormat::Workbook)]
@@ -157,7 +194,7 @@ pub fn tables(
     })
 }
 
-fn cells(book: &mut Book, name: &str) -> Result<Cells, Problem> {
+fn cells(book: &mut Book, name: &str, outline: &Outline) -> Result<Cells, Problem> {
     let (mut cells, plain) = (Cells::default(), Look::default());
     if let Sheets::Xlsx(book) = book {
         let mut reader = book.worksheet_cells_reader(name).map_err(damaged)?;
@@ -183,17 +220,20 @@ fn cells(book: &mut Book, name: &str) -> Result<Cells, Problem> {
         let range = book.worksheet_range(name).map_err(damaged)?;
         let (top, left) = range.start().unwrap_or_default();
         range.used_cells().try_for_each(|(row, column, value)| {
-            cells.add((top + row as u32, left + column as u32), value, &plain)
+            let at = (top + row as u32, left + column as u32);
+            let look = outline.look(at.0.saturating_add(1), at.1 as usize);
+            cells.add(at, value, look.unwrap_or(&plain))
         })?;
     }
     Ok(cells)
 }
 
-fn merged(book: &Book, name: &str) -> Vec<Area> {
-    let Sheets::Xls(book) = book else {
-        return Vec::new();
+fn merged(book: &mut Book, name: &str) -> Vec<Area> {
+    let merged = match book {
+        Sheets::Xls(book) => book.merge_cells_by_sheet_name(name).unwrap_or_default(),
+        Sheets::Xlsb(book) => book.merge_cells_by_sheet_name(name).unwrap_or_default(),
+        _ => Vec::new(),
     };
-    let merged = book.merge_cells_by_sheet_name(name).unwrap_or_default();
     merged
         .iter()
         .map(|cells| Area {

@@ -1,43 +1,10 @@
-//! What an xlsx sheet says besides its values: merged cells, hidden rows, formulas never worked out.
+//! The outline of an xlsx sheet.
 
-use std::io::BufReader;
-
-use quick_xml::Reader;
 use quick_xml::events::{BytesStart, Event};
 
+use super::{Outline, attribute, visit};
 use crate::read::archive::Zip;
 use crate::read::grid::Area;
-
-#[derive(Default)]
-pub struct Outline {
-    pub merged: Vec<Area>,
-    pub hidden_rows: Vec<u32>,
-    pub hidden_columns: Vec<std::ops::Range<usize>>,
-    /// Formulas with no stored result, by row from 1 and column from 0.
-    pub uncomputed: Vec<(u32, usize)>,
-}
-
-fn attribute(element: &BytesStart, name: &str) -> Option<String> {
-    element
-        .attributes()
-        .with_checks(false)
-        .flatten()
-        .find(|attribute| attribute.key.local_name().as_ref() == name)
-        .map(|attribute| attribute.value.to_string())
-}
-
-fn visit(zip: &mut Zip, part: &str, mut see: impl FnMut(&Event)) -> Option<()> {
-    let mut reader = Reader::from_reader(BufReader::new(zip.by_name(part).ok()?));
-    reader.config_mut().expand_empty_elements = true;
-    let mut buffer = Vec::new();
-    loop {
-        match reader.read_event_into(&mut buffer).ok()? {
-            Event::Eof => return Some(()),
-            event => see(&event),
-        }
-        buffer.clear();
-    }
-}
 
 /// The part of the archive that holds each sheet, in the workbook's order.
 pub fn sheet_parts(zip: &mut Zip) -> Vec<String> {

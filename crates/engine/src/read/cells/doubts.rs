@@ -1,92 +1,16 @@
 //! Points out columns whose type or spelling is not what it seems.
 
-use rayon::prelude::*;
 use reins_script::spelling::{
     DateOrder, DecimalMark, USUAL_LATEST_YEAR, means_missing, read_date_time, read_number,
 };
 use reins_script::{Spelling, Type};
 
-use super::found::excerpt;
-use super::shape::Shape;
-use super::{Found, Notice};
+use super::{SAMPLE, filled};
+use crate::read::found::excerpt;
+use crate::read::shape::Shape;
 use crate::{Column, Reading};
 
-/// How many cells show what a column is meant to hold.
-const SAMPLE: usize = 100;
-/// The years 1954 to 2064, as a spreadsheet counts days.
-const SERIAL_DAYS: std::ops::Range<f64> = 20_000.0..60_000.0;
-
-pub fn examine(found: &mut Found) {
-    // Decides all the types together.
-    found.table.schema();
-    let notices: Vec<Notice> = found
-        .table
-        .columns()
-        .par_iter()
-        .filter_map(|column| notice(column).map(Notice::new))
-        .collect();
-    found.notices.extend(notices);
-    let marks = || {
-        found
-            .table
-            .columns()
-            .iter()
-            .map(Column::reading)
-            .filter(|reading| reading.doubt.is_none())
-            .map(|reading| reading.spelling.decimal_mark)
-    };
-    if found
-        .source
-        .delimiter
-        .as_deref()
-        .is_some_and(|delimiter| delimiter != ",")
-        && marks().any(|mark| mark == Some(DecimalMark::Comma))
-    {
-        follow_decimal_commas(found);
-    }
-}
-
-/// Where decimals follow a comma, a column of `1.234` and `56` holds thousands.
-fn follow_decimal_commas(found: &mut Found) {
-    let with_comma = |column: &Column| {
-        Reading::given(
-            column.text(),
-            Spelling {
-                decimal_mark: Some(DecimalMark::Comma),
-                ..Spelling::default()
-            },
-        )
-    };
-    let pointed = found.table.columns().iter().filter(|column| {
-        column.kind() == Type::Decimal && column.reading().spelling.decimal_mark.is_none()
-    });
-    let pointed: Vec<_> = pointed
-        .map(|column| (column.clone(), with_comma(column)))
-        .filter(|(column, _)| filled(column).any(|(_, cell)| cell.contains('.')))
-        .collect();
-    if pointed
-        .iter()
-        .all(|(_, reading)| reading.spelling.decimal_mark.is_some())
-    {
-        for (column, reading) in pointed {
-            found.notices.push(Notice::new(format!("The points in {} are read as marks of thousands, because the file has decimal commas.", column.name())));
-            found.table = std::mem::take(&mut found.table).with([Column::with_reading(
-                column.name(),
-                column.text().clone(),
-                reading,
-            )]);
-        }
-    }
-}
-
-/// The cells that are not empty, each with its row from 1.
-fn filled(column: &Column) -> impl Iterator<Item = (usize, &str)> {
-    (1..)
-        .zip(column.text().iter())
-        .filter_map(|(row, cell)| Some((row, cell?)))
-}
-
-fn notice(column: &Column) -> Option<String> {
+pub fn notice(column: &Column) -> Option<String> {
     let (name, reading) = (column.name(), column.reading());
     if let Some(doubt) = reading.doubt {
         let is_telling = |cell: &str| reading.settled().read(cell, column.kind()).is_none();
@@ -100,7 +24,6 @@ fn notice(column: &Column) -> Option<String> {
         Type::Text => mixed_orders(column)
             .or_else(|| mixed_marks(column))
             .or_else(|| odd_cell(column)),
-        kind if kind.is_number() => serial_days(column),
         _ => None,
     }
 }
@@ -177,19 +100,4 @@ fn odd_cell(column: &Column) -> Option<String> {
         column.name(),
         excerpt(cell, 40)
     ))
-}
-
-fn serial_days(column: &Column) -> Option<String> {
-    let name = column.name().to_lowercase();
-    name.split(|c: char| !c.is_alphabetic())
-        .find(|word| ["date", "datum", "day", "fecha", "datetime", "timestamp"].contains(word))?;
-    let (_, first) = filled(column).next()?;
-    let is_day =
-        |(_, cell): (usize, &str)| cell.parse().is_ok_and(|days| SERIAL_DAYS.contains(&days));
-    filled(column).take(SAMPLE).all(is_day).then(|| {
-        format!(
-            "{} holds numbers such as {first}, which may be dates as a spreadsheet counts them.",
-            column.name()
-        )
-    })
 }
