@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
 
+use rayon::prelude::*;
 use reins_engine::explore::{
     Census, ClusterMethod, Clusters, HeaderReview, JoinReview, Profile, Suggestion,
     column_suggestions, ranked, rejoining, table_suggestions,
@@ -83,7 +84,7 @@ impl Project {
         let table = self.table(version)?;
         Ok(table
             .columns()
-            .iter()
+            .par_iter()
             .skip(first)
             .take(count)
             .map(|column| self.profile(column))
@@ -98,6 +99,12 @@ impl Project {
                 column_suggestions(&name, column.name(), &self.census(column))
             })
         };
+        // These come first, and on every core, since they also make each column's census.
+        let of_columns: Vec<Suggestion> = table
+            .columns()
+            .par_iter()
+            .flat_map_iter(of_column)
+            .collect();
         let mut found = table_suggestions(
             &name,
             &table,
@@ -105,7 +112,7 @@ impl Project {
             &|column| self.census(column),
             &|column| self.profile(column),
         );
-        found.extend(table.columns().iter().flat_map(of_column));
+        found.extend(of_columns);
         let ledger = self.ledger();
         let waiting = self
             .waiting_draft(&ledger)

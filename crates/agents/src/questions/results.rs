@@ -49,10 +49,7 @@ pub(super) fn first_difference(ours: &Column, theirs: &Column) -> Option<usize> 
     if ours.id() == theirs.id() {
         return None;
     }
-    ours.text()
-        .iter()
-        .zip(theirs.text().iter())
-        .position(|(ours, theirs)| ours != theirs)
+    ours.text().first_difference(theirs.text())
 }
 
 fn row_hashes(table: &Table) -> Vec<u64> {

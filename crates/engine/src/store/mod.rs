@@ -10,6 +10,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 use std::{fs, io};
 
 use polars::prelude::IdxCa;
+use rayon::ThreadPoolBuilder;
 use rayon::prelude::*;
 use uuid::Uuid;
 
@@ -22,6 +23,9 @@ use manifest::{Layer, LayerKind, StoredColumn};
 
 /// A column with more layers than this is slow to read, and is written out afresh.
 const MOST_LAYERS: usize = 32;
+const MANY_FILES: usize = 32;
+/// So few cells take less time to write than to wait for.
+const SHORT_COLUMN: usize = 100_000;
 
 pub struct Store {
     folder: PathBuf,
@@ -90,9 +94,17 @@ impl Store {
                 .collect(),
         };
         contents.retain(|file, _| !self.path(*file).exists());
-        contents
-            .par_iter()
-            .try_for_each(|(file, content)| self.write(*file, content))?;
+        let write = |(file, content): (&Uuid, &Content)| self.write(*file, content);
+        if contents.len() > MANY_FILES && table.height() < SHORT_COLUMN {
+            // Each file waits for the disk, which serves many such waits at once.
+            let pool = ThreadPoolBuilder::new()
+                .num_threads(MANY_FILES)
+                .build()
+                .map_err(io::Error::other)?;
+            pool.install(|| contents.par_iter().try_for_each(write))?;
+        } else {
+            contents.par_iter().try_for_each(write)?;
+        }
         files::sync_folder(&self.folder)?;
         Ok(manifest)
     }

@@ -31,6 +31,8 @@ pub fn write(out: impl Write + Send, tables: &[(&str, &Table)]) -> Result<(), Pr
         )
     };
     let mut workbook = Workbook::new();
+    // At the usual level, packing takes half of the time, for a slightly smaller file.
+    workbook.set_zip_compression_level(3);
     let mut names: Vec<String> = Vec::new();
     for (name, table) in tables {
         names.push(sheet_name(name, &names));

@@ -326,6 +326,17 @@ impl Text {
         blocks.concat()
     }
 
+    /// The first row that both have, and where they differ.
+    pub fn first_difference(&self, other: &Text) -> Option<usize> {
+        if Arc::ptr_eq(&self.source, &other.source) && self.rows == other.rows {
+            return None;
+        }
+        let rows = (0..self.len.min(other.len))
+            .into_par_iter()
+            .by_exponential_blocks();
+        rows.find_first(|row| self.get(*row) != other.get(*row))
+    }
+
     pub fn null_count(&self) -> usize {
         match self.source.as_array().filter(|_| self.rows.is_none()) {
             Some(array) => array.null_count(),
