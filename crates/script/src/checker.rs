@@ -1,12 +1,16 @@
 //! The static checker: follows tables, columns and types through a script by lowering each step.
 
+use crate::limits::MOST_COLUMNS;
 use crate::lowering::{Ending, Lowering};
 use crate::plan::{Op, Plan, Set};
 use crate::sentence::PartKind;
 use crate::steps::Reads;
+use crate::wording::counted;
 use crate::{Catalog, Code, Formula, Lists, Problem, Schema, Script, Step};
 
 const MOST_STEPS: usize = 5_000;
+/// For one step. Dividing each table of a family doubles them, so a short script could ask for any number.
+const MOST_WRITES: usize = 2_000;
 
 /// A script that has passed the checker. Only such a script can be run.
 #[derive(Debug, Clone, Copy)]
@@ -79,6 +83,11 @@ impl Script {
             }
             match step.lower(&catalog, &self.lists) {
                 Ok(lowered) => lowered.record(&mut catalog),
+                // Each later step would be as slow to refuse.
+                Err(problem) if problem.code == Code::TooLarge => {
+                    problems.push(problem.at_step(index + 1));
+                    break;
+                }
                 Err(problem) => {
                     problems.push(problem.at_step(index + 1));
                     step.forgive(&mut catalog);
@@ -115,6 +124,42 @@ impl Lowered {
     }
 }
 
+fn too_large(limit: &str, most: usize, noun: &str) -> Problem {
+    Problem::new(
+        Code::TooLarge,
+        format!(
+            "{limit} {}, and this would be more. Leave some out first.",
+            counted(most, noun)
+        ),
+    )
+}
+
+impl Lowering<'_> {
+    /// With `several` tables in the step, each part is named after its own.
+    fn writes(self, name: String, several: bool) -> Vec<Write> {
+        let Lowering { plan, table, .. } = self;
+        let part = |(part, plan): (String, Plan)| Write::Table {
+            name: if several {
+                format!("{table}_{part}")
+            } else {
+                part
+            },
+            plan,
+        };
+        match self.ending {
+            Ending::Table => vec![Write::Table { name, plan }],
+            Ending::Delete => vec![Write::Delete(table)],
+            Ending::Moved => vec![Write::Table { name, plan }, Write::Delete(table)],
+            Ending::ByValues(column) => vec![Write::Divide {
+                family: name,
+                plan,
+                column,
+            }],
+            Ending::Parts(parts) => parts.into_iter().map(part).collect(),
+        }
+    }
+}
+
 impl Step {
     pub fn lower(&self, catalog: &Catalog, lists: &Lists) -> Result<Lowered, Problem> {
         let members = catalog.members(&self.tables);
@@ -146,6 +191,9 @@ impl Step {
                     "This step cannot be limited to some rows. Keep those rows in an earlier step.",
                 ));
             }
+            if to.schema.fields.len() > MOST_COLUMNS {
+                return Err(too_large("A table can have", MOST_COLUMNS, "column"));
+            }
             let name = match (&self.into, source) {
                 (Some(into), Some(source)) if several => self.member_name(source, into),
                 (Some(into), _) => into.clone(),
@@ -154,45 +202,16 @@ impl Step {
                     return Err(Problem::new(Code::BadStep, "The new table needs a name."));
                 }
             };
-            let writes = match to.ending {
-                Ending::Table => vec![Write::Table {
-                    name,
-                    plan: to.plan,
-                }],
-                Ending::Delete => vec![Write::Delete(to.table)],
-                Ending::Moved => vec![
-                    Write::Table {
-                        name,
-                        plan: to.plan,
-                    },
-                    Write::Delete(to.table),
-                ],
-                Ending::ByValues(column) => vec![Write::Divide {
-                    family: name,
-                    plan: to.plan,
-                    column,
-                }],
-                Ending::Parts(parts) => {
-                    lowered.family.clone_from(&self.into);
-                    let named = |part: String| {
-                        if several {
-                            format!("{}_{part}", to.table)
-                        } else {
-                            part
-                        }
-                    };
-                    parts
-                        .into_iter()
-                        .map(|(part, plan)| Write::Table {
-                            name: named(part),
-                            plan,
-                        })
-                        .collect()
-                }
-            };
+            if matches!(to.ending, Ending::Parts(_)) {
+                lowered.family.clone_from(&self.into);
+            }
+            let writes = to.writes(name, several);
             lowered
                 .writes
                 .extend(writes.into_iter().map(|write| (guard.clone(), write)));
+            if lowered.writes.len() > MOST_WRITES {
+                return Err(too_large("A step can write", MOST_WRITES, "table"));
+            }
         }
         Ok(lowered)
     }

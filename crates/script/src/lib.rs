@@ -8,6 +8,7 @@ mod checker;
 mod edit;
 mod file;
 pub mod formula;
+pub mod limits;
 mod lowering;
 mod parameters;
 pub mod plan;

@@ -8,6 +8,7 @@ use crate::{
     Catalog, Change, Code, Columns, Fix, Formula, Lists, Place, Problem, Schema, SortKey, Step,
     Type,
 };
+use std::collections::HashSet;
 
 pub(crate) type Outcome = Result<(), Problem>;
 
@@ -127,7 +128,7 @@ impl<'a> Lowering<'a> {
     }
 
     pub fn distinct<'n>(&self, mut names: impl Iterator<Item = &'n str>) -> Outcome {
-        let mut seen = std::collections::HashSet::new();
+        let mut seen = HashSet::new();
         match names.find(|name| name.is_empty() || !seen.insert(*name)) {
             Some("") => Err(Problem::new(Code::BadStep, "A column needs a name.")),
             Some(name) => Err(Problem::new(
@@ -324,19 +325,21 @@ impl<'a> Lowering<'a> {
 
     /// Renames those of this side's columns, keys aside, that `left` has too.
     pub fn stand_beside(&mut self, left: &Schema, keys: &[&str]) -> Vec<(String, String)> {
+        let theirs: HashSet<&str> = left.names().collect();
+        let mut taken: HashSet<String> = left
+            .names()
+            .chain(self.schema.names())
+            .map(str::to_owned)
+            .collect();
         let mut pairs: Vec<(String, String)> = Vec::new();
         for name in self
             .schema
             .names()
-            .filter(|name| left.has(name) && !keys.contains(name))
+            .filter(|name| theirs.contains(name) && !keys.contains(name))
         {
-            let taken = |new: &str| {
-                left.has(new) || self.schema.has(new) || pairs.iter().any(|(_, given)| given == new)
-            };
-            pairs.push((
-                name.to_owned(),
-                unused(&format!("{name}_{}", self.table), taken),
-            ));
+            let new = unused(&format!("{name}_{}", self.table), |new| taken.contains(new));
+            taken.insert(new.clone());
+            pairs.push((name.to_owned(), new));
         }
         if !pairs.is_empty() {
             self.push(Op::Rename(pairs.clone()));

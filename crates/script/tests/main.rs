@@ -5,6 +5,8 @@ use reins_script::sentence::{FieldKind, FormField, complete, forms};
 use reins_script::{Catalog, Formula, Schema, Script, Step, Type};
 use serde_json::{Value as Json, json};
 
+mod parsers;
+
 fn name() -> BoxedStrategy<String> {
     let words = [
         "and",
@@ -168,17 +170,7 @@ proptest! {
         prop_assert_eq!(Script::from_toml(&script.to_toml().unwrap()), Ok(script));
     }
 
-    #[test]
-    fn a_damaged_sentence_is_a_step_or_a_problem(step in step(), cut in any::<prop::sample::Index>(), junk in name()) {
-        let mut letters: Vec<char> = step.sentence().text.chars().collect();
-        let at = cut.index(letters.len());
-        letters.splice(at..=at, junk.chars());
-        let text: String = letters.into_iter().collect();
-        match Step::parse(&text) {
-            Ok(step) => prop_assert!(Script::new([step]).follow(&catalog()).1.len() <= 1),
-            Err(problem) => prop_assert!(!problem.message.is_empty()),
-        }
-    }
+
 }
 
 fn problem(sentences: &str) -> String {
@@ -227,23 +219,6 @@ fn completion_offers_words_tables_and_columns() {
     };
     assert_eq!(texts("sor"), ["Sort "]);
     assert_eq!(texts("Sort sales by it")[0], "Sort sales by [Item name] ");
-}
-
-#[test]
-fn deep_and_long_formulas_are_refused() {
-    for text in [
-        "(".repeat(9999),
-        "-".repeat(9999),
-        "not ".repeat(9999),
-        "1+".repeat(9999) + "1",
-    ] {
-        assert!(
-            text.parse::<Formula>()
-                .unwrap_err()
-                .message
-                .contains("Split it")
-        );
-    }
 }
 
 #[test]

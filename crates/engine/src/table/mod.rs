@@ -17,6 +17,7 @@ use std::sync::Arc;
 use polars::prelude::{IdxCa, IdxSize, PlSmallStr};
 use rayon::prelude::*;
 use reins_script::wording::counted;
+use reins_script::limits::{MOST_COLUMNS, MOST_ROWS};
 use reins_script::{Code, Problem, Schema};
 
 use crate::memory::{self, BYTES_PER_CELL, Claim};
@@ -32,8 +33,6 @@ pub use text::Text;
 pub(crate) use text::{Source, packed, texts};
 pub use values::Values;
 
-const MOST_ROWS: usize = 200_000_000;
-const MOST_COLUMNS: usize = 20_000;
 const MOST_CELLS: usize = 500_000_000;
 /// What a step needs for each row while it works: positions, keys and the like.
 const WORKING_BYTES_PER_ROW: usize = 16;

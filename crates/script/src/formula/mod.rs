@@ -16,6 +16,7 @@ pub use evaluate::{Bound, Rewrites};
 pub use functions::{
     Body, Computed, Fault, Function, GROUPS, Lazy, Unit, mean_of, pattern, replacement, unit_named,
 };
+pub use parse::is_word_letter;
 pub(crate) use parse::{Cursor, formula_at};
 pub(crate) use print::bracketed;
 pub use print::{quoted, written_name};

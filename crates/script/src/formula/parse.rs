@@ -63,7 +63,8 @@ pub(super) const COMPARISONS: &[(&str, &str, Operands)] = &[
 /// Binary operators, from the loosest to the tightest.
 pub(super) const ARITHMETIC: &[&[&str]] = &[&["&"], &["+", "-"], &["*", "/"], &["^"]];
 
-pub(super) fn is_word_letter(letter: char) -> bool {
+/// Whether a letter can be part of a bare name.
+pub fn is_word_letter(letter: char) -> bool {
     letter.is_alphanumeric() || letter == '_'
 }
 
@@ -158,7 +159,6 @@ impl<'a> Cursor<'a> {
 struct Parser<'a> {
     at: Cursor<'a>,
     depth: usize,
-    operators: usize,
 }
 
 type Parsed = Result<Formula, Problem>;
@@ -186,14 +186,17 @@ pub(crate) fn formula_at(at: &mut Cursor<'_>) -> Parsed {
             "The formula is longer than 1 MB. Use a recoding or a join for long lists.".to_owned(),
         ));
     }
-    let mut parser = Parser {
-        at: *at,
-        depth: 0,
-        operators: 0,
-    };
+    let mut parser = Parser { at: *at, depth: 0 };
     let formula = parser.either()?;
     *at = parser.at;
     Ok(formula)
+}
+
+fn height(formula: &Formula) -> usize {
+    match formula {
+        Formula::Call(_, arguments) => 1 + arguments.iter().map(height).max().unwrap_or(0),
+        _ => 0,
+    }
 }
 
 fn start_of(text: &str) -> String {
@@ -203,13 +206,25 @@ fn start_of(text: &str) -> String {
 impl Parser<'_> {
     fn nested(&mut self, read: impl FnOnce(&mut Self) -> Parsed) -> Parsed {
         self.depth += 1;
-        if self.depth + self.operators / 5 > MOST_DEPTH {
+        if self.depth > MOST_DEPTH {
             return Err(self.too_deep());
         }
-        let operators = self.operators;
-        let formula = read(self);
-        (self.depth, self.operators) = (self.depth - 1, operators);
-        formula
+        let formula = read(self)?;
+        self.depth -= 1;
+        // A chain that starts with a bracket grows on top of the chain inside it.
+        if height(&formula) > MOST_DEPTH + MOST_OPERATORS {
+            return Err(self.too_deep());
+        }
+        Ok(formula)
+    }
+
+    /// What follows “not” or a minus sign. It is written in brackets, which must add no level.
+    fn signed(&mut self, read: fn(&mut Self) -> Parsed) -> Parsed {
+        if self.at.0.trim_start().starts_with('(') {
+            read(self)
+        } else {
+            self.nested(read)
+        }
     }
 
     fn too_deep(&self) -> Problem {
@@ -255,7 +270,7 @@ impl Parser<'_> {
 
     fn negation(&mut self) -> Parsed {
         if self.at.take("not") {
-            return Ok(self.nested(Self::negation)?.then("NOT", []));
+            return Ok(self.signed(Self::negation)?.then("NOT", []));
         }
         let left = self.arithmetic(0)?;
         let Some((_, name, operands)) =
@@ -276,13 +291,14 @@ impl Parser<'_> {
     }
 
     fn arithmetic(&mut self, level: usize) -> Parsed {
-        let Some(operators) = ARITHMETIC.get(level) else {
+        let Some(symbols) = ARITHMETIC.get(level) else {
             return self.operand();
         };
         let mut left = self.arithmetic(level + 1)?;
-        while let Some(operator) = operators.iter().find(|operator| self.at.take(operator)) {
-            self.operators += 1;
-            if self.operators > MOST_OPERATORS {
+        let mut operators = 0;
+        while let Some(operator) = symbols.iter().find(|symbol| self.at.take(symbol)) {
+            operators += 1;
+            if operators > MOST_OPERATORS {
                 return Err(self.too_deep());
             }
             left = left.then(operator, [self.arithmetic(level + 1)?]);
@@ -314,7 +330,7 @@ impl Parser<'_> {
             return Ok(Formula::Column(name));
         }
         if self.at.take("-") {
-            return Ok(self.nested(Self::operand)?.then("NEGATE", []));
+            return Ok(self.signed(Self::operand)?.then("NEGATE", []));
         }
         if self.at.take("(") {
             let inner = self.either()?;

@@ -19,7 +19,8 @@ impl Kind for Append {
         title: "Append tables",
         group: "Tables",
         about: "Puts tables one under another. Columns line up by name, and a column that a \
-            table lacks is blank there. A list can give other names that mean the same column.",
+            table lacks is blank there. A list can give other names that mean the same column. \
+            A new column can say which table each row came from.",
         sentence: "append $tables[, naming each row's table in {source:new_column}][, renaming \
             columns by the list {list:list}]",
         makes: Some("all"),

@@ -48,6 +48,15 @@ pub enum Unconverted {
     Blank,
 }
 
+/// A reason to stop at a cell, with the conversions that would not.
+struct Doubt {
+    code: Code,
+    condition: Formula,
+    needs: &'static str,
+    remedy: &'static str,
+    fixes: Vec<(&'static str, Convert)>,
+}
+
 impl Kind for Convert {
     const DEFINITION: Definition = Definition {
         op: "convert",
@@ -142,108 +151,113 @@ impl Convert {
 
     /// A value that is only ambiguous always stops the script: it must not pass for a bad one.
     fn stops(&self, to: &Lowering<'_>, column: &str, lost: &Formula) -> Vec<Stop> {
-        let stop = |code: Code,
-                    condition: Formula,
-                    expected: &str,
-                    remedy: &str,
-                    fixes: Vec<(&str, Convert)>| Stop {
-            condition,
+        let is_date = matches!(self.to, Target::Date | Target::DateTime);
+        let doubts = [
+            (is_date && self.latest_year.is_none()).then(|| self.century(column, lost)),
+            (is_date && self.order == DateForm::Unstated).then(|| self.day_or_month(column, lost)),
+            (self.unconverted == Unconverted::Stop).then(|| self.failure(lost)),
+        ];
+        let stop = |doubt: Doubt| Stop {
+            condition: doubt.condition,
             column: column.to_owned(),
-            code,
-            expected: format!("Converting {column} needs {expected}"),
-            remedy: remedy.to_owned(),
-            fixes: fixes
+            code: doubt.code,
+            expected: format!("Converting {column} needs {}", doubt.needs),
+            remedy: doubt.remedy.to_owned(),
+            fixes: doubt
+                .fixes
                 .into_iter()
                 .map(|(text, convert)| to.instead(text, convert))
                 .collect(),
         };
-        let saved_by = |other: &Convert| {
-            lost.clone().then(
-                "IF",
-                [other
-                    .formula(Formula::column(column), None)
-                    .then("NOTBLANK", [])],
-            )
-        };
-        let year = |year: u16| Convert {
+        doubts.into_iter().flatten().map(stop).collect()
+    }
+
+    /// Whether this converts a cell that was `lost`.
+    fn saves(&self, column: &str, lost: &Formula) -> Formula {
+        lost.clone().then(
+            "IF",
+            [self
+                .formula(Formula::column(column), None)
+                .then("NOTBLANK", [])],
+        )
+    }
+
+    fn until(&self, year: u16) -> Convert {
+        Convert {
             latest_year: Some(year),
             ..self.clone()
-        };
-        let order = |order: DateForm| Convert {
+        }
+    }
+
+    fn in_order(&self, order: DateForm) -> Convert {
+        Convert {
             order,
             ..self.clone()
+        }
+    }
+
+    fn century(&self, column: &str, lost: &Formula) -> Doubt {
+        let ordered = match self.order {
+            DateForm::Unstated => self.in_order(DateForm::DayFirst),
+            _ => self.clone(),
         };
-        let mut stops = Vec::new();
-        if matches!(self.to, Target::Date | Target::DateTime) {
-            let any_year = Convert {
-                order: if self.order == DateForm::Unstated {
-                    DateForm::DayFirst
-                } else {
-                    self.order.clone()
-                },
-                ..year(2049)
-            };
-            if self.latest_year.is_none() {
-                let century = Formula::all([
-                    saved_by(&any_year),
-                    saved_by(&order(any_year.order.clone())).fails(),
-                ]);
-                let fixes = vec![
-                    ("From 1950 to 2049", year(2049)),
-                    ("From 1930 to 2029", year(2029)),
-                    ("In the 1900s", year(1999)),
-                    ("In the 2000s", year(2099)),
-                ];
-                stops.push(stop(
-                    Code::Ambiguous,
-                    Formula::any([century, saved_by(&year(2049))]),
-                    "years with a century",
-                    "Say which years are meant.",
-                    fixes,
-                ));
-            }
-            if self.order == DateForm::Unstated {
-                let fixes = vec![
-                    ("Day first", order(DateForm::DayFirst)),
-                    ("Month first", order(DateForm::MonthFirst)),
-                ];
-                stops.push(stop(
-                    Code::Ambiguous,
-                    saved_by(&order(DateForm::DayFirst)),
-                    "dates with one meaning",
-                    "Say whether the day or the month comes first.",
-                    fixes,
-                ));
-            }
+        let by_both = Formula::all([
+            ordered.until(2049).saves(column, lost),
+            ordered.saves(column, lost).fails(),
+        ]);
+        Doubt {
+            code: Code::Ambiguous,
+            condition: Formula::any([by_both, self.until(2049).saves(column, lost)]),
+            needs: "years with a century",
+            remedy: "Say which years are meant.",
+            fixes: vec![
+                ("From 1950 to 2049", self.until(2049)),
+                ("From 1930 to 2029", self.until(2029)),
+                ("In the 1900s", self.until(1999)),
+                ("In the 2000s", self.until(2099)),
+            ],
         }
-        if self.unconverted == Unconverted::Stop {
-            let mut fixes = vec![(
-                "Leave those cells blank",
-                Convert {
-                    unconverted: Unconverted::Blank,
-                    ..self.clone()
-                },
-            )];
-            if matches!(self.to, Target::Number | Target::WholeNumber) && !self.strip {
-                fixes.insert(
-                    0,
-                    (
-                        "Strip the signs and units around the numbers",
-                        Convert {
-                            strip: true,
-                            ..self.clone()
-                        },
-                    ),
-                );
-            }
-            stops.push(stop(
-                Code::Unconverted,
-                lost.clone(),
-                "values that convert",
-                "Correct them first, or leave them blank.",
-                fixes,
-            ));
+    }
+
+    fn day_or_month(&self, column: &str, lost: &Formula) -> Doubt {
+        Doubt {
+            code: Code::Ambiguous,
+            condition: self.in_order(DateForm::DayFirst).saves(column, lost),
+            needs: "dates with one meaning",
+            remedy: "Say whether the day or the month comes first.",
+            fixes: vec![
+                ("Day first", self.in_order(DateForm::DayFirst)),
+                ("Month first", self.in_order(DateForm::MonthFirst)),
+            ],
         }
-        stops
+    }
+
+    fn failure(&self, lost: &Formula) -> Doubt {
+        let can_strip = matches!(self.to, Target::Number | Target::WholeNumber) && !self.strip;
+        let strip = (
+            "Strip the signs and units around the numbers",
+            Convert {
+                strip: true,
+                ..self.clone()
+            },
+        );
+        let blank = (
+            "Leave those cells blank",
+            Convert {
+                unconverted: Unconverted::Blank,
+                ..self.clone()
+            },
+        );
+        Doubt {
+            code: Code::Unconverted,
+            condition: lost.clone(),
+            needs: "values that convert",
+            remedy: "Correct them first, or leave them blank.",
+            fixes: can_strip
+                .then_some(strip)
+                .into_iter()
+                .chain([blank])
+                .collect(),
+        }
     }
 }

@@ -1,6 +1,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Definition, Kind};
+use crate::limits::MOST_COLUMNS;
 use crate::lowering::{Lowering, Outcome};
 use crate::plan::{Scope, Set};
 use crate::wording::unused;
@@ -11,8 +12,6 @@ use crate::{Code, Formula, Place, Problem};
 pub struct FoldRows {
     pub count: usize,
 }
-
-const MOST_COLUMNS: usize = 10_000;
 
 impl Kind for FoldRows {
     const DEFINITION: Definition = Definition {
@@ -26,7 +25,7 @@ impl Kind for FoldRows {
     };
 
     fn lower(&self, to: &mut Lowering<'_>) -> Outcome {
-        let width = self.count.saturating_mul(to.schema.fields.len());
+        let width = self.count.saturating_mul(to.schema.fields.len().max(1));
         if self.count == 0 || width > MOST_COLUMNS {
             return Err(Problem::new(
                 Code::TooLarge,

@@ -55,7 +55,8 @@ impl Kind for Join {
         group: "Tables",
         about: "Adds the columns of matching rows from another table. Blank keys never match. A \
             column that both have gets the other table's name after its own, also in the \
-            condition.",
+            condition. It can also keep just the rows that have a match (semi) or have none \
+            (anti), or pair every row with every row (cross).",
         sentence: "join $tables with {other:table}[ on (on| and |$pair)][ where \
             {condition:condition}]<kind|left=, keeping every row of the first|inner=, \
             keeping only rows that match|full=, keeping every row of both|right=, keeping \

@@ -4,7 +4,8 @@ use super::{Definition, Kind};
 use crate::formula::Context;
 use crate::lowering::{Lowering, Outcome};
 use crate::plan::Op;
-use crate::{Columns, Formula, Schema, Type, Value};
+use crate::wording::counted;
+use crate::{Code, Columns, Formula, Problem, Schema, Type, Value};
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -12,6 +13,9 @@ pub struct RenameBy {
     pub columns: Columns,
     pub formula: Formula,
 }
+
+/// What a cell of a workbook holds.
+const LONGEST_NAME: usize = 32_767;
 
 impl Kind for RenameBy {
     const DEFINITION: Definition = Definition {
@@ -46,12 +50,22 @@ impl Kind for RenameBy {
                 .unwrap_or_default();
             (!new.is_blank()).then(|| (old, new.to_string()))
         };
-        to.push(Op::Rename(
-            to.select(&self.columns)?
-                .into_iter()
-                .filter_map(renamed)
-                .collect(),
-        ));
+        let pairs: Vec<(String, String)> = to
+            .select(&self.columns)?
+            .into_iter()
+            .filter_map(renamed)
+            .collect();
+        if pairs
+            .iter()
+            .any(|(_, new)| new.chars().count() > LONGEST_NAME)
+        {
+            let message = format!(
+                "A new name can have {}. Shorten the formula's result.",
+                counted(LONGEST_NAME, "character")
+            );
+            return Err(Problem::new(Code::TooLarge, message));
+        }
+        to.push(Op::Rename(pairs));
         to.distinct(to.schema.names())
     }
 }

@@ -1,0 +1,4 @@
+//! How large a table may be. The checker, the engine and exported code all refuse more.
+
+pub const MOST_ROWS: usize = 200_000_000;
+pub const MOST_COLUMNS: usize = 20_000;
