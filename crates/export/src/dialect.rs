@@ -14,6 +14,7 @@
 use std::collections::HashMap;
 
 use itertools::Itertools;
+use reins_script::formula::is_word_letter;
 use reins_script::{Code, Problem, Type};
 
 use crate::Target;
@@ -215,17 +216,13 @@ impl Dialect {
     }
 }
 
-fn is_name_letter(letter: char) -> bool {
-    letter.is_alphanumeric() || letter == '_'
-}
-
 fn defined_name(helper: &str) -> &str {
     let start = ["MACRO ", "def "]
         .iter()
         .find_map(|lead| helper.split_once(lead))
         .map_or(helper, |(_, rest)| rest);
     start
-        .split(|letter| !is_name_letter(letter))
+        .split(|letter| !is_word_letter(letter))
         .next()
         .unwrap_or_default()
 }
@@ -233,7 +230,7 @@ fn defined_name(helper: &str) -> &str {
 /// Whether the code uses the name by itself, not as a method or inside a longer name.
 fn mentions(code: &str, name: &str) -> bool {
     code.match_indices(name).any(|(at, _)| {
-        !code[..at].ends_with(|letter| is_name_letter(letter) || letter == '.')
+        !code[..at].ends_with(|letter| is_word_letter(letter) || letter == '.')
             && code[at + name.len()..].starts_with(['(', ')', '[', ']', '.', ',', ':', ' '])
     })
 }

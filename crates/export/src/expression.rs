@@ -2,11 +2,12 @@
 
 use itertools::Itertools;
 use reins_script::formula::{Unit, unit_named};
-use reins_script::spelling::{DateOrder, DecimalMark};
 use reins_script::{Formula, Problem, Type, Value};
 
 use crate::dialect::{Expression, refusal};
 use crate::frame::Frame;
+use crate::rewrite::applied;
+use crate::values::held_as;
 use crate::writer::Writer;
 
 pub(crate) type Made = Result<Expression, Problem>;
@@ -28,35 +29,6 @@ const MAY_BE_EMPTY: &[&str] = &[
     "REGEXREPLACE",
 ];
 
-/// How the targets hold a type. A time is a moment on 1 January 1970.
-pub(crate) fn held_as(kind: Type) -> &'static str {
-    match kind {
-        Type::Text => "text",
-        Type::Integer => "integer",
-        Type::Decimal | Type::Float => "number",
-        Type::Boolean => "boolean",
-        Type::Date | Type::Time | Type::DateTime => "moment",
-    }
-}
-
-/// A formula of the shared rules, with `a`, `b` and `c` filled in.
-pub(crate) fn applied(rule: &str, arguments: &[Formula]) -> Result<Formula, Problem> {
-    let argument = |name: &str| {
-        "abc"
-            .find(name)
-            .and_then(|index| arguments.get(index))
-            .cloned()
-            .unwrap_or_default()
-    };
-    Ok(rule.parse::<Formula>()?.map_columns(&argument))
-}
-
-fn chained(function: &str, items: impl Iterator<Item = Formula>) -> Formula {
-    items
-        .reduce(|a, b| a.then(function, [b]))
-        .unwrap_or_default()
-}
-
 impl Writer<'_> {
     pub fn call(
         &self,
@@ -70,163 +42,6 @@ impl Writer<'_> {
             bare: None,
             kind,
         })
-    }
-
-    /// A column as the code holds it.
-    pub fn reference(&self, frame: &Frame, name: &str) -> Made {
-        let held = frame.column(name)?;
-        self.call(
-            frame,
-            "column",
-            &[self.name(name)],
-            Some(if held.spelling.is_some() {
-                Type::Text
-            } else {
-                held.kind
-            }),
-        )
-    }
-
-    fn constant(&self, frame: &Frame, bare: String, kind: Type) -> Made {
-        let column = self.call(
-            frame,
-            "constant",
-            &[
-                bare.clone().into(),
-                self.dialect.word(&format!("type.{}", held_as(kind))).into(),
-            ],
-            Some(kind),
-        )?;
-        Ok(Expression {
-            bare: Some(bare),
-            ..column
-        })
-    }
-
-    pub fn quoted(&self, frame: &Frame, text: &str) -> Made {
-        self.constant(frame, self.dialect.text(text), Type::Text)
-    }
-
-    pub fn literal(&self, frame: &Frame, value: &Value) -> Made {
-        let Some(kind) = value.kind() else {
-            return self
-                .constant(frame, self.dialect.word("blank"), Type::Float)
-                .map(|blank| Expression {
-                    kind: None,
-                    ..blank
-                });
-        };
-        let number = || {
-            if value.as_f64() < Some(0.0) {
-                format!("({value})")
-            } else {
-                value.to_string()
-            }
-        };
-        let bare = match (value, value.as_time()) {
-            (Value::Text(text), _) => self.dialect.text(text),
-            (Value::Boolean(flag), _) => self.dialect.word(&flag.to_string()),
-            (_, Some(time)) => {
-                let moment = self.call(
-                    frame,
-                    "moment",
-                    &[self.text(
-                        &value
-                            .as_date()
-                            .unwrap_or_default()
-                            .and_time(time)
-                            .to_string(),
-                    )],
-                    None,
-                )?;
-                moment.column
-            }
-            _ => self.dialect.fill(held_as(kind), &[number().into()], &[])?,
-        };
-        self.constant(frame, bare, kind)
-    }
-
-    /// The value as the targets hold the type `wanted`.
-    pub fn coerced(&self, frame: &Frame, value: Expression, wanted: Type) -> Made {
-        let Some(kind) = value.kind else {
-            return self.call(
-                frame,
-                "blank.as",
-                &[self
-                    .dialect
-                    .word(&format!("type.{}", held_as(wanted)))
-                    .into()],
-                Some(wanted),
-            );
-        };
-        match (held_as(kind), held_as(wanted)) {
-            (held, asked) if held == asked => Ok(Expression {
-                kind: Some(wanted),
-                ..value
-            }),
-            (_, "text") => self.shown(frame, value),
-            (_, asked) => self.call(frame, &format!("as.{asked}"), &[value], Some(wanted)),
-        }
-    }
-
-    /// A value as text, in the standard spelling.
-    pub fn shown(&self, frame: &Frame, value: Expression) -> Made {
-        match value.kind {
-            None | Some(Type::Text) => self.coerced(frame, value, Type::Text),
-            Some(Type::Date) => self.moment_as(frame, value, "YYYY-MM-DD"),
-            Some(Type::Time) => self.moment_as(frame, value, "hh:mm:ss"),
-            Some(Type::DateTime) => self.moment_as(frame, value, "YYYY-MM-DD hh:mm:ss"),
-            Some(kind) => self.call(
-                frame,
-                &format!("show.{}", held_as(kind)),
-                &[value],
-                Some(Type::Text),
-            ),
-        }
-    }
-
-    fn read(&mut self, frame: &mut Frame, name: &str) -> Made {
-        let (held, cells) = (frame.column(name)?.clone(), self.reference(frame, name)?);
-        let (Some(spelling), kind) = (held.spelling, Some(held.kind)) else {
-            return Ok(cells);
-        };
-        match held.kind {
-            Type::Text => Ok(cells),
-            Type::Integer if spelling.decimal_mark.is_none() => {
-                self.call(frame, "read.whole", &[cells], kind)
-            }
-            Type::Integer | Type::Decimal | Type::Float => {
-                let mark = self.text(if spelling.decimal_mark == Some(DecimalMark::Comma) {
-                    ","
-                } else {
-                    "."
-                });
-                self.call(
-                    frame,
-                    &format!("read.{}", held_as(held.kind)),
-                    &[cells, mark],
-                    kind,
-                )
-            }
-            Type::Date | Type::DateTime => {
-                let order = spelling.date_order.map_or("", |order| {
-                    if order == DateOrder::DayFirst {
-                        "DMY"
-                    } else {
-                        "MDY"
-                    }
-                });
-                let latest = self.literal(frame, &spelling.latest_year.map(i64::from).into())?;
-                self.call(
-                    frame,
-                    "read.moment",
-                    &[cells, self.text(order), latest],
-                    kind,
-                )
-            }
-            Type::Time => self.expression(frame, &Formula::column(name).then("TIMEVALUE", [])),
-            Type::Boolean => self.expression(frame, &Formula::column(name).then("YESNO", [])),
-        }
     }
 
     /// The formula must not look at other rows; `value` takes care of that.
@@ -243,114 +58,6 @@ impl Writer<'_> {
             }
         };
         kind.map_or(Ok(made.clone()), |kind| self.coerced(frame, made, kind))
-    }
-
-    pub fn shared_rule(
-        &self,
-        name: &str,
-        arguments: &[Formula],
-    ) -> Result<Option<Formula>, Problem> {
-        self.shared
-            .get(format!("{name}/{}", arguments.len()).as_str())
-            .map(|rule| applied(rule, arguments))
-            .transpose()
-    }
-
-    /// The call in terms of simpler functions, if the targets have none for it.
-    fn rewritten(
-        &self,
-        frame: &Frame,
-        name: &str,
-        arguments: &[Formula],
-    ) -> Result<Option<Formula>, Problem> {
-        let each = |rule: &str| {
-            arguments
-                .iter()
-                .map(|argument| applied(rule, std::slice::from_ref(argument)))
-                .collect::<Result<Vec<_>, _>>()
-        };
-        let call = |name: &str| Formula::call(name, arguments.to_vec());
-        let kinds: Vec<Option<Type>> = arguments
-            .iter()
-            .map(|argument| frame.kind(argument))
-            .collect::<Result<_, _>>()?;
-        let is_day = |index: usize| {
-            kinds
-                .get(index)
-                .copied()
-                .flatten()
-                .is_some_and(Type::is_day)
-        };
-        Ok(Some(match (name, arguments) {
-            ("ISBLANK", [Formula::Column(column)])
-                if frame
-                    .column(column)
-                    .is_ok_and(|held| held.spelling.is_some() && held.kind != Type::Text) =>
-            {
-                call("ISNA")
-            }
-            ("TEXTJOIN", [separator, texts @ ..])
-                if texts.len() > 1 && texts.contains(&Formula::BLANK) =>
-            {
-                let present = texts
-                    .iter()
-                    .filter(|text| **text != Formula::BLANK)
-                    .cloned();
-                separator
-                    .clone()
-                    .then(name, present.pad_using(1, |_| Formula::BLANK))
-            }
-            ("NOTIN", _) => call("IN").fails(),
-            ("IN", [value, choices @ ..])
-                if is_day(0)
-                    || choices.iter().any(
-                        |choice| !matches!(choice, Formula::Value(value) if !value.is_blank()),
-                    ) =>
-            {
-                Formula::any(
-                    choices
-                        .iter()
-                        .map(|choice| value.clone().then("=", [choice.clone()])),
-                )
-            }
-            ("SWITCH", [value, cases @ ..]) => {
-                let tested = |pair: &[Formula]| match pair {
-                    [case, then] => vec![
-                        value.clone().then("<>", [case.clone()]).then("NOT", []),
-                        then.clone(),
-                    ],
-                    otherwise => otherwise.to_vec(),
-                };
-                Formula::call("IF", cases.chunks(2).flat_map(tested))
-            }
-            ("BLANKCOUNT", _) => chained("+", each("N(ISBLANK(a))")?.into_iter()),
-            ("BLANKSHARE", _) => call("BLANKCOUNT").then("/", [Formula::count(arguments.len())]),
-            ("COUNT", _) => chained("+", each("N(NOTBLANK(a))")?.into_iter()),
-            ("COUNTIF", _) => chained("+", each("IF(a, 1, 0)")?.into_iter()),
-            ("SUM", _) => call("COUNT")
-                .then(">", [Formula::count(0)])
-                .then("IF", [chained("+", each("COALESCE(a, 0)")?.into_iter())]),
-            ("PRODUCT", _) => call("COUNT")
-                .then(">", [Formula::count(0)])
-                .then("IF", [chained("*", each("COALESCE(a, 1)")?.into_iter())]),
-            ("AVERAGE", _) => call("SUM").then("/", [call("COUNT")]),
-            ("FIRST", _) => call("COALESCE"),
-            ("LAST", _) => Formula::call("COALESCE", arguments.iter().rev().cloned()),
-            ("ANY", _) => Formula::any(each("COALESCE(a, false)")?),
-            ("ALL", _) => Formula::all(each("COALESCE(a, false)")?),
-            ("-", _) if is_day(0) && is_day(1) => {
-                applied(r#"DATEDIF(b, a, "seconds") / 86400"#, arguments)?
-            }
-            ("-", _) if is_day(0) => applied("a + (0 - b)", arguments)?,
-            ("+", _) if is_day(1) && !is_day(0) => applied("b + a", arguments)?,
-            ("+", _) if kinds[0] == Some(Type::Date) => {
-                applied(r#"DATEADD(a, INT(b), "days")"#, arguments)?
-            }
-            ("+", _) if is_day(0) => {
-                applied(r#"DATEADD(a, ROUND(b * 86400), "seconds")"#, arguments)?
-            }
-            _ => return self.shared_rule(name, arguments),
-        }))
     }
 
     fn function(
@@ -387,52 +94,53 @@ impl Writer<'_> {
             ("=" | "<>" | "<" | "<=" | ">" | ">=", [left, right]) => {
                 self.comparison(frame, name, [left, right])?
             }
-            ("AND" | "OR", _) => {
-                let conditions = arguments
-                    .iter()
-                    .map(|condition| self.typed(frame, condition, Type::Boolean))
-                    .collect::<Result<Vec<_>, _>>()?;
-                let mut conditions = conditions.into_iter();
-                let first = conditions.next().unwrap_or_default();
-                conditions.try_fold(first, |a, b| self.call(frame, name, &[a, b], kind))?
-            }
+            ("AND" | "OR", _) => self.connected(frame, name, arguments)?,
             _ if name.starts_with("REGEX") => self.regex(frame, name, arguments, kind)?,
-            _ => {
-                let takes_text = |index: usize| {
-                    kind == Some(Type::Text) || (name, index) == ("DATETIMEVALUE", 1)
-                };
-                let argument = |(index, argument): (usize, &Formula)| {
-                    if takes_text(index) {
-                        self.text_argument(frame, argument)
-                    } else {
-                        self.expression(frame, argument)
-                    }
-                };
-                let arguments: Vec<Expression> = arguments
-                    .iter()
-                    .enumerate()
-                    .map(argument)
-                    .collect::<Result<_, _>>()?;
-                let sized = format!("{name}/{}", arguments.len());
-                self.call(
-                    frame,
-                    if self.dialect.has(&sized) {
-                        &sized
-                    } else if name == "&" {
-                        "CONCAT"
-                    } else {
-                        name
-                    },
-                    &arguments,
-                    kind,
-                )?
-            }
+            _ => self.by_template(frame, name, arguments, kind)?,
         };
         if MAY_BE_EMPTY.contains(&name) {
             self.call(frame, "or_blank", &[made], kind)
         } else {
             Ok(made)
         }
+    }
+
+    fn by_template(
+        &mut self,
+        frame: &mut Frame,
+        name: &str,
+        arguments: &[Formula],
+        kind: Option<Type>,
+    ) -> Made {
+        let argument = |(index, argument): (usize, &Formula)| match kind == Some(Type::Text)
+            || (name, index) == ("DATETIMEVALUE", 1)
+        {
+            true => self.text_argument(frame, argument),
+            false => self.expression(frame, argument),
+        };
+        let arguments: Vec<Expression> = arguments
+            .iter()
+            .enumerate()
+            .map(argument)
+            .collect::<Result<_, _>>()?;
+        let sized = format!("{name}/{}", arguments.len());
+        let key = match name {
+            _ if self.dialect.has(&sized) => &sized,
+            "&" => "CONCAT",
+            _ => name,
+        };
+        self.call(frame, key, &arguments, kind)
+    }
+
+    fn connected(&mut self, frame: &mut Frame, name: &str, conditions: &[Formula]) -> Made {
+        let each: Vec<Made> = conditions
+            .iter()
+            .map(|condition| self.typed(frame, condition, Type::Boolean))
+            .collect();
+        let both = |a: Made, b: Made| self.call(frame, name, &[a?, b?], Some(Type::Boolean));
+        each.into_iter()
+            .tree_reduce(both)
+            .unwrap_or(Ok(Expression::default()))
     }
 
     pub fn typed(&mut self, frame: &mut Frame, formula: &Formula, kind: Type) -> Made {

@@ -12,6 +12,8 @@ mod over_rows;
 mod patterns;
 mod program;
 pub mod report;
+mod rewrite;
+mod values;
 mod writer;
 
 use reins_script::{Problem, Script};

@@ -6,8 +6,9 @@ use reins_script::plan::Scope;
 use reins_script::{Formula, Problem, SortKey, Type};
 
 use crate::dialect::Expression;
-use crate::expression::{Made, applied};
+use crate::expression::Made;
 use crate::frame::{Frame, Held};
+use crate::rewrite::applied;
 use crate::writer::Writer;
 
 /// The mixing of `SHUFFLE`, with `a` the number so far and `b` the seed.

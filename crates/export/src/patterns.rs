@@ -6,8 +6,9 @@ use reins_script::{Formula, Type, Value};
 
 use crate::Target;
 use crate::dialect::{Expression, refusal};
-use crate::expression::{Made, applied};
+use crate::expression::Made;
 use crate::frame::Frame;
+use crate::rewrite::applied;
 use crate::writer::Writer;
 
 /// How a replacement refers to a bracketed group.

@@ -5,8 +5,8 @@ use reins_script::plan::{Join, Scope, Set};
 use reins_script::steps::{JoinKind, Matches, renamed_in};
 use reins_script::{Formula, Problem, Type};
 
-use crate::expression::applied;
 use crate::frame::Frame;
+use crate::rewrite::applied;
 use crate::writer::{Writer, Written};
 
 type Keys = Vec<(String, String)>;

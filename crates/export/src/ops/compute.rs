@@ -7,9 +7,9 @@ use reins_script::steps::Unlisted;
 use reins_script::{Formula, Problem, Type};
 
 use crate::dialect::Expression;
-use crate::expression::applied;
 use crate::frame::{Frame, Held};
 use crate::over_rows::Over;
+use crate::rewrite::applied;
 use crate::writer::{Writer, Written};
 
 impl Writer<'_> {

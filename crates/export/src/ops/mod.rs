@@ -2,9 +2,12 @@
 
 mod combine;
 mod compute;
+mod explode;
+mod group;
 mod remembered;
 mod reshape;
 
+use reins_script::Place;
 use reins_script::plan::{Op, Plan, Scope};
 use reins_script::{Formula, Problem, Type};
 
@@ -78,15 +81,7 @@ impl Writer<'_> {
             Op::Keep(names) => self.keep(frame, names),
             Op::Drop(names) => self.drop(frame, names),
             Op::Rename(pairs) => self.rename(frame, pairs),
-            Op::Move { columns, place } => {
-                let names = frame.names();
-                let arranged: Vec<String> = place
-                    .arrange(names.iter().map(String::as_str), columns)
-                    .into_iter()
-                    .map(str::to_owned)
-                    .collect();
-                self.arrange(frame, &arranged)
-            }
+            Op::Move { columns, place } => self.place(frame, columns, place),
             Op::Compute { sets, scope } => self.compute(frame, sets, scope),
             Op::Recode {
                 column,
@@ -106,23 +101,7 @@ impl Writer<'_> {
             Op::Dedupe {
                 columns,
                 blank_keys,
-            } => {
-                let no_key = Formula::all(
-                    columns
-                        .iter()
-                        .map(|name| Formula::column(name).then("ISBLANK", [])),
-                );
-                let is_first = Formula::call("ROW", []).then("=", [Formula::count(1)]);
-                self.filter(
-                    frame,
-                    &Formula::any(
-                        [is_first]
-                            .into_iter()
-                            .chain((!blank_keys).then_some(no_key)),
-                    ),
-                    &Scope::new(columns, &[]),
-                )
-            }
+            } => self.dedupe(frame, columns, *blank_keys),
             Op::Sort(keys) => self.sort(frame, keys),
             Op::Stop(stop) => self.stop(
                 frame,
@@ -130,20 +109,7 @@ impl Writer<'_> {
                 &Scope::default(),
                 &format!("{}. {}", stop.expected, stop.remedy),
             ),
-            Op::ExpectOne(condition) => {
-                let variable = self.variable("found");
-                let mut found = self.copy(frame, variable)?;
-                self.filter(&mut found, condition, &Scope::default())?;
-                self.emit(
-                    "expect",
-                    &found,
-                    &[
-                        "1".to_owned().into(),
-                        self.text(&format!("The step expects one row where {condition}.")),
-                    ],
-                    &[],
-                )
-            }
+            Op::ExpectOne(condition) => self.expect_one(frame, condition),
             Op::Rows(count) => self.emit("rows", frame, &[count.to_string().into()], &[]),
             Op::Group { by, values } => self.group(frame, by, values),
             Op::Pivot {
@@ -185,6 +151,48 @@ impl Writer<'_> {
                 ))
             }
         }
+    }
+
+    fn expect_one(&mut self, frame: &Frame, condition: &Formula) -> Written {
+        let variable = self.variable("found");
+        let mut found = self.copy(frame, variable)?;
+        self.filter(&mut found, condition, &Scope::default())?;
+        self.emit(
+            "expect",
+            &found,
+            &[
+                "1".to_owned().into(),
+                self.text(&format!("The step expects one row where {condition}.")),
+            ],
+            &[],
+        )
+    }
+
+    fn dedupe(&mut self, frame: &mut Frame, columns: &[String], blank_keys: bool) -> Written {
+        let no_key = Formula::all(
+            columns
+                .iter()
+                .map(|name| Formula::column(name).then("ISBLANK", [])),
+        );
+        let is_first = Formula::call("ROW", []).then("=", [Formula::count(1)]);
+        self.filter(
+            frame,
+            &Formula::any(
+                [is_first]
+                    .into_iter()
+                    .chain((!blank_keys).then_some(no_key)),
+            ),
+            &Scope::new(columns, &[]),
+        )
+    }
+
+    fn place(&mut self, frame: &mut Frame, columns: &[String], place: &Place) -> Written {
+        let names = frame.names();
+        let arranged = place.arrange(names.iter().map(String::as_str), columns);
+        self.arrange(
+            frame,
+            &arranged.into_iter().map(str::to_owned).collect::<Vec<_>>(),
+        )
     }
 
     /// Holds the columns as text in one spelling, so that their cells can share a column.

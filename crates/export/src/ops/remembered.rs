@@ -6,8 +6,8 @@ use reins_script::plan::{Plan, Scope, Set, numbered_column};
 use reins_script::{Formula, Problem, Type};
 
 use crate::dialect::refusal;
-use crate::expression::applied;
 use crate::frame::Frame;
+use crate::rewrite::applied;
 use crate::writer::{Writer, Written};
 
 fn texts(values: &[&str]) -> Vec<Formula> {

@@ -1,0 +1,133 @@
+//! Several rows from one: for the pieces of a cell, or the values of a range.
+
+use reins_script::limits::MOST_ROWS;
+use reins_script::plan::{Range, Scope, Set};
+use reins_script::{Formula, Problem, Spelling, Type};
+
+use crate::dialect::Expression;
+use crate::frame::{Frame, Held};
+use crate::rewrite::applied;
+use crate::writer::{Writer, Written};
+
+impl Writer<'_> {
+    /// A row for each item of a list, in a new scratch column; a row with no items stays.
+    pub(super) fn explode(
+        &mut self,
+        frame: &mut Frame,
+        items: Expression,
+        kind: Type,
+    ) -> Result<Formula, Problem> {
+        let name = self.scratch_name(frame, "item");
+        let held_as = self
+            .dialect
+            .word(&format!("type.{}", crate::values::held_as(kind)));
+        self.emit(
+            "explode",
+            frame,
+            &[self.name(&name), items, held_as.into()],
+            &[('n', &self.dialect.text(&name))],
+        )?;
+        frame.set(Held::computed(&name, Some(kind)));
+        Ok(Formula::Column(name))
+    }
+
+    pub(super) fn pieces(
+        &mut self,
+        frame: &mut Frame,
+        cell: &Formula,
+        separator: &str,
+    ) -> Result<Formula, Problem> {
+        let arguments = [
+            self.value(frame, cell, &Scope::default())?,
+            self.quoted(frame, separator)?,
+        ];
+        self.explode(
+            frame,
+            self.call(frame, "pieces", &arguments, None)?,
+            Type::Text,
+        )
+    }
+
+    pub(super) fn split_rows(
+        &mut self,
+        frame: &mut Frame,
+        column: &str,
+        separator: &str,
+        only: Option<&Formula>,
+    ) -> Written {
+        let chosen = only
+            .map(|only| {
+                self.scratch_formula(frame, "chosen", only)
+                    .map(Formula::Column)
+            })
+            .transpose()?;
+        let cell = Formula::column(column).then("TEXT", []);
+        let piece = self.pieces(
+            frame,
+            &chosen
+                .clone()
+                .map_or(cell.clone(), |chosen| chosen.then("IF", [cell])),
+            separator,
+        )?;
+        self.compute(
+            frame,
+            &[Set {
+                only: chosen,
+                ..Set::typed(column, piece)
+            }],
+            &Scope::default(),
+        )?;
+        frame.set(Held::typed(column, Type::Text, Spelling::default()));
+        Ok(())
+    }
+
+    pub(super) fn range(&mut self, frame: &mut Frame, range: &Range) -> Written {
+        let ends = [range.from.clone(), range.to.clone(), range.by.clone()];
+        let span = range.unit.as_ref().map_or("(b - a)".to_owned(), |unit| {
+            format!(r#"DATEDIF(a, b, "{unit}")"#)
+        });
+        // One more than can fit, since a month's end may fall short of its start's day.
+        let count = Formula::column(self.scratch_formula(
+            frame,
+            "count",
+            &applied(&format!("MAX(INT({span} / c) + 2, 0)"), &ends)?,
+        )?);
+        self.stop(
+            frame,
+            &count.clone().then(">", [Formula::count(MOST_ROWS)]),
+            &Scope::default(),
+            "The range is too long.",
+        )?;
+        let count = self.expression(frame, &count)?;
+        let index = self.explode(
+            frame,
+            self.call(frame, "sequence", &[count], None)?,
+            Type::Integer,
+        )?;
+        let shifted = range.unit.as_ref().map_or("a + b * c".to_owned(), |unit| {
+            format!(r#"DATEADD(a, b * c, "{unit}")"#)
+        });
+        let value = Formula::column(self.scratch_formula(
+            frame,
+            "value",
+            &applied(
+                &shifted,
+                &[range.from.clone(), range.by.clone(), index.clone()],
+            )?,
+        )?);
+        let inside = applied(
+            "IF(c > 0, a <= b, a >= b)",
+            &[value.clone(), range.to.clone(), range.by.clone()],
+        )?;
+        self.filter(
+            frame,
+            &applied("a or COALESCE(b, 0) = 0", &[inside.clone(), index])?,
+            &Scope::default(),
+        )?;
+        self.compute(
+            frame,
+            &[Set::new(&range.name, inside.then("IF", [value]))],
+            &Scope::default(),
+        )
+    }
+}

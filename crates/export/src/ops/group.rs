@@ -1,0 +1,168 @@
+//! A row for each group.
+
+use itertools::Itertools;
+use reins_script::plan::{Scope, Set};
+use reins_script::{Formula, Problem, Type};
+
+use crate::dialect::Expression;
+use crate::frame::{Frame, Held};
+use crate::over_rows::Over;
+use crate::rewrite::applied;
+use crate::writer::{Writer, Written};
+
+impl Writer<'_> {
+    pub(super) fn group(&mut self, frame: &mut Frame, by: &[String], values: &[Set]) -> Written {
+        // Keys group by their meaning, and are shown as they were first typed.
+        let (mut keys, mut sets) = (Vec::new(), Vec::new());
+        for name in by {
+            if frame
+                .column(name)
+                .is_ok_and(|held| held.spelling.is_some() && held.kind != Type::Text)
+            {
+                keys.push(self.scratch_formula(frame, "key", &Formula::column(name))?);
+                sets.push(Set::new(name, Formula::column(name).then("FIRST", [])));
+            } else {
+                keys.push(name.clone());
+            }
+        }
+        sets.extend_from_slice(values);
+        let (scope, mut summaries, mut results) = (Scope::new(&keys, &[]), Vec::new(), Vec::new());
+        let mut over = Over::new(&scope);
+        for set in &sets {
+            let picked = set.formula.picks_cell().and_then(|(function, name)| {
+                Some((
+                    function,
+                    frame
+                        .find(name)
+                        .filter(|held| held.spelling.is_some())?
+                        .clone(),
+                ))
+            });
+            let formula = match &picked {
+                Some((function, held)) => applied(
+                    &format!("{function}(IF(NOTBLANK(a), TEXT(a)))"),
+                    &[Formula::column(&held.name)],
+                )?,
+                None => set.formula.clone(),
+            };
+            let mut collect = |writer: &mut Writer<'_>, frame: &mut Frame, value: Expression| {
+                let held = Held::computed(&writer.scratch_name(frame, "summary"), value.kind);
+                summaries.push((held.clone(), value));
+                // Known to the frame from here on, so that the formula around it can be typed.
+                frame.set(held.clone());
+                Ok(Formula::Column(held.name))
+            };
+            results.push((
+                self.hoisted(frame, &formula, &mut over, Some(&mut collect))?,
+                picked,
+            ));
+        }
+        // A summary that is a whole result gets its name at once.
+        for (set, (formula, _)) in sets.iter().zip(&mut results) {
+            if let Some((held, _)) = summaries
+                .iter_mut()
+                .find(|(held, _)| *formula == Formula::column(&held.name))
+            {
+                held.name.clone_from(&set.name);
+                *formula = Formula::column(&set.name);
+            }
+        }
+        self.summarise(frame, &keys, summaries)?;
+        self.name_results(frame, &sets, results)?;
+        self.keep(
+            frame,
+            &by.iter()
+                .chain(values.iter().map(|set| &set.name))
+                .cloned()
+                .collect_vec(),
+        )
+    }
+
+    /// Computes each result from the summaries. One that picked a cell keeps that column's spelling.
+    fn name_results(
+        &mut self,
+        frame: &mut Frame,
+        sets: &[Set],
+        results: Vec<(Formula, Option<(&str, Held)>)>,
+    ) -> Written {
+        let mut renames = Vec::new();
+        for (set, (formula, picked)) in sets.iter().zip(results) {
+            let name = match formula {
+                Formula::Column(name) if name == set.name => name,
+                formula => self
+                    .typed(frame, &formula, frame.kind(&formula)?.unwrap_or_default())
+                    .and_then(|value| self.scratch(frame, "result", value))?,
+            };
+            if let Some((_, held)) = picked {
+                frame.set(Held {
+                    name: name.clone(),
+                    ..held
+                });
+            }
+            renames.push((name, set.name.clone()));
+        }
+        self.rename(frame, &renames)
+    }
+
+    fn summarise(
+        &mut self,
+        frame: &mut Frame,
+        keys: &[String],
+        mut summaries: Vec<(Held, Expression)>,
+    ) -> Written {
+        if summaries.is_empty() {
+            let count = self.hoisted_count(frame, keys)?;
+            summaries.push(count);
+        }
+        let value = |(held, value): &(Held, Expression)| {
+            self.dialect.fill(
+                "group.value",
+                &[self.name(&held.name), value.clone(), self.text(&held.name)],
+                &[],
+            )
+        };
+        let values = summaries
+            .iter()
+            .map(value)
+            .collect::<Result<Vec<_>, _>>()?
+            .join(", ");
+        self.emit(
+            if keys.is_empty() {
+                "group.whole"
+            } else {
+                "group"
+            },
+            frame,
+            &[],
+            &[('k', &self.name_list(keys)), ('v', &values)],
+        )?;
+        frame.columns.retain(|column| keys.contains(&column.name));
+        frame
+            .columns
+            .extend(summaries.into_iter().map(|(held, _)| held));
+        Ok(())
+    }
+
+    /// Something to summarise, for a grouping that asks for its keys alone.
+    fn hoisted_count(
+        &mut self,
+        frame: &mut Frame,
+        keys: &[String],
+    ) -> Result<(Held, Expression), Problem> {
+        let mut count = Expression::default();
+        let mut collect = |_: &mut Writer<'_>, _: &mut Frame, value: Expression| {
+            count = value;
+            Ok(Formula::BLANK)
+        };
+        self.hoisted(
+            frame,
+            &Formula::call("ROWS", []),
+            &mut Over::new(&Scope::new(keys, &[])),
+            Some(&mut collect),
+        )?;
+        Ok((
+            Held::computed(&self.scratch_name(frame, "rows"), count.kind),
+            count,
+        ))
+    }
+}

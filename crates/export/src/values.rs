@@ -1,0 +1,179 @@
+//! Columns and constants as code, and values from one type to another.
+
+use reins_script::spelling::{DateOrder, DecimalMark};
+use reins_script::{Formula, Type, Value};
+
+use crate::dialect::Expression;
+use crate::expression::Made;
+use crate::frame::Frame;
+use crate::writer::Writer;
+
+/// How the targets hold a type. A time is a moment on 1 January 1970.
+pub(crate) fn held_as(kind: Type) -> &'static str {
+    match kind {
+        Type::Text => "text",
+        Type::Integer => "integer",
+        Type::Decimal | Type::Float => "number",
+        Type::Boolean => "boolean",
+        Type::Date | Type::Time | Type::DateTime => "moment",
+    }
+}
+
+impl Writer<'_> {
+    /// A column as the code holds it.
+    pub fn reference(&self, frame: &Frame, name: &str) -> Made {
+        let held = frame.column(name)?;
+        self.call(
+            frame,
+            "column",
+            &[self.name(name)],
+            Some(if held.spelling.is_some() {
+                Type::Text
+            } else {
+                held.kind
+            }),
+        )
+    }
+
+    fn constant(&self, frame: &Frame, bare: String, kind: Type) -> Made {
+        let column = self.call(
+            frame,
+            "constant",
+            &[
+                bare.clone().into(),
+                self.dialect.word(&format!("type.{}", held_as(kind))).into(),
+            ],
+            Some(kind),
+        )?;
+        Ok(Expression {
+            bare: Some(bare),
+            ..column
+        })
+    }
+
+    pub fn quoted(&self, frame: &Frame, text: &str) -> Made {
+        self.constant(frame, self.dialect.text(text), Type::Text)
+    }
+
+    pub fn literal(&self, frame: &Frame, value: &Value) -> Made {
+        let Some(kind) = value.kind() else {
+            return self
+                .constant(frame, self.dialect.word("blank"), Type::Float)
+                .map(|blank| Expression {
+                    kind: None,
+                    ..blank
+                });
+        };
+        let number = || {
+            if value.as_f64() < Some(0.0) {
+                format!("({value})")
+            } else {
+                value.to_string()
+            }
+        };
+        let bare = match (value, value.as_time()) {
+            (Value::Text(text), _) => self.dialect.text(text),
+            (Value::Boolean(flag), _) => self.dialect.word(&flag.to_string()),
+            (_, Some(time)) => {
+                let moment = self.call(
+                    frame,
+                    "moment",
+                    &[self.text(
+                        &value
+                            .as_date()
+                            .unwrap_or_default()
+                            .and_time(time)
+                            .to_string(),
+                    )],
+                    None,
+                )?;
+                moment.column
+            }
+            _ => self.dialect.fill(held_as(kind), &[number().into()], &[])?,
+        };
+        self.constant(frame, bare, kind)
+    }
+
+    /// The value as the targets hold the type `wanted`.
+    pub fn coerced(&self, frame: &Frame, value: Expression, wanted: Type) -> Made {
+        let Some(kind) = value.kind else {
+            return self.call(
+                frame,
+                "blank.as",
+                &[self
+                    .dialect
+                    .word(&format!("type.{}", held_as(wanted)))
+                    .into()],
+                Some(wanted),
+            );
+        };
+        match (held_as(kind), held_as(wanted)) {
+            (held, asked) if held == asked => Ok(Expression {
+                kind: Some(wanted),
+                ..value
+            }),
+            (_, "text") => self.shown(frame, value),
+            (_, asked) => self.call(frame, &format!("as.{asked}"), &[value], Some(wanted)),
+        }
+    }
+
+    /// A value as text, in the standard spelling.
+    pub fn shown(&self, frame: &Frame, value: Expression) -> Made {
+        match value.kind {
+            None | Some(Type::Text) => self.coerced(frame, value, Type::Text),
+            Some(Type::Date) => self.moment_as(frame, value, "YYYY-MM-DD"),
+            Some(Type::Time) => self.moment_as(frame, value, "hh:mm:ss"),
+            Some(Type::DateTime) => self.moment_as(frame, value, "YYYY-MM-DD hh:mm:ss"),
+            Some(kind) => self.call(
+                frame,
+                &format!("show.{}", held_as(kind)),
+                &[value],
+                Some(Type::Text),
+            ),
+        }
+    }
+
+    pub fn read(&mut self, frame: &mut Frame, name: &str) -> Made {
+        let (held, cells) = (frame.column(name)?.clone(), self.reference(frame, name)?);
+        let (Some(spelling), kind) = (held.spelling, Some(held.kind)) else {
+            return Ok(cells);
+        };
+        match held.kind {
+            Type::Text => Ok(cells),
+            Type::Integer if spelling.decimal_mark.is_none() => {
+                self.call(frame, "read.whole", &[cells], kind)
+            }
+            Type::Integer | Type::Decimal | Type::Float => {
+                let mark = self.text(if spelling.decimal_mark == Some(DecimalMark::Comma) {
+                    ","
+                } else {
+                    "."
+                });
+                self.call(
+                    frame,
+                    &format!("read.{}", held_as(held.kind)),
+                    &[cells, mark],
+                    kind,
+                )
+            }
+            Type::Date | Type::DateTime => {
+                let order = spelling.date_order.map_or("", |order| {
+                    if order == DateOrder::DayFirst {
+                        "DMY"
+                    } else {
+                        "MDY"
+                    }
+                });
+                let latest = self.literal(frame, &spelling.latest_year.map(i64::from).into())?;
+                self.call(
+                    frame,
+                    "read.moment",
+                    &[cells, self.text(order), latest],
+                    kind,
+                )
+            }
+            Type::Time => self.expression(frame, &Formula::column(name).then("TIMEVALUE", [])),
+            Type::Boolean => self.expression(frame, &Formula::column(name).then("YESNO", [])),
+        }
+    }
+}
