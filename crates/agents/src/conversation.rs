@@ -9,7 +9,7 @@ use crate::{Answer, Context, Question, Reply};
 
 /// The version of the stored form.
 const FORMAT: u32 = 1;
-const MOST_REQUEST_BYTES: usize = 50_000;
+pub(crate) const MOST_REQUEST_BYTES: usize = 50_000;
 
 /// A call that fails leaves the conversation as it was.
 #[derive(Debug, Clone, Serialize, Deserialize)]

@@ -130,8 +130,8 @@ fn built_in(cx: &Context, task: &Task) -> Result<Found, Problem> {
     let words: Vec<&str> = std::iter::once(task.text.as_str())
         .chain(task.typed.iter().map(|typed| typed.choice.as_str()))
         .collect();
-    match learn(
-        cx,
+    match reins_synth::from_edits(
+        cx.tables,
         &task.edits,
         Some(words.join(" ").trim()).filter(|words| !words.is_empty()),
     ) {
@@ -186,8 +186,4 @@ pub(crate) fn read(cx: &Context, text: &str, answers: &[Decision]) -> Found {
             candidates: missed.nearest,
         },
     }
-}
-
-fn learn(cx: &Context, edits: &[Edit], words: Option<&str>) -> Result<Vec<Candidate>, Problem> {
-    reins_synth::from_edits(cx.tables, edits, words)
 }

@@ -9,7 +9,7 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value as Json, json};
 
 use crate::Context;
-use crate::model::client::object_with;
+use crate::model::schema::{self, object_with};
 use crate::model::{Message, brief};
 
 const CHECKS: &str = include_str!("../../../../prompts/checks.md");
@@ -48,13 +48,13 @@ fn list<T: DeserializeOwned>(
     items.ok_or_else(|| model.malformed())
 }
 
+/// An object that must have all its fields.
 fn object(properties: Json) -> Json {
-    let required = properties
+    let names = properties
         .as_object()
         .into_iter()
-        .flat_map(|fields| fields.keys())
-        .collect_vec();
-    json!({ "type": "object", "properties": properties, "required": required, "additionalProperties": false })
+        .flat_map(|fields| fields.keys());
+    schema::object(properties.clone(), &names.map(String::as_str).collect_vec())
 }
 
 pub(super) fn more_checks(

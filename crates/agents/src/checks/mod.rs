@@ -11,10 +11,9 @@ use reins_script::{Check, Code, Problem, Script};
 pub use asking::test_data;
 pub use repair::{Repairs, repairs, report};
 
+use crate::conversation::MOST_REQUEST_BYTES;
 use crate::sources::{Source, Task};
 use crate::{Context, Proposal};
-
-const MOST_BYTES: usize = 50_000;
 
 /// The checks that a description gives.
 #[derive(Debug, Clone, Default)]
@@ -35,7 +34,7 @@ pub fn examine(cx: &Context, history: &History, depth: Depth) -> Vec<Finding> {
 /// Reads a description of `result`, whose likeliest table comes last. The model gets only a
 /// description of which Reins could not read every sentence.
 pub fn describe(cx: &Context, text: &str, result: &Tables) -> Result<Described, Problem> {
-    if text.len() > MOST_BYTES {
+    if text.len() > MOST_REQUEST_BYTES {
         return Err(Problem::new(
             Code::TooLarge,
             "A description can be 50,000 characters long.",

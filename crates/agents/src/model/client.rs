@@ -302,22 +302,3 @@ pub(super) fn wait_for<T>(
     runtime.shutdown_background();
     outcome.ok_or_else(cancelled)
 }
-
-/// The first JSON object that has this key, whatever fences, prose or reasoning surround it.
-pub(crate) fn object_with(key: &str, reply: &str) -> Result<Json, String> {
-    let reply = reply.rsplit("</think>").next().unwrap_or(reply);
-    let mut parsed = reply.match_indices('{').take(50).filter_map(|(start, _)| {
-        serde_json::Deserializer::from_str(&reply[start..])
-            .into_iter::<Json>()
-            .next()
-    });
-    let first_error = parsed
-        .clone()
-        .next()
-        .and_then(Result::err)
-        .map(|error| format!(": {error}"))
-        .unwrap_or_default();
-    parsed
-        .find_map(|json| json.ok().filter(|json| json.get(key).is_some()))
-        .ok_or_else(|| format!("The reply is not a JSON object with “{key}”{first_error}."))
-}

@@ -119,7 +119,7 @@ async fn greet(settings: &Settings) -> Result<(), Failure> {
         timeout: settings.timeout.min(GREETING_TIMEOUT),
         ..settings.clone()
     });
-    let schema = json!({ "type": "object", "properties": { "ok": { "type": "boolean" } }, "required": ["ok"], "additionalProperties": false });
+    let schema = super::schema::object(json!({ "ok": { "type": "boolean" } }), &["ok"]);
     model
         .persist(
             "",

@@ -4,13 +4,13 @@ use itertools::Itertools;
 use reins_script::Problem;
 use serde::Deserialize;
 
-use super::client::object_with;
+use super::schema::object_with;
 use super::synthesis::Synthesis;
 use super::{Message, Model, brief, prompts, schema};
+use crate::questions::MOST_CHOICES;
 use crate::sources::{Found, Task};
 use crate::{Choice, Context, Question};
 
-const MOST_CHOICES: usize = 6;
 const MOST_LETTERS: usize = 600;
 
 #[derive(Deserialize)]

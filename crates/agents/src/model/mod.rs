@@ -9,7 +9,7 @@ mod failure;
 mod intent;
 mod profile;
 mod prompts;
-mod schema;
+pub(crate) mod schema;
 mod settings;
 mod synthesis;
 

@@ -1,5 +1,5 @@
-//! JSON schemas for replies. They use no references, which llama.cpp would pass over, and they
-//! only guide the model: every reply is checked here all the same.
+//! The JSON of replies. Its schemas use no references, which llama.cpp would pass over, and they
+//! only guide the model: every reply is checked all the same.
 
 use reins_script::sentence::{FieldKind, Form, FormChoice, FormField};
 use serde_json::{Map, Value as Json, json};
@@ -9,7 +9,7 @@ use super::catalogue::FORMS;
 /// Stands for a step of the script that is waiting.
 pub(super) const EXISTING: &str = "existing";
 
-fn object(properties: Json, required: &[&str]) -> Json {
+pub(crate) fn object(properties: Json, required: &[&str]) -> Json {
     json!({ "type": "object", "properties": properties, "required": required, "additionalProperties": false })
 }
 
@@ -118,4 +118,23 @@ fn of_choices(choices: &[FormChoice]) -> Json {
             json!({ "anyOf": words.into_iter().chain(carrying.into_iter().map(of_choice)).collect::<Vec<_>>() })
         }
     }
+}
+
+/// The first JSON object that has this key, whatever fences, prose or reasoning surround it.
+pub(crate) fn object_with(key: &str, reply: &str) -> Result<Json, String> {
+    let reply = reply.rsplit("</think>").next().unwrap_or(reply);
+    let mut parsed = reply.match_indices('{').take(50).filter_map(|(start, _)| {
+        serde_json::Deserializer::from_str(&reply[start..])
+            .into_iter::<Json>()
+            .next()
+    });
+    let first_error = parsed
+        .clone()
+        .next()
+        .and_then(Result::err)
+        .map(|error| format!(": {error}"))
+        .unwrap_or_default();
+    parsed
+        .find_map(|json| json.ok().filter(|json| json.get(key).is_some()))
+        .ok_or_else(|| format!("The reply is not a JSON object with “{key}”{first_error}."))
 }

@@ -8,8 +8,8 @@ use reins_script::{Candidate, Code, Problem, Script, Step};
 use serde_json::{Value as Json, json};
 
 use super::brief::{self, section, within};
-use super::client::object_with;
 use super::profile::Profiler;
+use super::schema::object_with;
 use super::{Message, Model, catalogue, prompts, schema};
 use crate::Context;
 use crate::questions::{Trials, unlike};

@@ -2,7 +2,6 @@
 
 use itertools::Itertools;
 use reins_engine::{Column, Effect, Run, Table, Tables};
-use reins_script::Formula;
 use reins_script::wording::{counted, listed};
 
 use super::results::first_difference;
@@ -70,25 +69,10 @@ fn inflated_total(run: &Run, name: &str) -> Option<String> {
             .any(|effect| effect.table == name && effect.multiplied > 0)
     })?;
     let (before, after) = (step.read.iter().next()?.1, step.written.get(name)?);
-    let is_amount = |column: &&Column| {
-        column.kind().is_number() && !column.name().to_lowercase().ends_with("id")
-    };
-    let column = before.columns().iter().rfind(is_amount)?.name();
-    let sum = Formula::column(column).then("SUM", []);
-    let total = |table: &Table| {
-        Some(
-            Column::from_values(
-                "",
-                reins_engine::evaluate(&table.select(&[column]).ok()?, &sum).ok()?,
-            )
-            .cell(0)
-            .into_owned(),
-        )
-    };
+    let (column, before, after) =
+        reins_engine::explore::changed_totals(before, after).next_back()?;
     Some(format!(
-        ", so the total of {column} goes from {} to {}",
-        total(before)?,
-        total(after)?
+        ", so the total of {column} goes from {before} to {after}"
     ))
 }
 

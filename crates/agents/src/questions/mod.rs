@@ -20,7 +20,7 @@ pub(crate) use trials::Trials;
 use crate::{Choice, Proposal, Question};
 use remedies::Remedy;
 
-const MOST_CHOICES: usize = 6;
+pub(crate) const MOST_CHOICES: usize = 6;
 
 #[expect(clippy::large_enum_variant, reason = "there is one for each request")]
 pub(crate) enum Settled {
