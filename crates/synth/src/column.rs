@@ -7,6 +7,7 @@ use reins_script::wording::counted;
 use reins_script::{Candidate, Code, Columns, Decision, Formula, Problem, Script, Step};
 
 use crate::lookup;
+use crate::misfits::Misfits;
 use crate::rules::{self, MARGIN, Rule};
 
 const MOST_CHOICES: usize = 4;
@@ -147,11 +148,12 @@ pub fn suggest(
 pub fn from_column(tables: &Tables, name: &str, column: &str) -> Result<Vec<Candidate>, Problem> {
     let table = tables.table(name)?;
     let examples = examples(table.column(column)?)?;
+    let mut misfits = Misfits::of(table);
     let computed = likely(table, column, &examples).into_iter().map(|rule| {
         (
             rule.cost,
             rule.formula.to_string(),
-            vec![filling(name, column, rule.guarded(table))],
+            vec![filling(name, column, rule.guarded_in(&mut misfits))],
         )
     });
     let found = lookup::from_examples(tables, name, &examples)

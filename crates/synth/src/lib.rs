@@ -6,6 +6,7 @@ mod column;
 mod edits;
 mod formula;
 mod lookup;
+mod misfits;
 mod result;
 mod rules;
 mod sample;

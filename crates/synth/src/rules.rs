@@ -1,10 +1,11 @@
 //! Learns formulas from typed cells of a real table, and has the engine confirm them.
 
 use itertools::Itertools;
-use reins_engine::{Column, Table, evaluate, rows_where};
+use reins_engine::{Column, Table, evaluate};
 use reins_script::{Formula, Value};
 
 use crate::formula::{self, Program, Task};
+use crate::misfits::Misfits;
 use crate::sample;
 use crate::trial::{agrees, is_plain_number};
 
@@ -239,7 +240,11 @@ impl Rule {
 
     /// The formula, blank on the rows of this table that it does not fit.
     pub fn guarded(&self, table: &Table) -> Formula {
-        self.within(self.guard(table, &self.needs))
+        self.guarded_in(&mut Misfits::of(table))
+    }
+
+    pub fn guarded_in(&self, misfits: &mut Misfits<'_>) -> Formula {
+        self.within(misfits.guard(&self.needs))
     }
 
     fn within(&self, guard: Option<Formula>) -> Formula {
@@ -258,40 +263,11 @@ impl Rule {
         } else {
             gives
         };
-        let guard = self.guard(table, &[&self.needs[..], &[gives]].concat())?;
+        let guard = Misfits::of(table).guard(&[&self.needs[..], &[gives]].concat())?;
         Some(if self.needs.is_empty() {
             self.formula.clone().then("NOTBLANK", [])
         } else {
             guard
         })
-    }
-
-    /// The fewest and simplest conditions that rule out the same rows of the table as all the needs.
-    fn guard(&self, table: &Table, needs: &[Formula]) -> Option<Formula> {
-        let table = table.select(&self.formula.columns()).ok()?;
-        let failing =
-            |need: &Formula| rows_where(&table, &need.clone().fails()).unwrap_or_default();
-        let mut ruled_out = vec![false; table.height()];
-        let mut kept = Vec::new();
-        for (rows, need) in needs
-            .iter()
-            .map(|need| (failing(need), need))
-            .sorted_by_key(|(rows, _)| std::cmp::Reverse(rows.len()))
-        {
-            if rows.iter().any(|row| !ruled_out[*row as usize]) {
-                let filled = need
-                    .columns()
-                    .into_iter()
-                    .map(|name| Formula::column(name).then("NOTBLANK", []));
-                kept.push(
-                    filled
-                        .into_iter()
-                        .find(|simpler| failing(simpler) == rows)
-                        .unwrap_or_else(|| need.clone()),
-                );
-                rows.iter().for_each(|row| ruled_out[*row as usize] = true);
-            }
-        }
-        (!kept.is_empty()).then(|| Formula::all(kept))
     }
 }

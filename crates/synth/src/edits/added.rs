@@ -39,9 +39,9 @@ pub fn copied(scene: &Scene<'_>, source: &Scene<'_>, index: u32) -> Vec<Reading>
         return Vec::new();
     };
     let at = |index: usize| position(all, index, |row| *row != Row::Typed);
-    let copy = |one: bool, rows: Formula, at: Option<usize>| {
+    let copy = |rows: Formula, at: Option<usize>| {
         scene.step(CopyRows {
-            one,
+            one: true,
             from: source.name().to_owned(),
             rows,
             at,
@@ -56,7 +56,6 @@ pub fn copied(scene: &Scene<'_>, source: &Scene<'_>, index: u32) -> Vec<Reading>
         .iter()
         .filter_map(|(index, id)| {
             Some(copy(
-                true,
                 located.iter().find(|(own, _)| own == id)?.1.clone(),
                 at(*index),
             ))
@@ -71,50 +70,37 @@ pub fn copied(scene: &Scene<'_>, source: &Scene<'_>, index: u32) -> Vec<Reading>
     if !scene.learning || source.name() == scene.name() {
         return vec![literal];
     }
-    let passed = passed_over(&rows);
-    let append = match at(*first) {
+    rules_for_copies(scene, source, &rows, at(*first))
+        .into_iter()
+        .chain([literal])
+        .collect()
+}
+
+/// The rules that bring these rows of `source`, and perhaps more, to a position.
+fn rules_for_copies(
+    scene: &Scene<'_>,
+    source: &Scene<'_>,
+    rows: &[usize],
+    at: Option<usize>,
+) -> Vec<Reading> {
+    let copy = |rows: Formula| {
+        scene.step(CopyRows {
+            one: false,
+            from: source.name().to_owned(),
+            rows,
+            at,
+        })
+    };
+    let passed = passed_over(rows);
+    let append = match at {
         None => Step {
             tables: vec![scene.name().to_owned(), source.name().to_owned()],
             ..scene.step(Append::default())
         }
         .into_table(scene.name()),
-        at => copy(false, Formula::value(true), at),
+        Some(_) => copy(Formula::value(true)),
     };
-    let mut rules = vec![
-        Reading::rule(
-            vec![append.clone()],
-            if passed.is_empty() { 1.0 } else { 9.0 },
-        )
-        .labelled(format!("Add every row of {}", source.name())),
-    ];
-    let key = source
-        .table
-        .names()
-        .next()
-        .filter(|key| scene.table.position(key).is_some());
-    for (columns, what) in [(Columns::All, "that are".to_owned())]
-        .into_iter()
-        .chain(key.map(|key| (Columns::named([key]), format!("whose {key} is"))))
-    {
-        let known = |row: &usize| key.is_some_and(|key| is_known(scene, source, key, *row));
-        let cost = if !passed.is_empty() && passed.iter().all(known) {
-            1.5
-        } else {
-            6.0
-        };
-        let steps = vec![
-            append.clone(),
-            scene.step(Dedupe {
-                columns,
-                ..Dedupe::default()
-            }),
-        ];
-        rules.push(Reading::rule(steps, cost).labelled(format!(
-            "Add the rows of {} {what} not there yet",
-            source.name()
-        )));
-    }
-    let chosen = conditions(source, &rows, &passed)
+    let chosen = conditions(source, rows, &passed)
         .into_iter()
         .filter_map(|(condition, cost)| {
             let met = reins_engine::rows_where(source.table, &condition).ok()?;
@@ -126,15 +112,17 @@ pub fn copied(scene: &Scene<'_>, source: &Scene<'_>, index: u32) -> Vec<Reading>
             } else {
                 0.0
             };
+            let idle = if met.len() == rows.len() { 2.5 } else { 0.0 };
             Some(Reading::rule(
-                vec![copy(false, condition, at(*first))],
-                cost + disturbed + if met.len() == rows.len() { 2.5 } else { 0.0 },
+                vec![copy(condition)],
+                cost + disturbed + idle,
             ))
         });
-    let tried = rules.into_iter().chain(chosen).filter_map(|reading| {
+    let tried = |reading: Reading| {
+        let least = scene.table.height() + rows.len();
         let result = scene
             .after(&reading.steps)
-            .filter(|result| result.height() >= scene.table.height() + rows.len())?;
+            .filter(|result| result.height() >= least)?;
         let columns = result
             .columns()
             .iter()
@@ -142,12 +130,59 @@ pub fn copied(scene: &Scene<'_>, source: &Scene<'_>, index: u32) -> Vec<Reading>
             .map(fingerprint)
             .collect_vec();
         Some(Reading {
-            idle: result.height() == scene.table.height() + rows.len(),
+            idle: result.height() == least,
             result: foldhash::fast::FixedState::default().hash_one(columns),
             ..reading
         })
-    });
-    tried.chain([literal]).collect()
+    };
+    appendings(scene, source, &append, &passed)
+        .into_iter()
+        .chain(chosen)
+        .filter_map(tried)
+        .collect()
+}
+
+/// All the rows of `source`, or those that are not there yet.
+fn appendings(
+    scene: &Scene<'_>,
+    source: &Scene<'_>,
+    append: &Step,
+    passed: &[usize],
+) -> Vec<Reading> {
+    let all = Reading::rule(
+        vec![append.clone()],
+        if passed.is_empty() { 1.0 } else { 9.0 },
+    )
+    .labelled(format!("Add every row of {}", source.name()));
+    let key = source
+        .table
+        .names()
+        .next()
+        .filter(|key| scene.table.position(key).is_some());
+    let known = |row: &usize| key.is_some_and(|key| is_known(scene, source, key, *row));
+    let cost = if !passed.is_empty() && passed.iter().all(known) {
+        1.5
+    } else {
+        6.0
+    };
+    let fresh = |(columns, what): (Columns, String)| {
+        let steps = vec![
+            append.clone(),
+            scene.step(Dedupe {
+                columns,
+                ..Dedupe::default()
+            }),
+        ];
+        Reading::rule(steps, cost).labelled(format!(
+            "Add the rows of {} {what} not there yet",
+            source.name()
+        ))
+    };
+    let by_key = key.map(|key| (Columns::named([key]), format!("whose {key} is")));
+    [all, fresh((Columns::All, "that are".to_owned()))]
+        .into_iter()
+        .chain(by_key.map(fresh))
+        .collect()
 }
 
 fn is_known(scene: &Scene<'_>, source: &Scene<'_>, key: &str, row: usize) -> bool {

@@ -14,12 +14,8 @@ const MOST_GROUPINGS: usize = 4;
 
 /// Readings that have yet to be tried.
 pub fn readings(scene: &Scene<'_>, column: &Column, examples: &Examples) -> Vec<Reading> {
-    let fill = |with: Filler| Fill {
-        columns: Columns::named([column.name()]),
-        with,
-        ..Fill::default()
-    };
-    let reading = |fill: Fill, cost: f32| Reading::rule(vec![scene.step(fill)], cost);
+    let reading =
+        |with: Filler, cost: f32| Reading::rule(vec![scene.step(fill(column, with))], cost);
     let mut found = Vec::new();
     if let Ok(value) = examples.iter().map(|(_, value)| value).all_equal_value() {
         // A placeholder is meant for every blank; a name or a measurement only for its own row.
@@ -30,7 +26,7 @@ pub fn readings(scene: &Scene<'_>, column: &Column, examples: &Examples) -> Vec<
                 .iter()
                 .any(|word| value.to_lowercase().contains(word));
         found.push(reading(
-            fill(Filler::Value(value.clone())),
+            Filler::Value(value.clone()),
             if value == "0" {
                 2.0
             } else if is_placeholder {
@@ -40,6 +36,54 @@ pub fn readings(scene: &Scene<'_>, column: &Column, examples: &Examples) -> Vec<
             },
         ));
     }
+    found.extend(from_other_rows(scene, column, examples));
+    for rule in rules::learn(scene.table, column.name(), false, examples)
+        .into_iter()
+        .filter(|rule| !rule.is_fixed())
+        .take(4)
+    {
+        // A formula that the filled cells follow too is all but certain.
+        let filled = sample::spread(column.len())
+            .filter(|row| !column.value(*row).is_blank())
+            .collect_vec();
+        let computed = cells_at(scene.table, &rule.formula, &filled).unwrap_or_default();
+        let followed = filled
+            .iter()
+            .zip(&computed)
+            .filter(|(row, value)| {
+                agrees(&value.as_text(), &column.cell(**row)) || column.value(**row) == **value
+            })
+            .count();
+        let cost = if 2 * followed > filled.len() {
+            1.0 + 0.1 * rule.cost
+        } else {
+            rule.cost + 3.5
+        };
+        found.extend(
+            (cost < 16.0 * examples.len() as f32)
+                .then(|| reading(Filler::Formula(rule.guarded(scene.table)), cost)),
+        );
+    }
+    let lookups = lookup::from_examples(scene.tables, scene.name(), examples).into_iter();
+    found.extend(lookups.map(|lookup| {
+        Reading::rule(lookup.filling(scene.name(), column.name()), lookup.cost)
+            .labelled(lookup.label)
+    }));
+    found
+}
+
+fn fill(column: &Column, with: Filler) -> Fill {
+    Fill {
+        columns: Columns::named([column.name()]),
+        with,
+        ..Fill::default()
+    }
+}
+
+/// A neighbour or an average, of the whole column or of a group.
+fn from_other_rows(scene: &Scene<'_>, column: &Column, examples: &Examples) -> Vec<Reading> {
+    let reading = |fill: Fill, cost: f32| Reading::rule(vec![scene.step(fill)], cost);
+    let mut found = Vec::new();
     let mut fillers = vec![
         (Filler::Previous, None, 3.0),
         (Filler::Mode, None, 4.5),
@@ -79,7 +123,7 @@ pub fn readings(scene: &Scene<'_>, column: &Column, examples: &Examples) -> Vec<
                 Fill {
                     per: vec![by.name().to_owned()],
                     places,
-                    ..fill(filler.clone())
+                    ..fill(column, filler.clone())
                 },
                 cost + 3.0,
             )
@@ -87,43 +131,11 @@ pub fn readings(scene: &Scene<'_>, column: &Column, examples: &Examples) -> Vec<
         found.push(reading(
             Fill {
                 places,
-                ..fill(filler)
+                ..fill(column, filler)
             },
             cost,
         ));
     }
-    for rule in rules::learn(scene.table, column.name(), false, examples)
-        .into_iter()
-        .filter(|rule| !rule.is_fixed())
-        .take(4)
-    {
-        // A formula that the filled cells follow too is all but certain.
-        let filled = sample::spread(column.len())
-            .filter(|row| !column.value(*row).is_blank())
-            .collect_vec();
-        let computed = cells_at(scene.table, &rule.formula, &filled).unwrap_or_default();
-        let followed = filled
-            .iter()
-            .zip(&computed)
-            .filter(|(row, value)| {
-                agrees(&value.as_text(), &column.cell(**row)) || column.value(**row) == **value
-            })
-            .count();
-        let cost = if 2 * followed > filled.len() {
-            1.0 + 0.1 * rule.cost
-        } else {
-            rule.cost + 3.5
-        };
-        found.extend(
-            (cost < 16.0 * examples.len() as f32)
-                .then(|| reading(fill(Filler::Formula(rule.guarded(scene.table))), cost)),
-        );
-    }
-    let lookups = lookup::from_examples(scene.tables, scene.name(), examples).into_iter();
-    found.extend(lookups.map(|lookup| {
-        Reading::rule(lookup.filling(scene.name(), column.name()), lookup.cost)
-            .labelled(lookup.label)
-    }));
     found
 }
 

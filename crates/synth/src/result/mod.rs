@@ -4,6 +4,7 @@
 mod alignment;
 mod finish;
 mod grid;
+mod grouping;
 mod reshaping;
 mod state;
 mod tidying;
@@ -104,6 +105,11 @@ pub fn from_result(tables: &Tables, name: &str, after: &Table) -> Result<Vec<Can
             "The table already starts like this result, so there is nothing to learn.",
         ));
     }
+    Ok(candidates(&scripts))
+}
+
+/// The scripts differ in what becomes of the rows that the result does not show.
+fn candidates(scripts: &[Script]) -> Vec<Candidate> {
     let several = scripts.len() > 1;
     let decision = |script: &Script| {
         let own = script
@@ -124,14 +130,14 @@ pub fn from_result(tables: &Tables, name: &str, after: &Table) -> Result<Vec<Can
             choice,
         }
     };
-    Ok(scripts
+    scripts
         .iter()
         .map(|script| Candidate {
             script: script.clone(),
             decisions: several.then(|| decision(script)).into_iter().collect(),
             ..Candidate::default()
         })
-        .collect())
+        .collect()
 }
 
 impl Search<'_> {
