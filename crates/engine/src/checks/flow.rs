@@ -131,7 +131,7 @@ impl Flow {
                 self.scope(scope);
                 self.look(condition.columns());
             }
-            Op::Dedupe { columns, .. } => self.look(columns),
+            Op::Dedupe { columns, .. } | Op::FuzzyDedupe { columns, .. } => self.look(columns),
             Op::Sort(keys) => self.look(keys.iter().map(|key| &key.column)),
             Op::Group { by, values } => {
                 self.look(by);
@@ -157,6 +157,10 @@ impl Flow {
                         .iter()
                         .flat_map(|condition| condition.columns()),
                 );
+                self.follow(&join.right);
+            }
+            Op::FuzzyJoin(join) => {
+                self.look(join.keys.iter().flat_map(|(own, other)| [own, other]));
                 self.follow(&join.right);
             }
             Op::Append(parts) => parts.iter().for_each(|part| self.follow(part)),

@@ -239,6 +239,28 @@ fn a_failure_is_told_from_those_that_inherit_it() {
     );
 }
 
+#[test]
+fn a_row_is_traced_through_an_append_that_leaves_some_out() {
+    let trial = trial(
+        &[("a", "n / 1 / 2"), ("b", "n / 3 / 4")],
+        "Append a and b, only where n > 2, as a new table both",
+        &[],
+    );
+    assert_eq!(
+        traced(&trial, "both", 1, "n"),
+        ["0 b:1 n=4", "1 both:1 n=4"]
+    );
+}
+
+#[test]
+fn a_failure_is_followed_into_the_reference_of_a_fuzzy_join() {
+    let tables = [("a", "name / Acme Ltd"), ("b", "firm,staff / Acme,-3")];
+    let steps = "Match a to the most similar row of b on name matching firm, as a new table both";
+    let trial = trial(&tables, steps, &["In both, staff must be above 0."]);
+    let first = &trial.findings()[0].stages[0];
+    assert_eq!((first.step, first.table.as_str()), (0, "b"));
+}
+
 fn traced(trial: &Trial, table: &str, row: usize, column: &str) -> Vec<String> {
     let trace = trial
         .history()

@@ -208,7 +208,7 @@ impl History<'_> {
                 positions(&whole, part.into_iter().skip(row).take(1).collect()),
             ));
         } else if matches!(self.script.steps[flow.step - 1].action, Action::Append(_)) {
-            found.extend(self.stacked(flow, row));
+            found.extend(self.stacked(flow, self.row_in_stack(flow, row)?));
         } else if self.aligned_source(flow).is_some() {
             found.push((first, vec![row]));
         } else {
@@ -219,6 +219,15 @@ impl History<'_> {
         }
         found.extend(self.matched(flow, result, row));
         Ok(found)
+    }
+
+    /// The position that a row of an append had before the step's condition left some out.
+    fn row_in_stack(&self, flow: &Flow, row: usize) -> Result<usize, Problem> {
+        let Some(Op::Filter { condition, .. }) = flow.plan.ops.last() else {
+            return Ok(row);
+        };
+        let kept = crate::rows_where(&self.replay(flow, flow.plan.ops.len() - 1)?, condition)?;
+        Ok(kept.get(row).map_or(row, |row| *row as usize))
     }
 
     fn stacked(&self, flow: &Flow, mut row: usize) -> Option<(String, Vec<usize>)> {

@@ -2,6 +2,7 @@
 
 use foldhash::HashMap;
 use itertools::Itertools;
+use reins_script::Value;
 use reins_script::steps::{FuzzyJoin, Join, JoinKind, Matches, Recode, SetColumns};
 use reins_script::wording::{counted, grouped, listed, unused};
 use reins_script::{Action, Change, Columns, Formula, Problem, Script, Step, Type};
@@ -148,29 +149,12 @@ impl Tried<'_> {
             self.join.other,
             counted(multiplied, "row")
         );
-        let is_amount = |column: &&Column| {
-            let is_key = self.join.on.iter().any(|key| key.column == column.name())
-                || column.name().to_lowercase().ends_with("id");
-            column.kind().is_number() && column.reading().doubt.is_none() && !is_key
-        };
-        for column in left.columns().iter().filter(is_amount).take(MOST_TOTALS) {
-            let total = |table: &Table| {
-                let sum = Formula::column(column.name()).then("SUM", []);
-                Some(
-                    evaluate(&table.select(&[column.name()]).ok()?, &sum)
-                        .ok()?
-                        .get(0),
-                )
-            };
-            if let Some((before, after)) = total(left)
-                .zip(total(joined))
-                .filter(|(before, after)| before != after)
-            {
-                warning += &format!(
-                    " The total of {} goes from {before} to {after}.",
-                    column.name()
-                );
-            }
+        let is_key = |name: &str| self.join.on.iter().any(|key| key.column == name);
+        for (name, before, after) in changed_totals(left, joined)
+            .filter(|(name, ..)| !is_key(name))
+            .take(MOST_TOTALS)
+        {
+            warning += &format!(" The total of {name} goes from {before} to {after}.");
         }
         review.warnings.push(warning);
         for (text, matches) in [
@@ -239,33 +223,36 @@ impl Tried<'_> {
         if !keys.is_empty() {
             self.mend(&keys, review)?;
         }
-        let is_text = |key: &reins_script::steps::Key| {
-            alone
-                .column(&key.column)
-                .is_ok_and(|column| column.kind() == Type::Text)
-        };
-        let can_be_fuzzy = matches!(self.join.kind, JoinKind::Left | JoinKind::Inner)
-            && self.join.condition.is_none();
-        if can_be_fuzzy && !review.unmatched.is_empty() && self.join.on.iter().all(is_text) {
-            let Join {
-                other,
-                on,
-                columns,
-                kind,
-                ..
-            } = self.join.clone();
-            let fuzzy = FuzzyJoin {
-                other,
-                on,
-                columns,
-                matched_only: kind == JoinKind::Inner,
-                ..FuzzyJoin::default()
-            };
-            review
-                .remedies
-                .push(self.instead("Match by similar text", fuzzy));
+        if !review.unmatched.is_empty() {
+            review.remedies.extend(self.by_similarity(&alone));
         }
         Ok(())
+    }
+
+    fn by_similarity(&self, left: &Table) -> Option<Remedy> {
+        let Join {
+            other,
+            on,
+            columns,
+            kind,
+            condition,
+            ..
+        } = self.join.clone();
+        let is_text = |name: &str| {
+            left.column(name)
+                .is_ok_and(|column| column.kind() == Type::Text)
+        };
+        let can_be = matches!(kind, JoinKind::Left | JoinKind::Inner)
+            && condition.is_none()
+            && on.iter().all(|key| is_text(&key.column));
+        let fuzzy = FuzzyJoin {
+            other,
+            on,
+            columns,
+            matched_only: kind == JoinKind::Inner,
+            ..FuzzyJoin::default()
+        };
+        can_be.then(|| self.instead("Match by similar text", fuzzy))
     }
 
     /// Explains the near misses, and offers to respell those keys, or to tidy both columns.
@@ -335,6 +322,39 @@ impl Tried<'_> {
         ]);
         Ok(())
     }
+}
+
+/// Each column of amounts whose total differs between two tables, with both totals.
+pub fn changed_totals<'a>(
+    before: &'a Table,
+    after: &'a Table,
+) -> impl DoubleEndedIterator<Item = (&'a str, Value, Value)> {
+    before
+        .columns()
+        .iter()
+        .filter(|column| is_amount(column))
+        .filter_map(move |column| {
+            let (name, sum) = (
+                column.name(),
+                Formula::column(column.name()).then("SUM", []),
+            );
+            let total =
+                |table: &Table| Some(evaluate(&table.select(&[name]).ok()?, &sum).ok()?.get(0));
+            Some((name, total(before)?, total(after)?)).filter(|(_, before, after)| before != after)
+        })
+}
+
+/// `order_id` and `OrderID` are no amounts, and `paid` is one.
+fn is_amount(column: &Column) -> bool {
+    let last_word = column
+        .name()
+        .rsplit(|letter: char| !letter.is_alphabetic())
+        .next()
+        .unwrap_or_default();
+    let is_id = last_word.eq_ignore_ascii_case("id")
+        || last_word.ends_with("Id")
+        || last_word.ends_with("ID") && last_word.contains(char::is_lowercase);
+    column.kind().is_number() && column.reading().doubt.is_none() && !is_id
 }
 
 fn composite_keys(table: &Table, join: &Join) -> Result<Vec<Counted>, Problem> {

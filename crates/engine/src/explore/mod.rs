@@ -14,7 +14,7 @@ pub use census::{Census, Censuses};
 pub use chart::{ChartSpec, QuickChart};
 pub use cluster::{ClusterMethod, Clusters};
 pub use headers::HeaderReview;
-pub use join_review::JoinReview;
+pub use join_review::{JoinReview, changed_totals};
 pub use profile::{ColumnDetails, Profile};
 pub use suggest::{Suggestion, column_suggestions, ranked, rejoining, table_suggestions};
 pub use view::{Facet, ViewSpec, follow_sort};

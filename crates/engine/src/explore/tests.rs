@@ -37,6 +37,32 @@ fn result(script: &Script, tables: &Tables) -> Vec<String> {
 }
 
 #[test]
+fn amounts_in_several_units_are_not_offered_as_plain_numbers() {
+    let offers = |cells: &[&str]| {
+        column_suggestions("t", "x", &column(cells))
+            .iter()
+            .any(|found| found.title == "Numbers held as text")
+    };
+    assert!(offers(&["5 lbs", "1 lb", "12", "~7 LB"]));
+    assert!(!offers(&["5 kg", "300 g", "2 kg"]));
+    assert!(!offers(&["$5", "€7", "$9"]));
+}
+
+#[test]
+fn totals_leave_out_identifiers_alone() {
+    let (before, after) = (
+        csv("order_id,CustomerID,paid / 1,2,3"),
+        csv("order_id,CustomerID,paid / 1,2,3 / 1,2,3"),
+    );
+    assert_eq!(
+        changed_totals(&before, &after)
+            .map(|(name, ..)| name)
+            .collect::<Vec<_>>(),
+        ["paid"]
+    );
+}
+
+#[test]
 fn a_profile_counts_every_row() {
     let details = column(&["3", "1", "", "N/A", "3", "10"]).details(None, "");
     let Profile {

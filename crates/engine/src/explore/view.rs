@@ -327,9 +327,10 @@ pub fn follow_sort(script: &Script, table: &str, by: Vec<SortKey>) -> Option<Scr
     let (at, _) = unsorted
         .find(|(_, step)| goes_by_order(&step.action))
         .filter(|_| !by.is_empty())?;
-    let mut script = script.clone();
-    script.steps.insert(at, Step::new(table, Sort { by }));
-    Some(script)
+    Some(script.changed(
+        at + 1,
+        &reins_script::Change::InsertBefore(Step::new(table, Sort { by })),
+    ))
 }
 
 fn goes_by_order(action: &Action) -> bool {

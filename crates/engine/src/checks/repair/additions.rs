@@ -338,41 +338,42 @@ fn formattings(column: &str, format: &Format) -> Vec<Addition> {
                 formatting(pattern.trim_end_matches('.')),
             )]
         }
-        Format::Written(pattern) => {
-            let has_time = date_parts(pattern)
-                .iter()
-                .any(|part| matches!(part, DatePart::Hour(_)));
-            let after_reading = |(first, order)| {
-                let to = if has_time {
-                    Target::DateTime
-                } else {
-                    Target::Date
-                };
-                let read = Convert {
-                    columns: columns(),
-                    to,
-                    order,
-                    ..Convert::default()
-                };
-                let text =
-                    format!("Read the dates with the {first} first, and write them as {pattern}");
-                Addition {
-                    text,
-                    actions: vec![read.into(), formatting(pattern).into()],
-                    clamps: false,
-                }
-            };
-            let reread =
-                [("day", DateForm::DayFirst), ("month", DateForm::MonthFirst)].map(after_reading);
-            [adding(
-                format!("Write it as {pattern}"),
-                formatting(pattern),
-            )]
-            .into_iter()
-            .chain(reread)
-            .collect()
-        }
+        Format::Written(pattern) => rewritings(column, pattern),
         _ => Vec::new(),
     };
     recased.chain(others).collect()
+}
+
+/// Dates are written in the pattern as they are read now, or after reading them another way.
+fn rewritings(column: &str, pattern: &str) -> Vec<Addition> {
+    let write = steps::Format {
+        columns: Columns::named([column]),
+        pattern: pattern.to_owned(),
+    };
+    let has_time = date_parts(pattern)
+        .iter()
+        .any(|part| matches!(part, DatePart::Hour(_)));
+    let to = if has_time {
+        Target::DateTime
+    } else {
+        Target::Date
+    };
+    let after_reading = |(first, order)| {
+        let read = Convert {
+            columns: Columns::named([column]),
+            to,
+            order,
+            ..Convert::default()
+        };
+        Addition {
+            text: format!("Read the dates with the {first} first, and write them as {pattern}"),
+            actions: vec![read.into(), write.clone().into()],
+            clamps: false,
+        }
+    };
+    let reread = [("day", DateForm::DayFirst), ("month", DateForm::MonthFirst)].map(after_reading);
+    [adding(format!("Write it as {pattern}"), write)]
+        .into_iter()
+        .chain(reread)
+        .collect()
 }

@@ -61,40 +61,15 @@ pub(super) fn of_culprit(history: &History, finding: &Finding) -> Vec<Idea> {
 }
 
 fn variants(action: &Action, rule: &Rule) -> Variants {
-    let format = if let Rule::Format { format, .. } = rule {
-        Some(format)
-    } else {
-        None
-    };
-    match (action.clone(), format) {
-        (Action::Convert(convert), _) => conversions(convert),
-        (Action::Bin(bin), _) => bandings(&bin),
-        (Action::Pad(pad), Some(Format::Length(width) | Format::Shortest(width))) => one(
-            format!("Pad to {width} characters"),
-            steps::Pad {
-                width: (*width).into(),
-                ..pad
-            },
-        ),
-        (Action::Extract(extract), Some(Format::Length(count) | Format::Longest(count))) => {
-            let part = match extract.part {
-                Piece::First(_) => Piece::First((*count).into()),
-                Piece::Last(_) => Piece::Last((*count).into()),
-                _ => return Vec::new(),
-            };
-            one(
-                format!("Take {count} characters"),
-                steps::Extract { part, ..extract },
-            )
-        }
-        (Action::Round(round), Some(Format::Rounded(places) | Format::Places(places))) => {
-            let places = i8::try_from(*places).unwrap_or(i8::MAX);
-            one(
-                format!("Round to {places} places"),
-                steps::Round { places, ..round },
-            )
-        }
-        (Action::Round(round), _) => [
+    if let Rule::Format { format, .. } = rule
+        && let Some(variants) = to_format(action.clone(), format)
+    {
+        return variants;
+    }
+    match action.clone() {
+        Action::Convert(convert) => conversions(convert),
+        Action::Bin(bin) => bandings(&bin),
+        Action::Round(round) => [
             ("to the nearest", Direction::Nearest),
             ("up", Direction::Up),
             ("down", Direction::Down),
@@ -110,7 +85,81 @@ fn variants(action: &Action, rule: &Rule) -> Variants {
             )
         })
         .collect(),
-        (Action::ChangeCase(change), Some(format)) => super::additions::cases(format)
+        Action::Join(join) => one(
+            "Take the first match alone",
+            steps::Join {
+                matches: Matches::First,
+                ..join
+            },
+        ),
+        Action::Replace(replace) => one(
+            "Replace it in any letter case",
+            steps::Replace {
+                any_case: true,
+                ..replace
+            },
+        ),
+        Action::Filter(filter) => (boundaries(&filter.condition).into_iter())
+            .flat_map(|condition| {
+                one(
+                    "Move the boundary",
+                    steps::Filter {
+                        condition,
+                        ..filter.clone()
+                    },
+                )
+            })
+            .collect(),
+        Action::AddColumn(add) => formulas(&add.formula, &add.name, rule)
+            .flat_map(|(text, formula)| {
+                one(
+                    text,
+                    steps::AddColumn {
+                        formula,
+                        ..add.clone()
+                    },
+                )
+            })
+            .collect(),
+        Action::Sort(_) => match rule {
+            Rule::Order { by, per } if per.is_empty() => {
+                one("Sort as the check says", steps::Sort { by: by.clone() })
+            }
+            _ => Vec::new(),
+        },
+        _ => Vec::new(),
+    }
+}
+
+/// The action with the option that the format speaks of, if it has one.
+fn to_format(action: Action, format: &Format) -> Option<Variants> {
+    Some(match (action, format) {
+        (Action::Pad(pad), Format::Length(width) | Format::Shortest(width)) => one(
+            format!("Pad to {width} characters"),
+            steps::Pad {
+                width: (*width).into(),
+                ..pad
+            },
+        ),
+        (Action::Extract(extract), Format::Length(count) | Format::Longest(count)) => {
+            let part = match extract.part {
+                Piece::First(_) => Piece::First((*count).into()),
+                Piece::Last(_) => Piece::Last((*count).into()),
+                _ => return None,
+            };
+            one(
+                format!("Take {count} characters"),
+                steps::Extract { part, ..extract },
+            )
+        }
+        (Action::Round(round), Format::Rounded(places) | Format::Places(places)) => {
+            let places = i8::try_from(*places).unwrap_or(i8::MAX);
+            one(
+                format!("Round to {places} places"),
+                steps::Round { places, ..round },
+            )
+        }
+        (Action::ChangeCase(change), _) => super::additions::cases(format)
             .into_iter()
             .flat_map(|(name, case)| {
                 one(
@@ -122,57 +171,15 @@ fn variants(action: &Action, rule: &Rule) -> Variants {
                 )
             })
             .collect(),
-        (Action::Format(step), Some(Format::Written(pattern))) => one(
+        (Action::Format(step), Format::Written(pattern)) => one(
             format!("Write it as {pattern}"),
             steps::Format {
                 pattern: pattern.clone(),
                 ..step
             },
         ),
-        (Action::Join(join), _) => one(
-            "Take the first match alone",
-            steps::Join {
-                matches: Matches::First,
-                ..join
-            },
-        ),
-        (Action::Replace(replace), _) => one(
-            "Replace it in any letter case",
-            steps::Replace {
-                any_case: true,
-                ..replace
-            },
-        ),
-        (Action::Filter(filter), _) => (boundaries(&filter.condition).into_iter())
-            .flat_map(|condition| {
-                one(
-                    "Move the boundary",
-                    steps::Filter {
-                        condition,
-                        ..filter.clone()
-                    },
-                )
-            })
-            .collect(),
-        (Action::AddColumn(add), _) => formulas(&add.formula, &add.name, rule)
-            .flat_map(|(text, formula)| {
-                one(
-                    text,
-                    steps::AddColumn {
-                        formula,
-                        ..add.clone()
-                    },
-                )
-            })
-            .collect(),
-        (Action::Sort(_), _) => match rule {
-            Rule::Order { by, per } if per.is_empty() => {
-                one("Sort as the check says", steps::Sort { by: by.clone() })
-            }
-            _ => Vec::new(),
-        },
-        _ => Vec::new(),
-    }
+        _ => return None,
+    })
 }
 
 fn conversions(convert: Convert) -> Variants {

@@ -52,6 +52,20 @@ fn is_amount(text: &str) -> bool {
         )
 }
 
+/// The unit or currency of an amount, in the singular.
+fn unit(amount: &str) -> String {
+    let letters: String = amount
+        .chars()
+        .filter(|c| c.is_alphabetic() || "$€£¥₹%".contains(*c))
+        .collect();
+    let letters = letters.to_lowercase();
+    letters
+        .strip_suffix('s')
+        .filter(|rest| !rest.is_empty())
+        .unwrap_or(&letters)
+        .to_owned()
+}
+
 /// The cells that pass, if most do. It gives up as soon as too many have failed.
 fn mostly(subject: &Subject<'_>, passes: impl Fn(&str) -> bool) -> Option<Vec<usize>> {
     let census = subject.census;
@@ -86,6 +100,14 @@ pub(super) fn numbers(subject: &Subject<'_>) -> Option<Suggestion> {
         .into_iter()
         .filter_map(with);
     let (cells, mark) = readings.max_by_key(|(cells, _)| cells.len())?;
+    // Without their units, 5 kg and 300 g would no longer compare.
+    let mut units = cells
+        .iter()
+        .map(|cell| unit(census.text(*cell)))
+        .filter(|unit| !unit.is_empty());
+    if !units.all_equal() {
+        return None;
+    }
     let is_bare = |cell: &usize| {
         census
             .text(*cell)
