@@ -42,7 +42,16 @@ const TRACES: &[(Sense, &[&str])] = &[
     (Upper, &["upper", "case"]),
     (Trim, &["trim", "replace", "convert", "keep", "left("]),
     (Rename, &["rename", "recode", "replace"]),
-    (Dedupe, &["duplicate", "first", "different"]),
+    (
+        Dedupe,
+        &[
+            "duplicate",
+            "first",
+            "different",
+            "rows()",
+            "number of rows",
+        ],
+    ),
     (
         Stack,
         &[
@@ -128,6 +137,7 @@ pub(crate) fn risk(c: &Clause<'_>, steps: &[Step], earlier: &[Step]) -> u32 {
         Role::Remark | Role::Example if !steps.is_empty() || !earlier.is_empty() => {
             missing(c, at, &text, &letters, true) / 3
         }
+        Role::Aside => hidden(c, at, &letters),
         _ => 0,
     });
     // It takes several words to say which rows a join keeps.
@@ -136,6 +146,28 @@ pub(crate) fn risk(c: &Clause<'_>, steps: &[Step], earlier: &[Step]) -> u32 {
         .any(|step| matches!(step.action, Action::Join(_)));
     let wording = c.accepted.saturating_sub(if is_join { 5 } else { 2 });
     each.sum::<u32>() + c.cost() * 3 / 2 + 10 * wording
+}
+
+/// The risk that what was taken for a reason is a limit: "… before we opened in 2020".
+fn hidden(c: &Clause<'_>, at: usize, letters: &str) -> u32 {
+    let term = c.term(at);
+    let opening = c.terms[..at]
+        .iter()
+        .rev()
+        .take_while(|term| term.role == Role::Aside)
+        .last();
+    let may_limit = opening.is_some_and(|first| {
+        first.is(Reason)
+            && ["before ", "since ", "for "]
+                .iter()
+                .any(|word| first.word.starts_with(word))
+    });
+    let is_value = term.number().is_some() && !term.is(One) || c.is_name(at) && c.fit(at).is_none();
+    if may_limit && is_value && !letters.contains(&key(&term.text)) {
+        70
+    } else {
+        0
+    }
 }
 
 /// The risk that this term was dropped.

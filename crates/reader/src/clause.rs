@@ -22,12 +22,6 @@ static NOTHING: LazyLock<Term> = LazyLock::new(|| Term {
     ..Term::default()
 });
 
-/// Costs are in hundredths. From this cost, a word that is left over must be pointed out.
-pub(crate) const DOUBT: u32 = 100;
-const UNKNOWN: u32 = 200;
-const MEANINGFUL: u32 = 300;
-const ESSENTIAL: u32 = 500;
-
 #[derive(Clone)]
 pub(crate) struct Clause<'a> {
     pub request: &'a str,
@@ -52,7 +46,8 @@ pub(crate) struct Clause<'a> {
     pub continuing: &'static [Sense],
     /// How many words that matter were let pass as mere wording.
     pub accepted: u32,
-    excused: Vec<usize>,
+    /// Words that may be left over at no cost, while frames can still see them.
+    pub excused: Vec<usize>,
     used: Vec<bool>,
 }
 
@@ -97,6 +92,7 @@ impl<'a> Clause<'a> {
     }
 
     pub fn term(&self, at: usize) -> &'a Term {
+        self.scope.effort.spend(1);
         self.terms.get(at).unwrap_or(&NOTHING)
     }
 
@@ -113,14 +109,14 @@ impl<'a> Clause<'a> {
         self.is_free(at) && self.term(at).is_any(senses)
     }
 
-    fn is_skipped(&self, at: usize) -> bool {
+    pub fn is_skipped(&self, at: usize) -> bool {
         let term = self.term(at);
-        let idle = term
-            .entry
-            .senses
-            .iter()
-            .all(|sense| matches!(sense, Filler | Article | Exactly | Than | Also))
-            || ["just", "their", "its"].contains(&term.word.as_str());
+        let idle = term.entry.senses.iter().all(|sense| {
+            matches!(
+                sense,
+                Filler | Article | Exactly | Than | Also | Exclusive | Roughly | Separately
+            )
+        }) || ["just", "their", "its"].contains(&term.word.as_str());
         term.role == Role::Aside || idle && !term.entry.senses.is_empty() && !self.is_name(at)
     }
 
@@ -174,9 +170,8 @@ impl<'a> Clause<'a> {
         self.term(at)
             .columns
             .iter()
-            .filter(|link| link.sheet == self.table)
+            .find(|link| link.sheet == self.table)
             .map(|link| link.fit)
-            .min()
     }
 
     /// The first free term with one of these senses; one that is also a name only if there is no other.
@@ -255,9 +250,19 @@ impl<'a> Clause<'a> {
         }
     }
 
-    /// Lets a term be left over at no cost, while frames can still see it.
     pub fn excuse(&mut self, at: usize) {
         self.excused.push(at);
+    }
+
+    /// Takes every term that passes a test.
+    pub fn mark_such(&mut self, such: impl Fn(&Clause<'a>, usize) -> bool) {
+        let found: Vec<usize> = self.all().filter(|at| such(self, *at)).collect();
+        found.into_iter().for_each(|at| self.mark(at));
+    }
+
+    /// Whether the very word is there, taken or not.
+    pub fn has_word(&self, word: &str) -> bool {
+        self.terms.iter().any(|term| term.word == word)
     }
 
     pub fn mark_all(&mut self, range: Range<usize>) {
@@ -392,94 +397,6 @@ impl<'a> Clause<'a> {
             .any(|sheet| is_own(&self.scope.sheets[*sheet].name))
     }
 
-    /// What it costs to leave this term without a place.
-    pub fn cost_of(&self, at: usize) -> u32 {
-        let term = self.term(at);
-        if self.guessed.contains(&at) {
-            return DOUBT;
-        }
-        if !self.is_free(at)
-            || self.excused.contains(&at)
-            || self.is_own_table(at)
-            || self
-                .linked(at)
-                .iter()
-                .any(|column| self.named.contains(&column.name.as_str()))
-                && !self.is_verb(at)
-        {
-            return 0;
-        }
-        if self.is_ignored_order(at) {
-            return MEANINGFUL;
-        }
-        let is_value = self.is_name(at) && self.fit(at).is_none();
-        let cost = match () {
-            () if self.is_rows(at) && !is_value => {
-                if self.is_name(at) {
-                    30
-                } else {
-                    0
-                }
-            }
-            () if self.is_name(at) => ESSENTIAL,
-            () if term.entry.light && term.tables.is_empty()
-                || term.mark && term.entry.senses.is_empty() && term.entry.character.is_none() =>
-            {
-                0
-            }
-            () if term.entry.light
-                || term.word == "left" && !self.term(self.previous(at)).is_any(&[To, On, At]) =>
-            {
-                30
-            }
-            () if term.literal().is_some() || term.is_any(&[Not, Except, Without, Remove]) => {
-                ESSENTIAL
-            }
-            () if self.is_foreign(at) => UNKNOWN,
-            () => MEANINGFUL,
-        };
-        let limits = term.literal().is_some() || is_value;
-        if term.role == Role::Example || term.role == Role::Remark && !limits {
-            cost.min(8)
-        } else {
-            cost
-        }
-    }
-
-    /// A light word matters after all if it gives an order of which nothing was taken, as "put" does
-    /// in "put them together, then sort", or if it stands where a verb would: "text the customers".
-    fn is_ignored_order(&self, at: usize) -> bool {
-        let term = self.term(at);
-        if term.role != Role::Request || !term.entry.light || term.mark {
-            return false;
-        }
-        let end = (at + 1..self.len())
-            .find(|at| self.is_break(*at) && !self.term(*at).is(Colon) || self.is_verb(*at))
-            .unwrap_or(self.len());
-        let has_object = (at + 1..end).any(|at| {
-            self.is_own_table(at)
-                || self.is_name(at)
-                || self.term(at).is_any(&[TableWord, Both])
-                || self.term(at).word == "together"
-        });
-        let is_idle = term.is(Make)
-            && self.is_verb(at)
-            && has_object
-            && (at..end).all(|at| self.is_free(at))
-            && !term.is(Show);
-        let is_noun = term.is_any(&[CellWord, RowWord, Thing])
-            && !term.is_grammar()
-            && !term.is_any(&[Sort, Show])
-            && !term.is_plural()
-            && !term.word.starts_with("any")
-            && !term.word.starts_with("every");
-        is_idle
-            || is_noun
-                && self.previous(at) == NOWHERE
-                && (self.term(at + 1).is_any(&[Article, All, Each, It, Thing])
-                    || self.is_own_table(at + 1))
-    }
-
     /// The word "column" in "a column", which asks for a new one.
     pub fn new_column_word(&self) -> Option<usize> {
         let is_new = |at: usize| {
@@ -491,74 +408,5 @@ impl<'a> Clause<'a> {
                 && self.term(*at).role == Role::Request
                 && (1..3).any(|back| is_new(at.wrapping_sub(back)))
         })
-    }
-
-    pub fn cost_in(&self, range: Range<usize>) -> u32 {
-        range.map(|at| self.cost_of(at)).sum()
-    }
-
-    pub fn is_clean(&self, range: Range<usize>) -> bool {
-        range.into_iter().all(|at| self.cost_of(at) < DOUBT)
-    }
-
-    pub fn cost(&self) -> u32 {
-        self.strain + self.sprawl() + self.cost_in(self.all())
-    }
-
-    /// Whether the term is an order that opens a phrase.
-    pub fn is_verb(&self, at: usize) -> bool {
-        let term = self.term(at);
-        let before = self.term(
-            (0..at)
-                .rfind(|at| !self.is_skipped(*at) && !self.term(*at).is_any(&[Speaker, Only]))
-                .unwrap_or(NOWHERE),
-        );
-        let opens = before.mark && !before.is_any(&[Slash, To, Equals, Open])
-            || before.is_any(&[And, Then, But]);
-        let is_order = term.entry.action && !term.is_any(&[New, Repeated, Distinct, Out])
-            || term.is_any(&[Make, Show, Calculate, Count, Sum, Upper, Lower]);
-        opens
-            && is_order
-            && term.role == Role::Request
-            && !term.word.ends_with("ing")
-            && !term.word.ends_with("ed")
-            && (!self.is_name(at) || self.is_column(self.next(at)) || self.term(at + 1).is(By))
-    }
-
-    /// A second order or a second sentence is more likely a clause of its own.
-    fn sprawl(&self) -> u32 {
-        let matters = |at: &usize| {
-            self.term(*at).role == Role::Request
-                && !self.term(*at).mark
-                && (!self.term(*at).entry.light || self.is_name(*at))
-        };
-        let (Some(first), Some(last)) = (self.all().find(matters), self.all().rfind(matters))
-        else {
-            return 0;
-        };
-        let narrows = |at: usize| {
-            self.term(at).is(Only)
-                && self.term(at.wrapping_sub(1)).is_any(&[Comma, And, Dash])
-                && self.fit(self.next(at)).is_some()
-                && self.term(self.next(self.next(at))).is_any(&[And, Comma])
-        };
-        let is_further = |(index, at): &(usize, usize)| {
-            let joint = self.term(self.previous(*at));
-            let is_sequel = joint.is(Then) && !self.says(&[If]);
-            *at > first
-                && (is_sequel
-                    || (*index > 0 || joint.is(And)) && !self.term(*at).is_any(self.continuing))
-        };
-        let verbs = self
-            .all()
-            .filter(|at| self.is_verb(*at))
-            .enumerate()
-            .filter(is_further)
-            .count()
-            + (first..last).filter(|at| narrows(*at)).count();
-        let stops = (first..last)
-            .filter(|at| self.term(*at).is(Stop) && self.continuing.is_empty())
-            .count();
-        verbs as u32 * 60 + stops.min(2) as u32 * 30
     }
 }

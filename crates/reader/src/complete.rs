@@ -30,10 +30,8 @@ pub fn complete(prefix: &str, context: &Context<'_>) -> Vec<String> {
         columns()
             .filter(|column| !column.is_ordered())
             .flat_map(|column| {
-                column
-                    .values
-                    .values()
-                    .filter_map(|spellings| spellings.first())
+                let values = column.values.iter().sorted_unstable_by_key(|(key, _)| *key);
+                values.filter_map(|(_, spellings)| spellings.first())
             })
     };
     let mut found = Vec::new();

@@ -68,6 +68,13 @@ impl<'a> Clause<'a> {
             else {
                 break;
             };
+            // In "take 1 off each fine over 4" it is a limit.
+            if self.term(joint).word == "over"
+                && self.term(joint + 1).number().is_some()
+                && !self.says(&[Equals])
+            {
+                break;
+            }
             let percent = self
                 .percent_at(self.next(joint))
                 .filter(|_| level == 0 && !self.is(self.next(joint) + 1, Of));
@@ -77,14 +84,7 @@ impl<'a> Clause<'a> {
             };
             self.mark(joint);
             left = match percent {
-                Some(share) => left.then(
-                    "*",
-                    [number(if operator == "+" {
-                        Decimal::ONE + share
-                    } else {
-                        Decimal::ONE - share
-                    })],
-                ),
+                Some(_) => changed(left, operator, right, percent),
                 // "35 per hour" is a rate.
                 None if self.term(joint).word == "per" && left.columns().is_empty() => {
                     left.then("*", [right])
@@ -223,6 +223,9 @@ impl<'a> Clause<'a> {
             let (amount, by, end) = self.pair(at, &[By], depth)?;
             return Some((changed(amount, sign, by, self.percent_at(end - 1)), end));
         }
+        if term.is(Share) && self.is_any(at + 1, &[Difference, Increase, Decrease]) {
+            return self.percent_change(at + 1, depth);
+        }
         if term.is(Multiply) {
             return self
                 .pair(at, &[By, And, With, Times], depth)
@@ -261,6 +264,31 @@ impl<'a> Clause<'a> {
             + 1;
         Some((
             Formula::call(function, columns.iter().map(|column| column.value())),
+            end,
+        ))
+    }
+
+    /// "The percent change from a to b".
+    fn percent_change(&mut self, at: usize, depth: usize) -> Parsed {
+        self.mark(at);
+        let is_from = self.is(self.next(at), Origin);
+        let (a, b, end) = self.pair(at, &[And, To, Against], depth)?;
+        let options = [
+            (format!("From {a} to {b}"), false),
+            (format!("From {b} to {a}"), true),
+        ];
+        let (old, new) = if is_from || !self.choose("Which way round is the change?", options)? {
+            (a, b)
+        } else {
+            (b, a)
+        };
+        let change = if self.term(at).is(Decrease) {
+            old.clone().then("-", [new])
+        } else {
+            new.then("-", [old.clone()])
+        };
+        Some((
+            change.then("/", [old]).then("*", [Formula::count(100)]),
             end,
         ))
     }

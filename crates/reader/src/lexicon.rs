@@ -34,13 +34,14 @@ pub(crate) struct Lexicon {
     phrases: HashMap<String, Entry>,
     /// For a word with another ending than the vocabulary gives it.
     stems: HashMap<String, Entry>,
-    /// The groups that a stem belongs to.
-    abbreviations: HashMap<String, Vec<usize>>,
-    synonyms: HashMap<String, Vec<usize>>,
-    values: HashMap<String, Vec<usize>>,
-    broader: HashMap<String, Vec<String>>,
+    /// For each stem, those that it may stand for.
+    abbreviations: Kin,
+    synonyms: Kin,
+    values: Kin,
     compounds: BTreeMap<String, String>,
 }
+
+type Kin = HashMap<String, Vec<String>>;
 
 #[derive(Deserialize)]
 struct Names {
@@ -92,15 +93,19 @@ impl Lexicon {
         for (character, phrases) in &names.characters {
             lexicon.define(phrases, |entry| entry.character = Some(character.clone()));
         }
-        let covered = |group: &String| {
+        let mut synonyms = groups(&names.synonyms);
+        for group in &names.broader {
             let mut words = group.split(' ').map(stem);
-            Some((words.next()?, words.collect()))
-        };
+            synonyms
+                .entry(words.next().unwrap_or_default())
+                .or_default()
+                .extend(words);
+        }
         Lexicon {
             abbreviations: groups(&names.abbreviations),
-            synonyms: groups(&names.synonyms),
+            synonyms,
             values: groups(&names.values),
-            broader: names.broader.iter().filter_map(covered).collect(),
+
             compounds: names.compounds,
             ..lexicon
         }
@@ -160,20 +165,17 @@ impl Lexicon {
         near.min_by_key(|(known, _)| *known).map(|(_, entry)| entry)
     }
 
-    pub fn abbreviates(&self, a: &str, b: &str) -> bool {
-        share_group(&self.abbreviations, a, b)
+    pub fn abbreviations(&self, stem: &str) -> &[String] {
+        self.abbreviations.get(stem).map_or(&[], Vec::as_slice)
     }
 
-    pub fn synonymous(&self, said: &str, named: &str) -> bool {
-        share_group(&self.synonyms, said, named)
-            || self
-                .broader
-                .get(said)
-                .is_some_and(|covered| covered.iter().any(|word| word == named))
+    pub fn synonyms(&self, stem: &str) -> &[String] {
+        self.synonyms.get(stem).map_or(&[], Vec::as_slice)
     }
 
-    pub fn same_value(&self, said: &str, held: &str) -> bool {
-        share_group(&self.values, &stem(said), &stem(held))
+    /// The stems of the other ways to write a cell's value.
+    pub fn same_values(&self, stem: &str) -> &[String] {
+        self.values.get(stem).map_or(&[], Vec::as_slice)
     }
 
     /// The usual way to say a name that has several, as "last name" for "surname".
@@ -200,6 +202,15 @@ pub(crate) fn is_slip(typed: &str, known: &str, length: usize) -> bool {
     strsim::osa_distance(typed, known) == 1 && (shorter >= length || same_letters())
 }
 
+/// Each word of a line may stand for any word of that line.
+fn groups(lines: &[String]) -> Kin {
+    let pairs = |line: &String| {
+        let stems = line.split(' ').map(stem).collect_vec();
+        stems.clone().into_iter().cartesian_product(stems)
+    };
+    lines.iter().flat_map(pairs).into_group_map()
+}
+
 fn stems(phrase: &str) -> String {
     // Only a phrase's verb takes endings, and its noun a plural: "column named" is not "column name".
     let later = |word: &str| {
@@ -214,19 +225,4 @@ fn stems(phrase: &str) -> String {
         .enumerate()
         .map(|(index, word)| if index == 0 { stem(word) } else { later(word) })
         .join(" ")
-}
-
-fn groups(lines: &[String]) -> HashMap<String, Vec<usize>> {
-    let words = lines
-        .iter()
-        .enumerate()
-        .flat_map(|(group, line)| line.split(' ').map(move |word| (stem(word), group)));
-    words.into_group_map()
-}
-
-fn share_group(groups: &HashMap<String, Vec<usize>>, a: &str, b: &str) -> bool {
-    groups
-        .get(a)
-        .zip(groups.get(b))
-        .is_some_and(|(a, b)| a.iter().any(|group| b.contains(group)))
 }

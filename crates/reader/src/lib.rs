@@ -10,19 +10,25 @@ mod choice;
 mod clause;
 mod complete;
 mod condition;
+mod cost;
+mod effort;
 mod expect;
 mod expression;
 mod follow_up;
 mod frames;
+mod gap;
 mod lexicon;
 mod link;
 mod literal;
 mod mention;
+mod path;
+mod place;
 mod profile;
 mod refusal;
 mod remark;
 mod scope;
 mod search;
+mod selection;
 mod sense;
 mod suggest;
 mod term;
@@ -38,9 +44,10 @@ use reins_script::{Candidate, Decision, Script};
 use crate::choice::Choices;
 pub use crate::complete::complete;
 pub use crate::expect::{Expected, Wording, expect};
+use crate::path::Path;
 pub use crate::refusal::NotUnderstood;
 use crate::scope::Scope;
-use crate::search::{Path, Search};
+use crate::search::Search;
 pub use crate::suggest::suggest;
 
 const MOST_CANDIDATES: usize = 48;
@@ -119,14 +126,17 @@ pub fn read(request: &str, context: &Context<'_>) -> Result<Vec<Candidate>, NotU
         scope: &scope,
     };
     let plain = Choices::default();
-    let best = search
-        .best(&plain)
-        .filter(|path| path.added > 0 || !path.gaps.is_empty());
-    let Some(best) = best else {
-        return Err(refusal::of(&[], Vec::new(), &scope));
+    let too_much = || {
+        NotUnderstood::because("The request is too much to read at once. Send it in shorter parts.")
     };
+    let best = search.best(&plain).ok_or_else(too_much)?;
+    if best.added == 0 && best.gaps.is_empty() {
+        return Err(refusal::of(&[], Vec::new(), &scope));
+    }
     let candidates = readings(&search, &best, context.answers);
     match context.answers.last() {
+        // Some of the choices would be missing.
+        _ if scope.effort.is_spent() => Err(too_much()),
         Some(answer) if candidates.is_empty() => Err(NotUnderstood::because(format!(
             "I did not understand the answer “{}”. Pick a choice, or say it another way.",
             answer.choice

@@ -38,6 +38,9 @@ pub(crate) struct Held {
     pub whole: bool,
 }
 
+/// The effort of comparing words with one column.
+const LOOK: usize = 10;
+
 /// Words that a name may leave out or add.
 const JOINING: &[&str] = &["of", "the", "in", "on", "at", "per", "a", "to", "is", "has"];
 /// Words that may follow a name without naming something else, as in "phone number".
@@ -51,7 +54,60 @@ const DERIVED: &[&str] = &[
     "ent", "li",
 ];
 
+/// The stem of a word that was said, with what the vocabulary has for it.
+struct Said<'a> {
+    stem: &'a str,
+    abbreviations: &'static [String],
+    synonyms: &'static [String],
+}
+
+impl Said<'_> {
+    fn new(stem: &str) -> Said<'_> {
+        Said {
+            stem,
+            abbreviations: LEXICON.abbreviations(stem),
+            synonyms: LEXICON.synonyms(stem),
+        }
+    }
+
+    /// How well it stands for a word of a column's name.
+    fn fit(&self, own: &String, known: bool, column: &Profile) -> Option<Fit> {
+        let said = self.stem;
+        let (short, long) = if said.len() < own.len() {
+            (said, own.as_str())
+        } else {
+            (own.as_str(), said)
+        };
+        let ending = long.strip_prefix(short);
+        let derived = short.len() >= 4 && ending.is_some_and(|ending| DERIVED.contains(&ending));
+        let said_less = short.len() == said.len();
+        let clipped = short.len() >= 3 && ending.is_some() && said_less;
+        let is_clipping = !known
+            && column.words.len() > 1
+            && !said_less
+            && own.len() > 3
+            && ending.is_some_and(|ending| ending.len() > 3);
+        match () {
+            () if ending == Some("") => Some(Fit::Inflected),
+            () if self.abbreviations.contains(own)
+                || derived && (!known || said_less)
+                || !known && (clipped || is_slip(said, own, 5)) =>
+            {
+                Some(Fit::Respelt)
+            }
+            () => (is_clipping || self.synonyms.contains(own)).then_some(Fit::Synonym),
+        }
+    }
+}
+
 fn each_column(scope: &Scope) -> impl Iterator<Item = (usize, usize, &Profile)> {
+    scope.effort.spend(
+        LOOK * scope
+            .sheets
+            .iter()
+            .map(|sheet| sheet.columns.len())
+            .sum::<usize>(),
+    );
     scope.sheets.iter().enumerate().flat_map(|(at, sheet)| {
         sheet
             .columns
@@ -61,20 +117,36 @@ fn each_column(scope: &Scope) -> impl Iterator<Item = (usize, usize, &Profile)> 
     })
 }
 
-/// `known` says that the words are in the vocabulary, and so are no slip or clipping.
+/// The columns whose names have the very same letters and digits.
+pub(crate) fn exact_columns(said: &str, scope: &Scope) -> Vec<Link> {
+    let whole = key(said);
+    let named = each_column(scope).filter(|(.., profile)| is_exact(said, &whole, profile));
+    named
+        .map(|(sheet, column, _)| Link {
+            sheet,
+            column,
+            fit: Fit::Exact,
+        })
+        .collect()
+}
+
+fn is_exact(said: &str, key: &str, column: &Profile) -> bool {
+    key == column.key && (!key.is_empty() || said == column.name.trim())
+}
+
+/// The columns that words may name, the best first. `known` says that the words are in the
+/// vocabulary, and so are no slip or clipping.
 pub(crate) fn columns(said: &str, known: bool, scope: &Scope) -> Vec<Link> {
     let (whole, parts) = (key(said), words(said).join(" "));
     let stems: Vec<String> = LEXICON.usual(&parts).split(' ').map(stem).collect();
+    let (one, each) = (
+        singular(&whole),
+        stems.iter().map(|stem| Said::new(stem)).collect_vec(),
+    );
     let fit = |column: &Profile| match () {
-        () if said.eq_ignore_ascii_case(column.name.trim())
-            || !whole.is_empty() && whole == column.key =>
-        {
-            Some(Fit::Exact)
-        }
+        () if is_exact(said, &whole, column) => Some(Fit::Exact),
         () if whole.is_empty() => None,
-        () if stems == column.words
-            || singular(&whole) == singular(&column.key) && whole.len() > 2 =>
-        {
+        () if stems == column.words || one == column.singular && whole.len() > 2 => {
             Some(Fit::Inflected)
         }
         () if !known
@@ -83,7 +155,7 @@ pub(crate) fn columns(said: &str, known: bool, scope: &Scope) -> Vec<Link> {
         {
             Some(Fit::Respelt)
         }
-        () => word_by_word(&stems, known, column).or((stems == ["dat"]
+        () => word_by_word(&each, known, column).or((stems == ["dat"]
             && known
             && !whole.ends_with("ed")
             && column.is_date())
@@ -103,6 +175,7 @@ pub(crate) fn columns(said: &str, known: bool, scope: &Scope) -> Vec<Link> {
         .iter()
         .filter(|link| link.fit == Fit::Part)
         .map(|link| link.sheet)
+        .dedup()
         .collect_vec();
     for link in links
         .iter_mut()
@@ -112,31 +185,25 @@ pub(crate) fn columns(said: &str, known: bool, scope: &Scope) -> Vec<Link> {
             link.fit = link.fit.max(Fit::Part);
         }
     }
+    links.sort_by_key(|link| link.fit);
     links
 }
 
-fn word_by_word(said: &[String], known: bool, column: &Profile) -> Option<Fit> {
-    let joins = |word: &String| JOINING.contains(&word.as_str());
+fn word_by_word(said: &[Said<'_>], known: bool, column: &Profile) -> Option<Fit> {
+    let first = said.first()?;
+    column
+        .words
+        .iter()
+        .find_map(|own| first.fit(own, known, column))?;
+    let joins = |word: &str| JOINING.contains(&word);
     let mut left: Vec<&String> = column.words.iter().collect();
     let (mut worst, mut last_place) = (Fit::Inflected, 0);
-    for (index, word) in said.iter().enumerate() {
-        let (is_first, is_last) = (index == 0, index + 1 == said.len());
-        let clips = |own: &str| {
-            !known
-                && column.words.len() > 1
-                && own.len() > 3
-                && word.len() > own.len() + 3
-                && word.starts_with(own)
-        };
+    for (index, one) in said.iter().enumerate() {
+        let (word, is_first, is_last) = (one.stem, index == 0, index + 1 == said.len());
         let best = left
             .iter()
             .enumerate()
-            .filter_map(|(at, own)| {
-                Some((
-                    alike(word, own, known).or(clips(own).then_some(Fit::Synonym))?,
-                    at,
-                ))
-            })
+            .filter_map(|(at, own)| Some((one.fit(own, known, column)?, at)))
             .min();
         match best {
             Some(_) if joins(word) && (is_first || is_last && left.len() > 1) => return None,
@@ -148,24 +215,22 @@ fn word_by_word(said: &[String], known: bool, column: &Profile) -> Option<Fit> {
                     .position(|own| own == left[at])
                     .unwrap_or(0);
                 if place < last_place
-                    && (!said.iter().any(joins)
-                        || ["number", "no", "count", "total", "sum"].contains(&said[0].as_str()))
+                    && (!said.iter().any(|word| joins(word.stem))
+                        || ["number", "no", "count", "total", "sum"].contains(&first.stem))
                 {
                     return None;
                 }
                 (worst, last_place) = (worst.max(fit), place);
                 left.remove(at);
             }
-            None if ["of", "the"].contains(&word.as_str()) && !is_first && !is_last => {}
+            None if ["of", "the"].contains(&word) && !is_first && !is_last => {}
             None if is_last && !is_first && left.is_empty() && suits(word, column) => {}
             None => return None,
         }
     }
     let whole = left.iter().all(|word| joins(word));
-    let telling = said
-        .iter()
-        .any(|word| word.len() > 1 || word.chars().all(char::is_alphabetic))
-        || said.len() > 1;
+    let telling =
+        said.len() > 1 || first.stem.len() > 1 || first.stem.chars().all(char::is_alphabetic);
     match worst {
         _ if !telling => None,
         _ if whole => Some(worst),
@@ -181,27 +246,6 @@ fn suits(word: &str, column: &Profile) -> bool {
         "dat" => column.is_date(),
         "nam" => column.is_text(),
         _ => GENERIC.contains(&word),
-    }
-}
-
-fn alike(said: &str, own: &str, known: bool) -> Option<Fit> {
-    let (short, long) = if said.len() < own.len() {
-        (said, own)
-    } else {
-        (own, said)
-    };
-    let ending = long.strip_prefix(short);
-    let derived = short.len() >= 4 && ending.is_some_and(|ending| DERIVED.contains(&ending));
-    let clipped = short.len() >= 3 && ending.is_some() && short == said;
-    match () {
-        () if said == own => Some(Fit::Inflected),
-        () if LEXICON.abbreviates(said, own)
-            || derived && (!known || short == said)
-            || !known && (clipped || is_slip(said, own, 5)) =>
-        {
-            Some(Fit::Respelt)
-        }
-        () => LEXICON.synonymous(said, own).then_some(Fit::Synonym),
     }
 }
 
@@ -221,6 +265,7 @@ pub(crate) fn values(said: &str, scope: &Scope) -> Vec<Held> {
 /// The one value of a column that has this word in it, or that it is a slip for.
 pub(crate) fn near_values(said: &str, scope: &Scope) -> Vec<Held> {
     let word = singular(&key(said));
+    let same = LEXICON.same_values(&stem(&word));
     let held = |(sheet, column, profile): (usize, usize, &Profile)| {
         let has_word = |spelling: &String| {
             spelling.split_whitespace().count() <= 3
@@ -228,9 +273,10 @@ pub(crate) fn near_values(said: &str, scope: &Scope) -> Vec<Held> {
         };
         let fits = |(key, spellings): &(&String, &Vec<String>)| {
             is_slip(&word, key, 5)
-                || LEXICON.same_value(&word, key)
+                || !same.is_empty() && same.contains(&stem(key))
                 || key.contains(&word) && word.len() > 2 && spellings.iter().any(has_word)
         };
+        scope.effort.spend(LOOK * profile.values.len());
         let (_, spellings) = profile.values.iter().filter(fits).exactly_one().ok()?;
         profile.exhaustive.then(|| Held {
             sheet,
@@ -278,9 +324,9 @@ pub(crate) fn tables(said: &str, known: bool, scope: &Scope) -> Vec<usize> {
         sheet.sources.iter().all(|source| *source == sheet.name)
             && !said.is_empty()
             && said.iter().all(|word| {
-                own.iter()
-                    .any(|own| own == word || LEXICON.abbreviates(&stem(own), &stem(word)))
-                    && !JOINING.contains(&word.as_str())
+                own.iter().any(|own| {
+                    own == word || LEXICON.abbreviations(&stem(word)).contains(&stem(own))
+                }) && !JOINING.contains(&word.as_str())
             })
     };
     let such = |fits: &dyn Fn(&Sheet) -> bool| {

@@ -4,7 +4,6 @@ use std::ops::Range;
 
 use itertools::Itertools;
 use reins_script::wording::listed;
-use reins_script::{Columns, Place};
 
 use crate::clause::{Clause, NOWHERE};
 use crate::link::{self, Fit};
@@ -37,12 +36,12 @@ impl<'a> Clause<'a> {
 
     /// A name in full means that column or none; a part of a name means those of its columns that suit.
     fn suiting(&self, term: &Term, suits: Suits) -> Vec<&'a Profile> {
+        self.scope.effort.spend(term.columns.len());
         let own = || term.columns.iter().filter(|link| link.sheet == self.table);
         let column = |link: &link::Link| self.sheet().columns[link.column].as_ref();
         let best = own()
-            .filter(|link| link.fit <= Fit::Inflected || suits(column(link)))
-            .map(|link| link.fit)
-            .min();
+            .find(|link| link.fit <= Fit::Inflected || suits(column(link)))
+            .map(|link| link.fit);
         own()
             .filter(|link| Some(link.fit) == best)
             .map(column)
@@ -341,146 +340,6 @@ impl<'a> Clause<'a> {
         )
     }
 
-    /// The columns that the free terms select, by any means but implication.
-    pub fn selection(&mut self, suits: Suits) -> Option<Columns> {
-        if let Some(except) = self
-            .find(&[Except])
-            .filter(|at| !(0..*at).any(|before| self.is_column(before)))
-        {
-            let left = self.columns_in(except..self.len(), Profile::any);
-            self.mark(except);
-            return (!left.is_empty()).then(|| Columns::Except(names(&left)));
-        }
-        if let Some(described) = self.attempt(Clause::described) {
-            return Some(described);
-        }
-        let found = self.columns_in(self.all(), suits);
-        (!found.is_empty()).then(|| Columns::Named(names(&found)))
-    }
-
-    /// Like `selection`, falling back on "it", and on every column if `broad` or the request says so.
-    pub fn targets(&mut self, suits: Suits, broad: bool) -> Option<Columns> {
-        if let Some(columns) = self.selection(suits) {
-            return Some(columns);
-        }
-        if self.has_unknown() {
-            return None;
-        }
-        let everywhere = self.all().any(|at| {
-            self.term(at).is_any(&[All, Each, TableWord, Any])
-                && !self.term(at + 1).is_any(&[Word, Upper, Lower, Capitalise])
-                && !self.is_name(at)
-        }) && !self
-            .terms
-            .iter()
-            .any(|term| ["them", "it"].contains(&term.word.as_str()));
-        let pointed = self.says(&[It])
-            || !broad
-            || self.scope.script.steps.is_empty()
-            || self.ahead.first().is_some_and(|term| term.is(And));
-        let implied = if everywhere || !pointed {
-            Vec::new()
-        } else {
-            self.implied(suits)
-        };
-        if !implied.is_empty() {
-            return Some(Columns::Named(names(&implied)));
-        }
-        if everywhere || broad {
-            return Some(Columns::All);
-        }
-        let column = self.pick("Which column do you mean?", self.sheet().such(suits))?;
-        Some(Columns::named([&column.name]))
-    }
-
-    /// "the last two columns", "column 3", "the number columns", "columns starting with q".
-    fn described(&mut self) -> Option<Columns> {
-        let word = self.all().find(|at| self.is(*at, ColumnWord))?;
-        let (before, width) = (self.previous(word), self.sheet().columns.len());
-        let rule = self.skip(word + 1, &[Where, Is, NameWord, With, Has]);
-        if let Some(form) = self.meaning(
-            rule,
-            &[(Starts, "(?i)^{}"), (Ends, "(?i){}$"), (Contains, "(?i){}")],
-        ) {
-            self.mark_all(word..rule + 1);
-            let part = self.take_text(self.next(rule))?;
-            return Some(Columns::Matching(form.replace("{}", &regex::escape(&part))));
-        }
-        if self.is_name(before) {
-            return None;
-        }
-        if let Some(kind) = self
-            .meaning(
-                before,
-                &[(NumberWord, Columns::Numbers), (TextWord, Columns::Texts)],
-            )
-            .filter(|_| self.is_free(before) && self.term(word).is_plural())
-        {
-            self.mark(before);
-            return Some(kind);
-        }
-        if self.is(before, DateWord) && self.term(word).is_plural() {
-            self.mark(before);
-            return Some(Columns::Named(names(&self.sheet().such(Profile::is_date))));
-        }
-        let count = self.take_count(before);
-        let edge = if count.is_some() {
-            self.previous(before)
-        } else {
-            before
-        };
-        let count = count.unwrap_or(1).min(width);
-        let positions: Vec<usize> = match self.term(edge).literal() {
-            Some(Literal::Ordinal(position)) if self.is_free(edge) => vec![*position],
-            _ if self.is(edge, First) => (1..=count).collect(),
-            _ if self.is(edge, Last) => (width + 1 - count..=width).collect(),
-            _ => {
-                let listed = (word + 1..self.len())
-                    .take_while(|at| {
-                        self.count_at(*at).is_some() || self.is_any(*at, &[Comma, And])
-                    })
-                    .collect_vec();
-                let positions = listed
-                    .into_iter()
-                    .filter_map(|at| self.take_count(at))
-                    .collect_vec();
-                return (!positions.is_empty()).then_some(Columns::Positions(positions));
-            }
-        };
-        self.mark(edge);
-        let at = |position: usize| {
-            self.sheet()
-                .columns
-                .get(position.wrapping_sub(1))
-                .map(|column| column.name.clone())
-        };
-        let mut found: Vec<String> = positions.into_iter().map(at).collect::<Option<_>>()?;
-        found.extend(
-            self.all()
-                .filter(|at| self.is_column(*at))
-                .collect_vec()
-                .into_iter()
-                .filter_map(|at| Some(self.column_at(at, Profile::any)?.name.clone())),
-        );
-        Some(Columns::Named(found))
-    }
-
-    pub fn resolved(&self, columns: &Columns) -> Vec<&'a Profile> {
-        let schema = reins_script::Schema::new(
-            self.sheet()
-                .columns
-                .iter()
-                .map(|column| (&column.name, Some(column.kind))),
-        );
-        let selected = columns
-            .resolve(&self.sheet().name, &schema)
-            .unwrap_or_default();
-        selected
-            .iter()
-            .filter_map(|name| self.sheet().column(name))
-            .collect()
-    }
-
     /// The columns after "per", "for each" and the like; with `by`, also after "by".
     pub fn groups(&mut self, by: bool) -> Vec<&'a Profile> {
         let mut found = Vec::new();
@@ -554,84 +413,5 @@ impl<'a> Clause<'a> {
             };
         }
         found
-    }
-
-    /// Where a column is to go.
-    pub fn place(&mut self) -> Option<Place> {
-        for at in self.all() {
-            let anchor = self.skip(at + 1, &[ColumnWord, Original]);
-            if self.is_any(at, &[Before, After, Between])
-                && !self.is_name(at)
-                && self.is_column(anchor)
-            {
-                let other = self.next(self.next(anchor));
-                if self.is(at, Between)
-                    && !(self.is_column(other)
-                        && self.term(self.previous(at)).is_any(&[It, Move, Make])
-                        || self.says(&[Move]))
-                {
-                    continue;
-                }
-                let name = self.column_at(anchor, Profile::any)?.name.clone();
-                if self.is(at, Between) {
-                    self.column_at(other, Profile::any)?;
-                }
-                let before = self.is(at, Before);
-                self.mark(at);
-                return Some(if before {
-                    Place::Before(name)
-                } else {
-                    Place::After(name)
-                });
-            }
-        }
-        let ordinal = self.all().find_map(|at| match self.term(at).literal() {
-            Some(Literal::Ordinal(position))
-                if *position > 1
-                    && self.is_free(at)
-                    && (self.is(at + 1, ColumnWord) || self.next(at) == NOWHERE) =>
-            {
-                Some((at, *position))
-            }
-            _ => None,
-        });
-        if let Some((at, position)) = ordinal.filter(|(at, _)| {
-            (0..*at).any(|before| self.fit(before).is_some()) || self.says(&[Add, New])
-        }) {
-            let moved = self
-                .all()
-                .filter(|at| self.is_column(*at) && !self.says(&[Add, New]))
-                .flat_map(|at| self.linked(at))
-                .collect_vec();
-            let others = self
-                .sheet()
-                .such(|column| moved.iter().all(|gone| gone.name != column.name));
-            self.mark(at);
-            return Some(Place::After(others.get(position - 2)?.name.clone()));
-        }
-        let is_edge = |at: &usize| {
-            let (before, after) = (self.previous(*at), self.next(*at));
-            let closes = after == NOWHERE
-                || self.is_break(after)
-                || self
-                    .term(after)
-                    .is_any(&[And, Then, ColumnWord, Add, Make, Called, Rank])
-                    && !self.is_name(after)
-                || self.term(after).is(Of)
-                    && self.term(self.next(after)).is_any(&[TableWord, RowWord]);
-            let placed = self.term(before).is_any(&[At, To, On, In])
-                || self.term(*at).tokens.len() > 1
-                || self.is_any(*at, &[First, Last]);
-            (!self.term(before).is_any(&[Most, Least, Newest, Oldest])
-                || self.term(after).is(ColumnWord))
-                && self.is_any(*at, &[First, Last, Front, End])
-                && !self.is_column(*at)
-                && closes
-                && placed
-        };
-        let at = self.all().rfind(is_edge)?;
-        let first = self.is_any(at, &[First, Front]);
-        self.mark(at);
-        Some(if first { Place::First } else { Place::Last })
     }
 }

@@ -1,9 +1,10 @@
 //! What the reader knows about one column: the words of its name, and what its cells are like.
 
-use std::collections::BTreeMap;
+use std::cell::OnceCell;
+
 use std::rc::Rc;
 
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 use itertools::Itertools;
 use reins_engine::Column;
 use reins_script::spelling::{
@@ -37,6 +38,8 @@ pub(crate) enum Nature {
 pub(crate) struct Profile {
     pub name: String,
     pub key: String,
+    /// The key without a plural ending.
+    pub singular: String,
     /// The stems of the name's words.
     pub words: Vec<String>,
     pub kind: Type,
@@ -45,10 +48,14 @@ pub(crate) struct Profile {
     pub cells: Vec<String>,
     pub has_blanks: bool,
     /// Each text value's spellings, by its key in the singular.
-    pub values: Rc<BTreeMap<String, Vec<String>>>,
+    pub values: Rc<HashMap<String, Vec<String>>>,
     /// `values` holds every value of the column.
     pub exhaustive: bool,
     pub column: Column,
+    distinct: OnceCell<usize>,
+    sorted: OnceCell<Vec<Value>>,
+    /// Every known cell in small letters, each ended by a null character.
+    lowered: OnceCell<String>,
 }
 
 impl Profile {
@@ -63,12 +70,13 @@ impl Profile {
         let (values, exhaustive) = if matches!(kind, Type::Text | Type::Boolean) {
             values(column)
         } else {
-            (BTreeMap::new(), true)
+            (HashMap::default(), true)
         };
         let name = words(column.name()).join(" ");
         Profile {
             name: column.name().to_owned(),
             key: key(column.name()),
+            singular: singular(&key(column.name())),
             words: LEXICON.usual(&name).split(' ').map(stem).collect(),
             kind,
             nature: nature(kind, &cells),
@@ -77,6 +85,9 @@ impl Profile {
             values: Rc::new(values),
             exhaustive,
             column: column.clone(),
+            distinct: OnceCell::new(),
+            sorted: OnceCell::new(),
+            lowered: OnceCell::new(),
         }
     }
 
@@ -149,11 +160,17 @@ impl Profile {
     }
 
     pub fn distinct(&self) -> usize {
-        self.cells.iter().unique().count()
+        *self
+            .distinct
+            .get_or_init(|| self.cells.iter().collect::<HashSet<_>>().len())
     }
 
     /// The sampled values, in order.
-    pub fn sorted(&self) -> Vec<Value> {
+    pub fn sorted(&self) -> &[Value] {
+        self.sorted.get_or_init(|| self.read_in_order())
+    }
+
+    fn read_in_order(&self) -> Vec<Value> {
         let amounts = || {
             self.cells
                 .iter()
@@ -194,11 +211,11 @@ impl Profile {
     }
 
     pub fn holds_part(&self, part: &str) -> bool {
-        let part = part.to_lowercase();
-        self.cells
-            .iter()
-            .chain(self.values.values().flatten())
-            .any(|cell| cell.to_lowercase().contains(&part))
+        let lowered = self.lowered.get_or_init(|| {
+            let known = self.cells.iter().chain(self.values.values().flatten());
+            known.map(|cell| cell.to_lowercase() + "\0").collect()
+        });
+        !lowered.is_empty() && lowered.contains(&part.to_lowercase())
     }
 }
 
@@ -216,7 +233,7 @@ pub(crate) fn value_key(text: &str) -> String {
     }
 }
 
-fn values(column: &Column) -> (BTreeMap<String, Vec<String>>, bool) {
+fn values(column: &Column) -> (HashMap<String, Vec<String>>, bool) {
     let mut seen: HashSet<&str> = HashSet::default();
     let fresh = column
         .text()
@@ -224,7 +241,7 @@ fn values(column: &Column) -> (BTreeMap<String, Vec<String>>, bool) {
         .flatten()
         .filter(|cell| seen.insert(cell));
     let distinct: Vec<&str> = fresh.take(MOST_VALUES + 1).collect();
-    let mut values: BTreeMap<String, Vec<String>> = BTreeMap::new();
+    let mut values: HashMap<String, Vec<String>> = HashMap::default();
     for cell in distinct
         .iter()
         .filter(|cell| cell.len() <= LONGEST_VALUE && !cell.trim().is_empty())
@@ -239,8 +256,9 @@ fn values(column: &Column) -> (BTreeMap<String, Vec<String>>, bool) {
 
 fn nature(kind: Type, cells: &[String]) -> Nature {
     let given = || cells.iter().filter(|cell| !means_missing(cell));
+    let fifth = given().count().div_ceil(5);
     let mostly = |fits: &dyn Fn(&str) -> bool| {
-        given().filter(|cell| fits(cell)).count() * 5 > given().count() * 4
+        given().filter(|cell| !fits(cell)).take(fifth).count() < fifth
     };
     let spelling = Spelling {
         date_order: Some(DateOrder::DayFirst),

@@ -6,8 +6,8 @@ use itertools::Itertools;
 use reins_script::Candidate;
 use reins_script::wording::{listed, nearest};
 
+use crate::gap::Gap;
 use crate::scope::Scope;
-use crate::search::Gap;
 use crate::suggest::for_sheet;
 
 /// With more stretches than this left over, what was read is hardly what was meant.

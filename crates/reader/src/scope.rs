@@ -2,16 +2,24 @@
 
 use std::rc::Rc;
 
-use reins_engine::{Table, Tables, run};
+use foldhash::HashMap;
+use itertools::Itertools;
+use reins_engine::{Column, Table, Tables, run};
 use reins_script::sentence::PartKind;
 use reins_script::{Action, Problem, Script, Step};
 
+use crate::effort::Effort;
 use crate::profile::Profile;
 
 /// Steps are tried on this many rows, to learn the columns that they make.
 const TRIAL_ROWS: usize = 1000;
 /// A request is linked against at most this many tables: the one in view, then the latest.
 const MOST_SHEETS: usize = 24;
+/// In a table of more columns, those that a step only took rows from are not looked at again.
+const WIDE: usize = 50;
+/// The effort, for each column, of checking a step and of running it.
+const CHECK: usize = 100;
+const TRIAL: usize = 3000;
 
 #[derive(Debug)]
 pub(crate) struct Sheet {
@@ -20,6 +28,7 @@ pub(crate) struct Sheet {
     pub height: usize,
     /// The tables that it was made from, by whose names people go on calling it.
     pub sources: Vec<String>,
+    positions: HashMap<String, usize>,
 }
 
 #[derive(Debug, Clone, Default)]
@@ -30,29 +39,79 @@ pub(crate) struct Scope {
     /// The columns last made or spoken of.
     pub focus: Vec<String>,
     pub script: Script,
+    pub effort: Effort,
     trial: Tables,
 }
 
 impl Sheet {
-    fn of(name: &str, table: &Table) -> Sheet {
-        let columns = table
-            .columns()
-            .iter()
-            .map(|column| Rc::new(Profile::of(column)))
-            .collect();
+    fn new(name: &str, columns: Vec<Rc<Profile>>, height: usize) -> Sheet {
         Sheet {
             name: name.to_owned(),
+            positions: columns
+                .iter()
+                .map(|column| column.name.clone())
+                .zip(0..)
+                .collect(),
             columns,
-            height: table.height(),
+            height,
             sources: Vec::new(),
         }
     }
 
-    pub fn column(&self, name: &str) -> Option<&Profile> {
-        self.columns
+    fn of(name: &str, table: &Table) -> Sheet {
+        Sheet::new(
+            name,
+            table
+                .columns()
+                .iter()
+                .map(|column| Rc::new(Profile::of(column)))
+                .collect(),
+            table.height(),
+        )
+    }
+
+    /// The sheet of a table that a trial made from these earlier ones.
+    fn after(name: &str, table: &Table, earlier: &[&Rc<Sheet>], effort: &Effort) -> Sheet {
+        let source = |column: &Column| column.selection().map_or(column, |(source, _)| source).id();
+        let profile = |column: &Column| {
+            let mut namesakes = earlier
+                .iter()
+                .filter_map(|sheet| Some((sheet, sheet.shared(column.name())?)));
+            let is_same = |old: &Column| {
+                old.id() == column.id() || table.width() > WIDE && source(old) == source(column)
+            };
+            if let Some((_, same)) = namesakes.clone().find(|(_, old)| is_same(&old.column)) {
+                return Rc::clone(same);
+            }
+            effort.spend(CHECK * column.len());
+            let mut profile = Profile::of(column);
+            if let Some((_, whole)) = namesakes.find(|(sheet, _)| sheet.height > TRIAL_ROWS) {
+                remember_values(&mut profile, whole);
+            }
+            Rc::new(profile)
+        };
+        let height = earlier
             .iter()
-            .find(|column| column.name == name)
-            .map(Rc::as_ref)
+            .map(|sheet| sheet.height)
+            .find(|height| *height > TRIAL_ROWS)
+            .unwrap_or(table.height());
+        Sheet {
+            sources: earlier
+                .iter()
+                .flat_map(|sheet| sheet.sources.iter().chain([&sheet.name]))
+                .unique()
+                .cloned()
+                .collect(),
+            ..Sheet::new(name, table.columns().iter().map(profile).collect(), height)
+        }
+    }
+
+    fn shared(&self, name: &str) -> Option<&Rc<Profile>> {
+        self.columns.get(*self.positions.get(name)?)
+    }
+
+    pub fn column(&self, name: &str) -> Option<&Profile> {
+        self.shared(name).map(Rc::as_ref)
     }
 
     pub fn such(&self, fits: impl Fn(&Profile) -> bool) -> Vec<&Profile> {
@@ -94,7 +153,12 @@ impl Scope {
         self.sheets.iter().position(|sheet| sheet.name == name)
     }
 
+    fn width(&self) -> usize {
+        self.trial.iter().map(|(_, table)| table.width()).sum()
+    }
+
     pub fn check(&self, steps: &[Step]) -> Result<(), Problem> {
+        self.effort.spend(CHECK * self.width() * steps.len());
         let script = Script {
             steps: steps.to_vec(),
             lists: self.script.lists.clone(),
@@ -122,6 +186,7 @@ impl Scope {
     }
 
     fn apply(&mut self, step: &Step) {
+        self.effort.spend(TRIAL * self.width());
         let read = step.tables_read();
         let made = step.names(PartKind::NewColumn);
         self.focus = if made.is_empty() {
@@ -149,7 +214,6 @@ impl Scope {
             _ => self.tried(step),
         };
         for (name, table) in written {
-            let mut sheet = Sheet::of(&name, &table);
             let earlier: Vec<&Rc<Sheet>> = self
                 .sheets
                 .iter()
@@ -161,25 +225,7 @@ impl Scope {
                     }
                 })
                 .collect();
-            sheet.sources = earlier
-                .iter()
-                .flat_map(|sheet| sheet.sources.iter().chain([&sheet.name]))
-                .cloned()
-                .collect();
-            for column in &mut sheet.columns {
-                let same = earlier
-                    .iter()
-                    .filter(|sheet| sheet.height > TRIAL_ROWS)
-                    .find_map(|sheet| sheet.column(&column.name));
-                if let (Some(same), Some(column)) = (same, Rc::get_mut(column)) {
-                    remember_values(column, same);
-                }
-            }
-            sheet.height = earlier
-                .iter()
-                .map(|sheet| sheet.height)
-                .find(|height| *height > TRIAL_ROWS)
-                .unwrap_or(sheet.height);
+            let sheet = Sheet::after(&name, &table, &earlier, &self.effort);
             match self.position(&name) {
                 Some(index) => self.sheets[index] = Rc::new(sheet),
                 None => self.sheets.push(Rc::new(sheet)),

@@ -1,69 +1,24 @@
 //! Cuts a request into clauses and gives each a frame, by a search for the cheapest reading.
 //! Every clause is linked against the tables as the clauses before it leave them.
 
-use std::ops::Range;
-
 use itertools::Itertools;
 use reins_script::sentence::PartKind;
-use reins_script::{Action, Candidate, Problem, Step};
+use reins_script::{Action, Problem, Step};
 
-use crate::audit;
-use crate::choice::{Choices, Point};
-use crate::clause::{Clause, DOUBT};
+use crate::choice::Choices;
+use crate::clause::Clause;
+use crate::cost::DOUBT;
 use crate::frames::{FRAMES, guard, tables_meant};
+use crate::gap::{Gap, gaps, runs, trimmed};
+use crate::path::{CLOSE, Move, Path, ops};
 use crate::scope::Scope;
 use crate::sense::Sense::*;
 use crate::term::{Role, Term, next_terms};
 use crate::token::Token;
 
-/// Fewer clauses are likelier.
-const CLAUSE: u32 = 20;
 /// What it costs to give up on a stretch, beyond its words.
 const UNREAD: u32 = 150;
-/// Another frame that costs at most this much more is a rival.
-const CLOSE: u32 = 20;
 const MOST_PIECES: usize = 16;
-const MOST_EXPANSIONS: usize = 120;
-
-/// How one clause was read: enough to read it again with other options picked.
-#[derive(Debug, Clone)]
-struct Move {
-    /// The token after its last.
-    end: usize,
-    frame: Option<usize>,
-    table: String,
-    /// Other tables that it suits as well.
-    rivals: Vec<String>,
-}
-
-/// Words that found no place.
-#[derive(Debug, Clone)]
-pub(crate) struct Gap {
-    pub words: String,
-    pub table: String,
-    /// The words are nowhere in the vocabulary or the table, and stand where a name would.
-    pub absent: bool,
-    /// No frame could read the clause at all.
-    pub unread: bool,
-    pub problem: Option<Problem>,
-}
-
-#[derive(Clone)]
-pub(crate) struct Path {
-    pub cost: u32,
-    pub points: Vec<Point>,
-    pub gaps: Vec<Gap>,
-    /// The signs of a misreading, added up.
-    risk: u32,
-    /// How many steps the request itself gave.
-    pub added: usize,
-    position: usize,
-    moves: Vec<Move>,
-    open: Vec<(usize, String)>,
-    scope: Scope,
-    /// The last clause's steps, which are only tried on the data if another clause follows.
-    pending: Vec<Step>,
-}
 
 pub(crate) struct Search<'a> {
     pub request: &'a str,
@@ -71,115 +26,12 @@ pub(crate) struct Search<'a> {
     pub scope: &'a Scope,
 }
 
-impl Path {
-    /// A question shows the reading too, so one that raises a question may be less sure.
-    pub fn is_risky(&self) -> bool {
-        self.risk >= audit::TOO_RISKY * if self.points.is_empty() { 1 } else { 2 }
-    }
-
-    pub fn candidate(&self) -> Candidate {
-        let mut script = self.scope.script.clone();
-        script.steps.extend(self.pending.iter().cloned());
-        Candidate {
-            script,
-            decisions: self
-                .points
-                .iter()
-                .map(|point| point.decision.clone())
-                .collect(),
-            open: self.open.clone(),
-        }
-    }
-
-    /// The reading is less sure if the request can be cut another way, into other steps, almost as well.
-    fn beside(mut self, others: &[Path]) -> Path {
-        let kinds = |path: &Path| {
-            path.scope
-                .script
-                .steps
-                .iter()
-                .chain(&path.pending)
-                .map(|step| step.action.definition().op)
-                .collect_vec()
-        };
-        let is_rival = |other: &Path| {
-            other.position == self.position
-                && other.gaps.is_empty()
-                && other.cost <= self.cost + CLOSE
-                && kinds(other) != kinds(&self)
-        };
-        self.risk += if others.iter().any(is_rival) { 50 } else { 0 };
-        self
-    }
-
-    fn settled(mut self) -> Path {
-        self.scope = self.scope.after(&std::mem::take(&mut self.pending));
-        self
-    }
-
-    fn then(&self, clause: &Clause<'_>, steps: Vec<Step>, made: Move) -> Path {
-        let mut path = self.clone();
-        let last = self.scope.script.steps.len()
-            + steps
-                .iter()
-                .rposition(|step| !step.action.definition().hazards.is_empty())
-                .unwrap_or(0);
-        path.open
-            .extend(clause.open.iter().map(|field| (last, (*field).to_owned())));
-        path.cost += clause.cost() + CLAUSE;
-        path.points.extend(
-            clause
-                .points
-                .iter()
-                .filter(|point| {
-                    !self
-                        .points
-                        .iter()
-                        .any(|known| known.decision.question == point.decision.question)
-                })
-                .cloned(),
-        );
-        path.risk += audit::risk(clause, &steps, &self.scope.script.steps);
-        path.gaps.extend(gaps(clause));
-        if steps.is_empty() && !clause.named.is_empty()
-            || clause.terms.iter().any(|term| term.role == Role::Remark)
-        {
-            path.scope.focus = clause.named.iter().map(|name| (*name).to_owned()).collect();
-        }
-        if steps.is_empty()
-            && clause
-                .all()
-                .any(|at| !clause.term(at).tables.is_empty() || clause.term(at).is(Both))
-        {
-            path.scope.current.clone_from(&clause.tables);
-        }
-        (path.position, path.added, path.pending) = (made.end, self.added + steps.len(), steps);
-        path.moves.push(made);
-        path
-    }
-}
-
 impl Search<'_> {
-    fn start(&self) -> Path {
-        Path {
-            cost: 0,
-            points: Vec::new(),
-            gaps: Vec::new(),
-            risk: 0,
-            added: 0,
-            position: 0,
-            moves: Vec::new(),
-            open: Vec::new(),
-            scope: self.scope.clone(),
-            pending: Vec::new(),
-        }
-    }
-
-    /// The cheapest reading of the whole request.
+    /// The cheapest reading of the whole request, unless it takes too much effort to find.
     pub fn best(&self, choices: &Choices<'_>) -> Option<Path> {
-        let mut frontier = vec![self.start()];
+        let mut frontier = vec![Path::start(self.scope)];
         let mut visits = vec![0; self.tokens.len() + 1];
-        for _ in 0..MOST_EXPANSIONS {
+        while !self.scope.effort.is_spent() {
             // A position is worth a second visit, since another reading leaves other tables.
             frontier.retain(|path| visits[path.position] < 2);
             let path = frontier.swap_remove(
@@ -212,17 +64,21 @@ impl Search<'_> {
 
     /// The same clauses and frames, with other options picked.
     pub fn again(&self, model: &Path, choices: &Choices<'_>) -> Option<Path> {
-        model.moves.iter().try_fold(self.start(), |path, made| {
-            let path = path.settled();
-            let terms = next_terms(self.request, self.tokens, path.position, &path.scope);
-            let end = terms.iter().position(|term| term.tokens.end == made.end)? + 1;
-            let (mut clause, steps) = self.read(&path, &terms, end, made, choices)?;
-            path.scope.check(&steps).ok()?;
-            let doubted = |words: &str| model.gaps.iter().any(|gap| gap.words == words);
-            let clean = gaps(&clause).iter().all(|gap| doubted(&gap.words));
-            clause.strain = 0;
-            clean.then(|| path.then(&clause, steps, made.clone()))
-        })
+        model
+            .moves
+            .iter()
+            .try_fold(Path::start(self.scope), |path, made| {
+                (!self.scope.effort.is_spent()).then_some(())?;
+                let path = path.settled();
+                let terms = next_terms(self.request, self.tokens, path.position, &path.scope);
+                let end = terms.iter().position(|term| term.tokens.end == made.end)? + 1;
+                let (mut clause, steps) = self.read(&path, &terms, end, made, choices)?;
+                path.scope.check(&steps).ok()?;
+                let doubted = |words: &str| model.gaps.iter().any(|gap| gap.words == words);
+                let clean = gaps(&clause).iter().all(|gap| doubted(&gap.words));
+                clause.strain = 0;
+                clean.then(|| path.then(&clause, steps, made.clone()))
+            })
     }
 
     fn clause<'c>(
@@ -246,6 +102,9 @@ impl Search<'_> {
         made: &Move,
         choices: &'c Choices<'c>,
     ) -> Option<(Clause<'c>, Vec<Step>)> {
+        if self.scope.effort.is_spent() {
+            return None;
+        }
         let mut asking = self.clause(path, terms, end, path.scope.position(&made.table)?, choices);
         let names = std::iter::once(&made.table)
             .chain(&made.rivals)
@@ -267,29 +126,8 @@ impl Search<'_> {
             clause.tables = picked;
         }
         let guard = clause.attempt(guard);
-        let mut steps = FRAMES[made.frame?](&mut clause)?;
-        if !steps.is_empty() && clause.forbids() {
-            return None;
-        }
-        if !steps.is_empty()
-            && clause
-                .terms
-                .iter()
-                .all(|term| term.mark || matches!(term.role, Role::Example | Role::Aside))
-        {
-            return None;
-        }
-        // A statement may define a value or a part, but it orders no rows or columns away.
-        let is_statement = clause
-            .terms
-            .iter()
-            .all(|term| term.mark || term.role != Role::Request || term.entry.light);
-        if is_statement
-            && clause.terms.iter().any(|term| term.role == Role::Remark)
-            && steps
-                .iter()
-                .any(|step| step.action.definition().group == "Rows")
-        {
+        let mut steps = FRAMES[made.frame](&mut clause)?;
+        if !steps.is_empty() && !gives_orders(&clause, &steps) {
             return None;
         }
         let adds_nothing = |step: &Step| {
@@ -322,7 +160,7 @@ impl Search<'_> {
     ) -> (Option<Path>, Option<Problem>) {
         let made = |frame: usize, table: &str| Move {
             end: terms[end - 1].tokens.end,
-            frame: Some(frame),
+            frame,
             table: table.to_owned(),
             rivals: Vec::new(),
         };
@@ -361,16 +199,11 @@ impl Search<'_> {
                 .read(path, terms, end, &made, choices)
                 .filter(|_| !made.rivals.is_empty());
             let (clause, steps) = asked.unwrap_or_else(|| (clause.clone(), steps.clone()));
-            let kinds = |steps: &[Step]| {
-                steps
-                    .iter()
-                    .map(|step| step.action.definition().op)
-                    .collect_vec()
-            };
+
             let is_contested = readings.iter().any(|((other, own), _)| {
                 other.cost() <= clause.cost() + CLOSE
                     && !own.is_empty()
-                    && kinds(own) != kinds(&steps)
+                    && ops(own) != ops(&steps)
                     && path.scope.check(own).is_ok()
             });
             let mut next = path.then(&clause, steps, made);
@@ -419,12 +252,27 @@ impl Search<'_> {
         });
         next.moves.push(Move {
             end: next.position,
-            frame: Some(FRAMES.len() - 1),
+            frame: FRAMES.len() - 1,
             table,
             rivals: Vec::new(),
         });
         next
     }
+}
+
+/// Whether the clause can be asking for these steps, and is not just talk about them.
+fn gives_orders(clause: &Clause<'_>, steps: &[Step]) -> bool {
+    let words = || clause.terms.iter().filter(|term| !term.mark);
+    let is_aside = words().all(|term| matches!(term.role, Role::Example | Role::Aside));
+    // A statement may define a value or a part, but it orders no rows or columns away.
+    let is_statement = words().all(|term| term.role != Role::Request || term.entry.light)
+        && clause.terms.iter().any(|term| term.role == Role::Remark);
+    !(clause.forbids()
+        || is_aside
+        || is_statement
+            && steps
+                .iter()
+                .any(|step| step.action.definition().group == "Rows"))
 }
 
 /// Where a clause may end: after punctuation, and before a word that may open another clause.
@@ -486,63 +334,5 @@ fn likely_tables<'s>(scope: &'s Scope, terms: &[Term]) -> Vec<&'s str> {
         .sorted_by_cached_key(weight)
         .take(4)
         .map(|sheet| scope.sheets[sheet].name.as_str())
-        .collect()
-}
-
-fn trimmed(clause: &Clause<'_>) -> Range<usize> {
-    let is_word = |at: &usize| !clause.term(*at).mark && !clause.term(*at).is_any(&[And, Then]);
-    clause.all().find(is_word).unwrap_or(0)
-        ..clause
-            .all()
-            .rfind(is_word)
-            .map_or(clause.len(), |last| last + 1)
-}
-
-/// The stretches of such terms, with the grammar between them.
-fn runs(clause: &Clause<'_>, such: impl Fn(usize) -> bool) -> Vec<Range<usize>> {
-    let single = clause.all().filter(|at| such(*at)).map(|at| at..at + 1);
-    let bridges = |range: Range<usize>| {
-        range
-            .into_iter()
-            .all(|at| clause.is_free(at) && !clause.is_break(at))
-    };
-    single
-        .coalesce(|a, b| {
-            if bridges(a.end..b.start) {
-                Ok(a.start..b.end)
-            } else {
-                Err((a, b))
-            }
-        })
-        .collect()
-}
-
-fn gaps(clause: &Clause<'_>) -> Vec<Gap> {
-    let gap = |range: Range<usize>| {
-        let foreign = range
-            .clone()
-            .all(|at| clause.is_foreign(at) && clause.is_free(at));
-        let is_key = ["by", "per", "whose"]
-            .contains(&clause.term(clause.previous(range.start)).word.as_str())
-            && clause.fit(range.end).is_none();
-        let absent = foreign
-            && (is_key
-                || clause.term(range.end).is_any(&[ColumnWord, TableWord])
-                    && !clause.says(&[Add, New]));
-        let unread = range
-            .clone()
-            .any(|at| clause.is_verb(at) && clause.cost_of(at) >= DOUBT)
-            || range.len() * 3 > clause.len() * 2;
-        Gap {
-            words: clause.typed(range),
-            table: clause.sheet().name.clone(),
-            absent,
-            unread,
-            problem: None,
-        }
-    };
-    runs(clause, |at| clause.cost_of(at) >= DOUBT)
-        .into_iter()
-        .map(gap)
         .collect()
 }

@@ -23,6 +23,7 @@ pub(crate) struct Term {
     pub glued: bool,
     pub mark: bool,
     pub entry: Entry,
+    /// The best first.
     pub columns: Vec<Link>,
     pub values: Vec<Held>,
     pub tables: Vec<usize>,
@@ -85,21 +86,16 @@ impl Term {
     }
 
     pub fn is_unknown(&self) -> bool {
-        !self.mark
-            && self.entry.senses.is_empty()
-            && self.literal().is_none()
-            && self.entry.character.is_none()
-            && self.columns.is_empty()
-            && self.values.is_empty()
-            && self.tables.is_empty()
+        !self.mark && !self.means_something()
     }
 
     fn means_something(&self) -> bool {
-        !Term {
-            mark: false,
-            ..self.clone()
-        }
-        .is_unknown()
+        !self.entry.senses.is_empty()
+            || self.literal().is_some()
+            || self.entry.character.is_some()
+            || !self.columns.is_empty()
+            || !self.values.is_empty()
+            || !self.tables.is_empty()
     }
 }
 
@@ -109,13 +105,16 @@ pub(crate) fn terms(request: &str, tokens: &[Token], from: usize, scope: &Scope)
 
 /// The terms of the next few sentences, which is as far as one clause can reach.
 pub(crate) fn next_terms(request: &str, tokens: &[Token], from: usize, scope: &Scope) -> Vec<Term> {
-    let stops = tokens[from..]
-        .iter()
-        .positions(|token| [".", ";"].contains(&token.word.as_str()));
-    let reach = stops
-        .skip(2)
-        .find(|stop| *stop >= 40)
-        .map_or(usize::MAX, |stop| stop + 1);
+    // "Then" parts the keys of a sort too, so it counts only before an order.
+    let end = |(at, pair): (usize, &[Token])| match pair[0].word.as_str() {
+        "." | ";" => Some(at + 1),
+        "then" if tokens[from + at.saturating_sub(1)].word == "," => {
+            LEXICON.entry(&pair[1].word)?.action.then_some(at)
+        }
+        _ => None,
+    };
+    let ends = tokens[from..].windows(2).enumerate().filter_map(end);
+    let reach = ends.skip(2).find(|end| *end > 40).unwrap_or(usize::MAX);
     terms_within(request, tokens, from, reach, scope)
 }
 
@@ -135,40 +134,57 @@ fn terms_within(
             .find(|term| !hides_name(term, request, tokens, scope))
             .unwrap_or_else(|| single(&tokens[start], start, scope));
         start = term.tokens.end;
-        if term.word == "then"
-            && terms
-                .last()
-                .is_some_and(|last: &Term| last.is_any(&[Above, Below]) && !last.is(Filler))
-        {
-            term.entry.senses = vec![Than];
-        }
-        let opens = terms.last().is_none_or(|last| last.mark || last.is(And));
-        let is_order = |next: &Token| {
-            next.word == ","
-                || LEXICON
-                    .entry(&next.word)
-                    .is_some_and(|next| next.action || next.senses.contains(&Make))
-        };
-        if ["first", "second", "third", "last"].contains(&term.word.as_str())
-            && opens
-            && tokens
-                .get(start)
-                .is_some_and(|next| is_order(next) && (terms.is_empty() || next.word != ","))
-        {
-            term = Term {
-                entry: Entry {
-                    senses: vec![Then],
-                    light: true,
-                    ..Entry::default()
-                },
-                columns: Vec::new(),
-                ..term
-            };
-        }
+        settle(&mut term, terms.last(), tokens.get(start));
         terms.push(term);
     }
     crate::remark::mark(&mut terms);
     terms
+}
+
+/// Gives the few words whose sense depends on their neighbours the one that they have here.
+fn settle(term: &mut Term, last: Option<&Term>, next: Option<&Token>) {
+    let opens = last.is_none_or(|last| last.mark || last.is(And));
+    let is_order = |next: &Token| {
+        next.word == "," && last.is_none()
+            || LEXICON
+                .entry(&next.word)
+                .is_some_and(|next| next.action || next.senses.contains(&Make))
+    };
+    let has_number = last.is_some_and(|last| last.literal().is_some())
+        || next.is_some_and(|next| next.literal.is_some());
+    match term.word.as_str() {
+        "then" if last.is_some_and(|last| last.is_any(&[Above, Below]) && !last.is(Filler)) => {
+            term.entry.senses = vec![Than]
+        }
+        "first" | "second" | "third" | "last" if opens && next.is_some_and(is_order) => {
+            term.entry = Entry {
+                senses: vec![Then],
+                light: true,
+                ..Entry::default()
+            };
+            term.columns.clear();
+        }
+        "may" if has_number || term.is_capitalised() && !opens => term.entry = Entry::default(),
+        // In "rename it to Requested" a polite word is a name.
+        _ if term.entry.senses == [Filler]
+            && term.is_capitalised()
+            && term.tokens.len() == 1
+            && last.is_some_and(|last| last.is_any(&[To, As, Called, With])) =>
+        {
+            term.entry = Entry::default()
+        }
+        // "For our Leeds shop" gives no reason.
+        "for my" | "for our"
+            if next.is_some_and(|next| next.text.starts_with(char::is_uppercase)) =>
+        {
+            term.entry = Entry {
+                senses: vec![For],
+                light: true,
+                ..Entry::default()
+            };
+        }
+        _ => {}
+    }
 }
 
 fn phrase(request: &str, all: &[Token], range: Range<usize>, scope: &Scope) -> Option<Term> {
@@ -205,19 +221,17 @@ fn phrase(request: &str, all: &[Token], range: Range<usize>, scope: &Scope) -> O
     let known = tokens
         .iter()
         .all(|token| LEXICON.entry(&token.word).is_some());
-    let fuzzy_allowed = plain && tokens.len() <= 5;
-    let links = link::columns(
-        text,
-        known || tokens.len() > 2 || tokens.iter().any(|token| token.word.len() < 3),
-        scope,
-    )
-    .into_iter();
-    term.columns = links
-        .filter(|link| {
-            (fuzzy_allowed || link.fit == Fit::Exact)
-                && agrees(&scope.sheets[link.sheet].columns[link.column].name)
-        })
-        .collect();
+    term.columns = if plain && tokens.len() <= 5 {
+        link::columns(
+            text,
+            known || tokens.len() > 2 || tokens.iter().any(|token| token.word.len() < 3),
+            scope,
+        )
+    } else {
+        link::exact_columns(text, scope)
+    };
+    term.columns
+        .retain(|link| agrees(&scope.sheets[link.sheet].columns[link.column].name));
     term.values = link::values(text, scope)
         .into_iter()
         .filter(|held| held.spellings.iter().any(|spelling| agrees(spelling)))
@@ -253,6 +267,18 @@ fn hides_name(term: &Term, request: &str, tokens: &[Token], scope: &Scope) -> bo
     {
         return true;
     }
+    // In "above 50 or below 10" a second limit follows.
+    let has_limit = tokens.get(end).is_some_and(|next| {
+        next.word == "than"
+            || next
+                .literal
+                .as_ref()
+                .is_some_and(|literal| *literal != Literal::Quoted)
+            || month(&next.word).is_some()
+    });
+    if term.is_any(&[OrMore, OrLess, OrOlder, OrYounger]) && has_limit {
+        return true;
+    }
     // "It doesn't need to be exact" wants nothing removed, and "weight by site" is not "weighted by".
     let first = &tokens[term.tokens.start];
     let is_bent = !LEXICON.lists(&term.word)
@@ -275,12 +301,8 @@ fn hides_name(term: &Term, request: &str, tokens: &[Token], scope: &Scope) -> bo
     let reaches = tokens.get(end).is_some_and(|next| {
         !next.is_mark() && names(&request[tokens[last].span.start..next.span.end])
     });
-    let is_column = |token: &Token| {
-        token.word.len() > 3
-            && link::columns(&token.text, true, scope)
-                .iter()
-                .any(|link| link.fit == Fit::Exact)
-    };
+    let is_column =
+        |token: &Token| token.word.len() > 3 && !link::exact_columns(&token.text, scope).is_empty();
     reaches
         || term.is_any(&[Running, Plus, Reason])
             && tokens[term.tokens.clone()].iter().any(is_column)
@@ -313,17 +335,19 @@ fn single(token: &Token, index: usize, scope: &Scope) -> Term {
         tables: link::tables(&token.text, known, scope),
         role: Role::Request,
     };
+    // "Themes" is no form of "them", and "joined" is a column before it is the joined table.
+    let is_column = term
+        .columns
+        .first()
+        .is_some_and(|link| link.fit <= Fit::Inflected);
+    if is_column
+        && term.is_grammar()
+        && (!LEXICON.lists(&token.word) || token.word.ends_with("ed") && term.is(It))
+    {
+        term.entry = Entry::default();
+    }
     if term.is_grammar() || term.literal().is_some() && !quoted {
-        // "OR" may be Oregon and "A" a grade, where "or" and "a" are not.
-        let shouted = term.is_capitalised() && index > 0 && term.word != "i";
-        let is_word = term.literal().is_none();
-        term.columns.retain(|link| {
-            link.fit == Fit::Exact && (shouted || !is_word || term.word.len() > 1)
-                || shouted && term.word.len() == 1
-                || !is_word && term.word.len() == 4 && link.fit == Fit::Part
-        });
-        term.tables
-            .retain(|_| !is_word && key(&token.text).len() == 4);
+        keep_plain_links(&mut term);
     }
     // A column called building has nothing to do with "build".
     if !LEXICON.lists(&token.word)
@@ -340,6 +364,34 @@ fn single(token: &Token, index: usize, scope: &Scope) -> Term {
             literal: term.entry.literal,
             ..Entry::default()
         };
+    }
+    // "Fill" and "filed" have one stem, but an order names no column by that alone.
+    if term.entry.action && LEXICON.lists(&token.word) {
+        let is_own_word = |link: &Link| {
+            scope.sheets[link.sheet].columns[link.column]
+                .key
+                .starts_with(token.word.trim_end_matches(['e', 's', 'y']))
+        };
+        term.columns.retain(|link| {
+            link.fit != Fit::Inflected
+                || token.word.ends_with("ed")
+                || token.word.ends_with("ing")
+                || is_own_word(link)
+        });
+    }
+
+    /// A word of grammar or a number names a column or a table only where it can hardly be chance.
+    fn keep_plain_links(term: &mut Term) {
+        // "OR" may be Oregon and "A" a grade, where "or" and "a" are not.
+        let shouted = term.is_capitalised() && term.tokens.start > 0 && term.word != "i";
+        let (is_word, length) = (term.literal().is_none(), term.word.len());
+        term.columns.retain(|link| {
+            link.fit == Fit::Exact && (shouted || !is_word || length > 1)
+                || shouted && length == 1
+                || !is_word && length == 4 && link.fit == Fit::Part
+        });
+        term.tables
+            .retain(|_| !is_word && key(&term.text).len() == 4);
     }
     if quoted {
         term.columns.retain(|link| link.fit <= Fit::Respelt);

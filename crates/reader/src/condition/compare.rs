@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use reins_script::Formula;
+use reins_script::{Formula, Value};
 
 use super::Window;
 use super::atom::{Atom, Test};
@@ -11,7 +11,7 @@ use crate::clause::Clause;
 use crate::profile::Profile;
 use crate::sense::Sense::{self, *};
 
-const BEFORE_OPERAND: &[(Sense, &str)] = &[
+pub(crate) const BEFORE_OPERAND: &[(Sense, &str)] = &[
     (AtLeast, ">="),
     (AtMost, "<="),
     (Older, ">"),
@@ -23,7 +23,7 @@ const BEFORE_OPERAND: &[(Sense, &str)] = &[
     (Differs, "<>"),
     (Equals, "="),
 ];
-const AFTER_OPERAND: &[(Sense, &str)] = &[
+pub(crate) const AFTER_OPERAND: &[(Sense, &str)] = &[
     (OrMore, ">="),
     (OrLess, "<="),
     (OrOlder, ">="),
@@ -40,7 +40,7 @@ fn test(function: &'static str, Bounds { key, low, high }: Bounds) -> Test {
 }
 
 /// An older date is a smaller one.
-fn mirrored(function: &'static str) -> &'static str {
+pub(super) fn mirrored(function: &'static str) -> &'static str {
     [(">", "<"), ("<", ">"), (">=", "<="), ("<=", ">=")]
         .iter()
         .find(|(from, _)| *from == function)
@@ -77,7 +77,7 @@ impl<'a> Clause<'a> {
         )
     }
 
-    fn finish(
+    pub(super) fn finish(
         &mut self,
         function: &'static str,
         operand: &Operand<'a>,
@@ -113,6 +113,25 @@ impl<'a> Clause<'a> {
         } else {
             function
         };
+        // "2m" is two million in a column that goes that high, and else two metres.
+        let is_large = || {
+            column
+                .sorted()
+                .last()
+                .and_then(Value::as_f64)
+                .is_some_and(|most| most >= 100_000.0)
+        };
+        let millions = match operand {
+            Operand::Number(count)
+                if self.term(place.end - 1).word.ends_with('m') && is_large() =>
+            {
+                Some(Operand::Number(
+                    count.checked_mul(1_000_000.into())?.normalize(),
+                ))
+            }
+            _ => None,
+        };
+        let operand = millions.as_ref().unwrap_or(operand);
         Some(Atom::new(
             column,
             test(function, self.bounds(operand, column)?),
@@ -184,6 +203,9 @@ impl<'a> Clause<'a> {
         let mut atom = (beside || is_when || listed || matches!(operand, Operand::Time(_)))
             .then(|| self.finish("=", &operand, at..end, &window, false))??;
         atom.bare = !beside;
+        // "About 50" gives no limits.
+        self.guessed
+            .extend(Some(at.wrapping_sub(1)).filter(|word| self.is(*word, Roughly)));
         Some(atom)
     }
 
@@ -206,6 +228,18 @@ impl<'a> Clause<'a> {
         let column = self.compared(&from, &(start..end), &window.range, window.usual)?;
         let (first, last) = (self.bounds(&from, column)?, self.bounds(&to, column)?);
         let backwards = matches!((&first.low, &last.high), (Formula::Value(low), Formula::Value(high)) if low.order(high).is_gt());
+        if !backwards
+            && window
+                .range
+                .clone()
+                .any(|at| self.take_at(at, &[Exclusive]))
+        {
+            let ends = [
+                first.key.then(">", [first.high]),
+                last.key.then("<", [last.low]),
+            ];
+            return Some(Atom::new(column, Test::Other(Formula::all(ends))));
+        }
         if first.key == last.key && !open_ended && !backwards {
             return Some(Atom::new(
                 column,

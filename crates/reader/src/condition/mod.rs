@@ -5,6 +5,7 @@ mod atom;
 mod compare;
 mod operand;
 mod period;
+mod relative;
 mod text;
 mod vague;
 
@@ -14,8 +15,10 @@ use itertools::Itertools;
 use reins_script::Formula;
 
 use self::atom::{Atom, Test};
+pub(crate) use self::compare::{AFTER_OPERAND, BEFORE_OPERAND};
 pub(crate) use self::operand::number;
 pub(crate) use self::period::Period;
+pub(crate) use self::relative::today;
 use crate::clause::Clause;
 use crate::profile::Profile;
 use crate::sense::Sense::*;
@@ -138,8 +141,10 @@ impl<'a> Clause<'a> {
 
     fn atoms(&mut self, window: &Window<'a>) -> Vec<Atom<'a>> {
         type Reader<'a> = fn(&mut Clause<'a>, usize, &Window<'a>) -> Option<Atom<'a>>;
-        let readers: [Reader<'a>; 9] = [
+        let readers: [Reader<'a>; 11] = [
             Clause::containing,
+            Clause::recent,
+            Clause::elapsed,
             Clause::comparison,
             Clause::lacking,
             Clause::held,
@@ -272,6 +277,10 @@ impl<'a> Clause<'a> {
                 last.tests.extend(atoms.remove(0).tests);
                 joint = Joint::Both;
             } else if !excepting {
+                // A plain value after a limit, as in "over the average plus 100", belongs to that limit.
+                self.guessed.extend(
+                    (same && first.bare && first.column.is_number()).then_some(window.range.start),
+                );
                 joint = self.joint_meant(joint, &first, window)?;
             }
         }

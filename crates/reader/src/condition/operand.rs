@@ -8,6 +8,7 @@ use rust_decimal::Decimal;
 use rust_decimal::prelude::ToPrimitive;
 
 use super::period::Period;
+use super::relative::today;
 use crate::clause::Clause;
 use crate::mention::Suits;
 use crate::profile::{Nature, Profile};
@@ -43,6 +44,9 @@ impl Operand<'_> {
     pub fn suits(&self) -> Suits {
         match self {
             Operand::Year(_) => |column| column.is_number() || column.is_date(),
+            Operand::Period(period) if period.year.map(Period::year).as_ref() == Some(period) => {
+                Profile::is_when
+            }
             Operand::Period(_) => Profile::is_date,
             Operand::Column(other) if other.is_date() => Profile::is_date,
             Operand::Column(other) if !other.is_ordered() => |column| !column.is_ordered(),
@@ -119,14 +123,15 @@ impl<'a> Clause<'a> {
         let summary = self
             .meaning(at, &[(Mean, "AVERAGE"), (Median, "MEDIAN")])
             .filter(|_| self.is_free(at) && !self.is_name(at));
-        let today = || {
+        let now = || {
             self.is(at, Today)
-                .then(|| (Operand::Period(Period::today()), at + 1))
+                .then(|| (Operand::Period(Period::of_days((today(), today()))), at + 1))
         };
+
         let (operand, end) = match self
             .literal_operand(at)
             .or(summary.map(|function| (Operand::Summary(function), at + 1)))
-            .or_else(today)
+            .or_else(now)
         {
             Some(found) => found,
             None if self.is_column(at) => {
@@ -202,6 +207,12 @@ impl<'a> Clause<'a> {
         let is_other = |column: &&Profile| {
             suits(column) && !matches!(operand, Operand::Column(other) if other.name == column.name)
         };
+        // "Rows 2 to 5" are positions, and a number in a column's name more likely means that column.
+        let is_position = self.term(place.start.wrapping_sub(1)).is(RowWord)
+            && self.term(place.start).number().is_some();
+        let names_column = |at: usize| self.term(at).literal().is_some() && self.fit(at).is_some();
+        self.guessed
+            .extend(place.clone().find(|at| is_position || names_column(*at)));
         let spoken = self
             .named
             .iter()

@@ -20,6 +20,8 @@ pub(crate) struct Period {
     weekdays: Option<(u32, u32)>,
     /// A date in digits, whose meaning may depend on the column.
     digits: Option<String>,
+    /// The first and the last day, where they are known from the words alone.
+    days: Option<(NaiveDate, NaiveDate)>,
 }
 
 impl Period {
@@ -30,15 +32,21 @@ impl Period {
         }
     }
 
-    pub fn today() -> Period {
+    pub fn of_days((first, last): (NaiveDate, NaiveDate)) -> Period {
+        // A whole year can be compared with a column of years too.
+        if first.ordinal() == 1 && Some(last) == NaiveDate::from_ymd_opt(first.year(), 12, 31) {
+            return Period::year(first.year());
+        }
         Period {
-            digits: Some(chrono::Local::now().date_naive().to_string()),
+            days: Some((first, last)),
             ..Period::default()
         }
     }
 
     pub fn is_day(&self) -> bool {
-        self.day.is_some() || self.digits.as_ref().is_some_and(|digits| digits.len() > 7)
+        self.day.is_some()
+            || self.days.is_some_and(|(first, last)| first == last)
+            || self.digits.as_ref().is_some_and(|digits| digits.len() > 7)
     }
 
     /// "April to June 2024" gives the year once.
@@ -84,8 +92,28 @@ impl<'a> Clause<'a> {
         month(&term.word).filter(|_| self.is_free(at) && !is_verb && !term.is_quoted())
     }
 
+    /// "The first half of 2024".
+    fn half_year_at(&self, at: usize) -> Option<(Period, usize)> {
+        let half = ["first", "second"]
+            .iter()
+            .position(|word| *word == self.term(at).word)
+            .filter(|_| self.term(at + 1).word.starts_with("half"))?;
+        let year = self.skip(at + 2, &[Of]);
+        let first = NaiveDate::from_ymd_opt(self.year_at(year)?, 1 + 6 * half as u32, 1)?;
+        Some((
+            Period::of_days((first, (first + Months::new(6)).pred_opt()?)),
+            year + 1,
+        ))
+    }
+
     /// The period that starts at this term, and where it ends.
     pub fn period_at(&self, at: usize) -> Option<(Period, usize)> {
+        if let Some((days, end)) = self.relative_at(at).filter(|_| self.is_free(at)) {
+            return Some((Period::of_days(days), end));
+        }
+        if let Some(half) = self.half_year_at(at) {
+            return Some(half);
+        }
         let term = self.term(at);
         let mut period = Period::default();
         let weekday = WEEKDAYS
@@ -177,6 +205,9 @@ impl<'a> Clause<'a> {
                 year: None,
                 ..
             } => return numbered(cell.then("MONTH", []), month, month),
+            Period {
+                days: Some(days), ..
+            } => days,
             _ => self.days(period, column)?,
         };
         let key = if column.kind == Type::DateTime {

@@ -57,53 +57,61 @@ impl<'a> Clause<'a> {
         } else {
             sense != Small
         };
-        if column.is_date() && limits(column, upward).len() < 2 {
-            let days = column
-                .sorted()
-                .iter()
-                .filter_map(|value| chrono::Datelike::with_day(&value.as_date()?, 1))
-                .dedup()
-                .skip(1)
-                .collect_vec();
-            let function = if upward { ">=" } else { "<" };
-            let days = if upward {
-                days.into_iter().rev().collect()
-            } else {
-                days
-            };
-            let options = days.into_iter().map(|day| {
-                (
-                    format!(
-                        "{} {} {}",
-                        column.name,
-                        phrase(function, true),
-                        day.format("%B %Y")
-                    ),
-                    day,
-                )
-            });
-            let day =
-                self.choose_or(&format!("What counts as “{word}”?"), options, |answer| {
-                    answer.trim().parse().ok()
-                })?;
-            self.strain += 40;
-            return Some(Atom::new(
-                column,
-                Test::Compare(
-                    function,
-                    self.dates(column)?,
-                    reins_script::Formula::Value(Value::Date(day)),
-                ),
-            ));
+        let question = format!("What counts as “{word}”?");
+        let limits = limits(column, upward);
+        let test = if column.is_date() && limits.len() < 2 {
+            self.month_limit(&question, column, upward)?
+        } else {
+            self.guessed.extend((limits.len() < 2).then_some(at));
+            self.number_limit(&question, column, upward, limits)?
+        };
+        Some(Atom::new(column, test))
+    }
+
+    /// Dates within a year or two are cut at the start of a month.
+    fn month_limit(&mut self, question: &str, column: &Profile, upward: bool) -> Option<Test> {
+        let starts = column
+            .sorted()
+            .iter()
+            .filter_map(|value| chrono::Datelike::with_day(&value.as_date()?, 1));
+        let mut days = starts.dedup().skip(1).collect_vec();
+        if upward {
+            days.reverse();
         }
-        let (key, limits) = (
-            if column.is_date() {
-                self.dates(column)?.then("YEAR", [])
-            } else {
-                column.value()
-            },
-            limits(column, upward),
-        );
+        let function = if upward { ">=" } else { "<" };
+        let label = |day: &chrono::NaiveDate| {
+            format!(
+                "{} {} {}",
+                column.name,
+                phrase(function, true),
+                day.format("%B %Y")
+            )
+        };
+        let day = self.choose_or(
+            question,
+            days.into_iter().map(|day| (label(&day), day)),
+            |answer| answer.trim().parse().ok(),
+        )?;
+        self.strain += 40;
+        Some(Test::Compare(
+            function,
+            self.dates(column)?,
+            reins_script::Formula::Value(Value::Date(day)),
+        ))
+    }
+
+    fn number_limit(
+        &mut self,
+        question: &str,
+        column: &Profile,
+        upward: bool,
+        limits: Vec<(&'static str, Decimal)>,
+    ) -> Option<Test> {
+        let key = if column.is_date() {
+            self.dates(column)?.then("YEAR", [])
+        } else {
+            column.value()
+        };
         let options = limits.into_iter().map(|(function, limit)| {
             (
                 format!(
@@ -120,15 +128,9 @@ impl<'a> Clause<'a> {
             }
             _ => None,
         };
-        let options = options.collect_vec();
-        self.guessed.extend((options.len() < 2).then_some(at));
-        let (function, limit) =
-            self.choose_or(&format!("What counts as “{word}”?"), options, typed)?;
+        let (function, limit) = self.choose_or(question, options, typed)?;
         self.strain += 20;
-        Some(Atom::new(
-            column,
-            Test::Compare(function, key, number(limit)),
-        ))
+        Some(Test::Compare(function, key, number(limit)))
     }
 }
 

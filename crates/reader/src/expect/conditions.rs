@@ -9,7 +9,8 @@ use super::cue::Cue;
 use super::draft::Draft;
 use super::part::Part;
 use super::rules::{opposite, rules};
-use crate::clause::{Clause, DOUBT};
+use crate::clause::Clause;
+use crate::cost::DOUBT;
 use crate::profile::Profile;
 use crate::sense::Sense::{self, *};
 

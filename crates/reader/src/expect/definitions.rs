@@ -8,8 +8,8 @@ use super::cue::Cue;
 use super::draft::Draft;
 use super::part::Part;
 use super::rules::relation;
-use crate::clause::DOUBT;
 use crate::condition::number;
+use crate::cost::DOUBT;
 use crate::profile::Profile;
 use crate::sense::Sense::*;
 

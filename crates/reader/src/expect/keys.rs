@@ -103,7 +103,11 @@ pub(super) fn present(part: &Part) -> Vec<Draft> {
             return filled(part, &subject);
         }
     }
-    // “Every order needs a city.”
+    needed(part)
+}
+
+/// “Every order needs a city.”
+fn needed(part: &Part) -> Vec<Draft> {
     let Some(everyone) = part.first(Cue::Everyone) else {
         return Vec::new();
     };
@@ -276,6 +280,11 @@ pub(super) fn unique(part: &Part) -> Vec<Draft> {
     {
         return Vec::new();
     }
+    keyed(part, place)
+}
+
+/// The key that the words around the cue at `place` give.
+fn keyed(part: &Part, place: std::ops::Range<usize>) -> Vec<Draft> {
     let end = part
         .find(Cue::Survivor)
         .into_iter()

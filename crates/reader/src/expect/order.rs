@@ -85,25 +85,13 @@ pub(super) fn order(part: &Part) -> Vec<Draft> {
     let mut firm = part.insists() && (!part.says(&[Rank]) || has_direction)
         || part.term(part.opening()).word == "sort";
     if wants_time {
-        let dates = part.sheet().such(Profile::is_when);
-        let own = dates
-            .iter()
-            .copied()
-            .filter(|column| {
-                body.clone().any(|at| {
-                    part.linked(at)
-                        .iter()
-                        .any(|linked| linked.name == column.name)
-                }) || column.has_word("date")
-            })
-            .collect_vec();
         let Some(at) = body
             .clone()
             .find(|at| part.term(*at).is_any(&[Chronological, Newest, Oldest]))
         else {
             return Vec::new();
         };
-        let options = if own.is_empty() { dates } else { own };
+        let options = dates_meant(part);
         firm &= options.len() == 1;
         named.retain(|(place, _)| part.is_column(*place));
         named.extend(options.into_iter().map(|column| (at, column)));
@@ -118,6 +106,48 @@ pub(super) fn order(part: &Part) -> Vec<Draft> {
         .map(|(_, column)| column.name.clone())
         .collect_vec();
     let places = keys.chunk_by(|a, b| a.0 == b.0).collect_vec();
+    let readings = directed(part, &places);
+    // Sizes, months and the like have an order of their own, which is not that of the alphabet.
+    let is_sure = |(at, column): &(usize, &Profile)| {
+        column.nature != Nature::Amount
+            && column.nature != Nature::DateText
+            && (wants_time || part.is_name(*at))
+            && (column.is_ordered()
+                || !column.is_category()
+                || part.says(&[Alphabetise, Ascending, Descending]))
+    };
+    firm &= keys.iter().all(is_sure) && (places.len() == 1 || part.says(&[Then]));
+    let mut rules = readings
+        .into_iter()
+        .filter(|by| !by.is_empty())
+        .flat_map(|by| as_values(part, by, &per));
+    let Some(first) = rules.next() else {
+        return Vec::new();
+    };
+    vec![rules.fold(part.draft(first, firm), Draft::or)]
+}
+
+/// The dates that “newest first” may be about.
+fn dates_meant<'a>(part: &Part<'a>) -> Vec<&'a Profile> {
+    let body = part.body();
+    let dates = part.sheet().such(Profile::is_when);
+    let own = dates
+        .iter()
+        .copied()
+        .filter(|column| {
+            body.clone().any(|at| {
+                part.linked(at)
+                    .iter()
+                    .any(|linked| linked.name == column.name)
+            }) || column.has_word("date")
+        })
+        .collect_vec();
+    if own.is_empty() { dates } else { own }
+}
+
+/// The ways to take one of the columns at each place, each with its direction.
+fn directed(part: &Part, places: &[&[(usize, &Profile)]]) -> Vec<Vec<SortKey>> {
+    let body = part.body();
     // A direction before a key is its own, as in “then highest income first”.
     let start = |index: usize| match index.checked_sub(1) {
         Some(earlier) => (places[earlier][0].0..places[index][0].0)
@@ -144,23 +174,7 @@ pub(super) fn order(part: &Part) -> Vec<Draft> {
         })
         .multi_cartesian_product()
         .take(8);
-    // Sizes, months and the like have an order of their own, which is not that of the alphabet.
-    let is_sure = |(at, column): &(usize, &Profile)| {
-        column.nature != Nature::Amount
-            && column.nature != Nature::DateText
-            && (wants_time || part.is_name(*at))
-            && (column.is_ordered()
-                || !column.is_category()
-                || part.says(&[Alphabetise, Ascending, Descending]))
-    };
-    firm &= keys.iter().all(is_sure) && (places.len() == 1 || part.says(&[Then]));
-    let mut rules = readings
-        .filter(|by| !by.is_empty())
-        .flat_map(|by| as_values(part, by, &per));
-    let Some(first) = rules.next() else {
-        return Vec::new();
-    };
-    vec![rules.fold(part.draft(first, firm), Draft::or)]
+    readings.collect()
 }
 
 /// Amounts that are still text, such as `$1,200`, are in the order of their numbers.

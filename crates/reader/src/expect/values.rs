@@ -1,5 +1,6 @@
 //! Values that are to go, the only ones that may stay, and limits that values are held to.
 
+use std::collections::HashMap;
 use std::ops::Range;
 
 use itertools::Itertools;
@@ -121,20 +122,7 @@ pub(super) fn replaced(part: &Part) -> Vec<Draft> {
             .is_any(&[Above, Below, Negative, AtLeast, AtMost, OrMore, OrLess])
             && !part.is_name(at)
     }) {
-        let mut clause = part.clause.clone();
-        clause.mark(part.opening());
-        let found = condition(
-            &clause,
-            part.opening() + 1..end,
-            column.or(part.setting.spoken),
-            true,
-        )
-        .filter(|found| found.columns().len() == 1 && !found.uses_other_rows());
-        return found
-            .into_iter()
-            .flat_map(|found| rules(opposite(found)))
-            .map(|rule| part.draft(rule, false))
-            .collect();
+        return beyond_limit(part, end, column);
     }
     // What follows a joint is new, up to the next pair.
     let new_end = |joint: usize| {
@@ -157,21 +145,7 @@ pub(super) fn replaced(part: &Part) -> Vec<Draft> {
             part.term(at).is(It) || ["his", "her", "their"].contains(&part.term(at).word.as_str())
         })
     {
-        let before = part.setting.part(part.setting.before);
-        let column = column.or_else(|| {
-            before
-                .columns(before.all(), Profile::any)
-                .first()
-                .map(|(_, column)| *column)
-        });
-        // Of “we only ship to TX, so drop those elsewhere”, the values are the ones that stay.
-        let is_plain = !before.says(&[
-            Only, Keep, Above, Below, AtLeast, AtMost, Before, After, Except,
-        ]) && !part.says(&[Other, Else]);
-        olds = named(&before, before.all(), column)
-            .into_iter()
-            .filter(|_| is_plain)
-            .collect();
+        olds = named_before(part, column);
     }
     let news = joints
         .iter()
@@ -200,6 +174,14 @@ pub(super) fn replaced(part: &Part) -> Vec<Draft> {
     if is_narrowed || by_column.len() > 1 && !blanks {
         return Vec::new();
     }
+    forbidden(part, by_column, &news)
+}
+
+fn forbidden(
+    part: &Part,
+    by_column: HashMap<String, Vec<(&Profile, String)>>,
+    news: &[String],
+) -> Vec<Draft> {
     let forbid = |(column, values): (String, Vec<(&Profile, String)>)| {
         let values = values
             .into_iter()
@@ -227,6 +209,43 @@ pub(super) fn replaced(part: &Part) -> Vec<Draft> {
         .into_iter()
         .sorted_by(|a, b| a.0.cmp(&b.0))
         .map(forbid)
+        .collect()
+}
+
+/// The values that “those” means.
+fn named_before<'a>(part: &Part<'a>, column: Option<&'a Profile>) -> Vec<(&'a Profile, String)> {
+    let before = part.setting.part(part.setting.before);
+    let column = column.or_else(|| {
+        before
+            .columns(before.all(), Profile::any)
+            .first()
+            .map(|(_, column)| *column)
+    });
+    // Of “we only ship to TX, so drop those elsewhere”, the values are the ones that stay.
+    let is_plain = !before.says(&[
+        Only, Keep, Above, Below, AtLeast, AtMost, Before, After, Except,
+    ]) && !part.says(&[Other, Else]);
+    named(&before, before.all(), column)
+        .into_iter()
+        .filter(|_| is_plain)
+        .collect()
+}
+
+/// The values that are to go are those that the words up to `end` put beyond a limit.
+fn beyond_limit<'a>(part: &Part<'a>, end: usize, column: Option<&'a Profile>) -> Vec<Draft> {
+    let mut clause = part.clause.clone();
+    clause.mark(part.opening());
+    let found = condition(
+        &clause,
+        part.opening() + 1..end,
+        column.or(part.setting.spoken),
+        true,
+    )
+    .filter(|found| found.columns().len() == 1 && !found.uses_other_rows());
+    found
+        .into_iter()
+        .flat_map(|found| rules(opposite(found)))
+        .map(|rule| part.draft(rule, false))
         .collect()
 }
 
@@ -311,7 +330,7 @@ pub(super) fn capped(part: &Part) -> Vec<Draft> {
         .filter(|_| part.has(Cue::Denial) || part.bans() || part.says(&[Remove]))
     {
         // A saved script has no today, so the sentence shows the day that it stands for.
-        let today = Formula::Value(Value::Date(chrono::Local::now().date_naive()));
+        let today = Formula::Value(Value::Date(crate::condition::today()));
         return part.each(&part.subject(&place, Profile::is_date), |column| {
             Rule::Range {
                 column,

@@ -12,8 +12,7 @@ pub(super) fn reassurance(c: &mut Clause<'_>) -> Steps {
     let stays = c.says(&[Unchanged]) || c.forbids() && follows;
     let keeps = follows
         && c.says(&[Keep])
-        && (c.says(&[Also, Original, Else, Other, Both, New, All])
-            || c.terms.iter().any(|term| term.word == "keeping"))
+        && (c.says(&[Also, Original, Else, Other, Both, New, All]) || c.has_word("keeping"))
         && !c.says(&[Only, Where, If, Except]);
     let whole_rows = follows
         && (c.says(&[All]) || c.says(&[Complete]) && c.says(&[Show]) && !c.says(&[Only]))

@@ -23,14 +23,20 @@ pub(super) fn trim(c: &mut Clause<'_>) -> Steps {
     let inside = c.has(&[Inside]) || c.says(&[Between]);
     let at_ends = c.says(&[Stray, Front, End, Before, After])
         || c.terms.iter().any(|term| term.word.starts_with("trim"));
+    let one_side = match (c.says(&[First, Front, Before]), c.says(&[Last, End, After])) {
+        _ if !c.says(&[Only]) || inside || c.has_word("ends") => None,
+        (true, false) => Some(r"^\s+"),
+        (false, true) => Some(r"\s+$"),
+        _ => None,
+    };
     c.accept(&[
         Trim, Space, Stray, Inside, Front, End, Before, After, Remove, Handle, Between, Word, Not,
         Take, Replace,
     ]);
     let columns = c.targets(Profile::is_text, trims || !c.says(&[Not]))?;
-    let every_space = steps::Replace {
+    let erase = steps::Replace {
         pattern: true,
-        find: r"\s+".to_owned(),
+        find: one_side.unwrap_or(r"\s+").to_owned(),
         columns: columns.clone(),
         ..Default::default()
     };
@@ -38,6 +44,9 @@ pub(super) fn trim(c: &mut Clause<'_>) -> Steps {
         inside,
         columns: columns.clone(),
     };
+    if one_side.is_some() {
+        return c.one(erase);
+    }
     if at_ends || inside {
         return c.one(trim);
     }
@@ -51,7 +60,7 @@ pub(super) fn trim(c: &mut Clause<'_>) -> Steps {
     ];
     let all = !has_edges && columns != reins_script::Columns::All
         || c.choose("Which spaces should go?", options)?;
-    if all { c.one(every_space) } else { c.one(trim) }
+    if all { c.one(erase) } else { c.one(trim) }
 }
 
 pub(super) fn letter_case(c: &mut Clause<'_>) -> Steps {
@@ -112,11 +121,7 @@ pub(super) fn letter_case(c: &mut Clause<'_>) -> Steps {
         Instead, Handle, Same, Not, Word, Else,
     ]);
     if initials {
-        c.all()
-            .filter(|at| c.is_any(*at, &[First, Per, Starts]) && !c.is_column(*at))
-            .collect_vec()
-            .into_iter()
-            .for_each(|at| c.mark(at));
+        c.mark_such(|c, at| c.is_any(at, &[First, Per, Starts]) && !c.is_column(at));
     }
     without_example(c);
     let columns = c.targets(Profile::is_text, false)?;
@@ -153,12 +158,8 @@ pub(super) fn pad(c: &mut Clause<'_>) -> Steps {
     let filler = given
         .and_then(|at| c.take_text(at))
         .unwrap_or_else(|| "0".to_owned());
-    let right = c.says(&[End, Last]) || c.terms.iter().any(|term| term.word == "right");
-    c.all()
-        .filter(|at| c.count_at(*at) == Some(0))
-        .collect_vec()
-        .into_iter()
-        .for_each(|at| c.mark(at));
+    let right = c.says(&[End, Last]) || c.has_word("right");
+    c.mark_such(|c, at| c.count_at(at) == Some(0));
     c.accept(&[
         Pad, Digits, Letters, Front, End, Add, Stray, Large, Length, Fill, Pivot, Before,
     ]);

@@ -43,7 +43,15 @@ fn is_about_rows(c: &Clause<'_>) -> bool {
         && c.term(first).is_plural()
         && (c.term(first + 1).is_any(&[Where, With, Without, Open])
             || c.is_foreign(first.wrapping_sub(1)));
-    rows || (is_described || marked || flagged || c.is_rows(first + 1) && !c.is_column(first + 1))
+    // In "the windy days" one column describes the other.
+    let is_adjective = c.fit(first) > Some(Fit::Inflected)
+        && c.fit(first + 1) == Some(Fit::Inflected)
+        && c.term(first + 1).is_plural();
+    rows || (is_adjective
+        || is_described
+        || marked
+        || flagged
+        || c.is_rows(first + 1) && !c.is_column(first + 1))
         && !c.says(&[ColumnWord])
 }
 
@@ -173,6 +181,33 @@ pub(super) fn rename(c: &mut Clause<'_>) -> Steps {
         .find(&[Called, Label, NameWord])
         .is_some_and(|at| at == c.skip(0, &[And, Then, Speaker]));
     c.take_at(c.skip(0, &[And, Then]), &[NameWord]);
+    let pairs = new_names(c, is_clear, calls)?;
+    c.accept(&[Rename, Called, Header, Replace, Label, NameWord, Instead]);
+    if !is_clear
+        && !is_arrow
+        && !c.says(&[ColumnWord])
+        && let [pair] = &pairs[..]
+    {
+        let question = format!("What should become “{}”?", pair.to);
+        if !c.choose(
+            &question,
+            [
+                (format!("The name of the column {}", pair.from), true),
+                (format!("Every value in {}", pair.from), false),
+            ],
+        )? {
+            return c.one(steps::SetColumns {
+                columns: Columns::named([&pair.from]),
+                formula: Formula::value(pair.to.as_str()),
+                ..Default::default()
+            });
+        }
+    }
+    (!pairs.is_empty()).then(|| c.one(steps::Rename { names: pairs }))?
+}
+
+/// `is_clear` says that the request is surely about names, and `calls` that no "to" need come before one.
+fn new_names(c: &mut Clause<'_>, is_clear: bool, calls: bool) -> Option<Vec<steps::NewName>> {
     let mut pairs = c.attempt(in_parallel).unwrap_or_default();
     for at in c.all() {
         let is_it = c.is(at, It)
@@ -226,28 +261,7 @@ pub(super) fn rename(c: &mut Clause<'_>) -> Steps {
             to: c.take_name(start)?,
         });
     }
-    c.accept(&[Rename, Called, Header, Replace, Label, NameWord, Instead]);
-    if !is_clear
-        && !is_arrow
-        && !c.says(&[ColumnWord])
-        && let [pair] = &pairs[..]
-    {
-        let question = format!("What should become “{}”?", pair.to);
-        if !c.choose(
-            &question,
-            [
-                (format!("The name of the column {}", pair.from), true),
-                (format!("Every value in {}", pair.from), false),
-            ],
-        )? {
-            return c.one(steps::SetColumns {
-                columns: Columns::named([&pair.from]),
-                formula: Formula::value(pair.to.as_str()),
-                ..Default::default()
-            });
-        }
-    }
-    (!pairs.is_empty()).then(|| c.one(steps::Rename { names: pairs }))?
+    Some(pairs)
 }
 
 /// "a, b and c to x, y and z".
@@ -367,15 +381,10 @@ pub(super) fn swap(c: &mut Clause<'_>) -> Steps {
     let [first, second] = c.resolved(&columns)[..] else {
         return None;
     };
-    c.all()
-        .filter(|at| {
-            ["round", "places", "position", "positions", "order"]
-                .contains(&c.term(*at).word.as_str())
-                && !c.is_name(*at)
-        })
-        .collect_vec()
-        .into_iter()
-        .for_each(|at| c.mark(at));
+    c.mark_such(|c, at| {
+        ["round", "places", "position", "positions", "order"].contains(&c.term(at).word.as_str())
+            && !c.is_name(at)
+    });
     c.accept(&[Swap]);
     c.one(steps::SwapColumns {
         first: first.name.clone(),

@@ -13,8 +13,7 @@ use crate::profile::Profile;
 use crate::sense::Sense::*;
 
 pub(super) fn combine(c: &mut Clause<'_>) -> Steps {
-    let verb =
-        c.has(&[Combine]) || c.says(&[Make]) && c.terms.iter().any(|term| term.word == "together");
+    let verb = c.has(&[Combine]) || c.says(&[Make]) && c.has_word("together");
     let example = c.all().find(|at| {
         c.term(*at).is_quoted()
             && c.term(*at).text.contains(char::is_alphanumeric)
@@ -33,27 +32,7 @@ pub(super) fn combine(c: &mut Clause<'_>) -> Steps {
     if !verb && (!target.is_new || c.says(&[Times, Minus, Sum, Mean])) {
         return None;
     }
-    let mut parts: Vec<Result<&Profile, String>> = Vec::new();
-    for at in c.all().filter(|at| !target.is_titled(*at)) {
-        if c.is_column(at)
-            && !c
-                .linked(at)
-                .iter()
-                .all(|column| c.named.contains(&column.name.as_str()))
-        {
-            parts.push(Ok(c.column_at(at, Profile::any)?));
-        } else if let Some(text) = c
-            .character_at(at)
-            .filter(|_| !c.term(at).mark || c.next(at) == NOWHERE || c.term(at + 1).is(Separator))
-        {
-            c.mark(at);
-            parts.push(Err(if c.term(c.previous(at)).is_any(&[Not, Without]) {
-                String::new()
-            } else {
-                text
-            }));
-        }
-    }
+    let parts = parts(c, &target)?;
     let columns = parts
         .iter()
         .filter_map(|part| part.clone().ok())
@@ -78,16 +57,13 @@ pub(super) fn combine(c: &mut Clause<'_>) -> Steps {
         Combine, Separator, Example, Format, Plus, Not, Without, Between, After, Blank,
     ]);
     let name = target.name(c, &columns.iter().map(|column| &column.name).join("_"));
-    let interleaved = texts.len() > 1 && !texts.iter().all_equal()
-        || parts.first().is_some_and(Result::is_err) && texts.len() > 1;
-    if interleaved {
-        let formula = Formula::call(
-            "CONCAT",
-            parts.iter().map(|part| {
-                part.as_ref()
-                    .map_or_else(|text| Formula::value(text.as_str()), |column| column.cell())
-            }),
-        );
+    let interleaved = texts.len() > 1 && (!texts.iter().all_equal() || parts[0].is_err());
+    let piece = |part: &Result<&Profile, String>| {
+        part.as_ref()
+            .map_or_else(|text| Formula::value(text.as_str()), |column| column.cell())
+    };
+    let spelt = interleaved.then(|| Formula::call("CONCAT", parts.iter().map(piece)));
+    if let Some(formula) = spelt.or_else(|| template(&c.term(example?).text, &columns)) {
         return c.one(steps::AddColumn {
             name,
             formula,
@@ -95,13 +71,30 @@ pub(super) fn combine(c: &mut Clause<'_>) -> Steps {
             ..Default::default()
         });
     }
-    if let Some(formula) = example.and_then(|at| template(&c.term(at).text, &columns)) {
-        return c.one(steps::AddColumn {
-            name,
-            formula,
-            place: target.place,
-            ..Default::default()
-        });
+
+    /// The columns, and the texts to put between them, in the order of the request.
+    fn parts<'a>(c: &mut Clause<'a>, target: &Target) -> Option<Vec<Result<&'a Profile, String>>> {
+        let mut parts: Vec<Result<&Profile, String>> = Vec::new();
+        for at in c.all().filter(|at| !target.is_titled(*at)) {
+            if c.is_column(at)
+                && !c
+                    .linked(at)
+                    .iter()
+                    .all(|column| c.named.contains(&column.name.as_str()))
+            {
+                parts.push(Ok(c.column_at(at, Profile::any)?));
+            } else if let Some(text) = c.character_at(at).filter(|_| {
+                !c.term(at).mark || c.next(at) == NOWHERE || c.term(at + 1).is(Separator)
+            }) {
+                c.mark(at);
+                parts.push(Err(if c.term(c.previous(at)).is_any(&[Not, Without]) {
+                    String::new()
+                } else {
+                    text
+                }));
+            }
+        }
+        Some(parts)
     }
     let shown = example.and_then(|at| from_example(&c.term(at).text, &columns));
     let columns = shown

@@ -5,7 +5,7 @@ use reins_script::{Formula, steps};
 use rust_decimal::Decimal;
 
 use super::Steps;
-use super::summary::SUMMARIES;
+use super::measure::SUMMARIES;
 use super::target::{Target, overwrite};
 use crate::clause::{Clause, NOWHERE};
 use crate::condition::number;
@@ -26,11 +26,15 @@ pub(super) fn compute(c: &mut Clause<'_>) -> Steps {
         None if measured() => super::extract::measure_of_text(c)?,
         found => {
             let formula = found.or_else(|| c.calculation(c.all()))?;
-            let usual = usual_name(&formula);
+            let usual = if c.says(&[Share]) && !c.has(&[Share]) {
+                "percent"
+            } else {
+                usual_name(&formula)
+            };
             (formula, usual)
         }
     };
-    if let Some(places) = c.attempt(super::convert::take_places) {
+    if let Some(places) = c.attempt(super::round::take_places) {
         formula = formula.then("ROUND", [Formula::value(i64::from(places))]);
     }
     let sources = formula
@@ -110,9 +114,15 @@ pub(super) fn adjust(c: &mut Clause<'_>) -> Steps {
                 .1,
             ))
         });
+    // "Add 20% VAT to the price" raises it, and "reduce it to 10%" is no change by 10%.
+    let added = (c.is(c.previous(at), Add) && c.is_foreign(at + 1) && c.is(at + 2, To))
+        .then_some((at + 1, true));
+    let beside = beside.or(added);
     let rises = c
         .take_among(&[(Increase, true), (Decrease, false)])
-        .or(beside.map(|(_, rises)| rises))?;
+        .or(beside.map(|(_, rises)| rises))
+        .filter(|_| !c.term(c.previous(at)).is(To))?;
+    c.take_at(c.previous(at), &[Add]);
     beside
         .map(|(side, _)| side)
         .into_iter()

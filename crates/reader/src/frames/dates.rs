@@ -39,7 +39,7 @@ pub(super) fn part_at(c: &mut Clause<'_>, at: usize) -> Option<(&'static str, Fo
     let pattern = c
         .all()
         .any(|at| c.is_free(at) && c.term(at).literal() == Some(&crate::token::Literal::Pattern))
-        .then(|| super::convert::date_pattern(c))
+        .then(|| super::format::date_pattern(c))
         .flatten();
     let suits: fn(&Profile) -> bool = if name == "hour" {
         is_moment
@@ -70,7 +70,7 @@ pub(super) fn part_at(c: &mut Clause<'_>, at: usize) -> Option<(&'static str, Fo
             ];
             c.choose("How should the month be written?", options)?
         }
-        ("quarter", _) if c.terms.iter().any(|term| term.word == "q1") => {
+        ("quarter", _) if c.has_word("q1") => {
             Formula::value("Q").then("&", [cell.then("QUARTER", [])])
         }
         _ => cell.then(function, []),
@@ -80,7 +80,9 @@ pub(super) fn part_at(c: &mut Clause<'_>, at: usize) -> Option<(&'static str, Fo
 
 pub(super) fn part(c: &mut Clause<'_>) -> Steps {
     let senses = PARTS.iter().map(|(sense, _)| *sense).collect_vec();
-    c.find(&senses)?;
+    // "30 days" is a length of time.
+    c.find(&senses)
+        .filter(|at| !(c.term(*at).is_plural() && c.count_at(at.wrapping_sub(1)).is_some()))?;
     let target = Target::take(c);
     let in_place =
         !target.is_new && c.says(&[Keep, Only, Replace, Truncate]) && !c.says(&[Extract]);
@@ -133,11 +135,7 @@ pub(super) fn part(c: &mut Clause<'_>) -> Steps {
         Extract, Split, Part, Keep, Truncate, New, DateWord, Digits, Deed,
     ]);
     c.accept(&senses);
-    c.all()
-        .filter(|at| c.count_at(*at) == Some(4))
-        .collect_vec()
-        .into_iter()
-        .for_each(|at| c.mark(at));
+    c.mark_such(|c, at| c.count_at(at) == Some(4));
     if in_place {
         return overwrite(
             c,
@@ -171,16 +169,60 @@ pub(super) fn span(c: &mut Clause<'_>) -> Steps {
     let is_reversed = c.says(&[Minus, After]) && !c.says(&[Between, Origin])
         || c.terms.iter().any(|term| term.word == "-" && !term.glued)
             && !c.says(&[Between, Origin]);
-    c.all()
-        .filter(|at| {
-            c.is_any(*at, &[After, Before])
-                && c.term(c.previous(*at)).is_any(&[Day, Week, Month, Year])
-        })
-        .collect_vec()
-        .into_iter()
-        .for_each(|at| c.mark(at));
+    c.mark_such(|c, at| {
+        c.is_any(at, &[After, Before]) && c.term(c.previous(at)).is_any(&[Day, Week, Month, Year])
+    });
     c.accept(&[Between]);
     let target = Target::take(c);
+    let (columns, ends) = ends(c, &target, is_age)?;
+    let [start, end] = <[Formula; 2]>::try_from(ends).ok()?;
+    let (start, end) = if is_reversed {
+        (end, start)
+    } else {
+        (start, end)
+    };
+    let usual = if is_age {
+        "years"
+    } else if columns[0].is_date() {
+        "days"
+    } else {
+        "minutes"
+    };
+    let said = c
+        .all()
+        .find(|at| c.term(*at).is_plural() && c.meaning(*at, UNITS).is_some())
+        .map(|at| c.term(at).word.as_str());
+    let unit = c.take_among(UNITS).unwrap_or(usual);
+    let formula = if c.accept(&[Workday]) {
+        start.then("NETWORKDAYS", [end])
+    } else {
+        let span = start.then("DATEDIF", [end, Formula::value(unit)]);
+        if unit == "days" && c.accept(&[Inclusive]) {
+            span.then("+", [Formula::count(1)])
+        } else {
+            span
+        }
+    };
+    c.accept(&[
+        Age, Difference, AtLeast, AtMost, Minus, Count, Length, Day, Today, Deed, Whole, Large,
+        Complete, NumberWord, TimeWord,
+    ]);
+    (target.is_new || !c.says(&[Keep, Remove, Sort])).then(|| {
+        target.write(
+            c,
+            if is_age { "age" } else { said.unwrap_or(unit) },
+            formula,
+            None,
+        )
+    })?
+}
+
+/// The columns of a span, and its ends. With one column, the other end is a stated day or today.
+fn ends<'a>(
+    c: &mut Clause<'a>,
+    target: &Target,
+    is_age: bool,
+) -> Option<(Vec<&'a Profile>, Vec<Formula>)> {
     let places = c
         .all()
         .filter(|at| {
@@ -211,48 +253,14 @@ pub(super) fn span(c: &mut Clause<'_>) -> Steps {
             .all()
             .find_map(|at| Some((at, c.period_at(at).filter(|(period, _)| period.is_day())?)));
         let today = (is_age || c.accept(&[Today]) || c.says(&[AtLeast]))
-            .then(|| Formula::Value(Value::Date(chrono::Local::now().date_naive())));
+            .then(|| Formula::Value(Value::Date(crate::condition::today())));
         let stated = day.and_then(|(at, (period, end))| {
             c.mark_all(at..end);
             Some(c.period_bounds(&period, columns[0])?.low)
         });
         ends.push(stated.or(today)?);
     }
-    let [start, end] = <[Formula; 2]>::try_from(ends).ok()?;
-    let (start, end) = if is_reversed {
-        (end, start)
-    } else {
-        (start, end)
-    };
-    let usual = if is_age {
-        "years"
-    } else if columns[0].is_date() {
-        "days"
-    } else {
-        "minutes"
-    };
-    let said = c
-        .all()
-        .find(|at| c.term(*at).is_plural() && c.meaning(*at, UNITS).is_some())
-        .map(|at| c.term(at).word.as_str());
-    let unit = c.take_among(UNITS).unwrap_or(usual);
-    let formula = if c.accept(&[Workday]) {
-        start.then("NETWORKDAYS", [end])
-    } else {
-        start.then("DATEDIF", [end, Formula::value(unit)])
-    };
-    c.accept(&[
-        Age, Difference, AtLeast, AtMost, Minus, Count, Length, Day, Today, Deed, Whole, Large,
-        Complete, NumberWord, TimeWord,
-    ]);
-    (target.is_new || !c.says(&[Keep, Remove, Sort])).then(|| {
-        target.write(
-            c,
-            if is_age { "age" } else { said.unwrap_or(unit) },
-            formula,
-            None,
-        )
-    })?
+    Some((columns, ends))
 }
 
 /// "30 days after the invoice date", "push the due dates back by a week".
@@ -291,11 +299,7 @@ pub(super) fn shift(c: &mut Clause<'_>) -> Steps {
             })?
         })?;
     c.accept(&[Before, Minus, Subtract, After, Plus, Move, Increase]);
-    c.all()
-        .filter(|at| c.is(*at, DateWord) && c.term(at.wrapping_sub(1)).is(It))
-        .collect_vec()
-        .into_iter()
-        .for_each(|at| c.mark(at));
+    c.mark_such(|c, at| c.is(at, DateWord) && c.term(at.wrapping_sub(1)).is(It));
     let target = Target::take(c);
     let named = c
         .all()

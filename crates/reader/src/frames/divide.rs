@@ -64,11 +64,7 @@ pub(super) fn by_conditions(c: &mut Clause<'_>) -> Steps {
     if !(asks_for_tables(c) || c.says(&[Split]) && c.says(&[Quarter, Inward])) {
         return None;
     }
-    c.all()
-        .filter(|at| c.count_at(*at).is_some() && c.is(c.skip(at + 1, &[New]), TableWord))
-        .collect_vec()
-        .into_iter()
-        .for_each(|at| c.mark(at));
+    c.mark_such(|c, at| c.count_at(at).is_some() && c.is(c.skip(at + 1, &[New]), TableWord));
     let (parts, rest) = c
         .attempt(labelled)
         .or_else(|| c.attempt(quarters))

@@ -48,35 +48,7 @@ pub(super) fn remove(c: &mut Clause<'_>) -> Steps {
         .accept(&[Complete])
         .then(|| c.accept(&[Most]))
         .map(|_| Survivor::Fullest);
-    let is_exact = c.says(&[Exactly, Wholly]) && !c.term(c.find(&[Wholly]).unwrap_or(0)).is(All)
-        || c.terms
-            .iter()
-            .any(|term| term.word == "identical" || term.word == "exact copies")
-        || c.says(&[Each, All]) && c.says(&[ColumnWord]);
-    let is_rows = |at: usize| {
-        c.term(at).role != Role::Request && c.is_rows(at)
-            || c.is_own_table(at)
-                && c.term(at).is_plural()
-                && c.all().filter(|at| c.is_column(*at)).count() > 1
-    };
-    c.all()
-        .filter(|at| is_rows(*at))
-        .collect_vec()
-        .into_iter()
-        .for_each(|at| c.mark(at));
-    let mut keys = c
-        .attempt(|c| Some(c.groups(true)).filter(|keys| !keys.is_empty()))
-        .map(|keys| Columns::Named(names(&keys)));
-    keys = keys.or_else(|| {
-        c.all()
-            .any(|at| c.is_column(at))
-            .then(|| c.selection(Profile::any))?
-    });
-    let columns = match keys {
-        Some(columns) => columns,
-        None if is_exact => Columns::All,
-        None => ask_keys(c)?,
-    };
+    let columns = compared(c)?;
     let fuzzy = c.accept(&[Fuzzy]);
     c.accept(&[
         Dedupe,
@@ -127,6 +99,36 @@ pub(super) fn remove(c: &mut Clause<'_>) -> Steps {
     c.open
         .extend((keep.is_none() && columns != Columns::All).then_some("keep"));
     Some(vec![dedupe])
+}
+
+/// The columns in which duplicates agree.
+fn compared(c: &mut Clause<'_>) -> Option<Columns> {
+    let is_exact = c.says(&[Exactly, Wholly]) && !c.term(c.find(&[Wholly]).unwrap_or(0)).is(All)
+        || c.terms
+            .iter()
+            .any(|term| term.word == "identical" || term.word == "exact copies")
+        || c.says(&[Each, All]) && c.says(&[ColumnWord]);
+    let is_rows = |c: &Clause<'_>, at: usize| {
+        c.term(at).role != Role::Request && c.is_rows(at)
+            || c.is_own_table(at)
+                && c.term(at).is_plural()
+                && c.all().filter(|at| c.is_column(*at)).count() > 1
+    };
+    c.mark_such(is_rows);
+    let mut keys = c
+        .attempt(|c| Some(c.groups(true)).filter(|keys| !keys.is_empty()))
+        .map(|keys| Columns::Named(names(&keys)));
+    keys = keys.or_else(|| {
+        c.all()
+            .any(|at| c.is_column(at))
+            .then(|| c.selection(Profile::any))?
+    });
+    let columns = match keys {
+        Some(columns) => columns,
+        None if is_exact => Columns::All,
+        None => ask_keys(c)?,
+    };
+    Some(columns)
 }
 
 /// "… keeping the most recent", "… the one with the highest score".
@@ -193,6 +195,12 @@ pub(super) fn show(c: &mut Clause<'_>) -> Steps {
         return None;
     }
     c.take(&[Repeated])?;
+    // In "those that applied twice" the verb is no column to compare.
+    c.mark_such(|c, at| {
+        c.is_column(at)
+            && c.term(at).word.ends_with("ed")
+            && c.term(c.skip_back(at, &[Has])).is(Where)
+    });
     let columns = c.selection(Profile::any).unwrap_or_default();
     let (per, condition) = (
         names(&c.resolved(&columns)),

@@ -23,17 +23,18 @@ pub(super) fn fill(c: &mut Clause<'_>) -> Steps {
         .or_else(|| c.all().find(lacks).filter(|_| writes));
     if blank.is_none()
         && !c.has(&[Fill, Carry, CarryUp, Interpolate])
-        && !(c.says(&[Duplicate, Repeated]) && c.terms.iter().any(|term| term.word == "down"))
+        && !(c.says(&[Duplicate, Repeated]) && c.has_word("down"))
         || c.says(&[Add]) && c.says(&[ColumnWord])
     {
         return None;
     }
     blank.into_iter().for_each(|at| c.mark(at));
     let places = c
-        .attempt(super::convert::take_places)
+        .attempt(super::round::take_places)
         .and_then(|places| usize::try_from(places).ok());
     let way = c
         .attempt(method)
+        .or_else(|| c.attempt(extreme))
         .or_else(|| c.attempt(|c| source(c, blank?)))
         .or_else(|| c.attempt(|c| constant(c, blank)));
     if way.is_none() && !c.says(&[Fill, Handle]) {
@@ -85,11 +86,7 @@ pub(super) fn fill(c: &mut Clause<'_>) -> Steps {
         Fill, Blank, Replace, Handle, Becomes, Equals, Convert, Instead, Same, Other, Present,
         NumberWord, Label, Add, Original, Else, Take,
     ]);
-    c.all()
-        .filter(|at| c.is(*at, Per) && c.term(c.next(*at)).is_any(&[ColumnWord, CellWord, Blank]))
-        .collect_vec()
-        .into_iter()
-        .for_each(|at| c.mark(at));
+    c.mark_such(|c, at| c.is(at, Per) && c.term(c.next(at)).is_any(&[ColumnWord, CellWord, Blank]));
     c.one_where(
         steps::Fill {
             columns,
@@ -163,6 +160,22 @@ fn method(c: &mut Clause<'_>) -> Option<Way> {
         CarryUp, Carry, Previous, Next, Duplicate, Repeated, Last, Round, Newest, Per, AtMost,
     ]);
     Some(way)
+}
+
+/// "With the minimum".
+fn extreme(c: &mut Clause<'_>) -> Option<Way> {
+    let at = c
+        .find(&[Most, Least])
+        .filter(|at| c.term(at.wrapping_sub(1)).is(Article) && !c.is_name(*at))?;
+    let function = c.meaning(at, &[(Most, "MAX"), (Least, "MIN")])?;
+    let column = c
+        .clone()
+        .columns_in(c.all(), Profile::is_ordered)
+        .into_iter()
+        .exactly_one()
+        .ok()?;
+    c.mark(at);
+    Some(Way::Formula(column.cell().then(function, [])))
 }
 
 /// Another column, or a calculation.

@@ -26,6 +26,7 @@ pub(super) fn filter(c: &mut Clause<'_>) -> Steps {
         || c.term(start).is(Where) && !c.term(start).is(If);
     if !has_verb
         && (c.term(start).is_any(&[If, For, Open])
+            || c.term(start).is(Make) && !c.term(start).is(Has) && !c.is_name(start)
             || c.terms
                 .iter()
                 .all(|term| term.role != Role::Request || term.mark))
@@ -56,9 +57,19 @@ pub(super) fn filter(c: &mut Clause<'_>) -> Steps {
             (!c.scope.script.steps.is_empty() && c.term(0).tokens.start > 0).then_some(start),
         );
     }
+    // "Above the average for their region".
+    let mut per = Vec::new();
+    if condition.uses_other_rows() {
+        per = c.groups(false);
+        per.extend(c.columns_in(
+            c.find(&[For, Of, In]).unwrap_or(c.len())..c.len(),
+            Profile::is_category,
+        ));
+    }
     let mut steps = vec![c.step(steps::Filter {
         remove,
         condition,
+        per: names(&per),
         ..Default::default()
     })];
     let alone = |c: &mut Clause<'_>| {

@@ -10,7 +10,11 @@ use crate::clause::Clause;
 use crate::link::Fit;
 use crate::mention::names;
 use crate::profile::Profile;
+use crate::scope::Sheet;
 use crate::sense::Sense::{self, *};
+
+/// Keys are looked for among this many columns of each table.
+const MOST_KEYS: usize = 200;
 
 /// What a request may say about matches and about the rows that stay.
 const WORDING: &[Sense] = &[
@@ -87,62 +91,9 @@ pub(super) fn keys(c: &mut Clause<'_>, other: usize) -> Option<Vec<steps::Key>> 
     };
     let mut keys = Vec::new();
     for (own, theirs) in slots {
-        let is_named = !own.is_empty() && !theirs.is_empty();
-        let all = |named: Vec<_>, sheet: &'_ crate::scope::Sheet| {
-            if named.is_empty() {
-                sheet
-                    .columns
-                    .iter()
-                    .take(200)
-                    .map(|column| column.name.clone())
-                    .collect_vec()
-            } else {
-                names(&named)
-            }
-        };
-        let pairs = all(own, left)
-            .into_iter()
-            .cartesian_product(all(theirs, right))
-            .filter_map(|(a, b)| Some((left.column(&a)?, right.column(&b)?)));
-        let score = |(a, b): &(&Profile, &Profile)| {
-            let (same, can_be_key) = (
-                a.key == b.key,
-                !(a.is_measure() && b.is_measure()) && (is_unique(a) || is_unique(b)),
-            );
-            let shared = if same || is_named || can_be_key && a.kind == b.kind && !a.is_measure() {
-                overlap(a, b)
-            } else {
-                0
-            };
-            if !is_named && (shared < 30 && !(same && a.is_identifier()) || !can_be_key && !same) {
-                0
-            } else {
-                1 + shared
-                    + 100 * usize::from(same)
-                    + 100 * usize::from(can_be_key)
-                    + 100 * usize::from(a.is_identifier() && b.is_identifier())
-            }
-        };
-        let ranked = pairs
-            .map(|pair| (score(&pair), pair))
-            .filter(|(score, _)| *score > 0)
-            .sorted_by_key(|(score, _)| usize::MAX - score)
-            .collect_vec();
-        let best = ranked.first()?.0;
-        let label = |a: &Profile, b: &Profile| {
-            if a.name == b.name {
-                a.name.clone()
-            } else {
-                format!("{} with {}", a.name, b.name)
-            }
-        };
-        let close = ranked
-            .iter()
-            .filter(|(score, _)| score + 40 > best)
-            .map(|(_, (a, b))| (label(a, b), steps::Key::new(&a.name, &b.name)));
         keys.push(c.choose(
             "Which columns should the rows be matched on?",
-            close.collect_vec(),
+            likely_keys((left, own), (right, theirs)),
         )?);
     }
     places.into_iter().for_each(|at| c.mark(at));
@@ -156,6 +107,56 @@ pub(super) fn keys(c: &mut Clause<'_>, other: usize) -> Option<Vec<steps::Key>> 
             .unique_by(|key| key.column.clone())
             .collect(),
     )
+}
+
+/// The likeliest pairs, from the columns named in each table, or from all of one in which none is.
+fn likely_keys<'a>(
+    (left, own): (&'a Sheet, Vec<&'a Profile>),
+    (right, theirs): (&'a Sheet, Vec<&'a Profile>),
+) -> Vec<(String, steps::Key)> {
+    let is_named = !own.is_empty() && !theirs.is_empty();
+    let all = |named: Vec<&'a Profile>, sheet: &'a Sheet| {
+        let columns = if named.is_empty() {
+            sheet.such(Profile::any)
+        } else {
+            named
+        };
+        columns.into_iter().take(MOST_KEYS)
+    };
+    let pairs = all(own, left).cartesian_product(all(theirs, right));
+    let scored = pairs
+        .map(|(a, b)| (key_score(a, b, is_named), a, b))
+        .filter(|(score, ..)| *score > 0);
+    let ranked = scored
+        .sorted_by_key(|(score, ..)| usize::MAX - score)
+        .collect_vec();
+    let label = |a: &Profile, b: &Profile| {
+        if a.name == b.name {
+            a.name.clone()
+        } else {
+            format!("{} with {}", a.name, b.name)
+        }
+    };
+    let close = ranked.iter().filter(|(score, ..)| score + 40 > ranked[0].0);
+    close
+        .map(|(_, a, b)| (label(a, b), steps::Key::new(&a.name, &b.name)))
+        .collect()
+}
+
+/// 0 for columns that are no key.
+fn key_score(a: &Profile, b: &Profile, is_named: bool) -> usize {
+    let same = a.key == b.key;
+    let can_be_key = !(a.is_measure() && b.is_measure()) && (is_unique(a) || is_unique(b));
+    let shared = if same || is_named || can_be_key && a.kind == b.kind && !a.is_measure() {
+        overlap(a, b)
+    } else {
+        0
+    };
+    if !is_named && (shared < 30 && !(same && a.is_identifier()) || !can_be_key && !same) {
+        return 0;
+    }
+    let signs = [same, can_be_key, a.is_identifier() && b.is_identifier()];
+    1 + shared + 100 * signs.iter().filter(|sign| **sign).count()
 }
 
 pub(super) fn join(c: &mut Clause<'_>) -> Steps {
@@ -396,11 +397,7 @@ pub(super) fn existence(c: &mut Clause<'_>) -> Steps {
         Keep, Not, Without, Unmatched, Except, Matching, Deed, Present, Inner, Other, Same, Blank,
         Join, Against, NameWord,
     ]);
-    c.all()
-        .filter(|at| c.count_at(*at) == Some(0))
-        .collect_vec()
-        .into_iter()
-        .for_each(|at| c.mark(at));
+    c.mark_such(|c, at| c.count_at(at) == Some(0));
     let kind = if lacks != removes {
         JoinKind::Anti
     } else {

@@ -10,14 +10,19 @@ mod convert;
 mod dates;
 mod divide;
 mod duplicates;
+mod erase;
 mod extract;
 mod fill;
 mod filter;
+mod format;
+mod groups;
 mod join;
 mod label;
+mod measure;
 mod order;
 mod replace;
 mod reshape;
+mod round;
 mod rows;
 mod set;
 mod sparse;
@@ -26,15 +31,17 @@ mod statistics;
 mod summary;
 mod tables;
 mod target;
+mod top;
 mod units;
 mod window;
 
 use reins_script::{Formula, Step};
 
+pub(crate) use self::measure::SUMMARIES;
 pub(crate) use self::statistics::guard;
-pub(crate) use self::summary::SUMMARIES;
 pub(crate) use self::tables::tables_meant;
-use crate::clause::{Clause, DOUBT};
+use crate::clause::Clause;
+use crate::cost::DOUBT;
 use crate::sense::Sense::*;
 use crate::term::Role;
 
@@ -53,12 +60,13 @@ pub(crate) const FRAMES: &[fn(&mut Clause<'_>) -> Steps] = &[
     columns::sort,
     order::sort,
     order::shuffle,
+    groups::filter,
     duplicates::remove,
     duplicates::show,
     sparse::remove,
     filter::filter,
-    order::top,
-    order::sample,
+    top::top,
+    top::sample,
     rows::remove,
     rows::total,
     rows::insert,
@@ -70,11 +78,11 @@ pub(crate) const FRAMES: &[fn(&mut Clause<'_>) -> Steps] = &[
     clean::letter_case,
     clean::pad,
     clean::affix,
-    convert::round,
+    round::round,
     convert::convert,
-    convert::format,
+    format::format,
     replace::replace,
-    replace::erase,
+    erase::erase,
     set::set,
     split::split,
     combine::combine,
@@ -153,7 +161,8 @@ impl Clause<'_> {
         };
         let ends = |at: &usize| self.is_any(*at, &[Comma, Stop, Then, Colon]) || is_verb(*at);
         let end = (marker + 1..self.len()).find(ends).unwrap_or(self.len());
-        self.condition(marker + 1..end)
+        let except = Some(self.previous(marker)).filter(|at| self.is(*at, Except));
+        self.condition(except.unwrap_or(marker + 1)..end)
     }
 
     /// The step for only the rows that `stated` and any words still left over select.

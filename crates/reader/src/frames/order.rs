@@ -1,14 +1,13 @@
-//! Sorting, and keeping the first, top or some random rows.
+//! Sorting and shuffling.
 
 use std::ops::Range;
 
 use itertools::Itertools;
-use reins_script::{Amount, Columns, Formula, SortKey, Step, steps};
+use reins_script::{Columns, Formula, SortKey, Step, steps};
 
 use super::Steps;
-use crate::choice::{amount, count_in};
 use crate::clause::Clause;
-use crate::mention::{Suits, names};
+use crate::mention::Suits;
 use crate::profile::{Nature, Profile};
 use crate::sense::Sense::{self, *};
 use crate::term::Role;
@@ -169,6 +168,44 @@ pub(super) fn sort(c: &mut Clause<'_>) -> Steps {
         c.strain += 80;
     }
     without_asides(c);
+    let keys = keys(c)?;
+    // In "the highest cost for each type, sorted" the sort is a clause of its own.
+    c.strain += 60
+        * u32::from(verb.is_some_and(|verb| {
+            (0..verb).any(|at| c.is_any(at, EXTREMES) && c.term(at).role == Role::Request)
+        }));
+    let mut steps = Vec::new();
+    let mut by = directed(c, &keys)?;
+    if let Some(values) = listed_values(c, keys[0].1) {
+        steps.push(c.step(steps::OrderValues {
+            columns: Columns::named([&keys[0].1.name]),
+            values,
+        }));
+    }
+    // "By price within each category" sorts by the category first.
+    if let Some(outer) = keys
+        .iter()
+        .skip(1)
+        .position(|(at, _)| c.term(c.previous(*at)).is(Per))
+    {
+        by[..outer + 2].rotate_right(1);
+    }
+    c.accept(&[
+        Sort,
+        Alphabetise,
+        Chronological,
+        Per,
+        Ties,
+        Same,
+        NumberWord,
+        First,
+    ]);
+    steps.extend(in_order(c, by, |by| vec![c.step(steps::Sort { by })]));
+    Some(steps)
+}
+
+/// The columns to sort by, each with its position.
+fn keys<'a>(c: &mut Clause<'a>) -> Option<Vec<(usize, &'a Profile)>> {
     let is_key = |c: &Clause<'_>, at: usize| {
         c.is_column(at) && c.term(at).role == Role::Request
             || c.can_name(at, Profile::any)
@@ -224,39 +261,7 @@ pub(super) fn sort(c: &mut Clause<'_>) -> Steps {
             .or_else(|| c.ordered_by("Which column should the rows be sorted by?"))?;
         keys.push((0, column));
     }
-    // In "the highest cost for each type, sorted" the sort is a clause of its own.
-    c.strain += 60
-        * u32::from(verb.is_some_and(|verb| {
-            (0..verb).any(|at| c.is_any(at, EXTREMES) && c.term(at).role == Role::Request)
-        }));
-    let mut steps = Vec::new();
-    let mut by = directed(c, &keys)?;
-    if let Some(values) = listed_values(c, keys[0].1) {
-        steps.push(c.step(steps::OrderValues {
-            columns: Columns::named([&keys[0].1.name]),
-            values,
-        }));
-    }
-    // "By price within each category" sorts by the category first.
-    if let Some(outer) = keys
-        .iter()
-        .skip(1)
-        .position(|(at, _)| c.term(c.previous(*at)).is(Per))
-    {
-        by[..outer + 2].rotate_right(1);
-    }
-    c.accept(&[
-        Sort,
-        Alphabetise,
-        Chronological,
-        Per,
-        Ties,
-        Same,
-        NumberWord,
-        First,
-    ]);
-    steps.extend(in_order(c, by, |by| vec![c.step(steps::Sort { by })]));
-    Some(steps)
+    Some(keys)
 }
 
 /// Remarks on how to sort that say what happens anyway.
@@ -323,7 +328,7 @@ fn listed_values(c: &mut Clause<'_>, column: &Profile) -> Option<Vec<String>> {
 }
 
 /// Amounts such as `$1,200` are text, so their order comes from a column of numbers that then goes.
-fn in_order(
+pub(super) fn in_order(
     c: &Clause<'_>,
     mut keys: Vec<SortKey>,
     make: impl Fn(Vec<SortKey>) -> Vec<Step>,
@@ -377,195 +382,4 @@ pub(super) fn shuffle(c: &mut Clause<'_>) -> Steps {
             columns: Columns::named([name]),
         }),
     ])
-}
-
-pub(super) fn take_amount(
-    c: &mut Clause<'_>,
-    places: impl IntoIterator<Item = usize>,
-) -> Option<Amount> {
-    let places = places.into_iter().collect_vec();
-    if let Some(two) = places
-        .iter()
-        .find(|at| c.is(**at, Both) && c.term(**at).word.ends_with("two"))
-    {
-        c.mark(*two);
-        return Some(Amount::Count(2));
-    }
-    let (at, found) = places
-        .into_iter()
-        .filter(|at| c.is_free(*at))
-        .find_map(|at| Some((at, amount(c.term(at).literal()?)?)))?;
-    c.mark(at);
-    Some(found)
-}
-
-pub(super) fn ask_count(c: &mut Clause<'_>, usual: [usize; 3]) -> Option<Amount> {
-    c.choose_or(
-        "How many rows?",
-        usual.map(|count| (count.to_string(), count)),
-        count_in,
-    )
-    .map(Amount::Count)
-}
-
-pub(super) fn top(c: &mut Clause<'_>) -> Steps {
-    let is_superlative = |at: &usize| {
-        c.is_any(*at, EXTREMES)
-            && !c.is_name(*at)
-            && !c
-                .term(*at)
-                .is_any(&[Large, Small, Old, Recent, Above, Below])
-            || c.is(*at, Most) && c.term(*at).word == "top"
-    };
-    let extremes = c.all().filter(is_superlative).collect_vec();
-    let at = extremes
-        .last()
-        .copied()
-        .or_else(|| c.find(&[First, Last]).filter(|at| !c.is_column(*at)))?;
-    let first = extremes.first().copied().unwrap_or(at);
-    let stated = take_amount(
-        c,
-        [c.next(first), c.previous(first), c.next(at)]
-            .into_iter()
-            .chain(
-                (0..first)
-                    .filter(|at| {
-                        c.year_at(*at).is_none()
-                            && !c
-                                .term(c.previous(*at))
-                                .is_any(&[Above, Below, AtLeast, AtMost, Is])
-                    })
-                    .collect_vec(),
-            ),
-    );
-    let per = c.groups(false);
-    let nouns = c
-        .all()
-        .filter(|at| {
-            c.is_free(*at)
-                && (c.is_rows(*at) || c.term(*at).word.starts_with("who"))
-                && !c.term(c.previous(*at)).is_any(&[Of, In, Origin, All, Per])
-        })
-        .collect_vec();
-    let asked = c
-        .find(&[Ask])
-        .map(|ask| c.next(ask))
-        .filter(|noun| c.is_column(*noun) && *noun < first);
-    if stated.is_none() && nouns.is_empty() && asked.is_none() && !c.says(&[Keep, Few])
-        || c.says(&[Remove]) && extremes.is_empty()
-    {
-        return None;
-    }
-    let several = c.take_at(c.next(first), &[Few])
-        || c.take_at(c.previous(first), &[Few])
-        || stated.is_none()
-            && per.is_empty()
-            && nouns
-                .iter()
-                .any(|noun| c.term(*noun).is_plural() && *noun > first && *noun <= first + 2);
-    let count = stated.or_else(|| {
-        if several {
-            ask_count(c, [5, 3, 10])
-        } else {
-            Some(Amount::Count(1))
-        }
-    })?;
-    let removes = c.take_removal().is_some();
-    let order = if extremes.is_empty() {
-        positional_order(c)
-    } else {
-        Some(vec![ranking(c, at)?])
-    }?;
-    // In "the 3 titles with the most pages" the titles are the rows.
-    let labels = c
-        .all()
-        .filter(|noun| {
-            c.is_column(*noun)
-                && (Some(*noun) == asked || c.term(*noun).is_plural() && *noun <= first + 2)
-        })
-        .collect_vec();
-    c.strain += 20 * u32::from(!labels.is_empty());
-    extremes
-        .iter()
-        .chain(&labels)
-        .chain([&at])
-        .for_each(|at| c.mark(*at));
-    let (last, ties) = (
-        extremes.is_empty() && c.term(at).is(Last),
-        c.accept(&[Ties]),
-    );
-    c.open
-        .extend((!ties && !order.is_empty() && !removes).then_some("ties"));
-    let sorts =
-        per.is_empty() && count != Amount::Count(1) && !order.is_empty() && !c.says(&[Unchanged]);
-    c.accept(&[Keep, Deed, Unchanged, Sort, Extract]);
-    let probe = c.step(steps::CopyTable {});
-    let filter = c.limited(probe, None).only.map(|condition| {
-        c.step(steps::Filter {
-            condition,
-            ..Default::default()
-        })
-    });
-    let make = |order: Vec<SortKey>| {
-        if removes {
-            let condition =
-                Formula::call("ROW", []).then("<=", [count.of(Formula::call("ROWS", []))]);
-            return vec![c.step(steps::Filter {
-                remove: true,
-                condition,
-                per: names(&per),
-                order,
-            })];
-        }
-        let top = c.step(steps::Top {
-            last,
-            count,
-            per: names(&per),
-            order: order.clone(),
-            ties,
-        });
-        std::iter::once(top)
-            .chain(sorts.then(|| c.step(steps::Sort { by: order })))
-            .collect()
-    };
-    Some(filter.into_iter().chain(in_order(c, order, make)).collect())
-}
-
-/// "The first 5 by date".
-fn positional_order(c: &mut Clause<'_>) -> Option<Vec<SortKey>> {
-    let Some(by) = c.find(&[By]) else {
-        return Some(Vec::new());
-    };
-    Some(vec![SortKey::new(
-        &c.column_in(by..c.len(), Profile::any)?.name,
-        false,
-    )])
-}
-
-fn ranking(c: &mut Clause<'_>, at: usize) -> Option<SortKey> {
-    let after = c.find_in(at..c.len(), &[By]).unwrap_or(at + 1);
-    let named = c
-        .column_in(after..c.len(), Profile::is_ordered)
-        .or_else(|| c.column_in(0..at, Profile::is_ordered));
-    let column = named.or_else(|| c.ordered_by("Which column decides the top rows?"))?;
-    Some(SortKey::new(&column.name, c.is_largest(at, column)))
-}
-
-pub(super) fn sample(c: &mut Clause<'_>) -> Steps {
-    c.accept(&[Random]).then_some(())?;
-    let seed = c
-        .all()
-        .find(|at| c.term(*at).word == "seed")
-        .and_then(|at| {
-            c.mark(at);
-            c.take_count(c.skip(at + 1, &[Of, Equals]))
-        });
-    let count = take_amount(c, c.all()).or_else(|| ask_count(c, [10, 5, 100]))?;
-    let per = names(&c.groups(true));
-    c.accept(&[Keep, Take, Few]);
-    c.one(steps::Sample {
-        count,
-        per,
-        seed: seed.unwrap_or(1),
-    })
 }

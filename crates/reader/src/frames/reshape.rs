@@ -107,31 +107,7 @@ pub(super) fn pivot(c: &mut Clause<'_>) -> Steps {
         Keep,
     ]);
     let mut by = names(&rows);
-    let of = match c.attempt(|c| {
-        c.says(&[Sum, Mean, Median, Most, Least, Count])
-            .then(|| super::summary::measures(c, &mut by, true))?
-    }) {
-        Some(found) => found.into_iter().exactly_one().ok()?.of,
-        None => match c.column_in(c.all(), Profile::any) {
-            Some(value) => Measure::Only(value.name.clone()),
-            None => {
-                let sums = c
-                    .sheet()
-                    .such(Profile::is_measure)
-                    .into_iter()
-                    .map(|column| {
-                        (
-                            format!("The total {}", column.name),
-                            Measure::Sum(column.name.clone()),
-                        )
-                    });
-                c.choose(
-                    "What should the cells hold?",
-                    std::iter::once(("The number of rows".to_owned(), Measure::Rows)).chain(sums),
-                )?
-            }
-        },
-    };
+    let of = held(c, &mut by)?;
     c.one_where(
         steps::Pivot {
             rows: by,
@@ -144,6 +120,34 @@ pub(super) fn pivot(c: &mut Clause<'_>) -> Steps {
     )
 }
 
+/// What the cells of a pivot hold.
+fn held(c: &mut Clause<'_>, by: &mut Vec<String>) -> Option<Measure> {
+    let stated = |c: &mut Clause<'_>| {
+        c.says(&[Sum, Mean, Median, Most, Least, Count])
+            .then(|| super::measure::measures(c, by, true))?
+    };
+    if let Some(found) = c.attempt(stated) {
+        return Some(found.into_iter().exactly_one().ok()?.of);
+    }
+    if let Some(value) = c.column_in(c.all(), Profile::any) {
+        return Some(Measure::Only(value.name.clone()));
+    }
+    let sums = c
+        .sheet()
+        .such(Profile::is_measure)
+        .into_iter()
+        .map(|column| {
+            (
+                format!("The total {}", column.name),
+                Measure::Sum(column.name.clone()),
+            )
+        });
+    c.choose(
+        "What should the cells hold?",
+        std::iter::once(("The number of rows".to_owned(), Measure::Rows)).chain(sums),
+    )
+}
+
 pub(super) fn unpivot(c: &mut Clause<'_>) -> Steps {
     let to_rows = c.all().any(|at| {
         c.is(at, RowWord)
@@ -153,8 +157,7 @@ pub(super) fn unpivot(c: &mut Clause<'_>) -> Steps {
                         c.term(before).is(Inward) && c.term(c.previous(before)).is(ColumnWord)
                     }))
     }) || c.says(&[Side]);
-    let is_long =
-        c.terms.iter().any(|term| term.word == "long") && c.says(&[Reshape, Pivot, Make, Format]);
+    let is_long = c.has_word("long") && c.says(&[Reshape, Pivot, Make, Format]);
     if !(c.says(&[Unpivot])
         || is_long
         || to_rows && c.says(&[Make, Reshape, Stack, Convert, Becomes]) && !c.says(&[Transpose]))
@@ -174,6 +177,43 @@ pub(super) fn unpivot(c: &mut Clause<'_>) -> Steps {
             && c.term(at).number().is_none()
             && !c.is_own_table(at)
     };
+    let columns = folded(c, is_long)?;
+    let places = c.all().filter(|at| is_new(c, *at)).collect_vec();
+    let given = places
+        .iter()
+        .filter(|at| !c.term(*at + 1).is(ColumnWord) || !c.term(*at + 1).is_plural())
+        .map(|at| c.term(*at).text.clone())
+        .unique_by(|name| crate::token::singular(&name.to_lowercase()))
+        .collect_vec();
+    places
+        .into_iter()
+        .filter(|_| given.len() <= 3)
+        .for_each(|at| c.mark(at));
+    let skip_blanks = c.says(&[Remove]) && c.accept(&[Blank, Remove]);
+    c.accept(&[
+        Unpivot, Reshape, Pivot, Large, Format, Keep, Except, Per, Header, NameWord, Called, New,
+        Stack, Becomes, Convert, Side,
+    ]);
+    c.mark_such(|c, at| c.count_at(at).is_some());
+    let (name, value) = given
+        .iter()
+        .rev()
+        .take(2)
+        .rev()
+        .collect_tuple()
+        .map_or(("name", "value"), |(name, value): (&String, &String)| {
+            (name, value)
+        });
+    c.one(steps::Unpivot {
+        columns,
+        name: c.fresh_name(name),
+        value: c.fresh_name(value),
+        skip_blanks,
+    })
+}
+
+/// The columns that become rows.
+fn folded(c: &mut Clause<'_>, is_long: bool) -> Option<Columns> {
     let months = c.sheet().such(|column| {
         crate::token::month(&column.key).is_some()
             || column.key.len() == 4 && column.key.parse::<u16>().is_ok()
@@ -210,42 +250,7 @@ pub(super) fn unpivot(c: &mut Clause<'_>) -> Steps {
             |found| found.len() > 1 && (is_long || c.says(&[Unpivot, Reshape])),
         )?)),
     };
-    let places = c.all().filter(|at| is_new(c, *at)).collect_vec();
-    let given = places
-        .iter()
-        .filter(|at| !c.term(*at + 1).is(ColumnWord) || !c.term(*at + 1).is_plural())
-        .map(|at| c.term(*at).text.clone())
-        .unique_by(|name| crate::token::singular(&name.to_lowercase()))
-        .collect_vec();
-    places
-        .into_iter()
-        .filter(|_| given.len() <= 3)
-        .for_each(|at| c.mark(at));
-    let skip_blanks = c.says(&[Remove]) && c.accept(&[Blank, Remove]);
-    c.accept(&[
-        Unpivot, Reshape, Pivot, Large, Format, Keep, Except, Per, Header, NameWord, Called, New,
-        Stack, Becomes, Convert, Side,
-    ]);
-    c.all()
-        .filter(|at| c.count_at(*at).is_some())
-        .collect_vec()
-        .into_iter()
-        .for_each(|at| c.mark(at));
-    let (name, value) = given
-        .iter()
-        .rev()
-        .take(2)
-        .rev()
-        .collect_tuple()
-        .map_or(("name", "value"), |(name, value): (&String, &String)| {
-            (name, value)
-        });
-    c.one(steps::Unpivot {
-        columns,
-        name: c.fresh_name(name),
-        value: c.fresh_name(value),
-        skip_blanks,
-    })
+    Some(columns)
 }
 
 pub(super) fn transpose(c: &mut Clause<'_>) -> Steps {

@@ -73,8 +73,14 @@ fn positions(c: &mut Clause<'_>) -> Option<Formula> {
 }
 
 pub(super) fn remove(c: &mut Clause<'_>) -> Steps {
-    let remove = c.take_removal().is_some();
-    (remove || c.accept(&[Keep]) || c.says(&[Show])).then_some(())?;
+    let removes = c.take_removal().is_some();
+    let word = c.find(&[RowWord])?;
+    let excepts = c
+        .find_in(0..word, &[Except])
+        .inspect(|at| c.mark(*at))
+        .is_some();
+    (c.accept(&[Keep]) || removes || excepts || c.says(&[Show])).then_some(())?;
+    let remove = removes != excepts;
     let condition = positions(c)?;
     c.one(steps::Filter {
         remove,

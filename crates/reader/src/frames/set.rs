@@ -51,9 +51,8 @@ pub(super) fn set(c: &mut Clause<'_>) -> Steps {
             || column.is_number()
                 && matches!(&value, Formula::Value(value) if value.as_f64().is_some())
     }))?;
-    let everywhere = c.says(&[All, Each, Clear])
-        || c.terms.iter().any(|term| term.word == "set")
-        || !value.columns().is_empty();
+    let everywhere =
+        c.says(&[All, Each, Clear]) || c.has_word("set") || !value.columns().is_empty();
     let is_word = matches!(&value, Formula::Value(text) if text.kind() == Some(Type::Text) && text.as_text().parse::<f64>().is_err());
     if conditions.is_empty() && !everywhere
         || is_word && column.kind.is_number() && conditions.is_empty()

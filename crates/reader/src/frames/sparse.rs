@@ -4,7 +4,7 @@ use reins_script::{Amount, Columns, Formula, steps};
 use rust_decimal::Decimal;
 
 use super::Steps;
-use super::order::take_amount;
+use super::top::take_amount;
 use crate::choice::{amount, literal_in};
 use crate::clause::Clause;
 use crate::sense::Sense::*;

@@ -61,29 +61,7 @@ fn usual_separator(column: &Profile, wanted: Option<usize>, share: usize) -> Opt
 }
 
 pub(super) fn split(c: &mut Clause<'_>) -> Steps {
-    let to_rows = c.says(&[Explode]) && !c.says(&[Replace])
-        || c.all().any(|at| {
-            c.is(at, RowWord)
-                && c.term(c.previous(at))
-                    .is_any(&[Inward, New, One, Per, Each, Inside, Few])
-                || c.is(at, RowWord) && c.term(at + 1).is(Per)
-        });
-    let to_flags = c.says(&[Indicators])
-        || c.says(&[BooleanWord]) && c.says(&[ColumnWord]) && c.says(&[Each, Per, Split]);
-    let replaces =
-        c.terms.iter().any(|term| term.word.starts_with("replac")) || c.says(&[Instead, InPlace]);
-    let is_terse = c.all().any(|at| {
-        c.is(at, Inward) && c.is_column(c.previous(at)) && c.says(&[And, ColumnWord, Slash])
-    }) && !c.says(&[Combine, Convert, Duplicate]);
-    if !(c.has(&[Split])
-        || is_terse
-        || to_rows && c.says(&[New, One, Explode])
-        || to_flags
-        || replaces && c.says(&[Separator]))
-        || super::divide::asks_for_tables(c)
-    {
-        return None;
-    }
+    let (to_rows, to_flags, replaces) = kind_of_split(c)?;
     c.continuing = &[Called];
     let count = c
         .all()
@@ -121,8 +99,7 @@ pub(super) fn split(c: &mut Clause<'_>) -> Steps {
     } else {
         separator
     };
-    let kept = c.says(&[Keep])
-        && (c.says(&[Also, Original, It]) || c.terms.iter().any(|term| term.word == "keeping"));
+    let kept = c.says(&[Keep]) && (c.says(&[Also, Original, It]) || c.has_word("keeping"));
     c.accept(&[
         Split,
         Separator,
@@ -148,11 +125,7 @@ pub(super) fn split(c: &mut Clause<'_>) -> Steps {
         c.accept(&[Keep]);
     }
     if to_rows || to_flags {
-        c.all()
-            .filter(|at| c.is_foreign(*at) && c.term(c.previous(*at)).is_any(&[Per, Each]))
-            .collect_vec()
-            .into_iter()
-            .for_each(|at| c.mark(at));
+        c.mark_such(|c, at| c.is_foreign(at) && c.term(c.previous(at)).is_any(&[Per, Each]));
         let column = column.name.clone();
         return if to_rows {
             c.one(steps::SplitRows { column, separator })
@@ -162,22 +135,35 @@ pub(super) fn split(c: &mut Clause<'_>) -> Steps {
     }
     if new.len() < 2 {
         c.says(&[Split, Separator]).then_some(())?;
-        let count = count
-            .or(column
-                .cells
-                .iter()
-                .map(|cell| pieces(cell, &separator))
-                .max())?
-            .clamp(2, 50);
-        let is_name =
-            count == 2 && column.has_word("name") && [" ", ","].contains(&separator.as_str());
-        new = if is_name {
-            vec!["first name".to_owned(), "last name".to_owned()]
-        } else {
-            (1..=count)
-                .map(|n| format!("{}_{n}", column.name))
-                .collect()
-        };
+        new = usual_names(column, &separator, count)?;
+    }
+
+    /// If a split is asked for: whether it makes rows, whether flags, and whether its column is to go.
+    fn kind_of_split(c: &Clause<'_>) -> Option<(bool, bool, bool)> {
+        let to_rows = c.says(&[Explode]) && !c.says(&[Replace])
+            || c.all().any(|at| {
+                c.is(at, RowWord)
+                    && c.term(c.previous(at))
+                        .is_any(&[Inward, New, One, Per, Each, Inside, Few])
+                    || c.is(at, RowWord) && c.term(at + 1).is(Per)
+            });
+        let to_flags = c.says(&[Indicators])
+            || c.says(&[BooleanWord]) && c.says(&[ColumnWord]) && c.says(&[Each, Per, Split]);
+        let replaces = c.terms.iter().any(|term| term.word.starts_with("replac"))
+            || c.says(&[Instead, InPlace]);
+        let is_terse = c.all().any(|at| {
+            c.is(at, Inward) && c.is_column(c.previous(at)) && c.says(&[And, ColumnWord, Slash])
+        }) && !c.says(&[Combine, Convert, Duplicate]);
+        if !(c.has(&[Split])
+            || is_terse
+            || to_rows && c.says(&[New, One, Explode])
+            || to_flags
+            || replaces && c.says(&[Separator]))
+            || super::divide::asks_for_tables(c)
+        {
+            return None;
+        }
+        Some((to_rows, to_flags, replaces))
     }
     in_cell_order(&mut new, &separator);
     let extra = if last_mark {
@@ -207,6 +193,24 @@ pub(super) fn split(c: &mut Clause<'_>) -> Steps {
                     columns: Columns::named([&column.name]),
                 })
             }))
+            .collect(),
+    )
+}
+
+fn usual_names(column: &Profile, separator: &str, count: Option<usize>) -> Option<Vec<String>> {
+    let count = count
+        .or(column
+            .cells
+            .iter()
+            .map(|cell| pieces(cell, separator))
+            .max())?
+        .clamp(2, 50);
+    if count == 2 && column.has_word("name") && [" ", ","].contains(&separator) {
+        return Some(vec!["first name".to_owned(), "last name".to_owned()]);
+    }
+    Some(
+        (1..=count)
+            .map(|n| format!("{}_{n}", column.name))
             .collect(),
     )
 }

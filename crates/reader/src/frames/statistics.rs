@@ -57,6 +57,56 @@ pub(super) fn test(c: &mut Clause<'_>) -> Steps {
     c.accept(&KINDS.iter().map(|(sense, _)| *sense).collect_vec());
     c.take(&[Test]);
     let level = take_level(c, c.all()).and_then(|level| level.to_string().parse().ok());
+    let sides = sides(c)?;
+    let ((mut table, mut column), (mut other_table, mut other)) = sides
+        .into_iter()
+        .unique_by(|(table, column)| (*table, &column.name))
+        .collect_tuple()?;
+    if !column.is_number() && other.is_number() {
+        (table, column, other_table, other) = (other_table, other, table, column);
+    }
+    c.turn_to(table);
+    let grouped = column.is_number() && !other.is_number();
+    let usual = if !column.is_number() {
+        TestKind::ChiSquared
+    } else if grouped && other.distinct() > 2 {
+        TestKind::Anova
+    } else {
+        TestKind::Student
+    };
+    c.mark_such(|c, at| {
+        !c.term(at).tables.is_empty()
+            || grouped && other.distinct() == 2 && other.spellings(&c.term(at).text).is_some()
+    });
+    c.accept(&[
+        Test,
+        Significant,
+        Compare,
+        Between,
+        Against,
+        Differs,
+        Distinct,
+        Difference,
+        Mean,
+        Level,
+        Group,
+        Across,
+        Below,
+    ]);
+    c.strain = 0;
+    let other_table = (other_table != table).then(|| c.scope.sheets[other_table].name.clone());
+    c.one(steps::Test {
+        column: column.name.clone(),
+        grouped,
+        other: other.name.clone(),
+        other_table,
+        kind: stated.unwrap_or(usual),
+        level,
+    })
+}
+
+/// The columns that are named, each with its table.
+fn sides<'a>(c: &mut Clause<'a>) -> Option<Vec<(usize, &'a Profile)>> {
     // Each column is in the table named after it, or else in the one that has it.
     let places = c
         .all()
@@ -87,55 +137,7 @@ pub(super) fn test(c: &mut Clause<'_>) -> Steps {
         c.turn_to(best);
         sides.push((best, c.column_at(at, Profile::any)?));
     }
-    let ((mut table, mut column), (mut other_table, mut other)) = sides
-        .into_iter()
-        .unique_by(|(table, column)| (*table, &column.name))
-        .collect_tuple()?;
-    if !column.is_number() && other.is_number() {
-        (table, column, other_table, other) = (other_table, other, table, column);
-    }
-    c.turn_to(table);
-    let grouped = column.is_number() && !other.is_number();
-    let usual = if !column.is_number() {
-        TestKind::ChiSquared
-    } else if grouped && other.distinct() > 2 {
-        TestKind::Anova
-    } else {
-        TestKind::Student
-    };
-    c.all()
-        .filter(|at| {
-            !c.term(*at).tables.is_empty()
-                || grouped && other.distinct() == 2 && other.spellings(&c.term(*at).text).is_some()
-        })
-        .collect_vec()
-        .into_iter()
-        .for_each(|at| c.mark(at));
-    c.accept(&[
-        Test,
-        Significant,
-        Compare,
-        Between,
-        Against,
-        Differs,
-        Distinct,
-        Difference,
-        Mean,
-        Level,
-        Group,
-        Across,
-        Below,
-    ]);
-    c.strain = 0;
-    let other_table = (other_table != table).then(|| c.scope.sheets[other_table].name.clone());
-    c.one(steps::Test {
-        column: column.name.clone(),
-        grouped,
-        other: other.name.clone(),
-        other_table,
-        kind: stated.unwrap_or(usual),
-        level,
-    })
+    Some(sides)
 }
 
 /// "If it is significant, …": the table that holds the test's result, and what must hold of it.

@@ -159,18 +159,10 @@ pub(super) fn pair(c: &mut Clause<'_>) -> Option<(usize, usize)> {
         .sorted_by_key(|(at, _)| *at)
         .map(|(_, sheet)| sheet)
         .collect_tuple()?;
-    c.all()
-        .filter(|at| !c.term(*at).tables.is_empty() && !c.is_name(*at) && !keyed_by(c, *at))
-        .collect_vec()
-        .into_iter()
-        .for_each(|at| c.mark(at));
-    c.all()
-        .filter(|at| {
-            c.count_at(*at) == Some(2) && c.term(at + 1).is(TableWord) | c.term(at + 1).is_plural()
-        })
-        .collect_vec()
-        .into_iter()
-        .for_each(|at| c.mark(at));
+    c.mark_such(|c, at| !c.term(at).tables.is_empty() && !c.is_name(at) && !keyed_by(c, at));
+    c.mark_such(|c, at| {
+        c.count_at(at) == Some(2) && c.term(at + 1).is(TableWord) | c.term(at + 1).is_plural()
+    });
     c.strain = 0;
     Some((first, second))
 }
@@ -203,7 +195,7 @@ pub(super) fn append(c: &mut Clause<'_>) -> Steps {
         || !(stacks
             || c.has(&[Combine])
             || c.says(&[Make, Inward, As]) && c.says(&[One]) && c.says(&[TableWord])
-            || c.terms.iter().any(|term| term.word == "together"))
+            || c.has_word("together"))
     {
         return None;
     }
@@ -228,11 +220,7 @@ pub(super) fn append(c: &mut Clause<'_>) -> Steps {
             (first, second) = (second, first);
         }
         (stacks || likeness(c, first, second) >= 75).then_some(())?;
-        c.all()
-            .filter(|at| c.is_any(*at, &[Make, TableWord]))
-            .collect_vec()
-            .into_iter()
-            .for_each(|at| c.mark(at));
+        c.mark_such(|c, at| c.is_any(at, &[Make, TableWord]));
         c.turn_to(first);
         tables = vec![
             c.scope.sheets[first].name.clone(),

@@ -23,17 +23,30 @@ pub(super) fn window(c: &mut Clause<'_>) -> Steps {
                 || c.term(at - 1).is(RowWord)
                 || c.is_column(at + 1) && !c.is_any(*at, &[Before, After]))
     });
+    // "The percent change in sales" has nothing else to compare with.
+    let is_change = |at: &usize| {
+        c.is(*at, Difference)
+            && c.is(at.wrapping_sub(1), Share)
+            && c.is_any(at + 1, &[In, Of])
+            && !c.says(&[Origin, Between])
+    };
+    let change = c.all().find(is_change);
     let is_share = c.has(&[Share]) && c.says(&[Sum]);
     let sense = [Moving, Running, RowNumber, Rank]
         .into_iter()
         .find(|sense| c.has(&[*sense]))
         .or(is_share.then_some(Share))
-        .or(neighbour.map(|_| Previous))?;
+        .or(neighbour.or(change).map(|_| Previous))?;
     neighbour
         .into_iter()
         .filter(|_| sense == Previous)
         .for_each(|at| c.mark(at));
     without_ones(c, sense);
+    // Counting from the bottom would take a sort.
+    c.guessed.extend(
+        c.all()
+            .find(|at| c.is(*at, End) && c.term(c.previous(*at)).is(Origin)),
+    );
     let target = Target::take(c);
     let per = names(&c.groups(false));
     let order = if sense == Rank { Vec::new() } else { order(c) };
@@ -76,6 +89,7 @@ pub(super) fn window(c: &mut Clause<'_>) -> Steps {
     c.accept(&[
         sense, Sum, Keep, Previous, Next, Descending, Sort, Front, End,
     ]);
+
     let name = target.name(c, &usual);
     c.one(steps::Window {
         name,
@@ -185,7 +199,7 @@ fn formula(
         }
         Previous if c.accept(&[Difference, Minus, Subtract]) => {
             let earlier = value.clone().then(
-                if c.term(neighbour?).is(Next) {
+                if neighbour.is_some_and(|at| c.term(at).is(Next)) {
                     "NEXT"
                 } else {
                     "PREVIOUS"
@@ -244,8 +258,8 @@ fn plain(
                     count_in,
                 )
             })?;
-            c.accept(&[Mean, Day, Week, Month, Last, Unit])
-                .then_some(())?;
+            c.accept(&[Mean]).then_some(())?;
+            c.accept(&[Day, Week, Month, Last, Unit]);
             (
                 Kind::MovingAverage { column: name, rows },
                 format!("moving average {}", column.name),

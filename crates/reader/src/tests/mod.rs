@@ -6,6 +6,8 @@ use reins_script::{Decision, Script};
 
 use crate::{Context, complete, read, suggest};
 
+mod jumbled;
+
 const REQUESTS: &str = include_str!("requests.txt");
 
 fn tables() -> Tables {
@@ -195,35 +197,43 @@ fn suggestions_start_with_what_needs_repair() {
 }
 
 #[test]
+fn a_period_counts_from_today() {
+    let today = crate::condition::today();
+    let rows = [-800, -40, -3, -1, 0, 2]
+        .map(|days| format!("{days},{}", today + chrono::TimeDelta::days(days)));
+    let mut tables = Tables::default();
+    tables.insert(
+        "orders",
+        csv(&format!("n,sent\n{}", rows.join("\n"))).unwrap(),
+    );
+    for (request, kept) in [
+        ("keep the orders sent in the last 30 days", "-3 -1 0"),
+        ("orders sent yesterday", "-1"),
+        ("only today's orders", "0"),
+        ("remove orders older than 2 years", "-40 -3 -1 0 2"),
+        ("keep orders sent more than a week ago", "-800 -40"),
+        ("keep orders sent in the next 7 days", "0 2"),
+        ("keep orders sent before last year", "-800"),
+    ] {
+        let done = run(&likeliest(request, &Context::new(&tables)), &tables).unwrap();
+        assert_eq!(
+            done.final_table()
+                .unwrap()
+                .1
+                .to_rows()
+                .iter()
+                .map(|row| &row[0])
+                .join(" "),
+            kept,
+            "{request}"
+        );
+    }
+}
+
+#[test]
 fn a_request_past_the_limit_is_refused() {
     let message = read(&"sort ".repeat(700), &in_sales(&tables()))
         .unwrap_err()
         .message;
     assert!(message.contains("longer than 600 words"), "{message}");
-}
-
-/// Pieces of real requests, spliced at every kind of place, reach the corners of the frames.
-#[test]
-fn jumbled_requests_give_a_checked_script_or_a_message() {
-    let tables = tables();
-    let words = requests()
-        .map(|request| request.split(' ').collect_vec())
-        .collect_vec();
-    for index in 0..400 {
-        let (a, b) = (
-            &words[index % words.len()],
-            &words[(index * 7 + index / words.len()) % words.len()],
-        );
-        let request = a[..index * 3 % (a.len() + 1)]
-            .iter()
-            .chain(&b[index % b.len()..])
-            .join(" ");
-        match read(&request, &in_sales(&tables)) {
-            Ok(candidates) => assert!(
-                candidates[0].script.check(&tables.catalog()).is_ok(),
-                "{request}"
-            ),
-            Err(missed) => assert!(!missed.message.is_empty(), "{request}"),
-        }
-    }
 }
