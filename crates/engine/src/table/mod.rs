@@ -16,8 +16,8 @@ use std::sync::Arc;
 
 use polars::prelude::{IdxCa, IdxSize, PlSmallStr};
 use rayon::prelude::*;
-use reins_script::wording::counted;
 use reins_script::limits::{MOST_COLUMNS, MOST_ROWS};
+use reins_script::wording::counted;
 use reins_script::{Code, Problem, Schema};
 
 use crate::memory::{self, BYTES_PER_CELL, Claim};
