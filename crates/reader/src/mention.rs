@@ -260,9 +260,12 @@ impl<'a> Clause<'a> {
     /// "Jan through Mar", and "from Jan to Mar".
     fn run_at(&mut self, at: usize) -> Option<Vec<&'a Profile>> {
         let (link, end) = (self.term(at + 1), self.next(at + 1));
+        let before = self.previous(at);
+        let opens = self.is_any(before, &[Origin, ColumnWord])
+            || self.term(before).is_any(&[Unpivot, Remove, Keep]);
         let spans = ["through", "thru", "through to"].contains(&link.word.as_str())
             || link.is(Dash) && link.glued
-            || link.word == "to" && self.is_any(self.previous(at), &[Origin, ColumnWord]);
+            || link.word == "to" && opens;
         if !spans || !self.is_column(end) {
             return None;
         }

@@ -72,30 +72,6 @@ pub(super) fn combine(c: &mut Clause<'_>) -> Steps {
         });
     }
 
-    /// The columns, and the texts to put between them, in the order of the request.
-    fn parts<'a>(c: &mut Clause<'a>, target: &Target) -> Option<Vec<Result<&'a Profile, String>>> {
-        let mut parts: Vec<Result<&Profile, String>> = Vec::new();
-        for at in c.all().filter(|at| !target.is_titled(*at)) {
-            if c.is_column(at)
-                && !c
-                    .linked(at)
-                    .iter()
-                    .all(|column| c.named.contains(&column.name.as_str()))
-            {
-                parts.push(Ok(c.column_at(at, Profile::any)?));
-            } else if let Some(text) = c.character_at(at).filter(|_| {
-                !c.term(at).mark || c.next(at) == NOWHERE || c.term(at + 1).is(Separator)
-            }) {
-                c.mark(at);
-                parts.push(Err(if c.term(c.previous(at)).is_any(&[Not, Without]) {
-                    String::new()
-                } else {
-                    text
-                }));
-            }
-        }
-        Some(parts)
-    }
     let shown = example.and_then(|at| from_example(&c.term(at).text, &columns));
     let columns = shown
         .as_ref()
@@ -125,6 +101,55 @@ pub(super) fn combine(c: &mut Clause<'_>) -> Steps {
         separator,
         name,
         place: target.place,
+    })
+}
+
+/// The columns, and the texts to put between them, in the order of the request.
+fn parts<'a>(c: &mut Clause<'a>, target: &Target) -> Option<Vec<Result<&'a Profile, String>>> {
+    let mut parts: Vec<Result<&Profile, String>> = Vec::new();
+    for at in c.all().filter(|at| !target.is_titled(*at)) {
+        if c.is_column(at)
+            && !c
+                .linked(at)
+                .iter()
+                .all(|column| c.named.contains(&column.name.as_str()))
+        {
+            parts.push(Ok(c.column_at(at, Profile::any)?));
+        } else if let Some(text) = c
+            .character_at(at)
+            .filter(|_| !c.term(at).mark || c.next(at) == NOWHERE || c.term(at + 1).is(Separator))
+        {
+            c.mark(at);
+            parts.push(Err(if c.term(c.previous(at)).is_any(&[Not, Without]) {
+                String::new()
+            } else {
+                text
+            }));
+        }
+    }
+    Some(parts)
+}
+
+/// "Combine phone and mobile into one, taking the first that is filled."
+pub(super) fn first_filled(c: &mut Clause<'_>) -> Steps {
+    let first = c.find(&[First]).filter(|at| !c.is_name(*at))?;
+    let is_filled =
+        |at: &usize| c.is(*at, Present) || c.is(*at, Blank) && c.is(c.previous(*at), Not);
+    let filled = (first..c.piece_end(first)).find(is_filled)?;
+    c.accept(&[Combine]).then_some(())?;
+    let is_plain = |c: &Clause<'_>, at: usize| {
+        (first..=filled).contains(&at) && !c.is_name(at)
+            || at == c.previous(first) && c.is_any(at, &[Take, Keep, With])
+    };
+    c.mark_such(is_plain);
+    let target = Target::take(c);
+    let columns = Some(c.columns_in(c.all(), Profile::any)).filter(|found| found.len() > 1)?;
+    let name = target.name(c, &format!("{}_combined", columns[0].name));
+    c.one(steps::AddColumn {
+        name,
+        formula: Formula::call("COALESCE", columns.iter().map(|column| column.cell())),
+        place: target.place,
+        ..Default::default()
     })
 }
 

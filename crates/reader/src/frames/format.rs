@@ -1,6 +1,5 @@
 //! Formats of dates and numbers.
 
-use itertools::Itertools;
 use reins_script::spelling::{DateOrder, Spelling, format_value, read_date};
 use reins_script::steps::Target;
 use reins_script::{Columns, Value, steps};

@@ -1,11 +1,14 @@
 //! Pivoting, unpivoting, transposing, and joining rows.
 
+use std::collections::HashSet;
+
 use itertools::Itertools;
 use reins_script::steps::Measure;
 use reins_script::{Columns, Formula, steps};
 
 use super::Steps;
-use crate::clause::Clause;
+use crate::clause::{Clause, NOWHERE};
+use crate::link::Fit;
 use crate::mention::names;
 use crate::profile::Profile;
 use crate::sense::Sense::{self, *};
@@ -165,30 +168,9 @@ pub(super) fn unpivot(c: &mut Clause<'_>) -> Steps {
         return None;
     }
     c.accept(&[Make]);
-    let is_new = |c: &Clause<'_>, at: usize| {
-        c.is_free(at)
-            && !c.is_name(at)
-            && !c.term(at).is_grammar()
-            && !c.term(at).is_any(&[
-                RowWord, ColumnWord, Unpivot, Large, Keep, Reshape, Pivot, Make, Format, One,
-                TableWord, Header, NameWord, Called, Filler, New, Stack, Becomes, Convert, Blank,
-                Remove,
-            ])
-            && c.term(at).number().is_none()
-            && !c.is_own_table(at)
-    };
+    let pair = pair_of_names(c);
     let columns = folded(c, is_long)?;
-    let places = c.all().filter(|at| is_new(c, *at)).collect_vec();
-    let given = places
-        .iter()
-        .filter(|at| !c.term(*at + 1).is(ColumnWord) || !c.term(*at + 1).is_plural())
-        .map(|at| c.term(*at).text.clone())
-        .unique_by(|name| crate::token::singular(&name.to_lowercase()))
-        .collect_vec();
-    places
-        .into_iter()
-        .filter(|_| given.len() <= 3)
-        .for_each(|at| c.mark(at));
+    let given = pair.unwrap_or_else(|| stray_names(c));
     let skip_blanks = c.says(&[Remove]) && c.accept(&[Blank, Remove]);
     c.accept(&[
         Unpivot, Reshape, Pivot, Large, Format, Keep, Except, Per, Header, NameWord, Called, New,
@@ -212,6 +194,73 @@ pub(super) fn unpivot(c: &mut Clause<'_>) -> Steps {
     })
 }
 
+/// "… into week and rank". Here a verb, or a word like a column's name, is a new name too.
+fn pair_of_names(c: &mut Clause<'_>) -> Option<Vec<String>> {
+    let and = c.all().rfind(|at| c.is(*at, And))?;
+    let places = [c.previous(and), c.next(and)];
+    let is_new = |at: &usize| {
+        let term = c.term(*at);
+        !term.is_grammar() && !term.is_any(&[RowWord, ColumnWord]) && c.fit(*at) != Some(Fit::Exact)
+    };
+    let fits = c.is_any(c.previous(places[0]), &[Inward, With, Called])
+        && c.next(places[1]) == NOWHERE
+        && places.iter().all(is_new);
+    fits.then(|| {
+        c.mark_all(places[0]..places[1] + 1);
+        places.map(|at| c.term(at).text.clone()).to_vec()
+    })
+}
+
+/// The words that mean nothing else in an unpivot, and so name its new columns.
+fn stray_names(c: &mut Clause<'_>) -> Vec<String> {
+    let is_new = |at: &usize| {
+        let term = c.term(*at);
+        c.is_free(*at)
+            && !c.is_name(*at)
+            && !term.is_grammar()
+            && !term.is_any(&[
+                RowWord, ColumnWord, Unpivot, Large, Keep, Reshape, Pivot, Make, Format, One,
+                TableWord, Header, NameWord, Called, Filler, New, Stack, Becomes, Convert, Blank,
+                Remove,
+            ])
+            && term.number().is_none()
+            && !c.is_own_table(*at)
+    };
+    let places = c.all().filter(is_new).collect_vec();
+    let given = places
+        .iter()
+        .filter(|at| !c.term(*at + 1).is(ColumnWord) || !c.term(*at + 1).is_plural())
+        .map(|at| c.term(*at).text.clone())
+        .unique_by(|name| crate::token::singular(&name.to_lowercase()))
+        .collect_vec();
+    if given.len() <= 3 {
+        places.into_iter().for_each(|at| c.mark(at));
+    }
+    given
+}
+
+/// The columns of numbers, and those numbered like them: wk66 goes with wk1 though it holds only "NA".
+fn with_numbers<'a>(columns: impl Iterator<Item = &'a Profile> + Clone) -> Vec<&'a Profile> {
+    let stem = |column: &'a Profile| {
+        Some(
+            column
+                .key
+                .trim_end_matches(|letter: char| letter.is_ascii_digit()),
+        )
+        .filter(|stem| stem.len() < column.key.len())
+    };
+    let stems: HashSet<_> = columns
+        .clone()
+        .filter(|column| column.is_measure())
+        .filter_map(stem)
+        .collect();
+    columns
+        .filter(|column| {
+            column.is_measure() || stem(column).is_some_and(|stem| stems.contains(stem))
+        })
+        .collect()
+}
+
 /// The columns that become rows.
 fn folded(c: &mut Clause<'_>, is_long: bool) -> Option<Columns> {
     let months = c.sheet().such(|column| {
@@ -228,17 +277,14 @@ fn folded(c: &mut Clause<'_>, is_long: bool) -> Option<Columns> {
         .filter(|at| {
             c.is_free(*at)
                 && c.linked(*at).len() > 1
-                && c.linked(*at).iter().all(|column| column.is_measure())
+                && with_numbers(c.linked(*at).into_iter()).len() == c.linked(*at).len()
         })
         .collect_vec();
     series.iter().for_each(|at| c.mark(*at));
     let months = series.first().map_or(months, |at| c.linked(*at));
     let named = c.columns_in(c.all(), Profile::any);
-    let measures = named
-        .iter()
-        .copied()
-        .filter(|column| column.is_measure())
-        .collect_vec();
+    let measures = with_numbers(named.iter().copied());
+    let all = with_numbers(c.sheet().columns.iter().map(AsRef::as_ref));
     let columns = match () {
         () if measures.len() > 1 => Columns::Named(names(&measures)),
         () if named.len() > 1 && !c.says(&[Per]) && months.len() < 2 => {
@@ -246,9 +292,9 @@ fn folded(c: &mut Clause<'_>, is_long: bool) -> Option<Columns> {
         }
         () if months.len() > 1 => Columns::Named(names(&months)),
         () if !stays.is_empty() => Columns::Except(names(&stays)),
-        () => Columns::Named(names(&Some(c.sheet().such(Profile::is_measure)).filter(
-            |found| found.len() > 1 && (is_long || c.says(&[Unpivot, Reshape])),
-        )?)),
+        () => Columns::Named(names(&Some(all).filter(|found| {
+            found.len() > 1 && (is_long || c.says(&[Unpivot, Reshape]))
+        })?)),
     };
     Some(columns)
 }

@@ -1,6 +1,5 @@
 //! Rounding.
 
-use itertools::Itertools;
 use reins_script::steps::Direction;
 use reins_script::{Columns, Formula, Step, steps};
 use rust_decimal::Decimal;

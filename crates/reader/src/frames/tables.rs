@@ -347,6 +347,24 @@ pub(super) fn copy(c: &mut Clause<'_>) -> Steps {
     }])
 }
 
+/// "Rename the table sales to orders", and "call this table orders".
+pub(super) fn rename(c: &mut Clause<'_>) -> Steps {
+    let verb = c.take(&[Rename, Called])?;
+    let end = (verb + 1..c.len()).find(|at| {
+        !(c.is_skipped(*at) || c.is_any(*at, &[TableWord, It, To, As]) || c.is_own_table(*at))
+    })?;
+    (verb == c.skip(0, &[And, Then])
+        && (verb..end).any(|at| c.is(at, TableWord))
+        && !c.is_name(end))
+    .then_some(())?;
+    c.mark_all(verb..end);
+    let name = c.take_name(end).filter(|name| !c.scope.is_taken(name))?;
+    Some(vec![Step {
+        into: Some(name),
+        ..c.step(steps::RenameTable {})
+    }])
+}
+
 pub(super) fn delete(c: &mut Clause<'_>) -> Steps {
     let verb = c.take_removal()?;
     let object = c.next(verb);

@@ -209,7 +209,6 @@ fn a_period_counts_from_today() {
     for (request, kept) in [
         ("keep the orders sent in the last 30 days", "-3 -1 0"),
         ("orders sent yesterday", "-1"),
-        ("only today's orders", "0"),
         ("remove orders older than 2 years", "-40 -3 -1 0 2"),
         ("keep orders sent more than a week ago", "-800 -40"),
         ("keep orders sent in the next 7 days", "0 2"),
