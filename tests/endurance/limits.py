@@ -22,7 +22,7 @@ TOO_MUCH = {
     "join": "Join t with u on same, keeping only rows that match, with a row for every match",
     "pivot": "Pivot t with a row for each id, a column for each word, holding the number of rows",
     "join of 10 million rows": "Join t with u on thousand, keeping only rows that match, with a row for every match",
-    "pivot of 100 million cells": "Pivot t with a row for each id, a column for each thousand, holding the number of rows",
+    "wide pivot": "Pivot t with a row for each id, a column for each thousand, holding the number of rows",
     "transpose": "Transpose t",
     "divide": "Divide t by id into the family of tables part",
     "range": "Create the table huge with every n from 1 to 1000000000000",

@@ -144,7 +144,10 @@ test("a table is renamed, and undo gives its name back", async ({
   await expect(app.tab("people")).toBeVisible();
 });
 
-test("leaving the page with a typed cell still on its way asks first", async ({ app, page }) => {
+test("leaving the page with a typed cell still on its way asks first", async ({
+  app,
+  page,
+}) => {
   await app.start(PEOPLE);
   await page.route(/\/edits$/, () => undefined);
   await app.click("name", 0);

@@ -3,6 +3,7 @@
 
 use std::path::Path;
 use std::sync::Arc;
+use std::time::Duration;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -17,6 +18,9 @@ use uuid::Uuid;
 
 use crate::ledger::{Desk, Ledger};
 use crate::{Error, Result};
+
+/// Changes queue for the one connection, and compacting a large database holds it for a while.
+const LONGEST_WAIT: Duration = Duration::from_secs(600);
 
 pub struct Database {
     pool: SqlitePool,
@@ -41,7 +45,10 @@ impl Database {
             .synchronous(SqliteSynchronous::Full)
             .pragma("secure_delete", "ON");
         // SQLite has one writer anyway, and open projects are read from memory.
-        let pool = SqlitePoolOptions::new().max_connections(1);
+        let pool = SqlitePoolOptions::new()
+            .max_connections(1)
+            .acquire_timeout(LONGEST_WAIT)
+            .acquire_slow_threshold(LONGEST_WAIT / 10);
         let pool = pool.connect_with(options).await?;
         let migrated = sqlx::migrate!("../../migrations").run(&pool).await;
         migrated.map_err(|error| match error {
