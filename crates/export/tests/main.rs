@@ -163,6 +163,7 @@ fn prepare(
         .steps
         .iter()
         .flat_map(|step| step.tables_read())
+        .chain(script.steps.iter().filter_map(|step| step.into.clone()))
         .collect();
     let inputs = tables
         .iter()

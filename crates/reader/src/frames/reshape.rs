@@ -169,6 +169,9 @@ pub(super) fn unpivot(c: &mut Clause<'_>) -> Steps {
     }
     c.accept(&[Make]);
     let pair = pair_of_names(c);
+    if pair.is_some() {
+        c.continuing = &[Rank, Count, Sum, Label];
+    }
     let columns = folded(c, is_long)?;
     let given = pair.unwrap_or_else(|| stray_names(c));
     let skip_blanks = c.says(&[Remove]) && c.accept(&[Blank, Remove]);
@@ -217,6 +220,7 @@ fn stray_names(c: &mut Clause<'_>) -> Vec<String> {
         let term = c.term(*at);
         c.is_free(*at)
             && !c.is_name(*at)
+            && term.columns.iter().all(|link| link.fit != Fit::Exact)
             && !term.is_grammar()
             && !term.is_any(&[
                 RowWord, ColumnWord, Unpivot, Large, Keep, Reshape, Pivot, Make, Format, One,
