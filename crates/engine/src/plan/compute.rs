@@ -123,8 +123,10 @@ fn partly(
         merged.flattened()
     };
     // Other rows change only if they must take on the spelling or the scale of the new cells.
-    let is_kept =
-        kept.is_as_typed() && new.is_as_typed() && kept.reading().spelling == Spelling::default();
+    let is_kept = kept.is_as_typed()
+        && new.is_as_typed()
+        && kept.reading().kind.is_some()
+        && kept.reading().spelling == Spelling::default();
     let chosen = |column: &Column| {
         Table::new(vec![column.clone()])
             .take(rows.to_vec())

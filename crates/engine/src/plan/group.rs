@@ -197,3 +197,16 @@ pub(crate) fn divide(
         .map(|(group, name)| (name, table.take(groups.rows(group).to_vec())))
         .collect())
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_missing_date_is_no_key_even_while_the_order_of_dates_is_in_doubt() {
+        let days = ["01/02/2020", "N/A", "N/A", "", "", "01/02/2020"];
+        let table = Table::new(vec![Column::from_cells("day", days)]);
+        let kept = dedupe(&table, &["day".to_owned()], false).unwrap();
+        assert_eq!(kept.to_rows().concat(), days[..5]);
+    }
+}

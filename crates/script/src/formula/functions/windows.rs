@@ -7,6 +7,8 @@ use crate::Value;
 
 /// Up to so many values are as quickly added up afresh for each row.
 const SHORT_WINDOW: usize = 8;
+/// Floats added in another order can differ in their last digit, so they keep theirs while time allows.
+const SHORT_WINDOW_OF_FLOATS: usize = 1_000;
 
 pub(super) const FUNCTIONS: &[Function] = &[
     Function {
@@ -197,7 +199,13 @@ fn moving_average(arguments: &[Vec<Value>], rows: usize) -> Result<Vec<Value>, F
     let size = setting(arguments, 1).as_i64().unwrap_or(1).max(1) as usize;
     let values = &arguments[0];
     let direct = |end: usize| mean(&values[end.saturating_sub(size)..end]);
-    let slid = (size > SHORT_WINDOW).then(|| sliding_means(values, size).ok());
+    let has_floats = values.iter().any(|value| matches!(value, Value::Float(_)));
+    let short = if has_floats {
+        SHORT_WINDOW_OF_FLOATS
+    } else {
+        SHORT_WINDOW
+    };
+    let slid = (size > short).then(|| sliding_means(values, size).ok());
     slid.flatten()
         .map_or_else(|| (1..=rows).map(direct).collect(), Ok)
 }
