@@ -3,7 +3,6 @@ import type { ReactNode } from "react";
 import { Link } from "wouter";
 import { IconButton } from "@/ui";
 import { toggleTheme, useTheme } from "@/ui/theme";
-import { Slot } from "./plugins";
 
 export function TopBar({
   children,
@@ -25,7 +24,6 @@ export function TopBar({
       {children}
       <span className="grow" />
       {end}
-      <Slot name="topBar" props={{}} />
       <IconButton
         icon={dark ? Sun : Moon}
         label={dark ? "Light theme" : "Dark theme"}

@@ -12,12 +12,6 @@ export interface TableProps {
 
 /** The places where a feature can show something, and what it is given there. */
 export interface Slots {
-  /** The right of the top bar, on every page. No project may be open. */
-  topBar: object;
-  /** Menu items under the project's name. */
-  projectMenu: object;
-  /** Buttons above the grid. */
-  toolbar: TableProps;
   /** A `Banner` between the toolbar and the grid. */
   tableBanner: TableProps;
   /** Menu items of the table. */
@@ -78,8 +72,6 @@ export interface GridExtension {
   };
   /** Grey text for an empty cell. `row` is the position in the version. */
   ghost?: (column: string, row: number) => string | undefined;
-  /** Called with the rows on screen. */
-  onVisibleRows?: (start: number, count: number) => void;
 }
 
 /** The default export of `features/<name>/plugin.tsx`. The shell finds it by that path. */

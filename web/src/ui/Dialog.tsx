@@ -1,8 +1,8 @@
 import clsx from "clsx";
 import { X } from "lucide-react";
 import { Dialog as Radix } from "radix-ui";
-import { useState, type ReactNode } from "react";
-import { IconButton } from "./Button";
+import { useState, type ComponentProps, type ReactNode } from "react";
+import { Button, IconButton } from "./Button";
 
 const widths = { sm: "w-105", md: "w-140", lg: "w-230", xl: "w-330" };
 
@@ -98,5 +98,18 @@ export function Dialog({
         className="absolute top-3.5 right-3.5"
       />
     </DialogFrame>
+  );
+}
+
+/** The end of a footer: Cancel, then the button that submits the dialog. */
+export function SubmitOrCancel({
+  onCancel,
+  ...submit
+}: ComponentProps<typeof Button> & { onCancel: () => void }): ReactNode {
+  return (
+    <>
+      <Button onClick={onCancel}>Cancel</Button>
+      <Button type="submit" variant="primary" {...submit} />
+    </>
   );
 }

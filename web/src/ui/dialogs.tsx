@@ -1,7 +1,6 @@
 import { Fragment, useState, type ReactNode } from "react";
 import { create } from "zustand";
-import { Button } from "./Button";
-import { Dialog } from "./Dialog";
+import { Dialog, SubmitOrCancel } from "./Dialog";
 import { Field, Input } from "./fields";
 
 type Render = (close: () => void) => ReactNode;
@@ -10,6 +9,9 @@ const useDialogs = create<{ open: { id: number; render: Render }[] }>(() => ({
   open: [],
 }));
 let opened = 0;
+
+// A project's dialog cannot be shown on the page that the browser's Back button leads to.
+addEventListener("popstate", () => useDialogs.setState({ open: [] }));
 
 /** Opens a dialog from anywhere, such as a menu that is about to close. */
 export function openDialog(render: Render): void {
@@ -49,12 +51,9 @@ export function confirm({ action, onConfirm, ...words }: Confirmation): void {
         onConfirm();
       }}
       footer={
-        <>
-          <Button onClick={close}>Cancel</Button>
-          <Button variant="danger" type="submit">
-            {action}
-          </Button>
-        </>
+        <SubmitOrCancel onCancel={close} variant="danger">
+          {action}
+        </SubmitOrCancel>
       }
     />
   ));
@@ -89,12 +88,9 @@ function NameDialog({
         onName(name.trim());
       }}
       footer={
-        <>
-          <Button onClick={close}>Cancel</Button>
-          <Button variant="primary" type="submit" disabled={!name.trim()}>
-            {action}
-          </Button>
-        </>
+        <SubmitOrCancel onCancel={close} disabled={!name.trim()}>
+          {action}
+        </SubmitOrCancel>
       }
     >
       <Field label="Name">

@@ -6,6 +6,13 @@ export function count(amount: number, one: string, many = `${one}s`): string {
   return `${numbers.format(amount)} ${amount === 1 ? one : many}`;
 }
 
+/** A percentage that is never rounded to none or to all. */
+export function share(part: number, whole: number): string {
+  const percent = (100 * part) / Math.max(1, whole);
+  if (percent > 0 && percent < 1) return "<1%";
+  return percent > 99 && percent < 100 ? ">99%" : `${Math.round(percent)}%`;
+}
+
 export function bytes(size: number): string {
   const units = ["bytes", "kB", "MB", "GB", "TB"];
   const power = Math.min(4, Math.floor(Math.log10(Math.max(1, size)) / 3));

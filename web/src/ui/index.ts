@@ -1,11 +1,11 @@
 export { Button, IconButton } from "./Button";
-export { Dialog } from "./Dialog";
+export { Dialog, SubmitOrCancel } from "./Dialog";
 export { askName, confirm, openDialog } from "./dialogs";
 export { EmptyState } from "./EmptyState";
 export { Checkbox, Field, Input, Segmented, Select, Textarea } from "./fields";
 export { FileDrop } from "./FileDrop";
 export { download, pickFiles } from "./files";
-export { ago, bytes, count } from "./format";
+export { ago, bytes, count, share } from "./format";
 export {
   Menu,
   MenuItem,
@@ -21,3 +21,4 @@ export { usePalette, type Palette } from "./theme";
 export { toast } from "./toasts";
 export { Tooltip } from "./Tooltip";
 export { Completing, type Completion } from "./Completing";
+export { useSettled } from "./useSettled";

@@ -9,6 +9,7 @@ import {
   type Version,
 } from "@/api";
 import { useViewState } from "@/features/explore/viewState";
+import { isDate, isNumber } from "@/features/grid/kinds";
 import {
   Dialog,
   Field,
@@ -33,11 +34,6 @@ const TOTALS = [
   { value: "sum", label: "Sum" },
   { value: "mean", label: "Mean" },
 ] as const;
-
-const isNumber = ({ kind }: ColumnInfo): boolean =>
-  ["integer", "decimal", "float"].includes(kind);
-const isDate = ({ kind }: ColumnInfo): boolean =>
-  kind === "date" || kind === "date_time";
 
 export function openChart(version: Version, column?: string): void {
   openDialog((close) => (

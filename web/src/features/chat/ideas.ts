@@ -1,4 +1,5 @@
 import type { ColumnInfo } from "@/api";
+import { isDate, isNumber } from "@/features/grid/kinds";
 
 type Cells = (string | null)[][];
 
@@ -7,7 +8,6 @@ interface Table {
   columns: ColumnInfo[];
 }
 
-const NUMBERS = ["integer", "decimal", "float"];
 const KEY_NAME = /(\b|_)(id|code|key|no|number)$|[a-z]I[Dd]$/;
 
 /** Requests that make sense for a table, judged by its first rows. */
@@ -29,9 +29,7 @@ export function ideas(
       gaps: values.length < cells.length,
     };
   });
-  const amounts = seen.filter(
-    ({ kind, key }) => NUMBERS.includes(kind) && !key,
-  );
+  const amounts = seen.filter((column) => isNumber(column) && !column.key);
   const amount =
     amounts.findLast(({ kind }) => kind !== "integer") ?? amounts.at(-1);
   const group = seen.find(
@@ -40,7 +38,7 @@ export function ideas(
       distinct > 1 &&
       distinct <= Math.min(12, values.length / 2),
   );
-  const date = seen.find(({ kind }) => kind === "date" || kind === "date_time");
+  const date = seen.find(isDate);
   const gappy = amounts.find(({ gaps, values }) => gaps && values.length);
   const padded = seen.find(({ values }) =>
     values.some((value) => value !== value.trim()),

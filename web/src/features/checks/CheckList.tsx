@@ -10,7 +10,8 @@ import {
 } from "lucide-react";
 import { useState, type ReactNode } from "react";
 import { Sentence } from "@/features/script/Sentence";
-import { Badge, Button, IconButton, Input, Menu, MenuItem, Notice } from "@/ui";
+import { Badge, Button, IconButton, Menu, MenuItem } from "@/ui";
+import { CheckInput } from "./CheckInput";
 import { isAbout, isBroken, originOf, placeOf, type Finding } from "./findings";
 import { STATUSES, StatusIcon } from "./Glyph";
 import { useLooking } from "./store";
@@ -158,65 +159,5 @@ function CheckMenu({ finding }: { finding: Finding }): ReactNode {
         </MenuItem>
       )}
     </Menu>
-  );
-}
-
-interface InputProps {
-  label: string;
-  initial?: string;
-  placeholder?: string;
-  action: string;
-  /** Resolves to something if the words were accepted. */
-  onSubmit: (text: string, onError: (error: Error) => void) => Promise<unknown>;
-  onDone?: () => void;
-}
-
-/** One line of words, with the reason if they are refused. */
-export function CheckInput({
-  label,
-  initial = "",
-  placeholder,
-  action,
-  onSubmit,
-  onDone,
-}: InputProps): ReactNode {
-  const [text, setText] = useState(initial);
-  const [error, setError] = useState<Error>();
-  const [busy, setBusy] = useState(false);
-
-  async function submit(): Promise<void> {
-    if (busy || !text.trim()) return;
-    setBusy(true);
-    if (text === initial || (await onSubmit(text.trim(), setError))) {
-      setText("");
-      onDone?.();
-    }
-    setBusy(false);
-  }
-
-  return (
-    <div className="flex flex-col gap-1.5">
-      <div className="flex gap-1.5">
-        <Input
-          aria-label={label}
-          autoFocus={initial !== ""}
-          placeholder={placeholder}
-          value={text}
-          onChange={(event) => {
-            setText(event.target.value);
-            setError(undefined);
-          }}
-          onKeyDown={(event) => {
-            if (event.key !== "Enter") return;
-            event.preventDefault();
-            void submit();
-          }}
-        />
-        <Button busy={busy} disabled={!text.trim()} onClick={submit}>
-          {action}
-        </Button>
-      </div>
-      {error && <Notice tone="bad">{error.message}</Notice>}
-    </div>
   );
 }

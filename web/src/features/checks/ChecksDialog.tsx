@@ -14,12 +14,14 @@ import {
 } from "@/ui";
 import { DialogFrame } from "@/ui/Dialog";
 import { Chart } from "./Chart";
-import { CheckInput, CheckList } from "./CheckList";
+import { CheckInput } from "./CheckInput";
+import { CheckList } from "./CheckList";
 import { isBroken, placeOf, tally, type Finding } from "./findings";
 import { Legend, STATUSES } from "./Glyph";
-import { SetsMenu, TestDataMenu } from "./menus";
+import { SetsMenu } from "./SetsMenu";
 import { StepRows } from "./StepRows";
 import { useLooking, type Place } from "./store";
+import { TestDataMenu } from "./TestDataMenu";
 import { useCheckActions, useChecks } from "./useChecks";
 
 export function openChecks(

@@ -3,7 +3,7 @@ import type { ReactNode } from "react";
 import { api, useChange, type Schemas } from "@/api";
 import type { Slots } from "@/shell";
 import { Button, Notice } from "@/ui";
-import { CheckInput } from "./CheckList";
+import { CheckInput } from "./CheckInput";
 import { useCheckActions } from "./useChecks";
 
 /** The answer to a report: the cause, and repairs that were tried. Those that lose data come last. */

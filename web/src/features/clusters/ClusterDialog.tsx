@@ -2,8 +2,8 @@ import { useQuery } from "@tanstack/react-query";
 import { Check } from "lucide-react";
 import { useState, type ReactNode } from "react";
 import { api, call, useProject, type Schemas, type Version } from "@/api";
-import { useSteps } from "@/features/explore/queries";
 import { Spelling } from "@/features/explore/Spelling";
+import { useSteps } from "@/features/explore/useSteps";
 import {
   Button,
   Checkbox,
@@ -15,6 +15,7 @@ import {
   openDialog,
   Segmented,
   Spinner,
+  SubmitOrCancel,
 } from "@/ui";
 import { recoding } from "./recoding";
 
@@ -136,15 +137,9 @@ function ClusterDialog({ version, column, close }: Props): ReactNode {
             `, the largest of ${data.total.toLocaleString("en")}`}
         </Checkbox>
       )}
-      <Button onClick={close}>Cancel</Button>
-      <Button
-        type="submit"
-        variant="primary"
-        busy={pending}
-        disabled={!pairs.length}
-      >
+      <SubmitOrCancel onCancel={close} busy={pending} disabled={!pairs.length}>
         {pairs.length ? `Merge ${count(pairs.length, "spelling")}` : "Merge"}
-      </Button>
+      </SubmitOrCancel>
     </>
   );
   return (

@@ -1,6 +1,6 @@
 import { Group } from "lucide-react";
 import type { ReactNode } from "react";
-import { useTakesSteps } from "@/features/explore/queries";
+import { useTakesSteps } from "@/features/explore/useSteps";
 import {
   useScreen,
   type Command,

@@ -2,12 +2,21 @@ import { useState, type ReactNode } from "react";
 import type { ColumnInfo, Schemas } from "@/api";
 import { openClusters } from "@/features/clusters/ClusterDialog";
 import type { TableProps } from "@/shell";
-import { Button, Checkbox, count, Input, Notice, Spinner } from "@/ui";
-import { share } from "./headerProfiles";
+import {
+  Button,
+  Checkbox,
+  count,
+  Input,
+  Notice,
+  share,
+  Spinner,
+  useSettled,
+} from "@/ui";
 import { Histogram } from "./Histogram";
 import { openMerge } from "./MergeDialog";
-import { useDetails, useSettled, useTakesSteps } from "./queries";
+import { useDetails } from "./queries";
 import { Spelling } from "./Spelling";
+import { useTakesSteps } from "./useSteps";
 import { chooses, toggled, useViewState, type Facet } from "./viewState";
 
 type Details = Schemas["ColumnDetails"];

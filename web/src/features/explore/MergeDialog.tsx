@@ -1,9 +1,9 @@
 import { useState, type ReactNode } from "react";
 import type { Version } from "@/api";
 import { recoding } from "@/features/clusters/recoding";
-import { Button, Dialog, Field, Input, openDialog } from "@/ui";
-import { useSteps } from "./queries";
+import { Dialog, Field, Input, openDialog, SubmitOrCancel } from "@/ui";
 import { Spelling } from "./Spelling";
+import { useSteps } from "./useSteps";
 
 interface Props {
   version: Version;
@@ -46,17 +46,9 @@ function MergeDialog({
   }
 
   const footer = (
-    <>
-      <Button onClick={close}>Cancel</Button>
-      <Button
-        type="submit"
-        variant="primary"
-        busy={pending}
-        disabled={!pairs.length}
-      >
-        Add the step
-      </Button>
-    </>
+    <SubmitOrCancel onCancel={close} busy={pending} disabled={!pairs.length}>
+      Add the step
+    </SubmitOrCancel>
   );
   return (
     <Dialog

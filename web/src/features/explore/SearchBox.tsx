@@ -2,7 +2,7 @@ import { CaseSensitive, Regex, Replace } from "lucide-react";
 import { useState, type ReactNode } from "react";
 import type { TableProps } from "@/shell";
 import { Button, IconButton, Input, Select } from "@/ui";
-import { useSteps, useTakesSteps } from "./queries";
+import { useSteps, useTakesSteps } from "./useSteps";
 import { useViewState, type Search } from "./viewState";
 
 export const SEARCH_BOX = "table-search";

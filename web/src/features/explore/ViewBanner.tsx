@@ -4,7 +4,8 @@ import { useProject } from "@/api";
 import { useView } from "@/features/grid/view";
 import type { TableProps } from "@/shell";
 import { Banner, Button, count, toast } from "@/ui";
-import { useOpenView, useSteps, useTakesSteps } from "./queries";
+import { useOpenView } from "./queries";
+import { useSteps, useTakesSteps } from "./useSteps";
 import { filters, useViewState, type View } from "./viewState";
 
 /** Says that the grid shows a view, and turns it into steps. */

@@ -3,28 +3,9 @@ import {
   useQuery,
   type UseQueryResult,
 } from "@tanstack/react-query";
-import { useEffect, useState } from "react";
-import {
-  api,
-  call,
-  useChange,
-  useProject,
-  type ProjectState,
-  type Schemas,
-  type Version,
-} from "@/api";
-import { useScreen, type TableProps } from "@/shell";
+import { api, call, useProject, type Schemas, type Version } from "@/api";
+import { useSettled } from "@/ui";
 import { filters, useViewState, type View } from "./viewState";
-
-/** The value once it has stopped changing, so that fast typing asks the server once. */
-export function useSettled<T>(value: T, milliseconds: number): T {
-  const [settled, setSettled] = useState(value);
-  useEffect(() => {
-    const timer = setTimeout(() => setSettled(value), milliseconds);
-    return () => clearTimeout(timer);
-  }, [value, milliseconds]);
-  return settled;
-}
 
 /** The view. In a large table, its search waits for a pause in the typing. */
 function useAskedView(version: Version): View {
@@ -85,42 +66,4 @@ export function useDetails(
     staleTime: Infinity,
     placeholderData: keepPreviousData,
   });
-}
-
-interface Steps {
-  /** Adds a script's steps and lists to the waiting script. */
-  add: (source: unknown) => Promise<ProjectState | undefined>;
-  fromView: (
-    view: View,
-    then: Schemas["ViewAction"],
-  ) => Promise<ProjectState | undefined>;
-  pending: boolean;
-}
-
-export function useSteps({ id: version }: Version): Steps {
-  const { change, pending } = useChange();
-  return {
-    add: (source) =>
-      change((path) =>
-        api.POST("/api/projects/{project}/script/steps", {
-          params: { path },
-          body: { source },
-        }),
-      ),
-    fromView: (view, then) =>
-      change((path) =>
-        api.POST("/api/projects/{project}/versions/{version}/view/steps", {
-          params: { path: { ...path, version } },
-          body: { view, then },
-        }),
-      ),
-    pending,
-  };
-}
-
-/** Whether a new step would start from the table that is shown: it would not from an earlier version. */
-export function useTakesSteps({ current }: TableProps): boolean {
-  const { recording } = useProject();
-  const chosen = useScreen((screen) => screen.version);
-  return !recording && (current || !chosen);
 }

@@ -28,7 +28,6 @@ export function CodeDialog({ close }: { close: () => void }): ReactNode {
         }),
       ),
     gcTime: 0,
-    retry: false,
   });
   return (
     <DownloadDialog

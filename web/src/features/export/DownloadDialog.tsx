@@ -1,15 +1,16 @@
 import { Download } from "lucide-react";
 import type { ComponentProps, ReactNode } from "react";
-import { Button, Dialog, download } from "@/ui";
+import { Dialog, download, SubmitOrCancel } from "@/ui";
 
 type Props = Pick<
   ComponentProps<typeof Dialog>,
   "title" | "description" | "width" | "children"
-> & { url: string; ready: boolean; close: () => void };
+> & { url: string; action?: string; ready: boolean; close: () => void };
 
 /** Shows what a file will hold, and downloads it. */
 export function DownloadDialog({
   url,
+  action = "Download",
   ready,
   close,
   ...dialog
@@ -23,17 +24,9 @@ export function DownloadDialog({
         close();
       }}
       footer={
-        <>
-          <Button onClick={close}>Cancel</Button>
-          <Button
-            type="submit"
-            variant="primary"
-            icon={Download}
-            disabled={!ready}
-          >
-            Download
-          </Button>
-        </>
+        <SubmitOrCancel onCancel={close} icon={Download} disabled={!ready}>
+          {action}
+        </SubmitOrCancel>
       }
     />
   );

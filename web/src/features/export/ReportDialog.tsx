@@ -16,7 +16,6 @@ export function ReportDialog({ close }: { close: () => void }): ReactNode {
         }),
       ),
     gcTime: 0,
-    retry: false,
   });
   return (
     <DownloadDialog

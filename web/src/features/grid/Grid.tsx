@@ -50,7 +50,7 @@ interface Props {
   /** Shown after the last column. */
   end?: ReactNode;
   onSelect: (selection: Selection | undefined) => void;
-  onScroll?: (start: number, count: number) => void;
+  onScroll?: () => void;
   /** Returns true if it used the key. */
   onKey?: (event: KeyboardEvent) => boolean;
   onActivate?: (cell: Cell) => void;
@@ -132,7 +132,7 @@ export function Grid({
   const onRegion = useCallback(
     ({ y, height }: Rectangle) => {
       onVisible(y, height);
-      onScroll?.(y, height);
+      onScroll?.();
     },
     [onVisible, onScroll],
   );

@@ -169,13 +169,7 @@ export function TableGrid({ version, current }: TableProps): ReactNode {
     return true;
   }
 
-  const listeners = useRef(extensions);
-  useEffect(() => {
-    listeners.current = extensions;
-  });
-  const onScroll = useCallback((start: number, count: number) => {
-    for (const { onVisibleRows } of listeners.current)
-      onVisibleRows?.(start, count);
+  const onScroll = useCallback(() => {
     setOpen(
       (cell) =>
         cell && { ...cell, rect: grid.current?.bounds(cell.cell) ?? cell.rect },

@@ -18,7 +18,7 @@ export interface Rect {
 
 type Context = CanvasRenderingContext2D;
 
-function shorten(context: Context, text: string, width: number): string {
+export function shorten(context: Context, text: string, width: number): string {
   if (context.measureText(text).width <= width) return text;
   let kept = text.slice(0, Math.ceil(width / 3));
   while (kept && context.measureText(`${kept}…`).width > width)

@@ -26,3 +26,9 @@ export const kinds: Record<ColumnInfo["kind"], Kind> = {
     mark: { path: `${CALENDAR}M6 6.5V8h1.5` },
   },
 };
+
+export const isNumber = ({ kind }: ColumnInfo): boolean =>
+  Boolean(kinds[kind].numeric);
+
+export const isDate = ({ kind }: ColumnInfo): boolean =>
+  kind === "date" || kind === "date_time";

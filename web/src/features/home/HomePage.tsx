@@ -2,7 +2,7 @@ import clsx from "clsx";
 import { useEffect, type ReactNode } from "react";
 import { Link, Route, Switch } from "wouter";
 import { Library } from "@/features/library/Library";
-import { Bin } from "@/features/projects/ProjectList";
+import { Bin } from "@/features/projects/Bin";
 import { TopBar } from "@/shell/TopBar";
 import { Dialogs } from "@/ui/dialogs";
 import { Start } from "./Start";

@@ -1,6 +1,13 @@
 import { useState, type ReactNode } from "react";
 import { api, useChange } from "@/api";
-import { Button, Checkbox, Dialog, Field, Notice, Textarea } from "@/ui";
+import {
+  Checkbox,
+  Dialog,
+  Field,
+  Notice,
+  SubmitOrCancel,
+  Textarea,
+} from "@/ui";
 
 export function ResultDialog({
   table,
@@ -37,17 +44,9 @@ export function ResultDialog({
       onClose={close}
       onSubmit={learn}
       footer={
-        <>
-          <Button onClick={close}>Cancel</Button>
-          <Button
-            type="submit"
-            variant="primary"
-            busy={pending}
-            disabled={!text.trim()}
-          >
-            Find the steps
-          </Button>
-        </>
+        <SubmitOrCancel onCancel={close} busy={pending} disabled={!text.trim()}>
+          Find the steps
+        </SubmitOrCancel>
       }
     >
       <div className="flex flex-col gap-3">

@@ -38,8 +38,8 @@ export function SuggestionBanner(table: TableProps): ReactNode {
           )}
           {doubtful !== undefined && (
             <p className="text-sm text-muted">
-              Row {(doubtful + 1).toLocaleString()} is the least certain. If it
-              is wrong, type its value too.
+              Row {(doubtful + 1).toLocaleString("en")} is the least certain. If
+              it is wrong, type its value too.
             </p>
           )}
         </div>

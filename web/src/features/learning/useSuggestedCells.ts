@@ -25,7 +25,14 @@ export function useSuggestedCells(table: TableProps): GridExtension {
   const cells = useQueries({
     queries: formula
       ? blocks.map((block) => ({
-          queryKey: ["formula", path.version, "cells", formula, block],
+          queryKey: [
+            "formula",
+            path.project,
+            path.version,
+            "cells",
+            formula,
+            block,
+          ],
           staleTime: Infinity,
           queryFn: () =>
             call(

@@ -84,7 +84,13 @@ export function useSuggestion(table: TableProps | undefined): Suggestion {
     !isWaiting(project);
   const subject = applies ? chosen : undefined;
   const { data, error } = useQuery({
-    queryKey: ["formula", version?.id, subject?.column, subject?.asked],
+    queryKey: [
+      "formula",
+      project.id,
+      version?.id,
+      subject?.column,
+      subject?.asked,
+    ],
     staleTime: Infinity,
     queryFn:
       version && subject

@@ -9,6 +9,7 @@ import {
   Field,
   Input,
   openDialog,
+  SubmitOrCancel,
   toast,
 } from "@/ui";
 import { refreshLibrary } from "./useLibrary";
@@ -50,10 +51,9 @@ function SaveDialog({ close }: { close: () => void }): ReactNode {
       >
         Download as a file
       </Button>
-      <Button onClick={close}>Cancel</Button>
-      <Button type="submit" variant="primary" disabled={!name.trim()}>
+      <SubmitOrCancel onCancel={close} disabled={!name.trim()}>
         Save
-      </Button>
+      </SubmitOrCancel>
     </>
   );
   return (

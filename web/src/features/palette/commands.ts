@@ -18,7 +18,7 @@ import { useHistoryActions } from "@/features/provenance/useHistory";
 import { useRecording } from "@/features/recording/useRecording";
 import { isWaiting } from "@/features/script/usePreview";
 import { useScript } from "@/features/script/useScript";
-import { downloadUrl } from "@/features/tables/Toolbar";
+import { downloadUrl } from "@/features/tables/DownloadMenu";
 import { useTables } from "@/features/tables/useTables";
 import {
   draftRequest,

@@ -1,8 +1,9 @@
 import { useQuery } from "@tanstack/react-query";
-import { Download, FileText } from "lucide-react";
+import { FileText } from "lucide-react";
 import type { ReactNode } from "react";
 import { api, call, useProject } from "@/api";
-import { Button, count, Dialog, download, Notice } from "@/ui";
+import { DownloadDialog } from "@/features/export/DownloadDialog";
+import { count, Notice } from "@/ui";
 
 /** Says which original data an archive will hold, before it is made. */
 export function ArchiveDialog({ close }: { close: () => void }): ReactNode {
@@ -18,28 +19,14 @@ export function ArchiveDialog({ close }: { close: () => void }): ReactNode {
     gcTime: 0,
   });
   return (
-    <Dialog
+    <DownloadDialog
       title="Export as an archive"
       description="One file that opens this whole project in another Reins."
       width="sm"
-      onClose={close}
-      onSubmit={() => {
-        download(`/api/projects/${project}/archive`);
-        close();
-      }}
-      footer={
-        <>
-          <Button onClick={close}>Cancel</Button>
-          <Button
-            type="submit"
-            variant="primary"
-            icon={Download}
-            disabled={!data}
-          >
-            Export
-          </Button>
-        </>
-      }
+      url={`/api/projects/${project}/archive`}
+      action="Export"
+      ready={Boolean(data)}
+      close={close}
     >
       {error && <Notice tone="bad">{error.message}</Notice>}
       {data && (
@@ -66,6 +53,6 @@ export function ArchiveDialog({ close }: { close: () => void }): ReactNode {
           </Notice>
         </div>
       )}
-    </Dialog>
+    </DownloadDialog>
   );
 }

@@ -1,7 +1,6 @@
 import { Archive, ChevronDown, Pencil, ShieldX, Trash2 } from "lucide-react";
 import type { ReactNode } from "react";
 import { api, useChange, useProject } from "@/api";
-import { Slot } from "@/shell";
 import {
   askName,
   Button,
@@ -55,7 +54,6 @@ export function ProjectMenu(): ReactNode {
       >
         Export as an archive…
       </MenuItem>
-      <Slot name="projectMenu" props={{}} />
       <MenuSeparator />
       <MenuItem
         icon={ShieldX}

@@ -9,7 +9,15 @@ import {
   type Schemas,
 } from "@/api";
 import { showTable, useScreen } from "@/shell";
-import { Button, Checkbox, Dialog, Field, Input, Notice, toast } from "@/ui";
+import {
+  Checkbox,
+  Dialog,
+  Field,
+  Input,
+  Notice,
+  SubmitOrCancel,
+  toast,
+} from "@/ui";
 
 type Plan = Schemas["PurgePlan"] & { column: string };
 
@@ -53,17 +61,13 @@ function Choose({
       onClose={close}
       onSubmit={() => planning.mutate()}
       footer={
-        <>
-          <Button onClick={close}>Cancel</Button>
-          <Button
-            type="submit"
-            variant="primary"
-            busy={planning.isPending}
-            disabled={!column}
-          >
-            Continue
-          </Button>
-        </>
+        <SubmitOrCancel
+          onCancel={close}
+          busy={planning.isPending}
+          disabled={!column}
+        >
+          Continue
+        </SubmitOrCancel>
       }
     >
       <div className="flex flex-col gap-3">
@@ -127,17 +131,14 @@ function Confirm({
       onClose={close}
       onSubmit={purge}
       footer={
-        <>
-          <Button onClick={close}>Cancel</Button>
-          <Button
-            type="submit"
-            variant="danger"
-            busy={pending}
-            disabled={!sure}
-          >
-            Purge
-          </Button>
-        </>
+        <SubmitOrCancel
+          onCancel={close}
+          variant="danger"
+          busy={pending}
+          disabled={!sure}
+        >
+          Purge
+        </SubmitOrCancel>
       }
     >
       <div className="flex flex-col gap-3">

@@ -1,8 +1,16 @@
 import { Check } from "lucide-react";
 import { useState, type ReactNode } from "react";
 import type { Schemas } from "@/api";
-import { Button, count, Dialog, Notice, openDialog, Select } from "@/ui";
-import { useSource, withPairs, type Pair } from "./source";
+import { useSource, withPairs, type Pair } from "@/features/script/source";
+import {
+  Button,
+  count,
+  Dialog,
+  Notice,
+  openDialog,
+  Select,
+  SubmitOrCancel,
+} from "@/ui";
 
 interface Props {
   step: number;
@@ -64,17 +72,9 @@ function HeaderDialog({
   }
 
   const footer = (
-    <>
-      <Button onClick={close}>Cancel</Button>
-      <Button
-        type="submit"
-        variant="primary"
-        busy={pending}
-        disabled={!pairs.length}
-      >
-        Line up {count(pairs.length, "column")}
-      </Button>
-    </>
+    <SubmitOrCancel onCancel={close} busy={pending} disabled={!pairs.length}>
+      Line up {count(pairs.length, "column")}
+    </SubmitOrCancel>
   );
   return (
     <Dialog

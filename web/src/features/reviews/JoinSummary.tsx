@@ -1,9 +1,8 @@
 import type { ReactNode } from "react";
 import type { Schemas } from "@/api";
-import { share } from "@/features/explore/headerProfiles";
 import { Spelling } from "@/features/explore/Spelling";
-import { Button, count, Notice } from "@/ui";
-import { useSource } from "./source";
+import { useSource } from "@/features/script/source";
+import { Button, count, Notice, share } from "@/ui";
 
 /** This many near misses are in sight; the rest are among the unmatched keys. */
 const SHOWN = 4;

@@ -1,8 +1,16 @@
 import { useState, type ReactNode } from "react";
 import type { Schemas } from "@/api";
 import { Spelling } from "@/features/explore/Spelling";
-import { Button, count, Dialog, Notice, openDialog, Segmented } from "@/ui";
-import { useSource, withPairs, type Pair } from "./source";
+import { useSource, withPairs, type Pair } from "@/features/script/source";
+import {
+  Button,
+  count,
+  Dialog,
+  Notice,
+  openDialog,
+  Segmented,
+  SubmitOrCancel,
+} from "@/ui";
 
 type Review = Schemas["StepReview"];
 type Verdict = "same" | "different" | "open";
@@ -85,15 +93,9 @@ function PairsDialog({
       >
         Confirm the rest as they are
       </Button>
-      <Button onClick={close}>Cancel</Button>
-      <Button
-        type="submit"
-        variant="primary"
-        busy={pending}
-        disabled={!decided}
-      >
+      <SubmitOrCancel onCancel={close} busy={pending} disabled={!decided}>
         Save {count(decided, "decision")}
-      </Button>
+      </SubmitOrCancel>
     </>
   );
   const more =

@@ -1,12 +1,12 @@
 import { useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { api, call, useProject } from "@/api";
+import type { Source } from "@/features/script/source";
 import type { Plugin, Slots } from "@/shell";
 import { Notice } from "@/ui";
 import { HeaderDrift } from "./HeaderDrift";
 import { JoinSummary } from "./JoinSummary";
 import { DoubtfulPairs } from "./PairsDialog";
-import type { Source } from "./source";
 
 const REVIEWED = ["join", "append", "fuzzy_join", "fuzzy_dedupe"];
 

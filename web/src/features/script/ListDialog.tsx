@@ -1,9 +1,15 @@
 import { ArrowRight, List, X } from "lucide-react";
 import { useState, type ReactNode } from "react";
-import { api, useChange, useProject } from "@/api";
-import { Button, count, Dialog, IconButton, Input, openDialog } from "@/ui";
-
-type Pair = [from: string, to: string];
+import {
+  Button,
+  count,
+  Dialog,
+  IconButton,
+  Input,
+  openDialog,
+  SubmitOrCancel,
+} from "@/ui";
+import { useSource } from "./source";
 
 const MOST_SHOWN = 100;
 
@@ -30,10 +36,7 @@ function ListDialog({
   name: string;
   close: () => void;
 }): ReactNode {
-  const source = (useProject().script?.source ?? {}) as {
-    lists?: Record<string, Pair[]>;
-  };
-  const { change, pending } = useChange();
+  const { source, replace, pending } = useSource();
   const [pairs, setPairs] = useState(source.lists?.[name] ?? []);
   const [search, setSearch] = useState("");
   const found = [...pairs.entries()].filter(([, pair]) =>
@@ -41,29 +44,25 @@ function ListDialog({
   );
 
   async function save(): Promise<void> {
-    const body = {
-      source: { ...source, lists: { ...source.lists, [name]: pairs } },
-    };
-    if (
-      await change((path) =>
-        api.PUT("/api/projects/{project}/script", { params: { path }, body }),
-      )
-    )
-      close();
+    const lists = { ...source.lists, [name]: pairs };
+    if (await replace({ ...source, lists })) close();
   }
 
   const footer = (
     <>
       <Button
         className="mr-auto"
-        onClick={() => setPairs([["", ""], ...pairs])}
+        onClick={() => {
+          // A search would hide the empty pair.
+          setSearch("");
+          setPairs([["", ""], ...pairs]);
+        }}
       >
         Add a pair
       </Button>
-      <Button onClick={close}>Cancel</Button>
-      <Button type="submit" variant="primary" busy={pending}>
+      <SubmitOrCancel onCancel={close} busy={pending}>
         Save
-      </Button>
+      </SubmitOrCancel>
     </>
   );
   return (

@@ -2,7 +2,7 @@ import { ChevronRight } from "lucide-react";
 import { useState, type ReactNode } from "react";
 import { useKnownTables } from "@/features/script/usePreview";
 import { useScript } from "@/features/script/useScript";
-import { Button, Dialog, Notice, openDialog } from "@/ui";
+import { Dialog, Notice, openDialog, SubmitOrCancel } from "@/ui";
 import { draftOf, isExtra, jsonOf, type Form } from "./draft";
 import { Fields, Tables } from "./Fields";
 
@@ -55,12 +55,9 @@ function StepDialog({
   }
 
   const footer = (
-    <>
-      <Button onClick={close}>Cancel</Button>
-      <Button type="submit" variant="primary" busy={pending}>
-        Preview
-      </Button>
-    </>
+    <SubmitOrCancel onCancel={close} busy={pending}>
+      Preview
+    </SubmitOrCancel>
   );
   return (
     <Dialog

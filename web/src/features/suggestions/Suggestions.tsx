@@ -3,16 +3,20 @@ import { ArrowRight, Check } from "lucide-react";
 import type { ReactNode } from "react";
 import { api, call, useProject, type Schemas, type Version } from "@/api";
 import { openClusters } from "@/features/clusters/ClusterDialog";
-import {
-  useSettled,
-  useSteps,
-  useTakesSteps,
-} from "@/features/explore/queries";
 import { Spelling } from "@/features/explore/Spelling";
+import { useSteps, useTakesSteps } from "@/features/explore/useSteps";
 import { useViewState } from "@/features/explore/viewState";
 import { usePreview } from "@/features/script/usePreview";
 import type { TableProps } from "@/shell";
-import { Badge, Button, count, EmptyState, Notice, Spinner } from "@/ui";
+import {
+  Badge,
+  Button,
+  count,
+  EmptyState,
+  Notice,
+  Spinner,
+  useSettled,
+} from "@/ui";
 
 type Suggestion = Schemas["Suggestion"];
 

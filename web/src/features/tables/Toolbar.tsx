@@ -1,31 +1,11 @@
-import { Download, Ellipsis, FileText, Pencil, Trash2 } from "lucide-react";
+import { Ellipsis, Pencil, Trash2 } from "lucide-react";
 import type { ReactNode } from "react";
-import { useProject } from "@/api";
-import { useView } from "@/features/grid/view";
 import { StepMenus } from "@/features/steps/menus";
 import { openPanel, Slot, useScreen, type TableProps } from "@/shell";
 import { panels } from "@/shell/plugins";
-import {
-  Button,
-  count,
-  download,
-  IconButton,
-  Menu,
-  MenuItem,
-  MenuLabel,
-  MenuSeparator,
-} from "@/ui";
+import { Button, IconButton, Menu, MenuItem, MenuSeparator } from "@/ui";
+import { DownloadMenu } from "./DownloadMenu";
 import { useTables } from "./useTables";
-
-export function downloadUrl(
-  project: string,
-  version: string,
-  format: string,
-  view?: string,
-): string {
-  const query = new URLSearchParams(view ? { format, view } : { format });
-  return `/api/projects/${project}/versions/${encodeURIComponent(version)}/download?${query}`;
-}
 
 export function Toolbar(table: TableProps): ReactNode {
   const open = useScreen((screen) => screen.panel);
@@ -33,7 +13,6 @@ export function Toolbar(table: TableProps): ReactNode {
   return (
     <div className="@container flex h-10 shrink-0 items-center gap-0.5 border-b px-2">
       <StepMenus {...table} />
-      <Slot name="toolbar" props={table} />
       {panels().map(({ id, title, icon, Badge }) => (
         <Button
           key={id}
@@ -68,50 +47,5 @@ export function Toolbar(table: TableProps): ReactNode {
         </Menu>
       )}
     </div>
-  );
-}
-
-function DownloadMenu(table: TableProps): ReactNode {
-  const project = useProject().id;
-  const { version } = table;
-  const view = useView();
-  const formats = (id?: string): ReactNode => {
-    const url = (format: string): string =>
-      downloadUrl(project, version.id, format, id);
-    return (
-      <>
-        <MenuItem
-          icon={FileText}
-          hint=".csv"
-          onSelect={() => download(url("csv"))}
-        >
-          CSV
-        </MenuItem>
-        <Slot name="downloadMenu" props={{ ...table, url }} />
-      </>
-    );
-  };
-  return (
-    <Menu
-      align="end"
-      trigger={
-        <Button variant="ghost" icon={Download}>
-          Download
-        </Button>
-      }
-    >
-      {view && (
-        <>
-          <MenuLabel>The {count(view.rows, "row")} in view</MenuLabel>
-          {formats(view.id)}
-          <MenuSeparator />
-        </>
-      )}
-      <MenuLabel>
-        {version.name}, {view && "all "}
-        {count(version.rows, "row")}
-      </MenuLabel>
-      {formats()}
-    </Menu>
   );
 }

@@ -2,7 +2,7 @@ import { api, useChange, useProject, type ProjectState } from "@/api";
 
 export type Pair = [string, string];
 
-/** As much of a script as a review needs to know. */
+/** As much of a script as the page needs to know, to change its lists. */
 export interface Source {
   steps: ({ op: string } & Record<string, unknown>)[];
   lists?: Record<string, Pair[]>;

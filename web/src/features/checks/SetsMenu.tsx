@@ -1,14 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
-import {
-  Bookmark,
-  FlaskConical,
-  Plus,
-  Save,
-  Sparkles,
-  Trash2,
-  Upload,
-} from "lucide-react";
-import { useState, type ReactNode } from "react";
+import { Bookmark, Plus, Save, Trash2 } from "lucide-react";
+import type { ReactNode } from "react";
 import {
   api,
   call,
@@ -16,7 +8,6 @@ import {
   showError,
   useChange,
   useProject,
-  withFiles,
   type Schemas,
 } from "@/api";
 import {
@@ -26,75 +17,10 @@ import {
   count,
   Menu,
   MenuItem,
-  MenuLabel,
   MenuSeparator,
-  pickFiles,
   SubMenu,
   toast,
 } from "@/ui";
-import { useLooking } from "./store";
-
-export function TestDataMenu(): ReactNode {
-  const { id, script } = useProject();
-  const [busy, setBusy] = useState(false);
-  const params = { path: { project: id } };
-
-  function tryOn(made: Promise<Schemas["TestData"]>): void {
-    setBusy(true);
-    made
-      .then(
-        (data) =>
-          useLooking.setState({ data, place: undefined, finding: undefined }),
-        showError,
-      )
-      .finally(() => setBusy(false));
-  }
-
-  const make = (source: Schemas["TestSource"]): void =>
-    tryOn(
-      call(
-        api.POST("/api/projects/{project}/checks/data", {
-          params,
-          body: { source },
-        }),
-      ),
-    );
-  const upload = (files: File[]): void =>
-    tryOn(
-      call(
-        api.POST("/api/projects/{project}/checks/data/files", {
-          params,
-          ...withFiles(files),
-        }),
-      ),
-    );
-  return (
-    <Menu
-      align="end"
-      trigger={
-        <Button
-          variant="ghost"
-          icon={FlaskConical}
-          busy={busy}
-          disabled={!script}
-        >
-          Test data
-        </Button>
-      }
-    >
-      <MenuLabel>Try the script on</MenuLabel>
-      <MenuItem icon={FlaskConical} onSelect={() => make("edge_cases")}>
-        Edge cases: blanks, boundaries, odd spellings
-      </MenuItem>
-      <MenuItem icon={Sparkles} onSelect={() => make("model")}>
-        Rows that the model invents
-      </MenuItem>
-      <MenuItem icon={Upload} onSelect={() => pickFiles(upload)}>
-        A file of your own…
-      </MenuItem>
-    </Menu>
-  );
-}
 
 const SETS = ["check sets"];
 
