@@ -379,6 +379,7 @@ impl<'a> Clause<'a> {
                 || self.linked(at).iter().all(|column| column.names_rows()) && !self.is_listed(at))
             || term.is_any(&[RowWord, Thing])
             || self.is_own_table(at)
+            || self.is_numbered(at)
             || self.linked(at).iter().any(identifies)
     }
 

@@ -37,7 +37,7 @@ impl Clause<'_> {
         let is_value = self.is_name(at) && self.fit(at).is_none();
         let cost = match () {
             () if self.is_rows(at) && !is_value => {
-                if self.is_name(at) {
+                if self.is_name(at) && !self.is_numbered(at) {
                     30
                 } else {
                     0

@@ -101,7 +101,7 @@ impl<'a> Clause<'a> {
             || !term.tables.is_empty();
         match () {
             () if beside_word || clipped => true,
-            () if qualifies || is_value => false,
+            () if qualifies || is_value || self.is_numbered(at) => false,
             () if term.is_grammar() => self.is_name(at),
             () => {
                 fit == Fit::Exact
@@ -113,6 +113,16 @@ impl<'a> Clause<'a> {
                             || self.term(self.previous(at)).is_any(&[By, Per, Each, On]))
             }
         }
+    }
+
+    /// "Jobs" are the rows, where a column "job" only numbers them.
+    pub fn is_numbered(&self, at: usize) -> bool {
+        self.term(at).is_plural()
+            && self.fit(at) == Some(Fit::Inflected)
+            && self
+                .linked(at)
+                .iter()
+                .all(|column| column.words.len() == 1 && column.key != "id" && column.is_serial())
     }
 
     /// The column that this term names, which may take a question.
@@ -194,6 +204,7 @@ impl<'a> Clause<'a> {
             && !self.term(at).is_grammar()
             && !is_value
             && !is_noun
+            && !self.is_numbered(at)
             && !self.term(at).is_any(&[
                 RowWord, CellWord, ColumnWord, TableWord, Large, Small, Old, Recent, Most, Least,
                 Newest, Oldest, Youngest, Above, Below, First, Last,

@@ -115,6 +115,20 @@ impl Profile {
         let last = self.words.last().map_or("", String::as_str);
         ["id", "cod", "kei", "key", "sku", "ref", "no", "isbn", "zip"].contains(&last)
             || self.words.len() > 1 && ["number", "num"].contains(&last)
+            || self.is_serial()
+    }
+
+    /// Numbers the rows as 101, 102, 103 do. A count from 1 may as well be a day or a rank, and one from 1990 a year.
+    pub fn is_serial(&self) -> bool {
+        let number = |cell: &String| cell.trim().parse::<i64>().ok();
+        let follows = |pair: &[String]| {
+            number(&pair[0]).is_some_and(|one| one.checked_add(1) == number(&pair[1]))
+        };
+        self.kind == Type::Integer
+            && self.cells.len() >= 5
+            && number(&self.cells[0])
+                .is_some_and(|first| first >= 100 && !(1500..=2100).contains(&first))
+            && self.cells.windows(2).all(follows)
     }
 
     pub fn is_year(&self) -> bool {

@@ -64,7 +64,10 @@ pub(super) fn filter(c: &mut Clause<'_>) -> Steps {
 }
 
 fn is_group(column: &Profile) -> bool {
-    !column.is_measure() && (column.distinct() < column.cells.len() || column.column.len() > 100)
+    // A form such as "7A" looks like an amount.
+    let is_label = column.kind == reins_script::Type::Text && column.is_category();
+    (is_label || !column.is_measure())
+        && (column.distinct() < column.cells.len() || column.column.len() > 100)
 }
 
 /// "More than 3 orders", "5 or more times", "only once".

@@ -236,3 +236,13 @@ fn a_request_past_the_limit_is_refused() {
         .message;
     assert!(message.contains("longer than 600 words"), "{message}");
 }
+
+#[test]
+fn a_column_that_numbers_the_rows_is_no_measure() {
+    let mut tables = Tables::default();
+    let jobs = "job,cost\n101,50\n102,900\n103,70\n104,300\n105,20";
+    tables.insert("repairs", csv(jobs).unwrap());
+    let script = likeliest("keep the jobs over 100", &Context::new(&tables));
+    let done = run(&script, &tables).unwrap();
+    assert_eq!(done.final_table().unwrap().1.height(), 2);
+}
