@@ -9,10 +9,19 @@ import {
 } from "@/api";
 import { useScreen } from "@/shell";
 
-/** What was just said, until the server has it. `after` is the last message at that time. */
-export const useSaid = create<{ text: string; after?: number } | undefined>(
-  () => undefined,
-);
+interface Said {
+  text: string;
+  /** The last message at that time. */
+  after?: number;
+}
+
+const useUnsent = create<Record<string, Said | undefined>>(() => ({}));
+
+/** What was just said in this project, until the server has it. */
+export function useSaid(): Said | undefined {
+  const { id } = useProject();
+  return useUnsent((unsent) => unsent[id]);
+}
 
 interface Chat {
   busy: boolean;
@@ -32,9 +41,10 @@ export function useChat(): Chat {
     text: string,
     send: Parameters<typeof change>[0],
   ): Promise<ProjectState | undefined> {
-    useSaid.setState({ text, after: project.messages.at(-1)?.id }, true);
+    const after = project.messages.at(-1)?.id;
+    useUnsent.setState({ [project.id]: { text, after } });
     const state = await change(send);
-    useSaid.setState(undefined, true);
+    useUnsent.setState({ [project.id]: undefined });
     return state;
   }
 

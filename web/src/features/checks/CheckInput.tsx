@@ -47,7 +47,7 @@ export function CheckInput({
             setError(undefined);
           }}
           onKeyDown={(event) => {
-            if (event.key !== "Enter") return;
+            if (event.key !== "Enter" || event.nativeEvent.isComposing) return;
             event.preventDefault();
             void submit();
           }}
