@@ -127,7 +127,6 @@ fn tables_laid_out_for_the_eye_give_bare_cells() {
         "| name | age | / |---|--:| / | Ann Lee |  31 | / | Bo      |   5 |",
         "+----+---+ / | name | age | / +----+---+ / | Ann Lee | 31 | / | Bo | 5 | / +----+---+ / 2 rows in set",
         " name | age / ------+----- /  Ann Lee |  31 /  Bo | 5 / (2 rows)",
-        "name      age / Ann Lee    31 / Bo          5",
         "name,age / Ann Lee,31 / Bo,5 / \u{1a}",
     ] {
         assert_reads(file, "name|age / Ann Lee|31 / Bo|5");
@@ -137,6 +136,27 @@ fn tables_laid_out_for_the_eye_give_bare_cells() {
             .table
             .width(),
         1
+    );
+}
+
+#[test]
+fn lines_that_spaces_line_up_are_split_when_asked() {
+    let file = "name      age\nAnn Lee    31\nBo          5\n";
+    let open = |options: &ReadOptions| {
+        read::bytes("a.txt", file.into(), options)
+            .unwrap()
+            .tables
+            .remove(0)
+    };
+    let whole = open(&ReadOptions::default());
+    assert_eq!(whole.table.width(), 1);
+    let offer = whole
+        .notices
+        .iter()
+        .find_map(|notice| notice.offer.as_ref());
+    assert_eq!(
+        shown(&open(&offer.unwrap().options)),
+        "name|age / Ann Lee|31 / Bo|5"
     );
 }
 

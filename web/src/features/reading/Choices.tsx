@@ -15,6 +15,7 @@ const DELIMITERS: Record<string, string> = {
   "\t": "Tab",
   "|": "Bar",
   " ": "Space",
+  aligned: "Spaces that line up",
   none: "None",
 };
 const QUOTES: Record<string, string> = {

@@ -9,18 +9,19 @@ pub const SEPARATOR: &str = "\u{1f}";
 /// Longer lines are not meant to be looked at.
 const LONGEST_LINE: usize = 2000;
 
-/// The lines with `SEPARATOR` between bare cells, if the table is laid out. `found` is the
-/// delimiter that was detected.
-pub fn separated(text: &str, found: &str) -> Option<String> {
-    let start = &text[..text.floor_char_boundary(LONGEST_LINE * 3)];
-    let top = start.lines().filter(|line| !line.trim().is_empty());
-    let is_drawn =
-        (top.take(3).tuple_windows()).any(|(header, rule)| header.contains('|') && is_rule(rule));
-    match found {
-        "|" | "" if is_drawn => Some(text.lines().map(between_bars).join("\n")),
-        "" if start.lines().next()?.trim().contains("  ") => lined_up(text),
-        _ => None,
-    }
+/// The choice of separator that splits where spaces line up.
+pub const CHOICE: &str = "aligned";
+
+fn start(text: &str) -> &str {
+    &text[..text.floor_char_boundary(LONGEST_LINE * 3)]
+}
+
+/// The lines with `SEPARATOR` between bare cells, if the table is drawn.
+pub fn drawn(text: &str) -> Option<String> {
+    let top = start(text).lines().filter(|line| !line.trim().is_empty());
+    (top.take(3).tuple_windows())
+        .any(|(header, rule)| header.contains('|') && is_rule(rule))
+        .then(|| text.lines().map(between_bars).join("\n"))
 }
 
 fn is_rule(line: &str) -> bool {
@@ -41,7 +42,13 @@ fn between_bars(line: &str) -> String {
 }
 
 /// Columns are where two or more spaces run through every line, and the first line names them all.
-fn lined_up(text: &str) -> Option<String> {
+pub fn lined_up(text: &str) -> Option<String> {
+    start(text)
+        .lines()
+        .next()?
+        .trim()
+        .contains("  ")
+        .then_some(())?;
     let mut inked = vec![false; LONGEST_LINE];
     for line in text.lines() {
         for (at, letter) in line.chars().enumerate() {

@@ -17,7 +17,7 @@ use super::contents::Utf8;
 use super::found::numbered;
 use super::grid::{Even, Grid, Part};
 use super::shape::Shape;
-use super::{Notice, ReadOptions, limits};
+use super::{Notice, ReadOptions, bad_file, limits};
 use dialect::Dialect;
 use records::{Records, scan};
 
@@ -30,16 +30,36 @@ pub fn grid(text: Utf8, options: &ReadOptions) -> Result<(Grid, Vec<Notice>), Pr
         .map_or((None, mark), |(delimiter, length)| {
             (Some(delimiter), mark + length)
         });
+    if options.delimiter.as_deref() == Some(aligned::CHOICE) {
+        let uneven = || bad_file("Its columns do not line up. Choose another separator.");
+        return laid_out(
+            aligned::lined_up(&text[start..]).ok_or_else(uneven)?,
+            options,
+        );
+    }
     let (dialect, width) = dialect::detect(&text, start, stated, options)?;
-    if options.delimiter.is_none()
-        && let Some(lines) = aligned::separated(&text[start..], &dialect.delimiter)
+    let detected = options
+        .delimiter
+        .is_none()
+        .then_some(dialect.delimiter.as_str());
+    if let Some("|" | "") = detected
+        && let Some(lines) = aligned::drawn(&text[start..])
     {
         return laid_out(lines, options);
     }
+    // Only an offer, since such lines are also how one column of text looks.
+    let offer = (detected == Some("") && aligned::lined_up(&text[start..]).is_some()).then(|| {
+        Notice::new("The lines are read as one column, but spaces line them up like a table.")
+            .offering(
+                "Split them where the spaces line up",
+                options.with(|options| options.delimiter = Some(aligned::CHOICE.into())),
+            )
+    });
     let first_line = u32::from(stated.is_some());
     let stretches = stretches(&text, start, &dialect, width);
     let (mut grid, mut notices) = gather(text, stretches, first_line, options)?;
     grid.delimiter = Some(dialect.delimiter);
+    notices.extend(offer);
     if let Some(lines) = options
         .delimiter
         .is_none()
