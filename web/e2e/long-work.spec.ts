@@ -3,7 +3,7 @@ import { App, expect, test } from "./harness";
 
 test.slow();
 
-const ROWS = 12_000;
+const ROWS = 30_000;
 const STEPS = 150;
 const numbers = Array.from({ length: ROWS }, (_, row) => `${row},w${row}\n`);
 const FILES = {
@@ -52,11 +52,11 @@ test("a run goes on through a reload, while another tab types in the grid", asyn
   await expectProgress(page);
   const other = new App(await context.newPage());
   await other.page.goto(page.url());
+  await expectProgress(other.page);
   await other.tab("notes").click();
   await other.click("note", 0);
   await other.page.keyboard.type("one\ntwo\nthree\n");
   await other.expectGrid(["note", "one", "two", "three"]);
-  await expectProgress(other.page);
   await expect(app.button(/^Undo: Set note to “three”/)).toBeVisible();
   await other.page.close();
   await expectResult(app);
