@@ -5,9 +5,7 @@ use rayon::prelude::*;
 use reins_script::Value;
 
 use crate::groups::Groups;
-use crate::table::Lookup;
-
-const LEAST_SHARE: usize = 1 << 14;
+use crate::table::{BLOCK, Lookup};
 
 /// For each group, the total of its numbers and how many there are. `None` unless the numbers are
 /// exact, and every total fits their type.
@@ -15,7 +13,7 @@ pub(super) fn totals(numbers: &Lookup, groups: &Groups) -> Option<Vec<(Value, us
     let exact = numbers.values.exact()?;
     let of_row = &groups.keys.of_row;
     let share = of_row.len().div_ceil(rayon::current_num_threads());
-    let share = share.max(groups.len() * 2).max(LEAST_SHARE);
+    let share = share.max(groups.len() * 2).max(BLOCK);
     let add_up = |(index, of_row): (usize, &[u32])| {
         let mut sums = vec![(0i128, 0); groups.len()];
         for (row, group) in (index * share..).zip(of_row) {

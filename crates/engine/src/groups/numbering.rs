@@ -10,12 +10,10 @@ use rayon::prelude::*;
 
 use super::Keys;
 use crate::Values;
-use crate::table::{Lookup, batches, packed};
+use crate::table::{BLOCK, Lookup, batches, packed};
 
 /// Up to here, a table with a slot for every number takes no more memory than a hash map.
 const SLOTS_PER_ROW: u64 = 12;
-/// Fewer rows are not worth a core of their own.
-const LEAST_SHARE: usize = 1 << 14;
 
 const SAMPLE: usize = 1 << 13;
 
@@ -193,7 +191,7 @@ impl Keys {
         let (mut seen, mut firsts) = (vec![0u64; count.div_ceil(64)], Vec::new());
         let mut of_row: Vec<u32> = (0..rows)
             .into_par_iter()
-            .with_min_len(LEAST_SHARE)
+            .with_min_len(BLOCK)
             .map(|row| slot(row) as u32)
             .collect();
         for (row, slot) in of_row.iter().enumerate() {
@@ -209,13 +207,10 @@ impl Keys {
             before.push(sum);
             sum + word.count_ones()
         });
-        of_row
-            .par_iter_mut()
-            .with_min_len(LEAST_SHARE)
-            .for_each(|slot| {
-                let word = *slot as usize / 64;
-                *slot = before[word] + (seen[word] & ((1 << (*slot % 64)) - 1)).count_ones();
-            });
+        of_row.par_iter_mut().with_min_len(BLOCK).for_each(|slot| {
+            let word = *slot as usize / 64;
+            *slot = before[word] + (seen[word] & ((1 << (*slot % 64)) - 1)).count_ones();
+        });
         let mut numbers = vec![0; firsts.len()];
         for (number, row) in firsts.iter().enumerate() {
             numbers[of_row[*row as usize] as usize] = number as u32;
@@ -226,7 +221,7 @@ impl Keys {
 
     /// Each core numbers a share of the rows. Then the later shares take on the first one's numbers.
     fn hashed<'a>(rows: usize, keys: impl Fn(Range<usize>, &mut Vec<Key<'a>>) + Sync) -> Keys {
-        let share = rows.div_ceil(rayon::current_num_threads()).max(LEAST_SHARE);
+        let share = rows.div_ceil(rayon::current_num_threads()).max(BLOCK);
         let mut of_row = vec![0; rows];
         let number = |(index, of_row): (usize, &mut [u32])| {
             let (mut dictionary, mut batch, start) =
@@ -234,10 +229,8 @@ impl Keys {
             let mut in_order = Vec::new();
             for rows in batches(start..start + of_row.len()) {
                 // Keys that have hardly repeated so far will need room, and growing into it is slow.
-                if rows.start - start == LEAST_SHARE
-                    && dictionary.firsts.len() * 100 > LEAST_SHARE * 99
-                {
-                    dictionary.numbers.reserve(of_row.len() - LEAST_SHARE);
+                if rows.start - start == BLOCK && dictionary.firsts.len() * 100 > BLOCK * 99 {
+                    dictionary.numbers.reserve(of_row.len() - BLOCK);
                 }
                 batch.clear();
                 keys(rows.clone(), &mut batch);
@@ -275,6 +268,6 @@ impl Keys {
 }
 
 fn renumber(of_row: &mut [u32], numbers: &[u32]) {
-    let rows = of_row.par_iter_mut().with_min_len(LEAST_SHARE);
+    let rows = of_row.par_iter_mut().with_min_len(BLOCK);
     rows.for_each(|number| *number = numbers[*number as usize]);
 }

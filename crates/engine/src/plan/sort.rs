@@ -5,11 +5,11 @@ use rayon::prelude::*;
 use reins_script::{Problem, SortKey, Type, Value};
 
 use crate::groups::Keys;
+use crate::table::{BLOCK, packed};
 use crate::{Column, Table, Text, Values};
 
 /// A blank's rank, whichever way the others run.
 const LAST: u32 = u32::MAX;
-const LEAST_SHARE: usize = 1 << 14;
 
 /// Sorts by each key in turn, the least important first.
 pub(crate) fn sorted_rows(table: &Table, keys: &[SortKey]) -> Result<Vec<u32>, Problem> {
@@ -31,7 +31,7 @@ pub(crate) fn sorted_rows(table: &Table, keys: &[SortKey]) -> Result<Vec<u32>, P
 }
 
 fn each<T: Send>(count: usize, item: impl Fn(usize) -> T + Sync + Send) -> Vec<T> {
-    let items = (0..count).into_par_iter().with_min_len(LEAST_SHARE);
+    let items = (0..count).into_par_iter().with_min_len(BLOCK);
     items.map(item).collect()
 }
 
@@ -82,7 +82,7 @@ fn ranks(values: &Values) -> Vec<u32> {
 }
 
 fn start(text: &str) -> u128 {
-    crate::table::packed(&text.as_bytes()[..text.len().min(16)]).swap_bytes()
+    packed(&text.as_bytes()[..text.len().min(16)]).swap_bytes()
 }
 
 /// Each item's place among the different ones.

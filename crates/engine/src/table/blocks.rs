@@ -7,7 +7,7 @@ use polars_arrow::bitmap::Bitmap;
 use rayon::prelude::*;
 
 /// Small enough to stay in the processor's cache, and to keep every core busy.
-pub(super) const BLOCK: usize = 1 << 14;
+pub(crate) const BLOCK: usize = 1 << 14;
 /// Cells are fetched this many at a time, so that the waits for memory overlap.
 pub(crate) const BATCH: usize = 256;
 

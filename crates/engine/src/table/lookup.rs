@@ -7,6 +7,7 @@ use reins_script::{Problem, Type, Value};
 
 use super::blocks::filled;
 use super::selection::positions;
+use super::values::is_spaces;
 use super::{Column, Values};
 
 pub(crate) struct Lookup {
@@ -74,7 +75,7 @@ impl Column {
             let is_present = |cell: &str| match cell.as_bytes().first() {
                 None => false,
                 Some(b'0'..=b'9') => true,
-                Some(_) if is_text => !cell.trim_start().is_empty(),
+                Some(_) if is_text => !is_spaces(cell),
                 Some(_) => !means_missing(cell),
             };
             filled(rows, |rows, slots| {

@@ -22,7 +22,7 @@ use reins_script::{Code, Problem, Schema};
 
 use crate::memory::{self, BYTES_PER_CELL, Claim};
 
-pub(crate) use blocks::{BATCH, batches, in_blocks, warm};
+pub(crate) use blocks::{BATCH, BLOCK, batches, in_blocks, warm};
 pub use column::Column;
 pub(crate) use column::{Patch, WeakColumn};
 pub use infer::{Doubt, Reading};

@@ -54,7 +54,7 @@ impl Exact {
 }
 
 #[inline]
-fn is_spaces(cell: &str) -> bool {
+pub(super) fn is_spaces(cell: &str) -> bool {
     !matches!(cell.as_bytes().first(), Some(b'!'..=b'~')) && cell.trim_start().is_empty()
 }
 
