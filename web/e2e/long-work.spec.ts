@@ -3,83 +3,132 @@ import { App, expect, test } from "./harness";
 
 test.slow();
 
-const ROWS = 30_000;
-const STEPS = 150;
-const numbers = Array.from({ length: ROWS }, (_, row) => `${row},w${row}\n`);
+const numbers = Array.from({ length: 30_000 }, (_, row) => `${row},w${row}\n`);
 const FILES = {
   "big.csv": `n,word\n${numbers.join("")}`,
   "notes.csv": "note\n-\n-\n-\n",
 };
+/** Adds `times` to n, and takes the longer the more that is. */
+const step = (times: number) => ({
+  op: "set",
+  tables: ["big"],
+  columns: ["n"],
+  formula: `n + LEN(REGEXREPLACE(REPT(word, ${times}), "[0-9]", ""))`,
+});
+const SHORT = Array<object>(5).fill(step(1));
+/** Far more work than any machine does in the time of a test, so no test waits for its end. */
+const ENDLESS = Array<object>(100).fill(step(100));
 
-/** Starts a run that is long enough to interrupt, and waits until the page shows its progress. */
-async function startRun(app: App): Promise<void> {
-  await app.start(FILES);
-  const step = {
-    op: "set",
-    tables: ["big"],
-    columns: ["n"],
-    formula: 'n + LEN(REGEXREPLACE(word, "[0-9]", ""))',
-  };
-  const data = { source: { steps: Array<object>(STEPS).fill(step) } };
-  await app.page.request.put(`/api${new URL(app.page.url()).pathname}/script`, {
-    data,
-  });
+async function setScript(app: App, steps: object[]): Promise<void> {
+  const script = `/api${new URL(app.page.url()).pathname}/script`;
+  await expect(
+    await app.page.request.put(script, { data: { source: { steps } } }),
+  ).toBeOK();
+  await expect(app.script.getByText(`${steps.length} steps`)).toBeVisible();
+}
+
+async function startRun(app: App, steps: object[]): Promise<void> {
+  await setScript(app, steps);
   await app.script.getByRole("button", { name: "Run", exact: true }).click();
-  await expectProgress(app.page);
 }
 
 async function expectProgress(page: Page): Promise<void> {
   await expect(page.getByRole("log").getByRole("status")).toContainText(
-    new RegExp(`Step \\d+ of ${STEPS}`),
+    new RegExp(`Step \\d+ of ${ENDLESS.length}`),
+    { timeout: 120_000 },
   );
 }
 
-async function expectResult(app: App): Promise<void> {
+async function expectRan(app: App): Promise<void> {
   await expect(app.script.getByText("Ran", { exact: true })).toBeVisible({
-    timeout: 150_000,
+    timeout: 120_000,
   });
-  await app.tab("big").click();
-  await app.expectGrid(["n,word", `${STEPS},w0`]);
 }
 
-test("a run goes on through a reload, while another tab types in the grid", async ({
+/** Keeps the server's answers on a route from the page, until the result is called. */
+async function holdAnswers(page: Page, route: RegExp): Promise<() => void> {
+  let release = (): void => {};
+  const released = new Promise<void>((resolve) => (release = resolve));
+  await page.route(route, async (request) => {
+    const response = await request.fetch({ timeout: 0 });
+    await released;
+    await request.fulfill({ response });
+  });
+  return release;
+}
+
+test("a run goes on through a reload while another tab types, and cancelling it keeps what was typed", async ({
   app,
   page,
   context,
 }) => {
-  await startRun(app);
+  await app.start(FILES);
+  await startRun(app, ENDLESS);
+  await expectProgress(page);
   await page.reload();
   await expectProgress(page);
+
   const other = new App(await context.newPage());
   await other.page.goto(page.url());
-  await expectProgress(other.page);
   await other.tab("notes").click();
   await other.click("note", 0);
   await other.page.keyboard.type("one\ntwo\nthree\n");
   await other.expectGrid(["note", "one", "two", "three"]);
   await expect(app.button(/^Undo: Set note to “three”/)).toBeVisible();
+  await expectProgress(other.page);
   await other.page.close();
-  await expectResult(app);
+
+  const cancel = page.getByRole("log").getByRole("button", { name: "Cancel" });
+  await expect(cancel).toBeInViewport();
+  await cancel.click();
+  await expect(page.getByRole("log").getByRole("status")).toHaveCount(0, {
+    timeout: 120_000,
+  });
+  await app.expectGrid(["n,word", "0,w0"]);
   await app.tab("notes").click();
   await app.expectGrid(["note", "one", "two", "three"]);
 });
 
-test("a cancelled run changes nothing, and one that loses its server can be run again", async ({
+test("a run that loses its server changes nothing, and the next one lands", async ({
   app,
   page,
   server,
 }) => {
-  await startRun(app);
-  await page.getByRole("log").getByRole("button", { name: "Cancel" }).click();
-  await expect(page.getByRole("alert").first()).toContainText("Cancelled");
-  await app.expectGrid(["n,word", "0,w0"]);
-
-  const run = app.script.getByRole("button", { name: "Run", exact: true });
-  await run.click();
+  await app.start(FILES);
+  await startRun(app, ENDLESS);
   await expectProgress(page);
   await server.stop();
   await expect(page.getByText("The connection to Reins is lost")).toBeVisible();
   await server.start();
-  await run.click();
-  await expectResult(app);
+  await startRun(app, SHORT);
+  await expectRan(app);
+  await app.expectGrid(["n,word", `${SHORT.length},w0`]);
+});
+
+test("a preview or a run that ends late leaves the person in the table that they turned to", async ({
+  app,
+  page,
+}) => {
+  await app.start(FILES);
+  const releasePreview = await holdAnswers(page, /\/script\/preview$/);
+  await setScript(app, SHORT);
+  await app.tab("notes").click();
+  releasePreview();
+  await expect(app.tab("big")).toContainText("(preview)", { timeout: 120_000 });
+  await app.type("note", 0, "one");
+  await expect(app.tab("big")).toContainText("(preview)", { timeout: 120_000 });
+  await app.expectGrid(["note", "one"]);
+
+  const releaseRun = await holdAnswers(page, /\/script\/run$/);
+  await app.script.getByRole("button", { name: "Run", exact: true }).click();
+  await app.click("note", 2);
+  await page.keyboard.type("tw");
+  await expectRan(app);
+  const answered = page.waitForResponse(/\/script\/run$/);
+  releaseRun();
+  await answered;
+  await page.keyboard.type("o\n");
+  await app.expectGrid(["note", "one", "-", "two"]);
+  await app.tab("big").click();
+  await app.expectGrid(["n,word", `${SHORT.length},w0`]);
 });

@@ -8,6 +8,7 @@ import {
   showError,
   type Reply,
 } from "./client";
+import { setStaying } from "@/shell/screen";
 import { dismissError } from "@/ui/toasts";
 import type { Edit, ProjectState } from "./types";
 
@@ -113,6 +114,7 @@ export function sendEdits(
   shown: ProjectState,
   edits: Edit[],
 ): Promise<ProjectState> {
+  setStaying(true);
   const sent = Promise.resolve(lastEdit).then(() => postEdits(shown, edits));
   const settled = (): void => {
     if (lastEdit === sent) lastEdit = undefined;
@@ -140,6 +142,7 @@ export function useChange(): Changer {
   const change = useCallback<Changer["change"]>(
     async (send, onError = showError) => {
       dismissError();
+      setStaying(false);
       setRunning((n) => n + 1);
       try {
         await lastEdit;

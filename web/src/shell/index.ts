@@ -10,6 +10,8 @@ export { Slot } from "./plugins";
 export {
   draftRequest,
   openPanel,
+  setStaying,
+  showResult,
   showTable,
   showVersion,
   useScreen,

@@ -4,6 +4,8 @@ import { persist } from "zustand/middleware";
 /** What this tab is looking at. None of it is part of the project. */
 interface Screen {
   table?: string;
+  /** The person chose this table, or worked in it, after they last asked for something. */
+  staying?: boolean;
   /** A version to show in place of the table's current one. */
   version?: string;
   /** A version to compare the shown one with. */
@@ -27,12 +29,23 @@ export function resetScreen(): void {
   useScreen.setState({}, true);
 }
 
+export function setStaying(staying: boolean): void {
+  useScreen.setState({ staying });
+}
+
 export function showTable(table: string | undefined): void {
+  const current = { table, version: undefined, against: undefined };
+  useScreen.setState({ ...current, staying: true });
+}
+
+/** Shows the table that work has ended on, unless the person has turned elsewhere meanwhile. */
+export function showResult(table: string | undefined): void {
+  if (useScreen.getState().staying) return;
   useScreen.setState({ table, version: undefined, against: undefined });
 }
 
 export function showVersion(version: string, against?: string): void {
-  useScreen.setState({ version, against });
+  useScreen.setState({ version, against, staying: true });
 }
 
 /** Opens a panel, or with no id closes it. */

@@ -79,7 +79,10 @@ function Working(): ReactNode {
   const stage = useLive((live) => live.stage);
   if (!busy) return null;
   return (
-    <div role="status" className="flex items-center gap-2 px-1 text-muted">
+    <div
+      role="status"
+      className="sticky bottom-0 flex items-center gap-2 bg-canvas px-1 text-muted"
+    >
       <Spinner />
       <span className="min-w-0 grow">{stage ?? project.busy ?? "Working"}</span>
       <Button size="sm" variant="ghost" onClick={cancel}>

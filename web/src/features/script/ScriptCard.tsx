@@ -2,7 +2,7 @@ import clsx from "clsx";
 import { ChevronRight, Play, Plus } from "lucide-react";
 import { useEffect, useState, type ReactNode } from "react";
 import { useLive, useProject, type Preview, type ScriptView } from "@/api";
-import { showTable, Slot, useScreen } from "@/shell";
+import { showResult, Slot, useScreen } from "@/shell";
 import { Badge, Button, count, Notice, Spinner } from "@/ui";
 import { ProblemNotice } from "./ProblemNotice";
 import { ScriptMenu } from "./ScriptMenu";
@@ -102,7 +102,7 @@ function useFollowScript(): void {
   );
   useEffect(() => {
     const names = JSON.parse(written) as string[];
-    if (names.length) showTable(names.at(-1));
+    if (names.length) showResult(names.at(-1));
   }, [written]);
 }
 

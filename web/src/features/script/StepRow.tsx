@@ -173,6 +173,7 @@ function StepMenu({
           onSelect={() =>
             useScreen.setState({
               through: here ? undefined : index,
+              staying: false,
               previewHidden: false,
             })
           }

@@ -25,7 +25,7 @@ export function usePreview(): {
   const project = useProject();
   const through = useScreen((screen) => screen.through);
   const enabled = isWaiting(project) && !project.script?.problems.length;
-  const { data, error, isFetching } = useQuery({
+  const { data, error, isFetching, isPending } = useQuery({
     queryKey: [
       "preview",
       project.id,
@@ -41,7 +41,8 @@ export function usePreview(): {
           signal,
         }),
       ),
-    enabled,
+    // It would only wait for the work in hand, on one of the browser's few connections.
+    enabled: enabled && !project.busy,
     placeholderData: (previous, query) =>
       query?.queryKey[2] === project.head
         ? keepPreviousData(previous)
@@ -51,7 +52,7 @@ export function usePreview(): {
     gcTime: 0,
   });
   return enabled
-    ? { preview: data, loading: isFetching, error }
+    ? { preview: data, loading: isFetching || isPending, error }
     : { loading: false, error: null };
 }
 

@@ -1,5 +1,5 @@
 import { api, useChange, type ProjectState, type Schemas } from "@/api";
-import { showTable, useScreen } from "@/shell";
+import { showResult, useScreen } from "@/shell";
 
 export type ScriptEdit = Schemas["ScriptEdit"];
 
@@ -30,7 +30,7 @@ export function useScript(): Script {
         state?.tables.find((version) => version.id === id)?.table ?? [],
     );
     const { table } = useScreen.getState();
-    showTable(
+    showResult(
       table && written.includes(table) ? table : (written.at(-1) ?? table),
     );
   }

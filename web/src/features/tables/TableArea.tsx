@@ -6,6 +6,7 @@ import { TableGrid } from "@/features/grid/TableGrid";
 import { RecordingBanner } from "@/features/recording/RecordingBanner";
 import {
   openPanel,
+  setStaying,
   showTable,
   Slot,
   useScreen,
@@ -34,6 +35,7 @@ export function TableArea({ shown }: { shown?: Shown }): ReactNode {
           key={name}
           value={shown.version.table}
           tabIndex={-1}
+          onKeyDownCapture={() => setStaying(true)}
           className="flex min-h-0 flex-1 flex-col bg-surface outline-none"
         >
           <Table shown={shown} />

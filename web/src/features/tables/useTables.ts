@@ -7,7 +7,7 @@ import {
   type ProjectState,
 } from "@/api";
 import { useScript } from "@/features/script/useScript";
-import { showTable } from "@/shell";
+import { showResult } from "@/shell";
 import { askName, count, pickFiles, toast } from "@/ui";
 
 /** What is being read, while an upload is under way. */
@@ -36,7 +36,7 @@ export function useTables(): Tables {
     const added = state?.tables.find(
       ({ id }) => !tables.some((known) => known.id === id),
     );
-    if (added) showTable(added.table);
+    if (added) showResult(added.table);
   }
 
   async function upload(files: File[]): Promise<void> {
