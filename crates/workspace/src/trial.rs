@@ -160,6 +160,16 @@ impl Project {
         script: &Script,
         inputs: &[Uuid],
     ) -> Result<Arc<Trial>> {
+        self.trial_unless(ledger, script, inputs, || false)
+    }
+
+    fn trial_unless(
+        &self,
+        ledger: &Ledger,
+        script: &Script,
+        inputs: &[Uuid],
+        is_outdated: impl Fn() -> bool,
+    ) -> Result<Arc<Trial>> {
         let known = || {
             self.trials()
                 .find(|t| t.script == *script && t.inputs == inputs)
@@ -175,7 +185,7 @@ impl Project {
         let (run, problems) = run_what_can(script, &self.tables_in(ledger, inputs)?, &mut |step| {
             if self.is_cancelled() {
                 stop = Some(cancelled());
-            } else if self.ledger().draft_changed_since(ledger) {
+            } else if is_outdated() || self.ledger().draft_changed_since(ledger) {
                 stop = Some(Error::Superseded);
             }
             if stop.is_some() {
@@ -194,7 +204,12 @@ impl Project {
     pub fn preview(&self, through: Option<usize>) -> Result<Preview> {
         let ledger = self.ledger();
         let (script, inputs) = self.script_and_inputs(&ledger)?;
-        let trial = self.trial(&ledger, &script, &inputs)?;
+        // Each typed cell asks for a new preview. Only a run still has use for the old one.
+        let is_outdated = || {
+            let now = self.live();
+            now.busy.is_none() && now.ledger.desk.head != ledger.desk.head
+        };
+        let trial = self.trial_unless(&ledger, &script, &inputs, is_outdated)?;
         Ok(preview_of(&trial, &ledger, through))
     }
 }
