@@ -83,6 +83,18 @@ fn the_first_rows_of_a_long_result_are_enough() {
 }
 
 #[test]
+fn a_new_column_is_added_where_the_result_has_it() {
+    let before = "id|ref|fee / 1|R-ab12|4 / 2|R-cd34|7 / 3|R-ef56|9";
+    let after = "id|code|ref|fee / 1|AB12|R-ab12|4 / 2|CD34|R-cd34|7 / 3|EF56|R-ef56|9";
+    let found = from_result(&tables(&[("t", before)]), "t", &table(after)).unwrap();
+    let next = tables(&[("t", "id|ref|fee|note / 4|R-gh78|1|late")]);
+    assert_eq!(
+        result(&found[0].script, &next, "t"),
+        "id|code|ref|fee|note / 4|GH78|R-gh78|1|late"
+    );
+}
+
+#[test]
 fn a_result_from_nowhere_is_refused() {
     let found = from_result(
         &tables(&[("t", "k|n / p|1 / q|2 / r|3")]),

@@ -165,19 +165,25 @@ fn columns(state: &State, target: &Target, alignment: &Alignment) -> Option<(Vec
             present.iter().any(|known| known == name)
         });
         let (formula, own) = formula(state, target, alignment, index, &name)?;
+        let place = place(state, &chosen, &alignment.columns[index..]);
+        let names = place.arrange(
+            present.iter().map(String::as_str),
+            std::slice::from_ref(&name),
+        );
+        present = names.into_iter().map(str::to_owned).collect();
         steps.push(match formula == Formula::BLANK {
             true => state.step(InsertColumn {
                 name: name.clone(),
-                ..InsertColumn::default()
+                place,
             }),
             false => state.step(AddColumn {
                 name: name.clone(),
                 formula,
+                place,
                 ..AddColumn::default()
             }),
         });
         cost += own;
-        present.push(name.clone());
         chosen.push(name);
     }
     let (arranging, own) = arranged(state, &present, &chosen);
@@ -185,6 +191,18 @@ fn columns(state: &State, target: &Target, alignment: &Alignment) -> Option<(Vec
         [steps, arranging, named(state, target, &chosen)].concat(),
         cost + own,
     ))
+}
+
+/// A new column goes where it is wanted, unless only new ones follow it.
+fn place(state: &State, chosen: &[String], rest: &[Origin]) -> Place {
+    let is_amid = rest
+        .iter()
+        .any(|origin| matches!(origin, Origin::Column(_)));
+    match chosen.last() {
+        None if is_amid => Place::First,
+        Some(last) if is_amid && !state.unsteady.contains(last) => Place::After(last.clone()),
+        _ => Place::Last,
+    }
 }
 
 fn formula(

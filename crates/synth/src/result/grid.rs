@@ -1,4 +1,4 @@
-//! Small tables as plain cells, and how far one is from the table that is wanted.
+//! Small tables as plain cells, and what one has of the table that is wanted.
 
 use std::hash::BuildHasher;
 
@@ -8,9 +8,6 @@ use reins_engine::Table;
 
 use crate::formula::words;
 use crate::trial::is_plain_number;
-
-/// How many of the wanted rows a table is measured against.
-const MEASURED_ROWS: usize = 6;
 
 #[derive(Debug, Clone, Hash)]
 pub struct Grid {
@@ -79,7 +76,8 @@ pub struct Target {
     words: Vec<HashSet<String>>,
 }
 
-fn share<T>(items: impl Iterator<Item = T>, worth: impl Fn(T) -> f32) -> f32 {
+/// The mean worth of the items. None at all count as whole.
+pub fn share<T>(items: impl Iterator<Item = T>, worth: impl Fn(T) -> f32) -> f32 {
     let (total, count) = items.fold((0.0, 0.0), |(total, count), item| {
         (total + worth(item), count + 1.0)
     });
@@ -190,84 +188,14 @@ impl Target {
 
     pub fn uses(&self, cell: &str) -> bool {
         self.has_anywhere(cell)
-            || words(cell).any(|word| {
-                self.words
-                    .iter()
-                    .any(|words| words.contains(&word.to_lowercase()))
-            })
+            || words(cell)
+                .map(str::to_lowercase)
+                .any(|word| self.words.iter().any(|words| words.contains(&word)))
     }
 
     /// The share of the wanted cells that are not yet cells of their own.
     pub fn unmade(&self, grid: &Grid) -> f32 {
         let held: HashSet<&String> = grid.rows.iter().flatten().chain(&grid.names).collect();
         1.0 - share(self.cells.iter(), |cell| f32::from(held.contains(cell)))
-    }
-
-    /// A guess at the cost of the steps that are left: wanted rows should lie in single rows, and
-    /// wanted columns in single columns.
-    pub fn distance(&self, grid: &Grid) -> f32 {
-        let wanted = &self.grid;
-        let held = |cell: &str, among: &mut dyn Iterator<Item = &str>| {
-            let worth = |own: &str| {
-                if own == cell {
-                    1.0
-                } else if cell.len() > 1 && own.contains(cell)
-                    || own.len() > 1 && cell.contains(own)
-                {
-                    0.6
-                } else {
-                    0.0
-                }
-            };
-            among.map(worth).fold(0.0, f32::max)
-        };
-        let rows = || {
-            wanted
-                .rows
-                .iter()
-                .step_by(wanted.height() / MEASURED_ROWS + 1)
-        };
-        let in_row = |row: &Vec<String>, own: &Vec<String>| {
-            share(
-                row.iter().filter(|cell| !cell.is_empty()).take(12),
-                |cell| held(cell, &mut own.iter().map(String::as_str)),
-            )
-        };
-        let together = share(rows(), |row| {
-            grid.rows
-                .iter()
-                .take(150)
-                .chain([&grid.names])
-                .map(|own| in_row(row, own))
-                .fold(0.0, f32::max)
-        });
-        let in_column = |index: usize, own: usize| {
-            let found = share(
-                rows()
-                    .map(|row| &row[index])
-                    .filter(|cell| !cell.is_empty()),
-                |cell| {
-                    held(
-                        cell,
-                        &mut grid.column(own).take(150).chain([grid.names[own].as_str()]),
-                    )
-                },
-            );
-            let pure = share(grid.filled(own).take(12), |cell| {
-                f32::from(self.is_start || self.feeds(cell, index))
-            });
-            found * (0.6 + 0.4 * pure)
-        };
-        let aligned = share(0..wanted.width().min(16), |index| {
-            (0..grid.width().min(40))
-                .map(|own| in_column(index, own))
-                .fold(0.0, f32::max)
-        });
-        let short =
-            |own: usize, wanted: usize| (wanted as f32 / own.max(1) as f32).ln().clamp(0.0, 1.5);
-        9.0 * (1.0 - together)
-            + 9.0 * (1.0 - aligned)
-            + 1.5
-                * (short(grid.height() + 1, wanted.height()) + short(grid.width(), wanted.width()))
     }
 }

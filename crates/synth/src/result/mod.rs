@@ -2,6 +2,7 @@
 //! run by the engine, so a script that is found does give the result.
 
 mod alignment;
+mod distance;
 mod finish;
 mod grid;
 mod grouping;
@@ -18,6 +19,7 @@ use reins_engine::{Table, Tables};
 use reins_script::{Candidate, Code, Decision, Problem, Script};
 
 use alignment::{Alignment, align};
+use distance::Yardstick;
 use grid::{Grid, Target};
 use state::{Move, State};
 
@@ -27,6 +29,9 @@ use crate::trial::{agrees, outcome};
 const MOST_MOVES: usize = 5000;
 /// No reshaping makes new words, so a result that has them gets a short search.
 const MOST_MOVES_TO_NEW_WORDS: usize = 200;
+/// The cells of all the tables that moves make, and of those made once some script has been found.
+const MOST_CELLS_MADE: usize = 5_000_000;
+const MOST_CELLS_ONCE_FOUND: usize = 250_000;
 const MOST_FINISHES: usize = 60;
 const MOST_FORMULA_SEARCHES: usize = 5;
 /// Of a larger table, the search sees only the start.
@@ -46,12 +51,14 @@ enum Job {
 struct Search<'a> {
     tables: &'a Tables,
     after: &'a Table,
-    target: Target,
+    target: &'a Target,
+    yardstick: Yardstick<'a>,
     /// By hundredths of the estimated cost, and then the latest first.
     queue: BTreeMap<(u32, Reverse<usize>), Job>,
     seen: foldhash::HashMap<u64, f32>,
     queued: usize,
     moves_left: usize,
+    cells_left: usize,
     finishes: usize,
     formula_searches: usize,
 }
@@ -89,11 +96,13 @@ pub fn from_result(tables: &Tables, name: &str, after: &Table) -> Result<Vec<Can
     let mut search = Search {
         tables,
         after,
-        target,
+        target: &target,
+        yardstick: Yardstick::new(&target),
         queue: BTreeMap::new(),
         seen: foldhash::HashMap::default(),
         queued: 0,
         moves_left,
+        cells_left: MOST_CELLS_MADE,
         finishes: 0,
         formula_searches: 0,
     };
@@ -171,12 +180,12 @@ impl Search<'_> {
         let state = Rc::new(state);
         if let Some(alignment) = align(&state.grid, &self.target.grid) {
             self.push(
-                state.cost + finish::estimate(&state, &self.target, &alignment).0,
+                state.cost + finish::estimate(&state, self.target, &alignment).0,
                 Job::Finish(Rc::clone(&state), alignment),
             );
         }
         // One reshaping can close any distance, so that says little about a table before its first.
-        let distance = self.target.distance(&state.grid);
+        let distance = self.yardstick.distance(&state.grid);
         let cost = state.cost + 5.0 * self.target.unmade(&state.grid);
         let (tidying, reshaping) = [(0.3, 0.1), (0.35, 0.35), (1.0, 0.9)][state.reshapings.min(2)];
         self.push(
@@ -187,19 +196,21 @@ impl Search<'_> {
     }
 
     fn expand(&mut self, state: &State, moves: fn(&State, &Target) -> Vec<Move>) {
-        if self.moves_left == 0 {
+        if self.moves_left == 0 || self.cells_left == 0 {
             return;
         }
-        for made in moves(state, &self.target) {
+        for made in moves(state, self.target) {
             self.moves_left = self.moves_left.saturating_sub(1);
             if let Some(next) = state.after(&made, 4 * MOST_CELLS) {
+                let cells = next.grid.height() * next.grid.width();
+                self.cells_left = self.cells_left.saturating_sub(cells);
                 self.reach(next);
             }
         }
     }
 
     fn finish(&mut self, state: &State, alignment: &Alignment) {
-        let computes = finish::estimate(state, &self.target, alignment).1;
+        let computes = finish::estimate(state, self.target, alignment).1;
         if self.finishes >= MOST_FINISHES
             || computes && self.formula_searches >= MOST_FORMULA_SEARCHES
         {
@@ -207,7 +218,7 @@ impl Search<'_> {
         }
         self.finishes += 1;
         self.formula_searches += usize::from(computes);
-        let moves = finish::moves(state, &self.target, alignment)
+        let moves = finish::moves(state, self.target, alignment)
             .into_iter()
             .sorted_by(|a, b| a.cost.total_cmp(&b.cost));
         let scripts = moves.map(|made| {
@@ -220,6 +231,7 @@ impl Search<'_> {
             .filter(|(_, script)| self.gives_result(&state.name, script))
             .unzip();
         if let Some(cost) = costs.first() {
+            self.cells_left = self.cells_left.min(MOST_CELLS_ONCE_FOUND);
             self.push(*cost, Job::Done(scripts));
         }
     }
