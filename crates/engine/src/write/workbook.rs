@@ -6,7 +6,7 @@ use chrono::Datelike;
 use rayon::prelude::*;
 use reins_script::wording::counted;
 use reins_script::{Code, Problem, Value};
-use rust_xlsxwriter::{Format, Workbook, Worksheet, XlsxError};
+use rust_xlsxwriter::{Format, FormatAlign, Workbook, Worksheet, XlsxError};
 
 use super::typed;
 use crate::{Table, Values};
@@ -133,7 +133,7 @@ fn sheet_name(table: &str, taken: &[String]) -> String {
 
 fn fill(sheet: &mut Worksheet, table: &Table) -> Result<(), XlsxError> {
     let columns: Vec<Values> = table.columns().par_iter().map(typed).collect();
-    let formats: Vec<Format> = columns.iter().map(number_format).collect();
+
     let (top, bold) = (u32::from(!table.headerless), Format::new().set_bold());
     for ((at, column), values) in (0..).zip(table.columns()).zip(&columns) {
         let widths = values
@@ -144,21 +144,25 @@ fn fill(sheet: &mut Worksheet, table: &Table) -> Result<(), XlsxError> {
             at,
             (widths.fold(column.name().chars().count(), usize::max) + 2).clamp(9, 60) as f64,
         )?;
+        // Cells take their column's format. One given with each cell is hashed each time.
+        if let Some(code) = number_format(values) {
+            sheet.set_column_format(at, &Format::new().set_num_format(code))?;
+        }
         if !table.headerless {
             sheet.write_string_with_format(0, at, column.name(), &bold)?;
         }
     }
     sheet.set_freeze_panes(top, 0)?;
     for row in 0..table.height() {
-        for ((at, column), format) in (0..).zip(&columns).zip(&formats) {
-            cell(sheet, (top + row as u32, at), &column.get(row), format)?;
+        for (at, column) in (0..).zip(&columns) {
+            cell(sheet, top + row as u32, at, &column.get(row))?;
         }
     }
     Ok(())
 }
 
-fn number_format(column: &Values) -> Format {
-    let code = match column.iter().find(|value| !value.is_blank()) {
+fn number_format(column: &Values) -> Option<String> {
+    Some(match column.iter().find(|value| !value.is_blank()) {
         Some(Value::Integer(_)) => "0".to_owned(),
         Some(Value::Decimal(number)) if (1..=6).contains(&number.scale()) => {
             format!("0.{}", "0".repeat(number.scale() as usize))
@@ -168,17 +172,11 @@ fn number_format(column: &Values) -> Format {
         Some(Value::DateTime(_)) => "yyyy-mm-dd hh:mm:ss".to_owned(),
         // Text stays text even when somebody edits the cell.
         Some(Value::Text(_)) => "@".to_owned(),
-        _ => return Format::new(),
-    };
-    Format::new().set_num_format(code)
+        _ => return None,
+    })
 }
 
-fn cell(
-    sheet: &mut Worksheet,
-    (row, column): (u32, u16),
-    value: &Value,
-    format: &Format,
-) -> Result<(), XlsxError> {
+fn cell(sheet: &mut Worksheet, row: u32, column: u16, value: &Value) -> Result<(), XlsxError> {
     // Workbooks have no days before 1900, and count a 29 February in that year.
     let is_in_calendar = value
         .as_date()
@@ -193,18 +191,15 @@ fn cell(
         Value::Boolean(flag) => sheet.write_boolean(row, column, *flag),
         Value::Float(number) => sheet.write_number(row, column, *number),
         Value::Integer(_) | Value::Decimal(_) if is_exact() => {
-            sheet.write_number_with_format(row, column, value.as_f64().unwrap_or_default(), format)
+            sheet.write_number(row, column, value.as_f64().unwrap_or_default())
         }
-        Value::Date(day) if is_in_calendar => {
-            sheet.write_datetime_with_format(row, column, day, format)
-        }
-        Value::DateTime(moment) if is_in_calendar => {
-            sheet.write_datetime_with_format(row, column, moment, format)
-        }
-        Value::Time(time) => sheet.write_datetime_with_format(row, column, time, format),
+        Value::Date(day) if is_in_calendar => sheet.write_datetime(row, column, day),
+        Value::DateTime(moment) if is_in_calendar => sheet.write_datetime(row, column, moment),
+        Value::Time(time) => sheet.write_datetime(row, column, time),
         // Excel shows a long cell in the text format as ####.
-        Value::Text(text) if text.len() <= 255 => {
-            sheet.write_string_with_format(row, column, text.as_str(), format)
+        Value::Text(text) if text.len() > 255 => {
+            let general = Format::new().set_align(FormatAlign::Left);
+            sheet.write_string_with_format(row, column, text.as_str(), &general)
         }
         other => sheet.write_string(row, column, other.as_text()),
     }

@@ -63,6 +63,13 @@ pub fn tables(text: &str, request: &Request) -> Result<Vec<Found>, Problem> {
 }
 
 fn parsed(text: &str, request: &Request, may_mend: bool) -> Result<Vec<Found>, Problem> {
+    // The commonest kind of file is split in one pass.
+    if text.trim_start().starts_with('[')
+        && let Ok(items) = serde_json::from_str::<Vec<&RawValue>>(text)
+    {
+        let paged = frames::paged(&items, request)?;
+        return Ok(vec![paged.map_or_else(|| list(&items, request), Ok)?]);
+    }
     let values: Result<Vec<&RawValue>, _> = serde_json::Deserializer::from_str(text)
         .into_iter()
         .collect();
@@ -181,12 +188,6 @@ fn list(items: &[&RawValue], request: &Request) -> Result<Found, Problem> {
 }
 
 fn document(root: &RawValue, request: &Request) -> Result<Vec<Found>, Problem> {
-    if let Some(items) = node::items(root) {
-        if let Some(found) = frames::paged(&items, request)? {
-            return Ok(vec![found]);
-        }
-        return Ok(vec![list(&items, request)?]);
-    }
     if request.options.records.is_none()
         && let Some(found) = frames::split(root, request)?
     {
