@@ -1,6 +1,7 @@
 //! Every function of the formula language: its signature, its documentation and its meaning.
 
 mod dates;
+mod letters;
 mod logic;
 mod numbers;
 mod numerals;

@@ -9,7 +9,7 @@ use std::sync::LazyLock;
 use compact_str::CompactString;
 use regex::{Regex, RegexBuilder};
 
-use super::text::{joined, nth, within_limit};
+use super::letters::{joined, nth, within_limit};
 use super::{BOOLEAN, Body, Computed, Fault, Function, INTEGER, TEXT, at, whole};
 use crate::{Code, Problem, Value};
 

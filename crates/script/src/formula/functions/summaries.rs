@@ -4,8 +4,8 @@ use std::collections::HashMap;
 
 use itertools::Itertools;
 
+use super::letters::joined;
 use super::numbers::{add, multiply};
-use super::text::joined;
 use super::{BOOLEAN, Body, COMMON, Computed, FIRST, FLOAT, Fault, Function, INTEGER, TEXT, at};
 use crate::Value;
 
