@@ -95,10 +95,17 @@ impl Store {
         };
         contents.retain(|file, _| !self.path(*file).exists());
         let write = |(file, content): (&Uuid, &Content)| self.write(*file, content);
-        if contents.len() > MANY_FILES && table.height() < SHORT_COLUMN {
-            // Each file waits for the disk, which serves many such waits at once.
+        // Each file waits for the disk, which serves many such waits at once. A long column is
+        // copied to be written, so memory allows only a few.
+        let cores = rayon::current_num_threads();
+        let threads = if table.height() < SHORT_COLUMN {
+            MANY_FILES
+        } else {
+            2 * cores
+        };
+        if contents.len() > threads {
             let pool = ThreadPoolBuilder::new()
-                .num_threads(MANY_FILES)
+                .num_threads(threads)
                 .build()
                 .map_err(io::Error::other)?;
             pool.install(|| contents.par_iter().try_for_each(write))?;
