@@ -64,7 +64,9 @@ for (const [table, column] of Object.entries(COLUMNS))
     await run(app, "run it");
 
     await app.columnMenu(column, "Sort the view");
-    await page.getByRole("menuitem", { name: "Descending", exact: true }).focus();
+    await page
+      .getByRole("menuitem", { name: "Descending", exact: true })
+      .focus();
     await timed(page, "sort the view", press("Enter"));
     await app.click(column, 0);
     await timed(page, "go to the last cell", press("ControlOrMeta+End"));

@@ -9,6 +9,7 @@ import {
   type ProjectState,
   type Schemas,
 } from "@/api";
+import { sourceKey } from "@/features/script/source";
 import { usePreview } from "@/features/script/usePreview";
 import type { Finding } from "./findings";
 
@@ -17,7 +18,7 @@ export type Report = Schemas["CheckReport"];
 /** What every answer about checks depends on. */
 export function useChecksKey(data: string | undefined): unknown[] {
   const { id, head, script } = useProject();
-  return ["checks", id, head, script?.source, data];
+  return ["checks", id, head, sourceKey(script), data];
 }
 
 interface Checks {

@@ -2,6 +2,7 @@ import { ListFilter } from "lucide-react";
 import { useEffect, useEffectEvent, useRef, type ReactNode } from "react";
 import { useProject } from "@/api";
 import { useView } from "@/features/grid/view";
+import { sourceKey } from "@/features/script/source";
 import type { TableProps } from "@/shell";
 import { Banner, Button, count, toast } from "@/ui";
 import { useOpenView } from "./queries";
@@ -89,7 +90,7 @@ function useFollowSort({ version }: TableProps): void {
   const { script } = useProject();
   const { view, change } = useViewState(version);
   const { fromView } = useSteps(version);
-  const waiting = script && !script.ran ? JSON.stringify(script.source) : "";
+  const waiting = script && !script.ran ? sourceKey(script) : undefined;
   const seen = useRef(waiting);
   const follow = useEffectEvent(async () => {
     if (!view.sort.length || !script) return;

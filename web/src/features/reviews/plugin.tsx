@@ -1,7 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { api, call, useProject } from "@/api";
-import type { Source } from "@/features/script/source";
+import { sourceKey, type Source } from "@/features/script/source";
 import type { Plugin, Slots } from "@/shell";
 import { Notice } from "@/ui";
 import { HeaderDrift } from "./HeaderDrift";
@@ -17,7 +17,7 @@ function Reviews({ script, preview }: Slots["scriptFooter"]): ReactNode {
   const enabled =
     Boolean(preview) && steps.some(({ op }) => REVIEWED.includes(op));
   const { data, error } = useQuery({
-    queryKey: ["reviews", project, head, script.source],
+    queryKey: ["reviews", project, head, sourceKey(script)],
     queryFn: ({ signal }) =>
       call(
         api.GET("/api/projects/{project}/script/reviews", {

@@ -7,6 +7,7 @@ import { Badge, Button, count, Notice, Spinner } from "@/ui";
 import { ProblemNotice } from "./ProblemNotice";
 import { ScriptMenu } from "./ScriptMenu";
 import { SentenceInput } from "./SentenceInput";
+import { sourceKey } from "./source";
 import { StepRow } from "./StepRow";
 import { isWaiting, usePreview } from "./usePreview";
 import { useScript } from "./useScript";
@@ -91,7 +92,7 @@ export function ScriptCard(): ReactNode {
 
 /** A changed script is previewed whole, on a table that it writes. */
 function useFollowScript(): void {
-  const source = JSON.stringify(useProject().script?.source);
+  const source = sourceKey(useProject().script);
   const { preview } = usePreview();
   const written = JSON.stringify(
     preview?.tables.map(({ version }) => version.table) ?? [],
@@ -151,11 +152,17 @@ function Steps({ script }: { script: ScriptView }): ReactNode {
   );
 }
 
+/** On its own, since it changes with every step. */
+function Stage(): ReactNode {
+  const stage = useLive((live) => live.stage);
+  return stage?.startsWith("Step") && stage;
+}
+
 function Footer({ script }: { script: ScriptView }): ReactNode {
   const project = useProject();
   const { run, discard, pending } = useScript();
   const { preview, loading } = usePreview();
-  const stage = useLive((live) => live.stage);
+
   const blocked = problemsOf(script, preview).length > 0;
   if (script.ran)
     return (
@@ -168,7 +175,7 @@ function Footer({ script }: { script: ScriptView }): ReactNode {
       <span className="flex min-w-0 grow items-center gap-1.5 text-sm text-faint">
         {loading ? (
           <>
-            <Spinner /> Previewing… {stage?.startsWith("Step") && stage}
+            <Spinner /> Previewing… <Stage />
           </>
         ) : blocked ? (
           "Mend the problem to run"

@@ -24,7 +24,6 @@ export function Sentence({
   off,
   onChange,
 }: Props): ReactNode {
-  const tables = [...useProject().tables, ...useKnownTables()];
   const swapped = (index: number, text: string): string =>
     parts.map((part, at) => (at === index ? text : part.text)).join("");
   return (
@@ -43,7 +42,8 @@ export function Sentence({
         ) : (
           <Picker
             key={index}
-            part={{ ...part, choices: choicesFor(part, parts, tables) }}
+            part={part}
+            parts={parts}
             onPick={(text, onError) => onChange(swapped(index, text), onError)}
           />
         ),
@@ -75,13 +75,14 @@ const looks: Record<string, string> = {
     "underline decoration-faint decoration-dotted underline-offset-4 hover:bg-hover",
 };
 
-function Picker({
-  part,
-  onPick,
-}: {
+interface PickerProps {
   part: Part;
+  /** The whole sentence. */
+  parts: Part[];
   onPick: Props["onChange"];
-}): ReactNode {
+}
+
+function Picker({ part, parts, onPick }: PickerProps): ReactNode {
   const [open, setOpen] = useState(false);
   return (
     <Popover.Root open={open} onOpenChange={setOpen}>
@@ -114,6 +115,7 @@ function Picker({
         >
           <Choices
             part={part}
+            parts={parts}
             onPick={async (text, onError) =>
               (text === part.text || (await onPick(text, onError))) &&
               setOpen(false)
@@ -131,20 +133,16 @@ function written(kind: Part["kind"], value: string): string {
   return kind === "text" ? quoted(value) : bracketed(value);
 }
 
-function Choices({
-  part,
-  onPick,
-}: {
-  part: Part;
-  onPick: Props["onChange"];
-}): ReactNode {
-  const [text, setText] = useState(part.choices.length ? "" : part.value);
+function Choices({ part, parts, onPick }: PickerProps): ReactNode {
+  const tables = [...useProject().tables, ...useKnownTables()];
+  const choices = choicesFor(part, parts, tables);
+  const [text, setText] = useState(choices.length ? "" : part.value);
   const [error, setError] = useState<Error>();
   const wanted = part.kind === "text" ? text : text.trim();
   const present = part.kind === "choice" ? part.text : part.value;
   const pick = (value: string): unknown =>
     onPick(value === present ? part.text : written(part.kind, value), setError);
-  const fitting = part.choices
+  const fitting = choices
     .filter((choice) => choice.toLowerCase().includes(wanted.toLowerCase()))
     .slice(0, 200);
   const free =
@@ -155,7 +153,7 @@ function Choices({
     <Command
       shouldFilter={false}
       label="New value"
-      defaultValue={part.choices.includes(present) ? present : undefined}
+      defaultValue={choices.includes(present) ? present : undefined}
     >
       <Command.Input
         value={text}

@@ -30,6 +30,19 @@ export function withPairs(
   };
 }
 
+const keys = new WeakMap<object, number>();
+let lastKey = 0;
+
+/**
+ * Stands for the script in a query's key, which is serialised at every render. A part of the
+ * project that has not changed stays the same object.
+ */
+export function sourceKey(script: ProjectState["script"]): number | undefined {
+  if (!script) return undefined;
+  if (!keys.has(script.source)) keys.set(script.source, ++lastKey);
+  return keys.get(script.source);
+}
+
 export function useSource(): {
   source: Source;
   replace: (source: unknown) => Promise<ProjectState | undefined>;

@@ -8,6 +8,7 @@ import {
   type Version,
 } from "@/api";
 import { useScreen } from "@/shell";
+import { sourceKey } from "./source";
 
 /** Whether there is a script that could run now. */
 export function isWaiting({ script, recording }: ProjectState): boolean {
@@ -30,7 +31,7 @@ export function usePreview(): {
       "preview",
       project.id,
       project.head,
-      project.script?.source,
+      sourceKey(project.script),
       through,
     ],
     queryFn: ({ signal }) =>
