@@ -7,6 +7,7 @@ mod effect;
 mod evaluate;
 pub mod explore;
 mod groups;
+pub mod interrupt;
 mod matching;
 pub mod memory;
 mod plan;

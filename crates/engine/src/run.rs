@@ -70,6 +70,7 @@ fn run_checked(
         ..Run::default()
     };
     for (index, step) in script.steps.iter().enumerate() {
+        crate::interrupt::check();
         if watch(index + 1).is_break() {
             return Err(Problem::new(
                 Code::Stopped,
@@ -80,6 +81,8 @@ fn run_checked(
             run_step(step, script, &mut catalog, &run.tables)
         }));
         let fault = |_| {
+            // Being interrupted is no fault.
+            crate::interrupt::check();
             Err(Problem::new(
                 Code::Internal,
                 "Reins could not finish this step, through a fault of its own. Nothing has changed.",

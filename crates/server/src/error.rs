@@ -10,6 +10,7 @@ use axum::response::{IntoResponse, Response};
 use reins_script::Problem;
 use reins_workspace::Error;
 use serde::Serialize;
+use tokio_util::sync::CancellationToken;
 use utoipa::ToSchema;
 
 pub type ApiResult<T> = Result<T, ApiError>;
@@ -85,9 +86,16 @@ pub fn malformed(status: StatusCode, reason: &str) -> ApiError {
     ApiError::new(status, "malformed", message.trim_end())
 }
 
+/// Cancelled once nobody waits for the reply, for long work that changes nothing.
+#[derive(Clone)]
+pub struct Abandoned(pub CancellationToken);
+
 /// Runs the request as a task of its own, so that closing the tab cannot stop a change half-way
 /// and a panic fails this request alone. Gives axum's plain-text rejections the common shape.
-pub async fn contain(request: Request, next: Next) -> Response {
+pub async fn contain(mut request: Request, next: Next) -> Response {
+    let abandoned = CancellationToken::new();
+    let _waiting = abandoned.clone().drop_guard();
+    request.extensions_mut().insert(Abandoned(abandoned));
     let Ok(response) = tokio::spawn(next.run(request)).await else {
         return ApiError::from(Error::Fault).into_response();
     };

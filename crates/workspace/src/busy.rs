@@ -1,5 +1,6 @@
 //! The request or run in hand, which every tab sees and may cancel. A project has one at a time.
 
+use reins_engine::interrupt;
 use reins_script::{Code, Problem};
 use tokio_util::sync::CancellationToken;
 
@@ -12,8 +13,17 @@ pub struct Busy {
     pub cancel: CancellationToken,
 }
 
-pub fn cancelled() -> Error {
-    Problem::new(Code::Stopped, "Cancelled. Nothing has changed.").into()
+pub fn cancelled() -> Problem {
+    Problem::new(Code::Stopped, "Cancelled. Nothing has changed.")
+}
+
+/// Does work that changes nothing, and stops in the middle of it if it is cancelled.
+pub fn cancellable<T: Send>(
+    cancel: &CancellationToken,
+    work: impl FnOnce() -> T + Send,
+) -> Result<T, Problem> {
+    let cancel = cancel.clone();
+    interrupt::unless(move || cancel.is_cancelled(), work).ok_or_else(cancelled)
 }
 
 impl Project {

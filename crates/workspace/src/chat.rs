@@ -5,7 +5,7 @@ use reins_script::{Code, Edit, Problem, Script};
 use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
-use crate::busy::Busy;
+use crate::busy::{Busy, cancellable};
 use crate::edits::describe;
 use crate::ledger::{Draft, Ledger};
 use crate::messages::MessageBody;
@@ -137,7 +137,7 @@ impl Project {
             cancel: busy.cancel.clone(),
             ..Context::new(&tables)
         };
-        Ok(match turn {
+        let reply = || match turn {
             Turn::Request { text, .. } | Turn::Demonstration { text } => {
                 conversation.send(&context, text, &setting.edits)
             }
@@ -150,7 +150,8 @@ impl Project {
             Turn::Choice(choice) => conversation.answer(&context, Answer::Choice(*choice)),
             Turn::Other(text) => conversation.answer(&context, Answer::Text(text.clone())),
             Turn::Regenerate => conversation.regenerate(&context),
-        })
+        };
+        Ok(cancellable(&busy.cancel, reply).flatten())
     }
 
     /// A demonstration from which nothing was learnt goes on recording, so its edits are not lost.

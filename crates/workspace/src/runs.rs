@@ -38,7 +38,7 @@ impl Project {
 
         self.commit(|now| {
             if busy.cancel.is_cancelled() {
-                return Err(cancelled());
+                return Err(cancelled().into());
             }
             // Other tables may have been edited meanwhile, but not the script or its own.
             let draft = self.draft_to_run(now)?;

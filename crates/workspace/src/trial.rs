@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use reins_engine::{Run, StepRun, Table, Tables, run_watched};
+use reins_engine::{Run, StepRun, Table, Tables, interrupt, run_watched};
 use reins_script::{Problem, Script, Step};
 use serde::Serialize;
 use utoipa::ToSchema;
@@ -152,15 +152,15 @@ impl Project {
         })
     }
 
-    /// Runs the project's script, unless that has just been done. It stops between steps if the
-    /// work in hand is cancelled, or the script is changed.
+    /// Runs the project's script, unless that has just been done. It stops if the work in hand is
+    /// cancelled, or the script is changed.
     pub(crate) fn trial(
         &self,
         ledger: &Ledger,
         script: &Script,
         inputs: &[Uuid],
     ) -> Result<Arc<Trial>> {
-        self.trial_unless(ledger, script, inputs, || false)
+        self.trial_unless(ledger, script, inputs, |_, _| false)
     }
 
     fn trial_unless(
@@ -168,7 +168,7 @@ impl Project {
         ledger: &Ledger,
         script: &Script,
         inputs: &[Uuid],
-        is_outdated: impl Fn() -> bool,
+        is_outdated: fn(&Self, &Ledger) -> bool,
     ) -> Result<Arc<Trial>> {
         let known = || {
             self.trials()
@@ -181,22 +181,24 @@ impl Project {
         if let Some(known) = known() {
             return Ok(known);
         }
-        let mut stop = None;
-        let (run, problems) = run_what_can(script, &self.tables_in(ledger, inputs)?, &mut |step| {
-            if self.is_cancelled() {
-                stop = Some(cancelled());
-            } else if is_outdated() || self.ledger().draft_changed_since(ledger) {
-                stop = Some(Error::Superseded);
-            }
-            if stop.is_some() {
-                return ControlFlow::Break(());
-            }
-            self.stage(&format!("Step {step} of {}", script.steps.len()));
-            ControlFlow::Continue(())
+        let tables = self.tables_in(ledger, inputs)?;
+        let (this, seen) = (self.clone(), Arc::new(ledger.clone()));
+        let is_superseded =
+            move || is_outdated(&this, &seen) || this.ledger().draft_changed_since(&seen);
+        let (this, is_over) = (self.clone(), is_superseded.clone());
+        let is_unwanted = move || this.is_cancelled() || is_over();
+        let outcome = interrupt::unless(is_unwanted, || {
+            run_what_can(script, &tables, &mut |step| {
+                self.stage(&format!("Step {step} of {}", script.steps.len()));
+                ControlFlow::Continue(())
+            })
         });
-        match stop {
-            Some(error) => Err(error),
-            None => Ok(self.keep_trial(Trial::new(script.clone(), inputs.to_vec(), run, problems))),
+        match outcome {
+            Some((run, problems)) => {
+                Ok(self.keep_trial(Trial::new(script.clone(), inputs.to_vec(), run, problems)))
+            }
+            None if is_superseded() => Err(Error::Superseded),
+            None => Err(cancelled().into()),
         }
     }
 
@@ -205,9 +207,9 @@ impl Project {
         let ledger = self.ledger();
         let (script, inputs) = self.script_and_inputs(&ledger)?;
         // Each typed cell asks for a new preview. Only a run still has use for the old one.
-        let is_outdated = || {
-            let now = self.live();
-            now.busy.is_none() && now.ledger.desk.head != ledger.desk.head
+        let is_outdated = |this: &Self, seen: &Ledger| {
+            let now = this.live();
+            now.busy.is_none() && now.ledger.desk.head != seen.desk.head
         };
         let trial = self.trial_unless(&ledger, &script, &inputs, is_outdated)?;
         Ok(preview_of(&trial, &ledger, through))

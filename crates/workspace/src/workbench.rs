@@ -11,9 +11,11 @@ use reins_engine::explore::{
 use reins_engine::{Column, DoubtfulPair, StepRun};
 use reins_script::{Action, Script};
 use serde::Serialize;
+use tokio_util::sync::CancellationToken;
 use utoipa::ToSchema;
 use uuid::Uuid;
 
+use crate::busy::cancellable;
 use crate::draft::extend;
 use crate::workspace::locked;
 use crate::{Error, Project, ProjectState, Result};
@@ -127,10 +129,15 @@ impl Project {
         Ok(ranked(found))
     }
 
-    pub fn clusters(&self, version: Uuid, column: &str, method: ClusterMethod) -> Result<Clusters> {
-        Ok(self
-            .census(self.table(version)?.column(column)?)
-            .clusters(method))
+    pub fn clusters(
+        &self,
+        version: Uuid,
+        column: &str,
+        method: ClusterMethod,
+        cancel: &CancellationToken,
+    ) -> Result<Clusters> {
+        let census = self.census(self.table(version)?.column(column)?);
+        Ok(cancellable(cancel, || census.clusters(method))?)
     }
 
     /// Adds steps, with their lists, to the script that is waiting, or else starts a new one.

@@ -75,6 +75,7 @@ impl<'a> Prepared<'a> {
 
     #[inline]
     pub fn at(&self, row: usize, stack: &mut Vec<Value>) -> Result<Value, Problem> {
+        crate::interrupt::check_at(row);
         let input = |index: usize| match &self.inputs[index] {
             Input::Column(values) => values.get(row),
             Input::Presence(present) => present.get(row).filter(|is| *is).into(),
@@ -199,6 +200,7 @@ impl<'a> Prepared<'a> {
             let (mut row, mut scratch, mut changes) =
                 (rows.start, rewrites.scratch(), Changes::default());
             text.try_each(rows, |cell| {
+                crate::interrupt::check_at(row);
                 let new = rewrites.apply(values.meant(cell), &mut scratch);
                 let new = new.map_err(|fault| problem(fault, row))?;
                 row += 1;

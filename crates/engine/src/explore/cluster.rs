@@ -101,7 +101,8 @@ impl Census {
 
 /// For each text, the first that has its key. An empty key ties nothing together.
 fn by_key(texts: &[&str], key: impl Fn(&str) -> String + Sync) -> Vec<usize> {
-    let keys: Vec<String> = texts.par_iter().map(|text| key(text)).collect();
+    let each = texts.par_iter().inspect(|_| crate::interrupt::check());
+    let keys: Vec<String> = each.map(|text| key(text)).collect();
     let mut firsts: HashMap<&str, usize> = HashMap::default();
     let leader = |(index, key): (usize, &'_ String)| {
         if key.is_empty() {

@@ -49,6 +49,7 @@ impl<'a> Index<'a> {
         let letters: usize = texts.iter().map(|text| text.letters.len()).sum();
         let slots = letters.next_power_of_two().clamp(1 << 12, 1 << 26);
         let slots_of = |text: &Text| {
+            crate::interrupt::check();
             let mut found: Vec<u32> = features(text)
                 .map(|feature| feature & (slots as u32 - 1))
                 .collect();
@@ -65,6 +66,7 @@ impl<'a> Index<'a> {
         (1..=slots).for_each(|slot| starts[slot] += starts[slot - 1]);
         let mut entries = vec![0; starts[slots] as usize];
         for (text, slots) in of_text.iter().enumerate().rev() {
+            crate::interrupt::check();
             for slot in slots {
                 starts[*slot as usize] -= 1;
                 entries[starts[*slot as usize] as usize] = text as u32;

@@ -21,7 +21,7 @@ use self::score::Likeness;
 pub(crate) use self::spellings::{leaders, pair_scores};
 use crate::groups::Keys;
 use crate::table::texts;
-use crate::{Column, Effect, Table, Values};
+use crate::{Column, Effect, Table, Values, interrupt};
 
 /// A pair is doubtful from this far below the threshold, up to the score that needs no review.
 const NEARLY: f64 = 0.2;
@@ -130,6 +130,7 @@ fn searches<T: Send>(
 ) -> Vec<T> {
     let numbers = (0..count).into_par_iter().with_min_len(BATCH);
     numbers
+        .inspect(|_| interrupt::check())
         .map_init(Tally::default, |tally, number| search(number, tally))
         .collect()
 }

@@ -144,21 +144,17 @@ pub(super) fn weighed(typed: &[&str]) -> Vec<Text> {
     let (roman, slight) = (hashes(ROMAN), hashes(SLIGHT));
     let mut texts: Vec<Text> = typed
         .par_iter()
+        .inspect(|_| crate::interrupt::check())
         .map(|text| Text::new(text, &roman))
         .collect();
+    let each = || texts.iter().inspect(|_| crate::interrupt::check());
+    let words = || each().flat_map(|text| &text.words).map(|word| word.hash);
     let (words, trigrams) = rayon::join(
-        || {
-            rarities(
-                texts
-                    .iter()
-                    .flat_map(|text| &text.words)
-                    .map(|word| word.hash),
-                texts.len(),
-            )
-        },
-        || rarities(texts.iter().flat_map(|text| text.grams(3)), texts.len()),
+        || rarities(words(), texts.len()),
+        || rarities(each().flat_map(|text| text.grams(3)), texts.len()),
     );
     texts.par_iter_mut().for_each(|text| {
+        crate::interrupt::check();
         for word in &mut text.words {
             let slight = if slight.contains(&word.hash) {
                 SLIGHT_SHARE

@@ -6,6 +6,8 @@ use std::ops::Range;
 use polars_arrow::bitmap::Bitmap;
 use rayon::prelude::*;
 
+use crate::interrupt;
+
 /// Small enough to stay in the processor's cache, and to keep every core busy.
 pub(crate) const BLOCK: usize = 1 << 14;
 /// Cells are fetched this many at a time, so that the waits for memory overlap.
@@ -18,6 +20,7 @@ pub(crate) fn in_blocks<T: Send>(rows: usize, work: impl Fn(Range<usize>) -> T +
     }
     (0..rows.div_ceil(BLOCK))
         .into_par_iter()
+        .inspect(|_| interrupt::check())
         .map(|block| work(block * BLOCK..rows.min((block + 1) * BLOCK)))
         .collect()
 }
@@ -76,6 +79,7 @@ pub(crate) fn filled<T: Copy + Default + Send, R: Send>(
         .zip(present.par_chunks_mut(BLOCK / 8))
         .enumerate()
         .map(|(block, (slots, present))| {
+            interrupt::check();
             let rows = block * BLOCK..block * BLOCK + slots.len();
             let mut block = Slots {
                 slots,

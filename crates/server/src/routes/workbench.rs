@@ -1,7 +1,7 @@
 //! Profiles, views, suggestions, clusters, charts and the review of joins.
 
-use axum::Json;
 use axum::extract::Query;
+use axum::{Extension, Json};
 use reins_engine::explore::{
     ChartSpec, ClusterMethod, Clusters, ColumnDetails, Profile, QuickChart, Suggestion, ViewSpec,
 };
@@ -12,7 +12,7 @@ use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::routes;
 
 use super::{Routes, StateReply, VersionId};
-use crate::error::ApiResult;
+use crate::error::{Abandoned, ApiResult};
 
 pub fn routes() -> Routes {
     Routes::new()
@@ -105,11 +105,12 @@ struct ClusterQuery {
 async fn clusters(
     project: Project,
     VersionId(id): VersionId,
+    Extension(Abandoned(cancel)): Extension<Abandoned>,
     Json(query): Json<ClusterQuery>,
 ) -> ApiResult<Json<Clusters>> {
     Ok(Json(
         project
-            .heavy(move |p| p.clusters(id, &query.column, query.method))
+            .heavy(move |p| p.clusters(id, &query.column, query.method, &cancel))
             .await?,
     ))
 }

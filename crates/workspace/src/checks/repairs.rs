@@ -9,7 +9,7 @@ use utoipa::ToSchema;
 use uuid::Uuid;
 
 use super::Examined;
-use crate::busy::Busy;
+use crate::busy::{Busy, cancellable};
 use crate::messages::MessageBody;
 use crate::{Error, Project, ProjectState, Result};
 
@@ -130,8 +130,10 @@ impl Project {
                 cancel: busy.cancel.clone(),
                 ..Context::new(&examined.start)
             };
-            checks::repairs(&cx, &examined.history(), &examined.findings, index, words)
-        })?;
+            cancellable(&busy.cancel, || {
+                checks::repairs(&cx, &examined.history(), &examined.findings, index, words)
+            })
+        })??;
         self.commit(|ledger| {
             let scripts = repairs
                 .found
