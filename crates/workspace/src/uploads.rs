@@ -15,7 +15,7 @@ use uuid::Uuid;
 use crate::ledger::{Action, FileReading, Ledger, StoredVersion, Upload};
 use crate::transfer::contents;
 use crate::workspace::checked_name;
-use crate::{Error, Incoming, Project, ProjectState, Result, Workspace};
+use crate::{Error, Incoming, Outgoing, Project, ProjectState, Result, Workspace};
 
 const BLANK_COLUMNS: [&str; 3] = ["Column 1", "Column 2", "Column 3"];
 const BLANK_ROWS: usize = 5;
@@ -136,6 +136,16 @@ impl Project {
             .persist(self.upload_path(id))
             .map_err(|failed| failed.error)?;
         Ok(sync_folder(&self.open.uploads)?)
+    }
+
+    /// An uploaded file, as it is kept.
+    pub fn original(&self, id: Uuid) -> Result<Outgoing> {
+        let ledger = self.ledger();
+        let upload = ledger.kept_uploads().find(|upload| upload.id == id);
+        Ok(Outgoing {
+            name: upload.ok_or(Error::NotFound("file"))?.name.clone(),
+            file: File::open(self.upload_path(id))?,
+        })
     }
 
     pub(crate) fn save_found(&self, upload: Uuid, found: Found) -> Result<StoredVersion> {

@@ -8,7 +8,7 @@ use serde::Deserialize;
 use utoipa::IntoParams;
 use utoipa_axum::routes;
 
-use super::{Routes, StateReply};
+use super::{FileId, Routes, StateReply};
 use crate::App;
 use crate::error::ApiResult;
 use crate::transfer::{Binary, Files, FilesForm, attachment};
@@ -18,6 +18,7 @@ pub fn routes() -> Routes {
         .routes(routes!(archive_contents))
         .routes(routes!(export_project))
         .routes(routes!(import_project))
+        .routes(routes!(download_original))
         .routes(routes!(plan_purge, purge))
 }
 
@@ -52,6 +53,15 @@ async fn import_project(State(app): State<App>, files: Files) -> StateReply {
             .with_files(vec![files.only()?], import)
             .await?,
     ))
+}
+
+#[utoipa::path(
+    get,
+    path = "/api/projects/{project}/files/{file}",
+    responses((status = OK, body = Binary, content_type = "application/octet-stream"))
+)]
+async fn download_original(project: Project, FileId(id): FileId) -> ApiResult<Response> {
+    attachment(project.quick(move |p| p.original(id)).await?)
 }
 
 #[derive(Deserialize, IntoParams)]

@@ -62,6 +62,17 @@ impl FromRequestParts<App> for VersionId {
     }
 }
 
+/// The `{file}` of the path.
+struct FileId(Uuid);
+
+impl FromRequestParts<App> for FileId {
+    type Rejection = ApiError;
+
+    async fn from_request_parts(parts: &mut Parts, _: &App) -> ApiResult<Self> {
+        Ok(Self(path_id(parts, "file").await?))
+    }
+}
+
 impl FromRequestParts<App> for Project {
     type Rejection = ApiError;
 

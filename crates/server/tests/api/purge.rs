@@ -141,6 +141,8 @@ fn a_file_keeps_its_title_but_goes_if_that_holds_a_value() {
     ] {
         let file = format!("{title}\n{}", PEOPLE.1.replace(',', "\t"));
         let app = App::with(&[("people.tsv", &file)]);
+        let plan = app.get("/purge?column=email").ok();
+        assert_eq!(plan["files"][0]["erased"], fate.starts_with("Erased"));
         let state = app.post("/purge", json!({"column": "email"})).ok();
         assert!(
             last_text(&state).ends_with(&format!("{fate} people.tsv.")),
@@ -173,4 +175,45 @@ fn saved_scripts_and_checks_lose_the_values_and_others_are_untouched() {
         each(&app.get("/api/scripts").ok(), "name"),
         ["Filtered (purged)", "Sorted"]
     );
+}
+
+#[test]
+fn a_file_that_must_go_whole_is_named_and_offered_first() {
+    for format in ["xlsx", "json", "parquet"] {
+        let source = App::with(&[PEOPLE]);
+        let version = source.state()["tables"][0]["id"].clone();
+        let version = version.as_str().unwrap();
+        let file = source.get(&format!("/versions/{version}/download?format={format}"));
+        let name = format!("people.{format}");
+        let app = App::with(&[("firms.csv", "email,firm\nsecret@firm.example,Acme\n")]);
+        app.upload("/files", &[(&name, &file.bytes)]).ok();
+        app.run(&[r#"Add a column tag to people, computed as CONCAT("member number ", id)"#]);
+
+        let plan = app.get("/purge?column=email").ok();
+        assert_eq!(plan["tables"], json!(["firms", "people"]));
+        assert_eq!(each(&plan["files"], "erased"), [false, true]);
+        let original = format!("/files/{}", plan["files"][1]["id"].as_str().unwrap());
+        assert_eq!(app.get(&original).bytes, file.bytes);
+
+        app.post("/purge", json!({"column": "email"})).ok();
+        app.get(&original).refused(404);
+        assert_eq!(holders(&app, "secret"), NOWHERE, "{format}");
+        let is_copy = |path: &PathBuf| std::fs::read(path).unwrap() == file.bytes;
+        assert!(!files_under(app.folder.path()).iter().any(is_copy));
+        assert!(app.csv("people").ends_with("3,51,member number 3\n"));
+    }
+}
+
+#[test]
+fn a_rewritten_file_keeps_its_offers() {
+    let file = "shop,email,sold\nNorth,secret1@x.example,5\nSouth,secret2@x.example,7\nTotal,,12\n";
+    let app = App::with(&[("sales.csv", file)]);
+    let state = app.post("/purge", json!({"column": "email"})).ok();
+    let version = state["tables"][0]["id"].as_str().unwrap();
+    let reading = app.get(&format!("/versions/{version}/reading")).ok();
+    assert_eq!(
+        reading["notices"][0]["offer"]["options"]["drop_totals"],
+        true
+    );
+    assert_eq!(holders(&app, "secret"), NOWHERE);
 }

@@ -19,6 +19,7 @@ use crate::ledger::{Action, Ledger};
 use crate::messages::MessageBody;
 use crate::workspace::locked;
 use crate::{Project, ProjectState, Result};
+use originals::PurgedFile;
 use reach::{Doomed, names_in};
 use scrub::Scrubber;
 use secrets::Secrets;
@@ -41,7 +42,9 @@ pub struct PurgePlan {
     names: Vec<String>,
     /// Columns that were computed from it, or that hold it in another reading of its file.
     derived: Vec<String>,
-    files: Vec<String>,
+    /// The tables that lose a column. One that only shares its name goes too.
+    tables: Vec<String>,
+    files: Vec<PurgedFile>,
     /// Saved scripts and sets of checks that quote its values.
     saved: Vec<String>,
 }
@@ -54,12 +57,16 @@ impl Project {
         let (own, names) = (names_in(&own), names_in(&doomed));
         let saved = self.workspace.saved()?;
         let columns = self.columns(&ledger, &doomed)?;
-        let scrubber = Scrubber::new(&ledger, &saved, &names, &columns, &Secrets::of(&columns))?;
-        let files = originals::holders(&ledger, &doomed);
+        let secrets = Secrets::of(&columns);
+        let scrubber = Scrubber::new(&ledger, &saved, &names, &columns, &secrets)?;
+        let versions = ledger.versions.iter();
+        let losers = versions.filter(|version| doomed.contains_key(&version.id));
+        let tables: BTreeSet<_> = losers.map(|version| version.table.clone()).collect();
         Ok(PurgePlan {
             derived: names.difference(&own).cloned().collect(),
             names: own.into_iter().filter(|name| name != column).collect(),
-            files: files.into_iter().map(|upload| upload.name).collect(),
+            tables: tables.into_iter().collect(),
+            files: self.plan_originals(&ledger, &doomed, &secrets)?,
             saved: scrubber
                 .scrub_saved(saved)?
                 .into_iter()

@@ -7,14 +7,33 @@ use std::sync::Arc;
 
 use csv::{ByteRecord, ReaderBuilder, WriterBuilder};
 use reins_engine::Table;
-use reins_engine::read::{self, Found};
+use reins_engine::read::{self, Found, Notice, ReadOptions};
 use reins_script::wording::listed;
+use serde::Serialize;
+use utoipa::ToSchema;
+use uuid::Uuid;
 
 use super::reach::Doomed;
 use super::secrets::Secrets;
 use crate::ledger::{Ledger, StoredVersion, Upload};
 use crate::transfer::contents;
 use crate::{Project, Result};
+
+#[derive(Serialize, ToSchema)]
+pub struct PurgedFile {
+    /// It can be downloaded by this until the purge.
+    id: Uuid,
+    name: String,
+    /// It cannot be written again without the column, so all of it goes.
+    erased: bool,
+}
+
+/// A file without the columns, and what reading it as before says.
+struct Rewritten {
+    bytes: Vec<u8>,
+    options: ReadOptions,
+    notices: Vec<Notice>,
+}
 
 fn first_holder<'a>(
     ledger: &'a Ledger,
@@ -38,7 +57,44 @@ pub fn holders(ledger: &Ledger, doomed: &Doomed) -> Vec<Upload> {
     ledger.kept_uploads().filter(holds).cloned().collect()
 }
 
+/// Points the versions that were read from `old` at what takes its place, if anything does.
+fn repoint(ledger: &mut Ledger, doomed: &Doomed, old: Uuid, new: Option<(Uuid, &Rewritten)>) {
+    for version in &mut ledger.versions {
+        let names = doomed.get(&version.id);
+        let stays = |name: &String| names.is_none_or(|names| !names.contains(name));
+        let reading = Arc::make_mut(version).reading.as_mut();
+        // The options stay even without the file, for saved scripts to read the next one.
+        if let Some(reading) = reading.filter(|reading| reading.upload == old) {
+            // The old notices may quote the column.
+            let same = new.filter(|(_, file)| file.options == reading.options);
+            reading.notices = same.map_or(Vec::new(), |(_, file)| file.notices.clone());
+            reading.labels.retain(|name, _| stays(name));
+            reading.totals.retain(|name, _| stays(name));
+            reading.upload = new.map_or(old, |(id, _)| id);
+        }
+    }
+    for upload in ledger.uploads.iter_mut().filter(|upload| upload.id == old) {
+        Arc::make_mut(upload).erased = true;
+    }
+}
+
 impl Project {
+    pub(super) fn plan_originals(
+        &self,
+        ledger: &Ledger,
+        doomed: &Doomed,
+        secrets: &Secrets,
+    ) -> Result<Vec<PurgedFile>> {
+        let planned = |old: Upload| {
+            Ok(PurgedFile {
+                erased: self.rewrite(ledger, doomed, secrets, &old)?.is_none(),
+                id: old.id,
+                name: old.name,
+            })
+        };
+        holders(ledger, doomed).into_iter().map(planned).collect()
+    }
+
     /// Says what became of the files, in sentences that each start with a space.
     pub(super) fn replace_originals(
         &self,
@@ -48,33 +104,18 @@ impl Project {
     ) -> Result<String> {
         let (mut rewritten, mut erased) = (Vec::new(), Vec::new());
         for old in holders(ledger, doomed) {
-            let new = self.rewrite(ledger, doomed, secrets, &old)?;
-            for version in &mut ledger.versions {
-                let names = doomed.get(&version.id);
-                let stays = |name: &String| names.is_none_or(|names| !names.contains(name));
-                let reading = Arc::make_mut(version).reading.as_mut();
-                // The options stay even without the file, for saved scripts to read the next one.
-                if let Some(reading) = reading.filter(|reading| reading.upload == old.id) {
-                    reading.notices.clear();
-                    reading.labels.retain(|name, _| stays(name));
-                    reading.totals.retain(|name, _| stays(name));
-                    reading.upload = new.as_ref().map_or(old.id, |new| new.id);
-                }
-            }
-            for upload in ledger
-                .uploads
-                .iter_mut()
-                .filter(|upload| upload.id == old.id)
-            {
-                Arc::make_mut(upload).erased = true;
-            }
-            if new.is_some() {
-                &mut rewritten
-            } else {
-                &mut erased
-            }
-            .push(old.name);
-            ledger.uploads.extend(new.map(Arc::new));
+            let Some(file) = self.rewrite(ledger, doomed, secrets, &old)? else {
+                repoint(ledger, doomed, old.id, None);
+                erased.push(old.name);
+                continue;
+            };
+            let (incoming, mut out) = self.workspace.incoming(&old.name)?;
+            out.write_all(&file.bytes)?;
+            let new = Upload::new(old.name.clone(), &file.bytes);
+            self.keep_upload(incoming, new.id)?;
+            repoint(ledger, doomed, old.id, Some((new.id, &file)));
+            ledger.uploads.push(Arc::new(new));
+            rewritten.push(old.name);
         }
         let told = [
             (rewritten, "Took it out of"),
@@ -93,7 +134,7 @@ impl Project {
         doomed: &Doomed,
         secrets: &Secrets,
         old: &Upload,
-    ) -> Result<Option<Upload>> {
+    ) -> Result<Option<Rewritten>> {
         let holder = first_holder(ledger, doomed, old);
         let Some((version, reading)) =
             holder.and_then(|version| Some((version, version.reading.as_ref()?)))
@@ -108,19 +149,15 @@ impl Project {
             <[Found; 1]>::try_from(tables).ok().map(|[found]| found)
         };
         let (bytes, _room) = contents(&old.name, &self.upload_path(old.id))?;
-        let rewritten = read(&bytes).and_then(|found| {
+        Ok(read(&bytes).and_then(|found| {
             let bytes = without_columns(&bytes, &found, names, secrets)?;
-            let rest = found.table.without(&Vec::from_iter(names));
-            is_same(&read(&bytes)?.table, &rest).then_some(bytes)
-        });
-        let Some(bytes) = rewritten else {
-            return Ok(None);
-        };
-        let (incoming, mut file) = self.workspace.incoming(&old.name)?;
-        file.write_all(&bytes)?;
-        let new = Upload::new(old.name.clone(), &bytes);
-        self.keep_upload(incoming, new.id)?;
-        Ok(Some(new))
+            let (rest, again) = (found.table.without(&Vec::from_iter(names)), read(&bytes)?);
+            is_same(&again.table, &rest).then(|| Rewritten {
+                bytes,
+                options: reading.options.clone(),
+                notices: again.notices,
+            })
+        }))
     }
 }
 

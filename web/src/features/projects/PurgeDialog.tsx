@@ -1,4 +1,5 @@
 import { useMutation } from "@tanstack/react-query";
+import { Download } from "lucide-react";
 import { useId, useState, type ReactNode } from "react";
 import {
   api,
@@ -10,8 +11,10 @@ import {
 } from "@/api";
 import { showTable, useScreen } from "@/shell";
 import {
+  Button,
   Checkbox,
   Dialog,
+  download,
   Field,
   Input,
   Notice,
@@ -99,7 +102,7 @@ function Confirm({
   plan: Plan;
   close: () => void;
 }): ReactNode {
-  const { column, names, files } = plan;
+  const { column, names, tables, files } = plan;
   const { change, pending } = useChange();
   const [keptColumns, setKeptColumns] = useState<string[]>([]);
   const [keptSaved, setKeptSaved] = useState<string[]>([]);
@@ -126,8 +129,7 @@ function Confirm({
   return (
     <Dialog
       title={`Purge ${column}`}
-      description={`It goes from every version and message${names.length ? `, also as ${names.join(", ")}` : ""}.`}
-      width="sm"
+      description={`It goes from every version of ${tables.join(", ")}${names.length ? `, also as ${names.join(", ")}` : ""}. Its values go from messages and steps, and checks on it are removed.`}
       onClose={close}
       onSubmit={purge}
       footer={
@@ -142,13 +144,9 @@ function Confirm({
       }
     >
       <div className="flex flex-col gap-3">
-        {files.length > 0 && (
-          <p>
-            It is taken out of the kept copy of {files.join(", ")}. Where that
-            cannot be done safely, as in a workbook, the copy is erased and its
-            other columns stay in the versions.
-          </p>
-        )}
+        {files.map((file) => (
+          <Original key={file.id} file={file} />
+        ))}
         <Also
           legend="Also purge what was made from it"
           names={plan.derived}
@@ -171,6 +169,28 @@ function Confirm({
         {error && <Notice tone="bad">{error.message}</Notice>}
       </div>
     </Dialog>
+  );
+}
+
+function Original({ file }: { file: Plan["files"][number] }): ReactNode {
+  const project = useProject().id;
+  if (!file.erased)
+    return <p>The kept copy of {file.name} is written again without it.</p>;
+  const save = (): void =>
+    download(`/api/projects/${project}/files/${file.id}`);
+  return (
+    <Notice
+      tone="warn"
+      actions={
+        <Button size="sm" icon={Download} onClick={save}>
+          Download it first
+        </Button>
+      }
+    >
+      The kept copy of {file.name} is erased whole. Its tables stay, but can no
+      longer be read another way. Whatever is in no table goes with it, such as
+      titles, notes, formulas and rows that were left out.
+    </Notice>
   );
 }
 
