@@ -1,4 +1,4 @@
-"""Steps that ask for too much must be refused, under a cap on memory and time."""
+"""Steps and files that ask for too much must be refused, under a cap on memory and time."""
 
 import json
 import time
@@ -8,6 +8,7 @@ from functools import partial
 from pathlib import Path
 
 from app import App, Refusal, State
+from packed import PACKED
 
 
 CAP = f"--data={2 << 30}"
@@ -58,7 +59,13 @@ def too_much(app: App, path: str) -> dict[str, Callable[[], object]]:
         app.send("PUT", f"{path}/script", json.dumps({"source": source}).encode())
         return app.post(f"{path}/script/run")
 
-    return {name: partial(run, app, path, sentence) for name, sentence in TOO_MUCH.items()} | {
+    def upload(name: str) -> State:
+        return app.upload(f"{path}/files", {name: PACKED[name]()})
+
+    steps = {name: partial(run, app, path, sentence) for name, sentence in TOO_MUCH.items()}
+    return {
+        **steps,
+        **{name: partial(upload, name) for name in PACKED},
         "long script": partial(whole, 100_000),
         "long request": lambda: app.post(f"{path}/chat", text="sort " * 100_000),
         "large file": lambda: app.upload(f"{path}/files", {"large.csv": b"a,b\n" * 120_000_000}),

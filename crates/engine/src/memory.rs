@@ -21,6 +21,22 @@ static CLAIMED: AtomicUsize = AtomicUsize::new(0);
 #[derive(Debug, Default)]
 pub struct Claim(usize);
 
+impl Claim {
+    /// For work whose size shows only as it goes. Memory is measured again after each eighth more.
+    #[inline]
+    pub(crate) fn grow(
+        &mut self,
+        bytes: usize,
+        subject: impl FnOnce() -> String,
+    ) -> Result<(), Problem> {
+        if bytes > self.0.max(LEAST_MEASURED) {
+            *self = Claim::default();
+            *self = claim(bytes + bytes / 8, subject)?;
+        }
+        Ok(())
+    }
+}
+
 impl Drop for Claim {
     fn drop(&mut self) {
         CLAIMED.fetch_sub(self.0, Ordering::Relaxed);
@@ -67,19 +83,22 @@ pub fn claim(bytes: usize, subject: impl FnOnce() -> String) -> Result<Claim, Pr
     }
     let free = free();
     let fits = |claimed: usize| claimed.checked_add(bytes).filter(|all| *all <= free);
-    let Err(claimed) = CLAIMED.fetch_update(Ordering::Relaxed, Ordering::Relaxed, fits) else {
-        return Ok(Claim(bytes));
-    };
+    match CLAIMED.fetch_update(Ordering::Relaxed, Ordering::Relaxed, fits) {
+        Ok(_) => Ok(Claim(bytes)),
+        Err(_) => Err(refusal(bytes, &subject())),
+    }
+}
+
+pub(crate) fn refusal(bytes: usize, subject: &str) -> Problem {
+    let (free, claimed) = (free(), CLAIMED.load(Ordering::Relaxed));
     let remedy = match claimed > 0 && bytes <= free {
         true => "Try again when other work has finished.",
         false => "Work on fewer rows or columns, or give Reins more memory.",
     };
     let (needed, left) = (size(bytes), size(free.saturating_sub(claimed)));
-    let message = format!(
-        "{} would need about {needed} of memory, but {left} is free. {remedy}",
-        subject()
-    );
-    Err(Problem::new(Code::TooLarge, message))
+    let message =
+        format!("{subject} would need about {needed} of memory, but {left} is free. {remedy}");
+    Problem::new(Code::TooLarge, message)
 }
 
 /// For a column whose size shows only as it is computed, and that has `earlier` bytes so far.

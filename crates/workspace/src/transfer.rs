@@ -4,12 +4,10 @@ use std::fs::{self, File};
 use std::path::Path;
 
 use reins_engine::memory::{self, Claim};
+use reins_engine::read;
 use tempfile::{NamedTempFile, TempPath};
 
 use crate::{Result, Workspace};
-
-/// Reading a text file takes about so many times its size.
-const READING_FACTOR: usize = 4;
 
 /// A file that has arrived, and is deleted unless a project keeps it.
 pub struct Incoming {
@@ -24,17 +22,21 @@ pub struct Outgoing {
 }
 
 fn reading_weight(path: &Path) -> usize {
-    fs::metadata(path).map_or(0, |found| found.len() as usize * READING_FACTOR)
+    fs::metadata(path).map_or(0, |found| found.len() as usize * read::TEXT_FACTOR)
 }
 
 pub(crate) fn weight(files: &[Incoming]) -> usize {
     files.iter().map(|file| reading_weight(&file.path)).sum()
 }
 
-/// A file's bytes, and the memory to make tables of them.
+/// A file's bytes, and the memory to make tables of them. One that is packed claims more as it opens.
 pub(crate) fn contents(name: &str, path: &Path) -> Result<(Vec<u8>, Claim)> {
-    let room = memory::claim(reading_weight(path), || format!("Reading {name}"))?;
-    Ok((reins_engine::read::contents(path)?, room))
+    let claim = |bytes| memory::claim(bytes, || format!("Reading {name}"));
+    let room = claim(reading_weight(path))?;
+    let bytes = read::contents(path)?;
+    drop(room);
+    let room = claim(read::text_weight(&bytes) - bytes.len())?;
+    Ok((bytes, room))
 }
 
 impl Workspace {

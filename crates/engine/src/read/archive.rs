@@ -8,7 +8,8 @@ use reins_script::Problem;
 use reins_script::wording::listed;
 use zip::ZipArchive;
 
-use super::{Found, Notice, Request, about, bad_file, limits, table_name};
+use super::{Found, Notice, Request, about, bad_file, limits, room, table_name};
+use crate::memory::{self, Claim};
 
 pub type Zip<'a> = ZipArchive<Cursor<&'a [u8]>>;
 
@@ -17,6 +18,8 @@ const EXTENSIONS: &[&str] = &[
     "json", "jsonl", "ndjson", "geojson", "gz",
 ];
 
+const UNPACKED_AT_ONCE: u64 = 4 << 20;
+
 fn damaged(error: impl std::fmt::Display) -> Problem {
     bad_file(format!(
         "The archive is damaged, cut short or locked with a password ({error})."
@@ -24,12 +27,22 @@ fn damaged(error: impl std::fmt::Display) -> Problem {
 }
 
 fn unpacked(reader: impl Read, most: u64) -> Result<Vec<u8>, Problem> {
-    let mut bytes = Vec::new();
-    reader
-        .take(most + 1)
-        .read_to_end(&mut bytes)
-        .map_err(damaged)?;
-    limits::allow_unpacked(bytes.len() as u64, most).map(|()| bytes)
+    let (mut reader, mut bytes, mut held) = (reader.take(most + 1), Vec::new(), Claim::default());
+    loop {
+        let piece = (&mut reader).take(UNPACKED_AT_ONCE).read_to_end(&mut bytes);
+        if piece.map_err(damaged)? == 0 {
+            return limits::allow_unpacked(bytes.len() as u64, most).map(|()| bytes);
+        }
+        // The next time that it grows, it moves to a place of twice the size.
+        if held.grow(2 * bytes.len(), String::new).is_err() {
+            break;
+        }
+    }
+    // gzip does not state its size, so the rest is counted.
+    let start = std::mem::take(&mut bytes).len() as u64;
+    let size = start + std::io::copy(&mut reader, &mut std::io::sink()).map_err(damaged)?;
+    limits::allow_unpacked(size, most)?;
+    Err(memory::refusal(size as usize * room::TEXT_FACTOR, "It"))
 }
 
 pub fn gunzip(bytes: &[u8]) -> Result<Vec<u8>, Problem> {

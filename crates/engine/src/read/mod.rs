@@ -12,6 +12,7 @@ mod layout;
 mod limits;
 mod options;
 mod parquet;
+mod room;
 mod shape;
 
 mod sheet;
@@ -28,6 +29,7 @@ pub use contents::Mapped;
 pub use found::{FileFormat, Found, LineRole, Notice, Offer, Opened, RawLine, Source};
 pub use limits::MOST_BYTES;
 pub use options::ReadOptions;
+pub use room::{TEXT_FACTOR, text_weight};
 pub use stack::{can_stack, stack};
 
 use crate::{Column, Reading, Table};
@@ -242,7 +244,12 @@ fn tables(bytes: Buffer<u8>, request: &Request) -> Result<Vec<Found>, Problem> {
         | [b'P', b'A', b'R', b'1', .., b'P', b'A', b'R', b'1'] => {
             surviving(|| Ok(vec![parquet::table(bytes, request)?]))
         }
-        _ => text_tables(bytes, request),
+        _ => {
+            // For a file that is not packed, its size is the caller's to weigh.
+            let packed = (request.depth > 0).then(|| room::claim_text(&bytes));
+            let _room = packed.transpose()?;
+            text_tables(bytes, request)
+        }
     }
 }
 

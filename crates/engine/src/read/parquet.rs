@@ -7,7 +7,7 @@ use itertools::Itertools;
 use polars::prelude::*;
 use polars_arrow::array::{
     Array, ArrayRef, BinaryViewArray, DictionaryArray, FixedSizeListArray, ListArray, MapArray,
-    StructArray,
+    StructArray, Utf8ViewArray,
 };
 use polars_arrow::compute::utils::combine_validities_and;
 use polars_arrow::datatypes::{ArrowDataType as Arrow, Field as ArrowField, TimeUnit as ArrowUnit};
@@ -15,8 +15,8 @@ use polars_arrow::match_integer_type;
 use polars_buffer::Buffer;
 use polars_compute::cast::cast_default;
 use polars_parquet::read::{
-    BasicDecompressor, PageReader, RowGroupMetadata, column_iter_to_arrays, infer_schema,
-    read_metadata,
+    BasicDecompressor, ColumnChunkMetadata, PageReader, RowGroupMetadata, column_iter_to_arrays,
+    infer_schema, read_metadata,
 };
 use rayon::prelude::*;
 use reins_script::wording::listed;
@@ -24,9 +24,14 @@ use reins_script::{Problem, Value};
 use serde_json::Value as Json;
 
 use super::layout::names;
-use super::{FileFormat, Found, Notice, Request, bad_file, limits};
+use super::{FileFormat, Found, Notice, Request, bad_file, limits, room};
 use crate::table::texts;
 use crate::{Column, Table, Values};
+
+/// The memory that a value, a row and an item of a list take.
+const VALUE_BYTES: usize = 16;
+const ROW_BYTES: usize = 64;
+const ITEM_BYTES: usize = 160;
 
 fn damaged(error: PolarsError) -> Problem {
     bad_file(format!(
@@ -49,9 +54,19 @@ pub fn table(bytes: Buffer<u8>, request: &Request) -> Result<Found, Problem> {
     )?;
     limits::allow_shape(sum(RowGroupMetadata::num_rows), schema.len(), bytes.len())?;
     let fields = schema.iter_values().collect_vec();
-    let columns: Vec<_> = fields
+    let held = room::claim(sum(weight))?;
+    let arrays: Vec<_> = fields
         .par_iter()
-        .map(|field| columns(&bytes, groups, field))
+        .map(|field| arrays(&bytes, groups, field))
+        .collect::<PolarsResult<_>>()
+        .map_err(damaged)?;
+    // A text that the file holds once is about to be copied for each row that has it.
+    let text: usize = (arrays.iter().flatten().map(|array| text_bytes(&**array))).sum();
+    limits::allow_bytes(text as u64)?;
+    drop(held);
+    let _room = room::claim(text * (room::TEXT_FACTOR + 1) + sum(weight) / 2)?;
+    let columns: Vec<_> = (fields.par_iter().zip(arrays))
+        .map(|(field, arrays)| columns(field, arrays))
         .collect::<PolarsResult<_>>()
         .map_err(damaged)?;
     let (header, columns): (Vec<String>, Vec<Values>) = columns.into_iter().flatten().unzip();
@@ -79,12 +94,47 @@ pub fn table(bytes: Buffer<u8>, request: &Request) -> Result<Found, Problem> {
     })
 }
 
-/// The columns that one field of the file gives.
-fn columns(
+fn weight(group: &RowGroupMetadata) -> usize {
+    let of_chunk = |chunk: &ColumnChunkMetadata| {
+        let is_list = chunk.descriptor().descriptor.max_rep_level > 0;
+        (chunk.num_values() as usize).saturating_mul(if is_list { ITEM_BYTES } else { VALUE_BYTES })
+    };
+    let rows = group.num_rows().saturating_mul(ROW_BYTES);
+    (group.parquet_columns().iter().map(of_chunk))
+        .chain([group.total_byte_size(), rows])
+        .fold(0, usize::saturating_add)
+}
+
+fn text_bytes(array: &dyn Array) -> usize {
+    let any = array.as_any();
+    if let Some(text) = any.downcast_ref::<Utf8ViewArray>() {
+        text.total_bytes_len()
+    } else if let Some(binary) = any.downcast_ref::<BinaryViewArray>() {
+        binary.total_bytes_len()
+    } else if let Some(list) = any.downcast_ref::<ListArray<i64>>() {
+        text_bytes(&**list.values())
+    } else if let Some(list) = any.downcast_ref::<FixedSizeListArray>() {
+        text_bytes(&**list.values())
+    } else if let Some(map) = any.downcast_ref::<MapArray>() {
+        text_bytes(&**map.field())
+    } else if let Some(nested) = any.downcast_ref::<StructArray>() {
+        (nested.values().iter().map(|inner| text_bytes(&**inner))).sum()
+    } else if let Arrow::Dictionary(key, ..) = array.dtype() {
+        match_integer_type!(key, |$Key| {
+            any.downcast_ref::<DictionaryArray<$Key>>().map_or(0, |coded| {
+                text_bytes(&**coded.values()) / coded.values().len().max(1) * coded.len()
+            })
+        })
+    } else {
+        0
+    }
+}
+
+fn arrays(
     bytes: &Buffer<u8>,
     groups: &[RowGroupMetadata],
     field: &ArrowField,
-) -> PolarsResult<Vec<(String, Values)>> {
+) -> PolarsResult<Vec<ArrayRef>> {
     let mut arrays = vec![polars_arrow::array::new_empty_array(field.dtype().clone())];
     for group in groups {
         let chunks = group
@@ -111,6 +161,11 @@ fn columns(
         let (pages, types) = chunks.unzip();
         arrays.extend(column_iter_to_arrays(pages, types, field.clone(), None)?.0);
     }
+    Ok(arrays)
+}
+
+/// The columns that one field of the file gives.
+fn columns(field: &ArrowField, arrays: Vec<ArrayRef>) -> PolarsResult<Vec<(String, Values)>> {
     let parts = arrays
         .into_iter()
         .map(|array| leaves(field.name.to_string(), array))

@@ -3,13 +3,18 @@
 use reins_script::Problem;
 
 use super::grid::{Grid, Listed, Part, Row, Span};
-use super::limits;
+use super::{limits, room};
+use crate::memory::Claim;
+
+/// What a cell will still take once it has been gathered.
+const CELL_BYTES: usize = 40;
 
 #[derive(Default)]
 pub struct Sheet {
     text: String,
     /// By row and column, both from 0.
     cells: Vec<((u32, u32), Span)>,
+    room: Claim,
 }
 
 impl Sheet {
@@ -24,7 +29,8 @@ impl Sheet {
         if self.text.len() > start {
             self.cells.push((at, Span::of(start..self.text.len())));
         }
-        Ok(())
+        let more = (room::TEXT_FACTOR - 1) * self.text.len() + CELL_BYTES * self.cells.len();
+        (self.room).grow(more, || format!("Up to row {}, it", u64::from(at.0) + 1))
     }
 
     pub fn into_grid(mut self) -> Result<Grid, Problem> {
@@ -38,6 +44,8 @@ impl Sheet {
             widths().sum::<usize>().div_ceil(height.max(1)),
             self.cells.len(),
         )?;
+        let padding = widths().sum::<usize>().saturating_sub(self.cells.len());
+        let _room = room::claim_cells(padding)?;
         let mut part = Listed::default();
         for (cells, width) in rows().zip(widths()) {
             let is_filled =

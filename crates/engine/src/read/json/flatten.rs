@@ -156,6 +156,7 @@ pub fn table(records: &[Record], request: &Request) -> Result<Found, Problem> {
             .map(|field| field.cells.len())
             .sum(),
     )?;
+    let _room = crate::read::room::claim_cells(records.len() * columns.len())?;
     let (names, renamed) = names::distinct(
         &columns
             .iter()

@@ -2,6 +2,7 @@
 
 mod cell;
 mod outline;
+mod weight;
 
 use std::io::Cursor;
 
@@ -13,7 +14,7 @@ use reins_script::wording::{counted, listed};
 use super::archive::{self, Zip};
 use super::grid::{Area, column_letters};
 use super::sheet::Sheet;
-use super::{FileFormat, Found, Notice, Request, bad_file, empty, layout, limits};
+use super::{FileFormat, Found, Notice, Request, bad_file, empty, layout, limits, room};
 use cell::Look;
 use outline::{Outline, ods, xls, xlsx};
 
@@ -64,8 +65,15 @@ fn damaged(error: impl std::fmt::Display) -> Problem {
     ))
 }
 
+/// calamine holds shared texts in memory, and for xls and ods every cell, so room is claimed first.
 fn open<'a>(bytes: &'a [u8], zip: Option<&Zip>) -> Result<Book<'a>, Problem> {
     let has = |name: &str| zip.is_some_and(|zip| zip.index_for_name(name).is_some());
+    let _parts = room::claim(zip.map_or(0, weight::parts))?;
+    zip.into_iter().try_for_each(archive::verify_sizes)?;
+    let _cells = room::claim(match zip {
+        None => weight::xls(bytes).unwrap_or(0),
+        Some(zip) => weight::ods(&mut zip.clone()),
+    })?;
     let bytes = Cursor::new(bytes);
     match zip {
         None => Xls::new(bytes).map(Sheets::Xls).map_err(damaged),
@@ -81,7 +89,6 @@ pub fn tables(
     mut zip: Option<Zip>,
     request: &Request,
 ) -> Result<Vec<Found>, Problem> {
-    zip.iter().try_for_each(archive::verify_sizes)?;
     let mut book = open(bytes, zip.as_ref())?;
     let (parts, mut outlines) = match (&book, zip.as_mut()) {
         (Sheets::Xlsx(_), Some(zip)) => (xlsx::sheet_parts(zip), Vec::new()),
@@ -215,6 +222,12 @@ fn cells(book: &mut Book, name: &str, outline: &Outline) -> Result<Cells, Proble
                 &cell.get_value().clone().into(),
                 looks.get(style).unwrap_or(&plain),
             )?;
+        }
+    } else if let Sheets::Xlsb(book) = book {
+        let mut reader = book.worksheet_cells_reader(name).map_err(damaged)?;
+        while let Some(cell) = reader.next_cell().map_err(damaged)? {
+            let value = cell.get_value().clone().into();
+            cells.add(cell.get_position(), &value, &plain)?;
         }
     } else {
         let range = book.worksheet_range(name).map_err(damaged)?;

@@ -45,7 +45,7 @@ impl Outline {
     }
 }
 
-fn attribute(element: &BytesStart, name: &str) -> Option<String> {
+pub fn attribute(element: &BytesStart, name: &str) -> Option<String> {
     element
         .attributes()
         .with_checks(false)
@@ -54,7 +54,7 @@ fn attribute(element: &BytesStart, name: &str) -> Option<String> {
         .map(|attribute| attribute.value.to_string())
 }
 
-fn visit(zip: &mut Zip, part: &str, mut see: impl FnMut(&Event)) -> Option<()> {
+pub fn visit(zip: &mut Zip, part: &str, mut see: impl FnMut(&Event)) -> Option<()> {
     let mut reader = Reader::from_reader(BufReader::new(zip.by_name(part).ok()?));
     reader.config_mut().expand_empty_elements = true;
     let mut buffer = Vec::new();

@@ -8,15 +8,15 @@ use crate::read::grid::Area;
 
 const BEGIN: u16 = 0x0809;
 const END: u16 = 0x000a;
-const SHEET: u16 = 0x0085;
+pub const SHEET: u16 = 0x0085;
 const FORMAT: u16 = 0x041e;
 const STYLE: u16 = 0x00e0;
 const ROW: u16 = 0x0208;
 const COLUMNS: u16 = 0x007d;
-const NUMBER: u16 = 0x0203;
-const SHORT_NUMBER: u16 = 0x027e;
-const SHORT_NUMBERS: u16 = 0x00bd;
-const FORMULA: u16 = 0x0006;
+pub const NUMBER: u16 = 0x0203;
+pub const SHORT_NUMBER: u16 = 0x027e;
+pub const SHORT_NUMBERS: u16 = 0x00bd;
+pub const FORMULA: u16 = 0x0006;
 const EXCEL_97: u16 = 0x0600;
 /// The formats that a file need not spell out, as far as they add meaning.
 const BUILT_IN: [(&[u16], &str); 3] = [
@@ -25,12 +25,12 @@ const BUILT_IN: [(&[u16], &str); 3] = [
     (&[19, 21], "h:mm:ss"),
 ];
 
-fn word(bytes: &[u8], at: usize) -> Option<u16> {
+pub fn word(bytes: &[u8], at: usize) -> Option<u16> {
     Some(u16::from_le_bytes(*bytes.get(at..)?.first_chunk()?))
 }
 
 /// The kind and the content of each record of the part that starts here, without the charts in it.
-fn records(mut bytes: &[u8]) -> impl Iterator<Item = (u16, &[u8])> {
+pub fn records(mut bytes: &[u8]) -> impl Iterator<Item = (u16, &[u8])> {
     let mut depth = 0;
     std::iter::from_fn(move || {
         loop {
@@ -47,13 +47,17 @@ fn records(mut bytes: &[u8]) -> impl Iterator<Item = (u16, &[u8])> {
     })
 }
 
+/// The records of the whole workbook.
+pub fn stream(file: &[u8]) -> Option<Vec<u8>> {
+    let (mut file, mut book) = (cfb::CompoundFile::open(Cursor::new(file)).ok()?, Vec::new());
+    let stream = (file.open_stream("Workbook")).or_else(|_| file.open_stream("Book"));
+    stream.ok()?.read_to_end(&mut book).ok()?;
+    Some(book)
+}
+
 /// `None` for an older or a damaged file, whose values are read all the same.
 pub fn all(file: &[u8]) -> Option<Vec<Outline>> {
-    let (mut file, mut book) = (cfb::CompoundFile::open(Cursor::new(file)).ok()?, Vec::new());
-    file.open_stream("Workbook")
-        .ok()?
-        .read_to_end(&mut book)
-        .ok()?;
+    let book = stream(file)?;
     word(&book, 4).filter(|version| *version == EXCEL_97)?;
     let built_in = BUILT_IN
         .iter()
