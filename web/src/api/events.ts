@@ -16,7 +16,7 @@ const RECONNECT_MS = 1000;
 
 function receive(project: string, event: Schemas["Event"]): void {
   useLive.setState({ stage: event.type === "stage" ? event.text : undefined });
-  if (event.type === "changed") refreshProject(project, event.revision);
+  if (event.type === "changed") void refreshProject(project, event.revision);
 }
 
 /** Follows what other tabs and slow work do to the project. */
@@ -45,7 +45,7 @@ export function useProjectEvents(project: string): void {
       source.onerror = () => {
         disconnect();
         useLive.setState({ connected: false });
-        refreshProject(project);
+        void refreshProject(project);
         retry = window.setTimeout(connect, RECONNECT_MS);
       };
     };

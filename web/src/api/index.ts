@@ -7,5 +7,11 @@ export {
   withFiles,
 } from "./client";
 export { useLive } from "./events";
-export { remember, sendEdits, useChange, useProject } from "./project";
+export {
+  remember,
+  sendEdits,
+  useChange,
+  useProject,
+  useSaving,
+} from "./project";
 export type * from "./types";

@@ -1,5 +1,6 @@
-import { queryOptions } from "@tanstack/react-query";
+import { notifyManager, queryOptions } from "@tanstack/react-query";
 import { createContext, use, useCallback, useState } from "react";
+import { create } from "zustand";
 import {
   api,
   call,
@@ -29,9 +30,14 @@ export function remember(state: ProjectState): ProjectState {
   return state;
 }
 
+export function isGone(error: Error | null): boolean {
+  return error instanceof RequestError && error.code === "not_found";
+}
+
 export const projectQuery = (project: string) =>
   queryOptions({
     queryKey: keyOf(project),
+    meta: { showsError: (error) => !cached(project) || isGone(error) },
     queryFn: async () =>
       newest(
         await call(
@@ -40,9 +46,14 @@ export const projectQuery = (project: string) =>
       ),
   });
 
-export function refreshProject(project: string, revision = Infinity): void {
+export async function refreshProject(
+  project: string,
+  revision = Infinity,
+): Promise<void> {
+  // A first load that is under way would not be started again, and may be older than `revision`.
+  if (!cached(project)) await queryClient.prefetchQuery(projectQuery(project));
   if (revision > (cached(project)?.revision ?? -1))
-    void queryClient.invalidateQueries({ queryKey: keyOf(project) });
+    await queryClient.invalidateQueries({ queryKey: keyOf(project) });
 }
 
 export const ProjectContext = createContext<ProjectState | null>(null);
@@ -57,12 +68,15 @@ export function useProject(): ProjectState {
 /** The reply to the last grid edit that is still on its way. */
 let lastEdit: Promise<ProjectState> | undefined;
 
+/** Whether there is one, so that the versions on hand lack something that the grid shows. */
+export const useSaving = create<boolean>(() => false);
+
 // The grid shows typed cells at once, so nothing else says that they are not stored yet.
 globalThis.addEventListener?.("beforeunload", (event) => {
   if (lastEdit) event.preventDefault();
 });
 
-/** How this tab's latest edits moved the head. */
+/** How this tab's latest edits moved the head, if they left every row in its place. */
 let ownMoves: {
   project: string;
   revision: number;
@@ -85,6 +99,7 @@ function headAfter(shown: ProjectState): number {
 async function postEdits(
   shown: ProjectState,
   edits: Edit[],
+  shiftsRows: boolean,
 ): Promise<ProjectState> {
   const [project, head] = [shown.id, headAfter(shown)];
   try {
@@ -94,32 +109,40 @@ async function postEdits(
         body: { head, edits },
       }),
     );
-    ownMoves = [
-      ...ownMoves.slice(-500),
-      { project, revision: state.revision, from: head, to: state.head },
-    ];
+    if (!shiftsRows)
+      ownMoves = [
+        ...ownMoves.slice(-500),
+        { project, revision: state.revision, from: head, to: state.head },
+      ];
     return remember(state);
   } catch (error) {
     if (error instanceof RequestError && error.code === "stale")
-      refreshProject(project);
+      void refreshProject(project);
     throw error;
   }
 }
 
 /**
  * Sends grid edits as one undo step. Edits typed faster than the server answers go one after
- * another, and when one is refused, so are those behind it.
+ * another, and when one is refused, so are those behind it. After one that `shiftsRows`, so are
+ * those made on the rows as they stood before.
  */
 export function sendEdits(
   shown: ProjectState,
   edits: Edit[],
+  shiftsRows: boolean,
 ): Promise<ProjectState> {
   setStaying(true);
-  const sent = Promise.resolve(lastEdit).then(() => postEdits(shown, edits));
+  const sent = Promise.resolve(lastEdit).then(() =>
+    postEdits(shown, edits, shiftsRows),
+  );
   const settled = (): void => {
     if (lastEdit === sent) lastEdit = undefined;
+    // Not before the page has heard of the new version.
+    notifyManager.schedule(() => useSaving.setState(Boolean(lastEdit), true));
   };
   lastEdit = sent;
+  useSaving.setState(true, true);
   sent.then(settled, settled);
   return sent;
 }

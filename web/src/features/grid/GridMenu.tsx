@@ -24,7 +24,8 @@ import { Slot, type TableProps } from "@/shell";
 import { count, MenuItem, MenuSeparator, SubMenu } from "@/ui";
 import type { ColumnLayout } from "./columnLayout";
 import { rowCount, type Selection } from "./selection";
-import { hasCopied, type Editing } from "./useEditing";
+import { hasCopied } from "./copying";
+import type { Editing } from "./useEditing";
 
 interface Props extends TableProps {
   selection: Selection;

@@ -1,183 +1,113 @@
 import { Plus } from "lucide-react";
-import {
-  useCallback,
-  useEffect,
-  useMemo,
-  useRef,
-  useState,
-  type KeyboardEvent,
-  type ReactNode,
-} from "react";
-import { flushSync } from "react-dom";
-import { useProject } from "@/api";
-import { useScreen, type GridExtension, type TableProps } from "@/shell";
-import { useGridExtensions } from "@/shell/plugins";
+import { useRef, useState, type KeyboardEvent, type ReactNode } from "react";
+import { useScreen, type TableProps } from "@/shell";
 import { IconButton, PointMenu } from "@/ui";
-import { CellEditor, type Move } from "./CellEditor";
-import { useClipboardEvents } from "./clipboard";
+import { useClipboardEvents, type Handlers } from "./clipboard";
 import { useColumnLayout } from "./columnLayout";
-import { NAME_HEIGHT, type Rect } from "./drawing";
-import { writeBlock } from "./edits";
+import { NAME_HEIGHT } from "./drawing";
+import type { Gestures, Point } from "./gestures";
 import { Grid, type GridHandle } from "./Grid";
 import { GridMenu } from "./GridMenu";
-import { refuseTyping, typed } from "./keys";
-import { range, type Cell, type Selection } from "./selection";
-import { versionSheet, type Row } from "./sheet";
+import { editByKey, opensMenu, refuseTyping } from "./keys";
+import type { Selection } from "./selection";
 import { StatusLine } from "./StatusLine";
-import { useEditing, type Editing } from "./useEditing";
-import { useRows } from "./useRows";
-import { useTyped } from "./useTyped";
-import { useView } from "./view";
-
-interface OpenCell {
-  cell: Cell;
-  initial: string;
-  rect: Rect;
-  column: string;
-  row?: Row;
-  /** Writes to the table as it was when the editor opened, so that a change from elsewhere makes it stale. */
-  send: Editing["send"];
-}
+import type { Editing } from "./useEditing";
+import { useOpenCell } from "./useOpenCell";
+import { useTable, type Table } from "./useTable";
 
 /** A version as a spreadsheet, which can be edited if it is the current one. */
 export function TableGrid({ version, current }: TableProps): ReactNode {
-  const project = useProject().id;
-  const extensions = useGridExtensions({ version, current });
-  const { view, header, ghost } = merge(extensions);
-  const inView = view !== undefined;
-  const sheet = useMemo(
-    () => versionSheet(project, version, view),
-    [project, version, view],
-  );
-  const [rows, showTyped] = useTyped(
-    useRows(sheet, { columns: version.columns, total: version.rows }),
-    inView,
-  );
-  const editing = useEditing(version, sheet, rows, inView);
+  const table = useTable({ version, current });
+  const { rows, inView, editing, header, ghost } = table;
   const layout = useColumnLayout(version.table);
   const area = useRef<HTMLDivElement>(null);
   const grid = useRef<GridHandle>(null);
   const [selection, setSelection] = useState<Selection>();
-  const [menu, setMenu] = useState<{ x: number; y: number }>();
-  const [open, setOpen] = useState<OpenCell>();
-
-  useEffect(() => {
-    useView.setState(view ? { id: view, rows: rows.total } : undefined, true);
-    return () => useView.setState(undefined, true);
-  }, [view, rows.total]);
-
+  const [menu, setMenu] = useState<Point>();
+  const { open, follow, editor } = useOpenCell({ ...table, grid });
   useClipboardEvents(
     area,
-    !selection
-      ? {}
-      : {
-          copy: (data) => editing.copy(selection, data),
-          cut: async (data) =>
-            (await editing.copy(selection, data)) &&
-            current &&
-            selection.kind === "cells" &&
-            editing.clear(selection),
-          paste: (data) =>
-            current && editing.paste(selection, data.getData("text/plain")),
-        },
+    selection ? clipboard(selection, editing, current) : {},
   );
 
   function select(next: Selection | undefined): void {
     setSelection(next);
-    const column =
-      next && next.kind !== "rows"
-        ? rows.columns[next.cell[0]]?.name
-        : undefined;
-    if (column !== undefined) useScreen.setState({ column });
-  }
-
-  // Opening and closing are synchronous, so that the very next key finds its place.
-  function openCell(cell: Cell, text?: string): void {
-    const [x, y] = cell;
-    if (y < 0) return editing.renameColumn(x);
-    const [rect, row, column] = [
-      grid.current?.bounds(cell),
-      rows.row(y),
-      rows.columns[x],
-    ];
-    if (!rect || !column || (!row && y < rows.total))
-      return grid.current?.select("cells", cell);
-    flushSync(() =>
-      setOpen({
-        cell,
-        rect,
-        row,
-        send: editing.send,
-        column: column.name,
-        initial: text ?? row?.cells[x] ?? "",
-      }),
-    );
-  }
-
-  function closeCell(
-    { cell: [x, y], column, row, send }: OpenCell,
-    value: string | undefined,
-    move?: Move,
-  ): void {
-    const height = inView ? version.rows : rows.total;
-    const position = row?.position ?? height;
-    const changed = value !== undefined && value !== (row?.cells[x] ?? "");
-    flushSync(() => {
-      setOpen(undefined);
-      if (changed) {
-        if (row && !row.cells[x]) useScreen.setState({ filled: column });
-        const shape = { table: version.table, columns: [column], rows: height };
-        showTyped(
-          { position, column, value },
-          send(writeBlock(shape, [position], 0, [[value]])),
-        );
-      }
-    });
-    if (!move) return;
-    const next: Cell = [
-      clamp(x + move[0], rows.columns.length - 1),
-      clamp(y + move[1], rows.total + Number(changed && !row)),
-    ];
-    flushSync(() => grid.current?.select("cells", next));
-    grid.current?.focus();
+    const column = next && next.kind !== "rows" && rows.columns[next.cell[0]];
+    if (column) useScreen.setState({ column: column.name });
   }
 
   function onKey(event: KeyboardEvent): boolean {
     if (!selection) return false;
-    if (
-      event.key === "ContextMenu" ||
-      (event.key === "F10" && event.shiftKey)
-    ) {
-      const whole = selection.kind === "columns";
-      const rect = grid.current?.bounds(
-        whole ? [selection.cell[0], -1] : selection.cell,
-      );
-      setMenu(
-        rect && { x: rect.x, y: rect.y + (whole ? NAME_HEIGHT : rect.height) },
-      );
-      return true;
-    }
-    if (!current) return refuseTyping(event);
-    const text = typed(event);
-    if (text !== undefined && selection.kind === "cells")
-      openCell(selection.cell, text);
-    else if (event.key === "Delete" || event.key === "Backspace")
-      editing.clear(selection);
-    else if (event.key === "d" && (event.ctrlKey || event.metaKey))
-      editing.fillDown(selection);
-    else return false;
+    if (!opensMenu(event))
+      return current
+        ? editByKey(event, selection, editing, open)
+        : refuseTyping(event);
+    setMenu(menuPoint(grid.current, selection));
     return true;
   }
 
-  const onScroll = useCallback(() => {
-    setOpen(
-      (cell) =>
-        cell && { ...cell, rect: grid.current?.bounds(cell.cell) ?? cell.rect },
-    );
-  }, []);
+  return (
+    <div ref={area} className="flex min-w-0 flex-1 flex-col">
+      <Grid
+        ref={grid}
+        {...{ rows, layout, header, ghost }}
+        onSelect={select}
+        onScroll={follow}
+        onKey={onKey}
+        onMenu={setMenu}
+        {...(current && { onActivate: open, ...reshaping(table) })}
+      />
+      <StatusLine {...{ version, rows, selection, inView }} />
+      {editor}
+      {menu && selection && (
+        <PointMenu
+          label="Selection"
+          at={menu}
+          onClose={() => setMenu(undefined)}
+          onClosed={() => grid.current?.focus()}
+        >
+          <GridMenu
+            {...{ version, current, selection, editing, layout, inView }}
+          />
+        </PointMenu>
+      )}
+    </div>
+  );
+}
 
-  const editable = current && {
-    onActivate: openCell,
+function clipboard(
+  selection: Selection,
+  editing: Editing,
+  current: boolean,
+): Handlers {
+  return {
+    copy: (data) => editing.copy(selection, data),
+    cut: async (data) =>
+      (await editing.copy(selection, data)) &&
+      current &&
+      selection.kind === "cells" &&
+      editing.clear(selection),
+    paste: (data) =>
+      current && editing.paste(selection, data.getData("text/plain")),
+  };
+}
+
+function menuPoint(
+  grid: GridHandle | null,
+  { kind, cell }: Selection,
+): Point | undefined {
+  const whole = kind === "columns";
+  const rect = grid?.bounds(whole ? [cell[0], -1] : cell);
+  return rect && { x: rect.x, y: rect.y + (whole ? NAME_HEIGHT : rect.height) };
+}
+
+/** Adding and dragging rows and columns. A view has an order of its own, so its rows stay put. */
+function reshaping({
+  editing,
+  rows,
+  inView,
+}: Table): Gestures & { end: ReactNode } {
+  return {
     onMoveColumn: editing.moveColumn,
     onMoveRow: inView ? undefined : editing.moveRow,
     onAddRow: inView ? undefined : () => editing.insertRow(rows.total),
@@ -192,73 +122,4 @@ export function TableGrid({ version, current }: TableProps): ReactNode {
       </div>
     ),
   };
-  return (
-    <div ref={area} className="flex min-w-0 flex-1 flex-col">
-      <Grid
-        ref={grid}
-        rows={rows}
-        layout={layout}
-        header={header}
-        ghost={ghost}
-        onSelect={select}
-        onScroll={onScroll}
-        onKey={onKey}
-        onMenu={setMenu}
-        {...editable}
-      />
-      <StatusLine
-        version={version}
-        rows={rows}
-        selection={selection}
-        inView={inView}
-      />
-      {open && (
-        <CellEditor
-          key={open.cell.join()}
-          version={version}
-          column={open.column}
-          initial={open.initial}
-          stored={open.row?.cells[open.cell[0]] ?? ""}
-          empty={range(open.cell[1] - 100, open.cell[1] + 100).every(
-            (y) => !rows.row(y)?.cells[open.cell[0]],
-          )}
-          rect={open.rect}
-          onClose={(value, move) => closeCell(open, value, move)}
-        />
-      )}
-      {menu && selection && (
-        <PointMenu
-          label="Selection"
-          at={menu}
-          onClose={() => setMenu(undefined)}
-          onClosed={() => grid.current?.focus()}
-        >
-          <GridMenu
-            version={version}
-            current={current}
-            selection={selection}
-            editing={editing}
-            layout={layout}
-            inView={inView}
-          />
-        </PointMenu>
-      )}
-    </div>
-  );
-}
-
-function merge(extensions: GridExtension[]): GridExtension {
-  const first = <Key extends keyof GridExtension>(
-    key: Key,
-  ): GridExtension[Key] =>
-    extensions.find((extension) => extension[key])?.[key];
-  return {
-    view: first("view"),
-    header: first("header"),
-    ghost: first("ghost"),
-  };
-}
-
-function clamp(value: number, most: number): number {
-  return Math.max(0, Math.min(most, value));
 }

@@ -58,7 +58,7 @@ export async function copyCells(
   }
 }
 
-type Handlers = Partial<
+export type Handlers = Partial<
   Record<"copy" | "cut" | "paste", (data: DataTransfer) => void>
 >;
 

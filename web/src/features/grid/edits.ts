@@ -54,6 +54,15 @@ export function writeBlock(
   ];
 }
 
+/** Whether a row of a table of this height may be elsewhere afterwards. */
+export function shiftsRows(edits: Edit[], height: number): boolean {
+  return edits.some((edit) =>
+    edit.edit === "insert_row"
+      ? edit.at < height
+      : ["delete_row", "move_row", "copy_row"].includes(edit.edit),
+  );
+}
+
 /** From the bottom up, so that each deletion leaves the other positions true. */
 export function deleteRows(table: string, positions: number[]): Edit[] {
   return positions

@@ -11,7 +11,10 @@ interface Typed {
   revision?: number;
 }
 
-type Show = (cell: Typed, saved: Promise<ProjectState | undefined>) => void;
+export type Show = (
+  cell: Typed,
+  saved: Promise<ProjectState | undefined>,
+) => void;
 
 /** Rows that show what was typed at once, before the server has stored it. */
 export function useTyped(rows: Rows, inView: boolean): [Rows, Show] {

@@ -13,7 +13,7 @@ import {
   Table2,
   Undo2,
 } from "lucide-react";
-import { useProject } from "@/api";
+import { useProject, useSaving } from "@/api";
 import { useHistoryActions } from "@/features/provenance/useHistory";
 import { useRecording } from "@/features/recording/useRecording";
 import { isWaiting } from "@/features/script/usePreview";
@@ -41,6 +41,7 @@ function inGroup(group: string, entries: Entry[]): Command[] {
 
 export function useCoreCommands(table: TableProps | undefined): Command[] {
   const project = useProject();
+  const saving = useSaving();
   const { undo, redo } = useHistoryActions();
   const { start, stop } = useRecording();
   const { run } = useScript();
@@ -91,12 +92,13 @@ export function useCoreCommands(table: TableProps | undefined): Command[] {
         run: pick,
       },
       { title: "New blank table", icon: Sheet, run: addBlank },
-      table && {
-        title: `Download ${table.version.name} as CSV`,
-        icon: Download,
-        keywords: "export save",
-        run: () => download(downloadUrl(project.id, table.version.id, "csv")),
-      },
+      table &&
+        !saving && {
+          title: `Download ${table.version.name} as CSV`,
+          icon: Download,
+          keywords: "export save",
+          run: () => download(downloadUrl(project.id, table.version.id, "csv")),
+        },
     ]),
     ...inGroup("View", [
       ...project.tables.map(({ table }) => ({

@@ -1,6 +1,6 @@
 import { Download, FileText } from "lucide-react";
 import type { ReactNode } from "react";
-import { useProject } from "@/api";
+import { useProject, useSaving } from "@/api";
 import { useView } from "@/features/grid/view";
 import { Slot, type TableProps } from "@/shell";
 import {
@@ -27,7 +27,9 @@ export function DownloadMenu(table: TableProps): ReactNode {
   const project = useProject().id;
   const { version } = table;
   const view = useView();
+  const saving = useSaving();
   const formats = (id?: string): ReactNode => {
+    if (saving) return <MenuLabel>Storing your edits…</MenuLabel>;
     const url = (format: string): string =>
       downloadUrl(project, version.id, format, id);
     return (

@@ -1,0 +1,112 @@
+import { useCallback, useState, type ReactNode, type RefObject } from "react";
+import { flushSync } from "react-dom";
+import { useScreen } from "@/shell";
+import { CellEditor, type Move } from "./CellEditor";
+import type { Rect } from "./drawing";
+import { writeBlock } from "./edits";
+import type { GridHandle } from "./Grid";
+import { range, type Cell } from "./selection";
+import type { Row } from "./sheet";
+import type { Target } from "./target";
+import type { Editing } from "./useEditing";
+import type { Show } from "./useTyped";
+
+interface OpenCell {
+  cell: Cell;
+  initial: string;
+  rect: Rect;
+  column: string;
+  row?: Row;
+  /** Writes to the table as it was when the editor opened, so that a change from elsewhere makes it stale. */
+  send: Editing["send"];
+}
+
+interface Setting extends Pick<Target, "version" | "rows" | "inView"> {
+  grid: RefObject<GridHandle | null>;
+  editing: Editing;
+  showTyped: Show;
+}
+
+interface Opener {
+  /** With a text, the cell starts from that in place of its own. */
+  open: (cell: Cell, text?: string) => void;
+  /** Keeps the editor over its cell. */
+  follow: () => void;
+  editor: ReactNode;
+}
+
+/** The cell that is being typed in. Opening and closing are synchronous, so that the very next key finds its place. */
+export function useOpenCell(setting: Setting): Opener {
+  const { version, rows, grid, editing } = setting;
+  const [opened, setOpened] = useState<OpenCell>();
+
+  function open(cell: Cell, text?: string): void {
+    const [x, y] = cell;
+    if (y < 0) return editing.renameColumn(x);
+    const rect = grid.current?.bounds(cell);
+    const [row, column] = [rows.row(y), rows.columns[x]?.name];
+    if (!rect || column === undefined || (!row && y < rows.total))
+      return grid.current?.select("cells", cell);
+    const initial = text ?? row?.cells[x] ?? "";
+    const { send } = editing;
+    flushSync(() => setOpened({ cell, rect, row, send, column, initial }));
+  }
+
+  const follow = useCallback(() => {
+    setOpened(
+      (cell) =>
+        cell && { ...cell, rect: grid.current?.bounds(cell.cell) ?? cell.rect },
+    );
+  }, [grid]);
+
+  if (!opened) return { open, follow, editor: null };
+  const [x, y] = opened.cell;
+  const editor = (
+    <CellEditor
+      key={opened.cell.join()}
+      version={version}
+      column={opened.column}
+      initial={opened.initial}
+      stored={opened.row?.cells[x] ?? ""}
+      empty={range(y - 100, y + 100).every((at) => !rows.row(at)?.cells[x])}
+      rect={opened.rect}
+      onClose={(value, move) =>
+        close(setting, opened, () => setOpened(undefined), value, move)
+      }
+    />
+  );
+  return { open, follow, editor };
+}
+
+function close(
+  { version, rows, inView, grid, showTyped }: Setting,
+  { cell: [x, y], column, row, send }: OpenCell,
+  hide: () => void,
+  value: string | undefined,
+  move?: Move,
+): void {
+  const height = inView ? version.rows : rows.total;
+  const position = row?.position ?? height;
+  const changed = value !== undefined && value !== (row?.cells[x] ?? "");
+  flushSync(() => {
+    hide();
+    if (!changed) return;
+    if (row && !row.cells[x]) useScreen.setState({ filled: column });
+    const shape = { table: version.table, columns: [column], rows: height };
+    showTyped(
+      { position, column, value },
+      send(writeBlock(shape, [position], 0, [[value]])),
+    );
+  });
+  if (!move) return;
+  const next: Cell = [
+    clamp(x + move[0], rows.columns.length - 1),
+    clamp(y + move[1], rows.total + Number(changed && !row)),
+  ];
+  flushSync(() => grid.current?.select("cells", next));
+  grid.current?.focus();
+}
+
+function clamp(value: number, most: number): number {
+  return Math.max(0, Math.min(most, value));
+}
