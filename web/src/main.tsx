@@ -6,6 +6,7 @@ import { Route, Switch } from "wouter";
 import { queryClient } from "@/api";
 import { HomePage } from "@/features/home/HomePage";
 import { Boundary } from "@/shell/Boundary";
+import { FailedLoads } from "@/shell/FailedLoads";
 import { ProjectPage } from "@/shell/ProjectPage";
 import { Toasts } from "@/ui/toasts";
 import "./theme.css";
@@ -22,7 +23,9 @@ createRoot(document.getElementById("root") ?? document.body).render(
             <Route component={HomePage} />
           </Switch>
         </Boundary>
-        <Toasts />
+        <Toasts>
+          <FailedLoads />
+        </Toasts>
       </Tooltip.Provider>
     </QueryClientProvider>
   </StrictMode>,

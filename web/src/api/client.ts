@@ -65,6 +65,13 @@ export function withFiles(files: File[]): {
   return { body: {} as never, bodySerializer: () => form };
 }
 
+declare module "@tanstack/react-query" {
+  interface Register {
+    /** `FailedLoads` tells of every query that fails, unless its own place shows the error. */
+    queryMeta: { showsError?: boolean | ((error: Error) => boolean) };
+  }
+}
+
 export const queryClient = new QueryClient({
   defaultOptions: {
     // The server is usually on this machine, so the browser's idea of "online" says nothing.

@@ -2,9 +2,9 @@ import { useQuery } from "@tanstack/react-query";
 import { FolderX, WifiOff } from "lucide-react";
 import { useEffect, type ReactNode } from "react";
 import { navigate } from "wouter/use-browser-location";
-import { RequestError, useLive, useProject } from "@/api";
+import { useLive, useProject } from "@/api";
 import { useProjectEvents } from "@/api/events";
-import { ProjectContext, projectQuery } from "@/api/project";
+import { isGone, ProjectContext, projectQuery } from "@/api/project";
 import { Chat } from "@/features/chat/Chat";
 import { PaletteButton } from "@/features/palette/PaletteButton";
 import { ProjectMenu } from "@/features/projects/ProjectMenu";
@@ -25,10 +25,9 @@ export function ProjectPage({ id }: { id: string }): ReactNode {
   const { data: project, error } = useQuery(projectQuery(id));
   useProjectEvents(id);
   useEffect(() => resetScreen, []);
-  const gone = error instanceof RequestError && error.code === "not_found";
   return (
     <div className="flex h-dvh min-w-200 flex-col">
-      {project && !gone ? (
+      {project && !isGone(error) ? (
         <ProjectContext value={project}>
           <Workspace />
           <Dialogs />

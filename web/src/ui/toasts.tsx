@@ -39,15 +39,17 @@ export function toast(
   if (tone !== "bad") setTimeout(() => dismiss(added), SHOWN_MS);
 }
 
-export function Toasts(): ReactNode {
+/** `children` are lasting notices, which stand above the passing ones. */
+export function Toasts({ children }: { children?: ReactNode }): ReactNode {
   const toasts = useToasts((state) => state.toasts);
   const [page] = useLocation();
   useEffect(dismissError, [page]);
   return (
     <div
       aria-live="polite"
-      className="pointer-events-none fixed inset-x-0 bottom-12 z-60 flex justify-center"
+      className="pointer-events-none fixed inset-x-0 bottom-12 z-60 flex flex-col items-center gap-2"
     >
+      {children}
       {toasts.map((shown) => {
         const { icon: Icon, text } = tones[shown.tone];
         return (

@@ -75,6 +75,7 @@ function ChartDialog({
   const body = { kind, x: x?.name ?? "", y, mean: chosen.mean, view };
   const { data, error } = useQuery({
     queryKey: ["chart", project, version.id, body],
+    meta: { showsError: true },
     queryFn: ({ signal }) =>
       call(
         api.POST("/api/projects/{project}/versions/{version}/chart", {

@@ -27,6 +27,7 @@ export function CellStory({
   const query = { ...place, row, data };
   const { data: trace, error } = useQuery({
     queryKey: [...useChecksKey(data), "trace", query],
+    meta: { showsError: true },
     queryFn: () =>
       call(
         api.GET("/api/projects/{project}/checks/trace", {

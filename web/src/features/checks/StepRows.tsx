@@ -40,6 +40,7 @@ export function StepRows({ place, columns, hasFailures }: Props): ReactNode {
   };
   const { data: page, error } = useQuery({
     queryKey: [...useChecksKey(data?.id), "rows", query],
+    meta: { showsError: true },
     queryFn: () =>
       call(
         api.GET("/api/projects/{project}/checks/rows", {

@@ -45,6 +45,8 @@ export function useChecks(data?: string): Checks {
     queryKey,
     queryFn: () => fetch(false),
     enabled: wanted && !previewing,
+    // Test data is only tried in the dialog.
+    meta: { showsError: data !== undefined },
     staleTime: Infinity,
     gcTime: 0,
   });

@@ -87,6 +87,7 @@ function ClusterDialog({ version, column, close }: Props): ReactNode {
   );
   const { data, error } = useQuery({
     queryKey: ["clusters", project, version.id, column, method],
+    meta: { showsError: true },
     queryFn: ({ signal }) =>
       call(
         api.POST("/api/projects/{project}/versions/{version}/clusters", {

@@ -26,6 +26,7 @@ export function useOpenView(version: Version): {
   const enabled = filters(view) || view.sort.length > 0;
   const { data, error } = useQuery({
     queryKey: ["view", project, version.id, view],
+    meta: { showsError: true },
     queryFn: ({ signal }) =>
       call(
         api.POST("/api/projects/{project}/versions/{version}/view", {
@@ -55,6 +56,7 @@ export function useDetails(
   };
   return useQuery({
     queryKey: ["details", project, version.id, column, find, view],
+    meta: { showsError: true },
     queryFn: ({ signal }) =>
       call(
         api.POST("/api/projects/{project}/versions/{version}/details", {

@@ -20,6 +20,7 @@ export function CodeDialog({ close }: { close: () => void }): ReactNode {
   const to = target === "notebook" ? "pandas" : target;
   const { data, error } = useQuery({
     queryKey: ["code", project, to],
+    meta: { showsError: true },
     queryFn: () =>
       call(
         api.GET("/api/projects/{project}/script/export", {

@@ -9,6 +9,7 @@ export function ReportDialog({ close }: { close: () => void }): ReactNode {
   const project = useProject().id;
   const { data, error } = useQuery({
     queryKey: ["report", project],
+    meta: { showsError: true },
     queryFn: () =>
       call(
         api.GET("/api/projects/{project}/report/contents", {

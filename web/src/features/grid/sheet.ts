@@ -70,6 +70,7 @@ export function versionSheet(
 export const pageQuery = (sheet: Sheet, page: number) =>
   queryOptions({
     queryKey: ["rows", sheet.key, page],
+    meta: { showsError: true },
     queryFn: ({ signal }) =>
       sheet.fetch(page * sheet.pageSize, sheet.pageSize, signal),
     staleTime: Infinity,

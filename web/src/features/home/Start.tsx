@@ -5,7 +5,7 @@ import { openNew } from "@/features/projects/actions";
 import { ProjectList, useProjects } from "@/features/projects/ProjectList";
 import { askForCells } from "@/features/reading/PasteDialog";
 import { describeFiles } from "@/features/tables/useTables";
-import { Button, FileDrop, Notice, pickFiles, Spinner } from "@/ui";
+import { Button, FileDrop, pickFiles, Spinner } from "@/ui";
 import { Samples } from "./Samples";
 
 async function blankProject(): ReturnType<typeof addTable> {
@@ -19,7 +19,7 @@ const addTable = (project: string) =>
   });
 
 export function Start(): ReactNode {
-  const { projects, error } = useProjects();
+  const projects = useProjects();
   const kept = projects?.filter(({ deleted }) => !deleted) ?? [];
   const [reading, setReading] = useState<string>();
 
@@ -95,7 +95,6 @@ export function Start(): ReactNode {
             </Button>
           </div>
         </div>
-        {error && <Notice tone="bad">{error.message}</Notice>}
         {kept.length > 0 && (
           <section>
             <h2 className="mb-2.5 font-semibold">Your projects</h2>

@@ -92,6 +92,8 @@ export function useSuggestion(table: TableProps | undefined): Suggestion {
       subject?.asked,
     ],
     staleTime: Infinity,
+    // The banner has it for a person who asked, and nobody else expects a suggestion.
+    meta: { showsError: true },
     queryFn:
       version && subject
         ? ({ signal }) =>

@@ -10,6 +10,7 @@ export function ArchiveDialog({ close }: { close: () => void }): ReactNode {
   const project = useProject().id;
   const { data, error } = useQuery({
     queryKey: ["archive", project],
+    meta: { showsError: true },
     queryFn: () =>
       call(
         api.GET("/api/projects/{project}/archive/contents", {

@@ -6,7 +6,7 @@ import { refreshProjects } from "./actions";
 import { ProjectList, useProjects } from "./ProjectList";
 
 export function Bin(): ReactNode {
-  const binned = useProjects().projects?.filter(({ deleted }) => deleted);
+  const binned = useProjects()?.filter(({ deleted }) => deleted);
   if (!binned) return null;
   if (!binned.length)
     return (

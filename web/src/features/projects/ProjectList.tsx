@@ -8,13 +8,12 @@ import { moveToBin, restore } from "./actions";
 
 type Project = Schemas["ProjectSummary"];
 
-export function useProjects(): { projects?: Project[]; error: Error | null } {
-  const { data, error } = useQuery({
+export function useProjects(): Project[] | undefined {
+  return useQuery({
     queryKey: ["projects"],
     queryFn: () => call(api.GET("/api/projects")),
     refetchOnWindowFocus: true,
-  });
-  return { projects: data, error };
+  }).data;
 }
 
 export function ProjectList({ projects }: { projects: Project[] }): ReactNode {

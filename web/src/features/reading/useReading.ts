@@ -43,6 +43,7 @@ export function useTrial(
     staleTime: Infinity,
     retry: false,
     placeholderData: keepPreviousData,
+    meta: { showsError: true },
     queryFn: ({ signal }) =>
       call(
         api.POST("/api/projects/{project}/versions/{version}/reading/trial", {

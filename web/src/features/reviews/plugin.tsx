@@ -18,6 +18,7 @@ function Reviews({ script, preview }: Slots["scriptFooter"]): ReactNode {
     Boolean(preview) && steps.some(({ op }) => REVIEWED.includes(op));
   const { data, error } = useQuery({
     queryKey: ["reviews", project, head, sourceKey(script)],
+    meta: { showsError: true },
     queryFn: ({ signal }) =>
       call(
         api.GET("/api/projects/{project}/script/reviews", {

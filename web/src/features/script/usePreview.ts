@@ -34,6 +34,7 @@ export function usePreview(): {
       sourceKey(project.script),
       through,
     ],
+    meta: { showsError: true },
     queryFn: ({ signal }) =>
       call(
         api.POST("/api/projects/{project}/script/preview", {

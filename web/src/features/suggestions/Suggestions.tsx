@@ -7,7 +7,7 @@ import { Spelling } from "@/features/explore/Spelling";
 import { useSteps, useTakesSteps } from "@/features/explore/useSteps";
 import { useViewState } from "@/features/explore/viewState";
 import { usePreview } from "@/features/script/usePreview";
-import type { TableProps } from "@/shell";
+import { useScreen, type TableProps } from "@/shell";
 import {
   Badge,
   Button,
@@ -44,6 +44,7 @@ function useSuggestions(
         }),
       ),
     enabled,
+    meta: { showsError: () => useScreen.getState().panel === "suggestions" },
     staleTime: Infinity,
     placeholderData: enabled ? keepPreviousData : undefined,
   });
