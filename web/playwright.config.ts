@@ -18,13 +18,14 @@ function chromium(): string | undefined {
 export default defineConfig({
   testDir: "e2e",
   workers: 1,
-  timeout: 180_000,
-  expect: { timeout: 15_000 },
+  // These only end a test that hangs, so they are far above what a slow machine needs.
+  timeout: 600_000,
+  expect: { timeout: 60_000 },
   forbidOnly: Boolean(process.env.CI),
   reporter: "list",
   use: {
     viewport: { width: 1440, height: 900 },
-    actionTimeout: 15_000,
+    actionTimeout: 60_000,
     screenshot: "only-on-failure",
     permissions: ["clipboard-read", "clipboard-write"],
     launchOptions: {

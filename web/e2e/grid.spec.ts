@@ -1,4 +1,4 @@
-import { expect, test } from "./harness";
+import { expect, hold, test } from "./harness";
 
 const FRUIT = {
   "fruit.csv": "name,qty,price\napple,2,1.50\npear,3,2.00\nplum,5,0.40\n",
@@ -17,11 +17,9 @@ test("fast typing loses no key, and grows the table", async ({ app, page }) => {
     "lime,5,0.40",
     "quince,7,0.90",
   ]);
-  await expect
-    .poll(() => app.download())
-    .toBe(
-      "name,qty,price\nfig,2,1.50\nkiwi,3,2.00\nlime,5,0.40\nquince,7,0.90\n",
-    );
+  expect(await app.download()).toBe(
+    "name,qty,price\nfig,2,1.50\nkiwi,3,2.00\nlime,5,0.40\nquince,7,0.90\n",
+  );
 });
 
 test("spreadsheet keys edit, cancel, clear, fill, undo and redo", async ({
@@ -154,7 +152,9 @@ test("a wide, long table is resized, frozen and scrolled to its last cell", asyn
   ];
   const edge = { x: (first.x + second.x) / 2, y: first.y };
   await app.drag(edge, { ...edge, x: edge.x + 100 });
-  expect((await app.point("c1", -1)).x).toBeCloseTo(second.x + 100, -1);
+  await expect
+    .poll(async () => (await app.point("c1", -1)).x)
+    .toBeCloseTo(second.x + 100, -1);
 
   await app.columnMenu("c0", "Freeze up to here");
   await app.click("c1", 0);
@@ -179,4 +179,46 @@ test("a double click edits a cell, and a click elsewhere keeps what was typed", 
     "pears,3,2.00",
     "plum,5,0.40",
   ]);
+});
+
+test("a double click on a header renames its column", async ({ app, page }) => {
+  await app.start(FRUIT);
+  const { x, y } = await app.point("name", -1);
+  await page.mouse.dblclick(x - 10, y);
+  await expect(page.getByRole("dialog", { name: "Rename name" })).toBeVisible();
+});
+
+test("filling down and downloading take in a cell that is still being stored", async ({
+  app,
+  page,
+}) => {
+  await app.start(FRUIT);
+  await app.click("name", 0);
+  const release = await hold(page, /\/edits$/);
+  await page.keyboard.type("fig\n");
+  await page.keyboard.press("Control+d");
+  const file = app.download();
+  await expect(page.getByRole("menu")).toContainText("Storing your edits");
+  release();
+  expect(await file).toContain("fig,2,1.50\nfig,3,2.00\n");
+});
+
+test("an edit of rows that have since moved is refused", async ({
+  app,
+  page,
+}) => {
+  await app.start(FRUIT);
+  const { x, y } = await app.point("name", 1);
+  await app.click(-1, 0, "right");
+  const release = await hold(page, /\/rows\?/);
+  await app.choose("Delete row");
+  await expect(page.getByTestId("grid")).toHaveAttribute("aria-busy", "true");
+  await page.mouse.dblclick(x, y);
+  await expect(page.getByRole("textbox", { name: "Edit name" })).toHaveValue(
+    "pear",
+  );
+  await page.keyboard.type("s\n");
+  await expect(page.getByRole("alert")).toContainText("changed meanwhile");
+  release();
+  await app.expectGrid(["name,qty,price", "pear,3,2.00", "plum,5,0.40"]);
 });

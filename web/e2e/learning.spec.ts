@@ -12,7 +12,7 @@ test("deleted rows become a filter, and “just these” stays a choice", async 
     "jobs.csv":
       "job,state\nJ1,open\nJ2,closed\nJ3,open\nJ4,closed\nJ5,open\nJ6,closed\n",
   });
-  await app.button("Record").click();
+  await app.record();
   await app.click(-1, 3, "right");
   await app.choose(/^Delete.* row/);
   await app.expectGrid([
@@ -81,7 +81,6 @@ test("the first rows of a result give a script for all of them", async ({
   await app.button("Find the steps").click();
   await expect(page.getByRole("dialog")).toContainText(
     "No steps within the search's limits",
-    { timeout: 30_000 },
   );
 
   await result.fill(

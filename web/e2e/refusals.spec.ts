@@ -48,6 +48,7 @@ test("an unknown column and a request that is not understood say what to do", as
   await app.addStep("Sort sales by prise.");
   await expect(app.script).toContainText("price");
   await app.button("Discard").click();
+  await expect(app.script).toContainText("No steps yet");
   expect(await app.download()).toBe(SALES);
   await expect(page.getByTestId("status-line")).toContainText("sales_v1");
 });
@@ -62,4 +63,32 @@ test("markup in names, cells and requests stays text", async ({
   await app.ask(markup);
   await expect(page.getByTestId("message").first()).toHaveText(markup);
   await expect(page.locator("img[src=x]")).toHaveCount(0);
+});
+
+test("a list that cannot be loaded says so, until it can", async ({
+  app,
+  page,
+}) => {
+  async function expectTold(
+    route: RegExp,
+    open: () => Promise<unknown>,
+  ): Promise<void> {
+    const json = { code: "fault", message: "The disk is gone.", problems: [] };
+    await page.route(route, (asked) => asked.fulfill({ status: 500, json }));
+    await open();
+    await expect(page.getByRole("alert")).toContainText("The disk is gone.");
+    await page.unroute(route);
+    await app.button("Try again").click();
+    await expect(page.getByRole("alert")).toHaveCount(0);
+  }
+
+  await app.start({ "sales.csv": SALES });
+  await expectTold(/\/history$/, () => app.button("History").click());
+  await expect(page.getByRole("list", { name: "History" })).toContainText(
+    "sales.csv",
+  );
+  await expectTold(/\/api\/scripts$/, () => page.goto("/scripts"));
+  await expect(page.getByText("No saved scripts yet")).toBeVisible();
+  await expectTold(/\/api\/projects$/, () => page.goto("/bin"));
+  await expect(page.getByText("The bin is empty")).toBeVisible();
 });

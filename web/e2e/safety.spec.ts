@@ -1,5 +1,5 @@
 import { readFile } from "node:fs/promises";
-import { App, expect, test } from "./harness";
+import { App, expect, hold, test } from "./harness";
 
 const PEOPLE = {
   "people.csv":
@@ -34,7 +34,7 @@ test("a recording survives a reload and a lost connection", async ({
   server,
 }) => {
   await app.start(PEOPLE);
-  await app.button("Record").click();
+  await app.record();
   await app.columnMenu("email", "Delete column");
   await expect(page.getByText("1 edit")).toBeVisible();
   await page.reload();
@@ -85,6 +85,9 @@ test("a purged column is gone from earlier versions", async ({ app, page }) => {
     .fill("email");
   await app.button("Continue").click();
   await expect(page.getByRole("checkbox", { name: "user" })).toBeChecked();
+  await expect(page.getByRole("dialog")).toContainText(
+    "people.csv is written again without it",
+  );
   await expect(app.button("Purge")).toBeDisabled();
   await page.getByLabel("cannot be undone").check();
   await app.button("Purge").click();
@@ -92,6 +95,30 @@ test("a purged column is gone from earlier versions", async ({ app, page }) => {
   await app.button(/^Undo: Add/).click();
   await app.button(/^Undo: Set/).click();
   await app.expectGrid(["name", "Ada"]);
+});
+
+test("a file that a purge erases whole can be downloaded first", async ({
+  app,
+  page,
+}) => {
+  const json =
+    '{"about":"Members","rows":[{"name":"Ada","email":"a@b.example"}]}';
+  await app.start({ "people.json": json });
+  await page.getByTestId("project-menu").click();
+  await app.choose("Purge a column");
+  await page
+    .getByRole("dialog")
+    .getByLabel("Column", { exact: true })
+    .fill("email");
+  await app.button("Continue").click();
+  await expect(page.getByRole("dialog")).toContainText(
+    "people.json is erased whole",
+  );
+  const [file] = await Promise.all([
+    page.waitForEvent("download"),
+    app.button("Download it first").click(),
+  ]);
+  expect(await readFile(await file.path(), "utf8")).toBe(json);
 });
 
 test("an archive says what it holds, and opens as the same project", async ({
@@ -149,8 +176,8 @@ test("leaving the page with a typed cell still on its way asks first", async ({
   page,
 }) => {
   await app.start(PEOPLE);
-  await page.route(/\/edits$/, () => undefined);
   await app.click("name", 0);
+  await hold(page, /\/edits$/);
   await page.keyboard.type("Ida\n");
   await app.expectGrid(["name,email", "Ida,ada@example.org"]);
   const asked = page.waitForEvent("dialog");

@@ -94,7 +94,7 @@ for (const {
     await app.start(files);
     await app.tab(tables[0]).click();
 
-    await app.button("Record").click();
+    await app.record();
     await app.columnMenu(columns.dropped, "Delete column");
     await expect(app.header(columns.dropped)).toHaveCount(0);
     await app.drag(

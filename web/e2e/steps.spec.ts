@@ -11,11 +11,9 @@ test("the palette opens a form for every kind of step", async ({
     await page.request.get("/api/forms")
   ).json();
   await app.button("Commands").click();
-  await expect(page.getByRole("option", { name: /…$/ }).first()).toBeVisible();
-  const offered = await page.getByRole("option").allTextContents();
-  expect(offered).toEqual(
-    expect.arrayContaining(forms.map(({ title }) => `${title}…`)),
-  );
+  await expect
+    .poll(() => page.getByRole("option").allTextContents())
+    .toEqual(expect.arrayContaining(forms.map(({ title }) => `${title}…`)));
 });
 
 test("menus chain steps on a preview, by mouse", async ({ app, page }) => {

@@ -10,7 +10,7 @@ test("the tutorial works as written", async ({ app, page }) => {
   }
 
   await app.sample("Course surveys");
-  await app.button("Record").click();
+  await app.record();
   await app.columnMenu("Gender", "Delete column");
   await expect(app.header("Gender")).toHaveCount(0);
   await app.drag(await app.point("Name", -1), await app.point("StudentID", -1));

@@ -1,6 +1,7 @@
 import { AxeBuilder } from "@axe-core/playwright";
 import { expect, type Locator, type Page } from "@playwright/test";
 import { readFile } from "node:fs/promises";
+import { Traffic } from "./traffic";
 
 /** File names with their contents. */
 export type Files = Record<string, string | Buffer>;
@@ -12,8 +13,10 @@ export class App {
   readonly question: Locator;
   readonly lastMessage: Locator;
   readonly statusLine: Locator;
+  private readonly traffic: Traffic;
 
   constructor(readonly page: Page) {
+    this.traffic = new Traffic(page);
     this.script = page.getByRole("region", { name: "Script", exact: true });
     this.sentences = this.script.getByTestId("sentence");
     this.question = page.getByRole("group", { name: "Question" });
@@ -57,7 +60,7 @@ export class App {
     await this.settled();
   }
 
-  /** Waits until the grid shows its rows. */
+  /** Waits until the grid shows its rows, and no banner is about to move it. */
   async settled(): Promise<void> {
     await expect(this.page.getByTestId("grid")).toHaveAttribute(
       "aria-busy",
@@ -66,6 +69,7 @@ export class App {
     await expect(
       this.page.getByTestId("grid").locator("th").first(),
     ).toBeAttached();
+    await this.traffic.calm();
   }
 
   /** Does something, and waits for the server's answer to it. */
@@ -73,11 +77,14 @@ export class App {
     route: RegExp,
     action: () => Promise<void>,
   ): Promise<void> {
-    await Promise.all([
-      this.page.waitForResponse(route, { timeout: 60_000 }),
-      action(),
-    ]);
+    await Promise.all([this.page.waitForResponse(route), action()]);
     await expect(this.page.getByRole("log").getByRole("status")).toHaveCount(0);
+    await this.traffic.drawn();
+  }
+
+  async record(): Promise<void> {
+    await this.button("Record").click();
+    await expect(this.button("Stop and write the script")).toBeVisible();
   }
 
   async ask(request: string): Promise<void> {
@@ -236,6 +243,11 @@ export class App {
   }
 
   async expectAccessible(): Promise<void> {
+    await this.traffic.calm();
+    // Colours in the middle of a transition would be judged for their contrast.
+    await this.page.addStyleTag({
+      content: "* { transition: none !important }",
+    });
     const { violations } = await new AxeBuilder({ page: this.page }).analyze();
     const serious = violations.filter(
       ({ impact }) => impact === "serious" || impact === "critical",

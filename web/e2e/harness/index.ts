@@ -4,6 +4,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { App } from "./app";
 import { Server } from "./server";
+import { delayRequests, hold } from "./traffic";
 
 interface Fixtures {
   /** Variables for the server: `test.use({ environment: { … } })`. */
@@ -33,10 +34,13 @@ export const test = base.extend<Fixtures>({
         /Content Security Policy/.test(message.text()) &&
         faults.push(message.text()),
     );
+    if (process.env.REINS_DELAY)
+      await delayRequests(page, Number(process.env.REINS_DELAY));
+    const app = new App(page);
     await page.goto("/");
-    await use(new App(page));
+    await use(app);
     expect(faults).toEqual([]);
   },
 });
 
-export { App, expect };
+export { App, expect, hold };
