@@ -96,8 +96,14 @@ pub(crate) fn refusal(bytes: usize, subject: &str) -> Problem {
         false => "Work on fewer rows or columns, or give Reins more memory.",
     };
     let (needed, left) = (size(bytes), size(free.saturating_sub(claimed)));
-    let message =
-        format!("{subject} would need about {needed} of memory, but {left} is free. {remedy}");
+    let message = match needed == left {
+        true => {
+            format!("{subject} would need more than the {left} of memory that is free. {remedy}")
+        }
+        false => {
+            format!("{subject} would need about {needed} of memory, but {left} is free. {remedy}")
+        }
+    };
     Problem::new(Code::TooLarge, message)
 }
 
