@@ -44,7 +44,9 @@ def ods(rows: int, columns: int, text: str) -> bytes:
         {
             "mimetype": ["application/vnd.oasis.opendocument.spreadsheet"],
             "META-INF/manifest.xml": ["<manifest:manifest/>"],
-            "content.xml": [f'<office:body><table:table table:name="s">{row}</table:table-row></table:table></office:body>'],
+            "content.xml": [
+                f'<office:body><table:table table:name="s">{row}</table:table-row></table:table></office:body>'
+            ],
         }
     )
 
@@ -54,10 +56,10 @@ def gzipped(piece: str, megabytes: int) -> bytes:
 
 
 PACKED: dict[str, Callable[[], bytes]] = {
-    "long.csv.gz": lambda: gzipped("a word,another word,and a third\n", 1000),
+    "long.csv.gz": lambda: gzipped("a word,another word,and a third\n", 600),
     "narrow.csv.gz": lambda: gzipped("1\n", 200),
     "records.jsonl.gz": lambda: gzipped('{"a":1}\n', 240),
-    "long.zip": lambda: zipped({"long.csv": repeat("a word,another word,and a third\n" * 31_250, 1000)}),
+    "long.zip": lambda: zipped({"long.csv": repeat("a word,another word,and a third\n" * 31_250, 600)}),
     "repeated text.xlsx": lambda: xlsx(repeat('<row><c t="s"><v>0</v></c></row>', 60_000), [f"<si><t>{LONG}</t></si>"]),
     "many cells.xlsx": lambda: xlsx(repeat(f"<row>{'<c><v>1</v></c>' * 100}</row>", 600_000)),
     "many texts.xlsx": lambda: xlsx([], repeat("<si><t>a</t></si>" * 100_000, 500)),

@@ -16,7 +16,14 @@ export function useHeaderProfiles(shown: Version): GridExtension["header"] {
   const version = useSettled(shown, 200);
   const [batches, setBatches] = useState([0]);
   const { data: profiles } = useQuery({
-    queryKey: ["profiles", project, version.id, batches],
+    // A purge takes a column out of a version, and profiles are known by position.
+    queryKey: [
+      "profiles",
+      project,
+      version.id,
+      version.columns.length,
+      batches,
+    ],
     queryFn: async ({ signal }) => {
       const found = new Map<string, Profile>();
       for (const first of batches) {

@@ -222,7 +222,7 @@ function VersionBox({
       >
         <span className="flex items-center gap-1.5 font-medium">
           {Icon && <Icon className="size-3.5 text-faint" />}
-          <span className="truncate">{node.name}</span>
+          <Name name={node.name} />
         </span>
         <span className="flex items-center justify-between text-xs text-faint tabular-nums">
           <span className="truncate">
@@ -286,6 +286,20 @@ function StepsLine(edge: EdgeProps<StepsEdge>): ReactNode {
           </Popover.Root>
         </EdgeLabelRenderer>
       )}
+    </>
+  );
+}
+
+/** A long name is cut before its number, which is what tells versions apart. */
+function Name({ name }: { name: string }): ReactNode {
+  const [table, number] = name.split(/(?=_v\d+$)/);
+  return (
+    <>
+      <span className="sr-only">{name}</span>
+      <span aria-hidden className="flex min-w-0">
+        <span className="truncate">{table}</span>
+        {number}
+      </span>
     </>
   );
 }

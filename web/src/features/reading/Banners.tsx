@@ -42,6 +42,12 @@ function Notices({ version }: { version: Version }): ReactNode {
   const reading = useReading(version.id);
   const { reread, pending } = useReread(version.id);
   const more = version.notices.length - SHOWN_NOTICES;
+  const notices = version.notices.map((text, index) => ({
+    text,
+    offer: reading?.notices[index]?.offer,
+  }));
+  // Where some must be left out, those that ask for a decision stay.
+  if (more > 0) notices.sort((a, b) => Number(!a.offer) - Number(!b.offer));
   return (
     <Banner
       actions={
@@ -57,26 +63,23 @@ function Notices({ version }: { version: Version }): ReactNode {
       }
     >
       <ul aria-label="Notes on reading the file" className="space-y-0.5">
-        {version.notices.slice(0, SHOWN_NOTICES).map((text, index) => {
-          const offer = reading?.notices[index]?.offer;
-          return (
-            <li key={index} className="flex items-baseline gap-2">
-              <span title={text} className="line-clamp-2">
-                {text}
-              </span>
-              {offer && (
-                <button
-                  type="button"
-                  disabled={pending}
-                  className="max-w-1/2 shrink-0 text-left font-medium text-accent hover:underline"
-                  onClick={() => reread(offer.options)}
-                >
-                  {offer.text}
-                </button>
-              )}
-            </li>
-          );
-        })}
+        {notices.slice(0, SHOWN_NOTICES).map(({ text, offer }, index) => (
+          <li key={index} className="flex items-baseline gap-2">
+            <span title={text} className="line-clamp-2">
+              {text}
+            </span>
+            {offer && (
+              <button
+                type="button"
+                disabled={pending}
+                className="max-w-1/2 shrink-0 text-left font-medium text-accent hover:underline"
+                onClick={() => reread(offer.options)}
+              >
+                {offer.text}
+              </button>
+            )}
+          </li>
+        ))}
       </ul>
     </Banner>
   );
