@@ -8,16 +8,19 @@ const FILES = {
   "big.csv": `n,word\n${numbers.join("")}`,
   "notes.csv": "note\n-\n-\n-\n",
 };
-/** Adds `times` to n, and takes the longer the more that is. */
-const step = (times: number) => ({
-  op: "set",
-  tables: ["big"],
-  columns: ["n"],
-  formula: `n + LEN(REGEXREPLACE(REPT(word, ${times}), "[0-9]", ""))`,
-});
-const SHORT = Array<object>(5).fill(step(1));
-/** Far more work than any machine does in the time of a test, so no test waits for its end. */
-const ENDLESS = Array<object>(100).fill(step(100));
+const repeated = (count: number, formula: string): object[] =>
+  Array<object>(count).fill({
+    op: "set",
+    tables: ["big"],
+    columns: ["n"],
+    formula,
+  });
+const SHORT = repeated(5, "n + 1");
+/** Many minutes of work, so that no test races its end. */
+const ENDLESS = repeated(
+  100,
+  String.raw`n + LEN(REGEXREPLACE(REPT(word & n, 600), "(\d)\B", ""))`,
+);
 
 async function setScript(app: App, steps: object[]): Promise<void> {
   const script = `/api${new URL(app.page.url()).pathname}/script`;
