@@ -27,7 +27,6 @@ struct Lane {
 /// A job's place. It is kept for as long as the job runs, even if its caller stops waiting.
 pub struct Place {
     _permit: OwnedSemaphorePermit,
-    is_large: bool,
 }
 
 impl Lane {
@@ -66,11 +65,13 @@ impl Queue {
 
     /// Waits for a place for a job on so many bytes.
     pub async fn enter(&self, bytes: usize) -> Result<Place> {
-        let is_large = bytes > MOST_SMALL;
-        let lane = if is_large { &self.large } else { &self.small };
+        let lane = if bytes > MOST_SMALL {
+            &self.large
+        } else {
+            &self.small
+        };
         Ok(Place {
             _permit: lane.enter(bytes).await?,
-            is_large,
         })
     }
 }
@@ -87,10 +88,7 @@ impl Place {
         job: impl FnOnce() -> Result<T> + Send + 'static,
     ) -> Result<T> {
         Queue::quick(move || {
-            let place = self;
-            if !place.is_large {
-                return job();
-            }
+            let _place = self;
             // In the common pool, an edit's few tasks would wait behind all of this job's.
             let own = rayon::ThreadPoolBuilder::new().build();
             own.map_err(|_| Error::Fault)?.install(job)
