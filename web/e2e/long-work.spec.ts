@@ -1,7 +1,5 @@
 import type { Page } from "@playwright/test";
-import { App, expect, test } from "./harness";
-
-test.slow();
+import { App, expect, hold, test } from "./harness";
 
 const numbers = Array.from({ length: 30_000 }, (_, row) => `${row},w${row}\n`);
 const FILES = {
@@ -16,10 +14,10 @@ const repeated = (count: number, formula: string): object[] =>
     formula,
   });
 const SHORT = repeated(5, "n + 1");
-/** Many minutes of work, so that no test races its end. */
+/** Minutes of work, so that no test races its end. */
 const ENDLESS = repeated(
   100,
-  String.raw`n + LEN(REGEXREPLACE(REPT(word & n, 600), "(\d)\B", ""))`,
+  String.raw`n + LEN(REGEXREPLACE(REPT(word & n, 150), "(\d)\B", ""))`,
 );
 
 async function setScript(app: App, steps: object[]): Promise<void> {
@@ -38,26 +36,11 @@ async function startRun(app: App, steps: object[]): Promise<void> {
 async function expectProgress(page: Page): Promise<void> {
   await expect(page.getByRole("log").getByRole("status")).toContainText(
     new RegExp(`Step \\d+ of ${ENDLESS.length}`),
-    { timeout: 120_000 },
   );
 }
 
 async function expectRan(app: App): Promise<void> {
-  await expect(app.script.getByText("Ran", { exact: true })).toBeVisible({
-    timeout: 120_000,
-  });
-}
-
-/** Keeps the server's answers on a route from the page, until the result is called. */
-async function holdAnswers(page: Page, route: RegExp): Promise<() => void> {
-  let release = (): void => {};
-  const released = new Promise<void>((resolve) => (release = resolve));
-  await page.route(route, async (request) => {
-    const response = await request.fetch({ timeout: 0 });
-    await released;
-    await request.fulfill({ response });
-  });
-  return release;
+  await expect(app.script.getByText("Ran", { exact: true })).toBeVisible();
 }
 
 test("a run goes on through a reload while another tab types, and cancelling it keeps what was typed", async ({
@@ -84,9 +67,7 @@ test("a run goes on through a reload while another tab types, and cancelling it 
   const cancel = page.getByRole("log").getByRole("button", { name: "Cancel" });
   await expect(cancel).toBeInViewport();
   await cancel.click();
-  await expect(page.getByRole("log").getByRole("status")).toHaveCount(0, {
-    timeout: 120_000,
-  });
+  await expect(page.getByRole("log").getByRole("status")).toHaveCount(0);
   await app.expectGrid(["n,word", "0,w0"]);
   await app.tab("notes").click();
   await app.expectGrid(["note", "one", "two", "three"]);
@@ -113,23 +94,23 @@ test("a preview or a run that ends late leaves the person in the table that they
   page,
 }) => {
   await app.start(FILES);
-  const releasePreview = await holdAnswers(page, /\/script\/preview$/);
+  const releasePreview = await hold(page, /\/script\/preview$/);
   await setScript(app, SHORT);
   await app.tab("notes").click();
   releasePreview();
-  await expect(app.tab("big")).toContainText("(preview)", { timeout: 120_000 });
+  await expect(app.tab("big")).toContainText("(preview)");
   await app.type("note", 0, "one");
-  await expect(app.tab("big")).toContainText("(preview)", { timeout: 120_000 });
+  await expect(app.tab("big")).toContainText("(preview)");
   await app.expectGrid(["note", "one"]);
 
-  const releaseRun = await holdAnswers(page, /\/script\/run$/);
+  const releaseRun = await hold(page, /\/script\/run$/);
   await app.script.getByRole("button", { name: "Run", exact: true }).click();
   await app.click("note", 2);
   await page.keyboard.type("tw");
-  await expectRan(app);
   const answered = page.waitForResponse(/\/script\/run$/);
   releaseRun();
   await answered;
+  await expectRan(app);
   await page.keyboard.type("o\n");
   await app.expectGrid(["note", "one", "-", "two"]);
   await app.tab("big").click();
