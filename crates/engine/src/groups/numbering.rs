@@ -228,6 +228,7 @@ impl Keys {
                 (Dictionary::default(), Vec::new(), index * share);
             let mut in_order = Vec::new();
             for rows in batches(start..start + of_row.len()) {
+                crate::interrupt::check();
                 // Keys that have hardly repeated so far will need room, and growing into it is slow.
                 if rows.start - start == BLOCK && dictionary.firsts.len() * 100 > BLOCK * 99 {
                     dictionary.numbers.reserve(of_row.len() - BLOCK);
@@ -257,6 +258,7 @@ impl Keys {
             let numbers = keys
                 .into_iter()
                 .zip(firsts)
+                .inspect(|(_, row)| crate::interrupt::check_at(*row as usize))
                 .map(|(key, row)| whole.number(key, row));
             renumber(of_row, &numbers.collect::<Vec<_>>());
         }

@@ -20,7 +20,7 @@ pub fn claim(bytes: usize) -> Result<Claim, Problem> {
     memory::claim(bytes, || "It".into())
 }
 
-pub fn claim_cells(cells: usize) -> Result<Claim, Problem> {
+pub fn claim_blanks(cells: usize) -> Result<Claim, Problem> {
     claim(cells * PADDED_CELL)
 }
 

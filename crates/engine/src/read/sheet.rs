@@ -4,7 +4,6 @@ use reins_script::Problem;
 
 use super::grid::{Grid, Listed, Part, Row, Span};
 use super::{limits, room};
-use crate::memory::Claim;
 
 /// What a cell will still take once it has been gathered.
 const CELL_BYTES: usize = 40;
@@ -14,7 +13,6 @@ pub struct Sheet {
     text: String,
     /// By row and column, both from 0.
     cells: Vec<((u32, u32), Span)>,
-    room: Claim,
 }
 
 impl Sheet {
@@ -29,8 +27,12 @@ impl Sheet {
         if self.text.len() > start {
             self.cells.push((at, Span::of(start..self.text.len())));
         }
-        let more = (room::TEXT_FACTOR - 1) * self.text.len() + CELL_BYTES * self.cells.len();
-        (self.room).grow(more, || format!("Up to row {}, it", u64::from(at.0) + 1))
+        Ok(())
+    }
+
+    /// The memory that the cells so far will take beyond what they have.
+    pub fn weight(&self) -> usize {
+        (room::TEXT_FACTOR - 1) * self.text.len() + CELL_BYTES * self.cells.len()
     }
 
     pub fn into_grid(mut self) -> Result<Grid, Problem> {
@@ -45,7 +47,7 @@ impl Sheet {
             self.cells.len(),
         )?;
         let padding = widths().sum::<usize>().saturating_sub(self.cells.len());
-        let _room = room::claim_cells(padding)?;
+        let _room = room::claim_blanks(padding)?;
         let mut part = Listed::default();
         for (cells, width) in rows().zip(widths()) {
             let is_filled =

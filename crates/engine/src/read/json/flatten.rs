@@ -147,16 +147,14 @@ pub fn table(records: &[Record], request: &Request) -> Result<Found, Problem> {
             Ok(fields.fields)
         });
     let columns = gathered(blocks.collect::<Result<_, Problem>>()?)?;
-    limits::allow_shape(
-        records.len(),
-        columns.len(),
-        columns
-            .iter()
-            .flatten()
-            .map(|field| field.cells.len())
-            .sum(),
-    )?;
-    let _room = crate::read::room::claim_cells(records.len() * columns.len())?;
+    let stored = columns
+        .iter()
+        .flatten()
+        .map(|field| field.cells.len())
+        .sum();
+    limits::allow_shape(records.len(), columns.len(), stored)?;
+    let blanks = (records.len() * columns.len()).saturating_sub(stored);
+    let _room = crate::read::room::claim_blanks(blanks)?;
     let (names, renamed) = names::distinct(
         &columns
             .iter()

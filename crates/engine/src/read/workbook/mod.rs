@@ -15,6 +15,7 @@ use super::archive::{self, Zip};
 use super::grid::{Area, column_letters};
 use super::sheet::Sheet;
 use super::{FileFormat, Found, Notice, Request, bad_file, empty, layout, limits, room};
+use crate::memory::Claim;
 use cell::Look;
 use outline::{Outline, ods, xls, xlsx};
 
@@ -42,6 +43,7 @@ struct Cells {
     errors: Vec<(u32, usize)>,
     /// Some number is written with three decimals, and must not be taken for thousands.
     has_fractions: bool,
+    room: Claim,
 }
 
 impl Cells {
@@ -55,7 +57,9 @@ impl Cells {
                 (value, text.as_bytes()),
                 (Data::Float(_), [.., b'.', _, _, _])
             );
-        })
+        })?;
+        let subject = || format!("Up to row {}, it", u64::from(at.0) + 1);
+        self.room.grow(self.sheet.weight(), subject)
     }
 }
 
@@ -131,6 +135,7 @@ pub fn tables(
         let (cells, own) = rayon::join(|| cells(&mut book, &sheet.name, &known), own);
         let (cells, mut outline) = (cells?, own.unwrap_or(known));
         outline.merged.extend(merged(&mut book, &sheet.name));
+        drop(cells.room);
         let mut grid = cells.sheet.into_grid()?;
         (grid.merged, grid.hidden) = (
             std::mem::take(&mut outline.merged),
