@@ -6,7 +6,7 @@ CREATE OR REPLACE TEMP MACRO finite(x) AS CASE WHEN isfinite(x) THEN x END;
 
 
 CREATE OR REPLACE TEMP MACRO is_missing(cell) AS coalesce(lower(strip(cell)) IN
-    ('', 'n/a', 'na', '#n/a', 'n.a.', 'null', 'nan', 'none', 'nil', '-', '--', '–', '—', '.'), true);
+    ('', 'n/a', 'na', '#n/a', 'n.a.', 'null', 'nan', 'none', 'nil', '-', '--', '–', '—', '.', '\n'), true);
 
 
 -- A cell that does not read is an error, unless it stands for a missing value. The failing cast
@@ -62,7 +62,7 @@ CREATE OR REPLACE TEMP MACRO text_after(parts, separator, n) AS
 
 
 CREATE OR REPLACE TEMP MACRO time_of(cell) AS CAST(try_strptime(
-    replace(upper(regexp_extract(strip(cell), '(?i)(^|[\sT])(\d\d?(:\d\d){1,2}(\.\d+)?( ?[ap]m)?|\d\d? ?[ap]m)Z?$', 2)), ' ', ''),
+    replace(upper(regexp_extract(strip(cell), '(?i)(^|[\sT]|\d{4}:)(\d\d?(:\d\d){1,2}(\.\d+)?( ?[ap]m)?|\d\d? ?[ap]m)(?:Z|\+00(?::?00)?)?$', 2)), ' ', ''),
     ['%H:%M:%S', '%H:%M', '%H:%M:%S.%f', '%I:%M:%S%p', '%I:%M%p', '%I%p']) AS TIME);
 
 
@@ -81,7 +81,7 @@ CREATE OR REPLACE TEMP MACRO date_time_of(cell, form, latest) AS [
         WHEN day_of(w[3], w[2], w[1], latest) <> day_of(w[3], w[1], w[2], latest) THEN NULL
         ELSE coalesce(day_of(w[3], w[2], w[1], latest), day_of(w[3], w[1], w[2], latest))
     END + CASE WHEN contains(cell, ':') THEN time_of(cell) ELSE TIME '00:00' END
-    FOR w IN [regexp_extract_all(regexp_replace(cell, '(?i)( at |T)?\d+:.*|\b(mon|tue|wed|thu|fri|sat|sun)[a-z]*|\bof\b', '', 'g'), '[^-/.,\s]+')]
+    FOR w IN [regexp_extract_all(regexp_replace(cell, '(?i)( at |\D)\d\d?:.*|\b(mon|tue|wed|thu|fri|sat|sun)[a-z]*|\bof\b', '', 'g'), '\d+(?:st|nd|rd|th)?|[^-/.,\s\d]+')]
 ][1];
 
 

@@ -18,7 +18,7 @@ Item = TypeVar("Item")
 Dtype = Literal["string", "Int64", "Float64", "boolean", "datetime64[us]"]
 
 
-MISSING = {"", "n/a", "na", "#n/a", "n.a.", "null", "nan", "none", "nil", "-", "--", "–", "—", "."}
+MISSING = {"", "n/a", "na", "#n/a", "n.a.", "null", "nan", "none", "nil", "-", "--", "–", "—", ".", "\\n"}
 
 
 MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
@@ -217,7 +217,8 @@ def date_of(year: int, month: int, day: int) -> datetime | None:
 
 def time_of(cell: str) -> datetime | None:
     """The time that ends a text, on 1 January 1970."""
-    found = re.search(r"(?i)(?:^|[\sT])(\d\d?)(?::(\d\d)(?::(\d\d)(\.\d+)?)?)? ?([ap]m)?Z?$", cell.strip())
+    form = r"(?i)(?:^|[\sT]|\d{4}:)(\d\d?)(?::(\d\d)(?::(\d\d)(\.\d+)?)?)? ?([ap]m)?(?:Z|\+00(?::?00)?)?$"
+    found = re.search(form, cell.strip())
     if not found or not (found[2] or found[5]):
         return None
     hour = int(found[1]) % 12 + 12 * (found[5].lower() == "pm") if found[5] else int(found[1])
@@ -238,8 +239,8 @@ def day_of(year: str, month: str, day: str, latest: int | None) -> datetime | No
 
 def date_time_of(cell: str, form: str, latest: int | None) -> datetime | None:
     """With no order given, a date that could be read both ways is not read."""
-    bare = re.sub(r"(?i)( at |T)?\d+:.*|\b(mon|tue|wed|thu|fri|sat|sun)[a-z]*|\bof\b", "", cell)
-    words = re.findall(r"[^-/.,\s]+", bare)
+    bare = re.sub(r"(?i)( at |\D)\d\d?:.*|\b(mon|tue|wed|thu|fri|sat|sun)[a-z]*|\bof\b", "", cell)
+    words = re.findall(r"\d+(?:st|nd|rd|th)?|[^-/.,\s\d]+", bare)
     time = time_of(cell) if ":" in cell else datetime.min
     if len(words) != 3 or not time:
         return None

@@ -11,7 +11,7 @@ from pyspark.sql import Column, DataFrame, SparkSession, Window, WindowSpec
 from pyspark.sql import functions as F
 
 
-MISSING = ["", "n/a", "na", "#n/a", "n.a.", "null", "nan", "none", "nil", "-", "--", "–", "—", "."]
+MISSING = ["", "n/a", "na", "#n/a", "n.a.", "null", "nan", "none", "nil", "-", "--", "–", "—", ".", "\\n"]
 
 
 MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
@@ -197,7 +197,7 @@ def date_of(year: Column, month: Column, day: Column) -> Column:
 
 def time_of(cell: Column) -> Column:
     """The time that ends a text, on 1 January 1970."""
-    form = r"(?i)(^|[\sT])(\d\d?(:\d\d){1,2}(\.\d+)?( ?[ap]m)?|\d\d? ?[ap]m)Z?$"
+    form = r"(?i)(^|[\sT]|\d{4}:)(\d\d?(:\d\d){1,2}(\.\d+)?( ?[ap]m)?|\d\d? ?[ap]m)(?:Z|\+00(?::?00)?)?$"
     clock = F.replace(F.upper(F.regexp_extract(strip(cell), form, 2)), F.lit(" "))
     forms = ["H:mm[:ss][.SSSSSS]", "h[:mm][:ss]a"]
     return let(clock, lambda text: F.coalesce(*(F.try_to_timestamp(text, F.lit(form)) for form in forms)))
@@ -222,9 +222,10 @@ def date_time_of(cell: Column, form: str, latest: int | None) -> Column:
         only = let(days, lambda found: F.when(F.size(found) == 1, F.get(found, 0)))
         return F.when(F.size(words) == 3, F.when(a.rlike(r"^\d{4}$"), day_of(a, b, c, latest)).otherwise(only))
 
-    bare = F.regexp_replace(cell, r"(?i)( at |T)?\d+:.*|\b(mon|tue|wed|thu|fri|sat|sun)[a-z]*|\bof\b", "")
+    bare = F.regexp_replace(cell, r"(?i)( at |\D)\d\d?:.*|\b(mon|tue|wed|thu|fri|sat|sun)[a-z]*|\bof\b", "")
     time = F.when(cell.contains(":"), F.unix_micros(time_of(cell))).otherwise(0)
-    return F.timestamp_micros(F.unix_micros(let(F.regexp_extract_all(bare, F.lit(r"[^-/.,\s]+"), 0), day)) + time)
+    words = F.regexp_extract_all(bare, F.lit(r"\d+(?:st|nd|rd|th)?|[^-/.,\s\d]+"), 0)
+    return F.timestamp_micros(F.unix_micros(let(words, day)) + time)
 
 
 def moment(cell: Column, form: str, latest: int | None) -> Column:

@@ -33,7 +33,7 @@ const OTHER_MONTHS: [&str; 12] = [
     "novembre noviembre novembro",
     "dezember dez décembre déc diciembre dic dicembre dezembro",
 ];
-const UTC: [&str; 4] = ["Z", "UTC", "GMT", "+00:00"];
+const UTC: [&str; 6] = ["Z", "UTC", "GMT", "+00:00", "+0000", "+00"];
 pub const WEEKDAYS: [&str; 7] = [
     "Monday",
     "Tuesday",
@@ -122,10 +122,22 @@ fn month_name(word: &str) -> Option<u32> {
         .map(|index| index as u32 + 1)
 }
 
+/// `25JUN2024`, as SAS and Stata write a day.
+fn unseparated(text: &str) -> Option<NaiveDate> {
+    let bytes @ [_, _, b'A'..=b'z', _, _, _, _, _, _] = text.as_bytes() else {
+        return None;
+    };
+    let month = named(text.get(2..5)?, &MONTHS)? as u32 + 1;
+    NaiveDate::from_ymd_opt(digits(&bytes[5..])? as i32, month, digits(&bytes[..2])?)
+}
+
 /// A date without a time. With no order given, `03/04/2024` is not read, and `25/04/2024` is.
 pub fn read_date(text: &str, spelling: &Spelling) -> Option<NaiveDate> {
     if let Some((year, month, day)) = standard_parts(text) {
         return NaiveDate::from_ymd_opt(year, month, day);
+    }
+    if let Some(day) = unseparated(text.trim()) {
+        return Some(day);
     }
     let is_filler = |word: &str| {
         word.len() >= 2
@@ -219,6 +231,9 @@ pub fn read_date_time(text: &str, spelling: &Spelling) -> Option<NaiveDateTime> 
     let Some(colon) = text.find(':') else {
         return Some(read_date(text, spelling)?.and_time(NaiveTime::MIN));
     };
+    if let Some(day) = unseparated(&text[..colon]) {
+        return Some(day.and_time(read_time(&text[colon + 1..])?));
+    }
     let day = text[..colon].trim_end_matches(|c: char| c.is_ascii_digit());
     let time = read_time(
         UTC.iter()

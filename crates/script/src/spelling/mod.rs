@@ -44,7 +44,7 @@ pub enum DateOrder {
 pub const USUAL_LATEST_YEAR: i32 = 2049;
 
 const MISSING: &[&str] = &[
-    "n/a", "na", "#n/a", "n.a.", "null", "nan", "none", "nil", "-", "--", "–", "—", ".",
+    "n/a", "na", "#n/a", "n.a.", "null", "nan", "none", "nil", "-", "--", "–", "—", ".", "\\n",
 ];
 /// The pairs of words that make a column one of yes-or-no values.
 pub const YES_AND_NO: &[[&str; 2]] = &[
