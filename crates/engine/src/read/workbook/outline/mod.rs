@@ -5,7 +5,7 @@ pub mod ods;
 pub mod xls;
 pub mod xlsx;
 
-use std::io::BufReader;
+use std::io::{BufRead, BufReader};
 
 use quick_xml::Reader;
 use quick_xml::events::{BytesStart, Event};
@@ -54,9 +54,15 @@ pub fn attribute(element: &BytesStart, name: &str) -> Option<String> {
         .map(|attribute| attribute.value.to_string())
 }
 
-pub fn visit(zip: &mut Zip, part: &str, mut see: impl FnMut(&Event)) -> Option<()> {
-    let mut reader = Reader::from_reader(BufReader::new(zip.by_name(part).ok()?));
-    reader.config_mut().expand_empty_elements = true;
+pub fn visit(zip: &mut Zip, part: &str, see: impl FnMut(&Event)) -> Option<()> {
+    visit_xml(BufReader::new(zip.by_name(part).ok()?), see)
+}
+
+/// The XML may be a stretch out of a document.
+fn visit_xml(xml: impl BufRead, mut see: impl FnMut(&Event)) -> Option<()> {
+    let mut reader = Reader::from_reader(xml);
+    let config = reader.config_mut();
+    (config.expand_empty_elements, config.allow_unmatched_ends) = (true, true);
     let mut buffer = Vec::new();
     loop {
         match reader.read_event_into(&mut buffer).ok()? {

@@ -1,10 +1,21 @@
 //! The outline of an xlsx sheet.
 
-use quick_xml::events::{BytesStart, Event};
+use std::io::Read;
+use std::sync::LazyLock;
 
-use super::{Outline, attribute, visit};
+use quick_xml::events::{BytesStart, Event};
+use regex::bytes::Regex;
+
+use super::{Outline, attribute, visit, visit_xml};
 use crate::read::archive::Zip;
 use crate::read::grid::Area;
+
+const STRETCH: u64 = 1 << 18;
+/// A formula, something hidden or merged, or a row that is numbered only by counting.
+static TELLING: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r#"(?-u)[<:]f[\s/>]|hidden\s*=\s*["'][1t]|mergeCell|[<:]row(/|\s[^r])|<row>"#)
+        .expect("the pattern is valid")
+});
 
 /// The part of the archive that holds each sheet, in the workbook's order.
 pub fn sheet_parts(zip: &mut Zip) -> Vec<String> {
@@ -32,6 +43,27 @@ pub fn sheet_parts(zip: &mut Zip) -> Vec<String> {
         .collect()
 }
 
+/// Parses only the stretches of whole rows that say more than their values, which calamine parses too.
+fn visit_telling(zip: &mut Zip, part: &str, mut see: impl FnMut(&Event)) -> Option<()> {
+    let (mut file, mut xml) = (zip.by_name(part).ok()?, Vec::new());
+    loop {
+        let start = xml.len();
+        let is_last = (&mut file).take(STRETCH).read_to_end(&mut xml).ok()? == 0;
+        let end = match memchr::memmem::rfind(&xml[start..], b"row>") {
+            Some(at) => start + at + "row>".len(),
+            None if is_last => xml.len(),
+            None => continue,
+        };
+        if TELLING.is_match(&xml[..end]) {
+            visit_xml(&xml[..end], &mut see)?;
+        }
+        if is_last {
+            return Some(());
+        }
+        xml.drain(..end);
+    }
+}
+
 /// A sheet that is not well formed gives what came before the fault, which reading its values reports.
 pub fn of(zip: &mut Zip, part: &str) -> Outline {
     let mut outline = Outline::default();
@@ -43,7 +75,7 @@ pub fn of(zip: &mut Zip, part: &str) -> Outline {
     };
     let (mut row, mut cell) = (0u32, String::new());
     let (mut is_pending, mut is_in_value) = (false, false);
-    visit(zip, part, |event| match event {
+    visit_telling(zip, part, |event| match event {
         Event::Start(element) => match element.local_name().as_ref() {
             "c" => element.attributes_raw().clone_into(&mut cell),
             "f" => is_pending = true,
