@@ -40,6 +40,9 @@ fn details_under_the_header_become_labels() {
         ("********,****,****", ""),
         ("(1),(2),(3)", ""),
         (",-,-", ""),
+        ("---,----,-", ""),
+        ("20d,14n,10s", "14n"),
+        ("Series,0017,0018 / Period,,", "0017"),
     ] {
         let table = format!("day|rate|n / {}", days.replace(',', "|"));
         let found = assert_reads(&format!("day,rate,n / {details} / {days}"), &table);
@@ -75,6 +78,7 @@ fn a_closing_balance_is_no_booking() {
         " / Closing balance;;;;3.391,55",
         "TRL;2",
         "---",
+        "*****;*****;*****;*****;***** / **********",
     ] {
         let found = csv(&format!("{bookings} / {end}"));
         assert_eq!(
@@ -97,6 +101,8 @@ fn a_statement_comes_before_the_summary_above_it() {
         ("a_2", 20)
     );
     assert_eq!(found[0].options.table, Some(2));
+    let meeting = "topic,people\nWeekly,3\n\nname,minutes,calls\nAnn,45,1\nBo,30,2\nCy,7,1\n";
+    assert_eq!(all("a.csv", meeting)[0].table.height(), 3);
 }
 
 #[test]
@@ -106,6 +112,10 @@ fn a_total_under_another_name_is_pointed_out() {
         (
             "area,men,women / Wales,35,38 / North,10,11 / South,20,21 / East,5,6",
             2,
+        ),
+        (
+            "item,memo,n,each,sum / Tea,,1,5,5 / Jam,,2,3,6 / ,,,Total,11",
+            4,
         ),
         ("day,n / 2024-01-01,5 / 2024-01-02,6 / ,11", 4),
         (
@@ -127,6 +137,7 @@ fn tables_laid_out_for_the_eye_give_bare_cells() {
         "| name | age | / |---|--:| / | Ann Lee |  31 | / | Bo      |   5 |",
         "+----+---+ / | name | age | / +----+---+ / | Ann Lee | 31 | / | Bo | 5 | / +----+---+ / 2 rows in set",
         " name | age / ------+----- /  Ann Lee |  31 /  Bo | 5 / (2 rows)",
+        "┌───┬───┐ / │ name │ age │ / │ varchar │ int32 │ / ├───┼───┤ / │ Ann Lee │ 31 │ / │ Bo │ 5 │ / └───┴───┘",
         "name,age / Ann Lee,31 / Bo,5 / \u{1a}",
     ] {
         assert_reads(file, "name|age / Ann Lee|31 / Bo|5");
@@ -141,23 +152,73 @@ fn tables_laid_out_for_the_eye_give_bare_cells() {
 
 #[test]
 fn lines_that_spaces_line_up_are_split_when_asked() {
-    let file = "name      age\nAnn Lee    31\nBo          5\n";
-    let open = |options: &ReadOptions| {
-        read::bytes("a.txt", file.into(), options)
-            .unwrap()
-            .tables
-            .remove(0)
-    };
-    let whole = open(&ReadOptions::default());
-    assert_eq!(whole.table.width(), 1);
-    let offer = whole
-        .notices
-        .iter()
-        .find_map(|notice| notice.offer.as_ref());
-    assert_eq!(
-        shown(&open(&offer.unwrap().options)),
-        "name|age / Ann Lee|31 / Bo|5"
+    let rows = "Ann Lee    31   2\nBo          5   4\n";
+    for (above, names) in [
+        ("name      age   n\n", "name|age|n"),
+        (
+            "Ages in May\nCounted at the door\nname      age   n\n",
+            "name|age|n",
+        ),
+        ("          age   n\n", "column_1|age|n"),
+    ] {
+        let file = format!("{above}{rows}");
+        assert_eq!(one("a.txt", &file).table.width(), 1);
+        assert_eq!(
+            shown(&accepting("Split them", "a.txt", &file)),
+            format!("{names} / Ann Lee|31|2 / Bo|5|4")
+        );
+    }
+}
+
+#[test]
+fn a_row_that_names_the_first_columns_is_part_of_the_header() {
+    for (above, rows, names) in [
+        (
+            ",sold,sold / ,sum,mean / Area,,",
+            "North,5,6 / South,7,9",
+            "Area|sold sum|sold mean",
+        ),
+        (
+            ",sold,sold / item,tea,jam / area,,",
+            "North,5,6 / South,7,9",
+            "area|sold tea|sold jam",
+        ),
+        (
+            "Price,Close,Close / Ticker,AB,CD / Date,,",
+            "2024-01-02,5,6 / 2024-01-03,7,9",
+            "Date|Close AB|Close CD",
+        ),
+    ] {
+        let table = format!("{names} / {}", rows.replace(',', "|"));
+        let found = assert_reads(&format!("{above} / {rows}"), &table);
+        assert_says(&found, "on line 3, which is read as part of the header");
+    }
+    assert_reads(
+        ",,sold,sold / ,,sum,mean / area,item,, / North,tea,5,6 / South,jam,7,9",
+        "area|item|sold sum|sold mean / North|tea|5|6 / South|jam|7|9",
     );
+    let file = ",sold,sold\n,sum,mean\narea,,\nNorth,5,6\n";
+    assert_eq!(
+        shown(&accepting("Read it as data", "a.csv", file)),
+        "column_1|sold sum|sold mean / area|| / North|5|6"
+    );
+}
+
+#[test]
+fn a_heading_over_a_group_of_rows_stays_a_row() {
+    let groups = "Europe,, / Oslo,5,6 / Rome,7,9 / Asia,, / Pune,8,1";
+    for (above, names) in [
+        (",Men,Men / ,old,young", "column_1|Men old|Men young"),
+        ("Year,2022,2023", "Year|2022|2023"),
+    ] {
+        let table = format!("{names} / {}", groups.replace(',', "|"));
+        assert_reads(&format!("{above} / {groups}"), &table);
+    }
+    let found = assert_reads(
+        ",Men,Men / Town,old,young / Europe,, / Oslo,5,6 / Rome,7,9",
+        "Town|Men old|Men young / Europe|| / Oslo|5|6 / Rome|7|9",
+    );
+    assert_says(&found, "only “Europe” on line 3, which is read as data");
 }
 
 #[test]
@@ -191,7 +252,7 @@ fn the_heads_and_feet_of_statistical_tables_are_found() {
         ),
         (
             "TIME,2021,2022 / GEO,,",
-            "TIME GEO|2021|2022",
+            "GEO|2021|2022",
             " /  / Special value,, / :,not available,",
         ),
         (

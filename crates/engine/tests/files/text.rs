@@ -31,6 +31,23 @@ fn a_separator_inside_cells_is_not_taken_for_the_separator() {
     for (file, table) in [
         ("a;b / 1,5;2,5 / 3,5;4,5", "a|b / 1,5|2,5 / 3,5|4,5"),
         ("1,5;2,5 / 3,5;4,25", "1,5|2,5 / 3,5|4,25"),
+        (
+            "freq,unit,sex,age,geo\t2022\t2023 / A,PC,T,Y15,AT\t5\t6 / A,PC,T,Y15,BE\t7\t8",
+            "freq,unit,sex,age,geo|2022|2023 / A,PC,T,Y15,AT|5|6 / A,PC,T,Y15,BE|7|8",
+        ),
+        (
+            "id, name, note / 1, Ann,\"a, b\" / 2, Bo, c",
+            "id|name|note / 1|Ann|a, b / 2|Bo|c",
+        ),
+        (
+            r#""name" "ok" / "1" "Ann Lee" TRUE / "2" "Bo" NA"#,
+            "column_1|name|ok / 1|Ann Lee|TRUE / 2|Bo|NA",
+        ),
+        (
+            "Made in May. / From Ibis and Sons, Inc. /  / ,a,b / 192601,   2.5,  -1.5 / 192602,   3.5,   0.5 / \
+             192603,   1.5,   2.5 / 192604,   4.5,   1.5 / 192605,   0.5,   3.5",
+            "column_1|a|b / 192601|2.5|-1.5 / 192602|3.5|0.5 / 192603|1.5|2.5 / 192604|4.5|1.5 / 192605|0.5|3.5",
+        ),
         ("id,tags / 1,a;b;c / 2,d;e;f", "id|tags / 1|a;b;c / 2|d;e;f"),
         (
             "name / Lee, Ann / Doe, Jo / Roe, Al",
@@ -88,6 +105,34 @@ fn encodings_keep_the_header_and_the_accents() {
     );
     assert_eq!(late.table.columns()[1].cell(4998), "Zoë");
     assert_says(&late, "windows-1252");
+}
+
+#[test]
+fn a_pound_sign_and_a_polish_letter_are_told_apart() {
+    use encoding_rs::{GBK, SHIFT_JIS, WINDOWS_1250, WINDOWS_1251, WINDOWS_1252};
+    for (encoding, file) in [
+        (WINDOWS_1252, "item,price\ntea,£5\njam,-£3.50"),
+        (WINDOWS_1252, "£m,Cost (£)\n5,6"),
+        (WINDOWS_1252, "shop,paid\nCafé,£5\nBar,£6\nInn,£7"),
+        (WINDOWS_1250, "name,town\nŁukasz,Łomża\nŁ. Nowak,Łódź"),
+        (WINDOWS_1250, "name,paid\nMichał,5 ZŁ"),
+        (WINDOWS_1251, "имя,город\nАнна,Москва"),
+        (SHIFT_JIS, "名前,住所\n山田さん,東京都"),
+        (GBK, "姓名,城市（省）\n张三,北京市\n李四,（上海）"),
+    ] {
+        let found = one("a.csv", encoding.encode(file).0);
+        assert_eq!(shown(&found), file.replace(',', "|").replace('\n', " / "));
+    }
+}
+
+#[test]
+fn a_stray_byte_spoils_only_its_own_letter() {
+    let found = one(
+        "a.csv",
+        ["name,town\nZoë,Köln\n".as_bytes(), b"Bo\x92s,Oslo\n"].concat(),
+    );
+    assert_eq!(shown(&found), "name|town / Zoë|Köln / Bo�s|Oslo");
+    assert_says(&found, "not valid UTF-8, first on line 3");
 }
 
 #[test]

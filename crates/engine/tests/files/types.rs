@@ -58,6 +58,10 @@ fn long_numbers_keep_every_digit_in_every_format() {
             "{format:?}"
         );
     }
+    assert_says(
+        &csv("card / 4.11111E+15"),
+        "its last digits are not in this file",
+    );
     assert_eq!(
         csv("id / 9007199254740993 /  / 400000000000000000001")
             .table
@@ -75,6 +79,7 @@ fn na_is_missing_only_among_numbers() {
         1
     );
     assert_eq!(meaning("n / 1 / NA / 3"), (Type::Integer, "1  3".into()));
+    assert_eq!(meaning("n / 1 / \\N / 3"), (Type::Integer, "1  3".into()));
 }
 
 #[test]
@@ -107,11 +112,18 @@ fn the_order_of_a_date_is_settled_by_its_column_or_asked() {
 #[test]
 fn other_spellings_read_as_the_same_values() {
     assert_eq!(
-        meaning("d / 25.06.2024 / 2024/06/25 / 25 Jun 2024 / 25. Juni 2024 / 2024年6月25日").1,
-        ["2024-06-25"; 5].join(" ")
+        meaning(
+            "d / 25.06.2024 / 2024/06/25 / 25 Jun 2024 / 25. Juni 2024 / 2024年6月25日 / 25JUN2024"
+        )
+        .1,
+        ["2024-06-25"; 6].join(" ")
     );
     assert_eq!(
         meaning("d / 2024-06-25T09:00:00Z / 2024-06-25 09:00 / 2024-06-25 09:00:00+00:00").1,
+        ["2024-06-25 09:00:00"; 3].join(" ")
+    );
+    assert_eq!(
+        meaning("d / 25JUN2024:09:00:00 / 25jun2024 09:00:00 / 2024-06-25 09:00:00+00").1,
         ["2024-06-25 09:00:00"; 3].join(" ")
     );
     for file in [
@@ -227,6 +239,10 @@ fn other_columns_settle_what_a_mark_means() {
         (
             r#"ticked,age / "1,3",2.5 / 2,4.25"#,
             "ticked,age\n\"1,3\",2.5\n2,4.25\n",
+        ),
+        (
+            r#"Q1,Q2 / Which apply?,Age / "{""ImportId"":""a""}",x / "1,3",30 / "2,11",41"#,
+            "Q1,Q2\n\"1,3\",30\n\"2,11\",41\n",
         ),
     ] {
         assert_eq!(write::csv(&csv(file).table), written);

@@ -68,6 +68,62 @@ fn dates_times_and_mixed_columns_keep_their_values() {
 }
 
 #[test]
+fn empty_columns_between_groups_of_figures_split_no_table() {
+    let rows = "Oslo|5|1||9|3 / Rome|7|2||4|8 / Pune|6|4||6|1";
+    let bytes = book(&format!("Town|Men|||Women / |n|%||n|% / {rows}"), |_| {});
+    assert_eq!(
+        shown(&one("a.xlsx", bytes)),
+        format!(
+            "Town|Men n|Men %|Women n|Women % / {}",
+            rows.replace("||", "|")
+        )
+    );
+    let lookup = "town|n||id|rate / Oslo|5||1|9 / Rome|7||2|4 / Pune|6||3|6 / Lima|2||4|1 / Kiel|3";
+    assert_eq!(all("a.xlsx", book(lookup, |_| {})).len(), 2);
+}
+
+#[test]
+fn group_names_that_no_column_needs_can_be_left_out() {
+    let bytes = book("Who||What / name|town|n|cost / Ann|Oslo|1|5", |sheet| {
+        sheet.merge_range(0, 0, 0, 1, "Who", &Style::new()).unwrap();
+        sheet
+            .merge_range(0, 2, 0, 3, "What", &Style::new())
+            .unwrap();
+    });
+    assert_eq!(
+        shown(&accepting("Use only row 2", "a.xlsx", bytes)),
+        "name|town|n|cost / Ann|Oslo|1|5"
+    );
+}
+
+#[test]
+fn a_sheet_that_lists_the_others_comes_after_them() {
+    let mut workbook = Workbook::new();
+    for (name, rows) in [
+        ("Summary", [["sheet", "unit"], ["Rates", "Percent"]]),
+        ("Rates", [["town", "rate"], ["Oslo", "5"]]),
+    ] {
+        let sheet = workbook.add_worksheet().set_name(name).unwrap();
+        sheet.write_row_matrix(0, 0, rows).unwrap();
+    }
+    assert_eq!(
+        all("a.xlsx", workbook.save_to_buffer().unwrap())[0].name,
+        "Rates"
+    );
+}
+
+#[test]
+fn what_is_hidden_or_not_worked_out_is_seen_far_down_a_sheet() {
+    let bytes = book(&format!("a|b{}", " / 1|2".repeat(12_000)), |sheet| {
+        sheet.set_row_hidden(5_000).unwrap();
+        sheet.write_formula(11_000, 1, "=1+1").unwrap();
+    });
+    let found = one("a.xlsx", patched(bytes, "</f><v>0</v>", "</f>"));
+    assert_says(&found, "row 5001, hidden");
+    assert_says(&found, "no stored result in B11001");
+}
+
+#[test]
 fn a_wrong_stored_size_and_a_caption_hide_nothing() {
     let found = one(
         "a.xlsx",

@@ -24,8 +24,26 @@ pub fn notice(column: &Column) -> Option<String> {
         Type::Text => mixed_orders(column)
             .or_else(|| mixed_marks(column))
             .or_else(|| odd_cell(column)),
+        Type::Float => shortened(column),
         _ => None,
     }
+}
+
+/// A spreadsheet saves a number of twelve digits or more as it shows it, even a card or a bar code.
+fn shortened(column: &Column) -> Option<String> {
+    let is_short = |cell: &str| {
+        let parts = cell.split_once("E+");
+        parts.is_some_and(|(digits, power)| {
+            (6..=7).contains(&digits.len()) && matches!(power.parse(), Ok(11..=21))
+        })
+    };
+    let (row, cell) = filled(column)
+        .take(SAMPLE)
+        .find(|(_, cell)| is_short(cell))?;
+    Some(format!(
+        "{} has “{cell}” in row {row}, as a spreadsheet shortens a long number. If it is a code, its last digits are not in this file: export it again, as xlsx or as text.",
+        column.name()
+    ))
 }
 
 fn mixed_orders(column: &Column) -> Option<String> {

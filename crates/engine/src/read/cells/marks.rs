@@ -9,11 +9,15 @@ use super::{replace, sample};
 use crate::read::{FileFormat, Found, Notice};
 use crate::{Column, Doubt, Reading};
 
+const MOST_CHOICES: u8 = 30;
+
 pub fn settle(found: &mut Found) {
     let has = |mark| (found.table.columns().iter()).any(|column| shows(column) == Some(mark));
     let (has_points, mut has_commas) = (has(Point), has(Comma));
     let is_chosen = found.options.decimal_comma;
     if !is_chosen && found.source.delimiter.as_deref() == Some(",") {
+        let is_survey = !found.labels.is_empty();
+        let may_list_choices = |column: &Column| may_list_choices(column, is_survey);
         let lists = select(found, may_list_choices);
         let mut others = found
             .table
@@ -126,14 +130,23 @@ fn follow(found: &mut Found, columns: &[Column], mark: DecimalMark, signs: &str,
 }
 
 /// `2` and `1,3`, as a survey writes the boxes that were ticked.
-fn may_list_choices(column: &Column) -> bool {
-    let is_list = |cell: &String| match cell.as_bytes() {
-        [first @ b'1'..=b'8', b',', second] => first < second,
-        digits => digits.len() == 1,
+fn may_list_choices(column: &Column, is_survey: bool) -> bool {
+    let choices = 1..=if is_survey { MOST_CHOICES } else { 9 };
+    let is_list = |cell: &String| {
+        let choice = |digits: &str| {
+            (digits.parse().ok()).filter(|n| choices.contains(n) && !digits.starts_with('0'))
+        };
+        match cell
+            .split_once(',')
+            .map(|(first, second)| (choice(first), choice(second)))
+        {
+            Some((first, second)) => first.is_some() && first < second,
+            None => cell.len() == 1 || choice(cell).is_some(),
+        }
     };
     shows(column) == Some(Comma) && {
         let cells = sample(column);
-        cells.iter().all(is_list) && cells.iter().map(String::len).contains(&1)
+        cells.iter().all(is_list) && (is_survey || cells.iter().map(String::len).contains(&1))
     }
 }
 

@@ -9,6 +9,10 @@ pub const SEPARATOR: &str = "\u{1f}";
 /// Longer lines are not meant to be looked at.
 const LONGEST_LINE: usize = 2000;
 
+/// How far down, under titles and comments, a table is looked for.
+const DEEPEST: usize = 100;
+const BARS: [char; 4] = ['|', '│', '┆', '║'];
+
 /// The choice of separator that splits where spaces line up.
 pub const CHOICE: &str = "aligned";
 
@@ -19,36 +23,49 @@ fn start(text: &str) -> &str {
 /// The lines with `SEPARATOR` between bare cells, if the table is drawn.
 pub fn drawn(text: &str) -> Option<String> {
     let top = start(text).lines().filter(|line| !line.trim().is_empty());
-    (top.take(3).tuple_windows())
-        .any(|(header, rule)| header.contains('|') && is_rule(rule))
+    (top.take(4).tuple_windows())
+        .any(|(header, rule)| header.contains(BARS) && is_rule(rule))
         .then(|| text.lines().map(between_bars).join("\n"))
 }
 
 fn is_rule(line: &str) -> bool {
-    line.contains("--") && line.bytes().all(|byte| b"-+|: ".contains(&byte))
+    let is_drawn = |sign: char| "-+|: ".contains(sign) || ('─'..='╿').contains(&sign);
+    ["--", "──", "══"]
+        .iter()
+        .any(|dashes| line.contains(dashes))
+        && line.chars().all(is_drawn)
 }
 
 /// As Markdown and the shells of databases write a row.
 fn between_bars(line: &str) -> String {
     if is_rule(line) {
-        return line.to_owned();
+        return line.replace(|sign: char| !sign.is_ascii(), "-");
     }
     let line = line.trim().replace("\\|", "\0");
     let inner = line
-        .strip_prefix('|')
-        .and_then(|rest| rest.strip_suffix('|'));
-    let mut cells = inner.unwrap_or(&line).split('|').map(str::trim);
+        .strip_prefix(BARS)
+        .and_then(|rest| rest.strip_suffix(BARS));
+    // Among drawn bars, a typed one belongs to its cell.
+    let bars = &BARS[usize::from(line.starts_with(&BARS[1..]))..];
+    let mut cells = inner.unwrap_or(&line).split(bars).map(str::trim);
     cells.join(SEPARATOR).replace('\0', "|")
 }
 
-/// Columns are where two or more spaces run through every line, and the first line names them all.
+/// The titles and comments above the first three lines that have wide gaps, and the lines from there.
+fn below_titles(text: &str) -> Option<(&str, &str)> {
+    let lines = text.split_inclusive('\n').take(DEEPEST).collect_vec();
+    let is_top = |three: &[&str]| {
+        let has_gap = |line: &&str| line.trim().contains("  ");
+        has_gap(&three[0]) && three[1..].iter().any(has_gap) && !three[1].starts_with('#')
+    };
+    let top = lines.windows(3).position(is_top).unwrap_or(0);
+    let (titles, text) = text.split_at(lines[..top].iter().map(|line| line.len()).sum());
+    (lines.get(top)?.trim().contains("  ")).then_some((titles, text))
+}
+
+/// Columns are where two or more spaces run through every line. The first line names all, or all but one.
 pub fn lined_up(text: &str) -> Option<String> {
-    start(text)
-        .lines()
-        .next()?
-        .trim()
-        .contains("  ")
-        .then_some(())?;
+    let (titles, text) = below_titles(text)?;
     let mut inked = vec![false; LONGEST_LINE];
     for line in text.lines() {
         for (at, letter) in line.chars().enumerate() {
@@ -69,13 +86,13 @@ pub fn lined_up(text: &str) -> Option<String> {
         };
         columns.iter().map(cell).collect_vec()
     };
-    let is_full = |line: &&str| cells(line).iter().all(|cell| !cell.is_empty());
+    let is_full = |line: &&str| {
+        let filled = cells(line).iter().filter(|cell| !cell.is_empty()).count();
+        filled >= 2.max(columns.len() - 1)
+    };
     let is_table = columns.len() > 1
         && text.lines().next().iter().all(is_full)
         && text.lines().filter(is_full).nth(2).is_some();
-    is_table.then(|| {
-        text.lines()
-            .map(|line| cells(line).join(SEPARATOR))
-            .join("\n")
-    })
+    let rows = text.lines().map(|line| cells(line).join(SEPARATOR));
+    is_table.then(|| titles.lines().map(str::to_owned).chain(rows).join("\n"))
 }

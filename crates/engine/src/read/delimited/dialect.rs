@@ -138,6 +138,11 @@ pub fn detect(
                 .filter(|(delimiter, _)| sample.contains(delimiter));
             let trials = present.filter_map(|(delimiter, belief)| {
                 let (score, trial) = trial(delimiter)?;
+                let score = if trial.is_tabbed() {
+                    score * 2.0
+                } else {
+                    score
+                };
                 (trial.is_table() && (*belief > 0.8 || trial.is_evident()))
                     .then_some((score * belief, trial))
             });
@@ -177,9 +182,14 @@ fn variants(
             .trim_end_matches(delimiter)
             .split('"')
             .step_by(2);
-        outside
-            .flat_map(|piece| piece.split(delimiter).skip(1))
-            .all(|after| after.starts_with(' '))
+        let has_space = |after: &str| after.starts_with(' ');
+        let bare = outside
+            .clone()
+            .flat_map(|piece| piece.split(delimiter).skip(1));
+        // Writers that pad their cells leave out the space before a quote.
+        let unquoted = outside.map(|piece| piece.strip_suffix(delimiter).unwrap_or(piece));
+        let mut unquoted = unquoted.flat_map(|piece| piece.split(delimiter).skip(1));
+        bare.clone().all(has_space) || bare.clone().any(has_space) && unquoted.all(has_space)
     };
     if may_pad && !delimiter.trim().is_empty() {
         let lines = sample
@@ -275,6 +285,12 @@ impl<'a> Trial<'a> {
         (0..rows).filter(|row| fits(*row)).count() as f64 / rows.max(1) as f64
     }
 
+    /// How many cells of a row are numbers, dates or the like.
+    fn values(&self, row: usize) -> usize {
+        let is_value = |cell: &&str| Shape::of(cell).class().is_some();
+        self.cells(row).filter(is_value).count()
+    }
+
     fn width_of(&self, row: usize) -> usize {
         self.records.part.rows[row].cells as usize
     }
@@ -350,10 +366,7 @@ impl<'a> Trial<'a> {
         let even = (first..=last)
             .filter(|row| self.width_of(*row) == self.width)
             .count();
-        let has_value = |row: usize| {
-            self.cells(row)
-                .any(|cell| Shape::of(cell).class().is_some())
-        };
+        let has_value = |row: usize| self.values(row) > 0;
         let is_headed = !has_value(first) && first < last && has_value(first + 1);
         let is_set_off = self.records.part.rows[first].gap > 0;
         let is_prose =
@@ -380,7 +393,11 @@ impl<'a> Trial<'a> {
                 && is_record(row + 1)
                 && is_record(row + 2)
         };
-        !is_list && !self.dialect.is_padded && (first..rows.saturating_sub(2)).any(has_body)
+        // Prose has a space after its commas too, but is not mostly numbers.
+        let is_figures =
+            |row: usize| self.width_of(row) > 2 && self.values(row) + 1 >= self.width_of(row);
+        let is_credible = !self.dialect.is_padded || self.share(is_figures) > 0.5;
+        !is_list && is_credible && (first..rows.saturating_sub(2)).any(has_body)
             || is_headed && even >= 2 && (is_regular || !is_prose)
             || is_set_off && (is_regular || first == last)
             || is_regular && !is_prose && (!is_list || self.dialect.delimiter == "\t")
@@ -389,11 +406,6 @@ impl<'a> Trial<'a> {
     /// For separators that text is full of: every row agrees, and there are values under names.
     fn is_evident(&self) -> bool {
         let rows = self.records.part.rows.len();
-        let values = |row: usize| {
-            self.cells(row)
-                .filter(|cell| Shape::of(cell).class().is_some())
-                .count()
-        };
         let is_one_value = |row: usize| {
             Shape::of(&self.cells(row).join(&self.dialect.delimiter))
                 .class()
@@ -404,8 +416,22 @@ impl<'a> Trial<'a> {
         } else {
             1
         };
+        // R quotes every name, and gives the column of row names none.
+        let quoted = format!("\"{}\"", self.cells(0).join("\" \""));
+        let is_from_r = self.width_of(0) > 1 && self.text.lines().next() == Some(&quoted);
         rows >= 2
+            && (usize::from(is_from_r)..rows).all(|row| self.width_of(row) == self.width)
+            && (is_from_r
+                || (1..rows.min(20)).all(|row| self.values(row) >= needed && !is_one_value(row)))
+    }
+
+    /// Whether tabs split every line alike, the header too. Commas are then the cells' own, however many.
+    fn is_tabbed(&self) -> bool {
+        const EDGES: [char; 4] = [',', ';', '|', '"'];
+        let is_whole = |cell: &str| !cell.is_empty() && cell.trim_matches(EDGES) == cell;
+        self.dialect.delimiter == "\t"
+            && self.width > 1
             && self.share(|row| self.width_of(row) == self.width) == 1.0
-            && (1..rows.min(20)).all(|row| values(row) >= needed && !is_one_value(row))
+            && self.cells(0).map(str::trim).all(is_whole)
     }
 }

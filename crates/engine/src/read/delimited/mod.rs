@@ -32,10 +32,8 @@ pub fn grid(text: Utf8, options: &ReadOptions) -> Result<(Grid, Vec<Notice>), Pr
         });
     if options.delimiter.as_deref() == Some(aligned::CHOICE) {
         let uneven = || bad_file("Its columns do not line up. Choose another separator.");
-        return laid_out(
-            aligned::lined_up(&text[start..]).ok_or_else(uneven)?,
-            options,
-        );
+        let lines = aligned::lined_up(&text[start..]).ok_or_else(uneven)?;
+        return laid_out(text, lines, options);
     }
     let (dialect, width) = dialect::detect(&text, start, stated, options)?;
     let detected = options
@@ -45,7 +43,7 @@ pub fn grid(text: Utf8, options: &ReadOptions) -> Result<(Grid, Vec<Notice>), Pr
     if let Some("|" | "") = detected
         && let Some(lines) = aligned::drawn(&text[start..])
     {
-        return laid_out(lines, options);
+        return laid_out(text, lines, options);
     }
     // Only an offer, since such lines are also how one column of text looks.
     let offer = (detected == Some("") && aligned::lined_up(&text[start..]).is_some()).then(|| {
@@ -86,12 +84,16 @@ pub fn grid(text: Utf8, options: &ReadOptions) -> Result<(Grid, Vec<Notice>), Pr
     Ok((grid, notices))
 }
 
-fn laid_out(lines: String, options: &ReadOptions) -> Result<(Grid, Vec<Notice>), Problem> {
+fn laid_out(
+    file: Utf8,
+    lines: String,
+    options: &ReadOptions,
+) -> Result<(Grid, Vec<Notice>), Problem> {
     let separated = options.with(|options| {
         (options.delimiter, options.quote) = (Some(aligned::SEPARATOR.into()), Some("none".into()))
     });
     let (mut grid, mut notices) = grid(lines.into(), &separated)?;
-    grid.delimiter = Some("|".into());
+    (grid.delimiter, grid.laid_out) = (Some("|".into()), Some(file));
     let text =
         "The columns are lined up for reading, and the spaces that line them up were left out.";
     let whole = options.with(|options| options.delimiter = Some("none".into()));

@@ -26,6 +26,8 @@ pub struct Grid {
     pub last_gap: u32,
     /// `None` for a sheet.
     pub delimiter: Option<String>,
+    /// The file, if its lines were laid out for the eye and had to be rewritten.
+    pub laid_out: Option<Utf8>,
     pub merged: Vec<Area>,
     /// Row numbers, ascending.
     pub hidden: Vec<u32>,

@@ -120,7 +120,9 @@ impl Account<'_> {
             labels.read(cell).is_some()
                 || name.is_some_and(|name| is_name(cell.trim_ascii_end(), name))
         });
-        rows.into_iter().map(|row| head.body + row).collect()
+        let last = head.body.max(end.saturating_sub(totals::LAST_ROWS))..end;
+        let rows = rows.into_iter().map(|row| head.body + row);
+        rows.merge(last).dedup().collect()
     }
 
     /// The header printed again, with the titles and page numbers that come before it.

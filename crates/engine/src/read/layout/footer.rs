@@ -138,7 +138,11 @@ fn is_trailer(block: &Block, body: usize, row: usize, usual: usize) -> bool {
             && totals::is_certain(cell.trim_end_matches(':')).is_none()
             && block.class(&data, column).is_some()
     };
-    is_apart && block.filled(row) * 2 <= usual && (is_rule(block, row) || is_misplaced())
+    let is_thin = block.filled(row) * 2 <= usual;
+    match is_rule(block, row) {
+        true => is_apart || block.filled(row) == 1 || block.filled(row) >= usual,
+        false => is_apart && is_thin && is_misplaced(),
+    }
 }
 
 /// The first of the last rows that hold too little to be data.

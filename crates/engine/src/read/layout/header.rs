@@ -6,20 +6,21 @@ use itertools::Itertools;
 
 use super::block::Block;
 use super::labels::{self, is_import_id, is_labels, is_unit};
+use super::stub::{self, Stub};
 use crate::read::shape::{Shape, words};
 
 /// How far down a header is looked for.
 const DEEPEST: usize = 100;
 const MOST_ROWS: usize = 4;
 const CAPTIONS: &[&str] = &["table", "tabelle", "tableau", "tabla", "tabella", "figure"];
-/// What stands in the corner of a header whose other cells are periods.
-const PERIODS: &[&str] = &["time", "time period", "period", "year"];
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Head {
     /// The rows that name the columns; empty if there is no header. What is above them is set aside.
     pub names: Range<usize>,
-    /// The first row of data. Rows between the names and it hold units or labels.
+    /// What the row under those is, if it has only words on the left.
+    pub stub: Option<Stub>,
+    /// The first row of data.
     pub body: usize,
 }
 
@@ -28,7 +29,18 @@ impl Head {
         Head {
             body: names.end,
             names,
+            stub: None,
         }
+    }
+
+    /// The row of its own on which the first columns are named.
+    pub fn stub_row(&self) -> Option<usize> {
+        (self.stub == Some(Stub::Names)).then_some(self.names.end)
+    }
+
+    /// The rows of units or labels.
+    pub fn labels(&self) -> Range<usize> {
+        self.stub_row().map_or(self.names.end, |row| row + 1)..self.body
     }
 }
 
@@ -47,7 +59,7 @@ pub fn find(block: &Block) -> Head {
         .last()
         .unwrap_or(row);
     match first.checked_sub(1) {
-        Some(above) if is_sparse_header(block, above) => Head::on(above..first),
+        Some(above) if is_sparse_header(block, above) => Head::on(top_of(block, above)..first),
         _ => Head::on(first..first),
     }
 }
@@ -204,7 +216,7 @@ fn is_sparse_header(block: &Block, row: usize) -> bool {
 }
 
 /// Whether the names in these rows leave columns without a name, or with the same one.
-fn falls_short(block: &Block, rows: Range<usize>, columns: Range<usize>) -> bool {
+pub fn falls_short(block: &Block, rows: Range<usize>, columns: Range<usize>) -> bool {
     let name = |column: usize| {
         rows.clone()
             .map(|row| block.cell(row, column))
@@ -255,8 +267,8 @@ fn with_rows_below(block: &Block, names: Range<usize>) -> Head {
     let is_import_ids = |row: &usize| is_import_id(block.first_cell(*row));
     if let Some(row) = (names.end..block.len().min(names.end + 2)).find(is_import_ids) {
         return Head {
-            names,
             body: row + 1,
+            ..Head::on(names)
         };
     }
     let mut head = Head::on(names);
@@ -277,6 +289,13 @@ fn with_rows_below(block: &Block, names: Range<usize>) -> Head {
             break;
         }
     }
+    if head.body == head.names.end && head.body < block.len() {
+        head.stub = stub::under(block, head.names.clone());
+        if let Some(row) = head.stub_row() {
+            head.body = row + 1;
+            return head;
+        }
+    }
     if let Some(body) = labels::first_keyed(block, head.names.end).filter(|body| *body > head.body)
     {
         // A logger writes a longer line about itself above the names.
@@ -288,12 +307,12 @@ fn with_rows_below(block: &Block, names: Range<usize>) -> Head {
         {
             head.names = head.names.end..head.names.end + 1;
         }
-        head.body = body;
+        (head.stub, head.body) = (None, body);
     }
     head
 }
 
-/// Whether a row names the first column, which the header above leaves blank or gives to its periods.
+/// Whether a row names the first column, which the header above leaves blank.
 fn names_corner(block: &Block, row: usize) -> bool {
     let (start, sample) = (block.extent(row).start, block.sample(row, block.len()));
     let is_words = |row: usize| {
@@ -304,19 +323,8 @@ fn names_corner(block: &Block, row: usize) -> bool {
     if sample.len() < 3 || !is_words(row) || block.class(&sample, start).is_some() {
         return false;
     }
-    let (corner, unlike) = (
-        block.cell(row - 1, start),
-        block.likeness(row, block.len()).unlike,
-    );
-    match corner {
-        "" => start < block.extent(row - 1).start && unlike > 1 && unlike + 1 == block.filled(row),
-        _ => {
-            let has_years = block
-                .cells(row - 1)
-                .any(|(_, cell)| Shape::of(cell) == Shape::Year);
-            PERIODS.contains(&corner.to_lowercase().as_str()) && has_years && unlike == 0
-        }
-    }
+    let unlike = block.likeness(row, block.len()).unlike;
+    start < block.extent(row - 1).start && unlike > 1 && unlike + 1 == block.filled(row)
 }
 
 /// Whether a row holds untidy values such as `12 kg` or `about 5`, which are not labels.

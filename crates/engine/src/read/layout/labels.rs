@@ -59,7 +59,17 @@ const UNITS: &[&str] = &[
     "float",
     "numeric",
     "string",
+    "varchar",
+    "bigint",
+    "double",
+    "int32",
+    "int64",
+    "str",
+    "i64",
+    "f64",
 ];
+/// What the last row of details calls the column of keys under it.
+const KEY_NAMES: &[&str] = &["date", "datum", "fecha", "period", "période", "time period"];
 
 pub fn is_unit(cell: &str) -> bool {
     cell.starts_with(['(', '[']) && cell.ends_with([')', ']'])
@@ -72,10 +82,10 @@ pub fn is_import_id(cell: &str) -> bool {
 
 /// Whether a row is a line drawn with dashes or stars.
 pub fn is_rule(block: &Block, row: usize) -> bool {
-    let is_drawn = |(_, cell): (usize, &str)| {
-        cell.len() > 2 && cell.bytes().all(|byte| b"-=:+*_| ".contains(&byte))
-    };
-    block.filled(row) > 0 && block.cells(row).all(is_drawn)
+    let is_drawn = |(_, cell): (usize, &str)| cell.bytes().all(|byte| b"-=:+*_| ".contains(&byte));
+    // A database underlines `id` with two dashes, but a row of short ones is missing values.
+    let long = block.cells(row).filter(|(_, cell)| cell.len() > 2);
+    block.cells(row).all(is_drawn) && long.count() * 2 > block.filled(row)
 }
 
 /// What these rows say of a column.
@@ -105,6 +115,11 @@ pub fn is_labels(block: &Block, header: usize, row: usize) -> bool {
         && (likeness.alone > 1 && sentences * 2 >= block.filled(row)
             || likeness.unlike > 1 && is_echo);
     let are_tags = cells().all(|cell| cell.starts_with('#'));
+    // The US Geological Survey gives each column's width and type, as in `15s`.
+    let is_format = |cell: &str| {
+        (cell.strip_suffix(['s', 'd', 'n'])).is_some_and(|width| width.parse::<u8>().is_ok())
+    };
+    let are_formats = block.filled(row) > 2 && cells().all(is_format);
     let has_no_units =
         cells().all(|cell| cell == "-") && block.extent(row).start > block.extent(header).start;
     // Every row of data would have its name there.
@@ -114,7 +129,8 @@ pub fn is_labels(block: &Block, header: usize, row: usize) -> bool {
         && (block.filled(row) > 1 || !block.first_cell(row).contains(|c: char| c.is_ascii_digit()));
     let is_alone = block.filled(header) == 1;
     likeness.is_names() && (likeness.alone > 0 && has_units || is_described || is_indented)
-        || block.filled(row) > 1 && (has_no_units || are_tags && likeness.is_names())
+        || block.filled(row) > 1
+            && (has_no_units || (are_tags || are_formats) && likeness.is_names())
         || !is_alone && is_rule(block, row)
         || is_numbering(block, row)
 }
@@ -177,6 +193,8 @@ pub fn first_keyed(block: &Block, start: usize) -> Option<usize> {
     };
     let counts = (start..body).map(misfits).collect_vec();
     let wordy = counts.iter().filter(|count| **count > 0).count();
+    let is_named = KEY_NAMES.contains(&block.cell(body - 1, column).to_lowercase().as_str());
     // One word among the values is a slip in the data.
-    (wordy * 2 >= counts.len() && counts.iter().sum::<usize>() > 1).then_some(body)
+    (is_named && counts.len() > 1 || wordy * 2 >= counts.len() && counts.iter().sum::<usize>() > 1)
+        .then_some(body)
 }

@@ -8,6 +8,7 @@ mod labels;
 mod merged;
 pub mod names;
 mod report;
+mod stub;
 mod tables;
 mod totals;
 
@@ -106,7 +107,8 @@ pub fn tables(grid: &Grid, request: &Request) -> Result<Vec<Found>, Problem> {
         && found[..main]
             .iter()
             .all(|found| found.table.height() <= SUMMARY_ROWS)
-        && found[main].table.height() > SUMMARY_ROWS
+        && (found[main].table.height() > SUMMARY_ROWS
+            || found[..main].iter().all(|found| found.table.height() == 1))
     {
         found[..=main].rotate_right(1);
     }
@@ -128,6 +130,9 @@ impl Account<'_> {
         let head = self.head()?;
         self.report_surroundings(piece, &head);
         let mut typed = names::typed(block, head.names.clone(), self.options.all_text);
+        for (column, name) in head.stub_row().into_iter().flat_map(|row| block.cells(row)) {
+            typed[column - block.columns.start] = name.to_owned();
+        }
         let is_one_column = (head.names.start..block.len()).all(|row| block.row(row).cells == 1)
             || block.columns.len() == 1;
         let rows = self.body(&head, is_one_column);
@@ -183,7 +188,7 @@ impl Account<'_> {
                 FileFormat::Delimited
             },
         );
-        let label = |column| labels::label(block, head.names.end..head.body, column);
+        let label = |column| labels::label(block, head.labels(), column);
         found.labels = named()
             .filter_map(|(name, column)| Some((name, label(column)?)))
             .collect();

@@ -5,7 +5,8 @@ use reins_script::wording::listed;
 
 use super::Account;
 use super::block::Block;
-use super::header::Head;
+use super::header::{Head, falls_short};
+use super::stub::Stub;
 use super::tables::Piece;
 use crate::read::found::{excerpt, numbered};
 use crate::read::grid::{BLANK_ROW, column_letters};
@@ -18,14 +19,6 @@ const RAW_LINES: (usize, usize) = (40, 10);
 impl Account<'_> {
     pub(super) fn report_surroundings(&mut self, piece: &Piece, head: &Head) {
         let (block, options) = (self.block, self.options);
-        let header_at = |row: usize, rows: usize| {
-            options.with(|options| {
-                (options.header_row, options.header_rows) = (
-                    Some(block.number(row) as usize),
-                    Some(rows).filter(|rows| *rows > 1),
-                )
-            })
-        };
         let (start, names) = (head.names.start, head.names.len());
         let above = piece
             .above
@@ -36,7 +29,7 @@ impl Account<'_> {
         let offer = match start.checked_sub(1) {
             Some(row) if names > 0 && block.filled(row) > 1 && block.gap(start) == 0 => (
                 "Make the last of it part of the header",
-                header_at(row, names + 1),
+                self.header_at(row, names + 1),
             ),
             _ => (
                 "Read every row as data",
@@ -45,43 +38,16 @@ impl Account<'_> {
         };
         self.set_aside(&above, "above the table", Some(offer));
         self.set_aside(
-            &block.rows[head.names.end..head.body],
+            &block.rows[head.labels()],
             "as units or labels of the columns",
-            Some(("Read as data", header_at(start.min(block.len() - 1), names))),
+            Some((
+                "Read as data",
+                self.header_at(start.min(block.len() - 1), names),
+            )),
         );
         if options.header_row.is_none() && options.header_rows.is_none() && start < block.len() {
-            let first = format!("{} {}", block.grid.noun(), block.number(start));
-            if names == 0 {
-                let text = format!(
-                    "There is no header: {first} looks like the rows below it, so it is read as data."
-                );
-                self.notices
-                    .push(Notice::new(text).offering("Use it as the header", header_at(start, 1)));
-            } else if head.body + 1 < block.len()
-                && block.likeness(head.body, block.len()).unlike > 1
-                && block
-                    .cells(head.body)
-                    .all(|(_, cell)| Shape::of(cell) != Shape::Number)
-                && block.likeness(head.body, block.len()).is_names()
-            {
-                let text = format!(
-                    "There are words over columns of values on {}, which is read as data.",
-                    self.place(&block.rows[head.body..=head.body])
-                );
-                self.notices.push(Notice::new(text).offering(
-                    "Make it part of the header",
-                    header_at(start, head.body + 1 - start),
-                ));
-            }
-            if names > 1 {
-                let text = format!(
-                    "The header covers {}, which were joined into one name for each column.",
-                    self.place(&block.rows[head.names.clone()])
-                );
-                self.notices.push(
-                    Notice::new(text).offering(&format!("Use only {first}"), header_at(start, 1)),
-                );
-            }
+            self.notices.extend(self.first_row(head));
+            self.notices.extend(self.joined(head));
         }
         if !piece.beside.is_empty() {
             let remark = |(row, column): &(u32, usize)| {
@@ -101,6 +67,70 @@ impl Account<'_> {
                 options.with(|options| (options.table, options.one_table) = (None, true)),
             ));
         }
+    }
+
+    fn header_at(&self, row: usize, rows: usize) -> ReadOptions {
+        self.options.with(|options| {
+            options.header_row = Some(self.block.number(row) as usize);
+            options.header_rows = Some(rows).filter(|rows| *rows > 1);
+        })
+    }
+
+    /// Says so if the row where the data may begin could be read another way.
+    fn first_row(&self, head: &Head) -> Option<Notice> {
+        let (block, start) = (self.block, head.names.start);
+        let row = head.stub_row().unwrap_or(head.body);
+        let index = *block.rows.get(row)?;
+        let (place, cells) = (self.place(&[index]), excerpt(&self.text(index), 40));
+        let is_names = || {
+            let likeness = block.likeness(row, block.len());
+            let is_number = |(_, cell): (usize, &str)| Shape::of(cell) == Shape::Number;
+            likeness.unlike > 1 && likeness.is_names() && !block.cells(row).any(is_number)
+        };
+        let text = match head.stub {
+            Some(Stub::Names) => {
+                let text = format!(
+                    "There is only “{cells}” on {place}, which is read as part of the header."
+                );
+                return Some(
+                    Notice::new(text)
+                        .offering("Read it as data", self.header_at(start, head.names.len())),
+                );
+            }
+            Some(Stub::Doubtful) => {
+                format!("There is only “{cells}” on {place}, which is read as data.")
+            }
+            None if head.names.is_empty() => {
+                let text = format!(
+                    "There is no header: {place} looks like the rows below it, so it is read as data."
+                );
+                return Some(
+                    Notice::new(text).offering("Use it as the header", self.header_at(start, 1)),
+                );
+            }
+            None if row + 1 < block.len() && is_names() => {
+                format!("There are words over columns of values on {place}, which is read as data.")
+            }
+            None => return None,
+        };
+        let taller = self.header_at(start, row + 1 - start);
+        Some(Notice::new(text).offering("Make it part of the header", taller))
+    }
+
+    /// Offers the last row of a header alone if it names every column, and else the first.
+    fn joined(&self, head: &Head) -> Option<Notice> {
+        let (block, first) = (self.block, head.names.start);
+        let last = head.names.clone().skip(1).last()?;
+        let (top, bottom) = (block.extent(first), block.extent(last));
+        let columns = top.start.min(bottom.start)..top.end.max(bottom.end);
+        let is_enough = !falls_short(block, last..last + 1, columns);
+        let row = if is_enough { last } else { first };
+        let text = format!(
+            "The header covers {}, which were joined into one name for each column.",
+            self.place(&block.rows[head.names.clone()])
+        );
+        let offer = format!("Use only {}", self.place(&block.rows[row..=row]));
+        Some(Notice::new(text).offering(&offer, self.header_at(row, 1)))
     }
 
     /// "lines 1 and 2", for rows of the grid.
@@ -153,7 +183,7 @@ impl Account<'_> {
             } else {
                 kept.find(|kept| *kept >= row)
             } == Some(row);
-            let role = match block.rows[head.names.clone()].contains(row) {
+            let role = match block.rows[head.names.start..head.labels().start].contains(row) {
                 true => LineRole::Header,
                 false if is_data => LineRole::Data,
                 false => LineRole::SetAside,
@@ -161,9 +191,12 @@ impl Account<'_> {
             let record = grid.row(*row);
             let mut cells = (0..record.cells.min(200) as usize)
                 .map(|column| excerpt(grid.cell(*row, column), 200));
+            let number = record.number as usize;
+            let own = (grid.laid_out.as_ref()).and_then(|file| file.lines().nth(number - 1));
+            let joined = cells.join(grid.delimiter.as_deref().unwrap_or(" │ "));
             RawLine {
-                number: record.number as usize,
-                text: excerpt(&cells.join(grid.delimiter.as_deref().unwrap_or(" │ ")), 400),
+                number,
+                text: excerpt(own.unwrap_or(&joined), 400),
                 role,
             }
         };

@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::block::Block;
 use super::{footer, header};
-use crate::read::shape::Shape;
+use crate::read::shape::{Shape, number};
 
 /// How many rows of titles may stand between a gap and the header that follows it.
 const MOST_TITLES: usize = 5;
@@ -187,6 +187,8 @@ fn column_runs(block: &Block) -> Vec<Range<usize>> {
 struct Run<'a> {
     block: Block<'a>,
     header: usize,
+    /// From the top of its header to its data.
+    head: Range<u32>,
     rows: Range<u32>,
 }
 
@@ -196,6 +198,8 @@ impl<'a> Run<'a> {
         let header = head.names.end.max(head.names.start + 1).min(block.len()) - 1;
         let end = footer::start(&block, head.body).max(header + 1);
         Run {
+            head: block.rows[head.names.start.min(header)]
+                ..block.rows[head.body.max(header + 1) - 1] + 1,
             rows: block.rows[header]..block.rows[end - 1] + 1,
             header,
             block,
@@ -210,6 +214,21 @@ impl<'a> Run<'a> {
             .filter(|row| self.rows.contains(row))
             .count();
         self.block.columns.len() > 1 && rows > 1 && rows * 10 >= self.rows.len() * 9
+    }
+
+    /// Whether these are further figures for the rows of `left`, with no names or keys of their own.
+    fn continues(&self, left: &Run) -> bool {
+        let (block, column) = (&self.block, self.block.columns.start);
+        let sample = block.sample(self.header, block.len());
+        let values = (sample.iter()).filter_map(|row| number(block.cell(*row, column)));
+        left.block.columns.start < column
+            && left.head.contains(&self.rows.start)
+            && self.rows.end <= left.rows.end
+            && self.rows.len() * 10 >= left.rows.len() * 8
+            && block.cell(self.header, column)
+                != left.block.cell(left.header, left.block.columns.start)
+            && matches!(block.class(&sample, column), Some((Shape::Number, _)))
+            && !values.is_sorted()
     }
 
     /// An empty column inside one table leaves both sides with the same rows, and different names.
@@ -233,6 +252,7 @@ impl<'a> Run<'a> {
             && is_named(self)
             && is_named(other)
             && (self.rows != other.rows || shares_names)
+            && !self.continues(other)
     }
 }
 
@@ -259,6 +279,7 @@ fn side_by_side(block: Block) -> Vec<Piece> {
             && run.block.len() * 2 < longest
             && !run.is_table()
             && !run.block.rows.contains(&header)
+            && !runs.iter().any(|left| run.continues(left))
     };
     let mut tables: Vec<(Range<usize>, &Run)> = Vec::new();
     for run in runs.iter().filter(|run| !is_remarks(run)) {

@@ -9,6 +9,8 @@ use crate::read::shape::{Shape, number};
 
 /// A label is looked for in this many columns from the left.
 const LABEL_COLUMNS: usize = 3;
+/// In this many last rows, it may also be the first thing further right.
+pub const LAST_ROWS: usize = 5;
 /// Where no word says so, a total needs this many rows, and a size that chance seldom gives.
 const SUMMED_ROWS: std::ops::RangeInclusive<usize> = 4..=1000;
 const LEAST_UNLABELLED: f64 = 20.0;
@@ -92,9 +94,15 @@ pub fn find(block: &Block, rows: &[u32], suspects: &[u32]) -> Vec<u32> {
             .columns
             .clone()
             .map(|column| block.grid.cell(*row, column));
+        // An invoice has its label right beside the amount.
+        let mut all = block
+            .columns
+            .clone()
+            .map(|column| block.grid.cell(*row, column));
+        let first = || labels.read(all.find(|cell| !cell.trim().is_empty())?);
         Some((
             rows.binary_search(row).ok()?,
-            cells.find_map(|cell| labels.read(cell))?,
+            cells.find_map(|cell| labels.read(cell)).or_else(first)?,
         ))
     };
     let labelled = suspects.iter().filter_map(label).collect_vec();

@@ -15,6 +15,7 @@ use super::archive::{self, Zip};
 use super::grid::{Area, column_letters};
 use super::sheet::Sheet;
 use super::{FileFormat, Found, Notice, Request, bad_file, empty, layout, limits, room};
+use crate::Column;
 use crate::memory::Claim;
 use cell::Look;
 use outline::{Outline, ods, xls, xlsx};
@@ -187,23 +188,36 @@ pub fn tables(
         limits::allow_tables(tables.len())?;
     }
     // A command takes the first table, which should not be a cover sheet.
-    tables.sort_by_key(|found| {
-        let sheet = found
-            .options
-            .sheet
-            .as_deref()
-            .unwrap_or_default()
-            .trim()
-            .to_lowercase();
-        COVER_NAMES.contains(&sheet.replace('_', " ").as_str())
-            || found.table.height() == 0
-            || found.table.width() == 1 && found.table.height() < COVER_ROWS
-    });
+    tables.sort_by_cached_key(|found| is_cover(found, &names));
     Ok(if tables.is_empty() {
         vec![empty(request, FileFormat::Workbook)]
     } else {
         tables
     })
+}
+
+/// Whether a table only introduces the others: by its sheet's name, its size, or by listing the sheets.
+fn is_cover(found: &Found, sheets: &[String]) -> bool {
+    let (table, own) = (
+        &found.table,
+        found.options.sheet.as_deref().unwrap_or_default(),
+    );
+    let lists_sheets = |column: &Column| {
+        let is_other = |cell: &str| cell != own && sheets.iter().any(|sheet| sheet == cell);
+        (0..column.len()).all(|row| is_other(&column.cell(row)))
+    };
+    let has_figures = || {
+        table
+            .columns()
+            .iter()
+            .any(|column| column.kind().is_number())
+    };
+    COVER_NAMES.contains(&own.trim().to_lowercase().replace('_', " ").as_str())
+        || table.height() == 0
+        || table.width() == 1 && table.height() < COVER_ROWS
+        || table.height() < sheets.len()
+            && table.columns().iter().any(lists_sheets)
+            && !has_figures()
 }
 
 fn cells(book: &mut Book, name: &str, outline: &Outline) -> Result<Cells, Problem> {
