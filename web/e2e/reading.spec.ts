@@ -31,6 +31,29 @@ test("a messy file opens at once, and its reading can be changed", async ({
   await app.expectGrid(["North,5,5", "South,7"]);
 });
 
+test("lined-up text can be split, and an offer taken back", async ({
+  app,
+  page,
+}) => {
+  await app.start({
+    "ages.txt": "name      joined\nAnn Lee    45468\nBo         45470\n",
+  });
+  await app.button("Table menu").click();
+  await app.choose(/Change how the file is read/);
+  await page.getByLabel("Separator").selectOption("Spaces that line up");
+  const table = page.getByRole("region", { name: "As a table" });
+  await expect(table.locator("th")).toHaveText(["name", "joined"]);
+  await expect(page.getByRole("region", { name: "In the file" })).toContainText(
+    "Ann Lee 45468",
+  );
+  await app.button("Read them as dates").click();
+  await expect(table).toContainText("2024-06-25");
+  await page.getByLabel("Read joined as dates").click();
+  await expect(table).toContainText("45468");
+  await app.button("Read this way").click();
+  await app.expectGrid(["name,joined", "Ann Lee,45468", "Bo,45470"]);
+});
+
 test("pasted cells become a table that leaves as a workbook", async ({
   app,
   page,

@@ -121,7 +121,7 @@ function SameColumns({ version }: { version: Version }): ReactNode {
           <Button
             size="sm"
             busy={pending}
-            onClick={() => edit({ action: "add", step: step as never })}
+            onClick={() => edit({ action: "add", step })}
           >
             Make one table
           </Button>

@@ -1,13 +1,6 @@
 import type { ReactNode } from "react";
-import { Checkbox, Field, Input, Select } from "@/ui";
-import type { ReadOptions, Trial } from "./useReading";
-
-type Source = Trial["source"];
-type Switch = {
-  [Key in keyof ReadOptions]-?: ReadOptions[Key] extends boolean | undefined
-    ? Key
-    : never;
-}[keyof ReadOptions];
+import { Field, Input, Select } from "@/ui";
+import { GRIDS, type ReadOptions, type Source } from "./useReading";
 
 const DELIMITERS: Record<string, string> = {
   ",": "Comma",
@@ -40,56 +33,76 @@ const ENCODINGS: Record<string, string> = {
   Big5: "Traditional Chinese",
   "EUC-KR": "Korean",
 };
-const GRIDS: Source["format"][] = ["delimited", "workbook"];
-const SWITCHES: { key: Switch; label: string; formats?: Source["format"][] }[] =
-  [
-    { key: "all_text", label: "Read every cell as text" },
-    { key: "trim", label: "Remove stray spaces" },
-    { key: "decimal_comma", label: "Decimal commas", formats: GRIDS },
-    { key: "keep_empty_rows", label: "Keep empty rows", formats: GRIDS },
-    { key: "keep_empty_columns", label: "Keep empty columns", formats: GRIDS },
-    { key: "keep_notes", label: "Keep footnotes", formats: GRIDS },
-    { key: "drop_totals", label: "Leave out totals", formats: GRIDS },
-    {
-      key: "drop_hidden",
-      label: "Leave out hidden rows",
-      formats: ["workbook"],
-    },
-    {
-      key: "fill_merged",
-      label: "Repeat merged values",
-      formats: ["workbook"],
-    },
-    {
-      key: "split_lists",
-      label: "Give list items their own columns",
-      formats: ["json"],
-    },
-  ];
+const PICKERS = {
+  delimiter: { label: "Separator", names: DELIMITERS },
+  quote: { label: "Quotation mark", names: QUOTES },
+  encoding: { label: "Encoding", names: ENCODINGS },
+};
+const COUNTERS = {
+  header_row: { label: "Header row (0: none)", least: 0 },
+  header_rows: { label: "Rows in the header", least: 1 },
+};
 
-interface Props {
+export interface ChoiceProps {
   options: ReadOptions;
   source: Source;
   onChange: (options: ReadOptions) => void;
 }
 
-/** The controls for the options that apply to this kind of file. */
-export function Choices({ options, source, onChange }: Props): ReactNode {
-  const set = (change: ReadOptions): void =>
-    onChange({ ...options, ...change });
-  const picker = (
-    label: string,
-    key: "delimiter" | "quote" | "encoding",
-    names: Record<string, string>,
-    detected?: string | null,
-  ): ReactNode => (
+/** The fields for the options that apply to this kind of file. */
+export function Choices(props: ChoiceProps): ReactNode {
+  const { options, source, onChange } = props;
+  return (
+    <div className="grid grid-cols-3 gap-2 empty:hidden md:grid-cols-[1.25fr_repeat(4,1fr)_0.75fr]">
+      {source.format === "delimited" && (
+        <>
+          <Picker option="delimiter" detected={source.delimiter} {...props} />
+          <Picker option="quote" {...props} />
+        </>
+      )}
+      {source.encoding && (
+        <Picker option="encoding" detected={source.encoding} {...props} />
+      )}
+      {GRIDS.includes(source.format) && (
+        <>
+          <Counter option="header_row" {...props} />
+          <Counter option="header_rows" {...props} />
+          <Field label="Cells">
+            <Input
+              placeholder={source.range ?? "B9:F19"}
+              value={options.range ?? ""}
+              onChange={({ target }) =>
+                onChange({ ...options, range: target.value || undefined })
+              }
+            />
+          </Field>
+        </>
+      )}
+    </div>
+  );
+}
+
+function Picker({
+  option,
+  detected,
+  options,
+  onChange,
+}: ChoiceProps & {
+  option: keyof typeof PICKERS;
+  detected?: string | null;
+}): ReactNode {
+  const { label, names } = PICKERS[option];
+  const chosen = options[option];
+  return (
     <Field label={label}>
       <Select
-        value={options[key] ?? ""}
-        onChange={(event) => set({ [key]: event.target.value || undefined })}
+        value={chosen ?? ""}
+        onChange={({ target }) =>
+          onChange({ ...options, [option]: target.value || undefined })
+        }
       >
         <option value="">
-          {detected && !options[key] ? (names[detected] ?? detected) : "Detect"}
+          {detected && !chosen ? (names[detected] ?? detected) : "Detect"}
         </option>
         {Object.entries(names).map(([value, name]) => (
           <option key={value} value={value}>
@@ -99,66 +112,29 @@ export function Choices({ options, source, onChange }: Props): ReactNode {
       </Select>
     </Field>
   );
-  const counter = (
-    label: string,
-    key: "header_row" | "header_rows",
-    least: number,
-  ): ReactNode => (
+}
+
+function Counter({
+  option,
+  options,
+  onChange,
+}: ChoiceProps & { option: keyof typeof COUNTERS }): ReactNode {
+  const { label, least } = COUNTERS[option];
+  return (
     <Field label={label}>
       <Input
         type="number"
         min={least}
         placeholder="Detect"
-        value={options[key] ?? ""}
-        onChange={({ target }) =>
-          set({
-            [key]:
-              target.value && target.validity.valid
-                ? Number(target.value)
-                : undefined,
-          })
-        }
+        value={options[option] ?? ""}
+        onChange={({ target }) => {
+          const isValid = target.value && target.validity.valid;
+          onChange({
+            ...options,
+            [option]: isValid ? Number(target.value) : undefined,
+          });
+        }}
       />
     </Field>
-  );
-  return (
-    <div className="space-y-3">
-      <div className="grid grid-cols-3 gap-2 empty:hidden md:grid-cols-6">
-        {source.format === "delimited" &&
-          picker("Separator", "delimiter", DELIMITERS, source.delimiter)}
-        {source.format === "delimited" &&
-          picker("Quotation mark", "quote", QUOTES)}
-        {source.encoding &&
-          picker("Encoding", "encoding", ENCODINGS, source.encoding)}
-        {GRIDS.includes(source.format) && (
-          <>
-            {counter("Header row (0: none)", "header_row", 0)}
-            {counter("Rows in the header", "header_rows", 1)}
-            <Field label="Cells">
-              <Input
-                placeholder={source.range ?? "B9:F19"}
-                value={options.range ?? ""}
-                onChange={(event) =>
-                  set({ range: event.target.value || undefined })
-                }
-              />
-            </Field>
-          </>
-        )}
-      </div>
-      <div className="flex flex-wrap gap-x-4 gap-y-1.5">
-        {SWITCHES.filter(
-          ({ formats }) => formats?.includes(source.format) ?? true,
-        ).map(({ key, label }) => (
-          <Checkbox
-            key={key}
-            checked={options[key] ?? false}
-            onChange={(event) => set({ [key]: event.target.checked })}
-          >
-            {label}
-          </Checkbox>
-        ))}
-      </div>
-    </div>
   );
 }

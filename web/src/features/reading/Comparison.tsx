@@ -1,13 +1,16 @@
 import clsx from "clsx";
 import type { ReactNode } from "react";
 import { count } from "@/ui";
-import type { Trial } from "./useReading";
+import type { Source, Trial } from "./useReading";
 
 const ROLES = {
   header: { label: "header", style: "bg-accent-soft font-semibold" },
   data: { label: "", style: "" },
   set_aside: { label: "set aside", style: "bg-hover text-muted" },
 };
+
+/** The server sends cells for this many columns. */
+const SHOWN_COLUMNS = 60;
 
 function cellStyle(kind: string): string {
   const isNumber = ["integer", "decimal", "float"].includes(kind);
@@ -26,7 +29,7 @@ interface Props {
 /** The file's own lines beside the table that they give. */
 export function Comparison({ trial, onHeader }: Props): ReactNode {
   const { version, cells, source } = trial;
-  const columns = version.columns.slice(0, cells[0]?.length ?? 60);
+  const columns = version.columns.slice(0, cells[0]?.length ?? SHOWN_COLUMNS);
   const others = trial.other_tables
     ? `, and ${count(trial.other_tables, "more table")}`
     : "";
@@ -37,29 +40,7 @@ export function Comparison({ trial, onHeader }: Props): ReactNode {
           title="In the file"
           hint={onHeader && "Click a number to make that row the header"}
         >
-          <tbody className="font-mono text-xs">
-            {source.lines.map(({ number, text, role }) => (
-              <tr key={number} className={clsx("h-6", ROLES[role].style)}>
-                <td className="w-0 pr-1 text-right text-muted">
-                  <button
-                    type="button"
-                    disabled={!onHeader}
-                    aria-label={`Make row ${number} the header`}
-                    className="h-6 min-w-7 rounded-sm px-1 text-right enabled:hover:bg-accent enabled:hover:text-on-accent"
-                    onClick={() => onHeader?.(number)}
-                  >
-                    {number}
-                  </button>
-                </td>
-                <td className="w-0 pr-2 font-sans font-normal text-muted">
-                  {ROLES[role].label}
-                </td>
-                <td className="pr-2 whitespace-pre">
-                  {text.replaceAll("\t", " → ").replace(/\r\n?|\n/g, "↵")}
-                </td>
-              </tr>
-            ))}
-          </tbody>
+          <Lines lines={source.lines} onHeader={onHeader} />
         </Pane>
       )}
       <Pane
@@ -88,6 +69,37 @@ export function Comparison({ trial, onHeader }: Props): ReactNode {
         </tbody>
       </Pane>
     </div>
+  );
+}
+
+function Lines({
+  lines,
+  onHeader,
+}: Pick<Source, "lines"> & Pick<Props, "onHeader">): ReactNode {
+  return (
+    <tbody className="font-mono text-xs">
+      {lines.map(({ number, text, role }) => (
+        <tr key={number} className={clsx("h-6", ROLES[role].style)}>
+          <td className="w-0 pr-1 text-right text-muted">
+            <button
+              type="button"
+              disabled={!onHeader}
+              aria-label={`Make row ${number} the header`}
+              className="h-6 min-w-7 rounded-sm px-1 text-right enabled:hover:bg-accent enabled:hover:text-on-accent"
+              onClick={() => onHeader?.(number)}
+            >
+              {number}
+            </button>
+          </td>
+          <td className="w-0 pr-2 font-sans font-normal text-muted">
+            {ROLES[role].label}
+          </td>
+          <td className="pr-2 whitespace-pre">
+            {text.replaceAll("\t", " → ").replace(/\r\n?|\n/g, "↵")}
+          </td>
+        </tr>
+      ))}
+    </tbody>
   );
 }
 

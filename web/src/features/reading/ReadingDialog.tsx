@@ -1,9 +1,10 @@
-import clsx from "clsx";
 import { useEffect, useState, type ReactNode } from "react";
 import { Button, Dialog, Notice, openDialog, Spinner } from "@/ui";
 import { Choices } from "./Choices";
 import { Comparison } from "./Comparison";
+import { Switches } from "./Switches";
 import {
+  GRIDS,
   useReread,
   useTrial,
   type Reading,
@@ -38,8 +39,6 @@ function ReadingDialog({ version, reading, onClose }: Props): ReactNode {
   const [trial, setTrial] = useState<Trial>();
   if (data && data !== trial) setTrial(data);
   const { reread, pending } = useReread(version);
-  const hasRows =
-    trial?.source.format === "delimited" || trial?.source.format === "workbook";
 
   return (
     <Dialog
@@ -69,45 +68,57 @@ function ReadingDialog({ version, reading, onClose }: Props): ReactNode {
       <div className="space-y-3" aria-busy={isFetching || options !== tried}>
         {!trial && !error && <Spinner />}
         {trial && (
-          <Choices
-            options={options}
-            source={trial.source}
-            onChange={setOptions}
-          />
+          <>
+            <Choices
+              options={options}
+              source={trial.source}
+              onChange={setOptions}
+            />
+            <Switches
+              options={options}
+              source={trial.source}
+              onChange={setOptions}
+            />
+          </>
         )}
         {error && <Notice tone="bad">{error.message}</Notice>}
-        {trial && (
-          <div className={clsx("space-y-1.5", error && "hidden")}>
-            <Comparison
-              trial={trial}
-              onHeader={
-                hasRows
-                  ? (header_row) =>
-                      setOptions({
-                        ...options,
-                        header_row,
-                        header_rows: undefined,
-                      })
-                  : undefined
-              }
-            />
-            {trial.notices.map(({ text, offer }, index) => (
-              <Notice
-                key={index}
-                actions={
-                  offer && (
-                    <Button size="sm" onClick={() => setOptions(offer.options)}>
-                      {offer.text}
-                    </Button>
-                  )
-                }
-              >
-                {text}
-              </Notice>
-            ))}
-          </div>
+        {trial && !error && (
+          <Outcome trial={trial} options={options} onChange={setOptions} />
         )}
       </div>
     </Dialog>
+  );
+}
+
+interface OutcomeProps {
+  trial: Trial;
+  options: ReadOptions;
+  onChange: (options: ReadOptions) => void;
+}
+
+function Outcome({ trial, options, onChange }: OutcomeProps): ReactNode {
+  const onHeader = (header_row: number): void =>
+    onChange({ ...options, header_row, header_rows: undefined });
+  return (
+    <div className="space-y-1.5">
+      <Comparison
+        trial={trial}
+        onHeader={GRIDS.includes(trial.source.format) ? onHeader : undefined}
+      />
+      {trial.notices.map(({ text, offer }, index) => (
+        <Notice
+          key={index}
+          actions={
+            offer && (
+              <Button size="sm" onClick={() => onChange(offer.options)}>
+                {offer.text}
+              </Button>
+            )
+          }
+        >
+          {text}
+        </Notice>
+      ))}
+    </div>
   );
 }

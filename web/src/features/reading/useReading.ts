@@ -15,7 +15,10 @@ import {
 export type ReadOptions = Schemas["ReadOptions"];
 export type Reading = Schemas["ReadingView"];
 export type Trial = Schemas["ReadingTrial"];
-export type ReadingNotice = Schemas["Notice"];
+export type Source = Trial["source"];
+
+/** The formats that have rows, among which the table has to be found. */
+export const GRIDS: Source["format"][] = ["delimited", "workbook"];
 
 /** How the file behind a version was read; nothing for a table that came from no file. */
 export function useReading(version: string): Reading | undefined {
