@@ -12,6 +12,10 @@ use rayon::ThreadPoolBuilder;
 /// How often each thread asks, since asking may take a lock.
 const PAUSE: Duration = Duration::from_millis(20);
 
+/// The fewest items for a task of a parallel loop that checks each. Without it, idle threads split
+/// a stopped loop down to single items, and each of those unwinds.
+pub(crate) const LEAST_TASK: usize = 256;
+
 struct Watch {
     /// The threads outlive their work by a moment, and must not keep alive what this holds.
     is_unwanted: Weak<dyn Fn() -> bool + Send + Sync>,

@@ -12,6 +12,7 @@ use utoipa::ToSchema;
 
 use super::Census;
 use super::profile::Counted;
+use crate::interrupt;
 use crate::matching;
 
 const MOST_CLUSTERS: usize = 500;
@@ -101,7 +102,8 @@ impl Census {
 
 /// For each text, the first that has its key. An empty key ties nothing together.
 fn by_key(texts: &[&str], key: impl Fn(&str) -> String + Sync) -> Vec<usize> {
-    let each = texts.par_iter().inspect(|_| crate::interrupt::check());
+    let tasks = texts.par_iter().with_min_len(interrupt::LEAST_TASK);
+    let each = tasks.inspect(|_| interrupt::check());
     let keys: Vec<String> = each.map(|text| key(text)).collect();
     let mut firsts: HashMap<&str, usize> = HashMap::default();
     let leader = |(index, key): (usize, &'_ String)| {

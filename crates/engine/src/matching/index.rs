@@ -4,6 +4,7 @@ use rayon::prelude::*;
 
 use super::score::{Likeness, likeness};
 use super::text::{Text, hash};
+use crate::interrupt;
 
 /// A search reads this many entries of the index, and scores this many texts. It starts small.
 const ROUNDS: [(usize, usize); 3] = [(150, 4), (1000, 10), (6000, 32)];
@@ -49,7 +50,7 @@ impl<'a> Index<'a> {
         let letters: usize = texts.iter().map(|text| text.letters.len()).sum();
         let slots = letters.next_power_of_two().clamp(1 << 12, 1 << 26);
         let slots_of = |text: &Text| {
-            crate::interrupt::check();
+            interrupt::check();
             let mut found: Vec<u32> = features(text)
                 .map(|feature| feature & (slots as u32 - 1))
                 .collect();
@@ -57,7 +58,8 @@ impl<'a> Index<'a> {
             found.dedup();
             found
         };
-        let of_text: Vec<Vec<u32>> = texts.par_iter().map(slots_of).collect();
+        let tasks = texts.par_iter().with_min_len(interrupt::LEAST_TASK);
+        let of_text: Vec<Vec<u32>> = tasks.map(slots_of).collect();
         let mut starts = vec![0u32; slots + 1];
         of_text
             .iter()
@@ -66,7 +68,7 @@ impl<'a> Index<'a> {
         (1..=slots).for_each(|slot| starts[slot] += starts[slot - 1]);
         let mut entries = vec![0; starts[slots] as usize];
         for (text, slots) in of_text.iter().enumerate().rev() {
-            crate::interrupt::check();
+            interrupt::check();
             for slot in slots {
                 starts[*slot as usize] -= 1;
                 entries[starts[*slot as usize] as usize] = text as u32;

@@ -7,6 +7,8 @@ use foldhash::fast::FixedState;
 use rayon::prelude::*;
 use reins_script::wording::without_accents;
 
+use crate::interrupt;
+
 /// Words that say little in any table, even in one too small to show that they are common.
 const SLIGHT: &str = "the a an of and in at for on de la le der von van mr mrs ms miss dr prof \
     inc incorporated ltd limited llc plc gmbh co company corp corporation";
@@ -144,17 +146,19 @@ pub(super) fn weighed(typed: &[&str]) -> Vec<Text> {
     let (roman, slight) = (hashes(ROMAN), hashes(SLIGHT));
     let mut texts: Vec<Text> = typed
         .par_iter()
-        .inspect(|_| crate::interrupt::check())
+        .with_min_len(interrupt::LEAST_TASK)
+        .inspect(|_| interrupt::check())
         .map(|text| Text::new(text, &roman))
         .collect();
-    let each = || texts.iter().inspect(|_| crate::interrupt::check());
+    let each = || texts.iter().inspect(|_| interrupt::check());
     let words = || each().flat_map(|text| &text.words).map(|word| word.hash);
     let (words, trigrams) = rayon::join(
         || rarities(words(), texts.len()),
         || rarities(each().flat_map(|text| text.grams(3)), texts.len()),
     );
-    texts.par_iter_mut().for_each(|text| {
-        crate::interrupt::check();
+    let tasks = texts.par_iter_mut().with_min_len(interrupt::LEAST_TASK);
+    tasks.for_each(|text| {
+        interrupt::check();
         for word in &mut text.words {
             let slight = if slight.contains(&word.hash) {
                 SLIGHT_SHARE
