@@ -1,12 +1,8 @@
 //! Bytes to text.
 
-use std::str::Utf8Chunk;
-use std::sync::LazyLock;
-
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use encoding_rs::{Encoding, UTF_8};
+use encoding_rs::{Encoding, UTF_8, WINDOWS_1250};
 use polars_buffer::Buffer;
-use regex::bytes::Regex;
 use reins_script::Problem;
 
 use super::contents::Utf8;
@@ -14,11 +10,6 @@ use super::{Notice, ReadOptions, bad_file, limits};
 
 /// How much the detector sees, from the first byte that is not ASCII.
 const EVIDENCE: usize = 1 << 18;
-/// `£5`, `(£)` or `£m` in Windows-1252.
-static POUNDS: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"(?-u)(^|[^A-Za-z\x80-\xff])\xa3(m|k|bn|million)?([^.A-Za-z\x80-\xff]|$)")
-        .expect("the pattern is valid")
-});
 
 pub struct Decoded {
     pub text: Utf8,
@@ -66,26 +57,26 @@ pub fn decode(bytes: &Buffer<u8>, options: &ReadOptions) -> Result<Decoded, Prob
         let is_guess = chosen.is_none() && Encoding::for_bom(bytes).is_none();
         is_guess.then(|| format!("The file is not UTF-8, and was read as {}. If letters look wrong, choose another encoding.", encoding.name()))
     };
+    // With no words to go by, the detector takes a pound sign for a Polish letter.
+    let offer = |notice: Notice| match chosen.is_none() && encoding == WINDOWS_1250 {
+        true => notice.offering(
+            "Read it as Western European, where Ł is £",
+            options.with(|options| options.encoding = Some("windows-1252".into())),
+        ),
+        false => notice,
+    };
     Ok(Decoded {
         text: text.into_owned().into(),
         encoding,
-        notice: notice.map(Notice::new),
+        notice: notice.map(Notice::new).map(offer),
     })
 }
 
 fn guess(bytes: &[u8]) -> &'static Encoding {
-    let start = Encoding::ascii_valid_up_to(bytes).saturating_sub(1);
-    let end = bytes.len().min(start + EVIDENCE);
-    let evidence = &bytes[start..end];
-    // The detector gives up UTF-8 at its first bad byte, which would garble every good letter.
-    let letters = |chunk: Utf8Chunk| chunk.valid().chars().filter(|c| !c.is_ascii()).count();
-    let strays = (evidence.utf8_chunks()).filter(|chunk| !chunk.invalid().is_empty());
-    if evidence.utf8_chunks().map(letters).sum::<usize>() > strays.count() {
-        return UTF_8;
-    }
+    let end = bytes
+        .len()
+        .min(Encoding::ascii_valid_up_to(bytes) + EVIDENCE);
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     detector.feed(&bytes[..end], end == bytes.len());
-    // Told nothing, it takes `£` for `Ł`. Always told Britain, it would never find Polish or Czech.
-    let country = POUNDS.is_match(evidence).then_some(b"uk".as_slice());
-    detector.guess(country, Utf8Detection::Deny)
+    detector.guess(None, Utf8Detection::Deny)
 }
