@@ -123,6 +123,12 @@ const TRACES: &[(Sense, &[&str])] = &[
     ),
 ];
 
+/// What a "not" may have become in a sentence.
+const DENIALS: &[&str] = &[
+    "not", "blank", "missing", "false", "\"no", "remove", " 0", "at least", "at most", "above",
+    "below", "<", ">",
+];
+
 /// `earlier` are the steps of the clauses before it.
 pub(crate) fn risk(c: &Clause<'_>, steps: &[Step], earlier: &[Step]) -> u32 {
     // A clause with no step of its own speaks of what came before.
@@ -133,7 +139,12 @@ pub(crate) fn risk(c: &Clause<'_>, steps: &[Step], earlier: &[Step]) -> u32 {
         .join(" ");
     let letters = key(&text);
     let each = c.all().map(|at| match c.term(at).role {
-        Role::Request => missing(c, at, &text, &letters, steps.is_empty()) + weakness(c, at),
+        Role::Request => {
+            missing(c, at, &text, &letters, steps.is_empty())
+                + weakness(c, at)
+                + uncomputed(c, at, steps, &text)
+                + unread_table(c, at, steps)
+        }
         Role::Remark | Role::Example if !steps.is_empty() || !earlier.is_empty() => {
             missing(c, at, &text, &letters, true) / 3
         }
@@ -145,7 +156,11 @@ pub(crate) fn risk(c: &Clause<'_>, steps: &[Step], earlier: &[Step]) -> u32 {
         .iter()
         .any(|step| matches!(step.action, Action::Join(_)));
     let wording = c.accepted.saturating_sub(if is_join { 5 } else { 2 });
-    each.sum::<u32>() + c.cost() * 3 / 2 + 10 * wording
+    each.sum::<u32>()
+        + other_deed(c, steps)
+        + unnegated(c, steps, &text)
+        + c.cost() * 3 / 2
+        + 10 * wording
 }
 
 /// The risk that what was taken for a reason is a limit: "… before we opened in 2020".
@@ -227,6 +242,80 @@ fn weakness(c: &Clause<'_>, at: usize) -> u32 {
     });
     if is_taken && is_alone && c.fit(at) > Some(Fit::Part) {
         35
+    } else {
+        0
+    }
+}
+
+/// The risk that arithmetic was read as a list: "sort by salary plus bonus".
+fn uncomputed(c: &Clause<'_>, at: usize, steps: &[Step], text: &str) -> u32 {
+    let term = c.term(at);
+    let is_sign =
+        c.is_operator(at) || term.is(Minus) && c.term(c.next(at)).is_any(&[Sum, Mean, Count]);
+    let shows = |signs: &[&str]| signs.iter().any(|sign| text.contains(sign));
+    let is_shown = shows(&[" + ", " - ", " * ", " / ", "sum("])
+        || term.is_any(&[Above, Below]) && shows(&["above", "below", ">", "<"]);
+    let is_lost = is_sign && !term.is_any(&[Per, Slash]) && only_selects(steps) && !is_shown;
+    if is_lost { 70 } else { 0 }
+}
+
+/// The risk that another table was taken for a word for the rows: "the loans of Central members".
+fn unread_table(c: &Clause<'_>, at: usize, steps: &[Step]) -> u32 {
+    let term = c.term(at);
+    let [table] = term.tables[..] else { return 0 };
+    let name = &c.scope.sheets[table].name;
+    let is_read = c.is_own_table(at) || steps.iter().any(|step| step.tables_read().contains(name));
+    let is_named =
+        key(&term.text) == key(name) && c.fit(at) != Some(Fit::Exact) && term.values.is_empty();
+    if is_named && !is_read && !steps.is_empty() {
+        70
+    } else {
+        0
+    }
+}
+
+/// Whether the steps pick, order or sum up rows, and change no cell.
+fn only_selects(steps: &[Step]) -> bool {
+    !steps.is_empty()
+        && steps.iter().all(|step| {
+            matches!(
+                step.action,
+                Action::Filter(_) | Action::Top(_) | Action::Sort(_) | Action::Summarise(_)
+            )
+        })
+}
+
+/// The risk that an order to change cells only picks rows, or the other way round.
+fn other_deed(c: &Clause<'_>, steps: &[Step]) -> u32 {
+    let at = c.skip(0, &[And, Then, Comma, Stop]);
+    let (verb, object) = (c.term(at), c.next(at));
+    let hands_over = verb.word == "give" && c.is_name(object) && c.term(object + 1).is(Article);
+    let changes = (verb.is(Replace) || verb.word == "set") && !c.is_name(at) || hands_over;
+    let picks = verb.is(Keep) && c.is_rows(object) && c.term(object + 1).is(Where);
+    let writes = steps
+        .iter()
+        .all(|step| matches!(step.action, Action::SetColumns(_)));
+    if changes && only_selects(steps) || picks && writes && !steps.is_empty() {
+        70
+    } else {
+        0
+    }
+}
+
+/// The risk that a denial was dropped: "who doesn't have the highest salary".
+fn unnegated(c: &Clause<'_>, steps: &[Step], text: &str) -> u32 {
+    let is_read =
+        |at: usize| (c.piece_start(at)..c.piece_end(at)).any(|at| c.is_name(at) && !c.is_free(at));
+    let denies = c.all().any(|at| {
+        let term = c.term(at);
+        term.is(Not)
+            && !c.is_name(at)
+            && matches!(term.role, Role::Request | Role::Remark)
+            && is_read(at)
+    });
+    let is_shown = DENIALS.iter().any(|trace| text.contains(trace));
+    if denies && only_selects(steps) && !is_shown {
+        70
     } else {
         0
     }

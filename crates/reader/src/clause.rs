@@ -212,7 +212,9 @@ impl<'a> Clause<'a> {
     pub fn accept(&mut self, senses: &[Sense]) -> bool {
         let found: Vec<usize> = self
             .all()
-            .filter(|at| self.is_any(*at, senses) && !self.is_name(*at))
+            .filter(|at| {
+                self.is_any(*at, senses) && !self.is_name(*at) && !self.gives_alternative(*at)
+            })
             .collect();
         self.accepted += found
             .iter()
@@ -220,6 +222,14 @@ impl<'a> Clause<'a> {
             .count() as u32;
         found.iter().for_each(|at| self.mark(*at));
         !found.is_empty()
+    }
+
+    /// "Otherwise Hull" is never mere wording.
+    fn gives_alternative(&self, at: usize) -> bool {
+        let next = self.next(at);
+        self.term(at).is(Else)
+            && (self.is_name(next) && self.fit(next).is_none()
+                || self.term(next).literal().is_some())
     }
 
     pub fn take_at(&mut self, at: usize, senses: &[Sense]) -> bool {

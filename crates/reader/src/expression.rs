@@ -45,6 +45,18 @@ impl<'a> Clause<'a> {
         })
     }
 
+    /// Whether the term is a sign of arithmetic between two numbers, as "plus" may be.
+    pub fn is_operator(&self, at: usize) -> bool {
+        let is_number = |at: usize| {
+            self.is_name(at) && self.linked(at).iter().any(|column| column.is_measure())
+        };
+        let after = self.skip(at + 1, &[Sum, Mean, Of]);
+        self.term(at).is_any(&[Plus, Minus, Times, Over])
+            && !self.term(at + 1).is(Than)
+            && is_number(self.skip_back(at, &[ColumnWord]))
+            && is_number(after)
+    }
+
     pub fn expression(&mut self, at: usize) -> Parsed {
         self.infix(at, 0, 0)
     }
@@ -96,7 +108,7 @@ impl<'a> Clause<'a> {
         Some((left, end))
     }
 
-    fn percent_at(&self, at: usize) -> Option<Decimal> {
+    pub fn percent_at(&self, at: usize) -> Option<Decimal> {
         match self.term(at).literal()? {
             Literal::Percent(percent) => Some((percent / Decimal::ONE_HUNDRED).normalize()),
             _ => None,
@@ -141,10 +153,10 @@ impl<'a> Clause<'a> {
         }
         if let Some(share) = self.percent_at(at) {
             self.mark(at);
-            let whole = self
-                .is(at + 1, Of)
-                .then(|| self.attempt(|c| c.operand(c.next(at + 1), depth)))
-                .flatten();
+            let whole = (self.is(at + 1, Of)
+                || self.term(at).word == "half" && self.is(at + 1, Article))
+            .then(|| self.attempt(|c| c.operand(c.next(at + 1), depth)))
+            .flatten();
             return Some(whole.map_or((number(share), at + 1), |(whole, end)| {
                 (whole.then("*", [number(share)]), end)
             }));
@@ -232,9 +244,12 @@ impl<'a> Clause<'a> {
                 .map(|(a, b, end)| (a.then("*", [b]), end));
         }
         if term.is(Divide) {
-            return self
-                .pair(at, &[By, To, And, Over], depth)
-                .map(|(a, b, end)| (a.then("/", [b]), end));
+            let (a, b, end) = self.pair(at, &[By, To, And, Over], depth)?;
+            // "Divide 4 into 12" is 3, and "divide the cost into 4" a quarter of it.
+            let is_inverse =
+                !b.columns().is_empty() && (at..end).any(|at| self.term(at).is(Inward));
+            let (a, b) = if is_inverse { (b, a) } else { (a, b) };
+            return Some((a.then("/", [b]), end));
         }
         if term.is_any(&[Subtract, Take]) {
             let percent = self
@@ -357,7 +372,7 @@ impl<'a> Clause<'a> {
 }
 
 /// An amount raised or lowered by a number, or by a share of itself.
-fn changed(amount: Formula, sign: &str, by: Formula, share: Option<Decimal>) -> Formula {
+pub(crate) fn changed(amount: Formula, sign: &str, by: Formula, share: Option<Decimal>) -> Formula {
     match share {
         Some(share) => amount.then(
             "*",
@@ -368,5 +383,15 @@ fn changed(amount: Formula, sign: &str, by: Formula, share: Option<Decimal>) -> 
             })],
         ),
         None => amount.then(sign, [by]),
+    }
+}
+
+/// A sum that is totalled or tested must not lose a row because one of its parts is blank.
+pub(crate) fn skipping_blanks(formula: Formula) -> Formula {
+    match formula {
+        Formula::Call(function, parts) if function.name == "+" => {
+            Formula::call("SUM", parts.into_iter().map(skipping_blanks))
+        }
+        other => other,
     }
 }

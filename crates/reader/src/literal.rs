@@ -125,10 +125,24 @@ impl Clause<'_> {
             {
                 return None;
             }
-            _ => return Some(self.take_range(at..end)),
+            _ => {
+                self.guessed
+                    .extend(self.is_description(at..end).then_some(at));
+                return Some(self.take_range(at..end));
+            }
         };
         self.mark(at);
         Some(text)
+    }
+
+    /// "The home address" and "n/a under notes" point at something, and are no text to write.
+    fn is_description(&self, range: Range<usize>) -> bool {
+        let is_held = range.len() == 1 && !self.term(range.start).values.is_empty();
+        let is_definite =
+            self.term(range.start.wrapping_sub(1)).text == "the" && !self.term(range.start).mark;
+        let points =
+            |at: usize| self.is_any(at, &[Above, Below, Before, After]) && self.is_column(at + 1);
+        is_definite && !is_held || range.skip(1).any(points)
     }
 
     /// A separator: quoted, named, or a mark that follows "on" or the like.

@@ -372,6 +372,10 @@ impl<'a> Clause<'a> {
                     self.skip(marker + 1, &[By, Each, Per, Distinct, Combination, Of, It]),
                     true,
                 );
+                // "Pay per hour" is a rate, where hours are no groups.
+                let is_rate =
+                    self.is_operator(marker) && list.iter().any(|column| !column.is_category());
+                self.guessed.extend(is_rate.then_some(marker));
                 if !list.is_empty() {
                     self.mark(marker);
                     self.take_at(self.next(marker), &[Distinct, Combination]);

@@ -60,9 +60,10 @@ impl Path {
             ..Path::default()
         }
     }
-    /// A question shows the reading too, so one that raises a question may be less sure.
+
+    /// An open point is no safeguard, since it is not asked where its options agree.
     pub fn is_risky(&self) -> bool {
-        self.risk >= audit::TOO_RISKY * if self.points.is_empty() { 1 } else { 2 }
+        self.risk >= audit::TOO_RISKY
     }
 
     pub fn candidate(&self) -> Candidate {

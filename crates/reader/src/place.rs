@@ -65,6 +65,20 @@ impl Clause<'_> {
         self.edge()
     }
 
+    /// Takes the column that is said to lead a list, after the list: "…, but salary first".
+    pub fn take_leader(&mut self) -> Option<String> {
+        let at = self
+            .all()
+            .rfind(|at| self.is_column(*at) && self.is(at + 1, First))?;
+        let is_afterthought = self
+            .term(self.previous(at))
+            .is_any(&[Comma, But, With, Open])
+            && (0..at).any(|before| self.is_column(before));
+        is_afterthought.then_some(())?;
+        self.mark(at + 1);
+        Some(self.linked(at).first()?.name.clone())
+    }
+
     /// "At the start", "last".
     fn edge(&mut self) -> Option<Place> {
         let is_edge = |at: &usize| {

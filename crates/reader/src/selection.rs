@@ -6,7 +6,8 @@ use reins_script::Columns;
 use crate::clause::Clause;
 use crate::mention::{Suits, names};
 use crate::profile::Profile;
-use crate::sense::Sense::*;
+use crate::sense::Sense::{self, *};
+use crate::term::Role;
 use crate::token::Literal;
 
 impl<'a> Clause<'a> {
@@ -26,8 +27,34 @@ impl<'a> Clause<'a> {
         if let Some(described) = self.attempt(Clause::described) {
             return Some(described);
         }
+        let places = self.all().filter(|at| self.is_column(*at)).collect_vec();
         let found = self.columns_in(self.all(), suits);
+        let taken = places.into_iter().filter(|at| !self.is_free(*at));
+        let strays = taken
+            .tuple_windows()
+            .filter(|(a, b)| !self.are_listed(*a, *b))
+            .map(|(_, b)| b)
+            .collect_vec();
+        self.guessed.extend(strays);
         (!found.is_empty()).then(|| Columns::Named(names(&found)))
+    }
+
+    /// Whether two columns are items of one list. In "take bonus off salary" each has its own role.
+    fn are_listed(&self, first: usize, second: usize) -> bool {
+        let has = |senses: &[Sense]| {
+            (first + 1..second)
+                .any(|at| self.term(at).is_any(senses) && self.term(at).role == Role::Request)
+        };
+        let is_bare = (first + 1..second)
+            .all(|at| self.term(at).mark || self.term(at).is_any(&[Article, ColumnWord]));
+        let is_range = second == self.next(first + 1)
+            && !self.is_free(first + 1)
+            && self.term(first + 1).is_any(&[To, AtMost]);
+        let is_swap = self.says(&[Swap]) && has(&[With, For]);
+        let joins = has(&[And, Or, Comma, Slash, Stop, Then, Also])
+            && !has(&[But, Except, Instead])
+            && !self.term(self.previous(second)).is(Not);
+        is_bare || is_range || is_swap || joins
     }
 
     /// Like `selection`, falling back on "it", and on every column if `broad` or the request says so.

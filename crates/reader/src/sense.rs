@@ -146,6 +146,7 @@ pub(crate) enum Sense {
     Other,
     Same,
     Instead,
+    Borrow,
     InPlace,
     Undo,
     StepWord,

@@ -81,6 +81,17 @@ impl<'a> Atom<'a> {
         opposed && self.column.name == other.column.name && !self.negated && !other.negated
     }
 
+    /// Whether two tests of one number, with no "and" between them, are one test that was missed.
+    /// Only two plain limits can stand so: "over 5 under 10".
+    pub fn clashes(&self, next: &Atom<'_>) -> bool {
+        let is_limit = |atom: &Atom<'_>| {
+            atom.negated || matches!(atom.tests[..], [Test::Compare(_, _, Formula::Value(_))])
+        };
+        self.column.name == next.column.name
+            && self.column.is_number()
+            && !(is_limit(self) && is_limit(next))
+    }
+
     pub fn formula(&self) -> Formula {
         let equal = |test: &Test| match test {
             Test::Equal(key, value) => Some((key.clone(), value.clone())),

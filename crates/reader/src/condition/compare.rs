@@ -108,6 +108,10 @@ impl<'a> Clause<'a> {
             ));
         }
         let column = self.compared(operand, &place, &window.range, window.usual)?;
+        // No text is "longer" or "more" than another by the alphabet.
+        let is_text = matches!(operand, Operand::Column(other) if !other.is_ordered());
+        self.guessed
+            .extend((is_text && !["=", "<>"].contains(&function)).then_some(place.start));
         let function = if by_age && column.is_when() {
             mirrored(function)
         } else {

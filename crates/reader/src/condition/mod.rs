@@ -3,6 +3,7 @@
 
 mod atom;
 mod compare;
+mod computed;
 mod operand;
 mod period;
 mod relative;
@@ -42,8 +43,8 @@ enum Joint {
 #[derive(Default)]
 struct Reading<'a> {
     groups: Vec<Vec<Atom<'a>>>,
-    /// What a row must not meet, whichever group it is in.
-    exceptions: Vec<Atom<'a>>,
+    /// Groups that a row must not meet, whichever of the others it is in.
+    exceptions: Vec<Vec<Atom<'a>>>,
     /// Columns that wait for their test, as in "email or phone is missing".
     waiting: Vec<(usize, Joint)>,
 }
@@ -73,6 +74,9 @@ impl<'a> Clause<'a> {
                     usual: last.as_ref().map(|atom| atom.column).or(subject),
                 };
                 let mut atoms = c.atoms(&window);
+                let joint = c
+                    .after_nor(&mut atoms, last.as_ref(), &window)
+                    .unwrap_or(joint);
                 if atoms.is_empty() {
                     atoms.extend(c.continued(&window, last.as_ref()));
                 }
@@ -117,7 +121,10 @@ impl<'a> Clause<'a> {
                 ],
             );
             let Some(next) = next.filter(|_| {
-                !(in_date || in_value || self.is(at, And) && std::mem::take(&mut in_range))
+                !(in_date
+                    || in_value
+                    || self.is_operator(at)
+                    || self.is(at, And) && std::mem::take(&mut in_range))
             }) else {
                 continue;
             };
@@ -141,10 +148,12 @@ impl<'a> Clause<'a> {
 
     fn atoms(&mut self, window: &Window<'a>) -> Vec<Atom<'a>> {
         type Reader<'a> = fn(&mut Clause<'a>, usize, &Window<'a>) -> Option<Atom<'a>>;
-        let readers: [Reader<'a>; 11] = [
+        let readers: [Reader<'a>; 13] = [
             Clause::containing,
             Clause::recent,
             Clause::elapsed,
+            Clause::computed,
+            Clause::margin,
             Clause::comparison,
             Clause::lacking,
             Clause::held,
@@ -170,15 +179,12 @@ impl<'a> Clause<'a> {
             });
             if let Some(mut atom) = found {
                 self.negate(&mut atom, from..at);
-                // A value and a comparison of one column, side by side, are a range that was missed.
-                let clashes = |last: &Atom<'_>| {
-                    last.column.name == atom.column.name
-                        && last.column.is_number()
-                        && last.is_choice()
-                        && !last.negated
-                };
-                self.guessed
-                    .extend(atoms.last().is_some_and(clashes).then_some(at));
+                self.guessed.extend(
+                    atoms
+                        .last()
+                        .is_some_and(|last| last.clashes(&atom))
+                        .then_some(at),
+                );
                 atoms.push(atom);
                 from = at;
             }
@@ -213,6 +219,23 @@ impl<'a> Clause<'a> {
         }
     }
 
+    /// "Nor" denies its test too, unless that only adds a value to a denied list.
+    fn after_nor(
+        &self,
+        atoms: &mut [Atom<'a>],
+        last: Option<&Atom<'a>>,
+        window: &Window<'a>,
+    ) -> Option<Joint> {
+        (self.term(window.range.start.wrapping_sub(1)).word == "nor").then_some(())?;
+        if let Some(atom) = atoms.first_mut() {
+            if atom.bare && last.is_some_and(|last| last.column.name == atom.column.name) {
+                return None;
+            }
+            (atom.negated, atom.bare) = (!atom.negated, false);
+        }
+        Some(Joint::Contrast)
+    }
+
     /// A window that only adds to the test before it: "missing email or phone", "contains x or y".
     fn continued(&mut self, window: &Window<'a>, last: Option<&Atom<'a>>) -> Option<Atom<'a>> {
         let (last, at) = (last?, self.skip(window.range.start, &[]));
@@ -239,6 +262,7 @@ impl<'a> Clause<'a> {
         let introduced = self
             .term(self.previous(last))
             .is_any(&[Where, If, With, Has, Any, Both])
+            || self.term(self.previous(last)).word == "neither"
             || !reading.waiting.is_empty();
         if window.range.contains(&last) && self.is_column(last) && introduced {
             reading.waiting.push((last, joint));
@@ -257,6 +281,7 @@ impl<'a> Clause<'a> {
     ) -> Option<()> {
         for (at, joint) in std::mem::take(&mut reading.waiting) {
             let (model, column) = (atoms.first()?, self.column_at(at, Profile::any)?);
+            self.take_at(self.previous(at), &[Not]);
             let formula = model.formula().map_columns(&|name| {
                 Formula::column(if name == model.column.name {
                     &column.name
@@ -264,7 +289,7 @@ impl<'a> Clause<'a> {
                     name
                 })
             });
-            reading.add(Atom::new(column, Test::Other(formula)), joint);
+            reading.add(Atom::new(column, Test::Other(formula)), joint, excepting);
         }
         let first = atoms.first()?.clone();
         let mut joint = joint;
@@ -276,22 +301,66 @@ impl<'a> Clause<'a> {
             {
                 last.tests.extend(atoms.remove(0).tests);
                 joint = Joint::Both;
-            } else if !excepting {
+            } else {
                 // A plain value after a limit, as in "over the average plus 100", belongs to that limit.
                 self.guessed.extend(
                     (same && first.bare && first.column.is_number()).then_some(window.range.start),
                 );
-                joint = self.joint_meant(joint, &first, window)?;
+                let group = reading.side(excepting).last()?;
+                joint = match self.contradiction(group, &atoms, window) {
+                    Some(joint) => joint,
+                    None if excepting => self.exception_joint(joint, window)?,
+                    None => self.joint_meant(joint, &first, window)?,
+                };
             }
         }
         for atom in atoms {
-            if excepting {
-                reading.exceptions.push(atom);
-            } else {
-                reading.add(atom, std::mem::replace(&mut joint, Joint::Both));
-            }
+            reading.add(atom, std::mem::replace(&mut joint, Joint::Both), excepting);
         }
         Some(())
+    }
+
+    /// No row is among both "juniors in Sales and seniors in Legal", so they are two kinds of row.
+    fn contradiction(
+        &mut self,
+        group: &[Atom<'a>],
+        atoms: &[Atom<'a>],
+        window: &Window<'a>,
+    ) -> Option<Joint> {
+        group
+            .iter()
+            .cartesian_product(atoms)
+            .find(|(old, new)| old.excludes(new))?;
+        let columns = |atoms: &[Atom<'a>]| {
+            atoms
+                .iter()
+                .map(|atom| &atom.column.name)
+                .sorted()
+                .collect_vec()
+        };
+        self.guessed
+            .extend((columns(group) != columns(atoms)).then_some(window.range.start));
+        Some(Joint::Either)
+    }
+
+    /// "Except juniors and anyone in Hull" spares two kinds of row.
+    fn exception_joint(&mut self, joint: Joint, window: &Window<'a>) -> Option<Joint> {
+        let is_both = (0..window.range.start)
+            .any(|at| self.term(at).is(Except) && self.term(at).word.ends_with("both"));
+        match joint {
+            Joint::Either => Some(joint),
+            _ if is_both => Some(Joint::Both),
+            _ => self.choose(
+                &format!(
+                    "“{}” adds to the exception. Which rows does it spare?",
+                    self.typed(window.range.clone())
+                ),
+                [
+                    ("Rows that meet either", Joint::Either),
+                    ("Rows that meet both", Joint::Both),
+                ],
+            ),
+        }
     }
 
     /// "And" may join two tests of a row, or two kinds of row.
@@ -309,6 +378,10 @@ impl<'a> Clause<'a> {
         let describes =
             (0..window.range.start).any(|at| self.term(at).is_any(&[Where, With, If, Without]));
         let removes = self.says(&[Remove]);
+        let opener = self.term(window.range.start.wrapping_sub(1));
+        let adds = !describes
+            && (self.term(window.range.start).is(Also)
+                || opener.is(And) && !["and", "&"].contains(&opener.word.as_str()));
         match joint {
             _ if atom.bare && atom.tests == [Test::Blank] && !self.says(&[Both, Any]) => self
                 .choose(
@@ -319,6 +392,7 @@ impl<'a> Clause<'a> {
                         [both, either]
                     },
                 ),
+            Joint::Both | Joint::Listed if adds => self.choose(&question, [either, both]),
             Joint::Both if names_rows && removes => Some(Joint::Either),
             Joint::Both if names_rows || !describes && removes => {
                 self.choose(&question, [either, both])
@@ -329,35 +403,37 @@ impl<'a> Clause<'a> {
 }
 
 impl<'a> Reading<'a> {
-    fn last(&mut self, excepting: bool) -> Option<&mut Atom<'a>> {
+    fn side(&mut self, excepting: bool) -> &mut Vec<Vec<Atom<'a>>> {
         if excepting {
-            self.exceptions.last_mut()
+            &mut self.exceptions
         } else {
-            self.groups.last_mut()?.last_mut()
+            &mut self.groups
         }
     }
 
-    fn add(&mut self, atom: Atom<'a>, joint: Joint) {
-        match self.groups.last_mut() {
+    fn last(&mut self, excepting: bool) -> Option<&mut Atom<'a>> {
+        self.side(excepting).last_mut()?.last_mut()
+    }
+
+    fn add(&mut self, atom: Atom<'a>, joint: Joint, excepting: bool) {
+        let groups = self.side(excepting);
+        match groups.last_mut() {
             Some(group) if joint != Joint::Either => group.push(atom),
-            _ => self.groups.push(vec![atom]),
+            _ => groups.push(vec![atom]),
         }
     }
 
     fn formula(&self) -> Option<Formula> {
         let all = |atoms: &Vec<Atom<'_>>| Formula::all(atoms.iter().map(Atom::formula));
         let rule = (!self.groups.is_empty()).then(|| Formula::any(self.groups.iter().map(all)));
-        let exception = match &self.exceptions[..] {
-            [] => None,
-            [only] => Some(
-                Atom {
-                    negated: !only.negated,
-                    ..only.clone()
-                }
-                .formula(),
-            ),
-            _ => Some(all(&self.exceptions).fails()),
-        };
+        let exception = self.exceptions.iter().map(|group| match &group[..] {
+            [only] => Atom {
+                negated: !only.negated,
+                ..only.clone()
+            }
+            .formula(),
+            _ => all(group).fails(),
+        });
         let parts = rule.into_iter().chain(exception).collect_vec();
         (!parts.is_empty()).then(|| Formula::all(parts))
     }

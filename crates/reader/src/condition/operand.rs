@@ -26,6 +26,7 @@ pub(crate) enum Operand<'a> {
     Column(&'a Profile),
     /// A function of the whole column, as in "above average".
     Summary(&'static str),
+    Computed(Formula),
 }
 
 /// An operand as the range of `key` that it covers: one value, or all the days of a month.
@@ -80,6 +81,9 @@ impl Operand<'_> {
             Operand::Year(year) => column.is_when() || column.is_measure() && near((*year).into()),
             Operand::Number(number) => column.is_measure() && (near(*number) || number.is_zero()),
             Operand::Percent(_) | Operand::Summary(_) => column.is_measure(),
+            Operand::Computed(formula) => {
+                column.is_measure() && !formula.columns().contains(&column.name.as_str())
+            }
             Operand::Column(other) => {
                 other.name != column.name && other.is_date() && column.is_date()
             }
@@ -111,6 +115,9 @@ impl<'a> Clause<'a> {
 
     /// Takes what a comparison is with.
     pub fn take_operand(&mut self, at: usize) -> Option<(Operand<'a>, usize)> {
+        if let Some((formula, end)) = self.arithmetic(at) {
+            return Some((Operand::Computed(formula), end));
+        }
         let at = if self.is_any(at, &[Year, Month, Age])
             && self.literal_operand(self.skip(at + 1, &[Of])).is_some()
             && !self.is_column(at)
@@ -275,6 +282,7 @@ impl<'a> Clause<'a> {
             }
             Operand::Column(other) => other.value(),
             Operand::Summary(function) => column.value().then(function, []),
+            Operand::Computed(formula) => formula.clone(),
         };
         Some(Bounds {
             key,

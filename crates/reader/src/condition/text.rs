@@ -168,6 +168,14 @@ impl<'a> Clause<'a> {
             &[Deed],
         );
         self.take_at(self.previous(at), &[Equals, Called]);
+        // In "set town to York and team to Legal" the team is no condition.
+        let is_assigned = self.term(self.previous(at)).is(To)
+            && named.is_some_and(|(place, _)| {
+                place + 1 == self.previous(at)
+                    && self.term(self.previous(place)).is_any(&[And, Comma])
+            })
+            && self.says(&[Make, Replace]);
+        self.guessed.extend(is_assigned.then_some(at));
         self.named.push(&column.name);
         self.strain += if held.whole { 0 } else { 15 };
         Some(Atom {
@@ -292,7 +300,20 @@ impl<'a> Clause<'a> {
             .any(|held| held.sheet == self.table);
         let is_column = self.is_column(named)
             || self.can_name(named, Profile::any) && self.term(named).is(Deed);
-        if !self.is_any(at, &[Not, Without])
+        // "From Left not Started" sets one column against another.
+        let before = at.wrapping_sub(1);
+        let contrasts = self.term(at).word == "not"
+            && !is_flag
+            && self.fit(before) == Some(crate::link::Fit::Exact)
+            && !self.is_free(before);
+        // In "neither salary nor bonus is blank" the test comes later.
+        let waits = after.word == "nor"
+            && self
+                .term(self.next(self.next(self.next(named))))
+                .is_any(&[Is, Above, Below, Contains]);
+        if contrasts
+            || waits
+            || !self.is_any(at, &[Not, Without])
             || !window.range.contains(&named)
             || !is_column
             || is_value
@@ -355,8 +376,17 @@ impl<'a> Clause<'a> {
             .iter()
             .any(|column| column.is_date() && column.has_blanks)
             && (self.is_rows(at + 1) || before.is(Is));
+        // In "with salary and bonus over 5000" the limit is for both.
+        let shares_limit = !self.term(at.wrapping_sub(1)).is(Article)
+            && self.is_any(at + 1, &[And, Or])
+            && [at, at + 2]
+                .into_iter()
+                .all(|at| self.can_name(at, Profile::is_measure))
+            && self
+                .meaning(self.next(at + 2), super::BEFORE_OPERAND)
+                .is_some();
         (self.is_column(at) || is_flag && !self.term(at).is_grammar() && !self.is_rows(at))
             && self.is_free(at)
-            && (is_flag || is_event || before.is_any(&[Has, With]))
+            && (is_flag || is_event || before.is_any(&[Has, With]) && !shares_limit)
     }
 }

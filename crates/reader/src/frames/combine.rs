@@ -28,6 +28,7 @@ pub(super) fn combine(c: &mut Clause<'_>) -> Steps {
     if let Some(at) = example {
         c.mark(at);
     }
+    let leader = c.take_leader();
     let target = Target::take(c);
     if !verb && (!target.is_new || c.says(&[Times, Minus, Sum, Mean])) {
         return None;
@@ -36,6 +37,7 @@ pub(super) fn combine(c: &mut Clause<'_>) -> Steps {
     let columns = parts
         .iter()
         .filter_map(|part| part.clone().ok())
+        .sorted_by_key(|column| Some(&column.name) != leader.as_ref())
         .collect_vec();
     let texts = parts
         .iter()
@@ -58,6 +60,7 @@ pub(super) fn combine(c: &mut Clause<'_>) -> Steps {
     ]);
     let name = target.name(c, &columns.iter().map(|column| &column.name).join("_"));
     let interleaved = texts.len() > 1 && (!texts.iter().all_equal() || parts[0].is_err());
+    (!interleaved || leader.is_none()).then_some(())?;
     let piece = |part: &Result<&Profile, String>| {
         part.as_ref()
             .map_or_else(|text| Formula::value(text.as_str()), |column| column.cell())

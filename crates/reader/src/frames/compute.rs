@@ -42,6 +42,13 @@ pub(super) fn compute(c: &mut Clause<'_>) -> Steps {
         .into_iter()
         .filter_map(|name| c.sheet().column(name))
         .collect_vec();
+    // Nothing comes of a blank: "take a from b if it is empty" is no subtraction.
+    if sources
+        .iter()
+        .any(|column| stated == Some(column.cell().then("ISBLANK", [])))
+    {
+        return None;
+    }
     let is_across = matches!(&formula, Formula::Call(function, _) if function.name.starts_with(char::is_alphabetic) && sources.len() > 1);
     // "The sum of a and b" with no word of a column or of rows is a summary.
     c.strain += if is_across && !target.is_new && !c.says(&[Per, Each, Across]) {

@@ -35,7 +35,8 @@ pub(super) fn fill(c: &mut Clause<'_>) -> Steps {
     let way = c
         .attempt(method)
         .or_else(|| c.attempt(extreme))
-        .or_else(|| c.attempt(|c| source(c, blank?)))
+        .or_else(|| c.attempt(|c| source(c, blank)))
+        .or_else(|| c.attempt(stand_in))
         .or_else(|| c.attempt(|c| constant(c, blank)));
     if way.is_none() && !c.says(&[Fill, Handle]) {
         return None;
@@ -47,7 +48,10 @@ pub(super) fn fill(c: &mut Clause<'_>) -> Steps {
     let mut per = if matches!(way, Some(Way::Value(_))) {
         Vec::new()
     } else {
-        groups(c, averages)
+        groups(
+            c,
+            averages || matches!(&way, Some(Way::Formula(formula)) if formula.uses_other_rows()),
+        )
     };
     let suits: fn(&Profile) -> bool = if averages {
         Profile::is_number
@@ -178,26 +182,64 @@ fn extreme(c: &mut Clause<'_>) -> Option<Way> {
     Some(Way::Formula(column.cell().then(function, [])))
 }
 
-/// Another column, or a calculation.
-fn source(c: &mut Clause<'_>, blank: usize) -> Option<Way> {
-    let marker = (blank..c.len()).find(|at| {
-        c.is_any(*at, &[With, Origin, Make, Duplicate, To])
-            && c.is_column(c.skip(at + 1, &[CellWord, Origin, In, Of]))
+/// Another column or a calculation, after the column to fill: "fill the phone from the mobile".
+fn source(c: &mut Clause<'_>, blank: Option<usize>) -> Option<Way> {
+    let start_of = |marker: usize| c.skip(marker + 1, &[CellWord, Origin, In, Of]);
+    let marker = c.all().find(|at| {
+        let start = start_of(*at);
+        let leads = c.is(*at, Origin)
+            || c.is_any(*at, &[With, Make, Duplicate, To])
+                && blank.is_none_or(|blank| blank <= *at);
+        leads
             && (0..*at).any(|before| c.is_column(before))
+            && (c.is_column(start)
+                || start != NOWHERE && c.clone().calculation(start..start + 1).is_some())
     })?;
-    let start = c.skip(marker + 1, &[CellWord, Origin, In, Of]);
-    let is_same = (0..marker).any(|at| {
-        c.is_column(at)
-            && c.linked(at).first().map(|column| &column.name)
-                == c.linked(start).first().map(|column| &column.name)
-    });
-    if is_same || c.term(c.next(start)).is_any(&[To, As]) {
+    let start = start_of(marker);
+    if (0..marker).any(|at| is_same_column(c, at, start))
+        || c.term(c.next(start)).is_any(&[To, As, Is])
+    {
         return None;
     }
     c.mark(marker);
-    c.calculation(start..start + 1)
-        .or_else(|| Some(c.column_at(start, Profile::any)?.cell()))
-        .map(Way::Formula)
+    take_source(c, start)
+}
+
+/// A column that is named before or apart from the one to fill: "use Autumn where Spring is missing".
+fn stand_in(c: &mut Clause<'_>) -> Option<Way> {
+    let marker = c
+        .all()
+        .find(|at| c.is(*at, Borrow) && c.is_column(c.skip(at + 1, &[CellWord, In, Of])))?;
+    let start = c.skip(marker + 1, &[CellWord, In, Of]);
+    let has_target = c
+        .all()
+        .any(|at| c.is_column(at) && !is_same_column(c, at, start));
+    let is_alone = c.all().filter(|at| is_same_column(c, *at, start)).count() == 1;
+    if !has_target
+        || !is_alone
+        || c.term(c.skip(start + 1, &[Comma, CellWord, Unit]))
+            .is_any(&[And, Or, Else, Origin])
+    {
+        return None;
+    }
+    c.mark(marker);
+    take_source(c, start)
+}
+
+fn is_same_column(c: &Clause<'_>, a: usize, b: usize) -> bool {
+    let name = |at: usize| c.linked(at).first().map(|column| &column.name);
+    c.is_column(a) && name(a) == name(b)
+}
+
+fn take_source(c: &mut Clause<'_>, start: usize) -> Option<Way> {
+    let formula = c
+        .calculation(start..start + 1)
+        .or_else(|| Some(c.column_at(start, Profile::any)?.cell()))?;
+    // "The Autumn mark" is what the column holds.
+    if !c.is_name(start + 1) {
+        c.take_at(start + 1, &[Unit, Label, NumberWord]);
+    }
+    Some(Way::Formula(formula))
 }
 
 fn constant(c: &mut Clause<'_>, blank: Option<usize>) -> Option<Way> {

@@ -1,8 +1,9 @@
 //! Keeping or removing the rows that meet a condition, and questions such as "who earns over 90k?".
 
-use reins_script::{Columns, steps};
+use reins_script::{Columns, Formula, steps};
 
 use super::Steps;
+use super::target::overwrite;
 use crate::clause::Clause;
 use crate::mention::names;
 use crate::profile::Profile;
@@ -24,20 +25,10 @@ pub(super) fn filter(c: &mut Clause<'_>) -> Steps {
         || keeping.is_some()
         || c.says(&[Show, Want, Ask, Only])
         || c.term(start).is(Where) && !c.term(start).is(If);
-    if !has_verb
-        && (c.term(start).is_any(&[If, For, Open])
-            || c.term(start).is(Make) && !c.term(start).is(Has) && !c.is_name(start)
-            || c.terms
-                .iter()
-                .all(|term| term.role != Role::Request || term.mark))
+    if !has_verb && is_fragment(c, start)
+        || keeping.is_some_and(|keep| keep > start && keeps_cells(c, keep))
+        || removal.is_some_and(|verb| c.term(c.next(verb)).is(ColumnWord))
     {
-        return None;
-    }
-    if keeping.is_some_and(|keep| {
-        keep > start
-            && c.is_any(c.next(keep), &[CellWord, Blank]) | c.is(c.next(c.next(keep)), Blank)
-            && c.says(&[If])
-    }) {
         return None;
     }
     let shown = if remove {
@@ -45,11 +36,8 @@ pub(super) fn filter(c: &mut Clause<'_>) -> Steps {
     } else {
         leading_columns(c)
     };
-    let condition = c.condition(c.all())?;
-    if c.says(&[ColumnWord]) && remove && c.term(c.next(removal?)).is(ColumnWord) {
-        return None;
-    }
-    c.accept(&[Keep]);
+    let cells = removal.and_then(|verb| cells_meant(c, verb));
+    let condition = condition(c, removal)?;
     if !has_verb {
         // A bare phrase after another step may belong to that step.
         c.strain += 25;
@@ -57,36 +45,127 @@ pub(super) fn filter(c: &mut Clause<'_>) -> Steps {
             (!c.scope.script.steps.is_empty() && c.term(0).tokens.start > 0).then_some(start),
         );
     }
-    // "Above the average for their region".
-    let mut per = Vec::new();
-    if condition.uses_other_rows() {
-        per = c.groups(false);
-        per.extend(c.columns_in(
-            c.find(&[For, Of, In]).unwrap_or(c.len())..c.len(),
-            Profile::is_category,
-        ));
+    // In "nobody from York should be removed" the verb is what is denied.
+    c.guessed.extend(removal.filter(|verb| {
+        *verb > start
+            && c.term(start).is(Not)
+            && !["not", "non"].contains(&c.term(start).word.as_str())
+            && c.term(c.skip_back(*verb, &[Is])).is(Should)
+    }));
+    let options = |column: &Profile| {
+        [
+            ("The whole rows".to_owned(), false),
+            (format!("Only the values in {}", column.name), true),
+        ]
+    };
+    if let Some(column) = cells.filter(|_| !condition.uses_other_rows())
+        && c.choose("What should be removed?", options(column))?
+    {
+        return overwrite(c, &[column], Formula::BLANK, Some(condition));
     }
-    let mut steps = vec![c.step(steps::Filter {
+    let per = names(&groups(c, &condition));
+    let filter = c.step(steps::Filter {
         remove,
         condition,
-        per: names(&per),
+        per,
         ..Default::default()
-    })];
-    let alone = |c: &mut Clause<'_>| {
-        c.choose(
+    });
+    Some(
+        std::iter::once(filter)
+            .chain(only_shown(c, &shown)?)
+            .collect(),
+    )
+}
+
+/// In "remove the juniors, but keep those in Bath" what is kept is an exception.
+fn condition(c: &mut Clause<'_>, removal: Option<usize>) -> Option<Formula> {
+    let spared = removal
+        .and_then(|verb| c.find_in(verb..c.len(), &[Keep]))
+        .filter(|keep| (*keep..c.len()).any(|at| c.is_name(at)));
+    let Some(keep) = spared else {
+        let found = c.condition(c.all());
+        c.accept(&[Keep]);
+        return found;
+    };
+    (c.is(c.previous(keep), But) || c.term(keep).word == "keeping").then_some(())?;
+    c.continuing = &[Keep];
+    c.mark(keep);
+    Some(Formula::all([
+        c.condition(0..keep)?,
+        c.condition(keep..c.len())?.fails(),
+    ]))
+}
+
+/// "I don't want to lose them", "nobody from York should be removed".
+fn is_denied(c: &Clause<'_>, start: usize, verb: usize) -> bool {
+    let first = c.term(start);
+    let is_nobody = first.is(Not) && !["not", "non"].contains(&first.word.as_str());
+    c.term(c.skip_back(verb, &[Want, To, Is])).is(Not)
+        || is_nobody && c.term(c.skip_back(verb, &[Is])).is(Should)
+}
+
+/// Whether a clause with no verb of keeping is the start of some other order, or only talk.
+fn is_fragment(c: &Clause<'_>, start: usize) -> bool {
+    let first = c.term(start);
+    first.is_any(&[If, For, Open])
+        || first.is(Make) && !first.is(Has) && !c.is_name(start)
+        || c.terms
+            .iter()
+            .all(|term| term.role != Role::Request || term.mark)
+}
+
+/// "If it is 0, leave the cell blank".
+fn keeps_cells(c: &Clause<'_>, keep: usize) -> bool {
+    let object = c.next(keep);
+    (c.is_any(object, &[CellWord, Blank]) || c.is(c.next(object), Blank)) && c.says(&[If])
+}
+
+/// The column whose cells may be what is to go: "erase bonus values over 5000", "remove York from town".
+fn cells_meant<'a>(c: &Clause<'a>, verb: usize) -> Option<&'a Profile> {
+    let object = c.skip(verb + 1, &[All, Any]);
+    let after = c.next(object);
+    let is_cells =
+        c.is(after, CellWord) && !c.is(after, RowWord) || c.is(after, If) && c.is(after + 1, It);
+    let at = if c.is_column(object) && is_cells {
+        object
+    } else {
+        Some(c.next(after)).filter(|at| {
+            c.is_name(object) && !c.is_column(object) && c.is(after, Origin) && c.is_column(*at)
+        })?
+    };
+    c.linked(at).first().copied()
+}
+
+/// "Above the average for their region".
+fn groups<'a>(c: &mut Clause<'a>, condition: &Formula) -> Vec<&'a Profile> {
+    if !condition.uses_other_rows() {
+        return Vec::new();
+    }
+    let mut per = c.groups(false);
+    per.extend(c.columns_in(
+        c.find(&[For, Of, In]).unwrap_or(c.len())..c.len(),
+        Profile::is_category,
+    ));
+    per
+}
+
+/// The step, if any, that leaves the columns that were asked for.
+fn only_shown(c: &mut Clause<'_>, shown: &[&Profile]) -> Steps {
+    let narrows = match shown {
+        [] => false,
+        [only] => c.choose(
             "Which columns should the result have?",
             [
                 ("All of them".to_owned(), false),
-                (format!("Only {}", shown[0].name), true),
+                (format!("Only {}", only.name), true),
             ],
-        )
+        )?,
+        _ => true,
     };
-    if shown.len() > 1 || shown.len() == 1 && alone(c)? {
-        steps.push(c.step(steps::KeepColumns {
-            columns: Columns::Named(names(&shown)),
-        }));
-    }
-    Some(steps)
+    let columns = Columns::Named(names(shown));
+    Some(Vec::from_iter(
+        narrows.then(|| c.step(steps::KeepColumns { columns })),
+    ))
 }
 
 /// The columns to show, in "the names and emails of the customers who …".

@@ -278,6 +278,15 @@ pub(super) fn flag(c: &mut Clause<'_>) -> Steps {
             .map(str::to_owned)
             .collect_vec()
     });
+    // What follows "as" is the label, and no part of the condition.
+    let label = c
+        .find(&[As])
+        .map(|at| at + 1 + usize::from(c.is(at + 1, Article)));
+    c.guessed.extend(
+        label.filter(|at| {
+            c.is_free(*at) && verb.is_some() && !c.term(*at).is_any(&[New, ColumnWord])
+        }),
+    );
     let condition = c.condition(c.find(&[If]).unwrap_or(0)..c.len())?;
     let words = style
         .filter(|words| !words[0].eq_ignore_ascii_case("true"))

@@ -5,6 +5,7 @@ use reins_script::Formula;
 use reins_script::steps::{Measure, Summary};
 
 use crate::clause::{Clause, NOWHERE};
+use crate::expression::skipping_blanks;
 use crate::profile::{Nature, Profile};
 use crate::sense::Sense::{self, *};
 use crate::term::Role;
@@ -102,6 +103,9 @@ pub(super) fn measures(
         };
         let end = places.get(index + 1).copied().unwrap_or(c.len());
         c.mark(at);
+        // A total under the groups takes a step of its own.
+        c.guessed
+            .extend((c.term(at).word == "grand total" && !by.is_empty()).then_some(at));
         // "The average number of pages" and "how many in total" are one measure each.
         let follows = index > 0 && c.previous(at) == places[index - 1] && !c.term(at - 1).mark;
         if kind.word == "count" && follows
@@ -130,7 +134,7 @@ pub(super) fn measures(
             .flatten()
         {
             found.push(Summary {
-                of: Measure::Formula(formula.then(kind.function, [])),
+                of: Measure::Formula(skipping_blanks(formula).then(kind.function, [])),
                 name: kind.word.to_owned(),
             });
             continue;
@@ -168,8 +172,11 @@ fn summed<'a>(
     last: &[&'a Profile],
 ) -> Vec<&'a Profile> {
     let start = c.skip(range.start + 1, &[Of, All]);
-    if c.is_any(c.next(start), &[Times, Minus]) && c.clone().calculation(start..start + 1).is_some()
-    {
+    let sign = c.next(start);
+    let computes = c.is_any(sign, &[Times, Minus])
+        || c.is_operator(sign)
+            && (c.is(sign, Plus) || c.is(sign, Over) && c.term(sign).tokens.len() > 1);
+    if computes && c.clone().calculation(start..start + 1).is_some() {
         return Vec::new();
     }
     let limit = c
@@ -237,6 +244,11 @@ fn counted(
         }])
     };
     let object = c.skip(range.start + 1, &[Of, Count, NumberWord, All]);
+    // "How many times bigger" is a ratio.
+    c.guessed.extend(
+        (c.is_any(object, &[Above, Below]) && c.term(range.start).word.ends_with("times"))
+            .then_some(object),
+    );
     c.accept(&[Count]);
     if c.take_at(object, &[Distinct]) {
         let column = c
@@ -304,11 +316,21 @@ fn counted(
 
 /// "What percentage of the orders were cancelled?"
 fn share(c: &mut Clause<'_>) -> Option<Summary> {
-    c.take(&[Share])?;
-    let part = c
-        .condition(c.all())?
-        .then("COUNTIF", [])
-        .then("/", [Formula::call("ROWS", [])]);
+    let word = c.take(&[Share])?;
+    // In "what percent of the seniors are trained" the seniors are the whole.
+    let split = c
+        .find_in(word..c.len(), &[Is, Has, Where])
+        .and_then(|verb| {
+            c.attempt(|c| Some((c.condition(word..verb)?, c.condition(verb..c.len())?)))
+        });
+    let (part, whole) = match split {
+        Some((whole, part)) => (
+            Formula::all([whole.clone(), part]),
+            whole.then("COUNTIF", []),
+        ),
+        None => (c.condition(c.all())?, Formula::call("ROWS", [])),
+    };
+    let part = part.then("COUNTIF", []).then("/", [whole]);
     Some(Summary {
         of: Measure::Formula(part.then("*", [Formula::count(100)])),
         name: "percent".to_owned(),

@@ -168,6 +168,7 @@ pub(super) fn sort(c: &mut Clause<'_>) -> Steps {
         c.strain += 80;
     }
     without_asides(c);
+    let leader = c.take_leader();
     let keys = keys(c)?;
     // In "the highest cost for each type, sorted" the sort is a clause of its own.
     c.strain += 60
@@ -190,6 +191,7 @@ pub(super) fn sort(c: &mut Clause<'_>) -> Steps {
     {
         by[..outer + 2].rotate_right(1);
     }
+    by.sort_by_key(|key| Some(&key.column) != leader.as_ref());
     c.accept(&[
         Sort,
         Alphabetise,

@@ -125,7 +125,7 @@ pub(super) fn replace(c: &mut Clause<'_>) -> Steps {
     {
         return None;
     }
-    let pairs = pairs(c)?;
+    let pairs = c.attempt(exchanged).or_else(|| pairs(c))?;
     let (any_case, only) = (c.accept(&[AnyCase]), c.take_stated_condition());
     c.accept(&[
         Replace, Word, Instead, Matching, Keep, Unchanged, Else, Other, Handle,
@@ -205,6 +205,16 @@ fn recoded(columns: &[&Profile], pairs: &[(String, String)]) -> steps::Recode {
     }
 }
 
+/// "Swap York and Bath".
+fn exchanged(c: &mut Clause<'_>) -> Option<Vec<(String, String)>> {
+    let first = c.take(&[Swap])? + 1;
+    let is_value = |at: usize| c.is_name(at) && !c.is_column(at);
+    let is_all = !c.has(&[To, For, With, Inward]);
+    (is_value(first) && c.is(first + 1, And) && is_value(first + 2) && is_all).then_some(())?;
+    let [a, b] = [first, first + 2].map(|at| c.take_range(at..at + 1));
+    Some(vec![(a.clone(), b.clone()), (b, a)])
+}
+
 /// Each old text with its new one. There is at least one.
 fn pairs(c: &mut Clause<'_>) -> Option<Vec<(String, String)>> {
     let replaces = c.says(&[Replace]);
@@ -225,7 +235,7 @@ fn pairs(c: &mut Clause<'_>) -> Option<Vec<(String, String)>> {
                 && c.text_end(start) == start + 1
                 && !c.term(start).is_quoted()
                 && !c.term(start).is_capitalised()
-            || c.term(c.previous(old[0].start)).is_any(&[Is, Above, Below]) && c.says(&[If])
+            || is_tested(c, old[0].start)
         {
             continue;
         }
@@ -259,6 +269,16 @@ fn pairs(c: &mut Clause<'_>) -> Option<Vec<(String, String)>> {
     }
     pairs.first()?;
     Some(pairs)
+}
+
+/// Whether a value is part of a condition, as in "hours over 40" and "all but York".
+fn is_tested(c: &Clause<'_>, at: usize) -> bool {
+    let before = c.previous(at);
+    let lead = c.term(before);
+    !c.is_name(before)
+        && lead.is_any(&[Above, Below, AtLeast, AtMost, But, Except])
+        && (!lead.is(Filler) || c.term(at).number().is_some())
+        || lead.is(Is) && c.says(&[If])
 }
 
 /// All the columns that hold a text, unless the person means just one.

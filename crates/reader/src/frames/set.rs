@@ -1,17 +1,18 @@
 //! Setting a column to a value, for some rows or all.
 
 use itertools::Itertools;
+use reins_script::spelling::read_boolean;
 use reins_script::{Formula, Type};
 
 use super::Steps;
 use super::target::overwrite;
 use crate::clause::{Clause, NOWHERE};
 use crate::condition::number;
-use crate::profile::Profile;
+use crate::profile::{Nature, Profile};
 use crate::sense::Sense::*;
 
 pub(super) fn set(c: &mut Clause<'_>) -> Steps {
-    if let Some(steps) = c.attempt(cap) {
+    if let Some(steps) = c.attempt(cap).or_else(|| c.attempt(tick)) {
         return Some(steps);
     }
     if !c.says(&[Make, Replace, Should, Becomes, Clear, Label, Keep, Fill]) && !c.says(&[Blank])
@@ -118,6 +119,9 @@ fn value(c: &mut Clause<'_>) -> Option<(usize, Formula)> {
         let object = c.skip(c.find(&[Make])? + 1, &[All, Each]);
         Some(if c.is_column(object) || c.is(object, It) {
             c.skip(object + 1, &[ColumnWord])
+        } else if is_held(c, object) && is_held(c, c.next(object)) {
+            // "Make Dan a lead" says who, and then what.
+            c.next(object)
         } else {
             object
         })
@@ -135,6 +139,12 @@ fn value(c: &mut Clause<'_>) -> Option<(usize, Formula)> {
     {
         return None;
     }
+    // "A goes into B" writes to B, and "the name of the column" is no cell.
+    let is_turned = joint
+        .is_some_and(|joint| c.term(joint).is(Inward) || c.term(joint).word.starts_with("go"))
+        || c.is(start + 1, Of);
+    c.guessed
+        .extend((is_turned && c.is_column(start)).then_some(start));
     c.mark_all(joint.unwrap_or(start)..start.min(c.len()));
     let computed = c.calculation(start..start + 1).or_else(|| {
         (c.is_column(start) && term.values.is_empty())
@@ -167,4 +177,25 @@ fn cap(c: &mut Clause<'_>) -> Steps {
         limit.clone(),
         Some(column.value().then(">", [limit])),
     )
+}
+
+fn is_held(c: &Clause<'_>, at: usize) -> bool {
+    c.is_name(at) && !c.is_column(at)
+}
+
+/// "Mark the juniors as trained", where that is a column of yes and no.
+fn tick(c: &mut Clause<'_>) -> Steps {
+    let verb = c.take(&[Label])?;
+    let joint = c.find_in(verb..c.len(), &[As])?;
+    let yes = !c.take_at(joint + 1, &[Not]);
+    let column = c.column_at(c.skip(joint + 1, &[Not]), |column| {
+        column.nature == Nature::YesNo
+    })?;
+    let spelling = column
+        .cells
+        .iter()
+        .find(|cell| read_boolean(cell) == Some(yes));
+    let value = spelling.map_or(Formula::value(yes), |cell| Formula::value(cell.as_str()));
+    let only = c.condition(c.all());
+    overwrite(c, &[column], value, only)
 }

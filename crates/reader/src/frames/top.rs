@@ -102,6 +102,8 @@ pub(super) fn top(c: &mut Clause<'_>) -> Steps {
             Some(Amount::Count(1))
         }
     })?;
+    c.guessed
+        .extend((c.is(at + 1, But) && c.is(at + 2, One)).then_some(at + 1));
     let removes = c.take_removal().is_some();
     let order = if extremes.is_empty() {
         positional_order(c)
