@@ -8,7 +8,7 @@ use foldhash::{HashMap, HashSet};
 use itertools::Itertools;
 use reins_engine::Column;
 use reins_script::spelling::{
-    DateOrder, DecimalMark, Spelling, means_missing, read_date, read_number_within,
+    DateOrder, DecimalMark, Spelling, means_missing, read_boolean, read_date, read_number_within,
 };
 use reins_script::{Formula, Type, Value};
 
@@ -105,6 +105,11 @@ impl Profile {
 
     pub fn is_text(&self) -> bool {
         self.kind == Type::Text
+    }
+
+    /// Every cell says yes or no, in whatever spelling.
+    pub fn is_flag(&self) -> bool {
+        !self.cells.is_empty() && self.cells.iter().all(|cell| read_boolean(cell).is_some())
     }
 
     pub fn is_ordered(&self) -> bool {

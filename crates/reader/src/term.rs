@@ -335,6 +335,25 @@ fn single(token: &Token, index: usize, scope: &Scope) -> Term {
         tables: link::tables(&token.text, known, scope),
         role: Role::Request,
     };
+    weigh_links(&mut term, token, scope);
+
+    if quoted {
+        term.columns.retain(|link| link.fit <= Fit::Respelt);
+    }
+    if term.is_unknown() {
+        term.values = link::near_values(&token.text, scope);
+    }
+    if term.is_unknown()
+        && let Some(entry) = LEXICON.misspelt(&token.word)
+    {
+        term.entry = entry.clone();
+    }
+    term
+}
+
+/// Decides between a word's senses and the columns that it resembles.
+fn weigh_links(term: &mut Term, token: &Token, scope: &Scope) {
+    let quoted = token.literal == Some(Literal::Quoted);
     // "Themes" is no form of "them", and "joined" is a column before it is the joined table.
     let is_column = term
         .columns
@@ -347,7 +366,7 @@ fn single(token: &Token, index: usize, scope: &Scope) -> Term {
         term.entry = Entry::default();
     }
     if term.is_grammar() || term.literal().is_some() && !quoted {
-        keep_plain_links(&mut term);
+        keep_plain_links(term);
     }
     // A column called building has nothing to do with "build".
     if !LEXICON.lists(&token.word)
@@ -361,7 +380,7 @@ fn single(token: &Token, index: usize, scope: &Scope) -> Term {
         })
     {
         term.entry = Entry {
-            literal: term.entry.literal,
+            literal: term.entry.literal.take(),
             ..Entry::default()
         };
     }
@@ -379,30 +398,18 @@ fn single(token: &Token, index: usize, scope: &Scope) -> Term {
                 || is_own_word(link)
         });
     }
+}
 
-    /// A word of grammar or a number names a column or a table only where it can hardly be chance.
-    fn keep_plain_links(term: &mut Term) {
-        // "OR" may be Oregon and "A" a grade, where "or" and "a" are not.
-        let shouted = term.is_capitalised() && term.tokens.start > 0 && term.word != "i";
-        let (is_word, length) = (term.literal().is_none(), term.word.len());
-        term.columns.retain(|link| {
-            link.fit == Fit::Exact && (shouted || !is_word || length > 1)
-                || shouted && length == 1
-                || !is_word && length == 4 && link.fit == Fit::Part
-        });
-        term.tables
-            .retain(|_| !is_word && key(&term.text).len() == 4);
-    }
-    if quoted {
-        term.columns.retain(|link| link.fit <= Fit::Respelt);
-    }
-    if term.is_unknown() {
-        term.values = link::near_values(&token.text, scope);
-    }
-    if term.is_unknown()
-        && let Some(entry) = LEXICON.misspelt(&token.word)
-    {
-        term.entry = entry.clone();
-    }
-    term
+/// A word of grammar or a number names a column or a table only where it can hardly be chance.
+fn keep_plain_links(term: &mut Term) {
+    // "OR" may be Oregon and "A" a grade, where "or" and "a" are not.
+    let shouted = term.is_capitalised() && term.tokens.start > 0 && term.word != "i";
+    let (is_word, length) = (term.literal().is_none(), term.word.len());
+    term.columns.retain(|link| {
+        link.fit == Fit::Exact && (shouted || !is_word || length > 1)
+            || shouted && length == 1
+            || !is_word && length == 4 && link.fit == Fit::Part
+    });
+    term.tables
+        .retain(|_| !is_word && key(&term.text).len() == 4);
 }

@@ -31,11 +31,19 @@ pub(crate) struct Atom<'a> {
 const OPPOSITES: [(&str, &str); 6] = [
     (">", "<="),
     ("<", ">="),
-    (">=", "<"),
-    ("<=", ">"),
+    ("=", "<>"),
+    ("IN", "NOTIN"),
     ("ISBLANK", "NOTBLANK"),
     ("CONTAINS", "LACKS"),
 ];
+
+/// The function that is false of a value exactly where this one is true.
+pub(crate) fn opposite_of(function: &str) -> Option<&'static str> {
+    OPPOSITES
+        .into_iter()
+        .flat_map(|(a, b)| [(a, b), (b, a)])
+        .find_map(|(own, other)| (own == function).then_some(other))
+}
 
 impl<'a> Atom<'a> {
     pub fn new(column: &'a Profile, test: Test) -> Atom<'a> {
@@ -135,8 +143,8 @@ impl<'a> Atom<'a> {
             return formula.fails();
         };
         let is_comparison = !function.name.starts_with(char::is_alphabetic);
-        match OPPOSITES.iter().find(|(name, _)| *name == function.name) {
-            Some((_, opposite)) if !(is_comparison && self.column.has_blanks) => {
+        match opposite_of(function.name) {
+            Some(opposite) if !(is_comparison && self.column.has_blanks) => {
                 Formula::call(opposite, arguments.clone())
             }
             _ => formula.fails(),

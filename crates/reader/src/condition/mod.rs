@@ -15,6 +15,7 @@ use std::ops::Range;
 use itertools::Itertools;
 use reins_script::Formula;
 
+pub(crate) use self::atom::opposite_of;
 use self::atom::{Atom, Test};
 pub(crate) use self::compare::{AFTER_OPERAND, BEFORE_OPERAND};
 pub(crate) use self::operand::number;

@@ -29,8 +29,7 @@ fn equal(column: &Profile, spellings: &[String]) -> Vec<Test> {
 
 /// The test that a column of flags says yes, or no.
 fn truth(column: &Profile, yes: bool) -> Option<Vec<Test>> {
-    let flags =
-        column.cells.iter().all(|cell| read_boolean(cell).is_some()) && !column.cells.is_empty();
+    let flags = column.is_flag();
     match column.kind {
         Type::Boolean => Some(vec![Test::Equal(column.cell(), Formula::value(yes))]),
         Type::Integer if flags => Some(vec![Test::Equal(

@@ -83,6 +83,15 @@ fn without<'a>(part: &Part<'a>, places: impl IntoIterator<Item = Range<usize>>) 
     clause
 }
 
+/// Words such as “must” and “remain”, which are no part of a condition.
+fn auxiliaries(part: &Part) -> impl Iterator<Item = Range<usize>> {
+    let remains = part
+        .find(Cue::Remains)
+        .into_iter()
+        .filter(|place| !part.term(place.start).is(Blank));
+    part.find(Cue::Modal).into_iter().chain(remains)
+}
+
 pub(super) fn stated(part: &Part) -> Vec<Draft> {
     let (opening, body) = (part.opening(), part.body());
     let verb = part.term(opening);
@@ -218,15 +227,7 @@ fn compared(part: &Part) -> Option<Vec<Draft>> {
 /// “No appointment should run longer than 60 minutes.”
 fn banned(part: &Part) -> Option<Vec<Draft>> {
     let ban = part.first(Cue::Ban)?;
-    let remains = part
-        .find(Cue::Remains)
-        .into_iter()
-        .filter(|place| !part.term(place.start).is(Blank));
-    let modals = part.find(Cue::Modal).into_iter();
-    let clause = without(
-        part,
-        std::iter::once(0..ban.end).chain(modals).chain(remains),
-    );
+    let clause = without(part, std::iter::once(0..ban.end).chain(auxiliaries(part)));
     let found = condition(&clause, ban.end..part.body().end, part.setting.spoken, true)?;
     Some(drafts(part, opposite(found), false))
 }
@@ -236,16 +237,8 @@ fn demanded(part: &Part) -> Option<Vec<Draft>> {
     let start = part
         .first(Cue::Assurance)
         .map_or(0, |assurance| assurance.end);
-    let is_verb = |at: &usize| part.term(*at).is_any(&[Is, Has]) && !part.term(*at).is(With);
     let (premise, body) = premise(part, start..part.body().end);
-    let modal = part
-        .find(Cue::Modal)
-        .into_iter()
-        .find(|modal| body.contains(&modal.start));
-    let verb = modal
-        .map(|modal| modal.start)
-        .or_else(|| body.clone().rfind(is_verb))
-        .unwrap_or(body.start);
+    let verb = main_verb(part, &body);
     let denial = part
         .find(Cue::Denial)
         .into_iter()
@@ -260,16 +253,12 @@ fn demanded(part: &Part) -> Option<Vec<Draft>> {
     let is_last = denial
         .as_ref()
         .is_some_and(|denial| part.skip(denial.end, &[Stop]) >= body.end);
-    let spent = part
-        .find(Cue::Modal)
-        .into_iter()
-        .chain(denial.clone())
-        .chain(
-            part.find(Cue::Remains)
-                .into_iter()
-                .filter(|place| !part.term(place.start).is(Blank)),
-        );
-    let clause = without(part, spent.chain(Some(0..start)));
+    let clause = without(
+        part,
+        auxiliaries(part)
+            .chain(denial.clone())
+            .chain(Some(0..start)),
+    );
     let (lead, rest) = (body.start..verb, verb..body.end);
     let mut only = match premise {
         Some(premise) => vec![condition(&clause, premise, None, true)?],
@@ -294,11 +283,24 @@ fn demanded(part: &Part) -> Option<Vec<Draft>> {
     } else {
         said_of(part, &clause, &subjects, rest, denial.is_some())?
     };
+    let firm =
+        part.insists() && !subjects.is_empty() && subjects.iter().all(|(at, _)| part.is_name(*at));
+    demands(part, only, found, denial.is_some(), firm)
+}
+
+/// The drafts for the rows that meet `only`, which must meet `found` or, if it is denied, must not.
+fn demands(
+    part: &Part,
+    mut only: Vec<Formula>,
+    found: Vec<Formula>,
+    is_denied: bool,
+    firm: bool,
+) -> Option<Vec<Draft>> {
     let is_plain = !part.has(Cue::Modal) && !part.has(Cue::Assurance);
     // “Those with no fee should show 0” leaves none without one.
     if let [Formula::Call(test, of)] = only.as_slice()
         && test.name == "ISBLANK"
-        && denial.is_none()
+        && !is_denied
         && found.iter().all(|found| found.columns() == of[0].columns())
     {
         return Some(drafts(part, opposite(only.remove(0)), false));
@@ -310,23 +312,14 @@ fn demanded(part: &Part) -> Option<Vec<Draft>> {
     };
     let is_all_blank =
         |found: &Formula| matches!(found, Formula::Call(test, _) if test.name == "ISBLANK");
-    if only.is_empty() && denial.is_none() && found.iter().any(is_all_blank) {
+    if only.is_empty() && !is_denied && found.iter().any(is_all_blank) {
         return None;
     }
     let only = (!only.is_empty()).then(|| Formula::all(only));
-    let firm =
-        part.insists() && !subjects.is_empty() && subjects.iter().all(|(at, _)| part.is_name(*at));
-    let each = found.into_iter().flat_map(|found| {
-        drafts(
-            part,
-            if denial.is_some() {
-                opposite(found)
-            } else {
-                found
-            },
-            firm,
-        )
-    });
+
+    let each = found
+        .into_iter()
+        .flat_map(|found| drafts(part, if is_denied { opposite(found) } else { found }, firm));
     // Beside commands, a statement of what cells hold is more likely background than a promise.
     let is_background = |draft: &Draft| {
         is_plain
@@ -339,6 +332,19 @@ fn demanded(part: &Part) -> Option<Vec<Draft>> {
             .map(|draft| draft.only(only.clone()))
             .collect(),
     )
+}
+
+/// Where what is said of the subject starts.
+fn main_verb(part: &Part, body: &Range<usize>) -> usize {
+    let is_verb = |at: &usize| part.term(*at).is_any(&[Is, Has]) && !part.term(*at).is(With);
+    let modal = part
+        .find(Cue::Modal)
+        .into_iter()
+        .find(|modal| body.contains(&modal.start));
+    modal
+        .map(|modal| modal.start)
+        .or_else(|| body.clone().rfind(is_verb))
+        .unwrap_or(body.start)
 }
 
 /// The condition in `rest`, for each of the columns that it is said of.

@@ -34,18 +34,13 @@ pub(super) fn defined(part: &Part) -> Vec<Draft> {
         .into_iter()
         .filter(|(at, _)| part.linked(*at).len() == 1)
         .collect_vec();
-    let is_new = |column: &Profile| {
-        part.setting
-            .start
-            .iter()
-            .all(|(_, table)| table.position(&column.name).is_none())
-    };
+
     let is_goal = |at: usize| {
         part.introduces(at) || part.term(part.skip_back(at, &[New, ColumnWord])).word == "into"
     };
     let target = named
         .iter()
-        .find(|(_, column)| is_new(column))
+        .find(|(_, column)| part.is_new(column))
         .or_else(|| named.iter().find_or_first(|(at, _)| is_goal(*at)));
     let Some((at, target)) = target.copied() else {
         return Vec::new();

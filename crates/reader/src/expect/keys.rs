@@ -76,34 +76,39 @@ pub(super) fn present(part: &Part) -> Vec<Draft> {
     {
         return Vec::new();
     }
-    if let Some(place) = part.first(Cue::Required) {
-        let is_about_gaps = place
-            .clone()
-            .any(|at| part.term(at).is_any(&[Blank, Without]));
-        let is_denied = part.has(Cue::Denial)
-            || part.bans()
-            || part.term(place.start).is(Not)
-            || part.term(part.previous(place.start)).is(Without);
-        if is_about_gaps == is_denied {
-            let after = part.columns(place.end..part.body().end, Profile::any);
-            let mut subject = part.subject(
-                &if after.is_empty() {
-                    place
-                } else {
-                    0..place.end
-                },
-                Profile::any,
-            );
-            if subject.columns.is_empty()
-                && part.says(&[All, Any, TableWord, CellWord])
-                && !part.has_unknown()
-            {
-                subject.columns = part.sheet().such(Profile::any);
-            }
-            return filled(part, &subject);
+    part.first(Cue::Required)
+        .and_then(|place| required(part, place))
+        .unwrap_or_else(|| needed(part))
+}
+
+/// “The email is required”, “the email must not be blank”.
+fn required(part: &Part, place: std::ops::Range<usize>) -> Option<Vec<Draft>> {
+    let is_about_gaps = place
+        .clone()
+        .any(|at| part.term(at).is_any(&[Blank, Without]));
+    let is_denied = part.has(Cue::Denial)
+        || part.bans()
+        || part.term(place.start).is(Not)
+        || part.term(part.previous(place.start)).is(Without);
+    if is_about_gaps == is_denied {
+        let after = part.columns(place.end..part.body().end, Profile::any);
+        let mut subject = part.subject(
+            &if after.is_empty() {
+                place
+            } else {
+                0..place.end
+            },
+            Profile::any,
+        );
+        if subject.columns.is_empty()
+            && part.says(&[All, Any, TableWord, CellWord])
+            && !part.has_unknown()
+        {
+            subject.columns = part.sheet().such(Profile::any);
         }
+        return Some(filled(part, &subject));
     }
-    needed(part)
+    None
 }
 
 /// “Every order needs a city.”

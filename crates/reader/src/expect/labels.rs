@@ -12,6 +12,7 @@ use super::cue::Cue;
 use super::draft::Draft;
 use super::part::Part;
 use super::rules::relation;
+use crate::clause::Clause;
 use crate::profile::Profile;
 use crate::sense::Sense::*;
 
@@ -43,20 +44,14 @@ pub(super) fn labelled(sentence: &Part) -> Vec<Draft> {
                     .any(|named| named.name == column.name)
             })
     };
-    let is_new = |column: &Profile| {
-        sentence
-            .setting
-            .start
-            .iter()
-            .all(|(_, table)| table.position(&column.name).is_none())
-    };
+
     let is_last = |index: usize| index + 1 == sentence.sheet().columns.len();
     let candidates = sentence
         .sheet()
         .columns
         .iter()
         .enumerate()
-        .filter(|(index, column)| is_named(column) || is_new(column) || is_last(*index));
+        .filter(|(index, column)| is_named(column) || sentence.is_new(column) || is_last(*index));
     let labels = candidates.map(|(index, column)| {
         (
             column.as_ref(),
@@ -95,27 +90,58 @@ fn bands<'a>(sentence: &Part<'a>, target: &'a Profile, labels: &[usize]) -> Opti
     let end = (labels[0]..sentence.len())
         .find(|at| sentence.term(*at).is(Then))
         .unwrap_or(sentence.len());
-    let named = (0..end)
-        .filter(|at| clause.is_column(*at))
-        .flat_map(|at| sentence.linked(at))
-        .find(|column| column.is_ordered() && column.name != target.name);
-    let by_name = || {
-        sentence
-            .sheet()
-            .such(|column| {
-                column.is_ordered() && column.words.iter().any(|word| target.words.contains(word))
-            })
-            .into_iter()
-            .exactly_one()
-            .ok()
+    let (source, is_sure) = banded(sentence, &clause, target, end);
+    let (cases, otherwise) = cases(sentence, &clause, target, labels, source)?;
+    let any = Formula::any(cases.iter().map(|[found, _]| found.clone()));
+    let expected = |cases: Vec<[Formula; 2]>| {
+        let labelled = Formula::call("IF", cases.into_iter().flatten().chain(otherwise.clone()));
+        relation(target.cell().then("=", [labelled]))
     };
-    let before = sentence.setting.part(sentence.setting.before);
-    let source = named.or_else(by_name).or_else(|| {
-        before
-            .columns(before.all(), Profile::is_ordered)
-            .first()
-            .map(|(_, column)| *column)
-    });
+    // Where a blank leaves the conditions unknown, the words do not say what the label is.
+    let known = otherwise.as_ref().map(|_| any.clone().then("NOTBLANK", []));
+    // A source that the words never name is a guess, as when the banded column has been summed away.
+    let is_source = |name: &&str| {
+        [source].iter().flatten().any(|source| source.name == *name)
+            || (0..end).any(|at| {
+                sentence
+                    .linked(at)
+                    .iter()
+                    .any(|column| column.name == *name)
+            })
+    };
+    if !any.columns().iter().all(is_source) {
+        return None;
+    }
+    let firm = cases.len() > 1 && is_sure;
+    let draft = sentence.draft(
+        expected(Some(cases.clone()).filter(|cases| !cases.is_empty())?),
+        firm,
+    );
+    // Where ranges overlap, either the first or the last that fits may be meant.
+    let draft = draft
+        .or(expected(cases.into_iter().rev().collect()))
+        .only(known);
+    Some(vec![
+        draft,
+        sentence
+            .draft(
+                Rule::Present {
+                    column: target.name.clone(),
+                },
+                firm,
+            )
+            .only(Some(any)),
+    ])
+}
+
+/// Each condition with its label, and the label of all other rows.
+fn cases<'a>(
+    sentence: &Part<'a>,
+    clause: &Clause<'a>,
+    target: &Profile,
+    labels: &[usize],
+    source: Option<&'a Profile>,
+) -> Option<(Vec<[Formula; 2]>, Option<Formula>)> {
     let (mut cases, mut otherwise) = (Vec::new(), None);
     for (label, range) in labels.iter().zip(stretches(sentence, labels)?) {
         let spellings = target.spellings(&sentence.term(*label).text)?;
@@ -143,46 +169,38 @@ fn bands<'a>(sentence: &Part<'a>, target: &'a Profile, labels: &[usize]) -> Opti
             _ => return None,
         }
     }
-    let any = Formula::any(cases.iter().map(|[found, _]| found.clone()));
-    let expected = |cases: Vec<[Formula; 2]>| {
-        let labelled = Formula::call("IF", cases.into_iter().flatten().chain(otherwise.clone()));
-        relation(target.cell().then("=", [labelled]))
-    };
-    // Where a blank leaves the conditions unknown, the words do not say what the label is.
-    let known = otherwise.as_ref().map(|_| any.clone().then("NOTBLANK", []));
-    // A source that the words never name is a guess, as when the banded column has been summed away.
-    let is_source = |name: &&str| {
-        [source].iter().flatten().any(|source| source.name == *name)
-            || (0..end).any(|at| {
-                sentence
-                    .linked(at)
-                    .iter()
-                    .any(|column| column.name == *name)
-            })
-    };
-    if !any.columns().iter().all(is_source) {
-        return None;
-    }
-    let firm = cases.len() > 1 && (named.is_some() || by_name().is_some());
-    let draft = sentence.draft(
-        expected(Some(cases.clone()).filter(|cases| !cases.is_empty())?),
-        firm,
-    );
-    // Where ranges overlap, either the first or the last that fits may be meant.
-    let draft = draft
-        .or(expected(cases.into_iter().rev().collect()))
-        .only(known);
-    Some(vec![
-        draft,
+    Some((cases, otherwise))
+}
+
+/// The column that the bands are of, and whether the sentence itself tells.
+fn banded<'a>(
+    sentence: &Part<'a>,
+    clause: &Clause<'a>,
+    target: &Profile,
+    end: usize,
+) -> (Option<&'a Profile>, bool) {
+    let named = (0..end)
+        .filter(|at| clause.is_column(*at))
+        .flat_map(|at| sentence.linked(at))
+        .find(|column| column.is_ordered() && column.name != target.name);
+    let by_name = || {
         sentence
-            .draft(
-                Rule::Present {
-                    column: target.name.clone(),
-                },
-                firm,
-            )
-            .only(Some(any)),
-    ])
+            .sheet()
+            .such(|column| {
+                column.is_ordered() && column.words.iter().any(|word| target.words.contains(word))
+            })
+            .into_iter()
+            .exactly_one()
+            .ok()
+    };
+    let before = sentence.setting.part(sentence.setting.before);
+    let source = named.or_else(by_name).or_else(|| {
+        before
+            .columns(before.all(), Profile::is_ordered)
+            .first()
+            .map(|(_, column)| *column)
+    });
+    (source, named.is_some() || by_name().is_some())
 }
 
 /// The words that go with each label: up to the comma or “and” before the next one.
@@ -227,11 +245,8 @@ fn stretches(sentence: &Part, labels: &[usize]) -> Option<Vec<Range<usize>>> {
 
 /// “Add a flag late for loans returned after their due date.”
 fn flag(sentence: &Part) -> Option<Draft> {
-    let is_flag = |column: &Profile| {
-        !column.cells.is_empty() && column.cells.iter().all(|cell| read_boolean(cell).is_some())
-    };
     let (at, target) = sentence
-        .columns(sentence.all(), is_flag)
+        .columns(sentence.all(), Profile::is_flag)
         .into_iter()
         .next()
         .filter(|_| sentence.is_command() && sentence.says(&[Label, Add]))?;

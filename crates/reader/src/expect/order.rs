@@ -29,7 +29,7 @@ fn descends(part: &Part, range: Range<usize>, column: &Profile) -> Option<bool> 
         () if term.is_any(&[Ascending, Descending]) => return Some(term.is(Descending)),
         () if term.is_any(&[Newest, Youngest]) => is_when || column.is_identifier(),
         () if term.is(Oldest) => !is_when && !column.is_identifier(),
-        () => term.is(Most),
+        () => part.is_largest(at, column),
     };
     let comes_last = part.find(Cue::Trailing).iter().any(|place| {
         place.start > at
@@ -46,20 +46,7 @@ pub(super) fn order(part: &Part) -> Vec<Draft> {
     let has_direction = part.says(DIRECTIONS)
         && (part.has(Cue::Leading) || part.has(Cue::Trailing))
         && !part.says(&[Keep, Remove, Repeated, Dedupe, Fill, Add, Take]);
-    let values = part.all().filter(|at| {
-        part.is_name(*at)
-            && part.fit(*at).is_none()
-            && !part.term(*at).is_any(DIRECTIONS)
-            && !part.is_own_table(*at)
-    });
-    let is_other = part.has(Cue::NotSort)
-        || part.says(&[Add, Length, Absolute])
-        || part.says(&[ColumnWord])
-            && part
-                .all()
-                .any(|at| part.term(at).is(ColumnWord) && part.term(at).is_plural())
-        || values.count() > 1;
-    if !(part.has(Cue::Sort) || has_direction) || is_other {
+    if !(part.has(Cue::Sort) || has_direction) || is_other_order(part) {
         return Vec::new();
     }
     let body = part.body();
@@ -125,6 +112,23 @@ pub(super) fn order(part: &Part) -> Vec<Draft> {
         return Vec::new();
     };
     vec![rules.fold(part.draft(first, firm), Draft::or)]
+}
+
+/// Whether the words are about the order of something else, or give an order of their own.
+fn is_other_order(part: &Part) -> bool {
+    let values = part.all().filter(|at| {
+        part.is_name(*at)
+            && part.fit(*at).is_none()
+            && !part.term(*at).is_any(DIRECTIONS)
+            && !part.is_own_table(*at)
+    });
+    part.has(Cue::NotSort)
+        || part.says(&[Add, Length, Absolute])
+        || part.says(&[ColumnWord])
+            && part
+                .all()
+                .any(|at| part.term(at).is(ColumnWord) && part.term(at).is_plural())
+        || values.count() > 1
 }
 
 /// The dates that “newest first” may be about.

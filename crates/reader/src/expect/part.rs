@@ -296,12 +296,7 @@ impl<'a> Part<'a> {
                     .term(self.previous(list[0].0))
                     .is_any(&[Origin, By, Per, Where, Times, Over, Plus, Minus])
         };
-        let is_new = |list: &&[(usize, &Profile)]| {
-            self.setting
-                .start
-                .iter()
-                .all(|(_, table)| table.position(&list[0].1.name).is_none())
-        };
+        let is_new = |list: &&[(usize, &Profile)]| self.is_new(list[0].1);
         let distance = |list: &&[(usize, &Profile)]| {
             list.iter()
                 .map(|(at, _)| {
@@ -321,21 +316,7 @@ impl<'a> Part<'a> {
                 distance(list),
             )
         }) else {
-            let is_strange = |at: usize| {
-                self.is_foreign(at)
-                    && !cue.contains(&at)
-                    && self.find(Cue::Modal).iter().all(|modal| modal.start != at)
-            };
-            let points = self.says(&[It, One])
-                || self.all().any(|at| self.term(at).word == "there")
-                || !self.all().any(is_strange);
-            let spoken = self.setting.spoken.filter(|column| {
-                suits(column) && points && self.columns(self.all(), Profile::any).is_empty()
-            });
-            return Subject {
-                columns: spoken.into_iter().collect(),
-                firm: false,
-            };
+            return self.spoken_subject(cue, suits);
         };
         let is_plain = list
             .iter()
@@ -352,6 +333,33 @@ impl<'a> Part<'a> {
                 && self.insists()
                 && !self.is_restricted(),
         }
+    }
+
+    /// The column that “it” means, where the words name none.
+    fn spoken_subject(&self, cue: &Range<usize>, suits: Suits) -> Subject<'a> {
+        let is_strange = |at: usize| {
+            self.is_foreign(at)
+                && !cue.contains(&at)
+                && self.find(Cue::Modal).iter().all(|modal| modal.start != at)
+        };
+        let points = self.says(&[It, One])
+            || self.all().any(|at| self.term(at).word == "there")
+            || !self.all().any(is_strange);
+        let spoken = self.setting.spoken.filter(|column| {
+            suits(column) && points && self.columns(self.all(), Profile::any).is_empty()
+        });
+        Subject {
+            columns: spoken.into_iter().collect(),
+            firm: false,
+        }
+    }
+
+    /// Whether no table had such a column at the start.
+    pub fn is_new(&self, column: &Profile) -> bool {
+        self.setting
+            .start
+            .iter()
+            .all(|(_, table)| table.position(&column.name).is_none())
     }
 
     /// Whether the column at this term is one that the words bring into being.

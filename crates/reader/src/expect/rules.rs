@@ -4,27 +4,20 @@ use itertools::Itertools;
 use reins_script::check::{Limit, Rule};
 use reins_script::{Formula, Value};
 
-const OPPOSITES: [(&str, &str); 6] = [
-    (">", "<="),
-    ("<", ">="),
-    ("=", "<>"),
-    ("IN", "NOTIN"),
-    ("ISBLANK", "NOTBLANK"),
-    ("CONTAINS", "LACKS"),
-];
+use crate::condition::opposite_of;
 
 /// The condition that is false exactly where this one is true. Unknown stays unknown.
 pub(super) fn opposite(condition: Formula) -> Formula {
     let Formula::Call(function, arguments) = &condition else {
         return condition.then("NOT", []);
     };
-    let twin = OPPOSITES.iter().find_map(|(a, b)| {
-        [(a, b), (b, a)]
-            .into_iter()
-            .find(|(own, _)| **own == function.name)
-    });
-    match (function.name, arguments.as_slice(), twin) {
-        (_, _, Some((_, twin))) => Formula::call(twin, arguments.clone()),
+
+    match (
+        function.name,
+        arguments.as_slice(),
+        opposite_of(function.name),
+    ) {
+        (_, _, Some(twin)) => Formula::call(twin, arguments.clone()),
         ("OR", ..) => Formula::all(arguments.iter().cloned().map(opposite)),
         ("NOT", [Formula::Call(inner, known)], _) if inner.name == "COALESCE" => known[0].clone(),
         ("NOT", [inner], _) => inner.clone(),

@@ -67,30 +67,10 @@ pub(super) fn stripped(part: &Part) -> Vec<Draft> {
         .find(|at| part.term(*at).is_any(&[Origin, In, Out, To]) && *at > verb.start + 1)
         .unwrap_or(part.body().end);
     let is_from_cells = end < part.body().end || !part.is_command();
-    let sign = |at: usize| {
-        let term = part.term(at);
-        match &term.entry.character {
-            _ if !part.is_free(at) || part.is_name(at) && !term.is_quoted() => None,
-            Some(character) => {
-                Some(character.clone()).filter(|character| !character.trim().is_empty())
-            }
-            None if term.is_quoted() => Some(term.text.clone()).filter(|text| {
-                !text.is_empty() && term.values.is_empty() && part.fit(at).is_none()
-            }),
-            None if term.mark => Some(term.text.clone()).filter(|_| {
-                !part.is_break(at)
-                    && !term.is_any(&[And, Slash, Dash])
-                    && part.term(at - 1).is(Article)
-            }),
-            None => Some(term.text.clone()).filter(|_| {
-                term.is(Unit)
-                    && term.word.len() <= 3
-                    && part.term(at - 1).is(Article)
-                    && part.is_command()
-            }),
-        }
-    };
-    let mut signs = (verb.start + 1..end).filter_map(sign).collect_vec();
+
+    let mut signs = (verb.start + 1..end)
+        .filter_map(|at| sign(part, at))
+        .collect_vec();
     let within = |cue| {
         part.find(cue)
             .iter()
@@ -136,4 +116,24 @@ pub(super) fn stripped(part: &Part) -> Vec<Draft> {
         }));
     }
     drafts
+}
+
+/// The sign or unit that this term names.
+fn sign(part: &Part, at: usize) -> Option<String> {
+    let term = part.term(at);
+    match &term.entry.character {
+        _ if !part.is_free(at) || part.is_name(at) && !term.is_quoted() => None,
+        Some(character) => Some(character.clone()).filter(|character| !character.trim().is_empty()),
+        None if term.is_quoted() => Some(term.text.clone())
+            .filter(|text| !text.is_empty() && term.values.is_empty() && part.fit(at).is_none()),
+        None if term.mark => Some(term.text.clone()).filter(|_| {
+            !part.is_break(at) && !term.is_any(&[And, Slash, Dash]) && part.term(at - 1).is(Article)
+        }),
+        None => Some(term.text.clone()).filter(|_| {
+            term.is(Unit)
+                && term.word.len() <= 3
+                && part.term(at - 1).is(Article)
+                && part.is_command()
+        }),
+    }
 }

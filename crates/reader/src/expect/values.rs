@@ -19,6 +19,15 @@ use crate::token::Literal;
 
 const MOST_WORDS_OF_A_VALUE: usize = 4;
 
+struct Change {
+    /// “Drop those”.
+    removes: bool,
+    /// Nothing takes the values' place.
+    blanks: bool,
+    /// “Move those to Dr. Osei”.
+    moves: bool,
+}
+
 /// The values that a range names, each with its column and as that spells it.
 fn named<'a>(
     part: &Part<'a>,
@@ -79,28 +88,14 @@ fn named<'a>(
 
 /// “Replace x with y”, “move those to Dr. Osei”, “blank out the 9999s”, “set negative stock to 0”.
 pub(super) fn replaced(part: &Part) -> Vec<Draft> {
-    let verb = part.term(part.opening());
-    let points = part
-        .all()
-        .any(|at| ["those", "these", "them"].contains(&part.term(at).word.as_str()));
-    let removes = verb.is_any(&[Remove, Take])
-        && points
-        && part.is_command()
-        && !part.says(&[Not, Without, Above, Below])
-        && named(part, part.all(), None).is_empty();
-    let blanks = removes || part.has(Cue::Blanking);
-    let moves = verb.is(Move)
-        || ["reassign", "transfer", "give", "assign", "hand"].contains(&verb.word.as_str());
-    let changes = blanks
-        || moves
-        || verb.is_any(&[Replace, Swap, Make, Convert, Tidy, Combine, Fold])
-        || part.says(&[Becomes]) && !part.is_command();
-    if !changes
-        || part.says(&[If, Except, New, Add, First, Last, Only, Before, After])
-        || part.says(&[Where]) && !part.says(&[It])
-    {
+    let Some(Change {
+        removes,
+        blanks,
+        moves,
+    }) = change(part)
+    else {
         return Vec::new();
-    }
+    };
     let is_joint =
         |at: &usize| part.term(*at).is_any(&[To, With, Becomes, As, By]) && !part.is_name(*at);
     let joints = part.body().filter(is_joint).collect_vec();
@@ -124,22 +119,8 @@ pub(super) fn replaced(part: &Part) -> Vec<Draft> {
     }) {
         return beyond_limit(part, end, column);
     }
-    // What follows a joint is new, up to the next pair.
-    let new_end = |joint: usize| {
-        (joint + 2..part.len())
-            .find(|at| part.term(*at).is_any(&[And, Comma, Stop, In, For]))
-            .unwrap_or(part.len())
-    };
-    let starts = std::iter::once(0).chain(joints.iter().map(|joint| new_end(*joint)));
-    let mut olds = starts
-        .zip(
-            joints
-                .iter()
-                .copied()
-                .chain(joints.is_empty().then_some(end)),
-        )
-        .flat_map(|(start, joint)| named(part, start..joint, column))
-        .collect_vec();
+
+    let mut olds = before_joints(part, &joints, column);
     if olds.is_empty()
         && (0..if removes { part.len() } else { end }).any(|at| {
             part.term(at).is(It) || ["his", "her", "their"].contains(&part.term(at).word.as_str())
@@ -149,11 +130,11 @@ pub(super) fn replaced(part: &Part) -> Vec<Draft> {
     }
     let news = joints
         .iter()
-        .map(|joint| part.typed(part.next(*joint).min(part.len())..new_end(*joint)))
+        .map(|joint| part.typed(part.next(*joint).min(part.len())..new_end(part, *joint)))
         .collect_vec();
     let is_narrowed = joints
         .last()
-        .is_some_and(|joint| part.term(new_end(*joint)).is(For))
+        .is_some_and(|joint| part.term(new_end(part, *joint)).is(For))
         || (0..end).any(|at| {
             part.period_at(at).is_some() && !part.is_name(at) && part.term(at).literal().is_none()
         });
@@ -175,6 +156,62 @@ pub(super) fn replaced(part: &Part) -> Vec<Draft> {
         return Vec::new();
     }
     forbidden(part, by_column, &news)
+}
+
+/// The values that stand before each joint; with no joint, all of them.
+fn before_joints<'a>(
+    part: &Part<'a>,
+    joints: &[usize],
+    column: Option<&'a Profile>,
+) -> Vec<(&'a Profile, String)> {
+    let starts = std::iter::once(0).chain(joints.iter().map(|joint| new_end(part, *joint)));
+    starts
+        .zip(
+            joints
+                .iter()
+                .copied()
+                .chain(joints.is_empty().then_some(part.body().end)),
+        )
+        .flat_map(|(start, joint)| named(part, start..joint, column))
+        .collect_vec()
+}
+
+/// How values are to change, if they are to in every row.
+fn change(part: &Part) -> Option<Change> {
+    let verb = part.term(part.opening());
+    let points = part
+        .all()
+        .any(|at| ["those", "these", "them"].contains(&part.term(at).word.as_str()));
+    let removes = verb.is_any(&[Remove, Take])
+        && points
+        && part.is_command()
+        && !part.says(&[Not, Without, Above, Below])
+        && named(part, part.all(), None).is_empty();
+    let blanks = removes || part.has(Cue::Blanking);
+    let moves = verb.is(Move)
+        || ["reassign", "transfer", "give", "assign", "hand"].contains(&verb.word.as_str());
+    let changes = blanks
+        || moves
+        || verb.is_any(&[Replace, Swap, Make, Convert, Tidy, Combine, Fold])
+        || part.says(&[Becomes]) && !part.is_command();
+    if !changes
+        || part.says(&[If, Except, New, Add, First, Last, Only, Before, After])
+        || part.says(&[Where]) && !part.says(&[It])
+    {
+        return None;
+    }
+    Some(Change {
+        removes,
+        blanks,
+        moves,
+    })
+}
+
+/// What follows a joint is new, up to the next pair.
+fn new_end(part: &Part, joint: usize) -> usize {
+    (joint + 2..part.len())
+        .find(|at| part.term(*at).is_any(&[And, Comma, Stop, In, For]))
+        .unwrap_or(part.len())
 }
 
 fn forbidden(

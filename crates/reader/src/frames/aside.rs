@@ -14,31 +14,9 @@ pub(super) fn reassurance(c: &mut Clause<'_>) -> Steps {
         && c.says(&[Keep])
         && (c.says(&[Also, Original, Else, Other, Both, New, All]) || c.has_word("keeping"))
         && !c.says(&[Only, Where, If, Except]);
-    let whole_rows = follows
-        && (c.says(&[All]) || c.says(&[Complete]) && c.says(&[Show]) && !c.says(&[Only]))
-        && c.says(&[RowWord, ColumnWord])
-        && !c.has(&[Remove])
-        && !c.all().any(|at| c.is_name(at));
-    let blank_else = follows
-        && c.says(&[Blank])
-        && c.says(&[If, Else])
-        && c.is_any(
-            c.skip(0, &[And, Keep, It, Open, Comma, Make, CellWord, Else]),
-            &[Blank],
-        )
-        && made_column(c);
-    let selects = |step: &reins_script::Step| {
-        ["filter", "keep_columns", "top", "dedupe"].contains(&step.action.definition().op)
-    };
-    let the_rest = c.scope.script.steps.last().is_some_and(selects)
-        && c.says(&[Else, Other])
-        && c.attempt(Clause::take_removal).is_some();
-    let in_new_column = made_column(c)
-        && c.says(&[ColumnWord])
-        && c.says(&[New])
-        && !c.says(&[Add])
-        && c.says(&[In, Inward, As]);
-    if !(stays || keeps || whole_rows || blank_else || the_rest || in_new_column) {
+    let blank_else = is_blank_otherwise(c);
+    let restates = follows && restates_step(c);
+    if !(stays || keeps || blank_else || restates) {
         return None;
     }
     if c.all()
@@ -47,20 +25,7 @@ pub(super) fn reassurance(c: &mut Clause<'_>) -> Steps {
         return None;
     }
     if blank_else {
-        let start = c.find(&[If]).unwrap_or(c.len());
-        let lacks = (start..c.len()).any(|at| c.term(at).is_any(&[Not, Blank, Without, Any]));
-        c.mark_all(
-            start
-                ..if lacks
-                    && !c.terms[start..]
-                        .iter()
-                        .any(|term| term.number().is_some() && !term.is(One))
-                {
-                    c.piece_end(start)
-                } else {
-                    start
-                },
-        );
+        take_lack(c);
     }
     // After a step on every column, naming one that should stay is an exception.
     let is_broad = |step: &reins_script::Step| {
@@ -94,6 +59,50 @@ pub(super) fn reassurance(c: &mut Clause<'_>) -> Steps {
     }
     c.strain += 5;
     Some(Vec::new())
+}
+
+/// "With all the columns", "drop the rest" and "in a new column" say what the last step does.
+fn restates_step(c: &mut Clause<'_>) -> bool {
+    let whole_rows = (c.says(&[All]) || c.says(&[Complete]) && c.says(&[Show]) && !c.says(&[Only]))
+        && c.says(&[RowWord, ColumnWord])
+        && !c.has(&[Remove])
+        && !c.all().any(|at| c.is_name(at));
+
+    let selects = |step: &reins_script::Step| {
+        ["filter", "keep_columns", "top", "dedupe"].contains(&step.action.definition().op)
+    };
+    let the_rest = c.scope.script.steps.last().is_some_and(selects)
+        && c.says(&[Else, Other])
+        && c.attempt(Clause::take_removal).is_some();
+    let in_new_column = made_column(c)
+        && c.says(&[ColumnWord])
+        && c.says(&[New])
+        && !c.says(&[Add])
+        && c.says(&[In, Inward, As]);
+    whole_rows || the_rest || in_new_column
+}
+
+/// The "if there is no date" of "leave it blank if there is no date".
+fn take_lack(c: &mut Clause<'_>) {
+    let start = c.find(&[If]).unwrap_or(c.len());
+    let lacks = (start..c.len()).any(|at| c.term(at).is_any(&[Not, Blank, Without, Any]));
+    c.mark_all(
+        start
+            ..if lacks
+                && !c.terms[start..]
+                    .iter()
+                    .any(|term| term.number().is_some() && !term.is(One))
+            {
+                c.piece_end(start)
+            } else {
+                start
+            },
+    );
+}
+
+fn is_blank_otherwise(c: &Clause<'_>) -> bool {
+    let first = c.skip(0, &[And, Keep, It, Open, Comma, Make, CellWord, Else]);
+    made_column(c) && c.says(&[Blank]) && c.says(&[If, Else]) && c.is(first, Blank)
 }
 
 fn made_column(c: &Clause<'_>) -> bool {

@@ -14,20 +14,7 @@ use crate::sense::Sense::*;
 
 pub(super) fn combine(c: &mut Clause<'_>) -> Steps {
     let verb = c.has(&[Combine]) || c.says(&[Make]) && c.has_word("together");
-    let example = c.all().find(|at| {
-        c.term(*at).is_quoted()
-            && c.term(*at).text.contains(char::is_alphanumeric)
-            && c.term(c.previous(*at))
-                .is_any(&[Example, As, Format, Colon])
-            && !c
-                .term(*at)
-                .text
-                .chars()
-                .all(|letter| letter.is_alphanumeric() || letter == '_')
-    });
-    if let Some(at) = example {
-        c.mark(at);
-    }
+    let example = take_example(c);
     let leader = c.take_leader();
     let target = Target::take(c);
     if !verb && (!target.is_new || c.says(&[Times, Minus, Sum, Mean])) {
@@ -79,7 +66,45 @@ pub(super) fn combine(c: &mut Clause<'_>) -> Steps {
     let columns = shown
         .as_ref()
         .map_or(columns, |(ordered, _)| ordered.clone());
-    let is_name = columns.iter().all(|column| column.has_word("name"));
+    let given = texts
+        .first()
+        .cloned()
+        .or(shown.map(|(_, separator)| separator))
+        .or(bare.then(String::new));
+    let separator = given.or_else(|| usual_separator(c, &columns))?;
+    c.strain += if verb { 0 } else { 20 };
+    c.one(steps::Concatenate {
+        columns: Columns::Named(names(&columns)),
+        separator,
+        name,
+        place: target.place,
+    })
+}
+
+/// A quoted text that shows how the result should look.
+fn take_example(c: &mut Clause<'_>) -> Option<usize> {
+    let example = c.all().find(|at| {
+        c.term(*at).is_quoted()
+            && c.term(*at).text.contains(char::is_alphanumeric)
+            && c.term(c.previous(*at))
+                .is_any(&[Example, As, Format, Colon])
+            && !c
+                .term(*at)
+                .text
+                .chars()
+                .all(|letter| letter.is_alphanumeric() || letter == '_')
+    });
+    if let Some(at) = example {
+        c.mark(at);
+    }
+    example
+}
+
+/// Names are parted by a space, and anything else takes a question.
+fn usual_separator(c: &mut Clause<'_>, columns: &[&Profile]) -> Option<String> {
+    if columns.iter().all(|column| column.has_word("name")) {
+        return Some(" ".to_owned());
+    }
     let options = [
         ("A space", " "),
         ("A comma and a space", ", "),
@@ -87,23 +112,8 @@ pub(super) fn combine(c: &mut Clause<'_>) -> Steps {
         ("Nothing", ""),
     ]
     .map(|(label, text)| (label, text.to_owned()));
-    let given = texts
-        .first()
-        .cloned()
-        .or(shown.map(|(_, separator)| separator))
-        .or(bare.then(String::new))
-        .or(is_name.then(|| " ".to_owned()));
-    let separator = given.or_else(|| {
-        c.choose_or("What should stand between the values?", options, |answer| {
-            Some(answer.trim_matches('"').to_owned())
-        })
-    })?;
-    c.strain += if verb { 0 } else { 20 };
-    c.one(steps::Concatenate {
-        columns: Columns::Named(names(&columns)),
-        separator,
-        name,
-        place: target.place,
+    c.choose_or("What should stand between the values?", options, |answer| {
+        Some(answer.trim_matches('"').to_owned())
     })
 }
 

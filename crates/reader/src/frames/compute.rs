@@ -220,12 +220,7 @@ pub(super) fn constant(c: &mut Clause<'_>) -> Steps {
     c.accept(&[Fill, Present, Equals, Keep, Per, Same]);
     c.strain += 30;
     if let Some(value) = value {
-        let formula = value
-            .parse()
-            .ok()
-            .filter(|_| !value.starts_with('0') || value == "0")
-            .map_or_else(|| Formula::value(value.as_str()), number);
-        return target.write(c, "new", formula, None);
+        return target.write(c, "new", super::set::constant(&value), None);
     }
     // "Add an ISBN column" may expect the values too.
     if !is_empty && !is_called {

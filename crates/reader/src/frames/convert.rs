@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 use reins_script::steps::{DateForm, Direction, Target, Unconverted};
-use reins_script::{Columns, Formula, Step, steps};
+use reins_script::{Columns, Formula, Step, Value, steps};
 
 use super::Steps;
 use super::clean::without_example;
@@ -10,9 +10,36 @@ use super::round::rounded;
 use crate::clause::Clause;
 use crate::mention::names;
 use crate::profile::{Nature, Profile};
-use crate::sense::Sense::*;
+use crate::sense::Sense::{self, *};
 use crate::term::Role;
 use crate::token::Literal;
+
+/// What a request for a conversion may say besides.
+const WORDING: &[Sense] = &[
+    Convert,
+    Replace,
+    Remove,
+    Take,
+    Keep,
+    Currency,
+    Unit,
+    Punctuation,
+    Thousands,
+    NumberWord,
+    TextWord,
+    Handle,
+    Without,
+    Not,
+    Instead,
+    Format,
+    Share,
+    InPlace,
+];
+
+const ORDERS: &[(Sense, DateForm)] = &[
+    (DayFirst, DateForm::DayFirst),
+    (MonthFirst, DateForm::MonthFirst),
+];
 
 /// Numbers that are still text become numbers first.
 pub(super) fn as_numbers(c: &Clause<'_>, columns: &Columns) -> Option<Step> {
@@ -41,15 +68,7 @@ pub(super) fn take_order(c: &mut Clause<'_>) -> Option<DateForm> {
             .find(|(letter, _)| Some(*letter) == pattern)
             .map(|(_, order)| order);
         written
-            .or_else(|| {
-                c.meaning(
-                    at,
-                    &[
-                        (DayFirst, DateForm::DayFirst),
-                        (MonthFirst, DateForm::MonthFirst),
-                    ],
-                )
-            })
+            .or_else(|| c.meaning(at, ORDERS))
             .filter(|_| c.is_free(at))
     };
     let is_source = |at: &usize| {
@@ -70,67 +89,23 @@ pub(super) fn take_order(c: &mut Clause<'_>) -> Option<DateForm> {
 pub(super) fn convert(c: &mut Clause<'_>) -> Steps {
     let (at, to) = take_type(c)?;
     let order = take_order(c)
-        .or_else(|| {
-            c.take_among(&[
-                (DayFirst, DateForm::DayFirst),
-                (MonthFirst, DateForm::MonthFirst),
-            ])
-        })
+        .or_else(|| c.take_among(ORDERS))
         .unwrap_or_default();
     let unconverted = if c.accept(&[Blank]) {
         Unconverted::Blank
     } else {
         Unconverted::Stop
     };
-    let marks = c
-        .all()
-        .filter(|at| c.character_at(*at).is_some())
-        .collect_vec();
-    marks.into_iter().for_each(|at| c.mark(at));
-    c.accept(&[
-        Convert,
-        Replace,
-        Remove,
-        Take,
-        Keep,
-        Currency,
-        Unit,
-        Punctuation,
-        Thousands,
-        NumberWord,
-        TextWord,
-        Handle,
-        Without,
-        Not,
-        Instead,
-        Format,
-        Share,
-        InPlace,
-    ]);
+    c.mark_such(|c, at| c.character_at(at).is_some());
+    c.accept(WORDING);
     without_example(c);
     let columns = c.targets(Profile::any, false)?;
     let selected = c.resolved(&columns);
     let is_number = matches!(to, Target::Number | Target::WholeNumber);
-    if is_number
-        && selected.iter().any(|column| {
-            !column.is_number()
-                && !column
-                    .cells
-                    .iter()
-                    .any(|cell| cell.trim().parse::<f64>().is_ok())
-        })
-    {
+    if is_number && !selected.iter().all(|column| has_numbers(column)) {
         return None;
     }
-    if to == Target::WholeNumber
-        && selected.iter().any(|column| {
-            column.sorted().iter().any(|value| {
-                value
-                    .as_decimal()
-                    .is_some_and(|number| !number.is_integer())
-            })
-        })
-    {
+    if to == Target::WholeNumber && selected.iter().any(|column| has_decimals(column)) {
         let direction = c.choose(
             "What should happen to the decimals?",
             [
@@ -144,12 +119,7 @@ pub(super) fn convert(c: &mut Clause<'_>) -> Steps {
         && selected
             .iter()
             .any(|column| column.nature == Nature::Amount);
-    let is_percent = |column: &&Profile| {
-        column
-            .cells
-            .iter()
-            .any(|cell| cell.trim_end().ends_with('%'))
-    };
+
     let convert = c.step(steps::Convert {
         columns: columns.clone(),
         to,
@@ -159,7 +129,7 @@ pub(super) fn convert(c: &mut Clause<'_>) -> Steps {
         ..Default::default()
     });
     let fraction = strip
-        && selected.iter().all(is_percent)
+        && selected.iter().all(|column| has_percents(column))
         && (c.term(at).is(Decimals)
             || c.terms.iter().any(|term| term.word.starts_with("fraction")));
     let scale = fraction.then(|| {
@@ -210,4 +180,27 @@ fn take_type(c: &mut Clause<'_>) -> Option<(usize, Target)> {
     };
     c.mark(at);
     Some((at, to))
+}
+
+fn has_numbers(column: &Profile) -> bool {
+    column.is_number()
+        || column
+            .cells
+            .iter()
+            .any(|cell| cell.trim().parse::<f64>().is_ok())
+}
+
+fn has_decimals(column: &Profile) -> bool {
+    column
+        .sorted()
+        .iter()
+        .filter_map(Value::as_decimal)
+        .any(|number| !number.is_integer())
+}
+
+fn has_percents(column: &Profile) -> bool {
+    column
+        .cells
+        .iter()
+        .any(|cell| cell.trim_end().ends_with('%'))
 }

@@ -9,8 +9,33 @@ use super::order::EXTREMES;
 use crate::clause::Clause;
 use crate::mention::names;
 use crate::profile::Profile;
-use crate::sense::Sense::*;
+use crate::sense::Sense::{self, *};
 use crate::term::Role;
+
+/// What a request to remove duplicates may say besides.
+const WORDING: &[Sense] = &[
+    Dedupe,
+    Repeated,
+    Distinct,
+    Keep,
+    One,
+    Same,
+    Per,
+    Wholly,
+    Not,
+    Without,
+    Handle,
+    Duplicate,
+    Matching,
+    Combination,
+    Remove,
+    Else,
+    Other,
+    Key,
+    After,
+    Original,
+    New,
+];
 
 pub(super) fn remove(c: &mut Clause<'_>) -> Steps {
     let one_each = c.all().find(|at| {
@@ -32,6 +57,40 @@ pub(super) fn remove(c: &mut Clause<'_>) -> Steps {
     }
     c.continuing = &[Keep];
     let best = c.attempt(best_of_each);
+    let keep = survivor(c);
+    let columns = compared(c)?;
+    let fuzzy = c.accept(&[Fuzzy]);
+    c.accept(WORDING);
+    if let Some(order) = best {
+        return c.one(steps::Top {
+            count: Amount::Count(1),
+            per: names(&c.resolved(&columns)),
+            order: vec![order],
+            ..Default::default()
+        });
+    }
+    if fuzzy {
+        return c.one(steps::FuzzyDedupe {
+            columns,
+            ..Default::default()
+        });
+    }
+
+    let dedupe = c.step(steps::Dedupe {
+        columns: columns.clone(),
+        keep: keep.unwrap_or_default(),
+    });
+    // "The different cities" asks for the values, not for rows.
+    if lists && !repeats && columns != Columns::All && !c.says(&[RowWord, By, Per]) {
+        return Some(vec![c.step(steps::KeepColumns { columns }), dedupe]);
+    }
+    c.open
+        .extend((keep.is_none() && columns != Columns::All).then_some("keep"));
+    Some(vec![dedupe])
+}
+
+/// Which of the duplicates stays, if the request says.
+fn survivor(c: &mut Clause<'_>) -> Option<Survivor> {
     let survivor = c
         .all()
         .find(|at| c.is_any(*at, &[First, Last]) && !c.is_column(*at))
@@ -48,57 +107,7 @@ pub(super) fn remove(c: &mut Clause<'_>) -> Steps {
         .accept(&[Complete])
         .then(|| c.accept(&[Most]))
         .map(|_| Survivor::Fullest);
-    let columns = compared(c)?;
-    let fuzzy = c.accept(&[Fuzzy]);
-    c.accept(&[
-        Dedupe,
-        Repeated,
-        Distinct,
-        Keep,
-        One,
-        Same,
-        Per,
-        Wholly,
-        Not,
-        Without,
-        Handle,
-        Duplicate,
-        Matching,
-        Combination,
-        Remove,
-        Else,
-        Other,
-        Key,
-        After,
-        Original,
-        New,
-    ]);
-    if let Some(order) = best {
-        return c.one(steps::Top {
-            count: Amount::Count(1),
-            per: names(&c.resolved(&columns)),
-            order: vec![order],
-            ..Default::default()
-        });
-    }
-    if fuzzy {
-        return c.one(steps::FuzzyDedupe {
-            columns,
-            ..Default::default()
-        });
-    }
-    let keep = survivor.or(fullest);
-    let dedupe = c.step(steps::Dedupe {
-        columns: columns.clone(),
-        keep: keep.unwrap_or_default(),
-    });
-    // "The different cities" asks for the values, not for rows.
-    if lists && !repeats && columns != Columns::All && !c.says(&[RowWord, By, Per]) {
-        return Some(vec![c.step(steps::KeepColumns { columns }), dedupe]);
-    }
-    c.open
-        .extend((keep.is_none() && columns != Columns::All).then_some("keep"));
-    Some(vec![dedupe])
+    survivor.or(fullest)
 }
 
 /// The columns in which duplicates agree.

@@ -11,6 +11,23 @@ use crate::profile::Profile;
 use crate::sense::Sense::{self, *};
 use crate::term::Role;
 
+/// What a request for the digits alone may say of all else.
+const AROUND_DIGITS: &[Sense] = &[
+    Digits,
+    NumberWord,
+    Except,
+    Keep,
+    Letters,
+    Not,
+    Without,
+    Brackets,
+    Space,
+    Punctuation,
+    Remove,
+    Else,
+    Format,
+];
+
 const CLASSES: &[(Sense, &str)] = &[
     (NonDigits, r"\D"),
     (Punctuation, r"[\p{P}\p{S}]"),
@@ -23,14 +40,7 @@ const CLASSES: &[(Sense, &str)] = &[
 
 /// "Take the Dr. off the front of the names", "strip the dashes from phone".
 pub(super) fn erase(c: &mut Clause<'_>) -> Steps {
-    let digits_only = c.says(&[Digits, NumberWord])
-        && (c.all().any(|at| {
-            c.is(at, Only)
-                && (c.is_any(c.next(at), &[Digits, NumberWord])
-                    || c.is_any(c.previous(at), &[Digits, NumberWord]))
-        }) || c.says(&[Except]))
-        && !c.says(&[New, Add, Extract])
-        && !c.all().any(|at| c.count_at(at).is_some());
+    let digits_only = keeps_digits(c);
     let verb = c
         .take_removal()
         .or_else(|| {
@@ -59,21 +69,7 @@ pub(super) fn erase(c: &mut Clause<'_>) -> Steps {
         erased(c, verb)?
     };
     if digits_only {
-        c.accept(&[
-            Digits,
-            NumberWord,
-            Except,
-            Keep,
-            Letters,
-            Not,
-            Without,
-            Brackets,
-            Space,
-            Punctuation,
-            Remove,
-            Else,
-            Format,
-        ]);
+        c.accept(AROUND_DIGITS);
         c.mark_such(|c, at| c.term(at).entry.character.is_some());
     }
     let anchor = c.take_among(&[
@@ -85,11 +81,30 @@ pub(super) fn erase(c: &mut Clause<'_>) -> Steps {
         (First, ("^", "")),
     ]);
     c.accept(&[Word, Punctuation, Front, End, Prefix, Suffix, Per, Part]);
+    let columns = columns(c, &parts, anchor.is_some())?;
+    let selected = c.resolved(&columns);
+    if !parts.iter().all(|part| is_part(part, &selected)) {
+        return None;
+    }
+    if let ([part], [], None) = (&parts[..], &patterns[..], anchor)
+        && !part.starts_with(char::is_alphabetic)
+    {
+        return c.one(steps::Replace {
+            find: part.clone(),
+            columns,
+            ..Default::default()
+        });
+    }
+    c.one(by_pattern(columns, &selected, &parts, patterns, anchor))
+}
+
+/// The columns that are named, or else those that hold the parts.
+fn columns(c: &mut Clause<'_>, parts: &[String], is_anchored: bool) -> Option<Columns> {
     let is_bare_word = parts
         .iter()
         .any(|part| part.starts_with(char::is_alphabetic))
         && !c.terms.iter().any(crate::term::Term::is_quoted)
-        && anchor.is_none();
+        && !is_anchored;
     let holders =
         |c: &Clause<'_>| {
             names(&c.sheet().such(|column| {
@@ -106,32 +121,19 @@ pub(super) fn erase(c: &mut Clause<'_>) -> Steps {
             })
             .map(Columns::Named)
     })?;
-    let selected = c.resolved(&columns);
-    // "Knock 50 off the fee" subtracts.
-    if selected.iter().all(|column| column.kind.is_number())
-        && parts.iter().any(|part| part.parse::<f64>().is_ok())
-    {
-        return None;
-    }
-    // A whole value is a kind of row, not a part of a cell.
-    if parts.iter().any(|part| {
-        selected
-            .iter()
-            .any(|column| column.spellings(part).is_some())
-            || !selected.iter().any(|column| column.holds_part(part)) && part.len() > 1
-    }) {
-        return None;
-    }
-    if let ([part], [], None) = (&parts[..], &patterns[..], anchor)
-        && !part.starts_with(char::is_alphabetic)
-    {
-        return c.one(steps::Replace {
-            find: part.clone(),
-            columns,
-            ..Default::default()
-        });
-    }
-    c.one(by_pattern(columns, &selected, &parts, patterns, anchor))
+    Some(columns)
+}
+
+/// "Keep only the digits", "remove everything except numbers".
+fn keeps_digits(c: &Clause<'_>) -> bool {
+    c.says(&[Digits, NumberWord])
+        && (c.all().any(|at| {
+            c.is(at, Only)
+                && (c.is_any(c.next(at), &[Digits, NumberWord])
+                    || c.is_any(c.previous(at), &[Digits, NumberWord]))
+        }) || c.says(&[Except]))
+        && !c.says(&[New, Add, Extract])
+        && !c.all().any(|at| c.count_at(at).is_some())
 }
 
 /// A word takes the space beside it along.
@@ -258,4 +260,16 @@ fn stretch(c: &mut Clause<'_>) -> Option<String> {
         return Some(r"\s*\([^)]*\)".to_owned());
     }
     c.accept(&[Pad]).then(|| r"^0+\B".to_owned())
+}
+
+/// "Knock 50 off the fee" subtracts, and a whole value is a kind of row.
+fn is_part(part: &str, columns: &[&Profile]) -> bool {
+    let is_amount =
+        columns.iter().all(|column| column.kind.is_number()) && part.parse::<f64>().is_ok();
+    let is_whole = columns
+        .iter()
+        .any(|column| column.spellings(part).is_some());
+    !is_amount
+        && !is_whole
+        && (part.len() <= 1 || columns.iter().any(|column| column.holds_part(part)))
 }

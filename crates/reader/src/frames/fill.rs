@@ -8,27 +8,26 @@ use super::Steps;
 use crate::clause::{Clause, NOWHERE};
 use crate::mention::names;
 use crate::profile::Profile;
-use crate::sense::Sense::*;
+use crate::sense::Sense::{self, *};
 use crate::term::Role;
 use crate::token::Literal;
 
+/// What a request to fill blanks may say besides.
+const WORDING: &[Sense] = &[
+    Fill, Blank, Replace, Handle, Becomes, Equals, Convert, Instead, Same, Other, Present,
+    NumberWord, Label, Add, Original, Else, Take,
+];
+
+/// What may introduce the value, and what may then stand before it.
+const MARKERS: &[Sense] = &[
+    With, To, As, Equals, Becomes, Should, By, Make, Is, Colon, Inward,
+];
+const BEFORE_VALUE: &[Sense] = &[
+    Is, Make, To, With, As, It, Fill, CellWord, In, Becomes, Replace, Label,
+];
+
 pub(super) fn fill(c: &mut Clause<'_>) -> Steps {
-    let lacks = |at: &usize| {
-        c.is_any(*at, &[Not, Without])
-            && (c.is_column(c.skip(at + 1, &[Has])) || c.is(at + 1, CellWord))
-    };
-    let writes = c.says(&[Fill, Make, Replace, Should, Becomes, Label]);
-    let blank = c
-        .find(&[Blank])
-        .or_else(|| c.all().find(lacks).filter(|_| writes));
-    if blank.is_none()
-        && !c.has(&[Fill, Carry, CarryUp, Interpolate])
-        && !(c.says(&[Duplicate, Repeated]) && c.has_word("down"))
-        || c.says(&[Add]) && c.says(&[ColumnWord])
-    {
-        return None;
-    }
-    blank.into_iter().for_each(|at| c.mark(at));
+    let blank = take_blank(c)?;
     let places = c
         .attempt(super::round::take_places)
         .and_then(|places| usize::try_from(places).ok());
@@ -86,10 +85,7 @@ pub(super) fn fill(c: &mut Clause<'_>) -> Steps {
     {
         columns = Columns::Except(names(&c.sheet().such(Profile::is_identifier)));
     }
-    c.accept(&[
-        Fill, Blank, Replace, Handle, Becomes, Equals, Convert, Instead, Same, Other, Present,
-        NumberWord, Label, Add, Original, Else, Take,
-    ]);
+    c.accept(WORDING);
     c.mark_such(|c, at| c.is(at, Per) && c.term(c.next(at)).is_any(&[ColumnWord, CellWord, Blank]));
     c.one_where(
         steps::Fill {
@@ -101,6 +97,27 @@ pub(super) fn fill(c: &mut Clause<'_>) -> Steps {
         },
         None,
     )
+}
+
+/// If filling is asked for: the word for the blanks, which "fill down" does without.
+fn take_blank(c: &mut Clause<'_>) -> Option<Option<usize>> {
+    let lacks = |at: &usize| {
+        c.is_any(*at, &[Not, Without])
+            && (c.is_column(c.skip(at + 1, &[Has])) || c.is(at + 1, CellWord))
+    };
+    let writes = c.says(&[Fill, Make, Replace, Should, Becomes, Label]);
+    let blank = c
+        .find(&[Blank])
+        .or_else(|| c.all().find(lacks).filter(|_| writes));
+    if blank.is_none()
+        && !c.has(&[Fill, Carry, CarryUp, Interpolate])
+        && !(c.says(&[Duplicate, Repeated]) && c.has_word("down"))
+        || c.says(&[Add]) && c.says(&[ColumnWord])
+    {
+        return None;
+    }
+    blank.into_iter().for_each(|at| c.mark(at));
+    Some(blank)
 }
 
 /// "Fill the empty ratings with 0", where no column is called that: those that have blanks are offered.
@@ -248,33 +265,12 @@ fn constant(c: &mut Clause<'_>, blank: Option<usize>) -> Option<Way> {
             && (c.term(*at).role == Role::Request
                 || blank.is_some_and(|blank| c.piece_start(blank) == c.piece_start(*at)))
     };
-    let is_value = |at: usize| {
-        let term = c.term(at);
-        let is_word = term.is_capitalised()
-            || !term.entry.light && !term.is_any(&[Blank, Fill, Not])
-            || c.is_name(at)
-            || term.is_any(&[No, Yes])
-            || term.word == "none";
-        at != NOWHERE
-            && c.is_free(at)
-            && (!c.is_column(at) || term.is_quoted())
-            && (is_word && !term.mark || term.is(Dash) && c.next(at) == NOWHERE)
-            && !c.is_rows(at)
-    };
-    let markers = [
-        With, To, As, Equals, Becomes, Should, By, Make, Is, Colon, Inward,
-    ];
+    let is_value = |at: usize| is_value(c, at);
+
     let after_marker = || {
         c.all()
-            .filter(|at| c.term(*at).is_any(&markers) && requested(at))
-            .map(|at| {
-                c.skip(
-                    at + 1,
-                    &[
-                        Is, Make, To, With, As, It, Fill, CellWord, In, Becomes, Replace, Label,
-                    ],
-                )
-            })
+            .filter(|at| c.term(*at).is_any(MARKERS) && requested(at))
+            .map(|at| c.skip(at + 1, BEFORE_VALUE))
             .filter(|at| is_value(*at))
             .collect_vec()
     };
@@ -321,6 +317,20 @@ fn constant(c: &mut Clause<'_>, blank: Option<usize>) -> Option<Way> {
     c.take_text(at)
         .filter(|text| !text.is_empty())
         .map(Way::Value)
+}
+
+fn is_value(c: &Clause<'_>, at: usize) -> bool {
+    let term = c.term(at);
+    let is_word = term.is_capitalised()
+        || !term.entry.light && !term.is_any(&[Blank, Fill, Not])
+        || c.is_name(at)
+        || term.is_any(&[No, Yes])
+        || term.word == "none";
+    at != NOWHERE
+        && c.is_free(at)
+        && (!c.is_column(at) || term.is_quoted())
+        && (is_word && !term.mark || term.is(Dash) && c.next(at) == NOWHERE)
+        && !c.is_rows(at)
 }
 
 /// In "the average of their department", a column of text can only be the group.

@@ -83,14 +83,7 @@ pub(super) fn measures(
     by: &mut Vec<String>,
     counts_anyway: bool,
 ) -> Option<Vec<Summary>> {
-    let places = c.all().filter(|at| is_summary(c, *at)).collect_vec();
-    // "The lowest number of pages" is one measure.
-    let (glued, places): (Vec<usize>, Vec<usize>) = places.iter().partition(|at| {
-        c.term(**at).word == "number of"
-            && places.contains(&at.wrapping_sub(1))
-            && c.can_name(c.next(**at), Profile::is_number)
-    });
-    glued.into_iter().for_each(|at| c.mark(at));
+    let places = places(c);
     let mut found: Vec<Summary> = Vec::new();
     let (mut last, mut last_kind) = (Vec::<&Profile>::new(), "");
     for (index, at) in places.iter().copied().enumerate() {
@@ -161,6 +154,19 @@ pub(super) fn measures(
             .collect_vec(),
     )
     .filter(|found| !found.is_empty())
+}
+
+/// Where each measure starts.
+fn places(c: &mut Clause<'_>) -> Vec<usize> {
+    let places = c.all().filter(|at| is_summary(c, *at)).collect_vec();
+    // "The lowest number of pages" is one measure.
+    let (glued, places): (Vec<usize>, Vec<usize>) = places.iter().partition(|at| {
+        c.term(**at).word == "number of"
+            && places.contains(&at.wrapping_sub(1))
+            && c.can_name(c.next(**at), Profile::is_number)
+    });
+    glued.into_iter().for_each(|at| c.mark(at));
+    places
 }
 
 /// The columns of one measure: its own, or those that it shares with the measure beside it.
@@ -272,19 +278,7 @@ fn counted(
                 .collect(),
         );
     }
-    let after = c.term(c.skip(object + 1, &[ColumnWord]));
-    let is_tested = after.is_any(&[Above, Below, AtLeast, AtMost, Equals, Between])
-        || after.is_any(&[Is, Has])
-            && (c.is_name(c.next(c.next(object)))
-                || c.term(c.next(c.next(object)))
-                    .is_any(&[Above, Below, AtLeast, AtMost, Blank, Not, Between]));
-    let is_bare = object != NOWHERE
-        && c.is_column(object)
-        && !is_tested
-        && !c.is_own_table(object)
-        && c.linked(object)
-            .iter()
-            .all(|column| column.nature != Nature::YesNo);
+    let is_bare = is_counted(c, object);
     let before = Some(c.previous(range.start))
         .filter(|at| c.is_column(*at) && by.is_empty() && object == NOWHERE);
     let Some(place) = is_bare.then_some(object).or(before) else {
@@ -312,6 +306,23 @@ fn counted(
         c.choose(&format!("How should {} be counted?", column.name), options)?,
         "count",
     )
+}
+
+/// Whether the term is a column to count, and not the start of a condition.
+fn is_counted(c: &Clause<'_>, object: usize) -> bool {
+    let after = c.term(c.skip(object + 1, &[ColumnWord]));
+    let is_tested = after.is_any(&[Above, Below, AtLeast, AtMost, Equals, Between])
+        || after.is_any(&[Is, Has])
+            && (c.is_name(c.next(c.next(object)))
+                || c.term(c.next(c.next(object)))
+                    .is_any(&[Above, Below, AtLeast, AtMost, Blank, Not, Between]));
+    object != NOWHERE
+        && c.is_column(object)
+        && !is_tested
+        && !c.is_own_table(object)
+        && c.linked(object)
+            .iter()
+            .all(|column| column.nature != Nature::YesNo)
 }
 
 /// "What percentage of the orders were cancelled?"

@@ -16,7 +16,7 @@ pub(super) const EXTREMES: &[Sense] = &[Most, Least, Newest, Oldest, Youngest];
 
 impl<'a> Clause<'a> {
     /// Whether the superlative at this term means the column's largest values.
-    pub(super) fn is_largest(&self, at: usize, column: &Profile) -> bool {
+    pub(crate) fn is_largest(&self, at: usize, column: &Profile) -> bool {
         let term = self.term(at);
         let is_pace = ["fastest", "quickest", "slowest"].contains(&term.word.as_str())
             && column.has_word("speed");
@@ -128,19 +128,7 @@ impl<'a> Clause<'a> {
 }
 
 pub(super) fn sort(c: &mut Clause<'_>) -> Steps {
-    let ranged = c.all().any(|at| {
-        let next = c.next(at);
-        let edge = if c.fit(next).is_some() && !c.is_any(next, &[First, Last]) || c.is_rows(next) {
-            c.next(next)
-        } else {
-            next
-        };
-        c.is_any(at, EXTREMES)
-            && (c.is_any(edge, &[First, Front, Last]) && !c.is(edge + 1, ColumnWord)
-                || [next, edge]
-                    .iter()
-                    .any(|to| c.is(*to, To) && c.is_any(c.next(*to), EXTREMES)))
-    });
+    let ranged = gives_direction(c);
     let verb = c.all().find(|at| {
         c.is(*at, Sort)
             && !c.term(*at).is_plural()
@@ -204,6 +192,23 @@ pub(super) fn sort(c: &mut Clause<'_>) -> Steps {
     ]);
     steps.extend(in_order(c, by, |by| vec![c.step(steps::Sort { by })]));
     Some(steps)
+}
+
+/// "Highest first" and "from oldest to newest" ask for a sort without a verb.
+fn gives_direction(c: &Clause<'_>) -> bool {
+    c.all().any(|at| {
+        let next = c.next(at);
+        let edge = if c.fit(next).is_some() && !c.is_any(next, &[First, Last]) || c.is_rows(next) {
+            c.next(next)
+        } else {
+            next
+        };
+        c.is_any(at, EXTREMES)
+            && (c.is_any(edge, &[First, Front, Last]) && !c.is(edge + 1, ColumnWord)
+                || [next, edge]
+                    .iter()
+                    .any(|to| c.is(*to, To) && c.is_any(c.next(*to), EXTREMES)))
+    })
 }
 
 /// The columns to sort by, each with its position.

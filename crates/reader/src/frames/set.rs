@@ -150,14 +150,7 @@ fn value(c: &mut Clause<'_>) -> Option<(usize, Formula)> {
         (c.is_column(start) && term.values.is_empty())
             .then(|| c.column_at(start, Profile::any).map(Profile::cell))?
     });
-    let value = computed.or_else(|| {
-        c.take_text(start).map(|text| {
-            text.parse()
-                .ok()
-                .filter(|_| !text.starts_with('0') || text == "0")
-                .map_or_else(|| Formula::value(text.as_str()), number)
-        })
-    })?;
+    let value = computed.or_else(|| c.take_text(start).map(|text| constant(&text)))?;
     Some((joint.unwrap_or(start), value))
 }
 
@@ -198,4 +191,13 @@ fn tick(c: &mut Clause<'_>) -> Steps {
     let value = spelling.map_or(Formula::value(yes), |cell| Formula::value(cell.as_str()));
     let only = c.condition(c.all());
     overwrite(c, &[column], value, only)
+}
+
+/// A typed value is a number, unless it has a leading zero to keep.
+pub(super) fn constant(text: &str) -> Formula {
+    let is_code = text.starts_with('0') && text != "0" && !text.starts_with("0.");
+    text.parse()
+        .ok()
+        .filter(|_| !is_code)
+        .map_or_else(|| Formula::value(text), number)
 }

@@ -16,6 +16,12 @@ struct Limit {
     beyond: bool,
 }
 
+const NO_BLANKS: Limit = Limit {
+    amount: Amount::Count(1),
+    at_least: true,
+    beyond: false,
+};
+
 pub(super) fn remove(c: &mut Clause<'_>) -> Steps {
     let word = c
         .find(&[Complete, Incomplete])
@@ -33,11 +39,7 @@ pub(super) fn remove(c: &mut Clause<'_>) -> Steps {
     });
     let of_columns = noun.is_some_and(|noun| c.term(noun).is(ColumnWord));
     let mut limit = if complete {
-        Limit {
-            amount: Amount::Count(1),
-            at_least: true,
-            beyond: false,
-        }
+        NO_BLANKS
     } else {
         limit(c, word, noun, of_columns)?
     };
@@ -83,23 +85,28 @@ pub(super) fn remove(c: &mut Clause<'_>) -> Steps {
             })
         };
     }
-    let cells: Vec<Formula> = c
-        .resolved(&columns)
-        .iter()
-        .map(|column| column.cell())
-        .collect();
-    let most = amount.of(Formula::count(cells.len()));
-    let condition = Formula::call(
-        "BLANKCOUNT",
-        cells.into_iter().filter(|_| columns != Columns::All),
-    )
-    .then(if at_least { ">=" } else { ">" }, [most]);
+    let condition = is_sparse(c, &columns, amount, at_least);
     (!of_columns).then(|| {
         c.one(steps::Filter {
             condition,
             ..Default::default()
         })
     })?
+}
+
+/// The condition that a row has too many blanks in these columns.
+fn is_sparse(c: &Clause<'_>, columns: &Columns, amount: Amount, at_least: bool) -> Formula {
+    let cells: Vec<Formula> = c
+        .resolved(columns)
+        .iter()
+        .map(|column| column.cell())
+        .collect();
+    let most = amount.of(Formula::count(cells.len()));
+    Formula::call(
+        "BLANKCOUNT",
+        cells.into_iter().filter(|_| *columns != Columns::All),
+    )
+    .then(if at_least { ">=" } else { ">" }, [most])
 }
 
 fn limit(c: &mut Clause<'_>, word: usize, noun: Option<usize>, of_columns: bool) -> Option<Limit> {
@@ -113,44 +120,10 @@ fn limit(c: &mut Clause<'_>, word: usize, noun: Option<usize>, of_columns: bool)
     };
     let counts_filled = c.is(word, Present) && !c.is(word, Blank);
     if let Some(amount) = take_amount(c, c.all()) {
-        let comparisons = [
-            (AtLeast, (true, true)),
-            (OrMore, (true, true)),
-            (AtMost, (false, false)),
-            (OrLess, (false, false)),
-            (Above, (false, true)),
-            (Below, (true, false)),
-        ];
-        let (at_least, beyond) = c.take_among(&comparisons).unwrap_or((true, true));
-        let total = if of_columns {
-            c.sheet().height
-        } else {
-            c.sheet().columns.len()
-        };
-        return Some(match amount {
-            Amount::Percent(share) if counts_filled => Limit {
-                amount: Amount::Percent(Decimal::ONE_HUNDRED - share),
-                at_least: !at_least,
-                beyond: !beyond,
-            },
-            Amount::Count(count) if counts_filled => Limit {
-                amount: Amount::Count(total.checked_sub(count)?),
-                at_least: !at_least,
-                beyond: !beyond,
-            },
-            _ => Limit {
-                amount,
-                at_least,
-                beyond,
-            },
-        });
+        return stated_limit(c, amount, counts_filled, of_columns);
     }
     if counts_filled {
-        return c.says(&[All, Each, Wholly]).then_some(Limit {
-            amount: Amount::Count(1),
-            at_least: true,
-            beyond: false,
-        });
+        return c.says(&[All, Each, Wholly]).then_some(NO_BLANKS);
     }
     if c.accept(&[Much, Mostly]) || c.term(word).word == "sparse" || c.accept(&[Most]) {
         let shares = if c.says(&[Mostly, Most]) {
@@ -181,4 +154,37 @@ fn limit(c: &mut Clause<'_>, word: usize, noun: Option<usize>, of_columns: bool)
     } else {
         over(Amount::Count(1), true)
     }
+}
+
+/// A limit on the filled cells is the opposite limit on the blank ones.
+fn stated_limit(
+    c: &mut Clause<'_>,
+    amount: Amount,
+    counts_filled: bool,
+    of_columns: bool,
+) -> Option<Limit> {
+    let comparisons = [
+        (AtLeast, (true, true)),
+        (OrMore, (true, true)),
+        (AtMost, (false, false)),
+        (OrLess, (false, false)),
+        (Above, (false, true)),
+        (Below, (true, false)),
+    ];
+    let (at_least, beyond) = c.take_among(&comparisons).unwrap_or((true, true));
+    let total = if of_columns {
+        c.sheet().height
+    } else {
+        c.sheet().columns.len()
+    };
+    let amount = match amount {
+        Amount::Percent(share) if counts_filled => Amount::Percent(Decimal::ONE_HUNDRED - share),
+        Amount::Count(count) if counts_filled => Amount::Count(total.checked_sub(count)?),
+        _ => amount,
+    };
+    Some(Limit {
+        amount,
+        at_least: at_least != counts_filled,
+        beyond: beyond != counts_filled,
+    })
 }

@@ -7,9 +7,32 @@ use reins_script::{Columns, steps};
 use super::Steps;
 use crate::clause::Clause;
 use crate::profile::Profile;
-use crate::sense::Sense::*;
+use crate::sense::Sense::{self, *};
 use crate::term::Role;
 use crate::token::key;
+
+/// What a request for a split may say besides.
+const WORDING: &[Sense] = &[
+    Split,
+    Separator,
+    New,
+    Part,
+    First,
+    Last,
+    Replace,
+    Instead,
+    InPlace,
+    Original,
+    Explode,
+    Indicators,
+    BooleanWord,
+    Per,
+    Inside,
+    Few,
+    Add,
+    Called,
+    Distinct,
+];
 
 const SEPARATORS: [&str; 11] = [";", "|", ",", " - ", "/", "@", ":", "_", " x ", " ", "-"];
 
@@ -63,14 +86,7 @@ fn usual_separator(column: &Profile, wanted: Option<usize>, share: usize) -> Opt
 pub(super) fn split(c: &mut Clause<'_>) -> Steps {
     let (to_rows, to_flags, replaces) = kind_of_split(c)?;
     c.continuing = &[Called];
-    let count = c
-        .all()
-        .find(|at| {
-            c.count_at(*at).is_some_and(|count| count > 1)
-                && (c.term(c.previous(*at)).is_any(&[Inward, In, With])
-                    || c.is_any(at + 1, &[ColumnWord, Part, New]))
-        })
-        .and_then(|at| c.take_count(at));
+    let count = take_pieces(c);
     let mut new = if to_rows || to_flags {
         Vec::new()
     } else {
@@ -85,42 +101,20 @@ pub(super) fn split(c: &mut Clause<'_>) -> Steps {
         |column| !column.kind.is_number(),
         "Which column should be split?",
     )?;
+    let (wanted, share) = (
+        count.or(Some(new.len())),
+        if to_rows || to_flags { 10 } else { 2 },
+    );
     let separator = stated
-        .or_else(|| {
-            usual_separator(
-                column,
-                count.or(Some(new.len())),
-                if to_rows || to_flags { 10 } else { 2 },
-            )
-        })
-        .or((to_flags).then(|| ",".to_owned()))?;
+        .or_else(|| usual_separator(column, wanted, share))
+        .or(to_flags.then(|| ",".to_owned()))?;
     let separator = if separator == ", " {
         ",".to_owned()
     } else {
         separator
     };
     let kept = c.says(&[Keep]) && (c.says(&[Also, Original, It]) || c.has_word("keeping"));
-    c.accept(&[
-        Split,
-        Separator,
-        New,
-        Part,
-        First,
-        Last,
-        Replace,
-        Instead,
-        InPlace,
-        Original,
-        Explode,
-        Indicators,
-        BooleanWord,
-        Per,
-        Inside,
-        Few,
-        Add,
-        Called,
-        Distinct,
-    ]);
+    c.accept(WORDING);
     if kept {
         c.accept(&[Keep]);
     }
@@ -138,34 +132,23 @@ pub(super) fn split(c: &mut Clause<'_>) -> Steps {
         new = usual_names(column, &separator, count)?;
     }
 
-    /// If a split is asked for: whether it makes rows, whether flags, and whether its column is to go.
-    fn kind_of_split(c: &Clause<'_>) -> Option<(bool, bool, bool)> {
-        let to_rows = c.says(&[Explode]) && !c.says(&[Replace])
-            || c.all().any(|at| {
-                c.is(at, RowWord)
-                    && c.term(c.previous(at))
-                        .is_any(&[Inward, New, One, Per, Each, Inside, Few])
-                    || c.is(at, RowWord) && c.term(at + 1).is(Per)
-            });
-        let to_flags = c.says(&[Indicators])
-            || c.says(&[BooleanWord]) && c.says(&[ColumnWord]) && c.says(&[Each, Per, Split]);
-        let replaces = c.terms.iter().any(|term| term.word.starts_with("replac"))
-            || c.says(&[Instead, InPlace]);
-        let is_terse = c.all().any(|at| {
-            c.is(at, Inward) && c.is_column(c.previous(at)) && c.says(&[And, ColumnWord, Slash])
-        }) && !c.says(&[Combine, Convert, Duplicate]);
-        if !(c.has(&[Split])
-            || is_terse
-            || to_rows && c.says(&[New, One, Explode])
-            || to_flags
-            || replaces && c.says(&[Separator]))
-            || super::divide::asks_for_tables(c)
-        {
-            return None;
-        }
-        Some((to_rows, to_flags, replaces))
-    }
     in_cell_order(&mut new, &separator);
+    let extra = extra_pieces(c, last_mark);
+    let names = new.iter().map(|name| c.fresh_name(name)).collect();
+    let split = c.step(steps::Split {
+        column: column.name.clone(),
+        at: Cut::Separator(separator),
+        names,
+        extra,
+        place,
+    });
+    let columns = Columns::named([&column.name]);
+    let drop = (replaces && !kept).then(|| c.step(steps::DropColumns { columns }));
+    Some(std::iter::once(split).chain(drop).collect())
+}
+
+/// Where extra pieces go. It stays open unless the request says at which separator to split.
+fn extra_pieces(c: &mut Clause<'_>, last_mark: bool) -> steps::ExtraPieces {
     let extra = if last_mark {
         steps::ExtraPieces::KeepInFirst
     } else {
@@ -178,23 +161,46 @@ pub(super) fn split(c: &mut Clause<'_>) -> Steps {
             }))
         .then_some("extra"),
     );
-    let names = new.iter().map(|name| c.fresh_name(name)).collect();
-    let split = c.step(steps::Split {
-        column: column.name.clone(),
-        at: Cut::Separator(separator),
-        names,
-        extra,
-        place,
-    });
-    Some(
-        std::iter::once(split)
-            .chain((replaces && !kept).then(|| {
-                c.step(steps::DropColumns {
-                    columns: Columns::named([&column.name]),
-                })
-            }))
-            .collect(),
-    )
+    extra
+}
+
+/// How many pieces are asked for.
+fn take_pieces(c: &mut Clause<'_>) -> Option<usize> {
+    c.all()
+        .find(|at| {
+            c.count_at(*at).is_some_and(|count| count > 1)
+                && (c.term(c.previous(*at)).is_any(&[Inward, In, With])
+                    || c.is_any(at + 1, &[ColumnWord, Part, New]))
+        })
+        .and_then(|at| c.take_count(at))
+}
+
+/// If a split is asked for: whether it makes rows, whether flags, and whether its column is to go.
+fn kind_of_split(c: &Clause<'_>) -> Option<(bool, bool, bool)> {
+    let to_rows = c.says(&[Explode]) && !c.says(&[Replace])
+        || c.all().any(|at| {
+            c.is(at, RowWord)
+                && c.term(c.previous(at))
+                    .is_any(&[Inward, New, One, Per, Each, Inside, Few])
+                || c.is(at, RowWord) && c.term(at + 1).is(Per)
+        });
+    let to_flags = c.says(&[Indicators])
+        || c.says(&[BooleanWord]) && c.says(&[ColumnWord]) && c.says(&[Each, Per, Split]);
+    let replaces =
+        c.terms.iter().any(|term| term.word.starts_with("replac")) || c.says(&[Instead, InPlace]);
+    let is_terse = c.all().any(|at| {
+        c.is(at, Inward) && c.is_column(c.previous(at)) && c.says(&[And, ColumnWord, Slash])
+    }) && !c.says(&[Combine, Convert, Duplicate]);
+    if !(c.has(&[Split])
+        || is_terse
+        || to_rows && c.says(&[New, One, Explode])
+        || to_flags
+        || replaces && c.says(&[Separator]))
+        || super::divide::asks_for_tables(c)
+    {
+        return None;
+    }
+    Some((to_rows, to_flags, replaces))
 }
 
 fn usual_names(column: &Profile, separator: &str, count: Option<usize>) -> Option<Vec<String>> {

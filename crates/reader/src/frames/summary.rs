@@ -38,16 +38,7 @@ pub(super) fn summarise(c: &mut Clause<'_>) -> Steps {
         summary.name =
             reins_script::wording::unused(&summary.name, |name| by.iter().any(|key| key == name))
     });
-    let is_extreme = measures
-        .iter()
-        .all(|summary| matches!(summary.of, Measure::Max(_) | Measure::Min(_)));
-    let of_rows = c.all().any(|at| {
-        c.is_free(at)
-            && (c.is_rows(at) && !c.term(c.previous(at)).is_any(&[Of, In, Origin, All, Per])
-                || c.term(at).word.starts_with("who")
-                || c.is(at, Keep))
-    });
-    c.strain += if is_extreme && of_rows { 60 } else { 0 };
+    strain_if_rows(c, &measures);
     c.accept(&[
         Group,
         NumberWord,
@@ -90,6 +81,20 @@ pub(super) fn summarise(c: &mut Clause<'_>) -> Steps {
         ));
     }
     Some(steps)
+}
+
+/// "Who has the highest score" asks for a row, and not for the score.
+fn strain_if_rows(c: &mut Clause<'_>, measures: &[Summary]) {
+    let is_extreme = measures
+        .iter()
+        .all(|summary| matches!(summary.of, Measure::Max(_) | Measure::Min(_)));
+    let of_rows = c.all().any(|at| {
+        c.is_free(at)
+            && (c.is_rows(at) && !c.term(c.previous(at)).is_any(&[Of, In, Origin, All, Per])
+                || c.term(at).word.starts_with("who")
+                || c.is(at, Keep))
+    });
+    c.strain += if is_extreme && of_rows { 60 } else { 0 };
 }
 
 /// The step for the rows that the rest of the clause selects, and any limit on its results.

@@ -89,15 +89,7 @@ pub(crate) fn tables_meant(c: &mut Clause<'_>) {
 
 /// The two tables of a step, in the order in which the clause has them. The clause must be about one.
 pub(super) fn pair(c: &mut Clause<'_>) -> Option<(usize, usize)> {
-    let exact = c
-        .all()
-        .filter(|at| c.term(*at).tables.len() == 1 && c.term(*at).role != Role::Aside);
-    let keyed = |at: &usize| c.term(c.previous(*at)).is_any(&[On, By]) && c.fit(*at).is_some();
-    let mut named = exact
-        .filter(|at| !keyed(at))
-        .map(|at| (at, c.term(at).tables[0]))
-        .unique_by(|(_, sheet)| *sheet)
-        .collect_vec();
+    let mut named = named_tables(c);
     let current = c
         .scope
         .current
@@ -165,6 +157,19 @@ pub(super) fn pair(c: &mut Clause<'_>) -> Option<(usize, usize)> {
     });
     c.strain = 0;
     Some((first, second))
+}
+
+/// Each table that is named, with its position.
+fn named_tables(c: &Clause<'_>) -> Vec<(usize, usize)> {
+    let exact = c
+        .all()
+        .filter(|at| c.term(*at).tables.len() == 1 && c.term(*at).role != Role::Aside);
+    let keyed = |at: &usize| c.term(c.previous(*at)).is_any(&[On, By]) && c.fit(*at).is_some();
+    exact
+        .filter(|at| !keyed(at))
+        .map(|at| (at, c.term(at).tables[0]))
+        .unique_by(|(_, sheet)| *sheet)
+        .collect_vec()
 }
 
 fn keyed_by(c: &Clause<'_>, at: usize) -> bool {

@@ -41,67 +41,15 @@ pub(super) fn ask_count(c: &mut Clause<'_>, usual: [usize; 3]) -> Option<Amount>
 }
 
 pub(super) fn top(c: &mut Clause<'_>) -> Steps {
-    let is_superlative = |at: &usize| {
-        c.is_any(*at, EXTREMES)
-            && !c.is_name(*at)
-            && !c
-                .term(*at)
-                .is_any(&[Large, Small, Old, Recent, Above, Below])
-            || c.is(*at, Most) && c.term(*at).word == "top"
-    };
-    let extremes = c.all().filter(is_superlative).collect_vec();
+    let extremes = superlatives(c);
     let at = extremes
         .last()
         .copied()
         .or_else(|| c.find(&[First, Last]).filter(|at| !c.is_column(*at)))?;
     let first = extremes.first().copied().unwrap_or(at);
-    let stated = take_amount(
-        c,
-        [c.next(first), c.previous(first), c.next(at)]
-            .into_iter()
-            .chain(
-                (0..first)
-                    .filter(|at| {
-                        c.year_at(*at).is_none()
-                            && !c
-                                .term(c.previous(*at))
-                                .is_any(&[Above, Below, AtLeast, AtMost, Is])
-                    })
-                    .collect_vec(),
-            ),
-    );
+    let stated = stated_amount(c, first, at);
     let per = c.groups(false);
-    let nouns = c
-        .all()
-        .filter(|at| {
-            c.is_free(*at)
-                && (c.is_rows(*at) || c.term(*at).word.starts_with("who"))
-                && !c.term(c.previous(*at)).is_any(&[Of, In, Origin, All, Per])
-        })
-        .collect_vec();
-    let asked = c
-        .find(&[Ask])
-        .map(|ask| c.next(ask))
-        .filter(|noun| c.is_column(*noun) && *noun < first);
-    if stated.is_none() && nouns.is_empty() && asked.is_none() && !c.says(&[Keep, Few])
-        || c.says(&[Remove]) && extremes.is_empty()
-    {
-        return None;
-    }
-    let several = c.take_at(c.next(first), &[Few])
-        || c.take_at(c.previous(first), &[Few])
-        || stated.is_none()
-            && per.is_empty()
-            && nouns
-                .iter()
-                .any(|noun| c.term(*noun).is_plural() && *noun > first && *noun <= first + 2);
-    let count = stated.or_else(|| {
-        if several {
-            ask_count(c, [5, 3, 10])
-        } else {
-            Some(Amount::Count(1))
-        }
-    })?;
+    let (count, asked) = how_many(c, first, stated, !per.is_empty(), extremes.is_empty())?;
     c.guessed
         .extend((c.is(at + 1, But) && c.is(at + 2, One)).then_some(at + 1));
     let removes = c.take_removal().is_some();
@@ -111,23 +59,8 @@ pub(super) fn top(c: &mut Clause<'_>) -> Steps {
         Some(vec![ranking(c, at)?])
     }?;
     // In "the 3 titles with the most pages" the titles are the rows.
-    let labels = c
-        .all()
-        .filter(|noun| {
-            c.is_column(*noun)
-                && (Some(*noun) == asked || c.term(*noun).is_plural() && *noun <= first + 2)
-        })
-        .collect_vec();
-    c.strain += 20 * u32::from(!labels.is_empty());
-    // Rows are no "wards" where many share one; those are groups.
-    c.guessed.extend(labels.iter().find(|at| {
-        c.term(**at).is_plural() && c.can_name(**at, Profile::is_category) && !c.is_own_table(**at)
-    }));
-    extremes
-        .iter()
-        .chain(&labels)
-        .chain([&at])
-        .for_each(|at| c.mark(*at));
+    take_labels(c, first, asked);
+    extremes.iter().chain([&at]).for_each(|at| c.mark(*at));
     let (last, ties) = (
         extremes.is_empty() && c.term(at).is(Last),
         c.accept(&[Ties]),
@@ -163,6 +96,76 @@ pub(super) fn top(c: &mut Clause<'_>) -> Steps {
         )
     };
     Some(filter.into_iter().chain(in_order(c, order, make)).collect())
+}
+
+fn take_labels(c: &mut Clause<'_>, first: usize, asked: Option<usize>) {
+    let labels = c
+        .all()
+        .filter(|noun| {
+            c.is_column(*noun)
+                && (Some(*noun) == asked || c.term(*noun).is_plural() && *noun <= first + 2)
+        })
+        .collect_vec();
+    c.strain += 20 * u32::from(!labels.is_empty());
+    // Rows are no "wards" where many share one; those are groups.
+    c.guessed.extend(labels.iter().find(|at| {
+        c.term(**at).is_plural() && c.can_name(**at, Profile::is_category) && !c.is_own_table(**at)
+    }));
+    labels.iter().for_each(|at| c.mark(*at));
+}
+
+/// How many rows are meant, if rows are meant at all, and the column after "which".
+fn how_many(
+    c: &mut Clause<'_>,
+    first: usize,
+    stated: Option<Amount>,
+    is_grouped: bool,
+    by_position: bool,
+) -> Option<(Amount, Option<usize>)> {
+    let nouns = c
+        .all()
+        .filter(|at| {
+            c.is_free(*at)
+                && (c.is_rows(*at) || c.term(*at).word.starts_with("who"))
+                && !c.term(c.previous(*at)).is_any(&[Of, In, Origin, All, Per])
+        })
+        .collect_vec();
+    let asked = c
+        .find(&[Ask])
+        .map(|ask| c.next(ask))
+        .filter(|noun| c.is_column(*noun) && *noun < first);
+    if stated.is_none() && nouns.is_empty() && asked.is_none() && !c.says(&[Keep, Few])
+        || c.says(&[Remove]) && by_position
+    {
+        return None;
+    }
+    let several = c.take_at(c.next(first), &[Few])
+        || c.take_at(c.previous(first), &[Few])
+        || stated.is_none()
+            && !is_grouped
+            && nouns
+                .iter()
+                .any(|noun| c.term(*noun).is_plural() && *noun > first && *noun <= first + 2);
+    let count = stated.or_else(|| {
+        if several {
+            ask_count(c, [5, 3, 10])
+        } else {
+            Some(Amount::Count(1))
+        }
+    })?;
+    Some((count, asked))
+}
+
+fn superlatives(c: &Clause<'_>) -> Vec<usize> {
+    let is_superlative = |at: &usize| {
+        c.is_any(*at, EXTREMES)
+            && !c.is_name(*at)
+            && !c
+                .term(*at)
+                .is_any(&[Large, Small, Old, Recent, Above, Below])
+            || c.is(*at, Most) && c.term(*at).word == "top"
+    };
+    c.all().filter(is_superlative).collect_vec()
 }
 
 /// The steps that keep the top rows and may sort them, or that remove them.
@@ -222,4 +225,18 @@ pub(super) fn sample(c: &mut Clause<'_>) -> Steps {
         per,
         seed: seed.unwrap_or(1),
     })
+}
+
+/// The amount beside the superlatives, or before them if it is no year or limit.
+fn stated_amount(c: &mut Clause<'_>, first: usize, last: usize) -> Option<Amount> {
+    let is_limit = |at: usize| {
+        c.term(c.previous(at))
+            .is_any(&[Above, Below, AtLeast, AtMost, Is])
+    };
+    let earlier = (0..first).filter(|at| c.year_at(*at).is_none() && !is_limit(*at));
+    let places = [c.next(first), c.previous(first), c.next(last)]
+        .into_iter()
+        .chain(earlier)
+        .collect_vec();
+    take_amount(c, places)
 }

@@ -11,36 +11,10 @@ use crate::choice::count_in;
 use crate::clause::Clause;
 use crate::mention::names;
 use crate::profile::{Nature, Profile};
-use crate::sense::Sense::*;
+use crate::sense::Sense::{self, *};
 
 pub(super) fn window(c: &mut Clause<'_>) -> Steps {
-    let neighbour = c.all().find(|at| {
-        c.is_any(*at, &[Previous, Next])
-            && !c.is_name(*at)
-            && *at > 1
-            && (c.is_rows(at + 1)
-                || c.is_any(at + 1, &[Day, Week, Month, Year, CellWord, One])
-                || c.term(at - 1).is(RowWord)
-                || c.is_column(at + 1) && !c.is_any(*at, &[Before, After]))
-    });
-    // "The percent change in sales" has nothing else to compare with.
-    let is_change = |at: &usize| {
-        c.is(*at, Difference)
-            && c.is(at.wrapping_sub(1), Share)
-            && c.is_any(at + 1, &[In, Of])
-            && !c.says(&[Origin, Between])
-    };
-    let change = c.all().find(is_change);
-    let is_share = c.has(&[Share]) && c.says(&[Sum]);
-    let sense = [Moving, Running, RowNumber, Rank]
-        .into_iter()
-        .find(|sense| c.has(&[*sense]))
-        .or(is_share.then_some(Share))
-        .or(neighbour.or(change).map(|_| Previous))?;
-    neighbour
-        .into_iter()
-        .filter(|_| sense == Previous)
-        .for_each(|at| c.mark(at));
+    let (sense, neighbour) = kind_of_window(c)?;
     without_ones(c, sense);
     // Counting from the bottom would take a sort.
     c.guessed.extend(
@@ -100,8 +74,40 @@ pub(super) fn window(c: &mut Clause<'_>) -> Steps {
     })
 }
 
+/// What is to be computed, and the word for the row before or after, if there is one.
+fn kind_of_window(c: &mut Clause<'_>) -> Option<(Sense, Option<usize>)> {
+    let neighbour = c.all().find(|at| {
+        c.is_any(*at, &[Previous, Next])
+            && !c.is_name(*at)
+            && *at > 1
+            && (c.is_rows(at + 1)
+                || c.is_any(at + 1, &[Day, Week, Month, Year, CellWord, One])
+                || c.term(at - 1).is(RowWord)
+                || c.is_column(at + 1) && !c.is_any(*at, &[Before, After]))
+    });
+    // "The percent change in sales" has nothing else to compare with.
+    let is_change = |at: &usize| {
+        c.is(*at, Difference)
+            && c.is(at.wrapping_sub(1), Share)
+            && c.is_any(at + 1, &[In, Of])
+            && !c.says(&[Origin, Between])
+    };
+    let change = c.all().find(is_change);
+    let is_share = c.has(&[Share]) && c.says(&[Sum]);
+    let sense = [Moving, Running, RowNumber, Rank]
+        .into_iter()
+        .find(|sense| c.has(&[*sense]))
+        .or(is_share.then_some(Share))
+        .or(neighbour.or(change).map(|_| Previous))?;
+    neighbour
+        .into_iter()
+        .filter(|_| sense == Previous)
+        .for_each(|at| c.mark(at));
+    Some((sense, neighbour))
+}
+
 /// "1 is the highest" and "starting at 1" say what happens anyway.
-fn without_ones(c: &mut Clause<'_>, sense: crate::sense::Sense) {
+fn without_ones(c: &mut Clause<'_>, sense: Sense) {
     if !matches!(sense, Rank | RowNumber) {
         return;
     }
@@ -177,7 +183,7 @@ fn rank(c: &mut Clause<'_>) -> Option<Kind> {
 /// Those that have no step of their own.
 fn formula(
     c: &mut Clause<'_>,
-    sense: crate::sense::Sense,
+    sense: Sense,
     column: &Profile,
     neighbour: Option<usize>,
 ) -> Option<(&'static str, Formula)> {
@@ -239,7 +245,7 @@ fn formula(
 
 fn plain(
     c: &mut Clause<'_>,
-    sense: crate::sense::Sense,
+    sense: Sense,
     column: &Profile,
     neighbour: Option<usize>,
 ) -> Option<(Kind, String)> {
