@@ -2,13 +2,13 @@
 //! the steps, and adds up the signs of a misreading.
 
 use itertools::Itertools;
-use reins_script::{Action, Step};
+use reins_script::{Action, Formula, Step};
 
 use crate::clause::Clause;
 use crate::link::Fit;
 use crate::sense::Sense::{self, *};
 use crate::term::Role;
-use crate::token::key;
+use crate::token::{Literal, key};
 
 /// From this much risk, a reading is shown for the person to confirm.
 pub(crate) const TOO_RISKY: u32 = 65;
@@ -144,6 +144,7 @@ pub(crate) fn risk(c: &Clause<'_>, steps: &[Step], earlier: &[Step]) -> u32 {
                 + weakness(c, at)
                 + uncomputed(c, at, steps, &text)
                 + unread_table(c, at, steps)
+                + idiom(c, at, steps, &text)
         }
         Role::Remark | Role::Example if !steps.is_empty() || !earlier.is_empty() => {
             missing(c, at, &text, &letters, true) / 3
@@ -158,6 +159,8 @@ pub(crate) fn risk(c: &Clause<'_>, steps: &[Step], earlier: &[Step]) -> u32 {
     let wording = c.accepted.saturating_sub(if is_join { 5 } else { 2 });
     each.sum::<u32>()
         + other_deed(c, steps)
+        + overheard(c, steps)
+        + impossible(c, steps)
         + unnegated(c, steps, &text)
         + c.cost() * 3 / 2
         + 10 * wording
@@ -289,13 +292,18 @@ fn only_selects(steps: &[Step]) -> bool {
 fn other_deed(c: &Clause<'_>, steps: &[Step]) -> u32 {
     let at = c.skip(0, &[And, Then, Comma, Stop]);
     let (verb, object) = (c.term(at), c.next(at));
-    let hands_over = verb.word == "give" && c.is_name(object) && c.term(object + 1).is(Article);
+    let receives =
+        |at: usize| c.term(at).word == "to" && c.is_name(at + 1) && c.fit(at + 1).is_none();
+    let hands_over = c.has_word("give")
+        && (c.is_name(object) && c.term(object + 1).is(Article) || c.all().any(receives));
     let changes = (verb.is(Replace) || verb.word == "set") && !c.is_name(at) || hands_over;
     let picks = verb.is(Keep) && c.is_rows(object) && c.term(object + 1).is(Where);
     let writes = steps
         .iter()
         .all(|step| matches!(step.action, Action::SetColumns(_)));
-    if changes && only_selects(steps) || picks && writes && !steps.is_empty() {
+    let puts = verb.word == "put"
+        && matches!(steps, [step] if matches!(step.action, Action::KeepColumns(_)));
+    if puts || changes && only_selects(steps) || picks && writes && !steps.is_empty() {
         70
     } else {
         0
@@ -315,6 +323,71 @@ fn unnegated(c: &Clause<'_>, steps: &[Step], text: &str) -> u32 {
     });
     let is_shown = DENIALS.iter().any(|trace| text.contains(trace));
     if denies && only_selects(steps) && !is_shown {
+        70
+    } else {
+        0
+    }
+}
+
+/// The risk that talk around the request became a part of its condition: "seniors are fine, leads can go".
+fn overheard(c: &Clause<'_>, steps: &[Step]) -> u32 {
+    let values = c
+        .all()
+        .filter(|at| c.is_name(*at) && c.fit(*at).is_none() && !c.is_free(*at))
+        .collect_vec();
+    let is_mixed = values.iter().any(|at| c.term(*at).role == Role::Remark)
+        && !values.iter().map(|at| c.piece_start(*at)).all_equal();
+    // In "town like Y" the example is the test.
+    let is_likened = c.all().any(|at| {
+        c.term(at).word == "like"
+            && c.term(at).role == Role::Example
+            && c.is_name(at.wrapping_sub(1))
+    });
+    if only_selects(steps) && (is_mixed || is_likened) {
+        70
+    } else {
+        0
+    }
+}
+
+/// The risk that tests which no row meets together were not meant together.
+fn impossible(c: &Clause<'_>, steps: &[Step]) -> u32 {
+    let [step] = steps else { return 0 };
+    let condition = match &step.action {
+        Action::Filter(filter) if filter.per.is_empty() => Some(&filter.condition),
+        _ => step.only.as_ref(),
+    };
+    let is_empty = |condition: &Formula| {
+        matches!(condition, Formula::Call(function, _) if function.name == "AND")
+            && c.scope.finds_no_row(c.sheet(), condition)
+    };
+    if condition.is_some_and(is_empty) {
+        70
+    } else {
+        0
+    }
+}
+
+/// The risk that light words meant something together: "every third row", "half of", "rows and columns".
+fn idiom(c: &Clause<'_>, at: usize, steps: &[Step], text: &str) -> u32 {
+    let (term, next) = (c.term(at), c.term(at + 1));
+    let repeats = term.is(Each)
+        && matches!(next.literal(), Some(Literal::Ordinal(_)))
+        && c.term(at + 2).is_any(&[RowWord, ColumnWord, Thing, One]);
+    let halves = term.is(Halve) && !["2", "0.5", "50"].iter().any(|trace| text.contains(trace));
+    let noun = |at: usize| {
+        c.meaning(at, &[(RowWord, true), (ColumnWord, false)])
+            .filter(|_| c.term(at).is_plural())
+    };
+    let is_both = next.is(And)
+        && noun(at).zip(noun(at + 2)).is_some_and(|(a, b)| a != b)
+        && steps.iter().all(|step| {
+            matches!(
+                step.action,
+                Action::DropSparse(_) | Action::DropSparseColumns(_)
+            )
+        });
+    if !steps.is_empty() && (repeats || halves || is_both) {
         70
     } else {
         0

@@ -142,7 +142,11 @@ impl Clause<'_> {
             self.term(range.start.wrapping_sub(1)).text == "the" && !self.term(range.start).mark;
         let points =
             |at: usize| self.is_any(at, &[Above, Below, Before, After]) && self.is_column(at + 1);
-        is_definite && !is_held || range.skip(1).any(points)
+        let first = self.term(range.start);
+        let is_order = !first.is_capitalised()
+            && (first.is_any(&[Front, End]) && first.tokens.len() > 1
+                || first.is(Remove) && self.term(self.previous(range.start)).is(Should));
+        (is_definite || is_order) && !is_held || range.skip(1).any(points)
     }
 
     /// A separator: quoted, named, or a mark that follows "on" or the like.

@@ -6,7 +6,8 @@ use foldhash::HashMap;
 use itertools::Itertools;
 use reins_engine::{Column, Table, Tables, run};
 use reins_script::sentence::PartKind;
-use reins_script::{Action, Problem, Script, Step};
+use reins_script::steps::Filter;
+use reins_script::{Action, Formula, Problem, Script, Step};
 
 use crate::effort::Effort;
 use crate::profile::Profile;
@@ -170,6 +171,20 @@ impl Scope {
             .into_iter()
             .next()
             .map_or(Ok(()), Err)
+    }
+
+    /// Whether no row meets the condition. Of a table that is too long to try, that is not known.
+    pub fn finds_no_row(&self, sheet: &Sheet, condition: &Formula) -> bool {
+        let filter = Filter {
+            condition: condition.clone(),
+            ..Filter::default()
+        };
+        self.effort.spend(TRIAL * condition.columns().len());
+        (1..=TRIAL_ROWS).contains(&sheet.height)
+            && self
+                .tried(&Step::new(&sheet.name, filter))
+                .first()
+                .is_some_and(|(_, table)| table.height() == 0)
     }
 
     pub fn is_taken(&self, table: &str) -> bool {

@@ -207,6 +207,11 @@ impl<'a> Clause<'a> {
         let mut atom = (beside || is_when || listed || matches!(operand, Operand::Time(_)))
             .then(|| self.finish("=", &operand, at..end, &window, false))??;
         atom.bare = !beside;
+        // In "change the year to 2020" the number is what to write.
+        let is_goal = self.term(before).word == "to"
+            && self.says(&[Replace, Make])
+            && !self.says(&[Origin, Show]);
+        self.guessed.extend(is_goal.then_some(at));
         // "About 50" gives no limits.
         self.guessed
             .extend(Some(at.wrapping_sub(1)).filter(|word| self.is(*word, Roughly)));

@@ -68,7 +68,8 @@ impl<'a> Clause<'a> {
             for (joint, range) in c.windows(range) {
                 let exception = c
                     .find_in(range.clone(), &[Except])
-                    .filter(|at| !c.is_name(*at));
+                    .filter(|at| !c.is_name(*at))
+                    .or_else(|| c.but_of_all(&range).filter(|_| reading.groups.is_empty()));
                 let last = reading.last(excepting).cloned();
                 let window = Window {
                     range,
@@ -220,6 +221,15 @@ impl<'a> Clause<'a> {
         }
     }
 
+    /// The "but" of "all towns but York", if it opens this window.
+    fn but_of_all(&self, window: &Range<usize>) -> Option<usize> {
+        let but = window.start.checked_sub(1)?;
+        let is_of_all =
+            (but.saturating_sub(3)..but).any(|at| self.term(at).is_any(&[All, Each, Any]));
+        let narrows = self.term(self.next(but)).is_any(&[Only, Not]) || self.term(but + 1).is(Only);
+        (self.term(but).word == "but" && is_of_all && !narrows).then_some(but)
+    }
+
     /// "Nor" denies its test too, unless that only adds a value to a denied list.
     fn after_nor(
         &self,
@@ -294,8 +304,18 @@ impl<'a> Clause<'a> {
         }
         let first = atoms.first()?.clone();
         let mut joint = joint;
+        // In "fences in North or anything in West" the second kind of row is no fence.
+        let starts_anew = joint == Joint::Either
+            && self.is_any(
+                self.skip(window.range.start, &[]),
+                &[Thing, Any, All, RowWord],
+            )
+            && reading
+                .side(excepting)
+                .last()
+                .is_some_and(|group| group.len() > 1);
         if let Some(last) = reading.last(excepting).filter(|_| joint != Joint::Contrast) {
-            let same = last.column.name == first.column.name;
+            let same = last.column.name == first.column.name && !starts_anew;
             if same
                 && (first.bare && (last.is_choice() || joint == Joint::Either)
                     || last.excludes(&first))
@@ -308,7 +328,9 @@ impl<'a> Clause<'a> {
                     (same && first.bare && first.column.is_number()).then_some(window.range.start),
                 );
                 let group = reading.side(excepting).last()?;
-                joint = match self.contradiction(group, &atoms, window) {
+                let opposed =
+                    (joint != Joint::Either).then(|| self.contradiction(group, &atoms, window));
+                joint = match opposed.flatten() {
                     Some(joint) => joint,
                     None if excepting => self.exception_joint(joint, window)?,
                     None => self.joint_meant(joint, &first, window)?,

@@ -310,8 +310,22 @@ impl<'a> Clause<'a> {
             && self
                 .term(self.next(self.next(self.next(named))))
                 .is_any(&[Is, Above, Below, Contains]);
+        // "Not collected by Tam" denies the value, and not that there is one.
+        let holds = |held: &crate::link::Held| {
+            self.term(named)
+                .columns
+                .iter()
+                .any(|link| (link.sheet, link.column) == (held.sheet, held.column))
+        };
+        let has_value = after.is_any(&[By, To, In, At, For, Origin])
+            && self
+                .term(self.next(self.next(named)))
+                .values
+                .iter()
+                .any(holds);
         if contrasts
             || waits
+            || has_value
             || !self.is_any(at, &[Not, Without])
             || !window.range.contains(&named)
             || !is_column

@@ -100,3 +100,17 @@ fn no_beginning_of_a_description_is_too_odd() {
         assert!(checks.iter().all(|check| check.table == "trips"));
     }
 }
+
+#[test]
+fn the_best_rank_is_the_smallest() {
+    let tables = Tables::from_iter([("trips", table("team|rank\nAsh|1\nElm|2\nOak|3"))]);
+    assert_eq!(
+        sentences(
+            "Sort by rank, best first.",
+            Wording::Description,
+            &tables,
+            &tables
+        ),
+        "the rows must be in order of rank ascending."
+    );
+}

@@ -89,7 +89,7 @@ pub(super) fn letter_case(c: &mut Clause<'_>) -> Steps {
         .dedup()
         .collect_vec()[..]
     {
-        _ if initials && c.says(&[Each, Word]) => Case::Title,
+        _ if initials && (c.says(&[Each]) || c.says(&[Word]) && !c.says(&[First])) => Case::Title,
         _ if initials && c.says(&[First]) => c.choose(
             "Which letters should be capitals?",
             [
@@ -207,7 +207,7 @@ pub(super) fn affix(c: &mut Clause<'_>) -> Steps {
     {
         return None;
     }
-    let dashed = c.is(at + 1, Dash) && c.term(at + 1).glued;
+    let dashed = c.is_any(at + 1, &[Dash, Slash, Colon]) && c.term(at + 1).glued;
     let text = Formula::value(
         if dashed {
             c.take_range(at..at + 2)

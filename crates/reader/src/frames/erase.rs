@@ -4,7 +4,7 @@ use itertools::Itertools;
 use reins_script::{Columns, steps};
 
 use super::Steps;
-use super::replace::is_text;
+use super::replace::{is_text, is_word};
 use crate::clause::{Clause, NOWHERE};
 use crate::mention::names;
 use crate::profile::Profile;
@@ -151,7 +151,9 @@ fn by_pattern(
             .any(|cell| cell.contains(part))
     });
     let spaced = |part: &String| {
-        if part.trim().len() == part.len() && part.starts_with(char::is_alphabetic) {
+        if is_word(part, selected) && is_inside_words(part, selected) {
+            format!(r"^{part}\b\s*|\s*\b{part}\b")
+        } else if part.trim().len() == part.len() && part.starts_with(char::is_alphabetic) {
             format!(r"^{0}\s*|\s*{0}", regex::escape(part))
         } else {
             regex::escape(part)
@@ -272,4 +274,11 @@ fn is_part(part: &str, columns: &[&Profile]) -> bool {
     !is_amount
         && !is_whole
         && (part.len() <= 1 || columns.iter().any(|column| column.holds_part(part)))
+}
+
+/// Whether a longer word has these letters in it, as "soon" has "on".
+fn is_inside_words(part: &str, columns: &[&Profile]) -> bool {
+    let cells = columns.iter().flat_map(|column| &column.cells);
+    let mut words = cells.flat_map(|cell| cell.split(|letter: char| !letter.is_alphabetic()));
+    words.any(|word| word.len() > part.len() && word.to_lowercase().contains(&part.to_lowercase()))
 }

@@ -148,6 +148,11 @@ fn method(c: &mut Clause<'_>) -> Option<Way> {
         .filter(|at| c.term(*at).word != "means" && c.term(c.next(*at)).number().is_none())
     {
         c.mark(mean);
+        // "The average of the seniors" says whose average, and not which rows to fill.
+        let whose = c.skip(mean + 2, &[Other]);
+        c.guessed.extend(
+            (c.is(mean + 1, Of) && c.is_name(whose) && c.fit(whose).is_none()).then_some(whose),
+        );
         let of_row = c.term(c.previous(mean)).is(RowWord)
             || c.term(c.skip(mean + 1, &[Of, It, Each, Same, Other, CellWord, In, Per]))
                 .is(RowWord)

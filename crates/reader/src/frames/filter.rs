@@ -40,18 +40,13 @@ pub(super) fn filter(c: &mut Clause<'_>) -> Steps {
     let condition = condition(c, removal)?;
     if !has_verb {
         // A bare phrase after another step may belong to that step.
+        let follows = !c.scope.script.steps.is_empty() && c.term(0).tokens.start > 0;
         c.strain += 25;
-        c.guessed.extend(
-            (!c.scope.script.steps.is_empty() && c.term(0).tokens.start > 0).then_some(start),
-        );
+        c.guessed
+            .extend((follows || is_sentence(c, start)).then_some(start));
     }
-    // In "nobody from York should be removed" the verb is what is denied.
-    c.guessed.extend(removal.filter(|verb| {
-        *verb > start
-            && c.term(start).is(Not)
-            && !["not", "non"].contains(&c.term(start).word.as_str())
-            && c.term(c.skip_back(*verb, &[Is])).is(Should)
-    }));
+    c.guessed
+        .extend(removal.filter(|verb| is_denied(c, start, *verb)));
     let options = |column: &Profile| {
         [
             ("The whole rows".to_owned(), false),
@@ -81,6 +76,7 @@ pub(super) fn filter(c: &mut Clause<'_>) -> Steps {
 fn condition(c: &mut Clause<'_>, removal: Option<usize>) -> Option<Formula> {
     let spared = removal
         .and_then(|verb| c.find_in(verb..c.len(), &[Keep]))
+        .filter(|keep| !c.is_rows(*keep) && !c.is_name(*keep))
         .filter(|keep| (*keep..c.len()).any(|at| c.is_name(at)));
     let Some(keep) = spared else {
         let found = c.condition(c.all());
@@ -112,6 +108,22 @@ fn is_fragment(c: &Clause<'_>, start: usize) -> bool {
         || c.terms
             .iter()
             .all(|term| term.role != Role::Request || term.mark)
+}
+
+/// Whether words with no verb of keeping do more than describe rows: they state a rule, tell news
+/// ("Ann is now a lead"), give an order ("zero the tax") or ask for a yes or no.
+fn is_sentence(c: &Clause<'_>, start: usize) -> bool {
+    let first = c.term(start);
+    let is_rule = c.says(&[Should, Inward]) || c.has_word("make sure") || c.has_word("ensure");
+    let verb = c
+        .all()
+        .find(|at| c.term(*at).is_any(&[Is, Where, If, With]) || c.term(*at).word == "has");
+    let is_news = !first.values.is_empty()
+        && verb.is_some_and(|verb| !c.term(verb).is_any(&[Where, If, With]));
+    let is_order = first.literal().is_some() && c.term(start + 1).is_any(&[Article, Out, All]);
+    let is_poll = ["is", "are", "do", "does"].contains(&c.term(0).word.as_str())
+        && c.term(1).is_any(&[All, Each]);
+    is_rule || is_news || is_order || is_poll
 }
 
 /// "If it is 0, leave the cell blank".

@@ -230,7 +230,7 @@ fn label_ending(c: &mut Clause<'_>, last: usize, earliest: usize) -> Option<Form
         && !term.entry.light
         && !term.entry.action
         && !term.is_any(&[
-            Above, Below, AtLeast, AtMost, OrMore, OrLess, Unit, Between, Letters,
+            Above, Below, AtLeast, AtMost, OrMore, OrLess, Unit, Between, Letters, Borrow,
         ])
         || term.is_any(&[Yes, No, New]);
     let is_set_off = term.is_capitalised() && term.tokens.start > 0

@@ -137,10 +137,7 @@ pub(super) fn measures(
         } else {
             columns
         };
-        found.extend(columns.iter().map(|column| Summary {
-            of: kind.of(column),
-            name: kind.name(column),
-        }));
+        found.extend(columns.iter().map(|column| summary(c, at, kind, column)));
         last = columns;
     }
     if found.is_empty() {
@@ -167,6 +164,17 @@ fn places(c: &mut Clause<'_>) -> Vec<usize> {
     });
     glued.into_iter().for_each(|at| c.mark(at));
     places
+}
+
+/// The oldest date is the smallest, and the oldest age the largest.
+fn summary(c: &Clause<'_>, at: usize, kind: Kind, column: &Profile) -> Summary {
+    let is_age = c.term(at).is(Oldest) && c.is_largest(at, column);
+    let highest = SUMMARIES.iter().find(|(sense, _)| is_age && *sense == Most);
+    let kind = highest.map_or(kind, |(_, kind)| *kind);
+    Summary {
+        of: kind.of(column),
+        name: kind.name(column),
+    }
 }
 
 /// The columns of one measure: its own, or those that it shares with the measure beside it.

@@ -132,7 +132,12 @@ impl Clause<'_> {
         };
         let whole = self
             .find(&[Remove])
-            .filter(|at| !self.is_name(*at) || *at == self.skip(0, &[And, Then]));
+            .filter(|at| !self.is_name(*at) || *at == self.skip(0, &[And, Then]))
+            // A number that "dropped below" another fell.
+            .filter(|at| {
+                !(self.is_column(self.previous(*at))
+                    && self.is_any(at + 1, &[Above, Below, To, By]))
+            });
         let (verb, particle) = whole.map(|at| (at, at)).or_else(parted)?;
         // "Don't need it, take it out" says one thing twice.
         let again = parted().filter(|(other, _)| self.term(other + 1).is(It));

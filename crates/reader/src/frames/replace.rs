@@ -306,11 +306,7 @@ fn which<'a>(c: &mut Clause<'a>, found: Vec<&'a Profile>) -> Option<Vec<&'a Prof
 fn part_replaced(columns: &[&Profile], old: &str, new: &str, any_case: bool) -> steps::Replace {
     let cells = || columns.iter().flat_map(|column| &column.cells);
     let any_case = any_case || !cells().any(|cell| cell.contains(old));
-    let is_word = old.chars().all(char::is_alphabetic)
-        && cells().any(|cell| {
-            cell.split(|letter: char| !letter.is_alphanumeric())
-                .any(|word| word.eq_ignore_ascii_case(old))
-        });
+    let is_word = is_word(old, columns);
     let (find, with) = if is_word {
         (format!(r"\b{old}\b"), new.replace('$', "$$"))
     } else {
@@ -323,4 +319,11 @@ fn part_replaced(columns: &[&Profile], old: &str, new: &str, any_case: bool) -> 
         columns: Columns::Named(names(columns)),
         any_case,
     }
+}
+
+/// Whether some cell has this text as a word of its own.
+pub(super) fn is_word(text: &str, columns: &[&Profile]) -> bool {
+    let cells = columns.iter().flat_map(|column| &column.cells);
+    let mut words = cells.flat_map(|cell| cell.split(|letter: char| !letter.is_alphanumeric()));
+    text.chars().all(char::is_alphabetic) && words.any(|word| word.eq_ignore_ascii_case(text))
 }

@@ -42,10 +42,10 @@ pub(super) fn ask_count(c: &mut Clause<'_>, usual: [usize; 3]) -> Option<Amount>
 
 pub(super) fn top(c: &mut Clause<'_>) -> Steps {
     let extremes = superlatives(c);
-    let at = extremes
-        .last()
-        .copied()
-        .or_else(|| c.find(&[First, Last]).filter(|at| !c.is_column(*at)))?;
+    let at = extremes.last().copied().or_else(|| {
+        c.find(&[First, Last])
+            .filter(|at| !c.is_column(*at) && !c.is(at + 1, ColumnWord))
+    })?;
     let first = extremes.first().copied().unwrap_or(at);
     let stated = stated_amount(c, first, at);
     let per = c.groups(false);

@@ -246,3 +246,25 @@ fn a_column_that_numbers_the_rows_is_no_measure() {
     let done = run(&script, &tables).unwrap();
     assert_eq!(done.final_table().unwrap().1.height(), 2);
 }
+
+#[test]
+fn an_erased_word_stays_inside_other_words() {
+    let tables = Tables::from_iter([("log", csv("note\non leave\nback soon").unwrap())]);
+    let script = likeliest("delete \"on\" in note", &Context::new(&tables));
+    let done = run(&script, &tables).unwrap();
+    assert_eq!(
+        done.final_table().unwrap().1.to_rows(),
+        [["leave"], ["back soon"]]
+    );
+}
+
+#[test]
+fn the_oldest_age_is_the_largest() {
+    let tables = Tables::from_iter([("trial", csv("arm,age\nx,30\nx,61\ny,45\ny,52").unwrap())]);
+    let script = likeliest("oldest age in each arm", &Context::new(&tables));
+    let done = run(&script, &tables).unwrap();
+    assert_eq!(
+        done.final_table().unwrap().1.to_rows(),
+        [["x", "61"], ["y", "52"]]
+    );
+}
