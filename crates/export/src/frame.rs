@@ -93,14 +93,8 @@ impl Frame {
             schema: &self.schema(),
         })?;
         let is_constant = formula.columns().is_empty() && !formula.uses_other_rows();
-        Ok((
-            formula
-                .evaluate(|_| Value::Blank)
-                .ok()
-                .filter(|_| is_constant)
-                .map_or(formula, Formula::Value),
-            kind,
-        ))
+        let constant = is_constant.then(|| formula.evaluate(|_| Value::Blank).ok());
+        Ok((constant.flatten().map_or(formula, Formula::Value), kind))
     }
 
     pub fn kind(&self, formula: &Formula) -> Result<Option<Type>, Problem> {

@@ -82,11 +82,12 @@ def certain(cells: pd.Series, values: pd.Series) -> pd.Series:
 
 def value_of(cell: str, mark: str) -> float | None:
     """Thousands marks must fall where thousands do. Brackets mean a negative number."""
-    plain = re.sub(r"^\((.*)\)$|^(.*)-$|^−(.*)", r"-\1\2\3", cell.strip())
+    narrow = cell.strip().translate(str.maketrans("０１２３４５６７８９．，＋－（）", "0123456789.,+-()"))
+    plain = re.sub(r"^\((.*)\)$|^(.*)-$|^−(.*)", r"-\1\2\3", narrow)
     marks = ("_,." if mark == "," else "_.,") + " '’\u00a0\u202f"
     plain = plain.translate(str.maketrans(marks, "?.______"))
     form = r"[-+]?(?=\.?\d)(\d*|[1-9]\d{0,2}(_\d\d\d?)*_\d{3})(\.\d*)?([eE][-+]?\d+)?"
-    return float(plain) if re.fullmatch(form, plain) else None
+    return float(plain) if re.fullmatch(form, plain, re.ASCII) else None
 
 
 def number(cells: pd.Series, mark: str) -> pd.Series:

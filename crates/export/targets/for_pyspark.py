@@ -127,7 +127,8 @@ def certain(cell: Column, value: Column) -> Column:
 
 def value_of(cell: Column, mark: str) -> Column:
     """Thousands marks must fall where thousands do. Brackets mean a negative number."""
-    signed = F.regexp_replace(strip(cell), r"^\((.*)\)$|^(.*)-$|^−(.*)", "-$1$2$3")
+    narrow = F.translate(strip(cell), "０１２３４５６７８９．，＋－（）", "0123456789.,+-()")
+    signed = F.regexp_replace(narrow, r"^\((.*)\)$|^(.*)-$|^−(.*)", "-$1$2$3")
     marked = F.translate(signed, ("_,." if mark == "," else "_.,") + " '’\u00a0\u202f", "?.______")
     form = r"^[-+]?(\d*|[1-9]\d{0,2}(_\d\d\d?)*_\d{3})(\.\d*)?([eE][-+]?\d+)?$"
     return let(marked, lambda plain: F.when(plain.rlike(form), F.replace(plain, F.lit("_")).try_cast("double")))

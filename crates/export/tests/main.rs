@@ -124,6 +124,28 @@ fn functions() -> Vec<(String, Script, Tables)> {
         .collect()
 }
 
+/// Digits and signs as East Asian keyboards type them. Those of other scripts are no numbers.
+fn full_width() -> (String, Script, Tables) {
+    let sentences = [
+        "Add a column sum to t, computed as whole + part",
+        "Add a column plain to t, computed as VALUE(text)",
+        "Add a column within to t, computed as NUMBERIN(text)",
+        "Sort t by whole descending",
+    ];
+    let rows = [
+        ["１２", "１，２３４．５", "１２ kg"],
+        ["－３", "2.5", "１2kg"],
+        ["7", "（０．５）", "－４．５ m"],
+        ["１00", "", "٣٤"],
+        ["", "＋８", "５６"],
+    ];
+    (
+        "full width".to_owned(),
+        Script::parse(&sentences.join("\n")).unwrap(),
+        tables(Table::from_rows(&["whole", "part", "text"], &rows)),
+    )
+}
+
 fn checked() -> (String, Script, Tables) {
     let checks = ["In t, x must be above 15.", "In t, x must be unique."]
         .map(|sentence| Check::parse(sentence).unwrap())
@@ -227,7 +249,7 @@ fn gives_the_same_tables(target: Target, others: bool) {
     let (mut refused, mut surprises) = (BTreeSet::new(), Vec::new());
     for (index, (name, script, tables)) in cases
         .chain(functions().into_iter().filter(|_| others))
-        .chain([hostile(), checked()])
+        .chain([hostile(), checked(), full_width()])
         .enumerate()
     {
         let folder = root.join(format!("{index:03} {}", name.replace('/', "divide")));

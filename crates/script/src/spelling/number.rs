@@ -1,5 +1,6 @@
 //! Numbers as people write them.
 
+use std::borrow::Cow;
 use std::str::FromStr;
 
 use compact_str::CompactString;
@@ -68,6 +69,11 @@ pub fn narrowed(text: &str) -> String {
 /// The one number in a text such as `$1,200`, `~50` or `12 kg`.
 pub fn read_number_within(text: &str, mark: Option<DecimalMark>) -> Option<Value> {
     read_number(text, mark).or_else(|| {
+        let text = &if text.is_ascii() {
+            Cow::from(text)
+        } else {
+            narrowed(text).into()
+        };
         let mut start = text.find(|c: char| c.is_ascii_digit())?;
         let end = text.rfind(|c: char| c.is_ascii_digit())? + 1;
         if text[..start]
