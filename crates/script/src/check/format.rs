@@ -87,7 +87,8 @@ impl Format {
             Format::Length(count) => length("=", *count),
             Format::Longest(count) => length("<=", *count),
             Format::Shortest(count) => length(">=", *count),
-            Format::Places(0) => lacks(r"\.[0-9]"),
+            // A comma before three digits marks thousands.
+            Format::Places(0) => lacks(r"\.[0-9]|,[0-9]{1,2}([^0-9,]|$)"),
             Format::Places(places) => matches(&format!("[.,][0-9]{{{places}}}[^0-9]*$")),
             Format::Rounded(places) => {
                 let number = text.clone().then("NUMBERIN", []);
