@@ -292,3 +292,19 @@ fn an_open_option_follows_its_step_past_an_added_conversion() {
     );
     assert_eq!(asked.text, "Which of the duplicates should stay?");
 }
+
+#[test]
+fn a_reading_to_confirm_names_only_the_new_steps() {
+    let tables = tables(&[("sales", "town|price / Quimper|30 / Zagreb|20")]);
+    let first = Conversation::default().send(&Context::new(&tables), "sort by price", &[]);
+    let waiting = proposal(first).script;
+    let cx = Context {
+        script: Some(&waiting),
+        ..Context::new(&tables)
+    };
+    let asked = question(Conversation::default().send(&cx, "keep every second row", &[]));
+    assert_eq!(
+        asked.choices[0].text,
+        "Keep the rows of sales where ROW() is 2."
+    );
+}

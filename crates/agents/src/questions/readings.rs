@@ -66,7 +66,15 @@ pub(crate) fn about_guess(
     candidates: Vec<Candidate>,
 ) -> Option<Asked> {
     let mut tried = trials.choice("", candidates)?;
-    tried.text = tried.script.sentences().join(" ");
+    let steps = tried.script.steps.iter();
+    let new = steps.filter(|step| !trials.was_waiting(step));
+    let sentences: Vec<String> = new.map(|step| step.sentence().text).collect();
+    tried.text = if sentences.is_empty() {
+        tried.script.sentences()
+    } else {
+        sentences
+    }
+    .join(" ");
     Some(Asked::new(
         Topic::Guess,
         &format!("{message} Is this what you want?"),
