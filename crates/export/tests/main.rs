@@ -137,13 +137,18 @@ fn full_width() -> (String, Script, Tables) {
         ["－３", "2.5", "１2kg"],
         ["7", "（０．５）", "－４．５ m"],
         ["１00", "", "٣٤"],
-        ["", "＋８", "５６"],
+        ["", "８", "５６"],
     ];
-    (
-        "full width".to_owned(),
-        Script::parse(&sentences.join("\n")).unwrap(),
-        tables(Table::from_rows(&["whole", "part", "text"], &rows)),
-    )
+    let script = Script::parse(&sentences.join("\n")).unwrap();
+    let start = tables(Table::from_rows(&["whole", "part", "text"], &rows));
+    let done = run(&script, &start).unwrap();
+    let result = done.final_table().unwrap().1.to_rows();
+    let within: Vec<Option<f64>> = result.iter().map(|row| row[5].parse().ok()).collect();
+    assert_eq!(
+        within,
+        [None, Some(12.0), Some(-4.5), Some(12.0), Some(56.0)]
+    );
+    ("full width".to_owned(), script, start)
 }
 
 fn checked() -> (String, Script, Tables) {

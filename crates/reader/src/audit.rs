@@ -335,7 +335,14 @@ fn overheard(c: &Clause<'_>, steps: &[Step]) -> u32 {
         .all()
         .filter(|at| c.is_name(*at) && c.fit(*at).is_none() && !c.is_free(*at))
         .collect_vec();
-    let is_mixed = values.iter().any(|at| c.term(*at).role == Role::Remark)
+    let is_praised = |at: usize| {
+        (at + 1..c.piece_end(at)).any(|at| {
+            ["is fine", "fine", "ok", "okay"].contains(&c.term(at).word.as_str()) && !c.is_name(at)
+        })
+    };
+    let is_mixed = values
+        .iter()
+        .any(|at| c.term(*at).role == Role::Remark || is_praised(*at))
         && !values.iter().map(|at| c.piece_start(*at)).all_equal();
     // In "town like Y" the example is the test.
     let is_likened = c.all().any(|at| {
