@@ -22,6 +22,8 @@ export default defineConfig({
   timeout: 600_000,
   expect: { timeout: 60_000 },
   forbidOnly: Boolean(process.env.CI),
+  // A test that passes only then is listed as flaky, and is still a fault to find.
+  retries: process.env.CI ? 1 : 0,
   reporter: "list",
   use: {
     viewport: { width: 1440, height: 900 },
