@@ -9,13 +9,14 @@ use crate::Folder;
 const ROOT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../..");
 
 /// Commands that build, measure, or need a service. Any other command in a block is run.
-const NOT_RUN: [&str; 8] = [
+const NOT_RUN: [&str; 9] = [
     "cargo ",
     "scripts/",
     "docker ",
     "start-",
     "--spark",
     "bench/",
+    "run bench",
     "tests/",
     "reins serve",
 ];
