@@ -17,7 +17,7 @@ const SHORT = repeated(5, "n + 1");
 /** Minutes of work, so that no test races its end. */
 const ENDLESS = repeated(
   100,
-  String.raw`n + LEN(REGEXREPLACE(REPT(word & n, 150), "(\d)\B", ""))`,
+  String.raw`n + LEN(REGEXREPLACE(REPT(word & n, 10), "(\d)\B", ""))`,
 );
 
 async function setScript(app: App, steps: object[]): Promise<void> {
