@@ -33,15 +33,22 @@ export function setStaying(staying: boolean): void {
   useScreen.setState({ staying });
 }
 
+function turnTo(table: string | undefined, staying: boolean): void {
+  useScreen.setState({
+    table,
+    version: undefined,
+    against: undefined,
+    staying,
+  });
+}
+
 export function showTable(table: string | undefined): void {
-  const current = { table, version: undefined, against: undefined };
-  useScreen.setState({ ...current, staying: true });
+  turnTo(table, true);
 }
 
 /** Shows the table that work has ended on, unless the person has turned elsewhere meanwhile. */
 export function showResult(table: string | undefined): void {
-  if (useScreen.getState().staying) return;
-  useScreen.setState({ table, version: undefined, against: undefined });
+  if (!useScreen.getState().staying) turnTo(table, false);
 }
 
 export function showVersion(version: string, against?: string): void {
