@@ -101,11 +101,11 @@ fn report((step, done): (&Step, &StepRun)) -> StepReport {
 }
 
 /// Runs as many of the steps as can be run, so that one faulty step does not hide the others.
-fn run_what_can(
-    script: &Script,
-    tables: &Tables,
-    watch: &mut dyn FnMut(usize) -> ControlFlow<()>,
-) -> (Run, Vec<Problem>) {
+fn run_what_can(script: &Script, tables: &Tables, on_step: impl Fn(usize)) -> (Run, Vec<Problem>) {
+    let watch = &mut |step| {
+        on_step(step);
+        ControlFlow::Continue(())
+    };
     let problems = match run_watched(script, tables, watch) {
         Ok(run) => return (run, Vec::new()),
         Err(problems) => problems,
@@ -188,9 +188,8 @@ impl Project {
         let (this, is_over) = (self.clone(), is_superseded.clone());
         let is_unwanted = move || this.is_cancelled() || is_over();
         let outcome = interrupt::unless(is_unwanted, || {
-            run_what_can(script, &tables, &mut |step| {
+            run_what_can(script, &tables, |step| {
                 self.stage(&format!("Step {step} of {}", script.steps.len()));
-                ControlFlow::Continue(())
             })
         });
         match outcome {
