@@ -6,6 +6,16 @@ const PEOPLE = {
     "name,email\nAda,ada@example.org\nBo,bo@example.org\nCy,cy@example.org\n",
 };
 
+async function planPurge(app: App, column: string): Promise<void> {
+  await app.page.getByTestId("project-menu").click();
+  await app.choose("Purge a column");
+  await app.page
+    .getByRole("dialog")
+    .getByLabel("Column", { exact: true })
+    .fill(column);
+  await app.button("Continue").click();
+}
+
 test("two tabs see each other's changes, and a stale edit is refused", async ({
   app,
   page,
@@ -77,13 +87,7 @@ test("a purged column is gone from earlier versions", async ({ app, page }) => {
   await app.type("name", 0, "Ida");
   await app.addStep("Add a column user to people, computed as LEFT(email, 3)");
   await app.run();
-  await page.getByTestId("project-menu").click();
-  await app.choose("Purge a column");
-  await page
-    .getByRole("dialog")
-    .getByLabel("Column", { exact: true })
-    .fill("email");
-  await app.button("Continue").click();
+  await planPurge(app, "email");
   await expect(page.getByRole("checkbox", { name: "user" })).toBeChecked();
   await expect(page.getByRole("dialog")).toContainText(
     "people.csv is written again without it",
@@ -104,13 +108,7 @@ test("a file that a purge erases whole can be downloaded first", async ({
   const json =
     '{"about":"Members","rows":[{"name":"Ada","email":"a@b.example"}]}';
   await app.start({ "people.json": json });
-  await page.getByTestId("project-menu").click();
-  await app.choose("Purge a column");
-  await page
-    .getByRole("dialog")
-    .getByLabel("Column", { exact: true })
-    .fill("email");
-  await app.button("Continue").click();
+  await planPurge(app, "email");
   await expect(page.getByRole("dialog")).toContainText(
     "people.json is erased whole",
   );
