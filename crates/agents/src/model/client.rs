@@ -247,6 +247,8 @@ pub(super) fn connect(
     settings: &Settings,
     base_url: &str,
 ) -> Result<Client<OpenAIConfig>, Failure> {
+    // The HTTP client takes its cryptography from here. A second installation fails, harmlessly.
+    let _ = rustls::crypto::ring::default_provider().install_default();
     // A redirect would take the data, and perhaps the key, to an address that nobody chose.
     let http = reqwest::Client::builder()
         .redirect(reqwest::redirect::Policy::none())

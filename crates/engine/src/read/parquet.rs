@@ -4,7 +4,7 @@
 use std::io::Cursor;
 
 use itertools::Itertools;
-use polars::prelude::*;
+use polars_core::prelude::*;
 use polars_arrow::array::{
     Array, ArrayRef, BinaryViewArray, DictionaryArray, FixedSizeListArray, ListArray, MapArray,
     StructArray, Utf8ViewArray,

@@ -5,7 +5,8 @@ use std::fs::File;
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
-use polars::prelude::*;
+use polars_core::prelude::*;
+use polars_io::prelude::{IpcReader, IpcWriter, SerReader, SerWriter};
 use tempfile::NamedTempFile;
 
 use crate::{Table, Text};

@@ -9,7 +9,7 @@ use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 use std::{fs, io};
 
-use polars::prelude::IdxCa;
+use polars_core::prelude::IdxCa;
 use rayon::ThreadPoolBuilder;
 use rayon::prelude::*;
 use uuid::Uuid;

@@ -5,7 +5,7 @@ mod layers;
 use std::borrow::Cow;
 use std::sync::{Arc, OnceLock};
 
-use polars::prelude::IdxCa;
+use polars_core::prelude::IdxCa;
 use reins_script::{Code, Evidence, Problem, Type, Value};
 use uuid::Uuid;
 

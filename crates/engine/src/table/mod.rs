@@ -14,7 +14,7 @@ mod values;
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
-use polars::prelude::{IdxCa, IdxSize, PlSmallStr};
+use polars_core::prelude::{IdxCa, IdxSize, PlSmallStr};
 use rayon::prelude::*;
 use reins_script::limits::{MOST_COLUMNS, MOST_ROWS};
 use reins_script::wording::counted;

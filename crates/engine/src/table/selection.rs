@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use polars::prelude::{IdxCa, PlSmallStr};
+use polars_core::prelude::{IdxCa, PlSmallStr};
 use polars_arrow::array::{PrimitiveArray, StaticArray};
 use polars_arrow::types::NativeType;
 

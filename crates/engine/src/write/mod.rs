@@ -11,7 +11,8 @@ use std::io::{self, BufWriter, Write};
 
 use std::path::Path;
 
-use polars::prelude::{DataFrame, IntoColumn, ParquetWriter};
+use polars_core::prelude::{DataFrame, IntoColumn};
+use polars_io::prelude::ParquetWriter;
 use rayon::prelude::*;
 use reins_script::wording::{counted, listed};
 use reins_script::{Code, Problem};

@@ -127,6 +127,7 @@ impl App {
             self.url,
             if is_whole { "" } else { &self.project }
         );
+        let _ = rustls::crypto::ring::default_provider().install_default();
         let client = Client::builder()
             .no_proxy()
             .redirect(reqwest::redirect::Policy::none());

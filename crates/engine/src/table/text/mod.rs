@@ -8,7 +8,7 @@ use std::fmt::{Debug, Write};
 use std::ops::Range;
 use std::sync::Arc;
 
-use polars::prelude::{IntoSeries, PlSmallStr, Series, StringChunked};
+use polars_core::prelude::{IntoSeries, PlSmallStr, Series, StringChunked};
 use polars_arrow::array::{Array, PrimitiveArray, StaticArray, Utf8ViewArray};
 use polars_buffer::Buffer;
 use rayon::prelude::*;

@@ -5,7 +5,7 @@ mod parse;
 use std::ops::Range;
 
 use chrono::{DateTime, NaiveDate, NaiveTime, Timelike};
-use polars::prelude::*;
+use polars_core::prelude::*;
 use polars_arrow::array::{Array, BooleanArray, PrimitiveArray};
 use reins_script::{Type, Value};
 use rust_decimal::Decimal;
