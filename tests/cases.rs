@@ -1,10 +1,11 @@
-//! Loads the cases that README.md describes, for the engine's tests and the exporters'.
+//! Loads the cases that README.md describes, for the tests of execution and of the exporters.
 
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use reins_engine::{Tables, read};
+use reins_formats::read;
 use reins_script::Script;
+use reins_table::Tables;
 
 pub struct Case {
     pub name: String,

@@ -1,7 +1,7 @@
 //! What a conversation is about, and how it reports to its caller.
 
-use reins_engine::Tables;
 use reins_script::{Code, Problem, Script};
+use reins_table::Tables;
 use tokio_util::sync::CancellationToken;
 
 use crate::Model;

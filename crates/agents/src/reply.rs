@@ -1,6 +1,6 @@
 //! What the two sides of a conversation say.
 
-use reins_engine::Run;
+use reins_execution::Run;
 use reins_script::{Problem, Script};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;

@@ -40,7 +40,7 @@ pub fn reword(cx: &Context, script: &Script, place: Place, text: &str) -> Result
 
 /// Reads the words against the tables as they are at that point of the script.
 fn read(cx: &Context, script: &Script, at: usize, text: &str) -> Option<Result<Script, Problem>> {
-    let before = reins_engine::run(
+    let before = reins_execution::run(
         &Script {
             lists: script.lists.clone(),
             ..Script::new(script.steps[..at].to_vec())

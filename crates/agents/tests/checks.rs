@@ -1,6 +1,6 @@
 use reins_agents::{Context, Conversation, checks};
-use reins_engine::checks::{Depth, History, Status};
-use reins_engine::run;
+use reins_checks::{Depth, History, Status};
+use reins_execution::run;
 use reins_script::{Check, Script};
 use serde_json::json;
 

@@ -11,7 +11,7 @@ use axum::routing::{get, post};
 use axum::{Json, Router};
 use reins_agents::model::{Key, Settings};
 use reins_agents::{Context, Model};
-use reins_engine::Tables;
+use reins_table::Tables;
 use serde_json::{Value, json};
 
 pub const KEY: &str = "sk-a-test-key";

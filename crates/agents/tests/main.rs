@@ -5,8 +5,8 @@ mod pipeline;
 mod questions;
 
 use reins_agents::{Proposal, Question, Reply};
-use reins_engine::{Table, Tables};
 use reins_script::Problem;
+use reins_table::{Table, Tables};
 
 /// Lines are separated by ` / `, and cells by `|`.
 fn table(text: &str) -> Table {

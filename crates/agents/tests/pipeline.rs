@@ -1,8 +1,8 @@
 use std::sync::Mutex;
 
 use reins_agents::{Answer, Context, Conversation, Place, Reply, reword};
-use reins_engine::{Table, Tables};
 use reins_script::{Edit, Script};
+use reins_table::{Table, Tables};
 use serde_json::{Value, json};
 
 use crate::endpoint::{Endpoint, KEY, plan, says, steps};

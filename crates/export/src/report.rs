@@ -3,11 +3,12 @@
 use std::fmt::Write;
 
 use itertools::Itertools;
-use reins_engine::checks::examine;
-use reins_engine::{Run, Table, Tables};
+use reins_checks::examine;
+use reins_execution::Run;
 use reins_script::Script;
 use reins_script::sentence::PartKind;
 use reins_script::wording::counted;
+use reins_table::{Table, Tables};
 
 const STYLE: &str = include_str!("../targets/report.css");
 
@@ -235,7 +236,7 @@ mod tests {
         .into_iter()
         .collect();
         let script = Script::parse("Remove the rows of t where [<script>] is \"<img>\"").unwrap();
-        let run = reins_engine::run(&script, &start).unwrap();
+        let run = reins_execution::run(&script, &start).unwrap();
         let sources = [Source {
             name: "<b>.csv".into(),
             bytes: 1200,

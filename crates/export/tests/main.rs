@@ -10,10 +10,12 @@ use std::fs;
 use std::path::Path;
 use std::process::Command;
 
-use reins_engine::{Column, Table, Tables, remember, run, write};
+use reins_execution::{remember, run};
 use reins_export::{Target, export};
+use reins_formats::write;
 use reins_script::formula::Function;
 use reins_script::{Check, Code, Input, InputColumn, Script};
+use reins_table::{Column, Table, Tables};
 
 /// The steps that docs/export.md lists as refused.
 const REFUSED: [&str; 4] = ["fuzzy_dedupe", "fuzzy_join", "reconcile", "test"];

@@ -38,8 +38,8 @@ mod token;
 
 use std::collections::VecDeque;
 
-use reins_engine::Tables;
 use reins_script::{Candidate, Decision, Script};
+use reins_table::Tables;
 
 use crate::choice::Choices;
 pub use crate::complete::complete;

@@ -6,11 +6,11 @@ use std::rc::Rc;
 
 use foldhash::{HashMap, HashSet};
 use itertools::Itertools;
-use reins_engine::Column;
 use reins_script::spelling::{
     DateOrder, DecimalMark, Spelling, means_missing, read_boolean, read_date, read_number_within,
 };
 use reins_script::{Formula, Type, Value};
+use reins_table::Column;
 
 use crate::lexicon::LEXICON;
 use crate::token::{key, singular, stem, words};

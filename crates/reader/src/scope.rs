@@ -4,10 +4,11 @@ use std::rc::Rc;
 
 use foldhash::HashMap;
 use itertools::Itertools;
-use reins_engine::{Column, Table, Tables, run};
+use reins_execution::run;
 use reins_script::sentence::PartKind;
 use reins_script::steps::Filter;
 use reins_script::{Action, Formula, Problem, Script, Step};
+use reins_table::{Column, Table, Tables};
 
 use crate::effort::Effort;
 use crate::profile::Profile;

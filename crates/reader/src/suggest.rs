@@ -1,6 +1,6 @@
 //! Requests that suit a table, to show what can be asked.
 
-use reins_engine::{Table, Tables};
+use reins_table::{Table, Tables};
 
 use crate::profile::{Nature, Profile};
 use crate::scope::{Scope, Sheet};

@@ -1,10 +1,11 @@
 //! What every command does with a script that has run.
 
 use reins_agents::{Context, Model, checks};
-use reins_engine::checks::{Depth, History};
-use reins_engine::{Run, Table};
+use reins_checks::{Depth, History};
+use reins_execution::Run;
 use reins_script::Script;
 use reins_script::wording::{counted, listed};
+use reins_table::Table;
 
 use crate::files::{Loaded, Output};
 use crate::progress;

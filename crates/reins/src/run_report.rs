@@ -2,8 +2,9 @@
 
 use std::path::Path;
 
-use reins_engine::{Run, read};
+use reins_execution::Run;
 use reins_export::report::{Report as Page, Source};
+use reins_formats::read;
 use reins_script::wording::listed;
 use reins_script::{Code, Problem, Script};
 use sha2::{Digest, Sha256};

@@ -17,7 +17,7 @@ use crate::App;
 use crate::error::{ApiError, ApiResult, malformed};
 
 /// The largest file, and room for the form around it.
-const MAX_UPLOAD_BYTES: usize = reins_engine::read::MOST_BYTES + (1 << 20);
+const MAX_UPLOAD_BYTES: usize = reins_formats::read::MOST_BYTES + (1 << 20);
 const MAX_FILES: usize = 500;
 const CHUNK_BYTES: usize = 1 << 20;
 

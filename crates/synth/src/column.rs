@@ -1,10 +1,10 @@
 //! A column from examples: the filled cells teach a formula for the blank ones.
 
 use itertools::Itertools;
-use reins_engine::{Column, Table, Tables};
 use reins_script::steps::{Fill, Filler};
 use reins_script::wording::counted;
 use reins_script::{Candidate, Code, Columns, Decision, Formula, Problem, Script, Step};
+use reins_table::{Column, Table, Tables};
 
 use crate::lookup;
 use crate::misfits::Misfits;

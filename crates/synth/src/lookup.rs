@@ -1,10 +1,10 @@
 //! Finds the other table that typed values come from.
 
 use itertools::Itertools;
-use reins_engine::{Column, Table, Tables};
 use reins_script::steps::{DropColumns, Fill, Filler, Join, Key, Matches, NewName, Rename};
 use reins_script::wording::nearest;
 use reins_script::{Columns, Formula, Step};
+use reins_table::{Column, Table, Tables};
 
 use crate::rules::Examples;
 use crate::trial::{holds, outcome};

@@ -3,8 +3,9 @@
 use std::rc::Rc;
 
 use itertools::Itertools;
-use reins_engine::{Table, rows_where};
+use reins_execution::rows_where;
 use reins_script::Formula;
+use reins_table::Table;
 
 /// Rival formulas are made of the same pieces, so each piece goes over the table only once.
 pub struct Misfits<'a> {

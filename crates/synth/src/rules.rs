@@ -1,8 +1,9 @@
 //! Learns formulas from typed cells of a real table, and has the engine confirm them.
 
 use itertools::Itertools;
-use reins_engine::{Column, Table, evaluate};
+use reins_execution::evaluate;
 use reins_script::{Formula, Value};
+use reins_table::{Column, Table};
 
 use crate::formula::{self, Program, Task};
 use crate::misfits::Misfits;

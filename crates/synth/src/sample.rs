@@ -1,8 +1,8 @@
 //! Picks the few rows of a table that a search looks at.
 
 use itertools::Itertools;
-use reins_engine::{Column, Table};
 use reins_script::{Formula, Type, Value};
+use reins_table::{Column, Table};
 
 use crate::formula::{Source, Term, shape};
 
@@ -93,7 +93,7 @@ pub fn across_rows(table: &Table, columns: &[&Column], rows: &[usize]) -> Vec<So
         .take(4);
     let source = |(column, (function, cost)): (&&Column, (&str, f32))| {
         let formula = Formula::column(column.name()).then(function, []);
-        let values = reins_engine::evaluate(table, &formula).ok()?;
+        let values = reins_execution::evaluate(table, &formula).ok()?;
         Some(Source {
             kind: Type::Decimal,
             value: Term::new(

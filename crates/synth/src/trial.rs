@@ -1,12 +1,12 @@
 //! Tries steps on the real tables.
 
-use reins_engine::{Column, Table, Tables};
 use reins_script::spelling::read_number;
 use reins_script::{Script, Step};
+use reins_table::{Column, Table, Tables};
 
 /// The table after the steps, if they run.
 pub fn outcome(tables: &Tables, table: &str, steps: &[Step]) -> Option<Table> {
-    let run = reins_engine::run(&Script::new(steps.iter().cloned()), tables).ok()?;
+    let run = reins_execution::run(&Script::new(steps.iter().cloned()), tables).ok()?;
     run.tables.get(table).cloned()
 }
 

@@ -1,6 +1,6 @@
-use reins_engine::edit::apply_all;
 use reins_script::{Code, Edit, Script};
 use reins_synth::{from_edits, literal};
+use reins_table::edit::apply_all;
 
 use crate::{ran, result, tables, written};
 
@@ -198,7 +198,7 @@ fn just_these_edits_are_always_a_choice() {
         let steps = literal(&tables, &edits).unwrap();
         assert_eq!(result(&Script::new(steps), &tables, "t"), edited, "{shown}");
         let gives = |script: &Script| {
-            reins_engine::run(script, &tables)
+            reins_execution::run(script, &tables)
                 .is_ok_and(|run| written(run.tables.get("t").unwrap()) == edited)
         };
         assert!(

@@ -2,8 +2,8 @@ mod columns;
 mod edits;
 mod results;
 
-use reins_engine::{Table, Tables};
 use reins_script::Script;
+use reins_table::{Table, Tables};
 
 /// A table whose lines are separated by ` / ` and whose cells by `|`.
 fn table(text: &str) -> Table {
@@ -33,7 +33,7 @@ fn written(table: &Table) -> String {
 /// Runs the script as its sentences read, so that those must parse back too.
 fn ran(script: &Script, tables: &Tables) -> Tables {
     let script = Script::parse(&script.sentences().join("\n")).unwrap();
-    reins_engine::run(&script, tables)
+    reins_execution::run(&script, tables)
         .unwrap_or_else(|problems| panic!("{:?}: {problems:?}", script.sentences()))
         .tables
 }

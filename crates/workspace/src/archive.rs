@@ -7,7 +7,6 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 use std::sync::Arc;
 
-use reins_engine::store::{Store, sync_folder};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 use uuid::Uuid;
@@ -15,6 +14,7 @@ use zip::write::SimpleFileOptions;
 use zip::{ZipArchive, ZipWriter};
 
 use crate::ledger::{Action, Ledger};
+use crate::store::{Store, sync_folder};
 use crate::{Error, Incoming, Outgoing, Project, ProjectState, Result, Workspace};
 
 /// The version of the archive that this release writes.

@@ -1,7 +1,7 @@
 //! The request or run in hand, which every tab sees and may cancel. A project has one at a time.
 
-use reins_engine::interrupt;
 use reins_script::{Code, Problem};
+use reins_table::interrupt;
 use tokio_util::sync::CancellationToken;
 
 use crate::workspace::locked;

@@ -6,7 +6,7 @@ use std::collections::VecDeque;
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
-use reins_engine::memory;
+use reins_table::memory;
 use uuid::Uuid;
 
 use crate::workspace::locked;

@@ -2,7 +2,7 @@
 
 use std::io::{BufWriter, Write};
 
-use reins_engine::write::{self, Format, WriteOptions};
+use reins_formats::write::{self, Format, WriteOptions};
 use serde::Deserialize;
 use utoipa::IntoParams;
 use uuid::Uuid;

@@ -1,9 +1,10 @@
 //! The project's current script, and the tables that it starts from.
 
-use reins_engine::{Tables, as_before};
+use reins_execution::as_before;
 use reins_script::sentence::{Completion, complete};
 use reins_script::wording::unused;
 use reins_script::{Problem, Script, Sentence, Step};
+use reins_table::Tables;
 use serde::Serialize;
 use utoipa::ToSchema;
 use uuid::Uuid;

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use reins_engine::edit::apply_all;
 use reins_script::Edit;
 use reins_script::wording::{counted, listed};
+use reins_table::edit::apply_all;
 
 use crate::ledger::{Action, ChangeId, Ledger, StoredVersion};
 use crate::{Error, Project, ProjectState, Result};

@@ -1,7 +1,7 @@
 //! Learning in the page: a column's suggested cells, and a script from a pasted result.
 
 use reins_agents::Context;
-use reins_engine::read::{self, ReadOptions};
+use reins_formats::read::{self, ReadOptions};
 use reins_script::{Candidate, Code, Problem, Step};
 use reins_synth::Suggestion;
 use serde::{Deserialize, Serialize};
@@ -104,7 +104,7 @@ pub(crate) fn from_pasted(
         .swap_remove(0)
         .table;
     let waiting = context.script.cloned().unwrap_or_default();
-    let run = reins_engine::run(&waiting, context.tables)
+    let run = reins_execution::run(&waiting, context.tables)
         .map_err(|mut problems| problems.swap_remove(0))?;
     let mut candidates = reins_synth::from_result(&run.tables, table, &after)?;
     for candidate in &mut candidates {

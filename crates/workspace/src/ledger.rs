@@ -3,8 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use reins_engine::read::{Notice, ReadOptions};
-use reins_engine::store::Manifest;
+use reins_formats::read::{Notice, ReadOptions};
 use reins_script::{Edit, Script};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
@@ -12,6 +11,7 @@ use uuid::Uuid;
 
 use crate::chat::Talk;
 use crate::messages::Message;
+use crate::store::Manifest;
 use crate::{Error, Result};
 
 /// A change's position in the ledger.

@@ -31,6 +31,7 @@ mod samples;
 mod script_inputs;
 mod state;
 mod step_edits;
+mod store;
 mod transfer;
 mod trial;
 mod uploads;

@@ -3,7 +3,7 @@
 use std::fs;
 use std::io::Write;
 
-use reins_engine::read;
+use reins_formats::read;
 use reins_script::wording::unused;
 use reins_script::{Problem, Script};
 use serde::Serialize;

@@ -5,7 +5,6 @@ use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 use std::{fs, io};
 
-use reins_engine::store::{Store, sync_folder};
 use serde::Serialize;
 use tokio::sync::broadcast;
 use tokio_util::sync::CancellationToken;
@@ -15,6 +14,7 @@ use uuid::Uuid;
 use crate::folder::Folder;
 use crate::ledger::Ledger;
 use crate::queue::Queue;
+use crate::store::{Store, sync_folder};
 use crate::workspace::{checked_name, locked};
 use crate::{Error, Incoming, ProjectState, Result, Workspace};
 

@@ -3,7 +3,7 @@
 
 use std::sync::Arc;
 
-use reins_engine::memory;
+use reins_table::memory;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
 use crate::{Error, Result};

@@ -1,6 +1,6 @@
 //! The project's script, made to stand on its own: with its earlier steps, and how its files are read.
 
-use reins_engine::remember;
+use reins_execution::remember;
 use reins_script::Script;
 use uuid::Uuid;
 

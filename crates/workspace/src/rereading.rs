@@ -1,7 +1,7 @@
 //! Reading an uploaded file again, with other options.
 
-use reins_engine::checks::stated;
-use reins_engine::read::{self, Found, Notice, ReadOptions, Source};
+use reins_checks::stated;
+use reins_formats::read::{self, Found, Notice, ReadOptions, Source};
 use reins_script::Check;
 use reins_script::check::Rule;
 use reins_script::wording::unused;

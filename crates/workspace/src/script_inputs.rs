@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use reins_engine::read::{self, Found, ReadOptions};
+use reins_formats::read::{self, Found, ReadOptions};
 use reins_script::wording::nearest;
 use reins_script::{Input, Script};
 

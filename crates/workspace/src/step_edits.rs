@@ -1,8 +1,8 @@
 //! Adding, changing, removing, moving and switching off the script's steps.
 
 use reins_agents::{Context, Place, reword};
-use reins_engine::Tables;
 use reins_script::{Script, Step};
+use reins_table::Tables;
 use serde::Deserialize;
 use utoipa::ToSchema;
 

@@ -3,8 +3,8 @@
 use std::fs::{self, File};
 use std::path::Path;
 
-use reins_engine::memory::{self, Claim};
-use reins_engine::read;
+use reins_formats::read;
+use reins_table::memory::{self, Claim};
 use tempfile::{NamedTempFile, TempPath};
 
 use crate::{Result, Workspace};

@@ -3,8 +3,9 @@
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use reins_engine::{Run, StepRun, Table, Tables, interrupt, run_watched};
+use reins_execution::{Run, StepRun, run_watched};
 use reins_script::{Problem, Script, Step};
+use reins_table::{Table, Tables, interrupt};
 use serde::Serialize;
 use utoipa::ToSchema;
 use uuid::Uuid;

@@ -5,14 +5,14 @@ use std::panic::resume_unwind;
 use std::sync::Arc;
 use std::thread;
 
-use reins_engine::read::{self, Found, ReadOptions};
-use reins_engine::store::sync_folder;
-use reins_engine::{Column, Table};
+use reins_formats::read::{self, Found, ReadOptions};
 use reins_script::wording::{listed, unused};
+use reins_table::{Column, Table};
 use sha2::{Digest, Sha256};
 use uuid::Uuid;
 
 use crate::ledger::{Action, FileReading, Ledger, StoredVersion, Upload};
+use crate::store::sync_folder;
 use crate::transfer::contents;
 use crate::workspace::checked_name;
 use crate::{Error, Incoming, Outgoing, Project, ProjectState, Result, Workspace};

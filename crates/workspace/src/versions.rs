@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use reins_engine::memory::BYTES_PER_CELL;
-use reins_engine::{Table, Tables};
 use reins_script::Type;
+use reins_table::memory::BYTES_PER_CELL;
+use reins_table::{Table, Tables};
 use serde::Serialize;
 use utoipa::ToSchema;
 use uuid::Uuid;

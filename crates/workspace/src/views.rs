@@ -4,9 +4,9 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Arc;
 
-use reins_engine::Table;
-use reins_engine::explore::{ChartSpec, ColumnDetails, QuickChart, ViewSpec, follow_sort};
+use reins_explore::{ChartSpec, ColumnDetails, QuickChart, ViewSpec, follow_sort};
 use reins_script::Script;
+use reins_table::Table;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 use uuid::Uuid;

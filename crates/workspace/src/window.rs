@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use reins_engine::diff::{Diff, DiffWindow};
+use reins_table::diff::{Diff, DiffWindow};
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 use uuid::Uuid;

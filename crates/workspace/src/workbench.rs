@@ -4,12 +4,14 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
 
 use rayon::prelude::*;
-use reins_engine::explore::{
+use reins_execution::StepRun;
+use reins_explore::{
     Census, ClusterMethod, Clusters, HeaderReview, JoinReview, Profile, Suggestion,
     column_suggestions, ranked, rejoining, table_suggestions,
 };
-use reins_engine::{Column, DoubtfulPair, StepRun};
+use reins_matching::DoubtfulPair;
 use reins_script::{Action, Script};
+use reins_table::Column;
 use serde::Serialize;
 use tokio_util::sync::CancellationToken;
 use utoipa::ToSchema;

@@ -5,7 +5,7 @@ use std::io;
 use std::path::Path;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use reins_engine::memory;
+use reins_table::memory;
 use serde::Serialize;
 use utoipa::ToSchema;
 use uuid::Uuid;

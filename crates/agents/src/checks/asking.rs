@@ -1,9 +1,9 @@
 //! What a model is asked about checks. Whatever it replies is read and tried before it is used.
 
 use itertools::Itertools;
-use reins_engine::{Table, Tables};
 use reins_script::wording::unused;
 use reins_script::{Check, Code, Problem};
+use reins_table::{Table, Tables};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value as Json, json};

@@ -3,10 +3,10 @@
 mod asking;
 mod repair;
 
-use reins_engine::Tables;
-use reins_engine::checks::{Depth, Finding, History, Status};
+use reins_checks::{Depth, Finding, History, Status};
 use reins_reader::Wording;
 use reins_script::{Check, Code, Problem, Script};
+use reins_table::Tables;
 
 pub use asking::test_data;
 pub use repair::{Repairs, repairs, report};
@@ -138,10 +138,10 @@ fn overruled(
     cx: &Context,
     base: Option<&Script>,
     script: &Script,
-    run: &reins_engine::Run,
+    run: &reins_execution::Run,
 ) -> Vec<Check> {
-    let broken = |script: &Script, run: &reins_engine::Run| -> Vec<Check> {
-        let findings = reins_engine::checks::examine(script, cx.tables, run, None).into_iter();
+    let broken = |script: &Script, run: &reins_execution::Run| -> Vec<Check> {
+        let findings = reins_checks::examine(script, cx.tables, run, None).into_iter();
         let is_broken =
             |finding: &Finding| finding.status >= Status::Warn && finding.check.asked.is_some();
         findings
@@ -151,7 +151,7 @@ fn overruled(
     };
     let mut now = broken(script, run);
     if let Some(base) = base.filter(|_| !now.is_empty())
-        && let Ok(earlier) = reins_engine::run(base, cx.tables)
+        && let Ok(earlier) = reins_execution::run(base, cx.tables)
     {
         let before = broken(base, &earlier);
         now.retain(|check| !before.contains(check));

@@ -1,6 +1,6 @@
 //! Repairs for a failed check: the ready ones, and those that the person's words or a model give.
 
-use reins_engine::checks::{self, Finding, History, Repair};
+use reins_checks::{Finding, History, Repair};
 use reins_script::{Problem, Script};
 
 use crate::Context;
@@ -46,7 +46,8 @@ pub fn repairs(
     (cx.on_stage)("Trying repairs");
     let mut repairs = Repairs::default();
     if words.is_empty() {
-        repairs.found = checks::repairs(history, findings, index, &|| !cx.cancel.is_cancelled());
+        repairs.found =
+            reins_checks::repairs(history, findings, index, &|| !cx.cancel.is_cancelled());
     }
     cx.go_on()?;
     let wants_more = !words.is_empty()
@@ -106,7 +107,7 @@ fn proposed(
             script,
             run: Some(run),
             ..
-        })) => Ok(checks::weigh(history, summary, script, &run)),
+        })) => Ok(reins_checks::weigh(history, summary, script, &run)),
         Some(Settled::Asked(asked)) => Err(format!(
             "{} Say so, and I will try again.",
             asked.question.text

@@ -1,8 +1,8 @@
 //! What a model is told of the work at hand. Each part has a budget.
 
 use itertools::Itertools;
-use reins_engine::Tables;
 use reins_script::{Edit, Script};
+use reins_table::Tables;
 use serde_json::json;
 
 use super::Model;

@@ -248,6 +248,10 @@ pub(super) fn connect(
     base_url: &str,
 ) -> Result<Client<OpenAIConfig>, Failure> {
     // The HTTP client takes its cryptography from here. A second installation fails, harmlessly.
+    #[expect(
+        deprecated,
+        reason = "ring lacks post-quantum key exchange, but is far quicker to build than aws-lc"
+    )]
     let _ = rustls::crypto::ring::default_provider().install_default();
     // A redirect would take the data, and perhaps the key, to an address that nobody chose.
     let http = reqwest::Client::builder()

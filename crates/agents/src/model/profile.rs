@@ -5,9 +5,9 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use itertools::Itertools;
-use reins_engine::{Column, Table};
 use reins_script::Type;
 use reins_script::wording::counted;
+use reins_table::{Column, Table};
 use serde_json::json;
 
 /// A table up to this long is shown whole, if there is room.

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use itertools::Itertools;
-use reins_engine::{Effect, Run};
+use reins_execution::{Effect, Run};
 use reins_script::{Candidate, Code, Problem, Script, Step};
 use serde_json::{Value as Json, json};
 
@@ -237,7 +237,7 @@ impl Synthesis<'_> {
     }
 
     fn account(&self, script: &Script, run: &Run, problems: &[Problem]) -> String {
-        let line = |(step, done): (&Step, &reins_engine::StepRun)| {
+        let line = |(step, done): (&Step, &reins_execution::StepRun)| {
             let effects = done
                 .effects
                 .iter()

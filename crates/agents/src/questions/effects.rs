@@ -1,8 +1,9 @@
 //! What a whole script does, in a few words.
 
 use itertools::Itertools;
-use reins_engine::{Column, Effect, Run, Table, Tables};
+use reins_execution::{Effect, Run};
 use reins_script::wording::{counted, listed};
+use reins_table::{Column, Table, Tables};
 
 use super::results::first_difference;
 
@@ -69,8 +70,7 @@ fn inflated_total(run: &Run, name: &str) -> Option<String> {
             .any(|effect| effect.table == name && effect.multiplied > 0)
     })?;
     let (before, after) = (step.read.iter().next()?.1, step.written.get(name)?);
-    let (column, before, after) =
-        reins_engine::explore::changed_totals(before, after).next_back()?;
+    let (column, before, after) = reins_explore::changed_totals(before, after).next_back()?;
     Some(format!(
         ", so the total of {column} goes from {before} to {after}"
     ))

@@ -1,6 +1,6 @@
 //! Questions about the lossy options that a request left open.
 
-use reins_engine::{Effect, Run};
+use reins_execution::{Effect, Run};
 use reins_script::steps::{AddColumn, Dedupe, Join, JoinKind, Matches, Survivor};
 use reins_script::wording::{capitalised, counted, grouped, listed};
 use reins_script::{Action, Candidate, Change, Formula, Step};

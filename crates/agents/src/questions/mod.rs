@@ -8,7 +8,7 @@ mod remedies;
 mod results;
 mod trials;
 
-use reins_engine::Run;
+use reins_execution::Run;
 use reins_script::wording::capitalised;
 use reins_script::{Candidate, Script};
 use serde::{Deserialize, Serialize};

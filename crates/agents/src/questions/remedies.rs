@@ -1,9 +1,9 @@
 //! A problem's fixes as the choices of a question.
 
 use itertools::Itertools;
-use reins_engine::Column;
 use reins_script::steps::Convert;
 use reins_script::{Action, Candidate, Change, Code, Fix, Problem};
+use reins_table::Column;
 
 use super::results::{distinct, same};
 use super::trials::fixed;

@@ -2,7 +2,8 @@
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use reins_engine::{Column, Run, Table};
+use reins_execution::Run;
+use reins_table::{Column, Table};
 
 use super::Tried;
 

@@ -2,8 +2,9 @@
 
 use std::ops::ControlFlow;
 
-use reins_engine::{Run, Tables};
+use reins_execution::Run;
 use reins_script::{Candidate, Change, Fix, Problem, Script, Step};
+use reins_table::Tables;
 
 use super::Tried;
 use crate::Context;
@@ -47,7 +48,7 @@ impl<'a> Trials<'a> {
             true => ControlFlow::Break(()),
             false => ControlFlow::Continue(()),
         };
-        let outcome = reins_engine::run_watched(script, self.cx.tables, &mut watch);
+        let outcome = reins_execution::run_watched(script, self.cx.tables, &mut watch);
         if self.done.len() == MOST_KEPT {
             self.done.drain(..1);
         }

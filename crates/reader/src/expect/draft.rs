@@ -1,9 +1,10 @@
 //! A check that words suggest, before the rows have had their say.
 
-use reins_engine::checks::examine;
-use reins_engine::{Run, Tables};
+use reins_checks::examine;
+use reins_execution::Run;
 use reins_script::check::Rule;
 use reins_script::{Check, Formula, Script};
+use reins_table::Tables;
 
 const TRIED_ROWS: usize = 2000;
 
@@ -55,7 +56,7 @@ impl Draft {
             ..Script::default()
         };
         let findings = examine(&script, &tables, &Run::default(), None);
-        let share = |finding: reins_engine::checks::Finding| match finding.stages.last() {
+        let share = |finding: reins_checks::Finding| match finding.stages.last() {
             Some(stage) => Some((
                 stage.failing as f64 / stage.seen.max(1) as f64,
                 finding.check,

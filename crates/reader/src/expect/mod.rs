@@ -21,9 +21,9 @@ mod values;
 use std::rc::Rc;
 
 use itertools::Itertools;
-use reins_engine::Tables;
 use reins_script::Check;
 use reins_script::check::Rule;
+use reins_table::Tables;
 
 use self::cue::Cue;
 use self::cut::{parts, sentences};
@@ -259,7 +259,7 @@ fn scope(result: &Tables, start: &Tables) -> Scope {
     scope
 }
 
-fn is_same(a: &reins_engine::Table, b: &reins_engine::Table) -> bool {
+fn is_same(a: &reins_table::Table, b: &reins_table::Table) -> bool {
     a.columns()
         .iter()
         .map(|column| column.id())

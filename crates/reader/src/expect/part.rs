@@ -3,9 +3,9 @@
 use std::ops::{Deref, Range};
 
 use itertools::Itertools;
-use reins_engine::Tables;
 use reins_script::Check;
 use reins_script::check::Rule;
+use reins_table::Tables;
 
 use super::cue::{Cue, Words};
 use super::draft::Draft;

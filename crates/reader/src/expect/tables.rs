@@ -1,8 +1,8 @@
 //! Promises about whole tables: keys found in another, rows and totals that stay, a number of rows.
 
-use reins_engine::Table;
 use reins_script::Formula;
 use reins_script::check::{Limit, Rule};
+use reins_table::Table;
 
 use super::cue::Cue;
 use super::draft::Draft;

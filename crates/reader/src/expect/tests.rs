@@ -1,5 +1,5 @@
 use itertools::Itertools;
-use reins_engine::{Table, Tables};
+use reins_table::{Table, Tables};
 
 use super::{Wording, expect};
 

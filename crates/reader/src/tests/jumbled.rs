@@ -4,7 +4,7 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use itertools::Itertools;
-use reins_engine::Tables;
+use reins_table::Tables;
 
 use super::{in_sales, likeliest, requests, tables};
 use crate::{Context, Wording, complete, expect, read};

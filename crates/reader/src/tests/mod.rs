@@ -1,8 +1,10 @@
 //! Requests on two small tables, with what the reader makes of them.
 
 use itertools::Itertools;
-use reins_engine::{Tables, read::csv, run};
+use reins_execution::run;
+use reins_formats::read::csv;
 use reins_script::{Decision, Script};
+use reins_table::Tables;
 
 use crate::{Context, complete, read, suggest};
 

@@ -46,7 +46,7 @@ pub fn run(args: Args, report: &mut Report) -> Result<(), Failure> {
         checks: described.checks,
         ..Script::default()
     };
-    let run = reins_engine::run(&script, &loaded.tables)?;
+    let run = reins_execution::run(&script, &loaded.tables)?;
     finish::examine(&cx, &script, &run, report);
     if let Some(path) = &args.save {
         script_file::save(path, &loaded.remembered(&script, &run))?;

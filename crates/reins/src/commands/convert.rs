@@ -1,5 +1,5 @@
-use reins_engine::Table;
 use reins_script::wording::counted;
+use reins_table::Table;
 
 use crate::files::{Inputs, Output};
 use crate::report::{Failure, Report};

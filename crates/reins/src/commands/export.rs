@@ -32,7 +32,7 @@ pub fn run(args: Args, report: &mut Report) -> Result<(), Failure> {
     let mut script = script_file::read(&args.script)?.with_values(&args.set)?;
     if !args.files.is_empty() {
         let loaded = Inputs::of(args.files).load_for(&script)?;
-        script = loaded.remembered(&script, &reins_engine::run(&script, &loaded.tables)?);
+        script = loaded.remembered(&script, &reins_execution::run(&script, &loaded.tables)?);
     }
     report.print(export(&script, args.to)?);
     Ok(())

@@ -1,7 +1,7 @@
 use std::path::{Path, PathBuf};
 
 use reins_agents::{Context, Conversation};
-use reins_engine::read;
+use reins_formats::read;
 use reins_script::{Code, Edit, Problem};
 
 use crate::dialogue::Dialogue;

@@ -58,7 +58,7 @@ pub fn run(args: Args, report: &mut Report) -> Result<(), Failure> {
     };
     let script = Script::new([Step::new(name, join)]);
     let spinner = progress::spinner("Matching");
-    let run = reins_engine::run(&script, &loaded.tables)?;
+    let run = reins_execution::run(&script, &loaded.tables)?;
     drop(spinner);
     if let Some(path) = &args.save {
         script_file::save(path, &loaded.remembered(&script, &run))?;

@@ -5,10 +5,10 @@ use std::path::PathBuf;
 use indicatif::ProgressBar;
 use reins_agents::model::Settings;
 use reins_agents::{Choice, Model, Question};
-use reins_engine::Table;
 use reins_script::check::Rule;
 use reins_script::wording::listed;
 use reins_script::{Check, Code, Fix, Input, Problem, Script};
+use reins_table::Table;
 
 use crate::files::{Inputs, Loaded, Output};
 use crate::report::{Failure, Report, asking};
@@ -88,7 +88,7 @@ fn once(
     report.notices.extend(loaded.notices.iter().cloned());
     let (mut script, mut answers) = (script.clone(), args.answer.iter().cloned());
     let run = loop {
-        let outcome = reins_engine::run_watched(&script, &loaded.tables, &mut |step| {
+        let outcome = reins_execution::run_watched(&script, &loaded.tables, &mut |step| {
             bar.set_position(step as u64 - 1);
             bar.set_message(script.steps[step - 1].action.definition().title);
             ControlFlow::Continue(())

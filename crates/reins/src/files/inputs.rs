@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use reins_engine::read::{self, Found, Mapped, ReadOptions};
+use reins_formats::read::{self, Found, Mapped, ReadOptions};
 use reins_script::wording::listed;
 use reins_script::{Code, Input, Problem, Script};
 

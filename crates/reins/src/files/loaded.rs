@@ -2,11 +2,12 @@
 
 use std::path::PathBuf;
 
-use reins_engine::checks::stated;
-use reins_engine::read::{Found, Mapped, ReadOptions};
-use reins_engine::{Run, Tables};
+use reins_checks::stated;
+use reins_execution::Run;
+use reins_formats::read::{Found, Mapped, ReadOptions};
 use reins_script::wording::unused;
 use reins_script::{Input, Script};
+use reins_table::Tables;
 
 use super::reading::{described, flags};
 
@@ -65,7 +66,7 @@ impl Loaded {
 
     /// The script with what it must remember of this run, and of how its tables were read.
     pub fn remembered(&self, script: &Script, run: &Run) -> Script {
-        let mut script = reins_engine::remember(script, &self.tables, run);
+        let mut script = reins_execution::remember(script, &self.tables, run);
         let has_options = self
             .found
             .iter()

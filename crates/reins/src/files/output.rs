@@ -5,10 +5,10 @@ use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use reins_engine::Table;
-use reins_engine::write::{self, Format, WriteOptions};
+use reins_formats::write::{self, Format, WriteOptions};
 use reins_script::wording::unused;
 use reins_script::{Code, Problem};
+use reins_table::Table;
 
 use super::{Inputs, Loaded};
 use crate::progress;

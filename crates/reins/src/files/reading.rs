@@ -1,6 +1,6 @@
 //! The options for reading, as flags.
 
-use reins_engine::read::{Notice, ReadOptions};
+use reins_formats::read::{Notice, ReadOptions};
 use serde_json::Value;
 
 #[derive(Clone, clap::Args, Default)]

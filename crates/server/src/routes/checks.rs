@@ -2,7 +2,7 @@
 
 use axum::Json;
 use axum::extract::{Path, Query, State};
-use reins_engine::checks::Trace;
+use reins_checks::Trace;
 use reins_workspace::checks::{
     CheckEdit, CheckQuery, CheckReport, CheckSet, CheckedRows, CheckedRowsQuery, RepairRequest,
     TestData, TestSource, TraceQuery,

@@ -2,7 +2,7 @@
 
 use axum::Json;
 use axum::response::Response;
-use reins_engine::read::ReadOptions;
+use reins_formats::read::ReadOptions;
 use reins_workspace::{Project, ProjectState, ReadingTrial, ReadingView};
 use utoipa_axum::routes;
 

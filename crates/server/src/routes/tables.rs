@@ -3,7 +3,7 @@
 use axum::Json;
 use axum::extract::{Path, Query};
 use axum::response::Response;
-use reins_engine::diff::DiffWindow;
+use reins_table::diff::DiffWindow;
 use reins_workspace::{DiffQuery, DownloadQuery, Project, ProjectState, Rows, RowsQuery, Version};
 use serde::Deserialize;
 use utoipa::ToSchema;

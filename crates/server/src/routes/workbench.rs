@@ -2,7 +2,7 @@
 
 use axum::extract::Query;
 use axum::{Extension, Json};
-use reins_engine::explore::{
+use reins_explore::{
     ChartSpec, ClusterMethod, Clusters, ColumnDetails, Profile, QuickChart, Suggestion, ViewSpec,
 };
 use reins_script::Script;

@@ -103,7 +103,7 @@ fn rules_for_copies(
     let chosen = conditions(source, rows, &passed)
         .into_iter()
         .filter_map(|(condition, cost)| {
-            let met = reins_engine::rows_where(source.table, &condition).ok()?;
+            let met = reins_execution::rows_where(source.table, &condition).ok()?;
             let disturbed = if passed
                 .iter()
                 .any(|row| met.binary_search(&(*row as u32)).is_ok())

@@ -1,9 +1,9 @@
 //! Blanks that were filled: with a constant, a neighbour, an average, a formula or a lookup.
 
 use itertools::Itertools;
-use reins_engine::Column;
 use reins_script::steps::{Fill, Filler};
 use reins_script::{Columns, Type};
+use reins_table::Column;
 
 use super::scene::{Reading, Scene};
 use crate::rules::{self, Examples, cells_at};

@@ -1,11 +1,11 @@
 //! Cells that were typed over: a way to fill blanks, a clean-up, or a recoding.
 
 use itertools::Itertools;
-use reins_engine::Column;
 use reins_script::steps::{
     Case, ChangeCase, Format, Pair, Recode, Replace, Round, SetCell, SetColumns, Trim,
 };
 use reins_script::{Action, Columns, Formula, Step, Type, Value};
+use reins_table::Column;
 
 use super::blanks;
 use super::scene::{Reading, Scene, passed_over};

@@ -3,9 +3,9 @@
 use std::hash::BuildHasher;
 
 use itertools::Itertools;
-use reins_engine::Column;
 use reins_script::steps::{Dedupe, DeleteRow, DropSparse, Filter, Survivor};
 use reins_script::{Amount, Columns, Formula, Step, Type};
+use reins_table::Column;
 
 use super::scene::{Reading, Scene, passed_over};
 use crate::formula::{Term, words};

@@ -1,8 +1,8 @@
 //! Columns that were deleted, renamed and moved. These edits mean just what they say.
 
-use reins_engine::Table;
 use reins_script::steps::{DropColumns, InsertColumn, MoveColumns, NewName, Rename};
 use reins_script::{Columns, Place, Step};
+use reins_table::Table;
 
 use super::trace::{Origin, Trace};
 

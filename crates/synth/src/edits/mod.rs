@@ -15,8 +15,9 @@ mod trace;
 mod twins;
 
 use itertools::Itertools;
-use reins_engine::{Run, Table, Tables};
+use reins_execution::Run;
 use reins_script::{Action, Candidate, Code, Columns, Decision, Edit, Problem, Script, Step};
+use reins_table::{Table, Tables};
 
 use crate::trial::fingerprint;
 use scene::{Reading, Scene};
@@ -61,7 +62,7 @@ pub fn literal(tables: &Tables, edits: &[Edit]) -> Result<Vec<Step>, Problem> {
     let (mut steps, mut current) = (Vec::new(), tables.clone());
     for edit in edits {
         steps.extend(net_steps(&current, std::slice::from_ref(edit))?.unwrap_or_default());
-        current = reins_engine::edit::apply(&current, edit)?;
+        current = reins_table::edit::apply(&current, edit)?;
     }
     Ok(steps)
 }
@@ -82,7 +83,7 @@ fn net_steps(tables: &Tables, edits: &[Edit]) -> Result<Option<Vec<Step>>, Probl
     };
     let is_right = edits.len() == 1
         || !edits.iter().any(is_copy)
-        || reins_engine::run(&script, tables).is_ok_and(redoes);
+        || reins_execution::run(&script, tables).is_ok_and(redoes);
     Ok(is_right.then_some(script.steps))
 }
 

@@ -4,9 +4,9 @@ use std::cmp::Ordering;
 use std::hash::BuildHasher;
 
 use itertools::Itertools;
-use reins_engine::Column;
 use reins_script::steps::{MoveRow, Sort};
 use reins_script::{SortKey, Step, Type};
+use reins_table::Column;
 
 use super::scene::{Reading, Scene};
 use super::trace::Row;

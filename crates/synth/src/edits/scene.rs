@@ -1,8 +1,8 @@
 //! One table at one point of a demonstration, and the readings that are proposed for it.
 
 use itertools::Itertools;
-use reins_engine::{Column, Table, Tables};
 use reins_script::{Action, Formula, Step, Type, Value};
+use reins_table::{Column, Table, Tables};
 
 use super::trace::{Origin, Trace};
 use crate::formula::{Term, separating};

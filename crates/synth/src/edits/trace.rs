@@ -2,9 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use reins_engine::{Table, Tables};
 use reins_script::wording::unused;
 use reins_script::{Edit, Problem};
+use reins_table::{Table, Tables};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Row {
@@ -84,7 +84,7 @@ impl Demonstration {
         };
         let mut current = tables.clone();
         for (number, edit) in (1..).zip(edits) {
-            current = reins_engine::edit::apply(&current, edit).map_err(|problem| Problem {
+            current = reins_table::edit::apply(&current, edit).map_err(|problem| Problem {
                 message: format!("Edit {number}: {}", problem.message),
                 ..problem
             })?;

@@ -1,9 +1,9 @@
 //! Tables that look like an edited one, and may need the same steps.
 
 use itertools::Itertools;
-use reins_engine::Table;
 use reins_script::wording::listed;
 use reins_script::{Catalog, Decision, Script};
+use reins_table::Table;
 
 use super::trace::Demonstration;
 use super::{Planned, script};

@@ -4,7 +4,7 @@ use std::hash::BuildHasher;
 
 use foldhash::HashSet;
 use itertools::Itertools;
-use reins_engine::Table;
+use reins_table::Table;
 
 use crate::formula::words;
 use crate::trial::is_plain_number;

@@ -15,8 +15,8 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use itertools::Itertools;
-use reins_engine::{Table, Tables};
 use reins_script::{Candidate, Code, Decision, Problem, Script};
+use reins_table::{Table, Tables};
 
 use alignment::{Alignment, align};
 use distance::Yardstick;
@@ -241,7 +241,7 @@ impl Search<'_> {
         let Some(result) = outcome(self.tables, name, &script.steps) else {
             return false;
         };
-        let same = |(own, wanted): (&reins_engine::Column, &reins_engine::Column)| {
+        let same = |(own, wanted): (&reins_table::Column, &reins_table::Column)| {
             (0..wanted.len()).all(|row| agrees(&own.cell(row), &wanted.cell(row)))
         };
         result.width() == self.after.width()

@@ -1,9 +1,9 @@
 //! A table that some steps lead to.
 
 use itertools::Itertools;
-use reins_engine::{Table, Tables};
 use reins_script::wording::unused;
 use reins_script::{Action, Formula, Step};
+use reins_table::{Table, Tables};
 
 use super::grid::Grid;
 use crate::formula::separating;

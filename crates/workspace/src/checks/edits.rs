@@ -1,8 +1,8 @@
 //! Adding, changing, removing and switching off checks.
 
 use reins_agents::{Context, checks};
-use reins_engine::Tables;
 use reins_script::Check;
+use reins_table::Tables;
 use serde::Deserialize;
 use utoipa::ToSchema;
 

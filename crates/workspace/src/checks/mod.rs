@@ -10,9 +10,10 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Arc;
 
 use reins_agents::{Context, checks};
-use reins_engine::checks::{Chart, Depth, Finding, History};
-use reins_engine::{Run, Tables};
+use reins_checks::{Chart, Depth, Finding, History};
+use reins_execution::Run;
 use reins_script::{Problem, Script};
+use reins_table::Tables;
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 use uuid::Uuid;
@@ -81,7 +82,7 @@ impl Project {
             let (start, run, problems) = match data {
                 Some(id) => {
                     let start = self.test_tables(id)?;
-                    let run = reins_engine::run(&script, &start);
+                    let run = reins_execution::run(&script, &start);
                     (
                         start,
                         run.clone().unwrap_or_default(),

@@ -1,7 +1,7 @@
 //! Sending a failed check to the chat, and taking up one of the repairs that come back.
 
 use reins_agents::{Context, checks};
-use reins_engine::checks::{Finding, Repair};
+use reins_checks::{Finding, Repair};
 use reins_script::Script;
 use reins_script::wording::counted;
 use serde::{Deserialize, Serialize};

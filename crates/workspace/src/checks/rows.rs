@@ -1,6 +1,6 @@
 //! A table at one step with its failing rows, and the story of one cell.
 
-use reins_engine::checks::{Stage, Trace};
+use reins_checks::{Stage, Trace};
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 use uuid::Uuid;

@@ -4,7 +4,7 @@ use std::fs;
 use std::io::Write;
 use std::path::PathBuf;
 
-use reins_engine::write::safe_name;
+use reins_formats::write::safe_name;
 use reins_script::{Check, Script};
 use serde::Serialize;
 use tempfile::NamedTempFile;

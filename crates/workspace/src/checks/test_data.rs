@@ -3,11 +3,11 @@
 use std::sync::Arc;
 
 use reins_agents::{Context, checks};
-use reins_engine::checks::edge_cases;
-use reins_engine::read::{self, ReadOptions};
-use reins_engine::{Table, Tables};
+use reins_checks::edge_cases;
+use reins_formats::read::{self, ReadOptions};
 use reins_script::Script;
 use reins_script::wording::{counted, listed};
+use reins_table::{Table, Tables};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 use uuid::Uuid;

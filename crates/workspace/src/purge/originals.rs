@@ -6,9 +6,9 @@ use std::io::Write;
 use std::sync::Arc;
 
 use csv::{ByteRecord, ReaderBuilder, WriterBuilder};
-use reins_engine::Table;
-use reins_engine::read::{self, Found, Notice, ReadOptions};
+use reins_formats::read::{self, Found, Notice, ReadOptions};
 use reins_script::wording::listed;
+use reins_table::Table;
 use serde::Serialize;
 use utoipa::ToSchema;
 use uuid::Uuid;

@@ -2,9 +2,9 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
-use reins_engine::Column;
-use reins_engine::checks::{ColumnsByTable, History};
+use reins_checks::{ColumnsByTable, History};
 use reins_script::Script;
+use reins_table::Column;
 use uuid::Uuid;
 
 use super::originals;
@@ -161,7 +161,7 @@ impl Project {
             return Ok(Some(start));
         }
         let tables = self.tables_in(ledger, inputs)?;
-        let run = reins_engine::run(script, &tables).ok();
+        let run = reins_execution::run(script, &tables).ok();
         Ok(run.map(|run| History::new(script, &tables, &run).descendants(start)))
     }
 }

@@ -3,9 +3,9 @@
 use std::collections::{BTreeSet, HashSet};
 use std::sync::Arc;
 
-use reins_engine::Column;
 use reins_script::sentence::PartKind;
 use reins_script::{Script, Step};
+use reins_table::Column;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value as Json;

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use reins_engine::Column;
+use reins_table::Column;
 
 /// A shorter value, such as an age, says nothing by itself.
 pub const TELLING_LETTERS: usize = 4;

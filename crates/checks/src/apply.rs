@@ -1,0 +1,159 @@
+//! One check on one table.
+
+use std::sync::Arc;
+
+use itertools::Itertools;
+use reins_execution::{Effect, execute, rows_where, sorted_rows};
+use reins_script::check::{Rule, at_start};
+use reins_script::steps::Target;
+use reins_script::{Check, Formula, Problem, Type};
+use reins_table::{Column, Table, Tables};
+
+use super::History;
+
+#[derive(Debug, Clone, Default)]
+pub(super) struct Outcome {
+    /// The rows that had something to check.
+    pub seen: usize,
+    pub rows: Arc<[u32]>,
+    /// For a broken rule about the whole table, what was found.
+    pub figure: Option<String>,
+}
+
+impl Outcome {
+    pub fn failing(&self) -> usize {
+        self.rows.len() + usize::from(self.figure.is_some())
+    }
+}
+
+impl History<'_> {
+    pub(super) fn apply(&self, check: &Check, table: &Table) -> Result<Outcome, Problem> {
+        // With fresh identities, the rows that come out of the plan know their positions.
+        let table = table.clone().with_row_ids(None);
+        let seen = seen(check, &table)?;
+        if check.only.is_none() && plainly_holds(&check.rule, &table)? {
+            return Ok(Outcome {
+                seen,
+                ..Outcome::default()
+            });
+        }
+        let tables = self.tables_for(check, table)?;
+        let Some(plan) = check.lower(&tables.catalog())? else {
+            return Ok(Outcome::default());
+        };
+        let found = execute(&plan, &tables, &mut Effect::default())?;
+        if check.rule.is_summary() {
+            return Ok(Outcome {
+                seen,
+                rows: Arc::default(),
+                figure: figure(&check.rule, &found),
+            });
+        }
+        let rows = (0..found.height())
+            .filter_map(|row| found.row_id(row))
+            .collect();
+        Ok(Outcome {
+            seen,
+            rows,
+            figure: None,
+        })
+    }
+
+    fn tables_for(&self, check: &Check, table: Table) -> Result<Tables, Problem> {
+        let mut tables = Tables::default();
+        match &check.rule {
+            Rule::SameRows { other } | Rule::SameTotal { other, .. } => {
+                tables.insert(at_start(other), self.start.table(other)?.clone());
+            }
+            Rule::Found { other, .. } => {
+                let last = self.table_after(usize::MAX, other);
+                tables.insert(
+                    other,
+                    last.map_or_else(|| self.start.table(other), Ok)?.clone(),
+                );
+            }
+            _ => {}
+        }
+        tables.insert(&check.table, table);
+        Ok(tables)
+    }
+}
+
+fn figure(rule: &Rule, found: &Table) -> Option<String> {
+    let cells = found.to_rows().pop()?;
+    let what = if matches!(rule, Rule::SameTotal { .. }) {
+        "total"
+    } else {
+        "number of rows"
+    };
+    let shown = |cell: &String| {
+        if cell.is_empty() {
+            "blank".to_owned()
+        } else {
+            cell.clone()
+        }
+    };
+    Some(format!(
+        "The {what} is {}.",
+        cells.iter().map(shown).join(", not ")
+    ))
+}
+
+fn blanks(column: &Column) -> usize {
+    match column.is_as_typed() {
+        true => column.text().null_count(),
+        false => column.values().blanks(),
+    }
+}
+
+/// A rule about values has seen nothing in a row without them.
+fn seen(check: &Check, table: &Table) -> Result<usize, Problem> {
+    let needs_values = !matches!(
+        check.rule,
+        Rule::Present { .. } | Rule::Forbidden { .. } | Rule::Relation { .. }
+    );
+    let subject = check
+        .rule
+        .columns()
+        .first()
+        .copied()
+        .filter(|_| needs_values);
+    let Some(only) = &check.only else {
+        let blanks = subject
+            .map(|name| table.column(name).map(blanks))
+            .transpose()?;
+        return Ok(table.height() - blanks.unwrap_or(0));
+    };
+    let filled = subject.map(|name| Formula::column(name).then("NOTBLANK", []));
+    // The plan reads a dirty column more leniently, and reports a condition that is really wrong.
+    let rows = rows_where(
+        table,
+        &Formula::all([only.clone()].into_iter().chain(filled)),
+    );
+    Ok(rows.map_or(table.height(), |rows| rows.len()))
+}
+
+/// Most checks pass, and the table's own means can often tell so much faster than a formula.
+fn plainly_holds(rule: &Rule, table: &Table) -> Result<bool, Problem> {
+    let height = table.height();
+    Ok(match rule {
+        Rule::Present { column } => table.column(column)?.values().blanks() == 0,
+        Rule::Type { column, is } => {
+            let column = table.column(column)?;
+            let fits = match is {
+                Target::Text => return Ok(true),
+                Target::Number => column.kind().is_number(),
+                Target::WholeNumber => column.kind() == Type::Integer,
+                Target::Date | Target::DateTime => column.kind().is_day(),
+                Target::Time => column.kind() == Type::Time,
+                Target::YesNo => column.kind() == Type::Boolean,
+            };
+            fits && column.values().blanks() == blanks(column)
+        }
+        Rule::Unique { columns } => table.keys(columns)?.len() == height,
+        Rule::Distinct => table.keys(&table.names().collect_vec())?.len() == height,
+        // This also respects an order that a step gave to a column's values.
+        Rule::Order { by, .. } => sorted_rows(table, by)?.is_sorted(),
+        _ => false,
+    })
+}

@@ -1,0 +1,218 @@
+//! Runs a formula over rows, by the quickest way that gives what a pass row by row would.
+
+use std::ops::Range;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Mutex, PoisonError};
+
+use polars_arrow::bitmap::Bitmap;
+use reins_script::formula::{Bound, Rewrites};
+use reins_script::{Problem, Type, Value};
+use reins_table::groups::Keys;
+use reins_table::{Column, Lookup, Text, Values, in_blocks, memory};
+
+use super::problem;
+use crate::effect::Changes;
+
+/// The text of shorter cells is not counted.
+const LONG_CELL: usize = 200;
+/// So few stay in the cache, where looking one up is quicker than the cheapest formula.
+const FEW_VALUES: usize = 1 << 13;
+
+/// A formula with everything that it reads at hand.
+pub(crate) struct Prepared<'a> {
+    bound: Bound,
+    inputs: Vec<Input<'a>>,
+    /// The one column that the result depends on, if there is just one.
+    only_column: Option<&'a Column>,
+    text_bytes: AtomicUsize,
+}
+
+pub(super) enum Input<'a> {
+    Column(Lookup),
+    Presence(Bitmap),
+    OfGroup(Vec<Value>, &'a [u32]),
+    OfRow(Vec<Value>),
+}
+
+impl Input<'_> {
+    fn fixed(&self) -> Option<&Value> {
+        match self {
+            Input::OfGroup(values, _) if values.len() == 1 => values.first(),
+            _ => None,
+        }
+    }
+
+    fn presence(&self) -> Option<&Bitmap> {
+        match self {
+            Input::Presence(present) => Some(present),
+            _ => None,
+        }
+    }
+}
+
+impl<'a> Prepared<'a> {
+    pub(super) fn new(
+        bound: Bound,
+        inputs: Vec<Input<'a>>,
+        only_column: Option<&'a Column>,
+    ) -> Self {
+        Prepared {
+            bound: bound.settled(&|index| inputs[index].fixed().cloned()),
+            inputs,
+            only_column,
+            text_bytes: AtomicUsize::new(0),
+        }
+    }
+
+    /// The column's values, if the formula is nothing but a column.
+    pub(super) fn as_column(&self) -> Option<&Lookup> {
+        match (&self.bound, self.inputs.as_slice()) {
+            (Bound::Input(_), [Input::Column(values)]) => Some(values),
+            _ => None,
+        }
+    }
+
+    #[inline]
+    pub fn at(&self, row: usize, stack: &mut Vec<Value>) -> Result<Value, Problem> {
+        reins_table::interrupt::check_at(row);
+        let input = |index: usize| match &self.inputs[index] {
+            Input::Column(values) => values.get(row),
+            Input::Presence(present) => present.get(row).filter(|is| *is).into(),
+            Input::OfGroup(values, group) => {
+                values[group.get(row).map_or(0, |group| *group as usize)].clone()
+            }
+            Input::OfRow(values) => values[row].clone(),
+        };
+        self.bound
+            .evaluate(&input, stack)
+            .map_err(|fault| problem(fault, row))
+    }
+
+    pub fn over(&self, rows: impl ExactSizeIterator<Item = usize>) -> Result<Vec<Value>, Problem> {
+        let (mut stack, mut values) = (Vec::new(), Vec::with_capacity(rows.len()));
+        for row in rows {
+            let value = self.at(row, &mut stack)?;
+            if let Value::Text(text) = &value {
+                self.allow(text)?;
+            }
+            values.push(value);
+        }
+        Ok(values)
+    }
+
+    pub fn rows_where(&self, height: usize) -> Result<Vec<u32>, Problem> {
+        if let Some(keys) = self.repeats() {
+            let holds: Vec<bool> = self
+                .at_firsts(&keys, None)?
+                .iter()
+                .map(|value| value.is_true())
+                .collect();
+            let is_kept = |row: &usize| holds[keys.of_row[*row] as usize];
+            let kept = |rows: Range<usize>| {
+                rows.filter(is_kept)
+                    .map(|row| row as u32)
+                    .collect::<Vec<_>>()
+            };
+            return Ok(in_blocks(height, kept).concat());
+        }
+        let blocks = in_blocks(height, |rows| {
+            let (mut stack, mut kept) = (Vec::new(), Vec::new());
+            for row in rows {
+                if self.at(row, &mut stack)?.is_true() {
+                    kept.push(row as u32);
+                }
+            }
+            Ok(kept)
+        });
+        Ok(blocks
+            .into_iter()
+            .collect::<Result<Vec<_>, Problem>>()?
+            .concat())
+    }
+
+    #[inline]
+    fn allow(&self, text: &str) -> Result<(), Problem> {
+        if text.len() >= LONG_CELL {
+            let earlier = self.text_bytes.fetch_add(text.len(), Ordering::Relaxed);
+            memory::allow_text(earlier, text.len())?;
+        }
+        Ok(())
+    }
+
+    /// The rows that give the same result, if the formula reads one column that repeats itself, or
+    /// only which cells are blank.
+    fn repeats(&self) -> Option<Keys> {
+        let varying = self.inputs.iter().filter(|input| input.fixed().is_none());
+        if let Some(flags) = varying.map(Input::presence).collect::<Option<Vec<_>>>() {
+            return Keys::of_flags(&flags);
+        }
+        let column = self.only_column?;
+        let is_cheap = Rewrites::of(&self.bound).is_some() || column.kind().is_number();
+        let cells = match column.is_as_typed() {
+            true => column.text_values().into(),
+            false => column.lookup(),
+        };
+        Keys::if_few(
+            &cells,
+            if is_cheap {
+                FEW_VALUES
+            } else {
+                column.len() / 8
+            },
+        )
+    }
+
+    fn at_firsts(&self, keys: &Keys, kind: Option<Type>) -> Result<Values, Problem> {
+        Values::computed(keys.len(), kind, |block| {
+            self.over(keys.firsts[block].iter().map(|row| *row as usize))
+        })
+    }
+
+    /// Its value on every row and, where that came for free, how they differ from the one column read.
+    pub fn column(
+        &self,
+        rows: usize,
+        kind: Option<Type>,
+    ) -> Result<(Values, Option<Changes>), Problem> {
+        if let Some(keys) = self.repeats() {
+            let values = self.at_firsts(&keys, kind)?;
+            // Long cells are counted on every row, so that their limit holds.
+            if self.text_bytes.swap(0, Ordering::Relaxed) == 0 {
+                return Ok((keys.spread(&values), None));
+            }
+        }
+        match self.rewritten() {
+            Some(text) => text.map(|(text, changes)| (Values::of_text(text), Some(changes))),
+            None => Ok((Values::computed(rows, kind, |rows| self.over(rows))?, None)),
+        }
+    }
+
+    /// The whole column, if the formula only rewrites a column of text. No value is made on the way.
+    fn rewritten(&self) -> Option<Result<(Text, Changes), Problem>> {
+        let rewrites = Rewrites::of(&self.bound)?;
+        let [Input::Column(Lookup { values, .. })] = self.inputs.as_slice() else {
+            return None;
+        };
+        let text = values.typed()?;
+        let counts = Mutex::new(Vec::new());
+        let built = Text::built(text.len(), &[text], |rows, built| {
+            let (mut row, mut scratch, mut changes) =
+                (rows.start, rewrites.scratch(), Changes::default());
+            text.try_each(rows, |cell| {
+                reins_table::interrupt::check_at(row);
+                let new = rewrites.apply(values.meant(cell), &mut scratch);
+                let new = new.map_err(|fault| problem(fault, row))?;
+                row += 1;
+                changes.count(cell, new);
+                self.allow(new).map(|()| built.push(new))
+            })?;
+            counts
+                .lock()
+                .unwrap_or_else(PoisonError::into_inner)
+                .push(changes);
+            Ok(())
+        });
+        let counts = counts.into_inner().unwrap_or_else(PoisonError::into_inner);
+        Some(built.map(|text| (text, counts.into_iter().sum())))
+    }
+}

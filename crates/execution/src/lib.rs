@@ -1,0 +1,13 @@
+//! Runs scripts on tables.
+
+mod effect;
+mod evaluate;
+mod plan;
+mod replay;
+mod run;
+
+pub use effect::Effect;
+pub use evaluate::{evaluate, rows_where};
+pub use plan::{execute, sorted_rows};
+pub use replay::{as_before, remember};
+pub use run::{Run, StepRun, run, run_watched};

@@ -1,0 +1,285 @@
+//! Primitives that write cells.
+
+use std::borrow::Cow;
+
+use foldhash::HashMap;
+use itertools::Itertools;
+use rayon::prelude::*;
+use reins_script::plan::{Scope, Set};
+use reins_script::spelling::{DateOrder, DecimalMark};
+use reins_script::steps::{Meaning, Unlisted};
+use reins_script::wording::listed;
+use reins_script::{Code, Formula, Problem, Spelling, Type};
+use reins_table::{Column, Reading, Table, Text, Values, batches, in_blocks};
+
+use crate::Effect;
+use crate::effect::Changes;
+use crate::evaluate::Evaluator;
+
+const MOST_UNLISTED: usize = 50;
+
+pub(super) fn compute(
+    table: Table,
+    sets: &[Set],
+    scope: &Scope,
+    effect: &mut Effect,
+) -> Result<Table, Problem> {
+    Table::allow_size(
+        table.height(),
+        table.width()
+            + sets
+                .iter()
+                .filter(|set| table.position(&set.name).is_none())
+                .count(),
+    )?;
+    let evaluator = Evaluator::new(&table, scope);
+    let computed = |set: &Set| {
+        let _room = table.room_for_column()?;
+        let old = table.column(&set.name).ok();
+        let (new, known) = match (&set.formula, &set.only) {
+            (Formula::Column(source), None) if !set.typed => {
+                (table.column(source)?.renamed(&set.name), None)
+            }
+            (formula, None) => {
+                let kind = set.kind.filter(|_| !set.typed);
+                let (values, changes) = evaluator.prepare(formula)?.column(table.height(), kind)?;
+                let is_in_place = formula.columns() == [&set.name];
+                (finished(old, set, values), changes.filter(|_| is_in_place))
+            }
+            (_, Some(only)) => {
+                let rows = Evaluator::new(&table, &Scope::default()).rows_where(only)?;
+                partly(&evaluator, old, set, (&rows, table.height()))?
+            }
+        };
+        let changes = match old {
+            Some(old) => known.unwrap_or_else(|| changes(old, &new)),
+            None => Changes {
+                cells: 0,
+                lost: if set.only.is_none() {
+                    lost(&table, &set.formula, &new)
+                } else {
+                    0
+                },
+            },
+        };
+        Ok((new, changes))
+    };
+    let made: Vec<Result<_, Problem>> = sets.par_iter().map(computed).collect();
+    let mut columns = Vec::new();
+    for made in made {
+        let (new, changes) = made?;
+        effect.add(changes);
+        columns.push(new);
+    }
+    Ok(table.with(columns))
+}
+
+fn finished(old: Option<&Column>, set: &Set, values: Values) -> Column {
+    let column = Column::from_values(&set.name, values);
+    match old {
+        Some(old) if set.typed => old.retyped(column.text().clone()),
+        None if set.typed => Column::from_text(&set.name, column.text().clone()),
+        _ => column,
+    }
+}
+
+/// Only the chosen rows are computed; the others keep their cells.
+fn partly(
+    evaluator: &Evaluator<'_>,
+    old: Option<&Column>,
+    set: &Set,
+    (rows, height): (&[u32], usize),
+) -> Result<(Column, Option<Changes>), Problem> {
+    if let (Some(old), []) = (old, rows) {
+        return Ok((old.clone(), None));
+    }
+    let prepared = evaluator.prepare(&set.formula)?;
+    let values = Values::computed(rows.len(), None, |block| {
+        prepared.over(rows[block].iter().map(|row| *row as usize))
+    })?;
+    let new = Column::from_values(&set.name, values);
+    let kept = old
+        .cloned()
+        .unwrap_or_else(|| Column::blank(&set.name, height));
+    let both = if set.typed {
+        Column::concat(
+            &set.name,
+            &[
+                Column::with_reading("", kept.text().clone(), Reading::TEXT),
+                new,
+            ],
+        )
+    } else {
+        Column::concat(&set.name, &[kept.clone(), new])
+    };
+    let mut sources: Vec<u32> = (0..height as u32).collect();
+    rows.iter()
+        .enumerate()
+        .for_each(|(index, row)| sources[*row as usize] = (height + index) as u32);
+    let merged = Table::new(vec![both]).take(sources).columns()[0].clone();
+    let new = if set.typed {
+        kept.retyped(merged.text().clone())
+    } else {
+        merged.flattened()
+    };
+    // Other rows change only if they must take on the spelling or the scale of the new cells.
+    let is_kept = kept.is_as_typed()
+        && new.is_as_typed()
+        && kept.reading().kind.is_some()
+        && kept.reading().spelling == Spelling::default();
+    let chosen = |column: &Column| {
+        Table::new(vec![column.clone()])
+            .take(rows.to_vec())
+            .columns()[0]
+            .clone()
+    };
+    let changes = is_kept.then(|| changes(&chosen(&kept), &chosen(&new)));
+    Ok((new, changes))
+}
+
+fn changes(old: &Column, new: &Column) -> Changes {
+    if old.id() == new.id() {
+        return Changes::default();
+    }
+    let (old, new) = (old.text(), new.text());
+    let counts = in_blocks(old.len(), |rows| {
+        let (mut before, mut after, mut changes) = (Vec::new(), Vec::new(), Changes::default());
+        for rows in batches(rows) {
+            old.fetch(rows.clone(), &mut before);
+            new.fetch(rows, &mut after);
+            for (before, after) in before.iter().zip(&after) {
+                changes.count(before, after);
+            }
+        }
+        changes
+    });
+    counts.into_iter().sum()
+}
+
+/// The rows where a new column is blank although a cell that it was made from is not.
+fn lost(table: &Table, formula: &Formula, new: &Column) -> usize {
+    let values = if new.is_as_typed() {
+        new.text_values()
+    } else {
+        new.values().clone()
+    };
+    if values.blanks() == 0 || formula.uses_other_rows() {
+        return 0;
+    }
+    let sources: Vec<&Column> = formula
+        .columns()
+        .into_iter()
+        .filter_map(|name| table.column(name).ok())
+        .collect();
+    let is_lost = |row: &usize| {
+        values.is_blank(*row) && sources.iter().any(|source| !source.value(*row).is_blank())
+    };
+    in_blocks(new.len(), |rows| rows.filter(is_lost).count())
+        .into_iter()
+        .sum()
+}
+
+pub(super) fn recode(
+    table: Table,
+    name: &str,
+    pairs: &[(String, String)],
+    unlisted: Unlisted,
+    only: Option<&Formula>,
+    effect: &mut Effect,
+) -> Result<Table, Problem> {
+    let old = table.column(name)?;
+    let chosen = Evaluator::new(&table, &Scope::default()).mask(only)?;
+    let mapping: HashMap<&str, &str> = pairs
+        .iter()
+        .rev()
+        .map(|(from, to)| (from.as_str(), to.as_str()))
+        .collect();
+    let cells = old.text_values();
+    let cell = |row: usize| cells.str(row).unwrap_or_default();
+    let is_unlisted =
+        |row: &usize| chosen[*row] && !cell(*row).is_empty() && !mapping.contains_key(cell(*row));
+    let strangers: Vec<usize> = (0..old.len())
+        .filter(is_unlisted)
+        .unique_by(|row| cell(*row))
+        .take(MOST_UNLISTED)
+        .collect();
+    if unlisted == Unlisted::Stop && !strangers.is_empty() {
+        let values = listed(
+            strangers
+                .iter()
+                .map(|row| format!("“{}”", old.evidence(*row).cell)),
+        );
+        let message = format!(
+            "The recoding of {name} does not list {values}. Add each to it, or leave other values as they are."
+        );
+        return Err(Problem::new(Code::Stopped, message)
+            .with_evidence(strangers.iter().map(|row| old.evidence(*row)).collect()));
+    }
+    effect
+        .unlisted
+        .extend(strangers.iter().map(|row| old.evidence(*row).cell));
+    let recoded = |row: usize| match mapping.get(cell(row)) {
+        Some(new) if chosen[row] => Cow::Borrowed(*new),
+        None if chosen[row] && unlisted == Unlisted::Blank => Cow::Borrowed(""),
+        _ => Cow::Borrowed(cell(row)),
+    };
+    let new = old.retyped(Text::of(old.len(), &[old.text()], recoded));
+    effect.add(changes(old, &new));
+    Ok(table.with([new]))
+}
+
+pub(super) fn interpret(table: Table, name: &str, meaning: Meaning) -> Result<Table, Problem> {
+    let old = table.column(name)?;
+    let known = old.reading().settled();
+    let stated = match meaning {
+        Meaning::DayFirst => Spelling {
+            date_order: Some(DateOrder::DayFirst),
+            ..known
+        },
+        Meaning::MonthFirst => Spelling {
+            date_order: Some(DateOrder::MonthFirst),
+            ..known
+        },
+        Meaning::DecimalPoint => Spelling {
+            decimal_mark: Some(DecimalMark::Point),
+            ..known
+        },
+        Meaning::DecimalComma => Spelling {
+            decimal_mark: Some(DecimalMark::Comma),
+            ..known
+        },
+        Meaning::LatestYear(year) => Spelling {
+            latest_year: Some(year.into()),
+            ..known
+        },
+    };
+    let reading = Reading::given(old.text(), stated);
+    let is_number = matches!(meaning, Meaning::DecimalPoint | Meaning::DecimalComma);
+    let (kind, latest_year) = if is_number {
+        (Type::Decimal, None)
+    } else {
+        (
+            Type::DateTime,
+            stated.latest_year.or(reading.spelling.latest_year),
+        )
+    };
+    let spelling = Spelling {
+        latest_year,
+        date_order: stated.date_order.or(reading.spelling.date_order),
+        ..stated
+    };
+    if let Some(row) = old
+        .text()
+        .position(|cell| spelling.read(cell, kind).is_none())
+    {
+        let evidence = old.evidence(row);
+        let message = format!(
+            "{name} should read as the step says, but row {} holds “{}”. Correct that cell, or the step.",
+            evidence.row, evidence.cell
+        );
+        return Err(Problem::new(Code::Unconverted, message).with_evidence(vec![evidence]));
+    }
+    let new =
+        Column::with_reading(name, old.text().clone(), reading).with_order(old.order().cloned());
+    Ok(table.with([new]))
+}

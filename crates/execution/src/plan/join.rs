@@ -1,0 +1,358 @@
+//! Joins. The first table's rows keep their order, and unmatched rows of the second come last.
+
+use itertools::Itertools;
+use reins_table::groups::{Groups, Keys};
+use reins_table::memory::Claim;
+use reins_table::{Column, Table, Values, in_blocks, selection};
+
+use reins_script::plan::Join;
+use reins_script::steps::{JoinKind, Matches};
+use reins_script::wording::{counted, listed};
+use reins_script::{Code, Formula, Problem, Type, Value};
+
+use crate::Effect;
+use crate::evaluate::problem;
+
+/// A condition is tried on every pair of rows with the same key, up to this many pairs.
+const MOST_PAIRS: usize = 2_000_000_000;
+/// The size of a join with a condition shows only as it goes.
+const ROWS_BETWEEN_CHECKS: usize = 20_000;
+
+/// The rows of the second table that share each row's key.
+struct Candidates {
+    groups: Groups,
+    left_height: usize,
+}
+
+impl Candidates {
+    fn new(left: &Table, right: &Table, keys: &[(String, String)]) -> Result<Candidates, Problem> {
+        let sides =
+            |(own, other): &(String, String)| comparable(left.column(own)?, right.column(other)?);
+        let columns: Vec<Comparable> = keys.iter().map(sides).collect::<Result<_, _>>()?;
+        let height = left.height() + right.height();
+        let has_key = |row: &u32| columns.iter().all(|column| !column.is_blank(*row as usize));
+        let groups = Keys::combined(columns.iter().map(Comparable::keys), height)
+            .grouped((left.height() as u32..height as u32).filter(has_key));
+        Ok(Candidates {
+            groups,
+            left_height: left.height(),
+        })
+    }
+
+    #[inline]
+    fn of(&self, row: usize) -> impl ExactSizeIterator<Item = u32> {
+        self.groups
+            .rows(self.groups.keys.of_row[row] as usize)
+            .iter()
+            .map(|row| row - self.left_height as u32)
+    }
+}
+
+/// Both sides' keys, one after the other: as values if they are of a kind, and else as they were typed.
+enum Comparable {
+    Values(Values),
+    Texts([Values; 2]),
+}
+
+impl Comparable {
+    fn keys(&self) -> Keys {
+        match self {
+            Comparable::Values(values) => Keys::of_stacked(&[values]),
+            Comparable::Texts(sides) => Keys::of_stacked(&sides.each_ref()),
+        }
+    }
+
+    /// For a row of the second table.
+    fn is_blank(&self, row: usize) -> bool {
+        match self {
+            Comparable::Values(values) => values.is_blank(row),
+            Comparable::Texts([left, right]) => right.is_blank(row - left.len()),
+        }
+    }
+}
+
+fn comparable(left: &Column, right: &Column) -> Result<Comparable, Problem> {
+    let doubts = [left, right].map(|column| column.reading().doubt);
+    let same_doubt = doubts[0].is_some() && doubts[0] == doubts[1];
+    let as_text = |column: &Column| {
+        if column.kind() == Type::Text {
+            column.values().clone()
+        } else {
+            column.text_values()
+        }
+    };
+    Ok(match left.kind().unify(right.kind()) {
+        kind if kind == Type::Text || same_doubt => Comparable::Texts([left, right].map(as_text)),
+        _ => Comparable::Values(Values::concat(&[
+            left.certain_values()?.clone(),
+            right.certain_values()?.clone(),
+        ])),
+    })
+}
+
+/// For each row of the first table, the rows of the second that it matches.
+struct Pairs {
+    counts: Vec<u32>,
+    rows: Vec<u32>,
+}
+
+fn pairs(
+    left: &Table,
+    right: &Table,
+    join: &Join,
+    candidates: &Candidates,
+) -> Result<Pairs, Problem> {
+    let wanted = match (join.kind, join.matches) {
+        (JoinKind::Semi | JoinKind::Anti, _) | (_, Matches::First) => 1,
+        (_, Matches::Stop) => 2,
+        (_, Matches::All) => usize::MAX,
+    };
+    let total = |most: usize| {
+        (0..left.height())
+            .map(|row| candidates.of(row).len().min(most))
+            .sum::<usize>()
+    };
+    let mut reads = Vec::new();
+    let always = Formula::value(true);
+    let bound = join.condition.as_ref().unwrap_or(&always).bind(&mut reads);
+    let inputs: Vec<(Values, bool)> = reads
+        .into_iter()
+        .map(|read| input(read, left, right))
+        .collect::<Result<_, _>>()?;
+    // Rows are selected and not copied, so only those beyond the first table's own cost much.
+    let room_for = |rows: usize| {
+        let width = left.width() + right.width();
+        match rows > 2 * left.height() {
+            true => left.room_for(rows, width),
+            false => Table::allow_size(rows, width).map(|()| Claim::default()),
+        }
+    };
+    let known = join.condition.is_none().then(|| room_for(total(wanted)));
+    let _room = known.transpose()?;
+    if join.condition.is_some() && total(usize::MAX) > MOST_PAIRS {
+        let message = format!(
+            "This join would try its condition on {}. Add a key that the rows must share, or filter first.",
+            counted(total(usize::MAX), "pair")
+        );
+        return Err(Problem::new(Code::TooLarge, message));
+    }
+    let found = std::sync::atomic::AtomicUsize::new(0);
+    let blocks = in_blocks(left.height(), |rows| {
+        let (mut block, mut stack) = (
+            Pairs {
+                counts: Vec::new(),
+                rows: Vec::new(),
+            },
+            Vec::new(),
+        );
+        for row in rows {
+            let before = block.rows.len();
+            for other in candidates.of(row) {
+                let cell = |index: usize| -> Value {
+                    inputs[index]
+                        .0
+                        .get(if inputs[index].1 { row } else { other as usize })
+                };
+                if bound
+                    .evaluate(&cell, &mut stack)
+                    .map_err(|fault| problem(fault, row))?
+                    .is_true()
+                {
+                    block.rows.push(other);
+                }
+                if block.rows.len() - before == wanted {
+                    break;
+                }
+            }
+            let count = block.rows.len() - before;
+            if count > 1 && join.condition.is_some() {
+                let earlier = found.fetch_add(count, std::sync::atomic::Ordering::Relaxed);
+                if (earlier + count) / ROWS_BETWEEN_CHECKS > earlier / ROWS_BETWEEN_CHECKS {
+                    drop(room_for(earlier + count)?);
+                }
+            }
+            block.counts.push(count as u32);
+        }
+        Ok(block)
+    });
+    let (counts, rows): (Vec<_>, Vec<_>) = blocks
+        .into_iter()
+        .collect::<Result<Vec<_>, Problem>>()?
+        .into_iter()
+        .map(|block| (block.counts, block.rows))
+        .unzip();
+    Ok(Pairs {
+        counts: counts.concat(),
+        rows: rows.concat(),
+    })
+}
+
+/// The values that a condition reads, and whether they are the first table's.
+fn input(read: &Formula, left: &Table, right: &Table) -> Result<(Values, bool), Problem> {
+    let name = match (read, read.typed_text()) {
+        (Formula::Column(name), _) => name,
+        (_, Some(name)) => name,
+        _ => {
+            return Err(Problem::new(
+                Code::BadFormula,
+                format!(
+                    "A join's condition looks at one pair of rows, so it cannot use {read}. Add that as a column first."
+                ),
+            ));
+        }
+    };
+    let is_left = left.position(name).is_some();
+    let column = if is_left { left } else { right }.column(name)?;
+    Ok((
+        if read.typed_text().is_some() {
+            column.text_values()
+        } else {
+            column.certain_values()?.clone()
+        },
+        is_left,
+    ))
+}
+
+pub(super) fn join(
+    left: &Table,
+    right: &Table,
+    join: &Join,
+    effect: &mut Effect,
+) -> Result<Table, Problem> {
+    let candidates = Candidates::new(left, right, &join.keys)?;
+    if let Some(table) = looked_up(left, right, join, &candidates, effect) {
+        return table;
+    }
+    let pairs = pairs(left, right, join, &candidates)?;
+    // Rows without a match are what an anti join is for.
+    if join.kind != JoinKind::Anti {
+        effect.unmatched += pairs.counts.iter().filter(|count| **count == 0).count();
+    }
+    effect.multiplied += pairs.counts.iter().filter(|count| **count > 1).count();
+    if matches!(join.kind, JoinKind::Semi | JoinKind::Anti) {
+        let stays = |row: &u32| (pairs.counts[*row as usize] > 0) == (join.kind == JoinKind::Semi);
+        return Ok(left.take((0..left.height() as u32).filter(stays).collect()));
+    }
+    let (mut lefts, mut rights, mut rest) = (Vec::new(), Vec::new(), pairs.rows.as_slice());
+    for (row, count) in pairs.counts.iter().enumerate() {
+        let matches;
+        (matches, rest) = rest.split_at(*count as usize);
+        match matches {
+            [_, _, ..] if join.matches == Matches::Stop => {
+                return Err(repeated(right, join, row, matches));
+            }
+            [] if matches!(join.kind, JoinKind::Left | JoinKind::Full) => rights.push(None),
+            _ => rights.extend(matches.iter().copied().map(Some)),
+        }
+        lefts.resize(rights.len(), row as u32);
+    }
+    if matches!(join.kind, JoinKind::Right | JoinKind::Full) {
+        let mut alone = vec![true; right.height()];
+        pairs
+            .rows
+            .iter()
+            .for_each(|row| alone[*row as usize] = false);
+        rights.extend(
+            (0..right.height() as u32)
+                .filter(|row| alone[*row as usize])
+                .map(Some),
+        );
+    }
+    assemble(left, right, &join.keys, lefts, &rights)
+}
+
+/// The usual join, where each row takes at most one other, needs no list of pairs.
+fn looked_up(
+    left: &Table,
+    right: &Table,
+    join: &Join,
+    candidates: &Candidates,
+    effect: &mut Effect,
+) -> Option<Result<Table, Problem>> {
+    let groups = &candidates.groups;
+    let is_unique = || (0..groups.len()).all(|group| groups.rows(group).len() <= 1);
+    let is_plain =
+        join.condition.is_none() && matches!(join.kind, JoinKind::Left | JoinKind::Inner);
+    (is_plain && (join.matches == Matches::First || is_unique())).then_some(())?;
+    if let Err(problem) = Table::allow_size(left.height(), left.width() + right.width()) {
+        return Some(Err(problem));
+    }
+    let rows = selection(left.height(), |row| candidates.of(row).next());
+    effect.unmatched += rows.null_count();
+    let added = without_keys(right, &join.keys).selected(rows.clone());
+    let table = left.clone().with(added.columns().iter().cloned());
+    Some(Ok(if join.kind == JoinKind::Inner && rows.has_nulls() {
+        let matched = rows.iter().positions(|row| row.is_some());
+        table.take(matched.map(|row| row as u32).collect())
+    } else {
+        table
+    }))
+}
+
+fn without_keys(right: &Table, keys: &[(String, String)]) -> Table {
+    right.without(&keys.iter().map(|(_, key)| key).collect::<Vec<_>>())
+}
+
+/// The rows side by side. `lefts` may be the shorter; then the second table gives the last keys.
+pub(super) fn assemble(
+    left: &Table,
+    right: &Table,
+    keys: &[(String, String)],
+    lefts: Vec<u32>,
+    rights: &[Option<u32>],
+) -> Result<Table, Problem> {
+    let added = without_keys(right, keys).take_or_blank(rights.iter().copied());
+    if lefts.len() == rights.len() {
+        return Ok(left.take(lefts).with(added.columns().iter().cloned()));
+    }
+    let from_right = rights[lefts.len()..]
+        .iter()
+        .flatten()
+        .map(|row| row + left.height() as u32);
+    let key_rows: Vec<u32> = lefts.iter().copied().chain(from_right).collect();
+    let stacked = |(own, other): &(String, String)| {
+        Ok(Column::concat(
+            own,
+            &[left.column(own)?.clone(), right.column(other)?.clone()],
+        ))
+    };
+    let keys = Table::with_height(
+        left.height() + right.height(),
+        keys.iter().map(stacked).collect::<Result<_, Problem>>()?,
+    )
+    .take(key_rows);
+    let padded = left.take_or_blank((0..rights.len()).map(|row| lefts.get(row).copied()));
+    Ok(padded.with([keys.columns(), added.columns()].concat()))
+}
+
+fn repeated(right: &Table, join: &Join, row: usize, matches: &[u32]) -> Problem {
+    let keys = || {
+        join.keys
+            .iter()
+            .filter_map(|(_, key)| right.column(key).ok())
+    };
+    let key = listed(keys().map(|column| {
+        format!(
+            "{} {}",
+            column.name(),
+            column.evidence(matches[0] as usize).cell
+        )
+    }));
+    let what = if key.is_empty() {
+        format!("the match for row {}", row + 1)
+    } else {
+        key
+    };
+    let (other, rows) = (
+        join.right.from.as_deref().unwrap_or("the other table"),
+        listed(matches.iter().map(|row| row + 1)),
+    );
+    let message = format!(
+        "The step expects one match for each row, but {what} is on rows {rows} of {other}. Remove the duplicate, or allow several matches."
+    );
+    Problem::new(Code::RepeatedKey, message).with_evidence(
+        keys()
+            .flat_map(|column| matches.iter().map(|row| column.evidence(*row as usize)))
+            .collect(),
+    )
+}

@@ -1,0 +1,229 @@
+//! Primitives that make more rows, or spread a cell's pieces.
+
+use std::sync::Arc;
+
+use itertools::Itertools;
+use polars_arrow::array::PrimitiveArray;
+use reins_script::plan::{Range, Scope};
+use reins_script::wording::listed;
+use reins_script::{Code, Formula, Problem, Value};
+use reins_table::groups::Keys;
+use reins_table::{Column, Table, Values, in_blocks, texts};
+
+use super::distinct_names;
+use crate::Effect;
+use crate::evaluate::{Evaluator, problem};
+
+pub(super) fn append(
+    first: &Table,
+    others: Vec<Table>,
+    effect: &mut Effect,
+) -> Result<Table, Problem> {
+    let parts: Vec<&Table> = [first].into_iter().chain(&others).collect();
+    let names: Vec<&str> = parts
+        .iter()
+        .flat_map(|part| part.names())
+        .unique()
+        .collect();
+    let height = parts.iter().map(|part| part.height()).sum();
+    let _room = first.room_for(height, names.len())?;
+    if names.len() > first.width() {
+        effect.notes.push(format!(
+            "The first table has no {}, so its rows are blank there.",
+            listed(&names[first.width()..])
+        ));
+    }
+    let stacked = |name: &&str| {
+        let column = |part: &&Table| {
+            part.position(name).map_or_else(
+                || Column::blank(name, part.height()),
+                |index| part.columns()[index].clone(),
+            )
+        };
+        Column::concat(name, &parts.iter().map(column).collect_vec())
+    };
+    let ids = (0..height).map(|row| (row < first.height()).then(|| first.row_id(row)).flatten());
+    let mut table = Table::with_height(height, names.iter().map(stacked).collect())
+        .with_row_ids(Some(Arc::new(ids.collect())));
+    table.headerless = first.headerless;
+    Ok(table)
+}
+
+pub(super) fn unpivot(
+    table: &Table,
+    columns: &[String],
+    name: &str,
+    value: &str,
+) -> Result<Table, Problem> {
+    let (height, count) = (table.height(), columns.len());
+    let _room = table.room_for(height.saturating_mul(count), table.width() - count + 2)?;
+    let each = |source: &dyn Fn(usize, usize) -> usize| {
+        (0..height * count)
+            .map(|cell| source(cell / count, cell % count) as u32)
+            .collect_vec()
+    };
+    let names = Table::new(vec![Column::from_cells(name, columns)]).take(each(&|_, column| column));
+    let values = Table::new(vec![Column::concat(
+        value,
+        table.select(columns)?.columns(),
+    )])
+    .take(each(&|row, column| column * height + row));
+    let mut long = table
+        .without(columns)
+        .take(each(&|row, _| row))
+        .with([names.columns(), values.columns()].concat());
+    long.headerless = false;
+    Ok(long)
+}
+
+fn pieces<'a>(cell: Option<&'a str>, separator: &'a str) -> impl Iterator<Item = &'a str> {
+    cell.unwrap_or_default()
+        .split(separator)
+        .map(str::trim)
+        .filter(|piece| !piece.is_empty())
+}
+
+pub(super) fn explode(
+    table: &Table,
+    name: &str,
+    separator: &str,
+    only: Option<&Formula>,
+) -> Result<Table, Problem> {
+    let chosen = Evaluator::new(table, &Scope::default()).mask(only)?;
+    let cells = table.column(name)?.text_values();
+    let count = |row: usize| {
+        if chosen[row] {
+            pieces(cells.str(row), separator).count().max(1)
+        } else {
+            1
+        }
+    };
+    let _room = table.room_for((0..table.height()).map(count).sum(), table.width())?;
+    let (mut rows, mut found) = (Vec::new(), Vec::new());
+    for (row, chosen) in chosen.iter().enumerate() {
+        if *chosen {
+            found.extend(pieces(cells.str(row), separator).pad_using(1, |_| ""));
+        } else {
+            found.push(cells.str(row).unwrap_or_default());
+        }
+        rows.resize(found.len(), row as u32);
+    }
+    Ok(table.take(rows).with([Column::from_text(
+        name,
+        texts(found.len(), |row| found[row].into()),
+    )]))
+}
+
+pub(super) fn indicators(table: Table, name: &str, separator: &str) -> Result<Table, Problem> {
+    let cells = table.column(name)?.text_values();
+    let keys = Keys::of(&[&cells], table.height());
+    let cell = |key: usize| cells.str(keys.firsts[key] as usize);
+    let answers: Vec<&str> = (0..keys.len())
+        .flat_map(|key| pieces(cell(key), separator))
+        .unique()
+        .collect();
+    let _room = table.room_for(table.height(), table.width() + answers.len())?;
+    let names = distinct_names(
+        answers.iter().map(|answer| format!("{name}_{answer}")),
+        table.names(),
+    );
+    let (mut columns, of_row) = (Vec::new(), PrimitiveArray::from_slice(&keys.of_row));
+    for (answer, name) in answers.iter().zip(names) {
+        let chose = |key: usize| {
+            pieces(cell(key), separator)
+                .map(|piece| piece == *answer)
+                .reduce(|a, b| a || b)
+                .into()
+        };
+        let of_key =
+            Values::computed::<Problem>(keys.len(), None, |keys| Ok(keys.map(chose).collect()))?;
+        columns.push(Column::from_values(&name, of_key.at(&of_row)));
+    }
+    Ok(table.with(columns))
+}
+
+pub(super) fn range(table: &Table, range: &Range) -> Result<Table, Problem> {
+    let whole = Scope::default();
+    let evaluator = Evaluator::new(table, &whole);
+    let [from, to, by] =
+        [&range.from, &range.to, &range.by].map(|formula| evaluator.values(formula, None));
+    let (from, to, by) = (from?, to?, by?);
+    // Each value is computed from the start, so that months keep their day and decimals stay exact.
+    let distance = Formula::column("by").then("*", [Formula::column("index")]);
+    let shifted = match &range.unit {
+        Some(unit) => {
+            Formula::column("from").then("DATEADD", [distance, Formula::value(unit.as_str())])
+        }
+        None => Formula::column("from").then("+", [distance]),
+    };
+    let bound = shifted.bind(&mut Vec::new());
+    let nth = |row: usize, index: usize| {
+        let input = |input: usize| {
+            [&from, &by]
+                .get(input)
+                .map_or(Value::count(index), |values| values.get(row))
+        };
+        bound.evaluate(&input, &mut Vec::new())
+    };
+    let count = |row: usize| {
+        let Some(direction) = by
+            .get(row)
+            .compare(&Value::Integer(0))
+            .filter(|direction| direction.is_ne())
+        else {
+            return Err(Problem::new(
+                Code::BadStep,
+                format!(
+                    "A range needs a step other than zero, but row {} has none.",
+                    row + 1
+                ),
+            ));
+        };
+        Ok(first_outside(|index| {
+            nth(row, index)
+                .ok()
+                .and_then(|value| value.compare(&to.get(row)))
+                .is_some_and(|order| order != direction)
+        }))
+    };
+    let blocks = in_blocks(table.height(), |rows| {
+        rows.map(count).collect::<Result<Vec<_>, _>>()
+    });
+    let counts = blocks.into_iter().collect::<Result<Vec<_>, _>>()?.concat();
+    let _room = table.room_for(
+        counts.iter().fold(0, |total: usize, count| {
+            total.saturating_add(*count.max(&1))
+        }),
+        table.width() + 1,
+    )?;
+    let cells: Vec<(u32, u32)> = (counts.iter().enumerate())
+        .flat_map(|(row, count)| (0..*count.max(&1) as u32).map(move |index| (row as u32, index)))
+        .collect();
+    let value = |(row, index): &(u32, u32)| match counts[*row as usize] {
+        0 => Ok(Value::Blank),
+        _ => nth(*row as usize, *index as usize).map_err(|fault| problem(fault, *row as usize)),
+    };
+    let values = Values::computed(cells.len(), range.kind, |block| {
+        cells[block].iter().map(value).collect()
+    })?;
+    Ok(table
+        .take(cells.iter().map(|(row, _)| *row).collect())
+        .with([Column::from_values(&range.name, values)]))
+}
+
+/// The length of a range, found by doubling and halving so that a huge one is refused at once.
+fn first_outside(inside: impl Fn(usize) -> bool) -> usize {
+    let (mut low, mut high) = (0, 0);
+    while high < 1 << 60 && inside(high) {
+        (low, high) = (high + 1, high * 2 + 1);
+    }
+    while low < high {
+        let middle = low + (high - low) / 2;
+        if inside(middle) {
+            low = middle + 1
+        } else {
+            high = middle
+        }
+    }
+    low
+}

@@ -1,0 +1,175 @@
+//! Carries out the primitives of a plan.
+
+mod compute;
+mod group;
+mod join;
+mod lengthen;
+mod reconcile;
+mod sort;
+mod statistics;
+mod stop;
+mod turn;
+
+use reins_script::plan::{Op, Plan, Scope};
+use reins_script::{Problem, Value};
+use reins_table::{Column, Table, Tables};
+
+pub(crate) use group::divide;
+pub use sort::sorted_rows;
+
+use crate::Effect;
+use crate::evaluate::Evaluator;
+
+pub fn execute(plan: &Plan, tables: &Tables, effect: &mut Effect) -> Result<Table, Problem> {
+    let start = plan
+        .from
+        .as_ref()
+        .map(|name| tables.table(name).cloned())
+        .transpose()?
+        .unwrap_or_default();
+    plan.ops.iter().try_fold(start, |table, op| {
+        effect.reshaped |= matches!(
+            op,
+            Op::Group { .. }
+                | Op::Pivot { .. }
+                | Op::Unpivot { .. }
+                | Op::Transpose { .. }
+                | Op::Test { .. }
+        );
+        apply(op, table, tables, effect)
+    })
+}
+
+fn apply(op: &Op, table: Table, tables: &Tables, effect: &mut Effect) -> Result<Table, Problem> {
+    let side = |plan: &Plan| execute(plan, tables, &mut Effect::default());
+    Ok(match op {
+        Op::Keep(names) => table.select(names)?,
+        Op::Drop(names) => table.without(names),
+        Op::Rename(pairs) => rename(&table, pairs),
+        Op::Move { columns, place } => table.select(&place.arrange(table.names(), columns))?,
+        Op::Compute { sets, scope } => compute::compute(table, sets, scope, effect)?,
+        Op::Recode {
+            column,
+            pairs,
+            unlisted,
+            only,
+        } => compute::recode(table, column, pairs, *unlisted, only.as_ref(), effect)?,
+        Op::Interpret { column, meaning } => compute::interpret(table, column, *meaning)?,
+        Op::Order { column, values } => {
+            let ordered = table
+                .column(column)?
+                .clone()
+                .with_order(Some(values.as_slice().into()));
+            table.with([ordered])
+        }
+        Op::Filter { condition, scope } => {
+            table.take(Evaluator::new(&table, scope).rows_where(condition)?)
+        }
+        Op::Dedupe {
+            columns,
+            blank_keys,
+        } => group::dedupe(&table, columns, *blank_keys)?,
+        Op::FuzzyDedupe {
+            columns,
+            similarity,
+            only,
+        } => {
+            let among = Evaluator::new(&table, &Scope::default()).mask(only.as_ref())?;
+            effect.add_matching(reins_matching::dedupe(&table, columns, similarity, &among)?)
+        }
+        Op::Sort(keys) => table.take(sorted_rows(&table, keys)?),
+        Op::Stop(stop) => stop::stop(&table, stop).map(|()| table)?,
+        Op::ExpectOne(condition) => stop::expect_one(&table, condition).map(|()| table)?,
+        Op::Rows(count) => table
+            .room_for(*count, 1)
+            .map(|_room| Table::with_height(*count, Vec::new()))?,
+        Op::Group { by, values } => group::group(&table, by, values)?,
+        Op::Pivot {
+            rows,
+            column,
+            value,
+            empty,
+            sorted,
+        } => group::pivot(&table, (rows, column), value, empty, *sorted)?,
+        Op::Unpivot {
+            columns,
+            name,
+            value,
+        } => lengthen::unpivot(&table, columns, name, value)?,
+        Op::Explode {
+            column,
+            separator,
+            only,
+        } => lengthen::explode(&table, column, separator, only.as_ref())?,
+        Op::Indicators { column, separator } => lengthen::indicators(table, column, separator)?,
+        Op::Range(range) => lengthen::range(&table, range)?,
+        Op::Transpose { bare } => turn::transpose(&table, *bare)?,
+        Op::Header(row) => turn::promote_header(&table, *row)?,
+        Op::DropWhere(tests) => drop_where(&table, tests)?,
+        Op::SortColumns {
+            columns,
+            row,
+            descending,
+        } => turn::sort_columns(&table, columns, *row, *descending)?,
+        Op::Join(join) => join::join(&table, &side(&join.right)?, join, effect)?,
+        Op::FuzzyJoin(join) => {
+            effect.add_matching(reins_matching::join(&table, &side(&join.right)?, join)?)
+        }
+        Op::Append(parts) => lengthen::append(
+            &table,
+            parts.iter().map(side).collect::<Result<_, _>>()?,
+            effect,
+        )?,
+        Op::Reconcile(plan) => reconcile::reconcile(&table, &side(&plan.right)?, plan, effect)?,
+        Op::Test {
+            kind,
+            first,
+            second,
+            level,
+        } => statistics::test(
+            *kind,
+            table.column(first)?,
+            table.column(second)?,
+            *level,
+            effect,
+        )?,
+    })
+}
+
+fn rename(table: &Table, pairs: &[(String, String)]) -> Table {
+    let renamed = |column: &Column| {
+        pairs
+            .iter()
+            .find(|(old, _)| old == column.name())
+            .map_or_else(|| column.clone(), |(_, new)| column.renamed(new))
+    };
+    let mut table = table.with_columns(table.columns().iter().map(renamed).collect());
+    table.headerless = false;
+    table
+}
+
+fn drop_where(table: &Table, tests: &[(String, reins_script::Formula)]) -> Result<Table, Problem> {
+    let whole = Scope::default();
+    let evaluator = Evaluator::new(table, &whole);
+    let mut dropped = Vec::new();
+    for (name, test) in tests {
+        if evaluator.prepare(test)?.over(0..1)? == [Value::Boolean(true)] {
+            dropped.push(name);
+        }
+    }
+    Ok(table.without(&dropped))
+}
+
+/// Names for new columns or tables, taken from cells: none is empty, taken or repeated.
+fn distinct_names<'a>(
+    wanted: impl Iterator<Item = String>,
+    taken: impl Iterator<Item = &'a str>,
+) -> Vec<String> {
+    let mut taken: std::collections::HashSet<String> = taken.map(str::to_owned).collect();
+    let name = |wanted: String| {
+        let name = reins_script::wording::unused(&wanted, |name| taken.contains(name));
+        taken.insert(name.clone());
+        name
+    };
+    wanted.map(name).collect()
+}

@@ -1,0 +1,266 @@
+//! Runs a script, step by step. Each step is lowered against the tables as they really are.
+
+use std::ops::ControlFlow;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use reins_script::plan::Plan;
+use reins_script::steps::{Action, Interpret, Measure, Pivot};
+use reins_script::{Catalog, Change, CheckedScript, Code, Lowered, Problem, Script, Step, Write};
+use reins_table::{Table, Tables};
+
+use crate::plan::{divide, execute};
+use crate::{Effect, replay};
+
+#[derive(Debug, Clone, Default)]
+pub struct Run {
+    /// Every table as the script leaves it.
+    pub tables: Tables,
+    /// Those that a step wrote, the last written last.
+    pub written: Tables,
+    /// One for each step of the script; that of a step which is switched off is empty.
+    pub steps: Vec<StepRun>,
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct StepRun {
+    pub read: Tables,
+    /// Empty if the step's condition did not hold.
+    pub written: Tables,
+    pub deleted: Vec<String>,
+    /// One for each table written.
+    pub effects: Vec<Effect>,
+    /// The primitives that it ran.
+    pub lowered: Lowered,
+}
+
+impl Run {
+    /// The last table written; if none was, the last table there is.
+    pub fn final_table(&self) -> Option<(&str, &Table)> {
+        self.written
+            .iter()
+            .next_back()
+            .or_else(|| self.tables.iter().next_back())
+    }
+}
+
+/// Checks the script and runs it. The tables given are not changed.
+pub fn run(script: &Script, tables: &Tables) -> Result<Run, Vec<Problem>> {
+    run_watched(script, tables, &mut |_| ControlFlow::Continue(()))
+}
+
+/// Like `run`. `watch` hears of each step, counted from 1, before it starts, and may stop the run.
+pub fn run_watched(
+    script: &Script,
+    tables: &Tables,
+    watch: &mut dyn FnMut(usize) -> ControlFlow<()>,
+) -> Result<Run, Vec<Problem>> {
+    let tables = &replay::as_before(script, tables)?;
+    let catalog = tables.catalog();
+    run_checked(script.check(&catalog)?, catalog, tables, watch).map_err(|problem| vec![problem])
+}
+
+fn run_checked(
+    script: CheckedScript<'_>,
+    mut catalog: Catalog,
+    tables: &Tables,
+    watch: &mut dyn FnMut(usize) -> ControlFlow<()>,
+) -> Result<Run, Problem> {
+    let script = script.script();
+    let mut run = Run {
+        tables: tables.clone(),
+        ..Run::default()
+    };
+    for (index, step) in script.steps.iter().enumerate() {
+        reins_table::interrupt::check();
+        if watch(index + 1).is_break() {
+            return Err(Problem::new(
+                Code::Stopped,
+                "The run was cancelled. Nothing has changed.",
+            ));
+        }
+        let attempt = catch_unwind(AssertUnwindSafe(|| {
+            run_step(step, script, &mut catalog, &run.tables)
+        }));
+        let fault = |_| {
+            // Being interrupted is no fault.
+            reins_table::interrupt::check();
+            Err(Problem::new(
+                Code::Internal,
+                "Reins could not finish this step, through a fault of its own. Nothing has changed.",
+            ))
+        };
+        let mut done = attempt.unwrap_or_else(fault).map_err(|problem| {
+            with_fixes(problem, step, &catalog, &run.tables).at_step(index + 1)
+        })?;
+        done.effects
+            .iter_mut()
+            .for_each(|effect| replay::note_drift(script, index, effect));
+        for name in &done.deleted {
+            run.tables.remove(name);
+            run.written.remove(name);
+            catalog.remove(name);
+        }
+        for (name, table) in done.written.iter() {
+            run.tables.insert(name, table.clone());
+            run.written.remove(name);
+            run.written.insert(name, table.clone());
+            catalog.set(name, table.schema());
+        }
+        run.steps.push(done);
+    }
+    Ok(run)
+}
+
+fn run_step(
+    step: &Step,
+    script: &Script,
+    catalog: &mut Catalog,
+    tables: &Tables,
+) -> Result<StepRun, Problem> {
+    let mut done = StepRun::default();
+    if step.off {
+        return Ok(done);
+    }
+    let lowered = step.lower(catalog, &script.lists)?;
+    for name in catalog.members(&step.tables_read()) {
+        done.read.insert(&name, tables.table(&name)?.clone());
+    }
+    for (guard, write) in &lowered.writes {
+        let holds = guard
+            .as_ref()
+            .map(|guard| execute(&guard.0, tables, &mut Effect::default()))
+            .transpose()?;
+        if holds.is_some_and(|holds| {
+            !holds
+                .columns()
+                .iter()
+                .all(|column| column.value(0).is_true())
+        }) {
+            continue;
+        }
+        match write {
+            Write::Delete(name) => done.deleted.push(name.clone()),
+            Write::Table { name, plan } => {
+                let (table, effect) = measured(plan, tables)?;
+                done.write(name, table, effect);
+            }
+            Write::Divide {
+                family,
+                plan,
+                column,
+            } => {
+                let (whole, effect) = measured(plan, tables)?;
+                let parts = divide(&whole, column, family, tables)?;
+                catalog.set_family(family, parts.names().map(str::to_owned).collect());
+                parts.iter().for_each(|(name, part)| {
+                    done.write(
+                        name,
+                        part.clone(),
+                        Effect {
+                            reshaped: true,
+                            ..effect.clone()
+                        },
+                    )
+                });
+            }
+        }
+    }
+    if let Some(family) = &lowered.family {
+        catalog.set_family(family, done.written.names().map(str::to_owned).collect());
+    }
+    Ok(StepRun { lowered, ..done })
+}
+
+fn measured(plan: &Plan, tables: &Tables) -> Result<(Table, Effect), Problem> {
+    let source = plan.from.as_ref().and_then(|name| tables.get(name));
+    let (rows_in, columns_in) = source.map_or((0, 0), |table| (table.height(), table.width()));
+    let mut effect = Effect {
+        rows_in,
+        columns_in,
+        reshaped: source.is_none(),
+        ..Effect::default()
+    };
+    Ok((execute(plan, tables, &mut effect)?, effect))
+}
+
+impl StepRun {
+    fn write(&mut self, name: &str, table: Table, effect: Effect) {
+        self.effects.push(Effect {
+            table: name.to_owned(),
+            rows_out: table.height(),
+            columns_out: table.width(),
+            ..effect
+        });
+        self.written.insert(name, table);
+    }
+}
+
+/// Adds the remedies that need the step and its tables, which a primitive does not know.
+fn with_fixes(mut problem: Problem, step: &Step, catalog: &Catalog, tables: &Tables) -> Problem {
+    if let (
+        Code::RepeatedKey,
+        Action::Pivot(
+            pivot @ Pivot {
+                of: Measure::Only(column),
+                ..
+            },
+        ),
+    ) = (problem.code, &step.action)
+    {
+        let list = Measure::List {
+            column: column.clone(),
+            separator: ", ".to_owned(),
+        };
+        let measures = [
+            ("Add them up", Measure::Sum(column.clone())),
+            ("Take their mean", Measure::Mean(column.clone())),
+            ("Take the first", Measure::First(column.clone())),
+            ("Take the last", Measure::Last(column.clone())),
+            ("List them all", list),
+        ];
+        for (text, of) in measures {
+            problem = problem.with_fix(
+                text,
+                Change::Replace(Step {
+                    action: Pivot {
+                        of,
+                        ..pivot.clone()
+                    }
+                    .into(),
+                    ..step.clone()
+                }),
+            );
+        }
+    }
+    let (Code::Ambiguous, [], Some(evidence)) = (
+        problem.code,
+        problem.fixes.as_slice(),
+        problem.evidence.first().cloned(),
+    ) else {
+        return problem;
+    };
+    let doubt = |name: &String| {
+        Some((
+            name.clone(),
+            tables
+                .get(name)?
+                .column(&evidence.column)
+                .ok()?
+                .reading()
+                .doubt?,
+        ))
+    };
+    if let Some((table, doubt)) = catalog.members(&step.tables_read()).iter().find_map(doubt) {
+        for (text, meaning) in doubt.answers() {
+            let interpret = Step::new(
+                &table,
+                Interpret {
+                    column: evidence.column.clone(),
+                    meaning: *meaning,
+                },
+            );
+            problem = problem.with_fix(*text, Change::InsertBefore(interpret));
+        }
+    }
+    problem
+}

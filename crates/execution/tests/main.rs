@@ -1,0 +1,3 @@
+mod interrupt;
+mod language;
+mod matching;

@@ -1,0 +1,418 @@
+//! What a join would do, and why rows that nearly match do not.
+
+use foldhash::HashMap;
+use itertools::Itertools;
+use reins_execution::{StepRun, evaluate, run};
+use reins_script::Value;
+use reins_script::steps::{FuzzyJoin, Join, JoinKind, Matches, Recode, SetColumns};
+use reins_script::wording::{counted, grouped, listed, unused};
+use reins_script::{Action, Change, Columns, Formula, Problem, Script, Step, Type};
+use reins_table::{Column, Table, Tables};
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use super::profile::Counted;
+use super::{Census, Remedy, clipped};
+
+const MOST_LISTED: usize = 50;
+const MOST_TOTALS: usize = 3;
+
+type Tidy = fn(Formula) -> Formula;
+/// A key's column, its counterpart, and the pairs of their cells that nearly match.
+type NearKey<'a> = (&'a String, &'a Column, Vec<(String, String)>);
+
+/// The ways in which keys differ by accident, each with the formula that undoes it.
+const DIFFERENCES: [(&str, Tidy); 4] = [
+    ("spaces", |key| key.then("TRIM", [])),
+    ("letter case", |key| key.then("LOWER", [])),
+    ("accents", |key| key.then("UNACCENT", [])),
+    ("leading zeros", |key| {
+        key.then(
+            "REGEXREPLACE",
+            [Formula::value(r"^(\s*)0+(\d)"), Formula::value("$1$2")],
+        )
+    }),
+];
+
+#[derive(Debug, Clone, Default, Serialize, ToSchema)]
+pub struct JoinReview {
+    pub rows: usize,
+    pub matched: usize,
+    /// Sentences on repeated rows and blank keys.
+    pub warnings: Vec<String>,
+    /// The commonest keys that find no match.
+    pub unmatched: Vec<Counted>,
+    pub near_misses: Vec<NearMiss>,
+    /// Each is the whole script, changed.
+    pub remedies: Vec<Remedy>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, ToSchema)]
+pub struct NearMiss {
+    pub key: String,
+    pub other: String,
+    pub differs_in: String,
+}
+
+/// One join of a script that has been tried.
+struct Tried<'a> {
+    script: &'a Script,
+    index: usize,
+    join: &'a Join,
+    name: &'a str,
+    tables: &'a Tables,
+}
+
+impl JoinReview {
+    /// None unless the step at `index` joins one table to another by keys.
+    pub fn of(
+        script: &Script,
+        index: usize,
+        done: &StepRun,
+    ) -> Result<Option<JoinReview>, Problem> {
+        let step = &script.steps[index];
+        let (Action::Join(join), [name], [effect]) = (
+            &step.action,
+            step.tables.as_slice(),
+            done.effects.as_slice(),
+        ) else {
+            return Ok(None);
+        };
+        let (Some(left), Some(joined), false) = (
+            done.read.get(name),
+            done.written.get(&effect.table),
+            join.on.is_empty(),
+        ) else {
+            return Ok(None);
+        };
+        let left = match &step.only {
+            Some(only) => left.take(reins_execution::rows_where(left, only)?),
+            None => left.clone(),
+        };
+        let tried = Tried {
+            script,
+            index,
+            join,
+            name,
+            tables: &done.read,
+        };
+        let mut review = JoinReview {
+            rows: left.height(),
+            matched: left.height().saturating_sub(effect.unmatched),
+            ..JoinReview::default()
+        };
+        if effect.multiplied > 0 {
+            tried.repeats(&left, joined, effect.multiplied, &mut review)?;
+        }
+        if effect.unmatched > 0 {
+            tried.misses(&mut review)?;
+        }
+        Ok(Some(review))
+    }
+}
+
+impl Tried<'_> {
+    fn step(&self, action: impl Into<Action>) -> Step {
+        Step {
+            action: action.into(),
+            ..self.script.steps[self.index].clone()
+        }
+    }
+
+    fn instead(&self, text: &str, action: impl Into<Action>) -> Remedy {
+        Remedy {
+            text: text.to_owned(),
+            source: self
+                .script
+                .changed(self.index + 1, &Change::Replace(self.step(action))),
+        }
+    }
+
+    fn before(&self, text: String, steps: Vec<Step>) -> Remedy {
+        let mut source = self.script.clone();
+        source.steps.splice(self.index..self.index, steps);
+        Remedy { text, source }
+    }
+
+    fn repeats(
+        &self,
+        left: &Table,
+        joined: &Table,
+        multiplied: usize,
+        review: &mut JoinReview,
+    ) -> Result<(), Problem> {
+        let (rows, after) = (
+            counted(left.height(), "row"),
+            grouped(&joined.height().to_string()),
+        );
+        let mut warning = format!(
+            "Several rows of {} match {}, so {rows} become {after}.",
+            self.join.other,
+            counted(multiplied, "row")
+        );
+        let is_key = |name: &str| self.join.on.iter().any(|key| key.column == name);
+        for (name, before, after) in changed_totals(left, joined)
+            .filter(|(name, ..)| !is_key(name))
+            .take(MOST_TOTALS)
+        {
+            warning += &format!(" The total of {name} goes from {before} to {after}.");
+        }
+        review.warnings.push(warning);
+        for (text, matches) in [
+            ("Take the first match", Matches::First),
+            ("Stop at several matches", Matches::Stop),
+        ] {
+            review.remedies.push(self.instead(
+                text,
+                Join {
+                    matches,
+                    ..self.join.clone()
+                },
+            ));
+        }
+        Ok(())
+    }
+
+    fn misses(&self, review: &mut JoinReview) -> Result<(), Problem> {
+        let alone = Step {
+            when: None,
+            when_table: None,
+            ..self.step(Join {
+                kind: JoinKind::Anti,
+                ..self.join.clone()
+            })
+        };
+        let alone = run(&Script::new([alone]), self.tables)
+            .map_err(|mut problems| problems.swap_remove(0))?;
+        let alone = alone
+            .final_table()
+            .map(|(_, table)| table.clone())
+            .unwrap_or_default();
+        let mut keys = Vec::new();
+        for key in &self.join.on {
+            let other = self
+                .tables
+                .table(&self.join.other)?
+                .column(key.other.as_ref().unwrap_or(&key.column))?;
+            let own = Census::of(alone.column(&key.column)?);
+            let details = own.details(None, "");
+            if details.profile.missing > 0 {
+                let rows = counted(details.profile.missing, "row");
+                review.warnings.push(format!(
+                    "{} is blank in {rows}, and a blank never matches.",
+                    key.column
+                ));
+            }
+            if self.join.on.len() == 1 {
+                let short = |value: Counted| Counted {
+                    text: clipped(&value.text),
+                    ..value
+                };
+                review.unmatched = details
+                    .values
+                    .into_iter()
+                    .take(MOST_LISTED)
+                    .map(short)
+                    .collect();
+            }
+            keys.push((&key.column, other, near_pairs(&own, &Census::of(other))?));
+        }
+        if self.join.on.len() > 1 {
+            review.unmatched = composite_keys(&alone, self.join)?;
+        }
+        keys.retain(|(_, _, pairs)| !pairs.is_empty());
+        if !keys.is_empty() {
+            self.mend(&keys, review)?;
+        }
+        if !review.unmatched.is_empty() {
+            review.remedies.extend(self.by_similarity(&alone));
+        }
+        Ok(())
+    }
+
+    fn by_similarity(&self, left: &Table) -> Option<Remedy> {
+        let Join {
+            other,
+            on,
+            columns,
+            kind,
+            condition,
+            ..
+        } = self.join.clone();
+        let is_text = |name: &str| {
+            left.column(name)
+                .is_ok_and(|column| column.kind() == Type::Text)
+        };
+        let can_be = matches!(kind, JoinKind::Left | JoinKind::Inner)
+            && condition.is_none()
+            && on.iter().all(|key| is_text(&key.column));
+        let fuzzy = FuzzyJoin {
+            other,
+            on,
+            columns,
+            matched_only: kind == JoinKind::Inner,
+            ..FuzzyJoin::default()
+        };
+        can_be.then(|| self.instead("Match by similar text", fuzzy))
+    }
+
+    /// Explains the near misses, and offers to respell those keys, or to tidy both columns.
+    fn mend(&self, keys: &[NearKey<'_>], review: &mut JoinReview) -> Result<(), Problem> {
+        let (mut recodings, mut lists, mut tidyings, mut all) = (
+            Vec::new(),
+            self.script.lists.clone(),
+            Vec::new(),
+            Vec::new(),
+        );
+        for (own, other, pairs) in keys {
+            let differences = differences(pairs)?;
+            for ((key, other), found) in pairs.iter().zip(&differences).take(MOST_LISTED) {
+                let has_no_break = [key, other].iter().any(|text| text.contains('\u{a0}'));
+                let word = |index: &usize| {
+                    if *index == 0 && has_no_break {
+                        "a no-break space"
+                    } else {
+                        DIFFERENCES[*index].0
+                    }
+                };
+                review.near_misses.push(NearMiss {
+                    key: clipped(key),
+                    other: clipped(other),
+                    differs_in: listed(found.iter().map(word)),
+                });
+            }
+            let list = unused(&format!("{own}_spellings"), |name| lists.contains_key(name));
+            lists.insert(list.clone(), pairs.clone());
+            recodings.push(Step::new(
+                self.name,
+                Recode {
+                    columns: Columns::named([*own]),
+                    list: Some(list),
+                    ..Recode::default()
+                },
+            ));
+            let needed: Vec<usize> = differences.into_iter().flatten().sorted().dedup().collect();
+            for (table, column) in [
+                (self.name, self.tables.table(self.name)?.column(own)?),
+                (&self.join.other, *other),
+            ] {
+                let formula = tidied(column.name(), needed.iter().copied());
+                let set = SetColumns {
+                    columns: Columns::named([column.name()]),
+                    formula,
+                    ..SetColumns::default()
+                };
+                tidyings.extend((column.kind() == Type::Text).then(|| Step::new(table, set)));
+            }
+            all.extend(needed);
+        }
+        let mut respell = self.before(
+            format!("Spell these keys as {} does", self.join.other),
+            recodings,
+        );
+        respell.source.lists = lists;
+        let ways = listed(
+            all.into_iter()
+                .sorted()
+                .dedup()
+                .map(|index| DIFFERENCES[index].0),
+        );
+        review.remedies.extend([
+            respell,
+            self.before(format!("Normalise {ways} in both tables"), tidyings),
+        ]);
+        Ok(())
+    }
+}
+
+/// Each column of amounts whose total differs between two tables, with both totals.
+pub fn changed_totals<'a>(
+    before: &'a Table,
+    after: &'a Table,
+) -> impl DoubleEndedIterator<Item = (&'a str, Value, Value)> {
+    before
+        .columns()
+        .iter()
+        .filter(|column| is_amount(column))
+        .filter_map(move |column| {
+            let (name, sum) = (
+                column.name(),
+                Formula::column(column.name()).then("SUM", []),
+            );
+            let total =
+                |table: &Table| Some(evaluate(&table.select(&[name]).ok()?, &sum).ok()?.get(0));
+            Some((name, total(before)?, total(after)?)).filter(|(_, before, after)| before != after)
+        })
+}
+
+/// `order_id` and `OrderID` are no amounts, and `paid` is one.
+fn is_amount(column: &Column) -> bool {
+    let last_word = column
+        .name()
+        .rsplit(|letter: char| !letter.is_alphabetic())
+        .next()
+        .unwrap_or_default();
+    let is_id = last_word.eq_ignore_ascii_case("id")
+        || last_word.ends_with("Id")
+        || last_word.ends_with("ID") && last_word.contains(char::is_lowercase);
+    column.kind().is_number() && column.reading().doubt.is_none() && !is_id
+}
+
+fn composite_keys(table: &Table, join: &Join) -> Result<Vec<Counted>, Problem> {
+    let parts = join.on.iter().map(|key| Formula::column(&key.column));
+    let keys = evaluate(table, &Formula::value(", ").then("TEXTJOIN", parts))?;
+    Ok(Census::of(&Column::from_values("key", keys))
+        .details(None, "")
+        .values
+        .into_iter()
+        .take(MOST_LISTED)
+        .collect())
+}
+
+fn tidied(column: &str, ways: impl Iterator<Item = usize>) -> Formula {
+    ways.fold(Formula::column(column), |key, way| DIFFERENCES[way].1(key))
+}
+
+/// Each key with the one other key that it equals once both are tidied.
+fn near_pairs(own: &Census, others: &Census) -> Result<Vec<(String, String)>, Problem> {
+    let tidy =
+        |census: &Census| evaluate(&census.table("key"), &tidied("key", 0..DIFFERENCES.len()));
+    let (own_keys, other_keys) = (tidy(own)?, tidy(others)?);
+    let mut only: HashMap<&str, Option<usize>> = HashMap::default();
+    for (key, cell) in others
+        .filled()
+        .filter_map(|cell| Some((other_keys.str(cell)?, cell)))
+    {
+        only.entry(key)
+            .and_modify(|known| *known = None)
+            .or_insert(Some(cell));
+    }
+    let pair = |cell: usize| {
+        Some((
+            own.text(cell),
+            others.text((*only.get(own_keys.str(cell)?)?)?),
+        ))
+    };
+    let pairs = own
+        .filled()
+        .filter_map(pair)
+        .filter(|(key, other)| key != other);
+    Ok(pairs
+        .map(|(key, other)| (key.to_owned(), other.to_owned()))
+        .collect())
+}
+
+/// For each pair, the ways of tidying that it cannot do without.
+fn differences(pairs: &[(String, String)]) -> Result<Vec<Vec<usize>>, Problem> {
+    let rows: Vec<[&String; 2]> = pairs.iter().map(|(key, other)| [key, other]).collect();
+    let table = Table::from_rows(&["a", "b"], &rows);
+    let mut found = vec![Vec::new(); pairs.len()];
+    for way in 0..DIFFERENCES.len() {
+        let without =
+            |column: &str| tidied(column, (0..DIFFERENCES.len()).filter(|other| *other != way));
+        for row in reins_execution::rows_where(&table, &without("a").then("<>", [without("b")]))? {
+            found[row as usize].push(way);
+        }
+    }
+    Ok(found)
+}

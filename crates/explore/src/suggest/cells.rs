@@ -1,0 +1,163 @@
+//! Faults in columns of text.
+
+use foldhash::HashSet;
+use itertools::Itertools;
+use reins_script::Columns;
+use reins_script::spelling::means_missing;
+use reins_script::steps::{Pair, Recode, SplitRows, Trim};
+
+use super::{EXAMPLES, Subject, Suggestion, SuggestionExample, SuggestionKind};
+use crate::{ClusterMethod, Remedy};
+
+/// Beside those that mean missing in any column of numbers.
+const PLACEHOLDERS: &[&str] = &[
+    "?",
+    "??",
+    "???",
+    "..",
+    "...",
+    "n.d.",
+    "#null!",
+    "(blank)",
+    "(null)",
+    "undefined",
+];
+/// These are as often an answer as a gap.
+const ANSWERS: &[&str] = &["none", "nil", "nan"];
+/// Pieces longer than this, on average, are clauses of a sentence.
+const LONGEST_PIECE: usize = 32;
+
+pub(super) fn spaces(subject: &Subject<'_>) -> Option<Suggestion> {
+    let is_odd = |text: &str| text.contains("  ") || !text.is_ascii() && text.contains('\u{a0}');
+    // Tidying the inside would also join the lines of a cell.
+    let inside = !subject.such(|text| is_odd(text.trim())).is_empty()
+        && subject.such(|text| text.trim().contains('\n')).is_empty();
+    let cells = subject.such(|text| text.trim().len() < text.len() || inside && is_odd(text));
+    let trim = subject.remedy(
+        "Trim",
+        Trim {
+            inside,
+            columns: Columns::named([subject.name]),
+        },
+    );
+    subject.about(SuggestionKind::Spaces, "Stray spaces", &cells, vec![trim])
+}
+
+pub(super) fn placeholders(subject: &Subject<'_>) -> Option<Suggestion> {
+    let is_among = |text: &str, words: &[&str]| {
+        words
+            .iter()
+            .any(|word| word.eq_ignore_ascii_case(text.trim()))
+    };
+    let is_gap = |text: &str| {
+        means_missing(text) && !is_among(text, ANSWERS)
+            || text == "NaN"
+            || is_among(text, PLACEHOLDERS)
+    };
+    let mut cells = subject.such(is_gap);
+    if cells.is_empty() || subject.cover(&cells, 1.0) {
+        return None;
+    }
+    // Among other short codes, NA is Namibia, North America or sodium.
+    if subject.cover(
+        &subject.such(|text| {
+            text.len() <= 4
+                && text.starts_with(char::is_uppercase)
+                && !is_among(text, &["yes", "no"])
+                || is_gap(text)
+        }),
+        0.9,
+    ) {
+        cells.retain(|cell| !subject.census.text(*cell).eq_ignore_ascii_case("na"));
+    }
+    subject.about(
+        SuggestionKind::Placeholders,
+        "Placeholders for missing values",
+        &cells,
+        vec![blanking(subject, &cells)],
+    )
+}
+
+pub(super) fn blanking(subject: &Subject<'_>, cells: &[usize]) -> Remedy {
+    let pair = |cell: &usize| Pair {
+        from: subject.census.text(*cell).to_owned(),
+        to: String::new(),
+    };
+    let recode = Recode {
+        columns: Columns::named([subject.name]),
+        pairs: cells.iter().map(pair).collect(),
+        ..Recode::default()
+    };
+    subject.remedy("Make them blank", recode)
+}
+
+pub(super) fn variants(subject: &Subject<'_>) -> Option<Suggestion> {
+    let census = subject.census;
+    // Spellings that differ in spaces alone have a suggestion of their own.
+    let differs = |a: usize, b: usize| {
+        census
+            .text(a)
+            .split_whitespace()
+            .ne(census.text(b).split_whitespace())
+    };
+    let groups = census.spelling_groups(ClusterMethod::Fingerprint);
+    let pairs = groups
+        .iter()
+        .flat_map(|group| group[1..].iter().map(|cell| (*cell, group[0])));
+    let pairs: Vec<(usize, usize)> = pairs.filter(|(cell, kept)| differs(*cell, *kept)).collect();
+    let example = |(cell, kept): &(usize, usize)| {
+        SuggestionExample::new(census.text(*cell), Some(census.text(*kept)))
+    };
+    let cells = pairs.iter().map(|(cell, _)| *cell).collect_vec();
+    Some(Suggestion {
+        examples: pairs.iter().take(EXAMPLES).map(example).collect(),
+        facet: None,
+        ..subject.about(
+            SuggestionKind::Variants,
+            "Variants of one spelling",
+            &cells,
+            Vec::new(),
+        )?
+    })
+}
+
+pub(super) fn several_values(subject: &Subject<'_>) -> Option<Suggestion> {
+    ["|", ";", ","].into_iter().find_map(|separator| {
+        let cells = subject.such(|text| {
+            text.trim()
+                .trim_matches(['|', ';', ','])
+                .contains(separator)
+        });
+        if cells.len() < 2 || !subject.cover(&cells, 0.15) {
+            return None;
+        }
+        let pieces = |cell: &usize| subject.census.text(*cell).split(separator).map(str::trim);
+        let all = || cells.iter().flat_map(pieces);
+        let is_short = all().map(str::len).sum::<usize>() <= LONGEST_PIECE * all().count();
+        // "Kaya, Zoë" and "12 Mill St, Leeds" have commas too. A list varies in length, and reuses its items.
+        let is_list = || {
+            let kinds = all().collect::<HashSet<_>>().len();
+            let alone: HashSet<&str> = subject
+                .census
+                .filled()
+                .map(|cell| subject.census.text(cell).trim())
+                .collect();
+            kinds * 2 <= all().count()
+                && all().filter(|piece| alone.contains(piece)).count() * 2 >= all().count()
+        };
+        let split = SplitRows {
+            column: subject.name.to_owned(),
+            separator: separator.to_owned(),
+        };
+        let remedies = vec![subject.remedy("Split into rows", split)];
+        let is_several = separator == "|" || is_short && (separator == ";" || is_list());
+        is_several.then(|| {
+            subject.about(
+                SuggestionKind::SeveralValues,
+                "Several values in a cell",
+                &cells,
+                remedies,
+            )
+        })?
+    })
+}

@@ -1,0 +1,203 @@
+//! What looks wrong with a table, and the steps that would mend it. A clean table gets nothing.
+
+mod cells;
+mod shape;
+mod types;
+mod wide;
+
+use reins_execution::run;
+use reins_script::{Action, Script, Step};
+use reins_table::Tables;
+use serde::Serialize;
+use utoipa::ToSchema;
+
+pub use shape::{rejoining, table_suggestions};
+
+use super::{Census, Facet, Remedy, clipped};
+
+const EXAMPLES: usize = 3;
+const CONTEXT: usize = 7;
+const MOST_SUGGESTIONS: usize = 60;
+
+/// In the order in which they are best mended, since each makes the later ones easier to see.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum SuggestionKind {
+    WideColumns,
+    Duplicates,
+    Spaces,
+    Placeholders,
+    Numbers,
+    Dates,
+    Variants,
+    SeveralValues,
+    Outliers,
+    EmptyColumns,
+    SplitRows,
+    JoinKey,
+}
+
+#[derive(Debug, Clone, Serialize, ToSchema)]
+pub struct Suggestion {
+    pub kind: SuggestionKind,
+    pub column: Option<String>,
+    pub title: String,
+    /// Of cells, rows or columns, as `noun` says.
+    pub count: usize,
+    pub noun: String,
+    pub examples: Vec<SuggestionExample>,
+    /// The likeliest first. Variants have none: they are reviewed as clusters.
+    pub remedies: Vec<Remedy>,
+    /// Shows the rows in question.
+    pub facet: Option<Facet>,
+}
+
+#[derive(Debug, Clone, Serialize, ToSchema)]
+pub struct SuggestionExample {
+    pub before: String,
+    /// What the first remedy makes of it.
+    pub after: Option<String>,
+}
+
+/// One column, being looked at.
+struct Subject<'a> {
+    table: &'a str,
+    name: &'a str,
+    census: &'a Census,
+}
+
+impl Suggestion {
+    fn new(kind: SuggestionKind, title: impl Into<String>, count: usize, noun: &str) -> Suggestion {
+        Suggestion {
+            kind,
+            column: None,
+            title: title.into(),
+            count,
+            noun: noun.to_owned(),
+            examples: Vec::new(),
+            remedies: Vec::new(),
+            facet: None,
+        }
+    }
+}
+
+impl SuggestionExample {
+    fn new(before: &str, after: Option<&str>) -> SuggestionExample {
+        // A long cell is shown from just before the place where it changes.
+        let same = before
+            .char_indices()
+            .zip(after.unwrap_or_default().chars())
+            .take_while(|((_, a), b)| a == b);
+        let starts: Vec<usize> = same.map(|((at, _), _)| at).collect();
+        let from = |text: &str| match starts.len() > 2 * CONTEXT {
+            true => clipped(&format!("…{}", &text[starts[starts.len() - CONTEXT]..])),
+            false => clipped(text),
+        };
+        SuggestionExample {
+            before: from(before),
+            after: after.map(from),
+        }
+    }
+}
+
+impl Subject<'_> {
+    fn remedy(&self, text: &str, action: impl Into<Action>) -> Remedy {
+        Remedy::new(text, Step::new(self.table, action))
+    }
+
+    /// The filled cells whose text passes a test.
+    fn such(&self, test: impl Fn(&str) -> bool) -> Vec<usize> {
+        self.census
+            .filled()
+            .filter(|cell| test(self.census.text(*cell)))
+            .collect()
+    }
+
+    /// Whether the cells are in at least this share of the filled rows.
+    fn cover(&self, cells: &[usize], share: f64) -> bool {
+        self.census.rows(cells.iter().copied()) as f64
+            >= share * self.census.rows(self.census.filled()) as f64
+    }
+
+    /// A suggestion about some cells, if there are any.
+    fn about(
+        &self,
+        kind: SuggestionKind,
+        title: &str,
+        cells: &[usize],
+        remedies: Vec<Remedy>,
+    ) -> Option<Suggestion> {
+        const MOST_IN_FACET: usize = 50;
+        let text = |cell: &usize| self.census.text(*cell).to_owned();
+        let facet = || Facet {
+            column: self.name.to_owned(),
+            values: cells.iter().map(text).collect(),
+            ..Facet::default()
+        };
+        let example = |cell: &usize| {
+            let after = remedies
+                .first()
+                .and_then(|remedy| self.after(*cell, &remedy.source));
+            SuggestionExample::new(&text(cell), after.as_deref())
+        };
+        (!cells.is_empty()).then(|| Suggestion {
+            column: Some(self.name.to_owned()),
+            examples: cells.iter().take(EXAMPLES).map(example).collect(),
+            facet: (cells.len() <= MOST_IN_FACET && !self.cover(cells, 1.0)).then(facet),
+            remedies: remedies.clone(),
+            ..Suggestion::new(kind, title, self.census.rows(cells.iter().copied()), "cell")
+        })
+    }
+
+    /// What the steps themselves make of one cell, unless that is several rows.
+    fn after(&self, cell: usize, script: &Script) -> Option<String> {
+        let one = self.census.table(self.name).take(vec![cell as u32]);
+        let tables: Tables = [(
+            self.table,
+            one.with_columns(vec![one.columns()[0].materialised()]),
+        )]
+        .into_iter()
+        .collect();
+        let run = run(script, &tables).ok()?;
+        let (_, result) = run
+            .final_table()
+            .filter(|(_, result)| result.height() == 1)?;
+        Some(result.column(self.name).ok()?.cell(0).into_owned())
+    }
+}
+
+/// What one column shows by itself.
+pub fn column_suggestions(table: &str, name: &str, census: &Census) -> Vec<Suggestion> {
+    let subject = Subject {
+        table,
+        name,
+        census,
+    };
+    let converts = types::numbers(&subject).or_else(|| types::dates(&subject));
+    let as_text = [
+        cells::spaces,
+        cells::placeholders,
+        // Lists with their items in another order are not spellings of one thing.
+        |subject: &Subject<'_>| cells::several_values(subject).or_else(|| cells::variants(subject)),
+    ];
+    let is_text = census.kind() == reins_script::Type::Text && converts.is_none();
+    let mut found: Vec<Suggestion> = as_text
+        .iter()
+        .filter(|_| is_text)
+        .filter_map(|detect| detect(&subject))
+        .collect();
+    found.extend(converts.or_else(|| types::extremes(&subject)));
+    found
+}
+
+pub fn ranked(mut suggestions: Vec<Suggestion>) -> Vec<Suggestion> {
+    suggestions.sort_by_key(|suggestion| (suggestion.kind, std::cmp::Reverse(suggestion.count)));
+    // A wide table with one fault in every column must not hide its other faults.
+    let mut shown = [0; SuggestionKind::JoinKey as usize + 1];
+    suggestions.retain(|suggestion| {
+        shown[suggestion.kind as usize] += 1;
+        shown[suggestion.kind as usize] <= MOST_SUGGESTIONS / 4
+    });
+    suggestions.truncate(MOST_SUGGESTIONS);
+    suggestions
+}

@@ -1,0 +1,120 @@
+//! Files as people have them, and files that Reins writes.
+
+mod fuzz;
+mod layout;
+mod nested;
+mod published;
+mod round_trip;
+mod text;
+mod types;
+mod workbooks;
+
+use reins_formats::read::{self, Found, ReadOptions};
+use reins_formats::write::{self, Format, WriteOptions};
+use reins_table::Table;
+
+fn all(name: &str, bytes: impl AsRef<[u8]>) -> Vec<Found> {
+    read::bytes(name, bytes.as_ref().to_vec(), &ReadOptions::default())
+        .unwrap()
+        .tables
+}
+
+fn one(name: &str, bytes: impl AsRef<[u8]>) -> Found {
+    let mut tables = all(name, bytes);
+    assert_eq!(
+        tables.len(),
+        1,
+        "{:?}",
+        tables.iter().map(shown).collect::<Vec<_>>()
+    );
+    tables.remove(0)
+}
+
+/// A CSV file whose lines are separated by ` / `.
+fn csv(lines: &str) -> Found {
+    one("file.csv", lines.replace(" / ", "\n"))
+}
+
+fn refusal(name: &str, bytes: impl AsRef<[u8]>) -> String {
+    read::bytes(name, bytes.as_ref().to_vec(), &ReadOptions::default())
+        .unwrap_err()
+        .message
+}
+
+/// The table with `|` between cells and ` / ` between rows.
+fn shown(found: &Found) -> String {
+    let names = found.table.names().map(str::to_owned).collect();
+    let rows = [names]
+        .into_iter()
+        .skip(found.table.headerless.into())
+        .chain(found.table.to_rows());
+    rows.map(|row: Vec<String>| row.join("|"))
+        .collect::<Vec<_>>()
+        .join(" / ")
+}
+
+fn said(found: &Found) -> String {
+    found
+        .notices
+        .iter()
+        .map(ToString::to_string)
+        .collect::<Vec<_>>()
+        .join("\n")
+}
+
+#[track_caller]
+fn assert_says(found: &Found, words: &str) {
+    assert!(
+        said(found).contains(words),
+        "“{words}” is not in: {}",
+        said(found)
+    );
+}
+
+/// The table after taking up the offer that starts with these words.
+#[track_caller]
+fn accepting(offer: &str, name: &str, bytes: impl AsRef<[u8]>) -> Found {
+    let first = all(name, &bytes).remove(0);
+    let mut offers = first
+        .notices
+        .iter()
+        .filter_map(|notice| notice.offer.as_ref());
+    let offer = offers
+        .find(|made| made.text.starts_with(offer))
+        .unwrap_or_else(|| panic!("no such offer in {:?}", first.notices));
+    read::bytes(name, bytes.as_ref().to_vec(), &offer.options)
+        .unwrap()
+        .tables
+        .remove(0)
+}
+
+fn written(table: &Table, format: Format) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    write::to(
+        &mut bytes,
+        &[("table", table)],
+        &WriteOptions {
+            format,
+            ..WriteOptions::default()
+        },
+    )
+    .unwrap();
+    bytes
+}
+
+const FORMATS: [Format; 7] = [
+    Format::Csv,
+    Format::ExcelCsv,
+    Format::Tsv,
+    Format::Xlsx,
+    Format::Parquet,
+    Format::Json,
+    Format::Jsonl,
+];
+
+fn reread(table: &Table, format: Format) -> Found {
+    one(
+        &format!("table.{}", format.extension()),
+        written(table, format),
+    )
+}

@@ -1,0 +1,318 @@
+//! Matching of texts that are spelt differently: fuzzy joins and fuzzy duplicates.
+
+mod index;
+mod score;
+mod spellings;
+mod text;
+
+use std::borrow::Cow;
+
+use foldhash::{HashMap, HashSet};
+use rayon::prelude::*;
+use reins_script::plan::{FuzzyJoin, Similarity};
+use reins_script::wording::counted;
+use reins_script::{Problem, Type, Value};
+use reins_table::groups::Keys;
+use reins_table::{Column, Table, Values, interrupt, texts};
+use rust_decimal::Decimal;
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use self::index::{Index, Tally};
+use self::score::Likeness;
+pub use self::spellings::{leaders, pair_scores};
+
+/// A pair is doubtful from this far below the threshold, up to the score that needs no review.
+const NEARLY: f64 = 0.2;
+const SURE: f64 = 0.85;
+/// Two candidates that fit this nearly alike make each other less sure, by the factor.
+const TIE: (f32, f32) = (0.015, 0.8);
+/// Searches that share one tally.
+const BATCH: usize = 512;
+
+/// Two texts that may name one thing.
+#[derive(Debug, Clone, PartialEq, Serialize, ToSchema)]
+pub struct DoubtfulPair {
+    pub text: String,
+    pub other: String,
+    pub score: f64,
+    /// Whether the step takes them as the same.
+    pub taken: bool,
+}
+
+/// The different texts of some columns, each row's cells joined by spaces.
+struct Names {
+    cells: Values,
+    keys: Keys,
+}
+
+impl Names {
+    fn of<'a>(table: &Table, columns: impl Iterator<Item = &'a String>) -> Result<Names, Problem> {
+        let columns = columns.map(|name| Ok(table.column(name)?.text_values()));
+        let cells = match columns.collect::<Result<Vec<_>, Problem>>()?.as_slice() {
+            [only] => only.clone(),
+            several => Values::of_text(texts(table.height(), |row| {
+                let cells: Vec<&str> = several.iter().filter_map(|cells| cells.str(row)).collect();
+                Cow::Owned(cells.join(" "))
+            })),
+        };
+        let keys = Keys::of(&[&cells], table.height());
+        Ok(Names { cells, keys })
+    }
+
+    fn distinct(&self) -> Vec<&str> {
+        let first = |row: &u32| self.cells.str(*row as usize).unwrap_or_default();
+        self.keys.firsts.iter().map(first).collect()
+    }
+}
+
+/// A similarity, ready for look-ups.
+struct Rule<'a> {
+    threshold: f64,
+    accepted: HashMap<&'a str, &'a str>,
+    rejected: HashSet<(&'a str, &'a str)>,
+}
+
+/// The best candidate for a text.
+#[derive(Clone, Copy)]
+struct Best {
+    other: u32,
+    score: f64,
+}
+
+impl<'a> Rule<'a> {
+    fn new(similarity: &'a Similarity) -> Rule<'a> {
+        let borrowed = |(text, other): &'a (String, String)| (text.as_str(), other.as_str());
+        Rule {
+            threshold: similarity.threshold,
+            accepted: similarity.accepted.iter().map(borrowed).collect(),
+            rejected: similarity.rejected.iter().map(borrowed).collect(),
+        }
+    }
+
+    fn takes(&self, best: &Best) -> bool {
+        best.score >= self.threshold
+    }
+
+    /// The pairs that a person should look at, those nearest the threshold first.
+    fn doubtful(&self, found: &[Option<Best>], own: &[&str], others: &[&str]) -> Vec<DoubtfulPair> {
+        let doubts = self.threshold - NEARLY..SURE.max(self.threshold);
+        let pair = |(best, text): (&Option<Best>, &&str)| {
+            let best = best.filter(|best| doubts.contains(&best.score))?;
+            Some(DoubtfulPair {
+                text: (*text).to_owned(),
+                other: others[best.other as usize].to_owned(),
+                score: best.score,
+                taken: self.takes(&best),
+            })
+        };
+        let mut pairs: Vec<DoubtfulPair> = found.iter().zip(own).filter_map(pair).collect();
+        let distance = |pair: &DoubtfulPair| (pair.score - self.threshold).abs();
+        pairs.sort_by(|a, b| distance(a).total_cmp(&distance(b)));
+        pairs
+    }
+}
+
+impl Best {
+    /// The score is rounded first, so that the one shown is the one compared with the threshold.
+    fn new(other: u32, score: f32) -> Best {
+        Best {
+            other,
+            score: (f64::from(score) * 1000.0).round() / 1000.0,
+        }
+    }
+}
+
+fn searches<T: Send>(
+    count: usize,
+    search: impl Fn(usize, &mut Tally) -> T + Sync + Send,
+) -> Vec<T> {
+    let numbers = (0..count).into_par_iter().with_min_len(BATCH);
+    numbers
+        .inspect(|_| interrupt::check())
+        .map_init(Tally::default, |tally, number| search(number, tally))
+        .collect()
+}
+
+fn numbered<'a>(texts: &[&'a str]) -> HashMap<&'a str, u32> {
+    texts.iter().copied().zip(0..).collect()
+}
+
+fn best_matches(own: &[&str], others: &[&str], rule: &Rule<'_>) -> Vec<Option<Best>> {
+    let weighed = text::weighed(&[others, own].concat());
+    let (known, sought) = weighed.split_at(others.len());
+    let (index, numbers) = rayon::join(|| Index::new(known), || numbered(others));
+    searches(own.len(), |number, tally| {
+        let text = Some(own[number]).filter(|text| !text.trim().is_empty())?;
+        let allowed = |other: u32| {
+            rule.rejected.is_empty() || !rule.rejected.contains(&(text, others[other as usize]))
+        };
+        let decided = rule.accepted.get(text).and_then(|other| numbers.get(other));
+        if let Some(other) = decided.or_else(|| numbers.get(text).filter(|same| allowed(**same))) {
+            return Some(Best::new(*other, 1.0));
+        }
+        let found = index.search(&sought[number], allowed, tally);
+        let (other, best) = *found.first()?;
+        let is_rival = |(rival, likeness): &(u32, Likeness)| {
+            best.fit - likeness.fit < TIE.0
+                && known[*rival as usize].letters != known[other as usize].letters
+        };
+        let is_tied = best.score < 1.0 && found.iter().any(is_rival);
+        Some(Best::new(
+            other,
+            best.score * if is_tied { TIE.1 } else { 1.0 },
+        ))
+    })
+}
+
+/// For each text, the earlier one that it is most like. A text that repeats another is passed
+/// over, so that a chain of small differences cannot tie unlike texts together.
+fn earlier_twins(own: &[&str], rule: &Rule<'_>) -> Vec<Option<Best>> {
+    let weighed = text::weighed(own);
+    let (index, numbers) = (Index::new(&weighed).for_close_matches(), numbered(own));
+    let candidates = searches(own.len(), |number, tally| {
+        let allowed = |other: u32| {
+            (other as usize) < number
+                && !rule.rejected.contains(&(own[number], own[other as usize]))
+        };
+        let mut found = index.search(&weighed[number], allowed, tally);
+        found.retain(|(_, likeness)| f64::from(likeness.score) >= rule.threshold - NEARLY);
+        found.sort_by(|a, b| b.1.score.total_cmp(&a.1.score));
+        found
+            .iter()
+            .map(|(other, likeness)| Best::new(*other, likeness.score))
+            .collect::<Vec<_>>()
+    });
+    let mut twins: Vec<Option<Best>> = Vec::with_capacity(own.len());
+    for (text, candidates) in own.iter().zip(candidates) {
+        let stays = |best: &Best| !twins[best.other as usize].is_some_and(|twin| rule.takes(&twin));
+        twins.push(
+            match rule.accepted.get(text).and_then(|other| numbers.get(other)) {
+                Some(other) if (*other as usize) < twins.len() => Some(Best::new(*other, 1.0)),
+                _ => candidates.into_iter().find(stays),
+            },
+        );
+    }
+    // A later file may hold an accepted pair in the other order.
+    for (text, other) in &rule.accepted {
+        if let (Some(text), Some(other)) = (numbers.get(text), numbers.get(other))
+            && text < other
+        {
+            twins[*other as usize] = Some(Best::new(*text, 1.0));
+        }
+    }
+    twins
+}
+
+/// What a person should know about a fuzzy match.
+#[derive(Debug, Default)]
+pub struct Report {
+    /// How many rows of the first table found no match.
+    pub unmatched: usize,
+    /// Whole sentences.
+    pub notes: Vec<String>,
+    /// The pairs to review, the most doubtful first.
+    pub doubtful: Vec<DoubtfulPair>,
+}
+
+impl Report {
+    fn new(doubtful: Vec<DoubtfulPair>) -> Report {
+        let mut notes = Vec::new();
+        if !doubtful.is_empty() {
+            let taken = doubtful.iter().filter(|pair| pair.taken).count();
+            let pairs = counted(doubtful.len(), "doubtful pair");
+            notes.push(format!(
+                "Found {pairs} of spellings, and took {taken} as the same."
+            ));
+        }
+        Report {
+            unmatched: 0,
+            notes,
+            doubtful,
+        }
+    }
+}
+
+pub fn join(left: &Table, right: &Table, join: &FuzzyJoin) -> Result<(Table, Report), Problem> {
+    let own = Names::of(left, join.keys.iter().map(|(own, _)| own))?;
+    let others = Names::of(right, join.keys.iter().map(|(_, other)| other))?;
+    let (rule, texts, other_texts) = (
+        Rule::new(&join.similarity),
+        own.distinct(),
+        others.distinct(),
+    );
+    let found = best_matches(&texts, &other_texts, &rule);
+    let mut report = Report::new(rule.doubtful(&found, &texts, &other_texts));
+    let taken = |key: &u32| found[*key as usize].filter(|best| rule.takes(best));
+    let matches: Vec<Option<Best>> = own.keys.of_row.iter().map(taken).collect();
+    report.unmatched += matches.iter().filter(|best| best.is_none()).count();
+    let mut sizes = vec![0u32; others.keys.len()];
+    others
+        .keys
+        .of_row
+        .iter()
+        .for_each(|key| sizes[*key as usize] += 1);
+    let several = matches
+        .iter()
+        .flatten()
+        .filter(|best| sizes[best.other as usize] > 1)
+        .count();
+    if several > 0 {
+        let rows = counted(several, "row");
+        report.notes.push(format!(
+            "For {rows}, the match is on several rows of the other table, and the first was taken."
+        ));
+    }
+    let rows = matches
+        .iter()
+        .map(|best| Some(others.keys.firsts[(*best)?.other as usize]));
+    let score = |best: &Option<Best>| {
+        best.map_or(Value::Blank, |best| {
+            Value::Decimal(Decimal::new((best.score * 1000.0).round() as i64, 3))
+        })
+    };
+    let scores = join.score.as_ref().map(|name| {
+        let scores: Vec<Value> = matches.iter().map(score).collect();
+        Column::from_values(name, Values::of(&scores, Some(Type::Decimal)))
+    });
+    let added = right.take_or_blank(rows);
+    let joined = left
+        .clone()
+        .with(added.columns().iter().cloned().chain(scores));
+    let stays = |row: &u32| join.keep_unmatched || matches[*row as usize].is_some();
+    Ok((
+        joined.take((0..left.height() as u32).filter(stays).collect()),
+        report,
+    ))
+}
+
+pub fn dedupe(
+    table: &Table,
+    columns: &[String],
+    similarity: &Similarity,
+    among: &[bool],
+) -> Result<(Table, Report), Problem> {
+    let rows = || 0..table.height() as u32;
+    let compared: Vec<u32> = rows().filter(|row| among[*row as usize]).collect();
+    let names = Names::of(&table.take(compared.clone()), columns.iter())?;
+    let (mut rule, texts) = (Rule::new(similarity), names.distinct());
+    let reversed: Vec<_> = rule
+        .rejected
+        .iter()
+        .map(|(text, other)| (*other, *text))
+        .collect();
+    rule.rejected.extend(reversed);
+    let twins = earlier_twins(&texts, &rule);
+    let report = Report::new(rule.doubtful(&twins, &texts, &texts));
+    let mut stays = vec![true; table.height()];
+    for (position, (row, key)) in compared.iter().zip(&names.keys.of_row).enumerate() {
+        let key = *key as usize;
+        let is_first = names.keys.firsts[key] as usize == position;
+        stays[*row as usize] = texts[key].trim().is_empty()
+            || is_first && !twins[key].is_some_and(|twin| rule.takes(&twin));
+    }
+    Ok((
+        table.take(rows().filter(|row| stays[*row as usize]).collect()),
+        report,
+    ))
+}

@@ -1,0 +1,322 @@
+//! A column keeps the text that was read, and parses its values when a step needs them.
+
+mod layers;
+
+use std::borrow::Cow;
+use std::sync::{Arc, OnceLock};
+
+use polars_core::prelude::IdxCa;
+use reins_script::{Code, Evidence, Problem, Type, Value};
+use uuid::Uuid;
+
+use super::selection::positions;
+use super::{Reading, Selection, Text, Values, plain};
+pub use layers::{Patch, WeakColumn};
+
+#[derive(Debug, Clone)]
+pub struct Column {
+    name: Arc<str>,
+    cells: Arc<Cells>,
+    /// The order of values that sorts and pivots follow.
+    order: Option<Arc<[String]>>,
+}
+
+#[derive(Debug, Default)]
+struct Cells {
+    id: OnceLock<Uuid>,
+    origin: Origin,
+    text: OnceLock<Text>,
+    values: OnceLock<Values>,
+    reading: OnceLock<Reading>,
+}
+
+/// Which form is the original. The others are made from it on demand.
+#[derive(Debug, Default)]
+enum Origin {
+    #[default]
+    Text,
+    Values,
+    /// Some rows of a column that is not itself a selection.
+    Selected(Column, Selection),
+    /// A column with some cells typed over.
+    Patched(Column, Patch),
+}
+
+/// Like `get_or_init`, without holding a lock. `make` may run on the thread pool, where a waiting
+/// thread takes on other work, and that work may ask for the same cell.
+fn cached<T>(cell: &OnceLock<T>, make: impl FnOnce() -> T) -> &T {
+    cell.get().unwrap_or_else(|| {
+        let made = make();
+        cell.get_or_init(|| made)
+    })
+}
+
+impl Column {
+    fn new(name: &str, cells: Cells) -> Column {
+        Column {
+            name: name.into(),
+            cells: Arc::new(cells),
+            order: None,
+        }
+    }
+
+    /// Cells as typed, with a null for each empty one. The type is decided when it is first needed.
+    pub fn from_text(name: &str, text: Text) -> Column {
+        Column::new(
+            name,
+            Cells {
+                text: text.into(),
+                ..Cells::default()
+            },
+        )
+    }
+
+    /// Like `from_text`, for cells that are known to follow `reading`.
+    pub fn with_reading(name: &str, text: Text, reading: Reading) -> Column {
+        Column::new(
+            name,
+            Cells {
+                text: text.into(),
+                reading: reading.into(),
+                ..Cells::default()
+            },
+        )
+    }
+
+    pub fn from_cells<C: AsRef<str>>(name: &str, cells: impl IntoIterator<Item = C>) -> Column {
+        Column::from_text(name, cells.into_iter().map(Some).collect())
+    }
+
+    pub fn from_values(name: &str, values: Values) -> Column {
+        let reading = Reading {
+            kind: values.kind(),
+            ..Reading::default()
+        };
+        match values.text() {
+            Some(text) => Column::with_reading(name, text, reading),
+            None => Column::new(
+                name,
+                Cells {
+                    origin: Origin::Values,
+                    values: values.into(),
+                    reading: reading.into(),
+                    ..Cells::default()
+                },
+            ),
+        }
+    }
+
+    pub fn blank(name: &str, rows: usize) -> Column {
+        Column::from_values(name, Values::blank(rows))
+    }
+
+    /// Gives freshly loaded cells the identity that they were stored under.
+    pub fn with_id(self, id: Uuid) -> Column {
+        self.cells.id.get_or_init(|| id);
+        self
+    }
+
+    pub fn renamed(&self, name: &str) -> Column {
+        Column {
+            name: name.into(),
+            ..self.clone()
+        }
+    }
+
+    pub fn with_order(self, order: Option<Arc<[String]>>) -> Column {
+        Column { order, ..self }
+    }
+
+    pub fn selected(&self, compose: &mut impl FnMut(Option<&Selection>) -> Selection) -> Column {
+        let origin = match &self.cells.origin {
+            Origin::Selected(source, rows) => Origin::Selected(source.clone(), compose(Some(rows))),
+            _ => Origin::Selected(self.clone(), compose(None)),
+        };
+        Column {
+            cells: Arc::new(Cells {
+                origin,
+                ..Cells::default()
+            }),
+            ..self.clone()
+        }
+    }
+
+    /// The same cells, no longer holding on to the column that they were selected from.
+    pub fn materialised(&self) -> Column {
+        self.in_one_layer(|text| Text::concat(&[text]))
+    }
+
+    /// The same cells as a column of their own, which the store keeps without those around them.
+    pub fn flattened(&self) -> Column {
+        self.in_one_layer(Text::clone)
+    }
+
+    fn in_one_layer(&self, text: fn(&Text) -> Text) -> Column {
+        let column = match self.is_as_typed() {
+            true => Column::with_reading(&self.name, text(self.text()), self.reading()),
+            false => Column::from_values(&self.name, self.values().clone()),
+        };
+        column.with_order(self.order.clone())
+    }
+
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The same for every column that shares these cells, whatever its name.
+    pub fn id(&self) -> Uuid {
+        *self.cells.id.get_or_init(Uuid::new_v4)
+    }
+
+    pub fn order(&self) -> Option<&Arc<[String]>> {
+        self.order.as_ref()
+    }
+
+    /// The column and the rows of it that this one is a selection of, if it is one.
+    pub fn selection(&self) -> Option<(&Column, &Arc<IdxCa>)> {
+        match &self.cells.origin {
+            Origin::Selected(source, rows) => Some((source, rows)),
+            _ => None,
+        }
+    }
+
+    /// Whether the cells are text as somebody typed it, not values that a step computed.
+    pub fn is_as_typed(&self) -> bool {
+        match &self.cells.origin {
+            Origin::Selected(source, _) => source.is_as_typed(),
+            origin => !matches!(origin, Origin::Values),
+        }
+    }
+
+    pub fn len(&self) -> usize {
+        match &self.cells.origin {
+            Origin::Text => self.text().len(),
+            Origin::Values => self.values().len(),
+            Origin::Selected(_, rows) => rows.len(),
+            Origin::Patched(under, _) => under.len(),
+        }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    pub fn reading(&self) -> Reading {
+        *cached(&self.cells.reading, || {
+            self.selection()
+                .map_or_else(|| Reading::of(self.text()), |(source, _)| source.reading())
+        })
+    }
+
+    /// Decides in one pass the types of those columns that are plain to see.
+    pub(super) fn decide_plain(columns: &[Column]) {
+        let is_open = |column: &&Column| {
+            matches!(column.cells.origin, Origin::Text) && column.cells.reading.get().is_none()
+        };
+        let open: Vec<&Column> = columns.iter().filter(is_open).collect();
+        let texts: Vec<&Text> = open.iter().map(|column| column.text()).collect();
+        for (column, reading) in open.iter().zip(plain::readings(&texts)) {
+            reading.map(|reading| column.cells.reading.get_or_init(|| reading));
+        }
+    }
+
+    /// An empty column counts as text.
+    pub fn kind(&self) -> Type {
+        self.reading().kind.unwrap_or_default()
+    }
+
+    /// Every cell as it is shown.
+    pub fn text(&self) -> &Text {
+        cached(&self.cells.text, || match self.selection() {
+            Some((source, rows)) if source.is_as_typed() => source.text().at(&positions(rows)),
+            None if let Some((under, patch)) = self.patch() => under.text_with(patch),
+            _ => {
+                let values = self.values();
+                Text::shown(values.len(), |row| values.get(row))
+            }
+        })
+    }
+
+    /// Every cell's meaning. While the spelling is in doubt, that is its likelier meaning.
+    pub fn values(&self) -> &Values {
+        cached(&self.cells.values, || match self.selection() {
+            Some((source, rows)) if self.kind() != Type::Text => {
+                source.values().at(&positions(rows))
+            }
+            _ => Values::read(self.text(), self.reading()),
+        })
+    }
+
+    /// The values, for a step whose result depends on them.
+    pub fn certain_values(&self) -> Result<&Values, Problem> {
+        let Some(doubt) = self.reading().doubt else {
+            return Ok(self.values());
+        };
+        let (row, cell) = self
+            .text()
+            .iter()
+            .enumerate()
+            .find_map(|(row, cell)| Some((row, cell?)))
+            .unwrap_or_default();
+        let message = format!(
+            "{} holds “{cell}”, and nothing in the column shows {}. Say which is meant.",
+            self.name,
+            doubt.question()
+        );
+        Err(Problem::new(Code::Ambiguous, message).with_evidence(vec![self.evidence(row)]))
+    }
+
+    /// The cells as typed, as text values.
+    pub fn text_values(&self) -> Values {
+        Values::of_text(self.text().clone())
+    }
+
+    /// What tells equal cells from different ones. That needs no meaning for a doubtful spelling.
+    pub fn keys(&self) -> Cow<'_, Values> {
+        if self.reading().doubt.is_some() {
+            Cow::Owned(self.text_values())
+        } else {
+            Cow::Borrowed(self.values())
+        }
+    }
+
+    /// One cell as it is shown; a blank is empty. It reads no other cell.
+    pub fn cell(&self, row: usize) -> Cow<'_, str> {
+        match &self.cells.origin {
+            _ if row >= self.len() => Cow::Borrowed(""),
+            Origin::Text => Cow::Borrowed(self.text().get(row).unwrap_or_default()),
+            Origin::Values => Cow::Owned(self.values().get(row).to_string()),
+            Origin::Patched(under, patch) => patch
+                .get(&(row as u32))
+                .map_or_else(|| under.cell(row), Cow::from),
+            Origin::Selected(source, rows) => rows
+                .get(row)
+                .map_or(Cow::Borrowed(""), |row| source.cell(row as usize)),
+        }
+    }
+
+    /// One cell as it travels to the page; a blank is `None`.
+    pub fn shown(&self, row: usize) -> Option<String> {
+        Some(self.cell(row).into_owned()).filter(|cell| !cell.is_empty())
+    }
+
+    /// One cell's meaning. For many cells, use `values`.
+    pub fn value(&self, row: usize) -> Value {
+        match (&self.cells.origin, self.cells.values.get()) {
+            _ if row >= self.len() => Value::Blank,
+            (_, Some(values)) => values.get(row),
+            (Origin::Selected(source, rows), _) => {
+                rows.get(row).map(|row| source.value(row as usize)).into()
+            }
+            _ => self.reading().read(&self.cell(row)).unwrap_or_default(),
+        }
+    }
+
+    pub fn evidence(&self, row: usize) -> Evidence {
+        Evidence {
+            row: row + 1,
+            column: self.name().to_owned(),
+            cell: self.cell(row).chars().take(200).collect(),
+        }
+    }
+}

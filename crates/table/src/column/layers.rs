@@ -1,0 +1,113 @@
+//! A column as layers: cells at the bottom, and over them selections of rows and patches of typed
+//! cells. Edits add layers, and the store keeps each layer once.
+
+use std::collections::{BTreeMap, HashSet};
+use std::ops::Range;
+use std::sync::{Arc, Weak};
+
+use polars_buffer::Buffer;
+use uuid::Uuid;
+
+use super::{Cells, Column, Origin, Reading, Text};
+use crate::Source;
+
+/// Typed cells by row. An empty one is a blank.
+pub type Patch = BTreeMap<u32, String>;
+
+/// Finds a column's cells again, for as long as something else holds them.
+pub struct WeakColumn(Weak<Cells>);
+
+#[derive(Debug)]
+struct Patched(Text, Patch);
+
+impl Source for Patched {
+    fn height(&self) -> usize {
+        self.0.len()
+    }
+
+    fn cell(&self, row: usize) -> &str {
+        let typed = self.1.get(&(row as u32)).map(String::as_str);
+        typed.or_else(|| self.0.get(row)).unwrap_or_default()
+    }
+
+    fn stretch<'a>(&'a self, rows: Range<usize>, cells: &mut Vec<&'a str>) {
+        self.0.fetch(rows.clone(), cells);
+        for (row, typed) in self.1.range(rows.start as u32..rows.end as u32) {
+            cells[*row as usize - rows.start] = typed;
+        }
+    }
+
+    fn buffers(&self) -> Vec<Buffer<u8>> {
+        self.0.buffers()
+    }
+}
+
+impl Column {
+    /// This column with some cells typed over. All its cells must then follow `reading`.
+    pub fn patched(&self, patch: Patch, reading: Reading) -> Column {
+        let origin = Origin::Patched(self.clone(), patch);
+        let cells = Cells {
+            origin,
+            reading: reading.into(),
+            ..Cells::default()
+        };
+        Column {
+            cells: Arc::new(cells),
+            ..self.clone()
+        }
+    }
+
+    pub fn patch(&self) -> Option<(&Column, &Patch)> {
+        match &self.cells.origin {
+            Origin::Patched(under, patch) => Some((under, patch)),
+            _ => None,
+        }
+    }
+
+    /// The text with some cells typed over.
+    pub(super) fn text_with(&self, patch: &Patch) -> Text {
+        Text::new(Patched(self.text().clone(), patch.clone()))
+    }
+
+    /// This column, and then each that lies under it.
+    pub fn layers(&self) -> impl Iterator<Item = &Column> {
+        std::iter::successors(Some(self), |column| match &column.cells.origin {
+            Origin::Selected(under, _) | Origin::Patched(under, _) => Some(under),
+            _ => None,
+        })
+    }
+
+    /// Visits the cells of each layer that is not in `seen`, those typed over or filtered out too.
+    pub fn each_stored_cell(&self, seen: &mut HashSet<Uuid>, visit: &mut dyn FnMut(&str)) {
+        for layer in self.layers().filter(|layer| seen.insert(layer.id())) {
+            match &layer.cells.origin {
+                Origin::Selected(..) => {}
+                Origin::Patched(_, patch) => patch.values().for_each(|cell| visit(cell)),
+                _ => layer.text().iter().flatten().for_each(&mut *visit),
+            }
+        }
+    }
+
+    /// The bottom layer.
+    pub fn root(&self) -> &Column {
+        self.layers().last().unwrap_or(self)
+    }
+
+    pub fn downgrade(&self) -> WeakColumn {
+        WeakColumn(Arc::downgrade(&self.cells))
+    }
+}
+
+impl WeakColumn {
+    pub fn is_alive(&self) -> bool {
+        self.0.strong_count() > 0
+    }
+
+    pub fn upgrade(&self) -> Option<Column> {
+        Some(Column {
+            name: "".into(),
+            cells: self.0.upgrade()?,
+            order: None,
+        })
+    }
+}

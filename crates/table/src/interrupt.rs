@@ -1,0 +1,91 @@
+//! Stops long work part of the way through. The work unwinds from its next `check`, as from a panic,
+//! so loops over rows need no way of their own to fail.
+
+use std::cell::{Cell, OnceCell};
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Weak};
+use std::time::{Duration, Instant};
+
+use rayon::ThreadPoolBuilder;
+
+/// How often each thread asks, since asking may take a lock.
+const PAUSE: Duration = Duration::from_millis(20);
+
+/// The fewest items for a task of a parallel loop that checks each. Without it, idle threads split
+/// a stopped loop down to single items, and each of those unwinds.
+pub const LEAST_TASK: usize = 256;
+
+struct Watch {
+    /// The threads outlive their work by a moment, and must not keep alive what this holds.
+    is_unwanted: Weak<dyn Fn() -> bool + Send + Sync>,
+    has_stopped: Arc<AtomicBool>,
+    asked: Cell<Option<Instant>>,
+}
+
+thread_local! {
+    static WATCH: OnceCell<Watch> = const { OnceCell::new() };
+}
+
+/// Does the work on threads of its own, and gives `None` if it was stopped.
+pub fn unless<T: Send>(
+    is_unwanted: impl Fn() -> bool + Send + Sync + 'static,
+    work: impl FnOnce() -> T + Send,
+) -> Option<T> {
+    let (is_unwanted, has_stopped) = (Arc::new(is_unwanted), Arc::<AtomicBool>::default());
+    let (question, answer) = (Arc::downgrade(&is_unwanted), has_stopped.clone());
+    let pool = ThreadPoolBuilder::new().start_handler(move |_| {
+        let watch = Watch {
+            is_unwanted: question.clone(),
+            has_stopped: answer.clone(),
+            asked: Cell::default(),
+        };
+        WATCH.with(|own| drop(own.set(watch)));
+    });
+    let Ok(pool) = pool.build() else {
+        return Some(work());
+    };
+    let outcome = catch_unwind(AssertUnwindSafe(|| pool.install(work)));
+    let is_whole = !has_stopped.load(Ordering::Relaxed);
+    is_whole.then(|| outcome.unwrap_or_else(|panic| resume_unwind(panic)))
+}
+
+/// Cheap enough for each block of rows, or each search. Outside `unless` it does nothing.
+#[inline]
+pub fn check() {
+    if WATCH.with(|watch| watch.get().is_some_and(Watch::says_stop)) {
+        // Unlike `panic!`, this prints nothing.
+        resume_unwind(Box::new(()));
+    }
+}
+
+/// For loops over rows, of which even one block takes long if its cells are.
+#[inline]
+pub fn check_at(row: usize) {
+    if row.is_multiple_of(256) {
+        check();
+    }
+}
+
+impl Watch {
+    fn says_stop(&self) -> bool {
+        if (self.asked.get()).is_none_or(|asked| asked.elapsed() >= PAUSE) {
+            self.asked.set(Some(Instant::now()));
+            if self.is_unwanted.upgrade().is_some_and(|ask| ask()) {
+                self.has_stopped.store(true, Ordering::Relaxed);
+            }
+        }
+        self.has_stopped.load(Ordering::Relaxed)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    #[should_panic(expected = "on purpose")]
+    fn a_real_panic_is_passed_on() {
+        unless(|| false, || panic!("on purpose"));
+    }
+}

@@ -1,0 +1,66 @@
+//! Compares the rows of a file with the totals that it states for them.
+
+use itertools::Itertools;
+use reins_script::spelling::{DecimalMark, read_number_within};
+use reins_script::wording::listed;
+use rust_decimal::Decimal;
+
+use crate::Table;
+
+/// The sum of a column, and the stated total that is nearest to it.
+pub fn compared(table: &Table, name: &str) -> Option<(Decimal, Decimal)> {
+    let (column, totals) = (table.column(name).ok()?, table.stated_totals.get(name)?);
+    let with = |mark: DecimalMark| {
+        let number = |cell: &str| read_number_within(cell, Some(mark))?.as_decimal();
+        let stated = totals.iter().filter_map(|cell| number(cell)).collect_vec();
+        let sum = total((0..column.len()).filter_map(|row| number(&column.cell(row))))?;
+        // Subtotals with no grand total state one together.
+        let together = total(stated.iter().copied()).filter(|_| !stated.is_empty());
+        let stated = stated
+            .into_iter()
+            .map(|total| total.round_dp(6))
+            .chain(together);
+        Some((
+            sum,
+            stated.min_by_key(|stated| stated.saturating_sub(sum).abs())?,
+        ))
+    };
+    let reading = column.reading();
+    let marks = match reading
+        .spelling
+        .decimal_mark
+        .filter(|_| reading.doubt.is_none())
+    {
+        Some(mark) => vec![mark],
+        None => vec![DecimalMark::Point, DecimalMark::Comma],
+    };
+    (marks.into_iter().filter_map(with))
+        .find_or_first(|(sum, stated)| sum == stated && !sum.is_zero())
+}
+
+/// Sums that a spreadsheet worked out are off in their last digits.
+fn total(mut numbers: impl Iterator<Item = Decimal>) -> Option<Decimal> {
+    Some(
+        numbers
+            .try_fold(Decimal::ZERO, Decimal::checked_add)?
+            .round_dp(6),
+    )
+}
+
+/// The columns with a stated total: those that add up to it, and the others.
+pub fn verdicts(table: &Table) -> (Vec<&str>, Vec<&str>) {
+    let stated = table
+        .names()
+        .filter(|name| table.stated_totals.contains_key(*name));
+    stated.partition(|name| compared(table, name).is_some_and(|(sum, stated)| sum == stated))
+}
+
+pub fn account(table: &Table) -> Option<String> {
+    match verdicts(table) {
+        (_, wrong) if !wrong.is_empty() => Some(format!(
+            "The other rows do not add up to the total in {}.",
+            listed(wrong)
+        )),
+        (right, _) => (!right.is_empty()).then(|| "The other rows add up to the total.".to_owned()),
+    }
+}
