@@ -8,7 +8,7 @@ use axum::http::StatusCode;
 use axum::http::header::{CONTENT_DISPOSITION, CONTENT_LENGTH, CONTENT_TYPE};
 use axum::response::{IntoResponse, Response};
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
-use reins_workspace::{Error, Incoming, Outgoing};
+use reins_workspace::{Error, IncomingFile, OutgoingFile};
 use tokio::io::{AsyncWriteExt, BufWriter};
 use tokio_util::io::ReaderStream;
 use utoipa::ToSchema;
@@ -22,7 +22,7 @@ const MAX_FILES: usize = 500;
 const CHUNK_BYTES: usize = 1 << 20;
 
 /// The `file` parts of a form, of which there is at least one.
-pub struct Files(pub Vec<Incoming>);
+pub struct Files(pub Vec<IncomingFile>);
 
 #[derive(ToSchema)]
 #[expect(dead_code, reason = "it describes `Files` in the OpenAPI document")]
@@ -37,9 +37,9 @@ pub struct FilesForm {
 pub struct Binary(Vec<u8>);
 
 impl Files {
-    pub fn only(self) -> ApiResult<Incoming> {
+    pub fn only(self) -> ApiResult<IncomingFile> {
         let several = |_| Error::Refused("Choose one file.".into());
-        let [file] = <[Incoming; 1]>::try_from(self.0).map_err(several)?;
+        let [file] = <[IncomingFile; 1]>::try_from(self.0).map_err(several)?;
         Ok(file)
     }
 }
@@ -66,7 +66,7 @@ impl FromRequest<App> for Files {
             }
             let (incoming, file) = app
                 .workspace
-                .incoming(part.file_name().unwrap_or("table"))?;
+                .create_incoming(part.file_name().unwrap_or("table"))?;
             let mut file = BufWriter::with_capacity(CHUNK_BYTES, tokio::fs::File::from_std(file));
             while let Some(chunk) = part.chunk().await? {
                 file.write_all(&chunk).await.map_err(Error::from)?;
@@ -82,7 +82,7 @@ impl FromRequest<App> for Files {
 }
 
 /// A reply that the browser saves, and never shows.
-pub fn attachment(Outgoing { name, mut file }: Outgoing) -> ApiResult<Response> {
+pub fn attachment(OutgoingFile { name, mut file }: OutgoingFile) -> ApiResult<Response> {
     let length = file.metadata().map_err(Error::from)?.len();
     file.rewind().map_err(Error::from)?;
     let plain = |letter: char| letter.is_ascii_alphanumeric() || "-_. ".contains(letter);

@@ -1,7 +1,10 @@
+//! The one error of this crate.
+
 use std::io;
 
 use reins_script::Problem;
 
+/// Fails with this crate's [`Error`] unless another is named.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// Why something was not done. Each message is written for the person.

@@ -1,68 +1,61 @@
 //! Projects that outlive the process: their tables' versions, history, script and chat. Records are
 //! in SQLite and cells in files. A change is on disk, whole, before anyone is told of it.
+//!
+//! A [`Workspace`] is one data folder, and gives out an [`OpenProject`] for each project in it. That
+//! lends the project's parts: [`History`], [`TableEditor`], [`ScriptEditor`], [`Chat`], [`Checks`],
+//! [`Explorer`], [`Exporter`] and [`Purger`]. A part's fields are all that it can reach.
 
-mod archive;
-mod busy;
-mod cache;
-mod chat;
-pub mod checks;
-mod database;
-mod download;
-mod draft;
-mod edits;
+// What is kept. Each of these imports only those above it.
 mod error;
-mod export;
-mod folder;
-mod graph;
-mod history;
-mod learning;
+
+mod lock;
+
 mod ledger;
+
+mod storage;
+
 mod library;
-mod messages;
 mod model;
 mod project;
-mod purge;
 mod queue;
-mod recording;
-mod remembering;
-mod rereading;
-mod runs;
-mod samples;
-mod script_inputs;
+mod version;
+
+// The parts of a project.
+mod chat;
+mod checks;
+mod explore;
+mod export;
+mod history;
+mod purge;
+mod script;
+mod tables;
+
+// What puts the parts together. No part imports these.
+mod open_project;
 mod state;
-mod step_edits;
-mod store;
-mod transfer;
-mod trial;
-mod uploads;
-mod versions;
-mod views;
-mod window;
-mod workbench;
 mod workspace;
 
-pub use archive::ArchiveContents;
-pub use chat::Turn;
-pub use download::DownloadQuery;
-pub use draft::{ScriptView, StepView};
+pub use chat::{Chat, Ending, Turn};
+pub use checks::{
+    CheckEdit, CheckQuery, CheckReport, CheckedRows, CheckedRowsQuery, Checks, RepairRequest,
+    TestData, TestSource, TraceQuery,
+};
 pub use error::{Error, Result};
-pub use graph::Graph;
-pub use history::ChangeView;
-pub use learning::{ColumnSuggestion, SuggestedQuery, SuggestionQuery};
-pub use library::SavedScript;
-pub use model::{ModelChoice, ModelSettings, Sent};
-pub use project::{Event, Project};
-pub use purge::{Purge, PurgePlan};
-pub use recording::Ending;
+pub use explore::{
+    ColumnSuggestion, DetailsQuery, DiffQuery, Explorer, OpenView, Rows, RowsQuery, SuggestedQuery,
+    SuggestionQuery, ViewAction,
+};
+pub use export::{ArchiveContents, DownloadQuery, Exporter};
+pub use history::{ChangeView, Graph, History};
+pub use library::{CheckSet, Library, SavedScript};
+pub use model::{ModelChoice, ModelConfig, ModelSettings, Sent};
+pub use open_project::OpenProject;
+pub use project::{Event, Snapshot};
+pub use purge::{Purge, PurgePlan, Purger};
 pub use reins_agents::model::Diagnosis;
-pub use rereading::{ReadingTrial, ReadingView};
-pub use samples::Sample;
+pub use script::{Preview, ScriptEdit, ScriptEditor, StepReview, StepView};
 pub use state::ProjectState;
-pub use step_edits::ScriptEdit;
-pub use transfer::{Incoming, Outgoing};
-pub use trial::Preview;
-pub use versions::Version;
-pub use views::{DetailsQuery, OpenView, ViewAction};
-pub use window::{DiffQuery, Rows, RowsQuery};
-pub use workbench::StepReview;
-pub use workspace::{ProjectSummary, Workspace};
+pub use storage::{IncomingFile, OutgoingFile};
+pub use tables::{ReadingTrial, ReadingView, TableEditor};
+pub use version::Version;
+pub use workspace::{ProjectSummary, Sample, Workspace};

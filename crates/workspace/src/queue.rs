@@ -6,15 +6,17 @@ use std::sync::Arc;
 use reins_table::memory;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
+use crate::storage::Cache;
 use crate::{Error, Result};
 
 const MEGABYTE: usize = 1 << 20;
 /// A job on more bytes than this is large.
 const MOST_SMALL: usize = 16 * MEGABYTE;
 
-pub struct Queue {
+pub(crate) struct Queue {
     small: Lane,
     large: Lane,
+    cache: Arc<Cache>,
 }
 
 /// A part of the budget, with a permit for each megabyte.
@@ -25,7 +27,7 @@ struct Lane {
 }
 
 /// A job's place. It is kept for as long as the job runs, even if its caller stops waiting.
-pub struct Place {
+pub(crate) struct Place {
     _permit: OwnedSemaphorePermit,
 }
 
@@ -49,41 +51,38 @@ impl Lane {
 
 impl Queue {
     /// The rest of `budget` is for the cache, and for what jobs need beyond their tables.
-    pub fn new(budget: usize) -> Self {
+    pub(crate) fn new(budget: usize, cache: Arc<Cache>) -> Self {
         Self {
             small: Lane::new(budget / 16, 8),
             large: Lane::new(budget / 2, 3),
+            cache,
         }
     }
 
-    pub async fn quick<T: Send + 'static>(
+    pub(crate) async fn quick<T: Send + 'static>(
         job: impl FnOnce() -> Result<T> + Send + 'static,
     ) -> Result<T> {
         let outcome = tokio::task::spawn_blocking(job).await;
         outcome.unwrap_or(Err(Error::Fault))
     }
 
-    /// Waits for a place for a job on so many bytes.
-    pub async fn enter(&self, bytes: usize) -> Result<Place> {
+    /// Waits for a place for a job on so many bytes, and makes room in memory if there is little.
+    pub(crate) async fn enter(&self, bytes: usize) -> Result<Place> {
         let lane = if bytes > MOST_SMALL {
             &self.large
         } else {
             &self.small
         };
-        Ok(Place {
-            _permit: lane.enter(bytes).await?,
-        })
-    }
-}
-
-impl Default for Queue {
-    fn default() -> Self {
-        Self::new(memory::budget())
+        let permit = lane.enter(bytes).await?;
+        if memory::free() < (2 * bytes).max(memory::budget() / 4) {
+            self.cache.shrink(0);
+        }
+        Ok(Place { _permit: permit })
     }
 }
 
 impl Place {
-    pub async fn run<T: Send + 'static>(
+    pub(crate) async fn run<T: Send + 'static>(
         self,
         job: impl FnOnce() -> Result<T> + Send + 'static,
     ) -> Result<T> {
@@ -110,7 +109,7 @@ mod tests {
 
     #[tokio::test]
     async fn jobs_wait_for_their_part_of_the_budget_and_small_ones_pass() {
-        let queue = Queue::new(1800 * MEGABYTE);
+        let queue = Queue::new(1800 * MEGABYTE, Arc::default());
         let first = at_once(&queue, 500).await.unwrap();
         assert!(at_once(&queue, 500).await.is_none());
         assert!(at_once(&queue, 400).await.is_some());

@@ -5,60 +5,60 @@ use serde::Serialize;
 use utoipa::ToSchema;
 use uuid::Uuid;
 
-use crate::messages::Message;
-use crate::project::Live;
-use crate::{Project, Result, ScriptView, Version};
+use crate::Result;
+use crate::ledger::Message;
+use crate::project::Snapshot;
+use crate::script::{ScriptResolver, ScriptView};
+use crate::storage::Storage;
+use crate::version::Version;
 
+/// All that the page shows of a project but its cells. It is the reply to every change.
 #[derive(Serialize, ToSchema)]
 pub struct ProjectState {
-    pub id: Uuid,
-    pub name: String,
+    pub(crate) id: Uuid,
+    pub(crate) name: String,
     /// Rises with everything that happens, so that the later of two replies can be told.
-    pub revision: u64,
+    pub(crate) revision: u64,
     /// The change that the tables are at.
-    pub head: usize,
+    pub(crate) head: usize,
     /// What undo and redo would take back or bring back.
-    pub undo: Option<String>,
-    pub redo: Option<String>,
+    pub(crate) undo: Option<String>,
+    pub(crate) redo: Option<String>,
     /// The current version of each table, in tab order.
-    pub tables: Vec<Version>,
-    pub recording: Option<Recording>,
-    pub script: Option<ScriptView>,
-    pub messages: Vec<Message>,
+    pub(crate) tables: Vec<Version>,
+    pub(crate) recording: Option<Recording>,
+    pub(crate) script: Option<ScriptView>,
+    pub(crate) messages: Vec<Message>,
     /// The work in hand.
-    pub busy: Option<String>,
+    pub(crate) busy: Option<String>,
 }
 
 #[derive(Serialize, ToSchema)]
-pub struct Recording {
+pub(crate) struct Recording {
     pub edits: Vec<Edit>,
 }
 
-impl Project {
-    pub fn state(&self) -> Result<ProjectState> {
-        self.describe(self.live())
-    }
-
-    pub(crate) fn describe(&self, live: Live) -> Result<ProjectState> {
-        let (ledger, desk) = (&*live.ledger, &live.ledger.desk);
+impl ProjectState {
+    pub(crate) fn new(id: Uuid, snapshot: Snapshot, storage: &Storage) -> Result<Self> {
+        let (ledger, project) = (&*snapshot.ledger, &snapshot.ledger.project);
         let tables = ledger.head().tables.iter();
         let label = |change: &usize| ledger.changes[*change].label.clone();
         Ok(ProjectState {
-            id: self.id(),
-            name: desk.name.clone(),
-            revision: live.revision,
-            head: desk.head,
-            undo: ledger.undo_target().map(|_| label(&desk.head)),
-            redo: desk.redo.last().map(label),
+            id,
+            name: project.name.clone(),
+            revision: snapshot.revision,
+            head: project.head,
+            undo: ledger.undo_target().map(|_| label(&project.head)),
+            redo: project.redo.last().map(label),
             tables: tables
-                .map(|id| self.stored_version(ledger, *id))
+                .map(|id| Version::load(storage, ledger, *id))
                 .collect::<Result<_>>()?,
-            recording: desk.recording.map(|_| Recording {
-                edits: ledger.recorded(),
+            recording: project.recording.map(|_| Recording {
+                edits: ledger.recorded_edits(),
             }),
-            script: self.script_view(ledger)?,
-            messages: ledger.chat(),
-            busy: live.busy.map(|(text, _)| text),
+            script: ScriptView::new(ScriptResolver::new(storage), ledger)?,
+            messages: ledger.transcript(),
+            busy: snapshot.work.map(|work| work.stage),
         })
     }
 }

@@ -3,7 +3,7 @@
 use axum::Json;
 use axum::extract::{Query, State};
 use axum::response::Response;
-use reins_workspace::{ArchiveContents, Project, ProjectState, Purge, PurgePlan, Workspace};
+use reins_workspace::{ArchiveContents, OpenProject, ProjectState, Purge, PurgePlan, Workspace};
 use serde::Deserialize;
 use utoipa::IntoParams;
 use utoipa_axum::routes;
@@ -27,8 +27,12 @@ pub fn routes() -> Routes {
     path = "/api/projects/{project}/archive/contents",
     responses((status = OK, body = ArchiveContents))
 )]
-async fn archive_contents(project: Project) -> ApiResult<Json<ArchiveContents>> {
-    Ok(Json(project.quick(|p| Ok(p.archive_contents())).await?))
+async fn archive_contents(project: OpenProject) -> ApiResult<Json<ArchiveContents>> {
+    Ok(Json(
+        project
+            .quick(|p| Ok(p.exporter().archive_contents()))
+            .await?,
+    ))
 }
 
 #[utoipa::path(
@@ -36,8 +40,8 @@ async fn archive_contents(project: Project) -> ApiResult<Json<ArchiveContents>> 
     path = "/api/projects/{project}/archive",
     responses((status = OK, body = Binary, content_type = "application/octet-stream"))
 )]
-async fn export_project(project: Project) -> ApiResult<Response> {
-    attachment(project.heavy(Project::export).await?)
+async fn export_project(project: OpenProject) -> ApiResult<Response> {
+    attachment(project.heavy(|p| p.exporter().archive()).await?)
 }
 
 #[utoipa::path(
@@ -47,7 +51,7 @@ async fn export_project(project: Project) -> ApiResult<Response> {
     responses((status = OK, body = ProjectState))
 )]
 async fn import_project(State(app): State<App>, files: Files) -> StateReply {
-    let import = |workspace: &Workspace, files: Vec<_>| workspace.import(&files[0]);
+    let import = |workspace: &Workspace, files: Vec<_>| workspace.create_from_archive(&files[0]);
     Ok(Json(
         app.workspace
             .with_files(vec![files.only()?], import)
@@ -60,8 +64,8 @@ async fn import_project(State(app): State<App>, files: Files) -> StateReply {
     path = "/api/projects/{project}/files/{file}",
     responses((status = OK, body = Binary, content_type = "application/octet-stream"))
 )]
-async fn download_original(project: Project, FileId(id): FileId) -> ApiResult<Response> {
-    attachment(project.quick(move |p| p.original(id)).await?)
+async fn download_original(project: OpenProject, FileId(id): FileId) -> ApiResult<Response> {
+    attachment(project.quick(move |p| p.exporter().original(id)).await?)
 }
 
 #[derive(Deserialize, IntoParams)]
@@ -73,14 +77,16 @@ struct Purged {
 /// What else purging a column would reach. Nothing changes.
 #[utoipa::path(get, path = "/api/projects/{project}/purge", params(Purged), responses((status = OK, body = PurgePlan)))]
 async fn plan_purge(
-    project: Project,
+    project: OpenProject,
     Query(Purged { column }): Query<Purged>,
 ) -> ApiResult<Json<PurgePlan>> {
-    Ok(Json(project.heavy(move |p| p.plan_purge(&column)).await?))
+    Ok(Json(
+        project.heavy(move |p| p.purger().plan(&column)).await?,
+    ))
 }
 
 /// Erases a column from every version, upload and message. This cannot be undone.
 #[utoipa::path(post, path = "/api/projects/{project}/purge", responses((status = OK, body = ProjectState)))]
-async fn purge(project: Project, Json(purge): Json<Purge>) -> StateReply {
+async fn purge(project: OpenProject, Json(purge): Json<Purge>) -> StateReply {
     Ok(Json(project.purge(purge).await?))
 }

@@ -1,7 +1,7 @@
 //! Saying and showing what is wanted. Each replies when Reins has, and sends stages meanwhile.
 
 use axum::Json;
-use reins_workspace::{Ending, Project, ProjectState, Turn};
+use reins_workspace::{Ending, OpenProject, ProjectState, Turn};
 use serde::Deserialize;
 use utoipa::ToSchema;
 use utoipa_axum::routes;
@@ -27,10 +27,12 @@ struct ChatRequest {
 
 #[utoipa::path(post, path = "/api/projects/{project}/chat", responses((status = OK, body = ProjectState)))]
 async fn request(
-    project: Project,
+    project: OpenProject,
     Json(ChatRequest { text, table }): Json<ChatRequest>,
 ) -> StateReply {
-    Ok(Json(project.chat(Turn::Request { text, table }).await?))
+    Ok(Json(
+        project.take_turn(Turn::Request { text, table }).await?,
+    ))
 }
 
 /// One of the choices, counted from 0, or else words.
@@ -41,29 +43,31 @@ struct ChatAnswer {
 }
 
 #[utoipa::path(post, path = "/api/projects/{project}/chat/answer", responses((status = OK, body = ProjectState)))]
-async fn answer(project: Project, Json(answer): Json<ChatAnswer>) -> StateReply {
+async fn answer(project: OpenProject, Json(answer): Json<ChatAnswer>) -> StateReply {
     let other = Turn::Other(answer.text.unwrap_or_default());
     Ok(Json(
         project
-            .chat(answer.choice.map_or(other, Turn::Choice))
+            .take_turn(answer.choice.map_or(other, Turn::Choice))
             .await?,
     ))
 }
 
 #[utoipa::path(post, path = "/api/projects/{project}/chat/regenerate", responses((status = OK, body = ProjectState)))]
-async fn regenerate(project: Project) -> StateReply {
-    Ok(Json(project.chat(Turn::Regenerate).await?))
+async fn regenerate(project: OpenProject) -> StateReply {
+    Ok(Json(project.take_turn(Turn::Regenerate).await?))
 }
 
 /// Calls off the request or run in hand.
 #[utoipa::path(post, path = "/api/projects/{project}/chat/cancel", responses((status = OK, body = ProjectState)))]
-async fn cancel(project: Project) -> StateReply {
-    Ok(Json(project.quick(Project::cancel).await?))
+async fn cancel(project: OpenProject) -> StateReply {
+    Ok(Json(project.quick_change(OpenProject::cancel_work).await?))
 }
 
 #[utoipa::path(post, path = "/api/projects/{project}/recording/start", responses((status = OK, body = ProjectState)))]
-async fn start_recording(project: Project) -> StateReply {
-    Ok(Json(project.quick(Project::start_recording).await?))
+async fn start_recording(project: OpenProject) -> StateReply {
+    Ok(Json(
+        project.quick_change(|p| p.chat().start_recording()).await?,
+    ))
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -73,6 +77,6 @@ struct StopRecording {
 }
 
 #[utoipa::path(post, path = "/api/projects/{project}/recording/stop", responses((status = OK, body = ProjectState)))]
-async fn stop_recording(project: Project, Json(stop): Json<StopRecording>) -> StateReply {
+async fn stop_recording(project: OpenProject, Json(stop): Json<StopRecording>) -> StateReply {
     Ok(Json(project.stop_recording(stop.then, stop.text).await?))
 }

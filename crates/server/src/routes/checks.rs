@@ -3,11 +3,10 @@
 use axum::Json;
 use axum::extract::{Path, Query, State};
 use reins_checks::Trace;
-use reins_workspace::checks::{
-    CheckEdit, CheckQuery, CheckReport, CheckSet, CheckedRows, CheckedRowsQuery, RepairRequest,
-    TestData, TestSource, TraceQuery,
+use reins_workspace::{
+    CheckEdit, CheckQuery, CheckReport, CheckSet, CheckedRows, CheckedRowsQuery, OpenProject,
+    ProjectState, RepairRequest, TestData, TestSource, TraceQuery,
 };
-use reins_workspace::{Project, ProjectState};
 use serde::Deserialize;
 use utoipa::ToSchema;
 use utoipa_axum::routes;
@@ -35,34 +34,43 @@ pub fn routes() -> Routes {
 
 #[utoipa::path(get, path = "/api/projects/{project}/checks", params(CheckQuery), responses((status = OK, body = CheckReport)))]
 async fn check_report(
-    project: Project,
+    project: OpenProject,
     Query(query): Query<CheckQuery>,
 ) -> ApiResult<Json<CheckReport>> {
-    Ok(Json(project.heavy(move |p| p.check_report(&query)).await?))
+    Ok(Json(
+        project.heavy(move |p| p.checks().report(&query)).await?,
+    ))
 }
 
 #[utoipa::path(post, path = "/api/projects/{project}/checks/edits", responses((status = OK, body = ProjectState)))]
-async fn edit_checks(project: Project, Json(edit): Json<CheckEdit>) -> StateReply {
-    Ok(Json(project.heavy(|p| p.edit_checks(edit)).await?))
+async fn edit_checks(project: OpenProject, Json(edit): Json<CheckEdit>) -> StateReply {
+    Ok(Json(project.heavy_change(|p| p.checks().edit(edit)).await?))
 }
 
 #[utoipa::path(get, path = "/api/projects/{project}/checks/rows", params(CheckedRowsQuery), responses((status = OK, body = CheckedRows)))]
 async fn checked_rows(
-    project: Project,
+    project: OpenProject,
     Query(query): Query<CheckedRowsQuery>,
 ) -> ApiResult<Json<CheckedRows>> {
-    Ok(Json(project.heavy(move |p| p.checked_rows(&query)).await?))
+    Ok(Json(project.heavy(move |p| p.checks().rows(&query)).await?))
 }
 
 /// A cell's source rows, and its value after each step.
 #[utoipa::path(get, path = "/api/projects/{project}/checks/trace", params(TraceQuery), responses((status = OK, body = Trace)))]
-async fn trace_cell(project: Project, Query(query): Query<TraceQuery>) -> ApiResult<Json<Trace>> {
-    Ok(Json(project.heavy(move |p| p.trace_cell(&query)).await?))
+async fn trace_cell(
+    project: OpenProject,
+    Query(query): Query<TraceQuery>,
+) -> ApiResult<Json<Trace>> {
+    Ok(Json(
+        project
+            .heavy(move |p| p.checks().trace_cell(&query))
+            .await?,
+    ))
 }
 
 /// Puts a failed check's report in the chat, and answers it with repairs.
 #[utoipa::path(post, path = "/api/projects/{project}/checks/repairs", responses((status = OK, body = ProjectState)))]
-async fn ask_for_repairs(project: Project, Json(request): Json<RepairRequest>) -> StateReply {
+async fn ask_for_repairs(project: OpenProject, Json(request): Json<RepairRequest>) -> StateReply {
     Ok(Json(project.ask_for_repairs(request).await?))
 }
 
@@ -73,10 +81,13 @@ struct RepairChoice {
 }
 
 #[utoipa::path(post, path = "/api/projects/{project}/checks/repairs/take", responses((status = OK, body = ProjectState)))]
-async fn take_repair(project: Project, Json(choice): Json<RepairChoice>) -> StateReply {
+async fn take_repair(project: OpenProject, Json(choice): Json<RepairChoice>) -> StateReply {
     Ok(Json(
         project
-            .quick(move |p| p.take_repair(choice.message, choice.repair))
+            .quick_change(move |p| {
+                p.checks()
+                    .take_repair(&p.script(), choice.message, choice.repair)
+            })
             .await?,
     ))
 }
@@ -88,12 +99,12 @@ struct TestDataRequest {
 
 #[utoipa::path(post, path = "/api/projects/{project}/checks/data", responses((status = OK, body = TestData)))]
 async fn make_test_data(
-    project: Project,
+    project: OpenProject,
     Json(request): Json<TestDataRequest>,
 ) -> ApiResult<Json<TestData>> {
     Ok(Json(
         project
-            .heavy(move |p| p.make_test_data(request.source))
+            .heavy(move |p| p.checks().make_test_data(request.source))
             .await?,
     ))
 }
@@ -104,9 +115,11 @@ async fn make_test_data(
     request_body(content = FilesForm, content_type = "multipart/form-data"),
     responses((status = OK, body = TestData))
 )]
-async fn upload_test_data(project: Project, Files(files): Files) -> ApiResult<Json<TestData>> {
+async fn upload_test_data(project: OpenProject, Files(files): Files) -> ApiResult<Json<TestData>> {
     Ok(Json(
-        project.with_files(files, Project::upload_test_data).await?,
+        project
+            .with_files(files, |p, files| p.checks().upload_test_data(files))
+            .await?,
     ))
 }
 
@@ -116,7 +129,7 @@ type Sets = ApiResult<Json<Vec<CheckSet>>>;
 async fn check_sets(State(app): State<App>) -> Sets {
     Ok(Json(
         app.workspace
-            .quick(|workspace| workspace.check_sets())
+            .quick(|workspace| workspace.library().check_sets())
             .await?,
     ))
 }
@@ -125,7 +138,7 @@ async fn check_sets(State(app): State<App>) -> Sets {
 async fn delete_check_set(State(app): State<App>, Path(name): Path<String>) -> Sets {
     Ok(Json(
         app.workspace
-            .quick(move |workspace| workspace.delete_check_set(&name))
+            .quick(move |workspace| workspace.library().delete_check_set(&name))
             .await?,
     ))
 }
@@ -138,17 +151,22 @@ struct CheckSetName {
 }
 
 #[utoipa::path(post, path = "/api/projects/{project}/checks/save", responses((status = OK, body = Vec<CheckSet>)))]
-async fn save_check_set(project: Project, Json(set): Json<CheckSetName>) -> Sets {
+async fn save_check_set(project: OpenProject, Json(set): Json<CheckSetName>) -> Sets {
     Ok(Json(
-        project.quick(move |p| p.save_check_set(&set.name)).await?,
+        project
+            .quick(move |p| p.checks().save_set(p.library(), &set.name))
+            .await?,
     ))
 }
 
 #[utoipa::path(post, path = "/api/projects/{project}/checks/load", responses((status = OK, body = ProjectState)))]
-async fn load_check_set(project: Project, Json(set): Json<CheckSetName>) -> StateReply {
+async fn load_check_set(project: OpenProject, Json(set): Json<CheckSetName>) -> StateReply {
     Ok(Json(
         project
-            .heavy(move |p| p.load_check_set(&set.name, set.table.as_deref()))
+            .heavy_change(move |p| {
+                p.checks()
+                    .load_set(p.library(), &set.name, set.table.as_deref())
+            })
             .await?,
     ))
 }

@@ -2,7 +2,7 @@
 
 use axum::Json;
 use reins_script::Edit;
-use reins_workspace::{Project, ProjectState};
+use reins_workspace::{OpenProject, ProjectState};
 use serde::Deserialize;
 use utoipa::ToSchema;
 use utoipa_axum::routes;
@@ -22,6 +22,10 @@ struct Edits {
 
 /// Applies edits in order, as one step of undo.
 #[utoipa::path(post, path = "/api/projects/{project}/edits", responses((status = OK, body = ProjectState)))]
-async fn edit(project: Project, Json(Edits { head, edits }): Json<Edits>) -> StateReply {
-    Ok(Json(project.quick(move |p| p.edit(head, edits)).await?))
+async fn edit(project: OpenProject, Json(Edits { head, edits }): Json<Edits>) -> StateReply {
+    Ok(Json(
+        project
+            .quick_change(move |p| p.tables().edit(head, edits))
+            .await?,
+    ))
 }

@@ -2,7 +2,7 @@
 
 use axum::response::sse::{self, KeepAlive, Sse};
 use futures::{Stream, StreamExt, stream};
-use reins_workspace::{Event, Project};
+use reins_workspace::{Event, OpenProject};
 use tokio_stream::wrappers::BroadcastStream;
 use utoipa_axum::routes;
 
@@ -17,11 +17,11 @@ pub fn routes() -> Routes {
     path = "/api/projects/{project}/events",
     responses((status = OK, body = Event, content_type = "text/event-stream"))
 )]
-async fn events(project: Project) -> Sse<impl Stream<Item = Result<sse::Event, axum::Error>>> {
+async fn events(project: OpenProject) -> Sse<impl Stream<Item = Result<sse::Event, axum::Error>>> {
     let later = BroadcastStream::new(project.subscribe());
     // A tab that connects, or that fell behind, needs only to know where things stand.
-    let first = stream::iter([project.latest()]);
-    let later = later.map(move |event| event.unwrap_or_else(|_| project.latest()));
+    let first = stream::iter([project.latest_event()]);
+    let later = later.map(move |event| event.unwrap_or_else(|_| project.latest_event()));
     let events = first
         .chain(later)
         .map(|event| sse::Event::default().json_data(event));

@@ -4,7 +4,7 @@ use axum::Json;
 use axum::extract::Query;
 use axum::response::Response;
 use reins_export::Target;
-use reins_workspace::Project;
+use reins_workspace::OpenProject;
 use serde::Deserialize;
 use utoipa::IntoParams;
 use utoipa_axum::routes;
@@ -32,8 +32,8 @@ struct ExportTo {
     params(ExportTo),
     responses((status = OK, body = Binary, content_type = "application/octet-stream"))
 )]
-async fn export_code(project: Project, Query(query): Query<ExportTo>) -> ApiResult<Response> {
-    attachment(project.heavy(move |p| p.export_code(query.to)).await?)
+async fn export_code(project: OpenProject, Query(query): Query<ExportTo>) -> ApiResult<Response> {
+    attachment(project.heavy(move |p| p.exporter().code(query.to)).await?)
 }
 
 #[utoipa::path(
@@ -41,11 +41,13 @@ async fn export_code(project: Project, Query(query): Query<ExportTo>) -> ApiResu
     path = "/api/projects/{project}/report",
     responses((status = OK, body = Binary, content_type = "application/octet-stream"))
 )]
-async fn run_report(project: Project) -> ApiResult<Response> {
-    attachment(project.heavy(|p| p.run_report()).await?)
+async fn run_report(project: OpenProject) -> ApiResult<Response> {
+    attachment(project.heavy(|p| p.exporter().report()).await?)
 }
 
 #[utoipa::path(get, path = "/api/projects/{project}/report/contents", responses((status = OK, body = Vec<String>)))]
-async fn report_contents(project: Project) -> ApiResult<Json<Vec<String>>> {
-    Ok(Json(project.heavy(|p| p.report_contents()).await?))
+async fn report_contents(project: OpenProject) -> ApiResult<Json<Vec<String>>> {
+    Ok(Json(
+        project.heavy(|p| p.exporter().report_contents()).await?,
+    ))
 }

@@ -1,7 +1,7 @@
 //! Undo, redo, provenance, and going back to an earlier step.
 
 use axum::Json;
-use reins_workspace::{ChangeView, Graph, Project, ProjectState};
+use reins_workspace::{ChangeView, Graph, OpenProject, ProjectState};
 use serde::Deserialize;
 use utoipa::ToSchema;
 use utoipa_axum::routes;
@@ -20,13 +20,13 @@ pub fn routes() -> Routes {
 }
 
 #[utoipa::path(post, path = "/api/projects/{project}/undo", responses((status = OK, body = ProjectState)))]
-async fn undo(project: Project) -> StateReply {
-    Ok(Json(project.quick(Project::undo).await?))
+async fn undo(project: OpenProject) -> StateReply {
+    Ok(Json(project.quick_change(|p| p.history().undo()).await?))
 }
 
 #[utoipa::path(post, path = "/api/projects/{project}/redo", responses((status = OK, body = ProjectState)))]
-async fn redo(project: Project) -> StateReply {
-    Ok(Json(project.quick(Project::redo).await?))
+async fn redo(project: OpenProject) -> StateReply {
+    Ok(Json(project.quick_change(|p| p.history().redo()).await?))
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -36,18 +36,22 @@ struct Goto {
 
 /// Makes any point of the history current.
 #[utoipa::path(post, path = "/api/projects/{project}/goto", responses((status = OK, body = ProjectState)))]
-async fn goto(project: Project, Json(Goto { change }): Json<Goto>) -> StateReply {
-    Ok(Json(project.quick(move |p| p.goto(change)).await?))
+async fn goto(project: OpenProject, Json(Goto { change }): Json<Goto>) -> StateReply {
+    Ok(Json(
+        project
+            .quick_change(move |p| p.history().goto(change))
+            .await?,
+    ))
 }
 
 #[utoipa::path(get, path = "/api/projects/{project}/graph", responses((status = OK, body = Graph)))]
-async fn graph(project: Project) -> ApiResult<Json<Graph>> {
-    Ok(Json(project.quick(|p| Ok(p.graph())).await?))
+async fn graph(project: OpenProject) -> ApiResult<Json<Graph>> {
+    Ok(Json(project.quick(|p| Ok(p.history().graph())).await?))
 }
 
 #[utoipa::path(get, path = "/api/projects/{project}/history", responses((status = OK, body = Vec<ChangeView>)))]
-async fn history(project: Project) -> ApiResult<Json<Vec<ChangeView>>> {
-    Ok(Json(project.quick(|p| Ok(p.history())).await?))
+async fn history(project: OpenProject) -> ApiResult<Json<Vec<ChangeView>>> {
+    Ok(Json(project.quick(|p| Ok(p.history().changes())).await?))
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -58,8 +62,10 @@ struct OpenHistory {
 
 /// Makes the steps from a change up to now the current script.
 #[utoipa::path(post, path = "/api/projects/{project}/history/open", responses((status = OK, body = ProjectState)))]
-async fn open_history(project: Project, Json(from): Json<OpenHistory>) -> StateReply {
+async fn open_history(project: OpenProject, Json(from): Json<OpenHistory>) -> StateReply {
     Ok(Json(
-        project.heavy(move |p| p.open_history(from.change)).await?,
+        project
+            .heavy_change(move |p| p.script().open_history(from.change))
+            .await?,
     ))
 }

@@ -3,7 +3,7 @@
 use axum::Json;
 use axum::extract::Query;
 use reins_workspace::{
-    ColumnSuggestion, Project, ProjectState, SuggestedQuery, SuggestionQuery, Turn,
+    ColumnSuggestion, OpenProject, ProjectState, SuggestedQuery, SuggestionQuery, Turn,
 };
 use serde::Deserialize;
 use utoipa::ToSchema;
@@ -22,13 +22,13 @@ pub fn routes() -> Routes {
 /// The likeliest formula for the blanks of a column, given its filled cells.
 #[utoipa::path(get, path = "/api/projects/{project}/versions/{version}/formula", params(SuggestionQuery), responses((status = OK, body = ColumnSuggestion)))]
 async fn column_suggestion(
-    project: Project,
+    project: OpenProject,
     VersionId(id): VersionId,
     Query(query): Query<SuggestionQuery>,
 ) -> ApiResult<Json<ColumnSuggestion>> {
     Ok(Json(
         project
-            .heavy(move |p| p.column_suggestion(id, &query))
+            .heavy(move |p| p.explorer().suggest_formula(id, &query))
             .await?,
     ))
 }
@@ -36,13 +36,13 @@ async fn column_suggestion(
 /// What a suggested formula gives on some rows; null where it does not fit.
 #[utoipa::path(get, path = "/api/projects/{project}/versions/{version}/formula/cells", params(SuggestedQuery), responses((status = OK, body = Vec<Option<String>>)))]
 async fn suggested_cells(
-    project: Project,
+    project: OpenProject,
     VersionId(id): VersionId,
     Query(query): Query<SuggestedQuery>,
 ) -> ApiResult<Json<Vec<Option<String>>>> {
     Ok(Json(
         project
-            .heavy(move |p| p.suggested_cells(id, &query))
+            .heavy(move |p| p.explorer().suggested_cells(id, &query))
             .await?,
     ))
 }
@@ -59,7 +59,7 @@ struct PastedResult {
 /// Looks for the steps that give a result, and replies in the chat.
 #[utoipa::path(post, path = "/api/projects/{project}/chat/result", responses((status = OK, body = ProjectState)))]
 async fn learn_result(
-    project: Project,
+    project: OpenProject,
     Json(PastedResult {
         table,
         text,
@@ -68,7 +68,7 @@ async fn learn_result(
 ) -> StateReply {
     Ok(Json(
         project
-            .chat(Turn::Result {
+            .take_turn(Turn::PastedResult {
                 table,
                 text,
                 header,

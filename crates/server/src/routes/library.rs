@@ -4,7 +4,7 @@ use axum::Json;
 use axum::extract::{Path, Query, State};
 use axum::http::StatusCode;
 use axum::response::Response;
-use reins_workspace::{Project, ProjectState, SavedScript, Workspace};
+use reins_workspace::{OpenProject, ProjectState, SavedScript};
 use serde::Deserialize;
 use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::routes;
@@ -28,7 +28,7 @@ pub fn routes() -> Routes {
 
 #[utoipa::path(get, path = "/api/scripts", responses((status = OK, body = Vec<SavedScript>)))]
 async fn list_scripts(State(app): State<App>) -> ApiResult<Json<Vec<SavedScript>>> {
-    Ok(Json(app.workspace.quick(Workspace::scripts).await?))
+    Ok(Json(app.workspace.quick(|w| w.library().scripts()).await?))
 }
 
 #[utoipa::path(
@@ -40,7 +40,9 @@ async fn list_scripts(State(app): State<App>) -> ApiResult<Json<Vec<SavedScript>
 async fn import_script(State(app): State<App>, files: Files) -> ApiResult<Json<SavedScript>> {
     let file = files.only()?;
     Ok(Json(
-        app.workspace.quick(move |w| w.import_script(&file)).await?,
+        app.workspace
+            .quick(move |w| w.library().import_script(&file))
+            .await?,
     ))
 }
 
@@ -50,7 +52,7 @@ async fn delete_saved_script(
     Path(script): Path<String>,
 ) -> ApiResult<StatusCode> {
     app.workspace
-        .quick(move |w| w.delete_script(&script))
+        .quick(move |w| w.library().delete_script(&script))
         .await?;
     Ok(StatusCode::NO_CONTENT)
 }
@@ -66,7 +68,7 @@ async fn download_saved_script(
 ) -> ApiResult<Response> {
     attachment(
         app.workspace
-            .quick(move |w| w.export_script(&script))
+            .quick(move |w| w.library().export_script(&script))
             .await?,
     )
 }
@@ -85,7 +87,7 @@ async fn run_saved_script(
 ) -> StateReply {
     Ok(Json(
         app.workspace
-            .with_files(files, move |w, files| w.run_script(&script, files))
+            .with_files(files, move |w, files| w.create_from_script(&script, files))
             .await?,
     ))
 }
@@ -100,12 +102,15 @@ struct SaveScript {
 
 #[utoipa::path(post, path = "/api/projects/{project}/script/save", responses((status = OK, body = SavedScript)))]
 async fn save_script(
-    project: Project,
+    project: OpenProject,
     Json(save): Json<SaveScript>,
 ) -> ApiResult<Json<SavedScript>> {
     Ok(Json(
         project
-            .heavy(move |p| p.save_script(&save.name, save.from_files))
+            .heavy(move |p| {
+                p.exporter()
+                    .save_script(p.library(), &save.name, save.from_files)
+            })
             .await?,
     ))
 }
@@ -125,12 +130,12 @@ struct ScriptExtent {
     responses((status = OK, body = Binary, content_type = "application/octet-stream"))
 )]
 async fn download_script(
-    project: Project,
+    project: OpenProject,
     Query(extent): Query<ScriptExtent>,
 ) -> ApiResult<Response> {
     attachment(
         project
-            .heavy(move |p| p.download_script(extent.from_files))
+            .heavy(move |p| p.exporter().script_file(extent.from_files))
             .await?,
     )
 }
@@ -141,8 +146,10 @@ struct LoadScript {
 }
 
 #[utoipa::path(post, path = "/api/projects/{project}/script/load", responses((status = OK, body = ProjectState)))]
-async fn load_script(project: Project, Json(load): Json<LoadScript>) -> StateReply {
+async fn load_script(project: OpenProject, Json(load): Json<LoadScript>) -> StateReply {
     Ok(Json(
-        project.quick(move |p| p.load_script(&load.script)).await?,
+        project
+            .quick_change(move |p| p.script().load(p.library(), &load.script))
+            .await?,
     ))
 }

@@ -20,7 +20,7 @@ mod workbench;
 use axum::Json;
 use axum::extract::{FromRequestParts, RawPathParams};
 use axum::http::request::Parts;
-use reins_workspace::{Error, Project, ProjectState};
+use reins_workspace::{Error, OpenProject, ProjectState};
 use utoipa_axum::router::OpenApiRouter;
 use uuid::Uuid;
 
@@ -73,14 +73,14 @@ impl FromRequestParts<App> for FileId {
     }
 }
 
-impl FromRequestParts<App> for Project {
+impl FromRequestParts<App> for OpenProject {
     type Rejection = ApiError;
 
     async fn from_request_parts(parts: &mut Parts, app: &App) -> ApiResult<Self> {
         let id = path_id(parts, "project").await?;
         Ok(app
             .workspace
-            .quick(move |workspace| workspace.project(id))
+            .quick(move |workspace| workspace.open_project(id))
             .await?)
     }
 }

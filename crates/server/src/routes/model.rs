@@ -2,7 +2,7 @@
 
 use axum::Json;
 use axum::extract::State;
-use reins_workspace::{Diagnosis, ModelChoice, ModelSettings, Project, Sent};
+use reins_workspace::{Diagnosis, ModelChoice, ModelSettings, OpenProject, Sent};
 use utoipa_axum::routes;
 
 use super::Routes;
@@ -20,7 +20,7 @@ pub fn routes() -> Routes {
 async fn model_settings(State(app): State<App>) -> ApiResult<Json<ModelSettings>> {
     Ok(Json(
         app.workspace
-            .quick(|workspace| Ok(workspace.model_settings()))
+            .quick(|workspace| Ok(workspace.model().describe()))
             .await?,
     ))
 }
@@ -33,7 +33,7 @@ async fn choose_model(
 ) -> ApiResult<Json<ModelSettings>> {
     Ok(Json(
         app.workspace
-            .quick(|workspace| workspace.choose_model(choice))
+            .quick(|workspace| workspace.model().choose(choice))
             .await?,
     ))
 }
@@ -46,12 +46,12 @@ async fn test_model(
 ) -> ApiResult<Json<Diagnosis>> {
     Ok(Json(
         app.workspace
-            .quick(|workspace| workspace.test_model(choice))
+            .quick(|workspace| workspace.model().test(choice))
             .await?,
     ))
 }
 
 #[utoipa::path(get, path = "/api/projects/{project}/sent", responses((status = OK, body = Vec<Sent>)))]
-async fn sent_to_model(project: Project) -> Json<Vec<Sent>> {
-    Json(project.sent())
+async fn sent_to_model(project: OpenProject) -> Json<Vec<Sent>> {
+    Json(project.sent_to_model())
 }

@@ -3,7 +3,7 @@
 use axum::Json;
 use axum::extract::State;
 use axum::http::StatusCode;
-use reins_workspace::{Project, ProjectState, ProjectSummary, Sample, Workspace};
+use reins_workspace::{OpenProject, ProjectState, ProjectSummary, Sample, Workspace};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 use utoipa_axum::routes;
@@ -65,7 +65,7 @@ struct NewProject {
 async fn create_project(State(app): State<App>, Json(new): Json<NewProject>) -> StateReply {
     let create = move |workspace: &Workspace| match new.sample {
         Some(sample) => workspace.create_from_sample(&sample, new.name),
-        None => workspace.create(new.name, Vec::new())?.state(),
+        None => workspace.create(new.name, Vec::new()),
     };
     Ok(Json(app.workspace.quick(create).await?))
 }
@@ -86,8 +86,8 @@ async fn create_project_from_files(State(app): State<App>, Files(files): Files) 
 }
 
 #[utoipa::path(get, path = "/api/projects/{project}", responses((status = OK, body = ProjectState)))]
-async fn get_project(project: Project) -> StateReply {
-    Ok(Json(project.quick(Project::state).await?))
+async fn get_project(project: OpenProject) -> StateReply {
+    Ok(Json(project.quick(OpenProject::state).await?))
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -96,20 +96,20 @@ struct Naming {
 }
 
 #[utoipa::path(patch, path = "/api/projects/{project}", responses((status = OK, body = ProjectState)))]
-async fn rename_project(project: Project, Json(Naming { name }): Json<Naming>) -> StateReply {
-    Ok(Json(project.quick(move |p| p.rename(&name)).await?))
+async fn rename_project(project: OpenProject, Json(Naming { name }): Json<Naming>) -> StateReply {
+    Ok(Json(project.quick_change(move |p| p.rename(&name)).await?))
 }
 
 /// Moves a project to the bin.
 #[utoipa::path(delete, path = "/api/projects/{project}", responses((status = NO_CONTENT)))]
-async fn delete_project(project: Project) -> ApiResult<StatusCode> {
-    project.quick(Project::delete).await?;
+async fn delete_project(project: OpenProject) -> ApiResult<StatusCode> {
+    project.quick(OpenProject::move_to_bin).await?;
     Ok(StatusCode::NO_CONTENT)
 }
 
 #[utoipa::path(post, path = "/api/projects/{project}/restore", responses((status = OK, body = ProjectState)))]
-async fn restore_project(project: Project) -> StateReply {
-    Ok(Json(project.quick(Project::restore).await?))
+async fn restore_project(project: OpenProject) -> StateReply {
+    Ok(Json(project.quick_change(OpenProject::restore).await?))
 }
 
 /// Erases the projects in the bin for good.

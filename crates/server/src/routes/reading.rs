@@ -3,7 +3,7 @@
 use axum::Json;
 use axum::response::Response;
 use reins_formats::read::ReadOptions;
-use reins_workspace::{Project, ProjectState, ReadingTrial, ReadingView};
+use reins_workspace::{OpenProject, ProjectState, ReadingTrial, ReadingView};
 use utoipa_axum::routes;
 
 use super::{Routes, StateReply, VersionId};
@@ -20,36 +20,42 @@ pub fn routes() -> Routes {
 /// Null for a table that came from no file.
 #[utoipa::path(get, path = "/api/projects/{project}/versions/{version}/reading", responses((status = OK, body = Option<ReadingView>)))]
 async fn get_reading(
-    project: Project,
+    project: OpenProject,
     VersionId(id): VersionId,
 ) -> ApiResult<Json<Option<ReadingView>>> {
-    Ok(Json(project.quick(move |p| p.reading(id)).await?))
+    Ok(Json(project.quick(move |p| p.tables().reading(id)).await?))
 }
 
 /// Reads the table's file again, as a new version.
 #[utoipa::path(post, path = "/api/projects/{project}/versions/{version}/reading", responses((status = OK, body = ProjectState)))]
 async fn reread(
-    project: Project,
+    project: OpenProject,
     VersionId(id): VersionId,
     Json(options): Json<ReadOptions>,
 ) -> StateReply {
-    Ok(Json(project.heavy(move |p| p.reread(id, &options)).await?))
+    Ok(Json(
+        project
+            .heavy_change(move |p| p.tables().reread(id, &options))
+            .await?,
+    ))
 }
 
 /// What reading the file with these options would give. Nothing changes.
 #[utoipa::path(post, path = "/api/projects/{project}/versions/{version}/reading/trial", responses((status = OK, body = ReadingTrial)))]
 async fn try_reading(
-    project: Project,
+    project: OpenProject,
     VersionId(id): VersionId,
     Json(options): Json<ReadOptions>,
 ) -> ApiResult<Json<ReadingTrial>> {
     Ok(Json(
-        project.heavy(move |p| p.try_reading(id, &options)).await?,
+        project
+            .heavy(move |p| p.tables().try_reading(id, &options))
+            .await?,
     ))
 }
 
 /// The current tables, each on a sheet.
 #[utoipa::path(get, path = "/api/projects/{project}/workbook", responses((status = OK, body = Binary, content_type = "application/octet-stream")))]
-async fn download_workbook(project: Project) -> ApiResult<Response> {
-    attachment(project.heavy(|p| p.download_workbook()).await?)
+async fn download_workbook(project: OpenProject) -> ApiResult<Response> {
+    attachment(project.heavy(|p| p.exporter().workbook()).await?)
 }

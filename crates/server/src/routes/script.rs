@@ -2,7 +2,7 @@
 
 use axum::Json;
 use reins_script::Script;
-use reins_workspace::{Preview, Project, ProjectState, ScriptEdit};
+use reins_workspace::{OpenProject, Preview, ProjectState, ScriptEdit};
 use serde::Deserialize;
 use utoipa::ToSchema;
 use utoipa_axum::routes;
@@ -25,18 +25,22 @@ struct ScriptSource {
 }
 
 #[utoipa::path(put, path = "/api/projects/{project}/script", responses((status = OK, body = ProjectState)))]
-async fn replace_script(project: Project, Json(new): Json<ScriptSource>) -> StateReply {
-    Ok(Json(project.quick(|p| p.replace_script(new.source)).await?))
+async fn replace_script(project: OpenProject, Json(new): Json<ScriptSource>) -> StateReply {
+    Ok(Json(
+        project
+            .quick_change(|p| p.script().replace(new.source))
+            .await?,
+    ))
 }
 
 #[utoipa::path(delete, path = "/api/projects/{project}/script", responses((status = OK, body = ProjectState)))]
-async fn remove_script(project: Project) -> StateReply {
-    Ok(Json(project.quick(Project::remove_script).await?))
+async fn remove_script(project: OpenProject) -> StateReply {
+    Ok(Json(project.quick_change(|p| p.script().remove()).await?))
 }
 
 #[utoipa::path(post, path = "/api/projects/{project}/script/edits", responses((status = OK, body = ProjectState)))]
-async fn edit_script(project: Project, Json(edit): Json<ScriptEdit>) -> StateReply {
-    Ok(Json(project.quick(|p| p.edit_script(edit)).await?))
+async fn edit_script(project: OpenProject, Json(edit): Json<ScriptEdit>) -> StateReply {
+    Ok(Json(project.quick_change(|p| p.script().edit(edit)).await?))
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -47,11 +51,18 @@ struct PreviewRequest {
 
 /// Runs the script and keeps nothing. Its tables can be read until newer previews displace them.
 #[utoipa::path(post, path = "/api/projects/{project}/script/preview", responses((status = OK, body = Preview)))]
-async fn preview(project: Project, Json(ask): Json<PreviewRequest>) -> ApiResult<Json<Preview>> {
-    Ok(Json(project.heavy(move |p| p.preview(ask.through)).await?))
+async fn preview(
+    project: OpenProject,
+    Json(ask): Json<PreviewRequest>,
+) -> ApiResult<Json<Preview>> {
+    Ok(Json(
+        project
+            .heavy(move |p| p.script().preview(ask.through))
+            .await?,
+    ))
 }
 
 #[utoipa::path(post, path = "/api/projects/{project}/script/run", responses((status = OK, body = ProjectState)))]
-async fn run(project: Project) -> StateReply {
-    Ok(Json(project.run().await?))
+async fn run(project: OpenProject) -> StateReply {
+    Ok(Json(project.run_script().await?))
 }

@@ -5,7 +5,7 @@ use axum::extract::State;
 use reins_script::Step;
 use reins_script::formula::Function;
 use reins_script::sentence::{self, Completion, Form};
-use reins_workspace::{Project, StepView};
+use reins_workspace::{OpenProject, StepView};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 use utoipa_axum::routes;
@@ -44,12 +44,12 @@ async fn parse_sentence(
     responses((status = OK, body = Vec<Completion>))
 )]
 async fn complete_sentence(
-    project: Project,
+    project: OpenProject,
     Json(typed): Json<Typed>,
 ) -> ApiResult<Json<Vec<Completion>>> {
     Ok(Json(
         project
-            .quick(move |p| p.complete(&typed.text, typed.at))
+            .quick(move |p| p.script().complete(&typed.text, typed.at))
             .await?,
     ))
 }

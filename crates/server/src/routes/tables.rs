@@ -4,7 +4,9 @@ use axum::Json;
 use axum::extract::{Path, Query};
 use axum::response::Response;
 use reins_table::diff::DiffWindow;
-use reins_workspace::{DiffQuery, DownloadQuery, Project, ProjectState, Rows, RowsQuery, Version};
+use reins_workspace::{
+    DiffQuery, DownloadQuery, OpenProject, ProjectState, Rows, RowsQuery, Version,
+};
 use serde::Deserialize;
 use utoipa::ToSchema;
 use utoipa_axum::routes;
@@ -31,8 +33,12 @@ pub fn routes() -> Routes {
     request_body(content = FilesForm, content_type = "multipart/form-data"),
     responses((status = OK, body = ProjectState))
 )]
-async fn upload(project: Project, Files(files): Files) -> StateReply {
-    Ok(Json(project.with_files(files, Project::upload).await?))
+async fn upload(project: OpenProject, Files(files): Files) -> StateReply {
+    Ok(Json(
+        project
+            .with_files(files, |p, files| p.describe(p.tables().upload(files)?))
+            .await?,
+    ))
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -41,18 +47,28 @@ struct BlankTable {
 }
 
 #[utoipa::path(post, path = "/api/projects/{project}/tables", responses((status = OK, body = ProjectState)))]
-async fn add_blank_table(project: Project, Json(blank): Json<BlankTable>) -> StateReply {
-    Ok(Json(project.quick(|p| p.add_blank(blank.name)).await?))
+async fn add_blank_table(project: OpenProject, Json(blank): Json<BlankTable>) -> StateReply {
+    Ok(Json(
+        project
+            .quick_change(|p| p.tables().add_blank(blank.name))
+            .await?,
+    ))
 }
 
 #[utoipa::path(delete, path = "/api/projects/{project}/tables/{name}", responses((status = OK, body = ProjectState)))]
-async fn remove_table(project: Project, Path(path): Path<(String, String)>) -> StateReply {
-    Ok(Json(project.quick(move |p| p.remove_table(&path.1)).await?))
+async fn remove_table(project: OpenProject, Path(path): Path<(String, String)>) -> StateReply {
+    Ok(Json(
+        project
+            .quick_change(move |p| p.tables().remove(&path.1))
+            .await?,
+    ))
 }
 
 #[utoipa::path(get, path = "/api/projects/{project}/versions/{version}", responses((status = OK, body = Version)))]
-async fn get_version(project: Project, VersionId(id): VersionId) -> ApiResult<Json<Version>> {
-    Ok(Json(project.quick(move |p| p.version(id)).await?))
+async fn get_version(project: OpenProject, VersionId(id): VersionId) -> ApiResult<Json<Version>> {
+    Ok(Json(
+        project.quick(move |p| p.explorer().version(id)).await?,
+    ))
 }
 
 #[utoipa::path(
@@ -62,11 +78,15 @@ async fn get_version(project: Project, VersionId(id): VersionId) -> ApiResult<Js
     responses((status = OK, body = Rows))
 )]
 async fn rows(
-    project: Project,
+    project: OpenProject,
     VersionId(id): VersionId,
     Query(query): Query<RowsQuery>,
 ) -> ApiResult<Json<Rows>> {
-    Ok(Json(project.quick(move |p| p.rows(id, &query)).await?))
+    Ok(Json(
+        project
+            .quick(move |p| p.explorer().rows(id, &query))
+            .await?,
+    ))
 }
 
 /// The rows of a version beside those of another, matched by their hidden identity.
@@ -77,11 +97,15 @@ async fn rows(
     responses((status = OK, body = DiffWindow))
 )]
 async fn diff(
-    project: Project,
+    project: OpenProject,
     VersionId(id): VersionId,
     Query(query): Query<DiffQuery>,
 ) -> ApiResult<Json<DiffWindow>> {
-    Ok(Json(project.quick(move |p| p.diff(id, &query)).await?))
+    Ok(Json(
+        project
+            .quick(move |p| p.explorer().diff(id, &query))
+            .await?,
+    ))
 }
 
 #[utoipa::path(
@@ -91,9 +115,13 @@ async fn diff(
     responses((status = OK, body = Binary, content_type = "application/octet-stream"))
 )]
 async fn download(
-    project: Project,
+    project: OpenProject,
     VersionId(id): VersionId,
     Query(query): Query<DownloadQuery>,
 ) -> ApiResult<Response> {
-    attachment(project.heavy(move |p| p.download(id, &query)).await?)
+    attachment(
+        project
+            .heavy(move |p| p.exporter().table(id, &query))
+            .await?,
+    )
 }

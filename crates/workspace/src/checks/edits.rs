@@ -6,9 +6,10 @@ use reins_table::Tables;
 use serde::Deserialize;
 use utoipa::ToSchema;
 
-use crate::ledger::Ledger;
-use crate::messages::MessageBody;
-use crate::{Error, Project, ProjectState, Result};
+use super::Checks;
+use crate::ledger::MessageBody;
+use crate::project::Snapshot;
+use crate::{Error, Result};
 
 const MOST_CHECKS: usize = 1000;
 
@@ -36,7 +37,7 @@ pub enum CheckEdit {
 }
 
 /// A check takes the place of one that tests the same thing.
-pub(super) fn add(checks: &mut Vec<Check>, more: Vec<Check>) -> Result<()> {
+pub(super) fn add_checks(checks: &mut Vec<Check>, more: Vec<Check>) -> Result<()> {
     for check in more {
         match checks.iter_mut().find(|known| known.is_like(&check)) {
             Some(known) => *known = check,
@@ -51,13 +52,15 @@ pub(super) fn add(checks: &mut Vec<Check>, more: Vec<Check>) -> Result<()> {
     }
 }
 
-impl Project {
-    pub fn edit_checks(&self, edit: CheckEdit) -> Result<ProjectState> {
-        let seen = self.ledger();
-        let is_new = matches!(&edit, CheckEdit::Add { table: Some(_), .. }) && seen.draft_ran();
-        let draft = seen.desk.draft.as_ref().filter(|_| !is_new);
-        let mut checks = draft
-            .map(|draft| draft.script.checks.clone())
+impl Checks<'_> {
+    /// Changes the checks, and says in the chat which words gave none.
+    pub fn edit(&self, edit: CheckEdit) -> Result<Snapshot> {
+        let seen = self.project.ledger();
+        let is_new =
+            matches!(&edit, CheckEdit::Add { table: Some(_), .. }) && seen.script_has_run();
+        let working = seen.project.script.as_ref().filter(|_| !is_new);
+        let mut checks = working
+            .map(|working| working.script.checks.clone())
             .unwrap_or_default();
         let within = |index: usize, checks: &[Check]| {
             (index < checks.len())
@@ -66,7 +69,7 @@ impl Project {
         };
         let mut unread = Vec::new();
         let mut read = |text: &str, table: Option<&str>| {
-            let described = self.described(text, table, draft.is_some())?;
+            let described = self.read_description(text, table, working.is_some())?;
             unread = described.unread;
             // What was typed as a check is the person's own, and no later request overrules it.
             Ok::<_, Error>(described.checks.into_iter().map(|check| Check {
@@ -80,7 +83,7 @@ impl Project {
                     off: off == Some(true),
                     ..check
                 });
-                add(&mut checks, more.collect())?;
+                add_checks(&mut checks, more.collect())?;
             }
             CheckEdit::Replace { index, text } => {
                 let old = checks[within(index, &checks)?].clone();
@@ -95,10 +98,10 @@ impl Project {
                 checks.get_mut(index).ok_or(Error::NotFound("check"))?.off = off
             }
         }
-        self.update(|ledger| {
+        self.project.commit(|ledger| {
             ledger.set_checks(&seen, checks, is_new)?;
             for words in unread {
-                ledger.say(MessageBody::Text {
+                ledger.add_reply(MessageBody::Text {
                     text: format!("No check came from “{words}”"),
                 });
             }
@@ -107,23 +110,23 @@ impl Project {
     }
 
     /// The tables that the script starts from, and those that it leaves with `table` last.
-    pub(super) fn checked_tables(
+    pub(super) fn tables_to_check(
         &self,
         table: Option<&str>,
         has_script: bool,
     ) -> Result<(Tables, Tables)> {
-        let ledger = self.ledger();
+        let ledger = self.project.ledger();
         let (start, mut result, last) = if has_script {
-            let (script, inputs) = self.script_and_inputs(&ledger)?;
-            let trial = self.trial(&ledger, &script, &inputs)?;
+            let (script, inputs) = self.resolver.script_and_inputs(&ledger)?;
+            let trial = self.trials.run(&ledger, &script, &inputs)?;
             let last = trial.run.final_table().map(|(name, _)| name.to_owned());
             (
-                self.tables_in(&ledger, &inputs)?,
+                self.storage.load_tables(&ledger, &inputs)?,
                 trial.run.tables.clone(),
                 last,
             )
         } else {
-            let tables = self.tables_in(&ledger, &ledger.head().tables)?;
+            let tables = self.storage.load_tables(&ledger, &ledger.head().tables)?;
             (tables.clone(), tables, None)
         };
         if let Some((name, table)) = table
@@ -136,13 +139,13 @@ impl Project {
         Ok((start, result))
     }
 
-    fn described(
+    fn read_description(
         &self,
         text: &str,
         table: Option<&str>,
         has_script: bool,
     ) -> Result<checks::Described> {
-        let (start, result) = self.checked_tables(table, has_script)?;
+        let (start, result) = self.tables_to_check(table, has_script)?;
         let describe = |model: Option<&_>| {
             checks::describe(
                 &Context {
@@ -153,31 +156,6 @@ impl Project {
                 &result,
             )
         };
-        Ok(self.with_model(None, describe)?)
-    }
-}
-
-impl Ledger {
-    /// Checks change no table, so a script that ran stays one that ran.
-    pub(crate) fn set_checks(
-        &mut self,
-        seen: &Ledger,
-        checks: Vec<Check>,
-        is_new: bool,
-    ) -> Result<()> {
-        self.refuse_while_recording()?;
-        if self.draft_changed_since(seen) {
-            return Err(Error::Stale);
-        }
-        if is_new {
-            self.start_draft(None);
-        }
-        let mut draft = self.desk.draft.clone().unwrap_or_default();
-        draft.script.checks = checks;
-        match draft.script.steps.is_empty() {
-            true => self.set_edited_draft(draft),
-            false => self.set_draft(Some(draft)),
-        }
-        Ok(())
+        Ok(self.model.with_model(None, describe)?)
     }
 }

@@ -18,23 +18,26 @@ use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 use uuid::Uuid;
 
+use crate::Result;
+use crate::model::ModelAccess;
+use crate::project::Project;
+use crate::script::{ScriptResolver, Trials};
+use crate::storage::{ProjectCache, Storage, estimate_tables_bytes};
 pub use edits::CheckEdit;
-pub use repairs::{RepairRequest, RepairView};
+pub use repairs::RepairRequest;
 pub use rows::{CheckedRows, CheckedRowsQuery, TraceQuery};
-pub use sets::CheckSet;
 pub use test_data::{TestData, TestSource};
 
-use crate::versions::total_weight;
-use crate::{Project, Result};
-
+/// What each check found, at each step.
 #[derive(Serialize, ToSchema)]
 pub struct CheckReport {
-    pub findings: Vec<Finding>,
-    pub chart: Chart,
+    pub(crate) findings: Vec<Finding>,
+    pub(crate) chart: Chart,
     /// Why the script cannot run, so that nothing could be checked.
-    pub problems: Vec<Problem>,
+    pub(crate) problems: Vec<Problem>,
 }
 
+/// What to evaluate the checks on.
 #[derive(Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]
 pub struct CheckQuery {
@@ -44,7 +47,8 @@ pub struct CheckQuery {
     again: Option<bool>,
 }
 
-struct Examined {
+/// A run of the script in memory, and what its checks found.
+struct CheckedRun {
     script: Script,
     start: Tables,
     run: Run,
@@ -52,33 +56,61 @@ struct Examined {
     findings: Vec<Finding>,
 }
 
-impl Examined {
+impl CheckedRun {
     fn history(&self) -> History<'_> {
         History::new(&self.script, &self.start, &self.run)
     }
 }
 
-impl Project {
-    pub fn check_report(&self, query: &CheckQuery) -> Result<CheckReport> {
-        let examined = self.examined(query.data, query.again == Some(true))?;
+/// Evaluates, edits and repairs the checks of the project's script.
+pub struct Checks<'a> {
+    project: &'a Project,
+    storage: &'a Storage,
+    cache: &'a ProjectCache,
+    resolver: ScriptResolver<'a>,
+    trials: &'a Trials,
+    model: &'a ModelAccess,
+}
+
+impl<'a> Checks<'a> {
+    pub(crate) fn new(
+        project: &'a Project,
+        storage: &'a Storage,
+        cache: &'a ProjectCache,
+        trials: &'a Trials,
+        model: &'a ModelAccess,
+    ) -> Self {
+        Self {
+            project,
+            storage,
+            cache,
+            resolver: ScriptResolver::new(storage),
+            trials,
+            model,
+        }
+    }
+
+    /// Evaluates every check after every step, unless that has just been done.
+    pub fn report(&self, query: &CheckQuery) -> Result<CheckReport> {
+        let checked = self.evaluate(query.data, query.again == Some(true))?;
         Ok(CheckReport {
-            chart: examined.history().chart(&examined.findings),
-            findings: examined.findings.clone(),
-            problems: examined.problems.clone(),
+            chart: checked.history().chart(&checked.findings),
+            findings: checked.findings.clone(),
+            problems: checked.problems.clone(),
         })
     }
 
-    fn examined(&self, data: Option<Uuid>, again: bool) -> Result<Arc<Examined>> {
-        let ledger = self.ledger();
-        let (script, inputs) = self.script_and_inputs(&ledger)?;
-        let has_model = self.workspace.model().is_some();
+    fn evaluate(&self, data: Option<Uuid>, again: bool) -> Result<Arc<CheckedRun>> {
+        let ledger = self.project.ledger();
+        let (script, inputs) = self.resolver.script_and_inputs(&ledger)?;
+        let has_model = self.model.has_model();
         let mut hasher = DefaultHasher::new();
         (script.to_toml()?, &inputs, data, has_model).hash(&mut hasher);
         let key = format!("checks {:x}", hasher.finish());
         if again {
-            self.workspace.0.cache.remove(self.id(), &key);
+            self.cache.remove(&key);
         }
-        self.cached(&key, || {
+        self.cache.get_or_make(&key, || {
             let (start, run, problems) = match data {
                 Some(id) => {
                     let start = self.test_tables(id)?;
@@ -90,32 +122,32 @@ impl Project {
                     )
                 }
                 None => {
-                    let trial = self.trial(&ledger, &script, &inputs)?;
+                    let trial = self.trials.run(&ledger, &script, &inputs)?;
                     (
-                        self.tables_in(&ledger, &inputs)?,
+                        self.storage.load_tables(&ledger, &inputs)?,
                         trial.run.clone(),
                         trial.problems.clone(),
                     )
                 }
             };
-            let mut examined = Examined {
+            let mut checked = CheckedRun {
                 script,
                 start,
                 run,
                 problems,
                 findings: Vec::new(),
             };
-            if examined.problems.is_empty() {
-                examined.findings = self.with_model(None, |model| {
+            if checked.problems.is_empty() {
+                checked.findings = self.model.with_model(None, |model| {
                     let cx = Context {
                         model,
-                        ..Context::new(&examined.start)
+                        ..Context::new(&checked.start)
                     };
-                    checks::examine(&cx, &examined.history(), Depth::EveryStep)
+                    checks::examine(&cx, &checked.history(), Depth::EveryStep)
                 });
             }
-            let bytes = total_weight(&examined.run.written);
-            Ok((examined, bytes))
+            let bytes = estimate_tables_bytes(&checked.run.written);
+            Ok((checked, bytes))
         })
     }
 }

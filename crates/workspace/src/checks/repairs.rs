@@ -1,20 +1,24 @@
 //! Sending a failed check to the chat, and taking up one of the repairs that come back.
 
+use std::sync::Arc;
+
 use reins_agents::{Context, checks};
 use reins_checks::{Finding, Repair};
 use reins_script::Script;
 use reins_script::wording::counted;
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 use utoipa::ToSchema;
 use uuid::Uuid;
 
-use super::Examined;
-use crate::busy::{Busy, cancellable};
-use crate::messages::MessageBody;
-use crate::{Error, Project, ProjectState, Result};
+use super::{CheckedRun, Checks};
+use crate::ledger::{MessageBody, RepairView};
+use crate::project::{Busy, Snapshot, run_cancellable};
+use crate::script::ScriptEditor;
+use crate::{Error, Result};
 
 const MOST_LETTERS: usize = 5_000;
 
+/// A check that fails, for which repairs are wanted.
 #[derive(Deserialize, ToSchema)]
 pub struct RepairRequest {
     /// The sentence of the check that fails.
@@ -24,29 +28,17 @@ pub struct RepairRequest {
     data: Option<Uuid>,
 }
 
-#[derive(Clone, Serialize, Deserialize, ToSchema)]
-pub struct RepairView {
-    pub text: String,
-    /// What it gives up in order to pass, such as “removes 2 rows”.
-    pub loss: Option<String>,
-    /// The sentences that it takes out, and those that it puts in.
-    pub removed: Vec<String>,
-    pub added: Vec<String>,
-    /// How all the checks stand after it.
-    pub outcome: String,
-}
-
 /// The scripts behind one message's repairs, and the script that they are for.
-struct Offered {
+struct OfferedRepairs {
     base: Script,
     scripts: Vec<Script>,
 }
 
-fn key(message: usize) -> String {
+fn cache_key(message: usize) -> String {
     format!("repairs {message}")
 }
 
-fn view(base: &Script, finding: &Finding, repair: &Repair) -> RepairView {
+fn describe_repair(base: &Script, finding: &Finding, repair: &Repair) -> RepairView {
     let only_in = |own: &Script, other: &Script| {
         let steps = own
             .steps
@@ -80,103 +72,98 @@ fn view(base: &Script, finding: &Finding, repair: &Repair) -> RepairView {
     }
 }
 
-fn cause(examined: &Examined, finding: &Finding) -> String {
-    let root = finding.cause.and_then(|cause| examined.findings.get(cause));
+fn describe_cause(checked: &CheckedRun, finding: &Finding) -> String {
+    let root = finding.cause.and_then(|cause| checked.findings.get(cause));
     let inherited = root.map(|root| format!(" There, this breaks first: {}", root.sentence.text));
     finding.origin().unwrap_or_else(|| finding.detail.clone()) + &inherited.unwrap_or_default()
 }
 
-impl Project {
-    pub async fn ask_for_repairs(&self, request: RepairRequest) -> Result<ProjectState> {
-        self.work("Looking for a repair", move |this, busy| {
-            this.offer_repairs(&request, busy)
-        })
-        .await
-    }
-
-    fn offer_repairs(&self, request: &RepairRequest, busy: Busy) -> Result<()> {
+impl Checks<'_> {
+    pub(crate) fn offer_repairs(&self, request: &RepairRequest, busy: Busy) -> Result<()> {
         let words = request.words.as_deref().unwrap_or_default().trim();
         if words.chars().count() > MOST_LETTERS {
             return Err(Error::Refused(format!(
                 "Say how in up to {MOST_LETTERS} characters."
             )));
         }
-        let examined = self.examined(request.data, false)?;
+        let checked = self.evaluate(request.data, false)?;
         let is_it = |finding: &Finding| {
             finding.sentence.text == request.check && finding.status.is_broken()
         };
-        let index = examined
+        let index = checked
             .findings
             .iter()
             .position(is_it)
             .ok_or_else(|| Error::Conflict("That check no longer fails.".into()))?;
-        let finding = &examined.findings[index];
-        self.commit(|ledger| {
+        let finding = &checked.findings[index];
+        self.project.commit(|ledger| {
             ledger.refuse_while_recording()?;
             let text = if words.is_empty() {
-                checks::report(&examined.script, finding, true)
+                checks::report(&checked.script, finding, true)
             } else {
                 words.to_owned()
             };
-            ledger.hear(MessageBody::Text { text });
+            ledger.add_user_message(MessageBody::Text { text });
             Ok(())
         })?;
-        let repairs = self.with_model(Some(self.ledger().messages.len()), |model| {
-            let cx = Context {
-                current: Some(&finding.check.table),
-                script: Some(&examined.script),
-                model,
-                on_stage: &|text| self.stage(text),
-                cancel: busy.cancel.clone(),
-                ..Context::new(&examined.start)
-            };
-            cancellable(&busy.cancel, || {
-                checks::repairs(&cx, &examined.history(), &examined.findings, index, words)
-            })
-        })??;
-        self.commit(|ledger| {
-            let scripts = repairs
-                .found
-                .iter()
-                .map(|repair| repair.script.clone())
-                .collect();
-            let offered = Offered {
-                base: examined.script.clone(),
-                scripts,
-            };
-            self.workspace.0.cache.put(
-                self.id(),
-                &key(ledger.messages.len()),
-                std::sync::Arc::new(offered),
-                0,
-            );
-            ledger.say(MessageBody::Repairs {
-                check: request.check.clone(),
-                cause: cause(&examined, finding),
-                repairs: repairs
+        let repairs =
+            self.model
+                .with_model(Some(self.project.ledger().messages.len()), |model| {
+                    let cx = Context {
+                        current: Some(&finding.check.table),
+                        script: Some(&checked.script),
+                        model,
+                        on_stage: &|text| self.project.status().report_stage(text),
+                        cancel: busy.cancel.clone(),
+                        ..Context::new(&checked.start)
+                    };
+                    run_cancellable(&busy.cancel, || {
+                        checks::repairs(&cx, &checked.history(), &checked.findings, index, words)
+                    })
+                })??;
+        self.project
+            .commit(|ledger| {
+                let scripts = repairs
                     .found
                     .iter()
-                    .map(|repair| view(&examined.script, finding, repair))
-                    .collect(),
-                setback: repairs.setback,
-                data: request.data,
-            });
-            Ok(())
-        })
-        .map(drop)
+                    .map(|repair| repair.script.clone())
+                    .collect();
+                let offered = OfferedRepairs {
+                    base: checked.script.clone(),
+                    scripts,
+                };
+                self.cache
+                    .put(&cache_key(ledger.messages.len()), Arc::new(offered), 0);
+                ledger.add_reply(MessageBody::Repairs {
+                    check: request.check.clone(),
+                    cause: describe_cause(&checked, finding),
+                    repairs: repairs
+                        .found
+                        .iter()
+                        .map(|repair| describe_repair(&checked.script, finding, repair))
+                        .collect(),
+                    setback: repairs.setback,
+                    data: request.data,
+                });
+                Ok(())
+            })
+            .map(drop)
     }
 
     /// The script gets the repair's steps, and keeps its checks.
-    pub fn take_repair(&self, message: usize, repair: usize) -> Result<ProjectState> {
+    pub fn take_repair(
+        &self,
+        editor: &ScriptEditor,
+        message: usize,
+        repair: usize,
+    ) -> Result<Snapshot> {
         let lapsed =
             || Error::Conflict("These repairs are out of date. Ask for a repair again.".into());
         let offered = self
-            .workspace
-            .0
             .cache
-            .get::<Offered>(self.id(), &key(message))
+            .get::<OfferedRepairs>(&cache_key(message))
             .ok_or_else(lapsed)?;
-        let (script, _) = self.script_and_inputs(&self.ledger())?;
+        let (script, _) = self.resolver.script_and_inputs(&self.project.ledger())?;
         if (&script.steps, &script.lists) != (&offered.base.steps, &offered.base.lists) {
             return Err(lapsed());
         }
@@ -184,12 +171,12 @@ impl Project {
             .scripts
             .get(repair)
             .ok_or(Error::NotFound("repair"))?;
-        self.replace_script(Script {
+        editor.replace(Script {
             checks: script.checks,
             ..repaired.clone()
         })?;
-        self.update(|ledger| {
-            ledger.say(MessageBody::Text {
+        self.project.commit(|ledger| {
+            ledger.add_reply(MessageBody::Text {
                 text: "The script has the repair now.".into(),
             });
             Ok(())

@@ -5,10 +5,12 @@ use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 use uuid::Uuid;
 
-use crate::{Error, Project, Result};
+use super::Checks;
+use crate::{Error, Result};
 
 const PAGE_ROWS: usize = 50;
 
+/// Which table to show, after which step, and what counts as failing.
 #[derive(Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]
 pub struct CheckedRowsQuery {
@@ -24,22 +26,24 @@ pub struct CheckedRowsQuery {
     start: usize,
 }
 
+/// A page of a table's rows, each marked if it fails.
 #[derive(Serialize, ToSchema)]
 pub struct CheckedRows {
-    pub columns: Vec<String>,
+    pub(crate) columns: Vec<String>,
     /// At most 50.
-    pub rows: Vec<CheckedRow>,
-    pub height: usize,
-    pub failing: usize,
+    pub(crate) rows: Vec<CheckedRow>,
+    pub(crate) height: usize,
+    pub(crate) failing: usize,
 }
 
 #[derive(Serialize, ToSchema)]
-pub struct CheckedRow {
+pub(crate) struct CheckedRow {
     pub position: usize,
     pub fails: bool,
     pub cells: Vec<String>,
 }
 
+/// A cell of a table after one step.
 #[derive(Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]
 pub struct TraceQuery {
@@ -50,10 +54,11 @@ pub struct TraceQuery {
     column: String,
 }
 
-impl Project {
-    pub fn checked_rows(&self, query: &CheckedRowsQuery) -> Result<CheckedRows> {
-        let examined = self.examined(query.data, false)?;
-        let history = examined.history();
+impl Checks<'_> {
+    /// A page of a table as it is after one step, with the rows that fail marked.
+    pub fn rows(&self, query: &CheckedRowsQuery) -> Result<CheckedRows> {
+        let checked = self.evaluate(query.data, false)?;
+        let history = checked.history();
         let table = history
             .table_after(query.step, &query.table)
             .ok_or(Error::NotFound("table"))?;
@@ -68,7 +73,7 @@ impl Project {
                     });
             stage.step == version && stage.table == query.table && is_about
         };
-        let findings = examined
+        let findings = checked
             .findings
             .iter()
             .enumerate()
@@ -105,9 +110,10 @@ impl Project {
         })
     }
 
+    /// A cell's source rows, and its value after each step.
     pub fn trace_cell(&self, query: &TraceQuery) -> Result<Trace> {
-        let examined = self.examined(query.data, false)?;
-        Ok(examined.history().trace(
+        let checked = self.evaluate(query.data, false)?;
+        Ok(checked.history().trace(
             query.step,
             &query.table,
             query.row,

@@ -12,14 +12,15 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 use uuid::Uuid;
 
-use crate::messages::{MessageBody, Role};
-use crate::transfer::contents;
-use crate::versions::total_weight;
-use crate::{Error, Incoming, Project, Result};
+use super::Checks;
+use crate::ledger::{MessageBody, Role};
+use crate::storage::{IncomingFile, estimate_tables_bytes, read_contents};
+use crate::{Error, Result};
 
 /// How many of the latest requests a model hears of.
 const MOST_REQUESTS: usize = 3;
 
+/// What makes up the rows of test data.
 #[derive(Clone, Copy, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum TestSource {
@@ -27,11 +28,12 @@ pub enum TestSource {
     Model,
 }
 
+/// Tables that stand in for the project's while the checks are evaluated.
 #[derive(Serialize, ToSchema)]
 pub struct TestData {
-    pub id: Uuid,
+    pub(crate) id: Uuid,
     /// Such as “24 rows of edge cases in place of orders”.
-    pub label: String,
+    pub(crate) label: String,
 }
 
 /// The first table that the script or its checks are about.
@@ -45,13 +47,9 @@ fn main_table<'a>(script: &Script, start: &'a Tables) -> Result<(&'a str, &'a Ta
         .ok_or(Error::NotFound("table"))
 }
 
-impl Project {
+impl Checks<'_> {
     pub(super) fn test_tables(&self, id: Uuid) -> Result<Tables> {
-        let kept = self
-            .workspace
-            .0
-            .cache
-            .get::<Tables>(self.id(), &format!("test data {id}"));
+        let kept = self.cache.get::<Tables>(&format!("test data {id}"));
         kept.map(|tables| Tables::clone(&tables)).ok_or_else(|| {
             Error::Conflict("The test data is gone. Make or upload it again.".into())
         })
@@ -64,24 +62,21 @@ impl Project {
             counted(rows, "row"),
             listed(made.names())
         );
-        let bytes = total_weight(&made);
+        let bytes = estimate_tables_bytes(&made);
         made.iter()
             .for_each(|(name, table)| tables.insert(name, table.clone()));
         let id = Uuid::new_v4();
-        self.workspace.0.cache.put(
-            self.id(),
-            &format!("test data {id}"),
-            Arc::new(tables),
-            bytes,
-        );
+        self.cache
+            .put(&format!("test data {id}"), Arc::new(tables), bytes);
         TestData { id, label }
     }
 
+    /// Makes up rows in place of the tables that the script starts from.
     pub fn make_test_data(&self, source: TestSource) -> Result<TestData> {
-        let examined = self.examined(None, false)?;
-        let start = examined.start.clone();
+        let checked = self.evaluate(None, false)?;
+        let start = checked.start.clone();
         if let TestSource::EdgeCases = source {
-            let made = edge_cases(&examined.script, &start, &examined.run);
+            let made = edge_cases(&checked.script, &start, &checked.run);
             if made.is_empty() {
                 return Err(Error::Conflict(
                     "No step or check looks at a cell, so there is nothing to vary.".into(),
@@ -89,11 +84,11 @@ impl Project {
             }
             return Ok(self.keep_test_data(start, made, "of edge cases"));
         }
-        let (name, table) = main_table(&examined.script, &examined.start)?;
-        let made = self.with_model(None, |model| {
+        let (name, table) = main_table(&checked.script, &checked.start)?;
+        let made = self.model.with_model(None, |model| {
             let cx = Context {
                 model,
-                ..Context::new(&examined.start)
+                ..Context::new(&checked.start)
             };
             checks::test_data(&cx, &self.latest_requests(), table)
         })?;
@@ -101,7 +96,7 @@ impl Project {
     }
 
     fn latest_requests(&self) -> String {
-        let ledger = self.ledger();
+        let ledger = self.project.ledger();
         let said =
             ledger
                 .messages
@@ -115,11 +110,13 @@ impl Project {
     }
 
     /// A file stands in for the table of its name; a single file, for the script's first table.
-    pub fn upload_test_data(&self, files: Vec<Incoming>) -> Result<TestData> {
-        let (script, start) = self.script()?;
+    pub fn upload_test_data(&self, files: Vec<IncomingFile>) -> Result<TestData> {
+        let ledger = self.project.ledger();
+        let (script, inputs) = self.resolver.script_and_inputs(&ledger)?;
+        let start = self.storage.load_tables(&ledger, &inputs)?;
         let mut found = Vec::new();
         for file in files {
-            let (bytes, _room) = contents(&file.name, &file.path)?;
+            let (bytes, _room) = read_contents(&file.name, &file.path)?;
             found.extend(read::bytes(&file.name, bytes, &ReadOptions::default())?.tables);
         }
         let (is_alone, mut made) = (found.len() == 1, Tables::default());

@@ -13,14 +13,14 @@ use serde::Serialize;
 use utoipa::ToSchema;
 use uuid::Uuid;
 
-use super::reach::Doomed;
-use super::secrets::Secrets;
-use crate::ledger::{Ledger, StoredVersion, Upload};
-use crate::transfer::contents;
-use crate::{Project, Result};
+use super::hashes::ValueHashes;
+use super::reach::{PurgedColumns, affected_uploads, first_affected_version};
+use crate::Result;
+use crate::ledger::{Ledger, Upload};
+use crate::storage::{Storage, read_contents};
 
 #[derive(Serialize, ToSchema)]
-pub struct PurgedFile {
+pub(crate) struct PurgedFile {
     /// It can be downloaded by this until the purge.
     id: Uuid,
     name: String,
@@ -29,38 +29,72 @@ pub struct PurgedFile {
 }
 
 /// A file without the columns, and what reading it as before says.
-struct Rewritten {
+struct RewrittenFile {
     bytes: Vec<u8>,
     options: ReadOptions,
     notices: Vec<Notice>,
 }
 
-fn first_holder<'a>(
-    ledger: &'a Ledger,
-    doomed: &Doomed,
-    upload: &Upload,
-) -> Option<&'a StoredVersion> {
-    let mut versions = ledger.versions.iter().map(Arc::as_ref);
-    versions.find(|version| {
-        doomed
-            .get(&version.id)
-            .is_some_and(|names| !names.is_empty())
-            && version
-                .reading
-                .as_ref()
-                .is_some_and(|reading| reading.upload == upload.id)
-    })
+pub(super) fn plan(
+    storage: &Storage,
+    ledger: &Ledger,
+    purged: &PurgedColumns,
+    hashes: &ValueHashes,
+) -> Result<Vec<PurgedFile>> {
+    let planned = |old: Upload| {
+        Ok(PurgedFile {
+            erased: rewrite(storage, ledger, purged, hashes, &old)?.is_none(),
+            id: old.id,
+            name: old.name,
+        })
+    };
+    affected_uploads(ledger, purged)
+        .into_iter()
+        .map(planned)
+        .collect()
 }
 
-pub fn holders(ledger: &Ledger, doomed: &Doomed) -> Vec<Upload> {
-    let holds = |upload: &&Upload| first_holder(ledger, doomed, upload).is_some();
-    ledger.kept_uploads().filter(holds).cloned().collect()
+/// Says what became of the files, in sentences that each start with a space.
+pub(super) fn replace(
+    storage: &Storage,
+    ledger: &mut Ledger,
+    purged: &PurgedColumns,
+    hashes: &ValueHashes,
+) -> Result<String> {
+    let (mut rewritten, mut erased) = (Vec::new(), Vec::new());
+    for old in affected_uploads(ledger, purged) {
+        let Some(file) = rewrite(storage, ledger, purged, hashes, &old)? else {
+            relink_versions(ledger, purged, old.id, None);
+            erased.push(old.name);
+            continue;
+        };
+        let (incoming, mut out) = storage.create_incoming(&old.name)?;
+        out.write_all(&file.bytes)?;
+        let new = Upload::new(old.name.clone(), &file.bytes);
+        storage.keep_upload(incoming, new.id)?;
+        relink_versions(ledger, purged, old.id, Some((new.id, &file)));
+        ledger.uploads.push(Arc::new(new));
+        rewritten.push(old.name);
+    }
+    let told = [
+        (rewritten, "Took it out of"),
+        (erased, "Erased the original"),
+    ];
+    let told = told.iter().filter(|(files, _)| !files.is_empty());
+    Ok(told
+        .map(|(files, fate)| format!(" {fate} {}.", listed(files)))
+        .collect())
 }
 
 /// Points the versions that were read from `old` at what takes its place, if anything does.
-fn repoint(ledger: &mut Ledger, doomed: &Doomed, old: Uuid, new: Option<(Uuid, &Rewritten)>) {
+fn relink_versions(
+    ledger: &mut Ledger,
+    purged: &PurgedColumns,
+    old: Uuid,
+    new: Option<(Uuid, &RewrittenFile)>,
+) {
     for version in &mut ledger.versions {
-        let names = doomed.get(&version.id);
+        let names = purged.get(&version.id);
         let stays = |name: &String| names.is_none_or(|names| !names.contains(name));
         let reading = Arc::make_mut(version).reading.as_mut();
         // The options stay even without the file, for saved scripts to read the next one.
@@ -78,90 +112,40 @@ fn repoint(ledger: &mut Ledger, doomed: &Doomed, old: Uuid, new: Option<(Uuid, &
     }
 }
 
-impl Project {
-    pub(super) fn plan_originals(
-        &self,
-        ledger: &Ledger,
-        doomed: &Doomed,
-        secrets: &Secrets,
-    ) -> Result<Vec<PurgedFile>> {
-        let planned = |old: Upload| {
-            Ok(PurgedFile {
-                erased: self.rewrite(ledger, doomed, secrets, &old)?.is_none(),
-                id: old.id,
-                name: old.name,
-            })
-        };
-        holders(ledger, doomed).into_iter().map(planned).collect()
-    }
-
-    /// Says what became of the files, in sentences that each start with a space.
-    pub(super) fn replace_originals(
-        &self,
-        ledger: &mut Ledger,
-        doomed: &Doomed,
-        secrets: &Secrets,
-    ) -> Result<String> {
-        let (mut rewritten, mut erased) = (Vec::new(), Vec::new());
-        for old in holders(ledger, doomed) {
-            let Some(file) = self.rewrite(ledger, doomed, secrets, &old)? else {
-                repoint(ledger, doomed, old.id, None);
-                erased.push(old.name);
-                continue;
-            };
-            let (incoming, mut out) = self.workspace.incoming(&old.name)?;
-            out.write_all(&file.bytes)?;
-            let new = Upload::new(old.name.clone(), &file.bytes);
-            self.keep_upload(incoming, new.id)?;
-            repoint(ledger, doomed, old.id, Some((new.id, &file)));
-            ledger.uploads.push(Arc::new(new));
-            rewritten.push(old.name);
-        }
-        let told = [
-            (rewritten, "Took it out of"),
-            (erased, "Erased the original"),
-        ];
-        let told = told.iter().filter(|(files, _)| !files.is_empty());
-        Ok(told
-            .map(|(files, fate)| format!(" {fate} {}.", listed(files)))
-            .collect())
-    }
-
-    /// The new file is kept only if it reads as the same table, less the columns.
-    fn rewrite(
-        &self,
-        ledger: &Ledger,
-        doomed: &Doomed,
-        secrets: &Secrets,
-        old: &Upload,
-    ) -> Result<Option<Rewritten>> {
-        let holder = first_holder(ledger, doomed, old);
-        let Some((version, reading)) =
-            holder.and_then(|version| Some((version, version.reading.as_ref()?)))
-        else {
-            return Ok(None);
-        };
-        let names = &doomed[&version.id];
-        let read = |bytes: &[u8]| {
-            let tables = read::bytes(&old.name, bytes.to_vec(), &reading.options)
-                .ok()?
-                .tables;
-            <[Found; 1]>::try_from(tables).ok().map(|[found]| found)
-        };
-        let (bytes, _room) = contents(&old.name, &self.upload_path(old.id))?;
-        Ok(read(&bytes).and_then(|found| {
-            let bytes = without_columns(&bytes, &found, names, secrets)?;
-            let (rest, again) = (found.table.without(&Vec::from_iter(names)), read(&bytes)?);
-            is_same(&again.table, &rest).then(|| Rewritten {
-                bytes,
-                options: reading.options.clone(),
-                notices: again.notices,
-            })
-        }))
-    }
+/// The new file is kept only if it reads as the same table, less the columns.
+fn rewrite(
+    storage: &Storage,
+    ledger: &Ledger,
+    purged: &PurgedColumns,
+    hashes: &ValueHashes,
+    old: &Upload,
+) -> Result<Option<RewrittenFile>> {
+    let holder = first_affected_version(ledger, purged, old);
+    let Some((version, reading)) =
+        holder.and_then(|version| Some((version, version.reading.as_ref()?)))
+    else {
+        return Ok(None);
+    };
+    let names = &purged[&version.id];
+    let read = |bytes: &[u8]| {
+        let tables = read::bytes(&old.name, bytes.to_vec(), &reading.options)
+            .ok()?
+            .tables;
+        <[Found; 1]>::try_from(tables).ok().map(|[found]| found)
+    };
+    let (bytes, _room) = read_contents(&old.name, &storage.upload_path(old.id))?;
+    Ok(read(&bytes).and_then(|found| {
+        let bytes = without_columns(&bytes, &found, names, hashes)?;
+        let (rest, again) = (found.table.without(&Vec::from_iter(names)), read(&bytes)?);
+        is_same_table(&again.table, &rest).then(|| RewrittenFile {
+            bytes,
+            options: reading.options.clone(),
+            notices: again.notices,
+        })
+    }))
 }
 
-fn is_same(a: &Table, b: &Table) -> bool {
+fn is_same_table(a: &Table, b: &Table) -> bool {
     let mut pairs = a.columns().iter().zip(b.columns());
     (a.height(), a.width()) == (b.height(), b.width())
         && (a.headerless || a.names().eq(b.names()))
@@ -173,7 +157,7 @@ fn without_columns(
     bytes: &[u8],
     found: &Found,
     names: &BTreeSet<String>,
-    secrets: &Secrets,
+    hashes: &ValueHashes,
 ) -> Option<Vec<u8>> {
     let &[delimiter] = found.source.delimiter.as_ref()?.as_bytes() else {
         return None;
@@ -207,7 +191,7 @@ fn without_columns(
         };
         if row < table.height() && !is_title && kept().all(is_cell) {
             row += 1;
-        } else if kept().any(|(_, field)| secrets.are_in(&String::from_utf8_lossy(field))) {
+        } else if kept().any(|(_, field)| hashes.occur_in(&String::from_utf8_lossy(field))) {
             return None;
         }
         writer.write_record(kept().map(|(_, field)| field)).ok()?;

@@ -8,78 +8,32 @@ use reins_script::{Script, Step};
 use reins_table::Column;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use serde_json::Value as Json;
 
-use super::saved::Saved;
-use super::secrets::{Secrets, TELLING_LETTERS, words};
-use super::table_names::Renames;
+use super::hashes::{MIN_IDENTIFYING_LETTERS, ValueHashes};
+use super::table_names::TableRenames;
+use super::text::{PLACEHOLDER, mentions, replace, visit_texts, words};
 use crate::Result;
-use crate::ledger::{Action, Ledger};
-use crate::messages::MessageBody;
+use crate::ledger::{Action, Ledger, MessageBody};
+use crate::library::LibraryEntry;
 
-pub const MARK: &str = "purged";
 /// Fields that hold the stored format's own words, or the names of tables.
 const STRUCTURE: [&str; 6] = ["type", "op", "id", "table", "tables", "into"];
 
-pub struct Scrubber<'a> {
+pub(crate) struct Scrubber<'a> {
     names: &'a BTreeSet<String>,
     /// The values that occur in the project's words, in lower case, the longest first.
     values: Vec<String>,
-    renames: Renames,
-}
-
-pub fn mentions(text: &str, names: &BTreeSet<String>) -> bool {
-    let text = text.to_ascii_lowercase();
-    names.iter().any(|name| {
-        occurrences(&text, &name.to_ascii_lowercase())
-            .next()
-            .is_some()
-    })
-}
-
-/// Where `value` stands in `text`, other than as part of a longer word.
-fn occurrences<'a>(text: &'a str, value: &'a str) -> impl Iterator<Item = usize> + 'a {
-    let is_word = |letter: Option<char>| letter.is_some_and(char::is_alphanumeric);
-    let stands_alone = move |at: &usize| {
-        !is_word(text[..*at].chars().next_back())
-            && !is_word(text[at + value.len()..].chars().next())
-    };
-    text.match_indices(value)
-        .map(|(at, _)| at)
-        .filter(stands_alone)
-}
-
-pub fn replace(text: &mut String, lower: &str, with: &str) {
-    let found: Vec<_> = occurrences(&text.to_ascii_lowercase(), lower).collect();
-    for at in found.into_iter().rev() {
-        text.replace_range(at..at + lower.len(), with);
-    }
-}
-
-pub fn each_text(json: &mut Json, spared: &[&str], visit: &mut impl FnMut(&mut String)) {
-    match json {
-        Json::String(text) => visit(text),
-        Json::Array(items) => items
-            .iter_mut()
-            .for_each(|item| each_text(item, spared, visit)),
-        Json::Object(fields) => {
-            let free = fields
-                .iter_mut()
-                .filter(|(name, _)| !spared.contains(&name.as_str()));
-            free.for_each(|(_, value)| each_text(value, spared, visit));
-        }
-        _ => {}
-    }
+    renames: TableRenames,
 }
 
 impl<'a> Scrubber<'a> {
     /// A column may have millions of values, so they are looked up among the project's words.
-    pub fn new(
+    pub(crate) fn new(
         ledger: &Ledger,
-        saved: &[Saved],
+        saved: &[LibraryEntry],
         names: &'a BTreeSet<String>,
         columns: &[Column],
-        secrets: &Secrets,
+        hashes: &ValueHashes,
     ) -> Result<Self> {
         let steps: Vec<_> = ledger
             .versions
@@ -88,14 +42,14 @@ impl<'a> Scrubber<'a> {
             .collect();
         let saved: Vec<_> = saved.iter().map(|saved| &saved.script).collect();
         let mut said = serde_json::to_value((
-            &ledger.desk,
+            &ledger.project,
             &ledger.changes,
             &ledger.messages,
             steps,
             saved,
         ))?;
         let mut corpus = String::new();
-        each_text(&mut said, &STRUCTURE, &mut |text| {
+        visit_texts(&mut said, &STRUCTURE, &mut |text| {
             corpus += &format!("{}\n", text.to_ascii_lowercase())
         });
         let known: HashSet<&str> = words(&corpus).collect();
@@ -127,42 +81,42 @@ impl<'a> Scrubber<'a> {
         Ok(Self {
             names,
             values,
-            renames: Renames::new(ledger, secrets),
+            renames: TableRenames::new(ledger, hashes),
         })
     }
 
-    pub fn scrub(&self, ledger: &mut Ledger) -> Result<()> {
+    pub(crate) fn scrub(&self, ledger: &mut Ledger) -> Result<()> {
         self.renames.apply(ledger)?;
         for message in &mut ledger.messages {
             let erased = MessageBody::Text {
                 text: "This message was purged.".into(),
             };
-            Arc::make_mut(message).body = self.cleaned(&message.body)?.unwrap_or(erased);
+            Arc::make_mut(message).body = self.scrub_values(&message.body)?.unwrap_or(erased);
         }
         for change in &mut ledger.changes {
             let change = Arc::make_mut(change);
-            change.label = self.cleaned(&change.label)?.unwrap_or_default();
+            change.label = self.scrub_values(&change.label)?.unwrap_or_default();
             if let Action::Run { script, steps, .. } = &mut change.action {
                 self.scrub_script(script)?;
-                *steps = self.each_cleaned(steps)?;
+                *steps = self.scrub_each(steps)?;
             }
         }
         for version in &mut ledger.versions {
-            Arc::make_mut(version).steps = self.each_cleaned(&version.steps)?;
+            Arc::make_mut(version).steps = self.scrub_each(&version.steps)?;
         }
-        if let Some(draft) = &mut ledger.desk.draft {
-            draft.summary = self.cleaned(&draft.summary)?.unwrap_or_default();
-            self.scrub_script(&mut draft.script)?;
+        if let Some(working) = &mut ledger.project.script {
+            working.summary = self.scrub_values(&working.summary)?.unwrap_or_default();
+            self.scrub_script(&mut working.script)?;
         }
         Ok(())
     }
 
     /// Those that change. They serve other tables too, so they lose only values that tell.
-    pub fn scrub_saved(&self, saved: Vec<Saved>) -> Result<Vec<Saved>> {
+    pub(crate) fn scrub_saved(&self, saved: Vec<LibraryEntry>) -> Result<Vec<LibraryEntry>> {
         let values = self
             .values
             .iter()
-            .filter(|value| value.len() >= TELLING_LETTERS);
+            .filter(|value| value.len() >= MIN_IDENTIFYING_LETTERS);
         let telling = Scrubber {
             names: self.names,
             values: values.cloned().collect(),
@@ -180,14 +134,14 @@ impl<'a> Scrubber<'a> {
 
     fn scrub_script(&self, script: &mut Script) -> Result<()> {
         // A list may hold spellings that are in no cell.
-        for name in self.lists_about_it(script) {
+        for name in self.lists_about_column(script) {
             script.lists.entry(name).and_modify(Vec::clear);
         }
         script
             .checks
             .retain(|check| !mentions(&check.sentence().text, self.names));
         for check in &mut script.checks {
-            check.asked = self.cleaned(&check.asked)?.flatten();
+            check.asked = self.scrub_values(&check.asked)?.flatten();
         }
         for input in &mut script.inputs {
             input
@@ -197,13 +151,16 @@ impl<'a> Scrubber<'a> {
         self.remove_values(script)
     }
 
-    fn is_about_it(&self, step: &Step) -> bool {
+    fn is_about_column(&self, step: &Step) -> bool {
         mentions(&step.sentence().text, self.names)
     }
 
     /// The lists that no step on other columns needs.
-    fn lists_about_it(&self, script: &Script) -> Vec<String> {
-        let others = script.steps.iter().filter(|step| !self.is_about_it(step));
+    fn lists_about_column(&self, script: &Script) -> Vec<String> {
+        let others = script
+            .steps
+            .iter()
+            .filter(|step| !self.is_about_column(step));
         let needed: Vec<_> = others.flat_map(|step| step.names(PartKind::List)).collect();
         script
             .lists
@@ -215,7 +172,7 @@ impl<'a> Scrubber<'a> {
 
     /// Steps on other columns are left exactly as they are, since they may run again.
     fn remove_values(&self, script: &mut Script) -> Result<()> {
-        for name in self.lists_about_it(script) {
+        for name in self.lists_about_column(script) {
             script
                 .lists
                 .entry(name)
@@ -227,7 +184,7 @@ impl<'a> Scrubber<'a> {
         let own: Vec<_> = script
             .steps
             .iter()
-            .map(|step| self.is_about_it(step))
+            .map(|step| self.is_about_column(step))
             .collect();
         if !own.contains(&true) {
             return Ok(());
@@ -236,7 +193,7 @@ impl<'a> Scrubber<'a> {
         script.seen.retain(|seen| self.is_clean(seen));
         for (step, is_own) in std::mem::take(&mut script.steps).into_iter().zip(own) {
             script.steps.extend(if is_own {
-                self.cleaned(&step)?
+                self.scrub_values(&step)?
             } else {
                 Some(step)
             });
@@ -245,30 +202,32 @@ impl<'a> Scrubber<'a> {
     }
 
     fn is_clean<T: Serialize + DeserializeOwned + PartialEq>(&self, item: &T) -> bool {
-        self.cleaned(item)
-            .is_ok_and(|cleaned| cleaned.as_ref() == Some(item))
+        self.scrub_values(item)
+            .is_ok_and(|scrub_values| scrub_values.as_ref() == Some(item))
     }
 
-    fn each_cleaned<T: Serialize + DeserializeOwned>(&self, items: &[T]) -> Result<Vec<T>> {
+    fn scrub_each<T: Serialize + DeserializeOwned>(&self, items: &[T]) -> Result<Vec<T>> {
         items
             .iter()
-            .filter_map(|item| self.cleaned(item).transpose())
+            .filter_map(|item| self.scrub_values(item).transpose())
             .collect()
     }
 
     /// `None` if it makes no sense without the values.
-    fn cleaned<T: Serialize + DeserializeOwned>(&self, item: &T) -> Result<Option<T>> {
+    fn scrub_values<T: Serialize + DeserializeOwned>(&self, item: &T) -> Result<Option<T>> {
         let mut json = serde_json::to_value(item)?;
-        let mut is_about_it = false;
-        each_text(&mut json, &STRUCTURE, &mut |text| {
-            is_about_it |= mentions(text, self.names)
+        let mut is_about_column = false;
+        visit_texts(&mut json, &STRUCTURE, &mut |text| {
+            is_about_column |= mentions(text, self.names)
         });
         let values = self
             .values
             .iter()
-            .filter(|value| is_about_it || value.len() >= TELLING_LETTERS);
-        each_text(&mut json, &STRUCTURE, &mut |text| {
-            values.clone().for_each(|value| replace(text, value, MARK));
+            .filter(|value| is_about_column || value.len() >= MIN_IDENTIFYING_LETTERS);
+        visit_texts(&mut json, &STRUCTURE, &mut |text| {
+            values
+                .clone()
+                .for_each(|value| replace(text, value, PLACEHOLDER));
         });
         Ok(serde_json::from_value(json).ok())
     }

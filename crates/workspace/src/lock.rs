@@ -1,0 +1,8 @@
+//! Locking that outlives a panic.
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+/// Nothing here is left half-changed under a lock, so a panic elsewhere does not spoil it.
+pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

@@ -1,0 +1,42 @@
+//! Joining two scripts into one.
+
+use reins_script::wording::unused;
+use reins_script::{Script, Step};
+
+/// Puts `more` after `script`. Where both have a list of one name, the later one is renamed.
+pub(super) fn append_script(script: &mut Script, more: Script) {
+    if script.steps.is_empty() && script.checks.is_empty() {
+        *script = more;
+        return;
+    }
+    let mut steps = more.steps;
+    for (name, pairs) in &more.lists {
+        let clashes = |name: &str| script.lists.get(name).is_some_and(|known| known != pairs);
+        let is_sibling = |other: &str| other != name && more.lists.contains_key(other);
+        let fresh = unused(name, |other| clashes(other) || is_sibling(other));
+        if fresh != *name {
+            steps
+                .iter_mut()
+                .for_each(|step| rename_list(step, name, &fresh));
+        }
+        script.lists.insert(fresh, pairs.clone());
+    }
+    script.steps.extend(steps);
+    let known = |check: &_| script.checks.contains(check);
+    let checks: Vec<_> = more
+        .checks
+        .into_iter()
+        .filter(|check| !known(check))
+        .collect();
+    script.checks.extend(checks);
+}
+
+fn rename_list(step: &mut Step, old: &str, new: &str) {
+    let mut fields = step.to_json();
+    for field in ["list", "accepted", "rejected"] {
+        if let Some(list) = fields.get_mut(field).filter(|list| *list == old) {
+            *list = new.into();
+            *step = Step::from_json(fields.clone()).unwrap_or_else(|_| step.clone());
+        }
+    }
+}

@@ -1,0 +1,127 @@
+//! Works out which steps a project's script holds now, and which tables it starts from. Both depend
+//! on what has been run, edited or undone since it was stored.
+
+use reins_script::Script;
+use reins_table::Tables;
+use uuid::Uuid;
+
+use super::append::append_script;
+use crate::ledger::{Action, ChangeId, Ledger, WorkingScript};
+use crate::storage::Storage;
+use crate::{Error, Result};
+
+/// Reads the script from any ledger, and changes nothing.
+#[derive(Clone, Copy)]
+pub(crate) struct ScriptResolver<'a> {
+    storage: &'a Storage,
+}
+
+impl<'a> ScriptResolver<'a> {
+    pub(crate) fn new(storage: &'a Storage) -> Self {
+        Self { storage }
+    }
+
+    /// The script as it would run now, with the steps of any change made since those it redoes.
+    pub(crate) fn runnable_script(&self, ledger: &Ledger) -> Result<Option<WorkingScript>> {
+        let Some(mut working) = ledger.working_script().cloned() else {
+            return Ok(None);
+        };
+        working.replaces.extend(working.run.take());
+        let changes_in_effect = ledger.changes_in_effect();
+        let first = working
+            .replaces
+            .iter()
+            .filter(|id| changes_in_effect.contains(id))
+            .min();
+        let mut later = first
+            .map(|first| ledger.step_changes_since(*first))
+            .unwrap_or_default();
+        later.retain(|id| !working.replaces.contains(id));
+        append_script(&mut working.script, self.script_of_changes(ledger, &later)?);
+        working.replaces.extend(later);
+        Ok(Some(working))
+    }
+
+    /// The script, unless it has run.
+    pub(crate) fn waiting_script(&self, ledger: &Ledger) -> Result<Option<WorkingScript>> {
+        if ledger.script_has_run() {
+            Ok(None)
+        } else {
+            self.runnable_script(ledger)
+        }
+    }
+
+    /// The tables that a script starts from.
+    pub(crate) fn start_tables(&self, ledger: &Ledger, working: &WorkingScript) -> Result<Tables> {
+        self.storage
+            .load_tables(ledger, &ledger.script_inputs(working)?)
+    }
+
+    /// The script as it stands, and the versions that it starts or started from.
+    pub(crate) fn script_and_inputs(&self, ledger: &Ledger) -> Result<(Script, Vec<Uuid>)> {
+        if let Some(working) = self.waiting_script(ledger)? {
+            let inputs = ledger.script_inputs(&working)?;
+            return Ok((working.script, inputs));
+        }
+        let Some(WorkingScript {
+            script,
+            run: Some(run),
+            ..
+        }) = ledger.working_script()
+        else {
+            return Err(Error::Conflict(
+                "There is no script yet. Ask for something, or add a step.".into(),
+            ));
+        };
+        Ok((script.clone(), ledger.inputs_of(*run).to_vec()))
+    }
+
+    /// The same. `from_files` puts before it the steps that led from the uploaded files to its tables.
+    pub(crate) fn script_to_export(
+        &self,
+        ledger: &Ledger,
+        from_files: bool,
+    ) -> Result<(Script, Vec<Uuid>)> {
+        let (mut script, mut versions) = self.script_and_inputs(ledger)?;
+        let earlier = ledger.changes_before_script();
+        if from_files && !earlier.is_empty() {
+            let own = std::mem::replace(&mut script, self.script_of_changes(ledger, &earlier)?);
+            append_script(&mut script, own);
+            versions = ledger.tables_without(&ledger.step_changes_since(0))?;
+        }
+        Ok((script, versions))
+    }
+
+    /// One script that redoes some runs and hand edits.
+    pub(super) fn script_of_changes(
+        &self,
+        ledger: &Ledger,
+        changes: &[ChangeId],
+    ) -> Result<Script> {
+        let mut script = Script::default();
+        let edits_of = |id: &ChangeId| match &ledger.changes[*id].action {
+            Action::Edit { edits } => Some(edits),
+            _ => None,
+        };
+        let in_a_row = |a: &ChangeId, b: &ChangeId| {
+            edits_of(a).and(edits_of(b)).is_some() && ledger.changes[*b].parent == Some(*a)
+        };
+        for group in changes.chunk_by(in_a_row) {
+            if let Action::Run { script: ran, .. } = &ledger.changes[group[0]].action {
+                append_script(&mut script, ran.clone());
+            } else {
+                let edits: Vec<_> = group
+                    .iter()
+                    .filter_map(edits_of)
+                    .flatten()
+                    .cloned()
+                    .collect();
+                let tables = self
+                    .storage
+                    .load_tables(ledger, ledger.inputs_of(group[0]))?;
+                script.steps.extend(reins_synth::literal(&tables, &edits)?);
+            }
+        }
+        Ok(script)
+    }
+}

@@ -1,0 +1,83 @@
+//! The script as the page shows it.
+
+use reins_execution::as_before;
+use reins_script::{Problem, Script, Sentence, Step};
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use super::ScriptResolver;
+use crate::ledger::Ledger;
+use crate::{Error, Result};
+
+#[derive(Serialize, ToSchema)]
+pub(crate) struct ScriptView {
+    pub summary: String,
+    /// The current tables hold its results.
+    pub ran: bool,
+    /// It holds earlier steps, and runs on the tables from before them.
+    pub revises: bool,
+    /// Other steps or edits came between the uploaded files and its own.
+    pub has_earlier_steps: bool,
+    pub steps: Vec<StepView>,
+    /// What the static check found.
+    pub problems: Vec<Problem>,
+    #[schema(value_type = Object)]
+    pub source: Script,
+}
+
+/// A step with its sentence.
+#[derive(Serialize, ToSchema)]
+pub struct StepView {
+    #[schema(value_type = Object)]
+    pub(crate) step: Step,
+    pub(crate) sentence: Sentence,
+    pub(crate) off: bool,
+}
+
+impl From<Step> for StepView {
+    fn from(step: Step) -> Self {
+        Self {
+            sentence: step.sentence(),
+            off: step.off,
+            step,
+        }
+    }
+}
+
+impl ScriptView {
+    /// `None` if the project has no script.
+    pub(crate) fn new(resolver: ScriptResolver, ledger: &Ledger) -> Result<Option<ScriptView>> {
+        let Some(stored) = ledger.working_script() else {
+            return Ok(None);
+        };
+        let ran = ledger.script_has_run();
+        let (working, problems) = match resolver.waiting_script(ledger) {
+            Ok(Some(working)) => {
+                let problems =
+                    match as_before(&working.script, &resolver.start_tables(ledger, &working)?) {
+                        Ok(tables) => working.script.follow(&tables.catalog()).1,
+                        Err(problems) => problems,
+                    };
+                (working, problems)
+            }
+            Ok(None) => (stored.clone(), Vec::new()),
+            Err(Error::Problems(problems)) => (stored.clone(), problems),
+            Err(error) => return Err(error),
+        };
+        Ok(Some(ScriptView {
+            ran,
+            has_earlier_steps: !ledger.changes_before_script().is_empty(),
+            revises: !ran && !ledger.changes_redone_by(&working).is_empty(),
+            steps: working
+                .script
+                .steps
+                .iter()
+                .cloned()
+                .map(StepView::from)
+                .collect(),
+            problems,
+            summary: working.summary,
+            source: working.script,
+        }))
+    }
+}

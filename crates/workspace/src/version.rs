@@ -1,0 +1,68 @@
+//! A version of a table as the page shows it, without its cells.
+
+use reins_script::Type;
+use reins_table::Table;
+use serde::Serialize;
+use utoipa::ToSchema;
+use uuid::Uuid;
+
+use crate::Result;
+use crate::ledger::Ledger;
+use crate::storage::Storage;
+
+/// A table at one point of the history, or in a preview, without its cells.
+#[derive(Serialize, ToSchema)]
+pub struct Version {
+    pub(crate) id: Uuid,
+    pub(crate) table: String,
+    /// Such as `survey_v2`.
+    pub(crate) name: String,
+    pub(crate) rows: usize,
+    pub(crate) columns: Vec<ColumnInfo>,
+    /// What was noticed when its file was read.
+    pub(crate) notices: Vec<String>,
+}
+
+#[derive(Serialize, ToSchema)]
+pub(crate) struct ColumnInfo {
+    pub name: String,
+    pub kind: Type,
+    /// What its file says of it under the header: a question's text, or a unit.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub label: Option<String>,
+}
+
+impl Version {
+    pub(crate) fn new(id: Uuid, name: &str, table: &Table) -> Self {
+        let fields = table.schema().fields.into_iter();
+        let columns = fields.map(|f| ColumnInfo {
+            name: f.name,
+            kind: f.kind.unwrap_or_default(),
+            label: None,
+        });
+        Self {
+            id,
+            table: name.to_owned(),
+            name: name.to_owned(),
+            rows: table.height(),
+            columns: columns.collect(),
+            notices: Vec::new(),
+        }
+    }
+
+    pub(crate) fn load(storage: &Storage, ledger: &Ledger, id: Uuid) -> Result<Version> {
+        let stored = ledger.version(id)?;
+        let notices = stored.reading.iter().flat_map(|reading| &reading.notices);
+        let mut version = Version {
+            name: stored.name(),
+            notices: notices.map(ToString::to_string).collect(),
+            ..Version::new(id, &stored.table, &storage.load_table(stored)?)
+        };
+        if let Some(reading) = &ledger.first_version(stored).reading {
+            for column in &mut version.columns {
+                column.label = reading.labels.get(&column.name).cloned();
+            }
+        }
+        Ok(version)
+    }
+}
