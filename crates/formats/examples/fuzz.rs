@@ -3,7 +3,7 @@
 #![no_main]
 
 use reins_formats::read::{self, ReadOptions};
-use reins_formats::write::{self, Format, WriteOptions};
+use reins_formats::write::{self, OutputFormat, WriteOptions};
 
 libfuzzer_sys::fuzz_target!(
     // libFuzzer's own hook would also stop at the panics that the reader catches in its libraries.
@@ -24,10 +24,10 @@ fn read_and_write(bytes: &[u8], options: &ReadOptions) -> Vec<ReadOptions> {
     } else {
         "file"
     };
-    let tables = read::bytes(name, bytes.to_vec(), options).map_or(Vec::new(), |file| file.tables);
+    let tables = read::bytes(name, bytes.to_vec(), options).unwrap_or_default();
     for found in &tables {
         write::csv(&found.table);
-        let (mut json, format) = (Vec::new(), Format::Json);
+        let (mut json, format) = (Vec::new(), OutputFormat::from_name("json").unwrap());
         let options = WriteOptions {
             format,
             ..WriteOptions::default()

@@ -5,8 +5,11 @@ use encoding_rs::{Encoding, UTF_8, WINDOWS_1250};
 use polars_buffer::Buffer;
 use reins_script::Problem;
 
-use super::contents::Utf8;
-use super::{Notice, ReadOptions, bad_file, limits};
+use crate::found::Notice;
+use crate::limits;
+use crate::message::bad_file;
+use crate::options::ReadOptions;
+use crate::utf8::Utf8;
 
 /// How much the detector sees, from the first byte that is not ASCII.
 const EVIDENCE: usize = 1 << 18;

@@ -5,10 +5,11 @@ use reins_script::Problem;
 use reins_script::wording::{counted, listed, unused};
 use reins_table::{Column, Reading, Table, texts};
 
-use super::{Found, Notice, bad_file};
+use crate::found::{FoundTable, Notice};
+use crate::message::bad_file;
 
 /// Whether the tables have the same columns, in any order.
-pub fn can_stack(tables: &[Found]) -> bool {
+pub fn can_stack(tables: &[FoundTable]) -> bool {
     tables.len() > 1
         && tables[0].table.width() > 0
         && tables
@@ -18,7 +19,7 @@ pub fn can_stack(tables: &[Found]) -> bool {
 }
 
 /// The tables under one another, after a column that names the source of each row.
-pub fn stack(name: &str, mut tables: Vec<Found>) -> Result<Found, Problem> {
+pub fn stack(name: &str, mut tables: Vec<FoundTable>) -> Result<FoundTable, Problem> {
     let notices = tables
         .iter()
         .flat_map(|found| {
@@ -75,12 +76,8 @@ pub fn stack(name: &str, mut tables: Vec<Found>) -> Result<Found, Problem> {
             .collect::<Result<Vec<_>, _>>()?;
         columns.push(Column::concat(name, &parts));
     }
-    let mut found = Found::new(
-        name,
-        Table::new(columns),
-        &Default::default(),
-        first.source.format,
-    );
+    let mut found = FoundTable::new(name, Table::new(columns), &Default::default());
+    found.source.format = first.source.format;
     found.notices.push(Notice::new(format!(
         "Put {} under one another. The column {source} says where each row is from.",
         counted(tables.len(), "table")

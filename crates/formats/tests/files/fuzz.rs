@@ -98,11 +98,10 @@ fn damaged() -> impl Strategy<Value = Vec<u8>> {
 
 fn check(bytes: Vec<u8>, options: &str) {
     let text = String::from_utf8_lossy(&bytes).into_owned();
-    let Ok(opened) = read::bytes("file", bytes, &serde_json::from_str(options).unwrap()) else {
+    let Ok(tables) = read::bytes("file", bytes, &serde_json::from_str(options).unwrap()) else {
         return;
     };
-    let account: String = opened
-        .tables
+    let account: String = tables
         .iter()
         .map(|found| shown(found) + &said(found))
         .collect();
@@ -113,7 +112,7 @@ fn check(bytes: Vec<u8>, options: &str) {
         options != "{}" || !text.contains(MARKER) || account.contains(MARKER) || is_abridged,
         "{text:?} gave {account:?}"
     );
-    for found in &opened.tables {
+    for found in &tables {
         assert!(
             found
                 .table
@@ -121,9 +120,8 @@ fn check(bytes: Vec<u8>, options: &str) {
                 .iter()
                 .all(|column| column.values().len() == found.table.height())
         );
-        written(&found.table, Format::Csv);
-        serde_json::from_slice::<serde::de::IgnoredAny>(&written(&found.table, Format::Json))
-            .unwrap();
+        written(&found.table, "csv");
+        serde_json::from_slice::<serde::de::IgnoredAny>(&written(&found.table, "json")).unwrap();
     }
 }
 

@@ -233,9 +233,7 @@ fn several_tables_open_apart() {
     ] {
         let found = all("a.csv", file);
         assert_eq!(found.iter().map(shown).collect::<Vec<_>>(), tables);
-        let again = read::bytes("a.csv", file.into(), &found[1].options)
-            .unwrap()
-            .tables;
+        let again = read::bytes("a.csv", file.into(), &found[1].options).unwrap();
         assert_eq!(again.iter().map(shown).collect::<Vec<_>>(), tables[1..]);
     }
 }
@@ -244,11 +242,7 @@ fn several_tables_open_apart() {
 fn options_override_what_is_detected() {
     let with = |options: &str| {
         let options = serde_json::from_str(options).unwrap();
-        shown(
-            &read::bytes("a.csv", "Title\na;b\n1;2\n\n3;4\n".into(), &options)
-                .unwrap()
-                .tables[0],
-        )
+        shown(&read::bytes("a.csv", "Title\na;b\n1;2\n\n3;4\n".into(), &options).unwrap()[0])
     };
     assert_eq!(with(r#"{"header_row": 3}"#), "1|2 / 3|4");
     assert_eq!(

@@ -2,6 +2,9 @@
 
 mod fuzz;
 mod layout;
+#[cfg(unix)]
+mod mapped;
+mod names;
 mod nested;
 mod published;
 mod round_trip;
@@ -9,17 +12,15 @@ mod text;
 mod types;
 mod workbooks;
 
-use reins_formats::read::{self, Found, ReadOptions};
-use reins_formats::write::{self, Format, WriteOptions};
+use reins_formats::read::{self, FoundTable, ReadOptions};
+use reins_formats::write::{self, OutputFormat, WriteOptions};
 use reins_table::Table;
 
-fn all(name: &str, bytes: impl AsRef<[u8]>) -> Vec<Found> {
-    read::bytes(name, bytes.as_ref().to_vec(), &ReadOptions::default())
-        .unwrap()
-        .tables
+fn all(name: &str, bytes: impl AsRef<[u8]>) -> Vec<FoundTable> {
+    read::bytes(name, bytes.as_ref().to_vec(), &ReadOptions::default()).unwrap()
 }
 
-fn one(name: &str, bytes: impl AsRef<[u8]>) -> Found {
+fn one(name: &str, bytes: impl AsRef<[u8]>) -> FoundTable {
     let mut tables = all(name, bytes);
     assert_eq!(
         tables.len(),
@@ -31,7 +32,7 @@ fn one(name: &str, bytes: impl AsRef<[u8]>) -> Found {
 }
 
 /// A CSV file whose lines are separated by ` / `.
-fn csv(lines: &str) -> Found {
+fn csv(lines: &str) -> FoundTable {
     one("file.csv", lines.replace(" / ", "\n"))
 }
 
@@ -42,7 +43,7 @@ fn refusal(name: &str, bytes: impl AsRef<[u8]>) -> String {
 }
 
 /// The table with `|` between cells and ` / ` between rows.
-fn shown(found: &Found) -> String {
+fn shown(found: &FoundTable) -> String {
     let names = found.table.names().map(str::to_owned).collect();
     let rows = [names]
         .into_iter()
@@ -53,7 +54,7 @@ fn shown(found: &Found) -> String {
         .join(" / ")
 }
 
-fn said(found: &Found) -> String {
+fn said(found: &FoundTable) -> String {
     found
         .notices
         .iter()
@@ -63,7 +64,7 @@ fn said(found: &Found) -> String {
 }
 
 #[track_caller]
-fn assert_says(found: &Found, words: &str) {
+fn assert_says(found: &FoundTable, words: &str) {
     assert!(
         said(found).contains(words),
         "“{words}” is not in: {}",
@@ -73,7 +74,7 @@ fn assert_says(found: &Found, words: &str) {
 
 /// The table after taking up the offer that starts with these words.
 #[track_caller]
-fn accepting(offer: &str, name: &str, bytes: impl AsRef<[u8]>) -> Found {
+fn accepting(offer: &str, name: &str, bytes: impl AsRef<[u8]>) -> FoundTable {
     let first = all(name, &bytes).remove(0);
     let mut offers = first
         .notices
@@ -84,37 +85,25 @@ fn accepting(offer: &str, name: &str, bytes: impl AsRef<[u8]>) -> Found {
         .unwrap_or_else(|| panic!("no such offer in {:?}", first.notices));
     read::bytes(name, bytes.as_ref().to_vec(), &offer.options)
         .unwrap()
-        .tables
         .remove(0)
 }
 
-fn written(table: &Table, format: Format) -> Vec<u8> {
+/// `format` is a name as on the command line.
+fn written(table: &Table, format: &str) -> Vec<u8> {
+    let options = WriteOptions {
+        format: OutputFormat::from_name(format).unwrap(),
+        ..WriteOptions::default()
+    };
     let mut bytes = Vec::new();
-    write::to(
-        &mut bytes,
-        &[("table", table)],
-        &WriteOptions {
-            format,
-            ..WriteOptions::default()
-        },
-    )
-    .unwrap();
+    write::to(&mut bytes, &[("table", table)], &options).unwrap();
     bytes
 }
 
-const FORMATS: [Format; 7] = [
-    Format::Csv,
-    Format::ExcelCsv,
-    Format::Tsv,
-    Format::Xlsx,
-    Format::Parquet,
-    Format::Json,
-    Format::Jsonl,
-];
+fn reread(table: &Table, format: &str) -> FoundTable {
+    let extension = OutputFormat::from_name(format).unwrap().extension();
+    one(&format!("table.{extension}"), written(table, format))
+}
 
-fn reread(table: &Table, format: Format) -> Found {
-    one(
-        &format!("table.{}", format.extension()),
-        written(table, format),
-    )
+fn output_names() -> Vec<String> {
+    OutputFormat::all().map(OutputFormat::name).collect()
 }

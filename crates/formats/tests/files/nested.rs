@@ -72,7 +72,6 @@ fn a_broken_line_is_named_and_the_rest_can_be_read() {
         },
     )
     .unwrap()
-    .tables
     .remove(0);
     assert_eq!(shown(&found), "a / 1 / 3");
     assert_says(&found, "line 2");
@@ -109,7 +108,7 @@ fn archives_open_as_the_files_in_them() {
         (found.name.as_str(), shown(&found).as_str()),
         ("sales", "a|b / 1|2")
     );
-    let book = written(&csv("b,a / 4,3").table, Format::Xlsx);
+    let book = written(&csv("b,a / 4,3").table, "xlsx");
     let bytes = zipped(&[
         ("2024/jan.csv", b"a,b\n1,2\n"),
         ("__MACOSX/._jan.csv", b"\0"),
@@ -121,6 +120,16 @@ fn archives_open_as_the_files_in_them() {
         shown(&accepting("Open them as one", "months.zip", bytes)),
         "source|a|b / jan|1|2 / feb|3|4"
     );
+}
+
+#[test]
+fn whatever_reins_writes_is_found_in_a_zip() {
+    let table = csv("a,b / 1,x").table;
+    for format in OutputFormat::all() {
+        let name = format!("a.{}", format.extension());
+        let zip = zipped(&[(&name, &written(&table, &format.name()))]);
+        assert_eq!(shown(&one("a.zip", zip)), "a|b / 1|x", "{name}");
+    }
 }
 
 #[test]

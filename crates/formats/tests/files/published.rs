@@ -3,7 +3,7 @@
 use super::*;
 
 #[track_caller]
-fn assert_reads(file: &str, table: &str) -> Found {
+fn assert_reads(file: &str, table: &str) -> FoundTable {
     let found = csv(file);
     assert_eq!(shown(&found), table, "{file}");
     found

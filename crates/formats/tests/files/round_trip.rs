@@ -60,7 +60,7 @@ proptest! {
 
     #[test]
     fn every_format_gives_the_same_values(table in tables()) {
-        for format in FORMATS {
+        for format in &output_names() {
             let again = reread(&table, format).table;
             prop_assert_eq!(values(&again), values(&table), "{:?}", format);
         }
@@ -69,7 +69,7 @@ proptest! {
     #[test]
     fn text_files_give_the_same_cells(table in tables(), alone in 1..5usize) {
         let column = table.columns()[alone.min(table.width() - 1)].renamed("name");
-        for (table, format) in [(&table, Format::Csv), (&table, Format::ExcelCsv), (&table, Format::Tsv), (&Table::new(vec![column]), Format::Csv)] {
+        for (table, format) in [(&table, "csv"), (&table, "excel-csv"), (&table, "tsv"), (&Table::new(vec![column]), "csv")] {
             prop_assert_eq!(reread(table, format).table.to_rows(), table.to_rows(), "{}", write::csv(table));
         }
     }
@@ -84,9 +84,9 @@ fn formulas_stay_text_and_negative_numbers_stay_numbers() {
         ],
     )]);
     assert_eq!(
-        String::from_utf8(written(&table, Format::Csv)).unwrap(),
+        String::from_utf8(written(&table, "csv")).unwrap(),
         "a\n'=1+1\n'@SUM(A1)\n'-2+3\n\"'\t=1\"\n''=1\n-5\n-1.5e-3\n-\n+44 20\n"
     );
-    assert_eq!(reread(&table, Format::Csv).table.to_rows(), table.to_rows());
-    assert!(written(&table, Format::ExcelCsv).starts_with("\u{feff}a\r\n".as_bytes()));
+    assert_eq!(reread(&table, "csv").table.to_rows(), table.to_rows());
+    assert!(written(&table, "excel-csv").starts_with("\u{feff}a\r\n".as_bytes()));
 }

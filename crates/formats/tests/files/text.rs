@@ -219,7 +219,7 @@ fn odd_names_work_like_any_other() {
         "*,^a$,,x,x,\"say \"\"hi\"\"\nnow\"\n1,2,3,4,5,6\n",
     );
     assert_eq!(found.name, "sales [1]");
-    for format in FORMATS {
+    for format in &output_names() {
         assert_eq!(
             shown(&reread(&found.table, format)),
             "*|^a$|column_3|x|x_2|say \"hi\"\nnow / 1|2|3|4|5|6"

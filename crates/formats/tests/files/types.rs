@@ -51,7 +51,7 @@ fn codes_stay_as_typed() {
 fn long_numbers_keep_every_digit_in_every_format() {
     let table = csv("id,n / 9007199254740993,1 / ,2 / 400000000000000000001,3").table;
     let table = run("Keep the rows of t where n > 0.", &table).unwrap();
-    for format in FORMATS {
+    for format in &output_names() {
         assert_eq!(
             shown(&reread(&table, format)),
             "id|n / 9007199254740993|1 / |2 / 400000000000000000001|3",
@@ -188,7 +188,7 @@ fn two_kinds_of_decimal_mark_are_named() {
 #[test]
 fn a_doubtful_spelling_is_never_guessed_on_the_way_out() {
     let table = csv("day,n / 03/04/2024,\"1,234\"").table;
-    for format in FORMATS {
+    for format in &output_names() {
         assert_eq!(shown(&reread(&table, format)), "day|n / 03/04/2024|1,234");
     }
 }

@@ -227,7 +227,7 @@ fn each_table_gets_a_sheet_and_each_sheet_a_table() {
         &mut bytes,
         &[("a/b", &a), ("A:B", &b)],
         &WriteOptions {
-            format: Format::Xlsx,
+            format: OutputFormat::XLSX,
             ..WriteOptions::default()
         },
     )
@@ -268,7 +268,7 @@ fn a_cover_sheet_comes_after_the_tables() {
         &mut bytes,
         &[("Start", &cover), ("Contents", &data), ("Data", &data)],
         &WriteOptions {
-            format: Format::Xlsx,
+            format: OutputFormat::XLSX,
             ..WriteOptions::default()
         },
     )
@@ -289,7 +289,7 @@ fn what_a_sheet_cannot_hold_is_refused_and_the_old_file_stays() {
     std::fs::write(&path, "earlier").unwrap();
     let refusal = |column: Column| {
         let options = WriteOptions {
-            format: Format::Xlsx,
+            format: OutputFormat::XLSX,
             ..WriteOptions::default()
         };
         write::path(&path, &[("notes", &Table::new(vec![column]))], &options)

@@ -52,7 +52,6 @@ pub fn run(args: Args, report: &mut Report) -> Result<(), Failure> {
             result: Some(path), ..
         } => {
             let after = read::path(path, &args.inputs.options())?
-                .tables
                 .swap_remove(0)
                 .table;
             conversation.choose(cx, reins_synth::from_result(cx.tables, first, &after)?)

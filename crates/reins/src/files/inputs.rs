@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use reins_formats::read::{self, Found, Mapped, ReadOptions};
+use reins_formats::read::{self, FoundTable, MappedFile, ReadOptions};
 use reins_script::wording::listed;
 use reins_script::{Code, Input, Problem, Script};
 
@@ -31,7 +31,7 @@ pub struct Batch {
 struct File {
     name: Option<String>,
     path: PathBuf,
-    mapped: Option<Mapped>,
+    mapped: Option<MappedFile>,
 }
 
 impl File {
@@ -94,13 +94,13 @@ impl File {
     }
 
     /// Its tables; the first takes `name`, if there is one.
-    fn read(&self, options: &ReadOptions, name: Option<&str>) -> Result<Vec<Found>, Problem> {
+    fn read(&self, options: &ReadOptions, name: Option<&str>) -> Result<Vec<FoundTable>, Problem> {
         let _spinner = progress::spinner("Reading");
         let opened = match &self.mapped {
-            Some(mapped) => read::mapped(&self.file_name(), mapped, options),
+            Some(mapped) => read::mapped_file(&self.file_name(), mapped, options),
             None => read::bytes(&self.file_name(), self.contents()?, options),
         };
-        let mut tables = opened?.tables;
+        let mut tables = opened?;
         if let Some(name) = name {
             tables[0].name = name.to_owned();
         }
@@ -212,7 +212,7 @@ impl Inputs {
             found.extend(file.read(&each, file.name.as_deref().filter(|_| !stacks_files))?);
         }
         if stacks_files {
-            found = vec![Found {
+            found = vec![FoundTable {
                 options: options.clone(),
                 ..read::stack(&files[0].table_name(), found)?
             }];
@@ -223,7 +223,8 @@ impl Inputs {
     /// Reads each of the script's inputs as it was read before. Flags override what it remembers.
     pub fn load_for(&self, script: &Script) -> Result<Loaded, Problem> {
         let (mut files, given) = (self.files(), self.options());
-        let remembered = |input: &Input| ReadOptions::from_map(&input.reading)?.overridden(&given);
+        let remembered =
+            |input: &Input| ReadOptions::from_map(&input.reading)?.override_with(&given);
         if let [input] = script.inputs.as_slice()
             && remembered(input)?.stack
         {
@@ -232,7 +233,7 @@ impl Inputs {
             return Ok(Loaded::new(loaded.found, self.paths(), &given));
         }
         for file in files.iter_mut().filter(|file| !file.is_piped()) {
-            file.mapped = Mapped::open(&file.path);
+            file.mapped = MappedFile::open(&file.path);
         }
         let is_named = |file: &File| {
             script

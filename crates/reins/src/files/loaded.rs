@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use reins_checks::stated;
 use reins_execution::Run;
-use reins_formats::read::{Found, Mapped, ReadOptions};
+use reins_formats::read::{FoundTable, MappedFile, ReadOptions};
 use reins_script::wording::unused;
 use reins_script::{Input, Script};
 use reins_table::Tables;
@@ -16,15 +16,19 @@ pub struct Loaded {
     pub tables: Tables,
     pub notices: Vec<String>,
     /// How each table was read, in the order of `tables`.
-    pub found: Vec<Found>,
+    pub found: Vec<FoundTable>,
     pub paths: Vec<PathBuf>,
     /// The files that the tables still read from.
-    pub mapped: Vec<Mapped>,
+    pub mapped: Vec<MappedFile>,
     given: ReadOptions,
 }
 
 impl Loaded {
-    pub(super) fn new(mut all: Vec<Found>, paths: Vec<PathBuf>, given: &ReadOptions) -> Loaded {
+    pub(super) fn new(
+        mut all: Vec<FoundTable>,
+        paths: Vec<PathBuf>,
+        given: &ReadOptions,
+    ) -> Loaded {
         let mut loaded = Loaded {
             paths,
             given: given.clone(),
@@ -60,7 +64,7 @@ impl Loaded {
     }
 
     /// The flags that read just this table.
-    pub fn flags(&self, found: &Found) -> String {
+    pub fn flags(&self, found: &FoundTable) -> String {
         flags(&found.options, &self.given)
     }
 

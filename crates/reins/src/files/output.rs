@@ -5,7 +5,7 @@ use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use reins_formats::write::{self, Format, WriteOptions};
+use reins_formats::write::{self, OutputFormat, WriteOptions};
 use reins_script::wording::unused;
 use reins_script::{Code, Problem};
 use reins_table::Table;
@@ -19,15 +19,20 @@ pub struct Output {
     /// The file for the final table, in the format of its extension; or DIR/ for every table
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
-    /// csv, excel-csv, tsv, xlsx, parquet, json or jsonl, whatever the extension
-    #[arg(long, value_parser = Format::named, value_hint = clap::ValueHint::Other)]
-    format: Option<Format>,
+    #[arg(long, help = format_help(), value_parser = OutputFormat::from_name, value_hint = clap::ValueHint::Other)]
+    format: Option<OutputFormat>,
     /// Write CSV cells unchanged, even those that a spreadsheet would run as formulas
     #[arg(long)]
     pub exact: bool,
     /// Let the output replace a file that was read
     #[arg(long)]
     overwrite_input: bool,
+}
+
+fn format_help() -> String {
+    let mut names: Vec<String> = OutputFormat::all().map(OutputFormat::name).collect();
+    let last = names.pop().unwrap_or_default();
+    format!("{} or {last}, whatever the extension", names.join(", "))
 }
 
 impl Output {
@@ -44,7 +49,10 @@ impl Output {
     }
 
     pub fn options(&self) -> Result<WriteOptions, Problem> {
-        let of_file = || self.file().map_or(Ok(Format::Csv), Format::of_path);
+        let of_file = || {
+            self.file()
+                .map_or(Ok(OutputFormat::default()), OutputFormat::from_path)
+        };
         Ok(WriteOptions {
             format: self.format.map_or_else(of_file, Ok)?,
             exact: self.exact,
@@ -91,7 +99,7 @@ impl Output {
         self.folder().is_some()
             || self
                 .options()
-                .is_ok_and(|options| options.format == Format::Xlsx)
+                .is_ok_and(|options| options.format.holds_several_tables())
     }
 
     /// Writes the last table, or all of them into a folder. With `json`, none goes to standard output.
@@ -183,7 +191,7 @@ fn make(folder: &Path) -> Result<(), Problem> {
 fn paths_in<'a>(
     folder: &Path,
     names: impl Iterator<Item = &'a str>,
-    format: Format,
+    format: OutputFormat,
 ) -> Vec<PathBuf> {
     let mut taken = HashSet::new();
     let path = |name: &str| {

@@ -16,7 +16,6 @@ pub(super) fn find_candidates(
         ..ReadOptions::default()
     };
     let after = read::bytes("The pasted text", text.into(), &options)?
-        .tables
         .swap_remove(0)
         .table;
     let waiting = context.script.cloned().unwrap_or_default();

@@ -117,7 +117,7 @@ impl Checks<'_> {
         let mut found = Vec::new();
         for file in files {
             let (bytes, _room) = read_contents(&file.name, &file.path)?;
-            found.extend(read::bytes(&file.name, bytes, &ReadOptions::default())?.tables);
+            found.extend(read::bytes(&file.name, bytes, &ReadOptions::default())?);
         }
         let (is_alone, mut made) = (found.len() == 1, Tables::default());
         for found in found {

@@ -5,7 +5,7 @@ mod script;
 use std::fs::File;
 use std::io::{BufWriter, Write};
 
-use reins_formats::write::{self, Format, WriteOptions};
+use reins_formats::write::{self, OutputFormat, WriteOptions};
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 use uuid::Uuid;
@@ -22,7 +22,7 @@ use crate::{Error, Result};
 #[into_params(parameter_in = Query)]
 pub struct DownloadQuery {
     #[param(inline)]
-    format: Option<Format>,
+    format: Option<OutputFormat>,
     /// Only these rows, in this order.
     view: Option<Uuid>,
 }
@@ -82,7 +82,7 @@ impl<'a> Exporter<'a> {
     pub fn workbook(&self) -> Result<OutgoingFile> {
         let tables = self.explorer.current_tables()?;
         let options = WriteOptions {
-            format: Format::Xlsx,
+            format: OutputFormat::XLSX,
             ..WriteOptions::default()
         };
         let name = format!("{}.xlsx", self.status.ledger().project.name);

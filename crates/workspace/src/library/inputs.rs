@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use reins_formats::read::{self, Found, ReadOptions};
+use reins_formats::read::{self, FoundTable, ReadOptions};
 use reins_script::wording::nearest;
 use reins_script::{Input, Script};
 
@@ -59,15 +59,19 @@ pub(crate) fn inputs_for_file<'a>(
 }
 
 /// Reads a file as the inputs that it stands for, or in the usual way if it stands for none.
-pub(crate) fn read_as_inputs(inputs: &[&Input], file: &str, bytes: Vec<u8>) -> Result<Vec<Found>> {
+pub(crate) fn read_as_inputs(
+    inputs: &[&Input],
+    file: &str,
+    bytes: Vec<u8>,
+) -> Result<Vec<FoundTable>> {
     if inputs.is_empty() {
-        return Ok(read::bytes(file, bytes, &ReadOptions::default())?.tables);
+        return Ok(read::bytes(file, bytes, &ReadOptions::default())?);
     }
     let mut tables = Vec::new();
     for (input, bytes) in inputs.iter().zip(std::iter::repeat_n(bytes, inputs.len())) {
-        let found = read::bytes(file, bytes, &ReadOptions::from_map(&input.reading)?)?.tables;
+        let found = read::bytes(file, bytes, &ReadOptions::from_map(&input.reading)?)?;
         let name = input.table.clone();
-        tables.extend(found.into_iter().take(1).map(|found| Found {
+        tables.extend(found.into_iter().take(1).map(|found| FoundTable {
             name: name.clone(),
             ..found
         }));

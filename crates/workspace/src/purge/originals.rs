@@ -6,7 +6,7 @@ use std::io::Write;
 use std::sync::Arc;
 
 use csv::{ByteRecord, ReaderBuilder, WriterBuilder};
-use reins_formats::read::{self, Found, Notice, ReadOptions};
+use reins_formats::read::{self, FoundTable, Notice, ReadOptions};
 use reins_script::wording::listed;
 use reins_table::Table;
 use serde::Serialize;
@@ -128,10 +128,10 @@ fn rewrite(
     };
     let names = &purged[&version.id];
     let read = |bytes: &[u8]| {
-        let tables = read::bytes(&old.name, bytes.to_vec(), &reading.options)
-            .ok()?
-            .tables;
-        <[Found; 1]>::try_from(tables).ok().map(|[found]| found)
+        let tables = read::bytes(&old.name, bytes.to_vec(), &reading.options).ok()?;
+        <[FoundTable; 1]>::try_from(tables)
+            .ok()
+            .map(|[found]| found)
     };
     let (bytes, _room) = read_contents(&old.name, &storage.upload_path(old.id))?;
     Ok(read(&bytes).and_then(|found| {
@@ -155,7 +155,7 @@ fn is_same_table(a: &Table, b: &Table) -> bool {
 /// `None` if it is not plain delimited text, or a title or a note holds one of the values.
 fn without_columns(
     bytes: &[u8],
-    found: &Found,
+    found: &FoundTable,
     names: &BTreeSet<String>,
     hashes: &ValueHashes,
 ) -> Option<Vec<u8>> {

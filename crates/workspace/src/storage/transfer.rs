@@ -40,7 +40,7 @@ pub(crate) fn read_contents(name: &str, path: &Path) -> Result<(Vec<u8>, Claim)>
     let room = claim(estimate_file_bytes(path))?;
     let bytes = read::contents(path)?;
     drop(room);
-    let room = claim(read::text_weight(&bytes) - bytes.len())?;
+    let room = claim(read::estimate_text_memory(&bytes) - bytes.len())?;
     Ok((bytes, room))
 }
 

@@ -1,7 +1,7 @@
 //! Reading an uploaded file again, with other options.
 
 use reins_checks::stated;
-use reins_formats::read::{self, Found, Notice, ReadOptions, Source};
+use reins_formats::read::{self, FileSource, FoundTable, Notice, ReadOptions};
 use reins_script::Check;
 use reins_script::check::Rule;
 use reins_script::wording::unused;
@@ -38,7 +38,7 @@ pub struct ReadingTrial {
     /// The first table, with the file's own lines.
     pub(crate) version: Version,
     pub(crate) cells: Vec<Vec<String>>,
-    pub(crate) source: Source,
+    pub(crate) source: FileSource,
     pub(crate) notices: Vec<Notice>,
     pub(crate) other_tables: usize,
 }
@@ -61,7 +61,7 @@ impl TableEditor<'_> {
     /// What reading a version's file with other options would give. Nothing changes.
     pub fn try_reading(&self, id: Uuid, options: &ReadOptions) -> Result<ReadingTrial> {
         let (_, mut tables) = self.read_again(id, options)?;
-        let Found {
+        let FoundTable {
             name,
             table,
             notices,
@@ -127,11 +127,11 @@ impl TableEditor<'_> {
         })
     }
 
-    fn read_again(&self, id: Uuid, options: &ReadOptions) -> Result<(Uuid, Vec<Found>)> {
+    fn read_again(&self, id: Uuid, options: &ReadOptions) -> Result<(Uuid, Vec<FoundTable>)> {
         let ledger = self.project.ledger();
         let (file, reading) = find_reading(&ledger, id)?;
         let (bytes, _room) = read_contents(file, &self.storage.upload_path(reading.upload))?;
-        let tables = read::bytes(file, bytes, options)?.tables;
+        let tables = read::bytes(file, bytes, options)?;
         if tables[0].table.width() == 0 {
             return Err(Error::Refused(format!(
                 "Read this way, {file} has no columns."

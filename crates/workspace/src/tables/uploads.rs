@@ -5,7 +5,7 @@ use std::panic::resume_unwind;
 use std::sync::Arc;
 use std::thread;
 
-use reins_formats::read::{self, Found, ReadOptions};
+use reins_formats::read::{self, FoundTable, ReadOptions};
 use reins_script::wording::listed;
 use uuid::Uuid;
 
@@ -39,14 +39,14 @@ impl NewFiles {
                 skip_broken: true,
                 ..ReadOptions::default()
             };
-            Ok(read::bytes(name, bytes, &options)?.tables)
+            Ok(read::bytes(name, bytes, &options)?)
         })
     }
 
     pub(crate) fn read_with(
         storage: &Storage,
         files: Vec<IncomingFile>,
-        read: impl Fn(&str, Vec<u8>) -> Result<Vec<Found>>,
+        read: impl Fn(&str, Vec<u8>) -> Result<Vec<FoundTable>>,
     ) -> Result<NewFiles> {
         // All are read before any is stored, so that a bad one leaves nothing behind.
         let mut opened = Vec::new();
@@ -95,7 +95,7 @@ impl NewFiles {
 pub(super) fn save_read_table(
     storage: &Storage,
     upload: Uuid,
-    found: Found,
+    found: FoundTable,
 ) -> Result<StoredVersion> {
     let reading = FileReading {
         upload,

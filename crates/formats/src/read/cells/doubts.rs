@@ -7,8 +7,8 @@ use reins_script::{Spelling, Type};
 use reins_table::{Column, Reading};
 
 use super::{SAMPLE, filled};
-use crate::read::found::excerpt;
-use crate::read::shape::Shape;
+use crate::message::excerpt;
+use crate::shape::Shape;
 
 pub fn notice(column: &Column) -> Option<String> {
     let (name, reading) = (column.name(), column.reading());

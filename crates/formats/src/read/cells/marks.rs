@@ -7,11 +7,11 @@ use reins_script::{Spelling, Type};
 use reins_table::{Column, Doubt, Reading};
 
 use super::{replace, sample};
-use crate::read::{FileFormat, Found, Notice};
+use crate::found::{FoundTable, Notice};
 
 const MOST_CHOICES: u8 = 30;
 
-pub fn settle(found: &mut Found) {
+pub fn settle(found: &mut FoundTable) {
     let has = |mark| (found.table.columns().iter()).any(|column| shows(column) == Some(mark));
     let (has_points, mut has_commas) = (has(Point), has(Comma));
     let is_chosen = found.options.decimal_comma;
@@ -32,7 +32,7 @@ pub fn settle(found: &mut Found) {
     let doubted = select(found, |column| {
         column.reading().doubt == Some(Doubt::DecimalMark)
     });
-    let is_typed = !found.stores_fractions && found.source.format != FileFormat::Json;
+    let is_typed = !found.stores_fractions;
     let pointed = select(found, |column| is_typed && may_be_thousands(column));
     if is_chosen {
         let numbers = select(found, |column| is_typed && column.kind().is_number());
@@ -64,7 +64,7 @@ pub fn settle(found: &mut Found) {
     }
 }
 
-fn select(found: &Found, is_wanted: impl Fn(&Column) -> bool) -> Vec<Column> {
+fn select(found: &FoundTable, is_wanted: impl Fn(&Column) -> bool) -> Vec<Column> {
     let columns = found.table.columns().iter();
     columns
         .filter(|column| is_wanted(column))
@@ -118,7 +118,7 @@ fn reread(columns: &[Column], mark: DecimalMark) -> Vec<Column> {
     columns.iter().filter_map(read).collect()
 }
 
-fn follow(found: &mut Found, columns: &[Column], mark: DecimalMark, signs: &str, how: &str) {
+fn follow(found: &mut FoundTable, columns: &[Column], mark: DecimalMark, signs: &str, how: &str) {
     let columns = reread(columns, mark);
     if !columns.is_empty() {
         found.notices.push(Notice::new(format!(
@@ -150,7 +150,7 @@ fn may_list_choices(column: &Column, is_survey: bool) -> bool {
     }
 }
 
-fn choices(found: &mut Found, lists: &[Column], has_points: bool) {
+fn choices(found: &mut FoundTable, lists: &[Column], has_points: bool) {
     if lists.is_empty() {
         return;
     }

@@ -10,16 +10,16 @@ use reins_script::spelling::means_missing;
 use reins_script::wording::listed;
 use reins_table::{Column, stated_totals, texts};
 
-use super::found::excerpt;
-use super::shape::{CURRENCIES, number};
-use super::{Found, Notice};
+use crate::found::{FoundTable, Notice};
+use crate::message::excerpt;
+use crate::shape::{CURRENCIES, number};
 
 /// How many cells show what a column is meant to hold.
 const SAMPLE: usize = 100;
 const NO_BREAK: [char; 2] = ['\u{a0}', '\u{202f}'];
 
 /// Makes the changes to cells that the options ask for.
-pub fn rewrite(found: &mut Found) {
+pub fn rewrite(found: &mut FoundTable) {
     if found.options.trim {
         let trimmed = |column: &Column| {
             let cell = |row| column.cell(row).trim().replace(NO_BREAK, " ").into();
@@ -37,7 +37,7 @@ pub fn rewrite(found: &mut Found) {
     serials::convert(found);
 }
 
-pub fn examine(found: &mut Found) {
+pub fn examine(found: &mut FoundTable) {
     // Decides all the types together.
     found.table.schema();
     marks::settle(found);
@@ -58,7 +58,7 @@ pub fn examine(found: &mut Found) {
     found.notices.extend(notices);
 }
 
-fn replace(found: &mut Found, columns: Vec<Column>) {
+fn replace(found: &mut FoundTable, columns: Vec<Column>) {
     found.table = std::mem::take(&mut found.table).with(columns);
 }
 
@@ -80,7 +80,7 @@ fn sample(column: &Column) -> Vec<String> {
 
 /// The columns of text in whose first rows `find` finds a cell, and the first such cell.
 fn showing(
-    found: &Found,
+    found: &FoundTable,
     find: impl Fn(Vec<String>) -> Option<String>,
 ) -> Option<(String, String)> {
     let columns = found.table.columns().iter();
@@ -91,7 +91,7 @@ fn showing(
     Some((listed(names), excerpt(cells.first()?, 40)))
 }
 
-fn signs(found: &Found) -> Option<Notice> {
+fn signs(found: &FoundTable) -> Option<Notice> {
     let has_sign = |cell: &String| cell.contains(CURRENCIES) || cell.contains('%');
     let (names, cell) = showing(found, |cells| {
         let are_numbers = cells.iter().all(|cell| number(cell).is_some());
@@ -102,7 +102,7 @@ fn signs(found: &Found) -> Option<Notice> {
     )))
 }
 
-fn spaces(found: &Found) -> Option<Notice> {
+fn spaces(found: &FoundTable) -> Option<Notice> {
     let is_stray = |cell: &String| cell.trim() != cell || cell.contains(NO_BREAK);
     let (names, cell) = showing(found, |cells| {
         cells.into_iter().filter(is_stray).min_by_key(String::len)

@@ -7,8 +7,9 @@ use reins_script::Type;
 use reins_table::{Column, texts};
 
 use super::{replace, sample};
-use crate::read::shape::Shape;
-use crate::read::{Found, Notice, ReadOptions};
+use crate::found::{FoundTable, Notice};
+use crate::options::ReadOptions;
+use crate::shape::Shape;
 
 /// March 1900, from when spreadsheets count rightly, to the year 9999.
 const CALENDAR: Range<f64> = 61.0..2_958_466.0;
@@ -34,7 +35,7 @@ fn date(cell: &str) -> Option<String> {
     })
 }
 
-pub fn convert(found: &mut Found) {
+pub fn convert(found: &mut FoundTable) {
     let dated = |name: &String| {
         let column = found.table.column(name).ok()?;
         let cell = |row| {

@@ -1,0 +1,296 @@
+//! CSV and its relatives: sniffs the dialect, and tokenizes the text into a grid of cells.
+
+mod aligned;
+mod dialect;
+mod even;
+mod guard;
+mod ragged;
+mod records;
+mod write;
+
+use std::ops::Range;
+
+use itertools::Itertools;
+use rayon::prelude::*;
+use reins_script::Problem;
+use reins_script::wording::{capitalised, counted};
+
+use crate::format::{FileFormat, OutputFormat, ReadResult, Reader, Writer};
+use crate::found::{FoundTable, Notice};
+use crate::grid::{Even, Grid, Part};
+use crate::message::{bad_file, numbered};
+use crate::options::ReadOptions;
+use crate::request::ReadRequest;
+use crate::shape::Shape;
+use crate::utf8::Utf8;
+use crate::{layout, limits};
+use dialect::Dialect;
+use records::{Records, scan};
+
+/// The bytes that one thread reads at a time.
+const STRETCH: usize = 1 << 20;
+
+pub const FORMAT: FileFormat = FileFormat {
+    name: "delimited",
+    extensions: &["csv", "tsv", "tab", "txt", "psv", "dat"],
+    reader: Reader::Text {
+        sniff: |_, _| true,
+        read,
+    },
+    outputs: &[CSV, EXCEL_CSV, TSV],
+};
+pub const CSV: OutputFormat = OutputFormat {
+    name: "csv",
+    extensions: &["csv", "txt"],
+    writer: Writer::OneTable(write::csv),
+};
+const EXCEL_CSV: OutputFormat = OutputFormat {
+    name: "excel_csv",
+    extensions: &["csv"],
+    writer: Writer::OneTable(write::excel_csv),
+};
+const TSV: OutputFormat = OutputFormat {
+    name: "tsv",
+    extensions: &["tsv"],
+    writer: Writer::OneTable(write::tsv),
+};
+
+fn read(text: Utf8, request: &ReadRequest) -> ReadResult {
+    let (grid, notices) = grid(text, request.options)?;
+    let mut tables = match grid.height() {
+        0 => vec![FoundTable::empty(request)],
+        _ => layout::tables(&grid, request)?,
+    };
+    for found in &mut tables {
+        found.notices.splice(0..0, notices.iter().cloned());
+    }
+    Ok(tables)
+}
+
+fn grid(text: Utf8, options: &ReadOptions) -> Result<(Grid, Vec<Notice>), Problem> {
+    let mark = text.len() - text.trim_start_matches('\u{feff}').len();
+    let (stated, start) = stated_delimiter(&text[mark..])
+        .map_or((None, mark), |(delimiter, length)| {
+            (Some(delimiter), mark + length)
+        });
+    if options.delimiter.as_deref() == Some(aligned::CHOICE) {
+        let uneven = || bad_file("Its columns do not line up. Choose another separator.");
+        let lines = aligned::lined_up(&text[start..]).ok_or_else(uneven)?;
+        return laid_out(text, lines, options);
+    }
+    let (dialect, width) = dialect::detect(&text, start, stated, options)?;
+    let detected = options
+        .delimiter
+        .is_none()
+        .then_some(dialect.delimiter.as_str());
+    if let Some("|" | "") = detected
+        && let Some(lines) = aligned::drawn(&text[start..])
+    {
+        return laid_out(text, lines, options);
+    }
+    // Only an offer, since such lines are also how one column of text looks.
+    let offer = (detected == Some("") && aligned::lined_up(&text[start..]).is_some()).then(|| {
+        Notice::new("The lines are read as one column, but spaces line them up like a table.")
+            .offering(
+                "Split them where the spaces line up",
+                options.with(|options| options.delimiter = Some(aligned::CHOICE.into())),
+            )
+    });
+    let first_line = u32::from(stated.is_some());
+    let stretches = stretches(&text, start, &dialect, width);
+    let (mut grid, mut notices) = gather(text, stretches, first_line, options)?;
+    grid.delimiter = Some(dialect.delimiter);
+    notices.extend(offer);
+    if let Some(lines) = options
+        .delimiter
+        .is_none()
+        .then(|| unwrapped(&grid))
+        .flatten()
+    {
+        let notice = Notice::new(
+            "Each line was wrapped in quotation marks as a whole, and was split inside them.",
+        );
+        let (grid, mut notices) = self::grid(lines.into(), options)?;
+        notices.insert(
+            0,
+            notice.offering(
+                "Keep one column",
+                options.with(|options| options.delimiter = Some("none".into())),
+            ),
+        );
+        return Ok((grid, notices));
+    }
+    if !options.keep_empty_rows {
+        notices.extend(ragged::realign(&mut grid, width));
+    }
+
+    Ok((grid, notices))
+}
+
+fn laid_out(
+    file: Utf8,
+    lines: String,
+    options: &ReadOptions,
+) -> Result<(Grid, Vec<Notice>), Problem> {
+    let separated = options.with(|options| {
+        (options.delimiter, options.quote) = (Some(aligned::SEPARATOR.into()), Some("none".into()))
+    });
+    let (mut grid, mut notices) = grid(lines.into(), &separated)?;
+    (grid.delimiter, grid.laid_out) = (Some("|".into()), Some(file));
+    let text =
+        "The columns are lined up for reading, and the spaces that line them up were left out.";
+    let whole = options.with(|options| options.delimiter = Some("none".into()));
+    notices.insert(0, Notice::new(text).offering("Keep one column", whole));
+    Ok((grid, notices))
+}
+
+/// The lines of a table that a spreadsheet opened as one column, and saved again.
+fn unwrapped(grid: &Grid) -> Option<String> {
+    if grid.height() < 2 || grid.width != 1 || !grid.is_quoted(0, 0) {
+        return None;
+    }
+    let lines = || (0..grid.height() as u32).map(|row| grid.cell(row, 0));
+    let header = grid.cell(0, 0);
+    let is_header =
+        Shape::of(header) == Shape::Word && !header.contains(", ") && !header.contains("; ");
+    let splits_evenly = |delimiter: char| {
+        let count = |line: &str| {
+            line.split('"')
+                .step_by(2)
+                .map(|outside| outside.matches(delimiter).count())
+                .sum::<usize>()
+        };
+        count(header) > 0 && lines().map(count).all_equal()
+    };
+    (is_header && [',', ';', '\t'].into_iter().any(splits_evenly)).then(|| lines().join("\n"))
+}
+
+/// Excel's `sep=;` line, and its length.
+fn stated_delimiter(text: &str) -> Option<(&str, usize)> {
+    let line = &text[..text
+        .bytes()
+        .take(limits::MOST_COLUMNS)
+        .position(|byte| matches!(byte, b'\n' | b'\r'))?];
+    let (key, rest) = line.trim_start_matches('"').split_at_checked(4)?;
+    let (delimiter, rest) = rest.split_at_checked(1)?;
+    let is_stated = key.eq_ignore_ascii_case("sep=")
+        && delimiter != "\""
+        && rest.trim_matches(['"', ' ', ',', ';', '\t']).is_empty();
+    is_stated.then(|| {
+        (
+            delimiter,
+            line.len()
+                + if text[line.len()..].starts_with("\r\n") {
+                    2
+                } else {
+                    1
+                },
+        )
+    })
+}
+
+enum Stretch {
+    Even(Even),
+    Other(Records),
+}
+
+/// Reads stretches in parallel, each from a line's start. Where that proves to lie inside a quoted
+/// cell, the stretch is read again from the end of the record before it.
+fn stretches(text: &str, start: usize, dialect: &Dialect, width: usize) -> Vec<Stretch> {
+    let mut cuts = vec![start];
+    while let Some(&last) = cuts.last().filter(|last| **last < text.len()) {
+        let from = text.len().min(last + STRETCH);
+        cuts.push(
+            memchr::memchr(b'\n', &text.as_bytes()[from..]).map_or(text.len(), |at| from + at + 1),
+        );
+    }
+    let read = |bytes: Range<usize>| match even::scan(text, bytes.clone(), dialect, width) {
+        Some(even) => Stretch::Even(even),
+        None => Stretch::Other(scan(text, bytes, dialect, width)),
+    };
+    let mut stretches: Vec<Stretch> = cuts
+        .par_windows(2)
+        .map(|cut| read(cut[0]..cut[1]))
+        .collect();
+    let mut at = start;
+    for (stretch, cut) in stretches.iter_mut().zip(cuts.windows(2)) {
+        if cut[0] != at {
+            *stretch = Stretch::Other(scan(text, at..cut[1], dialect, width));
+        }
+        at = match stretch {
+            Stretch::Even(..) => cut[1],
+            Stretch::Other(records) if records.too_large.is_some() => break,
+            Stretch::Other(records) => records.bytes.end,
+        };
+    }
+    stretches
+}
+
+fn gather(
+    text: Utf8,
+    stretches: Vec<Stretch>,
+    mut lines: u32,
+    options: &ReadOptions,
+) -> Result<(Grid, Vec<Notice>), Problem> {
+    let (mut parts, mut gap) = (Vec::new(), 0);
+    let mut add = |mut part: Part, lines: u32, last_gap: u32| {
+        if part.len() > 0 {
+            part.place(lines, std::mem::take(&mut gap));
+            parts.push(part);
+        }
+        gap += last_gap;
+    };
+    let (mut stray_quotes, mut swallowing, mut unguarded) = (Vec::new(), Vec::new(), 0);
+    for stretch in stretches {
+        let stretch = match stretch {
+            Stretch::Other(records) => records,
+            Stretch::Even(even) => {
+                let count = even.starts.len() as u32;
+                add(Part::Even(even), lines, 0);
+                lines += count;
+                continue;
+            }
+        };
+        if let Some(line) = stretch.too_large {
+            let place = format!("line {}", lines + line);
+            return Err(match stretch.part.rows.last() {
+                Some(row) if row.cells as usize <= limits::MOST_COLUMNS => {
+                    limits::long_cell(&place)
+                }
+                _ => limits::too_large(
+                    &format!("{} has too many cells", capitalised(&place)),
+                    &counted(limits::MOST_COLUMNS, "column"),
+                ),
+            });
+        }
+        add(Part::Listed(stretch.part), lines, stretch.last_gap);
+        stray_quotes.extend(stretch.stray_quotes.iter().map(|line| lines + line));
+        swallowing.extend(stretch.swallowing.iter().map(|line| lines + line));
+        unguarded += stretch.unguarded;
+        lines += stretch.lines;
+    }
+    let mut grid = Grid::new(text, parts);
+    grid.last_gap = gap;
+    let mut notices = Vec::new();
+    if !stray_quotes.is_empty() {
+        notices.push(Notice::new(format!(
+            "A quotation mark on {} does not close its cell, and was kept as text.",
+            numbered("line", stray_quotes)
+        )));
+    }
+    if !swallowing.is_empty() {
+        let text = format!(
+            "A quoted cell on {} takes in further lines that look like rows of their own.",
+            numbered("line", swallowing)
+        );
+        notices.push(Notice::new(text).offering(
+            "Read quotation marks as text",
+            options.with(|options| options.quote = Some("none".into())),
+        ));
+    }
+    if unguarded > 0 {
+        let cells = counted(unguarded, "cell");
+        notices.push(Notice::new(format!("Removed from {cells} the marks that only make a spreadsheet treat a cell as text, as in '=1 or =\"007\".")));
+    }
+    Ok((grid, notices))
+}

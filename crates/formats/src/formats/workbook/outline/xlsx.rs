@@ -1,0 +1,123 @@
+//! The outline of an xlsx sheet.
+
+use std::io::Read;
+use std::sync::LazyLock;
+
+use quick_xml::events::{BytesStart, Event};
+use regex::bytes::Regex;
+
+use super::{Outline, attribute, visit, visit_xml};
+use crate::archive::Zip;
+use crate::grid::Area;
+
+const STRETCH: u64 = 1 << 18;
+/// A formula, something hidden or merged, or a row that is numbered only by counting.
+static TELLING: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r#"(?-u)[<:]f[\s/>]|hidden\s*=\s*["'][1t]|mergeCell|[<:]row(/|\s[^r])|<row>"#)
+        .expect("the pattern is valid")
+});
+
+/// The part of the archive that holds each sheet, in the workbook's order.
+pub fn sheet_parts(zip: &mut Zip) -> Vec<String> {
+    let (mut ids, mut targets) = (Vec::new(), std::collections::HashMap::new());
+    visit(zip, "xl/workbook.xml", |event| match event {
+        Event::Start(element) if element.local_name().as_ref() == "sheet" => {
+            ids.push(attribute(element, "id"))
+        }
+        _ => {}
+    });
+    visit(zip, "xl/_rels/workbook.xml.rels", |event| {
+        if let Event::Start(element) = event {
+            targets.extend(
+                attribute(element, "Target").map(|target| (attribute(element, "Id"), target)),
+            );
+        }
+    });
+    let part = |target: &String| {
+        target
+            .strip_prefix('/')
+            .map_or_else(|| format!("xl/{target}"), str::to_owned)
+    };
+    ids.iter()
+        .map(|id| targets.get(id).map(part).unwrap_or_default())
+        .collect()
+}
+
+/// Parses only the stretches of whole rows that say more than their values, which calamine parses too.
+fn visit_telling(zip: &mut Zip, part: &str, mut see: impl FnMut(&Event)) -> Option<()> {
+    let (mut file, mut xml) = (zip.by_name(part).ok()?, Vec::new());
+    loop {
+        let start = xml.len();
+        let is_last = (&mut file).take(STRETCH).read_to_end(&mut xml).ok()? == 0;
+        let end = match memchr::memmem::rfind(&xml[start..], b"row>") {
+            Some(at) => start + at + "row>".len(),
+            None if is_last => xml.len(),
+            None => continue,
+        };
+        if TELLING.is_match(&xml[..end]) {
+            visit_xml(&xml[..end], &mut see)?;
+        }
+        if is_last {
+            return Some(());
+        }
+        xml.drain(..end);
+    }
+}
+
+/// A sheet that is not well formed gives what came before the fault, which reading its values reports.
+pub fn of(zip: &mut Zip, part: &str) -> Outline {
+    let mut outline = Outline::default();
+    let is_hidden = |element: &BytesStart| {
+        matches!(attribute(element, "hidden").as_deref(), Some("1" | "true"))
+    };
+    let number = |element: &BytesStart, name: &str| {
+        attribute(element, name).and_then(|text| text.parse::<u32>().ok())
+    };
+    let (mut row, mut cell) = (0u32, String::new());
+    let (mut is_pending, mut is_in_value) = (false, false);
+    visit_telling(zip, part, |event| match event {
+        Event::Start(element) => match element.local_name().as_ref() {
+            "c" => element.attributes_raw().clone_into(&mut cell),
+            "f" => is_pending = true,
+            "v" | "is" => is_in_value = true,
+            "row" => {
+                row = number(element, "r").unwrap_or(row.saturating_add(1));
+                outline
+                    .hidden_rows
+                    .extend(is_hidden(element).then_some(row));
+            }
+            "col" if is_hidden(element) => {
+                outline.hidden_columns.extend(
+                    number(element, "min")
+                        .zip(number(element, "max"))
+                        .map(|(first, last)| first.saturating_sub(1) as usize..last as usize),
+                );
+            }
+            "mergeCell" => outline.merged.extend(
+                attribute(element, "ref")
+                    .filter(|cells| cells.contains(':'))
+                    .and_then(|cells| Area::parse(&cells)),
+            ),
+            _ => {}
+        },
+        Event::Text(_) if is_in_value => is_pending = false,
+        Event::End(element) if element.local_name().as_ref() == "c" => {
+            if is_pending {
+                let element = BytesStart::from_content(format!("c{cell}"), 1);
+                // A formula whose result is an empty text has been worked out.
+                let is_empty_text =
+                    is_in_value && attribute(&element, "t").as_deref() == Some("str");
+                let at = attribute(&element, "r")
+                    .filter(|_| !is_empty_text)
+                    .and_then(|cell| Area::parse(&cell));
+                outline
+                    .uncomputed
+                    .extend(at.map(|at| (row, at.columns.start)));
+            }
+            (is_pending, is_in_value) = (false, false);
+        }
+        _ => {}
+    });
+    outline.hidden_rows.sort_unstable();
+    outline
+}

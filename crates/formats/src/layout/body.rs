@@ -1,0 +1,276 @@
+//! Chooses the rows of data under a header, and accounts for every row that it leaves out.
+
+use itertools::Itertools;
+use reins_table::Text;
+
+use reins_script::wording::{capitalised, counted};
+
+use super::header::Head;
+use super::{Account, footer, totals};
+use crate::found::Notice;
+use crate::grid::BLANK_ROW;
+use crate::message::{excerpt, numbered};
+
+impl Account<'_> {
+    /// Rows of the grid, with `BLANK_ROW` for each empty one that is kept.
+    pub(super) fn body(&mut self, head: &Head, is_one_column: bool) -> Vec<u32> {
+        let (block, options) = (self.block, self.options);
+        let keeps_all = options.keep_notes || options.keep_empty_rows || options.range.is_some();
+        let end = if keeps_all {
+            block.len()
+        } else {
+            footer::start(block, head.body)
+        };
+        let suspects = self.suspects(head, end);
+        let repeats = if keeps_all || is_one_column {
+            Vec::new()
+        } else {
+            self.repeated_headers(head, &suspects)
+        };
+        let keep = options.with(|options| options.keep_notes = true);
+        self.set_aside(
+            &block.rows[end..],
+            "below the table",
+            Some(("Keep as rows", keep.clone())),
+        );
+        self.set_aside(
+            &repeats,
+            "where the header is repeated",
+            Some(("Keep as rows", keep.clone())),
+        );
+
+        let mut rows = block.rows[head.body..end].to_vec();
+        remove(&mut rows, &repeats);
+        if !keeps_all && !is_one_column && !block.grid.is_sheet() {
+            let is_comment = |row: &u32| block.grid.cell(*row, 0).starts_with("# ");
+            let lone = block.grid.rows_with(|cells| cells == 1);
+            let comments = extract(&mut rows, lone.filter(is_comment));
+            self.set_aside(&comments, "as comments", Some(("Keep as rows", keep)));
+        }
+        self.hidden(&mut rows);
+        self.totals(&mut rows, &suspects);
+        // In a table of one column, an empty line is how a blank cell is written.
+        if options.keep_empty_rows || is_one_column {
+            return self.with_empty_rows(&rows, head);
+        }
+        let is_blank = |row: &u32| {
+            (0..block.grid.row(*row).cells as usize)
+                .all(|column| block.grid.cell(*row, column).trim().is_empty())
+        };
+        let stray = extract(&mut rows, block.grid.odd_rows().filter(is_blank)).len();
+        let gaps = block
+            .odd_rows(head.body + usize::from(head.names.is_empty())..end)
+            .into_iter()
+            .filter(|row| block.gap(*row) > 0)
+            .collect_vec();
+        if let Some(first) = gaps.first() {
+            let count = counted(
+                gaps.iter().map(|row| block.gap(*row)).sum::<usize>() + stray,
+                "empty row",
+            );
+            let text = format!(
+                "Left out {count}, starting above {} {}.",
+                block.grid.noun(),
+                block.number(*first)
+            );
+            self.notices.push(Notice::new(text).offering(
+                "Keep empty rows",
+                options.with(|options| options.keep_empty_rows = true),
+            ));
+        }
+        rows
+    }
+
+    fn with_empty_rows(&self, rows: &[u32], head: &Head) -> Vec<u32> {
+        let (block, keeps_all) = (self.block, self.options.keep_empty_rows);
+        let mut all = Vec::with_capacity(rows.len());
+        let mut kept = rows.iter().peekable();
+        for at in head.body..block.len() {
+            if let Some(row) = kept.next_if_eq(&&block.rows[at]) {
+                let is_inside = at > head.body
+                    || keeps_all && (!head.names.is_empty() || self.options.header_row == Some(0));
+                all.extend(
+                    std::iter::repeat_n(BLANK_ROW, if is_inside { block.gap(at) } else { 0 })
+                        .chain([*row]),
+                );
+            }
+        }
+        if keeps_all && self.options.range.is_none() {
+            all.extend(std::iter::repeat_n(BLANK_ROW, block.grid.last_gap as usize));
+        }
+        all
+    }
+
+    /// The rows that may hold totals, or the header again. One pass over the file finds both.
+    fn suspects(&self, head: &Head, end: usize) -> Vec<usize> {
+        let (block, labels) = (self.block, totals::Labels::new(self.block));
+        let name = head
+            .names
+            .clone()
+            .last()
+            .and_then(|row| block.cells(row).next());
+        let columns = labels.columns.clone().chain(name.map(|(column, _)| column));
+        let columns = block
+            .grid
+            .columns(&block.rows[head.body..end], &columns.unique().collect_vec());
+        let is_name = |cell: &str, (_, name): (usize, &str)| {
+            cell.as_bytes().last() == name.as_bytes().last() && cell.ends_with(name)
+        };
+        let rows = Text::rows_with(&columns, |cell| {
+            labels.read(cell).is_some()
+                || name.is_some_and(|name| is_name(cell.trim_ascii_end(), name))
+        });
+        let last = head.body.max(end.saturating_sub(totals::LAST_ROWS))..end;
+        let rows = rows.into_iter().map(|row| head.body + row);
+        rows.merge(last).dedup().collect()
+    }
+
+    /// The header printed again, with the titles and page numbers that come before it.
+    fn repeated_headers(&self, head: &Head, suspects: &[usize]) -> Vec<u32> {
+        let block = self.block;
+        let Some(last) = head
+            .names
+            .clone()
+            .last()
+            .filter(|row| block.filled(*row) > 1)
+        else {
+            return Vec::new();
+        };
+        let is_repeat = |row: &usize| {
+            // Files that were joined end to end have a byte-order mark before each header.
+            block
+                .cells(*row)
+                .map(|(column, cell)| (column, cell.trim_start_matches('\u{feff}')))
+                .eq(block.cells(last))
+        };
+        let repeats = suspects.iter().copied().filter(is_repeat);
+        let with_furniture = |row: usize| {
+            let above = (head.body..row)
+                .rev()
+                .take_while(|above| footer::is_page_furniture(block, *above, last));
+            above.last().unwrap_or(row)..=row
+        };
+        repeats
+            .flat_map(with_furniture)
+            .map(|row| block.rows[row])
+            .sorted()
+            .dedup()
+            .collect()
+    }
+
+    fn hidden(&mut self, rows: &mut Vec<u32>) {
+        let grid = self.block.grid;
+        let is_hidden = |row: &u32| grid.hidden.binary_search(&grid.row(*row).number).is_ok();
+        let hidden = if grid.hidden.is_empty() {
+            Vec::new()
+        } else {
+            rows.iter().copied().filter(is_hidden).collect()
+        };
+        if self.options.drop_hidden {
+            self.set_aside(
+                &hidden,
+                "hidden on the sheet",
+                Some((
+                    "Keep hidden rows",
+                    self.options.with(|options| options.drop_hidden = false),
+                )),
+            );
+            remove(rows, &hidden);
+        } else if !hidden.is_empty() {
+            let text = format!(
+                "The table includes {}, hidden on the sheet.",
+                self.place(&hidden)
+            );
+            self.notices.push(Notice::new(text).offering(
+                "Leave out hidden rows",
+                self.options.with(|options| options.drop_hidden = true),
+            ));
+        }
+    }
+
+    fn totals(&mut self, rows: &mut Vec<u32>, suspects: &[usize]) {
+        let suspects = suspects
+            .iter()
+            .map(|row| self.block.rows[*row])
+            .collect_vec();
+        let totals = totals::find(self.block, rows, &suspects);
+        if self.options.drop_totals {
+            self.set_aside(
+                &totals,
+                "holding totals",
+                Some((
+                    "Keep the totals",
+                    self.options.with(|options| options.drop_totals = false),
+                )),
+            );
+            remove(rows, &totals);
+            self.totals = totals;
+        } else if let Some(first) = totals.first() {
+            let verb = if totals.len() == 1 {
+                "looks like a total"
+            } else {
+                "look like totals"
+            };
+            let text = format!(
+                "{} {verb} (“{}”), so a sum would count the other rows twice.",
+                capitalised(&self.place(&totals)),
+                excerpt(&self.text(*first), 40)
+            );
+            self.notices.insert(
+                0,
+                Notice::new(text).offering(
+                    "Leave out the totals, and check against them",
+                    self.options.with(|options| options.drop_totals = true),
+                ),
+            );
+        }
+    }
+
+    /// Points out the lines of a text file that have fewer or more cells than its header.
+    pub(super) fn ragged(&mut self, rows: &[u32], width: usize) {
+        let grid = self.block.grid;
+        let mut rows = rows.iter().filter(|row| **row != BLANK_ROW).peekable();
+        let is_kept = |uneven: &u32| {
+            while rows.next_if(|row| *row < uneven).is_some() {}
+            rows.peek() == Some(&uneven)
+        };
+        let uneven = grid.rows_with(|cells| cells != width).filter(is_kept);
+        let (mut short, mut long) = (Vec::new(), Vec::new());
+        for (index, row) in uneven.map(|index| (index, grid.row(index))) {
+            if (row.cells as usize) < width {
+                short.push(row.number);
+            } else if (width..row.cells as usize)
+                .any(|column| !grid.cell(index, column).trim().is_empty())
+            {
+                long.push(row.number);
+            }
+        }
+        let expected = counted(width, "cell");
+        if !short.is_empty() {
+            self.notices.push(Notice::new(format!(
+                "Expected {expected}, but found fewer on {}. The last columns are blank there.",
+                numbered("line", short)
+            )));
+        }
+        if !long.is_empty() {
+            let lines = numbered("line", long);
+            self.notices.push(Notice::new(format!("Expected {expected}, but found more on {lines}, perhaps from a separator inside a value. The extra cells are in columns of their own.")));
+        }
+    }
+}
+
+/// Takes those of `unwanted` out that are among `rows`, and gives them.
+fn extract(rows: &mut Vec<u32>, unwanted: impl Iterator<Item = u32>) -> Vec<u32> {
+    let found = unwanted
+        .filter(|row| rows.binary_search(row).is_ok())
+        .collect_vec();
+    remove(rows, &found);
+    found
+}
+
+/// Both lists are ascending.
+fn remove(rows: &mut Vec<u32>, unwanted: &[u32]) {
+    if !unwanted.is_empty() {
+        rows.retain(|row| unwanted.binary_search(row).is_err());
+    }
+}

@@ -1,0 +1,67 @@
+//! Cells that are merged over several rows of data.
+
+use std::collections::HashMap;
+
+use itertools::Itertools;
+use reins_table::{Text, texts};
+
+use reins_script::wording::listed;
+
+use super::Account;
+use crate::found::Notice;
+use crate::grid::BLANK_ROW;
+
+impl Account<'_> {
+    /// Repeats each merged value in the rows that it covers, or offers to.
+    pub(super) fn merged(&mut self, rows: &[u32], columns: &[usize], cells: &mut [Text]) {
+        let grid = self.block.grid;
+        if grid.merged.is_empty() {
+            return;
+        }
+        let numbers = rows
+            .iter()
+            .enumerate()
+            .filter(|(_, row)| **row != BLANK_ROW)
+            .map(|(at, row)| (grid.row(*row).number, at))
+            .collect_vec();
+        let mut sources: HashMap<usize, HashMap<usize, usize>> = HashMap::new();
+        let mut areas = Vec::new();
+        for area in &grid.merged {
+            let bound = |number: u32| numbers.partition_point(|(other, _)| *other < number);
+            let covered = numbers
+                .get(bound(area.rows.start)..bound(area.rows.end))
+                .unwrap_or_default();
+            if let (Ok(column), [(_, top), below @ ..]) =
+                (columns.binary_search(&area.columns.start), covered)
+                && !below.is_empty()
+                && cells[column].get(*top).is_some()
+            {
+                sources
+                    .entry(column)
+                    .or_default()
+                    .extend(below.iter().map(|(_, at)| (*at, *top)));
+                areas.push(area);
+            }
+        }
+        if self.options.fill_merged {
+            for (column, sources) in sources {
+                let typed = &cells[column];
+                cells[column] = texts(rows.len(), |row| {
+                    typed
+                        .get(*sources.get(&row).unwrap_or(&row))
+                        .unwrap_or_default()
+                        .into()
+                });
+            }
+        } else if !areas.is_empty() {
+            let text = format!(
+                "Cells are merged over several rows at {}, and only the first row of each has the value.",
+                listed(areas)
+            );
+            self.notices.push(Notice::new(text).offering(
+                "Repeat the value in the merged rows",
+                self.options.with(|options| options.fill_merged = true),
+            ));
+        }
+    }
+}

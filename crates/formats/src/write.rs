@@ -1,0 +1,117 @@
+//! Writes tables as files that people can use.
+
+use std::fs;
+use std::io::{self, BufWriter, Write};
+use std::path::Path;
+
+use reins_script::wording::counted;
+use reins_script::{Code, Problem};
+use reins_table::Table;
+
+pub use crate::format::{OutputFormat, WriteOptions};
+
+use crate::file::MappedFile;
+use crate::format::Writer;
+use crate::message::bad_file;
+
+/// Writes to any stream. Several tables are refused unless the format holds them.
+pub fn to(
+    mut out: impl Write + Send,
+    tables: &[(&str, &Table)],
+    options: &WriteOptions,
+) -> Result<(), Problem> {
+    let failed = |error: io::Error| bad_file(format!("The table could not be written: {error}."));
+    match (options.format.writer, tables) {
+        (Writer::SeveralTables(write), _) => write(&mut out, tables)?,
+        (Writer::OneTable(write), [(_, table)]) => {
+            write(&mut out, table, options).map_err(failed)?
+        }
+        (Writer::OneTable(_), _) => {
+            let message = format!(
+                "A {} file holds one table, not {}. A workbook can hold several.",
+                options.format.extension(),
+                counted(tables.len(), "table")
+            );
+            return Err(Problem::new(Code::Unsupported, message));
+        }
+    }
+    out.flush().map_err(failed)?;
+    options.sources.iter().try_for_each(MappedFile::confirm)
+}
+
+/// The file appears whole or not at all: it is written beside its place, and then renamed.
+pub fn path(path: &Path, tables: &[(&str, &Table)], options: &WriteOptions) -> Result<(), Problem> {
+    let failed = |error: io::Error| {
+        bad_file(format!(
+            "{} cannot be written: {}.",
+            path.display(),
+            error.kind()
+        ))
+    };
+    let earlier = fs::metadata(path).ok();
+    if earlier.as_ref().is_some_and(|earlier| !earlier.is_file()) {
+        // A pipe or a device is written to, never replaced.
+        return to(
+            BufWriter::new(fs::File::create(path).map_err(failed)?),
+            tables,
+            options,
+        );
+    }
+    if earlier
+        .as_ref()
+        .is_some_and(|earlier| earlier.permissions().readonly())
+    {
+        return Err(failed(io::ErrorKind::PermissionDenied.into()));
+    }
+    let target = fs::canonicalize(path)
+        .or_else(|_| std::path::absolute(path))
+        .map_err(failed)?;
+    let folder = target.parent().unwrap_or(Path::new("."));
+    let file = tempfile::Builder::new()
+        .prefix(".reins-")
+        .make_in(folder, |path| fs::File::create_new(path))
+        .map_err(failed)?;
+    if let Some(earlier) = earlier {
+        file.as_file()
+            .set_permissions(earlier.permissions())
+            .map_err(failed)?;
+    }
+    to(BufWriter::new(file.as_file()), tables, options)?;
+    file.persist(target)
+        .map(|_| ())
+        .map_err(|error| failed(error.error))
+}
+
+/// A table as CSV text, with no formula escaped.
+pub fn csv(table: &Table) -> String {
+    let mut bytes = Vec::new();
+    let options = WriteOptions {
+        exact: true,
+        ..WriteOptions::default()
+    };
+    // Writing to memory cannot fail.
+    let _ = to(&mut bytes, &[("table", table)], &options);
+    String::from_utf8_lossy(&bytes).into_owned()
+}
+
+/// A table's name as the stem of a file that any system can hold.
+pub fn safe_name(name: &str) -> String {
+    const DEVICES: [&str; 6] = ["con", "prn", "aux", "nul", "com", "lpt"];
+    let plain = name.replace(|c: char| c.is_control() || "/\\:*?\"<>|".contains(c), "_");
+    let plain = plain[..plain.floor_char_boundary(150)].trim_matches(['.', ' ']);
+    let first_word = plain
+        .split('.')
+        .next()
+        .unwrap_or(plain)
+        .trim_end_matches(|c: char| c.is_ascii_digit());
+    match plain {
+        "" => "table".to_owned(),
+        _ if DEVICES
+            .iter()
+            .any(|device| device.eq_ignore_ascii_case(first_word)) =>
+        {
+            format!("_{plain}")
+        }
+        _ => plain.to_owned(),
+    }
+}
