@@ -31,12 +31,12 @@ fn damaged(error: impl std::fmt::Display) -> Problem {
     ))
 }
 
-fn unpacked(reader: impl Read, most: u64) -> Result<Vec<u8>, Problem> {
+fn unpack(reader: impl Read, most: u64) -> Result<Vec<u8>, Problem> {
     let (mut reader, mut bytes, mut held) = (reader.take(most + 1), Vec::new(), Claim::default());
     loop {
         let piece = (&mut reader).take(UNPACKED_AT_ONCE).read_to_end(&mut bytes);
         if piece.map_err(damaged)? == 0 {
-            return limits::allow_unpacked(bytes.len() as u64, most).map(|()| bytes);
+            return limits::check_unpacked_size(bytes.len() as u64, most).map(|()| bytes);
         }
         // The next time that it grows, it moves to a place of twice the size.
         if held.grow(2 * bytes.len(), String::new).is_err() {
@@ -46,14 +46,14 @@ fn unpacked(reader: impl Read, most: u64) -> Result<Vec<u8>, Problem> {
     // gzip does not state its size, so the rest is counted.
     let start = std::mem::take(&mut bytes).len() as u64;
     let size = start + std::io::copy(&mut reader, &mut std::io::sink()).map_err(damaged)?;
-    limits::allow_unpacked(size, most)?;
+    limits::check_unpacked_size(size, most)?;
     Err(memory::refusal(size as usize * budget::TEXT_FACTOR, "It"))
 }
 
 pub fn gunzip(bytes: &[u8]) -> Result<Vec<u8>, Problem> {
-    unpacked(
+    unpack(
         MultiGzDecoder::new(bytes),
-        limits::most_unpacked(bytes.len()),
+        limits::unpacked_size_limit(bytes.len()),
     )
 }
 
@@ -61,9 +61,9 @@ pub fn gunzip(bytes: &[u8]) -> Result<Vec<u8>, Problem> {
 pub fn open(bytes: &[u8]) -> Result<Zip<'_>, Problem> {
     let mut zip = ZipArchive::new(Cursor::new(bytes)).map_err(damaged)?;
     let sizes = (0..zip.len()).map(|index| zip.by_index_raw(index).map_or(0, |file| file.size()));
-    limits::allow_unpacked(
+    limits::check_unpacked_size(
         sizes.fold(0, u64::saturating_add),
-        limits::most_unpacked(bytes.len()),
+        limits::unpacked_size_limit(bytes.len()),
     )
     .map(|()| zip)
 }
@@ -132,12 +132,12 @@ pub fn select_members(
             "The archive has no {wanted}. It holds {held}."
         )));
     }
-    limits::allow_tables(selected.len())?;
+    limits::check_table_count(selected.len())?;
     Ok(Members { selected, left_out })
 }
 
 pub fn unpack_member(zip: &mut Zip, index: usize) -> Result<Vec<u8>, Problem> {
     let file = zip.by_index(index).map_err(damaged)?;
     let size = file.size();
-    unpacked(file, size)
+    unpack(file, size)
 }

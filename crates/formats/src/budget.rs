@@ -4,7 +4,8 @@
 use reins_script::Problem;
 use reins_table::memory::{self, Claim};
 
-/// A text, its copy in a column, and that column on its way to disk.
+/// The least memory for each byte of a text file: the text, its copy in a column, and that column
+/// on its way to disk.
 pub const TEXT_FACTOR: usize = 4;
 /// A cell in a table that is mostly blank.
 const PADDED_CELL: usize = 24;
@@ -27,7 +28,8 @@ pub fn claim_text(bytes: &[u8]) -> Result<Claim, Problem> {
     claim(estimate_text_memory(bytes))
 }
 
-/// Where cells are short, their number counts for more than their text.
+/// The peak memory for reading and storing a text file, from samples of its bytes. Where cells are
+/// short, their number counts for more than their text.
 pub fn estimate_text_memory(bytes: &[u8]) -> usize {
     let text = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
     let costs = match text.trim_ascii_start() {

@@ -14,24 +14,24 @@ use reins_script::Problem;
 use crate::message::bad_file;
 
 /// What one core takes at a time.
-pub const SHARE: usize = 8 << 20;
+pub const CHUNK_BYTES: usize = 8 << 20;
 
 /// `length` is what the file system says, which is zero for a pipe.
 pub fn read(path: &Path, length: usize) -> io::Result<Vec<u8>> {
-    if length <= SHARE {
+    if length <= CHUNK_BYTES {
         return fs::read(path);
     }
     let mut bytes = vec![0; length];
-    let shares = bytes.par_chunks_mut(SHARE).enumerate();
-    shares.try_for_each(|(index, share)| {
+    let chunks = bytes.par_chunks_mut(CHUNK_BYTES).enumerate();
+    chunks.try_for_each(|(index, chunk)| {
         let mut file = File::open(path)?;
-        file.seek(SeekFrom::Start((index * SHARE) as u64))?;
-        file.read_exact(share)
+        file.seek(SeekFrom::Start((index * CHUNK_BYTES) as u64))?;
+        file.read_exact(chunk)
     })?;
     Ok(bytes)
 }
 
-/// A file that is read where the system has it, for work that is soon over. If another program
+/// A memory-mapped file, for work that is soon over. If another program
 /// writes to it meanwhile, the result must not be kept.
 #[derive(Debug, Clone)]
 pub struct MappedFile {
@@ -41,7 +41,7 @@ pub struct MappedFile {
     stamp: (u64, SystemTime),
 }
 
-fn stamp(file: &File) -> Option<(u64, SystemTime)> {
+fn size_and_time(file: &File) -> Option<(u64, SystemTime)> {
     let about = file.metadata().ok()?;
     Some((about.len(), about.modified().ok()?))
 }
@@ -50,13 +50,13 @@ impl MappedFile {
     /// `None` if the file is better read. Windows would not let an output replace a mapped file.
     #[expect(unsafe_code, reason = "a copy would be a third of a report's time")]
     pub fn open(path: &Path) -> Option<MappedFile> {
-        if !cfg!(unix) || path.metadata().ok()?.len() <= SHARE as u64 {
+        if !cfg!(unix) || path.metadata().ok()?.len() <= CHUNK_BYTES as u64 {
             return None;
         }
         let file = File::open(path).ok()?;
-        let stamp = stamp(&file)?;
+        let stamp = size_and_time(&file)?;
         // SAFETY: Reins never writes into a file, but replaces it. Another program might: that ends
-        // this process, or is found by `confirm` before any output is kept.
+        // this process, or is found by `check_unchanged` before any output is kept.
         let map = unsafe { memmap2::Mmap::map(&file) }.ok()?;
         Some(MappedFile {
             bytes: Buffer::from_owner(map),
@@ -66,8 +66,8 @@ impl MappedFile {
         })
     }
 
-    pub(crate) fn confirm(&self) -> Result<(), Problem> {
-        if stamp(&self.file) == Some(self.stamp) {
+    pub(crate) fn check_unchanged(&self) -> Result<(), Problem> {
+        if size_and_time(&self.file) == Some(self.stamp) {
             return Ok(());
         }
         Err(bad_file(format!(

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
-use reins_table::Table;
+use reins_table::{Column, Table};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
@@ -13,6 +13,7 @@ use crate::request::ReadRequest;
 /// A table of a file, with an account of how it was read.
 #[derive(Debug, Clone)]
 pub struct FoundTable {
+    /// After its file, or its sheet if there are several.
     pub name: String,
     pub table: Table,
     pub notices: Vec<Notice>,
@@ -42,6 +43,11 @@ impl FoundTable {
             has_declared_types: false,
             source: FileSource::default(),
         }
+    }
+
+    /// Each column takes the place of its namesake.
+    pub(crate) fn replace_columns(&mut self, columns: Vec<Column>) {
+        self.table = std::mem::take(&mut self.table).with(columns);
     }
 
     /// Stands for a file with no cells.

@@ -3,7 +3,7 @@
 use reins_script::wording::counted;
 use reins_script::{Code, Problem};
 
-/// For a file, for what it unpacks to, and for its text as UTF-8.
+/// The most that Reins reads. It holds for a file, for what it unpacks to, and for its text as UTF-8.
 pub const MOST_BYTES: usize = 2_000_000_000;
 pub const MOST_COLUMNS: usize = 20_000;
 pub const MOST_CELL_BYTES: usize = 16_000_000;
@@ -20,7 +20,7 @@ pub fn too_large(found: &str, most: &str) -> Problem {
     )
 }
 
-pub fn allow_bytes(bytes: u64) -> Result<(), Problem> {
+pub fn check_bytes(bytes: u64) -> Result<(), Problem> {
     if bytes > MOST_BYTES as u64 {
         return Err(too_large(
             "It holds more than 2 GB",
@@ -30,7 +30,7 @@ pub fn allow_bytes(bytes: u64) -> Result<(), Problem> {
     Ok(())
 }
 
-pub fn allow_tables(tables: usize) -> Result<(), Problem> {
+pub fn check_table_count(tables: usize) -> Result<(), Problem> {
     if tables > MOST_TABLES {
         return Err(too_large(
             &format!("It holds {}", counted(tables, "table")),
@@ -40,7 +40,7 @@ pub fn allow_tables(tables: usize) -> Result<(), Problem> {
     Ok(())
 }
 
-pub fn long_cell(place: &str) -> Problem {
+pub fn cell_too_long(place: &str) -> Problem {
     too_large(
         &format!("A cell on {place} is longer than 16 MB"),
         "16 MB in a cell",
@@ -48,7 +48,7 @@ pub fn long_cell(place: &str) -> Problem {
 }
 
 /// `stored` is how many of the cells the file spells out.
-pub fn allow_shape(rows: usize, columns: usize, stored: usize) -> Result<(), Problem> {
+pub fn check_dimensions(rows: usize, columns: usize, stored: usize) -> Result<(), Problem> {
     if columns > MOST_COLUMNS {
         return Err(too_large(
             &format!("It has {}", counted(columns, "column")),
@@ -75,11 +75,11 @@ pub fn allow_shape(rows: usize, columns: usize, stored: usize) -> Result<(), Pro
 }
 
 /// How much an archive of this size may unpack to. Tables shrink by up to about a hundred times.
-pub fn most_unpacked(packed: usize) -> u64 {
+pub fn unpacked_size_limit(packed: usize) -> u64 {
     packed.saturating_mul(300).clamp(256_000_000, MOST_BYTES) as u64
 }
 
-pub fn allow_unpacked(bytes: u64, most: u64) -> Result<(), Problem> {
+pub fn check_unpacked_size(bytes: u64, most: u64) -> Result<(), Problem> {
     if bytes > most {
         return Err(too_large(
             "It unpacks to too much",

@@ -7,7 +7,7 @@ pub fn bad_file(message: impl Into<String>) -> Problem {
 }
 
 /// Says which file the problem is about.
-pub fn about(file_name: &str, problem: Problem) -> Problem {
+pub fn in_file(file_name: &str, problem: Problem) -> Problem {
     Problem {
         message: format!("{file_name} cannot be read. {}", problem.message),
         ..problem
@@ -23,7 +23,7 @@ pub fn excerpt(text: &str, letters: usize) -> String {
 }
 
 /// "line 4", "lines 4 and 9".
-pub fn numbered(noun: &str, numbers: impl IntoIterator<Item = u32>) -> String {
+pub fn list_numbers(noun: &str, numbers: impl IntoIterator<Item = u32>) -> String {
     let numbers: Vec<u32> = numbers.into_iter().collect();
     match numbers.as_slice() {
         [one] => format!("{noun} {one}"),

@@ -91,6 +91,7 @@ impl ReadOptions {
         }
     }
 
+    /// The reverse of `to_map`. An unknown option is a problem.
     pub fn from_map(map: &Map<String, Value>) -> Result<ReadOptions, Problem> {
         serde_json::from_value(Value::Object(map.clone())).map_err(|error| {
             Problem::new(

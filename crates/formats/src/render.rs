@@ -41,19 +41,19 @@ pub fn typed_columns(table: &Table) -> Vec<Values> {
     columns.map(|column| column.keys().into_owned()).collect()
 }
 
-fn block(table: &Table) -> usize {
+fn rows_per_block(table: &Table) -> usize {
     BLOCK_CELLS.div_ceil(table.width().max(1))
 }
 
 /// Writes each batch of blocks while the next is made.
-pub fn in_order(
+pub fn write_in_order(
     out: Sink,
     table: &Table,
     render: impl Fn(Range<usize>, &mut Lines) + Sync,
 ) -> io::Result<()> {
     let (rows, block, blocks) = (
         table.height(),
-        block(table),
+        rows_per_block(table),
         rayon::current_num_threads() * 4,
     );
     let (mut ready, mut next) = (
@@ -80,16 +80,16 @@ pub fn in_order(
         .try_for_each(|lines| out.write_all(&lines.bytes))
 }
 
-/// Like `in_order`, where a row's text does not depend on its place. After a sort, each cell of a
+/// Like `write_in_order`, where a row's text does not depend on its place. After a sort, each cell of a
 /// row lies somewhere else in memory. So a slab of rows is rendered in the order in which they lie,
 /// and then only whole lines are looked for.
-pub fn in_any_order<R: Fn(Range<usize>, &mut Lines) + Sync>(
+pub fn write_in_storage_order<R: Fn(Range<usize>, &mut Lines) + Sync>(
     out: Sink,
     table: &Table,
     renderer: impl Fn(&Table) -> R + Sync,
 ) -> io::Result<()> {
     if !is_shuffled(table) {
-        return in_order(out, table, renderer(table));
+        return write_in_order(out, table, renderer(table));
     }
     let size = table.height().div_ceil(SLABS);
     let (mut ready, mut next) = (Slab::default(), Slab::default());
@@ -118,7 +118,10 @@ impl Slab {
         let origin = |row: usize| u64::from(table.row_id(row).unwrap_or(0)) << 32 | row as u64;
         let mut origins: Vec<u64> = rows.clone().map(origin).collect();
         origins.par_sort_unstable();
-        let (order, block) = (origins.iter().map(|origin| *origin as u32), block(table));
+        let (order, block) = (
+            origins.iter().map(|origin| *origin as u32),
+            rows_per_block(table),
+        );
         self.places.resize(rows.len(), (0, 0));
         for (row, at) in order.clone().zip(0..) {
             self.places[row as usize - rows.start] = (at / block as u32, at % block as u32);

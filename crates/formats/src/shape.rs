@@ -27,8 +27,8 @@ pub enum Shape {
     /// A number that could also name a column.
     Year,
     Number,
-    Moment,
-    Flag,
+    Temporal,
+    Boolean,
     Address,
 }
 
@@ -44,20 +44,20 @@ impl Shape {
         match cell {
             "" => Shape::Blank,
             _ if means_missing(cell) || STAND_INS.iter().any(is) || is_error => Shape::Missing,
-            _ if ["true", "false"].iter().any(is) => Shape::Flag,
+            _ if ["true", "false"].iter().any(is) => Shape::Boolean,
             _ if !cell.contains(' ') && (cell.contains("://") || is_mail()) => Shape::Address,
             _ if cell.len() > LONGEST_VALUE || !cell.bytes().any(|byte| byte.is_ascii_digit()) => {
                 Shape::Word
             }
             _ if cell.len() == 4 && matches!(cell.parse(), Ok(1800..=2100)) => Shape::Year,
-            _ if number(cell).is_some() => Shape::Number,
-            _ if is_moment(cell) => Shape::Moment,
+            _ if parse_number(cell).is_some() => Shape::Number,
+            _ if is_temporal(cell) => Shape::Temporal,
             _ => Shape::Word,
         }
     }
 
     /// The kind of value, if the cell is one.
-    pub fn class(self) -> Option<Shape> {
+    pub fn value_class(self) -> Option<Shape> {
         match self {
             Shape::Blank | Shape::Missing | Shape::Word => None,
             Shape::Year => Some(Shape::Number),
@@ -67,7 +67,7 @@ impl Shape {
 }
 
 /// The cell as a number in either convention, whatever signs surround it.
-pub fn number(cell: &str) -> Option<f64> {
+pub fn parse_number(cell: &str) -> Option<f64> {
     let mut digits = Cow::Borrowed(cell.trim_matches(AROUND_NUMBERS));
     if digits.starts_with(['-', '(']) && digits.contains(CURRENCIES) {
         digits = digits.replacen(CURRENCIES, "", 1).into();
@@ -78,7 +78,7 @@ pub fn number(cell: &str) -> Option<f64> {
         .as_f64()
 }
 
-fn is_moment(cell: &str) -> bool {
+fn is_temporal(cell: &str) -> bool {
     let spelling = |order| Spelling {
         date_order: Some(order),
         latest_year: Some(USUAL_LATEST_YEAR),
@@ -90,6 +90,6 @@ fn is_moment(cell: &str) -> bool {
             .any(|order| read_date_time(cell, &spelling(order)).is_some())
 }
 
-pub fn words(cell: &str) -> usize {
+pub fn count_words(cell: &str) -> usize {
     cell.split_whitespace().take(100).count()
 }

@@ -36,7 +36,10 @@ pub fn to(
         }
     }
     out.flush().map_err(failed)?;
-    options.sources.iter().try_for_each(MappedFile::confirm)
+    options
+        .sources
+        .iter()
+        .try_for_each(MappedFile::check_unchanged)
 }
 
 /// The file appears whole or not at all: it is written beside its place, and then renamed.

@@ -86,32 +86,32 @@ fn read(bytes: Buffer<u8>, request: &ReadRequest) -> ReadResult {
     let sum = |size: fn(&RowGroupMetadata) -> usize| {
         groups.iter().map(size).fold(0, usize::saturating_add)
     };
-    limits::allow_unpacked(
+    limits::check_unpacked_size(
         sum(RowGroupMetadata::total_byte_size) as u64,
-        limits::most_unpacked(bytes.len()),
+        limits::unpacked_size_limit(bytes.len()),
     )?;
-    limits::allow_shape(sum(RowGroupMetadata::num_rows), schema.len(), bytes.len())?;
+    limits::check_dimensions(sum(RowGroupMetadata::num_rows), schema.len(), bytes.len())?;
     let fields = schema.iter_values().collect_vec();
-    let held = budget::claim(sum(weight))?;
+    let held = budget::claim(sum(estimate_memory))?;
     let arrays: Vec<_> = fields
         .par_iter()
-        .map(|field| arrays(&bytes, groups, field))
+        .map(|field| read_arrays(&bytes, groups, field))
         .collect::<PolarsResult<_>>()
         .map_err(damaged)?;
     // A text that the file holds once is about to be copied for each row that has it.
     let text: usize = (arrays.iter().flatten().map(|array| text_bytes(&**array))).sum();
-    limits::allow_bytes(text as u64)?;
+    limits::check_bytes(text as u64)?;
     drop(held);
-    let _room = budget::claim(text * (budget::TEXT_FACTOR + 1) + sum(weight) / 2)?;
+    let _claim = budget::claim(text * (budget::TEXT_FACTOR + 1) + sum(estimate_memory) / 2)?;
     let columns: Vec<_> = (fields.par_iter().zip(arrays))
-        .map(|(field, arrays)| columns(field, arrays))
+        .map(|(field, arrays)| to_columns(field, arrays))
         .collect::<PolarsResult<_>>()
         .map_err(damaged)?;
     let (header, columns): (Vec<String>, Vec<Values>) = columns.into_iter().flatten().unzip();
     if !columns.iter().map(Values::len).all_equal() {
         return Err(bad_file("It is damaged: its columns differ in length."));
     }
-    let (names, renamed) = names::distinct(&header);
+    let (names, renamed) = names::make_unique(&header);
     let table = Table::new(
         names
             .iter()
@@ -133,7 +133,7 @@ fn read(bytes: Buffer<u8>, request: &ReadRequest) -> ReadResult {
     }])
 }
 
-fn weight(group: &RowGroupMetadata) -> usize {
+fn estimate_memory(group: &RowGroupMetadata) -> usize {
     let of_chunk = |chunk: &ColumnChunkMetadata| {
         let is_list = chunk.descriptor().descriptor.max_rep_level > 0;
         (chunk.num_values() as usize).saturating_mul(if is_list { ITEM_BYTES } else { VALUE_BYTES })
@@ -169,7 +169,7 @@ fn text_bytes(array: &dyn Array) -> usize {
     }
 }
 
-fn arrays(
+fn read_arrays(
     bytes: &Buffer<u8>,
     groups: &[RowGroupMetadata],
     field: &ArrowField,
@@ -204,15 +204,15 @@ fn arrays(
 }
 
 /// The columns that one field of the file gives.
-fn columns(field: &ArrowField, arrays: Vec<ArrayRef>) -> PolarsResult<Vec<(String, Values)>> {
+fn to_columns(field: &ArrowField, arrays: Vec<ArrayRef>) -> PolarsResult<Vec<(String, Values)>> {
     let parts = arrays
         .into_iter()
-        .map(|array| leaves(field.name.to_string(), array))
+        .map(|array| flatten_struct(field.name.to_string(), array))
         .collect_vec();
     let column = |(index, (name, _)): (usize, &(String, ArrayRef))| {
         let values = parts
             .iter()
-            .map(|leaves| values(&*leaves[index].1))
+            .map(|leaves| to_values(&*leaves[index].1))
             .collect::<PolarsResult<Vec<_>>>()?;
         Ok((name.clone(), Values::concat(&values)))
     };
@@ -220,7 +220,7 @@ fn columns(field: &ArrowField, arrays: Vec<ArrayRef>) -> PolarsResult<Vec<(Strin
 }
 
 /// The array itself or, if it is a struct, its fields under dotted names.
-fn leaves(name: String, array: ArrayRef) -> Vec<(String, ArrayRef)> {
+fn flatten_struct(name: String, array: ArrayRef) -> Vec<(String, ArrayRef)> {
     let Some(nested) = array.as_any().downcast_ref::<StructArray>() else {
         return vec![(name, array)];
     };
@@ -232,11 +232,11 @@ fn leaves(name: String, array: ArrayRef) -> Vec<(String, ArrayRef)> {
         .fields()
         .iter()
         .zip(nested.values())
-        .flat_map(|(field, inner)| leaves(format!("{name}.{}", field.name), masked(inner)))
+        .flat_map(|(field, inner)| flatten_struct(format!("{name}.{}", field.name), masked(inner)))
         .collect()
 }
 
-fn values(array: &dyn Array) -> PolarsResult<Values> {
+fn to_values(array: &dyn Array) -> PolarsResult<Values> {
     let cast = |to: Arrow| Series::from_arrow(PlSmallStr::EMPTY, cast_default(array, &to)?);
     let series = match array.dtype() {
         Arrow::Null => return Ok(Values::blank(array.len())),
@@ -274,7 +274,7 @@ fn values(array: &dyn Array) -> PolarsResult<Values> {
         Arrow::Dictionary(key, ..) => {
             let (known, keys) = match_integer_type!(key, |$Key| {
                 let coded = array.as_any().downcast_ref::<DictionaryArray<$Key>>().ok_or_else(|| polars_err!(ComputeError: "bad dictionary"))?;
-                (values(&**coded.values())?, coded.keys_iter().map(|key| key.map(|key| key as u32)).collect::<IdxCa>())
+                (to_values(&**coded.values())?, coded.keys_iter().map(|key| key.map(|key| key as u32)).collect::<IdxCa>())
             });
             known.series().take(&keys)?
         }
@@ -294,7 +294,7 @@ fn values(array: &dyn Array) -> PolarsResult<Values> {
             .into_series()
         }
         Arrow::LargeList(_) | Arrow::FixedSizeList(..) | Arrow::Map(..) => {
-            let cells = json(array)?;
+            let cells = to_json_cells(array)?;
             texts(array.len(), |row| {
                 if cells[row].is_null() {
                     "".into()
@@ -334,10 +334,10 @@ fn values(array: &dyn Array) -> PolarsResult<Values> {
 }
 
 /// Every cell as JSON, which is how a list is kept in one cell.
-fn json(array: &dyn Array) -> PolarsResult<Vec<Json>> {
+fn to_json_cells(array: &dyn Array) -> PolarsResult<Vec<Json>> {
     let any = array.as_any();
     let lists = |items: &dyn Array, bounds: Vec<usize>| {
-        json(items).map(|items| {
+        to_json_cells(items).map(|items| {
             bounds
                 .windows(2)
                 .map(|ends| Json::from(&items[ends[0]..ends[1]]))
@@ -363,7 +363,7 @@ fn json(array: &dyn Array) -> PolarsResult<Vec<Json>> {
         let members = nested
             .values()
             .iter()
-            .map(|inner| json(&**inner))
+            .map(|inner| to_json_cells(&**inner))
             .collect::<PolarsResult<Vec<_>>>()?;
         (0..nested.len())
             .map(|row| {
@@ -382,7 +382,7 @@ fn json(array: &dyn Array) -> PolarsResult<Vec<Json>> {
             }
             other => other.to_string().into(),
         };
-        values(array)?.iter().map(cell).collect()
+        to_values(array)?.iter().map(cell).collect()
     };
     Ok(cells
         .into_iter()

@@ -2,27 +2,30 @@
 
 use reins_script::Problem;
 
-use super::{Grid, Listed, Part, Row, Span};
+use super::{Chunk, Grid, IrregularRows, Row, Span};
 use crate::{budget, limits};
 
 /// What a cell will still take once it has been gathered.
 const CELL_BYTES: usize = 40;
 
 #[derive(Default)]
-pub struct Sheet {
+pub struct GridBuilder {
     text: String,
     /// By row and column, both from 0.
     cells: Vec<((u32, u32), Span)>,
 }
 
-impl Sheet {
+impl GridBuilder {
     /// `write` appends the cell's text.
     pub fn add(&mut self, at: (u32, u32), write: impl FnOnce(&mut String)) -> Result<(), Problem> {
         let start = self.text.len();
         write(&mut self.text);
-        limits::allow_bytes(self.text.len() as u64)?;
+        limits::check_bytes(self.text.len() as u64)?;
         if self.text.len() - start > limits::MOST_CELL_BYTES {
-            return Err(limits::long_cell(&format!("row {}", u64::from(at.0) + 1)));
+            return Err(limits::cell_too_long(&format!(
+                "row {}",
+                u64::from(at.0) + 1
+            )));
         }
         if self.text.len() > start {
             self.cells.push((at, Span::of(start..self.text.len())));
@@ -31,7 +34,7 @@ impl Sheet {
     }
 
     /// The memory that the cells so far will take beyond what they have.
-    pub fn weight(&self) -> usize {
+    pub fn remaining_memory(&self) -> usize {
         (budget::TEXT_FACTOR - 1) * self.text.len() + CELL_BYTES * self.cells.len()
     }
 
@@ -40,31 +43,31 @@ impl Sheet {
         let rows = || self.cells.chunk_by(|(a, _), (b, _)| a.0 == b.0);
         let widths = || rows().map(|row| row[row.len() - 1].0.1 as usize + 1);
         let (height, width) = (rows().count(), widths().max().unwrap_or(0));
-        limits::allow_shape(1, width, 0)?;
-        limits::allow_shape(
+        limits::check_dimensions(1, width, 0)?;
+        limits::check_dimensions(
             height,
             widths().sum::<usize>().div_ceil(height.max(1)),
             self.cells.len(),
         )?;
         let padding = widths().sum::<usize>().saturating_sub(self.cells.len());
-        let _room = budget::claim_blanks(padding)?;
-        let mut part = Listed::default();
+        let _claim = budget::claim_blanks(padding)?;
+        let mut chunk = IrregularRows::default();
         for (cells, width) in rows().zip(widths()) {
             let is_filled =
                 |(_, span): &(_, Span)| !span.text(&self.text, "").trim_start().is_empty();
             if cells.iter().any(is_filled) {
-                let (first, number) = (part.spans.len(), cells[0].0.0.saturating_add(1));
-                part.spans.resize(first + width, Span::default());
+                let (first, number) = (chunk.spans.len(), cells[0].0.0.saturating_add(1));
+                chunk.spans.resize(first + width, Span::default());
                 cells
                     .iter()
-                    .for_each(|((_, column), span)| part.spans[first + *column as usize] = *span);
+                    .for_each(|((_, column), span)| chunk.spans[first + *column as usize] = *span);
                 let gap =
-                    (number - 1).saturating_sub(part.rows.last().map_or(0, |above| above.number));
+                    (number - 1).saturating_sub(chunk.rows.last().map_or(0, |above| above.number));
                 let cells = width as u32;
-                part.add(first, Row { cells, number, gap });
+                chunk.add(first, Row { cells, number, gap });
             }
         }
-        let mut grid = Grid::new(self.text.into(), vec![Part::Listed(part)]);
+        let mut grid = Grid::new(self.text.into(), vec![Chunk::Irregular(chunk)]);
         grid.width = width;
         Ok(grid)
     }

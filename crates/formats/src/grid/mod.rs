@@ -2,8 +2,8 @@
 
 mod area;
 mod builder;
+mod chunk;
 mod column;
-mod part;
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -12,13 +12,13 @@ use itertools::Either;
 
 use crate::utf8::Utf8;
 pub use area::{Area, column_letters};
-pub use builder::Sheet;
-pub use part::{Even, Listed, Part, Row, Span};
+pub use builder::GridBuilder;
+pub use chunk::{Chunk, IrregularRows, RegularRows, Row, Span};
 
 /// In a list of rows, one that is all blanks.
 pub const BLANK_ROW: u32 = u32::MAX;
-/// The part of every so many rows is noted, so that a row's part is found without a search.
-const SIGNPOST: usize = 256;
+/// The chunk of every so many rows is noted, so that a row's chunk is found without a search.
+const INDEX_STRIDE: usize = 256;
 
 #[derive(Debug, Default)]
 pub struct Grid {
@@ -29,7 +29,7 @@ pub struct Grid {
     /// `None` for a sheet.
     pub delimiter: Option<String>,
     /// The file, if its lines were laid out for the eye and had to be rewritten.
-    pub laid_out: Option<Utf8>,
+    pub original_text: Option<Utf8>,
     pub merged: Vec<Area>,
     /// Row numbers, ascending.
     pub hidden: Vec<u32>,
@@ -39,53 +39,55 @@ pub struct Grid {
 #[derive(Debug, Default)]
 struct Cells {
     file: Utf8,
-    parts: Vec<Part>,
-    /// The rows of each part.
+    chunks: Vec<Chunk>,
+    /// The rows of each chunk.
     rows: Vec<Range<usize>>,
-    signposts: Vec<u32>,
+    chunk_index: Vec<u32>,
 }
 
 impl Cells {
-    /// A row's part, and its position there.
+    /// A row's chunk, and its position there.
     #[inline]
     fn locate(&self, row: usize) -> (usize, usize) {
-        let mut part = self.signposts[row / SIGNPOST] as usize;
-        while self.rows[part].end <= row {
-            part += 1;
+        let mut chunk = self.chunk_index[row / INDEX_STRIDE] as usize;
+        while self.rows[chunk].end <= row {
+            chunk += 1;
         }
-        (part, row - self.rows[part].start)
+        (chunk, row - self.rows[chunk].start)
     }
 
     #[inline]
     fn cell(&self, row: usize, column: usize) -> &str {
-        let (part, row) = self.locate(row);
-        self.parts[part].cell(&self.file, row, column)
+        let (chunk, row) = self.locate(row);
+        self.chunks[chunk].cell(&self.file, row, column)
     }
 }
 
 impl Grid {
-    pub fn new(file: Utf8, parts: Vec<Part>) -> Grid {
-        let (mut rows, mut signposts, mut height) = (Vec::new(), Vec::new(), 0);
-        for (index, part) in parts.iter().enumerate() {
-            rows.push(height..height + part.len());
-            height += part.len();
-            signposts.resize(height.div_ceil(SIGNPOST), index as u32);
+    pub fn new(file: Utf8, chunks: Vec<Chunk>) -> Grid {
+        let (mut rows, mut chunk_index, mut height) = (Vec::new(), Vec::new(), 0);
+        for (index, chunk) in chunks.iter().enumerate() {
+            rows.push(height..height + chunk.len());
+            height += chunk.len();
+            chunk_index.resize(height.div_ceil(INDEX_STRIDE), index as u32);
         }
         let mut grid = Grid {
             cells: Arc::new(Cells {
                 file,
-                parts,
+                chunks,
                 rows,
-                signposts,
+                chunk_index,
             }),
             ..Grid::default()
         };
-        grid.measure();
+        grid.update_width();
         grid
     }
 
-    fn measure(&mut self) {
-        let widths = self.odd_rows().map(|row| self.row(row).cells as usize);
+    fn update_width(&mut self) {
+        let widths = self
+            .irregular_rows()
+            .map(|row| self.row(row).cells as usize);
         self.width = widths.max().unwrap_or(0);
     }
 
@@ -104,16 +106,16 @@ impl Grid {
 
     #[inline]
     pub fn row(&self, row: u32) -> Row {
-        let (part, row) = self.cells.locate(row as usize);
-        self.cells.parts[part].row(row)
+        let (chunk, row) = self.cells.locate(row as usize);
+        self.cells.chunks[chunk].row(row)
     }
 
     /// The rows that may be blank, follow a gap, or differ in length from the row above. Any other
     /// is like the last of these before it, so that a search need not look at it.
-    pub fn odd_rows(&self) -> impl Iterator<Item = u32> + Clone {
-        let parts = self.cells.parts.iter().zip(&self.cells.rows);
-        parts.flat_map(|(part, rows)| {
-            let count = if let Part::Even(_) = part {
+    pub fn irregular_rows(&self) -> impl Iterator<Item = u32> + Clone {
+        let chunks = self.cells.chunks.iter().zip(&self.cells.rows);
+        chunks.flat_map(|(chunk, rows)| {
+            let count = if let Chunk::Regular(_) = chunk {
                 1
             } else {
                 rows.len()
@@ -124,12 +126,12 @@ impl Grid {
 
     /// The rows whose number of cells is a wanted one.
     pub fn rows_with(&self, is_wanted: impl Fn(usize) -> bool + Copy) -> impl Iterator<Item = u32> {
-        let parts = self.cells.parts.iter().zip(&self.cells.rows);
-        let rows = parts.flat_map(move |(part, rows)| {
+        let chunks = self.cells.chunks.iter().zip(&self.cells.rows);
+        let rows = chunks.flat_map(move |(chunk, rows)| {
             let start = rows.start;
-            let fits = move |row: &usize| is_wanted(part.row(row - start).cells as usize);
-            match part {
-                Part::Even(_) if !fits(&start) => Either::Left(0..0),
+            let fits = move |row: &usize| is_wanted(chunk.row(row - start).cells as usize);
+            match chunk {
+                Chunk::Regular(_) if !fits(&start) => Either::Left(0..0),
                 _ => Either::Right(rows.clone().filter(fits)),
             }
         });
@@ -153,21 +155,21 @@ impl Grid {
     pub fn remove_cells(&mut self, cells: &[(u32, usize)]) {
         let all = Arc::get_mut(&mut self.cells).expect("no column has been made yet");
         for (row, column) in cells {
-            let (part, row) = all.locate(*row as usize);
-            if let Part::Listed(part) = &mut all.parts[part] {
-                let spans = &mut part.spans[part.firsts[row] as usize..];
-                spans[*column..part.rows[row].cells as usize].rotate_left(1);
-                part.rows[row].cells -= 1;
+            let (chunk, row) = all.locate(*row as usize);
+            if let Chunk::Irregular(chunk) = &mut all.chunks[chunk] {
+                let spans = &mut chunk.spans[chunk.firsts[row] as usize..];
+                spans[*column..chunk.rows[row].cells as usize].rotate_left(1);
+                chunk.rows[row].cells -= 1;
             }
         }
-        self.measure();
+        self.update_width();
     }
 
     pub fn stored_cells(&self) -> usize {
-        let count = |part: &Part| match part {
-            Part::Even(even) => even.ends.len(),
-            Part::Listed(listed) => listed.spans.len(),
+        let count = |chunk: &Chunk| match chunk {
+            Chunk::Regular(regular) => regular.ends.len(),
+            Chunk::Irregular(irregular) => irregular.spans.len(),
         };
-        self.cells.parts.iter().map(count).sum()
+        self.cells.chunks.iter().map(count).sum()
     }
 }

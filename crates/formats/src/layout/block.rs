@@ -5,7 +5,7 @@ use std::ops::Range;
 use itertools::Itertools;
 
 use crate::grid::{Grid, Row};
-use crate::shape::{Shape, number, words};
+use crate::shape::{Shape, count_words, parse_number};
 
 /// How many rows show what a column holds.
 const SAMPLE: usize = 30;
@@ -23,7 +23,7 @@ pub struct Block<'a> {
 
 /// How a row compares with the values below it.
 #[derive(Debug, Clone, Copy, Default)]
-pub struct Likeness {
+pub struct RowComparison {
     /// Cells of the same kind as their column.
     pub alike: usize,
     /// Names that stand over a column of values.
@@ -32,7 +32,7 @@ pub struct Likeness {
     pub alone: usize,
 }
 
-impl Likeness {
+impl RowComparison {
     pub fn is_names(self) -> bool {
         self.unlike > 0 && self.alike == 0
     }
@@ -60,7 +60,7 @@ impl<'a> Block<'a> {
     }
 
     /// These columns, without the rows that are empty in them.
-    pub fn narrowed(&self, columns: Range<usize>) -> Block<'a> {
+    pub fn narrow(&self, columns: Range<usize>) -> Block<'a> {
         let reach = |row: u32| columns.start..columns.end.min(self.grid.row(row).cells as usize);
         let is_used =
             |row: &u32| reach(*row).any(|column| !self.grid.cell(*row, column).trim().is_empty());
@@ -81,12 +81,12 @@ impl<'a> Block<'a> {
     }
 
     /// Those of `rows` that may follow a gap, or differ in length from the row above.
-    pub fn odd_rows(&self, rows: Range<usize>) -> Vec<usize> {
+    pub fn irregular_rows(&self, rows: Range<usize>) -> Vec<usize> {
         match self.rows[..] {
             [first, .., last] if (last - first) as usize + 1 == self.len() => {
                 let odd = self
                     .grid
-                    .odd_rows()
+                    .irregular_rows()
                     .filter_map(|row| row.checked_sub(first));
                 odd.map(|row| row as usize)
                     .filter(|row| rows.contains(row))
@@ -125,7 +125,7 @@ impl<'a> Block<'a> {
         self.cells(row).map(|(_, cell)| cell).take(WIDEST).join(" ")
     }
 
-    pub fn filled(&self, row: usize) -> usize {
+    pub fn count_filled(&self, row: usize) -> usize {
         self.cells(row).count()
     }
 
@@ -149,7 +149,7 @@ impl<'a> Block<'a> {
     /// How many cells the fuller rows from `start` on fill.
     pub fn usual_fill(&self, start: usize) -> usize {
         let fills = (start..self.len().min(start + 200))
-            .map(|row| self.filled(row))
+            .map(|row| self.count_filled(row))
             .filter(|filled| *filled > 1)
             .sorted()
             .collect_vec();
@@ -182,28 +182,33 @@ impl<'a> Block<'a> {
     /// Whether a row reads as a title or a remark, rather than as one name or value.
     pub fn is_prose(&self, row: usize) -> bool {
         let first = self.first_cell(row);
-        words(&self.text(row)) >= 3
+        count_words(&self.text(row)) >= 3
             || first.starts_with('#')
             || first.contains(':')
             || first.starts_with("```")
     }
 
     /// The kind of value that most of these rows hold in a column, and whether all of them do.
-    pub fn class(&self, rows: &[usize], column: usize) -> Option<(Shape, bool)> {
+    pub fn column_class(&self, rows: &[usize], column: usize) -> Option<(Shape, bool)> {
         let shapes = rows
             .iter()
             .map(|row| Shape::of(self.cell(*row, column)))
             .filter(|shape| !matches!(shape, Shape::Blank | Shape::Missing));
-        let classes = shapes.map(Shape::class).collect_vec();
+        let classes = shapes.map(Shape::value_class).collect_vec();
         let count = |class: Shape| {
             classes
                 .iter()
                 .filter(|other| **other == Some(class))
                 .count()
         };
-        let class = [Shape::Flag, Shape::Address, Shape::Moment, Shape::Number]
-            .into_iter()
-            .max_by_key(|class| count(*class))?;
+        let class = [
+            Shape::Boolean,
+            Shape::Address,
+            Shape::Temporal,
+            Shape::Number,
+        ]
+        .into_iter()
+        .max_by_key(|class| count(*class))?;
         (count(class) > 0 && count(class) * 2 >= classes.len())
             .then(|| (class, count(class) == classes.len()))
     }
@@ -211,20 +216,23 @@ impl<'a> Block<'a> {
     /// The rows below `row` and before `end` that show what the columns hold. Notes and repeats do not.
     pub fn sample(&self, row: usize, end: usize) -> Vec<usize> {
         let below = row + 1..end.min(row + 1 + SAMPLE);
-        let is_wide = below.clone().any(|row| self.filled(row) > 1);
+        let is_wide = below.clone().any(|row| self.count_filled(row) > 1);
         below
-            .filter(|below| (!is_wide || self.filled(*below) > 1) && !self.same_cells(*below, row))
+            .filter(|below| {
+                (!is_wide || self.count_filled(*below) > 1) && !self.same_cells(*below, row)
+            })
             .collect()
     }
 
-    pub fn likeness(&self, row: usize, end: usize) -> Likeness {
+    pub fn compare_row(&self, row: usize, end: usize) -> RowComparison {
         let sample = self.sample(row, end);
-        let mut likeness = Likeness::default();
+        let mut comparison = RowComparison::default();
         let (mut years, mut is_corner_name) = (0, false);
         let is_series =
             self.is_series(row) && sample.first().is_some_and(|below| !self.is_series(*below));
         for (column, cell) in self.cells(row).take(WIDEST) {
-            let (shape, Some((class, is_pure))) = (Shape::of(cell), self.class(&sample, column))
+            let (shape, Some((class, is_pure))) =
+                (Shape::of(cell), self.column_class(&sample, column))
             else {
                 continue;
             };
@@ -238,24 +246,24 @@ impl<'a> Block<'a> {
             };
             if shape == Shape::Year && class == Shape::Number && !holds_years() {
                 years += 1;
-            } else if shape.class() == Some(class) && !(is_series && class == Shape::Number) {
-                likeness.alike += 1;
+            } else if shape.value_class() == Some(class) && !(is_series && class == Shape::Number) {
+                comparison.alike += 1;
             } else if shape != Shape::Missing {
-                likeness.unlike += 1;
-                likeness.alone += usize::from(is_pure);
+                comparison.unlike += 1;
+                comparison.alone += usize::from(is_pure);
                 is_corner_name |= column == self.columns.start && is_pure;
             }
         }
         // Years name columns, unless other numbers stand beside them.
-        *(if likeness.alike == 0 {
-            &mut likeness.unlike
+        *(if comparison.alike == 0 {
+            &mut comparison.unlike
         } else {
-            &mut likeness.alike
+            &mut comparison.alike
         }) += years;
         if is_corner_name {
-            likeness.alike = likeness.alike.min(3);
+            comparison.alike = comparison.alike.min(3);
         }
-        likeness
+        comparison
     }
 
     /// Whether a row counts its columns, as in `item, 1, 2, 3`.
@@ -263,12 +271,12 @@ impl<'a> Block<'a> {
         let numbers = self
             .cells(row)
             .take(WIDEST)
-            .filter_map(|(_, cell)| number(cell))
+            .filter_map(|(_, cell)| parse_number(cell))
             .collect_vec();
         let mut steps = numbers.windows(2).map(|pair| pair[1] - pair[0]);
         numbers.len() >= 3
             && numbers[1] > numbers[0]
             && steps.all_equal()
-            && number(self.cell(row, self.columns.start)).is_none()
+            && parse_number(self.cell(row, self.columns.start)).is_none()
     }
 }

@@ -1,11 +1,11 @@
-//! Tells footnotes and page furniture from rows of data that are merely sparse.
+//! Tells footnotes and running headers from rows of data that are merely sparse.
 
 use itertools::Itertools;
 
 use super::block::Block;
 use super::labels::is_rule;
 use super::totals;
-use crate::shape::{Shape, words};
+use crate::shape::{Shape, count_words};
 
 const MOST_NOTES: usize = 200;
 /// How footnotes begin, in lower case.
@@ -68,25 +68,28 @@ fn starts_with_any(cell: &str, starts: &[&str]) -> bool {
 pub fn is_marked(cell: &str) -> bool {
     let counts_rows =
         cell.starts_with('(') && (cell.ends_with(" rows)") || cell.ends_with(" affected)"));
-    starts_with_any(cell, MARKS) || counts_rows || cell.starts_with('*') && words(cell) > 1
+    starts_with_any(cell, MARKS) || counts_rows || cell.starts_with('*') && count_words(cell) > 1
 }
 
 /// Whether a row is a page number, or the title from above `header` printed again.
-pub fn is_page_furniture(block: &Block, row: usize, header: usize) -> bool {
+pub fn is_running_header(block: &Block, row: usize, header: usize) -> bool {
     let is_page_number = |(_, cell): (usize, &str)| {
         starts_with_any(cell, PAGE_WORDS) && cell.ends_with(|c: char| c.is_ascii_digit())
     };
-    block.filled(row) <= 2 && block.cells(row).any(is_page_number)
+    block.count_filled(row) <= 2 && block.cells(row).any(is_page_number)
         || (header.saturating_sub(10)..header).any(|title| block.same_cells(title, row))
 }
 
 /// The first row of the notes below a table whose data starts at `body`.
-pub fn start(block: &Block, body: usize) -> usize {
+pub fn find_start(block: &Block, body: usize) -> usize {
     let usual = block.usual_fill(body.saturating_sub(1));
-    let end = [heading(block, body, usual), closing_rule(block, body)]
-        .into_iter()
-        .flatten()
-        .fold(thin_rows(block, body, usual), usize::min);
+    let end = [
+        find_notes_heading(block, body, usual),
+        find_closing_rule(block, body),
+    ]
+    .into_iter()
+    .flatten()
+    .fold(find_sparse_tail(block, body, usual), usize::min);
     (body + 2..end)
         .rev()
         .take(MOST_AFTER_RULE)
@@ -96,10 +99,10 @@ pub fn start(block: &Block, body: usize) -> usize {
 }
 
 /// A heading such as `Footnotes:`, with nothing but marks and their meanings under it.
-fn heading(block: &Block, body: usize, usual: usize) -> Option<usize> {
+fn find_notes_heading(block: &Block, body: usize, usual: usize) -> Option<usize> {
     let is_remark = |row: &usize| {
         let mut meanings = block.cells(*row).skip(1);
-        block.filled(*row) < usual.min(3)
+        block.count_filled(*row) < usual.min(3)
             && meanings.all(|(_, cell)| Shape::of(cell) == Shape::Word)
     };
     let is_heading = |row: &usize| {
@@ -107,7 +110,7 @@ fn heading(block: &Block, body: usize, usual: usize) -> Option<usize> {
         let title = cell.trim_end_matches(':').to_lowercase();
         let is_known = HEADINGS.iter().any(|end| title.ends_with(end));
         let is_first_mark = usual > 2 && is_marked(cell) && !is_marked(block.first_cell(row - 1));
-        block.filled(*row) == 1
+        block.count_filled(*row) == 1
             && (is_first_mark || is_known && (block.gap(*row) > 0 || cell.ends_with(':')))
     };
     let remarks = (body + 1..block.len()).rev().take(MOST_NOTES);
@@ -115,13 +118,13 @@ fn heading(block: &Block, body: usize, usual: usize) -> Option<usize> {
 }
 
 /// The one rule near the end of a table that has a rule under its header.
-fn closing_rule(block: &Block, body: usize) -> Option<usize> {
+fn find_closing_rule(block: &Block, body: usize) -> Option<usize> {
     body.checked_sub(1).filter(|above| is_rule(block, *above))?;
     let rows = (body..block.len()).rev().take(MOST_NOTES);
     let rule = rows.filter(|row| is_rule(block, *row)).exactly_one().ok()?;
     let after = block.len() - rule - 1;
     // A rule that rows like the others follow only divides the table.
-    let goes_on = after > 0 && block.filled(rule + 1) >= block.filled(body);
+    let goes_on = after > 0 && block.count_filled(rule + 1) >= block.count_filled(body);
     (after <= MOST_AFTER_RULE && !goes_on).then_some(rule)
 }
 
@@ -136,26 +139,26 @@ fn is_trailer(block: &Block, body: usize, row: usize, usual: usize) -> bool {
             && Shape::of(cell) == Shape::Word
             && !cell.contains(|c: char| c.is_ascii_digit())
             && totals::is_certain(cell.trim_end_matches(':')).is_none()
-            && block.class(&data, column).is_some()
+            && block.column_class(&data, column).is_some()
     };
-    let is_thin = block.filled(row) * 2 <= usual;
+    let is_thin = block.count_filled(row) * 2 <= usual;
     match is_rule(block, row) {
-        true => is_apart || block.filled(row) == 1 || block.filled(row) >= usual,
+        true => is_apart || block.count_filled(row) == 1 || block.count_filled(row) >= usual,
         false => is_apart && is_thin && is_misplaced(),
     }
 }
 
 /// The first of the last rows that hold too little to be data.
-fn thin_rows(block: &Block, body: usize, usual: usize) -> usize {
+fn find_sparse_tail(block: &Block, body: usize, usual: usize) -> usize {
     let is_thin = |row: &usize| {
-        let is_labelled = block.filled(*row) == 2 && block.first_cell(*row).ends_with(':');
+        let is_labelled = block.count_filled(*row) == 2 && block.first_cell(*row).ends_with(':');
         let has_values = || {
             block
                 .cells(*row)
                 .any(|(_, cell)| !matches!(Shape::of(cell), Shape::Word | Shape::Address))
         };
-        let is_marked = block.filled(*row) < usual && is_marked(block.first_cell(*row));
-        is_labelled || is_marked || block.filled(*row) <= (usual / 3).max(1) && !has_values()
+        let is_marked = block.count_filled(*row) < usual && is_marked(block.first_cell(*row));
+        is_labelled || is_marked || block.count_filled(*row) <= (usual / 3).max(1) && !has_values()
     };
     let thin = (body..block.len())
         .rev()
@@ -177,7 +180,7 @@ fn thin_rows(block: &Block, body: usize, usual: usize) -> usize {
     let is_misplaced = |row: usize| {
         block.cells(row).any(|(column, _)| {
             block
-                .class(&data, column)
+                .column_class(&data, column)
                 .is_some_and(|(_, is_pure)| is_pure)
         })
     };
@@ -190,7 +193,7 @@ fn thin_rows(block: &Block, body: usize, usual: usize) -> usize {
         };
         block
             .cells(row)
-            .any(|(column, cell)| words(cell) >= 5 && cell.len() > longest(column) * 2)
+            .any(|(column, cell)| count_words(cell) >= 5 && cell.len() > longest(column) * 2)
     };
     let is_note = |row: &usize| {
         let is_unseparated = !block.grid.is_sheet() && block.row(*row).cells == 1;
@@ -213,7 +216,7 @@ fn thin_rows(block: &Block, body: usize, usual: usize) -> usize {
         is_apart
             || is_marked
             || is_long(*row)
-            || is_misplaced(*row) && block.is_prose(*row) && block.filled(*row) == 1
+            || is_misplaced(*row) && block.is_prose(*row) && block.count_filled(*row) == 1
     };
     // Words scattered under columns of values are a remark from their first row on.
     let is_scattered = block.len() - thin >= 3

@@ -1,4 +1,4 @@
-//! Finds the header of one table, under whatever titles stand above it.
+//! Finds the header of one table, below any preamble of titles and comments.
 
 use std::ops::Range;
 
@@ -7,7 +7,7 @@ use itertools::Itertools;
 use super::block::Block;
 use super::labels::{self, is_import_id, is_labels, is_unit};
 use super::stub::{self, Stub};
-use crate::shape::{Shape, words};
+use crate::shape::{Shape, count_words};
 
 /// How far down a header is looked for.
 const DEEPEST: usize = 100;
@@ -15,7 +15,7 @@ const MOST_ROWS: usize = 4;
 const CAPTIONS: &[&str] = &["table", "tabelle", "tableau", "tabla", "tabella", "figure"];
 
 #[derive(Debug, Clone, PartialEq)]
-pub struct Head {
+pub struct Header {
     /// The rows that name the columns; empty if there is no header. What is above them is set aside.
     pub names: Range<usize>,
     /// What the row under those is, if it has only words on the left.
@@ -24,9 +24,9 @@ pub struct Head {
     pub body: usize,
 }
 
-impl Head {
-    pub fn on(names: Range<usize>) -> Head {
-        Head {
+impl Header {
+    pub fn on(names: Range<usize>) -> Header {
+        Header {
             body: names.end,
             names,
             stub: None,
@@ -44,13 +44,13 @@ impl Head {
     }
 }
 
-pub fn find(block: &Block) -> Head {
+pub fn find(block: &Block) -> Header {
     if block.len() == 0 {
-        return Head::on(0..0);
+        return Header::on(0..0);
     }
-    let row = widest_names(block, first_full(block));
+    let row = find_widest_names(block, find_first_full_row(block));
     if !is_data(block, row) {
-        return with_rows_below(block, top_of(block, row)..row + 1);
+        return extend_downward(block, find_top_row(block, row)..row + 1);
     }
     // Sparse rows of data may come before the first full one.
     let first = (0..row)
@@ -59,13 +59,15 @@ pub fn find(block: &Block) -> Head {
         .last()
         .unwrap_or(row);
     match first.checked_sub(1) {
-        Some(above) if is_sparse_header(block, above) => Head::on(top_of(block, above)..first),
-        _ => Head::on(first..first),
+        Some(above) if is_sparse_header(block, above) => {
+            Header::on(find_top_row(block, above)..first)
+        }
+        _ => Header::on(first..first),
     }
 }
 
 /// The first row that is as full as the rows of a table are.
-fn first_full(block: &Block) -> usize {
+fn find_first_full_row(block: &Block) -> usize {
     let usual = block.usual_fill(0);
     if usual == 1 {
         let is_title = |row: usize| {
@@ -77,7 +79,7 @@ fn first_full(block: &Block) -> usize {
             .count();
     }
     let is_remark = |row: usize| {
-        block.filled(row) <= 2
+        block.count_filled(row) <= 2
             && block.first_cell(row).ends_with(':')
             && !block.cells(row).all(|(_, cell)| cell.ends_with(':'))
     };
@@ -90,7 +92,8 @@ fn first_full(block: &Block) -> usize {
     };
     let is_comment = |row: usize| {
         block.first_cell(row).starts_with('#')
-            && (block.filled(row) < usual || block.filled(row) > usual && is_spaced(row))
+            && (block.count_filled(row) < usual
+                || block.count_filled(row) > usual && is_spaced(row))
             && block.first_cell(row).contains(' ')
     };
     let is_sentence = |row: usize| {
@@ -99,10 +102,10 @@ fn first_full(block: &Block) -> usize {
             && is_spaced(row)
             && !is_spaced(row + 1)
             && !is_spaced(row + 2)
-            && !block.likeness(row + 1, block.len()).is_data()
+            && !block.compare_row(row + 1, block.len()).is_data()
     };
     let is_full = |row: &usize| {
-        block.filled(*row) * 2 > usual
+        block.count_filled(*row) * 2 > usual
             && !is_remark(*row)
             && !is_comment(*row)
             && !is_caption(block, *row)
@@ -112,11 +115,16 @@ fn first_full(block: &Block) -> usize {
         return 0;
     };
     let below = row..block.len().min(row + 30);
-    let is_table = below.clone().filter(|row| block.filled(*row) > 1).count() * 2 > below.len();
+    let is_table = below
+        .clone()
+        .filter(|row| block.count_filled(*row) > 1)
+        .count()
+        * 2
+        > below.len();
     if is_table
         || block.gap(row) > 0
         || block.is_prose(0)
-        || block.likeness(row, block.len()).is_names()
+        || block.compare_row(row, block.len()).is_names()
     {
         row
     } else {
@@ -132,44 +140,44 @@ fn is_caption(block: &Block, row: usize) -> bool {
     };
     let has_label = |(_, cell): (usize, &str)| cell.contains(": ");
     row + 2 < block.len()
-        && block.filled(row) == 2
-        && block.filled(row + 1) > 2
+        && block.count_filled(row) == 2
+        && block.count_filled(row + 1) > 2
         && (block
             .first_cell(row)
             .split_once(' ')
             .is_some_and(is_numbered)
             || block.cells(row).any(has_label)
                 && block.extent(row).len() > 2
-                && !block.likeness(row + 1, block.len()).is_data())
+                && !block.compare_row(row + 1, block.len()).is_data())
 }
 
 /// A later row is the header if it is wider than all before it, as the rows below it are too.
-fn widest_names(block: &Block, first: usize) -> usize {
-    let (mut header, mut widest) = (first, block.filled(first));
+fn find_widest_names(block: &Block, first: usize) -> usize {
+    let (mut header, mut widest) = (first, block.count_filled(first));
     for row in first + 1..block.len().min(first + 20) {
-        if block.filled(row) > widest && block.usual_fill(row + 1) > widest {
-            let likeness = block.likeness(row, block.len());
+        if block.count_filled(row) > widest && block.usual_fill(row + 1) > widest {
+            let comparison = block.compare_row(row, block.len());
             let is_all_words = || {
                 block
                     .cells(row)
                     .all(|(_, cell)| Shape::of(cell) == Shape::Word)
             };
             let is_apart =
-                likeness.alike == 0 && block.gap(row) > 0 && row > first + 1 && is_all_words();
-            if !(likeness.is_names()
-                && (likeness.alone > 0 || block.gap(row) > 0)
+                comparison.alike == 0 && block.gap(row) > 0 && row > first + 1 && is_all_words();
+            if !(comparison.is_names()
+                && (comparison.alone > 0 || block.gap(row) > 0)
                 && !repeats_below(block, row)
                 || is_apart)
             {
                 break;
             }
             // Values beside a name, under a header with a blank corner, are the first row of data.
-            if block.filled(row) == widest + 1 && block.gap(row) == 0 && !is_all_words() {
+            if block.count_filled(row) == widest + 1 && block.gap(row) == 0 && !is_all_words() {
                 break;
             }
             header = row;
         }
-        widest = widest.max(block.filled(row));
+        widest = widest.max(block.count_filled(row));
     }
     header
 }
@@ -182,7 +190,7 @@ fn repeats_below(block: &Block, row: usize) -> bool {
             .iter()
             .any(|below| block.cell(*below, *column) == *cell)
     });
-    repeats.count() * 2 > block.filled(row).min(100)
+    repeats.count() * 2 > block.count_filled(row).min(100)
 }
 
 fn is_data(block: &Block, row: usize) -> bool {
@@ -190,10 +198,10 @@ fn is_data(block: &Block, row: usize) -> bool {
         let values = block.cells(row).filter(|(_, cell)| {
             !matches!(Shape::of(cell), Shape::Word | Shape::Year | Shape::Missing)
         });
-        return values.count() * 2 >= block.filled(row).max(1);
+        return values.count() * 2 >= block.count_filled(row).max(1);
     }
-    let (likeness, sample) = (
-        block.likeness(row, block.len()),
+    let (comparison, sample) = (
+        block.compare_row(row, block.len()),
         block.sample(row, block.len()),
     );
     let recurs = |(column, cell): (usize, &str)| {
@@ -201,22 +209,22 @@ fn is_data(block: &Block, row: usize) -> bool {
             .iter()
             .any(|below| block.cell(*below, column) == cell)
     };
-    likeness.is_data()
-        || likeness.unlike == 0 && block.filled(row) > 1 && block.cells(row).all(recurs)
+    comparison.is_data()
+        || comparison.unlike == 0 && block.count_filled(row) > 1 && block.cells(row).all(recurs)
 }
 
 /// A row with few names over data is a header rather than a title if it is laid out like the data.
 fn is_sparse_header(block: &Block, row: usize) -> bool {
     let is_in_line = block.grid.is_sheet()
         || block.row(row).cells == block.row(row + 1).cells
-        || block.filled(row) > 1;
+        || block.count_filled(row) > 1;
     let is_title =
-        block.filled(row) == 1 && block.is_prose(row) || block.first_cell(row).ends_with(':');
+        block.count_filled(row) == 1 && block.is_prose(row) || block.first_cell(row).ends_with(':');
     block.gap(row + 1) == 0 && is_in_line && !is_title
 }
 
 /// Whether the names in these rows leave columns without a name, or with the same one.
-pub fn falls_short(block: &Block, rows: Range<usize>, columns: Range<usize>) -> bool {
+pub fn has_ambiguous_names(block: &Block, rows: Range<usize>, columns: Range<usize>) -> bool {
     let name = |column: usize| {
         rows.clone()
             .map(|row| block.cell(row, column))
@@ -230,7 +238,7 @@ pub fn falls_short(block: &Block, rows: Range<usize>, columns: Range<usize>) -> 
 }
 
 /// The first of the rows of group names that stand over the header.
-fn top_of(block: &Block, header: usize) -> usize {
+fn find_top_row(block: &Block, header: usize) -> usize {
     let is_group_row = |row: &usize| {
         let (row, extent) = (*row, block.extent(header));
         let is_label = |(_, cell): (usize, &str)| {
@@ -246,11 +254,12 @@ fn top_of(block: &Block, header: usize) -> usize {
         let fills_a_hole = block
             .cells(row)
             .any(|(column, _)| block.cell(header, column).is_empty());
-        let is_first = row == 0 || block.gap(row) > 0 || block.filled(row - 1) == 1 || is_repeated;
+        let is_first =
+            row == 0 || block.gap(row) > 0 || block.count_filled(row - 1) == 1 || is_repeated;
         let is_needed =
             is_repeated || fills_a_hole || is_indented && is_first || merged.count() > 1;
         block.gap(row + 1) == 0
-            && block.filled(row) > 1
+            && block.count_filled(row) > 1
             && is_needed
             && !is_caption(block, row)
             && block.cells(row).all(is_label)
@@ -263,15 +272,15 @@ fn top_of(block: &Block, header: usize) -> usize {
 }
 
 /// Takes in further rows of names, and passes over rows of units or labels.
-fn with_rows_below(block: &Block, names: Range<usize>) -> Head {
+fn extend_downward(block: &Block, names: Range<usize>) -> Header {
     let is_import_ids = |row: &usize| is_import_id(block.first_cell(*row));
     if let Some(row) = (names.end..block.len().min(names.end + 2)).find(is_import_ids) {
-        return Head {
+        return Header {
             body: row + 1,
-            ..Head::on(names)
+            ..Header::on(names)
         };
     }
-    let mut head = Head::on(names);
+    let mut head = Header::on(names);
     while head.body + 1 < block.len()
         && head.body - head.names.start < MOST_ROWS
         && block.gap(head.body) == 0
@@ -282,7 +291,7 @@ fn with_rows_below(block: &Block, names: Range<usize>) -> Head {
         } else if row == head.names.end
             && (completes_names(block, head.names.clone(), row) || names_corner(block, row))
         {
-            head = Head::on(head.names.start..row + 1);
+            head = Header::on(head.names.start..row + 1);
         } else if is_labels(block, head.names.end - 1, row) {
             head.body += 1;
         } else {
@@ -290,20 +299,21 @@ fn with_rows_below(block: &Block, names: Range<usize>) -> Head {
         }
     }
     if head.body == head.names.end && head.body < block.len() {
-        head.stub = stub::under(block, head.names.clone());
+        head.stub = stub::find_under(block, head.names.clone());
         if let Some(row) = head.stub_row() {
             head.body = row + 1;
             return head;
         }
     }
-    if let Some(body) = labels::first_keyed(block, head.names.end).filter(|body| *body > head.body)
+    if let Some(body) =
+        labels::find_first_keyed_row(block, head.names.end).filter(|body| *body > head.body)
     {
         // A logger writes a longer line about itself above the names.
         let width = block.usual_fill(body);
         if head.names.len() == 1
             && block.row(head.names.start).cells > block.row(body).cells
-            && block.filled(head.names.start) > width
-            && block.filled(head.names.end) == width
+            && block.count_filled(head.names.start) > width
+            && block.count_filled(head.names.end) == width
         {
             head.names = head.names.end..head.names.end + 1;
         }
@@ -320,17 +330,17 @@ fn names_corner(block: &Block, row: usize) -> bool {
             .cells(row)
             .all(|(_, cell)| Shape::of(cell) == Shape::Word)
     };
-    if sample.len() < 3 || !is_words(row) || block.class(&sample, start).is_some() {
+    if sample.len() < 3 || !is_words(row) || block.column_class(&sample, start).is_some() {
         return false;
     }
-    let unlike = block.likeness(row, block.len()).unlike;
-    start < block.extent(row - 1).start && unlike > 1 && unlike + 1 == block.filled(row)
+    let unlike = block.compare_row(row, block.len()).unlike;
+    start < block.extent(row - 1).start && unlike > 1 && unlike + 1 == block.count_filled(row)
 }
 
 /// Whether a row holds untidy values such as `12 kg` or `about 5`, which are not labels.
 fn has_amounts(block: &Block, row: usize) -> bool {
     block.cells(row).any(|(_, cell)| {
-        words(cell) < 4 && !is_unit(cell) && cell.contains(|c: char| c.is_ascii_digit())
+        count_words(cell) < 4 && !is_unit(cell) && cell.contains(|c: char| c.is_ascii_digit())
     })
 }
 
@@ -343,15 +353,16 @@ fn completes_names(block: &Block, names: Range<usize>, row: usize) -> bool {
         .max(start + usize::from(block.cell(row - 1, start).is_empty()))
         ..extent.end;
     let is_name = |(_, cell): (usize, &str)| matches!(Shape::of(cell), Shape::Word | Shape::Year);
-    if !falls_short(block, names, columns) || !block.cells(row).all(is_name) {
+    if !has_ambiguous_names(block, names, columns) || !block.cells(row).all(is_name) {
         return false;
     }
-    let likeness = block.likeness(row, block.len());
+    let comparison = block.compare_row(row, block.len());
     let is_indented = extent.start > start
         && block
             .sample(row, block.len())
             .iter()
             .all(|below| !block.cell(*below, start).is_empty());
-    likeness.alike == 0
-        && (likeness.unlike > 1 || is_indented && block.filled(row) > 1 && !has_amounts(block, row))
+    comparison.alike == 0
+        && (comparison.unlike > 1
+            || is_indented && block.count_filled(row) > 1 && !has_amounts(block, row))
 }

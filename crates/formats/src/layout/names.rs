@@ -11,7 +11,7 @@ use crate::found::Notice;
 use crate::message::excerpt;
 
 /// The header's text for each column of the block. A group name covers the blanks to its right.
-pub fn typed(block: &Block, rows: Range<usize>, as_typed: bool) -> Vec<String> {
+pub fn join_header_rows(block: &Block, rows: Range<usize>, as_typed: bool) -> Vec<String> {
     let part = |row: usize, column: usize| {
         let number = block.number(row);
         let mut merged = block
@@ -53,7 +53,7 @@ pub fn typed(block: &Block, rows: Range<usize>, as_typed: bool) -> Vec<String> {
 }
 
 /// Names that are all there and all different, and a notice for those that had to be made so.
-pub fn distinct(typed: &[String]) -> (Vec<String>, Option<Notice>) {
+pub fn make_unique(typed: &[String]) -> (Vec<String>, Option<Notice>) {
     let mut taken: HashSet<String> = typed.iter().cloned().collect();
     let mut uses: HashMap<String, usize> = HashMap::new();
     let mut changes = Vec::new();

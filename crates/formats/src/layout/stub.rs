@@ -18,7 +18,7 @@ pub enum Stub {
 }
 
 /// What the row right under the header `names` is, if it has words on the left and nothing else.
-pub fn under(block: &Block, names: Range<usize>) -> Option<Stub> {
+pub fn find_under(block: &Block, names: Range<usize>) -> Option<Stub> {
     let row = names.end;
     if names.is_empty() || !is_heading(block, row) || block.gap(row) > 0 {
         return None;
@@ -40,7 +40,7 @@ pub fn under(block: &Block, names: Range<usize>) -> Option<Stub> {
     let is_lower = |row: usize| block.first_cell(row).starts_with(char::is_lowercase);
     let is_certain = period.is_some()
         || names.clone().all(|row| corner(row).count() == 0)
-        || (block.class(&block.sample(row, block.len()), left.start)).is_some()
+        || (block.column_class(&block.sample(row, block.len()), left.start)).is_some()
         || is_lower(row) && !is_lower(row + 1);
     Some(if is_certain {
         Stub::Names
@@ -58,7 +58,7 @@ fn is_heading(block: &Block, row: usize) -> bool {
     row + 1 < block.len()
         && left.start == block.extent(row + 1).start
         && left.end < block.extent(row + 1).end
-        && block.filled(row) == left.len()
+        && block.count_filled(row) == left.len()
         && block.cells(row).all(is_word)
         && block.cells(row + 1).any(is_value)
 }

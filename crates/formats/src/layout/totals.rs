@@ -5,7 +5,7 @@ use std::ops::Range;
 use itertools::Itertools;
 
 use super::block::Block;
-use crate::shape::{Shape, number};
+use crate::shape::{Shape, parse_number};
 
 /// A label is looked for in this many columns from the left.
 const LABEL_COLUMNS: usize = 3;
@@ -45,22 +45,22 @@ const LIKELY: &[&str] = &[
 ];
 
 /// Knows the labels of totals, and how they begin and end, to rule out nearly every cell at a glance.
-pub struct Labels {
+pub struct LabelMatcher {
     edges: [bool; 1 << 12],
     pub columns: Range<usize>,
 }
 
-impl Labels {
-    pub fn new(block: &Block) -> Labels {
+impl LabelMatcher {
+    pub fn new(block: &Block) -> LabelMatcher {
         let mut edges = [false; _];
         let slots = CERTAIN
             .iter()
             .chain(LIKELY)
-            .flat_map(|word| slots(word.as_bytes()));
+            .flat_map(|word| hash_edges(word.as_bytes()));
         slots.flatten().for_each(|slot| edges[slot] = true);
         let reach = block.extent(block.len() / 2).start + LABEL_COLUMNS;
         let columns = block.columns.start..block.columns.end.min(reach);
-        Labels { edges, columns }
+        LabelMatcher { edges, columns }
     }
 
     /// Whether the cell surely means a total, or `None` if it does not speak of one.
@@ -71,14 +71,14 @@ impl Labels {
         }
         let cell = cell.trim_ascii();
         let colons = cell.bytes().rev().take_while(|byte| *byte == b':').count();
-        let [start, end] = slots(&cell.as_bytes()[..cell.len() - colons])?;
+        let [start, end] = hash_edges(&cell.as_bytes()[..cell.len() - colons])?;
         (self.edges[start] | self.edges[end] && cell.len() - colons <= LONGEST_LABEL)
             .then(|| is_certain(&cell[..cell.len() - colons]))?
     }
 }
 
 #[inline(always)]
-fn slots(text: &[u8]) -> Option<[usize; 2]> {
+fn hash_edges(text: &[u8]) -> Option<[usize; 2]> {
     let slot = |[a, b, c]: [u8; 3], side: u8| {
         let letters = u32::from_le_bytes([a, b, c, side]) | 0x20_2020;
         (letters.wrapping_mul(0x9e37_79b1) >> 20) as usize
@@ -86,9 +86,9 @@ fn slots(text: &[u8]) -> Option<[usize; 2]> {
     Some([slot(*text.first_chunk()?, 0), slot(*text.last_chunk()?, 1)])
 }
 
-/// Those of `rows` that hold totals. Any with a label is among `suspects`.
-pub fn find(block: &Block, rows: &[u32], suspects: &[u32]) -> Vec<u32> {
-    let labels = Labels::new(block);
+/// Those of `rows` that hold totals. Any with a label is among `candidates`.
+pub fn find(block: &Block, rows: &[u32], candidates: &[u32]) -> Vec<u32> {
+    let labels = LabelMatcher::new(block);
     let label = |row: &u32| {
         let mut cells = labels
             .columns
@@ -105,12 +105,12 @@ pub fn find(block: &Block, rows: &[u32], suspects: &[u32]) -> Vec<u32> {
             cells.find_map(|cell| labels.read(cell)).or_else(first)?,
         ))
     };
-    let labelled = suspects.iter().filter_map(label).collect_vec();
+    let labelled = candidates.iter().filter_map(label).collect_vec();
     let has_numbers = |at: usize| {
         block
             .columns
             .clone()
-            .any(|column| number(block.grid.cell(rows[at], column)).is_some())
+            .any(|column| parse_number(block.grid.cell(rows[at], column)).is_some())
     };
     let starts = [0].into_iter().chain(labelled.iter().map(|(at, _)| at + 1));
     let totals = labelled
@@ -121,7 +121,7 @@ pub fn find(block: &Block, rows: &[u32], suspects: &[u32]) -> Vec<u32> {
         });
     let mut totals = totals.map(|((at, _), _)| rows[*at]).collect_vec();
     if totals.is_empty() {
-        totals.extend(unlabelled(block, rows));
+        totals.extend(find_unlabelled(block, rows));
     }
     if totals.len() * 2 > rows.len() {
         Vec::new()
@@ -131,7 +131,7 @@ pub fn find(block: &Block, rows: &[u32], suspects: &[u32]) -> Vec<u32> {
 }
 
 /// A last row with no name, or a first or last one such as `All regions`, that sums up the others.
-fn unlabelled(block: &Block, rows: &[u32]) -> Option<u32> {
+fn find_unlabelled(block: &Block, rows: &[u32]) -> Option<u32> {
     let [first, _, .., last] = rows else {
         return None;
     };
@@ -148,7 +148,7 @@ fn unlabelled(block: &Block, rows: &[u32]) -> Option<u32> {
         } else {
             2
         };
-        let sums = sums(block, **row, others).filter(|sum| sum.abs() >= LEAST_UNLABELLED);
+        let sums = matching_sums(block, **row, others).filter(|sum| sum.abs() >= LEAST_UNLABELLED);
         Shape::of(name(**row)) == Shape::Word && sums.take(needed).count() == needed
     };
     let ends = [rows.split_last(), rows.split_first()]
@@ -188,13 +188,13 @@ pub fn is_certain(label: &str) -> Option<bool> {
 
 /// Whether the last row holds the sum of the others in some column.
 fn adds_up(block: &Block, rows: &[u32]) -> bool {
-    matches!(rows, [others @ .., last] if sums(block, *last, others).next().is_some())
+    matches!(rows, [others @ .., last] if matching_sums(block, *last, others).next().is_some())
 }
 
 /// The numbers in `row` that are the sum of the others in their column.
-fn sums(block: &Block, row: u32, others: &[u32]) -> impl Iterator<Item = f64> {
+fn matching_sums(block: &Block, row: u32, others: &[u32]) -> impl Iterator<Item = f64> {
     block.columns.clone().filter_map(move |column| {
-        let value = |row: &u32| number(block.grid.cell(*row, column));
+        let value = |row: &u32| parse_number(block.grid.cell(*row, column));
         let total = value(&row).filter(|total| *total != 0.0)?;
         // Most rows that get here are data, and their number is soon passed.
         let sum = others

@@ -42,8 +42,10 @@ pub fn decode(bytes: &Buffer<u8>, options: &ReadOptions) -> Result<Decoded, Prob
             notice: None,
         });
     }
-    let (text, encoding, is_damaged) = chosen.unwrap_or_else(|| guess(bytes)).decode(bytes);
-    limits::allow_bytes(text.len() as u64)?;
+    let (text, encoding, is_damaged) = chosen
+        .unwrap_or_else(|| guess_encoding(bytes))
+        .decode(bytes);
+    limits::check_bytes(text.len() as u64)?;
     let notice = if is_damaged {
         let line = text
             .split('\u{fffd}')
@@ -75,7 +77,7 @@ pub fn decode(bytes: &Buffer<u8>, options: &ReadOptions) -> Result<Decoded, Prob
     })
 }
 
-fn guess(bytes: &[u8]) -> &'static Encoding {
+fn guess_encoding(bytes: &[u8]) -> &'static Encoding {
     let end = bytes
         .len()
         .min(Encoding::ascii_valid_up_to(bytes) + EVIDENCE);

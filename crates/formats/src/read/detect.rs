@@ -10,7 +10,7 @@ use crate::archive::{self, Members};
 use crate::format::{FileFormat, ReadResult, Reader};
 use crate::formats::{FORMATS, is_known_extension};
 use crate::found::{FormatName, FoundTable, Notice};
-use crate::message::{about, bad_file};
+use crate::message::{bad_file, in_file};
 use crate::request::{ReadRequest, table_name};
 use crate::{budget, limits};
 
@@ -18,7 +18,7 @@ const MOST_ARCHIVES: usize = 2;
 
 /// Gives at least one table.
 pub fn read_tables(bytes: Buffer<u8>, request: &ReadRequest) -> ReadResult {
-    limits::allow_bytes(bytes.len() as u64)?;
+    limits::check_bytes(bytes.len() as u64)?;
     for format in FORMATS.iter().rev() {
         if let Reader::Binary { sniff, read } = format.reader
             && sniff(&bytes)
@@ -52,7 +52,7 @@ fn finish_tables(
     format: &FileFormat,
     request: &ReadRequest,
 ) -> ReadResult {
-    limits::allow_tables(tables.len())?;
+    limits::check_table_count(tables.len())?;
     if tables.is_empty() {
         tables.push(FoundTable::empty(request));
     }
@@ -123,7 +123,8 @@ fn read_zip(bytes: &[u8], request: &ReadRequest) -> ReadResult {
             ..*request
         };
         let bytes = archive::unpack_member(&mut zip, *index)?;
-        tables.extend(read_tables(bytes.into(), &inner).map_err(|problem| about(member, problem))?);
+        tables
+            .extend(read_tables(bytes.into(), &inner).map_err(|problem| in_file(member, problem))?);
     }
     if !left_out.is_empty() && chosen.is_none() {
         tables[0].notices.push(Notice::new(format!(

@@ -1,4 +1,4 @@
-//! Reads the files that people have: finds the format, then the tables, and says what it did.
+//! Reads a file: detects the format, finds the tables, and says what it did.
 
 mod cells;
 mod decode;
@@ -20,7 +20,7 @@ pub use crate::options::ReadOptions;
 pub use crate::request::table_name;
 pub use stack::stack;
 
-use crate::message::{about, bad_file};
+use crate::message::{bad_file, in_file};
 use crate::request::ReadRequest;
 use crate::{file, limits};
 use stack::can_stack;
@@ -39,7 +39,7 @@ pub fn contents(path: &Path) -> Result<Vec<u8>, Problem> {
     let failed =
         |error: std::io::Error| bad_file(format!("{} cannot be opened: {error}.", path.display()));
     let length = path.metadata().map_err(failed)?.len();
-    limits::allow_bytes(length).map_err(|problem| about(&path.to_string_lossy(), problem))?;
+    limits::check_bytes(length).map_err(|problem| in_file(&path.to_string_lossy(), problem))?;
     file::read(path, length as usize).map_err(failed)
 }
 
@@ -78,9 +78,9 @@ fn open(
         skips_broken,
     };
     let mut tables =
-        detect::read_tables(bytes, &request).map_err(|problem| about(file_name, problem))?;
+        detect::read_tables(bytes, &request).map_err(|problem| in_file(file_name, problem))?;
     for found in &mut tables {
-        cells::rewrite(found);
+        cells::apply_options(found);
         if options.all_text {
             let as_text = |column: &Column| {
                 Column::with_reading(column.name(), column.text().clone(), Reading::TEXT)
@@ -89,7 +89,7 @@ fn open(
                 .table
                 .with_columns(found.table.columns().iter().map(as_text).collect());
         } else if !found.has_declared_types {
-            cells::examine(found);
+            cells::review_types(found);
         }
     }
     if options.stack {

@@ -16,16 +16,16 @@ const BARS: [char; 4] = ['|', '│', '┆', '║'];
 /// The choice of separator that splits where spaces line up.
 pub const CHOICE: &str = "aligned";
 
-fn start(text: &str) -> &str {
+fn sample(text: &str) -> &str {
     &text[..text.floor_char_boundary(LONGEST_LINE * 3)]
 }
 
 /// The lines with `SEPARATOR` between bare cells, if the table is drawn.
-pub fn drawn(text: &str) -> Option<String> {
-    let top = start(text).lines().filter(|line| !line.trim().is_empty());
+pub fn split_on_bars(text: &str) -> Option<String> {
+    let top = sample(text).lines().filter(|line| !line.trim().is_empty());
     (top.take(4).tuple_windows())
         .any(|(header, rule)| header.contains(BARS) && is_rule(rule))
-        .then(|| text.lines().map(between_bars).join("\n"))
+        .then(|| text.lines().map(split_line_on_bars).join("\n"))
 }
 
 fn is_rule(line: &str) -> bool {
@@ -37,7 +37,7 @@ fn is_rule(line: &str) -> bool {
 }
 
 /// As Markdown and the shells of databases write a row.
-fn between_bars(line: &str) -> String {
+fn split_line_on_bars(line: &str) -> String {
     if is_rule(line) {
         return line.replace(|sign: char| !sign.is_ascii(), "-");
     }
@@ -52,7 +52,7 @@ fn between_bars(line: &str) -> String {
 }
 
 /// The titles and comments above the first three lines that have wide gaps, and the lines from there.
-fn below_titles(text: &str) -> Option<(&str, &str)> {
+fn split_off_preamble(text: &str) -> Option<(&str, &str)> {
     let lines = text.split_inclusive('\n').take(DEEPEST).collect_vec();
     let is_top = |three: &[&str]| {
         let has_gap = |line: &&str| line.trim().contains("  ");
@@ -64,8 +64,8 @@ fn below_titles(text: &str) -> Option<(&str, &str)> {
 }
 
 /// Columns are where two or more spaces run through every line. The first line names all, or all but one.
-pub fn lined_up(text: &str) -> Option<String> {
-    let (titles, text) = below_titles(text)?;
+pub fn split_on_spaces(text: &str) -> Option<String> {
+    let (titles, text) = split_off_preamble(text)?;
     let mut inked = vec![false; LONGEST_LINE];
     for line in text.lines() {
         for (at, letter) in line.chars().enumerate() {

@@ -2,10 +2,11 @@
 
 mod aligned;
 mod dialect;
-mod even;
-mod guard;
+mod injection;
 mod ragged;
-mod records;
+mod simd;
+mod sniffer;
+mod tokenizer;
 mod write;
 
 use std::ops::Range;
@@ -17,18 +18,18 @@ use reins_script::wording::{capitalised, counted};
 
 use crate::format::{FileFormat, OutputFormat, ReadResult, Reader, Writer};
 use crate::found::{FoundTable, Notice};
-use crate::grid::{Even, Grid, Part};
-use crate::message::{bad_file, numbered};
+use crate::grid::{Chunk, Grid, RegularRows};
+use crate::message::{bad_file, list_numbers};
 use crate::options::ReadOptions;
 use crate::request::ReadRequest;
 use crate::shape::Shape;
 use crate::utf8::Utf8;
 use crate::{layout, limits};
 use dialect::Dialect;
-use records::{Records, scan};
+use tokenizer::{Records, tokenize};
 
 /// The bytes that one thread reads at a time.
-const STRETCH: usize = 1 << 20;
+const CHUNK_BYTES: usize = 1 << 20;
 
 pub const FORMAT: FileFormat = FileFormat {
     name: "delimited",
@@ -56,10 +57,10 @@ const TSV: OutputFormat = OutputFormat {
 };
 
 fn read(text: Utf8, request: &ReadRequest) -> ReadResult {
-    let (grid, notices) = grid(text, request.options)?;
+    let (grid, notices) = parse_grid(text, request.options)?;
     let mut tables = match grid.height() {
         0 => vec![FoundTable::empty(request)],
-        _ => layout::tables(&grid, request)?,
+        _ => layout::find_tables(&grid, request)?,
     };
     for found in &mut tables {
         found.notices.splice(0..0, notices.iter().cloned());
@@ -67,7 +68,7 @@ fn read(text: Utf8, request: &ReadRequest) -> ReadResult {
     Ok(tables)
 }
 
-fn grid(text: Utf8, options: &ReadOptions) -> Result<(Grid, Vec<Notice>), Problem> {
+fn parse_grid(text: Utf8, options: &ReadOptions) -> Result<(Grid, Vec<Notice>), Problem> {
     let mark = text.len() - text.trim_start_matches('\u{feff}').len();
     let (stated, start) = stated_delimiter(&text[mark..])
         .map_or((None, mark), |(delimiter, length)| {
@@ -75,42 +76,43 @@ fn grid(text: Utf8, options: &ReadOptions) -> Result<(Grid, Vec<Notice>), Proble
         });
     if options.delimiter.as_deref() == Some(aligned::CHOICE) {
         let uneven = || bad_file("Its columns do not line up. Choose another separator.");
-        let lines = aligned::lined_up(&text[start..]).ok_or_else(uneven)?;
-        return laid_out(text, lines, options);
+        let lines = aligned::split_on_spaces(&text[start..]).ok_or_else(uneven)?;
+        return parse_aligned(text, lines, options);
     }
-    let (dialect, width) = dialect::detect(&text, start, stated, options)?;
+    let (dialect, width) = sniffer::sniff_dialect(&text, start, stated, options)?;
     let detected = options
         .delimiter
         .is_none()
         .then_some(dialect.delimiter.as_str());
     if let Some("|" | "") = detected
-        && let Some(lines) = aligned::drawn(&text[start..])
+        && let Some(lines) = aligned::split_on_bars(&text[start..])
     {
-        return laid_out(text, lines, options);
+        return parse_aligned(text, lines, options);
     }
     // Only an offer, since such lines are also how one column of text looks.
-    let offer = (detected == Some("") && aligned::lined_up(&text[start..]).is_some()).then(|| {
-        Notice::new("The lines are read as one column, but spaces line them up like a table.")
-            .offering(
-                "Split them where the spaces line up",
-                options.with(|options| options.delimiter = Some(aligned::CHOICE.into())),
-            )
-    });
+    let offer =
+        (detected == Some("") && aligned::split_on_spaces(&text[start..]).is_some()).then(|| {
+            Notice::new("The lines are read as one column, but spaces line them up like a table.")
+                .offering(
+                    "Split them where the spaces line up",
+                    options.with(|options| options.delimiter = Some(aligned::CHOICE.into())),
+                )
+        });
     let first_line = u32::from(stated.is_some());
-    let stretches = stretches(&text, start, &dialect, width);
-    let (mut grid, mut notices) = gather(text, stretches, first_line, options)?;
+    let tokenized = tokenize_chunks(&text, start, &dialect, width);
+    let (mut grid, mut notices) = build_grid(text, tokenized, first_line, options)?;
     grid.delimiter = Some(dialect.delimiter);
     notices.extend(offer);
     if let Some(lines) = options
         .delimiter
         .is_none()
-        .then(|| unwrapped(&grid))
+        .then(|| unwrap_quoted_lines(&grid))
         .flatten()
     {
         let notice = Notice::new(
             "Each line was wrapped in quotation marks as a whole, and was split inside them.",
         );
-        let (grid, mut notices) = self::grid(lines.into(), options)?;
+        let (grid, mut notices) = self::parse_grid(lines.into(), options)?;
         notices.insert(
             0,
             notice.offering(
@@ -127,7 +129,7 @@ fn grid(text: Utf8, options: &ReadOptions) -> Result<(Grid, Vec<Notice>), Proble
     Ok((grid, notices))
 }
 
-fn laid_out(
+fn parse_aligned(
     file: Utf8,
     lines: String,
     options: &ReadOptions,
@@ -135,8 +137,8 @@ fn laid_out(
     let separated = options.with(|options| {
         (options.delimiter, options.quote) = (Some(aligned::SEPARATOR.into()), Some("none".into()))
     });
-    let (mut grid, mut notices) = grid(lines.into(), &separated)?;
-    (grid.delimiter, grid.laid_out) = (Some("|".into()), Some(file));
+    let (mut grid, mut notices) = parse_grid(lines.into(), &separated)?;
+    (grid.delimiter, grid.original_text) = (Some("|".into()), Some(file));
     let text =
         "The columns are lined up for reading, and the spaces that line them up were left out.";
     let whole = options.with(|options| options.delimiter = Some("none".into()));
@@ -145,7 +147,7 @@ fn laid_out(
 }
 
 /// The lines of a table that a spreadsheet opened as one column, and saved again.
-fn unwrapped(grid: &Grid) -> Option<String> {
+fn unwrap_quoted_lines(grid: &Grid) -> Option<String> {
     if grid.height() < 2 || grid.width != 1 || !grid.is_quoted(0, 0) {
         return None;
     }
@@ -189,73 +191,74 @@ fn stated_delimiter(text: &str) -> Option<(&str, usize)> {
     })
 }
 
-enum Stretch {
-    Even(Even),
-    Other(Records),
+enum Tokenized {
+    Regular(RegularRows),
+    Irregular(Records),
 }
 
-/// Reads stretches in parallel, each from a line's start. Where that proves to lie inside a quoted
-/// cell, the stretch is read again from the end of the record before it.
-fn stretches(text: &str, start: usize, dialect: &Dialect, width: usize) -> Vec<Stretch> {
+/// Reads chunks in parallel, each from a line's start. Where that proves to lie inside a quoted
+/// cell, the chunk is read again from the end of the record before it.
+fn tokenize_chunks(text: &str, start: usize, dialect: &Dialect, width: usize) -> Vec<Tokenized> {
     let mut cuts = vec![start];
     while let Some(&last) = cuts.last().filter(|last| **last < text.len()) {
-        let from = text.len().min(last + STRETCH);
+        let from = text.len().min(last + CHUNK_BYTES);
         cuts.push(
             memchr::memchr(b'\n', &text.as_bytes()[from..]).map_or(text.len(), |at| from + at + 1),
         );
     }
-    let read = |bytes: Range<usize>| match even::scan(text, bytes.clone(), dialect, width) {
-        Some(even) => Stretch::Even(even),
-        None => Stretch::Other(scan(text, bytes, dialect, width)),
+    let read = |bytes: Range<usize>| match simd::tokenize(text, bytes.clone(), dialect, width) {
+        Some(regular) => Tokenized::Regular(regular),
+        None => Tokenized::Irregular(tokenize(text, bytes, dialect, width)),
     };
-    let mut stretches: Vec<Stretch> = cuts
+    let mut tokenized: Vec<Tokenized> = cuts
         .par_windows(2)
         .map(|cut| read(cut[0]..cut[1]))
         .collect();
     let mut at = start;
-    for (stretch, cut) in stretches.iter_mut().zip(cuts.windows(2)) {
+    for (tokens, cut) in tokenized.iter_mut().zip(cuts.windows(2)) {
         if cut[0] != at {
-            *stretch = Stretch::Other(scan(text, at..cut[1], dialect, width));
+            *tokens = Tokenized::Irregular(tokenize(text, at..cut[1], dialect, width));
         }
-        at = match stretch {
-            Stretch::Even(..) => cut[1],
-            Stretch::Other(records) if records.too_large.is_some() => break,
-            Stretch::Other(records) => records.bytes.end,
+        at = match tokens {
+            Tokenized::Regular(..) => cut[1],
+            Tokenized::Irregular(records) if records.too_large.is_some() => break,
+            Tokenized::Irregular(records) => records.bytes.end,
         };
     }
-    stretches
+    tokenized
 }
 
-fn gather(
+fn build_grid(
     text: Utf8,
-    stretches: Vec<Stretch>,
+    tokenized: Vec<Tokenized>,
     mut lines: u32,
     options: &ReadOptions,
 ) -> Result<(Grid, Vec<Notice>), Problem> {
-    let (mut parts, mut gap) = (Vec::new(), 0);
-    let mut add = |mut part: Part, lines: u32, last_gap: u32| {
-        if part.len() > 0 {
-            part.place(lines, std::mem::take(&mut gap));
-            parts.push(part);
+    let (mut chunks, mut gap) = (Vec::new(), 0);
+    let mut add = |mut chunk: Chunk, lines: u32, last_gap: u32| {
+        if chunk.len() > 0 {
+            chunk.offset_lines(lines, std::mem::take(&mut gap));
+            chunks.push(chunk);
         }
         gap += last_gap;
     };
-    let (mut stray_quotes, mut swallowing, mut unguarded) = (Vec::new(), Vec::new(), 0);
-    for stretch in stretches {
-        let stretch = match stretch {
-            Stretch::Other(records) => records,
-            Stretch::Even(even) => {
-                let count = even.starts.len() as u32;
-                add(Part::Even(even), lines, 0);
+    let (mut stray_quotes, mut swallowed_rows, mut unescaped_formulas) =
+        (Vec::new(), Vec::new(), 0);
+    for tokens in tokenized {
+        let tokens = match tokens {
+            Tokenized::Irregular(records) => records,
+            Tokenized::Regular(regular) => {
+                let count = regular.starts.len() as u32;
+                add(Chunk::Regular(regular), lines, 0);
                 lines += count;
                 continue;
             }
         };
-        if let Some(line) = stretch.too_large {
+        if let Some(line) = tokens.too_large {
             let place = format!("line {}", lines + line);
-            return Err(match stretch.part.rows.last() {
+            return Err(match tokens.chunk.rows.last() {
                 Some(row) if row.cells as usize <= limits::MOST_COLUMNS => {
-                    limits::long_cell(&place)
+                    limits::cell_too_long(&place)
                 }
                 _ => limits::too_large(
                     &format!("{} has too many cells", capitalised(&place)),
@@ -263,33 +266,33 @@ fn gather(
                 ),
             });
         }
-        add(Part::Listed(stretch.part), lines, stretch.last_gap);
-        stray_quotes.extend(stretch.stray_quotes.iter().map(|line| lines + line));
-        swallowing.extend(stretch.swallowing.iter().map(|line| lines + line));
-        unguarded += stretch.unguarded;
-        lines += stretch.lines;
+        add(Chunk::Irregular(tokens.chunk), lines, tokens.last_gap);
+        stray_quotes.extend(tokens.stray_quotes.iter().map(|line| lines + line));
+        swallowed_rows.extend(tokens.swallowed_rows.iter().map(|line| lines + line));
+        unescaped_formulas += tokens.unescaped_formulas;
+        lines += tokens.lines;
     }
-    let mut grid = Grid::new(text, parts);
+    let mut grid = Grid::new(text, chunks);
     grid.last_gap = gap;
     let mut notices = Vec::new();
     if !stray_quotes.is_empty() {
         notices.push(Notice::new(format!(
             "A quotation mark on {} does not close its cell, and was kept as text.",
-            numbered("line", stray_quotes)
+            list_numbers("line", stray_quotes)
         )));
     }
-    if !swallowing.is_empty() {
+    if !swallowed_rows.is_empty() {
         let text = format!(
             "A quoted cell on {} takes in further lines that look like rows of their own.",
-            numbered("line", swallowing)
+            list_numbers("line", swallowed_rows)
         );
         notices.push(Notice::new(text).offering(
             "Read quotation marks as text",
             options.with(|options| options.quote = Some("none".into())),
         ));
     }
-    if unguarded > 0 {
-        let cells = counted(unguarded, "cell");
+    if unescaped_formulas > 0 {
+        let cells = counted(unescaped_formulas, "cell");
         notices.push(Notice::new(format!("Removed from {cells} the marks that only make a spreadsheet treat a cell as text, as in '=1 or =\"007\".")));
     }
     Ok((grid, notices))

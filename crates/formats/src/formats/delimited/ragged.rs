@@ -1,10 +1,10 @@
-//! Mends rows that have one separator too many.
+//! Repairs rows that have one separator too many.
 
 use itertools::Itertools;
 
 use crate::found::Notice;
 use crate::grid::Grid;
-use crate::message::numbered;
+use crate::message::list_numbers;
 use crate::shape::Shape;
 
 /// More long rows than this are the file's manner, not slips.
@@ -23,7 +23,8 @@ pub fn realign(grid: &mut Grid, width: usize) -> Option<Notice> {
     {
         return None;
     }
-    let class = |cell: &str| Some(Shape::of(cell)).map(|shape| shape.class().unwrap_or(shape));
+    let class =
+        |cell: &str| Some(Shape::of(cell)).map(|shape| shape.value_class().unwrap_or(shape));
     let usual = (0..width)
         .map(|column| {
             regular
@@ -70,7 +71,7 @@ pub fn realign(grid: &mut Grid, width: usize) -> Option<Notice> {
     (!slips.is_empty()).then(|| {
         Notice::new(format!(
             "Removed one separator too many from {}, so that the cells fit their columns.",
-            numbered("line", lines)
+            list_numbers("line", lines)
         ))
     })
 }

@@ -7,9 +7,9 @@ use rayon::prelude::*;
 use reins_table::{Column, Lookup, Table, Text, batches, packed, warm};
 use wide::u8x16;
 
-use super::guard;
+use super::injection;
 use crate::format::{Sink, WriteOptions};
-use crate::render::{Lines, in_any_order};
+use crate::render::{Lines, write_in_storage_order};
 
 struct Style {
     byte_order_mark: &'static [u8],
@@ -49,16 +49,16 @@ fn write(out: Sink, table: &Table, options: &WriteOptions, style: Style) -> io::
     top.bytes.extend(style.byte_order_mark);
     if !table.headerless {
         match &options.header {
-            Some(header) => style.row(header.iter().map(String::as_str), &mut top),
-            None => style.row(table.names(), &mut top),
+            Some(header) => style.write_row(header.iter().map(String::as_str), &mut top),
+            None => style.write_row(table.names(), &mut top),
         }
     }
     out.write_all(&top.bytes)?;
     let plain = table.with_columns(table.columns().par_iter().map(Column::plain).collect());
     let style = &style;
-    in_any_order(out, &plain, |table| {
+    write_in_storage_order(out, &plain, |table| {
         let columns: Vec<Cells> = table.columns().par_iter().map(Cells::of).collect();
-        move |rows, lines: &mut Lines| style.rows(&columns, rows, lines)
+        move |rows, lines: &mut Lines| style.write_rows(&columns, rows, lines)
     })
 }
 
@@ -76,7 +76,7 @@ impl Cells {
     }
 
     /// Text that covers these rows, and the row that it starts at.
-    fn from(&self, rows: &Range<usize>) -> (Text, usize) {
+    fn text_for(&self, rows: &Range<usize>) -> (Text, usize) {
         match self {
             Cells::Typed(text) => (text.clone(), 0),
             Cells::Computed(values) => (
@@ -98,26 +98,26 @@ impl Style {
         }
     }
 
-    fn rows(&self, columns: &[Cells], rows: Range<usize>, lines: &mut Lines) {
-        let texts: Vec<(Text, usize)> = columns.iter().map(|cells| cells.from(&rows)).collect();
+    fn write_rows(&self, columns: &[Cells], rows: Range<usize>, lines: &mut Lines) {
+        let texts: Vec<(Text, usize)> = columns.iter().map(|cells| cells.text_for(&rows)).collect();
         let (mut batch, mut is_plain) = (vec![Vec::new(); texts.len()], !self.is_one_column);
         for rows in batches(rows) {
             for ((text, start), cells) in texts.iter().zip(&mut batch) {
                 text.fetch(rows.start - start..rows.end - start, cells);
             }
             warm(batch.iter().flatten().map(|cell| cell.as_bytes()));
-            is_plain = is_plain && self.plain_rows(&batch, lines);
+            is_plain = is_plain && self.write_plain_rows(&batch, lines);
             for row in (0..rows.len()).filter(|_| !is_plain) {
-                self.row(batch.iter().map(|cells| cells[row]), lines);
+                self.write_row(batch.iter().map(|cells| cells[row]), lines);
             }
         }
     }
 
-    /// Writes the rows of these columns as they are, unless a cell needs quotes or a guard. Counting
+    /// Writes the rows of these columns as they are, unless a cell needs quotes or an escape. Counting
     /// the special bytes afterwards is much quicker than looking for them in each cell.
-    fn plain_rows(&self, columns: &[Vec<&str>], Lines { bytes, ends }: &mut Lines) -> bool {
-        let is_guarded = |cells: &Vec<&str>| cells.iter().any(|cell| guard::needs_guard(cell));
-        if !self.is_exact && columns.iter().any(is_guarded) {
+    fn write_plain_rows(&self, columns: &[Vec<&str>], Lines { bytes, ends }: &mut Lines) -> bool {
+        let is_escaped = |cells: &Vec<&str>| cells.iter().any(|cell| injection::needs_escape(cell));
+        if !self.is_exact && columns.iter().any(is_escaped) {
             return false;
         }
         let (start, rows) = (bytes.len(), columns[0].len());
@@ -154,11 +154,15 @@ impl Style {
     }
 
     #[inline]
-    fn row<'a>(&self, cells: impl Iterator<Item = &'a str>, Lines { bytes, ends }: &mut Lines) {
+    fn write_row<'a>(
+        &self,
+        cells: impl Iterator<Item = &'a str>,
+        Lines { bytes, ends }: &mut Lines,
+    ) {
         for cell in cells {
-            let is_guarded = !self.is_exact && guard::needs_guard(cell);
+            let is_escaped = !self.is_exact && injection::needs_escape(cell);
             if self.needs_quotes(cell) || self.is_one_column && cell.is_empty() {
-                bytes.extend_from_slice(if is_guarded { b"\"'" } else { b"\"" });
+                bytes.extend_from_slice(if is_escaped { b"\"'" } else { b"\"" });
                 let mut start = 0;
                 for quote in memchr::memchr_iter(b'"', cell.as_bytes()) {
                     bytes.extend_from_slice(&cell.as_bytes()[start..=quote]);
@@ -167,7 +171,7 @@ impl Style {
                 bytes.extend_from_slice(&cell.as_bytes()[start..]);
                 bytes.push(b'"');
             } else {
-                bytes.extend(is_guarded.then_some(b'\''));
+                bytes.extend(is_escaped.then_some(b'\''));
                 bytes.extend_from_slice(cell.as_bytes());
             }
             bytes.push(self.delimiter);

@@ -41,7 +41,7 @@ struct Fields<'a> {
 
 impl<'a> Fields<'a> {
     fn add_field(&mut self, name: &str) -> Result<usize, Problem> {
-        limits::allow_shape(1, self.fields.len() + 1, 0)?;
+        limits::check_dimensions(1, self.fields.len() + 1, 0)?;
         self.fields.push(Field {
             name: name.to_owned(),
             cells: Vec::new(),
@@ -60,7 +60,7 @@ impl<'a> Fields<'a> {
         is_list: bool,
     ) -> Result<(), Problem> {
         if cell.len() > limits::MOST_CELL_BYTES {
-            return Err(limits::long_cell(&format!("record {}", row + 1)));
+            return Err(limits::cell_too_long(&format!("record {}", row + 1)));
         }
         let mut at = match self.positions.get(name) {
             Some(at) => *at,
@@ -129,7 +129,7 @@ impl<'a> Fields<'a> {
     }
 }
 
-pub fn table(records: &[Record], request: &ReadRequest) -> Result<FoundTable, Problem> {
+pub fn read_records(records: &[Record], request: &ReadRequest) -> Result<FoundTable, Problem> {
     let blocks = records
         .par_chunks(BLOCK)
         .enumerate()
@@ -148,16 +148,16 @@ pub fn table(records: &[Record], request: &ReadRequest) -> Result<FoundTable, Pr
             }
             Ok(fields.fields)
         });
-    let columns = gathered(blocks.collect::<Result<_, Problem>>()?)?;
+    let columns = merge_blocks(blocks.collect::<Result<_, Problem>>()?)?;
     let stored = columns
         .iter()
         .flatten()
         .map(|field| field.cells.len())
         .sum();
-    limits::allow_shape(records.len(), columns.len(), stored)?;
+    limits::check_dimensions(records.len(), columns.len(), stored)?;
     let blanks = (records.len() * columns.len()).saturating_sub(stored);
-    let _room = budget::claim_blanks(blanks)?;
-    let (names, renamed) = names::distinct(
+    let _claim = budget::claim_blanks(blanks)?;
+    let (names, renamed) = names::make_unique(
         &columns
             .iter()
             .map(|parts| parts[0].name.clone())
@@ -182,7 +182,7 @@ pub fn table(records: &[Record], request: &ReadRequest) -> Result<FoundTable, Pr
     let columns = columns
         .par_iter()
         .zip(&names)
-        .map(|(parts, name)| Column::from_text(name, dense(parts, records.len())));
+        .map(|(parts, name)| Column::from_text(name, build_column(parts, records.len())));
     let table = Table::with_height(records.len(), columns.collect());
     Ok(FoundTable {
         notices: renamed.into_iter().chain(lists).collect(),
@@ -191,7 +191,7 @@ pub fn table(records: &[Record], request: &ReadRequest) -> Result<FoundTable, Pr
 }
 
 /// The blocks' fields by column, in the order in which they first appear.
-fn gathered<'a>(blocks: Vec<Vec<Field<'a>>>) -> Result<Vec<Vec<Field<'a>>>, Problem> {
+fn merge_blocks<'a>(blocks: Vec<Vec<Field<'a>>>) -> Result<Vec<Vec<Field<'a>>>, Problem> {
     let mut columns: Vec<Vec<Field>> = Vec::new();
     let mut positions: HashMap<(String, usize), usize> = HashMap::new();
     for fields in blocks {
@@ -207,7 +207,7 @@ fn gathered<'a>(blocks: Vec<Vec<Field<'a>>>) -> Result<Vec<Vec<Field<'a>>>, Prob
             columns.resize_with(columns.len().max(at + 1), Vec::new);
             columns[at].push(field);
         }
-        limits::allow_shape(1, columns.len(), 0)?;
+        limits::check_dimensions(1, columns.len(), 0)?;
     }
     // A null in place of an object is no column of its own.
     let parents: std::collections::HashSet<&str> = positions
@@ -220,7 +220,7 @@ fn gathered<'a>(blocks: Vec<Vec<Field<'a>>>) -> Result<Vec<Vec<Field<'a>>>, Prob
     Ok(columns)
 }
 
-fn dense(parts: &[Field], rows: usize) -> Text {
+fn build_column(parts: &[Field], rows: usize) -> Text {
     let mut array = MutableBinaryViewArray::<str>::with_capacity(rows);
     for (row, cell) in parts.iter().flat_map(|part| &part.cells) {
         (array.len()..*row).for_each(|_| array.push_null());

@@ -8,7 +8,8 @@ use reins_script::wording::listed;
 use reins_table::{Column, Table};
 use serde_json::value::RawValue;
 
-use super::{list, node};
+use super::list::read_list;
+use super::node;
 use crate::found::{FoundTable, Notice};
 use crate::message::excerpt;
 use crate::request::ReadRequest;
@@ -18,22 +19,21 @@ use crate::{layout, limits};
 pub const NAMES: &[&str] = &["columns", "headers", "fields"];
 const ROWS: &[&str] = &["data", "rows", "values", "records"];
 
-fn member<'a>(value: &'a RawValue, keys: &[&str]) -> Option<(Cow<'a, str>, &'a RawValue)> {
+fn find_member<'a>(value: &'a RawValue, keys: &[&str]) -> Option<(Cow<'a, str>, &'a RawValue)> {
     let mut members = node::members(value)?.into_iter();
     members.find(|(key, _)| keys.contains(&key.as_ref()))
 }
 
 /// The names of the columns as a list of JSON, and the key of the document that they are under.
-fn header(root: &RawValue) -> Option<(Cow<'_, str>, Box<RawValue>)> {
+fn find_header(root: &RawValue) -> Option<(Cow<'_, str>, Box<RawValue>)> {
     let in_view = || {
-        let (key, meta) = member(root, &["meta"])?;
-        Some((key, member(member(meta, &["view"])?.1, NAMES)?.1))
+        let (key, meta) = find_member(root, &["meta"])?;
+        Some((key, find_member(find_member(meta, &["view"])?.1, NAMES)?.1))
     };
-    let (key, columns) = member(root, NAMES).or_else(in_view)?;
+    let (key, columns) = find_member(root, NAMES).or_else(in_view)?;
     let name = |column| match node::is_object(column) {
-        true => {
-            (member(column, &["name"]).or_else(|| member(column, &["id"]))).map(|(_, name)| name)
-        }
+        true => (find_member(column, &["name"]).or_else(|| find_member(column, &["id"])))
+            .map(|(_, name)| name),
         false => Some(column),
     };
     let names: Vec<&RawValue> = node::items(columns)?
@@ -44,10 +44,10 @@ fn header(root: &RawValue) -> Option<(Cow<'_, str>, Box<RawValue>)> {
 }
 
 /// `{"columns": [names], "data": [rows]}`, as pandas and open-data portals write a table.
-pub fn split(root: &RawValue, request: &ReadRequest) -> Result<Option<FoundTable>, Problem> {
-    let rows = || member(root, ROWS).and_then(|(key, rows)| Some((key, node::items(rows)?)));
+pub fn read_split(root: &RawValue, request: &ReadRequest) -> Result<Option<FoundTable>, Problem> {
+    let rows = || find_member(root, ROWS).and_then(|(key, rows)| Some((key, node::items(rows)?)));
     let Some(((header, names), (body, rows))) =
-        header(root).and_then(|header| Some((header, rows()?)))
+        find_header(root).and_then(|header| Some((header, rows()?)))
     else {
         return Ok(None);
     };
@@ -60,7 +60,7 @@ pub fn split(root: &RawValue, request: &ReadRequest) -> Result<Option<FoundTable
         .with(|options| options.header_row = options.header_row.or(Some(1)));
     let mut found = FoundTable {
         options: request.options.clone(),
-        ..list(
+        ..read_list(
             &rows,
             &ReadRequest {
                 options: &options,
@@ -82,7 +82,10 @@ pub fn split(root: &RawValue, request: &ReadRequest) -> Result<Option<FoundTable
 }
 
 /// `[{about the page}, [records]]`.
-pub fn paged(items: &[&RawValue], request: &ReadRequest) -> Result<Option<FoundTable>, Problem> {
+pub fn read_paged(
+    items: &[&RawValue],
+    request: &ReadRequest,
+) -> Result<Option<FoundTable>, Problem> {
     let [about, records] = items else {
         return Ok(None);
     };
@@ -91,7 +94,7 @@ pub fn paged(items: &[&RawValue], request: &ReadRequest) -> Result<Option<FoundT
     }) else {
         return Ok(None);
     };
-    let mut found = list(&records, request)?;
+    let mut found = read_list(&records, request)?;
     let text = format!(
         "Set aside what stands before the records: {}.",
         excerpt(&node::cell(about), 200)
@@ -101,7 +104,7 @@ pub fn paged(items: &[&RawValue], request: &ReadRequest) -> Result<Option<FoundT
 }
 
 /// The values of a list, or of an object whose keys count from 0, which is how pandas writes a column.
-fn values(column: &RawValue) -> Option<Vec<&RawValue>> {
+fn column_values(column: &RawValue) -> Option<Vec<&RawValue>> {
     let counted =
         |(row, (key, value)): (usize, (Cow<str>, _))| (key.parse() == Ok(row)).then_some(value);
     node::items(column).or_else(|| {
@@ -111,17 +114,20 @@ fn values(column: &RawValue) -> Option<Vec<&RawValue>> {
 }
 
 /// An object of equally long columns.
-pub fn columns(root: &RawValue, request: &ReadRequest) -> Result<Option<FoundTable>, Problem> {
+pub fn read_columns(root: &RawValue, request: &ReadRequest) -> Result<Option<FoundTable>, Problem> {
     let members = node::members(root).unwrap_or_default();
-    let lists: Option<Vec<_>> = members.iter().map(|(_, value)| values(value)).collect();
+    let lists: Option<Vec<_>> = members
+        .iter()
+        .map(|(_, value)| column_values(value))
+        .collect();
     let Some(lists) =
         lists.filter(|lists| !lists.is_empty() && lists.iter().map(Vec::len).all_equal())
     else {
         return Ok(None);
     };
-    limits::allow_shape(1, lists.len(), 0)?;
+    limits::check_dimensions(1, lists.len(), 0)?;
     let (names, renamed) =
-        layout::names::distinct(&members.iter().map(|(key, _)| key.to_string()).collect_vec());
+        layout::names::make_unique(&members.iter().map(|(key, _)| key.to_string()).collect_vec());
     let columns = names
         .iter()
         .zip(lists)

@@ -2,8 +2,9 @@
 
 mod flatten;
 mod frames;
-mod mend;
+mod list;
 mod node;
+mod repair;
 mod write;
 
 use std::cmp::Reverse;
@@ -16,12 +17,13 @@ use serde_json::value::RawValue;
 
 use crate::format::{FileFormat, OutputFormat, ReadResult, Reader, Writer};
 use crate::found::{FoundTable, LineRole, Notice, RawLine};
-use crate::grid::Sheet;
-use crate::message::{bad_file, excerpt, numbered};
+
+use crate::limits;
+use crate::message::{bad_file, excerpt, list_numbers};
 use crate::request::ReadRequest;
 use crate::utf8::Utf8;
-use crate::{layout, limits};
 use flatten::Record;
+use list::read_list;
 
 /// How deep in a document its records are looked for.
 const DEEPEST: usize = 8;
@@ -62,7 +64,7 @@ fn sniff(text: &str, request: &ReadRequest) -> bool {
 
 fn read(text: Utf8, request: &ReadRequest) -> ReadResult {
     let text = text.trim_start_matches('\u{feff}');
-    let mut tables = parsed(text, request, true)?;
+    let mut tables = parse_tables(text, request, true)?;
     let lines = text
         .lines()
         .take(40)
@@ -80,13 +82,17 @@ fn read(text: Utf8, request: &ReadRequest) -> ReadResult {
     Ok(tables)
 }
 
-fn parsed(text: &str, request: &ReadRequest, may_mend: bool) -> Result<Vec<FoundTable>, Problem> {
+fn parse_tables(
+    text: &str,
+    request: &ReadRequest,
+    may_repair: bool,
+) -> Result<Vec<FoundTable>, Problem> {
     // The commonest kind of file is split in one pass.
     if text.trim_start().starts_with('[')
         && let Ok(items) = serde_json::from_str::<Vec<&RawValue>>(text)
     {
-        let paged = frames::paged(&items, request)?;
-        return Ok(vec![paged.map_or_else(|| list(&items, request), Ok)?]);
+        let paged = frames::read_paged(&items, request)?;
+        return Ok(vec![paged.map_or_else(|| read_list(&items, request), Ok)?]);
     }
     let values: Result<Vec<&RawValue>, _> = serde_json::Deserializer::from_str(text)
         .into_iter()
@@ -102,20 +108,20 @@ fn parsed(text: &str, request: &ReadRequest, may_mend: bool) -> Result<Vec<Found
     Ok(match values.as_deref() {
         Ok([]) => vec![FoundTable::empty(request)],
         Ok([root]) if !(request.has_extension(JSON_LINES.extensions) && node::is_object(root)) => {
-            document(root, request)?
+            read_document(root, request)?
         }
-        Ok(values) => vec![list(values, request)?],
-        Err(_) if may_mend && let Some(mended) = mend::with_standard_numbers(text) => {
-            parsed(&mended, request, false)?
+        Ok(values) => vec![read_list(values, request)?],
+        Err(_) if may_repair && let Some(repaired) = repair::replace_nonstandard_numbers(text) => {
+            parse_tables(&repaired, request, false)?
         }
-        Err(_) if let Some(mended) = mend::without_remarks(text) => {
-            let mut tables = parsed(&mended, request, false)?;
+        Err(_) if let Some(repaired) = repair::strip_comments(text) => {
+            let mut tables = parse_tables(&repaired, request, false)?;
             let text =
                 "Passed over what JSON does not allow: comments, last commas or a fence of ```.";
             tables[0].notices.insert(0, Notice::new(text));
             tables
         }
-        Err(_) if is_lines() => vec![broken_lines(text, request)?],
+        Err(_) if is_lines() => vec![read_broken_lines(text, request)?],
         Err(error) => {
             let line = text
                 .split('\n')
@@ -132,7 +138,7 @@ fn parsed(text: &str, request: &ReadRequest, may_mend: bool) -> Result<Vec<Found
     })
 }
 
-fn broken_lines(text: &str, request: &ReadRequest) -> Result<FoundTable, Problem> {
+fn read_broken_lines(text: &str, request: &ReadRequest) -> Result<FoundTable, Problem> {
     let lines = (1..)
         .zip(text.split('\n'))
         .filter(|(_, line)| !line.trim().is_empty())
@@ -142,7 +148,7 @@ fn broken_lines(text: &str, request: &ReadRequest) -> Result<FoundTable, Problem
         .map(|(number, line)| serde_json::from_str::<&RawValue>(line).map_err(|_| (*number, *line)))
         .collect();
     let (values, broken): (Vec<_>, Vec<_>) = parsed.into_iter().partition_result();
-    let place = numbered("line", broken.iter().map(|(number, _)| *number));
+    let place = list_numbers("line", broken.iter().map(|(number, _)| *number));
     let first = broken
         .first()
         .map(|(_, line)| excerpt(line.trim(), 80))
@@ -158,7 +164,7 @@ fn broken_lines(text: &str, request: &ReadRequest) -> Result<FoundTable, Problem
             capitalised(&place)
         )));
     }
-    let mut found = list(&values, request)?;
+    let mut found = read_list(&values, request)?;
     found.options.skip_broken = true;
     found.notices.insert(
         0,
@@ -169,56 +175,20 @@ fn broken_lines(text: &str, request: &ReadRequest) -> Result<FoundTable, Problem
     Ok(found)
 }
 
-/// A list of records, or of rows that are lists themselves.
-fn list(items: &[&RawValue], request: &ReadRequest) -> Result<FoundTable, Problem> {
-    if items.is_empty() || !items.iter().all(|item| node::is_list(item)) {
-        return flatten::table(
-            &items.iter().map(|item| (None, *item)).collect_vec(),
-            request,
-        );
-    }
-    let mut sheet = Sheet::default();
-    for (row, item) in (0..).zip(items) {
-        (0..)
-            .zip(node::items(item).unwrap_or_default())
-            .try_for_each(|(column, value)| {
-                sheet.add((row, column), |text| text.push_str(&node::cell(value)))
-            })?;
-    }
-    let (grid, options) = (
-        sheet.into_grid()?,
-        request
-            .options
-            .with(|options| (options.one_table, options.keep_notes) = (true, true)),
-    );
-    Ok(if grid.height() == 0 {
-        FoundTable::empty(request)
-    } else {
-        layout::tables(
-            &grid,
-            &ReadRequest {
-                options: &options,
-                ..*request
-            },
-        )?
-        .swap_remove(0)
-    })
-}
-
-fn document(root: &RawValue, request: &ReadRequest) -> Result<Vec<FoundTable>, Problem> {
+fn read_document(root: &RawValue, request: &ReadRequest) -> Result<Vec<FoundTable>, Problem> {
     if request.options.records.is_none()
-        && let Some(found) = frames::split(root, request)?
+        && let Some(found) = frames::read_split(root, request)?
     {
         return Ok(vec![found]);
     }
     let (mut lists, mut others) = (Vec::new(), Vec::new());
-    explore(root, String::new(), 0, &mut lists, &mut others);
+    find_record_lists(root, String::new(), 0, &mut lists, &mut others);
     lists.sort_by_key(|(path, items)| {
         let describes = frames::NAMES.iter().any(|name| path.ends_with(name));
         (describes, Reverse(items.len()))
     });
     match request.options.records.as_deref() {
-        Some(".") => return Ok(vec![flatten::table(&[(None, root)], request)?]),
+        Some(".") => return Ok(vec![flatten::read_records(&[(None, root)], request)?]),
         Some(wanted) if !lists.iter().any(|(path, _)| path == wanted) => {
             let known = if lists.is_empty() {
                 "It has none".to_owned()
@@ -244,11 +214,11 @@ fn document(root: &RawValue, request: &ReadRequest) -> Result<Vec<FoundTable>, P
             vec![(None, root)]
         };
         return Ok(vec![
-            frames::columns(root, request)?
-                .map_or_else(|| flatten::table(&records, request), Ok)?,
+            frames::read_columns(root, request)?
+                .map_or_else(|| flatten::read_records(&records, request), Ok)?,
         ]);
     }
-    limits::allow_tables(lists.len())?;
+    limits::check_table_count(lists.len())?;
     let table = |(path, items): &(String, Vec<&RawValue>)| {
         let options = request.options.with(|options| {
             options.records = options
@@ -256,7 +226,7 @@ fn document(root: &RawValue, request: &ReadRequest) -> Result<Vec<FoundTable>, P
                 .take()
                 .or((lists.len() > 1).then(|| path.clone()))
         });
-        let mut found = list(
+        let mut found = read_list(
             items,
             &ReadRequest {
                 name: if lists.len() > 1 { path } else { request.name },
@@ -283,7 +253,7 @@ fn document(root: &RawValue, request: &ReadRequest) -> Result<Vec<FoundTable>, P
 }
 
 /// Sorts the paths of a document into its lists of records, and the rest.
-fn explore<'a>(
+fn find_record_lists<'a>(
     value: &'a RawValue,
     path: String,
     depth: usize,
@@ -300,7 +270,7 @@ fn explore<'a>(
     } else if let Some(members) = node::members(value).filter(|_| depth < DEEPEST) {
         let (known_lists, known_others) = (lists.len(), others.len());
         for (key, value) in members {
-            explore(
+            find_record_lists(
                 value,
                 if depth == 0 {
                     key.into_owned()

@@ -70,7 +70,7 @@ pub fn cell(value: &RawValue) -> Cow<'_, str> {
 }
 
 /// Each letter, and whether it stands outside every string.
-pub fn outside(json: &str) -> impl Iterator<Item = (usize, char, bool)> {
+pub fn chars_outside_strings(json: &str) -> impl Iterator<Item = (usize, char, bool)> {
     let (mut is_in_text, mut is_escaped) = (false, false);
     json.char_indices().map(move |(at, letter)| {
         is_in_text ^= letter == '"' && !is_escaped;
@@ -80,7 +80,7 @@ pub fn outside(json: &str) -> impl Iterator<Item = (usize, char, bool)> {
 }
 
 fn compact(json: &str) -> String {
-    outside(json)
+    chars_outside_strings(json)
         .filter(|(_, letter, is_outside)| !(*is_outside && letter.is_ascii_whitespace()))
         .map(|(_, letter, _)| letter)
         .collect()

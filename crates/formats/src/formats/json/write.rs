@@ -6,7 +6,7 @@ use reins_script::Value;
 use reins_table::Table;
 
 use crate::format::Sink;
-use crate::render::{Lines, in_order, typed_columns};
+use crate::render::{Lines, typed_columns, write_in_order};
 
 pub fn write(out: Sink, table: &Table, as_lines: bool) -> io::Result<()> {
     let keys: Vec<String> = table
@@ -15,14 +15,14 @@ pub fn write(out: Sink, table: &Table, as_lines: bool) -> io::Result<()> {
         .collect();
     let columns = typed_columns(table);
     out.write_all(if as_lines { b"" } else { b"[\n" })?;
-    in_order(out, table, |rows, Lines { bytes, .. }| {
+    write_in_order(out, table, |rows, Lines { bytes, .. }| {
         for row in rows {
             bytes.push(b'{');
             for (index, (key, column)) in keys.iter().zip(&columns).enumerate() {
                 bytes.extend((index > 0).then_some(b','));
                 bytes.extend_from_slice(key.as_bytes());
                 // Writing to memory cannot fail.
-                let _ = value(&column.get(row), bytes);
+                let _ = write_value(&column.get(row), bytes);
             }
             bytes.extend_from_slice(if as_lines || row + 1 == table.height() {
                 b"}\n"
@@ -34,7 +34,7 @@ pub fn write(out: Sink, table: &Table, as_lines: bool) -> io::Result<()> {
     out.write_all(if as_lines { b"" } else { b"]\n" })
 }
 
-fn value(value: &Value, bytes: &mut Vec<u8>) -> io::Result<()> {
+fn write_value(value: &Value, bytes: &mut Vec<u8>) -> io::Result<()> {
     match value {
         Value::Blank => bytes.write_all(b"null"),
         Value::Text(text) => Ok(serde_json::to_writer(bytes, text.as_str())?),

@@ -1,8 +1,8 @@
 //! xlsx, xlsb, xls and ods, through calamine.
 
-mod cell;
-mod outline;
-mod weight;
+mod footprint;
+mod metadata;
+mod number_format;
 mod write;
 
 use std::io::Cursor;
@@ -18,12 +18,12 @@ use reins_table::memory::Claim;
 use crate::archive::{self, Zip};
 use crate::format::{FileFormat, OutputFormat, ReadResult, Reader, Writer};
 use crate::found::{FoundTable, Notice};
-use crate::grid::{Area, Sheet, column_letters};
+use crate::grid::{Area, GridBuilder, column_letters};
 use crate::message::bad_file;
 use crate::request::ReadRequest;
 use crate::{budget, layout, limits};
-use cell::Look;
-use outline::{Outline, ods, xls, xlsx};
+use metadata::{SheetMetadata, ods, xls, xlsx};
+use number_format::NumberFormat;
 
 const COVER_ROWS: usize = 30;
 const COVER_NAMES: &[&str] = &[
@@ -76,28 +76,33 @@ type Book<'a> = Sheets<Cursor<&'a [u8]>>;
 
 /// The cells of one sheet, and which of them are errors such as `#DIV/0!`.
 #[derive(Default)]
-struct Cells {
-    sheet: Sheet,
+struct SheetCells {
+    builder: GridBuilder,
     errors: Vec<(u32, usize)>,
     /// Some number is written with three decimals, and must not be taken for thousands.
     has_fractions: bool,
-    room: Claim,
+    claim: Claim,
 }
 
-impl Cells {
-    fn add(&mut self, at: (u32, u32), value: &Data, look: &Look) -> Result<(), Problem> {
+impl SheetCells {
+    fn add(
+        &mut self,
+        at: (u32, u32),
+        value: &Data,
+        number_format: &NumberFormat,
+    ) -> Result<(), Problem> {
         self.errors.extend(
             matches!(value, Data::Error(_)).then_some((at.0.saturating_add(1), at.1 as usize)),
         );
-        self.sheet.add(at, |text| {
-            look.write(value, text);
+        self.builder.add(at, |text| {
+            number_format.write(value, text);
             self.has_fractions |= matches!(
                 (value, text.as_bytes()),
                 (Data::Float(_), [.., b'.', _, _, _])
             );
         })?;
         let subject = || format!("Up to row {}, it", u64::from(at.0) + 1);
-        self.room.grow(self.sheet.weight(), subject)
+        self.claim.grow(self.builder.remaining_memory(), subject)
     }
 }
 
@@ -110,11 +115,11 @@ fn damaged(error: impl std::fmt::Display) -> Problem {
 /// calamine holds shared texts in memory, and for xls and ods every cell, so room is claimed first.
 fn open<'a>(bytes: &'a [u8], zip: Option<&Zip>) -> Result<Book<'a>, Problem> {
     let has = |name: &str| zip.is_some_and(|zip| zip.index_for_name(name).is_some());
-    let _parts = budget::claim(zip.map_or(0, weight::parts))?;
+    let _parts = budget::claim(zip.map_or(0, footprint::of_parts))?;
     zip.into_iter().try_for_each(archive::verify_sizes)?;
     let _cells = budget::claim(match zip {
-        None => weight::xls(bytes).unwrap_or(0),
-        Some(zip) => weight::ods(&mut zip.clone()),
+        None => footprint::of_xls(bytes).unwrap_or(0),
+        Some(zip) => footprint::of_ods(&mut zip.clone()),
     })?;
     let bytes = Cursor::new(bytes);
     match zip {
@@ -130,10 +135,10 @@ fn read(bytes: Buffer<u8>, request: &ReadRequest) -> ReadResult {
     let zip = archive::is_zip(bytes).then(|| archive::open(bytes));
     let mut zip = zip.transpose()?;
     let mut book = open(bytes, zip.as_ref())?;
-    let (parts, mut outlines) = match (&book, zip.as_mut()) {
+    let (parts, mut all_metadata) = match (&book, zip.as_mut()) {
         (Sheets::Xlsx(_), Some(zip)) => (xlsx::sheet_parts(zip), Vec::new()),
-        (Sheets::Ods(_), Some(zip)) => (Vec::new(), ods::all(zip)),
-        (Sheets::Xls(_), _) => (Vec::new(), xls::all(bytes).unwrap_or_default()),
+        (Sheets::Ods(_), Some(zip)) => (Vec::new(), ods::read_sheets(zip)),
+        (Sheets::Xls(_), _) => (Vec::new(), xls::read_sheets(bytes).unwrap_or_default()),
         _ => Default::default(),
     };
     let sheets = book
@@ -146,7 +151,7 @@ fn read(bytes: Buffer<u8>, request: &ReadRequest) -> ReadResult {
     let sheets = sheets
         .sorted_by_key(|(_, sheet)| sheet.visible != SheetVisible::Visible)
         .collect_vec();
-    limits::allow_tables(sheets.len())?;
+    limits::check_table_count(sheets.len())?;
     let names = sheets
         .iter()
         .map(|(_, sheet)| sheet.name.clone())
@@ -163,30 +168,33 @@ fn read(bytes: Buffer<u8>, request: &ReadRequest) -> ReadResult {
     }
     let mut filled = Vec::new();
     for (index, sheet) in sheets.iter().filter(|(_, sheet)| is_wanted(&sheet.name)) {
-        let known = outlines
+        let known = all_metadata
             .get_mut(*index)
             .map(std::mem::take)
             .unwrap_or_default();
-        let own = || (zip.as_mut().zip(parts.get(*index))).map(|(zip, part)| xlsx::of(zip, part));
-        let (cells, own) = rayon::join(|| cells(&mut book, &sheet.name, &known), own);
-        let (cells, mut outline) = (cells?, own.unwrap_or(known));
-        outline.merged.extend(merged(&mut book, &sheet.name));
-        drop(cells.room);
-        let mut grid = cells.sheet.into_grid()?;
+        let own =
+            || (zip.as_mut().zip(parts.get(*index))).map(|(zip, part)| xlsx::read_sheet(zip, part));
+        let (cells, own) = rayon::join(|| read_cells(&mut book, &sheet.name, &known), own);
+        let (cells, mut metadata) = (cells?, own.unwrap_or(known));
+        metadata
+            .merged
+            .extend(read_merged_areas(&mut book, &sheet.name));
+        drop(cells.claim);
+        let mut grid = cells.builder.into_grid()?;
         (grid.merged, grid.hidden) = (
-            std::mem::take(&mut outline.merged),
-            std::mem::take(&mut outline.hidden_rows),
+            std::mem::take(&mut metadata.merged),
+            std::mem::take(&mut metadata.hidden_rows),
         );
         filled.extend((grid.height() > 0).then_some((
             sheet,
             grid,
-            outline,
+            metadata,
             cells.errors,
             cells.has_fractions,
         )));
     }
     let mut tables = Vec::new();
-    for (sheet, grid, outline, errors, has_fractions) in &filled {
+    for (sheet, grid, metadata, errors, has_fractions) in &filled {
         let options = request.options.with(|options| {
             options.sheet = (wanted.is_some() || filled.len() > 1).then(|| sheet.name.clone())
         });
@@ -195,7 +203,7 @@ fn read(bytes: Buffer<u8>, request: &ReadRequest) -> ReadResult {
         } else {
             request.name
         };
-        for mut found in layout::tables(
+        for mut found in layout::find_tables(
             grid,
             &ReadRequest {
                 name,
@@ -213,14 +221,14 @@ fn read(bytes: Buffer<u8>, request: &ReadRequest) -> ReadResult {
                     .range
                     .as_deref()
                     .and_then(Area::parse)
-                    .map(|area| notices(&area, outline, errors))
+                    .map(|area| sheet_notices(&area, metadata, errors))
                     .unwrap_or_default(),
             );
             found.stores_fractions = *has_fractions;
             found.source.sheets.clone_from(&names);
             tables.push(found);
         }
-        limits::allow_tables(tables.len())?;
+        limits::check_table_count(tables.len())?;
     }
     // A command takes the first table, which should not be a cover sheet.
     tables.sort_by_cached_key(|found| is_cover(found, &names));
@@ -251,18 +259,22 @@ fn is_cover(found: &FoundTable, sheets: &[String]) -> bool {
             && !has_figures()
 }
 
-fn cells(book: &mut Book, name: &str, outline: &Outline) -> Result<Cells, Problem> {
-    let (mut cells, plain) = (Cells::default(), Look::default());
+fn read_cells(
+    book: &mut Book,
+    name: &str,
+    metadata: &SheetMetadata,
+) -> Result<SheetCells, Problem> {
+    let (mut cells, plain) = (SheetCells::default(), NumberFormat::default());
     if let Sheets::Xlsx(book) = book {
         let mut reader = book.worksheet_cells_reader(name).map_err(damaged)?;
-        let looks = reader
+        let number_formats = reader
             .styles()
             .iter()
             .map(|style| {
                 style
                     .number_format
                     .as_ref()
-                    .map(|format| Look::of(&format.format_code))
+                    .map(|format| NumberFormat::of(&format.format_code))
                     .unwrap_or_default()
             })
             .collect_vec();
@@ -270,7 +282,7 @@ fn cells(book: &mut Book, name: &str, outline: &Outline) -> Result<Cells, Proble
             cells.add(
                 cell.get_position(),
                 &cell.get_value().clone().into(),
-                looks.get(style).unwrap_or(&plain),
+                number_formats.get(style).unwrap_or(&plain),
             )?;
         }
     } else if let Sheets::Xlsb(book) = book {
@@ -284,14 +296,14 @@ fn cells(book: &mut Book, name: &str, outline: &Outline) -> Result<Cells, Proble
         let (top, left) = range.start().unwrap_or_default();
         range.used_cells().try_for_each(|(row, column, value)| {
             let at = (top + row as u32, left + column as u32);
-            let look = outline.look(at.0.saturating_add(1), at.1 as usize);
-            cells.add(at, value, look.unwrap_or(&plain))
+            let number_format = metadata.number_format(at.0.saturating_add(1), at.1 as usize);
+            cells.add(at, value, number_format.unwrap_or(&plain))
         })?;
     }
     Ok(cells)
 }
 
-fn merged(book: &mut Book, name: &str) -> Vec<Area> {
+fn read_merged_areas(book: &mut Book, name: &str) -> Vec<Area> {
     let merged = match book {
         Sheets::Xls(book) => book.merge_cells_by_sheet_name(name).unwrap_or_default(),
         Sheets::Xlsb(book) => book.merge_cells_by_sheet_name(name).unwrap_or_default(),
@@ -306,7 +318,7 @@ fn merged(book: &mut Book, name: &str) -> Vec<Area> {
         .collect()
 }
 
-fn notices(area: &Area, outline: &Outline, errors: &[(u32, usize)]) -> Vec<Notice> {
+fn sheet_notices(area: &Area, metadata: &SheetMetadata, errors: &[(u32, usize)]) -> Vec<Notice> {
     let within = |cells: &[(u32, usize)], rows: &std::ops::Range<u32>| {
         let inside = cells
             .iter()
@@ -325,13 +337,13 @@ fn notices(area: &Area, outline: &Outline, errors: &[(u32, usize)]) -> Vec<Notic
             listed(cells)
         )
     });
-    let uncomputed = within(&outline.uncomputed, &(area.rows.start..area.rows.end + 1))
+    let uncomputed = within(&metadata.uncomputed, &(area.rows.start..area.rows.end + 1))
         .map(|cells| format!("A formula has no stored result in {}, so it is blank. Open and save the workbook in a spreadsheet to work it out.", listed(cells)));
     let hidden = area
         .columns
         .clone()
         .filter(|column| {
-            outline
+            metadata
                 .hidden_columns
                 .iter()
                 .any(|hidden| hidden.contains(column))

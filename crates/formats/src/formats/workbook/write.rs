@@ -22,7 +22,7 @@ const MOST_CELLS_IN_MEMORY: usize = 200_000;
 pub fn write(out: Sink, tables: NamedTables) -> Result<(), Problem> {
     tables
         .iter()
-        .try_for_each(|(name, table)| allow(name, table))?;
+        .try_for_each(|(name, table)| check_fits_sheet(name, table))?;
     let failed = |error: XlsxError| {
         Problem::new(
             Code::BadFile,
@@ -43,7 +43,7 @@ pub fn write(out: Sink, tables: NamedTables) -> Result<(), Problem> {
         } else {
             workbook.add_worksheet()
         };
-        fill(
+        fill_sheet(
             sheet.set_name(&names[names.len() - 1]).map_err(failed)?,
             table,
         )
@@ -52,7 +52,7 @@ pub fn write(out: Sink, tables: NamedTables) -> Result<(), Problem> {
     workbook.save_to_writer(out).map_err(failed)
 }
 
-fn allow(name: &str, table: &Table) -> Result<(), Problem> {
+fn check_fits_sheet(name: &str, table: &Table) -> Result<(), Problem> {
     let refuse = |found: String, most: String| {
         Err(Problem::new(
             Code::TooLarge,
@@ -130,7 +130,7 @@ fn sheet_name(table: &str, taken: &[String]) -> String {
     (1..).map(numbered).find(is_free).unwrap_or_default()
 }
 
-fn fill(sheet: &mut Worksheet, table: &Table) -> Result<(), XlsxError> {
+fn fill_sheet(sheet: &mut Worksheet, table: &Table) -> Result<(), XlsxError> {
     let columns = typed_columns(table);
     let (top, bold) = (u32::from(!table.headerless), Format::new().set_bold());
     for ((at, column), values) in (0..).zip(table.columns()).zip(&columns) {
@@ -153,7 +153,7 @@ fn fill(sheet: &mut Worksheet, table: &Table) -> Result<(), XlsxError> {
     sheet.set_freeze_panes(top, 0)?;
     for row in 0..table.height() {
         for (at, column) in (0..).zip(&columns) {
-            cell(sheet, top + row as u32, at, &column.get(row))?;
+            write_cell(sheet, top + row as u32, at, &column.get(row))?;
         }
     }
     Ok(())
@@ -174,7 +174,12 @@ fn number_format(column: &Values) -> Option<String> {
     })
 }
 
-fn cell(sheet: &mut Worksheet, row: u32, column: u16, value: &Value) -> Result<(), XlsxError> {
+fn write_cell(
+    sheet: &mut Worksheet,
+    row: u32,
+    column: u16,
+    value: &Value,
+) -> Result<(), XlsxError> {
     // Workbooks have no days before 1900, and count a 29 February in that year.
     let is_in_calendar = value
         .as_date()

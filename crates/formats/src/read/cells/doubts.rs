@@ -6,7 +6,7 @@ use reins_script::spelling::{
 use reins_script::{Spelling, Type};
 use reins_table::{Column, Reading};
 
-use super::{SAMPLE, filled};
+use super::sample::{SAMPLE, filled_cells};
 use crate::message::excerpt;
 use crate::shape::Shape;
 
@@ -14,30 +14,30 @@ pub fn notice(column: &Column) -> Option<String> {
     let (name, reading) = (column.name(), column.reading());
     if let Some(doubt) = reading.doubt {
         let is_telling = |cell: &str| reading.settled().read(cell, column.kind()).is_none();
-        let (_, cell) = filled(column).find(|(_, cell)| is_telling(cell))?;
+        let (_, cell) = filled_cells(column).find(|(_, cell)| is_telling(cell))?;
         return Some(format!(
             "{name} holds “{cell}”, and nothing in the column shows {}. Reins will ask when that matters.",
             doubt.question()
         ));
     }
     match reading.kind? {
-        Type::Text => mixed_orders(column)
-            .or_else(|| mixed_marks(column))
-            .or_else(|| odd_cell(column)),
-        Type::Float => shortened(column),
+        Type::Text => date_order_notice(column)
+            .or_else(|| decimal_mark_notice(column))
+            .or_else(|| outlier_notice(column)),
+        Type::Float => shortened_number_notice(column),
         _ => None,
     }
 }
 
 /// A spreadsheet saves a number of twelve digits or more as it shows it, even a card or a bar code.
-fn shortened(column: &Column) -> Option<String> {
+fn shortened_number_notice(column: &Column) -> Option<String> {
     let is_short = |cell: &str| {
         let parts = cell.split_once("E+");
         parts.is_some_and(|(digits, power)| {
             (6..=7).contains(&digits.len()) && matches!(power.parse(), Ok(11..=21))
         })
     };
-    let (row, cell) = filled(column)
+    let (row, cell) = filled_cells(column)
         .take(SAMPLE)
         .find(|(_, cell)| is_short(cell))?;
     Some(format!(
@@ -46,7 +46,7 @@ fn shortened(column: &Column) -> Option<String> {
     ))
 }
 
-fn mixed_orders(column: &Column) -> Option<String> {
+fn date_order_notice(column: &Column) -> Option<String> {
     let spelling = |order| Spelling {
         date_order: Some(order),
         latest_year: Some(USUAL_LATEST_YEAR),
@@ -56,10 +56,10 @@ fn mixed_orders(column: &Column) -> Option<String> {
         [DateOrder::DayFirst, DateOrder::MonthFirst]
             .map(|order| read_date_time(cell, &spelling(order)).is_some())
     };
-    filled(column)
+    filled_cells(column)
         .take(3)
         .find(|(_, cell)| orders(cell) != [false; 2])?;
-    let only = |order: [bool; 2]| filled(column).find(|(_, cell)| orders(cell) == order);
+    let only = |order: [bool; 2]| filled_cells(column).find(|(_, cell)| orders(cell) == order);
     let ((day_row, day), (month_row, month)) = (only([true, false])?, only([false, true])?);
     Some(format!(
         "{} stays text: row {day_row} has the day first (“{day}”), but row {month_row} has the month first (“{month}”).",
@@ -67,21 +67,23 @@ fn mixed_orders(column: &Column) -> Option<String> {
     ))
 }
 
-fn mixed_marks(column: &Column) -> Option<String> {
+fn decimal_mark_notice(column: &Column) -> Option<String> {
     let marks = |cell: &str| {
         [DecimalMark::Point, DecimalMark::Comma].map(|mark| read_number(cell, Some(mark)).is_some())
     };
     let sample = || {
-        filled(column)
+        filled_cells(column)
             .take(SAMPLE)
             .map(|(_, cell)| cell)
             .filter(|cell| !means_missing(cell))
     };
     // Codes that are all digits cannot clash, and are not worth a pass over the column.
-    (sample().all(|cell| marks(cell) != [false; 2])
-        && sample().any(|cell| cell.contains(['.', ','])))
-    .then_some(())?;
-    let only = |mark: [bool; 2]| filled(column).find(|(_, cell)| marks(cell) == mark);
+    if sample().any(|cell| marks(cell) == [false; 2])
+        || !sample().any(|cell| cell.contains(['.', ',']))
+    {
+        return None;
+    }
+    let only = |mark: [bool; 2]| filled_cells(column).find(|(_, cell)| marks(cell) == mark);
     let ((comma_row, comma), (point_row, point)) = (only([false, true])?, only([true, false])?);
     Some(format!(
         "{} stays text: row {comma_row} has a decimal comma (“{comma}”), but row {point_row} has a decimal point (“{point}”).",
@@ -90,10 +92,10 @@ fn mixed_marks(column: &Column) -> Option<String> {
 }
 
 /// Names the first cell that keeps a column of numbers or dates from being one.
-fn odd_cell(column: &Column) -> Option<String> {
-    let shapes: Vec<_> = filled(column)
+fn outlier_notice(column: &Column) -> Option<String> {
+    let shapes: Vec<_> = filled_cells(column)
         .take(SAMPLE)
-        .map(|(_, cell)| (cell, Shape::of(cell).class()))
+        .map(|(_, cell)| (cell, Shape::of(cell).value_class()))
         .collect();
     let of_class = |class: Shape| {
         shapes
@@ -101,7 +103,7 @@ fn odd_cell(column: &Column) -> Option<String> {
             .filter(move |(_, shape)| *shape == Some(class))
             .map(|(cell, _)| *cell)
     };
-    let class = [Shape::Number, Shape::Moment]
+    let class = [Shape::Number, Shape::Temporal]
         .into_iter()
         .find(|class| of_class(*class).count() * 3 >= shapes.len() * 2)?;
     let usual = Reading::of(&of_class(class).map(Some).collect());
@@ -112,7 +114,7 @@ fn odd_cell(column: &Column) -> Option<String> {
         (kind, kind.plural())
     };
     let (row, cell) =
-        filled(column).find(|(_, cell)| usual.spelling.read(cell, widest).is_none())?;
+        filled_cells(column).find(|(_, cell)| usual.spelling.read(cell, widest).is_none())?;
     Some(format!(
         "{} stays text: it holds {plural}, but row {row} has “{}”.",
         column.name(),

@@ -7,13 +7,18 @@ use reins_table::{Text, texts};
 
 use reins_script::wording::listed;
 
-use super::Account;
+use super::TableBuilder;
 use crate::found::Notice;
 use crate::grid::BLANK_ROW;
 
-impl Account<'_> {
+impl TableBuilder<'_> {
     /// Repeats each merged value in the rows that it covers, or offers to.
-    pub(super) fn merged(&mut self, rows: &[u32], columns: &[usize], cells: &mut [Text]) {
+    pub(super) fn handle_merged_cells(
+        &mut self,
+        rows: &[u32],
+        columns: &[usize],
+        cells: &mut [Text],
+    ) {
         let grid = self.block.grid;
         if grid.merged.is_empty() {
             return;

@@ -1,8 +1,8 @@
-//! The outlines of the sheets of an OpenDocument workbook.
+//! The metadata of the sheets of an OpenDocument workbook.
 
 use quick_xml::events::{BytesStart, Event};
 
-use super::{Look, Outline, attribute, visit};
+use super::{NumberFormat, SheetMetadata, attribute, visit_part};
 use crate::archive::Zip;
 use crate::grid::Area;
 
@@ -11,7 +11,7 @@ const MOST_ROWS: u32 = 1 << 20;
 /// Where the walk through a sheet has got to.
 #[derive(Default)]
 struct Walk {
-    sheets: Vec<Outline>,
+    sheets: Vec<SheetMetadata>,
     /// The current row and its repeats, from 1.
     rows: std::ops::Range<u32>,
     /// The columns that have been described, and the cells of this row that have been passed.
@@ -21,14 +21,14 @@ struct Walk {
     shown: Option<(Area, String)>,
 }
 
-pub fn all(zip: &mut Zip) -> Vec<Outline> {
+pub fn read_sheets(zip: &mut Zip) -> Vec<SheetMetadata> {
     let mut walk = Walk::default();
-    visit(zip, "content.xml", |event| match event {
+    visit_part(zip, "content.xml", |event| match event {
         Event::Start(element) => _ = walk.enter(element),
         Event::Text(text) => (walk.shown.iter_mut()).for_each(|(_, shown)| shown.push_str(text)),
         Event::End(element) if element.local_name().as_ref() == "table-cell" => {
             if let Some(((area, shown), sheet)) = walk.shown.take().zip(walk.sheets.last_mut()) {
-                sheet.add_look(area, Look::of_shown(&shown));
+                sheet.add_number_format(area, NumberFormat::of_shown(&shown));
             }
         }
         _ => {}
@@ -45,7 +45,7 @@ impl Walk {
         let is_hidden = || attribute(element, "visibility").is_some_and(|state| state != "visible");
         let kind = element.local_name();
         if kind.as_ref() == "table" {
-            self.sheets.push(Outline::default());
+            self.sheets.push(SheetMetadata::default());
             (self.rows, self.columns) = (1..1, 0);
         }
         let sheet = self.sheets.last_mut()?;

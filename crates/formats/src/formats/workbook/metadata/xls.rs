@@ -1,9 +1,9 @@
-//! The outlines of the sheets of an Excel 97 workbook, from the records that [MS-XLS] describes.
+//! The metadata of the sheets of an Excel 97 workbook, from the records that [MS-XLS] describes.
 
 use std::collections::HashMap;
 use std::io::{Cursor, Read};
 
-use super::{Look, Outline};
+use super::{NumberFormat, SheetMetadata};
 use crate::grid::Area;
 
 const BEGIN: u16 = 0x0809;
@@ -25,7 +25,7 @@ const BUILT_IN: [(&[u16], &str); 3] = [
     (&[19, 21], "h:mm:ss"),
 ];
 
-pub fn word(bytes: &[u8], at: usize) -> Option<u16> {
+pub fn read_u16(bytes: &[u8], at: usize) -> Option<u16> {
     Some(u16::from_le_bytes(*bytes.get(at..)?.first_chunk()?))
 }
 
@@ -34,7 +34,7 @@ pub fn records(mut bytes: &[u8]) -> impl Iterator<Item = (u16, &[u8])> {
     let mut depth = 0;
     std::iter::from_fn(move || {
         loop {
-            let (kind, length) = (word(bytes, 0)?, word(bytes, 2)?);
+            let (kind, length) = (read_u16(bytes, 0)?, read_u16(bytes, 2)?);
             let content;
             (content, bytes) = bytes[4..].split_at_checked(length.into())?;
             depth += i32::from(kind == BEGIN) - i32::from(kind == END);
@@ -48,7 +48,7 @@ pub fn records(mut bytes: &[u8]) -> impl Iterator<Item = (u16, &[u8])> {
 }
 
 /// The records of the whole workbook.
-pub fn stream(file: &[u8]) -> Option<Vec<u8>> {
+pub fn read_stream(file: &[u8]) -> Option<Vec<u8>> {
     let (mut file, mut book) = (cfb::CompoundFile::open(Cursor::new(file)).ok()?, Vec::new());
     let stream = (file.open_stream("Workbook")).or_else(|_| file.open_stream("Book"));
     stream.ok()?.read_to_end(&mut book).ok()?;
@@ -56,29 +56,39 @@ pub fn stream(file: &[u8]) -> Option<Vec<u8>> {
 }
 
 /// `None` for an older or a damaged file, whose values are read all the same.
-pub fn all(file: &[u8]) -> Option<Vec<Outline>> {
-    let book = stream(file)?;
-    word(&book, 4).filter(|version| *version == EXCEL_97)?;
+pub fn read_sheets(file: &[u8]) -> Option<Vec<SheetMetadata>> {
+    let book = read_stream(file)?;
+    read_u16(&book, 4).filter(|version| *version == EXCEL_97)?;
     let built_in = BUILT_IN
         .iter()
-        .flat_map(|(ids, code)| ids.iter().map(|id| (*id, Look::of(code))));
-    let (mut formats, mut looks, mut starts) =
+        .flat_map(|(ids, code)| ids.iter().map(|id| (*id, NumberFormat::of(code))));
+    let (mut by_id, mut number_formats, mut starts) =
         (built_in.collect::<HashMap<_, _>>(), Vec::new(), Vec::new());
     for (kind, record) in records(&book) {
         match kind {
-            FORMAT => _ = formats.insert(word(record, 0)?, Look::of(&code(record)?)),
-            STYLE => looks.push(formats.get(&word(record, 2)?).cloned().unwrap_or_default()),
+            FORMAT => {
+                _ = by_id.insert(
+                    read_u16(record, 0)?,
+                    NumberFormat::of(&format_code(record)?),
+                )
+            }
+            STYLE => number_formats.push(
+                by_id
+                    .get(&read_u16(record, 2)?)
+                    .cloned()
+                    .unwrap_or_default(),
+            ),
             SHEET => starts.push(u32::from_le_bytes(*record.first_chunk()?) as usize),
             _ => {}
         }
     }
     starts
         .iter()
-        .map(|start| sheet(book.get(*start..)?, &looks))
+        .map(|start| read_sheet(book.get(*start..)?, &number_formats))
         .collect()
 }
 
-fn code(format: &[u8]) -> Option<String> {
+fn format_code(format: &[u8]) -> Option<String> {
     let (flags, letters) = format.get(4..)?.split_first()?;
     Some(match flags & 1 {
         0 => encoding_rs::mem::decode_latin1(letters).into_owned(),
@@ -86,10 +96,10 @@ fn code(format: &[u8]) -> Option<String> {
     })
 }
 
-fn sheet(bytes: &[u8], looks: &[Look]) -> Option<Outline> {
-    let mut outline = Outline::default();
+fn read_sheet(bytes: &[u8], number_formats: &[NumberFormat]) -> Option<SheetMetadata> {
+    let mut metadata = SheetMetadata::default();
     for (kind, record) in records(bytes) {
-        let at = |offset| word(record, offset).map(usize::from);
+        let at = |offset| read_u16(record, offset).map(usize::from);
         let count = match kind {
             NUMBER | SHORT_NUMBER | FORMULA => 1,
             SHORT_NUMBERS => record.len().saturating_sub(6) / 6,
@@ -101,15 +111,15 @@ fn sheet(bytes: &[u8], looks: &[Look]) -> Option<Outline> {
                 rows: row..row + 1,
                 columns: column..column + 1,
             };
-            outline.add_look(area, looks.get(at(4 + index * 6)?)?.clone());
+            metadata.add_number_format(area, number_formats.get(at(4 + index * 6)?)?.clone());
         }
         match kind {
-            ROW if at(12)? & 0x20 != 0 => outline.hidden_rows.push(at(0)? as u32 + 1),
-            COLUMNS if at(8)? & 1 != 0 => outline.hidden_columns.push(at(0)?..at(2)? + 1),
+            ROW if at(12)? & 0x20 != 0 => metadata.hidden_rows.push(at(0)? as u32 + 1),
+            COLUMNS if at(8)? & 1 != 0 => metadata.hidden_columns.push(at(0)?..at(2)? + 1),
             _ => {}
         }
     }
-    outline.hidden_rows.sort_unstable();
-    (outline.looks).sort_by_key(|(area, _)| (area.rows.start, area.columns.start));
-    Some(outline)
+    metadata.hidden_rows.sort_unstable();
+    (metadata.number_formats).sort_by_key(|(area, _)| (area.rows.start, area.columns.start));
+    Some(metadata)
 }

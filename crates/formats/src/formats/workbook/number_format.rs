@@ -8,7 +8,7 @@ use reins_script::Value;
 
 /// What a number format says about a value's meaning.
 #[derive(Debug, Clone, Default, PartialEq)]
-pub struct Look {
+pub struct NumberFormat {
     /// The digits of a code such as `00000` or `000-0000`, with what stands between them.
     mask: Option<String>,
     decimals: usize,
@@ -16,8 +16,8 @@ pub struct Look {
     hides_seconds: bool,
 }
 
-impl Look {
-    pub fn of(code: &str) -> Look {
+impl NumberFormat {
+    pub fn of(code: &str) -> NumberFormat {
         let positive = code.split(';').next().unwrap_or(code);
         // Quotes hold literal text, and brackets hold colours and currencies.
         let unquoted: String = positive.split('"').step_by(2).collect();
@@ -38,7 +38,7 @@ impl Look {
                 after.bytes().take_while(|byte| *byte == b'0').count()
             });
         let has_clock = bare.contains('h');
-        Look {
+        NumberFormat {
             decimals,
             has_clock,
             hides_seconds: has_clock && !bare.contains('s'),
@@ -47,18 +47,18 @@ impl Look {
     }
 
     /// The format that a number's shown text gives away, such as `00123` or `0,30 €`.
-    pub fn of_shown(shown: &str) -> Look {
+    pub fn of_shown(shown: &str) -> NumberFormat {
         let digits = shown.trim_matches(|c: char| !c.is_ascii_digit());
         match digits.rsplit_once(['.', ',']) {
             // Three digits may be thousands.
-            Some((_, decimals)) if decimals.len() < 3 && !shown.contains('%') => Look {
+            Some((_, decimals)) if decimals.len() < 3 && !shown.contains('%') => NumberFormat {
                 decimals: decimals.len(),
-                ..Look::default()
+                ..NumberFormat::default()
             },
             None if shown.starts_with('0') => {
-                Look::of(&shown.replace(|c: char| c.is_ascii_digit(), "0"))
+                NumberFormat::of(&shown.replace(|c: char| c.is_ascii_digit(), "0"))
             }
-            _ => Look::default(),
+            _ => NumberFormat::default(),
         }
     }
 
@@ -67,12 +67,14 @@ impl Look {
         let _ = match value {
             Data::Empty => Ok(()),
             Data::String(typed) => text.write_str(typed),
-            Data::Int(number) if *self != Look::default() => self.number(*number as f64, text),
+            Data::Int(number) if *self != NumberFormat::default() => {
+                self.write_number(*number as f64, text)
+            }
             Data::Int(number) => write!(text, "{number}"),
-            Data::Float(number) => self.number(*number, text),
+            Data::Float(number) => self.write_number(*number, text),
             Data::Bool(flag) => write!(text, "{flag}"),
             Data::Error(error) => write!(text, "{error}"),
-            Data::DateTime(moment) => self.moment(moment, text),
+            Data::DateTime(moment) => self.write_date_time(moment, text),
             Data::DateTimeIso(moment) => text.write_str(&moment.replace('T', " ")),
             Data::DurationIso(span) => text.write_str(
                 &span
@@ -83,7 +85,7 @@ impl Look {
         };
     }
 
-    fn number(&self, number: f64, text: &mut String) -> std::fmt::Result {
+    fn write_number(&self, number: f64, text: &mut String) -> std::fmt::Result {
         let is_whole = number.fract() == 0.0 && number.abs() < 1e21;
         let plain = if is_whole {
             (number + 0.0).to_string()
@@ -127,7 +129,7 @@ impl Look {
         )
     }
 
-    fn moment(&self, moment: &ExcelDateTime, text: &mut String) -> std::fmt::Result {
+    fn write_date_time(&self, moment: &ExcelDateTime, text: &mut String) -> std::fmt::Result {
         const DAY: f64 = 86_400_000.0;
         let days = moment.as_f64();
         let is_in_calendar = (0.0..2_958_466.0).contains(&days);
@@ -158,7 +160,7 @@ impl Look {
                 write!(text, "{}", moment.date())
             }
             Some(moment) => write!(text, "{} {}", moment.date(), clock(moment.time())),
-            None => self.number(days, text),
+            None => self.write_number(days, text),
         }
     }
 }

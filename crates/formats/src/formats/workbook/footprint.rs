@@ -2,8 +2,8 @@
 
 use quick_xml::events::{BytesStart, Event};
 
-use super::outline::xls::{self as biff, records, word};
-use super::outline::{attribute, visit};
+use super::metadata::xls::{self as biff, read_u16, records};
+use super::metadata::{attribute, visit_part};
 use crate::archive::Zip;
 
 /// A sheet is held as a rectangle of values and one of formulas, blanks included, and then copied.
@@ -21,7 +21,7 @@ const SHARED_TEXT_CELL: u16 = 0x00fd;
 const OTHER_CELLS: [u16; 3] = [0x0204, 0x00d6, 0x0205];
 
 /// From the sizes that a zipped workbook states.
-pub fn parts(zip: &Zip) -> usize {
+pub fn of_parts(zip: &Zip) -> usize {
     let (mut zip, mut kept, mut passed) = (zip.clone(), 0, 0);
     for index in 0..zip.len() {
         let Ok(part) = zip.by_index_raw(index) else {
@@ -63,14 +63,14 @@ impl Tally {
 }
 
 /// A cell or a row may say that it is repeated, and each repeat becomes a copy. Other formats give 0.
-pub fn ods(zip: &mut Zip) -> usize {
+pub fn of_ods(zip: &mut Zip) -> usize {
     let count = |element: &BytesStart, name: &str, most: usize| {
         let count = attribute(element, name).and_then(|count| count.parse().ok());
         count.unwrap_or(1usize).min(most)
     };
     let mut tally = Tally::default();
     let (mut rows, mut height, mut columns, mut copies) = (0, 0, 0, 0);
-    visit(zip, "content.xml", |event| match event {
+    visit_part(zip, "content.xml", |event| match event {
         Event::Start(element) => match element.local_name().as_ref() {
             "table" => {
                 tally.end_sheet();
@@ -105,11 +105,11 @@ pub fn ods(zip: &mut Zip) -> usize {
 }
 
 /// Each cell that names a shared text gets a copy of it. `None` if the file is no xls.
-pub fn xls(file: &[u8]) -> Option<usize> {
-    let book = biff::stream(file)?;
+pub fn of_xls(file: &[u8]) -> Option<usize> {
+    let book = biff::read_stream(file)?;
     let (lengths, mut tally) = (shared_lengths(&book), Tally::default());
     let long = |bytes: &[u8], at: usize| {
-        Some(usize::from(word(bytes, at)?) | usize::from(word(bytes, at + 2)?) << 16)
+        Some(usize::from(read_u16(bytes, at)?) | usize::from(read_u16(bytes, at + 2)?) << 16)
     };
     let sheets = records(&book).filter(|(kind, _)| *kind == biff::SHEET);
     for sheet in sheets.filter_map(|(_, record)| book.get(long(record, 0)?..)) {
@@ -120,7 +120,7 @@ pub fn xls(file: &[u8]) -> Option<usize> {
                 _ if OTHER_CELLS.contains(&kind) => 1,
                 _ => continue,
             };
-            let at = |offset| word(record, offset).map_or(0, usize::from);
+            let at = |offset| read_u16(record, offset).map_or(0, usize::from);
             tally.reach(at(0) + 1, at(2) + width);
             let shared = long(record, 6).filter(|_| kind == SHARED_TEXT_CELL);
             let length = shared.and_then(|index| lengths.get(index));
@@ -143,7 +143,7 @@ fn shared_lengths(book: &[u8]) -> Vec<usize> {
         if rest.is_empty() {
             rest = pieces.next()?;
         }
-        let (letters, mut flags) = (usize::from(word(rest, 0)?), *rest.get(2)?);
+        let (letters, mut flags) = (usize::from(read_u16(rest, 0)?), *rest.get(2)?);
         rest = &rest[3..];
         let mut number = |flag: u8, bytes: usize| {
             let number = rest.split_off(..if flags & flag == 0 { 0 } else { bytes })?;

@@ -5,27 +5,28 @@ use reins_table::Text;
 
 use reins_script::wording::{capitalised, counted};
 
-use super::header::Head;
-use super::{Account, footer, totals};
+use super::TableBuilder;
 use crate::found::Notice;
 use crate::grid::BLANK_ROW;
-use crate::message::{excerpt, numbered};
+use crate::layout::header::Header;
+use crate::layout::{footer, totals};
+use crate::message::{excerpt, list_numbers};
 
-impl Account<'_> {
+impl TableBuilder<'_> {
     /// Rows of the grid, with `BLANK_ROW` for each empty one that is kept.
-    pub(super) fn body(&mut self, head: &Head, is_one_column: bool) -> Vec<u32> {
+    pub(super) fn select_rows(&mut self, head: &Header, is_one_column: bool) -> Vec<u32> {
         let (block, options) = (self.block, self.options);
         let keeps_all = options.keep_notes || options.keep_empty_rows || options.range.is_some();
         let end = if keeps_all {
             block.len()
         } else {
-            footer::start(block, head.body)
+            footer::find_start(block, head.body)
         };
-        let suspects = self.suspects(head, end);
+        let candidates = self.find_candidates(head, end);
         let repeats = if keeps_all || is_one_column {
             Vec::new()
         } else {
-            self.repeated_headers(head, &suspects)
+            self.find_repeated_headers(head, &candidates)
         };
         let keep = options.with(|options| options.keep_notes = true);
         self.set_aside(
@@ -40,15 +41,15 @@ impl Account<'_> {
         );
 
         let mut rows = block.rows[head.body..end].to_vec();
-        remove(&mut rows, &repeats);
+        remove_rows(&mut rows, &repeats);
         if !keeps_all && !is_one_column && !block.grid.is_sheet() {
             let is_comment = |row: &u32| block.grid.cell(*row, 0).starts_with("# ");
             let lone = block.grid.rows_with(|cells| cells == 1);
-            let comments = extract(&mut rows, lone.filter(is_comment));
+            let comments = extract_rows(&mut rows, lone.filter(is_comment));
             self.set_aside(&comments, "as comments", Some(("Keep as rows", keep)));
         }
-        self.hidden(&mut rows);
-        self.totals(&mut rows, &suspects);
+        self.handle_hidden_rows(&mut rows);
+        self.handle_totals(&mut rows, &candidates);
         // In a table of one column, an empty line is how a blank cell is written.
         if options.keep_empty_rows || is_one_column {
             return self.with_empty_rows(&rows, head);
@@ -57,9 +58,9 @@ impl Account<'_> {
             (0..block.grid.row(*row).cells as usize)
                 .all(|column| block.grid.cell(*row, column).trim().is_empty())
         };
-        let stray = extract(&mut rows, block.grid.odd_rows().filter(is_blank)).len();
+        let stray = extract_rows(&mut rows, block.grid.irregular_rows().filter(is_blank)).len();
         let gaps = block
-            .odd_rows(head.body + usize::from(head.names.is_empty())..end)
+            .irregular_rows(head.body + usize::from(head.names.is_empty())..end)
             .into_iter()
             .filter(|row| block.gap(*row) > 0)
             .collect_vec();
@@ -81,7 +82,7 @@ impl Account<'_> {
         rows
     }
 
-    fn with_empty_rows(&self, rows: &[u32], head: &Head) -> Vec<u32> {
+    fn with_empty_rows(&self, rows: &[u32], head: &Header) -> Vec<u32> {
         let (block, keeps_all) = (self.block, self.options.keep_empty_rows);
         let mut all = Vec::with_capacity(rows.len());
         let mut kept = rows.iter().peekable();
@@ -102,8 +103,8 @@ impl Account<'_> {
     }
 
     /// The rows that may hold totals, or the header again. One pass over the file finds both.
-    fn suspects(&self, head: &Head, end: usize) -> Vec<usize> {
-        let (block, labels) = (self.block, totals::Labels::new(self.block));
+    fn find_candidates(&self, head: &Header, end: usize) -> Vec<usize> {
+        let (block, labels) = (self.block, totals::LabelMatcher::new(self.block));
         let name = head
             .names
             .clone()
@@ -126,13 +127,13 @@ impl Account<'_> {
     }
 
     /// The header printed again, with the titles and page numbers that come before it.
-    fn repeated_headers(&self, head: &Head, suspects: &[usize]) -> Vec<u32> {
+    fn find_repeated_headers(&self, head: &Header, candidates: &[usize]) -> Vec<u32> {
         let block = self.block;
         let Some(last) = head
             .names
             .clone()
             .last()
-            .filter(|row| block.filled(*row) > 1)
+            .filter(|row| block.count_filled(*row) > 1)
         else {
             return Vec::new();
         };
@@ -143,22 +144,22 @@ impl Account<'_> {
                 .map(|(column, cell)| (column, cell.trim_start_matches('\u{feff}')))
                 .eq(block.cells(last))
         };
-        let repeats = suspects.iter().copied().filter(is_repeat);
-        let with_furniture = |row: usize| {
+        let repeats = candidates.iter().copied().filter(is_repeat);
+        let with_running_header = |row: usize| {
             let above = (head.body..row)
                 .rev()
-                .take_while(|above| footer::is_page_furniture(block, *above, last));
+                .take_while(|above| footer::is_running_header(block, *above, last));
             above.last().unwrap_or(row)..=row
         };
         repeats
-            .flat_map(with_furniture)
+            .flat_map(with_running_header)
             .map(|row| block.rows[row])
             .sorted()
             .dedup()
             .collect()
     }
 
-    fn hidden(&mut self, rows: &mut Vec<u32>) {
+    fn handle_hidden_rows(&mut self, rows: &mut Vec<u32>) {
         let grid = self.block.grid;
         let is_hidden = |row: &u32| grid.hidden.binary_search(&grid.row(*row).number).is_ok();
         let hidden = if grid.hidden.is_empty() {
@@ -175,11 +176,11 @@ impl Account<'_> {
                     self.options.with(|options| options.drop_hidden = false),
                 )),
             );
-            remove(rows, &hidden);
+            remove_rows(rows, &hidden);
         } else if !hidden.is_empty() {
             let text = format!(
                 "The table includes {}, hidden on the sheet.",
-                self.place(&hidden)
+                self.describe_rows(&hidden)
             );
             self.notices.push(Notice::new(text).offering(
                 "Leave out hidden rows",
@@ -188,12 +189,12 @@ impl Account<'_> {
         }
     }
 
-    fn totals(&mut self, rows: &mut Vec<u32>, suspects: &[usize]) {
-        let suspects = suspects
+    fn handle_totals(&mut self, rows: &mut Vec<u32>, candidates: &[usize]) {
+        let candidates = candidates
             .iter()
             .map(|row| self.block.rows[*row])
             .collect_vec();
-        let totals = totals::find(self.block, rows, &suspects);
+        let totals = totals::find(self.block, rows, &candidates);
         if self.options.drop_totals {
             self.set_aside(
                 &totals,
@@ -203,7 +204,7 @@ impl Account<'_> {
                     self.options.with(|options| options.drop_totals = false),
                 )),
             );
-            remove(rows, &totals);
+            remove_rows(rows, &totals);
             self.totals = totals;
         } else if let Some(first) = totals.first() {
             let verb = if totals.len() == 1 {
@@ -213,8 +214,8 @@ impl Account<'_> {
             };
             let text = format!(
                 "{} {verb} (“{}”), so a sum would count the other rows twice.",
-                capitalised(&self.place(&totals)),
-                excerpt(&self.text(*first), 40)
+                capitalised(&self.describe_rows(&totals)),
+                excerpt(&self.row_text(*first), 40)
             );
             self.notices.insert(
                 0,
@@ -227,7 +228,7 @@ impl Account<'_> {
     }
 
     /// Points out the lines of a text file that have fewer or more cells than its header.
-    pub(super) fn ragged(&mut self, rows: &[u32], width: usize) {
+    pub(super) fn report_ragged_rows(&mut self, rows: &[u32], width: usize) {
         let grid = self.block.grid;
         let mut rows = rows.iter().filter(|row| **row != BLANK_ROW).peekable();
         let is_kept = |uneven: &u32| {
@@ -249,27 +250,27 @@ impl Account<'_> {
         if !short.is_empty() {
             self.notices.push(Notice::new(format!(
                 "Expected {expected}, but found fewer on {}. The last columns are blank there.",
-                numbered("line", short)
+                list_numbers("line", short)
             )));
         }
         if !long.is_empty() {
-            let lines = numbered("line", long);
+            let lines = list_numbers("line", long);
             self.notices.push(Notice::new(format!("Expected {expected}, but found more on {lines}, perhaps from a separator inside a value. The extra cells are in columns of their own.")));
         }
     }
 }
 
 /// Takes those of `unwanted` out that are among `rows`, and gives them.
-fn extract(rows: &mut Vec<u32>, unwanted: impl Iterator<Item = u32>) -> Vec<u32> {
+fn extract_rows(rows: &mut Vec<u32>, unwanted: impl Iterator<Item = u32>) -> Vec<u32> {
     let found = unwanted
         .filter(|row| rows.binary_search(row).is_ok())
         .collect_vec();
-    remove(rows, &found);
+    remove_rows(rows, &found);
     found
 }
 
 /// Both lists are ascending.
-fn remove(rows: &mut Vec<u32>, unwanted: &[u32]) {
+fn remove_rows(rows: &mut Vec<u32>, unwanted: &[u32]) {
     if !unwanted.is_empty() {
         rows.retain(|row| unwanted.binary_search(row).is_err());
     }

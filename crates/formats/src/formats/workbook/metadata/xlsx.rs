@@ -1,4 +1,4 @@
-//! The outline of an xlsx sheet.
+//! The metadata of an xlsx sheet.
 
 use std::io::Read;
 use std::sync::LazyLock;
@@ -6,13 +6,13 @@ use std::sync::LazyLock;
 use quick_xml::events::{BytesStart, Event};
 use regex::bytes::Regex;
 
-use super::{Outline, attribute, visit, visit_xml};
+use super::{SheetMetadata, attribute, visit_part, visit_xml};
 use crate::archive::Zip;
 use crate::grid::Area;
 
-const STRETCH: u64 = 1 << 18;
+const CHUNK_BYTES: u64 = 1 << 18;
 /// A formula, something hidden or merged, or a row that is numbered only by counting.
-static TELLING: LazyLock<Regex> = LazyLock::new(|| {
+static HAS_METADATA: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r#"(?-u)[<:]f[\s/>]|hidden\s*=\s*["'][1t]|mergeCell|[<:]row(/|\s[^r])|<row>"#)
         .expect("the pattern is valid")
 });
@@ -20,13 +20,13 @@ static TELLING: LazyLock<Regex> = LazyLock::new(|| {
 /// The part of the archive that holds each sheet, in the workbook's order.
 pub fn sheet_parts(zip: &mut Zip) -> Vec<String> {
     let (mut ids, mut targets) = (Vec::new(), std::collections::HashMap::new());
-    visit(zip, "xl/workbook.xml", |event| match event {
+    visit_part(zip, "xl/workbook.xml", |event| match event {
         Event::Start(element) if element.local_name().as_ref() == "sheet" => {
             ids.push(attribute(element, "id"))
         }
         _ => {}
     });
-    visit(zip, "xl/_rels/workbook.xml.rels", |event| {
+    visit_part(zip, "xl/_rels/workbook.xml.rels", |event| {
         if let Event::Start(element) = event {
             targets.extend(
                 attribute(element, "Target").map(|target| (attribute(element, "Id"), target)),
@@ -43,18 +43,18 @@ pub fn sheet_parts(zip: &mut Zip) -> Vec<String> {
         .collect()
 }
 
-/// Parses only the stretches of whole rows that say more than their values, which calamine parses too.
-fn visit_telling(zip: &mut Zip, part: &str, mut see: impl FnMut(&Event)) -> Option<()> {
+/// Parses only the chunks of whole rows that say more than their values, which calamine parses too.
+fn visit_metadata(zip: &mut Zip, part: &str, mut see: impl FnMut(&Event)) -> Option<()> {
     let (mut file, mut xml) = (zip.by_name(part).ok()?, Vec::new());
     loop {
         let start = xml.len();
-        let is_last = (&mut file).take(STRETCH).read_to_end(&mut xml).ok()? == 0;
+        let is_last = (&mut file).take(CHUNK_BYTES).read_to_end(&mut xml).ok()? == 0;
         let end = match memchr::memmem::rfind(&xml[start..], b"row>") {
             Some(at) => start + at + "row>".len(),
             None if is_last => xml.len(),
             None => continue,
         };
-        if TELLING.is_match(&xml[..end]) {
+        if HAS_METADATA.is_match(&xml[..end]) {
             visit_xml(&xml[..end], &mut see)?;
         }
         if is_last {
@@ -65,8 +65,8 @@ fn visit_telling(zip: &mut Zip, part: &str, mut see: impl FnMut(&Event)) -> Opti
 }
 
 /// A sheet that is not well formed gives what came before the fault, which reading its values reports.
-pub fn of(zip: &mut Zip, part: &str) -> Outline {
-    let mut outline = Outline::default();
+pub fn read_sheet(zip: &mut Zip, part: &str) -> SheetMetadata {
+    let mut metadata = SheetMetadata::default();
     let is_hidden = |element: &BytesStart| {
         matches!(attribute(element, "hidden").as_deref(), Some("1" | "true"))
     };
@@ -75,25 +75,25 @@ pub fn of(zip: &mut Zip, part: &str) -> Outline {
     };
     let (mut row, mut cell) = (0u32, String::new());
     let (mut is_pending, mut is_in_value) = (false, false);
-    visit_telling(zip, part, |event| match event {
+    visit_metadata(zip, part, |event| match event {
         Event::Start(element) => match element.local_name().as_ref() {
             "c" => element.attributes_raw().clone_into(&mut cell),
             "f" => is_pending = true,
             "v" | "is" => is_in_value = true,
             "row" => {
                 row = number(element, "r").unwrap_or(row.saturating_add(1));
-                outline
+                metadata
                     .hidden_rows
                     .extend(is_hidden(element).then_some(row));
             }
             "col" if is_hidden(element) => {
-                outline.hidden_columns.extend(
+                metadata.hidden_columns.extend(
                     number(element, "min")
                         .zip(number(element, "max"))
                         .map(|(first, last)| first.saturating_sub(1) as usize..last as usize),
                 );
             }
-            "mergeCell" => outline.merged.extend(
+            "mergeCell" => metadata.merged.extend(
                 attribute(element, "ref")
                     .filter(|cells| cells.contains(':'))
                     .and_then(|cells| Area::parse(&cells)),
@@ -110,7 +110,7 @@ pub fn of(zip: &mut Zip, part: &str) -> Outline {
                 let at = attribute(&element, "r")
                     .filter(|_| !is_empty_text)
                     .and_then(|cell| Area::parse(&cell));
-                outline
+                metadata
                     .uncomputed
                     .extend(at.map(|at| (row, at.columns.start)));
             }
@@ -118,6 +118,6 @@ pub fn of(zip: &mut Zip, part: &str) -> Outline {
         }
         _ => {}
     });
-    outline.hidden_rows.sort_unstable();
-    outline
+    metadata.hidden_rows.sort_unstable();
+    metadata
 }

@@ -6,7 +6,7 @@ use chrono::{NaiveDate, NaiveTime, TimeDelta};
 use reins_script::Type;
 use reins_table::{Column, texts};
 
-use super::{replace, sample};
+use super::sample::sample_cells;
 use crate::found::{FoundTable, Notice};
 use crate::options::ReadOptions;
 use crate::shape::Shape;
@@ -21,12 +21,12 @@ const DATE_WORDS: &str = "date datum day fecha datetime timestamp dob born birth
 const NUMBER_WORDS: &str = "amount balance code cost count id income km mileage miles no number pay plz \
     population postcode price revenue salary sales total value wage zip";
 
-fn days(cell: &str) -> Option<f64> {
+fn parse_days(cell: &str) -> Option<f64> {
     cell.trim().replace(',', ".").parse().ok()
 }
 
-fn date(cell: &str) -> Option<String> {
-    let seconds = days(cell).filter(|days| CALENDAR.contains(days))? * 86_400.0;
+fn to_date(cell: &str) -> Option<String> {
+    let seconds = parse_days(cell).filter(|days| CALENDAR.contains(days))? * 86_400.0;
     let start = NaiveDate::from_ymd_opt(1899, 12, 30)?.and_time(NaiveTime::MIN);
     let moment = start + TimeDelta::seconds(seconds.round() as i64);
     Some(match moment.time() {
@@ -40,7 +40,7 @@ pub fn convert(found: &mut FoundTable) {
         let column = found.table.column(name).ok()?;
         let cell = |row| {
             let cell = column.cell(row);
-            date(&cell).map_or(cell, Into::into)
+            to_date(&cell).map_or(cell, Into::into)
         };
         Some(Column::from_text(name, texts(column.len(), cell)))
     };
@@ -50,7 +50,7 @@ pub fn convert(found: &mut FoundTable) {
         .iter()
         .filter_map(dated)
         .collect();
-    replace(found, columns);
+    found.replace_columns(columns);
 }
 
 pub fn notice(column: &Column, options: &ReadOptions) -> Option<Notice> {
@@ -64,18 +64,18 @@ pub fn notice(column: &Column, options: &ReadOptions) -> Option<Notice> {
         own.any(|word| words.split(' ').any(|known| known == word))
     };
     let (dates, numbers): (Vec<_>, Vec<_>) =
-        (sample(column).into_iter()).partition(|cell| Shape::of(cell) == Shape::Moment);
+        (sample_cells(column).into_iter()).partition(|cell| Shape::of(cell) == Shape::Temporal);
     let range = match !dates.is_empty() || speaks_of(DATE_WORDS) || name.ends_with("date") {
         true => LIKELY,
         false if numbers.len() > 1 && !speaks_of(NUMBER_WORDS) => RECENT,
         false => return None,
     };
-    let is_day = |cell: &String| days(cell).is_some_and(|days| range.contains(&days));
+    let is_day = |cell: &String| parse_days(cell).is_some_and(|days| range.contains(&days));
     let first = numbers.first().filter(|_| numbers.iter().all(is_day))?;
     let text = format!(
         "{} holds numbers such as {first}, which may be dates as a spreadsheet counts them ({}).",
         column.name(),
-        date(first)?
+        to_date(first)?
     );
     let options = options.with(|options| options.serial_dates.push(column.name().to_owned()));
     Some(Notice::new(text).offering("Read them as dates", options))

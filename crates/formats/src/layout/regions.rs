@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::block::Block;
 use super::{footer, header};
-use crate::shape::{Shape, number};
+use crate::shape::{Shape, parse_number};
 
 /// How many rows of titles may stand between a gap and the header that follows it.
 const MOST_TITLES: usize = 5;
@@ -14,49 +14,62 @@ const MOST_TITLES: usize = 5;
 const MOST_DETAILS: usize = 30;
 const MOST_SIDE_NOTES: usize = 12;
 
-pub struct Piece<'a> {
+/// The cells of one table, titles and footnotes included.
+pub struct Region<'a> {
     pub block: Block<'a>,
     /// Rows of the grid further up that hold only titles or details.
-    pub above: Vec<u32>,
+    pub preamble: Vec<u32>,
     /// Remarks beside the table, each by its row of the grid and its column.
     pub beside: Vec<(u32, usize)>,
 }
 
-pub fn split<'a>(whole: &Block<'a>) -> Vec<Piece<'a>> {
-    let mut sections = sections(whole);
-    let mut above = Vec::new();
-    while sections.len() > 1 && is_details(&whole.slice(sections[0].clone())) {
-        above.extend(&whole.rows[sections.remove(0)]);
+impl<'a> Region<'a> {
+    pub fn new(block: Block<'a>) -> Region<'a> {
+        Region {
+            block,
+            preamble: Vec::new(),
+            beside: Vec::new(),
+        }
     }
-    let mut pieces = sections
+}
+
+pub fn split<'a>(whole: &Block<'a>) -> Vec<Region<'a>> {
+    let mut sections = split_vertically(whole);
+    let mut preamble = Vec::new();
+    while sections.len() > 1 && is_preamble(&whole.slice(sections[0].clone())) {
+        preamble.extend(&whole.rows[sections.remove(0)]);
+    }
+    let mut regions = sections
         .into_iter()
-        .flat_map(|rows| side_by_side(whole.slice(rows)))
+        .flat_map(|rows| split_horizontally(whole.slice(rows)))
         .collect_vec();
-    if let Some(first) = pieces.first_mut() {
-        first.above = above;
+    if let Some(first) = regions.first_mut() {
+        first.preamble = preamble;
     }
-    pieces
+    regions
 }
 
 /// Whether these rows are titles, or labelled values such as `Exported by, Ann`.
-fn is_details(block: &Block) -> bool {
+fn is_preamble(block: &Block) -> bool {
     if block.len() > MOST_DETAILS
-        || (1..block.len()).any(|row| block.filled(row - 1) > 2 && block.filled(row) > 1)
+        || (1..block.len())
+            .any(|row| block.count_filled(row - 1) > 2 && block.count_filled(row) > 1)
     {
         return false;
     }
     let wide = (0..block.len())
-        .filter(|row| block.filled(*row) > 1)
+        .filter(|row| block.count_filled(*row) > 1)
         .collect_vec();
     let has_labels = wide.iter().all(|row| block.first_cell(*row).ends_with(':'));
     let is_table = |top: &usize| {
-        block.likeness(*top, block.len()).alone > 0 && (wide.len() > 2 || block.filled(*top) > 2)
+        block.compare_row(*top, block.len()).alone > 0
+            && (wide.len() > 2 || block.count_filled(*top) > 2)
     };
     has_labels || !wide.first().is_some_and(is_table)
 }
 
-/// The stretches of rows that each start with a header of their own.
-fn sections(whole: &Block) -> Vec<Range<usize>> {
+/// The ranges of rows that each start with a header of their own.
+fn split_vertically(whole: &Block) -> Vec<Range<usize>> {
     let is_text = !whole.grid.is_sheet();
     let cells = |row: usize| whole.row(row).cells;
     let changes_width = |row: usize| {
@@ -68,13 +81,13 @@ fn sections(whole: &Block) -> Vec<Range<usize>> {
             && cells(row - 1) == cells(row - 2)
             && cells(row - 1) > 1
     };
-    let odd = whole.odd_rows(1..whole.len()).into_iter();
+    let odd = whole.irregular_rows(1..whole.len()).into_iter();
     let breaks = odd.filter(|row| whole.gap(*row) > 0 || changes_width(*row));
     let bands = [0].into_iter().chain(breaks).chain([whole.len()]);
     let (mut starts, mut header, mut titles) = (vec![0], None, None);
     for (start, end) in bands.tuple_windows() {
         let Some(row) =
-            (start..end.min(start + MOST_TITLES + 1)).find(|row| whole.filled(*row) > 1)
+            (start..end.min(start + MOST_TITLES + 1)).find(|row| whole.count_filled(*row) > 1)
         else {
             titles = titles.or(Some(start).filter(|_| !footer::is_marked(whole.first_cell(start))));
             continue;
@@ -95,8 +108,8 @@ fn sections(whole: &Block) -> Vec<Range<usize>> {
             Some(earlier) => {
                 // A note beside a title makes that row look wider than it is.
                 let is_title = row + 2 < end
-                    && whole.filled(row) < whole.filled(row + 1)
-                    && whole.likeness(row + 1, end).is_names();
+                    && whole.count_filled(row) < whole.count_filled(row + 1)
+                    && whole.compare_row(row + 1, end).is_names();
                 let row = row + usize::from(is_title);
                 if starts_table(whole, earlier, top, row..end) {
                     starts.push(top);
@@ -121,9 +134,9 @@ fn starts_table(whole: &Block, earlier: usize, top: usize, rows: Range<usize>) -
         return false;
     }
     if whole.same_cells(row, earlier) {
-        return (top..row).any(|title| !footer::is_page_furniture(whole, title, earlier));
+        return (top..row).any(|title| !footer::is_running_header(whole, title, earlier));
     }
-    let likeness = whole.likeness(row, rows.end);
+    let comparison = whole.compare_row(row, rows.end);
     let before = whole.sample(earlier, top);
     let is_value = |(column, cell): (usize, &str)| {
         before
@@ -135,12 +148,12 @@ fn starts_table(whole: &Block, earlier: usize, top: usize, rows: Range<usize>) -
     {
         return false;
     }
-    if likeness.is_names() {
+    if comparison.is_names() {
         let has_words = whole
             .cells(row)
             .all(|(_, cell)| Shape::of(cell) == Shape::Word);
-        return likeness.alone > 0 && (likeness.unlike > 1 || has_words)
-            || likeness.unlike > 1 && (top < row || !has_words);
+        return comparison.alone > 0 && (comparison.unlike > 1 || has_words)
+            || comparison.unlike > 1 && (top < row || !has_words);
     }
     // Tables of text alone show themselves by their width, or by words where values were.
     let is_resized = !whole.grid.is_sheet()
@@ -150,14 +163,14 @@ fn starts_table(whole: &Block, earlier: usize, top: usize, rows: Range<usize>) -
         && whole.extent(row).end > whole.extent(top.max(1) - 1).end;
     let replaces_values = |(column, _): (usize, &str)| {
         whole
-            .class(&before, column)
+            .column_class(&before, column)
             .is_some_and(|(_, is_pure)| is_pure)
             && rows
                 .clone()
                 .take(10)
                 .all(|row| Shape::of(whole.cell(row, column)) == Shape::Word)
     };
-    likeness.alike == 0
+    comparison.alike == 0
         && whole.gap(top) > 0
         && (is_resized || is_wider || whole.cells(row).take(100).any(replaces_values))
 }
@@ -184,7 +197,7 @@ fn column_runs(block: &Block) -> Vec<Range<usize>> {
 }
 
 /// Where a run of columns has its header and its last row of data, as rows of the grid.
-struct Run<'a> {
+struct ColumnRun<'a> {
     block: Block<'a>,
     header: usize,
     /// From the top of its header to its data.
@@ -192,12 +205,12 @@ struct Run<'a> {
     rows: Range<u32>,
 }
 
-impl<'a> Run<'a> {
-    fn new(block: Block<'a>) -> Run<'a> {
+impl<'a> ColumnRun<'a> {
+    fn new(block: Block<'a>) -> ColumnRun<'a> {
         let head = header::find(&block);
         let header = head.names.end.max(head.names.start + 1).min(block.len()) - 1;
-        let end = footer::start(&block, head.body).max(header + 1);
-        Run {
+        let end = footer::find_start(&block, head.body).max(header + 1);
+        ColumnRun {
             head: block.rows[head.names.start.min(header)]
                 ..block.rows[head.body.max(header + 1) - 1] + 1,
             rows: block.rows[header]..block.rows[end - 1] + 1,
@@ -217,22 +230,25 @@ impl<'a> Run<'a> {
     }
 
     /// Whether these are further figures for the rows of `left`, with no names or keys of their own.
-    fn continues(&self, left: &Run) -> bool {
+    fn continues(&self, left: &ColumnRun) -> bool {
         let (block, column) = (&self.block, self.block.columns.start);
         let sample = block.sample(self.header, block.len());
-        let values = (sample.iter()).filter_map(|row| number(block.cell(*row, column)));
+        let values = (sample.iter()).filter_map(|row| parse_number(block.cell(*row, column)));
         left.block.columns.start < column
             && left.head.contains(&self.rows.start)
             && self.rows.end <= left.rows.end
             && self.rows.len() * 10 >= left.rows.len() * 8
             && block.cell(self.header, column)
                 != left.block.cell(left.header, left.block.columns.start)
-            && matches!(block.class(&sample, column), Some((Shape::Number, _)))
+            && matches!(
+                block.column_class(&sample, column),
+                Some((Shape::Number, _))
+            )
             && !values.is_sorted()
     }
 
     /// An empty column inside one table leaves both sides with the same rows, and different names.
-    fn is_apart_from(&self, other: &Run) -> bool {
+    fn is_apart_from(&self, other: &ColumnRun) -> bool {
         let is_shared = |(_, name): &(usize, &str)| {
             other
                 .block
@@ -245,8 +261,9 @@ impl<'a> Run<'a> {
             .take(100)
             .filter(is_shared)
             .count()
-            == self.block.filled(self.header).min(100);
-        let is_named = |run: &Run| !run.block.likeness(run.header, run.block.len()).is_data();
+            == self.block.count_filled(self.header).min(100);
+        let is_named =
+            |run: &ColumnRun| !run.block.compare_row(run.header, run.block.len()).is_data();
         self.is_table()
             && other.is_table()
             && is_named(self)
@@ -256,32 +273,28 @@ impl<'a> Run<'a> {
     }
 }
 
-fn side_by_side(block: Block) -> Vec<Piece> {
+fn split_horizontally(block: Block) -> Vec<Region> {
     let runs = column_runs(&block);
     if runs.len() < 2 || runs.len() > 100 {
-        return vec![Piece {
-            block,
-            above: Vec::new(),
-            beside: Vec::new(),
-        }];
+        return vec![Region::new(block)];
     }
     let runs = runs
         .into_iter()
-        .map(|columns| Run::new(block.narrowed(columns)))
+        .map(|columns| ColumnRun::new(block.narrow(columns)))
         .collect_vec();
     let (longest, header) = runs
         .iter()
         .map(|run| (run.block.len(), run.rows.start))
         .max()
         .unwrap_or_default();
-    let is_remarks = |run: &Run| {
+    let is_remarks = |run: &ColumnRun| {
         run.block.len() <= MOST_SIDE_NOTES
             && run.block.len() * 2 < longest
             && !run.is_table()
             && !run.block.rows.contains(&header)
             && !runs.iter().any(|left| run.continues(left))
     };
-    let mut tables: Vec<(Range<usize>, &Run)> = Vec::new();
+    let mut tables: Vec<(Range<usize>, &ColumnRun)> = Vec::new();
     for run in runs.iter().filter(|run| !is_remarks(run)) {
         match tables.last_mut() {
             Some((columns, first)) if !run.is_apart_from(first) => {
@@ -291,19 +304,11 @@ fn side_by_side(block: Block) -> Vec<Piece> {
         }
     }
     if tables.len() == 1 && !runs.iter().any(is_remarks) {
-        return vec![Piece {
-            block,
-            above: Vec::new(),
-            beside: Vec::new(),
-        }];
+        return vec![Region::new(block)];
     }
-    let mut pieces = tables
+    let mut regions = tables
         .iter()
-        .map(|(columns, _)| Piece {
-            block: block.narrowed(columns.clone()),
-            above: Vec::new(),
-            beside: Vec::new(),
-        })
+        .map(|(columns, _)| Region::new(block.narrow(columns.clone())))
         .collect_vec();
     for column in block
         .columns
@@ -314,11 +319,11 @@ fn side_by_side(block: Block) -> Vec<Piece> {
             .iter()
             .rposition(|(columns, _)| columns.start < column)
             .unwrap_or(0);
-        pieces[nearest].beside.extend(
+        regions[nearest].beside.extend(
             (0..block.len())
                 .filter(|row| !block.cell(*row, column).is_empty())
                 .map(|row| (block.rows[row], column)),
         );
     }
-    pieces
+    regions
 }

@@ -1,11 +1,12 @@
-//! Keeps a spreadsheet from running text as a formula, in a way that reading undoes.
+//! Prevents CSV injection: escapes text that a spreadsheet would run as a formula, in a way that
+//! reading undoes.
 
 use reins_script::spelling::read_number;
 
-/// Whether the cell must be written after an apostrophe. A cell that already looks guarded gets
+/// Whether the cell must be written after an apostrophe. A cell that already looks escaped gets
 /// one more, so that reading can always take one away.
 #[inline]
-pub fn needs_guard(cell: &str) -> bool {
+pub fn needs_escape(cell: &str) -> bool {
     // A table, because digits and letters side by side would keep a branch guessing.
     const MAY_START: [bool; 256] = {
         let (mut table, mut byte) = ([true; 256], 0);
@@ -21,8 +22,8 @@ pub fn needs_guard(cell: &str) -> bool {
         && is_formula(cell.trim_start_matches('\''))
 }
 
-pub fn is_guarded(cell: &str) -> bool {
-    cell.strip_prefix('\'').is_some_and(needs_guard)
+pub fn is_escaped(cell: &str) -> bool {
+    cell.strip_prefix('\'').is_some_and(needs_escape)
 }
 
 fn is_formula(cell: &str) -> bool {

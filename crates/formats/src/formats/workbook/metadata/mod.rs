@@ -10,37 +10,37 @@ use std::io::{BufRead, BufReader};
 use quick_xml::Reader;
 use quick_xml::events::{BytesStart, Event};
 
-use super::cell::Look;
+use super::number_format::NumberFormat;
 use crate::archive::Zip;
 use crate::grid::Area;
 
 #[derive(Default)]
-pub struct Outline {
+pub struct SheetMetadata {
     pub merged: Vec<Area>,
     pub hidden_rows: Vec<u32>,
     pub hidden_columns: Vec<std::ops::Range<usize>>,
     /// Formulas with no stored result, by row from 1 and column from 0.
     pub uncomputed: Vec<(u32, usize)>,
     /// The cells whose format adds meaning, in reading order.
-    looks: Vec<(Area, Look)>,
+    number_formats: Vec<(Area, NumberFormat)>,
 }
 
-impl Outline {
+impl SheetMetadata {
     /// The format of a cell, by row from 1 and column from 0.
-    pub fn look(&self, row: u32, column: usize) -> Option<&Look> {
-        let above = &self.looks[..self
-            .looks
+    pub fn number_format(&self, row: u32, column: usize) -> Option<&NumberFormat> {
+        let above = &self.number_formats[..self
+            .number_formats
             .partition_point(|(area, _)| area.rows.start <= row)];
         let top = above.last()?.0.rows.start;
         let before = above
             .partition_point(|(area, _)| area.rows.start < top || area.columns.start <= column);
-        let (area, look) = above[..before].last()?;
-        (area.rows.contains(&row) && area.columns.contains(&column)).then_some(look)
+        let (area, number_format) = above[..before].last()?;
+        (area.rows.contains(&row) && area.columns.contains(&column)).then_some(number_format)
     }
 
-    fn add_look(&mut self, area: Area, look: Look) {
-        if look != Look::default() {
-            self.looks.push((area, look));
+    fn add_number_format(&mut self, area: Area, number_format: NumberFormat) {
+        if number_format != NumberFormat::default() {
+            self.number_formats.push((area, number_format));
         }
     }
 }
@@ -54,11 +54,11 @@ pub fn attribute(element: &BytesStart, name: &str) -> Option<String> {
         .map(|attribute| attribute.value.to_string())
 }
 
-pub fn visit(zip: &mut Zip, part: &str, see: impl FnMut(&Event)) -> Option<()> {
+pub fn visit_part(zip: &mut Zip, part: &str, see: impl FnMut(&Event)) -> Option<()> {
     visit_xml(BufReader::new(zip.by_name(part).ok()?), see)
 }
 
-/// The XML may be a stretch out of a document.
+/// The XML may be a fragment of a document.
 fn visit_xml(xml: impl BufRead, mut see: impl FnMut(&Event)) -> Option<()> {
     let mut reader = Reader::from_reader(xml);
     let config = reader.config_mut();

@@ -3,34 +3,34 @@
 use itertools::Itertools;
 use reins_script::wording::listed;
 
-use super::Account;
-use super::block::Block;
-use super::header::{Head, falls_short};
-use super::stub::Stub;
-use super::tables::Piece;
+use super::TableBuilder;
 use crate::found::{LineRole, Notice, RawLine};
 use crate::grid::{BLANK_ROW, column_letters};
-use crate::message::{excerpt, numbered};
+use crate::layout::block::Block;
+use crate::layout::header::{Header, has_ambiguous_names};
+use crate::layout::regions::Region;
+use crate::layout::stub::Stub;
+use crate::message::{excerpt, list_numbers};
 use crate::options::ReadOptions;
 use crate::shape::Shape;
 
 /// How many lines from the top of a table, and from its end, are kept to be shown as they are.
 const RAW_LINES: (usize, usize) = (40, 10);
 
-impl Account<'_> {
-    pub(super) fn report_surroundings(&mut self, piece: &Piece, head: &Head) {
+impl TableBuilder<'_> {
+    pub(super) fn report_surroundings(&mut self, region: &Region, head: &Header) {
         let (block, options) = (self.block, self.options);
         let (start, names) = (head.names.start, head.names.len());
-        let above = piece
-            .above
+        let above = region
+            .preamble
             .iter()
             .chain(&block.rows[..start])
             .copied()
             .collect_vec();
         let offer = match start.checked_sub(1) {
-            Some(row) if names > 0 && block.filled(row) > 1 && block.gap(start) == 0 => (
+            Some(row) if names > 0 && block.count_filled(row) > 1 && block.gap(start) == 0 => (
                 "Make the last of it part of the header",
-                self.header_at(row, names + 1),
+                self.options_with_header_at(row, names + 1),
             ),
             _ => (
                 "Read every row as data",
@@ -43,14 +43,14 @@ impl Account<'_> {
             "as units or labels of the columns",
             Some((
                 "Read as data",
-                self.header_at(start.min(block.len() - 1), names),
+                self.options_with_header_at(start.min(block.len() - 1), names),
             )),
         );
         if options.header_row.is_none() && options.header_rows.is_none() && start < block.len() {
-            self.notices.extend(self.first_row(head));
-            self.notices.extend(self.joined(head));
+            self.notices.extend(self.first_row_notice(head));
+            self.notices.extend(self.joined_header_notice(head));
         }
-        if !piece.beside.is_empty() {
+        if !region.beside.is_empty() {
             let remark = |(row, column): &(u32, usize)| {
                 format!(
                     "“{}” in {}{}",
@@ -61,7 +61,7 @@ impl Account<'_> {
             };
             let text = format!(
                 "Set aside what stands beside the table: {}.",
-                listed(piece.beside.iter().map(remark))
+                listed(region.beside.iter().map(remark))
             );
             self.notices.push(Notice::new(text).offering(
                 "Keep as columns",
@@ -70,7 +70,7 @@ impl Account<'_> {
         }
     }
 
-    fn header_at(&self, row: usize, rows: usize) -> ReadOptions {
+    fn options_with_header_at(&self, row: usize, rows: usize) -> ReadOptions {
         self.options.with(|options| {
             options.header_row = Some(self.block.number(row) as usize);
             options.header_rows = Some(rows).filter(|rows| *rows > 1);
@@ -78,25 +78,28 @@ impl Account<'_> {
     }
 
     /// Says so if the row where the data may begin could be read another way.
-    fn first_row(&self, head: &Head) -> Option<Notice> {
+    fn first_row_notice(&self, head: &Header) -> Option<Notice> {
         let (block, start) = (self.block, head.names.start);
         let row = head.stub_row().unwrap_or(head.body);
         let index = *block.rows.get(row)?;
-        let (place, cells) = (self.place(&[index]), excerpt(&self.text(index), 40));
+        let (place, cells) = (
+            self.describe_rows(&[index]),
+            excerpt(&self.row_text(index), 40),
+        );
         let is_names = || {
-            let likeness = block.likeness(row, block.len());
+            let comparison = block.compare_row(row, block.len());
             let is_number = |(_, cell): (usize, &str)| Shape::of(cell) == Shape::Number;
-            likeness.unlike > 1 && likeness.is_names() && !block.cells(row).any(is_number)
+            comparison.unlike > 1 && comparison.is_names() && !block.cells(row).any(is_number)
         };
         let text = match head.stub {
             Some(Stub::Names) => {
                 let text = format!(
                     "There is only “{cells}” on {place}, which is read as part of the header."
                 );
-                return Some(
-                    Notice::new(text)
-                        .offering("Read it as data", self.header_at(start, head.names.len())),
-                );
+                return Some(Notice::new(text).offering(
+                    "Read it as data",
+                    self.options_with_header_at(start, head.names.len()),
+                ));
             }
             Some(Stub::Doubtful) => {
                 format!("There is only “{cells}” on {place}, which is read as data.")
@@ -105,44 +108,45 @@ impl Account<'_> {
                 let text = format!(
                     "There is no header: {place} looks like the rows below it, so it is read as data."
                 );
-                return Some(
-                    Notice::new(text).offering("Use it as the header", self.header_at(start, 1)),
-                );
+                return Some(Notice::new(text).offering(
+                    "Use it as the header",
+                    self.options_with_header_at(start, 1),
+                ));
             }
             None if row + 1 < block.len() && is_names() => {
                 format!("There are words over columns of values on {place}, which is read as data.")
             }
             None => return None,
         };
-        let taller = self.header_at(start, row + 1 - start);
+        let taller = self.options_with_header_at(start, row + 1 - start);
         Some(Notice::new(text).offering("Make it part of the header", taller))
     }
 
     /// Offers the last row of a header alone if it names every column, and else the first.
-    fn joined(&self, head: &Head) -> Option<Notice> {
+    fn joined_header_notice(&self, head: &Header) -> Option<Notice> {
         let (block, first) = (self.block, head.names.start);
         let last = head.names.clone().skip(1).last()?;
         let (top, bottom) = (block.extent(first), block.extent(last));
         let columns = top.start.min(bottom.start)..top.end.max(bottom.end);
-        let is_enough = !falls_short(block, last..last + 1, columns);
+        let is_enough = !has_ambiguous_names(block, last..last + 1, columns);
         let row = if is_enough { last } else { first };
         let text = format!(
             "The header covers {}, which were joined into one name for each column.",
-            self.place(&block.rows[head.names.clone()])
+            self.describe_rows(&block.rows[head.names.clone()])
         );
-        let offer = format!("Use only {}", self.place(&block.rows[row..=row]));
-        Some(Notice::new(text).offering(&offer, self.header_at(row, 1)))
+        let offer = format!("Use only {}", self.describe_rows(&block.rows[row..=row]));
+        Some(Notice::new(text).offering(&offer, self.options_with_header_at(row, 1)))
     }
 
     /// "lines 1 and 2", for rows of the grid.
-    pub(super) fn place(&self, rows: &[u32]) -> String {
-        numbered(
+    pub(super) fn describe_rows(&self, rows: &[u32]) -> String {
+        list_numbers(
             self.block.grid.noun(),
             rows.iter().map(|row| self.block.grid.row(*row).number),
         )
     }
 
-    pub(super) fn text(&self, row: u32) -> String {
+    pub(super) fn row_text(&self, row: u32) -> String {
         Block {
             rows: vec![row],
             grid: self.block.grid,
@@ -161,11 +165,14 @@ impl Account<'_> {
             let texts = rows
                 .iter()
                 .take(12)
-                .map(|row| excerpt(&self.text(*row), 120))
+                .map(|row| excerpt(&self.row_text(*row), 120))
                 .filter(|text| !text.is_empty())
                 .dedup()
                 .join(" / ");
-            let notice = Notice::new(format!("Set aside {}, {why}: “{texts}”.", self.place(rows)));
+            let notice = Notice::new(format!(
+                "Set aside {}, {why}: “{texts}”.",
+                self.describe_rows(rows)
+            ));
             self.notices
                 .push(offer.into_iter().fold(notice, |notice, (text, options)| {
                     notice.offering(text, options)
@@ -173,7 +180,7 @@ impl Account<'_> {
         }
     }
 
-    pub(super) fn raw_lines(&self, piece: &Piece, head: &Head, body: &[u32]) -> Vec<RawLine> {
+    pub(super) fn raw_lines(&self, region: &Region, head: &Header, body: &[u32]) -> Vec<RawLine> {
         let (block, grid) = (self.block, self.block.grid);
         let top = 0..block.len().min(head.body + RAW_LINES.0);
         let bottom = top.end.max(block.len().saturating_sub(RAW_LINES.1))..block.len();
@@ -193,7 +200,7 @@ impl Account<'_> {
             let mut cells = (0..record.cells.min(200) as usize)
                 .map(|column| excerpt(grid.cell(*row, column), 200));
             let number = record.number as usize;
-            let own = (grid.laid_out.as_ref()).and_then(|file| file.lines().nth(number - 1));
+            let own = (grid.original_text.as_ref()).and_then(|file| file.lines().nth(number - 1));
             let joined = cells.join(grid.delimiter.as_deref().unwrap_or(" │ "));
             RawLine {
                 number,
@@ -201,8 +208,8 @@ impl Account<'_> {
                 role,
             }
         };
-        piece
-            .above
+        region
+            .preamble
             .iter()
             .chain(&block.rows[top.clone()])
             .chain(&block.rows[bottom.clone()])

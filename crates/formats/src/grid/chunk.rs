@@ -1,8 +1,8 @@
-//! Where the cells of a stretch of rows are. Stretches are read in parallel.
+//! Where the cells of a chunk of rows are. Chunks are read in parallel.
 
 use std::ops::Range;
 
-/// Marks a span that lies in its part's own text. The limit on bytes leaves this bit free.
+/// Marks a span that lies in its chunk's own text. The limit on bytes leaves this bit free.
 const OWN: u32 = 1 << 31;
 
 /// Where a cell's text is.
@@ -32,7 +32,7 @@ impl Span {
     }
 
     /// Without so many bytes at its start, and at its end.
-    pub fn trimmed(self, start: u32, end: u32) -> Span {
+    pub fn trim(self, start: u32, end: u32) -> Span {
         Span {
             start: self.start + start,
             length: self.length - start - end,
@@ -50,14 +50,14 @@ pub struct Row {
 }
 
 #[derive(Debug)]
-pub enum Part {
-    Even(Even),
-    Listed(Listed),
+pub enum Chunk {
+    Regular(RegularRows),
+    Irregular(IrregularRows),
 }
 
 /// Rows of any kind.
 #[derive(Debug, Default)]
-pub struct Listed {
+pub struct IrregularRows {
     pub rows: Vec<Row>,
     /// Each row's first span.
     pub firsts: Vec<u32>,
@@ -69,7 +69,7 @@ pub struct Listed {
 /// Lines that follow one another, have the same number of cells, and are not empty. Most of a large
 /// file is like this, and takes two bytes for a cell.
 #[derive(Debug)]
-pub struct Even {
+pub struct RegularRows {
     pub first: Row,
     /// Where each row starts in the file.
     pub starts: Vec<u32>,
@@ -81,7 +81,7 @@ pub struct Even {
     pub escaped: Vec<(usize, Box<str>)>,
 }
 
-impl Listed {
+impl IrregularRows {
     pub fn store(&mut self, text: &str) -> Span {
         let start = self.own.len() as u32 | OWN;
         self.own.push_str(text);
@@ -112,7 +112,7 @@ fn cell_bytes(start: u32, ends: &[u16], column: usize) -> Range<usize> {
     }
 }
 
-impl Even {
+impl RegularRows {
     /// Where a cell is, with its quotes.
     #[inline]
     pub fn bytes(&self, row: usize, column: usize) -> Range<usize> {
@@ -144,12 +144,12 @@ impl Even {
     pub fn text<'a>(&'a self, file: &'a str, bytes: Range<usize>) -> &'a str {
         let (start, cell) = (bytes.start, &file[bytes]);
         match self.quote {
-            Some(quote) if cell.as_bytes().first() == Some(&quote) => self.unquoted(cell, start),
+            Some(quote) if cell.as_bytes().first() == Some(&quote) => self.unquote(cell, start),
             _ => cell,
         }
     }
 
-    fn unquoted<'a>(&'a self, cell: &'a str, start: usize) -> &'a str {
+    fn unquote<'a>(&'a self, cell: &'a str, start: usize) -> &'a str {
         let escaped = self
             .escaped
             .binary_search_by_key(&start, |(start, _)| *start);
@@ -157,24 +157,24 @@ impl Even {
     }
 }
 
-impl Part {
+impl Chunk {
     pub fn len(&self) -> usize {
         match self {
-            Part::Even(even) => even.starts.len(),
-            Part::Listed(listed) => listed.rows.len(),
+            Chunk::Regular(regular) => regular.starts.len(),
+            Chunk::Irregular(irregular) => irregular.rows.len(),
         }
     }
 
     #[inline]
     pub fn row(&self, row: usize) -> Row {
         match self {
-            Part::Even(even) if row == 0 => even.first,
-            Part::Even(even) => Row {
-                number: even.first.number + row as u32,
+            Chunk::Regular(regular) if row == 0 => regular.first,
+            Chunk::Regular(regular) => Row {
+                number: regular.first.number + row as u32,
                 gap: 0,
-                ..even.first
+                ..regular.first
             },
-            Part::Listed(listed) => listed.rows[row],
+            Chunk::Irregular(irregular) => irregular.rows[row],
         }
     }
 
@@ -182,20 +182,20 @@ impl Part {
     #[inline]
     pub fn cell<'a>(&'a self, file: &'a str, row: usize, column: usize) -> &'a str {
         match self {
-            Part::Even(even) if column >= even.first.cells as usize => "",
-            Part::Even(even) => even.text(file, even.bytes(row, column)),
-            Part::Listed(listed) => {
-                let span = listed.spans(row).get(column);
-                span.map_or("", |span| span.text(file, &listed.own))
+            Chunk::Regular(regular) if column >= regular.first.cells as usize => "",
+            Chunk::Regular(regular) => regular.text(file, regular.bytes(row, column)),
+            Chunk::Irregular(irregular) => {
+                let span = irregular.spans(row).get(column);
+                span.map_or("", |span| span.text(file, &irregular.own))
             }
         }
     }
 
     /// Counts its lines from after so many, the last `gap` of which are empty.
-    pub fn place(&mut self, lines: u32, gap: u32) {
+    pub fn offset_lines(&mut self, lines: u32, gap: u32) {
         let rows = match self {
-            Part::Even(even) => std::slice::from_mut(&mut even.first),
-            Part::Listed(listed) => &mut listed.rows,
+            Chunk::Regular(regular) => std::slice::from_mut(&mut regular.first),
+            Chunk::Irregular(irregular) => &mut irregular.rows,
         };
         rows.iter_mut().for_each(|row| row.number += lines);
         rows.iter_mut().take(1).for_each(|row| row.gap += gap);

@@ -6,41 +6,42 @@ use reins_script::wording::listed;
 use reins_script::{Spelling, Type};
 use reins_table::{Column, Doubt, Reading};
 
-use super::{replace, sample};
+use super::sample::sample_cells;
 use crate::found::{FoundTable, Notice};
 
 const MOST_CHOICES: u8 = 30;
 
-pub fn settle(found: &mut FoundTable) {
-    let has = |mark| (found.table.columns().iter()).any(|column| shows(column) == Some(mark));
+pub fn resolve(found: &mut FoundTable) {
+    let has =
+        |mark| (found.table.columns().iter()).any(|column| certain_mark(column) == Some(mark));
     let (has_points, mut has_commas) = (has(Point), has(Comma));
     let is_chosen = found.options.decimal_comma;
     if !is_chosen && found.source.delimiter.as_deref() == Some(",") {
         let is_survey = !found.labels.is_empty();
         let may_list_choices = |column: &Column| may_list_choices(column, is_survey);
-        let lists = select(found, may_list_choices);
+        let lists = select_columns(found, may_list_choices);
         let mut others = found
             .table
             .columns()
             .iter()
             .filter(|column| !may_list_choices(column));
-        has_commas = others.any(|column| shows(column) == Some(Comma));
+        has_commas = others.any(|column| certain_mark(column) == Some(Comma));
         if !has_commas {
-            choices(found, &lists, has_points);
+            resolve_choice_lists(found, &lists, has_points);
         }
     }
-    let doubted = select(found, |column| {
+    let doubted = select_columns(found, |column| {
         column.reading().doubt == Some(Doubt::DecimalMark)
     });
     let is_typed = !found.stores_fractions;
-    let pointed = select(found, |column| is_typed && may_be_thousands(column));
+    let pointed = select_columns(found, |column| is_typed && may_be_thousands(column));
     if is_chosen {
-        let numbers = select(found, |column| is_typed && column.kind().is_number());
-        replace(found, reread(&[numbers, doubted].concat(), Comma));
+        let numbers = select_columns(found, |column| is_typed && column.kind().is_number());
+        found.replace_columns(read_with_mark(&[numbers, doubted].concat(), Comma));
     } else if has_commas && !has_points {
         let thousands = "are read as marks of thousands, because the file has decimal commas";
-        follow(found, &pointed, Comma, "points", thousands);
-        follow(
+        apply_mark(found, &pointed, Comma, "points", thousands);
+        apply_mark(
             found,
             &doubted,
             Comma,
@@ -49,12 +50,12 @@ pub fn settle(found: &mut FoundTable) {
         );
     } else if has_points && !has_commas {
         let thousands = "are read as marks of thousands, because the file has decimal points";
-        follow(found, &doubted, Point, "commas", thousands);
+        apply_mark(found, &doubted, Point, "commas", thousands);
     } else if has_commas || found.source.delimiter.as_deref() == Some(";") {
-        let pointed = reread(&pointed, Comma);
+        let pointed = read_with_mark(&pointed, Comma);
         let text = format!(
             "The points in {} are read as decimal points, but could be marks of thousands.",
-            names(&pointed)
+            list_names(&pointed)
         );
         let options = found.options.with(|options| options.decimal_comma = true);
         let notice = Notice::new(text).offering("Read them as thousands", options);
@@ -64,7 +65,7 @@ pub fn settle(found: &mut FoundTable) {
     }
 }
 
-fn select(found: &FoundTable, is_wanted: impl Fn(&Column) -> bool) -> Vec<Column> {
+fn select_columns(found: &FoundTable, is_wanted: impl Fn(&Column) -> bool) -> Vec<Column> {
     let columns = found.table.columns().iter();
     columns
         .filter(|column| is_wanted(column))
@@ -72,19 +73,19 @@ fn select(found: &FoundTable, is_wanted: impl Fn(&Column) -> bool) -> Vec<Column
         .collect()
 }
 
-fn names(columns: &[Column]) -> String {
+fn list_names(columns: &[Column]) -> String {
     listed(columns.iter().map(Column::name))
 }
 
 /// The decimal mark that a column leaves no doubt about.
-fn shows(column: &Column) -> Option<DecimalMark> {
+fn certain_mark(column: &Column) -> Option<DecimalMark> {
     let reading = column.reading();
-    let has_points = || sample(column).iter().any(|cell| cell.contains('.'));
+    let has_points = || sample_cells(column).iter().any(|cell| cell.contains('.'));
     match reading.spelling.decimal_mark {
         _ if reading.doubt.is_some() || !column.kind().is_number() => None,
         None => (has_points() && !may_be_thousands(column)).then_some(Point),
         // Brackets and spaces are read with either mark.
-        Some(Point) => sample(column)
+        Some(Point) => sample_cells(column)
             .iter()
             .any(|cell| cell.contains(['.', ',']))
             .then_some(Point),
@@ -99,13 +100,13 @@ fn may_be_thousands(column: &Column) -> bool {
     };
     column.kind() == Type::Decimal
         && column.reading().spelling.decimal_mark.is_none()
-        && sample(column)
+        && sample_cells(column)
             .iter()
             .all(|cell| grouped.read(cell, Type::Integer).is_some())
 }
 
 /// Those of the columns that can be read with this decimal mark, read so.
-fn reread(columns: &[Column], mark: DecimalMark) -> Vec<Column> {
+fn read_with_mark(columns: &[Column], mark: DecimalMark) -> Vec<Column> {
     let spelling = Spelling {
         decimal_mark: Some(mark),
         ..Spelling::default()
@@ -118,14 +119,20 @@ fn reread(columns: &[Column], mark: DecimalMark) -> Vec<Column> {
     columns.iter().filter_map(read).collect()
 }
 
-fn follow(found: &mut FoundTable, columns: &[Column], mark: DecimalMark, signs: &str, how: &str) {
-    let columns = reread(columns, mark);
+fn apply_mark(
+    found: &mut FoundTable,
+    columns: &[Column],
+    mark: DecimalMark,
+    signs: &str,
+    how: &str,
+) {
+    let columns = read_with_mark(columns, mark);
     if !columns.is_empty() {
         found.notices.push(Notice::new(format!(
             "The {signs} in {} {how}.",
-            names(&columns)
+            list_names(&columns)
         )));
-        replace(found, columns);
+        found.replace_columns(columns);
     }
 }
 
@@ -144,17 +151,17 @@ fn may_list_choices(column: &Column, is_survey: bool) -> bool {
             None => cell.len() == 1 || choice(cell).is_some(),
         }
     };
-    shows(column) == Some(Comma) && {
-        let cells = sample(column);
+    certain_mark(column) == Some(Comma) && {
+        let cells = sample_cells(column);
         cells.iter().all(is_list) && (is_survey || cells.iter().map(String::len).contains(&1))
     }
 }
 
-fn choices(found: &mut FoundTable, lists: &[Column], has_points: bool) {
+fn resolve_choice_lists(found: &mut FoundTable, lists: &[Column], has_points: bool) {
     if lists.is_empty() {
         return;
     }
-    let names = names(lists);
+    let names = list_names(lists);
     if has_points || !found.labels.is_empty() {
         let text =
             format!("The commas in {names} seem to separate choices, so the cells stay text.");
@@ -165,7 +172,7 @@ fn choices(found: &mut FoundTable, lists: &[Column], has_points: bool) {
         let as_text = |column: &Column| {
             Column::with_reading(column.name(), column.text().clone(), Reading::TEXT)
         };
-        replace(found, lists.iter().map(as_text).collect());
+        found.replace_columns(lists.iter().map(as_text).collect());
     } else {
         let text = format!(
             "The commas in {names} are read as decimal commas, but could separate choices."

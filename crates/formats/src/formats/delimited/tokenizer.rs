@@ -1,31 +1,31 @@
-//! Splits text into records. Unlike a strict parser, it never lets a stray quote join two rows.
+//! The forgiving CSV tokenizer. Unlike a strict one, it never lets a stray quote join two rows.
 
 use std::ops::Range;
 
 use memchr::{memchr, memchr2, memchr3};
 
 use super::dialect::Dialect;
-use super::guard;
-use crate::grid::{Listed, Row, Span};
+use super::injection;
+use crate::grid::{IrregularRows, Row, Span};
 use crate::limits::{MOST_CELL_BYTES, MOST_COLUMNS};
 
 /// How long a cell with unescaped quotes in it may be: within its line, and over several.
 const LOOSE_LINE: usize = 1 << 15;
 const LOOSE_REACH: usize = 4096;
 
-/// The records that start in one stretch of the text. Lines count from the stretch's start.
+/// The records that start in one chunk of the text. Lines count from the chunk's start.
 #[derive(Default)]
 pub struct Records {
-    pub part: Listed,
+    pub chunk: IrregularRows,
     pub bytes: Range<usize>,
     pub lines: u32,
     pub last_gap: u32,
     /// Lines with a quote that was kept as text.
     pub stray_quotes: Vec<u32>,
     /// Lines where a quoted cell takes in further lines that look like whole rows.
-    pub swallowing: Vec<u32>,
+    pub swallowed_rows: Vec<u32>,
     /// Cells that lost the marks which make a spreadsheet treat them as text.
-    pub unguarded: usize,
+    pub unescaped_formulas: usize,
     /// The first line that is past a limit. Reading stopped there.
     pub too_large: Option<u32>,
 }
@@ -42,7 +42,7 @@ enum Repair {
     Opening,
 }
 
-struct Scanner<'a> {
+struct Tokenizer<'a> {
     text: &'a str,
     dialect: &'a Dialect,
     /// How many cells most records have, or 0 if that is not known yet.
@@ -51,49 +51,49 @@ struct Scanner<'a> {
 }
 
 /// Reads whole records, from `bytes.start` until one starts at or after `bytes.end`.
-pub fn scan(text: &str, bytes: Range<usize>, dialect: &Dialect, width: usize) -> Records {
-    let mut scanner = Scanner {
+pub fn tokenize(text: &str, bytes: Range<usize>, dialect: &Dialect, width: usize) -> Records {
+    let mut tokenizer = Tokenizer {
         text,
         dialect,
         width,
         out: Records::default(),
     };
     let mut at = bytes.start;
-    while at < bytes.end && scanner.out.too_large.is_none() {
-        at = scanner.record(at);
-        if scanner.out.lines == 64 {
-            scanner.reserve(bytes.len() / (at - bytes.start));
+    while at < bytes.end && tokenizer.out.too_large.is_none() {
+        at = tokenizer.read_record(at);
+        if tokenizer.out.lines == 64 {
+            tokenizer.reserve(bytes.len() / (at - bytes.start));
         }
     }
     Records {
         bytes: bytes.start..at,
-        ..scanner.out
+        ..tokenizer.out
     }
 }
 
-impl Scanner<'_> {
+impl Tokenizer<'_> {
     /// Makes room for `times` as much as has been read.
     fn reserve(&mut self, times: usize) {
-        let part = &mut self.out.part;
-        part.spans.reserve(part.spans.len() * times * 9 / 8);
-        part.rows.reserve(part.rows.len() * times * 9 / 8);
-        part.firsts.reserve(part.firsts.len() * times * 9 / 8);
+        let chunk = &mut self.out.chunk;
+        chunk.spans.reserve(chunk.spans.len() * times * 9 / 8);
+        chunk.rows.reserve(chunk.rows.len() * times * 9 / 8);
+        chunk.firsts.reserve(chunk.firsts.len() * times * 9 / 8);
     }
 
     /// Reads the record at `start`, and gives the start of the next.
-    fn record(&mut self, start: usize) -> usize {
+    fn read_record(&mut self, start: usize) -> usize {
         let bytes = self.text.as_bytes();
-        let (first, line) = (self.out.part.spans.len(), self.out.lines + 1);
+        let (first, line) = (self.out.chunk.spans.len(), self.out.lines + 1);
         let quote = self.dialect.quote.unwrap_or(b'\n');
         let mut end =
             memchr3(b'\n', b'\r', quote, &bytes[start..]).map_or(bytes.len(), |at| start + at);
         match self.dialect.plain_delimiter() {
             Some(delimiter) if self.ends_line(end) && end - start < MOST_COLUMNS => {
-                split(bytes, start..end, delimiter, &mut self.out.part.spans)
+                split_line(bytes, start..end, delimiter, &mut self.out.chunk.spans)
             }
             _ => {
-                end = self.careful_record(start, line);
-                let spans = &self.out.part.spans[first..];
+                end = self.read_record_with_repairs(start, line);
+                let spans = &self.out.chunk.spans[first..];
                 if spans.len() > MOST_COLUMNS
                     || spans.iter().any(|span| span.len() > MOST_CELL_BYTES)
                 {
@@ -118,54 +118,54 @@ impl Scanner<'_> {
 
     fn finish_row(&mut self, first: usize, number: u32, is_blank_cell: bool) {
         let Records {
-            part,
+            chunk,
             last_gap,
-            unguarded,
+            unescaped_formulas,
             ..
         } = &mut self.out;
         let mut is_filled = false;
-        for span in &mut part.spans[first..] {
-            let cell = span.text(self.text, &part.own);
+        for span in &mut chunk.spans[first..] {
+            let cell = span.text(self.text, &chunk.own);
             is_filled |= match cell.as_bytes().first() {
                 None => false,
                 Some(b'=') if is_excel_text(cell) => {
-                    *span = span.trimmed(2, 1);
-                    *unguarded += 1;
+                    *span = span.trim(2, 1);
+                    *unescaped_formulas += 1;
                     true
                 }
                 Some(b'('..=b'~') => true,
-                Some(b'\'') if guard::is_guarded(cell) => {
-                    *span = span.trimmed(1, 0);
-                    *unguarded += 1;
+                Some(b'\'') if injection::is_escaped(cell) => {
+                    *span = span.trim(1, 0);
+                    *unescaped_formulas += 1;
                     true
                 }
                 Some(_) => !cell.trim_start().is_empty(),
             };
         }
         if !is_filled && !is_blank_cell {
-            part.spans.truncate(first);
+            chunk.spans.truncate(first);
             *last_gap += 1;
         } else {
-            let (cells, gap) = ((part.spans.len() - first) as u32, std::mem::take(last_gap));
-            part.add(first, Row { cells, number, gap });
+            let (cells, gap) = ((chunk.spans.len() - first) as u32, std::mem::take(last_gap));
+            chunk.add(first, Row { cells, number, gap });
         }
     }
 
     /// Reads strictly if that works, else with the repair that gives the usual number of cells.
-    fn careful_record(&mut self, start: usize, line: u32) -> usize {
-        let (first, own) = (self.out.part.spans.len(), self.out.part.own.len());
-        let attempt = |scanner: &mut Self, repair: Repair| {
-            scanner.out.part.spans.truncate(first);
-            scanner.out.part.own.truncate(own);
-            scanner
-                .cells(start, repair)
-                .map(|end| (end, scanner.out.part.spans.len() - first))
+    fn read_record_with_repairs(&mut self, start: usize, line: u32) -> usize {
+        let (first, own) = (self.out.chunk.spans.len(), self.out.chunk.own.len());
+        let attempt = |tokenizer: &mut Self, repair: Repair| {
+            tokenizer.out.chunk.spans.truncate(first);
+            tokenizer.out.chunk.own.truncate(own);
+            tokenizer
+                .read_cells(start, repair)
+                .map(|end| (end, tokenizer.out.chunk.spans.len() - first))
         };
         let strict = attempt(self, Repair::None);
         if let Some((end, cells)) = strict {
             let breaks = line_breaks(&self.text.as_bytes()[start..end]);
             if breaks == 0 || cells == self.width || self.width == 0 {
-                self.note_lines(start..end, breaks, line);
+                self.count_lines(start..end, breaks, line);
                 return end;
             }
         }
@@ -188,7 +188,7 @@ impl Scanner<'_> {
         if repair != Repair::None {
             self.out.stray_quotes.push(line);
         }
-        self.note_lines(
+        self.count_lines(
             start..end,
             line_breaks(&self.text.as_bytes()[start..end]),
             line,
@@ -196,31 +196,31 @@ impl Scanner<'_> {
         end
     }
 
-    fn note_lines(&mut self, record: Range<usize>, breaks: u32, line: u32) {
+    fn count_lines(&mut self, record: Range<usize>, breaks: u32, line: u32) {
         self.out.lines += breaks;
         let is_whole_row =
             |line: &str| line.matches(&self.dialect.delimiter).count() + 1 == self.width;
         if breaks > 0 && self.width > 1 && self.text[record].lines().all(is_whole_row) {
-            self.out.swallowing.push(line);
+            self.out.swallowed_rows.push(line);
         }
     }
 
     /// Adds the cells of one record, and gives its end. Only `Repair::None` can fail.
-    fn cells(&mut self, mut at: usize, repair: Repair) -> Option<usize> {
-        let first = self.out.part.spans.len();
+    fn read_cells(&mut self, mut at: usize, repair: Repair) -> Option<usize> {
+        let first = self.out.chunk.spans.len();
         if self.dialect.is_aligned() {
             at = self.after_spaces(at);
         }
         loop {
             let is_quoted = self.dialect.quote.is_some()
                 && self.text.as_bytes().get(at).copied() == self.dialect.quote;
-            let (span, end) = match is_quoted.then(|| self.quoted(at, repair)).flatten() {
+            let (span, end) = match is_quoted.then(|| self.read_quoted(at, repair)).flatten() {
                 Some(cell) => cell,
                 None if is_quoted && repair == Repair::None => return None,
-                None => self.bare(at),
+                None => self.read_unquoted(at),
             };
-            self.out.part.spans.push(span);
-            if self.ends_line(end) || self.out.part.spans.len() - first > MOST_COLUMNS {
+            self.out.chunk.spans.push(span);
+            if self.ends_line(end) || self.out.chunk.spans.len() - first > MOST_COLUMNS {
                 return Some(end);
             }
             at = end + self.dialect.delimiter.len();
@@ -233,7 +233,7 @@ impl Scanner<'_> {
         }
     }
 
-    fn bare(&self, start: usize) -> (Span, usize) {
+    fn read_unquoted(&self, start: usize) -> (Span, usize) {
         let bytes = self.text.as_bytes();
         let delimiter = self.dialect.delimiter.bytes().next().unwrap_or(b'\n');
         let mut stops =
@@ -243,34 +243,39 @@ impl Scanner<'_> {
     }
 
     /// The cell that opens with the quote at `open`, and where it ends.
-    fn quoted(&mut self, open: usize, repair: Repair) -> Option<(Span, usize)> {
+    fn read_quoted(&mut self, open: usize, repair: Repair) -> Option<(Span, usize)> {
         let bytes = self.text.as_bytes();
         let reach = |length: usize| bytes.len().min(open + length);
         let line_end = || {
             memchr2(b'\n', b'\r', &bytes[open..reach(LOOSE_LINE)])
                 .map_or(reach(LOOSE_LINE), |at| open + at)
         };
-        let strict = self.closing(open, bytes.len(), false);
+        let strict = self.find_closing_quote(open, bytes.len(), false);
         let (close, is_escaped) = match repair {
             Repair::None => strict,
             Repair::Opening => strict.filter(|(close, _)| line_breaks(&bytes[open..*close]) == 0),
-            Repair::Inner => strict.or_else(|| self.closing(open, line_end(), true)),
+            Repair::Inner => strict.or_else(|| self.find_closing_quote(open, line_end(), true)),
             Repair::InnerOverLines => {
-                strict.or_else(|| self.closing(open, reach(LOOSE_REACH), true))
+                strict.or_else(|| self.find_closing_quote(open, reach(LOOSE_REACH), true))
             }
         }?;
         let span = match is_escaped {
             true => self
                 .out
-                .part
-                .store(&self.dialect.unescaped(&self.text[open + 1..close])),
+                .chunk
+                .store(&self.dialect.unescape(&self.text[open + 1..close])),
             false => Span::of(open + 1..close),
         };
         Some((span, self.cell_end(close + 1)?))
     }
 
     /// The quote that closes a cell, and whether the cell holds escapes.
-    fn closing(&self, open: usize, limit: usize, is_loose: bool) -> Option<(usize, bool)> {
+    fn find_closing_quote(
+        &self,
+        open: usize,
+        limit: usize,
+        is_loose: bool,
+    ) -> Option<(usize, bool)> {
         let bytes = self.text.as_bytes();
         let quote = bytes[open];
         let (mut at, mut is_escaped) = (open + 1, false);
@@ -328,7 +333,7 @@ impl Scanner<'_> {
 
 /// Splits a line without quotes. Cells are short, so eight bytes at a time beats a search for each.
 #[inline]
-fn split(bytes: &[u8], line: Range<usize>, delimiter: u8, spans: &mut Vec<Span>) {
+fn split_line(bytes: &[u8], line: Range<usize>, delimiter: u8, spans: &mut Vec<Span>) {
     const LOW: u64 = u64::from_ne_bytes([0x7f; 8]);
     let (words, rest) = bytes[line.clone()].as_chunks::<8>();
     let mut start = line.start;
