@@ -26,8 +26,11 @@ use regions::Region;
 const MAIN_TIMES: usize = 3;
 const SUMMARY_ROWS: usize = 12;
 
-/// The tables in a grid that has rows.
+/// The main table comes first. A grid with no rows has none.
 pub fn find_tables(grid: &Grid, request: &ReadRequest) -> Result<Vec<FoundTable>, Problem> {
+    if grid.height() == 0 {
+        return Ok(Vec::new());
+    }
     let options = request.options;
     let mut whole = Block::whole(grid);
     if let Some(range) = &options.range {

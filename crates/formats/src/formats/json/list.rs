@@ -32,16 +32,10 @@ pub fn read_list(items: &[&RawValue], request: &ReadRequest) -> Result<FoundTabl
             .options
             .with(|options| (options.one_table, options.keep_notes) = (true, true)),
     );
-    Ok(if grid.height() == 0 {
-        FoundTable::empty(request)
-    } else {
-        layout::find_tables(
-            &grid,
-            &ReadRequest {
-                options: &options,
-                ..*request
-            },
-        )?
-        .swap_remove(0)
-    })
+    let as_one = ReadRequest {
+        options: &options,
+        ..*request
+    };
+    let first = layout::find_tables(&grid, &as_one)?.into_iter().next();
+    Ok(first.unwrap_or_else(|| FoundTable::empty(request)))
 }

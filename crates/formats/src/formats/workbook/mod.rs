@@ -7,7 +7,7 @@ mod write;
 
 use std::io::Cursor;
 
-use calamine::{Data, Ods, Reader as _, SheetType, SheetVisible, Sheets, Xls, Xlsb, Xlsx};
+use calamine::{Data, Ods, Reader as _, Sheet, SheetType, SheetVisible, Sheets, Xls, Xlsb, Xlsx};
 use itertools::Itertools;
 use polars_buffer::Buffer;
 use reins_script::Problem;
@@ -18,7 +18,7 @@ use reins_table::memory::Claim;
 use crate::archive::{self, Zip};
 use crate::format::{FileFormat, OutputFormat, ReadResult, Reader, Writer};
 use crate::found::{FoundTable, Notice};
-use crate::grid::{Area, GridBuilder, column_letters};
+use crate::grid::{Area, Grid, GridBuilder, column_letters};
 use crate::message::bad_file;
 use crate::request::ReadRequest;
 use crate::{budget, layout, limits};
@@ -106,6 +106,36 @@ impl SheetCells {
     }
 }
 
+/// A sheet that has cells.
+struct FilledSheet<'a> {
+    sheet: &'a Sheet,
+    grid: Grid,
+    metadata: SheetMetadata,
+    errors: Vec<(u32, usize)>,
+    has_fractions: bool,
+}
+
+impl FilledSheet<'_> {
+    fn find_tables(&self, request: &ReadRequest, all_sheets: &[String]) -> ReadResult {
+        let mut tables = layout::find_tables(&self.grid, request)?;
+        for found in &mut tables {
+            if self.sheet.visible != SheetVisible::Visible {
+                found
+                    .notices
+                    .push(Notice::new("This sheet is hidden in the workbook."));
+            }
+            if let Some(area) = found.source.range.as_deref().and_then(Area::parse) {
+                found
+                    .notices
+                    .extend(sheet_notices(&area, &self.metadata, &self.errors));
+            }
+            found.stores_fractions = self.has_fractions;
+            found.source.sheets = all_sheets.to_vec();
+        }
+        Ok(tables)
+    }
+}
+
 fn damaged(error: impl std::fmt::Display) -> Problem {
     bad_file(format!(
         "It is not a workbook, or it is damaged or locked with a password ({error})."
@@ -185,49 +215,30 @@ fn read(bytes: Buffer<u8>, request: &ReadRequest) -> ReadResult {
             std::mem::take(&mut metadata.merged),
             std::mem::take(&mut metadata.hidden_rows),
         );
-        filled.extend((grid.height() > 0).then_some((
+        filled.extend((grid.height() > 0).then_some(FilledSheet {
             sheet,
             grid,
             metadata,
-            cells.errors,
-            cells.has_fractions,
-        )));
+            errors: cells.errors,
+            has_fractions: cells.has_fractions,
+        }));
     }
-    let mut tables = Vec::new();
-    for (sheet, grid, metadata, errors, has_fractions) in &filled {
+    let (mut tables, are_several) = (Vec::new(), filled.len() > 1);
+    for filled in &filled {
+        let name = &filled.sheet.name;
         let options = request.options.with(|options| {
-            options.sheet = (wanted.is_some() || filled.len() > 1).then(|| sheet.name.clone())
+            options.sheet = (wanted.is_some() || are_several).then(|| name.clone())
         });
-        let name = if filled.len() > 1 {
-            sheet.name.trim()
-        } else {
-            request.name
-        };
-        for mut found in layout::find_tables(
-            grid,
-            &ReadRequest {
-                name,
-                options: &options,
-                ..*request
+        let request = ReadRequest {
+            name: if are_several {
+                name.trim()
+            } else {
+                request.name
             },
-        )? {
-            found.notices.extend(
-                (sheet.visible != SheetVisible::Visible)
-                    .then(|| Notice::new("This sheet is hidden in the workbook.")),
-            );
-            found.notices.extend(
-                found
-                    .source
-                    .range
-                    .as_deref()
-                    .and_then(Area::parse)
-                    .map(|area| sheet_notices(&area, metadata, errors))
-                    .unwrap_or_default(),
-            );
-            found.stores_fractions = *has_fractions;
-            found.source.sheets.clone_from(&names);
-            tables.push(found);
-        }
+            options: &options,
+            ..*request
+        };
+        tables.extend(filled.find_tables(&request, &names)?);
         limits::check_table_count(tables.len())?;
     }
     // A command takes the first table, which should not be a cover sheet.
