@@ -6,7 +6,7 @@ use itertools::Itertools;
 use reins_execution::{Effect, execute, rows_where, sorted_rows};
 use reins_script::check::{Rule, at_start};
 use reins_script::steps::Target;
-use reins_script::{Check, Formula, Problem, Type};
+use reins_script::{Check, Formula, Function, Problem, Type};
 use reins_table::{Column, Table, Tables};
 
 use super::History;
@@ -124,7 +124,7 @@ fn seen(check: &Check, table: &Table) -> Result<usize, Problem> {
             .transpose()?;
         return Ok(table.height() - blanks.unwrap_or(0));
     };
-    let filled = subject.map(|name| Formula::column(name).then("NOTBLANK", []));
+    let filled = subject.map(|name| Formula::column(name).then(Function::NotBlank, []));
     // The plan reads a dirty column more leniently, and reports a condition that is really wrong.
     let rows = rows_where(
         table,

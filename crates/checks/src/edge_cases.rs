@@ -6,7 +6,7 @@ use reins_script::check::Rule;
 use reins_script::plan::Op;
 use reins_script::spelling::format_value;
 use reins_script::wording::unused;
-use reins_script::{Formula, Script, Type, Value};
+use reins_script::{Formula, Function, Script, Type, Value};
 use reins_table::{Column, Table, Tables};
 
 use super::History;
@@ -110,7 +110,7 @@ fn of_rule(rule: &Rule) -> Vec<Formula> {
         Rule::Relation { condition, .. } => vec![condition.clone()],
         Rule::Forbidden { column, values, .. } | Rule::Allowed { column, values } => {
             vec![Formula::column(column).then(
-                "IN",
+                Function::In,
                 values.iter().map(|value| Formula::value(value.as_str())),
             )]
         }
@@ -135,8 +135,18 @@ fn limits<'f>(formula: &'f Formula, column: &str) -> Vec<&'f Value> {
     let Formula::Call(function, arguments) = formula else {
         return Vec::new();
     };
-    let compares = ["=", "<>", "<", "<=", ">", ">=", "BETWEEN", "IN", "NOTIN"]
-        .contains(&function.name)
+    let compares = [
+        Function::Equal,
+        Function::NotEqual,
+        Function::Less,
+        Function::LessOrEqual,
+        Function::Greater,
+        Function::GreaterOrEqual,
+        Function::Between,
+        Function::In,
+        Function::NotIn,
+    ]
+    .contains(function)
         && arguments
             .iter()
             .any(|argument| matches!(argument, Formula::Column(name) if name == column));

@@ -3,10 +3,11 @@
 use foldhash::HashMap;
 use itertools::Itertools;
 use reins_execution::{StepRun, evaluate, run};
-use reins_script::Value;
 use reins_script::steps::{FuzzyJoin, Join, JoinKind, Matches, Recode, SetColumns};
 use reins_script::wording::{counted, grouped, listed, unused};
-use reins_script::{Action, Change, Columns, Formula, Problem, Script, Step, Type};
+use reins_script::{
+    Action, Change, Columns, Formula, Function, Problem, Script, Step, Type, Value,
+};
 use reins_table::{Column, Table, Tables};
 use serde::Serialize;
 use utoipa::ToSchema;
@@ -23,12 +24,12 @@ type NearKey<'a> = (&'a String, &'a Column, Vec<(String, String)>);
 
 /// The ways in which keys differ by accident, each with the formula that undoes it.
 const DIFFERENCES: [(&str, Tidy); 4] = [
-    ("spaces", |key| key.then("TRIM", [])),
-    ("letter case", |key| key.then("LOWER", [])),
-    ("accents", |key| key.then("UNACCENT", [])),
+    ("spaces", |key| key.then(Function::Trim, [])),
+    ("letter case", |key| key.then(Function::Lower, [])),
+    ("accents", |key| key.then(Function::Unaccent, [])),
     ("leading zeros", |key| {
         key.then(
-            "REGEXREPLACE",
+            Function::RegexReplace,
             [Formula::value(r"^(\s*)0+(\d)"), Formula::value("$1$2")],
         )
     }),
@@ -337,7 +338,7 @@ pub fn changed_totals<'a>(
         .filter_map(move |column| {
             let (name, sum) = (
                 column.name(),
-                Formula::column(column.name()).then("SUM", []),
+                Formula::column(column.name()).then(Function::Sum, []),
             );
             let total =
                 |table: &Table| Some(evaluate(&table.select(&[name]).ok()?, &sum).ok()?.get(0));
@@ -360,7 +361,7 @@ fn is_amount(column: &Column) -> bool {
 
 fn composite_keys(table: &Table, join: &Join) -> Result<Vec<Counted>, Problem> {
     let parts = join.on.iter().map(|key| Formula::column(&key.column));
-    let keys = evaluate(table, &Formula::value(", ").then("TEXTJOIN", parts))?;
+    let keys = evaluate(table, &Formula::value(", ").then(Function::TextJoin, parts))?;
     Ok(Census::of(&Column::from_values("key", keys))
         .details(None, "")
         .values
@@ -410,7 +411,10 @@ fn differences(pairs: &[(String, String)]) -> Result<Vec<Vec<usize>>, Problem> {
     for way in 0..DIFFERENCES.len() {
         let without =
             |column: &str| tidied(column, (0..DIFFERENCES.len()).filter(|other| *other != way));
-        for row in reins_execution::rows_where(&table, &without("a").then("<>", [without("b")]))? {
+        for row in reins_execution::rows_where(
+            &table,
+            &without("a").then(Function::NotEqual, [without("b")]),
+        )? {
             found[row as usize].push(way);
         }
     }

@@ -6,7 +6,7 @@ use reins_script::formula::Body;
 use reins_script::spelling::{read_date, read_date_time, read_number};
 use reins_script::steps::{Filler, Filter, Replace, Running, Sort};
 use reins_script::{
-    Action, Code, Columns, Formula, Problem, Script, SortKey, Spelling, Step, Type,
+    Action, Code, Columns, Formula, Function, Problem, Script, SortKey, Spelling, Step, Type,
 };
 use reins_table::{Column, Table};
 use serde::{Deserialize, Serialize};
@@ -61,7 +61,7 @@ impl Facet {
         let cell = || Formula::column(&self.column);
         let matches = |shape: &String| {
             cell().then(
-                "REGEXMATCH",
+                Function::RegexMatch,
                 [Formula::value(pattern::expression(shape).as_str())],
             )
         };
@@ -69,12 +69,12 @@ impl Facet {
         chosen.extend(self.patterns.iter().map(matches));
         chosen.extend(
             match (bound(&self.from, column)?, bound(&self.to, column)?) {
-                (Some(from), Some(to)) => Some(cell().then("BETWEEN", [from, to])),
-                (Some(from), None) => Some(cell().then(">=", [from])),
-                (None, to) => to.map(|to| cell().then("<=", [to])),
+                (Some(from), Some(to)) => Some(cell().then(Function::Between, [from, to])),
+                (Some(from), None) => Some(cell().then(Function::GreaterOrEqual, [from])),
+                (None, to) => to.map(|to| cell().then(Function::LessOrEqual, [to])),
             },
         );
-        chosen.extend(self.blanks.then(|| cell().then("ISBLANK", [])));
+        chosen.extend(self.blanks.then(|| cell().then(Function::IsBlank, [])));
         Ok((!chosen.is_empty()).then(|| Formula::any(chosen)))
     }
 
@@ -97,9 +97,18 @@ impl Facet {
             (Type::Integer, Some(numbers)) if column.reading().doubt.is_none() => {
                 (cell, numbers.into_iter().map(Formula::value).collect())
             }
-            _ => (cell.then("TEXT", []), texts()),
+            _ => (cell.then(Function::Text, []), texts()),
         };
-        (!values.is_empty()).then(|| cell.then(if values.len() == 1 { "=" } else { "IN" }, values))
+        (!values.is_empty()).then(|| {
+            cell.then(
+                if values.len() == 1 {
+                    Function::Equal
+                } else {
+                    Function::In
+                },
+                values,
+            )
+        })
     }
 }
 
@@ -147,10 +156,10 @@ impl ViewSearch {
 
     fn condition(&self, column: &str) -> Formula {
         let (function, text) = match (self.pattern, self.match_case) {
-            (false, false) => ("CONTAINS", self.text.clone()),
-            (false, true) => ("REGEXMATCH", regex::escape(&self.text)),
-            (true, false) => ("REGEXMATCH", format!("(?i){}", self.text)),
-            (true, true) => ("REGEXMATCH", self.text.clone()),
+            (false, false) => (Function::Contains, self.text.clone()),
+            (false, true) => (Function::RegexMatch, regex::escape(&self.text)),
+            (true, false) => (Function::RegexMatch, format!("(?i){}", self.text)),
+            (true, true) => (Function::RegexMatch, self.text.clone()),
         };
         Formula::column(column).then(function, [Formula::value(text.as_str())])
     }
@@ -358,6 +367,7 @@ fn looks_at_neighbours(formula: &Formula) -> bool {
     let Formula::Call(function, arguments) = formula else {
         return false;
     };
-    matches!(function.body, Body::Window(_)) && !function.name.ends_with("RANK")
+    matches!(function.body(), Body::Window(_))
+        && !matches!(function, Function::Rank | Function::DenseRank)
         || arguments.iter().any(looks_at_neighbours)
 }

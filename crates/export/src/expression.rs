@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 use reins_script::formula::{Unit, unit_named};
-use reins_script::{Formula, Problem, Type, Value};
+use reins_script::{Formula, Function, Problem, Type, Value};
 
 use crate::dialect::{Expression, refusal};
 use crate::frame::Frame;
@@ -13,20 +13,20 @@ use crate::writer::Writer;
 pub(crate) type Made = Result<Expression, Problem>;
 
 /// Functions that may give an empty text, which Reins holds as a blank.
-const MAY_BE_EMPTY: &[&str] = &[
-    "&",
-    "CONCAT",
-    "TEXTJOIN",
-    "STRIP",
-    "MID",
-    "SUBSTITUTE",
-    "TEXTBEFORE",
-    "TEXTAFTER",
-    "SPLITPART",
-    "REPT",
-    "REGEXEXTRACT",
-    "REGEXEXTRACTALL",
-    "REGEXREPLACE",
+const MAY_BE_EMPTY: &[Function] = &[
+    Function::Ampersand,
+    Function::Concat,
+    Function::TextJoin,
+    Function::Strip,
+    Function::Mid,
+    Function::Substitute,
+    Function::TextBefore,
+    Function::TextAfter,
+    Function::SplitPart,
+    Function::Rept,
+    Function::RegexExtract,
+    Function::RegexExtractAll,
+    Function::RegexReplace,
 ];
 
 impl Writer<'_> {
@@ -51,9 +51,9 @@ impl Writer<'_> {
             Formula::Value(value) => self.literal(frame, value)?,
             Formula::Column(name) => self.read(frame, name)?,
             Formula::Call(function, arguments) => {
-                match self.rewritten(frame, function.name, arguments)? {
+                match self.rewritten(frame, *function, arguments)? {
                     Some(simpler) => self.expression(frame, &simpler)?,
-                    None => self.function(frame, function.name, arguments, kind)?,
+                    None => self.function(frame, *function, arguments, kind)?,
                 }
             }
         };
@@ -63,42 +63,60 @@ impl Writer<'_> {
     fn function(
         &mut self,
         frame: &mut Frame,
-        name: &str,
+        function: Function,
         arguments: &[Formula],
         kind: Option<Type>,
     ) -> Made {
-        let made = match (name, arguments) {
-            ("TEXT", [Formula::Column(column)]) if frame.column(column)?.spelling.is_some() => {
+        let made = match (function, arguments) {
+            (Function::Text, [Formula::Column(column)])
+                if frame.column(column)?.spelling.is_some() =>
+            {
                 self.reference(frame, column)?
             }
-            ("TEXT", [value]) => self
+            (Function::Text, [value]) => self
                 .expression(frame, value)
                 .and_then(|value| self.shown(frame, value))?,
-            ("TEXT", [value, Formula::Value(pattern)]) => {
+            (Function::Text, [value, Formula::Value(pattern)]) => {
                 self.formatted(frame, value, &pattern.as_text())?
             }
-            ("DATETIMEVALUE", [text, Formula::Value(Value::Text(pattern)), _])
+            (Function::DateTimeValue, [text, Formula::Value(Value::Text(pattern)), _])
                 if !["DMY", "MDY"].contains(&pattern.as_str()) =>
             {
                 self.parsed(frame, text, pattern)?
             }
-            ("DATEADD" | "DATEDIF" | "STARTOF", [rest @ .., Formula::Value(unit)]) => {
-                self.in_units(frame, name, rest, unit_named(&unit.as_text())?)?
+            (
+                Function::DateAdd | Function::DateDif | Function::StartOf,
+                [rest @ .., Formula::Value(unit)],
+            ) => self.in_units(frame, function, rest, unit_named(&unit.as_text())?)?,
+            (Function::Text | Function::DateAdd | Function::DateDif | Function::StartOf, _) => {
+                return Err(refusal(format!(
+                    "its {function} takes a fixed pattern or unit"
+                )));
             }
-            ("TEXT" | "DATEADD" | "DATEDIF" | "STARTOF", _) => {
-                return Err(refusal(format!("its {name} takes a fixed pattern or unit")));
+            (Function::If | Function::Coalesce | Function::Min | Function::Max, _) => {
+                self.choice(frame, function, arguments, kind.unwrap_or_default())?
             }
-            ("IF" | "COALESCE" | "MIN" | "MAX", _) => {
-                self.choice(frame, name, arguments, kind.unwrap_or_default())?
-            }
-            ("=" | "<>" | "<" | "<=" | ">" | ">=", [left, right]) => {
-                self.comparison(frame, name, [left, right])?
-            }
-            ("AND" | "OR", _) => self.connected(frame, name, arguments)?,
-            _ if name.starts_with("REGEX") => self.regex(frame, name, arguments, kind)?,
-            _ => self.by_template(frame, name, arguments, kind)?,
+            (
+                Function::Equal
+                | Function::NotEqual
+                | Function::Less
+                | Function::LessOrEqual
+                | Function::Greater
+                | Function::GreaterOrEqual,
+                [left, right],
+            ) => self.comparison(frame, function, [left, right])?,
+            (Function::And | Function::Or, _) => self.connected(frame, function, arguments)?,
+            (
+                Function::RegexMatch
+                | Function::RegexExtract
+                | Function::RegexExtractAll
+                | Function::RegexReplace
+                | Function::RegexCount,
+                _,
+            ) => self.regex(frame, function, arguments, kind)?,
+            _ => self.by_template(frame, function, arguments, kind)?,
         };
-        if MAY_BE_EMPTY.contains(&name) {
+        if MAY_BE_EMPTY.contains(&function) {
             self.call(frame, "or_blank", &[made], kind)
         } else {
             Ok(made)
@@ -108,12 +126,12 @@ impl Writer<'_> {
     fn by_template(
         &mut self,
         frame: &mut Frame,
-        name: &str,
+        function: Function,
         arguments: &[Formula],
         kind: Option<Type>,
     ) -> Made {
         let argument = |(index, argument): (usize, &Formula)| match kind == Some(Type::Text)
-            || (name, index) == ("DATETIMEVALUE", 1)
+            || (function, index) == (Function::DateTimeValue, 1)
         {
             true => self.text_argument(frame, argument),
             false => self.expression(frame, argument),
@@ -123,21 +141,22 @@ impl Writer<'_> {
             .enumerate()
             .map(argument)
             .collect::<Result<_, _>>()?;
-        let sized = format!("{name}/{}", arguments.len());
-        let key = match name {
+        let sized = format!("{function}/{}", arguments.len());
+        let key = match function {
             _ if self.dialect.has(&sized) => &sized,
-            "&" => "CONCAT",
-            _ => name,
+            Function::Ampersand => Function::Concat.name(),
+            _ => function.name(),
         };
         self.call(frame, key, &arguments, kind)
     }
 
-    fn connected(&mut self, frame: &mut Frame, name: &str, conditions: &[Formula]) -> Made {
+    fn connected(&mut self, frame: &mut Frame, function: Function, conditions: &[Formula]) -> Made {
         let each: Vec<Made> = conditions
             .iter()
             .map(|condition| self.typed(frame, condition, Type::Boolean))
             .collect();
-        let both = |a: Made, b: Made| self.call(frame, name, &[a?, b?], Some(Type::Boolean));
+        let both =
+            |a: Made, b: Made| self.call(frame, function.name(), &[a?, b?], Some(Type::Boolean));
         each.into_iter()
             .tree_reduce(both)
             .unwrap_or(Ok(Expression::default()))
@@ -157,16 +176,23 @@ impl Writer<'_> {
         }
     }
 
-    fn choice(&mut self, frame: &mut Frame, name: &str, arguments: &[Formula], kind: Type) -> Made {
-        if name != "IF" {
+    fn choice(
+        &mut self,
+        frame: &mut Frame,
+        function: Function,
+        arguments: &[Formula],
+        kind: Type,
+    ) -> Made {
+        if function != Function::If {
             let values: Vec<Expression> = arguments
                 .iter()
                 .map(|argument| self.typed(frame, argument, kind))
                 .collect::<Result<_, _>>()?;
-            let key = [("MIN", "LEAST"), ("MAX", "GREATEST")]
-                .into_iter()
-                .find(|(own, _)| *own == name)
-                .map_or(name, |(_, key)| key);
+            let key = match function {
+                Function::Min => "LEAST",
+                Function::Max => "GREATEST",
+                _ => function.name(),
+            };
             return self.call(frame, key, &values, Some(kind));
         }
         let mut cases = String::new();
@@ -188,14 +214,14 @@ impl Writer<'_> {
         self.call(frame, "IF", &[cases.into(), otherwise], Some(kind))
     }
 
-    fn comparison(&mut self, frame: &mut Frame, name: &str, sides: [&Formula; 2]) -> Made {
+    fn comparison(&mut self, frame: &mut Frame, function: Function, sides: [&Formula; 2]) -> Made {
         let kind = frame
             .kind(sides[0])?
             .or(frame.kind(sides[1])?)
             .unwrap_or_default();
         let mut values = Vec::new();
         for side in sides {
-            let side = if ["=", "<>"].contains(&name) {
+            let side = if [Function::Equal, Function::NotEqual].contains(&function) {
                 side.clone()
             } else {
                 self.sortable(frame, side)?
@@ -210,9 +236,10 @@ impl Writer<'_> {
                 _ => value,
             });
         }
-        let compared = self.call(frame, name, &values, Some(Type::Boolean))?;
-        let masks_blanks =
-            held_as(kind) == "moment" && name != "<>" && self.dialect.has("compare.moment");
+        let compared = self.call(frame, function.name(), &values, Some(Type::Boolean))?;
+        let masks_blanks = held_as(kind) == "moment"
+            && function != Function::NotEqual
+            && self.dialect.has("compare.moment");
         if masks_blanks {
             self.call(
                 frame,
@@ -228,7 +255,7 @@ impl Writer<'_> {
     fn in_units(
         &mut self,
         frame: &mut Frame,
-        name: &str,
+        function: Function,
         arguments: &[Formula],
         unit: Unit,
     ) -> Made {
@@ -238,8 +265,8 @@ impl Writer<'_> {
             self.expression(frame, &arguments[0])?,
             frame.kind(&arguments[0])?,
         );
-        match (name, unit) {
-            ("DATEADD", _) => {
+        match (function, unit) {
+            (Function::DateAdd, _) => {
                 let amount = self.typed(frame, &applied("INT(b) * c", &sized)?, Type::Integer)?;
                 self.call(
                     frame,
@@ -252,7 +279,12 @@ impl Writer<'_> {
                     kind,
                 )
             }
-            ("STARTOF", _) => self.call(frame, name, &[first, self.text(unit.name())], kind),
+            (Function::StartOf, _) => self.call(
+                frame,
+                function.name(),
+                &[first, self.text(unit.name())],
+                kind,
+            ),
             (_, Unit::Months(_)) => {
                 let months = "(YEAR(b) - YEAR(a)) * 12 + MONTH(b) - MONTH(a)";
                 self.expression(frame, &applied(&format!("ROUNDDOWN(({months} - N(a < b and DAY(b) < DAY(a)) + N(b < a and DAY(a) < DAY(b))) / c)"), &sized)?)

@@ -3,7 +3,7 @@
 
 use reins_script::formula::Body;
 use reins_script::plan::Scope;
-use reins_script::{Formula, Problem, SortKey, Type};
+use reins_script::{Formula, Function, Problem, SortKey, Type};
 
 use crate::dialect::Expression;
 use crate::expression::Made;
@@ -69,7 +69,7 @@ impl Writer<'_> {
                     )?,
                 );
             }
-            return Ok(Formula::Call(function, hoisted));
+            return Ok(Formula::Call(*function, hoisted));
         }
         if let Some((_, name)) = over
             .known
@@ -83,18 +83,18 @@ impl Writer<'_> {
             .iter()
             .map(|argument| self.hoisted(frame, argument, over, None))
             .collect::<Result<_, _>>()?;
-        if let Some(simpler) = self.simpler(frame, function.name, &arguments, over)? {
+        if let Some(simpler) = self.simpler(frame, *function, &arguments, over)? {
             return self.hoisted(frame, &simpler, over, collect);
         }
-        let call = Formula::Call(function, arguments);
-        let is_whole = !matches!(function.body, Body::Window(_))
+        let call = Formula::Call(*function, arguments);
+        let is_whole = !matches!(function.body(), Body::Window(_))
             && over.scope.per.is_empty()
             && self.dialect.has("add.whole");
         let value = self.across_rows(frame, &call, over, collect.is_some() || is_whole)?;
         if let Some(collect) = collect {
             return collect(self, frame, value);
         }
-        let name = self.scratch_name(frame, &function.name.to_lowercase());
+        let name = self.scratch_name(frame, &function.name().to_lowercase());
         let held = Held::computed(&name, value.kind);
         self.emit(
             if is_whole { "add.whole" } else { "add" },
@@ -110,7 +110,7 @@ impl Writer<'_> {
     fn simpler(
         &mut self,
         frame: &mut Frame,
-        name: &str,
+        function: Function,
         arguments: &[Formula],
         over: &Over<'_>,
     ) -> Result<Option<Formula>, Problem> {
@@ -127,30 +127,30 @@ impl Writer<'_> {
                 arguments.get(1).cloned().unwrap_or_default(),
             ])
         };
-        Ok(Some(match name {
-            "MODE" => applied(
+        Ok(Some(match function {
+            Function::Mode => applied(
                 "FIRST(IF(b = MAX(b), a))",
                 &column(self, "COUNT(a)", &with_first)?,
             )?,
-            "JOINUNIQUE" => applied(
+            Function::JoinUnique => applied(
                 "JOINALL(IF(b = 1, a), c)",
                 &column(self, "ROW()", &with_first)?,
             )?,
-            "MIN" | "MAX" if frame.kind(&first)? == Some(Type::Text) => applied(
-                &format!("FIRST(IF(RANK(a, {}) = 1, a))", name == "MIN"),
+            Function::Min | Function::Max if frame.kind(&first)? == Some(Type::Text) => applied(
+                &format!("FIRST(IF(RANK(a, {}) = 1, a))", function == Function::Min),
                 arguments,
             )?,
-            "ONLY" => {
+            Function::Only => {
                 self.stop(
                     frame,
                     &applied("COUNT(a) > 1", arguments)?,
                     over.scope,
                     "Several rows give a value for one cell of the result.",
                 )?;
-                first.then("FIRST", [])
+                first.then(Function::First, [])
             }
-            "SHUFFLE" => {
-                let mut mixed = Formula::call("ROW", []);
+            Function::Shuffle => {
+                let mut mixed = Formula::call(Function::Row, []);
                 let mut order = Vec::new();
                 for _ in 0..3 {
                     let value =
@@ -160,7 +160,7 @@ impl Writer<'_> {
                 }
                 let position = self.value(
                     frame,
-                    &Formula::call("ROW", []),
+                    &Formula::call(Function::Row, []),
                     &Scope {
                         per: over.scope.per.clone(),
                         order,
@@ -168,7 +168,7 @@ impl Writer<'_> {
                 )?;
                 Formula::column(self.scratch(frame, "drawn", position)?)
             }
-            _ => return self.shared_rule(name, arguments),
+            _ => return self.shared_rule(function, arguments),
         }))
     }
 
@@ -226,7 +226,7 @@ impl Writer<'_> {
         };
         let (per, order) = self.written(frame, over)?;
         let mut arguments = arguments.clone();
-        if function.name.ends_with("RANK") {
+        if matches!(function, Function::Rank | Function::DenseRank) {
             arguments[0] = self.sortable(frame, &arguments[0])?;
         }
         let direction = self.direction(arguments.get(1) != Some(&Formula::value(true)));
@@ -247,11 +247,11 @@ impl Writer<'_> {
             ('d', &direction),
         ];
         let made = Expression {
-            column: self.dialect.fill(function.name, &values, &letters)?,
+            column: self.dialect.fill(function.name(), &values, &letters)?,
             bare: None,
             kind: frame.kind(call)?,
         };
-        if function.name == "JOINALL" {
+        if *function == Function::JoinAll {
             self.call(frame, "or_blank", &[made], Some(Type::Text))
         } else {
             Ok(made)

@@ -2,7 +2,7 @@
 
 use reins_script::formula::{pattern, replacement};
 use reins_script::spelling::{DatePart, NumberPattern, date_parts};
-use reins_script::{Formula, Type, Value};
+use reins_script::{Formula, Function, Type, Value};
 
 use crate::Target;
 use crate::dialect::{Expression, refusal};
@@ -84,13 +84,13 @@ impl Writer<'_> {
     pub fn regex(
         &mut self,
         frame: &mut Frame,
-        name: &str,
+        function: Function,
         arguments: &[Formula],
         kind: Option<Type>,
     ) -> Made {
         let (text, source, last) = match arguments {
             [text, Formula::Value(source), rest @ ..] => (text, source.as_text(), rest.first()),
-            _ => return Err(refusal(format!("its {name} takes a fixed pattern"))),
+            _ => return Err(refusal(format!("its {function} takes a fixed pattern"))),
         };
         let group = if pattern(&source)?.captures_len() > 1 {
             "1"
@@ -121,11 +121,11 @@ impl Writer<'_> {
                 ),
             };
         let mut values = vec![self.expression(frame, text)?, self.quoted(frame, &source)?];
-        values.extend(match (name, last) {
-            ("REGEXREPLACE", Some(Formula::Value(new))) => {
+        values.extend(match (function, last) {
+            (Function::RegexReplace, Some(Formula::Value(new))) => {
                 Some(self.quoted(frame, &replacement(&new.as_text(), group_sign, escapes))?)
             }
-            ("REGEXREPLACE", _) => {
+            (Function::RegexReplace, _) => {
                 return Err(refusal("its REGEXREPLACE takes a fixed replacement"));
             }
             (_, last) => last
@@ -133,7 +133,9 @@ impl Writer<'_> {
                 .transpose()?,
         });
         Ok(Expression {
-            column: self.dialect.fill(name, &values, &[('g', group)])?,
+            column: self
+                .dialect
+                .fill(function.name(), &values, &[('g', group)])?,
             bare: None,
             kind,
         })
@@ -177,10 +179,10 @@ impl Writer<'_> {
         let rounded = Formula::column(self.scratch_formula(
             frame,
             "rounded",
-            &scaled.then("ROUND", [Formula::count(form.most_places)]),
+            &scaled.then(Function::Round, [Formula::count(form.most_places)]),
         )?);
         let settings = [
-            self.typed(frame, &rounded.clone().then("ABS", []), Type::Float)?,
+            self.typed(frame, &rounded.clone().then(Function::Abs, []), Type::Float)?,
             self.literal(frame, &Value::count(form.most_places))?,
             self.literal(frame, &form.is_grouped.into())?,
         ];
@@ -188,7 +190,7 @@ impl Writer<'_> {
         let mut digits = Formula::column(self.scratch(frame, "digits", digits)?);
         if form.least_digits > 1 {
             digits = digits.then(
-                "PADLEFT",
+                Function::PadLeft,
                 [Formula::count(
                     form.least_digits + form.most_places + usize::from(form.most_places > 0),
                 )],
@@ -198,13 +200,13 @@ impl Writer<'_> {
             let spare = format!(r"(\.\d{{{}}}\d*?)0*$", form.least_places);
             digits = digits
                 .then(
-                    "REGEXREPLACE",
+                    Function::RegexReplace,
                     [Formula::value(spare.as_str()), Formula::value("$1")],
                 )
-                .then("STRIP", [Formula::value(".")]);
+                .then(Function::Strip, [Formula::value(".")]);
         }
         let text = Formula::call(
-            "CONCAT",
+            Function::Concat,
             [
                 applied(r#"IF(a < 0, "-")"#, std::slice::from_ref(&rounded))?,
                 Formula::value(form.before),
@@ -212,6 +214,11 @@ impl Writer<'_> {
                 Formula::value(form.after),
             ],
         );
-        self.expression(frame, &rounded.then("NOTBLANK", []).then("IF", [text]))
+        self.expression(
+            frame,
+            &rounded
+                .then(Function::NotBlank, [])
+                .then(Function::If, [text]),
+        )
     }
 }

@@ -1,7 +1,7 @@
 //! Functions that the targets lack, in terms of those that they have.
 
 use itertools::Itertools;
-use reins_script::{Formula, Problem, Type};
+use reins_script::{Formula, Function, Problem, Type};
 
 use crate::frame::Frame;
 use crate::writer::Writer;
@@ -19,7 +19,7 @@ pub(crate) fn applied(rule: &str, arguments: &[Formula]) -> Result<Formula, Prob
 }
 
 /// A balanced tree, because Python and DuckDB refuse deep nesting and a table may have many columns.
-fn chained(function: &str, items: Vec<Formula>) -> Formula {
+fn chained(function: Function, items: Vec<Formula>) -> Formula {
     items
         .into_iter()
         .tree_reduce(|a, b| a.then(function, [b]))
@@ -27,31 +27,33 @@ fn chained(function: &str, items: Vec<Formula>) -> Formula {
 }
 
 /// A summary of the cells of one row, from plain arithmetic and logic.
-fn across_row(name: &str, arguments: &[Formula]) -> Result<Option<Formula>, Problem> {
+fn across_row(function: Function, arguments: &[Formula]) -> Result<Option<Formula>, Problem> {
     let each = |rule: &str| -> Result<Vec<Formula>, Problem> {
         arguments
             .iter()
             .map(|argument| applied(rule, std::slice::from_ref(argument)))
             .collect()
     };
-    let call = |name: &str| Formula::call(name, arguments.to_vec());
+    let call = |function: Function| Formula::call(function, arguments.to_vec());
     let if_any = |result: Formula| {
-        call("COUNT")
-            .then(">", [Formula::count(0)])
-            .then("IF", [result])
+        call(Function::Count)
+            .then(Function::Greater, [Formula::count(0)])
+            .then(Function::If, [result])
     };
-    Ok(Some(match name {
-        "BLANKCOUNT" => chained("+", each("N(ISBLANK(a))")?),
-        "BLANKSHARE" => call("BLANKCOUNT").then("/", [Formula::count(arguments.len())]),
-        "COUNT" => chained("+", each("N(NOTBLANK(a))")?),
-        "COUNTIF" => chained("+", each("IF(a, 1, 0)")?),
-        "SUM" => if_any(chained("+", each("COALESCE(a, 0)")?)),
-        "PRODUCT" => if_any(chained("*", each("COALESCE(a, 1)")?)),
-        "AVERAGE" => call("SUM").then("/", [call("COUNT")]),
-        "FIRST" => call("COALESCE"),
-        "LAST" => Formula::call("COALESCE", arguments.iter().rev().cloned()),
-        "ANY" => Formula::any(each("COALESCE(a, false)")?),
-        "ALL" => Formula::all(each("COALESCE(a, false)")?),
+    Ok(Some(match function {
+        Function::BlankCount => chained(Function::Add, each("N(ISBLANK(a))")?),
+        Function::BlankShare => {
+            call(Function::BlankCount).then(Function::Divide, [Formula::count(arguments.len())])
+        }
+        Function::Count => chained(Function::Add, each("N(NOTBLANK(a))")?),
+        Function::CountIf => chained(Function::Add, each("IF(a, 1, 0)")?),
+        Function::Sum => if_any(chained(Function::Add, each("COALESCE(a, 0)")?)),
+        Function::Product => if_any(chained(Function::Multiply, each("COALESCE(a, 1)")?)),
+        Function::Average => call(Function::Sum).then(Function::Divide, [call(Function::Count)]),
+        Function::First => call(Function::Coalesce),
+        Function::Last => Formula::call(Function::Coalesce, arguments.iter().rev().cloned()),
+        Function::Any => Formula::any(each("COALESCE(a, false)")?),
+        Function::All => Formula::all(each("COALESCE(a, false)")?),
         _ => return Ok(None),
     }))
 }
@@ -59,11 +61,11 @@ fn across_row(name: &str, arguments: &[Formula]) -> Result<Option<Formula>, Prob
 impl Writer<'_> {
     pub fn shared_rule(
         &self,
-        name: &str,
+        function: Function,
         arguments: &[Formula],
     ) -> Result<Option<Formula>, Problem> {
         self.shared
-            .get(format!("{name}/{}", arguments.len()).as_str())
+            .get(format!("{function}/{}", arguments.len()).as_str())
             .map(|rule| applied(rule, arguments))
             .transpose()
     }
@@ -72,13 +74,13 @@ impl Writer<'_> {
     pub fn rewritten(
         &self,
         frame: &Frame,
-        name: &str,
+        function: Function,
         arguments: &[Formula],
     ) -> Result<Option<Formula>, Problem> {
-        if let Some(simpler) = across_row(name, arguments)? {
+        if let Some(simpler) = across_row(function, arguments)? {
             return Ok(Some(simpler));
         }
-        let call = |name: &str| Formula::call(name, arguments.to_vec());
+        let call = |function: Function| Formula::call(function, arguments.to_vec());
         let kinds: Vec<Option<Type>> = arguments
             .iter()
             .map(|argument| frame.kind(argument))
@@ -90,15 +92,15 @@ impl Writer<'_> {
                 .flatten()
                 .is_some_and(Type::is_day)
         };
-        Ok(Some(match (name, arguments) {
-            ("ISBLANK", [Formula::Column(column)])
+        Ok(Some(match (function, arguments) {
+            (Function::IsBlank, [Formula::Column(column)])
                 if frame
                     .column(column)
                     .is_ok_and(|held| held.spelling.is_some() && held.kind != Type::Text) =>
             {
-                call("ISNA")
+                call(Function::IsNa)
             }
-            ("TEXTJOIN", [separator, texts @ ..])
+            (Function::TextJoin, [separator, texts @ ..])
                 if texts.len() > 1 && texts.contains(&Formula::BLANK) =>
             {
                 let present = texts
@@ -107,10 +109,10 @@ impl Writer<'_> {
                     .cloned();
                 separator
                     .clone()
-                    .then(name, present.pad_using(1, |_| Formula::BLANK))
+                    .then(function, present.pad_using(1, |_| Formula::BLANK))
             }
-            ("NOTIN", _) => call("IN").fails(),
-            ("IN", [value, choices @ ..])
+            (Function::NotIn, _) => call(Function::In).fails(),
+            (Function::In, [value, choices @ ..])
                 if is_day(0)
                     || choices.iter().any(
                         |choice| !matches!(choice, Formula::Value(value) if !value.is_blank()),
@@ -119,32 +121,35 @@ impl Writer<'_> {
                 Formula::any(
                     choices
                         .iter()
-                        .map(|choice| value.clone().then("=", [choice.clone()])),
+                        .map(|choice| value.clone().then(Function::Equal, [choice.clone()])),
                 )
             }
-            ("SWITCH", [value, cases @ ..]) => {
+            (Function::Switch, [value, cases @ ..]) => {
                 let tested = |pair: &[Formula]| match pair {
                     [case, then] => vec![
-                        value.clone().then("<>", [case.clone()]).then("NOT", []),
+                        value
+                            .clone()
+                            .then(Function::NotEqual, [case.clone()])
+                            .then(Function::Not, []),
                         then.clone(),
                     ],
                     otherwise => otherwise.to_vec(),
                 };
-                Formula::call("IF", cases.chunks(2).flat_map(tested))
+                Formula::call(Function::If, cases.chunks(2).flat_map(tested))
             }
 
-            ("-", _) if is_day(0) && is_day(1) => {
+            (Function::Subtract, _) if is_day(0) && is_day(1) => {
                 applied(r#"DATEDIF(b, a, "seconds") / 86400"#, arguments)?
             }
-            ("-", _) if is_day(0) => applied("a + (0 - b)", arguments)?,
-            ("+", _) if is_day(1) && !is_day(0) => applied("b + a", arguments)?,
-            ("+", _) if kinds[0] == Some(Type::Date) => {
+            (Function::Subtract, _) if is_day(0) => applied("a + (0 - b)", arguments)?,
+            (Function::Add, _) if is_day(1) && !is_day(0) => applied("b + a", arguments)?,
+            (Function::Add, _) if kinds[0] == Some(Type::Date) => {
                 applied(r#"DATEADD(a, INT(b), "days")"#, arguments)?
             }
-            ("+", _) if is_day(0) => {
+            (Function::Add, _) if is_day(0) => {
                 applied(r#"DATEADD(a, ROUND(b * 86400), "seconds")"#, arguments)?
             }
-            _ => return self.shared_rule(name, arguments),
+            _ => return self.shared_rule(function, arguments),
         }))
     }
 }

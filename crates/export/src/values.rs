@@ -1,7 +1,7 @@
 //! Columns and constants as code, and values from one type to another.
 
 use reins_script::spelling::{DateOrder, DecimalMark};
-use reins_script::{Formula, Type, Value};
+use reins_script::{Formula, Function, Type, Value};
 
 use crate::dialect::Expression;
 use crate::expression::Made;
@@ -172,8 +172,12 @@ impl Writer<'_> {
                     kind,
                 )
             }
-            Type::Time => self.expression(frame, &Formula::column(name).then("TIMEVALUE", [])),
-            Type::Boolean => self.expression(frame, &Formula::column(name).then("YESNO", [])),
+            Type::Time => {
+                self.expression(frame, &Formula::column(name).then(Function::TimeValue, []))
+            }
+            Type::Boolean => {
+                self.expression(frame, &Formula::column(name).then(Function::YesNo, []))
+            }
         }
     }
 }

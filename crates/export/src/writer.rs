@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use itertools::Itertools;
 use reins_script::plan::Scope;
 use reins_script::wording::unused;
-use reins_script::{Formula, InputColumn, Problem, SortKey, Spelling, Type};
+use reins_script::{Formula, Function, InputColumn, Problem, SortKey, Spelling, Type};
 
 use crate::dialect::{Dialect, Expression, entries, refusal};
 use crate::frame::{Frame, Held};
@@ -285,7 +285,10 @@ impl<'a> Writer<'a> {
     /// Text sorts without regard to letter case or accents.
     pub fn sortable(&self, frame: &Frame, formula: &Formula) -> Result<Formula, Problem> {
         Ok(if frame.kind(formula)? == Some(Type::Text) {
-            formula.clone().then("UNACCENT", []).then("LOWER", [])
+            formula
+                .clone()
+                .then(Function::Unaccent, [])
+                .then(Function::Lower, [])
         } else {
             formula.clone()
         })
@@ -314,8 +317,11 @@ impl<'a> Writer<'a> {
                 .enumerate()
                 .flat_map(|(rank, value)| [Formula::value(value.as_str()), Formula::count(rank)])
                 .collect_vec();
-            let ranked =
-                (!ranks.is_empty()).then(|| cell.clone().then("TEXT", []).then("SWITCH", ranks));
+            let ranked = (!ranks.is_empty()).then(|| {
+                cell.clone()
+                    .then(Function::Text, [])
+                    .then(Function::Switch, ranks)
+            });
             for formula in ranked.into_iter().chain([self.sortable(frame, &cell)?]) {
                 let value = self.value(frame, &formula, &Scope::default())?;
                 written.push(

@@ -13,14 +13,18 @@ use std::process::Command;
 use reins_execution::{remember, run};
 use reins_export::{Target, export};
 use reins_formats::write;
-use reins_script::formula::Function;
-use reins_script::{Check, Code, Input, InputColumn, Script};
+use reins_script::{Check, Code, Function, Input, InputColumn, Script};
 use reins_table::{Column, Table, Tables};
 
 /// The steps that docs/export.md lists as refused.
 const REFUSED: [&str; 4] = ["fuzzy_dedupe", "fuzzy_join", "reconcile", "test"];
 
-const REFUSED_FUNCTIONS: [&str; 4] = ["ARABIC", "BASE", "DECIMAL", "ROMAN"];
+const REFUSED_FUNCTIONS: [Function; 4] = [
+    Function::Arabic,
+    Function::Base,
+    Function::Decimal,
+    Function::Roman,
+];
 
 const HOSTILE: [&str; 9] = [
     "it's",
@@ -76,13 +80,13 @@ fn hostile() -> (String, Script, Tables) {
 /// Each function's own example, with its first constant moved into a column so that the target computes it.
 fn functions() -> Vec<(String, Script, Tables)> {
     use reins_script::Formula;
-    let example = |function: &'static Function| {
-        let Formula::Call(called, mut arguments) = function.example.parse().unwrap() else {
-            panic!("{} has no example", function.name)
+    let example = |function: Function| {
+        let Formula::Call(called, mut arguments) = function.example().parse().unwrap() else {
+            panic!("{function} has no example")
         };
         let first = match arguments.first_mut() {
             Some(first @ Formula::Value(_))
-                if !["TEXTJOIN", "SHUFFLE"].contains(&function.name) =>
+                if ![Function::TextJoin, Function::Shuffle].contains(&function) =>
             {
                 std::mem::replace(first, Formula::column("first"))
                     .evaluate(|_| Default::default())
@@ -98,18 +102,27 @@ fn functions() -> Vec<(String, Script, Tables)> {
         .unwrap();
         let rows = [["10", &first], ["", ""], ["40", &first], ["20", &first]];
         (
-            format!("function {}", function.name),
+            format!("function {function}"),
             script,
             tables(Table::from_rows(&["x", "first"], &rows)),
         )
     };
     // These take several numbers in a way that only their form down the rows is exported.
-    let across_only = ["MEDIAN", "MODE", "COUNTUNIQUE", "STDEV", "STDEVP", "VAR"];
-    let down = |name: &&str| {
-        let script =
-            Script::parse(&format!("Add a column result to t, computed as {name}(x)")).unwrap();
+    let across_only = [
+        Function::Median,
+        Function::Mode,
+        Function::CountUnique,
+        Function::Stdev,
+        Function::StdevP,
+        Function::Var,
+    ];
+    let down = |function: &Function| {
+        let script = Script::parse(&format!(
+            "Add a column result to t, computed as {function}(x)"
+        ))
+        .unwrap();
         (
-            format!("function {name}"),
+            format!("function {function}"),
             script,
             tables(Table::from_rows(
                 &["x"],
@@ -118,9 +131,7 @@ fn functions() -> Vec<(String, Script, Tables)> {
         )
     };
     Function::all()
-        .filter(|function| {
-            !across_only.contains(&function.name) && !REFUSED_FUNCTIONS.contains(&function.name)
-        })
+        .filter(|function| !across_only.contains(function) && !REFUSED_FUNCTIONS.contains(function))
         .map(example)
         .chain(across_only.iter().map(down))
         .collect()

@@ -2,7 +2,7 @@
 //! the steps, and adds up the signs of a misreading.
 
 use itertools::Itertools;
-use reins_script::{Action, Formula, Step};
+use reins_script::{Action, Formula, Function, Step};
 
 use crate::clause::Clause;
 use crate::link::Fit;
@@ -365,7 +365,7 @@ fn impossible(c: &Clause<'_>, steps: &[Step]) -> u32 {
         _ => step.only.as_ref(),
     };
     let is_empty = |condition: &Formula| {
-        matches!(condition, Formula::Call(function, _) if function.name == "AND")
+        matches!(condition, Formula::Call(Function::And, _))
             && c.scope.finds_no_row(c.sheet(), condition)
     };
     if condition.is_some_and(is_empty) {

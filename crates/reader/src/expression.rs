@@ -1,7 +1,7 @@
 //! Arithmetic in words and symbols: "qty x price", "the difference between a and b", "10% of cost".
 
 use itertools::Itertools;
-use reins_script::Formula;
+use reins_script::{Formula, Function};
 use rust_decimal::Decimal;
 
 use crate::clause::{Clause, NOWHERE};
@@ -13,27 +13,27 @@ use crate::token::Literal;
 /// A formula, and the term after its last.
 type Parsed = Option<(Formula, usize)>;
 
-const LEVELS: [&[(Sense, &str)]; 3] = [
-    &[(Plus, "+"), (Minus, "-")],
-    &[(Times, "*"), (Over, "/")],
-    &[(Power, "^")],
+const LEVELS: [&[(Sense, Function)]; 3] = [
+    &[(Plus, Function::Add), (Minus, Function::Subtract)],
+    &[(Times, Function::Multiply), (Over, Function::Divide)],
+    &[(Power, Function::Caret)],
 ];
 const MOST_DEPTH: usize = 12;
-const ACROSS: &[(Sense, &str)] = &[
-    (Sum, "SUM"),
-    (Mean, "AVERAGE"),
-    (Median, "MEDIAN"),
-    (Most, "MAX"),
-    (Least, "MIN"),
-    (Newest, "MAX"),
-    (Oldest, "MIN"),
+const ACROSS: &[(Sense, Function)] = &[
+    (Sum, Function::Sum),
+    (Mean, Function::Average),
+    (Median, Function::Median),
+    (Most, Function::Max),
+    (Least, Function::Min),
+    (Newest, Function::Max),
+    (Oldest, Function::Min),
 ];
 
 impl<'a> Clause<'a> {
     /// The first calculation in the range that does something to a column.
     pub fn calculation(&mut self, range: std::ops::Range<usize>) -> Option<Formula> {
         let computes = |formula: &Formula| {
-            matches!(formula, Formula::Call(function, _) if function.name != "NUMBERIN")
+            matches!(formula, Formula::Call(function, _) if *function != Function::NumberIn)
                 && !formula.columns().is_empty()
         };
         range.into_iter().find_map(|at| {
@@ -99,7 +99,7 @@ impl<'a> Clause<'a> {
                 Some(_) => changed(left, operator, right, percent),
                 // "35 per hour" is a rate.
                 None if self.term(joint).word == "per" && left.columns().is_empty() => {
-                    left.then("*", [right])
+                    left.then(Function::Multiply, [right])
                 }
                 None => left.then(operator, [right]),
             };
@@ -123,7 +123,7 @@ impl<'a> Clause<'a> {
             .attempt(|c| c.prefixed(at, depth + 1))
             .or_else(|| self.simple(at, depth + 1))?;
         if self.take_at(end, &[Squared]) {
-            return Some((formula.then("^", [Formula::count(2)]), end + 1));
+            return Some((formula.then(Function::Caret, [Formula::count(2)]), end + 1));
         }
         let share = self.skip(end, &[As, ColumnWord]);
         if self.is(share, Share)
@@ -133,10 +133,10 @@ impl<'a> Clause<'a> {
         {
             self.mark(share);
             let is_percent = self.term(share).word.starts_with("pe") || self.term(share).mark;
-            let ratio = formula.then("/", [whole]);
+            let ratio = formula.then(Function::Divide, [whole]);
             return Some((
                 if is_percent {
-                    ratio.then("*", [Formula::count(100)])
+                    ratio.then(Function::Multiply, [Formula::count(100)])
                 } else {
                     ratio
                 },
@@ -158,7 +158,7 @@ impl<'a> Clause<'a> {
             .then(|| self.attempt(|c| c.operand(c.next(at + 1), depth)))
             .flatten();
             return Some(whole.map_or((number(share), at + 1), |(whole, end)| {
-                (whole.then("*", [number(share)]), end)
+                (whole.then(Function::Multiply, [number(share)]), end)
             }));
         }
         if let Some(value) = self.term(at).number().filter(|_| !self.is_name(at)) {
@@ -225,13 +225,21 @@ impl<'a> Clause<'a> {
         }
         self.mark(at);
         let one = |c: &mut Clause<'a>| c.operand(c.skip(at + 1, &[Of, All, Each]), depth);
-        if let Some(function) = self.meaning(at, &[(Root, "SQRT"), (Absolute, "ABS")]) {
+        if let Some(function) =
+            self.meaning(at, &[(Root, Function::Sqrt), (Absolute, Function::Abs)])
+        {
             return one(self).map(|(inner, end)| (inner.then(function, []), end));
         }
-        if let Some(function) = self.meaning(at, &[(Double, "*"), (Halve, "/")]) {
+        if let Some(function) = self.meaning(
+            at,
+            &[(Double, Function::Multiply), (Halve, Function::Divide)],
+        ) {
             return one(self).map(|(inner, end)| (inner.then(function, [Formula::count(2)]), end));
         }
-        if let Some(sign) = self.meaning(at, &[(Increase, "+"), (Decrease, "-")]) {
+        if let Some(sign) = self.meaning(
+            at,
+            &[(Increase, Function::Add), (Decrease, Function::Subtract)],
+        ) {
             let (amount, by, end) = self.pair(at, &[By], depth)?;
             return Some((changed(amount, sign, by, self.percent_at(end - 1)), end));
         }
@@ -241,7 +249,7 @@ impl<'a> Clause<'a> {
         if term.is(Multiply) {
             return self
                 .pair(at, &[By, And, With, Times], depth)
-                .map(|(a, b, end)| (a.then("*", [b]), end));
+                .map(|(a, b, end)| (a.then(Function::Multiply, [b]), end));
         }
         if term.is(Divide) {
             let (a, b, end) = self.pair(at, &[By, To, And, Over], depth)?;
@@ -249,7 +257,7 @@ impl<'a> Clause<'a> {
             let is_inverse =
                 !b.columns().is_empty() && (at..end).any(|at| self.term(at).is(Inward));
             let (a, b) = if is_inverse { (b, a) } else { (a, b) };
-            return Some((a.then("/", [b]), end));
+            return Some((a.then(Function::Divide, [b]), end));
         }
         if term.is_any(&[Subtract, Take]) {
             let percent = self
@@ -257,7 +265,7 @@ impl<'a> Clause<'a> {
                 .filter(|_| !self.is(self.next(at) + 1, Of));
             return self
                 .pair(at, &[Origin], depth)
-                .map(|(a, b, end)| (changed(b, "-", a, percent), end));
+                .map(|(a, b, end)| (changed(b, Function::Subtract, a, percent), end));
         }
         if term.is(Difference) {
             return self.difference(at, depth);
@@ -266,12 +274,16 @@ impl<'a> Clause<'a> {
         if term.is(Add)
             && let Some((a, b, end)) = self.attempt(|c| c.pair(at, &[To], depth))
         {
-            return Some((changed(b, "+", a, percent), end));
+            return Some((changed(b, Function::Add, a, percent), end));
         }
         let function = self
             .meaning(at, ACROSS)
-            .or((term.is(Add) && self.is_column(self.skip(at + 1, &[All]))).then_some("SUM"))?;
-        let columns = self.across(at, function.starts_with('M'))?;
+            .or((term.is(Add) && self.is_column(self.skip(at + 1, &[All])))
+                .then_some(Function::Sum))?;
+        let columns = self.across(
+            at,
+            matches!(function, Function::Median | Function::Max | Function::Min),
+        )?;
         let end = self
             .all()
             .rfind(|place| !self.is_free(*place) && *place >= at && self.fit(*place).is_some())
@@ -298,12 +310,14 @@ impl<'a> Clause<'a> {
             (b, a)
         };
         let change = if self.term(at).is(Decrease) {
-            old.clone().then("-", [new])
+            old.clone().then(Function::Subtract, [new])
         } else {
-            new.then("-", [old.clone()])
+            new.then(Function::Subtract, [old.clone()])
         };
         Some((
-            change.then("/", [old]).then("*", [Formula::count(100)]),
+            change
+                .then(Function::Divide, [old])
+                .then(Function::Multiply, [Formula::count(100)]),
             end,
         ))
     }
@@ -312,8 +326,11 @@ impl<'a> Clause<'a> {
         let from = self.is(self.next(at), Origin);
         let (a, b, end) = self.pair(at, &[And, To, Against], depth)?;
         let options = [
-            (format!("{a} - {b}"), a.clone().then("-", [b.clone()])),
-            (format!("{b} - {a}"), b.then("-", [a])),
+            (
+                format!("{a} - {b}"),
+                a.clone().then(Function::Subtract, [b.clone()]),
+            ),
+            (format!("{b} - {a}"), b.then(Function::Subtract, [a])),
         ];
         let formula = if from {
             options[1].1.clone()
@@ -372,11 +389,16 @@ impl<'a> Clause<'a> {
 }
 
 /// An amount raised or lowered by a number, or by a share of itself.
-pub(crate) fn changed(amount: Formula, sign: &str, by: Formula, share: Option<Decimal>) -> Formula {
+pub(crate) fn changed(
+    amount: Formula,
+    sign: Function,
+    by: Formula,
+    share: Option<Decimal>,
+) -> Formula {
     match share {
         Some(share) => amount.then(
-            "*",
-            [number(if sign == "+" {
+            Function::Multiply,
+            [number(if sign == Function::Add {
                 Decimal::ONE + share
             } else {
                 Decimal::ONE - share
@@ -389,8 +411,8 @@ pub(crate) fn changed(amount: Formula, sign: &str, by: Formula, share: Option<De
 /// A sum that is totalled or tested must not lose a row because one of its parts is blank.
 pub(crate) fn skipping_blanks(formula: Formula) -> Formula {
     match formula {
-        Formula::Call(function, parts) if function.name == "+" => {
-            Formula::call("SUM", parts.into_iter().map(skipping_blanks))
+        Formula::Call(Function::Add, parts) => {
+            Formula::call(Function::Sum, parts.into_iter().map(skipping_blanks))
         }
         other => other,
     }

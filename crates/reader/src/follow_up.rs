@@ -284,5 +284,5 @@ fn with_limit(condition: &Formula, limit: &Literal) -> Option<Formula> {
         return None;
     };
     old.as_decimal()
-        .map(|_| Formula::Call(function, vec![key.clone(), number(*limit)]))
+        .map(|_| Formula::Call(*function, vec![key.clone(), number(*limit)]))
 }

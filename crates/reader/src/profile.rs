@@ -1,7 +1,6 @@
 //! What the reader knows about one column: the words of its name, and what its cells are like.
 
 use std::cell::OnceCell;
-
 use std::rc::Rc;
 
 use foldhash::{HashMap, HashSet};
@@ -9,7 +8,7 @@ use itertools::Itertools;
 use reins_script::spelling::{
     DateOrder, DecimalMark, Spelling, means_missing, read_boolean, read_date, read_number_within,
 };
-use reins_script::{Formula, Type, Value};
+use reins_script::{Formula, Function, Type, Value};
 use reins_table::Column;
 
 use crate::lexicon::LEXICON;
@@ -219,7 +218,7 @@ impl Profile {
     /// The cell as something to compute with.
     pub fn value(&self) -> Formula {
         match self.nature {
-            Nature::Amount => self.cell().then("NUMBERIN", []),
+            Nature::Amount => self.cell().then(Function::NumberIn, []),
             _ => self.cell(),
         }
     }

@@ -6,7 +6,7 @@ use std::str::FromStr;
 use rust_decimal::Decimal;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use crate::{Code, Formula, Problem, Value};
+use crate::{Code, Formula, Function, Problem, Value};
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Amount {
@@ -20,7 +20,7 @@ impl Amount {
         match self {
             Amount::Count(count) => Formula::count(count),
             Amount::Percent(percent) => total.then(
-                "*",
+                Function::Multiply,
                 [Formula::Value(Value::Decimal(
                     percent / Decimal::ONE_HUNDRED,
                 ))],

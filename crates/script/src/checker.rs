@@ -6,7 +6,7 @@ use crate::plan::{Op, Plan, Set};
 use crate::sentence::PartKind;
 use crate::steps::Reads;
 use crate::wording::counted;
-use crate::{Catalog, Code, Formula, Lists, Problem, Schema, Script, Step};
+use crate::{Catalog, Code, Formula, Function, Lists, Problem, Schema, Script, Step};
 
 const MOST_STEPS: usize = 5_000;
 /// For one step. Dividing each table of a family doubles them, so a short script could ask for any number.
@@ -238,7 +238,7 @@ impl Step {
         let holds: Formula = if holds.is_summary(&[]) {
             holds
         } else {
-            holds.then("ANY", [])
+            holds.then(Function::Any, [])
         };
         to.push(Op::Group {
             by: Vec::new(),

@@ -28,7 +28,7 @@ pub use candidate::{Candidate, Decision};
 pub use check::Check;
 pub use checker::{CheckedScript, Guard, Lowered, Write};
 pub use edit::Edit;
-pub use formula::Formula;
+pub use formula::{Formula, Function};
 pub use problem::{Change, Code, Evidence, Fix, Problem};
 pub use schema::{Catalog, Field, Schema};
 pub use script::{Input, InputColumn, Lists, Script, Seen};

@@ -5,8 +5,8 @@ use crate::plan::{Op, Plan, Scope, Set, Stop};
 use crate::steps::Action;
 use crate::wording::unused;
 use crate::{
-    Catalog, Change, Code, Columns, Fix, Formula, Lists, Place, Problem, Schema, SortKey, Step,
-    Type,
+    Catalog, Change, Code, Columns, Fix, Formula, Function, Lists, Place, Problem, Schema, SortKey,
+    Step, Type,
 };
 use std::collections::HashSet;
 
@@ -179,7 +179,7 @@ impl<'a> Lowering<'a> {
     pub fn resolve(&self, set: Set) -> Result<Set, Problem> {
         let (mut formula, kind) = self.formula(&set.formula)?;
         if set.typed && kind != Some(Type::Text) && formula != Formula::BLANK {
-            formula = formula.then("TEXT", []);
+            formula = formula.then(Function::Text, []);
         }
         let only = set.only.map(|only| self.condition(&only)).transpose()?;
         Ok(Set {
@@ -315,7 +315,7 @@ impl<'a> Lowering<'a> {
             return Ok(());
         };
         let name = self.scratch("position");
-        self.set(&name, Formula::call("ROW", []))?;
+        self.set(&name, Formula::call(Function::Row, []))?;
         // The sort is stable, so the new rows follow the row whose number they share.
         rows.set(&name, Formula::count(at.saturating_sub(1)))?;
         self.push(Op::Append(vec![rows.plan]));

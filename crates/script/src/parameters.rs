@@ -135,7 +135,7 @@ fn reworded(sentence: &Sentence, swap: &mut Swap) -> Option<String> {
 fn swapped(formula: &Formula, swap: &mut Swap) -> Formula {
     match formula {
         Formula::Call(function, arguments) => Formula::Call(
-            function,
+            *function,
             arguments
                 .iter()
                 .map(|argument| swapped(argument, swap))

@@ -2,7 +2,7 @@ use insta::assert_snapshot;
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 use reins_script::sentence::{FieldKind, FormField, complete, forms};
-use reins_script::{Catalog, Formula, Schema, Script, Step, Type};
+use reins_script::{Catalog, Formula, Function, Schema, Script, Step, Type};
 use serde_json::{Value as Json, json};
 
 mod parsers;
@@ -53,32 +53,32 @@ fn formula() -> BoxedStrategy<Formula> {
         Just("-1.50".parse().unwrap())
     ];
     let functions = [
-        ("+", 2),
-        ("-", 2),
-        ("*", 2),
-        ("^", 2),
-        ("&", 2),
-        ("=", 2),
-        ("<>", 2),
-        ("<=", 2),
-        ("AND", 2),
-        ("OR", 3),
-        ("NOT", 1),
-        ("NEGATE", 1),
-        ("ISBLANK", 1),
-        ("IN", 3),
-        ("BETWEEN", 3),
-        ("LACKS", 2),
-        ("IF", 3),
-        ("ROW", 0),
+        (Function::Add, 2),
+        (Function::Subtract, 2),
+        (Function::Multiply, 2),
+        (Function::Caret, 2),
+        (Function::Ampersand, 2),
+        (Function::Equal, 2),
+        (Function::NotEqual, 2),
+        (Function::LessOrEqual, 2),
+        (Function::And, 2),
+        (Function::Or, 3),
+        (Function::Not, 1),
+        (Function::Negate, 1),
+        (Function::IsBlank, 1),
+        (Function::In, 3),
+        (Function::Between, 3),
+        (Function::Lacks, 2),
+        (Function::If, 3),
+        (Function::Row, 0),
     ];
     let call = move |inner| {
         (
             prop::sample::select(functions.to_vec()),
             prop::collection::vec(inner, 3),
         )
-            .prop_map(|((name, count), arguments): (_, Vec<Formula>)| {
-                Formula::call(name, arguments.into_iter().take(count))
+            .prop_map(|((function, count), arguments): (_, Vec<Formula>)| {
+                Formula::call(function, arguments.into_iter().take(count))
             })
     };
     leaf.prop_recursive(3, 12, 3, call).boxed()

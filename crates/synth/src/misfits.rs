@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use itertools::Itertools;
 use reins_execution::rows_where;
-use reins_script::Formula;
+use reins_script::{Formula, Function};
 use reins_table::Table;
 
 /// Rival formulas are made of the same pieces, so each piece goes over the table only once.
@@ -42,7 +42,7 @@ impl Misfits<'_> {
                 let mut filled = need
                     .columns()
                     .into_iter()
-                    .map(|name| Formula::column(name).then("NOTBLANK", []));
+                    .map(|name| Formula::column(name).then(Function::NotBlank, []));
                 kept.push(
                     filled
                         .find(|simpler| self.failing(simpler) == rows)

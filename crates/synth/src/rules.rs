@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 use reins_execution::evaluate;
-use reins_script::{Formula, Value};
+use reins_script::{Formula, Function, Value};
 use reins_table::{Column, Table};
 
 use crate::formula::{self, Program, Task};
@@ -251,22 +251,22 @@ impl Rule {
     fn within(&self, guard: Option<Formula>) -> Formula {
         guard.map_or_else(
             || self.formula.clone(),
-            |guard| guard.then("IF", [self.formula.clone()]),
+            |guard| guard.then(Function::If, [self.formula.clone()]),
         )
     }
 
     /// The condition for the rows where the formula gives something, unless those are all that have
     /// a cell in `column`.
     pub fn reach(&self, table: &Table, column: &str) -> Option<Formula> {
-        let gives = self.formula.clone().then("NOTBLANK", []);
+        let gives = self.formula.clone().then(Function::NotBlank, []);
         let gives = if self.needs.is_empty() {
-            Formula::any([gives, Formula::column(column).then("ISBLANK", [])])
+            Formula::any([gives, Formula::column(column).then(Function::IsBlank, [])])
         } else {
             gives
         };
         let guard = Misfits::of(table).guard(&[&self.needs[..], &[gives]].concat())?;
         Some(if self.needs.is_empty() {
-            self.formula.clone().then("NOTBLANK", [])
+            self.formula.clone().then(Function::NotBlank, [])
         } else {
             guard
         })

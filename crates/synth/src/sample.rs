@@ -1,7 +1,7 @@
 //! Picks the few rows of a table that a search looks at.
 
 use itertools::Itertools;
-use reins_script::{Formula, Type, Value};
+use reins_script::{Formula, Function, Type, Value};
 use reins_table::{Column, Table};
 
 use crate::formula::{Source, Term, shape};
@@ -71,7 +71,7 @@ pub fn row_number(rows: &[usize]) -> Source {
     Source {
         kind: Type::Integer,
         value: Term::new(
-            Formula::call("ROW", []),
+            Formula::call(Function::Row, []),
             rows.iter().map(|row| Value::count(row + 1)).collect(),
             4.0,
         ),
@@ -81,17 +81,17 @@ pub fn row_number(rows: &[usize]) -> Source {
 
 /// What the other rows say about each column of numbers: its total, its running total and so on.
 pub fn across_rows(table: &Table, columns: &[&Column], rows: &[usize]) -> Vec<Source> {
-    const FUNCTIONS: [(&str, f32); 4] = [
-        ("RUNNINGSUM", 3.5),
-        ("SUM", 2.5),
-        ("PREVIOUS", 3.0),
-        ("RANK", 6.0),
+    const FUNCTIONS: [(Function, f32); 4] = [
+        (Function::RunningSum, 3.5),
+        (Function::Sum, 2.5),
+        (Function::Previous, 3.0),
+        (Function::Rank, 6.0),
     ];
     let numbers = columns
         .iter()
         .filter(|column| column.kind().is_number())
         .take(4);
-    let source = |(column, (function, cost)): (&&Column, (&str, f32))| {
+    let source = |(column, (function, cost)): (&&Column, (Function, f32))| {
         let formula = Formula::column(column.name()).then(function, []);
         let values = reins_execution::evaluate(table, &formula).ok()?;
         Some(Source {

@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use itertools::Itertools;
-use reins_script::formula::{Function, GROUPS};
+use reins_script::Function;
 use reins_script::sentence::{FieldKind, Form, FormChoice, FormField, forms};
 use reins_script::steps::DEFINITIONS;
 
@@ -160,25 +160,19 @@ fn gloss(choice: &FormChoice, name: &str) -> Option<String> {
     (label != "no" && !label.contains(&name.replace('_', " "))).then(|| format!(" ({label})"))
 }
 
-fn is_named(function: &&Function) -> bool {
-    function.name.starts_with(char::is_alphabetic)
+fn named_functions() -> impl Iterator<Item = Function> {
+    Function::all().filter(|function| !function.is_operator())
 }
 
 pub(super) fn function_names() -> String {
-    Function::all()
-        .filter(is_named)
-        .map(|function| function.name)
-        .join(" ")
+    named_functions().join(" ")
 }
 
 pub(super) fn functions() -> String {
     // Where the name says it all, the description would only cost tokens.
-    let line = |function: &Function| match function.about.len() {
+    let line = |function: Function| match function.about().len() {
         ..28 => function.usage(),
-        _ => format!("{} {}", function.usage(), function.about),
+        _ => format!("{} {}", function.usage(), function.about()),
     };
-    GROUPS
-        .iter()
-        .map(|(_, functions)| functions.iter().filter(is_named).map(line).join("\n"))
-        .join("\n")
+    named_functions().map(line).join("\n")
 }

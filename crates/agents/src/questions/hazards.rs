@@ -3,7 +3,7 @@
 use reins_execution::{Effect, Run};
 use reins_script::steps::{AddColumn, Dedupe, Join, JoinKind, Matches, Survivor};
 use reins_script::wording::{capitalised, counted, grouped, listed};
-use reins_script::{Action, Candidate, Change, Formula, Step};
+use reins_script::{Action, Candidate, Change, Formula, Function, Step};
 
 use super::results::{distinct, same, same_in_any_order};
 use super::{Asked, Branch, Topic, Trials};
@@ -141,7 +141,7 @@ fn about_blanks(
     }
     let formula = add
         .formula
-        .map_columns(&|name| Formula::column(name).then("COALESCE", [Formula::count(0)]));
+        .map_columns(&|name| Formula::column(name).then(Function::Coalesce, [Formula::count(0)]));
     let zeroed = Step {
         action: AddColumn {
             formula,
@@ -187,5 +187,5 @@ fn about_blanks(
 
 fn is_sum(formula: &Formula) -> bool {
     let is_term = |term: &Formula| matches!(term, Formula::Column(_)) || is_sum(term);
-    matches!(formula, Formula::Call(function, terms) if ["+", "-"].contains(&function.name) && terms.iter().all(is_term))
+    matches!(formula, Formula::Call(function, terms) if [Function::Add, Function::Subtract].contains(function) && terms.iter().all(is_term))
 }

@@ -4,7 +4,7 @@ use itertools::Itertools;
 use reins_script::check::{Format, Limit, Rule};
 use reins_script::spelling::{DatePart, date_parts};
 use reins_script::steps::{self, Action, Case, Convert, DateForm, Target, Unconverted};
-use reins_script::{Columns, Formula, Step};
+use reins_script::{Columns, Formula, Function, Step};
 
 use super::Idea;
 use crate::{Finding, History};
@@ -85,7 +85,7 @@ fn blanking(column: &str, condition: Formula) -> Addition {
         "Leave those cells blank",
         set(
             column,
-            condition.then("IF", [Formula::BLANK, Formula::column(column)]),
+            condition.then(Function::If, [Formula::BLANK, Formula::column(column)]),
         ),
     )
 }
@@ -109,8 +109,10 @@ pub(super) fn definition(rule: &Rule) -> Option<(&str, &Formula)> {
     else {
         return None;
     };
-    match (function.name, sides.as_slice()) {
-        ("=", [Formula::Column(name), formula]) if !formula.columns().contains(&name.as_str()) => {
+    match (*function, sides.as_slice()) {
+        (Function::Equal, [Formula::Column(name), formula])
+            if !formula.columns().contains(&name.as_str()) =>
+        {
             Some((name, formula))
         }
         _ => None,
@@ -123,8 +125,8 @@ fn additions(rule: &Rule) -> Vec<Addition> {
         Rule::Type { column, is } => conversions(column, *is),
         Rule::Format { column, format } => formattings(column, format),
         Rule::Range { column, limits } => {
-            let outside =
-                Formula::all(limits.iter().map(|limit| limit.on(cell(column)))).then("NOT", []);
+            let outside = Formula::all(limits.iter().map(|limit| limit.on(cell(column))))
+                .then(Function::Not, []);
             vec![
                 removing(outside.clone()),
                 blanking(column, outside),
@@ -134,7 +136,7 @@ fn additions(rule: &Rule) -> Vec<Addition> {
         Rule::Order { by, per } if per.is_empty() => {
             vec![adding("Sort the rows", steps::Sort { by: by.clone() })]
         }
-        Rule::Present { column } => vec![removing(cell(column).then("ISBLANK", []))],
+        Rule::Present { column } => vec![removing(cell(column).then(Function::IsBlank, []))],
         Rule::Unique { columns } => vec![deduping(Columns::Named(columns.clone()))],
         Rule::Distinct => vec![deduping(Columns::All)],
         Rule::Forbidden {
@@ -160,9 +162,11 @@ fn additions(rule: &Rule) -> Vec<Addition> {
             }]
         }
         Rule::Forbidden { column, values, .. } => {
-            let plain = cell(column).then("TRIM", []).then("LOWER", []);
+            let plain = cell(column)
+                .then(Function::Trim, [])
+                .then(Function::Lower, []);
             let among = plain.then(
-                "IN",
+                Function::In,
                 values
                     .iter()
                     .map(|value| Formula::value(value.to_lowercase().as_str())),
@@ -170,7 +174,9 @@ fn additions(rule: &Rule) -> Vec<Addition> {
             vec![removing(among.clone()), blanking(column, among)]
         }
         Rule::Allowed { column, values } => {
-            let plain = cell(column).then("TRIM", []).then("LOWER", []);
+            let plain = cell(column)
+                .then(Function::Trim, [])
+                .then(Function::Lower, []);
             let pairs = values
                 .iter()
                 .flat_map(|value| [value.to_lowercase(), value.clone()]);
@@ -181,9 +187,13 @@ fn additions(rule: &Rule) -> Vec<Addition> {
             vec![
                 adding(
                     "Spell the values as they are listed",
-                    set(column, plain.then("SWITCH", pairs)),
+                    set(column, plain.then(Function::Switch, pairs)),
                 ),
-                removing(cell(column).then("IN", listed).then("NOT", [])),
+                removing(
+                    cell(column)
+                        .then(Function::In, listed)
+                        .then(Function::Not, []),
+                ),
             ]
         }
         Rule::Relation { condition, .. } => {
@@ -196,7 +206,7 @@ fn additions(rule: &Rule) -> Vec<Addition> {
             });
             recomputed
                 .into_iter()
-                .chain([removing(condition.clone().then("NOT", []))])
+                .chain([removing(condition.clone().then(Function::Not, []))])
                 .collect()
         }
         _ => Vec::new(),
@@ -207,11 +217,11 @@ fn clamping(column: &str, limits: &[Limit]) -> Addition {
     let cell = Formula::column(column);
     let cases = limits.iter().flat_map(|limit| {
         [
-            limit.on(cell.clone()).then("NOT", []),
+            limit.on(cell.clone()).then(Function::Not, []),
             limit.parts().1.clone(),
         ]
     });
-    let formula = Formula::call("IF", cases.chain([cell.clone()]));
+    let formula = Formula::call(Function::If, cases.chain([cell.clone()]));
     Addition {
         clamps: true,
         ..adding("Move those values to the limit", set(column, formula))
@@ -304,7 +314,7 @@ fn formattings(column: &str, format: &Format) -> Vec<Addition> {
         Format::Longest(count) => {
             let cut = set(
                 column,
-                Formula::column(column).then("LEFT", [Formula::count((*count).into())]),
+                Formula::column(column).then(Function::Left, [Formula::count((*count).into())]),
             );
             vec![
                 trim(false),

@@ -5,13 +5,18 @@ use reins_script::check::{Format, Rule};
 use reins_script::steps::{
     self, Action, Band, Bin, Convert, DateForm, Direction, Matches, Piece, Target,
 };
-use reins_script::{Formula, Step};
+use reins_script::{Formula, Function, Step};
 
 use super::Idea;
 use crate::{Finding, History};
 
 /// Each comparison with the one that differs from it only at the boundary.
-const BOUNDARIES: [(&str, &str); 4] = [(">", ">="), (">=", ">"), ("<", "<="), ("<=", "<")];
+const BOUNDARIES: [(Function, Function); 4] = [
+    (Function::Greater, Function::GreaterOrEqual),
+    (Function::GreaterOrEqual, Function::Greater),
+    (Function::Less, Function::LessOrEqual),
+    (Function::LessOrEqual, Function::Less),
+];
 
 type Variants = Vec<(String, Action)>;
 
@@ -302,13 +307,13 @@ fn boundaries(formula: &Formula) -> Vec<Formula> {
     let Formula::Call(function, arguments) = formula else {
         return Vec::new();
     };
-    let twin = BOUNDARIES.iter().find(|(test, _)| *test == function.name);
-    let mut all = Vec::from_iter(twin.map(|(_, twin)| Formula::call(twin, arguments.clone())));
+    let twin = BOUNDARIES.iter().find(|(test, _)| test == function);
+    let mut all = Vec::from_iter(twin.map(|(_, twin)| Formula::call(*twin, arguments.clone())));
     for (index, argument) in arguments.iter().enumerate() {
         for changed in boundaries(argument) {
             let mut arguments = arguments.clone();
             arguments[index] = changed;
-            all.push(Formula::Call(function, arguments));
+            all.push(Formula::Call(*function, arguments));
         }
     }
     all

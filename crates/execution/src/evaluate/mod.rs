@@ -13,11 +13,16 @@ use reins_script::{Code, Formula, Problem, Type, Value};
 use reins_table::groups::{Groups, Keys};
 use reins_table::{Table, Values};
 
+use crate::plan::sorted_rows;
 use prepared::{Input, Prepared};
 
-use crate::plan::sorted_rows;
-
-const ASK_PRESENCE: [&str; 5] = ["ISBLANK", "NOTBLANK", "BLANKCOUNT", "BLANKSHARE", "COUNT"];
+const ASK_PRESENCE: [Function; 5] = [
+    Function::IsBlank,
+    Function::NotBlank,
+    Function::BlankCount,
+    Function::BlankShare,
+    Function::Count,
+];
 
 /// A formula's value on every row.
 pub fn evaluate(table: &Table, formula: &Formula) -> Result<Values, Problem> {
@@ -132,20 +137,16 @@ impl<'a> Evaluator<'a> {
             (Formula::Column(name), _) => {
                 Ok(Input::Column(self.table.column(name)?.certain_lookup()?))
             }
-            (Formula::Call(function, arguments), _) => self.over_groups(function, arguments),
+            (Formula::Call(function, arguments), _) => self.over_groups(*function, arguments),
             (Formula::Value(value), _) => Ok(Input::OfGroup(vec![value.clone()], &[])),
         }
     }
 
-    fn over_groups(
-        &self,
-        function: &Function,
-        arguments: &[Formula],
-    ) -> Result<Input<'_>, Problem> {
+    fn over_groups(&self, function: Function, arguments: &[Formula]) -> Result<Input<'_>, Problem> {
         let groups = self.groups()?;
         let arguments: Vec<Prepared> = arguments
             .iter()
-            .map(|argument| self.prepare_for(argument, ASK_PRESENCE.contains(&function.name)))
+            .map(|argument| self.prepare_for(argument, ASK_PRESENCE.contains(&function)))
             .collect::<Result<_, _>>()?;
         if let Some(totals) = added_up(function, &arguments, groups) {
             return Ok(Input::OfGroup(totals, &groups.keys.of_row));
@@ -156,7 +157,7 @@ impl<'a> Evaluator<'a> {
                 &groups.keys.of_row,
             ))
         };
-        match function.body {
+        match function.body() {
             Body::Row(compute) | Body::Fold(compute) => summaries(&|values, _| compute(&values[0])),
             Body::Summary(compute) => summaries(&compute),
             Body::Lazy(_) | Body::Text(_) => summaries(&|_, _| Ok(Value::Blank)),
@@ -183,15 +184,15 @@ fn needs_value(formula: &Bound, input: usize, asks_presence: bool) -> bool {
         Bound::Value(_) => false,
         Bound::Input(index) => *index == input && !asks_presence,
         Bound::Call(function, arguments) => (arguments.iter())
-            .any(|argument| needs_value(argument, input, ASK_PRESENCE.contains(&function.name))),
+            .any(|argument| needs_value(argument, input, ASK_PRESENCE.contains(function))),
     }
 }
 
 /// The sum or the mean of each group, where that is of a column of exact numbers.
-fn added_up(function: &Function, arguments: &[Prepared], groups: &Groups) -> Option<Vec<Value>> {
-    let finish = match function.name {
-        "SUM" => |total, _| total,
-        "AVERAGE" => |total: Value, count| mean_of(total.as_f64(), count),
+fn added_up(function: Function, arguments: &[Prepared], groups: &Groups) -> Option<Vec<Value>> {
+    let finish = match function {
+        Function::Sum => |total, _| total,
+        Function::Average => |total: Value, count| mean_of(total.as_f64(), count),
         _ => return None,
     };
     let numbers = arguments.iter().exactly_one().ok()?.as_column()?;

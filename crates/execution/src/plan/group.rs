@@ -3,7 +3,7 @@
 use polars_arrow::bitmap::{Bitmap, and_not};
 use reins_script::formula::Fault;
 use reins_script::plan::{Scope, Set};
-use reins_script::{Code, Formula, Problem, SortKey};
+use reins_script::{Code, Formula, Function, Problem, SortKey};
 use reins_table::groups::Groups;
 use reins_table::{Column, Table, Tables, Values};
 
@@ -79,12 +79,12 @@ fn picked(
             .iter()
             .copied()
             .filter(|row| !cells.is_blank(*row as usize));
-        match if function == "LAST" {
+        match if function == Function::Last {
             present.next_back()
         } else {
             present.next()
         } {
-            Some(row) if function == "ONLY" && present.next().is_some() => {
+            Some(row) if function == Function::Only && present.next().is_some() => {
                 Err(problem(Fault::SeveralValues, row as usize))
             }
             row => Ok(row),

@@ -6,7 +6,7 @@ use itertools::Itertools;
 use polars_arrow::array::PrimitiveArray;
 use reins_script::plan::{Range, Scope};
 use reins_script::wording::listed;
-use reins_script::{Code, Formula, Problem, Value};
+use reins_script::{Code, Formula, Function, Problem, Value};
 use reins_table::groups::Keys;
 use reins_table::{Column, Table, Values, in_blocks, texts};
 
@@ -149,12 +149,11 @@ pub(super) fn range(table: &Table, range: &Range) -> Result<Table, Problem> {
         [&range.from, &range.to, &range.by].map(|formula| evaluator.values(formula, None));
     let (from, to, by) = (from?, to?, by?);
     // Each value is computed from the start, so that months keep their day and decimals stay exact.
-    let distance = Formula::column("by").then("*", [Formula::column("index")]);
+    let distance = Formula::column("by").then(Function::Multiply, [Formula::column("index")]);
     let shifted = match &range.unit {
-        Some(unit) => {
-            Formula::column("from").then("DATEADD", [distance, Formula::value(unit.as_str())])
-        }
-        None => Formula::column("from").then("+", [distance]),
+        Some(unit) => Formula::column("from")
+            .then(Function::DateAdd, [distance, Formula::value(unit.as_str())]),
+        None => Formula::column("from").then(Function::Add, [distance]),
     };
     let bound = shifted.bind(&mut Vec::new());
     let nth = |row: usize, index: usize| {

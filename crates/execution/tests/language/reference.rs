@@ -5,9 +5,8 @@ use std::fmt::Write;
 use itertools::Itertools;
 use reins_execution::{evaluate, run};
 use reins_formats::write;
-use reins_script::Formula;
-use reins_script::formula::GROUPS;
 use reins_script::sentence::{FieldKind, FormField, forms};
+use reins_script::{Formula, Function};
 use reins_table::Table;
 
 use super::{cases, holds};
@@ -94,14 +93,14 @@ fn the_reference_of_functions_is_current() {
     let mut page = "# Functions\n\nGenerated from the code. [Scripts](scripts.md#formulas) explains how formulas are written. \
         In the examples, the column `x` holds 10, a blank, 40 and 20.\n"
         .to_owned();
-    for (group, functions) in GROUPS {
+    for (group, functions) in Function::by_topic() {
         write!(
             page,
             "\n## {group}\n\n| Function | Gives | Example | Result |\n|---|---|---|---|\n"
         )
         .unwrap();
-        for function in *functions {
-            let formula: Formula = function.example.parse().unwrap();
+        for function in functions {
+            let formula: Formula = function.example().parse().unwrap();
             let values =
                 evaluate(&table, &formula).unwrap_or_else(|problem| panic!("{formula}: {problem}"));
             let shown = values.iter().map(|value| {
@@ -114,15 +113,16 @@ fn the_reference_of_functions_is_current() {
             let result = shown
                 .take(if formula.is_summary(&[]) { 1 } else { 4 })
                 .join(", ");
-            let usage = if function.name.starts_with(char::is_alphabetic) {
-                function.usage()
+            let usage = if function.is_operator() {
+                format!("a {function} b")
             } else {
-                format!("a {} b", function.name)
+                function.usage()
             };
             writeln!(
                 page,
                 "| `{usage}` | {} | `{}` | {result} |",
-                function.about, function.example
+                function.about(),
+                function.example()
             )
             .unwrap();
         }

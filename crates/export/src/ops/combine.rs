@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use reins_script::plan::{Join, Scope, Set};
 use reins_script::steps::{JoinKind, Matches, renamed_in};
-use reins_script::{Formula, Problem, Type};
+use reins_script::{Formula, Function, Problem, Type};
 
 use crate::frame::Frame;
 use crate::rewrite::applied;
@@ -83,7 +83,7 @@ impl Writer<'_> {
                     return Ok(name.to_owned());
                 }
                 let cell = if kind == Type::Text {
-                    Formula::column(name).then("TEXT", [])
+                    Formula::column(name).then(Function::Text, [])
                 } else {
                     Formula::column(name)
                 };
@@ -113,7 +113,7 @@ impl Writer<'_> {
             .map(|(own, other)| (own.clone(), renamed_in(&spare, other)))
             .collect();
         let mut keys = self.key_columns(frame, &mut right, &pairs)?;
-        let row = Formula::call("ROW", []);
+        let row = Formula::call(Function::Row, []);
         let keeps_right = matches!(join.kind, JoinKind::Right | JoinKind::Full);
         let is_plain = join.condition.is_none()
             && (join.matches == Matches::All
@@ -145,7 +145,7 @@ impl Writer<'_> {
         if let (JoinKind::Right, Some(other_number)) = (join.kind, &other_number) {
             self.filter(
                 frame,
-                &Formula::column(other_number).then("NOTBLANK", []),
+                &Formula::column(other_number).then(Function::NotBlank, []),
                 &Scope::default(),
             )?;
         }

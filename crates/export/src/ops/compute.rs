@@ -4,7 +4,7 @@ use itertools::Itertools;
 use reins_script::plan::{Scope, Set};
 use reins_script::spelling::DecimalMark;
 use reins_script::steps::Unlisted;
-use reins_script::{Formula, Problem, Type};
+use reins_script::{Formula, Function, Problem, Type};
 
 use crate::dialect::Expression;
 use crate::frame::{Frame, Held};
@@ -63,7 +63,7 @@ impl Writer<'_> {
             .cloned()
             .filter(|_| only.is_some() || set.typed)
         else {
-            let formula = only.map_or(formula.clone(), |only| only.then("IF", [formula]));
+            let formula = only.map_or(formula.clone(), |only| only.then(Function::If, [formula]));
             let value = self.typed(frame, &formula, frame.kind(&formula)?.unwrap_or_default())?;
             let value = if value.kind == Some(Type::Decimal) {
                 self.call(frame, "exact", std::slice::from_ref(&value), value.kind)?
@@ -93,12 +93,12 @@ impl Writer<'_> {
                 .map(Formula::Column)?
         };
         let (new, kept) = (
-            new.then("TEXT", []),
-            Formula::column(&set.name).then("TEXT", []),
+            new.then(Function::Text, []),
+            Formula::column(&set.name).then(Function::Text, []),
         );
         let value = self.typed(
             frame,
-            &only.map_or(new.clone(), |only| only.then("IF", [new, kept])),
+            &only.map_or(new.clone(), |only| only.then(Function::If, [new, kept])),
             Type::Text,
         )?;
         Ok((
@@ -127,7 +127,7 @@ impl Writer<'_> {
             .unique_by(|(from, _)| from)
             .map(pair)
             .collect::<Result<_, _>>()?;
-        let cell = Formula::column(name).then("TEXT", []);
+        let cell = Formula::column(name).then(Function::Text, []);
         let key = [self.expression(frame, &cell)?, self.quoted(frame, "")?];
         let found = self.call(
             frame,

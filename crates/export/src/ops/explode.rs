@@ -2,7 +2,7 @@
 
 use reins_script::limits::MOST_ROWS;
 use reins_script::plan::{Range, Scope, Set};
-use reins_script::{Formula, Problem, Spelling, Type};
+use reins_script::{Formula, Function, Problem, Spelling, Type};
 
 use crate::dialect::Expression;
 use crate::frame::{Frame, Held};
@@ -61,12 +61,12 @@ impl Writer<'_> {
                     .map(Formula::Column)
             })
             .transpose()?;
-        let cell = Formula::column(column).then("TEXT", []);
+        let cell = Formula::column(column).then(Function::Text, []);
         let piece = self.pieces(
             frame,
             &chosen
                 .clone()
-                .map_or(cell.clone(), |chosen| chosen.then("IF", [cell])),
+                .map_or(cell.clone(), |chosen| chosen.then(Function::If, [cell])),
             separator,
         )?;
         self.compute(
@@ -94,7 +94,9 @@ impl Writer<'_> {
         )?);
         self.stop(
             frame,
-            &count.clone().then(">", [Formula::count(MOST_ROWS)]),
+            &count
+                .clone()
+                .then(Function::Greater, [Formula::count(MOST_ROWS)]),
             &Scope::default(),
             "The range is too long.",
         )?;
@@ -126,7 +128,7 @@ impl Writer<'_> {
         )?;
         self.compute(
             frame,
-            &[Set::new(&range.name, inside.then("IF", [value]))],
+            &[Set::new(&range.name, inside.then(Function::If, [value]))],
             &Scope::default(),
         )
     }

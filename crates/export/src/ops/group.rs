@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 use reins_script::plan::{Scope, Set};
-use reins_script::{Formula, Problem, Type};
+use reins_script::{Formula, Function, Problem, Type};
 
 use crate::dialect::Expression;
 use crate::frame::{Frame, Held};
@@ -20,7 +20,10 @@ impl Writer<'_> {
                 .is_ok_and(|held| held.spelling.is_some() && held.kind != Type::Text)
             {
                 keys.push(self.scratch_formula(frame, "key", &Formula::column(name))?);
-                sets.push(Set::new(name, Formula::column(name).then("FIRST", [])));
+                sets.push(Set::new(
+                    name,
+                    Formula::column(name).then(Function::First, []),
+                ));
             } else {
                 keys.push(name.clone());
             }
@@ -83,7 +86,7 @@ impl Writer<'_> {
         &mut self,
         frame: &mut Frame,
         sets: &[Set],
-        results: Vec<(Formula, Option<(&str, Held)>)>,
+        results: Vec<(Formula, Option<(Function, Held)>)>,
     ) -> Written {
         let mut renames = Vec::new();
         for (set, (formula, picked)) in sets.iter().zip(results) {
@@ -156,7 +159,7 @@ impl Writer<'_> {
         };
         self.hoisted(
             frame,
-            &Formula::call("ROWS", []),
+            &Formula::call(Function::Rows, []),
             &mut Over::new(&Scope::new(keys, &[])),
             Some(&mut collect),
         )?;

@@ -9,7 +9,7 @@ mod reshape;
 
 use reins_script::Place;
 use reins_script::plan::{Op, Plan, Scope};
-use reins_script::{Formula, Problem, Type};
+use reins_script::{Formula, Function, Problem, Type};
 
 use crate::dialect::refusal;
 use crate::frame::{Frame, Held};
@@ -172,9 +172,9 @@ impl Writer<'_> {
         let no_key = Formula::all(
             columns
                 .iter()
-                .map(|name| Formula::column(name).then("ISBLANK", [])),
+                .map(|name| Formula::column(name).then(Function::IsBlank, [])),
         );
-        let is_first = Formula::call("ROW", []).then("=", [Formula::count(1)]);
+        let is_first = Formula::call(Function::Row, []).then(Function::Equal, [Formula::count(1)]);
         self.filter(
             frame,
             &Formula::any(

@@ -3,7 +3,7 @@
 
 use itertools::Itertools;
 use reins_script::plan::{Plan, Scope, Set, numbered_column};
-use reins_script::{Formula, Problem, Type};
+use reins_script::{Formula, Function, Problem, Type};
 
 use crate::dialect::refusal;
 use crate::frame::Frame;
@@ -32,8 +32,11 @@ impl Writer<'_> {
     pub(super) fn header(&mut self, frame: &mut Frame, row: usize) -> Written {
         let pairs: Vec<(String, String)> =
             frame.names().into_iter().zip(self.seen_names()?).collect();
-        let number =
-            Formula::column(self.scratch_formula(frame, "number", &Formula::call("ROW", []))?);
+        let number = Formula::column(self.scratch_formula(
+            frame,
+            "number",
+            &Formula::call(Function::Row, []),
+        )?);
         // A repeated name has had a number added to it.
         let differs = |(index, (old, new)): (usize, &(String, String))| {
             let names = [
@@ -55,12 +58,15 @@ impl Writer<'_> {
         );
         self.stop_if_changed(
             frame,
-            &Formula::all([number.clone().then("=", [Formula::count(row)]), differs]),
+            &Formula::all([
+                number.clone().then(Function::Equal, [Formula::count(row)]),
+                differs,
+            ]),
             "The header has changed",
         )?;
         self.filter(
             frame,
-            &number.then(">", [Formula::count(row)]),
+            &number.then(Function::Greater, [Formula::count(row)]),
             &Scope::default(),
         )?;
         self.tidy(frame)?;
@@ -112,7 +118,7 @@ impl Writer<'_> {
         let out_of_order = neighbours
             .map(|(a, b)| applied(rule, &[a, b]))
             .collect::<Result<Vec<_>, _>>()?;
-        let in_row = Formula::call("ROW", []).then("=", [Formula::count(row)]);
+        let in_row = Formula::call(Function::Row, []).then(Function::Equal, [Formula::count(row)]);
         self.stop_if_changed(
             frame,
             &Formula::all([in_row, Formula::any(out_of_order)]),
@@ -135,11 +141,15 @@ impl Writer<'_> {
             .iter()
             .map(|name| name.get(column.len() + 1..).unwrap_or_default())
             .collect();
-        let number = self.scratch_formula(frame, "number", &Formula::call("ROW", []))?;
-        let piece = self.pieces(frame, &Formula::column(column).then("TEXT", []), separator)?;
+        let number = self.scratch_formula(frame, "number", &Formula::call(Function::Row, []))?;
+        let piece = self.pieces(
+            frame,
+            &Formula::column(column).then(Function::Text, []),
+            separator,
+        )?;
         let is_new = Formula::all([
-            piece.clone().then("NOTBLANK", []),
-            piece.clone().then("NOTIN", texts(&answers)),
+            piece.clone().then(Function::NotBlank, []),
+            piece.clone().then(Function::NotIn, texts(&answers)),
         ]);
         self.stop_if_changed(frame, &is_new, &format!("{column} has gained an answer"))?;
         let chose = |(name, answer): (&String, &&str)| {
@@ -192,7 +202,7 @@ impl Writer<'_> {
         let labels: Vec<&str> = members.iter().map(|(_, label)| *label).collect();
         self.stop_if_changed(
             &mut whole,
-            &label.clone().then("NOTIN", texts(&labels)),
+            &label.clone().then(Function::NotIn, texts(&labels)),
             &format!("{column} has gained a value"),
         )?;
         let mut parts = Vec::new();
@@ -201,7 +211,7 @@ impl Writer<'_> {
             let mut part = self.copy(&whole, variable)?;
             self.filter(
                 &mut part,
-                &label.clone().then("=", [Formula::value(value)]),
+                &label.clone().then(Function::Equal, [Formula::value(value)]),
                 &Scope::default(),
             )?;
             self.tidy(&mut part)?;

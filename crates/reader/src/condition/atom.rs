@@ -1,7 +1,7 @@
 //! One test on one column, and its formula.
 
 use itertools::Itertools;
-use reins_script::Formula;
+use reins_script::{Formula, Function};
 
 use crate::profile::Profile;
 
@@ -11,9 +11,9 @@ pub(crate) enum Test {
     Equal(Formula, Formula),
     /// The key lies between two values.
     Within(Formula, Formula, Formula),
-    Compare(&'static str, Formula, Formula),
+    Compare(Function, Formula, Formula),
     /// A function such as CONTAINS, and its text.
-    Text(&'static str, String),
+    Text(Function, String),
     Blank,
     Other(Formula),
 }
@@ -28,17 +28,17 @@ pub(crate) struct Atom<'a> {
     pub bare: bool,
 }
 
-const OPPOSITES: [(&str, &str); 6] = [
-    (">", "<="),
-    ("<", ">="),
-    ("=", "<>"),
-    ("IN", "NOTIN"),
-    ("ISBLANK", "NOTBLANK"),
-    ("CONTAINS", "LACKS"),
+const OPPOSITES: [(Function, Function); 6] = [
+    (Function::Greater, Function::LessOrEqual),
+    (Function::Less, Function::GreaterOrEqual),
+    (Function::Equal, Function::NotEqual),
+    (Function::In, Function::NotIn),
+    (Function::IsBlank, Function::NotBlank),
+    (Function::Contains, Function::Lacks),
 ];
 
 /// The function that is false of a value exactly where this one is true.
-pub(crate) fn opposite_of(function: &str) -> Option<&'static str> {
+pub(crate) fn opposite_of(function: Function) -> Option<Function> {
     OPPOSITES
         .into_iter()
         .flat_map(|(a, b)| [(a, b), (b, a)])
@@ -63,7 +63,7 @@ impl<'a> Atom<'a> {
                 Test::Equal(..)
                     | Test::Within(..)
                     | Test::Blank
-                    | Test::Text("STARTSWITH" | "ENDSWITH", _)
+                    | Test::Text(Function::StartsWith | Function::EndsWith, _)
             )
         })
     }
@@ -72,10 +72,14 @@ impl<'a> Atom<'a> {
     pub fn excludes(&self, other: &Atom<'_>) -> bool {
         let apart = |low: &Formula, high: &Formula| matches!((low, high), (Formula::Value(low), Formula::Value(high)) if low.order(high).is_lt());
         let opposed = match (&self.tests[..], &other.tests[..]) {
-            ([Test::Compare("<" | "<=", _, low)], [Test::Compare(">" | ">=", _, high)])
-            | ([Test::Compare(">" | ">=", _, high)], [Test::Compare("<" | "<=", _, low)]) => {
-                apart(low, high)
-            }
+            (
+                [Test::Compare(Function::Less | Function::LessOrEqual, _, low)],
+                [Test::Compare(Function::Greater | Function::GreaterOrEqual, _, high)],
+            )
+            | (
+                [Test::Compare(Function::Greater | Function::GreaterOrEqual, _, high)],
+                [Test::Compare(Function::Less | Function::LessOrEqual, _, low)],
+            ) => apart(low, high),
             (
                 [Test::Equal(a, _) | Test::Within(a, ..), ..],
                 [Test::Equal(b, _) | Test::Within(b, ..), ..],
@@ -109,8 +113,10 @@ impl<'a> Atom<'a> {
         if let Some(pairs) = pairs.filter(|pairs| pairs.iter().map(|(key, _)| key).all_equal())
             && let Some((key, _)) = pairs.first()
         {
-            let function = [["=", "<>"], ["IN", "NOTIN"]][usize::from(pairs.len() > 1)]
-                [usize::from(self.negated)];
+            let function = [
+                [Function::Equal, Function::NotEqual],
+                [Function::In, Function::NotIn],
+            ][usize::from(pairs.len() > 1)][usize::from(self.negated)];
             return key
                 .clone()
                 .then(function, pairs.iter().map(|(_, value)| value.clone()));
@@ -125,14 +131,14 @@ impl<'a> Atom<'a> {
 
     fn single(&self, test: &Test) -> Formula {
         match test.clone() {
-            Test::Equal(key, value) => key.then("=", [value]),
-            Test::Within(key, low, high) => key.then("BETWEEN", [low, high]),
+            Test::Equal(key, value) => key.then(Function::Equal, [value]),
+            Test::Within(key, low, high) => key.then(Function::Between, [low, high]),
             Test::Compare(function, key, value) => key.then(function, [value]),
             Test::Text(function, text) => self
                 .column
                 .cell()
                 .then(function, [Formula::value(text.as_str())]),
-            Test::Blank => self.column.cell().then("ISBLANK", []),
+            Test::Blank => self.column.cell().then(Function::IsBlank, []),
             Test::Other(formula) => formula,
         }
     }
@@ -142,8 +148,8 @@ impl<'a> Atom<'a> {
         let Formula::Call(function, arguments) = &formula else {
             return formula.fails();
         };
-        let is_comparison = !function.name.starts_with(char::is_alphabetic);
-        match opposite_of(function.name) {
+        let is_comparison = function.is_operator();
+        match opposite_of(*function) {
             Some(opposite) if !(is_comparison && self.column.has_blanks) => {
                 Formula::call(opposite, arguments.clone())
             }

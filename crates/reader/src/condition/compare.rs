@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use reins_script::{Formula, Value};
+use reins_script::{Formula, Function, Value};
 
 use super::Window;
 use super::atom::{Atom, Test};
@@ -11,40 +11,47 @@ use crate::clause::Clause;
 use crate::profile::Profile;
 use crate::sense::Sense::{self, *};
 
-pub(crate) const BEFORE_OPERAND: &[(Sense, &str)] = &[
-    (AtLeast, ">="),
-    (AtMost, "<="),
-    (Older, ">"),
-    (Younger, "<"),
-    (Above, ">"),
-    (Below, "<"),
-    (After, ">"),
-    (Before, "<"),
-    (Differs, "<>"),
-    (Equals, "="),
+pub(crate) const BEFORE_OPERAND: &[(Sense, Function)] = &[
+    (AtLeast, Function::GreaterOrEqual),
+    (AtMost, Function::LessOrEqual),
+    (Older, Function::Greater),
+    (Younger, Function::Less),
+    (Above, Function::Greater),
+    (Below, Function::Less),
+    (After, Function::Greater),
+    (Before, Function::Less),
+    (Differs, Function::NotEqual),
+    (Equals, Function::Equal),
 ];
-pub(crate) const AFTER_OPERAND: &[(Sense, &str)] = &[
-    (OrMore, ">="),
-    (OrLess, "<="),
-    (OrOlder, ">="),
-    (OrYounger, "<="),
+pub(crate) const AFTER_OPERAND: &[(Sense, Function)] = &[
+    (OrMore, Function::GreaterOrEqual),
+    (OrLess, Function::LessOrEqual),
+    (OrOlder, Function::GreaterOrEqual),
+    (OrYounger, Function::LessOrEqual),
 ];
 
-fn test(function: &'static str, Bounds { key, low, high }: Bounds) -> Test {
+fn test(function: Function, Bounds { key, low, high }: Bounds) -> Test {
     match function {
-        ">" | "<=" => Test::Compare(function, key, high),
-        "<" | ">=" | "<>" => Test::Compare(function, key, low),
+        Function::Greater | Function::LessOrEqual => Test::Compare(function, key, high),
+        Function::Less | Function::GreaterOrEqual | Function::NotEqual => {
+            Test::Compare(function, key, low)
+        }
         _ if low == high => Test::Equal(key, low),
         _ => Test::Within(key, low, high),
     }
 }
 
 /// An older date is a smaller one.
-pub(super) fn mirrored(function: &'static str) -> &'static str {
-    [(">", "<"), ("<", ">"), (">=", "<="), ("<=", ">=")]
-        .iter()
-        .find(|(from, _)| *from == function)
-        .map_or(function, |(_, to)| to)
+pub(super) fn mirrored(function: Function) -> Function {
+    [
+        (Function::Greater, Function::Less),
+        (Function::Less, Function::Greater),
+        (Function::GreaterOrEqual, Function::LessOrEqual),
+        (Function::LessOrEqual, Function::GreaterOrEqual),
+    ]
+    .iter()
+    .find(|(from, _)| *from == function)
+    .map_or(function, |(_, to)| *to)
 }
 
 impl<'a> Clause<'a> {
@@ -61,7 +68,7 @@ impl<'a> Clause<'a> {
             .filter(|column| self.term(column + 1).is(Than) && self.is_column(*column));
         let start = self.skip(than.unwrap_or(at) + 1, &[Of, To, Is]);
         if !window.range.contains(&start)
-            || function == "=" && self.is_name(start) && !self.is_column(start)
+            || function == Function::Equal && self.is_name(start) && !self.is_column(start)
         {
             return None;
         }
@@ -79,7 +86,7 @@ impl<'a> Clause<'a> {
 
     pub(super) fn finish(
         &mut self,
-        function: &'static str,
+        function: Function,
         operand: &Operand<'a>,
         place: Range<usize>,
         window: &Window<'a>,
@@ -94,7 +101,7 @@ impl<'a> Clause<'a> {
             let column = self
                 .column_in(window.range.clone(), Profile::any)
                 .or(window.usual)?;
-            let (key, length) = (column.cell().then("LEN", []), number(*length));
+            let (key, length) = (column.cell().then(Function::Len, []), number(*length));
             return Some(Atom::new(
                 column,
                 test(
@@ -110,8 +117,10 @@ impl<'a> Clause<'a> {
         let column = self.compared(operand, &place, &window.range, window.usual)?;
         // No text is "longer" or "more" than another by the alphabet.
         let is_text = matches!(operand, Operand::Column(other) if !other.is_ordered());
-        self.guessed
-            .extend((is_text && !["=", "<>"].contains(&function)).then_some(place.start));
+        self.guessed.extend(
+            (is_text && ![Function::Equal, Function::NotEqual].contains(&function))
+                .then_some(place.start),
+        );
         let function = if by_age && column.is_when() {
             mirrored(function)
         } else {
@@ -178,10 +187,10 @@ impl<'a> Clause<'a> {
         let is_when = matches!(operand, Operand::Period(_) | Operand::Year(_));
         let from_day = matches!(&operand, Operand::Period(period) if period.is_day());
         if self.is(before, Origin) && (!is_when || from_day) {
-            return self.finish(">=", &operand, at..end, window, false);
+            return self.finish(Function::GreaterOrEqual, &operand, at..end, window, false);
         }
         if self.is(before, By) && is_when {
-            return self.finish("<=", &operand, at..end, window, false);
+            return self.finish(Function::LessOrEqual, &operand, at..end, window, false);
         }
         let suits = operand.suits();
         let (left, right) = (
@@ -205,7 +214,7 @@ impl<'a> Clause<'a> {
             range: window.range.clone(),
         };
         let mut atom = (beside || is_when || listed || matches!(operand, Operand::Time(_)))
-            .then(|| self.finish("=", &operand, at..end, &window, false))??;
+            .then(|| self.finish(Function::Equal, &operand, at..end, &window, false))??;
         atom.bare = !beside;
         // In "change the year to 2020" the number is what to write.
         let is_goal = self.term(before).word == "to"
@@ -244,8 +253,8 @@ impl<'a> Clause<'a> {
                 .any(|at| self.take_at(at, &[Exclusive]))
         {
             let ends = [
-                first.key.then(">", [first.high]),
-                last.key.then("<", [last.low]),
+                first.key.then(Function::Greater, [first.high]),
+                last.key.then(Function::Less, [last.low]),
             ];
             return Some(Atom::new(column, Test::Other(Formula::all(ends))));
         }
@@ -256,11 +265,11 @@ impl<'a> Clause<'a> {
             ));
         }
         let ends = [
-            first.key.then(">=", [first.low]),
+            first.key.then(Function::GreaterOrEqual, [first.low]),
             if open_ended {
-                last.key.then("<", [last.low])
+                last.key.then(Function::Less, [last.low])
             } else {
-                last.key.then("<=", [last.high])
+                last.key.then(Function::LessOrEqual, [last.high])
             },
         ];
         // November to February runs over the turn of the year.
@@ -278,17 +287,17 @@ impl<'a> Clause<'a> {
             .find(|sense| self.is(at, *sense) && !self.is_name(at))?;
         self.mark(at);
         let column = self.compared(
-            &Operand::Summary("AVERAGE"),
+            &Operand::Summary(Function::Average),
             &(at..at + 1),
             &window.range,
             window.usual,
         )?;
         let (cell, zero) = (column.value(), Formula::count(0));
         let test = match sense {
-            Negative => Test::Compare("<", cell, zero),
-            Positive => Test::Compare(">", cell, zero),
+            Negative => Test::Compare(Function::Less, cell, zero),
+            Positive => Test::Compare(Function::Greater, cell, zero),
             Even | Odd => Test::Equal(
-                cell.then("MOD", [Formula::count(2)]),
+                cell.then(Function::Mod, [Formula::count(2)]),
                 Formula::count(usize::from(sense == Odd)),
             ),
             _ => {
@@ -305,12 +314,16 @@ impl<'a> Clause<'a> {
                 )?;
                 let distance = cell
                     .clone()
-                    .then("-", [cell.clone().then("AVERAGE", [])])
-                    .then("ABS", []);
+                    .then(
+                        Function::Subtract,
+                        [cell.clone().then(Function::Average, [])],
+                    )
+                    .then(Function::Abs, []);
                 Test::Compare(
-                    ">",
+                    Function::Greater,
                     distance,
-                    Formula::count(times).then("*", [cell.then("STDEV", [])]),
+                    Formula::count(times)
+                        .then(Function::Multiply, [cell.then(Function::Stdev, [])]),
                 )
             }
         };

@@ -1,6 +1,6 @@
 //! Comparisons with arithmetic on either side.
 
-use reins_script::Formula;
+use reins_script::{Formula, Function};
 
 use super::Window;
 use super::atom::{Atom, Test};
@@ -53,7 +53,7 @@ impl<'a> Clause<'a> {
         let amount = percent.or(self.term(start).number())?;
         let side = start + 1 + usize::from(self.is(start + 1, Unit));
         let sign = self
-            .meaning(side, &[(Above, "+"), (Below, "-")])
+            .meaning(side, &[(Above, Function::Add), (Below, Function::Subtract)])
             .filter(|_| window.range.contains(&side))?;
         let (base, end) = self.take_operand(self.next(side))?;
         let is_number = matches!(base, Operand::Summary(_))
@@ -61,9 +61,12 @@ impl<'a> Clause<'a> {
         is_number.then_some(())?;
         let column = self.compared(&base, &(at..end), &window.range, window.usual)?;
         self.mark_all(at..end);
-        let options = [("At least that much", ">="), ("Exactly that much", "=")];
+        let options = [
+            ("At least that much", Function::GreaterOrEqual),
+            ("Exactly that much", Function::Equal),
+        ];
         let function = stated.or_else(|| self.choose("How large is the difference?", options))?;
-        let function = if sign == "-" {
+        let function = if sign == Function::Subtract {
             mirrored(function)
         } else {
             function

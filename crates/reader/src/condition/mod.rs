@@ -257,7 +257,7 @@ impl<'a> Clause<'a> {
         match last.tests.last()? {
             Test::Text(function, _) if alone && !self.term(at).entry.action => Some(Atom {
                 bare: true,
-                ..Atom::new(last.column, Test::Text(function, self.take_part(at)?))
+                ..Atom::new(last.column, Test::Text(*function, self.take_part(at)?))
             }),
             Test::Blank if alone && self.is_column(at) => Some(Atom {
                 column: self.column_at(at, Profile::any)?,

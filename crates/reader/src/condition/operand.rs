@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use itertools::Itertools;
-use reins_script::{Formula, Value};
+use reins_script::{Formula, Function, Value};
 use rust_decimal::Decimal;
 use rust_decimal::prelude::ToPrimitive;
 
@@ -25,7 +25,7 @@ pub(crate) enum Operand<'a> {
     Time(Value),
     Column(&'a Profile),
     /// A function of the whole column, as in "above average".
-    Summary(&'static str),
+    Summary(Function),
     Computed(Formula),
 }
 
@@ -128,7 +128,7 @@ impl<'a> Clause<'a> {
             at
         };
         let summary = self
-            .meaning(at, &[(Mean, "AVERAGE"), (Median, "MEDIAN")])
+            .meaning(at, &[(Mean, Function::Average), (Median, Function::Median)])
             .filter(|_| self.is_free(at) && !self.is_name(at));
         let now = || {
             self.is(at, Today)
@@ -270,8 +270,8 @@ impl<'a> Clause<'a> {
             Operand::Time(time) => {
                 if column.is_date() {
                     key = Formula::call(
-                        "TIME",
-                        ["HOUR", "MINUTE"].map(|part| column.cell().then(part, [])),
+                        Function::Time,
+                        [Function::Hour, Function::Minute].map(|part| column.cell().then(part, [])),
                     );
                 }
                 Formula::Value(time.clone())
@@ -281,7 +281,7 @@ impl<'a> Clause<'a> {
                 self.dates(other)?
             }
             Operand::Column(other) => other.value(),
-            Operand::Summary(function) => column.value().then(function, []),
+            Operand::Summary(function) => column.value().then(*function, []),
             Operand::Computed(formula) => formula.clone(),
         };
         Some(Bounds {

@@ -2,7 +2,7 @@
 
 use chrono::{Datelike, Months, NaiveDate};
 use reins_script::spelling::{DateOrder, Spelling, USUAL_LATEST_YEAR, WEEKDAYS, read_date};
-use reins_script::{Formula, Type, Value};
+use reins_script::{Formula, Function, Type, Value};
 
 use super::operand::Bounds;
 use crate::clause::Clause;
@@ -167,7 +167,11 @@ impl<'a> Clause<'a> {
             &format!("Does the day or the month come first in {}?", column.name),
             orders,
         )?;
-        Some(column.cell().then("DATEVALUE", [Formula::value(order)]))
+        Some(
+            column
+                .cell()
+                .then(Function::DateValue, [Formula::value(order)]),
+        )
     }
 
     pub fn period_bounds(&mut self, period: &Period, column: &Profile) -> Option<Bounds> {
@@ -188,30 +192,30 @@ impl<'a> Clause<'a> {
         let cell = self.dates(column)?;
         let (first, last) = match *period {
             _ if whole_year.is_some() => {
-                return numbered(cell.then("YEAR", []), whole_year?, whole_year?);
+                return numbered(cell.then(Function::Year, []), whole_year?, whole_year?);
             }
             Period {
                 weekdays: Some((low, high)),
                 ..
-            } => return numbered(cell.then("WEEKDAY", []), low, high),
+            } => return numbered(cell.then(Function::Weekday, []), low, high),
             Period {
                 quarter: Some(quarter),
                 year: None,
                 ..
-            } => return numbered(cell.then("QUARTER", []), quarter, quarter),
+            } => return numbered(cell.then(Function::Quarter, []), quarter, quarter),
             Period {
                 month: Some(month),
                 day: None,
                 year: None,
                 ..
-            } => return numbered(cell.then("MONTH", []), month, month),
+            } => return numbered(cell.then(Function::Month, []), month, month),
             Period {
                 days: Some(days), ..
             } => days,
             _ => self.days(period, column)?,
         };
         let key = if column.kind == Type::DateTime {
-            cell.then("STARTOF", [Formula::value("day")])
+            cell.then(Function::StartOf, [Formula::value("day")])
         } else {
             cell
         };

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use chrono::{Datelike, Months, NaiveDate, TimeDelta};
-use reins_script::Formula;
+use reins_script::{Formula, Function};
 
 use super::Window;
 use super::atom::{Atom, Test};
@@ -145,8 +145,12 @@ impl<'a> Clause<'a> {
         let (days, end) = self
             .relative_at(at)
             .or(is_today.then(|| ((today(), today()), at + 1)))?;
-        let function = if self.is(end, OrMore) { ">=" } else { "=" };
-        self.mark_all(at..end + usize::from(function != "="));
+        let function = if self.is(end, OrMore) {
+            Function::GreaterOrEqual
+        } else {
+            Function::Equal
+        };
+        self.mark_all(at..end + usize::from(function != Function::Equal));
         self.take_at(self.previous(at), &[Per, Above]);
         self.finish(
             function,
@@ -159,7 +163,7 @@ impl<'a> Clause<'a> {
 
     /// "Older than 2 years", "more than 30 days ago", "over a week after the order date".
     pub(super) fn elapsed(&mut self, at: usize, window: &Window<'a>) -> Option<Atom<'a>> {
-        let within = (self.term(at).word == "within").then_some("<=");
+        let within = (self.term(at).word == "within").then_some(Function::LessOrEqual);
         let function = self
             .meaning(at, BEFORE_OPERAND)
             .filter(|_| !self.is_any(at, &[Before, After]) && self.term(at).word != "since")
@@ -199,7 +203,7 @@ impl<'a> Clause<'a> {
     /// A comparison with a date that lies some way after or before another column's.
     fn apart(
         &mut self,
-        function: &'static str,
+        function: Function,
         count: i64,
         length: Length,
         place: Range<usize>,
@@ -214,9 +218,10 @@ impl<'a> Clause<'a> {
             Length::Months(months) => (months, "months"),
         };
         let amount = count.checked_mul(if is_before { -each } else { each })?;
-        let limit = self
-            .dates(other)?
-            .then("DATEADD", [Formula::value(amount), Formula::value(unit)]);
+        let limit = self.dates(other)?.then(
+            Function::DateAdd,
+            [Formula::value(amount), Formula::value(unit)],
+        );
         Some(Atom::new(
             column,
             Test::Compare(

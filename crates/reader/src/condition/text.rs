@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 use reins_script::spelling::read_boolean;
-use reins_script::{Formula, Type, Value};
+use reins_script::{Formula, Function, Type, Value};
 
 use super::Window;
 use super::atom::{Atom, Test};
@@ -37,7 +37,7 @@ fn truth(column: &Profile, yes: bool) -> Option<Vec<Test>> {
             Formula::value(i64::from(yes)),
         )]),
         Type::Text if flags => Some(vec![Test::Equal(
-            column.cell().then("YESNO", []),
+            column.cell().then(Function::YesNo, []),
             Formula::value(yes),
         )]),
         _ => None,
@@ -66,12 +66,12 @@ impl<'a> Clause<'a> {
             .meaning(
                 at,
                 &[
-                    (Starts, "STARTSWITH"),
-                    (Ends, "ENDSWITH"),
-                    (Contains, "CONTAINS"),
+                    (Starts, Function::StartsWith),
+                    (Ends, Function::EndsWith),
+                    (Contains, Function::Contains),
                 ],
             )
-            .or(inside.then_some("CONTAINS"))?;
+            .or(inside.then_some(Function::Contains))?;
         // The "A" of "starts with A" is no article.
         let start = if self.is(at + 1, Article) && !window.range.contains(&start)
             || self.term(at + 1).text == "A"
@@ -233,13 +233,13 @@ impl<'a> Clause<'a> {
                 });
             }
             None if !column.exhaustive => Test::Equal(
-                column.cell().then("LOWER", []),
+                column.cell().then(Function::Lower, []),
                 Formula::value(text.to_lowercase().as_str()),
             ),
             None => {
                 self.guessed.extend((!term.is_quoted()).then_some(at));
                 if column.holds_part(&text) {
-                    Test::Text("CONTAINS", text)
+                    Test::Text(Function::Contains, text)
                 } else {
                     Test::Equal(column.cell(), Formula::value(text.as_str()))
                 }

@@ -1,7 +1,7 @@
 //! "Old", "long" and "expensive" give a direction but no limit, so the limit is a question.
 
 use itertools::Itertools;
-use reins_script::Value;
+use reins_script::{Function, Value};
 use rust_decimal::Decimal;
 use rust_decimal::prelude::FromPrimitive;
 
@@ -78,7 +78,11 @@ impl<'a> Clause<'a> {
         if upward {
             days.reverse();
         }
-        let function = if upward { ">=" } else { "<" };
+        let function = if upward {
+            Function::GreaterOrEqual
+        } else {
+            Function::Less
+        };
         let label = |day: &chrono::NaiveDate| {
             format!(
                 "{} {} {}",
@@ -105,10 +109,10 @@ impl<'a> Clause<'a> {
         question: &str,
         column: &Profile,
         upward: bool,
-        limits: Vec<(&'static str, Decimal)>,
+        limits: Vec<(Function, Decimal)>,
     ) -> Option<Test> {
         let key = if column.is_date() {
-            self.dates(column)?.then("YEAR", [])
+            self.dates(column)?.then(Function::Year, [])
         } else {
             column.value()
         };
@@ -134,17 +138,17 @@ impl<'a> Clause<'a> {
     }
 }
 
-fn phrase(function: &str, is_when: bool) -> &'static str {
+fn phrase(function: Function, is_when: bool) -> &'static str {
     match (function, is_when) {
-        (">", _) => "above",
-        (">=", true) => "in or after",
-        (">=", false) => "at least",
+        (Function::Greater, _) => "above",
+        (Function::GreaterOrEqual, true) => "in or after",
+        (Function::GreaterOrEqual, false) => "at least",
         (_, true) => "before",
         (_, false) => "below",
     }
 }
 
-fn comparison_in(answer: &str, upward: bool) -> &'static str {
+fn comparison_in(answer: &str, upward: bool) -> Function {
     let tokens = crate::token::tokenise(answer);
     let pairs = tokens
         .windows(2)
@@ -155,11 +159,14 @@ fn comparison_in(answer: &str, upward: bool) -> &'static str {
     let inclusive = phrases
         .flat_map(|entry| &entry.senses)
         .any(|sense| matches!(sense, AtLeast | AtMost | OrMore | OrLess));
-    [["<", "<="], [">", ">="]][usize::from(upward)][usize::from(inclusive)]
+    [
+        [Function::Less, Function::LessOrEqual],
+        [Function::Greater, Function::GreaterOrEqual],
+    ][usize::from(upward)][usize::from(inclusive)]
 }
 
 /// Round numbers that cut the column at different places, the roundest first.
-fn limits(column: &Profile, upward: bool) -> Vec<(&'static str, Decimal)> {
+fn limits(column: &Profile, upward: bool) -> Vec<(Function, Decimal)> {
     let as_number = |value: &Value| {
         value
             .as_f64()
@@ -174,11 +181,11 @@ fn limits(column: &Profile, upward: bool) -> Vec<(&'static str, Decimal)> {
         return Vec::new();
     };
     let function = if !upward {
-        "<"
+        Function::Less
     } else if column.is_when() {
-        ">="
+        Function::GreaterOrEqual
     } else {
-        ">"
+        Function::Greater
     };
     let kept = |limit: f64| {
         values
@@ -187,7 +194,7 @@ fn limits(column: &Profile, upward: bool) -> Vec<(&'static str, Decimal)> {
                 if !upward {
                     **value < limit
                 } else {
-                    **value > limit || function == ">=" && **value == limit
+                    **value > limit || function == Function::GreaterOrEqual && **value == limit
                 }
             })
             .count()

@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use reins_script::Formula;
 use reins_script::check::Rule;
+use reins_script::{Formula, Function};
 
 use super::cue::Cue;
 use super::draft::Draft;
@@ -70,8 +70,11 @@ fn with_columns(part: &Part, condition: Formula) -> Formula {
         .find(is_named)
         .and_then(|at| part.linked(at).pop())
     {
-        Some(column) if ["STARTSWITH", "ENDSWITH", "CONTAINS"].contains(&function.name) => {
-            cell.clone().then(function.name, [column.cell()])
+        Some(column)
+            if [Function::StartsWith, Function::EndsWith, Function::Contains]
+                .contains(function) =>
+        {
+            cell.clone().then(*function, [column.cell()])
         }
         _ => condition,
     }
@@ -187,13 +190,13 @@ fn unanswered(part: &Part) -> Option<Vec<Draft>> {
 
 /// Two columns with a comparison somewhere between them: “can't be returned before it was borrowed”.
 fn compared(part: &Part) -> Option<Vec<Draft>> {
-    const TESTS: &[(Sense, &str)] = &[
-        (AtLeast, ">="),
-        (AtMost, "<="),
-        (After, ">"),
-        (Before, "<"),
-        (Above, ">"),
-        (Below, "<"),
+    const TESTS: &[(Sense, Function)] = &[
+        (AtLeast, Function::GreaterOrEqual),
+        (AtMost, Function::LessOrEqual),
+        (After, Function::Greater),
+        (Before, Function::Less),
+        (Above, Function::Greater),
+        (Below, Function::Less),
     ];
     let [(left, a), (right, b)] = part.columns(part.body(), Profile::is_ordered)[..] else {
         return None;
@@ -298,8 +301,7 @@ fn demands(
 ) -> Option<Vec<Draft>> {
     let is_plain = !part.has(Cue::Modal) && !part.has(Cue::Assurance);
     // “Those with no fee should show 0” leaves none without one.
-    if let [Formula::Call(test, of)] = only.as_slice()
-        && test.name == "ISBLANK"
+    if let [Formula::Call(Function::IsBlank, of)] = only.as_slice()
         && !is_denied
         && found.iter().all(|found| found.columns() == of[0].columns())
     {
@@ -310,8 +312,7 @@ fn demands(
         true => (found, only),
         false => (only, found),
     };
-    let is_all_blank =
-        |found: &Formula| matches!(found, Formula::Call(test, _) if test.name == "ISBLANK");
+    let is_all_blank = |found: &Formula| matches!(found, Formula::Call(Function::IsBlank, _));
     if only.is_empty() && !is_denied && found.iter().any(is_all_blank) {
         return None;
     }

@@ -1,7 +1,7 @@
 //! Columns that follow from others: by arithmetic, from dates, or as parts of a text.
 
 use itertools::Itertools;
-use reins_script::{Formula, Type};
+use reins_script::{Formula, Function, Type};
 use rust_decimal::Decimal;
 
 use super::cue::Cue;
@@ -15,11 +15,11 @@ use crate::sense::Sense::*;
 
 const SEPARATORS: [&str; 8] = [" ", ", ", "-", " - ", "_", "/", ".", ""];
 const TRIED_ROWS: usize = 200;
-const DATE_PARTS: [(&str, &str); 4] = [
-    ("year", "YEAR"),
-    ("quarter", "QUARTER"),
-    ("month", "MONTH"),
-    ("day", "DAY"),
+const DATE_PARTS: [(&str, Function); 4] = [
+    ("year", Function::Year),
+    ("quarter", Function::Quarter),
+    ("month", Function::Month),
+    ("day", Function::Day),
 ];
 
 pub(super) fn defined(part: &Part) -> Vec<Draft> {
@@ -106,9 +106,9 @@ fn computed<'a>(part: &Part<'a>, at: usize, target: &'a Profile) -> Option<Draft
         relation(
             target
                 .value()
-                .then("-", [value])
-                .then("ABS", [])
-                .then("<=", [slack.clone()]),
+                .then(Function::Subtract, [value])
+                .then(Function::Abs, [])
+                .then(Function::LessOrEqual, [slack.clone()]),
         )
     };
     let is_open = !clause.points.is_empty();
@@ -118,10 +118,13 @@ fn computed<'a>(part: &Part<'a>, at: usize, target: &'a Profile) -> Option<Draft
         && part.body().all(|at| !clause.is_foreign(at))
         && !part.says(&[Round]);
     let draft = part
-        .draft(relation(target.value().then("=", [formula.clone()])), firm)
+        .draft(
+            relation(target.value().then(Function::Equal, [formula.clone()])),
+            firm,
+        )
         .or(near(formula.clone()));
     Some(if is_open {
-        draft.or(near(formula.then("NEGATE", [])))
+        draft.or(near(formula.then(Function::Negate, [])))
     } else {
         draft
     })
@@ -132,17 +135,26 @@ fn of_dates(part: &Part, target: &Profile, sources: &[&Profile]) -> Option<Draft
         .all()
         .any(|at| ["days", "nights"].contains(&part.term(at).word.as_str()))
         || target.has_word("days");
-    let equal =
-        |own: Formula, value: Formula| Some(part.draft(relation(own.then("=", [value])), false));
+    let equal = |own: Formula, value: Formula| {
+        Some(part.draft(relation(own.then(Function::Equal, [value])), false))
+    };
     let days = part.all().find_map(|at| {
         part.count_at(at)
             .zip(part.meaning(at + 1, &[(Day, 1), (Week, 7)]))
             .zip(
                 part.meaning(
                     at + 2,
-                    &[(After, "+"), (Plus, "+"), (Origin, "+"), (Before, "-")],
+                    &[
+                        (After, Function::Add),
+                        (Plus, Function::Add),
+                        (Origin, Function::Add),
+                        (Before, Function::Subtract),
+                    ],
                 )
-                .or(part.meaning(part.previous(at), &[(Plus, "+"), (Minus, "-")])),
+                .or(part.meaning(
+                    part.previous(at),
+                    &[(Plus, Function::Add), (Minus, Function::Subtract)],
+                )),
             )
     });
     let is_limit = part.says(&[AtLeast, AtMost, Above, Below, In, Not]);
@@ -162,8 +174,10 @@ fn of_dates(part: &Part, target: &Profile, sources: &[&Profile]) -> Option<Draft
         }
         [a, b] if is_days && !part.says(&[Workday, Inclusive]) && !target.has_word("late") => {
             equal(
-                target.cell().then("ABS", []),
-                b.cell().then("-", [a.cell()]).then("ABS", []),
+                target.cell().then(Function::Abs, []),
+                b.cell()
+                    .then(Function::Subtract, [a.cell()])
+                    .then(Function::Abs, []),
             )
         }
         [date]
@@ -212,14 +226,17 @@ fn joined(part: &Part, target: &Profile, sources: &[&Profile]) -> Option<Draft> 
         .cartesian_product(orders)
         .find(fits)?;
     let cells = || sources.iter().map(|source| source.cell());
-    let whole = Formula::value(separator).then("TEXTJOIN", cells());
-    let draft = part.draft(relation(target.cell().then("=", [whole])), false);
+    let whole = Formula::value(separator).then(Function::TextJoin, cells());
+    let draft = part.draft(
+        relation(target.cell().then(Function::Equal, [whole])),
+        false,
+    );
     Some(
         draft.only(
             sources
                 .iter()
                 .any(|source| source.has_blanks)
-                .then(|| Formula::all(cells().map(|cell| cell.then("NOTBLANK", [])))),
+                .then(|| Formula::all(cells().map(|cell| cell.then(Function::NotBlank, [])))),
         ),
     )
 }
@@ -231,12 +248,12 @@ fn of_texts(part: &Part, target: &Profile, sources: &[&Profile]) -> Vec<Draft> {
             relation(
                 whole
                     .cell()
-                    .then("CONTAINS", [piece.cell().then("TRIM", [])]),
+                    .then(Function::Contains, [piece.cell().then(Function::Trim, [])]),
             ),
             false,
         );
         draft.only(Some(Formula::all(
-            [whole, piece].map(|column| column.cell().then("NOTBLANK", [])),
+            [whole, piece].map(|column| column.cell().then(Function::NotBlank, [])),
         )))
     };
     let is_longer = |a: &Profile, b: &Profile| {

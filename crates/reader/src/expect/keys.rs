@@ -1,8 +1,8 @@
 //! Columns that must be filled in, and those that must tell the rows apart.
 
 use itertools::Itertools;
-use reins_script::Formula;
 use reins_script::check::Rule;
+use reins_script::{Formula, Function};
 
 use super::cue::Cue;
 use super::draft::Draft;
@@ -240,7 +240,9 @@ fn fill(part: &Part) -> Vec<Draft> {
             || part.is_restricted() && !sources.is_empty();
         Draft {
             only_warns,
-            ..draft.only(copied.map(|column| Formula::column(&column.name).then("NOTBLANK", [])))
+            ..draft.only(
+                copied.map(|column| Formula::column(&column.name).then(Function::NotBlank, [])),
+            )
         }
     };
     filled(&target, &subject)

@@ -5,7 +5,7 @@ use std::ops::Range;
 use itertools::Itertools;
 use reins_script::check::Rule;
 use reins_script::spelling::read_boolean;
-use reins_script::{Formula, Type};
+use reins_script::{Formula, Function, Type};
 
 use super::conditions::condition;
 use super::cue::Cue;
@@ -94,11 +94,16 @@ fn bands<'a>(sentence: &Part<'a>, target: &'a Profile, labels: &[usize]) -> Opti
     let (cases, otherwise) = cases(sentence, &clause, target, labels, source)?;
     let any = Formula::any(cases.iter().map(|[found, _]| found.clone()));
     let expected = |cases: Vec<[Formula; 2]>| {
-        let labelled = Formula::call("IF", cases.into_iter().flatten().chain(otherwise.clone()));
-        relation(target.cell().then("=", [labelled]))
+        let labelled = Formula::call(
+            Function::If,
+            cases.into_iter().flatten().chain(otherwise.clone()),
+        );
+        relation(target.cell().then(Function::Equal, [labelled]))
     };
     // Where a blank leaves the conditions unknown, the words do not say what the label is.
-    let known = otherwise.as_ref().map(|_| any.clone().then("NOTBLANK", []));
+    let known = otherwise
+        .as_ref()
+        .map(|_| any.clone().then(Function::NotBlank, []));
     // A source that the words never name is a guess, as when the banded column has been summed away.
     let is_source = |name: &&str| {
         [source].iter().flatten().any(|source| source.name == *name)
@@ -257,8 +262,15 @@ fn flag(sentence: &Part) -> Option<Draft> {
         .find(|at| sentence.term(*at).is_any(&[Comma, Else]))
         .unwrap_or(sentence.body().end);
     let found = condition(&clause, from + 1..end, None, true)?;
-    Some(sentence.draft(
-        relation(target.cell().then("YESNO", []).then("=", [found])),
-        false,
-    ))
+    Some(
+        sentence.draft(
+            relation(
+                target
+                    .cell()
+                    .then(Function::YesNo, [])
+                    .then(Function::Equal, [found]),
+            ),
+            false,
+        ),
+    )
 }

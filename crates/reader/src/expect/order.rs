@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use itertools::Itertools;
-use reins_script::SortKey;
 use reins_script::check::Rule;
+use reins_script::{Function, SortKey};
 
 use super::cue::Cue;
 use super::draft::Draft;
@@ -197,15 +197,19 @@ fn as_values(part: &Part, by: Vec<SortKey>, per: &[String]) -> Vec<Rule> {
             let value = is_text(&by[0])
                 .map(|column| {
                     if column.is_date() {
-                        column.cell().then("DATEVALUE", [])
+                        column.cell().then(Function::DateValue, [])
                     } else {
                         column.value()
                     }
                 })
                 .unwrap_or_default();
             let condition = value.clone().then(
-                if by[0].descending { "<=" } else { ">=" },
-                [value.then("PREVIOUS", [])],
+                if by[0].descending {
+                    Function::LessOrEqual
+                } else {
+                    Function::GreaterOrEqual
+                },
+                [value.then(Function::Previous, [])],
             );
             vec![Rule::Relation {
                 condition,

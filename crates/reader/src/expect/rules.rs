@@ -2,26 +2,22 @@
 
 use itertools::Itertools;
 use reins_script::check::{Limit, Rule};
-use reins_script::{Formula, Value};
+use reins_script::{Formula, Function, Value};
 
 use crate::condition::opposite_of;
 
 /// The condition that is false exactly where this one is true. Unknown stays unknown.
 pub(super) fn opposite(condition: Formula) -> Formula {
     let Formula::Call(function, arguments) = &condition else {
-        return condition.then("NOT", []);
+        return condition.then(Function::Not, []);
     };
 
-    match (
-        function.name,
-        arguments.as_slice(),
-        opposite_of(function.name),
-    ) {
+    match (*function, arguments.as_slice(), opposite_of(*function)) {
         (_, _, Some(twin)) => Formula::call(twin, arguments.clone()),
-        ("OR", ..) => Formula::all(arguments.iter().cloned().map(opposite)),
-        ("NOT", [Formula::Call(inner, known)], _) if inner.name == "COALESCE" => known[0].clone(),
-        ("NOT", [inner], _) => inner.clone(),
-        _ => condition.then("NOT", []),
+        (Function::Or, ..) => Formula::all(arguments.iter().cloned().map(opposite)),
+        (Function::Not, [Formula::Call(Function::Coalesce, known)], _) => known[0].clone(),
+        (Function::Not, [inner], _) => inner.clone(),
+        _ => condition.then(Function::Not, []),
     }
 }
 
@@ -29,9 +25,7 @@ pub(super) fn opposite(condition: Formula) -> Formula {
 fn column_of(formula: &Formula) -> Option<String> {
     match formula {
         Formula::Column(name) => Some(name.clone()),
-        Formula::Call(function, arguments) if function.name == "NUMBERIN" => {
-            column_of(arguments.first()?)
-        }
+        Formula::Call(Function::NumberIn, arguments) => column_of(arguments.first()?),
         _ => None,
     }
 }
@@ -59,8 +53,8 @@ pub(super) fn rules(condition: Formula) -> Vec<Rule> {
     let Formula::Call(function, arguments) = &condition else {
         return vec![relation(condition)];
     };
-    match (function.name, arguments.as_slice()) {
-        ("AND", _) => {
+    match (*function, arguments.as_slice()) {
+        (Function::And, _) => {
             return arguments
                 .iter()
                 .cloned()
@@ -68,7 +62,7 @@ pub(super) fn rules(condition: Formula) -> Vec<Rule> {
                 .coalesce(merged)
                 .collect();
         }
-        ("NOT", [Formula::Call(inner, known)]) if inner.name == "COALESCE" => {
+        (Function::Not, [Formula::Call(Function::Coalesce, known)]) => {
             return rules(opposite(known[0].clone()));
         }
         _ => {}
@@ -86,18 +80,22 @@ pub(super) fn rules(condition: Formula) -> Vec<Rule> {
         column: column.clone(),
         limits,
     };
-    vec![match (function.name, rest, literals(rest)) {
-        ("NOTBLANK", ..) => Rule::Present { column },
-        (">=", [limit], _) if is_fixed => range(vec![Limit::AtLeast(limit.clone())]),
-        (">", [limit], _) if is_fixed => range(vec![Limit::Above(limit.clone())]),
-        ("<", [limit], _) if is_fixed => range(vec![Limit::Below(limit.clone())]),
-        ("<=", [limit], _) if is_fixed => range(vec![Limit::AtMost(limit.clone())]),
-        ("BETWEEN", [low, high], _) if is_fixed => range(vec![
+    vec![match (*function, rest, literals(rest)) {
+        (Function::NotBlank, ..) => Rule::Present { column },
+        (Function::GreaterOrEqual, [limit], _) if is_fixed => {
+            range(vec![Limit::AtLeast(limit.clone())])
+        }
+        (Function::Greater, [limit], _) if is_fixed => range(vec![Limit::Above(limit.clone())]),
+        (Function::Less, [limit], _) if is_fixed => range(vec![Limit::Below(limit.clone())]),
+        (Function::LessOrEqual, [limit], _) if is_fixed => {
+            range(vec![Limit::AtMost(limit.clone())])
+        }
+        (Function::Between, [low, high], _) if is_fixed => range(vec![
             Limit::AtLeast(low.clone()),
             Limit::AtMost(high.clone()),
         ]),
-        ("=" | "IN", _, Some(values)) => Rule::Allowed { column, values },
-        ("<>" | "NOTIN", _, Some(values)) => {
+        (Function::Equal | Function::In, _, Some(values)) => Rule::Allowed { column, values },
+        (Function::NotEqual | Function::NotIn, _, Some(values)) => {
             let any_case = values
                 .iter()
                 .any(|value| value.contains(char::is_alphabetic));
@@ -111,7 +109,7 @@ pub(super) fn rules(condition: Formula) -> Vec<Rule> {
                 any_case,
             }
         }
-        ("LACKS", _, Some(values)) => Rule::Forbidden {
+        (Function::Lacks, _, Some(values)) => Rule::Forbidden {
             column,
             values,
             within: true,

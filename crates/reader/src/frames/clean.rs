@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 use reins_script::steps::Case;
-use reins_script::{Formula, steps};
+use reins_script::{Formula, Function, steps};
 
 use super::Steps;
 use super::target::overwrite;
@@ -219,9 +219,9 @@ pub(super) fn affix(c: &mut Clause<'_>) -> Steps {
     c.accept(&[Prefix, Suffix, Add, Front, End, Per]);
     let column = c.subject(Profile::any, "Which column do you mean?")?;
     let joined = if in_front {
-        text.then("&", [column.cell()])
+        text.then(Function::Ampersand, [column.cell()])
     } else {
-        column.cell().then("&", [text])
+        column.cell().then(Function::Ampersand, [text])
     };
     overwrite(
         c,
@@ -229,6 +229,6 @@ pub(super) fn affix(c: &mut Clause<'_>) -> Steps {
         joined,
         column
             .has_blanks
-            .then(|| column.cell().then("NOTBLANK", [])),
+            .then(|| column.cell().then(Function::NotBlank, [])),
     )
 }

@@ -1,7 +1,7 @@
 //! Removing, keeping, renaming, moving and copying columns.
 
 use itertools::Itertools;
-use reins_script::{Columns, Formula, Place, steps};
+use reins_script::{Columns, Formula, Function, Place, steps};
 
 use super::Steps;
 use super::target::Target;
@@ -298,17 +298,20 @@ pub(super) fn restyle_names(c: &mut Clause<'_>) -> Steps {
         let to_spaces =
             c.find(&[Space]).is_some_and(|space| space > underscore) && !c.says(&[Instead, For]);
         let (old, new) = if to_spaces { ("_", " ") } else { (" ", "_") };
-        formula = formula.then("SUBSTITUTE", [Formula::value(old), Formula::value(new)]);
+        formula = formula.then(
+            Function::Substitute,
+            [Formula::value(old), Formula::value(new)],
+        );
         c.mark(underscore);
     } else if c.says(&[Trim, Stray]) {
-        formula = formula.then("TRIM", []);
+        formula = formula.then(Function::Trim, []);
     }
     if let Some(function) = c.take_among(&[
-        (Upper, "UPPER"),
-        (Lower, "LOWER"),
-        (Title, "PROPER"),
-        (Capitalise, "PROPER"),
-        (Sentence, "SENTENCECASE"),
+        (Upper, Function::Upper),
+        (Lower, Function::Lower),
+        (Title, Function::Proper),
+        (Capitalise, Function::Proper),
+        (Sentence, Function::SentenceCase),
     ]) {
         formula = formula.then(function, []);
     }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use itertools::Itertools;
-use reins_script::{Columns, Formula, steps};
+use reins_script::{Columns, Formula, Function, steps};
 
 use super::Steps;
 use super::target::Target;
@@ -52,7 +52,7 @@ pub(super) fn combine(c: &mut Clause<'_>) -> Steps {
         part.as_ref()
             .map_or_else(|text| Formula::value(text.as_str()), |column| column.cell())
     };
-    let spelt = interleaved.then(|| Formula::call("CONCAT", parts.iter().map(piece)));
+    let spelt = interleaved.then(|| Formula::call(Function::Concat, parts.iter().map(piece)));
     if let Some(formula) = spelt.or_else(|| template(&c.term(example?).text, &columns)) {
         return c.one(steps::AddColumn {
             name,
@@ -160,7 +160,10 @@ pub(super) fn first_filled(c: &mut Clause<'_>) -> Steps {
     let name = target.name(c, &format!("{}_combined", columns[0].name));
     c.one(steps::AddColumn {
         name,
-        formula: Formula::call("COALESCE", columns.iter().map(|column| column.cell())),
+        formula: Formula::call(
+            Function::Coalesce,
+            columns.iter().map(|column| column.cell()),
+        ),
         place: target.place,
         ..Default::default()
     })
@@ -215,7 +218,12 @@ fn template(example: &str, columns: &[&Profile]) -> Option<Formula> {
         .iter()
         .map(|text| Formula::value(*text))
         .interleave(spans.iter().map(|(_, column)| column.cell()));
-    (!is_plain).then(|| Formula::call("CONCAT", parts.filter(|part| *part != Formula::BLANK)))
+    (!is_plain).then(|| {
+        Formula::call(
+            Function::Concat,
+            parts.filter(|part| *part != Formula::BLANK),
+        )
+    })
 }
 
 /// The order of the columns and their separator, from an example.

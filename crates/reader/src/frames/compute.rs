@@ -1,7 +1,7 @@
 //! Columns from arithmetic, from a group's summary, or with one value throughout.
 
 use itertools::Itertools;
-use reins_script::{Formula, steps};
+use reins_script::{Formula, Function, steps};
 use rust_decimal::Decimal;
 
 use super::Steps;
@@ -35,7 +35,7 @@ pub(super) fn compute(c: &mut Clause<'_>) -> Steps {
         }
     };
     if let Some(places) = c.attempt(super::round::take_places) {
-        formula = formula.then("ROUND", [Formula::value(i64::from(places))]);
+        formula = formula.then(Function::Round, [Formula::value(i64::from(places))]);
     }
     let sources = formula
         .columns()
@@ -45,11 +45,11 @@ pub(super) fn compute(c: &mut Clause<'_>) -> Steps {
     // Nothing comes of a blank: "take a from b if it is empty" is no subtraction.
     if sources
         .iter()
-        .any(|column| stated == Some(column.cell().then("ISBLANK", [])))
+        .any(|column| stated == Some(column.cell().then(Function::IsBlank, [])))
     {
         return None;
     }
-    let is_across = matches!(&formula, Formula::Call(function, _) if function.name.starts_with(char::is_alphabetic) && sources.len() > 1);
+    let is_across = matches!(&formula, Formula::Call(function, _) if !function.is_operator() && sources.len() > 1);
     // "The sum of a and b" with no word of a column or of rows is a summary.
     c.strain += if is_across && !target.is_new && !c.says(&[Per, Each, Across]) {
         40
@@ -82,18 +82,18 @@ fn usual_name(formula: &Formula) -> &'static str {
         return "result";
     };
     let names = [
-        ("SUM", "total"),
-        ("+", "total"),
-        ("*", "total"),
-        ("-", "difference"),
-        ("/", "ratio"),
-        ("AVERAGE", "average"),
-        ("MAX", "highest"),
-        ("MIN", "lowest"),
+        (Function::Sum, "total"),
+        (Function::Add, "total"),
+        (Function::Multiply, "total"),
+        (Function::Subtract, "difference"),
+        (Function::Divide, "ratio"),
+        (Function::Average, "average"),
+        (Function::Max, "highest"),
+        (Function::Min, "lowest"),
     ];
     names
         .iter()
-        .find(|(name, _)| *name == function.name)
+        .find(|(name, _)| *name == *function)
         .map_or("result", |(_, usual)| usual)
 }
 
@@ -139,7 +139,7 @@ pub(super) fn adjust(c: &mut Clause<'_>) -> Steps {
     let target = Target::take(c);
     let column = c.subject(Profile::is_measure, "Which column should change?")?;
     let formula = column.value().then(
-        "*",
+        Function::Multiply,
         [number(
             (if rises {
                 Decimal::ONE + percent
@@ -173,7 +173,7 @@ pub(super) fn group_value(c: &mut Clause<'_>) -> Steps {
         per = c.columns_in(c.all(), |column| !column.is_measure());
     }
     let formula = column.map_or_else(
-        || Formula::call("ROWS", []),
+        || Formula::call(Function::Rows, []),
         |column| kind.of(column).formula(),
     );
     c.accept(&[Same, Matching]);

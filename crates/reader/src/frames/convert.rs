@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 use reins_script::steps::{DateForm, Direction, Target, Unconverted};
-use reins_script::{Columns, Formula, Step, Value, steps};
+use reins_script::{Columns, Formula, Function, Step, Value, steps};
 
 use super::Steps;
 use super::clean::without_example;
@@ -135,7 +135,7 @@ pub(super) fn convert(c: &mut Clause<'_>) -> Steps {
     let scale = fraction.then(|| {
         c.step(steps::SetColumns {
             columns,
-            formula: Formula::column("cell").then("/", [Formula::count(100)]),
+            formula: Formula::column("cell").then(Function::Divide, [Formula::count(100)]),
             ..Default::default()
         })
     });

@@ -1,7 +1,7 @@
 //! Parts of dates, the time between two, and dates moved by some days.
 
 use itertools::Itertools;
-use reins_script::{Formula, Value};
+use reins_script::{Formula, Function, Value};
 
 use super::Steps;
 use super::target::{Target, overwrite};
@@ -17,15 +17,15 @@ const UNITS: &[(Sense, &str)] = &[
     (Hour, "hours"),
     (Minute, "minutes"),
 ];
-const PARTS: &[(Sense, (&str, &str))] = &[
-    (Weekday, ("weekday", "")),
-    (YearMonth, ("month", "")),
-    (Quarter, ("quarter", "QUARTER")),
-    (Month, ("month", "MONTH")),
-    (Week, ("week", "WEEKNUM")),
-    (Year, ("year", "YEAR")),
-    (Hour, ("hour", "HOUR")),
-    (Day, ("day", "DAY")),
+const PARTS: &[(Sense, (&str, Option<Function>))] = &[
+    (Weekday, ("weekday", None)),
+    (YearMonth, ("month", None)),
+    (Quarter, ("quarter", Some(Function::Quarter))),
+    (Month, ("month", Some(Function::Month))),
+    (Week, ("week", Some(Function::WeekNum))),
+    (Year, ("year", Some(Function::Year))),
+    (Hour, ("hour", Some(Function::Hour))),
+    (Day, ("day", Some(Function::Day))),
 ];
 
 fn is_moment(column: &Profile) -> bool {
@@ -50,7 +50,7 @@ pub(super) fn part_at(c: &mut Clause<'_>, at: usize) -> Option<(&'static str, Fo
         .column_in(c.all(), suits)
         .or_else(|| c.pick("Which date do you mean?", c.sheet().such(suits)))?;
     let cell = c.dates(column)?;
-    let text = |pattern: &str| cell.clone().then("TEXT", [Formula::value(pattern)]);
+    let text = |pattern: &str| cell.clone().then(Function::Text, [Formula::value(pattern)]);
     let in_words = c.accept(&[NameWord, Word])
         || c.terms
             .iter()
@@ -58,22 +58,25 @@ pub(super) fn part_at(c: &mut Clause<'_>, at: usize) -> Option<(&'static str, Fo
     let as_number = c.accept(&[NumberWord]) || c.term(at).word.contains("number");
     let formula = match (name, pattern) {
         (_, Some(pattern)) => text(&pattern),
-        ("weekday", _) if as_number => cell.then("WEEKDAY", []),
+        ("weekday", _) if as_number => cell.then(Function::Weekday, []),
         ("weekday", _) => text("DDDD"),
-        ("month", _) if function.is_empty() => text("YYYY-MM"),
+        ("month", _) if function.is_none() => text("YYYY-MM"),
         ("month", _) if in_words => text("MMMM"),
         ("month", _) if !as_number => {
             let options = [
-                ("Its number, such as 3", cell.clone().then("MONTH", [])),
+                (
+                    "Its number, such as 3",
+                    cell.clone().then(Function::Month, []),
+                ),
                 ("With its year, such as 2024-03", text("YYYY-MM")),
                 ("Its name, such as March", text("MMMM")),
             ];
             c.choose("How should the month be written?", options)?
         }
         ("quarter", _) if c.has_word("q1") => {
-            Formula::value("Q").then("&", [cell.then("QUARTER", [])])
+            Formula::value("Q").then(Function::Ampersand, [cell.then(Function::Quarter, [])])
         }
-        _ => cell.then(function, []),
+        _ => cell.then(function?, []),
     };
     Some((name, formula))
 }
@@ -117,8 +120,9 @@ pub(super) fn part(c: &mut Clause<'_>) -> Steps {
         let (_, both) = part_at(c, at)?;
         let cell = c.dates(c.sheet().column(both.columns().first()?)?)?;
         c.accept(&[Extract, Split, New, DateWord]);
-        let mut steps = Target::default().write(c, "year", cell.clone().then("YEAR", []), None)?;
-        steps.extend(Target::default().write(c, "month", cell.then("MONTH", []), None)?);
+        let mut steps =
+            Target::default().write(c, "year", cell.clone().then(Function::Year, []), None)?;
+        steps.extend(Target::default().write(c, "month", cell.then(Function::Month, []), None)?);
         return Some(steps);
     }
     let (first, more) = parts.split_first()?;
@@ -194,11 +198,11 @@ pub(super) fn span(c: &mut Clause<'_>) -> Steps {
         .map(|at| c.term(at).word.as_str());
     let unit = c.take_among(UNITS).unwrap_or(usual);
     let formula = if c.accept(&[Workday]) {
-        start.then("NETWORKDAYS", [end])
+        start.then(Function::NetworkDays, [end])
     } else {
-        let span = start.then("DATEDIF", [end, Formula::value(unit)]);
+        let span = start.then(Function::DateDif, [end, Formula::value(unit)]);
         if unit == "days" && c.accept(&[Inclusive]) {
-            span.then("+", [Formula::count(1)])
+            span.then(Function::Add, [Formula::count(1)])
         } else {
             span
         }
@@ -306,7 +310,7 @@ pub(super) fn shift(c: &mut Clause<'_>) -> Steps {
         .rfind(|at| c.is_column(*at) && c.can_name(*at, is_moment) && !target.is_titled(*at))?;
     let column = c.column_at(named, is_moment)?;
     let formula = c.dates(column)?.then(
-        "DATEADD",
+        Function::DateAdd,
         [
             Formula::value(if backward { -amount } else { amount }),
             Formula::value(c.meaning(unit, UNITS)?),

@@ -1,7 +1,7 @@
 //! Dividing a table into several.
 
 use itertools::Itertools;
-use reins_script::{Formula, steps};
+use reins_script::{Formula, Function, steps};
 
 use super::Steps;
 use crate::clause::Clause;
@@ -128,7 +128,7 @@ fn quarters(c: &mut Clause<'_>) -> Parts {
         let bounds = c.period_bounds(&Period::quarter(quarter), column)?;
         parts.push(steps::Division {
             name: format!("Q{quarter}"),
-            condition: bounds.key.then("=", [bounds.low]),
+            condition: bounds.key.then(Function::Equal, [bounds.low]),
         });
     }
     Some((parts, None))

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 use reins_script::steps::Survivor;
-use reins_script::{Amount, Columns, Formula, SortKey, steps};
+use reins_script::{Amount, Columns, Formula, Function, SortKey, steps};
 
 use super::Steps;
 use super::order::EXTREMES;
@@ -213,7 +213,7 @@ pub(super) fn show(c: &mut Clause<'_>) -> Steps {
     let columns = c.selection(Profile::any).unwrap_or_default();
     let (per, condition) = (
         names(&c.resolved(&columns)),
-        Formula::call("ROWS", []).then(">", [Formula::count(1)]),
+        Formula::call(Function::Rows, []).then(Function::Greater, [Formula::count(1)]),
     );
     let flags = c.accept(&[Label]);
     c.accept(&[Repeated, Keep, Same, Matching]);

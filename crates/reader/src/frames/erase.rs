@@ -1,7 +1,7 @@
 //! Erasing parts of cells.
 
 use itertools::Itertools;
-use reins_script::{Columns, steps};
+use reins_script::{Columns, Function, steps};
 
 use super::Steps;
 use super::replace::{is_text, is_word};
@@ -61,7 +61,12 @@ pub(super) fn erase(c: &mut Clause<'_>) -> Steps {
     }
     if c.accept(&[Accents]) {
         let column = c.subject(Profile::is_text, "Which column do you mean?")?;
-        return super::target::overwrite(c, &[column], column.cell().then("UNACCENT", []), None);
+        return super::target::overwrite(
+            c,
+            &[column],
+            column.cell().then(Function::Unaccent, []),
+            None,
+        );
     }
     let (patterns, parts) = if digits_only {
         (vec![r"\D".to_owned()], Vec::new())

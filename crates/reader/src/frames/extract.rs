@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 use reins_script::steps::Piece;
-use reins_script::{Formula, steps};
+use reins_script::{Formula, Function, steps};
 
 use super::Steps;
 use super::target::{Target, overwrite};
@@ -208,19 +208,22 @@ pub(super) fn measure_of_text(c: &mut Clause<'_>) -> Option<(Formula, &'static s
     let columns = c.columns_in(c.all(), Profile::is_text);
     let text = columns.first()?.cell();
     Some(match sense {
-        WordCount => (text.then("REGEXCOUNT", [Formula::value(r"\S+")]), "words"),
-        Length => (text.then("LEN", []), "length"),
+        WordCount => (
+            text.then(Function::RegexCount, [Formula::value(r"\S+")]),
+            "words",
+        ),
+        Length => (text.then(Function::Len, []), "length"),
         _ => {
             let initials = columns
                 .iter()
                 .map(|column| {
                     column.cell().then(
-                        "REGEXEXTRACTALL",
+                        Function::RegexExtractAll,
                         [Formula::value(r"\b\pL"), Formula::BLANK],
                     )
                 })
                 .collect_vec();
-            (Formula::call("CONCAT", initials), "initials")
+            (Formula::call(Function::Concat, initials), "initials")
         }
     })
 }

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 use reins_script::steps::Filler as Way;
-use reins_script::{Amount, Columns, Formula, steps};
+use reins_script::{Amount, Columns, Formula, Function, steps};
 
 use super::Steps;
 use crate::clause::{Clause, NOWHERE};
@@ -193,7 +193,7 @@ fn extreme(c: &mut Clause<'_>) -> Option<Way> {
     let at = c
         .find(&[Most, Least])
         .filter(|at| c.term(at.wrapping_sub(1)).is(Article) && !c.is_name(*at))?;
-    let function = c.meaning(at, &[(Most, "MAX"), (Least, "MIN")])?;
+    let function = c.meaning(at, &[(Most, Function::Max), (Least, Function::Min)])?;
     let column = c
         .clone()
         .columns_in(c.all(), Profile::is_ordered)

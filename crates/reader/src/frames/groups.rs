@@ -1,7 +1,7 @@
 //! Filters on whole groups: "customers with more than 3 orders", "regions whose total is over 500".
 
 use reins_script::steps::{Measure, Summary};
-use reins_script::{Formula, Step, steps};
+use reins_script::{Formula, Function, Step, steps};
 
 use super::Steps;
 use super::measure::SUMMARIES;
@@ -76,7 +76,7 @@ fn sized(c: &mut Clause<'_>, link: usize) -> Option<GroupTest> {
         match (link..c.len()).find(|at| ONCE.contains(&c.term(*at).word.as_str())) {
             Some(at) => {
                 c.mark(at);
-                ("=", 1)
+                (Function::Equal, 1)
             }
             None => counted(c, link)?,
         };
@@ -92,7 +92,7 @@ fn sized(c: &mut Clause<'_>, link: usize) -> Option<GroupTest> {
     ))
 }
 
-fn counted(c: &mut Clause<'_>, link: usize) -> Option<(&'static str, usize)> {
+fn counted(c: &mut Clause<'_>, link: usize) -> Option<(Function, usize)> {
     let at = (link..c.len()).find(|at| c.count_at(*at).is_some() || c.term(*at).word == "twice")?;
     let (before, after) = (c.previous(at), c.meaning(at + 1, AFTER_OPERAND));
     let noun = at + 1 + usize::from(after.is_some());
@@ -106,7 +106,7 @@ fn counted(c: &mut Clause<'_>, link: usize) -> Option<(&'static str, usize)> {
     // "Entered twice" alone is about duplicates.
     (count.is_some() && counts_rows || count.is_none() && function.is_some()).then_some(())?;
     c.mark_all(at..if count.is_some() { noun + 1 } else { noun });
-    Some((function.unwrap_or("="), count.unwrap_or(2)))
+    Some((function.unwrap_or(Function::Equal), count.unwrap_or(2)))
 }
 
 /// "Whose average fee is over 100".

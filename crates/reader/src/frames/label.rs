@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use itertools::Itertools;
-use reins_script::{Formula, Value, steps};
+use reins_script::{Formula, Function, Value, steps};
 use rust_decimal::Decimal;
 
 use super::Steps;
@@ -73,9 +73,9 @@ pub(super) fn label(c: &mut Clause<'_>) -> Steps {
     let guard = gap
         .filter(|_| stays_blank)
         .into_iter()
-        .flat_map(|column| [column.cell().then("ISBLANK", []), Formula::BLANK]);
+        .flat_map(|column| [column.cell().then(Function::IsBlank, []), Formula::BLANK]);
     let formula = Formula::call(
-        "IF",
+        Function::If,
         guard.chain(
             arms.iter()
                 .flat_map(|(label, condition)| condition.iter().chain([label]).cloned()),
@@ -296,7 +296,10 @@ pub(super) fn flag(c: &mut Clause<'_>) -> Steps {
     c.accept(&[Label]);
     c.strain += 20;
     let formula = words.map_or(condition.clone(), |words| {
-        condition.then("IF", words.map(|word| Formula::value(word.as_str())))
+        condition.then(
+            Function::If,
+            words.map(|word| Formula::value(word.as_str())),
+        )
     });
     target.write(c, "flag", formula, None)
 }

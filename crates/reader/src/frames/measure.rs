@@ -1,8 +1,8 @@
 //! What a summary works out: which totals, averages and counts, of which columns.
 
 use itertools::Itertools;
-use reins_script::Formula;
 use reins_script::steps::{Measure, Summary};
+use reins_script::{Formula, Function};
 
 use crate::clause::{Clause, NOWHERE};
 use crate::expression::skipping_blanks;
@@ -14,11 +14,11 @@ use crate::term::Role;
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Kind {
     word: &'static str,
-    function: &'static str,
+    function: Function,
     measure: fn(String) -> Measure,
 }
 
-const fn kind(word: &'static str, function: &'static str, measure: fn(String) -> Measure) -> Kind {
+const fn kind(word: &'static str, function: Function, measure: fn(String) -> Measure) -> Kind {
     Kind {
         word,
         function,
@@ -27,16 +27,16 @@ const fn kind(word: &'static str, function: &'static str, measure: fn(String) ->
 }
 
 pub(crate) const SUMMARIES: &[(Sense, Kind)] = &[
-    (Count, kind("count", "COUNT", Measure::Count)),
-    (Sum, kind("total", "SUM", Measure::Sum)),
-    (Mean, kind("average", "AVERAGE", Measure::Mean)),
-    (Median, kind("median", "MEDIAN", Measure::Median)),
-    (Mode, kind("commonest", "MODE", Measure::Mode)),
-    (Stdev, kind("stdev", "STDEV", Measure::Stdev)),
-    (Most, kind("highest", "MAX", Measure::Max)),
-    (Least, kind("lowest", "MIN", Measure::Min)),
-    (Newest, kind("latest", "MAX", Measure::Max)),
-    (Oldest, kind("earliest", "MIN", Measure::Min)),
+    (Count, kind("count", Function::Count, Measure::Count)),
+    (Sum, kind("total", Function::Sum, Measure::Sum)),
+    (Mean, kind("average", Function::Average, Measure::Mean)),
+    (Median, kind("median", Function::Median, Measure::Median)),
+    (Mode, kind("commonest", Function::Mode, Measure::Mode)),
+    (Stdev, kind("stdev", Function::Stdev, Measure::Stdev)),
+    (Most, kind("highest", Function::Max, Measure::Max)),
+    (Least, kind("lowest", Function::Min, Measure::Min)),
+    (Newest, kind("latest", Function::Max, Measure::Max)),
+    (Oldest, kind("earliest", Function::Min, Measure::Min)),
 ];
 
 impl Kind {
@@ -280,7 +280,7 @@ fn counted(
                 .columns
                 .iter()
                 .map(|column| Summary {
-                    of: Measure::RowsWhere(column.cell().then("ISBLANK", [])),
+                    of: Measure::RowsWhere(column.cell().then(Function::IsBlank, [])),
                     name: column.name.clone(),
                 })
                 .collect(),
@@ -345,13 +345,15 @@ fn share(c: &mut Clause<'_>) -> Option<Summary> {
     let (part, whole) = match split {
         Some((whole, part)) => (
             Formula::all([whole.clone(), part]),
-            whole.then("COUNTIF", []),
+            whole.then(Function::CountIf, []),
         ),
-        None => (c.condition(c.all())?, Formula::call("ROWS", [])),
+        None => (c.condition(c.all())?, Formula::call(Function::Rows, [])),
     };
-    let part = part.then("COUNTIF", []).then("/", [whole]);
+    let part = part
+        .then(Function::CountIf, [])
+        .then(Function::Divide, [whole]);
     Some(Summary {
-        of: Measure::Formula(part.then("*", [Formula::count(100)])),
+        of: Measure::Formula(part.then(Function::Multiply, [Formula::count(100)])),
         name: "percent".to_owned(),
     })
 }

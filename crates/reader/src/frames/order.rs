@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use itertools::Itertools;
-use reins_script::{Columns, Formula, SortKey, Step, steps};
+use reins_script::{Columns, Formula, Function, SortKey, Step, steps};
 
 use super::Steps;
 use crate::clause::Clause;
@@ -367,10 +367,10 @@ pub(super) fn in_order(
 
 pub(super) fn shuffle(c: &mut Clause<'_>) -> Steps {
     let formula = if c.accept(&[Shuffle]) || c.says(&[Sort]) && c.accept(&[Random]) {
-        Formula::count(1).then("SHUFFLE", [])
+        Formula::count(1).then(Function::Shuffle, [])
     } else {
         c.take(&[Reverse])?;
-        Formula::call("ROW", [])
+        Formula::call(Function::Row, [])
     };
     c.accept(&[Sort, Random, Swap]);
     c.strain += if c.says(&[ColumnWord]) { 500 } else { 0 };

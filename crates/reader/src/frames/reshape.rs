@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use itertools::Itertools;
 use reins_script::steps::Measure;
-use reins_script::{Columns, Formula, steps};
+use reins_script::{Columns, Formula, Function, steps};
 
 use super::Steps;
 use crate::clause::{Clause, NOWHERE};
@@ -351,7 +351,7 @@ pub(super) fn join_rows(c: &mut Clause<'_>) -> Steps {
         Measure::Formula(
             column
                 .cell()
-                .then("JOINUNIQUE", [Formula::value(separator.as_str())]),
+                .then(Function::JoinUnique, [Formula::value(separator.as_str())]),
         )
     } else {
         Measure::List {

@@ -1,7 +1,7 @@
 //! Rounding.
 
 use reins_script::steps::Direction;
-use reins_script::{Columns, Formula, Step, steps};
+use reins_script::{Columns, Formula, Function, Step, steps};
 use rust_decimal::Decimal;
 
 use super::Steps;
@@ -101,7 +101,7 @@ pub(super) fn round(c: &mut Clause<'_>) -> Steps {
         })
         .or_else(|| c.targets(Profile::is_number, false))?;
     if let (None, Some(multiple)) = (places, multiple) {
-        let function = ["MROUND", "CEILING", "FLOOR"][direction as usize];
+        let function = [Function::MRound, Function::Ceiling, Function::Floor][direction as usize];
         return overwrite(
             c,
             &c.resolved(&columns),

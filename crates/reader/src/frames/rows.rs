@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 use reins_script::steps::Total;
-use reins_script::{Columns, Formula, steps};
+use reins_script::{Columns, Formula, Function, steps};
 
 use super::Steps;
 use crate::clause::Clause;
@@ -12,7 +12,7 @@ use crate::sense::Sense::*;
 use crate::token::Literal;
 
 fn row() -> Formula {
-    Formula::call("ROW", [])
+    Formula::call(Function::Row, [])
 }
 
 /// "row 3", "the third row", "the first row".
@@ -48,15 +48,21 @@ fn positions(c: &mut Clause<'_>) -> Option<Formula> {
         c.mark_all(edge..word);
         let count = Formula::count(count.unwrap_or(1));
         return Some(if c.term(edge).is_any(&[First, Front]) {
-            row().then("<=", [count])
+            row().then(Function::LessOrEqual, [count])
         } else {
-            row().then(">", [Formula::call("ROWS", []).then("-", [count])])
+            row().then(
+                Function::Greater,
+                [Formula::call(Function::Rows, []).then(Function::Subtract, [count])],
+            )
         });
     }
     let first = Formula::count(position(c)?);
     if c.is_any(word + 2, &[To, Dash, AtMost]) {
         c.mark(word + 2);
-        return Some(row().then("BETWEEN", [first, Formula::count(c.take_count(word + 3)?)]));
+        return Some(row().then(
+            Function::Between,
+            [first, Formula::count(c.take_count(word + 3)?)],
+        ));
     }
     let listed = (word + 2..c.len())
         .take_while(|at| c.count_at(*at).is_some() || c.is_any(*at, &[Comma, And]))
@@ -67,7 +73,11 @@ fn positions(c: &mut Clause<'_>) -> Option<Formula> {
         .map(Formula::count)
         .collect_vec();
     Some(row().then(
-        if more.is_empty() { "=" } else { "IN" },
+        if more.is_empty() {
+            Function::Equal
+        } else {
+            Function::In
+        },
         std::iter::once(first).chain(more),
     ))
 }
@@ -163,7 +173,7 @@ pub(super) fn header(c: &mut Clause<'_>) -> Steps {
 }
 
 pub(super) fn relocate(c: &mut Clause<'_>) -> Steps {
-    let numbered = |position: usize| row().then("=", [Formula::count(position)]);
+    let numbered = |position: usize| row().then(Function::Equal, [Formula::count(position)]);
     if c.accept(&[Swap]) {
         let first = numbered(position(c)?);
         let second = position(c).or_else(|| c.all().find_map(|at| c.take_count(at)))?;

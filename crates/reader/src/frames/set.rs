@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 use reins_script::spelling::read_boolean;
-use reins_script::{Formula, Type};
+use reins_script::{Formula, Function, Type};
 
 use super::Steps;
 use super::target::overwrite;
@@ -168,7 +168,7 @@ fn cap(c: &mut Clause<'_>) -> Steps {
         c,
         &[column],
         limit.clone(),
-        Some(column.value().then(">", [limit])),
+        Some(column.value().then(Function::Greater, [limit])),
     )
 }
 

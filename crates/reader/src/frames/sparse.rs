@@ -1,6 +1,6 @@
 //! Rows and columns with missing values in no column in particular.
 
-use reins_script::{Amount, Columns, Formula, steps};
+use reins_script::{Amount, Columns, Formula, Function, steps};
 use rust_decimal::Decimal;
 
 use super::Steps;
@@ -103,10 +103,17 @@ fn is_sparse(c: &Clause<'_>, columns: &Columns, amount: Amount, at_least: bool) 
         .collect();
     let most = amount.of(Formula::count(cells.len()));
     Formula::call(
-        "BLANKCOUNT",
+        Function::BlankCount,
         cells.into_iter().filter(|_| *columns != Columns::All),
     )
-    .then(if at_least { ">=" } else { ">" }, [most])
+    .then(
+        if at_least {
+            Function::GreaterOrEqual
+        } else {
+            Function::Greater
+        },
+        [most],
+    )
 }
 
 fn limit(c: &mut Clause<'_>, word: usize, noun: Option<usize>, of_columns: bool) -> Option<Limit> {

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 use reins_script::steps::TestKind;
-use reins_script::{Action, Formula, steps};
+use reins_script::{Action, Formula, Function, steps};
 use rust_decimal::Decimal;
 
 use super::Steps;
@@ -157,13 +157,17 @@ pub(crate) fn guard(c: &mut Clause<'_>) -> Option<(String, Formula)> {
     let fails = (start..end).any(|at| c.is_any(at, &[Not, Above]));
     let holds = take_level(c, start..end).map_or_else(
         || Formula::column("significant"),
-        |level| Formula::column("p_value").then("<", [number(level)]),
+        |level| Formula::column("p_value").then(Function::Less, [number(level)]),
     );
     c.mark_all(start..end);
     c.strain = c.strain.min(25);
     Some((
         test.into.clone()?,
-        if fails { holds.then("NOT", []) } else { holds },
+        if fails {
+            holds.then(Function::Not, [])
+        } else {
+            holds
+        },
     ))
 }
 

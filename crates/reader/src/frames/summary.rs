@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 use reins_script::steps::{Measure, Summary};
-use reins_script::{Amount, Formula, SortKey, Step, steps};
+use reins_script::{Amount, Formula, Function, SortKey, Step, steps};
 
 use super::Steps;
 use super::measure::{is_summary, measures};
@@ -142,7 +142,7 @@ fn listed_groups(c: &mut Clause<'_>, only: &Formula) -> Option<String> {
     let [Formula::Column(column), values @ ..] = &arguments[..] else {
         return None;
     };
-    let is_list = function.name == "IN"
+    let is_list = *function == Function::In
         && !values
             .iter()
             .map(|value| key(&value.to_string()))
@@ -166,8 +166,14 @@ fn on_groups(c: &mut Clause<'_>, only: &mut Option<Formula>, summary: &Summary) 
     let Formula::Call(function, _) = only.as_ref()? else {
         return None;
     };
-    if !function.name.starts_with(['<', '>'])
-        || only.as_ref()?.columns() != summary.of.formula().columns()
+    if !matches!(
+        function,
+        Function::Less
+            | Function::LessOrEqual
+            | Function::Greater
+            | Function::GreaterOrEqual
+            | Function::NotEqual
+    ) || only.as_ref()?.columns() != summary.of.formula().columns()
     {
         return None;
     }

@@ -1,7 +1,7 @@
 //! Keeping the first, the top or some random rows.
 
 use itertools::Itertools;
-use reins_script::{Amount, Formula, SortKey, Step, steps};
+use reins_script::{Amount, Formula, Function, SortKey, Step, steps};
 
 use super::Steps;
 use super::order::{EXTREMES, in_order};
@@ -171,8 +171,10 @@ fn superlatives(c: &Clause<'_>) -> Vec<usize> {
 /// The steps that keep the top rows and may sort them, or that remove them.
 fn kept(c: &Clause<'_>, top: steps::Top, removes: bool, sorts: bool) -> Vec<Step> {
     if removes {
-        let condition =
-            Formula::call("ROW", []).then("<=", [top.count.of(Formula::call("ROWS", []))]);
+        let condition = Formula::call(Function::Row, []).then(
+            Function::LessOrEqual,
+            [top.count.of(Formula::call(Function::Rows, []))],
+        );
         return vec![c.step(steps::Filter {
             remove: true,
             condition,

@@ -6,6 +6,8 @@ use std::sync::LazyLock;
 use itertools::Itertools;
 use rust_decimal::Decimal;
 
+use reins_script::Function;
+
 use super::Steps;
 use super::target::{Target, overwrite};
 use crate::clause::Clause;
@@ -53,13 +55,15 @@ pub(super) fn convert(c: &mut Clause<'_>) -> Steps {
         .find(|(own, size)| *own == measure && *size != goal)?;
     let formula = match ((size / goal).normalize(), (goal / size).normalize()) {
         (factor, _) if factor.scale() < 12 && factor > Decimal::ONE => {
-            column.value().then("*", [number(factor)])
+            column.value().then(Function::Multiply, [number(factor)])
         }
-        (_, divisor) if divisor.scale() < 12 => column.value().then("/", [number(divisor)]),
+        (_, divisor) if divisor.scale() < 12 => {
+            column.value().then(Function::Divide, [number(divisor)])
+        }
         _ => column
             .value()
-            .then("*", [number(size)])
-            .then("/", [number(goal)]),
+            .then(Function::Multiply, [number(size)])
+            .then(Function::Divide, [number(goal)]),
     };
     c.accept(&[Convert, Unit, Instead]);
     if target.is_new {

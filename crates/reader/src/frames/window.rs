@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 use reins_script::steps::Running as Kind;
-use reins_script::{Formula, SortKey, steps};
+use reins_script::{Formula, Function, SortKey, steps};
 
 use super::Steps;
 use super::order::EXTREMES;
@@ -190,14 +190,16 @@ fn formula(
     let value = column.value();
     let found = match sense {
         Share => {
-            let share = value.clone().then("/", [value.then("SUM", [])]);
+            let share = value
+                .clone()
+                .then(Function::Divide, [value.then(Function::Sum, [])]);
             let is_percent = c.terms.iter().any(|term| {
                 term.is(Share) && (term.word.starts_with("pe") || term.mark || term.word == "pct")
             });
             (
                 "share",
                 if is_percent {
-                    share.then("*", [Formula::count(100)])
+                    share.then(Function::Multiply, [Formula::count(100)])
                 } else {
                     share
                 },
@@ -206,17 +208,19 @@ fn formula(
         Previous if c.accept(&[Difference, Minus, Subtract]) => {
             let earlier = value.clone().then(
                 if neighbour.is_some_and(|at| c.term(at).is(Next)) {
-                    "NEXT"
+                    Function::Next
                 } else {
-                    "PREVIOUS"
+                    Function::Previous
                 },
                 [],
             );
-            let change = value.then("-", [earlier.clone()]);
+            let change = value.then(Function::Subtract, [earlier.clone()]);
             (
                 "change",
                 if c.accept(&[Share]) {
-                    change.then("/", [earlier]).then("*", [Formula::count(100)])
+                    change
+                        .then(Function::Divide, [earlier])
+                        .then(Function::Multiply, [Formula::count(100)])
                 } else {
                     change
                 },
@@ -226,13 +230,17 @@ fn formula(
             let extreme = c
                 .all()
                 .find(|at| c.is_any(*at, &[Most, Least]) && !c.is_any(*at, &[Front, End]));
-            let other = extreme
-                .and_then(|at| c.meaning(at, &[(Most, "RUNNINGMAX"), (Least, "RUNNINGMIN")]));
+            let other = extreme.and_then(|at| {
+                c.meaning(
+                    at,
+                    &[(Most, Function::RunningMax), (Least, Function::RunningMin)],
+                )
+            });
             extreme.into_iter().for_each(|at| c.mark(at));
             (
                 "running",
                 value.then(
-                    other.or((column.nature == Nature::Amount).then_some("RUNNINGSUM"))?,
+                    other.or((column.nature == Nature::Amount).then_some(Function::RunningSum))?,
                     [],
                 ),
             )

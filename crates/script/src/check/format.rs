@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::Formula;
+use crate::{Formula, Function};
 
 pub(super) const SENTENCE: &str = "{column:column} $must <format|lower=be in lower case\
     |upper=be in upper case|title=start each word with a capital|trimmed=have no spaces at its ends\
@@ -52,17 +52,20 @@ pub enum Format {
 impl Format {
     /// What cells that are one value, however spelled, have in common.
     pub(super) fn plain(text: Formula) -> Formula {
-        text.then("TRIM", []).then("LOWER", [])
+        text.then(Function::Trim, []).then(Function::Lower, [])
     }
 
     /// The condition that a cell in this format meets. `Consistent` holds within each plain spelling.
     pub(super) fn holds(&self, cell: Formula) -> Formula {
-        let text = cell.then("TEXT", []);
-        let matches = |pattern: &str| text.clone().then("REGEXMATCH", [Formula::value(pattern)]);
-        let lacks = |pattern: &str| matches(pattern).then("NOT", []);
-        let length = |test: &str, count: u16| {
+        let text = cell.then(Function::Text, []);
+        let matches = |pattern: &str| {
             text.clone()
-                .then("LEN", [])
+                .then(Function::RegexMatch, [Formula::value(pattern)])
+        };
+        let lacks = |pattern: &str| matches(pattern).then(Function::Not, []);
+        let length = |test: Function, count: u16| {
+            text.clone()
+                .then(Function::Len, [])
                 .then(test, [Formula::count(count.into())])
         };
         match self {
@@ -70,40 +73,46 @@ impl Format {
             Format::Upper => lacks(r"\p{Ll}"),
             // McDonald and Isle of Man pass; a word in small letters does not, nor one in capitals.
             Format::Title => {
-                let main_words = text
-                    .clone()
-                    .then("REGEXREPLACE", [MINOR_WORDS, " "].map(Formula::value));
+                let main_words = text.clone().then(
+                    Function::RegexReplace,
+                    [MINOR_WORDS, " "].map(Formula::value),
+                );
                 main_words
-                    .then("REGEXMATCH", [Formula::value(MISCASED)])
-                    .then("NOT", [])
+                    .then(Function::RegexMatch, [Formula::value(MISCASED)])
+                    .then(Function::Not, [])
             }
             Format::Trimmed => lacks(r"^\s|\s$"),
             Format::SingleSpaced => lacks(r"\S\s\s+\S"),
-            Format::Consistent => text.clone().then("=", [text.clone().then("MODE", [])]),
+            Format::Consistent => text
+                .clone()
+                .then(Function::Equal, [text.clone().then(Function::Mode, [])]),
             Format::Email => matches(r"^[^@\s,;]+@[^@\s,;.]+(\.[^@\s,;.]+)+$"),
             Format::Url => matches(r"^(?i)(https?://|www\.)[^\s.]+\.\S+$"),
             Format::Digits => matches("^[0-9]+$"),
             Format::Letters => matches(r"^[\p{L}\p{M} ]+$"),
-            Format::Length(count) => length("=", *count),
-            Format::Longest(count) => length("<=", *count),
-            Format::Shortest(count) => length(">=", *count),
+            Format::Length(count) => length(Function::Equal, *count),
+            Format::Longest(count) => length(Function::LessOrEqual, *count),
+            Format::Shortest(count) => length(Function::GreaterOrEqual, *count),
             // A comma before three digits marks thousands.
             Format::Places(0) => lacks(r"\.[0-9]|,[0-9]{1,2}([^0-9,]|$)"),
             Format::Places(places) => matches(&format!("[.,][0-9]{{{places}}}[^0-9]*$")),
             Format::Rounded(places) => {
-                let number = text.clone().then("NUMBERIN", []);
+                let number = text.clone().then(Function::NumberIn, []);
                 number
                     .clone()
-                    .then("ROUND", [Formula::count((*places).into())])
-                    .then("=", [number])
+                    .then(Function::Round, [Formula::count((*places).into())])
+                    .then(Function::Equal, [number])
             }
             Format::Written(pattern) => {
                 let pattern = || [Formula::value(pattern.as_str())];
                 let again = text
                     .clone()
-                    .then("DATETIMEVALUE", pattern())
-                    .then("TEXT", pattern());
-                again.then("=", [text.clone()]).fails().then("NOT", [])
+                    .then(Function::DateTimeValue, pattern())
+                    .then(Function::Text, pattern());
+                again
+                    .then(Function::Equal, [text.clone()])
+                    .fails()
+                    .then(Function::Not, [])
             }
             Format::Shape(shape) => matches(&format!("^{}$", shape_pattern(shape))),
             Format::Pattern(pattern) => matches(&format!("^(?:{pattern})$")),

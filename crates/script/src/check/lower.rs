@@ -5,7 +5,7 @@ use crate::lowering::{Lowering, Outcome};
 use crate::plan::{Join, Op, Plan, Scope, Set};
 use crate::spelling::{read_date, read_number};
 use crate::steps::{Filter, JoinKind, Matches, Target};
-use crate::{Catalog, Code, Formula, Lists, Problem, SortKey, Spelling, Step, Type};
+use crate::{Catalog, Code, Formula, Function, Lists, Problem, SortKey, Spelling, Step, Type};
 
 /// The name under which a check's plan reads a table as it was before the first step.
 pub fn at_start(table: &str) -> String {
@@ -44,7 +44,7 @@ fn offending(rule: &Rule, to: &mut Lowering<'_>) -> Outcome {
         }
         Rule::Format { column, format } => {
             let per = (*format == Format::Consistent).then(|| Format::plain(cell(column)));
-            let broken = unless_blank(column, format.holds(cell(column)).then("NOT", []));
+            let broken = unless_blank(column, format.holds(cell(column)).then(Function::Not, []));
             to.filter(
                 broken,
                 Scope {
@@ -55,9 +55,13 @@ fn offending(rule: &Rule, to: &mut Lowering<'_>) -> Outcome {
         }
         Rule::Range { column, limits } => breaking(to, &within(cell(column), limits), whole),
         Rule::Order { by, per } => to.filter(misplaced(by), Scope::new(per, &[])),
-        Rule::Present { column } => to.filter(cell(column).then("ISBLANK", []), whole),
+        Rule::Present { column } => to.filter(cell(column).then(Function::IsBlank, []), whole),
         Rule::Unique { columns } => {
-            let has_key = Formula::any(columns.iter().map(|name| cell(name).then("NOTBLANK", [])));
+            let has_key = Formula::any(
+                columns
+                    .iter()
+                    .map(|name| cell(name).then(Function::NotBlank, [])),
+            );
             to.filter(
                 Formula::all([has_key, repeated()]),
                 Scope::new(columns, &[]),
@@ -82,7 +86,7 @@ fn offending(rule: &Rule, to: &mut Lowering<'_>) -> Outcome {
             let parts: Vec<String> = values.iter().map(|value| regex::escape(value)).collect();
             let pattern = format!("{}{}", if *any_case { "(?i)" } else { "" }, parts.join("|"));
             to.filter(
-                cell(column).then("REGEXMATCH", [Formula::value(pattern.as_str())]),
+                cell(column).then(Function::RegexMatch, [Formula::value(pattern.as_str())]),
                 whole,
             )
         }
@@ -92,11 +96,11 @@ fn offending(rule: &Rule, to: &mut Lowering<'_>) -> Outcome {
         ),
         Rule::Relation { condition, per } => breaking(to, condition, Scope::new(per, &[])),
         Rule::Rows { limits } => {
-            summarise(to, "found", Formula::call("ROWS", []))?;
+            summarise(to, "found", Formula::call(Function::Rows, []))?;
             breaking(to, &within(Formula::column("found"), limits), whole)
         }
         Rule::SameRows { other } => {
-            let rows = Formula::call("ROWS", []);
+            let rows = Formula::call(Function::Rows, []);
             differing(to, rows.clone(), other, rows)
         }
         Rule::SameTotal {
@@ -104,7 +108,7 @@ fn offending(rule: &Rule, to: &mut Lowering<'_>) -> Outcome {
             other,
             other_column,
         } => {
-            let total = |name| cell(name).then("SUM", []);
+            let total = |name| cell(name).then(Function::Sum, []);
             differing(to, total(column), other, total(other_column))
         }
         Rule::Found {
@@ -112,7 +116,7 @@ fn offending(rule: &Rule, to: &mut Lowering<'_>) -> Outcome {
             other,
             other_column,
         } => {
-            to.filter(cell(column).then("NOTBLANK", []), whole)?;
+            to.filter(cell(column).then(Function::NotBlank, []), whole)?;
             let mut right = to.other(Some(other))?;
             right.known([other_column])?;
             right.push(Op::Keep(vec![other_column.clone()]));
@@ -132,8 +136,8 @@ fn offending(rule: &Rule, to: &mut Lowering<'_>) -> Outcome {
 
 fn unless_blank(column: &str, broken: Formula) -> Formula {
     Formula::column(column)
-        .then("NOTBLANK", [])
-        .then("IF", [broken, Formula::value(false)])
+        .then(Function::NotBlank, [])
+        .then(Function::If, [broken, Formula::value(false)])
 }
 
 fn within(value: Formula, limits: &[Limit]) -> Formula {
@@ -141,13 +145,13 @@ fn within(value: Formula, limits: &[Limit]) -> Formula {
 }
 
 fn repeated() -> Formula {
-    Formula::call("ROWS", []).then(">", [Formula::count(1)])
+    Formula::call(Function::Rows, []).then(Function::Greater, [Formula::count(1)])
 }
 
 /// Keeps the rows where the condition is false. Where it is unknown, nothing is broken.
 fn breaking(to: &mut Lowering<'_>, condition: &Formula, scope: Scope) -> Outcome {
     let condition = tolerant(to, condition)?;
-    to.filter(condition.then("NOT", []), scope)
+    to.filter(condition.then(Function::Not, []), scope)
 }
 
 /// One bad cell makes a column of numbers or dates text. The other cells can still be checked.
@@ -162,16 +166,19 @@ fn tolerant(to: &Lowering<'_>, formula: &Formula) -> Result<Formula, Problem> {
         .collect();
     // One column at a time first, so that a column which is meant as text stays text.
     let choices = texts.chunks(1).chain([texts.as_slice()]);
-    let reread = |(names, reader): (&[&str], &str)| {
+    let reread = |(names, reader): (&[&str], Function)| {
         formula.map_columns(&|name| match names.contains(&name) {
             true => Formula::column(name).then(reader, []),
             false => Formula::column(name),
         })
     };
-    itertools::iproduct!(choices, ["NUMBERIN", "DATEVALUE", "TIMEVALUE"])
-        .map(reread)
-        .find(|formula| to.formula(formula).is_ok())
-        .ok_or(problem)
+    itertools::iproduct!(
+        choices,
+        [Function::NumberIn, Function::DateValue, Function::TimeValue]
+    )
+    .map(reread)
+    .find(|formula| to.formula(formula).is_ok())
+    .ok_or(problem)
 }
 
 /// Text that is compared with a date is compared as a date, not by its letters.
@@ -180,29 +187,36 @@ fn dated(to: &Lowering<'_>, formula: &Formula) -> Formula {
         return formula.clone();
     };
     let is_date = |argument: &Formula| matches!(argument, Formula::Value(value) if read_date(&value.as_text(), &Spelling::default()).is_some());
-    let compares_dates =
-        ["<", "<=", ">", ">=", "BETWEEN"].contains(&function.name) && arguments.iter().any(is_date);
+    let compares_dates = [
+        Function::Less,
+        Function::LessOrEqual,
+        Function::Greater,
+        Function::GreaterOrEqual,
+        Function::Between,
+    ]
+    .contains(function)
+        && arguments.iter().any(is_date);
     let read = |argument: &Formula| match argument {
         Formula::Column(name) if compares_dates && to.schema.kind(name) == Some(Type::Text) => {
-            argument.clone().then("DATEVALUE", [])
+            argument.clone().then(Function::DateValue, [])
         }
         _ => dated(to, argument),
     };
-    Formula::Call(function, arguments.iter().map(read).collect())
+    Formula::Call(*function, arguments.iter().map(read).collect())
 }
 
 fn mistyped(column: &str, kind: Option<Type>, wanted: Target) -> Formula {
     let cell = Formula::column(column);
-    let text = cell.clone().then("TEXT", []);
-    let as_day = |reader: &str| {
+    let text = cell.clone().then(Function::Text, []);
+    let as_day = |reader: Function| {
         let in_order = |order: &str| text.clone().then(reader, [Formula::value(order)]);
-        Formula::call("COALESCE", [in_order("DMY"), in_order("MDY")])
+        Formula::call(Function::Coalesce, [in_order("DMY"), in_order("MDY")])
     };
     let is_number = kind.is_some_and(Type::is_number);
     let number = if is_number {
         cell.clone()
     } else {
-        text.clone().then("VALUE", [])
+        text.clone().then(Function::Value, [])
     };
     let read = match (wanted, kind) {
         (Target::Text, _) => return Formula::value(false),
@@ -211,16 +225,18 @@ fn mistyped(column: &str, kind: Option<Type>, wanted: Target) -> Formula {
         | (Target::Time, Some(Type::Time)) => cell,
         (Target::Number, _) => number,
         (Target::WholeNumber, _) => {
-            let is_whole = number.clone().then("=", [number.then("INT", [])]);
-            is_whole.then("IF", [Formula::value(true)])
+            let is_whole = number
+                .clone()
+                .then(Function::Equal, [number.then(Function::Int, [])]);
+            is_whole.then(Function::If, [Formula::value(true)])
         }
-        (Target::Date | Target::DateTime, _) => as_day("DATETIMEVALUE"),
-        (Target::Time, _) => text.clone().then("TIMEVALUE", []),
-        (Target::YesNo, _) => text.clone().then("YESNO", []),
+        (Target::Date | Target::DateTime, _) => as_day(Function::DateTimeValue),
+        (Target::Time, _) => text.clone().then(Function::TimeValue, []),
+        (Target::YesNo, _) => text.clone().then(Function::YesNo, []),
     };
-    let is_filled = text.then("REGEXMATCH", [Formula::value(r"\S")]);
-    read.then("ISBLANK", [])
-        .then("IF", [is_filled, Formula::value(false)])
+    let is_filled = text.then(Function::RegexMatch, [Formula::value(r"\S")]);
+    read.then(Function::IsBlank, [])
+        .then(Function::If, [is_filled, Formula::value(false)])
 }
 
 /// Whether the cell is one of the values: as a number where both are numbers, and else as typed.
@@ -231,18 +247,18 @@ fn among(to: &Lowering<'_>, column: &str, values: &[String], any_case: bool) -> 
         .map(|value| read_number(value, None))
         .collect();
     if let Some(numbers) = numbers.filter(|_| to.schema.kind(column).is_some_and(Type::is_number)) {
-        return cell.then("IN", numbers.into_iter().map(Formula::value));
+        return cell.then(Function::In, numbers.into_iter().map(Formula::value));
     }
-    let text = cell.then("TEXT", []);
+    let text = cell.then(Function::Text, []);
     match any_case {
         true => Format::plain(text).then(
-            "IN",
+            Function::In,
             values
                 .iter()
                 .map(|value| Formula::value(value.trim().to_lowercase().as_str())),
         ),
         false => text.then(
-            "IN",
+            Function::In,
             values.iter().map(|value| Formula::value(value.as_str())),
         ),
     }
@@ -255,15 +271,25 @@ fn misplaced(keys: &[SortKey]) -> Formula {
         .fold(Formula::value(false), |on_a_tie, key| {
             let cell = Formula::column(&key.column);
             let above = match keys.len() {
-                1 => cell.clone().then("FILLDOWN", []).then("PREVIOUS", []),
-                _ => cell.clone().then("PREVIOUS", []),
+                1 => cell
+                    .clone()
+                    .then(Function::FillDown, [])
+                    .then(Function::Previous, []),
+                _ => cell.clone().then(Function::Previous, []),
             };
-            let wrong = cell
-                .clone()
-                .then(if key.descending { ">" } else { "<" }, [above.clone()]);
+            let wrong = cell.clone().then(
+                if key.descending {
+                    Function::Greater
+                } else {
+                    Function::Less
+                },
+                [above.clone()],
+            );
             match on_a_tie {
                 Formula::Value(_) => wrong,
-                _ => cell.then("=", [above]).then("IF", [on_a_tie, wrong]),
+                _ => cell
+                    .then(Function::Equal, [above])
+                    .then(Function::If, [on_a_tie, wrong]),
             }
         })
 }
@@ -283,9 +309,9 @@ fn differing(to: &mut Lowering<'_>, found: Formula, other: &str, expected: Formu
     summarise(to, "found", found)?;
     join(to, start.plan, JoinKind::Cross, Vec::new());
     // Sums of floats differ in their last digits with the order of adding.
-    let [found, expected] =
-        ["found", "expected"].map(|name| Formula::column(name).then("ROUND", [Formula::count(6)]));
-    to.filter(found.then("<>", [expected]), Scope::default())
+    let [found, expected] = ["found", "expected"]
+        .map(|name| Formula::column(name).then(Function::Round, [Formula::count(6)]));
+    to.filter(found.then(Function::NotEqual, [expected]), Scope::default())
 }
 
 fn join(to: &mut Lowering<'_>, right: Plan, kind: JoinKind, keys: Vec<(String, String)>) {

@@ -14,7 +14,7 @@ pub use format::Format;
 pub use lower::at_start;
 
 use crate::steps::Target;
-use crate::{Code, Formula, Problem, Sentence, SortKey, sentence};
+use crate::{Code, Formula, Function, Problem, Sentence, SortKey, sentence};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Check {
@@ -185,14 +185,14 @@ impl Limit {
         value.then(test, [limit.clone()])
     }
 
-    /// The comparison's symbol, and what the value is compared with.
-    pub fn parts(&self) -> (&'static str, &Formula) {
+    /// The comparison, and what the value is compared with.
+    pub fn parts(&self) -> (Function, &Formula) {
         match self {
-            Limit::AtLeast(limit) => (">=", limit),
-            Limit::Above(limit) => (">", limit),
-            Limit::Below(limit) => ("<", limit),
-            Limit::AtMost(limit) => ("<=", limit),
-            Limit::Exactly(limit) => ("=", limit),
+            Limit::AtLeast(limit) => (Function::GreaterOrEqual, limit),
+            Limit::Above(limit) => (Function::Greater, limit),
+            Limit::Below(limit) => (Function::Less, limit),
+            Limit::AtMost(limit) => (Function::LessOrEqual, limit),
+            Limit::Exactly(limit) => (Function::Equal, limit),
         }
     }
 }

@@ -11,7 +11,7 @@ use crate::Value;
 pub enum Bound {
     Value(Value),
     Input(usize),
-    Call(&'static Function, Vec<Bound>),
+    Call(Function, Vec<Bound>),
 }
 
 impl Formula {
@@ -23,7 +23,7 @@ impl Formula {
                 if !self.spans_rows() && self.typed_text().is_none() =>
             {
                 Bound::Call(
-                    function,
+                    *function,
                     arguments
                         .iter()
                         .map(|argument| argument.bind(inputs))
@@ -84,7 +84,8 @@ impl Bound {
             Bound::Input(index) => return Ok(input(*index)),
             Bound::Call(function, arguments) => (function, arguments),
         };
-        match function.body {
+        let body = function.body();
+        match body {
             Body::Row(_) | Body::Fold(_) | Body::Text(_) => {
                 let base = stack.len();
                 for argument in arguments {
@@ -98,7 +99,7 @@ impl Bound {
                         }
                     }
                 }
-                let result = function.body.on(&stack[base..]);
+                let result = body.on(&stack[base..]);
                 stack.truncate(base);
                 result
             }
@@ -128,14 +129,10 @@ pub struct Rewrites(Vec<(Rewrite, Vec<Value>)>);
 
 impl Rewrites {
     pub fn of(formula: &Bound) -> Option<Rewrites> {
-        let Bound::Call(
-            Function {
-                body: Body::Text(rewrite),
-                ..
-            },
-            arguments,
-        ) = formula
-        else {
+        let Bound::Call(function, arguments) = formula else {
+            return None;
+        };
+        let Body::Text(rewrite) = function.body() else {
             return None;
         };
         let (first, others) = arguments.split_first()?;
@@ -152,7 +149,7 @@ impl Rewrites {
         };
         rewrites
             .0
-            .push((*rewrite, arguments.collect::<Option<_>>()?));
+            .push((rewrite, arguments.collect::<Option<_>>()?));
         Some(rewrites)
     }
 

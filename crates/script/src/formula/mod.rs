@@ -14,7 +14,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 pub use evaluate::{Bound, Rewrites};
 pub use functions::{
-    Body, Computed, Fault, Function, GROUPS, Lazy, Unit, mean_of, pattern, replacement, unit_named,
+    Body, Computed, Fault, Function, Lazy, Unit, mean_of, pattern, replacement, unit_named,
 };
 pub use parse::is_word_letter;
 pub(crate) use parse::{Cursor, formula_at};
@@ -29,7 +29,7 @@ use crate::{Problem, Value};
 pub enum Formula {
     Value(Value),
     Column(String),
-    Call(&'static Function, Vec<Formula>),
+    Call(Function, Vec<Formula>),
 }
 
 impl Formula {
@@ -47,40 +47,41 @@ impl Formula {
         Formula::Value(Value::count(count))
     }
 
-    /// # Panics
-    /// If no function has this name. Names from people go through `parse`.
-    pub fn call(name: &str, arguments: impl IntoIterator<Item = Formula>) -> Formula {
-        let function =
-            Function::named(name).unwrap_or_else(|| panic!("there is no function {name}"));
+    /// `function(arguments…)`.
+    pub fn call(function: Function, arguments: impl IntoIterator<Item = Formula>) -> Formula {
         Formula::Call(function, arguments.into_iter().collect())
     }
 
-    /// `name(self, rest…)`.
-    pub fn then(self, name: &str, rest: impl IntoIterator<Item = Formula>) -> Formula {
-        Formula::call(name, std::iter::once(self).chain(rest))
+    /// `function(self, rest…)`.
+    pub fn then(self, function: Function, rest: impl IntoIterator<Item = Formula>) -> Formula {
+        Formula::call(function, std::iter::once(self).chain(rest))
     }
 
     /// All of the conditions; true if there are none.
     pub fn all(conditions: impl IntoIterator<Item = Formula>) -> Formula {
-        Formula::joined("AND", conditions, true)
+        Formula::joined(Function::And, conditions, true)
     }
 
     /// Any of the conditions; false if there are none.
     pub fn any(conditions: impl IntoIterator<Item = Formula>) -> Formula {
-        Formula::joined("OR", conditions, false)
+        Formula::joined(Function::Or, conditions, false)
     }
 
-    fn joined(name: &str, conditions: impl IntoIterator<Item = Formula>, empty: bool) -> Formula {
+    fn joined(
+        function: Function,
+        conditions: impl IntoIterator<Item = Formula>,
+        empty: bool,
+    ) -> Formula {
         match conditions.into_iter().at_most_one() {
             Ok(only) => only.unwrap_or(Formula::value(empty)),
-            Err(several) => Formula::call(name, several),
+            Err(several) => Formula::call(function, several),
         }
     }
 
     /// True where this condition is false or unknown.
     pub fn fails(self) -> Formula {
-        self.then("COALESCE", [Formula::value(false)])
-            .then("NOT", [])
+        self.then(Function::Coalesce, [Formula::value(false)])
+            .then(Function::Not, [])
     }
 
     /// The columns that it reads, each once.
@@ -102,7 +103,7 @@ impl Formula {
             Formula::Value(_) => self.clone(),
             Formula::Column(name) => replace(name),
             Formula::Call(function, arguments) => Formula::Call(
-                function,
+                *function,
                 arguments.iter().map(|a| a.map_columns(replace)).collect(),
             ),
         }
@@ -111,7 +112,7 @@ impl Formula {
     /// Whether this call itself looks at other rows, as `SUM(x)` and `PREVIOUS(x)` do.
     pub fn spans_rows(&self) -> bool {
         match self {
-            Formula::Call(function, arguments) => match function.body {
+            Formula::Call(function, arguments) => match function.body() {
                 Body::Fold(_) => arguments.len() == 1,
                 Body::Summary(_) | Body::Window(_) => true,
                 Body::Row(_) | Body::Text(_) | Body::Lazy(_) => false,
@@ -131,13 +132,7 @@ impl Formula {
         match self {
             Formula::Value(_) => true,
             Formula::Column(name) => shared.contains(name),
-            Formula::Call(
-                Function {
-                    body: Body::Window(_),
-                    ..
-                },
-                _,
-            ) => false,
+            Formula::Call(function, _) if matches!(function.body(), Body::Window(_)) => false,
             Formula::Call(_, arguments) => {
                 self.spans_rows() || arguments.iter().all(|a| a.is_summary(shared))
             }
@@ -145,16 +140,15 @@ impl Formula {
     }
 
     /// The function and the column, if this is `FIRST`, `LAST` or `ONLY` of one column.
-    pub fn picks_cell(&self) -> Option<(&'static str, &str)> {
+    pub fn picks_cell(&self) -> Option<(Function, &str)> {
         match self {
-            Formula::Call(function, arguments)
-                if ["FIRST", "LAST", "ONLY"].contains(&function.name) =>
-            {
-                match arguments.as_slice() {
-                    [Formula::Column(name)] => Some((function.name, name)),
-                    _ => None,
-                }
-            }
+            Formula::Call(
+                function @ (Function::First | Function::Last | Function::Only),
+                arguments,
+            ) => match arguments.as_slice() {
+                [Formula::Column(name)] => Some((*function, name)),
+                _ => None,
+            },
             _ => None,
         }
     }
@@ -162,12 +156,10 @@ impl Formula {
     /// The column whose cells this reads as they were typed, if it is `TEXT(column)`.
     pub fn typed_text(&self) -> Option<&str> {
         match self {
-            Formula::Call(function, arguments) if function.name == "TEXT" => {
-                match arguments.as_slice() {
-                    [Formula::Column(name)] => Some(name),
-                    _ => None,
-                }
-            }
+            Formula::Call(Function::Text, arguments) => match arguments.as_slice() {
+                [Formula::Column(name)] => Some(name),
+                _ => None,
+            },
             _ => None,
         }
     }

@@ -27,41 +27,46 @@ pub(super) enum Operands {
 
 /// Comparisons in words and symbols. A longer phrase comes before its start, and the first
 /// phrase of a function is the one that is written.
-pub(super) const COMPARISONS: &[(&str, &str, Operands)] = &[
-    ("is not blank", "NOTBLANK", Operands::None),
-    ("is not empty", "NOTBLANK", Operands::None),
-    ("is not missing", "NOTBLANK", Operands::None),
-    ("is blank", "ISBLANK", Operands::None),
-    ("is empty", "ISBLANK", Operands::None),
-    ("is missing", "ISBLANK", Operands::None),
-    ("is not one of", "NOTIN", Operands::List),
-    ("is one of", "IN", Operands::List),
-    ("is between", "BETWEEN", Operands::Range),
-    ("is at least", ">=", Operands::One),
-    ("is at most", "<=", Operands::One),
-    ("is above", ">", Operands::One),
-    ("is after", ">", Operands::One),
-    ("is below", "<", Operands::One),
-    ("is before", "<", Operands::One),
-    ("is not", "<>", Operands::One),
-    ("is", "=", Operands::One),
-    ("contains", "CONTAINS", Operands::One),
-    ("does not contain", "LACKS", Operands::One),
-    ("starts with", "STARTSWITH", Operands::One),
-    ("ends with", "ENDSWITH", Operands::One),
-    ("matches", "REGEXMATCH", Operands::One),
-    (">=", ">=", Operands::One),
-    ("<=", "<=", Operands::One),
-    ("<>", "<>", Operands::One),
-    ("!=", "<>", Operands::One),
-    (">", ">", Operands::One),
-    ("<", "<", Operands::One),
-    ("==", "=", Operands::One),
-    ("=", "=", Operands::One),
+pub(super) const COMPARISONS: &[(&str, Function, Operands)] = &[
+    ("is not blank", Function::NotBlank, Operands::None),
+    ("is not empty", Function::NotBlank, Operands::None),
+    ("is not missing", Function::NotBlank, Operands::None),
+    ("is blank", Function::IsBlank, Operands::None),
+    ("is empty", Function::IsBlank, Operands::None),
+    ("is missing", Function::IsBlank, Operands::None),
+    ("is not one of", Function::NotIn, Operands::List),
+    ("is one of", Function::In, Operands::List),
+    ("is between", Function::Between, Operands::Range),
+    ("is at least", Function::GreaterOrEqual, Operands::One),
+    ("is at most", Function::LessOrEqual, Operands::One),
+    ("is above", Function::Greater, Operands::One),
+    ("is after", Function::Greater, Operands::One),
+    ("is below", Function::Less, Operands::One),
+    ("is before", Function::Less, Operands::One),
+    ("is not", Function::NotEqual, Operands::One),
+    ("is", Function::Equal, Operands::One),
+    ("contains", Function::Contains, Operands::One),
+    ("does not contain", Function::Lacks, Operands::One),
+    ("starts with", Function::StartsWith, Operands::One),
+    ("ends with", Function::EndsWith, Operands::One),
+    ("matches", Function::RegexMatch, Operands::One),
+    (">=", Function::GreaterOrEqual, Operands::One),
+    ("<=", Function::LessOrEqual, Operands::One),
+    ("<>", Function::NotEqual, Operands::One),
+    ("!=", Function::NotEqual, Operands::One),
+    (">", Function::Greater, Operands::One),
+    ("<", Function::Less, Operands::One),
+    ("==", Function::Equal, Operands::One),
+    ("=", Function::Equal, Operands::One),
 ];
 
 /// Binary operators, from the loosest to the tightest.
-pub(super) const ARITHMETIC: &[&[&str]] = &[&["&"], &["+", "-"], &["*", "/"], &["^"]];
+pub(super) const ARITHMETIC: &[&[Function]] = &[
+    &[Function::Ampersand],
+    &[Function::Add, Function::Subtract],
+    &[Function::Multiply, Function::Divide],
+    &[Function::Caret],
+];
 
 /// Whether a letter can be part of a bare name.
 pub fn is_word_letter(letter: char) -> bool {
@@ -270,10 +275,10 @@ impl Parser<'_> {
 
     fn negation(&mut self) -> Parsed {
         if self.at.take("not") {
-            return Ok(self.signed(Self::negation)?.then("NOT", []));
+            return Ok(self.signed(Self::negation)?.then(Function::Not, []));
         }
         let left = self.arithmetic(0)?;
-        let Some((_, name, operands)) =
+        let Some((_, function, operands)) =
             COMPARISONS.iter().find(|(phrase, ..)| self.at.take(phrase))
         else {
             return Ok(left);
@@ -287,7 +292,7 @@ impl Parser<'_> {
             ],
             Operands::List => self.expect("(").and_then(|()| self.arguments())?,
         };
-        Ok(left.then(name, rest))
+        Ok(left.then(*function, rest))
     }
 
     fn arithmetic(&mut self, level: usize) -> Parsed {
@@ -296,12 +301,12 @@ impl Parser<'_> {
         };
         let mut left = self.arithmetic(level + 1)?;
         let mut operators = 0;
-        while let Some(operator) = symbols.iter().find(|symbol| self.at.take(symbol)) {
+        while let Some(operator) = symbols.iter().find(|symbol| self.at.take(symbol.name())) {
             operators += 1;
             if operators > MOST_OPERATORS {
                 return Err(self.too_deep());
             }
-            left = left.then(operator, [self.arithmetic(level + 1)?]);
+            left = left.then(*operator, [self.arithmetic(level + 1)?]);
         }
         Ok(left)
     }
@@ -330,7 +335,7 @@ impl Parser<'_> {
             return Ok(Formula::Column(name));
         }
         if self.at.take("-") {
-            return Ok(self.signed(Self::operand)?.then("NEGATE", []));
+            return Ok(self.signed(Self::operand)?.then(Function::Negate, []));
         }
         if self.at.take("(") {
             let inner = self.either()?;
@@ -353,7 +358,7 @@ impl Parser<'_> {
 
     fn call(&mut self, name: &str) -> Parsed {
         let function = Function::named(name).ok_or_else(|| {
-            let near = nearest(name, Function::all().map(|function| function.name));
+            let near = nearest(name, Function::all().map(Function::name));
             bad(format!(
                 "There is no function {name}.{}",
                 near.map(|near| format!(" Did you mean {near}?"))

@@ -2,8 +2,8 @@
 
 use itertools::Itertools;
 
-use super::Formula;
 use super::parse::{ARITHMETIC, COMPARISONS, KEYWORDS, Operands, is_word_letter};
+use super::{Formula, Function};
 use crate::Value;
 
 const EITHER: usize = 0;
@@ -43,8 +43,8 @@ fn within(formula: &Formula, level: usize, worded: bool) -> String {
     let (text, binds) = match formula {
         Formula::Value(value) => (literal(value), OPERAND),
         Formula::Column(name) => (written_name(name), OPERAND),
-        Formula::Call(function, arguments) => operation(function.name, arguments, worded)
-            .unwrap_or_else(|| (format!("{}({})", function.name, list(arguments)), OPERAND)),
+        Formula::Call(function, arguments) => operation(*function, arguments, worded)
+            .unwrap_or_else(|| (format!("{function}({})", list(arguments)), OPERAND)),
     };
     if binds < level {
         format!("({text})")
@@ -71,36 +71,36 @@ fn list(items: &[Formula]) -> String {
         .join(", ")
 }
 
-fn operation(name: &str, arguments: &[Formula], worded: bool) -> Option<(String, usize)> {
+fn operation(function: Function, arguments: &[Formula], worded: bool) -> Option<(String, usize)> {
     let at = |formula: &Formula, level: usize| within(formula, level, worded);
     let arithmetic = ARITHMETIC
         .iter()
-        .position(|operators| operators.contains(&name));
-    Some(match (name, arguments, arithmetic) {
-        ("OR", [_, _, ..], _) => (
+        .position(|operators| operators.contains(&function));
+    Some(match (function, arguments, arithmetic) {
+        (Function::Or, [_, _, ..], _) => (
             arguments.iter().map(|a| at(a, NEGATION)).join(" or "),
             EITHER,
         ),
-        ("AND", [_, _, ..], _) => (
+        (Function::And, [_, _, ..], _) => (
             arguments.iter().map(|a| at(a, NEGATION)).join(" and "),
             BOTH,
         ),
-        ("NOT", [inner], _) => (format!("not {}", at(inner, OPERAND)), NEGATION),
-        ("NEGATE", [inner @ (Formula::Column(_) | Formula::Call(..))], _) => {
+        (Function::Not, [inner], _) => (format!("not {}", at(inner, OPERAND)), NEGATION),
+        (Function::Negate, [inner @ (Formula::Column(_) | Formula::Call(..))], _) => {
             (format!("-{}", at(inner, OPERAND)), OPERAND)
         }
         (_, [left, right], Some(level)) => (
             format!(
-                "{} {name} {}",
+                "{} {function} {}",
                 at(left, SUMS + level),
                 at(right, SUMS + level + 1)
             ),
             SUMS + level,
         ),
         (_, [left, rest @ ..], None) => {
-            let (phrase, _, operands) = COMPARISONS
-                .iter()
-                .find(|(phrase, function, _)| *function == name && (worded || *phrase == name))?;
+            let (phrase, _, operands) = COMPARISONS.iter().find(|(phrase, own, _)| {
+                *own == function && (worded || *phrase == function.name())
+            })?;
             let rest = match (operands, rest) {
                 (Operands::None, []) => String::new(),
                 (Operands::One, [right]) => format!(" {}", at(right, SUMS)),

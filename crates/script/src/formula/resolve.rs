@@ -24,18 +24,18 @@ impl Formula {
                 self.clone(),
                 context.schema.field(context.table, name)?.kind,
             )),
-            Formula::Call(function, arguments)
-                if arguments.is_empty() && function.name.starts_with("BLANK") =>
+            Formula::Call(function @ (Function::BlankCount | Function::BlankShare), arguments)
+                if arguments.is_empty() =>
             {
                 let cells = context.schema.names().map(Formula::column).collect();
-                Ok((Formula::Call(function, cells), (function.gives)(&[])))
+                Ok((Formula::Call(*function, cells), function.result_type(&[])))
             }
             Formula::Call(function, arguments) => {
                 let typed = arguments
                     .iter()
                     .map(|argument| argument.resolve(context))
                     .collect::<Result<_, _>>()?;
-                context.call(function, typed)
+                context.call(*function, typed)
             }
         }
     }
@@ -56,11 +56,10 @@ impl Formula {
 }
 
 impl Context<'_> {
-    fn call(self, function: &'static Function, arguments: Vec<Typed>) -> Result<Typed, Problem> {
+    fn call(self, function: Function, arguments: Vec<Typed>) -> Result<Typed, Problem> {
         let parameters = function.parameters_for(arguments.len()).ok_or_else(|| {
             let message = format!(
-                "{} is written {}, but has {} here.",
-                function.name,
+                "{function} is written {}, but has {} here.",
                 function.usage(),
                 crate::wording::counted(arguments.len(), "value")
             );
@@ -79,7 +78,7 @@ impl Context<'_> {
             .map(|((_, kind), _)| *kind)
             .collect();
         let kinds: Vec<Option<Type>> = fitted.iter().map(|(_, kind)| *kind).collect();
-        let kind = (function.gives)(if results.is_empty() { &kinds } else { &results });
+        let kind = function.result_type(if results.is_empty() { &kinds } else { &results });
         for (argument, parameter) in fitted.iter_mut().zip(&parameters) {
             if parameter.takes == Takes::Result && kind == Some(Type::Text) {
                 *argument = as_text(argument.clone());
@@ -98,7 +97,7 @@ impl Context<'_> {
         self,
         argument: Typed,
         parameter: &Parameter,
-        function: &Function,
+        function: Function,
     ) -> Result<Typed, Problem> {
         let wanted: &[Type] = match parameter.takes {
             Takes::Any | Takes::Alike | Takes::Result => return Ok(argument),
@@ -131,7 +130,7 @@ impl Context<'_> {
             (_, None) => Ok(argument),
             (_, Some(kind)) if wanted.contains(&kind) => Ok(argument),
             (formula, Some(Type::Boolean)) if wanted[0].is_number() => {
-                Ok((formula.then("N", []), Some(Type::Integer)))
+                Ok((formula.then(Function::N, []), Some(Type::Integer)))
             }
             (ref formula, Some(kind)) => wanted
                 .iter()
@@ -143,7 +142,7 @@ impl Context<'_> {
                         wanted[0]
                     };
                     self.mismatch(
-                        &format!("{} needs {}", function.name, wanted.plural()),
+                        &format!("{function} needs {}", wanted.plural()),
                         formula,
                         kind,
                         wanted,
@@ -155,7 +154,7 @@ impl Context<'_> {
     /// Makes the values that are compared with each other of one kind.
     fn align(
         self,
-        function: &Function,
+        function: Function,
         arguments: &mut [Typed],
         alike: &[usize],
     ) -> Result<(), Problem> {
@@ -176,7 +175,15 @@ impl Context<'_> {
             }
             if let Some(literal) = reread(&formula, kind) {
                 arguments[*index] = literal;
-            } else if ["=", "<>", "IN", "NOTIN", "SWITCH"].contains(&function.name) {
+            } else if [
+                Function::Equal,
+                Function::NotEqual,
+                Function::In,
+                Function::NotIn,
+                Function::Switch,
+            ]
+            .contains(&function)
+            {
                 alike
                     .iter()
                     .for_each(|index| arguments[*index] = as_text(arguments[*index].clone()));
@@ -233,7 +240,7 @@ fn as_text((formula, kind): Typed) -> Typed {
     let formula = match formula {
         Formula::Value(value) => Formula::Value(Value::text(value.as_text())),
         formula if kind == Some(Type::Text) => formula,
-        formula => formula.then("TEXT", []),
+        formula => formula.then(Function::Text, []),
     };
     (formula, Some(Type::Text))
 }

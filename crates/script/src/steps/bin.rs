@@ -3,7 +3,7 @@ use serde::{Deserialize, Serialize};
 use super::{Definition, Kind};
 use crate::lowering::{Lowering, Outcome};
 use crate::plan::{Op, Scope, Set};
-use crate::{Formula, Place};
+use crate::{Formula, Function, Place};
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -41,23 +41,23 @@ impl Kind for Bin {
         let cell = to.column(&self.column)?;
         let case = |band: &Band| {
             let limits = [
-                (">=", &band.from),
-                (">", &band.above),
-                ("<", &band.below),
-                ("<=", &band.up_to),
+                (Function::GreaterOrEqual, &band.from),
+                (Function::Greater, &band.above),
+                (Function::Less, &band.below),
+                (Function::LessOrEqual, &band.up_to),
             ];
             let tests: Vec<Formula> = limits
                 .into_iter()
                 .filter_map(|(test, limit)| Some(cell.clone().then(test, [limit.clone()?])))
                 .collect();
             let inside = if tests.is_empty() {
-                cell.clone().then("NOTBLANK", [])
+                cell.clone().then(Function::NotBlank, [])
             } else {
                 Formula::all(tests)
             };
             [inside, Formula::value(band.label.as_str())]
         };
-        let formula = Formula::call("IF", self.bands.iter().flat_map(case));
+        let formula = Formula::call(Function::If, self.bands.iter().flat_map(case));
         to.add(
             vec![Set::new(&self.name, formula)],
             Scope::default(),

@@ -3,7 +3,7 @@ use serde::{Deserialize, Serialize};
 use super::{Definition, Kind};
 use crate::lowering::{Lowering, Outcome};
 use crate::plan::Set;
-use crate::{Columns, Type};
+use crate::{Columns, Function, Type};
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -35,10 +35,10 @@ impl Kind for ChangeCase {
 
     fn lower(&self, to: &mut Lowering<'_>) -> Outcome {
         let function = match self.case {
-            Case::Lower => "LOWER",
-            Case::Upper => "UPPER",
-            Case::Title => "PROPER",
-            Case::Sentence => "SENTENCECASE",
+            Case::Lower => Function::Lower,
+            Case::Upper => Function::Upper,
+            Case::Title => Function::Proper,
+            Case::Sentence => Function::SentenceCase,
         };
         let names = to.select_such(&self.columns, |kind| kind == Type::Text)?;
         to.rewrite(&names, |name, cell| Set::new(name, cell.then(function, [])))

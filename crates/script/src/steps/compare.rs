@@ -4,7 +4,7 @@ use super::{Definition, JoinKind, Key, Kind, Matches};
 use crate::lowering::{Lowering, Outcome};
 use crate::plan::{Op, Scope, Set};
 use crate::wording::unused;
-use crate::{Formula, Place, plan};
+use crate::{Formula, Function, Place, plan};
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -44,21 +44,21 @@ impl Kind for Compare {
         }));
         let differs = |(old, new): &(String, String)| {
             Formula::column(old)
-                .then("<>", [Formula::column(new)])
-                .then("IF", [Formula::value(old.as_str())])
+                .then(Function::NotEqual, [Formula::column(new)])
+                .then(Function::If, [Formula::value(old.as_str())])
         };
         let changed = Formula::value(", ").then(
-            "TEXTJOIN",
+            Function::TextJoin,
             shared.iter().map(differs).chain([Formula::BLANK]),
         );
-        let absent = |name: &str| Formula::column(name).then("ISBLANK", []);
+        let absent = |name: &str| Formula::column(name).then(Function::IsBlank, []);
         let cases = [
             (absent(&in_first), "added"),
             (absent(&in_second), "removed"),
-            (changed.clone().then("NOTBLANK", []), "changed"),
+            (changed.clone().then(Function::NotBlank, []), "changed"),
         ];
         let status = Formula::call(
-            "IF",
+            Function::If,
             cases
                 .into_iter()
                 .flat_map(|(case, status)| [case, Formula::value(status)])

@@ -3,7 +3,7 @@ use serde::{Deserialize, Serialize};
 use super::{Definition, Kind};
 use crate::lowering::{Lowering, Outcome};
 use crate::plan::{Scope, Set};
-use crate::{Columns, Formula, Place};
+use crate::{Columns, Formula, Function, Place};
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -27,7 +27,7 @@ impl Kind for Concatenate {
 
     fn lower(&self, to: &mut Lowering<'_>) -> Outcome {
         let formula = Formula::value(self.separator.as_str()).then(
-            "TEXTJOIN",
+            Function::TextJoin,
             to.select(&self.columns)?.into_iter().map(Formula::Column),
         );
         to.add(

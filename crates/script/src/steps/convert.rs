@@ -3,7 +3,7 @@ use serde::{Deserialize, Serialize};
 use super::{Definition, Kind};
 use crate::lowering::{Lowering, Outcome};
 use crate::plan::{Scope, Set, Stop};
-use crate::{Code, Columns, Formula, Type};
+use crate::{Code, Columns, Formula, Function, Type};
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -80,9 +80,11 @@ impl Kind for Convert {
         for name in to.select(&self.columns)? {
             let converted = self.formula(Formula::column(&name), to.schema.kind(&name));
             if self.to != Target::Text {
-                let lost = converted.clone().then("ISBLANK", []).then(
-                    "IF",
-                    [Formula::column(&name).then("ISNA", []).then("NOT", [])],
+                let lost = converted.clone().then(Function::IsBlank, []).then(
+                    Function::If,
+                    [Formula::column(&name)
+                        .then(Function::IsNa, [])
+                        .then(Function::Not, [])],
                 );
                 self.stops(to, &name, &lost)
                     .into_iter()
@@ -115,9 +117,13 @@ impl Convert {
     /// A column that already holds such values is not read again, unless the step says how.
     fn formula(&self, cell: Formula, kind: Option<Type>) -> Formula {
         let number = || match kind.is_some_and(Type::is_number) && !self.decimal_comma {
-            true => cell.clone().then("+", [Formula::count(0)]),
+            true => cell.clone().then(Function::Add, [Formula::count(0)]),
             false => cell.clone().then(
-                if self.strip { "NUMBERIN" } else { "VALUE" },
+                if self.strip {
+                    Function::NumberIn
+                } else {
+                    Function::Value
+                },
                 self.decimal_comma.then(|| Formula::value(",")),
             ),
         };
@@ -132,20 +138,21 @@ impl Convert {
         });
         let how = [order, Formula::value(self.latest_year.map(i64::from))];
         match self.to {
-            Target::Text => cell.then("TEXT", []),
+            Target::Text => cell.then(Function::Text, []),
             Target::Number => number(),
             Target::WholeNumber => number()
-                .then("=", [number().then("INT", [])])
-                .then("IF", [number().then("INT", [])]),
+                .then(Function::Equal, [number().then(Function::Int, [])])
+                .then(Function::If, [number().then(Function::Int, [])]),
             Target::Date if is_day => Formula::call(
-                "DATE",
-                ["YEAR", "MONTH", "DAY"].map(|part| cell.clone().then(part, [])),
+                Function::Date,
+                [Function::Year, Function::Month, Function::Day]
+                    .map(|part| cell.clone().then(part, [])),
             ),
-            Target::DateTime if is_day => cell.clone().then("DATETIME", [cell]),
-            Target::Date => cell.then("DATEVALUE", how),
-            Target::DateTime => cell.then("DATETIMEVALUE", how),
-            Target::Time => cell.then("TIMEVALUE", []),
-            Target::YesNo => cell.then("YESNO", []),
+            Target::DateTime if is_day => cell.clone().then(Function::DateTime, [cell]),
+            Target::Date => cell.then(Function::DateValue, how),
+            Target::DateTime => cell.then(Function::DateTimeValue, how),
+            Target::Time => cell.then(Function::TimeValue, []),
+            Target::YesNo => cell.then(Function::YesNo, []),
         }
     }
 
@@ -175,10 +182,10 @@ impl Convert {
     /// Whether this converts a cell that was `lost`.
     fn saves(&self, column: &str, lost: &Formula) -> Formula {
         lost.clone().then(
-            "IF",
+            Function::If,
             [self
                 .formula(Formula::column(column), None)
-                .then("NOTBLANK", [])],
+                .then(Function::NotBlank, [])],
         )
     }
 

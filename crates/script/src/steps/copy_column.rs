@@ -3,7 +3,7 @@ use serde::{Deserialize, Serialize};
 use super::{Definition, JoinKind, Kind, Matches};
 use crate::lowering::{Lowering, Outcome};
 use crate::plan::{Op, Scope, Set};
-use crate::{Formula, Place, plan};
+use crate::{Formula, Function, Place, plan};
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -47,8 +47,8 @@ pub(super) fn beside(to: &mut Lowering<'_>, from: &str, column: &str, name: &str
     right.known([column])?;
     right.push(Op::Keep(vec![column.to_owned()]));
     right.push(Op::Rename(vec![(column.to_owned(), name.to_owned())]));
-    right.set(&row, Formula::call("ROW", []))?;
-    to.set(&row, Formula::call("ROW", []))?;
+    right.set(&row, Formula::call(Function::Row, []))?;
+    to.set(&row, Formula::call(Function::Row, []))?;
     let keys = vec![(row.clone(), row.clone())];
     to.push(Op::Join(plan::Join {
         right: right.plan,

@@ -3,7 +3,7 @@ use serde::{Deserialize, Serialize};
 use super::{Definition, Kind};
 use crate::lowering::{Lowering, Outcome};
 use crate::plan::{Op, Scope};
-use crate::{Columns, Formula};
+use crate::{Columns, Formula, Function};
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -41,7 +41,7 @@ impl Kind for Dedupe {
         let has_key = Formula::any(
             names
                 .iter()
-                .map(|name| Formula::column(name).then("NOTBLANK", [])),
+                .map(|name| Formula::column(name).then(Function::NotBlank, [])),
         );
         let whole_row = names.len() == to.schema.fields.len();
         if self.keep == Survivor::First && to.only.is_none() {
@@ -51,23 +51,30 @@ impl Kind for Dedupe {
             });
             return Ok(());
         }
-        let (row, rows) = (Formula::call("ROW", []), Formula::call("ROWS", []));
+        let (row, rows) = (
+            Formula::call(Function::Row, []),
+            Formula::call(Function::Rows, []),
+        );
         let stays = match self.keep {
-            Survivor::First => row.then("=", [Formula::count(1)]),
-            Survivor::Last => row.then("=", [rows]),
-            Survivor::None => rows.then("=", [Formula::count(1)]),
+            Survivor::First => row.then(Function::Equal, [Formula::count(1)]),
+            Survivor::Last => row.then(Function::Equal, [rows]),
+            Survivor::None => rows.then(Function::Equal, [Formula::count(1)]),
             Survivor::Fullest => {
-                let blanks = Formula::call("BLANKCOUNT", []);
-                let fewest = blanks.clone().then("=", [blanks.then("MIN", [])]);
-                row.clone()
-                    .then("=", [fewest.then("IF", [row]).then("MIN", [])])
+                let blanks = Formula::call(Function::BlankCount, []);
+                let fewest = blanks
+                    .clone()
+                    .then(Function::Equal, [blanks.then(Function::Min, [])]);
+                row.clone().then(
+                    Function::Equal,
+                    [fewest.then(Function::If, [row]).then(Function::Min, [])],
+                )
             }
         };
         to.filter(
             if whole_row {
                 stays
             } else {
-                Formula::any([has_key.then("NOT", []), stays])
+                Formula::any([has_key.then(Function::Not, []), stays])
             },
             Scope::new(&names, &[]),
         )

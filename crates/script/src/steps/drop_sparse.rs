@@ -3,7 +3,7 @@ use serde::{Deserialize, Serialize};
 use super::{Definition, Kind};
 use crate::lowering::{Lowering, Outcome};
 use crate::plan::Scope;
-use crate::{Amount, Columns, Formula};
+use crate::{Amount, Columns, Formula, Function};
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -29,9 +29,13 @@ impl Kind for DropSparse {
         if names.is_empty() {
             return Ok(());
         }
-        let missing = Formula::call("BLANKCOUNT", names.iter().map(Formula::column));
+        let missing = Formula::call(Function::BlankCount, names.iter().map(Formula::column));
         let few_enough = missing.then(
-            if self.at_least { "<" } else { "<=" },
+            if self.at_least {
+                Function::Less
+            } else {
+                Function::LessOrEqual
+            },
             [self.limit.of(Formula::count(names.len()))],
         );
         to.filter(few_enough, Scope::default())

@@ -3,7 +3,7 @@ use serde::{Deserialize, Serialize};
 use super::{Definition, Kind};
 use crate::lowering::{Lowering, Outcome};
 use crate::plan::Op;
-use crate::{Amount, Columns, Formula};
+use crate::{Amount, Columns, Formula, Function};
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -27,16 +27,23 @@ impl Kind for DropSparseColumns {
     fn lower(&self, to: &mut Lowering<'_>) -> Outcome {
         let sparse = |name: String| {
             let missing = Formula::column(&name)
-                .then("ISBLANK", [])
-                .then("COUNTIF", []);
+                .then(Function::IsBlank, [])
+                .then(Function::CountIf, []);
             let too_many = missing.clone().then(
-                if self.at_least { ">=" } else { ">" },
-                [self.limit.of(Formula::call("ROWS", []))],
+                if self.at_least {
+                    Function::GreaterOrEqual
+                } else {
+                    Function::Greater
+                },
+                [self.limit.of(Formula::call(Function::Rows, []))],
             );
             // In a table with no rows nothing is missing.
             (
                 name,
-                Formula::all([too_many, missing.then(">", [Formula::count(0)])]),
+                Formula::all([
+                    too_many,
+                    missing.then(Function::Greater, [Formula::count(0)]),
+                ]),
             )
         };
         to.push(Op::DropWhere(

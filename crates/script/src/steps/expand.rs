@@ -3,7 +3,7 @@ use serde::{Deserialize, Serialize};
 use super::{Definition, Kind};
 use crate::lowering::{Lowering, Outcome};
 use crate::plan::{Op, Range};
-use crate::{Formula, Value};
+use crate::{Formula, Function, Value};
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -46,7 +46,9 @@ impl Kind for Expand {
         to.narrow()?;
         to.fresh(&[&self.name])?;
         let day = |formula: &Formula| match formula {
-            Formula::Value(Value::Text(_)) => formula.clone().then("+", [Formula::count(0)]),
+            Formula::Value(Value::Text(_)) => {
+                formula.clone().then(Function::Add, [Formula::count(0)])
+            }
             _ => formula.clone(),
         };
         let (from, until, by) = (
@@ -54,13 +56,15 @@ impl Kind for Expand {
             day(&self.to),
             self.by.clone().unwrap_or(Formula::count(1)),
         );
-        to.formula(&until.clone().then("-", [from.clone()]))?;
+        to.formula(&until.clone().then(Function::Subtract, [from.clone()]))?;
         let unit = self.unit.name();
         let next = match unit {
             Some(unit) => from
                 .clone()
-                .then("DATEADD", [by.clone(), Formula::value(unit)]),
-            None => from.clone().then("+", [by.clone().then("ABS", [])]),
+                .then(Function::DateAdd, [by.clone(), Formula::value(unit)]),
+            None => from
+                .clone()
+                .then(Function::Add, [by.clone().then(Function::Abs, [])]),
         };
         let (_, kind) = to.formula(&next)?;
         let (from, until, by) = (

@@ -3,7 +3,7 @@ use serde::{Deserialize, Serialize};
 use super::{Definition, Kind};
 use crate::lowering::{Lowering, Outcome};
 use crate::plan::{Scope, Set};
-use crate::{Formula, Place};
+use crate::{Formula, Function, Place};
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -60,17 +60,24 @@ impl Piece {
     pub fn formula(&self, cell: Formula) -> Formula {
         let text = |text: &str| Formula::value(text);
         match self {
-            Piece::Number => cell.then("REGEXEXTRACT", [text(r"(?:\B-)?\d+(?:,\d{3})*(?:\.\d+)?")]),
-            Piece::Digits => cell.then("REGEXREPLACE", [text(r"\D"), text("")]),
-            Piece::Before(end) => cell.then("TEXTBEFORE", [text(end)]).then("STRIP", []),
-            Piece::After(start) => cell.then("TEXTAFTER", [text(start)]).then("STRIP", []),
+            Piece::Number => cell.then(
+                Function::RegexExtract,
+                [text(r"(?:\B-)?\d+(?:,\d{3})*(?:\.\d+)?")],
+            ),
+            Piece::Digits => cell.then(Function::RegexReplace, [text(r"\D"), text("")]),
+            Piece::Before(end) => cell
+                .then(Function::TextBefore, [text(end)])
+                .then(Function::Strip, []),
+            Piece::After(start) => cell
+                .then(Function::TextAfter, [text(start)])
+                .then(Function::Strip, []),
             Piece::Between { start, end } => cell
-                .then("TEXTAFTER", [text(start)])
-                .then("TEXTBEFORE", [text(end)])
-                .then("STRIP", []),
-            Piece::First(count) => cell.then("LEFT", [Formula::count(*count)]),
-            Piece::Last(count) => cell.then("RIGHT", [Formula::count(*count)]),
-            Piece::Pattern(pattern) => cell.then("REGEXEXTRACT", [text(pattern)]),
+                .then(Function::TextAfter, [text(start)])
+                .then(Function::TextBefore, [text(end)])
+                .then(Function::Strip, []),
+            Piece::First(count) => cell.then(Function::Left, [Formula::count(*count)]),
+            Piece::Last(count) => cell.then(Function::Right, [Formula::count(*count)]),
+            Piece::Pattern(pattern) => cell.then(Function::RegexExtract, [text(pattern)]),
         }
     }
 }

@@ -3,7 +3,7 @@ use serde::{Deserialize, Serialize};
 use super::{Definition, Kind};
 use crate::lowering::{Lowering, Outcome};
 use crate::plan::{Scope, Set};
-use crate::{Columns, Formula, SortKey, Type};
+use crate::{Columns, Formula, Function, SortKey, Type};
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -67,32 +67,38 @@ impl Fill {
         let (name, cell) = (&names[index], Formula::column(&names[index]));
         // Copied cells keep their spelling; `N/A` in a column of numbers is not one to copy.
         let as_typed = |name: &String| {
-            Formula::column(name)
-                .then("NOTBLANK", [])
-                .then("IF", [Formula::column(name).then("TEXT", [])])
+            Formula::column(name).then(Function::NotBlank, []).then(
+                Function::If,
+                [Formula::column(name).then(Function::Text, [])],
+            )
         };
         let set = match &self.with {
-            Filler::Mean => Set::new(name, cell.clone().then("AVERAGE", [])),
-            Filler::Median => Set::new(name, cell.clone().then("MEDIAN", [])),
-            Filler::Interpolation => Set::new(name, cell.clone().then("INTERPOLATE", [])),
+            Filler::Mean => Set::new(name, cell.clone().then(Function::Average, [])),
+            Filler::Median => Set::new(name, cell.clone().then(Function::Median, [])),
+            Filler::Interpolation => Set::new(name, cell.clone().then(Function::Interpolate, [])),
             Filler::RowMean => Set::new(
                 name,
-                Formula::BLANK.then("AVERAGE", names.iter().map(Formula::column)),
+                Formula::BLANK.then(Function::Average, names.iter().map(Formula::column)),
             ),
             Filler::Formula(formula) => Set::new(name, formula.clone()),
-            Filler::Mode => Set::typed(name, as_typed(name).then("MODE", [])),
-            Filler::Previous => Set::typed(name, as_typed(name).then("FILLDOWN", [])),
-            Filler::Next => Set::typed(name, as_typed(name).then("FILLUP", [])),
+            Filler::Mode => Set::typed(name, as_typed(name).then(Function::Mode, [])),
+            Filler::Previous => Set::typed(name, as_typed(name).then(Function::FillDown, [])),
+            Filler::Next => Set::typed(name, as_typed(name).then(Function::FillUp, [])),
             Filler::Left => Set::typed(
                 name,
-                Formula::call("COALESCE", names[..=index].iter().rev().map(as_typed)),
+                Formula::call(
+                    Function::Coalesce,
+                    names[..=index].iter().rev().map(as_typed),
+                ),
             ),
             Filler::Value(text) => Set::typed(name, Formula::value(text.as_str())),
         };
         let formula = match self.places {
-            Some(places) if !set.typed => set.formula.then("ROUND", [Formula::count(places)]),
+            Some(places) if !set.typed => {
+                set.formula.then(Function::Round, [Formula::count(places)])
+            }
             _ => set.formula,
         };
-        Set { formula, ..set }.only(cell.then("ISBLANK", []))
+        Set { formula, ..set }.only(cell.then(Function::IsBlank, []))
     }
 }

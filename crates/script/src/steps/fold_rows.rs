@@ -5,7 +5,7 @@ use crate::limits::MOST_COLUMNS;
 use crate::lowering::{Lowering, Outcome};
 use crate::plan::{Scope, Set};
 use crate::wording::unused;
-use crate::{Code, Formula, Place, Problem};
+use crate::{Code, Formula, Function, Place, Problem};
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -44,15 +44,18 @@ impl Kind for FoldRows {
                 sets.push(Set::typed(
                     new,
                     Formula::column(name)
-                        .then("TEXT", [])
-                        .then("NEXT", [Formula::count(distance)]),
+                        .then(Function::Text, [])
+                        .then(Function::Next, [Formula::count(distance)]),
                 ));
             }
         }
         to.add(sets, Scope::default(), &Place::Last)?;
-        let offset = Formula::call("ROW", [])
-            .then("-", [Formula::count(1)])
-            .then("MOD", [Formula::count(self.count)]);
-        to.filter(offset.then("=", [Formula::count(0)]), Scope::default())
+        let offset = Formula::call(Function::Row, [])
+            .then(Function::Subtract, [Formula::count(1)])
+            .then(Function::Mod, [Formula::count(self.count)]);
+        to.filter(
+            offset.then(Function::Equal, [Formula::count(0)]),
+            Scope::default(),
+        )
     }
 }

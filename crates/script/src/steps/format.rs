@@ -3,7 +3,7 @@ use serde::{Deserialize, Serialize};
 use super::{Definition, Kind};
 use crate::lowering::{Lowering, Outcome};
 use crate::plan::Set;
-use crate::{Columns, Formula, Type};
+use crate::{Columns, Formula, Function, Type};
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -32,12 +32,19 @@ impl Kind for Format {
         let names = to.select_such(&self.columns, suits)?;
         for name in &names {
             // These functions accept just what the pattern can write.
-            to.formula(&Formula::column(name).then(if for_numbers { "ABS" } else { "HOUR" }, []))?;
+            to.formula(&Formula::column(name).then(
+                if for_numbers {
+                    Function::Abs
+                } else {
+                    Function::Hour
+                },
+                [],
+            ))?;
         }
         to.rewrite(&names, |name, cell| {
             Set::new(
                 name,
-                cell.then("TEXT", [Formula::value(self.pattern.as_str())]),
+                cell.then(Function::Text, [Formula::value(self.pattern.as_str())]),
             )
         })
     }

@@ -3,7 +3,7 @@ use serde::{Deserialize, Serialize};
 use super::{Definition, Kind};
 use crate::lowering::{Lowering, Outcome};
 use crate::plan::{Op, Set};
-use crate::{Columns, Formula, Place};
+use crate::{Columns, Formula, Function, Place};
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -45,11 +45,15 @@ impl Kind for JoinRows {
             true => Set::new(
                 name,
                 Formula::column(name).then(
-                    if self.unique { "JOINUNIQUE" } else { "JOINALL" },
+                    if self.unique {
+                        Function::JoinUnique
+                    } else {
+                        Function::JoinAll
+                    },
                     [Formula::value(self.separator.as_str())],
                 ),
             ),
-            false => Set::new(name, Formula::column(name).then("FIRST", [])),
+            false => Set::new(name, Formula::column(name).then(Function::First, [])),
         };
         let values = all
             .iter()

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::lowering::Lowering;
 use crate::plan::Set;
-use crate::{Code, Formula, Problem};
+use crate::{Code, Formula, Function, Problem};
 
 pub(crate) const MEASURE: &str = "rows=the number of rows|sum=the sum of {:column}|mean=the mean of {:column}\
     |median=the median of {:column}|min=the smallest {:column}|max=the largest {:column}\
@@ -51,31 +51,30 @@ pub enum Measure {
 
 impl Measure {
     pub fn formula(&self) -> Formula {
-        let of = |function: &str, column: &str| Formula::column(column).then(function, []);
+        let of = |function: Function, column: &str| Formula::column(column).then(function, []);
         match self {
-            Measure::Rows => Formula::call("ROWS", []),
-            Measure::Sum(column) => of("SUM", column),
-            Measure::Mean(column) => of("AVERAGE", column),
-            Measure::Median(column) => of("MEDIAN", column),
-            Measure::Min(column) => of("MIN", column),
-            Measure::Max(column) => of("MAX", column),
-            Measure::Count(column) => of("COUNT", column),
-            Measure::Distinct(column) => of("COUNTUNIQUE", column),
-            Measure::First(column) => of("FIRST", column),
-            Measure::Last(column) => of("LAST", column),
-            Measure::Mode(column) => of("MODE", column),
-            Measure::Only(column) => of("ONLY", column),
-            Measure::Stdev(column) => of("STDEV", column),
-            Measure::List { column, separator } => {
-                Formula::column(column).then("JOINALL", [Formula::value(separator.as_str())])
-            }
+            Measure::Rows => Formula::call(Function::Rows, []),
+            Measure::Sum(column) => of(Function::Sum, column),
+            Measure::Mean(column) => of(Function::Average, column),
+            Measure::Median(column) => of(Function::Median, column),
+            Measure::Min(column) => of(Function::Min, column),
+            Measure::Max(column) => of(Function::Max, column),
+            Measure::Count(column) => of(Function::Count, column),
+            Measure::Distinct(column) => of(Function::CountUnique, column),
+            Measure::First(column) => of(Function::First, column),
+            Measure::Last(column) => of(Function::Last, column),
+            Measure::Mode(column) => of(Function::Mode, column),
+            Measure::Only(column) => of(Function::Only, column),
+            Measure::Stdev(column) => of(Function::Stdev, column),
+            Measure::List { column, separator } => Formula::column(column)
+                .then(Function::JoinAll, [Formula::value(separator.as_str())]),
             Measure::WeightedMean { column, weight } => {
-                Formula::column(column).then("WEIGHTEDAVERAGE", [Formula::column(weight)])
+                Formula::column(column).then(Function::WeightedAverage, [Formula::column(weight)])
             }
             Measure::WeightedSum { column, weight } => Formula::column(column)
-                .then("*", [Formula::column(weight)])
-                .then("SUM", []),
-            Measure::RowsWhere(condition) => condition.clone().then("COUNTIF", []),
+                .then(Function::Multiply, [Formula::column(weight)])
+                .then(Function::Sum, []),
+            Measure::RowsWhere(condition) => condition.clone().then(Function::CountIf, []),
             Measure::Formula(formula) => formula.clone(),
         }
     }

@@ -1,8 +1,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Definition, Kind};
-use crate::Formula;
 use crate::lowering::{Lowering, Outcome};
+use crate::{Formula, Function};
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -25,20 +25,22 @@ impl Kind for MoveRow {
         to.expect_one(&self.row)?;
         // Doubling the other rows' numbers leaves room between them.
         let (row, target) = (
-            Formula::call("ROW", []),
+            Formula::call(Function::Row, []),
             self.to.min(u32::MAX as usize) as i64,
         );
-        let moved = row.clone().then("<", [Formula::value(target)]).then(
-            "IF",
-            [
-                Formula::value(2 * target + 1),
-                Formula::value(2 * target - 1),
-            ],
-        );
-        to.reorder(
-            self.row
-                .clone()
-                .then("IF", [moved, row.then("*", [Formula::count(2)])]),
-        )
+        let moved = row
+            .clone()
+            .then(Function::Less, [Formula::value(target)])
+            .then(
+                Function::If,
+                [
+                    Formula::value(2 * target + 1),
+                    Formula::value(2 * target - 1),
+                ],
+            );
+        to.reorder(self.row.clone().then(
+            Function::If,
+            [moved, row.then(Function::Multiply, [Formula::count(2)])],
+        ))
     }
 }

@@ -3,7 +3,7 @@ use serde::{Deserialize, Serialize};
 use super::{Definition, Kind};
 use crate::lowering::{Lowering, Outcome};
 use crate::plan::Set;
-use crate::{Columns, Formula};
+use crate::{Columns, Formula, Function};
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -26,7 +26,11 @@ impl Kind for Pad {
     };
 
     fn lower(&self, to: &mut Lowering<'_>) -> Outcome {
-        let function = if self.right { "PADRIGHT" } else { "PADLEFT" };
+        let function = if self.right {
+            Function::PadRight
+        } else {
+            Function::PadLeft
+        };
         let names = to.select(&self.columns)?;
         to.rewrite(&names, |name, cell| {
             Set::new(

@@ -5,7 +5,7 @@ use super::{Definition, Key, Kind};
 use crate::lowering::{Lowering, Outcome};
 use crate::plan::Op;
 use crate::wording::unused;
-use crate::{Formula, plan};
+use crate::{Formula, Function, plan};
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -47,7 +47,7 @@ impl Kind for Reconcile {
         to.narrow()?;
         let mut right = to.other(Some(&self.other))?;
         // Each function accepts just the type that its pair of columns must have.
-        let pair = |column: &String, other: &Option<String>, function: &str| {
+        let pair = |column: &String, other: &Option<String>, function: Function| {
             let (own, other) = Key {
                 column: column.clone(),
                 other: other.clone(),
@@ -58,14 +58,14 @@ impl Kind for Reconcile {
                 .formula(&Formula::column(&other).then(function, []))
                 .map(|_| (own, other))
         };
-        let amount = pair(&self.amount, &self.other_amount, "ABS")?;
+        let amount = pair(&self.amount, &self.other_amount, Function::Abs)?;
         let (date, days) = match &self.date {
             DateWindow::Any => (None, 0),
             DateWindow::Within {
                 column,
                 other,
                 days,
-            } => (Some(pair(column, other, "YEAR")?), *days),
+            } => (Some(pair(column, other, Function::Year)?), *days),
         };
         let renamed = right.stand_beside(&to.schema, &[]);
         let now = |(own, other): (String, String)| (own, renamed_in(&renamed, &other));

@@ -3,7 +3,7 @@ use serde::{Deserialize, Serialize};
 use super::{Definition, Kind};
 use crate::lowering::{Lowering, Outcome};
 use crate::plan::Set;
-use crate::{Columns, Formula};
+use crate::{Columns, Formula, Function};
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -29,15 +29,15 @@ impl Kind for Replace {
 
     fn lower(&self, to: &mut Lowering<'_>) -> Outcome {
         let (function, find, with) = match (self.pattern, self.any_case) {
-            (false, false) => ("SUBSTITUTE", self.find.clone(), self.with.clone()),
-            (true, false) => ("REGEXREPLACE", self.find.clone(), self.with.clone()),
+            (false, false) => (Function::Substitute, self.find.clone(), self.with.clone()),
+            (true, false) => (Function::RegexReplace, self.find.clone(), self.with.clone()),
             (true, true) => (
-                "REGEXREPLACE",
+                Function::RegexReplace,
                 format!("(?i){}", self.find),
                 self.with.clone(),
             ),
             (false, true) => (
-                "REGEXREPLACE",
+                Function::RegexReplace,
                 format!("(?i){}", regex::escape(&self.find)),
                 self.with.replace('$', "$$"),
             ),

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use super::{Definition, Kind};
 use crate::lowering::{Lowering, Outcome};
 use crate::plan::Set;
-use crate::{Columns, Formula, Type, Value};
+use crate::{Columns, Formula, Function, Type, Value};
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -44,9 +44,9 @@ impl Kind for Round {
         };
         let unit = Formula::Value(Value::Decimal(unit));
         let (function, argument) = match self.direction {
-            Direction::Nearest => ("ROUND", Formula::value(i64::from(places))),
-            Direction::Up => ("CEILING", unit),
-            Direction::Down => ("FLOOR", unit),
+            Direction::Nearest => (Function::Round, Formula::value(i64::from(places))),
+            Direction::Up => (Function::Ceiling, unit),
+            Direction::Down => (Function::Floor, unit),
         };
         let names = to.select_such(&self.columns, Type::is_number)?;
         to.rewrite(&names, |name, cell| {

@@ -3,7 +3,7 @@ use serde::{Deserialize, Serialize};
 use super::{Definition, Kind};
 use crate::lowering::{Lowering, Outcome};
 use crate::plan::Scope;
-use crate::{Amount, Formula};
+use crate::{Amount, Formula, Function};
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -24,11 +24,14 @@ impl Kind for Sample {
     };
 
     fn lower(&self, to: &mut Lowering<'_>) -> Outcome {
-        let count = self.count.of(Formula::call("ROWS", [])).then("ROUND", []);
+        let count = self
+            .count
+            .of(Formula::call(Function::Rows, []))
+            .then(Function::Round, []);
         to.filter(
             Formula::count(self.seed)
-                .then("SHUFFLE", [])
-                .then("<=", [count]),
+                .then(Function::Shuffle, [])
+                .then(Function::LessOrEqual, [count]),
             Scope::new(&self.per, &[]),
         )
     }

@@ -3,7 +3,7 @@ use serde::{Deserialize, Serialize};
 use super::{Definition, Kind};
 use crate::lowering::{Lowering, Outcome};
 use crate::plan::{Scope, Set, Stop};
-use crate::{Code, Formula, Place, Problem};
+use crate::{Code, Formula, Function, Place, Problem};
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -55,7 +55,7 @@ impl Kind for Split {
         let cell = to.column(&self.column)?;
         // Runs of spaces separate words once.
         let cell = if self.at == Cut::Separator(" ".to_owned()) {
-            cell.then("TRIM", [])
+            cell.then(Function::Trim, [])
         } else {
             cell
         };
@@ -69,7 +69,7 @@ impl Kind for Split {
                 },
             )];
             let (condition, expected) = (
-                self.at.after(&cell, count).then("NOTBLANK", []),
+                self.at.after(&cell, count).then(Function::NotBlank, []),
                 format!("Splitting {} expects at most {count} pieces", self.column),
             );
             to.stop(Stop {
@@ -84,7 +84,7 @@ impl Kind for Split {
         let sets = self.names.iter().enumerate().map(|(index, name)| {
             Ok(Set::typed(
                 name,
-                self.piece(&cell, index)?.then("STRIP", []),
+                self.piece(&cell, index)?.then(Function::Strip, []),
             ))
         });
         to.add(
@@ -108,18 +108,21 @@ impl Cut {
         match self {
             _ if cuts == 0 => cell,
             Cut::Separator(separator) => cell.then(
-                "TEXTAFTER",
+                Function::TextAfter,
                 [Formula::value(separator.as_str()), Formula::count(cuts)],
             ),
             Cut::Pattern(pattern) => {
                 let start = Formula::value(format!("(?s)^(?:.*?(?:{pattern})){{{cuts}}}").as_str());
                 cell.clone()
-                    .then("REGEXMATCH", [start.clone()])
-                    .then("IF", [cell.then("REGEXREPLACE", [start, Formula::BLANK])])
+                    .then(Function::RegexMatch, [start.clone()])
+                    .then(
+                        Function::If,
+                        [cell.then(Function::RegexReplace, [start, Formula::BLANK])],
+                    )
             }
             Cut::Positions(positions) => {
                 positions.get(cuts - 1).map_or(Formula::BLANK, |position| {
-                    cell.then("MID", [Formula::count(position.saturating_add(1))])
+                    cell.then(Function::Mid, [Formula::count(position.saturating_add(1))])
                 })
             }
         }
@@ -133,17 +136,22 @@ impl Split {
             (_, ExtraPieces::KeepInLast) if index + 1 == self.names.len() => rest,
             (Cut::Separator(separator), ExtraPieces::KeepInFirst) => {
                 let separator = Formula::value(separator.as_str());
-                let cuts = cell.clone().then("OCCURRENCES", [separator.clone()]);
+                let cuts = cell
+                    .clone()
+                    .then(Function::Occurrences, [separator.clone()]);
                 let extra = cuts
-                    .then("-", [Formula::count(self.names.len() - 1)])
-                    .then("MAX", [Formula::count(0)]);
-                let arguments = [separator, extra.then("+", [Formula::count(index + 1)])];
+                    .then(Function::Subtract, [Formula::count(self.names.len() - 1)])
+                    .then(Function::Max, [Formula::count(0)]);
+                let arguments = [
+                    separator,
+                    extra.then(Function::Add, [Formula::count(index + 1)]),
+                ];
                 match index {
                     0 => cell
                         .clone()
-                        .then("TEXTBEFORE", arguments)
-                        .then("COALESCE", [cell.clone()]),
-                    _ => cell.clone().then("SPLITPART", arguments),
+                        .then(Function::TextBefore, arguments)
+                        .then(Function::Coalesce, [cell.clone()]),
+                    _ => cell.clone().then(Function::SplitPart, arguments),
                 }
             }
             (_, ExtraPieces::KeepInFirst) => {
@@ -153,14 +161,14 @@ impl Split {
                 ));
             }
             (Cut::Separator(separator), _) => cell.clone().then(
-                "SPLITPART",
+                Function::SplitPart,
                 [
                     Formula::value(separator.as_str()),
                     Formula::count(index + 1),
                 ],
             ),
             (Cut::Pattern(pattern), _) => rest.then(
-                "REGEXREPLACE",
+                Function::RegexReplace,
                 [
                     Formula::value(format!("(?s)(?:{pattern}).*").as_str()),
                     Formula::BLANK,
@@ -172,7 +180,7 @@ impl Split {
                     .and_then(|before| positions.get(before))
                     .unwrap_or(&0);
                 positions.get(index).map_or(rest.clone(), |end| {
-                    rest.then("LEFT", [Formula::count(end.saturating_sub(*start))])
+                    rest.then(Function::Left, [Formula::count(end.saturating_sub(*start))])
                 })
             }
         })

@@ -1,8 +1,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Definition, Kind};
-use crate::Formula;
 use crate::lowering::{Lowering, Outcome};
+use crate::{Formula, Function};
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -25,11 +25,15 @@ impl Kind for SwapRows {
     fn lower(&self, to: &mut Lowering<'_>) -> Outcome {
         to.expect_one(&self.first)?;
         to.expect_one(&self.second)?;
-        let row = Formula::call("ROW", []);
-        let number =
-            |condition: &Formula| condition.clone().then("IF", [row.clone()]).then("MAX", []);
+        let row = Formula::call(Function::Row, []);
+        let number = |condition: &Formula| {
+            condition
+                .clone()
+                .then(Function::If, [row.clone()])
+                .then(Function::Max, [])
+        };
         to.reorder(self.first.clone().then(
-            "IF",
+            Function::If,
             [
                 number(&self.second),
                 self.second.clone(),

@@ -5,7 +5,7 @@ use super::{Definition, Kind};
 use crate::lowering::{Lowering, Outcome};
 use crate::plan::{Op, Scope, Set};
 use crate::wording::unused;
-use crate::{Code, Formula, Problem};
+use crate::{Code, Formula, Function, Problem};
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -74,7 +74,7 @@ impl Kind for Test {
             side.formula(&if is_group || self.kind == TestKind::ChiSquared {
                 cell
             } else {
-                cell.then("ABS", [])
+                cell.then(Function::Abs, [])
             })?;
         }
         let (mut first_name, mut second_name) = (self.column.clone(), self.other.clone());
@@ -90,7 +90,7 @@ impl Kind for Test {
                 (&mut *to, &self.column, &self.column),
                 (&mut second, &self.other, &label),
             ] {
-                let value = Formula::column(column).then("+", [Formula::count(0)]);
+                let value = Formula::column(column).then(Function::Add, [Formula::count(0)]);
                 side.compute(
                     [
                         Set::new(&first_name, value),

@@ -3,7 +3,7 @@ use serde::{Deserialize, Serialize};
 use super::{Definition, Kind};
 use crate::lowering::{Lowering, Outcome};
 use crate::plan::Scope;
-use crate::{Amount, Formula, SortKey};
+use crate::{Amount, Formula, Function, SortKey};
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -29,22 +29,29 @@ impl Kind for Top {
     };
 
     fn lower(&self, to: &mut Lowering<'_>) -> Outcome {
-        let (row, rows) = (Formula::call("ROW", []), Formula::call("ROWS", []));
+        let (row, rows) = (
+            Formula::call(Function::Row, []),
+            Formula::call(Function::Rows, []),
+        );
         let position = if self.last {
-            rows.clone().then("-", [row]).then("+", [Formula::count(1)])
+            rows.clone()
+                .then(Function::Subtract, [row])
+                .then(Function::Add, [Formula::count(1)])
         } else {
             row
         };
-        let count = self.count.of(rows).then("CEILING", []);
-        let inside = position.clone().then("<=", [count.clone()]);
-        let at_edge = position.then("=", [count]);
+        let count = self.count.of(rows).then(Function::Ceiling, []);
+        let inside = position
+            .clone()
+            .then(Function::LessOrEqual, [count.clone()]);
+        let at_edge = position.then(Function::Equal, [count]);
         let ties_on = |key: &SortKey| {
             Formula::column(&key.column).then(
-                "=",
+                Function::Equal,
                 [at_edge
                     .clone()
-                    .then("IF", [Formula::column(&key.column)])
-                    .then("FIRST", [])],
+                    .then(Function::If, [Formula::column(&key.column)])
+                    .then(Function::First, [])],
             )
         };
         let tied = (self.ties && !self.order.is_empty())

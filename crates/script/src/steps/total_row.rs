@@ -3,7 +3,7 @@ use serde::{Deserialize, Serialize};
 use super::{Definition, Kind};
 use crate::lowering::{Lowering, Outcome};
 use crate::plan::{Op, Set};
-use crate::{Columns, Formula, Type};
+use crate::{Columns, Formula, Function, Type};
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -38,11 +38,11 @@ impl Kind for TotalRow {
 
     fn lower(&self, to: &mut Lowering<'_>) -> Outcome {
         let function = match self.of {
-            Total::Sum => "SUM",
-            Total::Mean => "AVERAGE",
-            Total::Median => "MEDIAN",
-            Total::Min => "MIN",
-            Total::Max => "MAX",
+            Total::Sum => Function::Sum,
+            Total::Mean => Function::Average,
+            Total::Median => Function::Median,
+            Total::Min => Function::Min,
+            Total::Max => Function::Max,
         };
         let mut totals = to.clone();
         to.only = None;

@@ -3,7 +3,7 @@ use serde::{Deserialize, Serialize};
 use super::{Definition, Kind};
 use crate::lowering::{Lowering, Outcome};
 use crate::plan::{Scope, Set};
-use crate::{Columns, Formula, Type};
+use crate::{Columns, Formula, Function, Type};
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -24,7 +24,11 @@ impl Kind for Trim {
     };
 
     fn lower(&self, to: &mut Lowering<'_>) -> Outcome {
-        let function = if self.inside { "TRIM" } else { "STRIP" };
+        let function = if self.inside {
+            Function::Trim
+        } else {
+            Function::Strip
+        };
         let trimmed = |name: &String| {
             let typed = to.schema.kind(name) != Some(Type::Text);
             Set {

@@ -3,7 +3,7 @@ use serde::{Deserialize, Serialize};
 use super::{Definition, Kind};
 use crate::lowering::{Lowering, Outcome};
 use crate::plan::{Op, Scope};
-use crate::{Columns, Formula};
+use crate::{Columns, Formula, Function};
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -41,7 +41,7 @@ impl Kind for Unpivot {
         });
         if self.skip_blanks {
             to.filter(
-                Formula::column(&self.value).then("NOTBLANK", []),
+                Formula::column(&self.value).then(Function::NotBlank, []),
                 Scope::default(),
             )?;
         }

@@ -3,7 +3,7 @@ use serde::{Deserialize, Serialize};
 use super::{Definition, Kind};
 use crate::lowering::{Lowering, Outcome};
 use crate::plan::{Scope, Set};
-use crate::{Formula, Place, SortKey};
+use crate::{Formula, Function, Place, SortKey};
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -54,24 +54,29 @@ impl Kind for Window {
 
     fn lower(&self, to: &mut Lowering<'_>) -> Outcome {
         let formula = match &self.of {
-            Running::RowNumber => Formula::call("ROW", []),
+            Running::RowNumber => Formula::call(Function::Row, []),
             Running::Rank {
                 column,
                 smallest_first,
                 dense,
             } => to.column(column)?.then(
-                if *dense { "DENSERANK" } else { "RANK" },
+                if *dense {
+                    Function::DenseRank
+                } else {
+                    Function::Rank
+                },
                 [Formula::value(*smallest_first)],
             ),
-            Running::RunningTotal(column) => to.column(column)?.then("RUNNINGSUM", []),
-            Running::Previous(column) => to.column(column)?.then("PREVIOUS", []),
-            Running::Next(column) => to.column(column)?.then("NEXT", []),
+            Running::RunningTotal(column) => to.column(column)?.then(Function::RunningSum, []),
+            Running::Previous(column) => to.column(column)?.then(Function::Previous, []),
+            Running::Next(column) => to.column(column)?.then(Function::Next, []),
             Running::MovingAverage { column, rows } => to
                 .column(column)?
-                .then("MOVINGAVERAGE", [Formula::count(*rows)]),
-            Running::Share(column) => to
-                .column(column)?
-                .then("/", [to.column(column)?.then("SUM", [])]),
+                .then(Function::MovingAverage, [Formula::count(*rows)]),
+            Running::Share(column) => to.column(column)?.then(
+                Function::Divide,
+                [to.column(column)?.then(Function::Sum, [])],
+            ),
         };
         to.add(
             vec![Set::new(&self.name, formula)],

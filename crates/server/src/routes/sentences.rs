@@ -2,9 +2,8 @@
 
 use axum::Json;
 use axum::extract::State;
-use reins_script::Step;
-use reins_script::formula::Function;
 use reins_script::sentence::{self, Completion, Form};
+use reins_script::{Function, Step};
 use reins_workspace::{OpenProject, StepView};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
@@ -69,9 +68,9 @@ struct FunctionView {
 /// The functions of formulas, without the operators.
 #[utoipa::path(get, path = "/api/functions", responses((status = OK, body = Vec<FunctionView>)))]
 async fn list_functions() -> Json<Vec<FunctionView>> {
-    let named = Function::all().filter(|function| function.name.starts_with(char::is_alphabetic));
-    let view = |function: &Function| FunctionView {
-        name: function.name,
+    let named = Function::all().filter(|function| !function.is_operator());
+    let view = |function: Function| FunctionView {
+        name: function.name(),
         usage: function.usage(),
     };
     Json(named.map(view).collect())

@@ -4,7 +4,7 @@ use itertools::Itertools;
 use reins_script::steps::{
     Case, ChangeCase, Format, Pair, Recode, Replace, Round, SetCell, SetColumns, Trim,
 };
-use reins_script::{Action, Columns, Formula, Step, Type, Value};
+use reins_script::{Action, Columns, Formula, Function, Step, Type, Value};
 use reins_table::Column;
 
 use super::blanks;
@@ -305,15 +305,15 @@ fn as_action(column: &str, formula: &Formula) -> Action {
             columns: columns.clone(),
             any_case: false,
         };
-        match (function.name, &rest[..]) {
-            ("ROUND", []) => {
+        match (*function, &rest[..]) {
+            (Function::Round, []) => {
                 return Round {
                     columns,
                     ..Round::default()
                 }
                 .into();
             }
-            ("ROUND", [Value::Integer(places @ 0..28)]) => {
+            (Function::Round, [Value::Integer(places @ 0..28)]) => {
                 return Round {
                     columns,
                     places: *places as i8,
@@ -321,15 +321,15 @@ fn as_action(column: &str, formula: &Formula) -> Action {
                 }
                 .into();
             }
-            ("TEXT", [pattern]) => {
+            (Function::Text, [pattern]) => {
                 return Format {
                     columns,
                     pattern: pattern.to_string(),
                 }
                 .into();
             }
-            ("SUBSTITUTE", [find, with]) => return replace(false, find, with).into(),
-            ("REGEXREPLACE", [find, with]) => return replace(true, find, with).into(),
+            (Function::Substitute, [find, with]) => return replace(false, find, with).into(),
+            (Function::RegexReplace, [find, with]) => return replace(true, find, with).into(),
             _ => {}
         }
     }

@@ -1,7 +1,7 @@
 //! One table at one point of a demonstration, and the readings that are proposed for it.
 
 use itertools::Itertools;
-use reins_script::{Action, Formula, Step, Type, Value};
+use reins_script::{Action, Formula, Function, Step, Type, Value};
 use reins_table::{Column, Table, Tables};
 
 use super::trace::{Origin, Trace};
@@ -127,7 +127,8 @@ impl Scene<'_> {
                 return Formula::all(columns[..=index].iter().map(|column| holding(column, row)));
             }
         }
-        let position = Formula::call("ROW", []).then("=", [Formula::count(row + 1)]);
+        let position =
+            Formula::call(Function::Row, []).then(Function::Equal, [Formula::count(row + 1)]);
         Formula::all(
             std::iter::once(position).chain(
                 columns
@@ -172,11 +173,11 @@ fn is_unique(column: &Column) -> bool {
 fn holding(column: &Column, row: usize) -> Formula {
     let cell = Formula::column(column.name());
     match column.value(row) {
-        Value::Blank => cell.then("ISBLANK", []),
+        Value::Blank => cell.then(Function::IsBlank, []),
         _ if column.reading().doubt.is_some() => cell
-            .then("TEXT", [])
-            .then("=", [Formula::value(&*column.cell(row))]),
-        value => cell.then("=", [Formula::Value(value)]),
+            .then(Function::Text, [])
+            .then(Function::Equal, [Formula::value(&*column.cell(row))]),
+        value => cell.then(Function::Equal, [Formula::Value(value)]),
     }
 }
 

@@ -1,6 +1,10 @@
 //! The calculations that people make with the numbers of a row.
 
 use itertools::Itertools;
+use reins_script::Function::{
+    self, Abs, Add, Average, Caret, Ceiling, Divide, Floor, Int, MRound, Max, Min, Mod, Multiply,
+    Negate, Sqrt, Subtract, Sum,
+};
 use reins_script::Value;
 use reins_script::formula::Bound;
 use reins_script::spelling::read_number;
@@ -150,68 +154,72 @@ fn number(digits: &str) -> Bound {
     Bound::Value(read_number(digits, None).unwrap_or_default())
 }
 
-fn op(symbol: &str, left: Bound, right: Bound) -> Bound {
+fn op(symbol: Function, left: Bound, right: Bound) -> Bound {
     call(symbol, [left, right])
 }
 
 fn of_one() -> Vec<Op> {
     let mut ops = vec![
         Op::new(X, 0.0),
-        Op::of("ABS", [], 2.5),
-        Op::of("NEGATE", [], 3.5),
-        Op::of("SQRT", [], 7.0),
-        Op::of("*", [X], 7.0),
+        Op::of(Abs, [], 2.5),
+        Op::of(Negate, [], 3.5),
+        Op::of(Sqrt, [], 7.0),
+        Op::of(Multiply, [X], 7.0),
     ];
     for (cost, factors) in FACTORS {
-        ops.extend(
-            factors.iter().flat_map(|factor| {
-                ["*", "/"].map(|symbol| Op::of(symbol, [number(factor)], *cost))
-            }),
-        );
+        ops.extend(factors.iter().flat_map(|factor| {
+            [Multiply, Divide].map(|symbol| Op::of(symbol, [number(factor)], *cost))
+        }));
     }
     ops.extend([
-        Op::new(op("+", op("*", X, number("1.8")), int(32)), 5.0),
-        Op::new(op("/", op("-", X, int(32)), number("1.8")), 5.0),
-        Op::of("+", [number("273.15")], 5.0),
-        Op::of("-", [number("273.15")], 5.0),
-        Op::of("MOD", [int(60)], 5.0),
-        Op::new(call("INT", [op("/", X, int(60))]), 4.5),
-        Op::new(call("INT", [op("/", X, int(3600))]), 5.0),
-        Op::new(op("MOD", call("INT", [op("/", X, int(60))]), int(60)), 6.0),
-        Op::of("MOD", [int(12)], 7.0),
-        Op::new(op("-", int(1), X), 6.0),
-        Op::new(op("-", int(100), X), 6.5),
+        Op::new(op(Add, op(Multiply, X, number("1.8")), int(32)), 5.0),
+        Op::new(op(Divide, op(Subtract, X, int(32)), number("1.8")), 5.0),
+        Op::of(Add, [number("273.15")], 5.0),
+        Op::of(Subtract, [number("273.15")], 5.0),
+        Op::of(Mod, [int(60)], 5.0),
+        Op::new(call(Int, [op(Divide, X, int(60))]), 4.5),
+        Op::new(call(Int, [op(Divide, X, int(3600))]), 5.0),
+        Op::new(op(Mod, call(Int, [op(Divide, X, int(60))]), int(60)), 6.0),
+        Op::of(Mod, [int(12)], 7.0),
+        Op::new(op(Subtract, int(1), X), 6.0),
+        Op::new(op(Subtract, int(100), X), 6.5),
     ]);
     ops
 }
 
 fn of_two() -> Vec<Op> {
-    let percent = || op("/", Y, int(100));
+    let percent = || op(Divide, Y, int(100));
     let templates = [
-        (op("+", X, Y), 3.0),
-        (op("*", X, Y), 3.0),
-        (op("-", X, Y), 3.1),
-        (op("/", X, Y), 3.3),
-        (call("MAX", [X, Y]), 4.0),
-        (call("MIN", [X, Y]), 4.0),
-        (call("AVERAGE", [X, Y]), 4.5),
-        (call("ABS", [op("-", X, Y)]), 5.0),
-        (op("*", op("/", X, Y), int(100)), 4.8),
-        (op("*", X, percent()), 4.8),
-        (op("*", X, op("-", int(1), percent())), 5.5),
-        (op("*", X, op("+", int(1), percent())), 5.5),
-        (op("*", X, op("-", int(1), Y)), 5.5),
-        (op("*", X, op("+", int(1), Y)), 5.5),
-        (op("/", op("-", X, Y), Y), 6.0),
-        (op("/", op("-", X, Y), X), 6.3),
-        (op("*", op("/", op("-", X, Y), Y), int(100)), 6.3),
-        (op("*", op("/", op("-", X, Y), X), int(100)), 6.6),
-        (op("/", X, op("+", X, Y)), 6.5),
-        (op("/", X, op("^", Y, int(2))), 7.0),
-        (op("/", X, op("^", percent(), int(2))), 7.0),
-        (op("+", op("*", X, int(60)), Y), 6.5),
-        (op("+", X, op("/", Y, int(60))), 6.5),
-        (op("+", op("*", X, int(12)), Y), 7.0),
+        (op(Add, X, Y), 3.0),
+        (op(Multiply, X, Y), 3.0),
+        (op(Subtract, X, Y), 3.1),
+        (op(Divide, X, Y), 3.3),
+        (call(Max, [X, Y]), 4.0),
+        (call(Min, [X, Y]), 4.0),
+        (call(Average, [X, Y]), 4.5),
+        (call(Abs, [op(Subtract, X, Y)]), 5.0),
+        (op(Multiply, op(Divide, X, Y), int(100)), 4.8),
+        (op(Multiply, X, percent()), 4.8),
+        (op(Multiply, X, op(Subtract, int(1), percent())), 5.5),
+        (op(Multiply, X, op(Add, int(1), percent())), 5.5),
+        (op(Multiply, X, op(Subtract, int(1), Y)), 5.5),
+        (op(Multiply, X, op(Add, int(1), Y)), 5.5),
+        (op(Divide, op(Subtract, X, Y), Y), 6.0),
+        (op(Divide, op(Subtract, X, Y), X), 6.3),
+        (
+            op(Multiply, op(Divide, op(Subtract, X, Y), Y), int(100)),
+            6.3,
+        ),
+        (
+            op(Multiply, op(Divide, op(Subtract, X, Y), X), int(100)),
+            6.6,
+        ),
+        (op(Divide, X, op(Add, X, Y)), 6.5),
+        (op(Divide, X, op(Caret, Y, int(2))), 7.0),
+        (op(Divide, X, op(Caret, percent(), int(2))), 7.0),
+        (op(Add, op(Multiply, X, int(60)), Y), 6.5),
+        (op(Add, X, op(Divide, Y, int(60))), 6.5),
+        (op(Add, op(Multiply, X, int(12)), Y), 7.0),
     ];
     templates
         .into_iter()
@@ -220,33 +228,49 @@ fn of_two() -> Vec<Op> {
 }
 
 fn of_three() -> Vec<Op> {
-    let product = || op("*", X, Y);
+    let product = || op(Multiply, X, Y);
     let templates = [
-        (op("*", product(), Z), 6.5),
-        (op("+", product(), Z), 6.8),
-        (op("-", product(), Z), 6.8),
-        (op("/", product(), Z), 7.2),
-        (op("-", op("+", X, Y), Z), 6.8),
-        (op("-", op("-", X, Y), Z), 7.0),
-        (op("*", op("-", X, Y), Z), 7.0),
-        (op("*", op("+", X, Y), Z), 7.2),
-        (op("/", op("+", X, Y), Z), 7.5),
-        (op("+", X, op("/", Y, Z)), 7.5),
+        (op(Multiply, product(), Z), 6.5),
+        (op(Add, product(), Z), 6.8),
+        (op(Subtract, product(), Z), 6.8),
+        (op(Divide, product(), Z), 7.2),
+        (op(Subtract, op(Add, X, Y), Z), 6.8),
+        (op(Subtract, op(Subtract, X, Y), Z), 7.0),
+        (op(Multiply, op(Subtract, X, Y), Z), 7.0),
+        (op(Multiply, op(Add, X, Y), Z), 7.2),
+        (op(Divide, op(Add, X, Y), Z), 7.5),
+        (op(Add, X, op(Divide, Y, Z)), 7.5),
         (
-            op("*", product(), op("-", int(1), op("/", Z, int(100)))),
+            op(
+                Multiply,
+                product(),
+                op(Subtract, int(1), op(Divide, Z, int(100))),
+            ),
             7.5,
         ),
         (
-            op("*", product(), op("+", int(1), op("/", Z, int(100)))),
+            op(
+                Multiply,
+                product(),
+                op(Add, int(1), op(Divide, Z, int(100))),
+            ),
             7.8,
         ),
-        (op("*", product(), op("-", int(1), Z)), 7.8),
+        (op(Multiply, product(), op(Subtract, int(1), Z)), 7.8),
         (
-            op("+", op("+", op("*", X, int(3600)), op("*", Y, int(60))), Z),
+            op(
+                Add,
+                op(Add, op(Multiply, X, int(3600)), op(Multiply, Y, int(60))),
+                Z,
+            ),
             8.0,
         ),
         (
-            op("+", op("+", X, op("/", Y, int(60))), op("/", Z, int(3600))),
+            op(
+                Add,
+                op(Add, X, op(Divide, Y, int(60))),
+                op(Divide, Z, int(3600)),
+            ),
             8.0,
         ),
     ];
@@ -263,11 +287,11 @@ pub fn bands(quantity: &Term, nearest: f32) -> Vec<Expression<'_>> {
     for (index, (digits, cost)) in MULTIPLES.iter().enumerate() {
         let less_one = digits.parse::<i64>().ok().map(|width| int(width - 1));
         found.push(Expression::new(
-            Op::of("MROUND", [number(digits)], cost + nearest),
+            Op::of(MRound, [number(digits)], cost + nearest),
             &[quantity],
         ));
         for (side, (function, toward, cost)) in
-            [("FLOOR", "+", cost + 0.3), ("CEILING", "-", cost + 0.6)]
+            [(Floor, Add, cost + 0.3), (Ceiling, Subtract, cost + 0.6)]
                 .into_iter()
                 .enumerate()
         {
@@ -314,7 +338,7 @@ pub fn expressions(quantities: &[Term]) -> Vec<Expression<'_>> {
         .filter(|quantity| quantity.cost <= cheapest + 0.1)
         .collect();
     for run in (2..=columns.len()).flat_map(|length| columns.windows(length)) {
-        for (function, cost) in [("SUM", 3.4), ("AVERAGE", 4.4), ("MAX", 5.0), ("MIN", 5.0)] {
+        for (function, cost) in [(Sum, 3.4), (Average, 4.4), (Max, 5.0), (Min, 5.0)] {
             found.push(Expression::new(
                 Op::new(call(function, (0..run.len()).map(Bound::Input)), cost),
                 run,
@@ -344,19 +368,19 @@ fn endings(x: f64, y: f64) -> Vec<Op> {
         };
         let is_usual = matches!(&ending, Bound::Value(value) if value.as_text().trim_matches(['0', '.']).chars().all(|digit| "59".contains(digit)));
         let cost = if is_usual { 5.2 } else { 6.0 + cost };
-        let around = |function: &str| {
+        let around = |function: Function| {
             op(
-                "+",
-                op(function, op("-", X, ending.clone()), int(size)),
+                Add,
+                op(function, op(Subtract, X, ending.clone()), int(size)),
                 ending.clone(),
             )
         };
         ops.push(Op::new(
-            op("+", op("FLOOR", X, int(size)), ending.clone()),
+            op(Add, op(Floor, X, int(size)), ending.clone()),
             cost,
         ));
         ops.extend(
-            [("MROUND", 0.5), ("CEILING", 0.7), ("FLOOR", 0.8)]
+            [(MRound, 0.5), (Ceiling, 0.7), (Floor, 0.8)]
                 .map(|(function, more)| Op::new(around(function), cost + more)),
         );
     }
@@ -387,19 +411,20 @@ pub fn fitted<'a>(quantities: &'a [Term], results: &[(usize, &Written)]) -> Vec<
         };
         let shifted = |inner: Bound, by: f64, digits: usize| {
             constant(by.abs(), digits)
-                .map(|(size, cost)| (op(if by < 0.0 { "-" } else { "+" }, inner, size), cost))
+                .map(|(size, cost)| (op(if by < 0.0 { Subtract } else { Add }, inner, size), cost))
         };
-        let scaled = |symbol: &str, by: f64, digits: usize| {
+        let scaled = |symbol: Function, by: f64, digits: usize| {
             constant(by, digits).map(|(size, cost)| (op(symbol, X, size), cost))
         };
         let slope = (y - y2) / (x - x2);
         let forms: [&dyn Fn(usize) -> Option<(Bound, f32)>; 4] = [
             &|digits| shifted(X, y - x, digits),
-            &|digits| scaled("*", y / x, digits),
-            &|digits| scaled("/", x / y, digits).map(|(template, cost)| (template, cost + 0.5)),
+            &|digits| scaled(Multiply, y / x, digits),
+            &|digits| scaled(Divide, x / y, digits).map(|(template, cost)| (template, cost + 0.5)),
             // A line goes through any two points, so it takes a third to mean something.
             &|digits| {
-                let (inner, first) = scaled("*", slope, digits).filter(|_| points.len() > 2)?;
+                let (inner, first) =
+                    scaled(Multiply, slope, digits).filter(|_| points.len() > 2)?;
                 shifted(inner, y - slope * x, digits)
                     .map(|(template, second)| (template, first + second + 2.0))
             },

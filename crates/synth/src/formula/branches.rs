@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 use reins_script::formula::Bound;
-use reins_script::{Formula, Value};
+use reins_script::{Formula, Function, Value};
 
 use super::conditions::separating;
 use super::task::{Goal, Task};
@@ -230,7 +230,7 @@ impl Search<'_> {
             .count();
         let cost = if lonely { 1.5 } else { 0.0 }
             + if labelled { 0.5 } else { 5.0 } * astray as f32 / unfilled.len().max(1) as f32;
-        let names_row = matches!(&condition.formula, Formula::Call(function, arguments) if matches!(function.name, "=" | "<>" | "LACKS") && matches!(&arguments[..], [Formula::Column(_), Formula::Value(_)]));
+        let names_row = matches!(&condition.formula, Formula::Call(function, arguments) if matches!(function, Function::Equal | Function::NotEqual | Function::Lacks) && matches!(&arguments[..], [Formula::Column(_), Formula::Value(_)]));
         let one_sided = lonely || unfilled.clone().all(|row| holds(&row));
         (!(one_sided
             && branch.examples.len() == 1
@@ -240,11 +240,14 @@ impl Search<'_> {
 }
 
 fn either(condition: &Term, then: &Program, otherwise: &Program) -> Program {
-    let mut term = Term::call("IF", &[condition, &then.term, &otherwise.term], BRANCH);
+    let mut term = Term::call(
+        Function::If,
+        &[condition, &then.term, &otherwise.term],
+        BRANCH,
+    );
     // `IF` takes any number of cases, which reads better than one inside another.
-    if let (Formula::Call(_, arguments), Formula::Call(inner, cases)) =
+    if let (Formula::Call(_, arguments), Formula::Call(Function::If, cases)) =
         (&mut term.formula, &otherwise.term.formula)
-        && inner.name == "IF"
     {
         arguments.splice(2.., cases.iter().cloned());
     }
@@ -252,11 +255,11 @@ fn either(condition: &Term, then: &Program, otherwise: &Program) -> Program {
     let first = then
         .needs
         .iter()
-        .map(|need| Term::call("IF", &[condition, need, &always], 0.0));
+        .map(|need| Term::call(Function::If, &[condition, need, &always], 0.0));
     let second = otherwise
         .needs
         .iter()
-        .map(|need| Term::call("IF", &[condition, &always, need], 0.0));
+        .map(|need| Term::call(Function::If, &[condition, &always, need], 0.0));
     // A row on which the condition is unknown belongs to neither branch.
     let known = condition
         .values
@@ -267,10 +270,10 @@ fn either(condition: &Term, then: &Program, otherwise: &Program) -> Program {
 }
 
 fn known(condition: &Term) -> Term {
-    let known = condition.then("NOTBLANK", [], 0.0);
+    let known = condition.then(Function::NotBlank, [], 0.0);
     match condition.formula.columns()[..] {
         [column] => Term {
-            formula: Formula::column(column).then("NOTBLANK", []),
+            formula: Formula::column(column).then(Function::NotBlank, []),
             ..known
         },
         _ => known,
@@ -291,7 +294,7 @@ pub fn mappings(task: &Task) -> Vec<Program> {
         let cases = pairs
             .iter()
             .flat_map(|(key, output)| [Bound::Value((*key).clone()), text(output)]);
-        let term = Op::of("SWITCH", cases, 0.0).on(&[source]);
+        let term = Op::of(Function::Switch, cases, 0.0).on(&[source]);
         let unfilled = &term.values[task.outputs.len()..];
         let missed = unfilled.iter().filter(|value| value.is_blank()).count();
         if missed < unfilled.len() {

@@ -2,18 +2,18 @@
 //! through all the examples at once.
 
 use itertools::Itertools;
-use reins_script::{Formula, Value};
+use reins_script::{Formula, Function, Value};
 
 use super::Program;
 use super::task::Goal;
 use super::term::{Op, Stem, Term};
 use super::tokens::{splits, tokens, words};
 
-const CASES: [(&str, f32); 4] = [
-    ("UPPER", 0.8),
-    ("LOWER", 0.8),
-    ("PROPER", 0.9),
-    ("SENTENCECASE", 1.6),
+const CASES: [(Function, f32); 4] = [
+    (Function::Upper, 0.8),
+    (Function::Lower, 0.8),
+    (Function::Proper, 0.9),
+    (Function::SentenceCase, 1.6),
 ];
 const PIECE: f32 = 2.0;
 const FIXED: f32 = 1.0;
@@ -27,7 +27,7 @@ const PATHS_PER_POSITION: usize = 48;
 
 struct Piece {
     term: Term,
-    case: Option<&'static str>,
+    case: Option<Function>,
     /// On each example.
     parts: Vec<String>,
     cost: f32,
@@ -171,9 +171,9 @@ fn narrowed(mut paths: Vec<Path>) -> Vec<Path> {
 
 /// The terms that are part of every result, each in the letter cases that make it so.
 fn pieces(goal: &Goal<'_>, terms: Vec<Term>) -> Vec<Piece> {
-    let cases: Vec<(&str, Op)> = CASES
+    let cases: Vec<(Function, Op)> = CASES
         .iter()
-        .map(|(name, cost)| (*name, Op::of(name, [], *cost)))
+        .map(|(case, cost)| (*case, Op::of(*case, [], *cost)))
         .collect();
     let mut pieces = Vec::new();
     for term in terms {
@@ -309,7 +309,7 @@ fn program(goal: &Goal<'_>, pieces: &[Piece], path: &Path) -> Program {
             ..term
         },
         needed
-            .map(|piece| piece.term.then("NOTBLANK", [], 0.0))
+            .map(|piece| piece.term.then(Function::NotBlank, [], 0.0))
             .collect(),
     )
 }
@@ -337,6 +337,6 @@ fn spelled(goal: &Goal<'_>, pieces: &[Piece], path: &Path, cased: bool) -> Term 
     };
     let whole = runs
         .map(term)
-        .reduce(|left, right| Term::call("&", &[&left, &right], 0.0));
+        .reduce(|left, right| Term::call(Function::Ampersand, &[&left, &right], 0.0));
     whole.unwrap_or_else(|| Term::new(Formula::BLANK, vec![Value::Blank; goal.task.height], 0.0))
 }

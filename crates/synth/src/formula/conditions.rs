@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use reins_script::formula::Bound;
 use reins_script::spelling::read_number;
-use reins_script::{Type, Value};
+use reins_script::{Function, Type, Value};
 
 use super::task::Source;
 use super::term::{Op, Term, X, Y, call, distinct, int, text};
@@ -35,7 +35,7 @@ pub fn separating(sources: &[Source], yes: &[usize], no: &[usize]) -> Vec<Term> 
         found.extend(
             apart
                 .take(6)
-                .map(|[a, b]| Term::call("AND", &[&a, &b], 2.0)),
+                .map(|[a, b]| Term::call(Function::And, &[&a, &b], 2.0)),
         );
     }
     found.sort_by(|a, b| a.cost.total_cmp(&b.cost));
@@ -65,7 +65,10 @@ impl Sides<'_> {
                 .collect_vec()
         };
         let (wanted, unwanted) = (different(self.yes), different(self.no));
-        let mut ops = vec![Op::of("ISBLANK", [], 1.0), Op::of("NOTBLANK", [], 3.0)];
+        let mut ops = vec![
+            Op::of(Function::IsBlank, [], 1.0),
+            Op::of(Function::NotBlank, [], 3.0),
+        ];
         // A number is more often compared by size, unless it is zero.
         let exact = if source.kind == Type::Text
             || matches!(&wanted[..], [Bound::Value(zero)] if *zero == Value::Integer(0))
@@ -75,13 +78,13 @@ impl Sides<'_> {
             3.6
         };
         match wanted.len() {
-            1 => ops.push(Op::of("=", wanted, exact)),
-            count @ 2..=4 => ops.push(Op::of("IN", wanted, exact + 2.0 * count as f32)),
+            1 => ops.push(Op::of(Function::Equal, wanted, exact)),
+            count @ 2..=4 => ops.push(Op::of(Function::In, wanted, exact + 2.0 * count as f32)),
             _ => {}
         }
         if matches!(&unwanted[..], [Bound::Value(only)] if !only.is_blank()) {
             ops.push(Op::of(
-                "<>",
+                Function::NotEqual,
                 unwanted,
                 exact + if self.no.len() > 1 { 2.0 } else { 4.0 },
             ));
@@ -103,7 +106,7 @@ impl Sides<'_> {
                 .unwrap_or_default()
         };
         let (cell, other) = (first(self.yes), first(self.no));
-        let mut ops = vec![Op::of("ISNA", [], 2.2)];
+        let mut ops = vec![Op::of(Function::IsNa, [], 2.2)];
         let rarity = |part: &str| {
             if part.starts_with(char::is_numeric) {
                 1.5
@@ -115,27 +118,27 @@ impl Sides<'_> {
             words(&cell)
                 .take(16)
                 .chain(separators(&cell))
-                .map(|part| Op::of("CONTAINS", [text(part)], 4.0 + rarity(part))),
+                .map(|part| Op::of(Function::Contains, [text(part)], 4.0 + rarity(part))),
         );
         ops.extend(
             words(&other)
                 .take(8)
                 .chain(separators(&other))
-                .map(|part| Op::of("LACKS", [text(part)], 5.5 + rarity(part))),
+                .map(|part| Op::of(Function::Lacks, [text(part)], 5.5 + rarity(part))),
         );
         ops.extend(
             words(&cell)
                 .next()
-                .map(|word| Op::of("STARTSWITH", [text(word)], 3.9 + rarity(word))),
+                .map(|word| Op::of(Function::StartsWith, [text(word)], 3.9 + rarity(word))),
         );
         ops.extend(
             words(&cell)
                 .last()
-                .map(|word| Op::of("ENDSWITH", [text(word)], 4.1 + rarity(word))),
+                .map(|word| Op::of(Function::EndsWith, [text(word)], 4.1 + rarity(word))),
         );
         ops.extend(cell.chars().next().map(|letter| {
             Op::of(
-                "STARTSWITH",
+                Function::StartsWith,
                 [text(&letter.to_string())],
                 if letter.is_alphanumeric() { 6.0 } else { 3.9 },
             )
@@ -149,38 +152,41 @@ impl Sides<'_> {
                 (r"\d$", 5.2),
                 (r"^\P{Ll}*$", 5.5),
             ]
-            .map(|(pattern, cost)| Op::of("REGEXMATCH", [text(pattern)], cost)),
+            .map(|(pattern, cost)| Op::of(Function::RegexMatch, [text(pattern)], cost)),
         );
         let mut found = self.covering(ops, &[cells]);
         let counts = separators(&cell)
             .into_iter()
             .take(4)
-            .map(|separator| cells.then("OCCURRENCES", [text(separator)], 1.4));
-        for count in counts.chain([cells.then("LEN", [], 1.8)]) {
+            .map(|separator| cells.then(Function::Occurrences, [text(separator)], 1.4));
+        for count in counts.chain([cells.then(Function::Len, [], 1.8)]) {
             let own = self
                 .yes
                 .first()
                 .map(|row| Bound::Value(count.values[*row].clone()));
-            found.extend(self.covering([Op::of("=", own, 3.9)], &[&count]));
+            found.extend(self.covering([Op::of(Function::Equal, own, 3.9)], &[&count]));
             found.extend(self.thresholds(&count, 4.0));
         }
-        found.extend(self.thresholds(&cells.then("NUMBERIN", [], 0.8), 3.8));
+        found.extend(self.thresholds(&cells.then(Function::NumberIn, [], 0.8), 3.8));
         found
     }
 
     fn of_day(&self, day: &Term) -> Vec<Term> {
         let mut found = self.thresholds(day, 5.0);
         found.extend(self.covering(
-            [Op::new(call(">", [call("WEEKDAY", [X]), int(5)]), 5.0)],
+            [Op::new(
+                call(Function::Greater, [call(Function::Weekday, [X]), int(5)]),
+                5.0,
+            )],
             &[day],
         ));
-        for (part, cost) in [("YEAR", 0.0), ("MONTH", 1.5)] {
+        for (part, cost) in [(Function::Year, 0.0), (Function::Month, 1.5)] {
             let part = day.then(part, [], cost);
             let own = self
                 .yes
                 .first()
                 .map(|row| Bound::Value(part.values[*row].clone()));
-            found.extend(self.covering([Op::of("=", own, 4.3)], &[&part]));
+            found.extend(self.covering([Op::of(Function::Equal, own, 4.3)], &[&part]));
             found.extend(self.thresholds(&part, 4.2));
         }
         found
@@ -201,7 +207,7 @@ impl Sides<'_> {
         };
         let mut ops = Vec::new();
         let mut compare =
-            |below: &Value, above: &Value, symbols: [&str; 2], edge: (&str, &Value)| {
+            |below: &Value, above: &Value, symbols: [Function; 2], edge: (Function, &Value)| {
                 for (rank, limit) in round_numbers(below, above).into_iter().enumerate() {
                     let cost = cost + 0.4 * rank as f32
                         - if limit == Value::Integer(0) { 1.0 } else { 0.0 };
@@ -214,9 +220,19 @@ impl Sides<'_> {
                 ops.push(Op::of(edge.0, [Bound::Value(edge.1.clone())], cost + 1.0));
             };
         if other_high.order(low).is_lt() {
-            compare(other_high, low, [">=", ">"], (">=", low));
+            compare(
+                other_high,
+                low,
+                [Function::GreaterOrEqual, Function::Greater],
+                (Function::GreaterOrEqual, low),
+            );
         } else if high.order(other_low).is_lt() {
-            compare(high, other_low, ["<", "<="], ("<=", high));
+            compare(
+                high,
+                other_low,
+                [Function::Less, Function::LessOrEqual],
+                (Function::LessOrEqual, high),
+            );
         }
         self.covering(ops, &[term])
     }
@@ -224,14 +240,14 @@ impl Sides<'_> {
     fn of_two(&self, [a, b]: [&Source; 2]) -> Vec<Term> {
         let ops = match (a.kind, b.kind) {
             (Type::Text, Type::Text) => vec![
-                Op::of("=", [Y], 3.5),
-                Op::of("CONTAINS", [Y], 5.0),
-                Op::new(call("CONTAINS", [Y, X]), 5.0),
+                Op::of(Function::Equal, [Y], 3.5),
+                Op::of(Function::Contains, [Y], 5.0),
+                Op::new(call(Function::Contains, [Y, X]), 5.0),
             ],
             (first, second) if first.unify(second) != Type::Text => vec![
-                Op::of("=", [Y], 4.5),
-                Op::of(">", [Y], 4.8),
-                Op::of("<", [Y], 4.8),
+                Op::of(Function::Equal, [Y], 4.5),
+                Op::of(Function::Greater, [Y], 4.8),
+                Op::of(Function::Less, [Y], 4.8),
             ],
             _ => Vec::new(),
         };

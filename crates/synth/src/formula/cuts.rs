@@ -2,6 +2,8 @@
 
 use itertools::Itertools;
 
+use reins_script::Function;
+
 use super::term::{Op, X, call, int, text};
 use super::tokens::{common_start, separators, shared_stretches, splits, tokens};
 
@@ -64,7 +66,7 @@ fn at_separators(cell: &str) -> Vec<Op> {
         let base = if separator.len() > 1 { 1.95 } else { 2.0 };
         for piece in occurrences((count + 1).min(MOST_PIECES), (count + 1).min(4)) {
             ops.push(Op::of(
-                "SPLITPART",
+                Function::SplitPart,
                 [text(separator), int(piece)],
                 base + 0.05 + counting(piece),
             ));
@@ -80,12 +82,12 @@ fn at_separators(cell: &str) -> Vec<Op> {
                 0.0
             };
             ops.push(Op::of(
-                "TEXTBEFORE",
+                Function::TextBefore,
                 arguments(),
                 base + counting(occurrence),
             ));
             ops.push(Op::of(
-                "TEXTAFTER",
+                Function::TextAfter,
                 arguments(),
                 base + rest + counting(occurrence),
             ));
@@ -96,7 +98,7 @@ fn at_separators(cell: &str) -> Vec<Op> {
 
 fn extract(pattern: &str, occurrence: i64, cost: f32) -> Op {
     Op::of(
-        "REGEXEXTRACT",
+        Function::RegexExtract,
         std::iter::once(text(pattern)).chain((occurrence != 1).then(|| int(occurrence))),
         cost + counting(occurrence),
     )
@@ -167,39 +169,39 @@ fn span(start: i64, count: i64, length: i64) -> Vec<Op> {
     let after = length - start - count;
     // Long stretches of a fixed length are rare.
     let long = 0.3 * (count - 8).max(0) as f32;
-    let all_but = |dropped: i64| call("-", [call("LEN", [X]), int(dropped)]);
+    let all_but = |dropped: i64| call(Function::Subtract, [call(Function::Len, [X]), int(dropped)]);
     match (start, after) {
         (0, 0) => vec![
-            Op::of("LEFT", [int(count)], 4.0),
-            Op::of("RIGHT", [int(count)], 4.2),
+            Op::of(Function::Left, [int(count)], 4.0),
+            Op::of(Function::Right, [int(count)], 4.2),
         ],
         (0, _) => vec![
             Op::of(
-                "LEFT",
+                Function::Left,
                 [int(count)],
                 if count == 1 { 1.5 } else { 2.9 + long },
             ),
-            Op::of("LEFT", [all_but(after)], 3.6 + 0.1 * after as f32),
+            Op::of(Function::Left, [all_but(after)], 3.6 + 0.1 * after as f32),
         ],
         (_, 0) => vec![
-            Op::of("RIGHT", [int(count)], 3.0 + long),
-            Op::of("MID", [int(start + 1)], 3.2 + 0.05 * start as f32),
+            Op::of(Function::Right, [int(count)], 3.0 + long),
+            Op::of(Function::Mid, [int(start + 1)], 3.2 + 0.05 * start as f32),
         ],
         _ => vec![
             Op::of(
-                "MID",
+                Function::Mid,
                 [int(start + 1), int(count)],
                 if count == 1 { 5.5 } else { 4.2 + long },
             ),
             Op::new(
                 call(
-                    "LEFT",
-                    [call("RIGHT", [X, int(length - start)]), int(count)],
+                    Function::Left,
+                    [call(Function::Right, [X, int(length - start)]), int(count)],
                 ),
                 if count == 1 { 6.0 } else { 4.8 + long },
             ),
             Op::of(
-                "MID",
+                Function::Mid,
                 [int(start + 1), all_but(start + after)],
                 5.0 + 0.1 * (start + after) as f32,
             ),
@@ -223,18 +225,26 @@ pub fn landmarks(cell: &str, output: &str) -> Vec<Op> {
         let start = cell[..start].strip_suffix(signs).map_or(start, str::len);
         for (reach, (offset, _)) in tokens(&cell[..start]).into_iter().rev().enumerate().take(6) {
             let mark = &cell[offset..start];
-            ops.push(Op::of("TEXTAFTER", [text(mark)], 2.6 + 0.1 * reach as f32));
             ops.push(Op::of(
-                "TEXTAFTER",
+                Function::TextAfter,
+                [text(mark)],
+                2.6 + 0.1 * reach as f32,
+            ));
+            ops.push(Op::of(
+                Function::TextAfter,
                 [text(mark), int(-1)],
                 2.9 + 0.1 * reach as f32,
             ));
         }
         for (reach, (offset, token)) in tokens(&cell[end..]).into_iter().enumerate().take(4) {
             let mark = &cell[end..end + offset + token.len()];
-            ops.push(Op::of("TEXTBEFORE", [text(mark)], 2.7 + 0.1 * reach as f32));
             ops.push(Op::of(
-                "SPLITPART",
+                Function::TextBefore,
+                [text(mark)],
+                2.7 + 0.1 * reach as f32,
+            ));
+            ops.push(Op::of(
+                Function::SplitPart,
                 [text(mark), int(1)],
                 2.9 + 0.1 * reach as f32,
             ));

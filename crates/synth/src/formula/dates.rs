@@ -4,7 +4,7 @@ use itertools::Itertools;
 use reins_script::spelling::{
     DateOrder, USUAL_LATEST_YEAR, format_value, read_date_time, read_time,
 };
-use reins_script::{Spelling, Value};
+use reins_script::{Function, Spelling, Value};
 
 use super::moments::Moment;
 use super::task::Goal;
@@ -56,36 +56,58 @@ pub fn numbers(goal: &Goal<'_>, moments: &[Moment]) -> Vec<Term> {
             0.0
         }
     };
-    let of = |function: &str| call(function, [X]);
+    let of = |function: Function| call(function, [X]);
     let parts = [
-        ('Y', Op::of("YEAR", [], 1.0)),
-        ('M', Op::of("MONTH", [], 1.6)),
-        ('D', Op::of("DAY", [], 1.6)),
-        ('H', Op::of("HOUR", [], 1.8)),
-        ('H', Op::of("MINUTE", [], 2.2)),
+        ('Y', Op::of(Function::Year, [], 1.0)),
+        ('M', Op::of(Function::Month, [], 1.6)),
+        ('D', Op::of(Function::Day, [], 1.6)),
+        ('H', Op::of(Function::Hour, [], 1.8)),
+        ('H', Op::of(Function::Minute, [], 2.2)),
         (
             'M',
-            Op::of("QUARTER", [], 2.2 - named(&["q", "qtr", "quarter"])),
+            Op::of(Function::Quarter, [], 2.2 - named(&["q", "qtr", "quarter"])),
         ),
         (
             'D',
-            Op::of("WEEKNUM", [], 3.2 - named(&["w", "wk", "cw", "week"])),
+            Op::of(
+                Function::WeekNum,
+                [],
+                3.2 - named(&["w", "wk", "cw", "week"]),
+            ),
         ),
-        ('D', Op::of("DAYOFYEAR", [], 3.6)),
-        ('D', Op::of("WEEKDAY", [], 4.0)),
-        ('Y', Op::new(call("+", [of("YEAR"), int(1)]), 5.0)),
-        ('Y', Op::new(call("-", [of("YEAR"), int(1)]), 5.0)),
+        ('D', Op::of(Function::DayOfYear, [], 3.6)),
+        ('D', Op::of(Function::Weekday, [], 4.0)),
+        (
+            'Y',
+            Op::new(call(Function::Add, [of(Function::Year), int(1)]), 5.0),
+        ),
+        (
+            'Y',
+            Op::new(call(Function::Subtract, [of(Function::Year), int(1)]), 5.0),
+        ),
         (
             'D',
-            Op::new(call("ROUNDUP", [call("/", [of("DAY"), int(7)])]), 4.0),
+            Op::new(
+                call(
+                    Function::RoundUp,
+                    [call(Function::Divide, [of(Function::Day), int(7)])],
+                ),
+                4.0,
+            ),
         ),
         (
             'H',
             Op::new(
                 call(
-                    "+",
+                    Function::Add,
                     [
-                        call("MOD", [call("-", [of("HOUR"), int(1)]), int(12)]),
+                        call(
+                            Function::Mod,
+                            [
+                                call(Function::Subtract, [of(Function::Hour), int(1)]),
+                                int(12),
+                            ],
+                        ),
                         int(1),
                     ],
                 ),
@@ -95,7 +117,13 @@ pub fn numbers(goal: &Goal<'_>, moments: &[Moment]) -> Vec<Term> {
         (
             'H',
             Op::new(
-                call("+", [call("*", [of("HOUR"), int(60)]), of("MINUTE")]),
+                call(
+                    Function::Add,
+                    [
+                        call(Function::Multiply, [of(Function::Hour), int(60)]),
+                        of(Function::Minute),
+                    ],
+                ),
                 5.0,
             ),
         ),
@@ -123,9 +151,10 @@ pub fn numbers(goal: &Goal<'_>, moments: &[Moment]) -> Vec<Term> {
         let (start, end) = (&pair[0].term, &pair[1].term);
         if start.formula.columns() != end.formula.columns() {
             found.extend((0..).zip(units).map(|(rank, unit)| {
-                Op::of("DATEDIF", [Y, text(unit)], 3.0 + 0.3 * rank as f32).on(&[start, end])
+                Op::of(Function::DateDif, [Y, text(unit)], 3.0 + 0.3 * rank as f32)
+                    .on(&[start, end])
             }));
-            found.push(Op::of("NETWORKDAYS", [Y], 5.0).on(&[start, end]));
+            found.push(Op::of(Function::NetworkDays, [Y], 5.0).on(&[start, end]));
         }
     }
     found
@@ -135,16 +164,22 @@ pub fn numbers(goal: &Goal<'_>, moments: &[Moment]) -> Vec<Term> {
 fn moved(goal: &Goal<'_>, moment: &Moment) -> Vec<Term> {
     let (term, mut found) = (&moment.term, Vec::new());
     let later = |term: &Term, amount: i64, unit: &str, cost: f32| {
-        term.then("DATEADD", [int(amount), text(unit)], cost)
+        term.then(Function::DateAdd, [int(amount), text(unit)], cost)
     };
     if moment.parts.starts_with("YMD") {
         for (unit, last) in [("week", 6), ("month", 0), ("quarter", 0)] {
-            let start = term.then("STARTOF", [text(unit)], 3.5).shared();
+            let start = term.then(Function::StartOf, [text(unit)], 3.5).shared();
             found.extend((last > 0).then(|| later(&start, last, "days", 1.0)));
             found.push(start);
         }
         let sunday = Op::new(
-            call("-", [X, call("MOD", [call("WEEKDAY", [X]), int(7)])]),
+            call(
+                Function::Subtract,
+                [
+                    X,
+                    call(Function::Mod, [call(Function::Weekday, [X]), int(7)]),
+                ],
+            ),
             4.2,
         )
         .on(&[term])
@@ -152,7 +187,7 @@ fn moved(goal: &Goal<'_>, moment: &Moment) -> Vec<Term> {
         found.extend([
             later(&sunday, 6, "days", 1.0),
             sunday,
-            term.then("EOMONTH", [], 3.5),
+            term.then(Function::EoMonth, [], 3.5),
         ]);
     }
     if moment.parts.contains('H') {
@@ -170,7 +205,7 @@ fn moved(goal: &Goal<'_>, moment: &Moment) -> Vec<Term> {
         ] {
             let to = |direction: Option<&str>, cost: f32| {
                 term.then(
-                    "ROUNDTIME",
+                    Function::RoundTime,
                     std::iter::once(int(minutes)).chain(direction.map(text)),
                     cost,
                 )
@@ -221,9 +256,10 @@ fn shifts(goal: &Goal<'_>, term: &Term) -> Vec<(i64, &'static str)> {
     {
         let wanted = Term::constant(wanted, goal.task.height);
         for unit in ["years", "months", "days", "hours", "minutes"] {
-            let Some(amount @ (-999..=-1 | 1..=999)) = Op::of("DATEDIF", [Y, text(unit)], 0.0)
-                .at(&[term, &wanted], goal.lead())
-                .as_i64()
+            let Some(amount @ (-999..=-1 | 1..=999)) =
+                Op::of(Function::DateDif, [Y, text(unit)], 0.0)
+                    .at(&[term, &wanted], goal.lead())
+                    .as_i64()
             else {
                 continue;
             };
@@ -281,7 +317,8 @@ fn formatted(goal: &Goal<'_>, term: &Term, parts: &str, least: usize) -> Vec<Ter
         .into_iter()
         .filter(|draft| draft.fields.len() >= least)
         .unique_by(|draft| draft.pattern.clone());
-    let ops = drafts.map(|draft| Op::of("TEXT", [text(&draft.pattern)], 1.2 + draft.cost()));
+    let ops =
+        drafts.map(|draft| Op::of(Function::Text, [text(&draft.pattern)], 1.2 + draft.cost()));
     ops.filter(|op| goal.admits(|row| op.at(&[term], row)).is_some())
         .sorted_by(|a, b| a.cost.total_cmp(&b.cost))
         .take(MOST_PATTERNS)

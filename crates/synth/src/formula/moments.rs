@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use reins_script::formula::Bound;
 use reins_script::spelling::{MONTHS, WEEKDAYS};
-use reins_script::{Type, Value};
+use reins_script::{Function, Type, Value};
 
 use super::fit::blanks;
 use super::task::Goal;
@@ -123,7 +123,7 @@ fn widened(goal: &Goal<'_>, cells: &Term, first: Term, parts: &str, second_choic
     if terms.len() == 1 {
         terms.remove(0)
     } else {
-        Term::call("COALESCE", &terms.iter().collect_vec(), 0.0)
+        Term::call(Function::Coalesce, &terms.iter().collect_vec(), 0.0)
     }
 }
 
@@ -138,7 +138,7 @@ fn readers(cells: &Term, row: usize) -> Vec<(Op, String)> {
     if found.is_empty() && cell.len() > 8 && cell.contains(char::is_numeric) {
         let within = WITHIN
             .iter()
-            .map(|pattern| Op::of("REGEXEXTRACT", [text(pattern)], 2.5));
+            .map(|pattern| Op::of(Function::RegexExtract, [text(pattern)], 2.5));
         for op in within {
             let part = op.at(&[cells], row);
             let patterns = patterned_readers(&part.as_text(), &op.template, op.cost)
@@ -153,7 +153,7 @@ fn readers(cells: &Term, row: usize) -> Vec<(Op, String)> {
         }
     }
     if cell.contains(':') {
-        let local = Op::of("REGEXREPLACE", [text(ZONE), text("$1")], 2.0);
+        let local = Op::of(Function::RegexReplace, [text(ZONE), text("$1")], 2.0);
         let part = local.at(&[cells], row).to_string();
         let readers = usual_readers(&part, &local.template, local.cost)
             .into_iter()
@@ -172,12 +172,12 @@ fn readers(cells: &Term, row: usize) -> Vec<(Op, String)> {
 
 /// Days as spreadsheets count them, and seconds or milliseconds as programs do.
 fn counted_readers(cell: &str) -> impl Iterator<Item = (Op, String)> {
-    let count = || call("VALUE", [X]);
+    let count = || call(Function::Value, [X]);
     let seconds = |count: Bound| {
         call(
-            "DATEADD",
+            Function::DateAdd,
             [
-                call("DATETIMEVALUE", [text("1970-01-01")]),
+                call(Function::DateTimeValue, [text("1970-01-01")]),
                 count,
                 text("seconds"),
             ],
@@ -186,16 +186,19 @@ fn counted_readers(cell: &str) -> impl Iterator<Item = (Op, String)> {
     let reader = match cell.split('.').next().map(str::len) {
         Some(5) => Some((
             call(
-                "+",
+                Function::Add,
                 [
-                    call("DATE", [int(1899), int(12), int(30)]),
-                    call("INT", [count()]),
+                    call(Function::Date, [int(1899), int(12), int(30)]),
+                    call(Function::Int, [count()]),
                 ],
             ),
             "YMD",
         )),
         Some(9 | 10) => Some((seconds(count()), "YMDH")),
-        Some(12 | 13) => Some((seconds(call("/", [count(), int(1000)])), "YMDH")),
+        Some(12 | 13) => Some((
+            seconds(call(Function::Divide, [count(), int(1000)])),
+            "YMDH",
+        )),
         _ => None,
     };
     reader
@@ -205,16 +208,16 @@ fn counted_readers(cell: &str) -> impl Iterator<Item = (Op, String)> {
 
 fn usual_readers(cell: &str, inner: &Bound, cost: f32) -> Vec<(Op, String)> {
     let (function, parts) = if cell.contains(':') {
-        ("DATETIMEVALUE", "YMDH")
+        (Function::DateTimeValue, "YMDH")
     } else {
-        ("DATEVALUE", "YMD")
+        (Function::DateValue, "YMD")
     };
     let (month_first, day_first) = if cell.contains('.') {
         (0.9, 0.7)
     } else {
         (0.7, 0.9)
     };
-    let reader = |function: &str, order: Option<&str>, own: f32| {
+    let reader = |function: Function, order: Option<&str>, own: f32| {
         Op::new(
             call(function, [inner.clone()].into_iter().chain(order.map(text))),
             cost + own,
@@ -227,7 +230,7 @@ fn usual_readers(cell: &str, inner: &Bound, cost: f32) -> Vec<(Op, String)> {
     ]
     .map(|(order, own)| (reader(function, order, own), parts.to_owned()))
     .into();
-    found.push((reader("TIMEVALUE", None, 0.6), "H".to_owned()));
+    found.push((reader(Function::TimeValue, None, 0.6), "H".to_owned()));
     found
 }
 
@@ -241,9 +244,9 @@ fn patterned_readers(cell: &str, inner: &Bound, cost: f32) -> Vec<(Op, String)> 
             .replace("DDD", "");
         let parts: String = "YMDH".chars().filter(|part| bare.contains(*part)).collect();
         let function = if parts.contains('H') {
-            "DATETIMEVALUE"
+            Function::DateTimeValue
         } else {
-            "DATEVALUE"
+            Function::DateValue
         };
         // A lone number is seldom a date.
         let doubt = if cell.len() <= 4 && cell.chars().all(char::is_numeric) {

@@ -6,7 +6,7 @@ use itertools::Itertools;
 use regex::Regex;
 use reins_script::formula::Bound;
 use reins_script::spelling::{DecimalMark, read_number};
-use reins_script::{Formula, Type, Value};
+use reins_script::{Formula, Function, Type, Value};
 
 use super::arithmetic::{self, Expression};
 use super::cuts::NUMBER;
@@ -84,25 +84,28 @@ impl Written {
         let luck = if digits <= 1 { 0.8 } else { 0.0 };
         let mut ops = vec![
             Op::new(X, 0.0),
-            Op::of("ROUND", places(), 1.5 + luck),
-            Op::of("ROUNDDOWN", places(), 2.6 + luck),
-            Op::of("ROUNDUP", places(), 2.9 + luck),
+            Op::of(Function::Round, places(), 1.5 + luck),
+            Op::of(Function::RoundDown, places(), 2.6 + luck),
+            Op::of(Function::RoundUp, places(), 2.9 + luck),
         ];
         ops.extend(
             (self.places == 0)
                 .then(|| {
                     [
-                        Op::of("INT", [], 2.5 + luck),
-                        Op::of("CEILING", [], 2.8 + luck),
+                        Op::of(Function::Int, [], 2.5 + luck),
+                        Op::of(Function::Ceiling, [], 2.8 + luck),
                     ]
                 })
                 .into_iter()
                 .flatten(),
         );
-        ops.extend(
-            (digits.max(2)..=digits + 2)
-                .map(|kept| Op::of("ROUNDSIG", [int(kept)], 3.5 + 0.3 * (kept - digits) as f32)),
-        );
+        ops.extend((digits.max(2)..=digits + 2).map(|kept| {
+            Op::of(
+                Function::RoundSig,
+                [int(kept)],
+                3.5 + 0.3 * (kept - digits) as f32,
+            )
+        }));
         ops
     }
 
@@ -129,9 +132,9 @@ impl Written {
             ],
         };
         let format = |((whole, a), (fraction, b)): (&(&str, f32), &(String, f32))| {
-            let written = call("TEXT", [X, text(&format!("{whole}{fraction}"))]);
+            let written = call(Function::Text, [X, text(&format!("{whole}{fraction}"))]);
             let swap = |inner: Bound, (old, new): &(&str, &str)| {
-                call("SUBSTITUTE", [inner, text(old), text(new)])
+                call(Function::Substitute, [inner, text(old), text(new)])
             };
             let swaps: &[(&str, &str)] =
                 match (self.decimal_comma, whole.contains(','), units.contains('.')) {
@@ -164,15 +167,15 @@ pub fn quantities(goal: &Goal<'_>) -> Vec<Term> {
             continue;
         };
         let mut ops = vec![
-            Op::of("VALUE", [], 0.3),
-            Op::of("NUMBERIN", [], 0.8),
-            Op::of("NUMBERIN", [text(",")], 2.0),
+            Op::of(Function::Value, [], 0.3),
+            Op::of(Function::NumberIn, [], 0.8),
+            Op::of(Function::NumberIn, [text(",")], 2.0),
         ];
         let nth = |occurrence: i64| {
             call(
-                "VALUE",
+                Function::Value,
                 [call(
-                    "REGEXEXTRACT",
+                    Function::RegexExtract,
                     [X, text(NUMBER)]
                         .into_iter()
                         .chain((occurrence != 1).then(|| int(occurrence))),
@@ -199,12 +202,12 @@ pub fn quantities(goal: &Goal<'_>) -> Vec<Term> {
 /// Numbers about a text, which are shown but not computed with.
 fn measures(goal: &Goal<'_>) -> Vec<Term> {
     let ops = [
-        Op::of("LEN", [], 5.0),
-        Op::of("REGEXCOUNT", [text(r"\S+")], 5.5),
-        Op::of("DECIMAL", [int(2)], 5.0),
-        Op::of("DECIMAL", [int(16)], 5.5),
-        Op::of("DECIMAL", [int(8)], 7.0),
-        Op::of("ARABIC", [], 4.0),
+        Op::of(Function::Len, [], 5.0),
+        Op::of(Function::RegexCount, [text(r"\S+")], 5.5),
+        Op::of(Function::Decimal, [int(2)], 5.0),
+        Op::of(Function::Decimal, [int(16)], 5.5),
+        Op::of(Function::Decimal, [int(8)], 7.0),
+        Op::of(Function::Arabic, [], 4.0),
     ];
     goal.task
         .texts()
@@ -216,12 +219,12 @@ fn measures(goal: &Goal<'_>) -> Vec<Term> {
 /// Numbers written in letters or in another base.
 fn numerals(goal: &Goal<'_>, quantities: &[Term], measures: &[Term]) -> Vec<Term> {
     let ops = [
-        Op::of("ORDINAL", [], 2.0),
-        Op::of("ROMAN", [], 6.0),
-        Op::of("BASE", [int(16)], 7.0),
-        Op::of("BASE", [int(2)], 6.0),
-        Op::of("BASE", [int(8)], 9.0),
-        Op::of("BASE", [int(16), int(2)], 7.5),
+        Op::of(Function::Ordinal, [], 2.0),
+        Op::of(Function::Roman, [], 6.0),
+        Op::of(Function::Base, [int(16)], 7.0),
+        Op::of(Function::Base, [int(2)], 6.0),
+        Op::of(Function::Base, [int(8)], 9.0),
+        Op::of(Function::Base, [int(16), int(2)], 7.5),
     ];
     let all = quantities.iter().chain(measures).cartesian_product(&ops);
     all.filter(|(term, op)| goal.admits(|row| op.at(&[term], row)).is_some())
@@ -243,7 +246,7 @@ pub fn pieces(goal: &Goal<'_>, dated: Vec<Term>) -> Vec<Term> {
         return pieces;
     }
     let mut expressions = arithmetic::expressions(&quantities);
-    let is_year = |term: &&Term| matches!(&term.formula, Formula::Call(function, _) if function.name == "YEAR");
+    let is_year = |term: &&Term| matches!(&term.formula, Formula::Call(Function::Year, _));
     expressions.extend(
         plain
             .iter()
@@ -353,7 +356,7 @@ fn finished(
         };
         // Digits that are only copied are a cut, which is ranked with more care.
         let copies = index == 0
-            && matches!(&term.formula, Formula::Call(function, arguments) if function.name == "VALUE" && !matches!(arguments[0], Formula::Column(_)));
+            && matches!(&term.formula, Formula::Call(function, arguments) if *function == Function::Value && !matches!(arguments[0], Formula::Column(_)));
         found.extend(bare.then(|| rounded.costing(surcharge + if copies { 2.5 } else { 0.0 })));
     }
     distinct(found).into_iter().take(4).collect()

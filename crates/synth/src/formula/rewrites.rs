@@ -1,6 +1,7 @@
 //! Ways to change a text throughout.
 
 use itertools::Itertools;
+use reins_script::Function;
 use reins_script::formula::Bound;
 
 use super::term::{Op, X, call, int, text};
@@ -39,16 +40,16 @@ const REPEATED: &[Piece] = &[
 ];
 
 fn replace(pattern: &str, new: &str, cost: f32) -> Op {
-    Op::of("REGEXREPLACE", [text(pattern), text(new)], cost)
+    Op::of(Function::RegexReplace, [text(pattern), text(new)], cost)
 }
 
 /// The rewrites worth trying on `cell` when `output` is wanted.
 pub fn rewrites(cell: &str, output: &str) -> Vec<Op> {
     let joints: Vec<&str> = separators(output).into_iter().take(5).chain([""]).collect();
     let mut ops = vec![
-        Op::of("TRIM", [], 1.0),
-        Op::of("UNACCENT", [], 2.0),
-        Op::of("PROPER", [], 1.6),
+        Op::of(Function::Trim, [], 1.0),
+        Op::of(Function::Unaccent, [], 2.0),
+        Op::of(Function::Proper, [], 1.6),
     ];
     ops.extend(
         REMOVED
@@ -61,20 +62,24 @@ pub fn rewrites(cell: &str, output: &str) -> Vec<Op> {
             .iter()
             .filter(|(_, needs, _)| cell.contains(*needs));
         ops.extend(listed.map(|(pattern, _, cost)| {
-            Op::of("REGEXEXTRACTALL", [text(pattern), text(joint)], *cost)
+            Op::of(
+                Function::RegexExtractAll,
+                [text(pattern), text(joint)],
+                *cost,
+            )
         }));
         let changed = separators(cell)
             .into_iter()
             .filter(|old| old != joint)
             .take(8);
-        ops.extend(changed.map(|old| Op::of("SUBSTITUTE", [text(old), text(joint)], 3.0)));
+        ops.extend(changed.map(|old| Op::of(Function::Substitute, [text(old), text(joint)], 3.0)));
         if !joint.is_empty() && cell.contains(char::is_uppercase) {
             ops.push(replace(r"(\p{Ll})(\p{Lu})", &format!("$1{joint}$2"), 3.8));
         }
     }
     if cell.contains('<') {
         ops.push(Op::new(
-            call("TRIM", [replace("<[^>]*>", " ", 0.0).template]),
+            call(Function::Trim, [replace("<[^>]*>", " ", 0.0).template]),
             3.4,
         ));
     }
@@ -92,7 +97,9 @@ pub fn rewrites(cell: &str, output: &str) -> Vec<Op> {
             "",
         ),
     ] {
-        ops.extend((!stripped.trim().is_empty()).then(|| Op::of("STRIP", [text(&stripped)], 2.2)));
+        ops.extend(
+            (!stripped.trim().is_empty()).then(|| Op::of(Function::Strip, [text(&stripped)], 2.2)),
+        );
     }
     ops.extend(paddings(cell, output));
     ops.extend(regrouping(cell, output));
@@ -126,7 +133,7 @@ fn regrouping(cell: &str, output: &str) -> Option<Op> {
         return None;
     }
     let whole = call(
-        "REGEXEXTRACT",
+        Function::RegexExtract,
         [
             replace(r"\D", "", 0.0).template,
             text(&format!(r"^{country}(\d{{{}}})$", wanted.len())),
@@ -134,7 +141,7 @@ fn regrouping(cell: &str, output: &str) -> Option<Op> {
     );
     Some(Op::new(
         call(
-            "REGEXREPLACE",
+            Function::RegexReplace,
             [whole, text(&groups.concat()), text(&layout)],
         ),
         if wanted.len() == 8 { 9.0 } else { 6.0 },
@@ -151,11 +158,11 @@ fn paddings(cell: &str, output: &str) -> Vec<Op> {
     {
         let width = || int(padded.chars().count() as i64);
         for (function, filler) in [
-            ("PADLEFT", padded.strip_suffix(cell)),
-            ("PADRIGHT", padded.strip_prefix(cell)),
+            (Function::PadLeft, padded.strip_suffix(cell)),
+            (Function::PadRight, padded.strip_prefix(cell)),
         ] {
             match filler.map(|filler| filler.chars().all_equal_value()) {
-                Some(Ok('0')) if function == "PADLEFT" => ops.push(Op::of(
+                Some(Ok('0')) if function == Function::PadLeft => ops.push(Op::of(
                     function,
                     [width()],
                     if cell.contains(char::is_numeric) {
@@ -271,12 +278,12 @@ fn substitutions<'a>(
                     .contains(old)
             }) {
                 return call(
-                    "REGEXREPLACE",
+                    Function::RegexReplace,
                     [inner, text(&pattern), text(&new.replace('$', "$$"))],
                 );
             }
         }
-        call("SUBSTITUTE", [inner, text(old), text(new)])
+        call(Function::Substitute, [inner, text(old), text(new)])
     };
     // A different number for each example only remembers them.
     let remembers = pairs.len() > 1

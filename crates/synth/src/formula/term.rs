@@ -2,18 +2,16 @@
 
 use std::hash::BuildHasher;
 
-use reins_script::formula::{Bound, Function};
-use reins_script::{Formula, Value};
+use reins_script::formula::Bound;
+use reins_script::{Formula, Function, Value};
 
 /// The holes of a template. A template is evaluated by the script's own evaluator.
 pub const X: Bound = Bound::Input(0);
 pub const Y: Bound = Bound::Input(1);
 pub const Z: Bound = Bound::Input(2);
 
-pub fn call(name: &str, arguments: impl IntoIterator<Item = Bound>) -> Bound {
-    Function::named(name).map_or(Bound::Value(Value::Blank), |function| {
-        Bound::Call(function, arguments.into_iter().collect())
-    })
+pub fn call(function: Function, arguments: impl IntoIterator<Item = Bound>) -> Bound {
+    Bound::Call(function, arguments.into_iter().collect())
 }
 
 pub fn text(text: &str) -> Bound {
@@ -36,9 +34,9 @@ impl Op {
         Op { template, cost }
     }
 
-    /// `name(X, rest…)`.
-    pub fn of(name: &str, rest: impl IntoIterator<Item = Bound>, cost: f32) -> Op {
-        Op::new(call(name, std::iter::once(X).chain(rest)), cost)
+    /// `function(X, rest…)`.
+    pub fn of(function: Function, rest: impl IntoIterator<Item = Bound>, cost: f32) -> Op {
+        Op::new(call(function, std::iter::once(X).chain(rest)), cost)
     }
 
     pub fn at(&self, inputs: &[&Term], row: usize) -> Value {
@@ -63,7 +61,7 @@ fn filled(template: &Bound, inputs: &[&Term]) -> Formula {
         Bound::Value(value) => Formula::Value(value.clone()),
         Bound::Input(hole) => inputs[*hole].formula.clone(),
         Bound::Call(function, arguments) => Formula::Call(
-            function,
+            *function,
             arguments
                 .iter()
                 .map(|argument| filled(argument, inputs))
@@ -102,13 +100,18 @@ impl Term {
         Term::new(Formula::Value(value.clone()), vec![value; height], 0.0)
     }
 
-    /// `name(terms…)`.
-    pub fn call(name: &str, terms: &[&Term], cost: f32) -> Term {
-        Op::new(call(name, (0..terms.len()).map(Bound::Input)), cost).on(terms)
+    /// `function(terms…)`.
+    pub fn call(function: Function, terms: &[&Term], cost: f32) -> Term {
+        Op::new(call(function, (0..terms.len()).map(Bound::Input)), cost).on(terms)
     }
 
-    pub fn then(&self, name: &str, rest: impl IntoIterator<Item = Bound>, cost: f32) -> Term {
-        Op::of(name, rest, cost).on(&[self])
+    pub fn then(
+        &self,
+        function: Function,
+        rest: impl IntoIterator<Item = Bound>,
+        cost: f32,
+    ) -> Term {
+        Op::of(function, rest, cost).on(&[self])
     }
 
     pub fn costing(mut self, more: f32) -> Term {

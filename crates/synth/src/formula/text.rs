@@ -4,8 +4,8 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use itertools::Itertools;
-use reins_script::Value;
 use reins_script::spelling::read_number;
+use reins_script::{Function, Value};
 
 use super::cuts::{cuts, landmarks};
 use super::fit::{blanks, misfit};
@@ -218,7 +218,7 @@ impl Search<'_> {
             term.values[*row].as_text().trim().len() < term.values[*row].as_text().len()
         };
         if self.goal.others.iter().any(padded) && !self.goal.examples.iter().any(padded) {
-            term.then("STRIP", [], 0.6)
+            term.then(Function::Strip, [], 0.6)
         } else {
             term
         }
@@ -239,20 +239,29 @@ fn with_other_columns(goal: &Goal<'_>, sources: &[&Term]) -> Vec<Term> {
         );
         let mut ops = Vec::new();
         if setting.parse::<u8>().is_ok() {
-            let count = || call("VALUE", [Y]);
-            ops.extend(["LEFT", "RIGHT", "MID"].map(|function| Op::of(function, [count()], 3.0)));
-            ops.push(Op::of("MID", [count(), int(1)], 1.4));
+            let count = || call(Function::Value, [Y]);
+            ops.extend(
+                [Function::Left, Function::Right, Function::Mid]
+                    .map(|function| Op::of(function, [count()], 3.0)),
+            );
+            ops.push(Op::of(Function::Mid, [count(), int(1)], 1.4));
             ops.extend(
                 separators(&cell)
                     .into_iter()
-                    .map(|separator| Op::of("SPLITPART", [text(separator), count()], 1.9)),
+                    .map(|separator| Op::of(Function::SplitPart, [text(separator), count()], 1.9)),
             );
         }
         if cell != setting && cell.contains(&*setting) {
-            ops.extend(["TEXTBEFORE", "TEXTAFTER"].map(|function| Op::of(function, [Y], 2.5)));
-            ops.push(Op::of("SUBSTITUTE", [Y, text("")], 2.0));
+            ops.extend(
+                [Function::TextBefore, Function::TextAfter]
+                    .map(|function| Op::of(function, [Y], 2.5)),
+            );
+            ops.push(Op::of(Function::Substitute, [Y, text("")], 2.0));
             ops.push(Op::new(
-                call("TRIM", [call("SUBSTITUTE", [X, Y, text("")])]),
+                call(
+                    Function::Trim,
+                    [call(Function::Substitute, [X, Y, text("")])],
+                ),
                 2.2,
             ));
         }
@@ -289,7 +298,7 @@ fn joined_columns(goal: &Goal<'_>) -> Vec<Term> {
         if columns.iter().any(has_blanks) {
             let separator = Term::constant(Value::text(separator), goal.task.height);
             pieces.push(Term::call(
-                "TEXTJOIN",
+                Function::TextJoin,
                 &[&[&separator], &columns[..]].concat(),
                 2.0 * columns.len() as f32,
             ));
@@ -302,7 +311,9 @@ fn joined_columns(goal: &Goal<'_>) -> Vec<Term> {
             .filter(has_blanks)
             .take(8)
             .cartesian_product(goal.task.texts().take(12).collect_vec());
-        pieces.extend(pairs.map(|(first, second)| Term::call("COALESCE", &[first, second], 3.0)));
+        pieces.extend(
+            pairs.map(|(first, second)| Term::call(Function::Coalesce, &[first, second], 3.0)),
+        );
     }
     pieces
 }

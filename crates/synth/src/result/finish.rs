@@ -6,7 +6,7 @@ use reins_script::steps::{
     AddColumn, DropColumns, Filter, InsertColumn, KeepColumns, MoveColumns, NewName, Rename,
     RenameBy,
 };
-use reins_script::{Columns, Formula, Place, Step};
+use reins_script::{Columns, Formula, Function, Place, Step};
 
 use super::alignment::{Alignment, Origin, is_made_of};
 use super::grid::Target;
@@ -142,9 +142,9 @@ fn filter(state: &State, kept: &[usize], dropped: &[usize]) -> Option<(Vec<Step>
         .all_equal_value()
         && dropped.iter().all(|row| row % period != leading % period)
     {
-        let turn = Formula::call("ROW", [])
-            .then("MOD", [Formula::count(period)])
-            .then("=", [Formula::count((leading + 1) % period)]);
+        let turn = Formula::call(Function::Row, [])
+            .then(Function::Mod, [Formula::count(period)])
+            .then(Function::Equal, [Formula::count((leading + 1) % period)]);
         found.push((vec![step(false, turn)], 3.0));
     }
     found.into_iter().min_by(|a, b| a.1.total_cmp(&b.1))
@@ -233,7 +233,7 @@ fn formula(
                 .collect_vec();
             state.condition(&yes, &no).map(|(condition, cost)| {
                 (
-                    condition.then("IF", [Formula::column(&state.grid.names[own])]),
+                    condition.then(Function::If, [Formula::column(&state.grid.names[own])]),
                     0.2 * cost,
                 )
             })
@@ -322,7 +322,8 @@ fn named(state: &State, target: &Target, chosen: &[String]) -> Vec<Step> {
     {
         return vec![state.step(RenameBy {
             columns: Columns::All,
-            formula: Formula::value(prefix).then("&", [Formula::column("position")]),
+            formula:
+                Formula::value(prefix).then(Function::Ampersand, [Formula::column("position")]),
         })];
     }
     let names = chosen

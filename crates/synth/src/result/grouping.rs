@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 use reins_script::steps::{DropColumns, Filter, Measure, Pivot, Summarise, Summary, Unpivot};
-use reins_script::{Columns, Formula, Step};
+use reins_script::{Columns, Formula, Function, Step};
 
 use super::grid::Target;
 use super::reshaping::{add, row};
@@ -76,8 +76,8 @@ fn marked_groups(state: &State, target: &Target) -> Vec<Move> {
             state,
             &group,
             starts
-                .then("COALESCE", [Formula::value(false)])
-                .then("RUNNINGSUM", []),
+                .then(Function::Coalesce, [Formula::value(false)])
+                .then(Function::RunningSum, []),
             &[],
         );
         let drop = state.step(DropColumns {
@@ -104,7 +104,7 @@ fn marked_groups(state: &State, target: &Target) -> Vec<Move> {
             marker(state, target, index, 0).or_else(|| {
                 gappy.then(|| {
                     (
-                        Formula::column(&grid.names[index]).then("NOTBLANK", []),
+                        Formula::column(&grid.names[index]).then(Function::NotBlank, []),
                         1.0,
                     )
                 })
@@ -116,7 +116,7 @@ fn marked_groups(state: &State, target: &Target) -> Vec<Move> {
         let empty = Formula::all(
             grid.names
                 .iter()
-                .map(|name| Formula::column(name).then("ISBLANK", [])),
+                .map(|name| Formula::column(name).then(Function::IsBlank, [])),
         );
         let remove = state.step(Filter {
             remove: true,
@@ -188,8 +188,8 @@ pub fn pivots(state: &State, target: &Target) -> Vec<Move> {
                 // Labelled lines with nothing to say whose they are: a record starts at the first label.
                 let record = state.unused("record");
                 let starts = Formula::column(&grid.names[column])
-                    .then("=", [Formula::value(labels[0])])
-                    .then("RUNNINGSUM", []);
+                    .then(Function::Equal, [Formula::value(labels[0])])
+                    .then(Function::RunningSum, []);
                 let drop = state.step(DropColumns {
                     columns: Columns::named([&record]),
                 });

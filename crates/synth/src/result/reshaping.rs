@@ -4,7 +4,7 @@ use itertools::Itertools;
 use reins_script::steps::{
     AddColumn, DropColumns, Fill, Filler, Filter, FoldRows, JoinRows, SplitRows, Transpose, Unpivot,
 };
-use reins_script::{Columns, Formula, Step};
+use reins_script::{Columns, Formula, Function, Step};
 
 use super::grid::Target;
 use super::grouping::{pivots, side_by_side, summaries};
@@ -42,7 +42,7 @@ pub fn add(state: &State, name: &str, formula: Formula, per: &[String]) -> Step 
 }
 
 pub fn row() -> Formula {
-    Formula::call("ROW", [])
+    Formula::call(Function::Row, [])
 }
 
 fn unpivots(state: &State, target: &Target) -> Vec<Move> {
@@ -142,9 +142,9 @@ fn heading_rows(
             state,
             &heading,
             row()
-                .then("=", [Formula::count(number)])
-                .then("IF", [Formula::column(value)])
-                .then("FIRST", []),
+                .then(Function::Equal, [Formula::count(number)])
+                .then(Function::If, [Formula::column(value)])
+                .then(Function::First, []),
             per,
         ));
         if state.grid.rows[number - 1][kept..]
@@ -160,7 +160,7 @@ fn heading_rows(
     }
     steps.push(state.step(Filter {
         remove: true,
-        condition: row().then("<=", [Formula::count(count)]),
+        condition: row().then(Function::LessOrEqual, [Formula::count(count)]),
         per: per.to_vec(),
         ..Filter::default()
     }));

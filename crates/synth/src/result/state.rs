@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 use reins_script::wording::unused;
-use reins_script::{Action, Formula, Step};
+use reins_script::{Action, Formula, Function, Step};
 use reins_table::{Table, Tables};
 
 use super::grid::Grid;
@@ -139,7 +139,7 @@ impl State {
             &(yes.len()..rows.len()).collect_vec(),
         );
         // The layout of a file comes back next month; the words and numbers of a row or two do not.
-        let names_content = |formula: &Formula| matches!(formula, Formula::Call(function, arguments) if function.name != "REGEXMATCH" && arguments.iter().any(|argument| matches!(argument, Formula::Value(value) if value.as_text().contains(char::is_alphanumeric))));
+        let names_content = |formula: &Formula| matches!(formula, Formula::Call(function, arguments) if *function != Function::RegexMatch && arguments.iter().any(|argument| matches!(argument, Formula::Value(value) if value.as_text().contains(char::is_alphanumeric))));
         let rated = found.into_iter().map(|term| {
             (
                 term.cost

@@ -5,7 +5,7 @@ use reins_script::steps::{
     AddColumn, Cut, Dedupe, DemoteHeader, DropColumns, DropSparse, Fill, Filler, Filter,
     PromoteHeader, Replace, SetColumns, Sort, Split,
 };
-use reins_script::{Amount, Columns, Formula, Place, SortKey};
+use reins_script::{Amount, Columns, Formula, Function, Place, SortKey};
 
 use super::grid::Target;
 use super::state::{Move, State};
@@ -27,10 +27,14 @@ pub fn moves(state: &State, target: &Target) -> Vec<Move> {
 }
 
 pub fn without_first_rows(state: &State, count: usize) -> reins_script::Step {
-    let test = if count == 1 { "=" } else { "<=" };
+    let test = if count == 1 {
+        Function::Equal
+    } else {
+        Function::LessOrEqual
+    };
     state.step(Filter {
         remove: true,
-        condition: Formula::call("ROW", []).then(test, [Formula::count(count)]),
+        condition: Formula::call(Function::Row, []).then(test, [Formula::count(count)]),
         ..Filter::default()
     })
 }
@@ -61,9 +65,12 @@ fn removals(state: &State, target: &Target) -> Vec<Move> {
     let gappy = (0..grid.width())
         .filter(|index| (1..grid.height()).contains(&grid.filled(*index).count()))
         .take(MOST_COLUMNS);
-    found.extend(
-        gappy.map(|index| remove(Formula::column(&grid.names[index]).then("ISBLANK", []), 1.6)),
-    );
+    found.extend(gappy.map(|index| {
+        remove(
+            Formula::column(&grid.names[index]).then(Function::IsBlank, []),
+            1.6,
+        )
+    }));
     let (idle, used): (Vec<usize>, Vec<usize>) =
         (0..grid.height()).partition(|row| !grid.rows[*row].iter().any(|cell| target.uses(cell)));
     let leading = used.first().copied().unwrap_or(0);
@@ -270,8 +277,8 @@ fn headings(state: &State, target: &Target) -> Vec<Move> {
         let (condition, cost) = marker(state, target, index, wanted)?;
         let formula = condition
             .clone()
-            .then("IF", [Formula::column(&state.grid.names[index])])
-            .then("FILLDOWN", []);
+            .then(Function::If, [Formula::column(&state.grid.names[index])])
+            .then(Function::FillDown, []);
         let add = state.step(AddColumn {
             name: state.unused("heading"),
             formula,
@@ -339,7 +346,9 @@ fn headers(state: &State, target: &Target) -> Vec<Move> {
                 formula: Formula::BLANK,
                 ..SetColumns::default()
             });
-            steps.push(blank.only_where(Formula::call("ROW", []).then("=", [Formula::count(1)])));
+            steps.push(blank.only_where(
+                Formula::call(Function::Row, []).then(Function::Equal, [Formula::count(1)]),
+            ));
         }
         found.push(Move::tidying(steps, 0.8));
     }

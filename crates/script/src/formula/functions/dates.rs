@@ -2,12 +2,15 @@
 
 use chrono::{Datelike, Months, NaiveDate, NaiveDateTime, NaiveTime, TimeDelta, Timelike};
 
-use super::{Body, Computed, DATE, FIRST, Fault, Function, INTEGER, at, on_text, whole};
+use super::{
+    Body, Computed, DATE, Definition, FIRST, Fault, Function, INTEGER, at, on_text, whole,
+};
 use crate::spelling::{DateOrder, USUAL_LATEST_YEAR, read_date_time, read_time, read_with_pattern};
 use crate::{Code, Problem, Spelling, Type, Value};
 
-pub(super) const FUNCTIONS: &[Function] = &[
-    Function {
+pub(super) const DEFINITIONS: &[Definition] = &[
+    Definition {
+        function: Function::Date,
         name: "DATE",
         signature: "year:number month:number day:number",
         gives: DATE,
@@ -15,7 +18,8 @@ pub(super) const FUNCTIONS: &[Function] = &[
         example: "DATE(2024, 2, 29)",
         body: Body::Row(|a| Ok(date(a).map(Value::Date).into())),
     },
-    Function {
+    Definition {
+        function: Function::Time,
         name: "TIME",
         signature: "hour:number minute:number second:number?",
         gives: |_| Some(Type::Time),
@@ -23,7 +27,8 @@ pub(super) const FUNCTIONS: &[Function] = &[
         example: "TIME(9, 5)",
         body: Body::Row(|a| Ok(time(a).map(Value::Time).into())),
     },
-    Function {
+    Definition {
+        function: Function::DateTime,
         name: "DATETIME",
         signature: "date time:moment",
         gives: |_| Some(Type::DateTime),
@@ -37,7 +42,8 @@ pub(super) const FUNCTIONS: &[Function] = &[
                 .into())
         }),
     },
-    Function {
+    Definition {
+        function: Function::DateValue,
         name: "DATEVALUE",
         signature: "text pattern:text? latest_year:number?",
         gives: DATE,
@@ -49,7 +55,8 @@ pub(super) const FUNCTIONS: &[Function] = &[
             })
         }),
     },
-    Function {
+    Definition {
+        function: Function::DateTimeValue,
         name: "DATETIMEVALUE",
         signature: "text pattern:text? latest_year:number?",
         gives: |_| Some(Type::DateTime),
@@ -57,7 +64,8 @@ pub(super) const FUNCTIONS: &[Function] = &[
         example: r#"DATETIMEVALUE("25 June 2024 9:30 pm")"#,
         body: Body::Row(|a| on_text(a, |text| read(text, a).map(Value::DateTime))),
     },
-    Function {
+    Definition {
+        function: Function::TimeValue,
         name: "TIMEVALUE",
         signature: "text",
         gives: |_| Some(Type::Time),
@@ -71,7 +79,8 @@ pub(super) const FUNCTIONS: &[Function] = &[
             })
         }),
     },
-    Function {
+    Definition {
+        function: Function::Year,
         name: "YEAR",
         signature: "date",
         gives: INTEGER,
@@ -79,7 +88,8 @@ pub(super) const FUNCTIONS: &[Function] = &[
         example: r#"YEAR("2024-06-25")"#,
         body: Body::Row(|a| part(a, |day| day.year().into())),
     },
-    Function {
+    Definition {
+        function: Function::Quarter,
         name: "QUARTER",
         signature: "date",
         gives: INTEGER,
@@ -87,7 +97,8 @@ pub(super) const FUNCTIONS: &[Function] = &[
         example: r#"QUARTER("2024-06-25")"#,
         body: Body::Row(|a| part(a, |day| day.quarter().into())),
     },
-    Function {
+    Definition {
+        function: Function::Month,
         name: "MONTH",
         signature: "date",
         gives: INTEGER,
@@ -95,7 +106,8 @@ pub(super) const FUNCTIONS: &[Function] = &[
         example: r#"MONTH("2024-06-25")"#,
         body: Body::Row(|a| part(a, |day| day.month().into())),
     },
-    Function {
+    Definition {
+        function: Function::Day,
         name: "DAY",
         signature: "date",
         gives: INTEGER,
@@ -103,7 +115,8 @@ pub(super) const FUNCTIONS: &[Function] = &[
         example: r#"DAY("2024-06-25")"#,
         body: Body::Row(|a| part(a, |day| day.day().into())),
     },
-    Function {
+    Definition {
+        function: Function::Weekday,
         name: "WEEKDAY",
         signature: "date",
         gives: INTEGER,
@@ -111,7 +124,8 @@ pub(super) const FUNCTIONS: &[Function] = &[
         example: r#"WEEKDAY("2024-06-25")"#,
         body: Body::Row(|a| part(a, |day| day.weekday().number_from_monday().into())),
     },
-    Function {
+    Definition {
+        function: Function::WeekNum,
         name: "WEEKNUM",
         signature: "date",
         gives: INTEGER,
@@ -119,7 +133,8 @@ pub(super) const FUNCTIONS: &[Function] = &[
         example: r#"WEEKNUM("2024-12-30")"#,
         body: Body::Row(|a| part(a, |day| day.iso_week().week().into())),
     },
-    Function {
+    Definition {
+        function: Function::WeekYear,
         name: "WEEKYEAR",
         signature: "date",
         gives: INTEGER,
@@ -127,7 +142,8 @@ pub(super) const FUNCTIONS: &[Function] = &[
         example: r#"WEEKYEAR("2024-12-30")"#,
         body: Body::Row(|a| part(a, |day| day.iso_week().year().into())),
     },
-    Function {
+    Definition {
+        function: Function::DayOfYear,
         name: "DAYOFYEAR",
         signature: "date",
         gives: INTEGER,
@@ -135,7 +151,8 @@ pub(super) const FUNCTIONS: &[Function] = &[
         example: r#"DAYOFYEAR("2024-02-01")"#,
         body: Body::Row(|a| part(a, |day| day.ordinal().into())),
     },
-    Function {
+    Definition {
+        function: Function::Hour,
         name: "HOUR",
         signature: "time:moment",
         gives: INTEGER,
@@ -143,7 +160,8 @@ pub(super) const FUNCTIONS: &[Function] = &[
         example: r#"HOUR("21:30")"#,
         body: Body::Row(|a| clock_part(a, NaiveTime::hour)),
     },
-    Function {
+    Definition {
+        function: Function::Minute,
         name: "MINUTE",
         signature: "time:moment",
         gives: INTEGER,
@@ -151,7 +169,8 @@ pub(super) const FUNCTIONS: &[Function] = &[
         example: r#"MINUTE("21:30")"#,
         body: Body::Row(|a| clock_part(a, NaiveTime::minute)),
     },
-    Function {
+    Definition {
+        function: Function::Second,
         name: "SECOND",
         signature: "time:moment",
         gives: INTEGER,
@@ -159,7 +178,8 @@ pub(super) const FUNCTIONS: &[Function] = &[
         example: r#"SECOND("21:30:15")"#,
         body: Body::Row(|a| clock_part(a, NaiveTime::second)),
     },
-    Function {
+    Definition {
+        function: Function::DateAdd,
         name: "DATEADD",
         signature: "date:moment amount:number unit",
         gives: FIRST,
@@ -167,7 +187,8 @@ pub(super) const FUNCTIONS: &[Function] = &[
         example: r#"DATEADD("2024-01-31", 1, "month")"#,
         body: Body::Row(|a| shift(at(a, 0), whole(a, 1, 0), unit(at(a, 2)))),
     },
-    Function {
+    Definition {
+        function: Function::EDate,
         name: "EDATE",
         signature: "date months:number",
         gives: FIRST,
@@ -175,7 +196,8 @@ pub(super) const FUNCTIONS: &[Function] = &[
         example: r#"EDATE("2024-03-31", -1)"#,
         body: Body::Row(|a| shift(at(a, 0), whole(a, 1, 0), Some(Unit::Months(1)))),
     },
-    Function {
+    Definition {
+        function: Function::EoMonth,
         name: "EOMONTH",
         signature: "date months:number?",
         gives: DATE,
@@ -183,7 +205,8 @@ pub(super) const FUNCTIONS: &[Function] = &[
         example: r#"EOMONTH("2024-02-10")"#,
         body: Body::Row(end_of_month),
     },
-    Function {
+    Definition {
+        function: Function::DateDif,
         name: "DATEDIF",
         signature: "start:moment end:moment unit?",
         gives: INTEGER,
@@ -191,7 +214,8 @@ pub(super) const FUNCTIONS: &[Function] = &[
         example: r#"DATEDIF("2000-06-26", "2024-06-25", "years")"#,
         body: Body::Row(|a| Ok(between(a).into())),
     },
-    Function {
+    Definition {
+        function: Function::StartOf,
         name: "STARTOF",
         signature: "date unit",
         gives: FIRST,
@@ -199,7 +223,8 @@ pub(super) const FUNCTIONS: &[Function] = &[
         example: r#"STARTOF("2024-06-25", "quarter")"#,
         body: Body::Row(|a| Ok(start_of(at(a, 0), at(a, 1)).into())),
     },
-    Function {
+    Definition {
+        function: Function::RoundTime,
         name: "ROUNDTIME",
         signature: "time:moment minutes:number direction:text?",
         gives: FIRST,
@@ -207,7 +232,8 @@ pub(super) const FUNCTIONS: &[Function] = &[
         example: r#"ROUNDTIME("2024-06-25 09:44", 30, "down")"#,
         body: Body::Row(|a| Ok(round_time(a).into())),
     },
-    Function {
+    Definition {
+        function: Function::NetworkDays,
         name: "NETWORKDAYS",
         signature: "start:date end:date",
         gives: INTEGER,

@@ -2,11 +2,12 @@
 
 use std::cmp::Ordering;
 
-use super::{BOOLEAN, Body, COMMON, Computed, FLOAT, Function, INTEGER, Lazy, at};
+use super::{BOOLEAN, Body, COMMON, Computed, Definition, FLOAT, Function, INTEGER, Lazy, at};
 use crate::Value;
 
-pub(super) const FUNCTIONS: &[Function] = &[
-    Function {
+pub(super) const DEFINITIONS: &[Definition] = &[
+    Definition {
+        function: Function::Equal,
         name: "=",
         signature: "a:alike b:alike",
         gives: BOOLEAN,
@@ -14,7 +15,8 @@ pub(super) const FUNCTIONS: &[Function] = &[
         example: r#""EU" = "EU""#,
         body: Body::Row(|a| Ok(same(at(a, 0), at(a, 1)).into())),
     },
-    Function {
+    Definition {
+        function: Function::NotEqual,
         name: "<>",
         signature: "a:alike b:alike",
         gives: BOOLEAN,
@@ -22,7 +24,8 @@ pub(super) const FUNCTIONS: &[Function] = &[
         example: r#""" <> "closed""#,
         body: Body::Row(|a| Ok((at(a, 0) != at(a, 1)).into())),
     },
-    Function {
+    Definition {
+        function: Function::Greater,
         name: ">",
         signature: "a:alike b:alike",
         gives: BOOLEAN,
@@ -30,7 +33,8 @@ pub(super) const FUNCTIONS: &[Function] = &[
         example: "3 > 2",
         body: Body::Row(|a| ordered(a, Ordering::is_gt)),
     },
-    Function {
+    Definition {
+        function: Function::GreaterOrEqual,
         name: ">=",
         signature: "a:alike b:alike",
         gives: BOOLEAN,
@@ -38,7 +42,8 @@ pub(super) const FUNCTIONS: &[Function] = &[
         example: "2 >= 2",
         body: Body::Row(|a| ordered(a, Ordering::is_ge)),
     },
-    Function {
+    Definition {
+        function: Function::Less,
         name: "<",
         signature: "a:alike b:alike",
         gives: BOOLEAN,
@@ -46,7 +51,8 @@ pub(super) const FUNCTIONS: &[Function] = &[
         example: "3 < 2",
         body: Body::Row(|a| ordered(a, Ordering::is_lt)),
     },
-    Function {
+    Definition {
+        function: Function::LessOrEqual,
         name: "<=",
         signature: "a:alike b:alike",
         gives: BOOLEAN,
@@ -54,7 +60,8 @@ pub(super) const FUNCTIONS: &[Function] = &[
         example: "2 <= 3",
         body: Body::Row(|a| ordered(a, Ordering::is_le)),
     },
-    Function {
+    Definition {
+        function: Function::Between,
         name: "BETWEEN",
         signature: "value:alike low:alike high:alike",
         gives: BOOLEAN,
@@ -62,7 +69,8 @@ pub(super) const FUNCTIONS: &[Function] = &[
         example: "BETWEEN(5, 1, 5)",
         body: Body::Row(between),
     },
-    Function {
+    Definition {
+        function: Function::In,
         name: "IN",
         signature: "value:alike choice:alike…",
         gives: BOOLEAN,
@@ -70,7 +78,8 @@ pub(super) const FUNCTIONS: &[Function] = &[
         example: r#"IN("b", "a", "b")"#,
         body: Body::Row(|a| Ok(among(a).into())),
     },
-    Function {
+    Definition {
+        function: Function::NotIn,
         name: "NOTIN",
         signature: "value:alike choice:alike…",
         gives: BOOLEAN,
@@ -78,7 +87,8 @@ pub(super) const FUNCTIONS: &[Function] = &[
         example: r#"NOTIN("c", "a", "b")"#,
         body: Body::Row(|a| Ok((among(a) != Some(true)).into())),
     },
-    Function {
+    Definition {
+        function: Function::And,
         name: "AND",
         signature: "condition…",
         gives: BOOLEAN,
@@ -86,7 +96,8 @@ pub(super) const FUNCTIONS: &[Function] = &[
         example: "AND(1 < 2, 2 < 3)",
         body: Body::Row(|a| decided_by(a, false)),
     },
-    Function {
+    Definition {
+        function: Function::Or,
         name: "OR",
         signature: "condition…",
         gives: BOOLEAN,
@@ -94,7 +105,8 @@ pub(super) const FUNCTIONS: &[Function] = &[
         example: "OR(1 > 2, 2 < 3)",
         body: Body::Row(|a| decided_by(a, true)),
     },
-    Function {
+    Definition {
+        function: Function::Not,
         name: "NOT",
         signature: "condition",
         gives: BOOLEAN,
@@ -102,7 +114,8 @@ pub(super) const FUNCTIONS: &[Function] = &[
         example: "NOT(1 > 2)",
         body: Body::Row(|a| Ok((!at(a, 0).is_blank()).then(|| !at(a, 0).is_true()).into())),
     },
-    Function {
+    Definition {
+        function: Function::If,
         name: "IF",
         signature: "condition… then:result… otherwise:result?",
         gives: COMMON,
@@ -110,7 +123,8 @@ pub(super) const FUNCTIONS: &[Function] = &[
         example: r#"IF(7 > 9, "high", 7 > 5, "mid", "low")"#,
         body: Body::Lazy(Lazy::If),
     },
-    Function {
+    Definition {
+        function: Function::Switch,
         name: "SWITCH",
         signature: "value:alike case:alike… then:result… otherwise:result?",
         gives: COMMON,
@@ -118,7 +132,8 @@ pub(super) const FUNCTIONS: &[Function] = &[
         example: r#"SWITCH("N", "Y", "Yes", "N", "No")"#,
         body: Body::Lazy(Lazy::Switch),
     },
-    Function {
+    Definition {
+        function: Function::Coalesce,
         name: "COALESCE",
         signature: "value:result…",
         gives: COMMON,
@@ -126,7 +141,8 @@ pub(super) const FUNCTIONS: &[Function] = &[
         example: r#"COALESCE("", "none")"#,
         body: Body::Lazy(Lazy::Coalesce),
     },
-    Function {
+    Definition {
+        function: Function::IsBlank,
         name: "ISBLANK",
         signature: "value",
         gives: BOOLEAN,
@@ -134,7 +150,8 @@ pub(super) const FUNCTIONS: &[Function] = &[
         example: r#"ISBLANK("")"#,
         body: Body::Row(|a| Ok(at(a, 0).is_blank().into())),
     },
-    Function {
+    Definition {
+        function: Function::NotBlank,
         name: "NOTBLANK",
         signature: "value",
         gives: BOOLEAN,
@@ -142,7 +159,8 @@ pub(super) const FUNCTIONS: &[Function] = &[
         example: "NOTBLANK(0)",
         body: Body::Row(|a| Ok((!at(a, 0).is_blank()).into())),
     },
-    Function {
+    Definition {
+        function: Function::IsNa,
         name: "ISNA",
         signature: "text",
         gives: BOOLEAN,
@@ -150,7 +168,8 @@ pub(super) const FUNCTIONS: &[Function] = &[
         example: r#"ISNA("n/a")"#,
         body: Body::Row(|a| Ok(crate::spelling::means_missing(&at(a, 0).as_text()).into())),
     },
-    Function {
+    Definition {
+        function: Function::BlankCount,
         name: "BLANKCOUNT",
         signature: "value…",
         gives: INTEGER,
@@ -158,7 +177,8 @@ pub(super) const FUNCTIONS: &[Function] = &[
         example: r#"BLANKCOUNT(1, "", "")"#,
         body: Body::Row(|a| Ok(Value::count(blanks(a)))),
     },
-    Function {
+    Definition {
+        function: Function::BlankShare,
         name: "BLANKSHARE",
         signature: "value…",
         gives: FLOAT,
@@ -166,7 +186,8 @@ pub(super) const FUNCTIONS: &[Function] = &[
         example: r#"BLANKSHARE(1, "")"#,
         body: Body::Row(|a| Ok(Value::float(blanks(a) as f64 / a.len() as f64))),
     },
-    Function {
+    Definition {
+        function: Function::N,
         name: "N",
         signature: "condition",
         gives: INTEGER,
@@ -178,7 +199,8 @@ pub(super) const FUNCTIONS: &[Function] = &[
                 .into())
         }),
     },
-    Function {
+    Definition {
+        function: Function::YesNo,
         name: "YESNO",
         signature: "text",
         gives: BOOLEAN,

@@ -1,6 +1,7 @@
 //! Every function of the formula language: its signature, its documentation and its meaning.
 
 mod dates;
+mod handle;
 mod letters;
 mod logic;
 mod numbers;
@@ -18,36 +19,56 @@ use compact_str::CompactString;
 use itertools::Itertools;
 
 pub use dates::{Unit, unit_named};
+pub use handle::Function;
 pub use patterns::{pattern, replacement};
 pub use summaries::mean_of;
 
 use crate::{Type, Value};
 
 /// The functions by topic, as the reference lists them.
-pub static GROUPS: &[(&str, &[Function])] = &[
-    ("Logic and missing values", logic::FUNCTIONS),
-    ("Numbers", numbers::FUNCTIONS),
-    ("Numerals", numerals::FUNCTIONS),
-    ("Text", text::FUNCTIONS),
-    ("Regular expressions", patterns::FUNCTIONS),
-    ("Dates and times", dates::FUNCTIONS),
-    ("Summaries", summaries::FUNCTIONS),
-    ("Neighbouring rows", windows::FUNCTIONS),
+const TOPICS: &[(&str, &[Definition])] = &[
+    ("Logic and missing values", logic::DEFINITIONS),
+    ("Numbers", numbers::DEFINITIONS),
+    ("Numerals", numerals::DEFINITIONS),
+    ("Text", text::DEFINITIONS),
+    ("Regular expressions", patterns::DEFINITIONS),
+    ("Dates and times", dates::DEFINITIONS),
+    ("Summaries", summaries::DEFINITIONS),
+    ("Neighbouring rows", windows::DEFINITIONS),
 ];
 
+/// Each function's definition, at the index of its handle.
+static BY_HANDLE: [&Definition; handle::COUNT] = {
+    let mut found = [&logic::DEFINITIONS[0]; handle::COUNT];
+    let mut is_defined = [false; handle::COUNT];
+    let (mut topic, mut count) = (0, 0);
+    while topic < TOPICS.len() {
+        let mut rest = TOPICS[topic].1;
+        while let [definition, others @ ..] = rest {
+            let index = definition.function as usize;
+            assert!(!is_defined[index], "a function is defined twice");
+            (found[index], is_defined[index]) = (definition, true);
+            (rest, count) = (others, count + 1);
+        }
+        topic += 1;
+    }
+    assert!(count == handle::COUNT, "a function has no definition");
+    found
+};
+
 /// Other names that spreadsheet users know.
-const ALIASES: &[(&str, &str)] = &[
-    ("AVG", "AVERAGE"),
-    ("MEAN", "AVERAGE"),
-    ("CONCATENATE", "CONCAT"),
-    ("IFS", "IF"),
-    ("IFERROR", "COALESCE"),
-    ("COUNTA", "COUNT"),
-    ("COUNTBLANK", "BLANKCOUNT"),
-    ("ISOWEEKNUM", "WEEKNUM"),
-    ("NUMBERVALUE", "VALUE"),
-    ("REGEXTEST", "REGEXMATCH"),
-    ("TRUNC", "ROUNDDOWN"),
+const ALIASES: &[(&str, Function)] = &[
+    ("AVG", Function::Average),
+    ("MEAN", Function::Average),
+    ("CONCATENATE", Function::Concat),
+    ("IFS", Function::If),
+    ("IFERROR", Function::Coalesce),
+    ("COUNTA", Function::Count),
+    ("COUNTBLANK", Function::BlankCount),
+    ("ISOWEEKNUM", Function::WeekNum),
+    ("NUMBERVALUE", Function::Value),
+    ("REGEXTEST", Function::RegexMatch),
+    ("TRUNC", Function::RoundDown),
 ];
 
 /// What stops a computation. A value that has no answer, such as `1 / 0`, is blank instead.
@@ -89,15 +110,15 @@ pub enum Lazy {
     Coalesce,
 }
 
-pub struct Function {
-    pub name: &'static str,
+struct Definition {
+    function: Function,
+    name: &'static str,
     /// Each is `name:kind`; `?` marks an optional one, and `…` those that repeat.
-    pub signature: &'static str,
-    pub gives: fn(&[Option<Type>]) -> Option<Type>,
-    pub about: &'static str,
-    /// A formula that the reference computes.
-    pub example: &'static str,
-    pub body: Body,
+    signature: &'static str,
+    gives: Gives,
+    about: &'static str,
+    example: &'static str,
+    body: Body,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -127,19 +148,26 @@ pub(super) struct Parameter {
 }
 
 impl Function {
-    pub fn all() -> impl Iterator<Item = &'static Function> {
-        GROUPS.iter().flat_map(|(_, functions)| functions.iter())
+    /// Every function, in the order of the reference.
+    pub fn all() -> impl Iterator<Item = Function> {
+        Function::by_topic().flat_map(|(_, functions)| functions)
     }
 
-    pub fn named(name: &str) -> Option<&'static Function> {
-        static BY_NAME: LazyLock<HashMap<&str, &Function>> = LazyLock::new(|| {
-            let mut names: HashMap<_, _> = Function::all()
-                .map(|function| (function.name, function))
-                .collect();
-            for (alias, name) in ALIASES {
-                names.insert(alias, names[name]);
-            }
-            names
+    /// The reference's headings, each with its functions.
+    pub fn by_topic() -> impl Iterator<Item = (&'static str, Vec<Function>)> {
+        TOPICS.iter().map(|(topic, definitions)| {
+            let functions = definitions.iter().map(|definition| definition.function);
+            (*topic, functions.collect())
+        })
+    }
+
+    /// Looks up a name or alias that a person typed, in any letter case.
+    pub fn named(name: &str) -> Option<Function> {
+        static BY_NAME: LazyLock<HashMap<&str, Function>> = LazyLock::new(|| {
+            Function::all()
+                .map(|function| (function.name(), function))
+                .chain(ALIASES.iter().copied())
+                .collect()
         });
         BY_NAME
             .get(name)
@@ -147,8 +175,43 @@ impl Function {
             .copied()
     }
 
+    #[inline]
+    fn definition(self) -> &'static Definition {
+        BY_HANDLE[self as usize]
+    }
+
+    /// As formulas write it: in capitals, or an operator's symbol.
+    pub fn name(self) -> &'static str {
+        self.definition().name
+    }
+
+    /// Whether it is written as a symbol between two values.
+    pub fn is_operator(self) -> bool {
+        !self.name().starts_with(char::is_alphabetic)
+    }
+
+    /// What it gives, in a sentence for users.
+    pub fn about(self) -> &'static str {
+        self.definition().about
+    }
+
+    /// A formula that the reference computes, and the exporters' tests run.
+    pub fn example(self) -> &'static str {
+        self.definition().example
+    }
+
+    /// How it is computed, and over which rows.
+    #[inline]
+    pub fn body(self) -> Body {
+        self.definition().body
+    }
+
+    pub(super) fn result_type(self, arguments: &[Option<Type>]) -> Option<Type> {
+        (self.definition().gives)(arguments)
+    }
+
     /// Such as `LEFT(text, [count])`.
-    pub fn usage(&self) -> String {
+    pub fn usage(self) -> String {
         let parameter = |parameter: &str| {
             let name = parameter.split(':').next().unwrap_or_default();
             let name = if parameter.contains('…') {
@@ -164,14 +227,19 @@ impl Function {
         };
         format!(
             "{}({})",
-            self.name,
-            self.signature.split_whitespace().map(parameter).join(", ")
+            self.name(),
+            self.definition()
+                .signature
+                .split_whitespace()
+                .map(parameter)
+                .join(", ")
         )
     }
 
     /// The parameter of each of `count` arguments, or `None` if that is too few or too many.
-    pub(super) fn parameters_for(&self, count: usize) -> Option<Vec<Parameter>> {
+    pub(super) fn parameters_for(self, count: usize) -> Option<Vec<Parameter>> {
         let declared: Vec<Parameter> = self
+            .definition()
             .signature
             .split_whitespace()
             .map(Parameter::parse)
@@ -212,15 +280,9 @@ impl Parameter {
     }
 }
 
-impl PartialEq for Function {
-    fn eq(&self, other: &Function) -> bool {
-        self.name == other.name
-    }
-}
-
-impl fmt::Debug for Function {
+impl fmt::Display for Function {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(self.name)
+        f.write_str(self.name())
     }
 }
 

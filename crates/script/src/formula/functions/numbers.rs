@@ -4,14 +4,15 @@ use chrono::TimeDelta;
 use rust_decimal::{Decimal, RoundingStrategy};
 
 use super::{
-    BOOLEAN, Body, COMMON, Computed, DECIMAL, FIRST, FLOAT, Fault, Function, Gives, INTEGER, at,
-    on_text, whole,
+    BOOLEAN, Body, COMMON, Computed, DECIMAL, Definition, FIRST, FLOAT, Fault, Function, Gives,
+    INTEGER, at, on_text, whole,
 };
 use crate::spelling::{DecimalMark, read_number, read_number_within};
 use crate::{Type, Value};
 
-pub(super) const FUNCTIONS: &[Function] = &[
-    Function {
+pub(super) const DEFINITIONS: &[Definition] = &[
+    Definition {
+        function: Function::Add,
         name: "+",
         signature: "a:amount b:amount",
         gives: SUM_OF,
@@ -19,7 +20,8 @@ pub(super) const FUNCTIONS: &[Function] = &[
         example: "0.1 + 0.2",
         body: Body::Row(|a| add(at(a, 0), at(a, 1))),
     },
-    Function {
+    Definition {
+        function: Function::Subtract,
         name: "-",
         signature: "a:amount b:amount",
         gives: DIFFERENCE_OF,
@@ -27,7 +29,8 @@ pub(super) const FUNCTIONS: &[Function] = &[
         example: r#""2024-03-01" - "2024-02-01""#,
         body: Body::Row(|a| subtract(at(a, 0), at(a, 1))),
     },
-    Function {
+    Definition {
+        function: Function::Multiply,
         name: "*",
         signature: "a:number b:number",
         gives: COMMON,
@@ -35,7 +38,8 @@ pub(super) const FUNCTIONS: &[Function] = &[
         example: "1.10 * 3",
         body: Body::Row(|a| multiply(at(a, 0), at(a, 1))),
     },
-    Function {
+    Definition {
+        function: Function::Divide,
         name: "/",
         signature: "a:number b:number",
         gives: FLOAT,
@@ -43,7 +47,8 @@ pub(super) const FUNCTIONS: &[Function] = &[
         example: "1 / 8",
         body: Body::Row(|a| floats(a, |x, y| x / y)),
     },
-    Function {
+    Definition {
+        function: Function::Caret,
         name: "^",
         signature: "a:number b:number",
         gives: FLOAT,
@@ -51,7 +56,8 @@ pub(super) const FUNCTIONS: &[Function] = &[
         example: "2 ^ 10",
         body: Body::Row(|a| floats(a, f64::powf)),
     },
-    Function {
+    Definition {
+        function: Function::Power,
         name: "POWER",
         signature: "number power:number",
         gives: FLOAT,
@@ -59,7 +65,8 @@ pub(super) const FUNCTIONS: &[Function] = &[
         example: "POWER(9, 0.5)",
         body: Body::Row(|a| floats(a, f64::powf)),
     },
-    Function {
+    Definition {
+        function: Function::Negate,
         name: "NEGATE",
         signature: "number",
         gives: FIRST,
@@ -67,7 +74,8 @@ pub(super) const FUNCTIONS: &[Function] = &[
         example: "NEGATE(4)",
         body: Body::Row(|a| multiply(at(a, 0), &Value::Integer(-1))),
     },
-    Function {
+    Definition {
+        function: Function::Abs,
         name: "ABS",
         signature: "number",
         gives: FIRST,
@@ -75,7 +83,8 @@ pub(super) const FUNCTIONS: &[Function] = &[
         example: "ABS(-4.5)",
         body: Body::Row(|a| multiply(at(a, 0), &sign(at(a, 0)))),
     },
-    Function {
+    Definition {
+        function: Function::Sign,
         name: "SIGN",
         signature: "number",
         gives: INTEGER,
@@ -83,7 +92,8 @@ pub(super) const FUNCTIONS: &[Function] = &[
         example: "SIGN(-4.5)",
         body: Body::Row(|a| Ok(sign(at(a, 0)))),
     },
-    Function {
+    Definition {
+        function: Function::Round,
         name: "ROUND",
         signature: "number places:number?",
         gives: ROUNDED,
@@ -91,7 +101,8 @@ pub(super) const FUNCTIONS: &[Function] = &[
         example: "ROUND(2.675, 2)",
         body: Body::Row(|a| round(a, RoundingStrategy::MidpointAwayFromZero)),
     },
-    Function {
+    Definition {
+        function: Function::RoundUp,
         name: "ROUNDUP",
         signature: "number places:number?",
         gives: ROUNDED,
@@ -99,7 +110,8 @@ pub(super) const FUNCTIONS: &[Function] = &[
         example: "ROUNDUP(2.01)",
         body: Body::Row(|a| round(a, RoundingStrategy::AwayFromZero)),
     },
-    Function {
+    Definition {
+        function: Function::RoundDown,
         name: "ROUNDDOWN",
         signature: "number places:number?",
         gives: ROUNDED,
@@ -107,7 +119,8 @@ pub(super) const FUNCTIONS: &[Function] = &[
         example: "ROUNDDOWN(2.99, 1)",
         body: Body::Row(|a| round(a, RoundingStrategy::ToZero)),
     },
-    Function {
+    Definition {
+        function: Function::RoundSig,
         name: "ROUNDSIG",
         signature: "number digits:number",
         gives: FLOAT,
@@ -115,7 +128,8 @@ pub(super) const FUNCTIONS: &[Function] = &[
         example: "ROUNDSIG(0.012345, 3)",
         body: Body::Row(|a| Ok(to_digits(a).into())),
     },
-    Function {
+    Definition {
+        function: Function::Int,
         name: "INT",
         signature: "number",
         gives: INTEGER,
@@ -123,7 +137,8 @@ pub(super) const FUNCTIONS: &[Function] = &[
         example: "INT(-2.5)",
         body: Body::Row(|a| round(a, RoundingStrategy::ToNegativeInfinity)),
     },
-    Function {
+    Definition {
+        function: Function::Floor,
         name: "FLOOR",
         signature: "number multiple:number?",
         gives: MULTIPLE,
@@ -131,7 +146,8 @@ pub(super) const FUNCTIONS: &[Function] = &[
         example: "FLOOR(47, 10)",
         body: Body::Row(|a| to_multiple(a, RoundingStrategy::ToNegativeInfinity)),
     },
-    Function {
+    Definition {
+        function: Function::Ceiling,
         name: "CEILING",
         signature: "number multiple:number?",
         gives: MULTIPLE,
@@ -139,7 +155,8 @@ pub(super) const FUNCTIONS: &[Function] = &[
         example: "CEILING(47, 10)",
         body: Body::Row(|a| to_multiple(a, RoundingStrategy::ToPositiveInfinity)),
     },
-    Function {
+    Definition {
+        function: Function::MRound,
         name: "MROUND",
         signature: "number multiple:number",
         gives: MULTIPLE,
@@ -147,7 +164,8 @@ pub(super) const FUNCTIONS: &[Function] = &[
         example: "MROUND(47, 5)",
         body: Body::Row(|a| to_multiple(a, RoundingStrategy::MidpointAwayFromZero)),
     },
-    Function {
+    Definition {
+        function: Function::Mod,
         name: "MOD",
         signature: "number divisor:number",
         gives: COMMON,
@@ -160,7 +178,8 @@ pub(super) const FUNCTIONS: &[Function] = &[
             )
         }),
     },
-    Function {
+    Definition {
+        function: Function::Sqrt,
         name: "SQRT",
         signature: "number",
         gives: FLOAT,
@@ -168,7 +187,8 @@ pub(super) const FUNCTIONS: &[Function] = &[
         example: "SQRT(16)",
         body: Body::Row(|a| float(a, f64::sqrt)),
     },
-    Function {
+    Definition {
+        function: Function::Exp,
         name: "EXP",
         signature: "number",
         gives: FLOAT,
@@ -176,7 +196,8 @@ pub(super) const FUNCTIONS: &[Function] = &[
         example: "EXP(0)",
         body: Body::Row(|a| float(a, f64::exp)),
     },
-    Function {
+    Definition {
+        function: Function::Ln,
         name: "LN",
         signature: "number",
         gives: FLOAT,
@@ -184,7 +205,8 @@ pub(super) const FUNCTIONS: &[Function] = &[
         example: "LN(1)",
         body: Body::Row(|a| float(a, f64::ln)),
     },
-    Function {
+    Definition {
+        function: Function::Log10,
         name: "LOG10",
         signature: "number",
         gives: FLOAT,
@@ -192,7 +214,8 @@ pub(super) const FUNCTIONS: &[Function] = &[
         example: "LOG10(1000)",
         body: Body::Row(|a| float(a, f64::log10)),
     },
-    Function {
+    Definition {
+        function: Function::Sin,
         name: "SIN",
         signature: "radians:number",
         gives: FLOAT,
@@ -200,7 +223,8 @@ pub(super) const FUNCTIONS: &[Function] = &[
         example: "SIN(0)",
         body: Body::Row(|a| float(a, f64::sin)),
     },
-    Function {
+    Definition {
+        function: Function::Cos,
         name: "COS",
         signature: "radians:number",
         gives: FLOAT,
@@ -208,7 +232,8 @@ pub(super) const FUNCTIONS: &[Function] = &[
         example: "COS(0)",
         body: Body::Row(|a| float(a, f64::cos)),
     },
-    Function {
+    Definition {
+        function: Function::Asin,
         name: "ASIN",
         signature: "number",
         gives: FLOAT,
@@ -216,7 +241,8 @@ pub(super) const FUNCTIONS: &[Function] = &[
         example: "ASIN(0)",
         body: Body::Row(|a| float(a, f64::asin)),
     },
-    Function {
+    Definition {
+        function: Function::Acos,
         name: "ACOS",
         signature: "number",
         gives: FLOAT,
@@ -224,7 +250,8 @@ pub(super) const FUNCTIONS: &[Function] = &[
         example: "ACOS(1)",
         body: Body::Row(|a| float(a, f64::acos)),
     },
-    Function {
+    Definition {
+        function: Function::Radians,
         name: "RADIANS",
         signature: "degrees:number",
         gives: FLOAT,
@@ -232,7 +259,8 @@ pub(super) const FUNCTIONS: &[Function] = &[
         example: "RADIANS(180)",
         body: Body::Row(|a| float(a, f64::to_radians)),
     },
-    Function {
+    Definition {
+        function: Function::Value,
         name: "VALUE",
         signature: "text decimal_mark:text?",
         gives: DECIMAL,
@@ -240,7 +268,8 @@ pub(super) const FUNCTIONS: &[Function] = &[
         example: r#"VALUE("1.234,5", ",")"#,
         body: Body::Row(|a| on_text(a, |text| read_number(text, mark(a)))),
     },
-    Function {
+    Definition {
+        function: Function::NumberIn,
         name: "NUMBERIN",
         signature: "text decimal_mark:text?",
         gives: DECIMAL,
@@ -248,7 +277,8 @@ pub(super) const FUNCTIONS: &[Function] = &[
         example: r#"NUMBERIN("about $1,200")"#,
         body: Body::Row(|a| on_text(a, |text| read_number_within(text, mark(a)))),
     },
-    Function {
+    Definition {
+        function: Function::IsNumber,
         name: "ISNUMBER",
         signature: "text",
         gives: BOOLEAN,

@@ -1,10 +1,11 @@
 //! Whole numbers written in other ways: as ordinals, in Roman numerals and in other bases.
 
-use super::{Body, Function, INTEGER, TEXT, at, on_text, whole};
+use super::{Body, Definition, Function, INTEGER, TEXT, at, on_text, whole};
 use crate::Value;
 
-pub(super) const FUNCTIONS: &[Function] = &[
-    Function {
+pub(super) const DEFINITIONS: &[Definition] = &[
+    Definition {
+        function: Function::Ordinal,
         name: "ORDINAL",
         signature: "number",
         gives: TEXT,
@@ -12,7 +13,8 @@ pub(super) const FUNCTIONS: &[Function] = &[
         example: "ORDINAL(22)",
         body: Body::Row(|a| Ok(integer(at(a, 0)).map(ordinal).into())),
     },
-    Function {
+    Definition {
+        function: Function::Roman,
         name: "ROMAN",
         signature: "number",
         gives: TEXT,
@@ -20,7 +22,8 @@ pub(super) const FUNCTIONS: &[Function] = &[
         example: "ROMAN(1984)",
         body: Body::Row(|a| Ok(integer(at(a, 0)).and_then(roman).map(Value::text).into())),
     },
-    Function {
+    Definition {
+        function: Function::Arabic,
         name: "ARABIC",
         signature: "text",
         gives: INTEGER,
@@ -28,7 +31,8 @@ pub(super) const FUNCTIONS: &[Function] = &[
         example: r#"ARABIC("xiv")"#,
         body: Body::Row(|a| on_text(a, arabic)),
     },
-    Function {
+    Definition {
+        function: Function::Base,
         name: "BASE",
         signature: "number base:number width:number?",
         gives: TEXT,
@@ -36,7 +40,8 @@ pub(super) const FUNCTIONS: &[Function] = &[
         example: "BASE(255, 16, 4)",
         body: Body::Row(|a| Ok(in_base(a).into())),
     },
-    Function {
+    Definition {
+        function: Function::Decimal,
         name: "DECIMAL",
         signature: "text base:number",
         gives: INTEGER,

@@ -10,14 +10,15 @@ use compact_str::CompactString;
 use regex::{Regex, RegexBuilder};
 
 use super::letters::{joined, nth, within_limit};
-use super::{BOOLEAN, Body, Computed, Fault, Function, INTEGER, TEXT, at, whole};
+use super::{BOOLEAN, Body, Computed, Definition, Fault, Function, INTEGER, TEXT, at, whole};
 use crate::{Code, Problem, Value};
 
 const MOST_CACHED: usize = 128;
 const MOST_COMPILED_BYTES: usize = 8 << 20;
 
-pub(super) const FUNCTIONS: &[Function] = &[
-    Function {
+pub(super) const DEFINITIONS: &[Definition] = &[
+    Definition {
+        function: Function::RegexMatch,
         name: "REGEXMATCH",
         signature: "text pattern",
         gives: BOOLEAN,
@@ -25,7 +26,8 @@ pub(super) const FUNCTIONS: &[Function] = &[
         example: r#"REGEXMATCH("A-12", "^[A-Z]-\d+$")"#,
         body: Body::Row(|a| searching(a, |text, regex| Ok(regex.is_match(text).into()))),
     },
-    Function {
+    Definition {
+        function: Function::RegexExtract,
         name: "REGEXEXTRACT",
         signature: "text pattern occurrence:number?",
         gives: TEXT,
@@ -35,7 +37,8 @@ pub(super) const FUNCTIONS: &[Function] = &[
             Ok(extract(text, &*compiled(a)?, whole(a, 2, 1).unwrap_or(0)))
         }),
     },
-    Function {
+    Definition {
+        function: Function::RegexExtractAll,
         name: "REGEXEXTRACTALL",
         signature: "text pattern separator:text",
         gives: TEXT,
@@ -53,7 +56,8 @@ pub(super) const FUNCTIONS: &[Function] = &[
             })
         }),
     },
-    Function {
+    Definition {
+        function: Function::RegexReplace,
         name: "REGEXREPLACE",
         signature: "text pattern new:text",
         gives: TEXT,
@@ -61,7 +65,8 @@ pub(super) const FUNCTIONS: &[Function] = &[
         example: r#"REGEXREPLACE("(555) 010", "\D", "")"#,
         body: Body::Text(|text, a, new| replace(text, &*compiled(a)?, &at(a, 2).as_text(), new)),
     },
-    Function {
+    Definition {
+        function: Function::RegexCount,
         name: "REGEXCOUNT",
         signature: "text pattern",
         gives: INTEGER,

@@ -6,11 +6,14 @@ use itertools::Itertools;
 
 use super::letters::joined;
 use super::numbers::{add, multiply};
-use super::{BOOLEAN, Body, COMMON, Computed, FIRST, FLOAT, Fault, Function, INTEGER, TEXT, at};
+use super::{
+    BOOLEAN, Body, COMMON, Computed, Definition, FIRST, FLOAT, Fault, Function, INTEGER, TEXT, at,
+};
 use crate::Value;
 
-pub(super) const FUNCTIONS: &[Function] = &[
-    Function {
+pub(super) const DEFINITIONS: &[Definition] = &[
+    Definition {
+        function: Function::Sum,
         name: "SUM",
         signature: "number…",
         gives: COMMON,
@@ -18,7 +21,8 @@ pub(super) const FUNCTIONS: &[Function] = &[
         example: r#"SUM(1.10, 2, "")"#,
         body: Body::Fold(|a| sum(present(a))),
     },
-    Function {
+    Definition {
+        function: Function::Average,
         name: "AVERAGE",
         signature: "number…",
         gives: FLOAT,
@@ -26,7 +30,8 @@ pub(super) const FUNCTIONS: &[Function] = &[
         example: r#"AVERAGE(1, 2, "")"#,
         body: Body::Fold(mean),
     },
-    Function {
+    Definition {
+        function: Function::Median,
         name: "MEDIAN",
         signature: "number…",
         gives: FLOAT,
@@ -34,7 +39,8 @@ pub(super) const FUNCTIONS: &[Function] = &[
         example: "MEDIAN(1, 2, 10, 20)",
         body: Body::Fold(|a| Ok(percentile(a, 0.5).into())),
     },
-    Function {
+    Definition {
+        function: Function::Min,
         name: "MIN",
         signature: "value:alike…",
         gives: COMMON,
@@ -42,7 +48,8 @@ pub(super) const FUNCTIONS: &[Function] = &[
         example: "MIN(3, 1, 2)",
         body: Body::Fold(|a| Ok(present(a).min_by(|x, y| x.order(y)).cloned().into())),
     },
-    Function {
+    Definition {
+        function: Function::Max,
         name: "MAX",
         signature: "value:alike…",
         gives: COMMON,
@@ -50,7 +57,8 @@ pub(super) const FUNCTIONS: &[Function] = &[
         example: "MAX(3, 1, 2)",
         body: Body::Fold(|a| Ok(present(a).max_by(|x, y| x.order(y)).cloned().into())),
     },
-    Function {
+    Definition {
+        function: Function::Mode,
         name: "MODE",
         signature: "value:alike…",
         gives: COMMON,
@@ -58,7 +66,8 @@ pub(super) const FUNCTIONS: &[Function] = &[
         example: r#"MODE("a", "b", "b")"#,
         body: Body::Fold(mode),
     },
-    Function {
+    Definition {
+        function: Function::Count,
         name: "COUNT",
         signature: "value…",
         gives: INTEGER,
@@ -66,7 +75,8 @@ pub(super) const FUNCTIONS: &[Function] = &[
         example: r#"COUNT(1, "", "x")"#,
         body: Body::Fold(|a| Ok(Value::count(present(a).count()))),
     },
-    Function {
+    Definition {
+        function: Function::CountUnique,
         name: "COUNTUNIQUE",
         signature: "value…",
         gives: INTEGER,
@@ -74,7 +84,8 @@ pub(super) const FUNCTIONS: &[Function] = &[
         example: r#"COUNTUNIQUE("a", "b", "a")"#,
         body: Body::Fold(|a| Ok(Value::count(present(a).unique().count()))),
     },
-    Function {
+    Definition {
+        function: Function::CountIf,
         name: "COUNTIF",
         signature: "condition…",
         gives: INTEGER,
@@ -86,7 +97,8 @@ pub(super) const FUNCTIONS: &[Function] = &[
             ))
         }),
     },
-    Function {
+    Definition {
+        function: Function::Stdev,
         name: "STDEV",
         signature: "number…",
         gives: FLOAT,
@@ -94,7 +106,8 @@ pub(super) const FUNCTIONS: &[Function] = &[
         example: "STDEV(1, 2, 3)",
         body: Body::Fold(|a| Ok(Value::float(variance(a, 1.0).sqrt()))),
     },
-    Function {
+    Definition {
+        function: Function::StdevP,
         name: "STDEVP",
         signature: "number…",
         gives: FLOAT,
@@ -102,7 +115,8 @@ pub(super) const FUNCTIONS: &[Function] = &[
         example: "STDEVP(1, 3)",
         body: Body::Fold(|a| Ok(Value::float(variance(a, 0.0).sqrt()))),
     },
-    Function {
+    Definition {
+        function: Function::Var,
         name: "VAR",
         signature: "number…",
         gives: FLOAT,
@@ -110,7 +124,8 @@ pub(super) const FUNCTIONS: &[Function] = &[
         example: "VAR(1, 2, 3)",
         body: Body::Fold(|a| Ok(Value::float(variance(a, 1.0)))),
     },
-    Function {
+    Definition {
+        function: Function::Product,
         name: "PRODUCT",
         signature: "number…",
         gives: COMMON,
@@ -118,7 +133,8 @@ pub(super) const FUNCTIONS: &[Function] = &[
         example: "PRODUCT(2, 3, 4)",
         body: Body::Fold(|a| combined(present(a), multiply)),
     },
-    Function {
+    Definition {
+        function: Function::First,
         name: "FIRST",
         signature: "value…",
         gives: COMMON,
@@ -126,7 +142,8 @@ pub(super) const FUNCTIONS: &[Function] = &[
         example: "FIRST(x)",
         body: Body::Fold(|a| Ok(present(a).next().cloned().into())),
     },
-    Function {
+    Definition {
+        function: Function::Last,
         name: "LAST",
         signature: "value…",
         gives: COMMON,
@@ -134,7 +151,8 @@ pub(super) const FUNCTIONS: &[Function] = &[
         example: "LAST(x)",
         body: Body::Fold(|a| Ok(present(a).next_back().cloned().into())),
     },
-    Function {
+    Definition {
+        function: Function::Any,
         name: "ANY",
         signature: "condition…",
         gives: BOOLEAN,
@@ -142,7 +160,8 @@ pub(super) const FUNCTIONS: &[Function] = &[
         example: "ANY(x > 15)",
         body: Body::Fold(|a| Ok(a.iter().any(Value::is_true).into())),
     },
-    Function {
+    Definition {
+        function: Function::All,
         name: "ALL",
         signature: "condition…",
         gives: BOOLEAN,
@@ -150,7 +169,8 @@ pub(super) const FUNCTIONS: &[Function] = &[
         example: "ALL(x > 15)",
         body: Body::Fold(|a| Ok(a.iter().all(Value::is_true).into())),
     },
-    Function {
+    Definition {
+        function: Function::Rows,
         name: "ROWS",
         signature: "",
         gives: INTEGER,
@@ -158,7 +178,8 @@ pub(super) const FUNCTIONS: &[Function] = &[
         example: "ROWS()",
         body: Body::Summary(|_, rows| Ok(Value::count(rows))),
     },
-    Function {
+    Definition {
+        function: Function::Only,
         name: "ONLY",
         signature: "value",
         gives: FIRST,
@@ -171,7 +192,8 @@ pub(super) const FUNCTIONS: &[Function] = &[
                 .map_err(|_| Fault::SeveralValues)
         }),
     },
-    Function {
+    Definition {
+        function: Function::Percentile,
         name: "PERCENTILE",
         signature: "number share:number",
         gives: FLOAT,
@@ -184,7 +206,8 @@ pub(super) const FUNCTIONS: &[Function] = &[
                 .into())
         }),
     },
-    Function {
+    Definition {
+        function: Function::WeightedAverage,
         name: "WEIGHTEDAVERAGE",
         signature: "number weight:number",
         gives: FLOAT,
@@ -192,7 +215,8 @@ pub(super) const FUNCTIONS: &[Function] = &[
         example: "WEIGHTEDAVERAGE(x, x)",
         body: Body::Summary(|a, _| Ok(weighted_mean(&a[0], &a[1]))),
     },
-    Function {
+    Definition {
+        function: Function::JoinAll,
         name: "JOINALL",
         signature: "text separator:text",
         gives: TEXT,
@@ -200,7 +224,8 @@ pub(super) const FUNCTIONS: &[Function] = &[
         example: r#"JOINALL(x, "; ")"#,
         body: Body::Summary(|a, _| joined(a[0].iter(), at(&a[1], 0))),
     },
-    Function {
+    Definition {
+        function: Function::JoinUnique,
         name: "JOINUNIQUE",
         signature: "text separator:text",
         gives: TEXT,

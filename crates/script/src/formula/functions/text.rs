@@ -4,12 +4,13 @@ use super::letters::{
     around, concat, find, formatted, joined, lower, lowered, pad, proper, recased, repeated, slice,
     split_part, strip, substitute, trim,
 };
-use super::{BOOLEAN, Body, Function, INTEGER, TEXT, at, on_text, whole};
+use super::{BOOLEAN, Body, Definition, Function, INTEGER, TEXT, at, on_text, whole};
 use crate::Value;
 use crate::wording::{capitalised, without_accents};
 
-pub(super) const FUNCTIONS: &[Function] = &[
-    Function {
+pub(super) const DEFINITIONS: &[Definition] = &[
+    Definition {
+        function: Function::Ampersand,
         name: "&",
         signature: "a:text b:text",
         gives: TEXT,
@@ -17,7 +18,8 @@ pub(super) const FUNCTIONS: &[Function] = &[
         example: r#""A-" & 7"#,
         body: Body::Row(concat),
     },
-    Function {
+    Definition {
+        function: Function::Concat,
         name: "CONCAT",
         signature: "text…",
         gives: TEXT,
@@ -25,7 +27,8 @@ pub(super) const FUNCTIONS: &[Function] = &[
         example: r#"CONCAT("a", "", "c")"#,
         body: Body::Row(concat),
     },
-    Function {
+    Definition {
+        function: Function::TextJoin,
         name: "TEXTJOIN",
         signature: "separator:text text…",
         gives: TEXT,
@@ -33,7 +36,8 @@ pub(super) const FUNCTIONS: &[Function] = &[
         example: r#"TEXTJOIN(", ", "a", "", "c")"#,
         body: Body::Row(|a| joined(a.iter().skip(1), at(a, 0))),
     },
-    Function {
+    Definition {
+        function: Function::Text,
         name: "TEXT",
         signature: "value pattern:text?",
         gives: TEXT,
@@ -41,7 +45,8 @@ pub(super) const FUNCTIONS: &[Function] = &[
         example: r#"TEXT(1234.5, "$#,##0.00")"#,
         body: Body::Row(formatted),
     },
-    Function {
+    Definition {
+        function: Function::Len,
         name: "LEN",
         signature: "text",
         gives: INTEGER,
@@ -49,7 +54,8 @@ pub(super) const FUNCTIONS: &[Function] = &[
         example: r#"LEN("Zoë")"#,
         body: Body::Row(|a| on_text(a, |text| Value::count(text.chars().count()))),
     },
-    Function {
+    Definition {
+        function: Function::Upper,
         name: "UPPER",
         signature: "text",
         gives: TEXT,
@@ -64,7 +70,8 @@ pub(super) const FUNCTIONS: &[Function] = &[
             ))
         }),
     },
-    Function {
+    Definition {
+        function: Function::Lower,
         name: "LOWER",
         signature: "text",
         gives: TEXT,
@@ -72,7 +79,8 @@ pub(super) const FUNCTIONS: &[Function] = &[
         example: r#"LOWER("Zoë")"#,
         body: Body::Text(|text, _, new| Ok(lowered(text, new))),
     },
-    Function {
+    Definition {
+        function: Function::Proper,
         name: "PROPER",
         signature: "text",
         gives: TEXT,
@@ -80,7 +88,8 @@ pub(super) const FUNCTIONS: &[Function] = &[
         example: r#"PROPER("o'neil's BAKE-shop")"#,
         body: Body::Text(|text, _, new| Ok(proper(text, new))),
     },
-    Function {
+    Definition {
+        function: Function::SentenceCase,
         name: "SENTENCECASE",
         signature: "text",
         gives: TEXT,
@@ -88,7 +97,8 @@ pub(super) const FUNCTIONS: &[Function] = &[
         example: r#"SENTENCECASE("OUT of Stock")"#,
         body: Body::Row(|a| on_text(a, |text| Value::text(capitalised(&text.to_lowercase())))),
     },
-    Function {
+    Definition {
+        function: Function::Trim,
         name: "TRIM",
         signature: "text",
         gives: TEXT,
@@ -96,7 +106,8 @@ pub(super) const FUNCTIONS: &[Function] = &[
         example: r#"TRIM(" a   b ")"#,
         body: Body::Text(|text, _, new| Ok(trim(text, new))),
     },
-    Function {
+    Definition {
+        function: Function::Strip,
         name: "STRIP",
         signature: "text characters:text?",
         gives: TEXT,
@@ -104,7 +115,8 @@ pub(super) const FUNCTIONS: &[Function] = &[
         example: r#"STRIP("--a-b-", "-")"#,
         body: Body::Text(|text, a, _| Ok(strip(text, a))),
     },
-    Function {
+    Definition {
+        function: Function::Unaccent,
         name: "UNACCENT",
         signature: "text",
         gives: TEXT,
@@ -112,7 +124,8 @@ pub(super) const FUNCTIONS: &[Function] = &[
         example: r#"UNACCENT("Zoë")"#,
         body: Body::Row(|a| on_text(a, |text| Value::text(without_accents(text)))),
     },
-    Function {
+    Definition {
+        function: Function::Left,
         name: "LEFT",
         signature: "text count:number?",
         gives: TEXT,
@@ -120,7 +133,8 @@ pub(super) const FUNCTIONS: &[Function] = &[
         example: r#"LEFT("Reins", 2)"#,
         body: Body::Text(|text, a, _| Ok(slice(text, Some(0), whole(a, 1, 1)))),
     },
-    Function {
+    Definition {
+        function: Function::Right,
         name: "RIGHT",
         signature: "text count:number?",
         gives: TEXT,
@@ -131,7 +145,8 @@ pub(super) const FUNCTIONS: &[Function] = &[
             Ok(slice(text, whole(a, 1, 1).map(skip), Some(i64::MAX)))
         }),
     },
-    Function {
+    Definition {
+        function: Function::Mid,
         name: "MID",
         signature: "text start:number count:number?",
         gives: TEXT,
@@ -142,7 +157,8 @@ pub(super) const FUNCTIONS: &[Function] = &[
             Ok(slice(text, skip, whole(a, 2, i64::MAX)))
         }),
     },
-    Function {
+    Definition {
+        function: Function::Find,
         name: "FIND",
         signature: "part:text text",
         gives: INTEGER,
@@ -150,7 +166,8 @@ pub(super) const FUNCTIONS: &[Function] = &[
         example: r#"FIND("@", "jo@x.org")"#,
         body: Body::Row(|a| Ok(find(&at(a, 1).as_text(), &at(a, 0).as_text()))),
     },
-    Function {
+    Definition {
+        function: Function::Search,
         name: "SEARCH",
         signature: "part:text text",
         gives: INTEGER,
@@ -158,7 +175,8 @@ pub(super) const FUNCTIONS: &[Function] = &[
         example: r#"SEARCH("X", "jo@x.org")"#,
         body: Body::Row(|a| Ok(find(&lower(a, 1), &lower(a, 0)))),
     },
-    Function {
+    Definition {
+        function: Function::Contains,
         name: "CONTAINS",
         signature: "text part:text",
         gives: BOOLEAN,
@@ -166,7 +184,8 @@ pub(super) const FUNCTIONS: &[Function] = &[
         example: r#"CONTAINS("Follow-up", "follow")"#,
         body: Body::Row(|a| on_text(a, |_| lower(a, 0).contains(lower(a, 1).as_str()))),
     },
-    Function {
+    Definition {
+        function: Function::Lacks,
         name: "LACKS",
         signature: "text part:text",
         gives: BOOLEAN,
@@ -174,7 +193,8 @@ pub(super) const FUNCTIONS: &[Function] = &[
         example: r#"LACKS("", "x")"#,
         body: Body::Row(|a| Ok((!lower(a, 0).contains(lower(a, 1).as_str())).into())),
     },
-    Function {
+    Definition {
+        function: Function::StartsWith,
         name: "STARTSWITH",
         signature: "text part:text",
         gives: BOOLEAN,
@@ -182,7 +202,8 @@ pub(super) const FUNCTIONS: &[Function] = &[
         example: r#"STARTSWITH("PO-12", "po")"#,
         body: Body::Row(|a| on_text(a, |_| lower(a, 0).starts_with(lower(a, 1).as_str()))),
     },
-    Function {
+    Definition {
+        function: Function::EndsWith,
         name: "ENDSWITH",
         signature: "text part:text",
         gives: BOOLEAN,
@@ -190,7 +211,8 @@ pub(super) const FUNCTIONS: &[Function] = &[
         example: r#"ENDSWITH("a.csv", ".CSV")"#,
         body: Body::Row(|a| on_text(a, |_| lower(a, 0).ends_with(lower(a, 1).as_str()))),
     },
-    Function {
+    Definition {
+        function: Function::Substitute,
         name: "SUBSTITUTE",
         signature: "text old:text new:text",
         gives: TEXT,
@@ -198,7 +220,8 @@ pub(super) const FUNCTIONS: &[Function] = &[
         example: r#"SUBSTITUTE("a-b-c", "-", "")"#,
         body: Body::Text(substitute),
     },
-    Function {
+    Definition {
+        function: Function::TextBefore,
         name: "TEXTBEFORE",
         signature: "text separator:text occurrence:number?",
         gives: TEXT,
@@ -206,7 +229,8 @@ pub(super) const FUNCTIONS: &[Function] = &[
         example: r#"TEXTBEFORE("a.b.c", ".", -1)"#,
         body: Body::Text(|text, a, _| Ok(around(text, a).unwrap_or_default().0)),
     },
-    Function {
+    Definition {
+        function: Function::TextAfter,
         name: "TEXTAFTER",
         signature: "text separator:text occurrence:number?",
         gives: TEXT,
@@ -214,7 +238,8 @@ pub(super) const FUNCTIONS: &[Function] = &[
         example: r#"TEXTAFTER("jo@x.org", "@")"#,
         body: Body::Text(|text, a, _| Ok(around(text, a).unwrap_or_default().1)),
     },
-    Function {
+    Definition {
+        function: Function::SplitPart,
         name: "SPLITPART",
         signature: "text separator:text piece:number",
         gives: TEXT,
@@ -222,7 +247,8 @@ pub(super) const FUNCTIONS: &[Function] = &[
         example: r#"SPLITPART("a-b-c", "-", 2)"#,
         body: Body::Text(|text, a, _| Ok(split_part(text, a).unwrap_or_default())),
     },
-    Function {
+    Definition {
+        function: Function::Occurrences,
         name: "OCCURRENCES",
         signature: "text part:text",
         gives: INTEGER,
@@ -235,7 +261,8 @@ pub(super) const FUNCTIONS: &[Function] = &[
             })
         }),
     },
-    Function {
+    Definition {
+        function: Function::PadLeft,
         name: "PADLEFT",
         signature: "text width:number filler:text?",
         gives: TEXT,
@@ -243,7 +270,8 @@ pub(super) const FUNCTIONS: &[Function] = &[
         example: r#"PADLEFT("42", 5)"#,
         body: Body::Row(|a| pad(a, "0", true)),
     },
-    Function {
+    Definition {
+        function: Function::PadRight,
         name: "PADRIGHT",
         signature: "text width:number filler:text?",
         gives: TEXT,
@@ -251,7 +279,8 @@ pub(super) const FUNCTIONS: &[Function] = &[
         example: r#"PADRIGHT("ab", 4, ".")"#,
         body: Body::Row(|a| pad(a, " ", false)),
     },
-    Function {
+    Definition {
+        function: Function::Rept,
         name: "REPT",
         signature: "text times:number",
         gives: TEXT,
@@ -261,7 +290,8 @@ pub(super) const FUNCTIONS: &[Function] = &[
             repeated(&at(a, 0).as_text(), whole(a, 1, 0).unwrap_or(0)).map(Value::text)
         }),
     },
-    Function {
+    Definition {
+        function: Function::Char,
         name: "CHAR",
         signature: "code:number",
         gives: TEXT,
@@ -274,7 +304,8 @@ pub(super) const FUNCTIONS: &[Function] = &[
                 .into())
         }),
     },
-    Function {
+    Definition {
+        function: Function::Code,
         name: "CODE",
         signature: "text",
         gives: INTEGER,

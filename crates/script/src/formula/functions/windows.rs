@@ -2,7 +2,7 @@
 
 use super::numbers::add;
 use super::summaries::{mean, mean_of};
-use super::{Body, Computed, FIRST, FLOAT, Fault, Function, INTEGER, at};
+use super::{Body, Computed, Definition, FIRST, FLOAT, Fault, Function, INTEGER, at};
 use crate::Value;
 
 /// Up to so many values are as quickly added up afresh for each row.
@@ -10,8 +10,9 @@ const SHORT_WINDOW: usize = 8;
 /// Floats added in another order can differ in their last digit, so they keep theirs while time allows.
 const SHORT_WINDOW_OF_FLOATS: usize = 1_000;
 
-pub(super) const FUNCTIONS: &[Function] = &[
-    Function {
+pub(super) const DEFINITIONS: &[Definition] = &[
+    Definition {
+        function: Function::Row,
         name: "ROW",
         signature: "",
         gives: INTEGER,
@@ -19,7 +20,8 @@ pub(super) const FUNCTIONS: &[Function] = &[
         example: "ROW()",
         body: Body::Window(|_, rows| Ok((1..=rows).map(Value::count).collect())),
     },
-    Function {
+    Definition {
+        function: Function::Rank,
         name: "RANK",
         signature: "value ascending:condition?",
         gives: INTEGER,
@@ -27,7 +29,8 @@ pub(super) const FUNCTIONS: &[Function] = &[
         example: "RANK(x)",
         body: Body::Window(|a, _| Ok(rank(a, false))),
     },
-    Function {
+    Definition {
+        function: Function::DenseRank,
         name: "DENSERANK",
         signature: "value ascending:condition?",
         gives: INTEGER,
@@ -35,7 +38,8 @@ pub(super) const FUNCTIONS: &[Function] = &[
         example: "DENSERANK(x, true)",
         body: Body::Window(|a, _| Ok(rank(a, true))),
     },
-    Function {
+    Definition {
+        function: Function::Previous,
         name: "PREVIOUS",
         signature: "value distance:number?",
         gives: FIRST,
@@ -43,7 +47,8 @@ pub(super) const FUNCTIONS: &[Function] = &[
         example: "PREVIOUS(x)",
         body: Body::Window(|a, _| Ok(offset(a, -1))),
     },
-    Function {
+    Definition {
+        function: Function::Next,
         name: "NEXT",
         signature: "value distance:number?",
         gives: FIRST,
@@ -51,7 +56,8 @@ pub(super) const FUNCTIONS: &[Function] = &[
         example: "NEXT(x)",
         body: Body::Window(|a, _| Ok(offset(a, 1))),
     },
-    Function {
+    Definition {
+        function: Function::RunningSum,
         name: "RUNNINGSUM",
         signature: "number",
         gives: FIRST,
@@ -59,7 +65,8 @@ pub(super) const FUNCTIONS: &[Function] = &[
         example: "RUNNINGSUM(x)",
         body: Body::Window(|a, _| running(a[0].iter(), add)),
     },
-    Function {
+    Definition {
+        function: Function::RunningMin,
         name: "RUNNINGMIN",
         signature: "value",
         gives: FIRST,
@@ -71,7 +78,8 @@ pub(super) const FUNCTIONS: &[Function] = &[
             })
         }),
     },
-    Function {
+    Definition {
+        function: Function::RunningMax,
         name: "RUNNINGMAX",
         signature: "value",
         gives: FIRST,
@@ -83,7 +91,8 @@ pub(super) const FUNCTIONS: &[Function] = &[
             })
         }),
     },
-    Function {
+    Definition {
+        function: Function::MovingAverage,
         name: "MOVINGAVERAGE",
         signature: "number rows:number",
         gives: FLOAT,
@@ -91,7 +100,8 @@ pub(super) const FUNCTIONS: &[Function] = &[
         example: "MOVINGAVERAGE(x, 2)",
         body: Body::Window(moving_average),
     },
-    Function {
+    Definition {
+        function: Function::FillDown,
         name: "FILLDOWN",
         signature: "value",
         gives: FIRST,
@@ -99,7 +109,8 @@ pub(super) const FUNCTIONS: &[Function] = &[
         example: "FILLDOWN(x)",
         body: Body::Window(|a, _| running(a[0].iter(), latest)),
     },
-    Function {
+    Definition {
+        function: Function::FillUp,
         name: "FILLUP",
         signature: "value",
         gives: FIRST,
@@ -112,7 +123,8 @@ pub(super) const FUNCTIONS: &[Function] = &[
                 .collect())
         }),
     },
-    Function {
+    Definition {
+        function: Function::Interpolate,
         name: "INTERPOLATE",
         signature: "number",
         gives: FLOAT,
@@ -120,7 +132,8 @@ pub(super) const FUNCTIONS: &[Function] = &[
         example: "INTERPOLATE(x)",
         body: Body::Window(|a, _| Ok(interpolate(&a[0]))),
     },
-    Function {
+    Definition {
+        function: Function::Shuffle,
         name: "SHUFFLE",
         signature: "seed:number",
         gives: INTEGER,
