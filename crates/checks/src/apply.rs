@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 use reins_execution::{Effect, execute, rows_where, sorted_rows};
-use reins_script::check::{Rule, at_start};
+use reins_script::check::{Evaluation, OtherTable, Shortcut, at_start};
 use reins_script::steps::Target;
 use reins_script::{Check, Formula, Function, Problem, Type};
 use reins_table::{Column, Table, Tables};
@@ -31,7 +31,9 @@ impl History<'_> {
         // With fresh identities, the rows that come out of the plan know their positions.
         let table = table.clone().with_row_ids(None);
         let seen = seen(check, &table)?;
-        if check.only.is_none() && plainly_holds(&check.rule, &table)? {
+        if let Some(shortcut) = check.rule.shortcut().filter(|_| check.only.is_none())
+            && shortcut_holds(shortcut, &table)?
+        {
             return Ok(Outcome {
                 seen,
                 ..Outcome::default()
@@ -42,11 +44,11 @@ impl History<'_> {
             return Ok(Outcome::default());
         };
         let found = execute(&plan, &tables, &mut Effect::default())?;
-        if check.rule.is_summary() {
+        if let Evaluation::Figure(what) = check.rule.evaluation() {
             return Ok(Outcome {
                 seen,
                 rows: Arc::default(),
-                figure: figure(&check.rule, &found),
+                figure: figure(what, &found),
             });
         }
         let rows = (0..found.height())
@@ -61,31 +63,26 @@ impl History<'_> {
 
     fn tables_for(&self, check: &Check, table: Table) -> Result<Tables, Problem> {
         let mut tables = Tables::default();
-        match &check.rule {
-            Rule::SameRows { other } | Rule::SameTotal { other, .. } => {
+        match check.rule.other_table() {
+            Some(OtherTable::AtStart(other)) => {
                 tables.insert(at_start(other), self.start.table(other)?.clone());
             }
-            Rule::Found { other, .. } => {
+            Some(OtherTable::AtEnd(other)) => {
                 let last = self.table_after(usize::MAX, other);
                 tables.insert(
                     other,
                     last.map_or_else(|| self.start.table(other), Ok)?.clone(),
                 );
             }
-            _ => {}
+            None => {}
         }
         tables.insert(&check.table, table);
         Ok(tables)
     }
 }
 
-fn figure(rule: &Rule, found: &Table) -> Option<String> {
+fn figure(what: &str, found: &Table) -> Option<String> {
     let cells = found.to_rows().pop()?;
-    let what = if matches!(rule, Rule::SameTotal { .. }) {
-        "total"
-    } else {
-        "number of rows"
-    };
     let shown = |cell: &String| {
         if cell.is_empty() {
             "blank".to_owned()
@@ -108,10 +105,7 @@ fn blanks(column: &Column) -> usize {
 
 /// A rule about values has seen nothing in a row without them.
 fn seen(check: &Check, table: &Table) -> Result<usize, Problem> {
-    let needs_values = !matches!(
-        check.rule,
-        Rule::Present { .. } | Rule::Forbidden { .. } | Rule::Relation { .. }
-    );
+    let needs_values = !check.rule.definition().sees_blanks;
     let subject = check
         .rule
         .columns()
@@ -133,12 +127,11 @@ fn seen(check: &Check, table: &Table) -> Result<usize, Problem> {
     Ok(rows.map_or(table.height(), |rows| rows.len()))
 }
 
-/// Most checks pass, and the table's own means can often tell so much faster than a formula.
-fn plainly_holds(rule: &Rule, table: &Table) -> Result<bool, Problem> {
+fn shortcut_holds(shortcut: Shortcut<'_>, table: &Table) -> Result<bool, Problem> {
     let height = table.height();
-    Ok(match rule {
-        Rule::Present { column } => table.column(column)?.values().blanks() == 0,
-        Rule::Type { column, is } => {
+    Ok(match shortcut {
+        Shortcut::NoBlanks(column) => table.column(column)?.values().blanks() == 0,
+        Shortcut::HasType(column, is) => {
             let column = table.column(column)?;
             let fits = match is {
                 Target::Text => return Ok(true),
@@ -150,10 +143,9 @@ fn plainly_holds(rule: &Rule, table: &Table) -> Result<bool, Problem> {
             };
             fits && column.values().blanks() == blanks(column)
         }
-        Rule::Unique { columns } => table.keys(columns)?.len() == height,
-        Rule::Distinct => table.keys(&table.names().collect_vec())?.len() == height,
+        Shortcut::UniqueKeys(columns) => table.keys(columns)?.len() == height,
+        Shortcut::UniqueRows => table.keys(&table.names().collect_vec())?.len() == height,
         // This also respects an order that a step gave to a column's values.
-        Rule::Order { by, .. } => sorted_rows(table, by)?.is_sorted(),
-        _ => false,
+        Shortcut::Sorted(by) => sorted_rows(table, by)?.is_sorted(),
     })
 }

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use itertools::Itertools;
 use reins_execution::Effect;
-use reins_script::check::{Limit, Rule};
+use reins_script::check::{Evaluation, Limit, Rule, kinds};
 use reins_script::plan::Op;
 use reins_script::steps::{Action, JoinKind};
 use reins_script::{Check, Formula};
@@ -17,27 +17,6 @@ use super::history::Point;
 
 /// A step on more columns than this gets checks only for those that lose something.
 const MOST_WATCHED: usize = 4;
-
-fn mentions_blank(formula: &Formula) -> bool {
-    match formula {
-        Formula::Value(value) => value.is_blank() || value.as_text().is_empty(),
-        Formula::Column(_) => false,
-        Formula::Call(_, arguments) => arguments.iter().any(mentions_blank),
-    }
-}
-
-/// Whether a blank that the action leaves is an accident.
-fn should_keep_values(action: &Action) -> bool {
-    match action {
-        Action::SetColumns(set) => !mentions_blank(&set.formula),
-        Action::AddColumn(add) => !mentions_blank(&add.formula),
-        Action::Recode(recode) => {
-            recode.list.is_none() && recode.pairs.iter().all(|pair| !pair.to.is_empty())
-        }
-        Action::Convert(_) | Action::Bin(_) | Action::Extract(_) => true,
-        _ => false,
-    }
-}
 
 impl History<'_> {
     fn effect(&self, flow: &Flow) -> Option<&Effect> {
@@ -66,19 +45,21 @@ impl History<'_> {
     fn watched(&self, flow: &Flow) -> Vec<Rule> {
         let action = &self.script.steps[flow.step - 1].action;
         let mut rules = Vec::new();
-        if should_keep_values(action) {
+        if action.keeps_values() {
             let is_few = flow.made.len() <= MOST_WATCHED;
             let columns = flow.made.iter().filter(|(name, from)| {
                 !from.is_empty() && (is_few || !self.lost_rows(flow, name).is_empty())
             });
-            rules.extend(columns.map(|(name, _)| Rule::Kept {
-                column: name.clone(),
+            rules.extend(columns.map(|(name, _)| {
+                Rule::Kept(kinds::Kept {
+                    column: name.clone(),
+                })
             }));
         }
         if let Action::Join(join) = action
             && !matches!(join.kind, JoinKind::Cross | JoinKind::Semi | JoinKind::Anti)
         {
-            rules.push(Rule::Unrepeated);
+            rules.push(Rule::Unrepeated(kinds::Unrepeated {}));
         }
         let has_emptied = self
             .effect(flow)
@@ -90,9 +71,9 @@ impl History<'_> {
                 .iter()
                 .any(|op| matches!(op, Op::Filter { .. }))
         {
-            rules.push(Rule::Rows {
+            rules.push(Rule::Rows(kinds::Rows {
                 limits: vec![Limit::AtLeast(Formula::count(1))],
-            });
+            }));
         }
         rules
     }
@@ -168,10 +149,13 @@ impl History<'_> {
                 .cloned()
                 .unwrap_or_default();
             let flow = self.flow(point.step, &point.table);
-            let column = point.columns.first().filter(|_| *rule != Rule::Unrepeated);
+            let column = point
+                .columns
+                .first()
+                .filter(|_| rule.evaluation() != Evaluation::RepeatedRows);
             let fresh = match (flow, column) {
                 (Some(flow), Some(column))
-                    if should_keep_values(&self.script.steps[flow.step - 1].action) =>
+                    if self.script.steps[flow.step - 1].action.keeps_values() =>
                 {
                     self.lost_rows(flow, column)
                 }

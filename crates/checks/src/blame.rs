@@ -1,7 +1,7 @@
 //! Follows a check back through the steps, to tell where a failure arises and who only inherits it.
 
 use itertools::Itertools;
-use reins_script::check::Rule;
+use reins_script::check::{Evaluation, Rule};
 use reins_script::steps::Action;
 use reins_script::wording::{counted, grouped, listed};
 use reins_script::{Check, Code, Problem};
@@ -53,10 +53,12 @@ impl History<'_> {
         judge: Option<Judge>,
     ) -> Result<(), Problem> {
         let last = self.last_point(check).ok_or_else(|| self.absent(check))?;
-        match &check.rule {
-            Rule::Kept { .. } | Rule::Unrepeated => self.follow_harm(finding, last, &[]),
+        match check.rule.evaluation() {
+            Evaluation::LostValues | Evaluation::RepeatedRows => {
+                self.follow_harm(finding, last, &[])
+            }
             // It is about the file, whatever the steps make of it.
-            Rule::StatedTotal { column } => {
+            Evaluation::StatedTotal(column) => {
                 let outcome = stated::apply(self.start.table(&check.table)?, column)?;
                 let culprit = (outcome.failing() > 0).then_some(0);
                 self.conclude(
@@ -66,7 +68,7 @@ impl History<'_> {
                     0,
                 );
             }
-            Rule::Judged { statement, .. } => {
+            Evaluation::Model(statement) => {
                 let no_model = || {
                     Problem::new(
                         Code::Unsupported,
@@ -92,7 +94,9 @@ impl History<'_> {
                 }
                 finding.detail = format!("{} {}", verdicts.account(), finding.detail);
             }
-            _ => self.follow(finding, last, depth, &|table| self.apply(check, table))?,
+            Evaluation::Rows | Evaluation::Figure(_) => {
+                self.follow(finding, last, depth, &|table| self.apply(check, table))?
+            }
         }
         Ok(())
     }
@@ -208,19 +212,9 @@ impl History<'_> {
                 .columns
                 .iter()
                 .any(|name| flow.touches(name));
-            match (rule, &self.script.steps[flow.step - 1].action) {
-                (Rule::Order { .. }, action) => matches!(action, Action::Sort(_) | Action::Top(_)),
-                (Rule::Unique { .. } | Rule::Distinct, Action::Dedupe(_)) => true,
-                (Rule::Rows { .. }, action) => matches!(
-                    action,
-                    Action::Top(_) | Action::Sample(_) | Action::Filter(_)
-                ),
-                (_, Action::Filter(_) | Action::DropSparse(_)) => reads,
-                (Rule::Present { .. }, action) => {
-                    writes(*index) && matches!(action, Action::Fill(_) | Action::SetColumns(_))
-                }
-                _ => writes(*index),
-            }
+            let action = &self.script.steps[flow.step - 1].action;
+            let filters = matches!(action, Action::Filter(_) | Action::DropSparse(_));
+            rule.is_aim_of(action, if filters { reads } else { writes(*index) })
         };
         let later = since + 1..trail.len();
         let worsens = |index: &usize| writes(*index) && failing(*index) > failing(index - 1);

@@ -1,14 +1,14 @@
 //! Failures that one column takes over from another that it is made from.
 
 use itertools::Itertools;
-use reins_script::check::Rule;
+use reins_script::check::Evaluation;
 
 use super::{Finding, History, Stage, State, Status};
 
 impl History<'_> {
     /// A value that was lost is missing from every column that is computed from it afterwards.
     pub(super) fn spread_losses(&self, findings: &mut [Finding]) {
-        let is_kept = |finding: &Finding| matches!(finding.check.rule, Rule::Kept { .. });
+        let is_kept = |finding: &Finding| finding.check.rule.evaluation() == Evaluation::LostValues;
         for index in 0..findings.len() {
             let finding = &findings[index];
             let Some(made) = finding

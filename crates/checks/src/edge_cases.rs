@@ -2,8 +2,6 @@
 
 use itertools::Itertools;
 use reins_execution::Run;
-use reins_script::check::Rule;
-use reins_script::plan::Op;
 use reins_script::spelling::format_value;
 use reins_script::wording::unused;
 use reins_script::{Formula, Function, Script, Type, Value};
@@ -24,14 +22,15 @@ pub fn edge_cases(script: &Script, start: &Tables, run: &Run) -> Tables {
     let mut formulas: Vec<Formula> = script
         .checks
         .iter()
-        .flat_map(|check| of_rule(&check.rule))
+        .flat_map(|check| check.rule.comparisons())
         .collect();
     formulas.extend(
         history
             .flows
             .iter()
             .flat_map(|flow| &flow.plan.ops)
-            .flat_map(of_op),
+            .flat_map(|op| op.access().formulas)
+            .cloned(),
     );
     let in_checks = script.checks.iter().flat_map(|check| check.columns());
     let used = history
@@ -99,35 +98,6 @@ fn with_cases(table: &Table, cases: &[(&str, Vec<Case>)]) -> Table {
         )
     };
     made.with_columns(made.columns().iter().map(like_real).collect())
-}
-
-fn of_rule(rule: &Rule) -> Vec<Formula> {
-    match rule {
-        Rule::Range { column, limits } => limits
-            .iter()
-            .map(|limit| limit.on(Formula::column(column)))
-            .collect(),
-        Rule::Relation { condition, .. } => vec![condition.clone()],
-        Rule::Forbidden { column, values, .. } | Rule::Allowed { column, values } => {
-            vec![Formula::column(column).then(
-                Function::In,
-                values.iter().map(|value| Formula::value(value.as_str())),
-            )]
-        }
-        _ => Vec::new(),
-    }
-}
-
-fn of_op(op: &Op) -> Vec<Formula> {
-    match op {
-        Op::Filter { condition, .. } => vec![condition.clone()],
-        Op::Compute { sets, .. } => sets
-            .iter()
-            .flat_map(|set| [Some(set.formula.clone()), set.only.clone()])
-            .flatten()
-            .collect(),
-        _ => Vec::new(),
-    }
 }
 
 /// The fixed values that a formula compares the column with.

@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use reins_script::check::Rule;
 use reins_script::{Check, Sentence};
 use serde::Serialize;
 use utoipa::ToSchema;
@@ -140,11 +139,9 @@ impl Finding {
 }
 
 fn why(check: &Check, stored: Option<usize>) -> String {
-    match (&check.asked, &check.rule) {
+    match (&check.asked, check.rule.definition().why) {
         (Some(words), _) => format!("You asked: “{words}”"),
-        (_, Rule::Kept { .. }) => "A step should not leave a cell blank unnoticed.".to_owned(),
-        (_, Rule::Unrepeated) => "A join that repeats rows inflates totals.".to_owned(),
-        (_, Rule::StatedTotal { .. }) => "The file came with a row of totals.".to_owned(),
+        (_, Some(why)) => why.to_owned(),
         _ if stored.is_none() => "A step should not empty a table unnoticed.".to_owned(),
         _ => "You added it.".to_owned(),
     }

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 use reins_execution::StepRun;
-use reins_script::plan::{Op, Plan, Scope, Set};
+use reins_script::plan::{Op, Plan, RowOrigin};
 use reins_table::Table;
 
 /// How one step made one table.
@@ -102,102 +102,26 @@ impl Flow {
 
     fn follow(&mut self, plan: &Plan) {
         self.sources.extend(plan.from.clone());
-        for op in &plan.ops {
-            self.reshaped |= matches!(
-                op,
-                Op::Group { .. } | Op::Pivot { .. } | Op::Transpose { .. } | Op::Test { .. }
-            );
-            self.note(op, plan.from.as_deref().unwrap_or_default());
+        let source = plan.from.clone().unwrap_or_default();
+        for access in plan.ops.iter().map(Op::access) {
+            self.reshaped |= matches!(access.rows, RowOrigin::Group(_));
+            self.read
+                .extend(access.reads.into_iter().map(str::to_owned));
+            for (name, from) in access.writes {
+                self.make(name, from);
+            }
+            for (old, new) in access.renames {
+                self.renamed
+                    .push((source.clone(), old.clone(), new.clone()));
+            }
+            access.sides.iter().for_each(|side| self.follow(side));
         }
-    }
-
-    fn note(&mut self, op: &Op, source: &str) {
-        match op {
-            Op::Rename(pairs) => {
-                let in_source =
-                    |(old, new): &(String, String)| (source.to_owned(), old.clone(), new.clone());
-                self.renamed.extend(pairs.iter().map(in_source));
-            }
-            Op::Compute { sets, scope } => {
-                self.scope(scope);
-                sets.iter().for_each(|set| self.set(set));
-            }
-            Op::Recode { column, .. }
-            | Op::Interpret { column, .. }
-            | Op::Explode { column, .. } => {
-                self.make(column, [column.as_str()]);
-            }
-            Op::Filter { condition, scope } => {
-                self.scope(scope);
-                self.look(condition.columns());
-            }
-            Op::Dedupe { columns, .. } | Op::FuzzyDedupe { columns, .. } => self.look(columns),
-            Op::Sort(keys) => self.look(keys.iter().map(|key| &key.column)),
-            Op::Group { by, values } => {
-                self.look(by);
-                values.iter().for_each(|set| self.set(set));
-            }
-            Op::Pivot {
-                rows,
-                column,
-                value,
-                ..
-            } => {
-                self.look(rows.iter().chain([column]));
-                self.look(value.formula.columns());
-            }
-            Op::Unpivot { columns, value, .. } => {
-                self.make(value, columns.iter().map(String::as_str))
-            }
-            Op::Indicators { column, .. } => self.look([column]),
-            Op::Join(join) => {
-                self.look(join.keys.iter().flat_map(|(own, other)| [own, other]));
-                self.look(
-                    join.condition
-                        .iter()
-                        .flat_map(|condition| condition.columns()),
-                );
-                self.follow(&join.right);
-            }
-            Op::FuzzyJoin(join) => {
-                self.look(join.keys.iter().flat_map(|(own, other)| [own, other]));
-                self.follow(&join.right);
-            }
-            Op::Append(parts) => parts.iter().for_each(|part| self.follow(part)),
-            Op::Reconcile(pairing) => {
-                self.look(
-                    [&pairing.amount]
-                        .into_iter()
-                        .chain(&pairing.date)
-                        .flat_map(|(a, b)| [a, b]),
-                );
-                self.follow(&pairing.right);
-            }
-            Op::Test { first, second, .. } => self.look([first, second]),
-            _ => {}
-        }
-    }
-
-    fn look<N: AsRef<str>>(&mut self, names: impl IntoIterator<Item = N>) {
-        self.read
-            .extend(names.into_iter().map(|name| name.as_ref().to_owned()));
-    }
-
-    fn scope(&mut self, scope: &Scope) {
-        self.look(scope.per.iter().flat_map(|key| key.columns()));
-        self.look(scope.order.iter().map(|key| &key.column));
-    }
-
-    fn set(&mut self, set: &Set) {
-        self.look(set.only.iter().flat_map(|only| only.columns()));
-        self.make(&set.name, set.formula.columns());
     }
 
     /// A column made from one that the same plan made comes from that one's sources too.
-    fn make<'n>(&mut self, name: &str, from: impl IntoIterator<Item = &'n str>) {
+    fn make(&mut self, name: &str, from: Vec<&str>) {
         let with_own = |source: &str| [&[source.to_owned()], self.made_from(source)].concat();
         let from: Vec<String> = from.into_iter().flat_map(with_own).unique().collect();
-        self.look(&from);
         self.made.retain(|(known, _)| known != name);
         self.made.push((name.to_owned(), from));
     }

@@ -1,6 +1,7 @@
 //! Every version of every table in a run, and how each came from those before it.
 
 use reins_execution::{Run, StepRun};
+use reins_script::plan::RowOrigin;
 use reins_script::{Check, Script, Write};
 use reins_table::{Table, Tables};
 
@@ -113,7 +114,7 @@ impl<'a> History<'a> {
             .plan
             .ops
             .iter()
-            .any(|op| matches!(op, reins_script::plan::Op::Append(_)));
+            .any(|op| op.access().rows == RowOrigin::Stack);
         let most = if is_append && !point.columns.is_empty() {
             usize::MAX
         } else {
@@ -161,6 +162,6 @@ fn flow(step: usize, table: &str, done: &StepRun) -> Option<Flow> {
                 flow.divided_by = Some(column.clone());
                 Some(flow)
             }
-            _ => None,
+            Write::Table { .. } | Write::Divide { .. } | Write::Delete(_) => None,
         })
 }

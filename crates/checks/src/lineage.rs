@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use reins_script::plan::Op;
+use reins_script::plan::OtherWrites;
 use reins_table::Table;
 use uuid::Uuid;
 
@@ -46,19 +46,23 @@ impl History<'_> {
                 earlier.is_some_and(|earlier| found.contains(&earlier))
             })
         };
+        let ops = flow.plan.ops.iter();
+        let other_writes: Vec<_> = ops.map(|op| op.access().other_writes).collect();
         let is_made = |position: usize, name: &str| {
-            let by_shape = flow.plan.ops.iter().find_map(|op| match op {
-                Op::Transpose { .. } => Some(sources.iter().any(|(.., found)| !found.is_empty())),
-                Op::Header(_) => Some(sources.iter().any(|(_, table, found)| {
+            let by_shape = other_writes.iter().find_map(|writes| match writes {
+                OtherWrites::FromEveryColumn => {
+                    Some(sources.iter().any(|(.., found)| !found.is_empty()))
+                }
+                OtherWrites::FromPosition => Some(sources.iter().any(|(_, table, found)| {
                     table
                         .names()
                         .nth(position)
                         .is_some_and(|old| found.contains(old))
                 })),
-                Op::Pivot { column, value, .. } if flow.writes(name) => {
-                    Some(is_found(column) || value.formula.columns().into_iter().any(is_found))
-                }
-                _ => None,
+                OtherWrites::From(columns) => flow
+                    .writes(name)
+                    .then(|| columns.iter().any(|from| is_found(from))),
+                OtherWrites::None | OtherWrites::FromReads => None,
             });
             by_shape.unwrap_or_else(|| flow.made_from(name).iter().any(|from| is_found(from)))
         };

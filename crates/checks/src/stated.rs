@@ -1,6 +1,6 @@
 //! The check that the rows of a file add up to the totals that it states.
 
-use reins_script::check::Rule;
+use reins_script::check::kinds;
 use reins_script::{Check, Code, Problem};
 use reins_table::Table;
 use reins_table::stated_totals::{compared, verdicts};
@@ -16,7 +16,7 @@ pub fn checks(name: &str, table: &Table) -> Vec<Check> {
     let check = |column: &str| {
         Check::new(
             name,
-            Rule::StatedTotal {
+            kinds::StatedTotal {
                 column: column.to_owned(),
             },
         )

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use itertools::Itertools;
 use reins_execution::{Effect, execute};
-use reins_script::plan::{Op, Plan};
+use reins_script::plan::{Op, Plan, RowOrigin};
 use reins_script::steps::Action;
 use reins_script::{Code, Problem};
 use reins_table::{Column, Table};
@@ -184,18 +184,15 @@ impl History<'_> {
                 .map(|name| (name.clone(), name.clone()))
                 .collect_vec()
         };
-        let grouping = flow
-            .plan
-            .ops
-            .iter()
-            .enumerate()
-            .find_map(|(index, op)| match op {
-                Op::Group { by: keys, .. } | Op::Pivot { rows: keys, .. } => {
-                    Some((index, twice(keys)))
-                }
-                Op::Transpose { .. } | Op::Test { .. } => Some((index, Vec::new())),
-                _ => None,
-            });
+        let grouping =
+            flow.plan
+                .ops
+                .iter()
+                .enumerate()
+                .find_map(|(index, op)| match op.access().rows {
+                    RowOrigin::Group(keys) => Some((index, twice(keys))),
+                    RowOrigin::Row | RowOrigin::Cell | RowOrigin::Stack => None,
+                });
         let mut found = Vec::new();
         if let Some((index, keys)) = grouping {
             let rows = self.replay(flow, index)?;

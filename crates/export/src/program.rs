@@ -1,6 +1,6 @@
 //! A whole script as cells of code: its inputs, its steps, its checks and its result.
 
-use reins_script::check::{Rule, at_start};
+use reins_script::check::{OtherTable, at_start};
 use reins_script::plan::Scope;
 use reins_script::{Catalog, Check, Code, Formula, Guard, Problem, Script, Seen, Step, Write};
 
@@ -136,7 +136,9 @@ impl<'a> Program<'a> {
                     .each_ref()
                     .map(|(letter, text)| (*letter, text.as_str())),
             )?;
-            if self.script.checks.iter().any(|check| matches!(&check.rule, Rule::SameRows { other } | Rule::SameTotal { other, .. } if *other == input.table)) {
+            let original = Some(OtherTable::AtStart(&input.table));
+            let is_needed = |check: &Check| check.rule.other_table() == original;
+            if self.script.checks.iter().any(is_needed) {
                 let name = self.writer.variable(&format!("{}_at_start", input.table));
                 let copy = self.writer.copy(&frame, name)?;
                 self.store(&at_start(&input.table), copy)?;

@@ -1,6 +1,7 @@
 //! What a model is asked about checks. Whatever it replies is read and tried before it is used.
 
 use itertools::Itertools;
+use reins_script::check::kinds;
 use reins_script::wording::unused;
 use reins_script::{Check, Code, Problem};
 use reins_table::{Table, Tables};
@@ -57,6 +58,16 @@ fn object(properties: Json) -> Json {
     schema::object(properties.clone(), &names.map(String::as_str).collect_vec())
 }
 
+fn checks_prompt() -> String {
+    let forms = kinds::DEFINITIONS
+        .iter()
+        .flat_map(|(_, definition)| definition.forms);
+    CHECKS.replace(
+        "{{forms}}",
+        &forms.map(|form| format!("- {form}")).join("\n"),
+    )
+}
+
 pub(super) fn more_checks(
     cx: &Context,
     words: &str,
@@ -84,7 +95,12 @@ pub(super) fn more_checks(
         "{tables}At the start there were {started}.\n\n## Checks that exist\n\n{existing}\n\n## Words\n\n{words}"
     );
     let item = object(json!({ "sentence": { "type": "string" }, "asked": { "type": "string" } }));
-    let written: Vec<Written> = list(cx, "Writing checks", (CHECKS, user), ("checks", item))?;
+    let written: Vec<Written> = list(
+        cx,
+        "Writing checks",
+        (&checks_prompt(), user),
+        ("checks", item),
+    )?;
     let catalog = super::catalog(cx, result);
     let read = |Written { sentence, asked }| {
         let check = Check::parse(&sentence)

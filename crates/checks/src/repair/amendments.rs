@@ -1,10 +1,8 @@
 //! Repairs that change the step at which a failure arises.
 
 use itertools::Itertools;
-use reins_script::check::{Format, Rule};
-use reins_script::steps::{
-    self, Action, Band, Bin, Convert, DateForm, Direction, Matches, Piece, Target,
-};
+use reins_script::check::Amendment;
+use reins_script::steps::{self, Action, Band, Bin, Convert, DateForm, Direction, Matches, Target};
 use reins_script::{Formula, Function, Step};
 
 use super::Idea;
@@ -18,14 +16,14 @@ const BOUNDARIES: [(Function, Function); 4] = [
     (Function::LessOrEqual, Function::Less),
 ];
 
-type Variants = Vec<(String, Action)>;
+type Variants = Vec<Amendment>;
 
 fn one(text: impl Into<String>, action: impl Into<Action>) -> Variants {
-    vec![(text.into(), action.into())]
+    vec![Amendment::new(text, action)]
 }
 
 fn ideas(history: &History, at: usize, variants: Variants) -> Vec<Idea> {
-    let idea = |(text, action): (String, Action)| {
+    let idea = |Amendment { text, action }| {
         let mut steps = history.script.steps.clone();
         steps[at - 1] = Step {
             action,
@@ -56,21 +54,15 @@ pub(super) fn of_culprit(history: &History, finding: &Finding) -> Vec<Idea> {
             .map(|stage| stage.step),
     );
     let of_step = |at: usize| {
-        ideas(
-            history,
-            at,
-            variants(&history.script.steps[at - 1].action, &finding.check.rule),
-        )
+        let action = &history.script.steps[at - 1].action;
+        let amendments = finding.check.rule.amendments(action, variants(action));
+        ideas(history, at, amendments)
     };
     steps.unique().flat_map(of_step).collect()
 }
 
-fn variants(action: &Action, rule: &Rule) -> Variants {
-    if let Rule::Format { format, .. } = rule
-        && let Some(variants) = to_format(action.clone(), format)
-    {
-        return variants;
-    }
+/// The options of a step that are worth varying, whatever the rule.
+fn variants(action: &Action) -> Variants {
     match action.clone() {
         Action::Convert(convert) => conversions(convert),
         Action::Bin(bin) => bandings(&bin),
@@ -115,10 +107,11 @@ fn variants(action: &Action, rule: &Rule) -> Variants {
                 )
             })
             .collect(),
-        Action::AddColumn(add) => formulas(&add.formula, &add.name, rule)
-            .flat_map(|(text, formula)| {
+        Action::AddColumn(add) => boundaries(&add.formula)
+            .into_iter()
+            .flat_map(|formula| {
                 one(
-                    text,
+                    "Move the boundary",
                     steps::AddColumn {
                         formula,
                         ..add.clone()
@@ -126,65 +119,8 @@ fn variants(action: &Action, rule: &Rule) -> Variants {
                 )
             })
             .collect(),
-        Action::Sort(_) => match rule {
-            Rule::Order { by, per } if per.is_empty() => {
-                one("Sort as the check says", steps::Sort { by: by.clone() })
-            }
-            _ => Vec::new(),
-        },
         _ => Vec::new(),
     }
-}
-
-/// The action with the option that the format speaks of, if it has one.
-fn to_format(action: Action, format: &Format) -> Option<Variants> {
-    Some(match (action, format) {
-        (Action::Pad(pad), Format::Length(width) | Format::Shortest(width)) => one(
-            format!("Pad to {width} characters"),
-            steps::Pad {
-                width: (*width).into(),
-                ..pad
-            },
-        ),
-        (Action::Extract(extract), Format::Length(count) | Format::Longest(count)) => {
-            let part = match extract.part {
-                Piece::First(_) => Piece::First((*count).into()),
-                Piece::Last(_) => Piece::Last((*count).into()),
-                _ => return None,
-            };
-            one(
-                format!("Take {count} characters"),
-                steps::Extract { part, ..extract },
-            )
-        }
-        (Action::Round(round), Format::Rounded(places) | Format::Places(places)) => {
-            let places = i8::try_from(*places).unwrap_or(i8::MAX);
-            one(
-                format!("Round to {places} places"),
-                steps::Round { places, ..round },
-            )
-        }
-        (Action::ChangeCase(change), _) => super::additions::cases(format)
-            .into_iter()
-            .flat_map(|(name, case)| {
-                one(
-                    format!("Use {name}"),
-                    steps::ChangeCase {
-                        case,
-                        ..change.clone()
-                    },
-                )
-            })
-            .collect(),
-        (Action::Format(step), Format::Written(pattern)) => one(
-            format!("Write it as {pattern}"),
-            steps::Format {
-                pattern: pattern.clone(),
-                ..step
-            },
-        ),
-        _ => return None,
-    })
 }
 
 fn conversions(convert: Convert) -> Variants {
@@ -317,18 +253,6 @@ fn boundaries(formula: &Formula) -> Vec<Formula> {
         }
     }
     all
-}
-
-fn formulas(
-    formula: &Formula,
-    column: &str,
-    rule: &Rule,
-) -> impl Iterator<Item = (&'static str, Formula)> {
-    let stated = super::additions::definition(rule).filter(|(defined, _)| *defined == column);
-    let moved = boundaries(formula)
-        .into_iter()
-        .map(|formula| ("Move the boundary", formula));
-    moved.chain(stated.map(|(_, formula)| ("Compute it as the check says", formula.clone())))
 }
 
 /// A banding may use the wrong column, or may not reach far enough. Columns that were made from

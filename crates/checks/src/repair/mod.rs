@@ -7,6 +7,7 @@ use std::ops::ControlFlow;
 
 use itertools::Itertools;
 use reins_execution::{Run, run_watched};
+use reins_script::check::Evaluation;
 use reins_script::wording::{counted, listed};
 use reins_script::{Script, Step};
 use reins_table::Table;
@@ -141,9 +142,8 @@ impl Repair {
         };
         let is_better =
             self.loss.is_none() && (1..failing(finding)).contains(&self.rows_left(finding));
-        let is_judged = |finding: &Finding| {
-            matches!(finding.check.rule, reins_script::check::Rule::Judged { .. })
-        };
+        let is_judged =
+            |finding: &Finding| matches!(finding.check.rule.evaluation(), Evaluation::Model(_));
         let mut passed = before
             .iter()
             .filter(|other| other.status == Status::Pass && !is_judged(other));

@@ -45,11 +45,7 @@ impl Writer<'_> {
         // The sides go first: they may read the table that this plan is about to change in place.
         let mut sides = Vec::new();
         for op in &plan.ops {
-            let plans = match op {
-                Op::Join(join) => std::slice::from_ref(&join.right),
-                Op::Append(parts) => parts,
-                _ => &[],
-            };
+            let plans = op.access().sides;
             sides.push(
                 plans
                     .iter()

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use reins_script::check::Rule;
+use reins_script::check::{Rule, kinds};
 use reins_script::{Formula, Function};
 
 use super::cue::Cue;
@@ -180,9 +180,9 @@ fn unanswered(part: &Part) -> Option<Vec<Draft>> {
     };
     (at > not && !part.body().any(is_narrower)).then(|| {
         vec![part.draft(
-            Rule::Present {
+            Rule::Present(kinds::Present {
                 column: column.name.clone(),
-            },
+            }),
             false,
         )]
     })
@@ -325,7 +325,7 @@ fn demands(
     let is_background = |draft: &Draft| {
         is_plain
             && part.setting.has_commands
-            && !matches!(draft.rule(), Rule::Range { .. })
+            && !matches!(draft.rule(), Rule::Range(_))
             && draft.rule().columns().len() < 2
     };
     Some(

@@ -40,11 +40,11 @@ impl Draft {
     /// The reading that fits the rows best. A doubtful one that most rows break was more likely
     /// misread than found out, and gives no check.
     pub fn settle(self, result: &Tables) -> Option<Check> {
-        if self.rule().is_summary() || matches!(self.rule(), Rule::Found { .. }) {
+        if self.rule().is_summary() || matches!(self.rule(), Rule::Found(_)) {
             return self.readings.into_iter().next();
         }
         // Shuffled rows are out of order only half the time.
-        let most = if matches!(self.rule(), Rule::Order { .. }) {
+        let most = if matches!(self.rule(), Rule::Order(_)) {
             0.25
         } else {
             0.5

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use itertools::Itertools;
-use reins_script::check::{Format, Rule};
+use reins_script::check::{Format, Rule, kinds};
 use reins_script::spelling::{format_value, read_number, read_with_pattern};
 use reins_script::{Type, Value};
 
@@ -29,9 +29,11 @@ const DATE_PATTERNS: [&str; 9] = [
 ];
 
 fn formatted<'a>(part: &Part<'a>, subject: &Subject<'a>, format: &Format) -> Vec<Draft> {
-    part.each(subject, |column| Rule::Format {
-        column,
-        format: format.clone(),
+    part.each(subject, |column| {
+        Rule::HasFormat(kinds::HasFormat {
+            column,
+            format: format.clone(),
+        })
     })
 }
 
@@ -128,11 +130,13 @@ pub(super) fn plain(part: &Part) -> Vec<Draft> {
         let subject = part.subject(&place, Profile::is_text).doubted();
         let is_edge = part.term(place.end).is_any(&[Stray, At, Before, After]);
         drafts.extend(
-            part.each(&subject, |column| Rule::Forbidden {
-                column,
-                values: vec![" ".to_owned()],
-                within: true,
-                any_case: false,
+            part.each(&subject, |column| {
+                Rule::Forbidden(kinds::Forbidden {
+                    column,
+                    values: vec![" ".to_owned()],
+                    within: true,
+                    any_case: false,
+                })
             })
             .into_iter()
             .filter(|_| !is_edge),
@@ -157,9 +161,11 @@ fn written_as<'a>(part: &Part<'a>, place: &Range<usize>, patterns: &[&str]) -> V
         subject.columns = part.sheet().such(Profile::is_date);
     }
     subject.firm &= !part.has(Cue::Reading);
-    let rule = |column: String, pattern: &str| Rule::Format {
-        column,
-        format: Format::Written(pattern.to_owned()),
+    let rule = |column: String, pattern: &str| {
+        Rule::HasFormat(kinds::HasFormat {
+            column,
+            format: Format::Written(pattern.to_owned()),
+        })
     };
     let with_others = |draft: Draft| {
         let column = draft.rule().columns().concat();

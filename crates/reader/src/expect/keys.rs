@@ -1,7 +1,7 @@
 //! Columns that must be filled in, and those that must tell the rows apart.
 
 use itertools::Itertools;
-use reins_script::check::Rule;
+use reins_script::check::{Rule, kinds};
 use reins_script::{Formula, Function};
 
 use super::cue::Cue;
@@ -18,7 +18,7 @@ fn filled<'a>(part: &Part<'a>, subject: &Subject<'a>) -> Vec<Draft> {
         || part.all().all(|at| {
             part.linked(at).len() < 2 || part.term(at).is_plural() || part.term(at + 1).is_plural()
         });
-    part.each(subject, |column| Rule::Present { column })
+    part.each(subject, |column| Rule::Present(kinds::Present { column }))
         .into_iter()
         .filter(|_| is_clear)
         .collect()
@@ -47,9 +47,9 @@ pub(super) fn present(part: &Part) -> Vec<Draft> {
     }
     if let Some(column) = mended(part) {
         return vec![part.draft(
-            Rule::Present {
+            Rule::Present(kinds::Present {
                 column: column.name.clone(),
-            },
+            }),
             false,
         )];
     }
@@ -64,7 +64,7 @@ pub(super) fn present(part: &Part) -> Vec<Draft> {
                 columns: part.sheet().such(Profile::any),
                 firm: false,
             },
-            |column| Rule::Present { column },
+            |column| Rule::Present(kinds::Present { column }),
         );
     }
     let names_rows = part
@@ -343,9 +343,9 @@ fn keyed(part: &Part, place: std::ops::Range<usize>) -> Vec<Draft> {
     }
     if !columns.is_empty() {
         return vec![part.draft(
-            Rule::Unique {
+            Rule::Unique(kinds::Unique {
                 columns: columns.into_iter().unique().collect(),
-            },
+            }),
             firm,
         )];
     }
@@ -356,14 +356,14 @@ fn keyed(part: &Part, place: std::ops::Range<usize>) -> Vec<Draft> {
     });
     let by_number = by_number.map(|column| {
         part.draft(
-            Rule::Unique {
+            Rule::Unique(kinds::Unique {
                 columns: vec![column.clone()],
-            },
+            }),
             false,
         )
     });
     part.says(&[Repeated, Dedupe, RowWord])
-        .then(|| part.draft(Rule::Distinct, part.is_command()))
+        .then(|| part.draft(Rule::Distinct(kinds::Distinct {}), part.is_command()))
         .into_iter()
         .chain(by_number)
         .collect()

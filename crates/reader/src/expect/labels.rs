@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use itertools::Itertools;
-use reins_script::check::Rule;
+use reins_script::check::{Rule, kinds};
 use reins_script::spelling::read_boolean;
 use reins_script::{Formula, Function, Type};
 
@@ -130,9 +130,9 @@ fn bands<'a>(sentence: &Part<'a>, target: &'a Profile, labels: &[usize]) -> Opti
         draft,
         sentence
             .draft(
-                Rule::Present {
+                Rule::Present(kinds::Present {
                     column: target.name.clone(),
-                },
+                }),
                 firm,
             )
             .only(Some(any)),

@@ -22,7 +22,7 @@ use std::rc::Rc;
 
 use itertools::Itertools;
 use reins_script::Check;
-use reins_script::check::Rule;
+use reins_script::check::{Rule, kinds};
 use reins_table::Tables;
 
 use self::cue::Cue;
@@ -166,18 +166,18 @@ fn read_sentence<'a>(
         let mut found = Vec::new();
         if part.promises() {
             found.extend(READERS.iter().flat_map(|read| read(&part)));
-            found.retain(|draft| !has_labels || matches!(draft.rule(), Rule::Present { .. }));
+            found.retain(|draft| !has_labels || matches!(draft.rule(), Rule::Present(_)));
             let is_spent = found.iter().any(|draft| {
                 matches!(
                     draft.rule(),
-                    Rule::Unique { .. }
-                        | Rule::Distinct
-                        | Rule::Order { .. }
-                        | Rule::Allowed { .. }
-                        | Rule::Relation { .. }
-                        | Rule::Found { .. }
-                        | Rule::Range { .. }
-                        | Rule::Forbidden { .. }
+                    Rule::Unique(_)
+                        | Rule::Distinct(_)
+                        | Rule::Order(_)
+                        | Rule::Allowed(_)
+                        | Rule::Relation(_)
+                        | Rule::Found(_)
+                        | Rule::Range(_)
+                        | Rule::Forbidden(_)
                 ) || draft.rule().is_summary()
             });
             if !has_labels && !is_spent {
@@ -196,20 +196,22 @@ fn overrule(part: &Part, found: &[Draft], sentence: usize, drafts: &mut Vec<(usi
     let named = part.columns(part.all(), Profile::any);
     let sorts = found
         .iter()
-        .any(|draft| matches!(draft.rule(), Rule::Order { .. }))
+        .any(|draft| matches!(draft.rule(), Rule::Order(_)))
         || part.is_command() && part.says(&[Shuffle, Reverse]);
     let restates = found
         .iter()
-        .any(|draft| !matches!(draft.rule(), Rule::Present { .. }));
+        .any(|draft| !matches!(draft.rule(), Rule::Present(_)));
     drafts.retain(|(index, draft)| match draft.rule() {
-        Rule::Order { .. } => !sorts,
-        Rule::Range { column, .. } | Rule::Allowed { column, .. } => {
+        Rule::Order(_) => !sorts,
+        Rule::Range(kinds::Range { column, .. }) | Rule::Allowed(kinds::Allowed { column, .. }) => {
             !changes
                 || restates
                 || *index == sentence && !draft.firm
                 || named.iter().all(|(_, named)| named.name != *column)
         }
-        Rule::Relation { condition, .. } if changes && !part.says(&[Round, Fill]) => {
+        Rule::Relation(kinds::Relation { condition, .. })
+            if changes && !part.says(&[Round, Fill]) =>
+        {
             let is_changed =
                 |name: &&str| named.first().is_some_and(|(_, first)| first.name == *name);
             part.says(&[If]) || !condition.columns().iter().any(is_changed)

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use itertools::Itertools;
-use reins_script::check::Rule;
+use reins_script::check::{Rule, kinds};
 use reins_script::{Function, SortKey};
 
 use super::cue::Cue;
@@ -189,10 +189,10 @@ fn as_values(part: &Part, by: Vec<SortKey>, per: &[String]) -> Vec<Rule> {
             .filter(|column| matches!(column.nature, Nature::Amount | Nature::DateText))
     };
     match by.iter().position(|key| is_text(key).is_some()) {
-        None => vec![Rule::Order {
+        None => vec![Rule::Order(kinds::Order {
             by,
             per: per.to_vec(),
-        }],
+        })],
         Some(0) => {
             let value = is_text(&by[0])
                 .map(|column| {
@@ -211,14 +211,14 @@ fn as_values(part: &Part, by: Vec<SortKey>, per: &[String]) -> Vec<Rule> {
                 },
                 [value.then(Function::Previous, [])],
             );
-            vec![Rule::Relation {
+            vec![Rule::Relation(kinds::Relation {
                 condition,
                 per: per.to_vec(),
-            }]
+            })]
         }
-        Some(first) => vec![Rule::Order {
+        Some(first) => vec![Rule::Order(kinds::Order {
             by: by[..first].to_vec(),
             per: per.to_vec(),
-        }],
+        })],
     }
 }

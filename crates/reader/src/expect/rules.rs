@@ -1,7 +1,7 @@
 //! From a condition that every row is to meet to the plainest rules that say so.
 
 use itertools::Itertools;
-use reins_script::check::{Limit, Rule};
+use reins_script::check::{Limit, Rule, kinds};
 use reins_script::{Formula, Function, Value};
 
 use crate::condition::opposite_of;
@@ -43,10 +43,10 @@ fn literals(arguments: &[Formula]) -> Option<Vec<String>> {
 }
 
 pub(super) fn relation(condition: Formula) -> Rule {
-    Rule::Relation {
+    Rule::Relation(kinds::Relation {
         condition,
         per: Vec::new(),
-    }
+    })
 }
 
 pub(super) fn rules(condition: Formula) -> Vec<Rule> {
@@ -76,12 +76,14 @@ pub(super) fn rules(condition: Formula) -> Vec<Rule> {
     let is_fixed = rest
         .iter()
         .all(|argument| matches!(argument, Formula::Value(_)));
-    let range = |limits: Vec<Limit>| Rule::Range {
-        column: column.clone(),
-        limits,
+    let range = |limits: Vec<Limit>| {
+        Rule::Range(kinds::Range {
+            column: column.clone(),
+            limits,
+        })
     };
     vec![match (*function, rest, literals(rest)) {
-        (Function::NotBlank, ..) => Rule::Present { column },
+        (Function::NotBlank, ..) => Rule::Present(kinds::Present { column }),
         (Function::GreaterOrEqual, [limit], _) if is_fixed => {
             range(vec![Limit::AtLeast(limit.clone())])
         }
@@ -94,12 +96,14 @@ pub(super) fn rules(condition: Formula) -> Vec<Rule> {
             Limit::AtLeast(low.clone()),
             Limit::AtMost(high.clone()),
         ]),
-        (Function::Equal | Function::In, _, Some(values)) => Rule::Allowed { column, values },
+        (Function::Equal | Function::In, _, Some(values)) => {
+            Rule::Allowed(kinds::Allowed { column, values })
+        }
         (Function::NotEqual | Function::NotIn, _, Some(values)) => {
             let any_case = values
                 .iter()
                 .any(|value| value.contains(char::is_alphabetic));
-            Rule::Forbidden {
+            Rule::Forbidden(kinds::Forbidden {
                 column,
                 values: values
                     .into_iter()
@@ -107,14 +111,14 @@ pub(super) fn rules(condition: Formula) -> Vec<Rule> {
                     .collect(),
                 within: false,
                 any_case,
-            }
+            })
         }
-        (Function::Lacks, _, Some(values)) => Rule::Forbidden {
+        (Function::Lacks, _, Some(values)) => Rule::Forbidden(kinds::Forbidden {
             column,
             values,
             within: true,
             any_case: true,
-        },
+        }),
         _ => return vec![relation(condition)],
     }]
 }
@@ -123,15 +127,15 @@ pub(super) fn rules(condition: Formula) -> Vec<Rule> {
 fn merged(a: Rule, b: Rule) -> Result<Rule, (Rule, Rule)> {
     match (a, b) {
         (
-            Rule::Range { column, limits },
-            Rule::Range {
+            Rule::Range(kinds::Range { column, limits }),
+            Rule::Range(kinds::Range {
                 column: other,
                 limits: more,
-            },
-        ) if column == other => Ok(Rule::Range {
+            }),
+        ) if column == other => Ok(Rule::Range(kinds::Range {
             column,
             limits: [limits, more].concat(),
-        }),
+        })),
         pair => Err(pair),
     }
 }

@@ -1,7 +1,7 @@
 //! Promises about whole tables: keys found in another, rows and totals that stay, a number of rows.
 
 use reins_script::Formula;
-use reins_script::check::{Limit, Rule};
+use reins_script::check::{Limit, Rule, kinds};
 use reins_table::Table;
 
 use super::cue::Cue;
@@ -56,11 +56,11 @@ pub(super) fn found(part: &Part) -> Vec<Draft> {
             .find(is_said)
             .or_else(|| table.names().find(is_akin))?;
         Some(part.draft(
-            Rule::Found {
+            Rule::Found(kinds::Found {
                 column: column.name.clone(),
                 other: other.to_owned(),
                 other_column: other_column.to_owned(),
-            },
+            }),
             true,
         ))
     };
@@ -88,8 +88,10 @@ pub(super) fn preserved(part: &Part) -> Vec<Draft> {
         return Vec::new();
     };
     let other = other.to_owned();
-    let rows = part.has(Cue::SameRows).then(|| Rule::SameRows {
-        other: other.clone(),
+    let rows = part.has(Cue::SameRows).then(|| {
+        Rule::SameRows(kinds::SameRows {
+            other: other.clone(),
+        })
     });
     let total = part.first(Cue::SameTotal).and_then(|_| {
         let measures = part.sheet().such(Profile::is_measure);
@@ -102,11 +104,11 @@ pub(super) fn preserved(part: &Part) -> Vec<Draft> {
             .names()
             .find(|name| *name == column.name)
             .or_else(|| table.names().find(|name| column.key.contains(&key(name))))?;
-        Some(Rule::SameTotal {
+        Some(Rule::SameTotal(kinds::SameTotal {
             column: column.name.clone(),
             other,
             other_column: other_column.to_owned(),
-        })
+        }))
     });
     rows.into_iter()
         .chain(total)
@@ -139,9 +141,9 @@ pub(super) fn counted(part: &Part) -> Vec<Draft> {
             () => Limit::Exactly(count),
         };
         Some(part.draft(
-            Rule::Rows {
+            Rule::Rows(kinds::Rows {
                 limits: vec![limit],
-            },
+            }),
             true,
         ))
     };

@@ -1,7 +1,7 @@
 //! “Store them as numbers”, “take the kg off”.
 
 use itertools::Itertools;
-use reins_script::check::Rule;
+use reins_script::check::{Rule, kinds};
 use reins_script::steps::Target;
 
 use super::cue::Cue;
@@ -43,7 +43,9 @@ pub(super) fn types(part: &Part) -> Vec<Draft> {
                     .any(|draft| draft.rule().columns() == [column.name.as_str()])
             };
             subject.columns.retain(|column| !is_known(column));
-            drafts.extend(part.each(&subject, |column| Rule::Type { column, is }));
+            drafts.extend(part.each(&subject, |column| {
+                Rule::HasType(kinds::HasType { column, is })
+            }));
         }
     }
     drafts
@@ -94,20 +96,24 @@ pub(super) fn stripped(part: &Part) -> Vec<Draft> {
         });
     let mut drafts = Vec::new();
     if !values.is_empty() {
-        drafts = part.each(&subject, |column| Rule::Forbidden {
-            column,
-            values: values.clone(),
-            within: true,
-            any_case: false,
+        drafts = part.each(&subject, |column| {
+            Rule::Forbidden(kinds::Forbidden {
+                column,
+                values: values.clone(),
+                within: true,
+                any_case: false,
+            })
         });
     }
     if is_amount
         && (has_units || !values.is_empty())
         && subject.columns.iter().all(|column| column.is_number())
     {
-        let numbers = part.each(&subject.doubted(), |column| Rule::Type {
-            column,
-            is: Target::Number,
+        let numbers = part.each(&subject.doubted(), |column| {
+            Rule::HasType(kinds::HasType {
+                column,
+                is: Target::Number,
+            })
         });
         // Taking off one sign promises nothing about the others.
         drafts.extend(numbers.into_iter().map(|draft| Draft {

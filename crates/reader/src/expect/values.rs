@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::ops::Range;
 
 use itertools::Itertools;
-use reins_script::check::{Limit, Rule};
+use reins_script::check::{Limit, Rule, kinds};
 use reins_script::{Formula, Value};
 
 use super::conditions::condition;
@@ -233,12 +233,12 @@ fn forbidden(
                 && value.len() > 2
         });
         part.draft(
-            Rule::Forbidden {
+            Rule::Forbidden(kinds::Forbidden {
                 column,
                 values,
                 within: false,
                 any_case,
-            },
+            }),
             false,
         )
     };
@@ -345,10 +345,10 @@ pub(super) fn listed(part: &Part) -> Vec<Draft> {
         };
         let is_value = |item: &&String| !["blank", "empty"].contains(&item.as_str());
         Some(part.draft(
-            Rule::Allowed {
+            Rule::Allowed(kinds::Allowed {
                 column: column.name.clone(),
                 values: items.iter().filter(is_value).map(spelled).collect(),
-            },
+            }),
             false,
         ))
     };
@@ -369,10 +369,10 @@ pub(super) fn capped(part: &Part) -> Vec<Draft> {
         // A saved script has no today, so the sentence shows the day that it stands for.
         let today = Formula::Value(Value::Date(crate::condition::today()));
         return part.each(&part.subject(&place, Profile::is_date), |column| {
-            Rule::Range {
+            Rule::Range(kinds::Range {
                 column,
                 limits: vec![Limit::AtMost(today.clone())],
-            }
+            })
         });
     }
     let (scale, floor) = (part.first(Cue::Scale), part.first(Cue::Floor));
@@ -403,8 +403,10 @@ pub(super) fn capped(part: &Part) -> Vec<Draft> {
     };
     let mut subject = part.subject(&(place.start..place.start + 1), Profile::is_number);
     subject.firm &= ["cap", "clamp"].contains(&part.term(place.start).word.as_str());
-    part.each(&subject, |column| Rule::Range {
-        column,
-        limits: limits.clone(),
+    part.each(&subject, |column| {
+        Rule::Range(kinds::Range {
+            column,
+            limits: limits.clone(),
+        })
     })
 }

@@ -107,7 +107,7 @@ fn once(
         run_report::write(path, &script, &loaded, &run, report)?;
     }
     // Only a check in free words has any use for a model.
-    let is_judged = |check: &Check| matches!(check.rule, Rule::Judged { .. });
+    let is_judged = |check: &Check| matches!(check.rule, Rule::Judged(_));
     let settings = script
         .checks
         .iter()

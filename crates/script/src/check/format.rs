@@ -4,16 +4,6 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Formula, Function};
 
-pub(super) const SENTENCE: &str = "{column:column} $must <format|lower=be in lower case\
-    |upper=be in upper case|title=start each word with a capital|trimmed=have no spaces at its ends\
-    |single_spaced=have no doubled spaces|consistent=spell each value one way\
-    |email=hold email addresses|url=hold web addresses|digits=hold only digits\
-    |letters=hold only letters|length=have exactly {:count} characters\
-    |longest=have at most {:count} characters|shortest=have at least {:count} characters\
-    |places=show exactly {:count} decimal places|rounded=have at most {:count} decimal places\
-    |written=be written as {:text}|shape=have the shape {:text}|pattern=match the pattern {:text}\
-    |starts=start with {:text}|ends=end with {:text}|contains=contain {:text}>";
-
 const MINOR_WORDS: &str =
     r"( (a|an|and|at|da|de|del|der|di|du|for|in|la|le|of|on|or|the|to|van|von))+ ";
 const MISCASED: &str = r"(^|\s)\p{Ll}|^\P{Ll}*\p{Lu}{2}\P{Ll}*$|(^|\s)\p{Lu}{4,}(\s|$)";

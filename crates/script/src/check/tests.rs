@@ -44,7 +44,7 @@ fn every_kind_reads_and_writes_its_sentence() {
         .map(|check| std::mem::discriminant(&check.rule))
         .unique()
         .count();
-    assert_eq!(kinds, SENTENCES.len());
+    assert_eq!(kinds, kinds::DEFINITIONS.len());
 }
 
 #[test]

@@ -109,6 +109,14 @@ impl Formula {
         }
     }
 
+    pub(crate) fn mentions_blank(&self) -> bool {
+        match self {
+            Formula::Value(value) => value.is_blank() || value.as_text().is_empty(),
+            Formula::Column(_) => false,
+            Formula::Call(_, arguments) => arguments.iter().any(Formula::mentions_blank),
+        }
+    }
+
     /// Whether this call itself looks at other rows, as `SUM(x)` and `PREVIOUS(x)` do.
     pub fn spans_rows(&self) -> bool {
         match self {

@@ -25,8 +25,10 @@ fn picked<'a>(schema: &Schema, names: impl IntoIterator<Item = &'a str>) -> Sche
 
 impl Op {
     pub fn schema(&self, mut schema: Schema, catalog: &Catalog) -> Schema {
+        if schema.unknown {
+            return schema;
+        }
         match self {
-            _ if schema.unknown => {}
             Op::Filter { .. }
             | Op::Dedupe { .. }
             | Op::FuzzyDedupe { .. }

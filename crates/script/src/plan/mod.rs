@@ -1,7 +1,10 @@
 //! The few primitives that steps lower to. They are all that the engine and the exporters know.
 //! Every formula in a plan is resolved: its names exist, and its conversions are explicit.
 
+mod access;
 mod columns;
+
+pub use access::{Access, OtherWrites, RowOrigin};
 
 use crate::steps::{JoinKind, Matches, Meaning, TestKind, Unlisted};
 use crate::{Code, Fix, Formula, Place, SortKey, Type};

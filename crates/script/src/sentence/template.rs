@@ -173,9 +173,10 @@ pub(super) fn of_checks() -> &'static [(&'static str, Vec<Node>)] {
     static TEMPLATES: LazyLock<Vec<(&str, Vec<Node>)>> = LazyLock::new(|| {
         let whole =
             |middle| format!("in {{table:table}}, {middle}[, only where {{only:condition}}]");
-        let compiled =
-            |(kind, middle): &(&'static str, &'static str)| (*kind, expanded(whole(*middle)));
-        crate::check::SENTENCES.iter().map(compiled).collect()
+        let kinds = crate::check::kinds::DEFINITIONS.iter();
+        kinds
+            .map(|(kind, definition)| (*kind, expanded(whole(definition.sentence))))
+            .collect()
     });
     &TEMPLATES
 }

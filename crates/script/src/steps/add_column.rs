@@ -33,4 +33,8 @@ impl Kind for AddColumn {
             &self.place,
         )
     }
+
+    fn keeps_values(&self) -> bool {
+        !self.formula.mentions_blank()
+    }
 }

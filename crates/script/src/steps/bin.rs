@@ -69,4 +69,8 @@ impl Kind for Bin {
         });
         Ok(())
     }
+
+    fn keeps_values(&self) -> bool {
+        true
+    }
 }

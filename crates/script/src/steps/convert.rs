@@ -94,6 +94,10 @@ impl Kind for Convert {
         }
         to.compute(sets, Scope::default())
     }
+
+    fn keeps_values(&self) -> bool {
+        true
+    }
 }
 
 impl Convert {

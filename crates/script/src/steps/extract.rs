@@ -53,6 +53,10 @@ impl Kind for Extract {
             &self.place,
         )
     }
+
+    fn keeps_values(&self) -> bool {
+        true
+    }
 }
 
 impl Piece {

@@ -185,6 +185,11 @@ trait Kind {
 
     /// Checks the step against one table, and writes its plan.
     fn lower(&self, to: &mut Lowering<'_>) -> Outcome;
+
+    /// Whether a blank that it leaves is an accident, which an automatic check then looks for.
+    fn keeps_values(&self) -> bool {
+        false
+    }
 }
 
 macro_rules! actions {
@@ -212,6 +217,13 @@ macro_rules! actions {
             pub(crate) fn lower(&self, to: &mut Lowering<'_>) -> Outcome {
                 match self {
                     $(Action::$kind(action) => action.lower(to),)*
+                }
+            }
+
+            /// Whether a blank that it leaves is an accident.
+            pub fn keeps_values(&self) -> bool {
+                match self {
+                    $(Action::$kind(action) => action.keeps_values(),)*
                 }
             }
 

@@ -69,4 +69,8 @@ impl Kind for Recode {
         }
         Ok(())
     }
+
+    fn keeps_values(&self) -> bool {
+        self.list.is_none() && self.pairs.iter().all(|pair| !pair.to.is_empty())
+    }
 }

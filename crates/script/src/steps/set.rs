@@ -42,4 +42,8 @@ impl Kind for SetColumns {
         let sets: Vec<Set> = to.select(&self.columns)?.iter().map(set).collect();
         to.compute(sets, Scope::new(&self.per, &self.order))
     }
+
+    fn keeps_values(&self) -> bool {
+        !self.formula.mentions_blank()
+    }
 }

@@ -163,7 +163,7 @@ fn set_total_checks(ledger: &mut Ledger, table: &str, checks: Vec<Check>) -> Res
         .map(|working| working.script.checks.clone())
         .unwrap_or_default();
     let is_other =
-        |check: &&Check| check.table != table || !matches!(check.rule, Rule::StatedTotal { .. });
+        |check: &&Check| check.table != table || !matches!(check.rule, Rule::StatedTotal(_));
     let all: Vec<Check> = known
         .iter()
         .filter(is_other)
