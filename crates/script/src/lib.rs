@@ -20,6 +20,7 @@ pub mod sentence;
 pub mod spelling;
 mod step;
 pub mod steps;
+pub mod units;
 mod value;
 pub mod wording;
 

@@ -1,12 +1,8 @@
 //! Converting a column whose name gives its unit, such as weight_kg, to another unit.
 
-use std::collections::BTreeMap;
-use std::sync::LazyLock;
-
-use itertools::Itertools;
-use rust_decimal::Decimal;
-
 use reins_script::Function;
+use reins_script::units::{self, Quantity};
+use rust_decimal::Decimal;
 
 use super::Steps;
 use super::target::{Target, overwrite};
@@ -16,21 +12,9 @@ use crate::profile::Profile;
 use crate::sense::Sense::*;
 use crate::token::{singular, words};
 
-type Units = BTreeMap<String, BTreeMap<String, String>>;
-
-static UNITS: LazyLock<Units> = LazyLock::new(|| {
-    toml::from_str(include_str!("../../vocabulary/units.toml")).expect("the vocabulary is valid")
-});
-
 /// The kind of measure that a word is a unit of, and the unit's size.
-fn unit(word: &str) -> Option<(&'static String, Decimal)> {
-    let word = singular(word);
-    UNITS.iter().find_map(|(measure, units)| {
-        let (_, size) = units
-            .iter()
-            .find(|(names, _)| names.split(' ').contains(&word.as_str()))?;
-        Some((measure, size.parse().ok()?))
-    })
+fn unit(word: &str) -> Option<(Quantity, Decimal)> {
+    units::named(&singular(word)).map(|unit| (unit.quantity, unit.size))
 }
 
 pub(super) fn convert(c: &mut Clause<'_>) -> Steps {

@@ -8,91 +8,15 @@ use reins_script::Function::{
 use reins_script::Value;
 use reins_script::formula::Bound;
 use reins_script::spelling::read_number;
+use reins_script::units::{self, Quantity};
 
 use super::numbers::Written;
 use super::term::{Op, Stem, Term, X, Y, Z, call, int};
 
-/// Each is tried as a multiplier and as a divisor.
-const FACTORS: &[(f32, &[&str])] = &[
+/// Factors that belong to no unit, with their costs.
+const SCALES: &[(f32, &[&str])] = &[
     (3.0, &["100", "1000", "1000000"]),
     (4.0, &["10", "2", "10000", "1000000000"]),
-    // Time and bytes.
-    (
-        5.0,
-        &[
-            "60",
-            "3600",
-            "24",
-            "7",
-            "12",
-            "52",
-            "365",
-            "1440",
-            "86400",
-            "1024",
-            "1048576",
-            "1073741824",
-        ],
-    ),
-    // Length.
-    (
-        5.5,
-        &[
-            "2.54",
-            "25.4",
-            "0.0254",
-            "0.3048",
-            "30.48",
-            "0.9144",
-            "1.609344",
-            "1609.344",
-            "1.852",
-            "3",
-            "36",
-            "1760",
-            "5280",
-            "0.0003048",
-        ],
-    ),
-    // Weight.
-    (
-        5.5,
-        &[
-            "0.45359237",
-            "453.59237",
-            "28.349523125",
-            "0.028349523125",
-            "16",
-            "14",
-            "6.35029318",
-        ],
-    ),
-    // Volume and area.
-    (
-        6.0,
-        &[
-            "3.785411784",
-            "4.54609",
-            "29.5735295625",
-            "0.0295735295625",
-            "0.09290304",
-            "9",
-            "4046.8564224",
-            "0.40468564224",
-            "2.589988110336",
-        ],
-    ),
-    // Speed, energy, pressure and angle.
-    (
-        6.0,
-        &[
-            "0.44704",
-            "3.6",
-            "4.184",
-            "6.894757293",
-            "57.29577951308232",
-        ],
-    ),
 ];
 
 /// The widths of bands, and the multiples that people round to.
@@ -158,6 +82,27 @@ fn op(symbol: Function, left: Bound, right: Bound) -> Bound {
     call(symbol, [left, right])
 }
 
+/// Each is tried as a multiplier and as a divisor.
+fn factors() -> impl Iterator<Item = (Bound, f32)> {
+    let scales = SCALES
+        .iter()
+        .flat_map(|(cost, scales)| scales.iter().map(|scale| (number(scale), *cost)));
+    let conversions = units::common_factors().map(|(quantity, factor)| {
+        let cost = match quantity {
+            Quantity::Time | Quantity::Data => 5.0,
+            Quantity::Length | Quantity::Weight => 5.5,
+            Quantity::Volume
+            | Quantity::Area
+            | Quantity::Speed
+            | Quantity::Energy
+            | Quantity::Pressure
+            | Quantity::Angle => 6.0,
+        };
+        (number(&factor.to_string()), cost)
+    });
+    scales.chain(conversions)
+}
+
 fn of_one() -> Vec<Op> {
     let mut ops = vec![
         Op::new(X, 0.0),
@@ -166,10 +111,8 @@ fn of_one() -> Vec<Op> {
         Op::of(Sqrt, [], 7.0),
         Op::of(Multiply, [X], 7.0),
     ];
-    for (cost, factors) in FACTORS {
-        ops.extend(factors.iter().flat_map(|factor| {
-            [Multiply, Divide].map(|symbol| Op::of(symbol, [number(factor)], *cost))
-        }));
+    for (factor, cost) in factors() {
+        ops.extend([Multiply, Divide].map(|symbol| Op::of(symbol, [factor.clone()], cost)));
     }
     ops.extend([
         Op::new(op(Add, op(Multiply, X, number("1.8")), int(32)), 5.0),
