@@ -125,7 +125,7 @@ impl Tried<'_> {
             text: text.to_owned(),
             source: self
                 .script
-                .changed(self.index + 1, &Change::Replace(self.step(action))),
+                .with_change(self.index + 1, &Change::Replace(self.step(action))),
         }
     }
 

@@ -336,7 +336,7 @@ pub fn follow_sort(script: &Script, table: &str, by: Vec<SortKey>) -> Option<Scr
     let (at, _) = unsorted
         .find(|(_, step)| goes_by_order(&step.action))
         .filter(|_| !by.is_empty())?;
-    Some(script.changed(
+    Some(script.with_change(
         at + 1,
         &reins_script::Change::InsertBefore(Step::new(table, Sort { by })),
     ))

@@ -1,7 +1,7 @@
 //! Formulas on single rows, as code.
 
 use itertools::Itertools;
-use reins_script::formula::{Unit, unit_named};
+use reins_script::formula::{TimeUnit, unit_named};
 use reins_script::{Formula, Function, Problem, Type, Value};
 
 use crate::dialect::{Expression, refusal};
@@ -257,9 +257,9 @@ impl Writer<'_> {
         frame: &mut Frame,
         function: Function,
         arguments: &[Formula],
-        unit: Unit,
+        unit: TimeUnit,
     ) -> Made {
-        let (Unit::Months(size) | Unit::Seconds(size)) = unit;
+        let (TimeUnit::Months(size) | TimeUnit::Seconds(size)) = unit;
         let sized = [arguments, &[Formula::value(size)]].concat();
         let (first, kind) = (
             self.expression(frame, &arguments[0])?,
@@ -270,7 +270,7 @@ impl Writer<'_> {
                 let amount = self.typed(frame, &applied("INT(b) * c", &sized)?, Type::Integer)?;
                 self.call(
                     frame,
-                    if matches!(unit, Unit::Months(_)) {
+                    if matches!(unit, TimeUnit::Months(_)) {
                         "ADD.months"
                     } else {
                         "ADD.seconds"
@@ -285,11 +285,11 @@ impl Writer<'_> {
                 &[first, self.text(unit.name())],
                 kind,
             ),
-            (_, Unit::Months(_)) => {
+            (_, TimeUnit::Months(_)) => {
                 let months = "(YEAR(b) - YEAR(a)) * 12 + MONTH(b) - MONTH(a)";
                 self.expression(frame, &applied(&format!("ROUNDDOWN(({months} - N(a < b and DAY(b) < DAY(a)) + N(b < a and DAY(a) < DAY(b))) / c)"), &sized)?)
             }
-            (_, Unit::Seconds(_)) => {
+            (_, TimeUnit::Seconds(_)) => {
                 let last = self.expression(frame, &arguments[1])?;
                 let seconds = self.call(frame, "SECONDS", &[first, last], Some(Type::Float))?;
                 let seconds = Formula::column(self.scratch(frame, "seconds", seconds)?);

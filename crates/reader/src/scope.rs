@@ -275,7 +275,7 @@ impl Scope {
                     .first()
                     .and_then(|problem| problem.step.zip(problem.fixes.first()))
                 {
-                    Some((at, fix)) => script = script.changed(at, &fix.change),
+                    Some((at, fix)) => script = script.with_change(at, &fix.change),
                     None => break,
                 },
             }

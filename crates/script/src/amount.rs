@@ -8,6 +8,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::{Code, Formula, Function, Problem, Value};
 
+/// Written as `5` or `10%`.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Amount {
     Count(usize),
@@ -78,6 +79,6 @@ impl Serialize for Amount {
 
 impl<'de> Deserialize<'de> for Amount {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Amount, D::Error> {
-        crate::formula::parsed(deserializer)
+        crate::formula::deserialize_from_text(deserializer)
     }
 }

@@ -28,6 +28,7 @@ pub struct Lowered {
 #[derive(Debug, Clone, PartialEq)]
 pub struct Guard(pub Plan);
 
+/// What a step does to one table of the catalog.
 #[derive(Debug, Clone, PartialEq)]
 pub enum Write {
     Table {
@@ -44,6 +45,7 @@ pub enum Write {
 }
 
 impl<'a> CheckedScript<'a> {
+    /// The script, which cannot change while it counts as checked.
     pub fn script(self) -> &'a Script {
         self.0
     }
@@ -60,6 +62,7 @@ impl Script {
         }
     }
 
+    /// Refuses a script with too many steps.
     pub fn allow_length(&self) -> Result<(), Problem> {
         if self.steps.len() <= MOST_STEPS {
             return Ok(());
@@ -78,7 +81,7 @@ impl Script {
             let is_unknown =
                 |table: &String| catalog.schema(table).is_ok_and(|schema| schema.unknown);
             if catalog.members(&step.tables_read()).iter().any(is_unknown) {
-                step.forget(&mut catalog);
+                step.mark_unknown(&mut catalog);
                 continue;
             }
             match step.lower(&catalog, &self.lists) {
@@ -90,7 +93,7 @@ impl Script {
                 }
                 Err(problem) => {
                     problems.push(problem.at_step(index + 1));
-                    step.forgive(&mut catalog);
+                    step.assume_written(&mut catalog);
                 }
             }
         }
@@ -161,6 +164,7 @@ impl Lowering<'_> {
 }
 
 impl Step {
+    /// Checks the step against the tables as they are before it, and gives its plans.
     pub fn lower(&self, catalog: &Catalog, lists: &Lists) -> Result<Lowered, Problem> {
         let members = catalog.members(&self.tables);
         let sources: Vec<Option<&str>> = match self.action.definition().reads {
@@ -248,7 +252,7 @@ impl Step {
     }
 
     /// Marks what this step writes as depending on the data.
-    fn forget(&self, catalog: &mut Catalog) {
+    fn mark_unknown(&self, catalog: &mut Catalog) {
         let new_tables = self.names(PartKind::NewTable);
         let written = if new_tables.is_empty() {
             catalog.members(&self.tables)
@@ -261,9 +265,9 @@ impl Step {
     }
 
     /// Supposes that a faulty step made what it names, so that later steps are not blamed for it.
-    fn forgive(&self, catalog: &mut Catalog) {
+    fn assume_written(&self, catalog: &mut Catalog) {
         if self.action.definition().makes.is_some() || !self.names(PartKind::NewTable).is_empty() {
-            return self.forget(catalog);
+            return self.mark_unknown(catalog);
         }
         let members = catalog.members(&self.tables);
         for (_, schema) in catalog

@@ -73,6 +73,7 @@ impl Script {
         Ok(text)
     }
 
+    /// Reads a script file. Its names are not checked until the script meets its tables.
     pub fn from_toml(text: &str) -> Result<Script, Problem> {
         let bad = |why: &str| {
             Problem::new(

@@ -89,7 +89,7 @@ impl<'a> Lowering<'a> {
             .map(|_| Formula::column(name))
     }
 
-    pub fn known<N: AsRef<str>>(&self, names: impl IntoIterator<Item = N>) -> Outcome {
+    pub fn require_columns<N: AsRef<str>>(&self, names: impl IntoIterator<Item = N>) -> Outcome {
         names
             .into_iter()
             .try_for_each(|name| self.column(name.as_ref()).map(drop))
@@ -100,7 +100,7 @@ impl<'a> Lowering<'a> {
     }
 
     /// Like `select`, but a broad selection passes over columns that the step makes no sense for.
-    pub fn select_such(
+    pub fn select_suitable(
         &self,
         columns: &Columns,
         suits: fn(Type) -> bool,
@@ -123,11 +123,11 @@ impl<'a> Lowering<'a> {
     }
 
     /// Checks that new columns will not replace any, nor each other.
-    pub fn fresh<N: AsRef<str>>(&self, names: &[N]) -> Outcome {
-        self.distinct(self.schema.names().chain(names.iter().map(AsRef::as_ref)))
+    pub fn require_new_names<N: AsRef<str>>(&self, names: &[N]) -> Outcome {
+        self.require_distinct_names(self.schema.names().chain(names.iter().map(AsRef::as_ref)))
     }
 
-    pub fn distinct<'n>(&self, mut names: impl Iterator<Item = &'n str>) -> Outcome {
+    pub fn require_distinct_names<'n>(&self, mut names: impl Iterator<Item = &'n str>) -> Outcome {
         let mut seen = HashSet::new();
         match names.find(|name| name.is_empty() || !seen.insert(*name)) {
             Some("") => Err(Problem::new(Code::BadStep, "A column needs a name.")),
@@ -169,7 +169,7 @@ impl<'a> Lowering<'a> {
     }
 
     /// For steps that make something new from the rows: the others are left out first.
-    pub fn narrow(&mut self) -> Outcome {
+    pub fn apply_only(&mut self) -> Outcome {
         match self.only.take() {
             Some(only) => self.filter(only, Scope::default()),
             None => Ok(()),
@@ -197,7 +197,7 @@ impl<'a> Lowering<'a> {
         only: Option<&Formula>,
         spans: bool,
     ) -> Result<Scope, Problem> {
-        self.known(scope.order.iter().map(|key| &key.column))?;
+        self.require_columns(scope.order.iter().map(|key| &key.column))?;
         scope.per.extend(only.cloned());
         scope.per = scope
             .per
@@ -232,7 +232,7 @@ impl<'a> Lowering<'a> {
     /// Adds new columns at a place.
     pub fn add(&mut self, sets: Vec<Set>, scope: Scope, place: &Place) -> Outcome {
         let names: Vec<String> = sets.iter().map(|set| set.name.clone()).collect();
-        self.fresh(&names)?;
+        self.require_new_names(&names)?;
         self.compute(sets, scope)?;
         if *place == Place::Last {
             Ok(())
@@ -251,7 +251,7 @@ impl<'a> Lowering<'a> {
 
     pub fn place(&mut self, columns: Vec<String>, place: &Place) -> Outcome {
         if let Place::Before(anchor) | Place::After(anchor) = place {
-            self.known([anchor])?;
+            self.require_columns([anchor])?;
         }
         self.push(Op::Move {
             columns,
@@ -285,7 +285,7 @@ impl<'a> Lowering<'a> {
     }
 
     /// A fix that puts another action in the place of this step's.
-    pub fn instead(&self, text: &str, action: impl Into<Action>) -> Fix {
+    pub fn replacement_fix(&self, text: &str, action: impl Into<Action>) -> Fix {
         Fix {
             text: text.to_owned(),
             change: Change::Replace(Step {
@@ -299,11 +299,11 @@ impl<'a> Lowering<'a> {
     pub fn reorder(&mut self, position: Formula) -> Outcome {
         let name = self.scratch("position");
         self.set(&name, position)?;
-        self.sort_away(name);
+        self.sort_by_scratch(name);
         Ok(())
     }
 
-    fn sort_away(&mut self, name: String) {
+    fn sort_by_scratch(&mut self, name: String) {
         self.push(Op::Sort(vec![SortKey::new(&name, false)]));
         self.push(Op::Drop(vec![name]));
     }
@@ -319,12 +319,12 @@ impl<'a> Lowering<'a> {
         // The sort is stable, so the new rows follow the row whose number they share.
         rows.set(&name, Formula::count(at.saturating_sub(1)))?;
         self.push(Op::Append(vec![rows.plan]));
-        self.sort_away(name);
+        self.sort_by_scratch(name);
         Ok(())
     }
 
     /// Renames those of this side's columns, keys aside, that `left` has too.
-    pub fn stand_beside(&mut self, left: &Schema, keys: &[&str]) -> Vec<(String, String)> {
+    pub fn rename_clashes(&mut self, left: &Schema, keys: &[&str]) -> Vec<(String, String)> {
         let theirs: HashSet<&str> = left.names().collect();
         let mut taken: HashSet<String> = left
             .names()

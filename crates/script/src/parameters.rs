@@ -13,7 +13,7 @@ use crate::{Check, Code, Formula, Problem, Script, Sentence, Step, Value};
 /// Gives what a value becomes, if it changes. It is told whether the value is a number.
 type Swap<'a> = dyn FnMut(&str, bool) -> Option<String> + 'a;
 
-fn bad(message: String) -> Problem {
+fn bad_parameter(message: String) -> Problem {
     Problem::new(Code::BadScript, message)
 }
 
@@ -36,7 +36,7 @@ impl Script {
             if self.holds_number(name, old)?
                 && !matches!(new.parse(), Ok(Formula::Value(value)) if value.as_f64().is_some())
             {
-                return Err(bad(format!(
+                return Err(bad_parameter(format!(
                     "{name} stands for a number, but “{new}” is not one."
                 )));
             }
@@ -50,7 +50,7 @@ impl Script {
             .enumerate()
             .filter(|_| !swaps.is_empty())
         {
-            if let Some(text) = reworded(&step.sentence(), swap) {
+            if let Some(text) = swap_in_sentence(&step.sentence(), swap) {
                 *step = Step {
                     off: step.off,
                     ..Step::parse(&text).map_err(|problem| problem.at_step(index + 1))?
@@ -58,7 +58,7 @@ impl Script {
             }
         }
         for check in script.checks.iter_mut().filter(|_| !swaps.is_empty()) {
-            if let Some(text) = reworded(&check.sentence(), swap) {
+            if let Some(text) = swap_in_sentence(&check.sentence(), swap) {
                 *check = Check {
                     off: check.off,
                     ..Check::parse(&text)?
@@ -75,26 +75,26 @@ impl Script {
             .iter()
             .find(|(other, same)| *other != name && *same == value)
         {
-            return Err(bad(format!(
+            return Err(bad_parameter(format!(
                 "{name} and {twin} both stand for “{value}”, so they cannot be told apart. Give them different values."
             )));
         }
         let mut places = Vec::new();
         for (index, step) in self.steps.iter().enumerate() {
-            reworded(&step.sentence(), &mut |old, is_number| {
+            swap_in_sentence(&step.sentence(), &mut |old, is_number| {
                 places.extend((old == value).then_some((index + 1, is_number)));
                 None
             });
         }
         let is_number = places.iter().any(|(_, is_number)| *is_number);
         match places.len() {
-            0 => Err(bad(format!(
+            0 => Err(bad_parameter(format!(
                 "{name} stands for “{value}”, but no step holds that value."
             ))),
             // Equal numbers are often a coincidence, as in `ROUND(price * 2, 2)`.
             2.. if is_number => {
                 let steps = listed(places.iter().map(|(step, _)| step).unique());
-                Err(bad(format!(
+                Err(bad_parameter(format!(
                     "{name} stands for {value}, which is in more than one place (step {steps}). Make the script with a number that occurs once."
                 )))
             }
@@ -109,12 +109,12 @@ impl Script {
             }
             false => format!("It has {}.", listed(self.parameters.keys())),
         };
-        bad(format!("The script has no parameter {name}. {hint}"))
+        bad_parameter(format!("The script has no parameter {name}. {hint}"))
     }
 }
 
 /// The sentence with its values swapped, if any was.
-fn reworded(sentence: &Sentence, swap: &mut Swap) -> Option<String> {
+fn swap_in_sentence(sentence: &Sentence, swap: &mut Swap) -> Option<String> {
     let part = |part: &Part| {
         let new = match part.kind {
             PartKind::Text => swap(&part.value, false).map(|new| quoted(&new)),
@@ -123,7 +123,7 @@ fn reworded(sentence: &Sentence, swap: &mut Swap) -> Option<String> {
                 .text
                 .parse::<Formula>()
                 .ok()
-                .and_then(|old| Some(swapped(&old, swap)).filter(|new| *new != old))
+                .and_then(|old| Some(swap_in_formula(&old, swap)).filter(|new| *new != old))
                 .map(|new| new.to_string()),
             _ => None,
         };
@@ -132,13 +132,13 @@ fn reworded(sentence: &Sentence, swap: &mut Swap) -> Option<String> {
     Some(sentence.parts.iter().map(part).collect()).filter(|text| *text != sentence.text)
 }
 
-fn swapped(formula: &Formula, swap: &mut Swap) -> Formula {
+fn swap_in_formula(formula: &Formula, swap: &mut Swap) -> Formula {
     match formula {
         Formula::Call(function, arguments) => Formula::Call(
             *function,
             arguments
                 .iter()
-                .map(|argument| swapped(argument, swap))
+                .map(|argument| swap_in_formula(argument, swap))
                 .collect(),
         ),
         Formula::Value(Value::Text(text)) => {

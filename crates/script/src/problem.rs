@@ -7,6 +7,7 @@ use utoipa::ToSchema;
 
 use crate::Step;
 
+/// The kind of a problem, for code that reacts to it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Code {
@@ -47,6 +48,7 @@ pub struct Problem {
     pub fixes: Vec<Fix>,
 }
 
+/// A cell that shows the problem.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Evidence {
     /// Counted from 1, in the table as the step found it.
@@ -55,6 +57,7 @@ pub struct Evidence {
     pub cell: String,
 }
 
+/// A remedy that can be applied as it is, with the words that offer it.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Fix {
     pub text: String,
@@ -71,6 +74,7 @@ pub enum Change {
 }
 
 impl Problem {
+    /// A problem with no step, evidence or fixes yet.
     pub fn new(code: Code, message: impl Into<String>) -> Problem {
         Problem {
             code,
@@ -81,6 +85,7 @@ impl Problem {
         }
     }
 
+    /// Blames a step, counted from 1.
     pub fn at_step(self, step: usize) -> Problem {
         Problem {
             step: Some(step),
@@ -88,10 +93,12 @@ impl Problem {
         }
     }
 
+    /// Replaces the cells that it points at.
     pub fn with_evidence(self, evidence: Vec<Evidence>) -> Problem {
         Problem { evidence, ..self }
     }
 
+    /// Adds a remedy after those that it has.
     pub fn with_fix(mut self, text: impl Into<String>, change: Change) -> Problem {
         self.fixes.push(Fix {
             text: text.into(),

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::wording::{listed, nearest};
 use crate::{Code, Problem, Type};
 
+/// A column's name and type.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Field {
     pub name: String,
@@ -13,6 +14,7 @@ pub struct Field {
     pub kind: Option<Type>,
 }
 
+/// A table's columns, in order.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Schema {
     pub fields: Vec<Field>,
@@ -21,6 +23,7 @@ pub struct Schema {
 }
 
 impl Schema {
+    /// From pairs of a name and a type.
     pub fn new<N: Into<String>>(fields: impl IntoIterator<Item = (N, Option<Type>)>) -> Schema {
         let fields = fields.into_iter().map(|(name, kind)| Field {
             name: name.into(),
@@ -32,6 +35,7 @@ impl Schema {
         }
     }
 
+    /// For a table whose columns only a run can tell.
     pub fn unknown() -> Schema {
         Schema {
             fields: Vec::new(),
@@ -39,22 +43,27 @@ impl Schema {
         }
     }
 
+    /// In the order of the columns.
     pub fn names(&self) -> impl Iterator<Item = &str> {
         self.fields.iter().map(|field| field.name.as_str())
     }
 
+    /// Counted from 0. Letter case counts.
     pub fn position(&self, name: &str) -> Option<usize> {
         self.fields.iter().position(|field| field.name == name)
     }
 
+    /// Whether a column has exactly this name.
     pub fn has(&self, name: &str) -> bool {
         self.position(name).is_some()
     }
 
+    /// A column's type; `None` if it is missing or its type is not known.
     pub fn kind(&self, name: &str) -> Option<Type> {
         self.fields[self.position(name)?].kind
     }
 
+    /// The column, or a problem that names `table` and offers the nearest name.
     pub fn field(&self, table: &str, name: &str) -> Result<&Field, Problem> {
         self.position(name)
             .map(|index| &self.fields[index])
@@ -95,6 +104,7 @@ pub struct Catalog {
 }
 
 impl Catalog {
+    /// From pairs of a name and a schema, with no families.
     pub fn new(tables: impl IntoIterator<Item = (String, Schema)>) -> Catalog {
         Catalog {
             tables: tables.into_iter().collect(),
@@ -102,6 +112,7 @@ impl Catalog {
         }
     }
 
+    /// A table's columns, or a problem that offers the nearest name.
     pub fn schema(&self, name: &str) -> Result<&Schema, Problem> {
         let found = self.tables.iter().find(|(known, _)| known == name);
         found
@@ -123,6 +134,7 @@ impl Catalog {
         )
     }
 
+    /// Adds a table, or replaces its schema.
     pub fn set(&mut self, name: &str, schema: Schema) {
         match self.tables.iter_mut().find(|(known, _)| known == name) {
             Some((_, known)) => *known = schema,
@@ -130,6 +142,7 @@ impl Catalog {
         }
     }
 
+    /// Forgets a table, if it is there.
     pub fn remove(&mut self, name: &str) {
         self.tables.retain(|(known, _)| known != name);
         for (_, members) in &mut self.families {
@@ -137,6 +150,7 @@ impl Catalog {
         }
     }
 
+    /// Lets one name stand for several tables.
     pub fn set_family(&mut self, name: &str, members: Vec<String>) {
         self.families.retain(|(known, _)| known != name);
         self.families.push((name.to_owned(), members));

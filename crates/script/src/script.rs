@@ -9,6 +9,7 @@ use crate::{Change, Check, Problem, Spelling, Step, Type};
 /// Long lists of pairs, such as a recoding, by the name that a sentence gives them.
 pub type Lists = BTreeMap<String, Vec<(String, String)>>;
 
+/// Steps and checks, with what is needed to run them again on other files.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Script {
@@ -57,6 +58,7 @@ pub struct Input {
     pub columns: Vec<InputColumn>,
 }
 
+/// A column's name, type and spelling, as a script remembers them.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct InputColumn {
     pub name: String,
@@ -67,6 +69,7 @@ pub struct InputColumn {
 }
 
 impl Script {
+    /// A script with no checks and nothing remembered.
     pub fn new(steps: impl IntoIterator<Item = Step>) -> Script {
         Script {
             steps: steps.into_iter().collect(),
@@ -83,6 +86,7 @@ impl Script {
         Ok(Script::new(steps.collect::<Result<Vec<_>, _>>()?))
     }
 
+    /// The text of each step, in order.
     pub fn sentences(&self) -> Vec<String> {
         self.steps.iter().map(|step| step.sentence().text).collect()
     }
@@ -99,7 +103,7 @@ impl Script {
     }
 
     /// The script with a problem's fix made at its step, counted from 1.
-    pub fn changed(&self, step: usize, change: &Change) -> Script {
+    pub fn with_change(&self, step: usize, change: &Change) -> Script {
         let mut script = self.clone();
         let index = step.saturating_sub(1).min(script.steps.len());
         match change {

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use crate::formula::pattern;
 use crate::{Code, Problem, Schema, Type};
 
+/// A selection of columns, which is resolved against the table that a step meets.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Columns {
@@ -28,6 +29,7 @@ pub enum Columns {
 }
 
 impl Columns {
+    /// Exactly these columns, each of which must exist.
     pub fn named<N: Into<String>>(names: impl IntoIterator<Item = N>) -> Columns {
         Columns::Named(names.into_iter().map(Into::into).collect())
     }
@@ -131,6 +133,7 @@ impl Place {
     }
 }
 
+/// One column of an order. Blanks come last in either direction.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct SortKey {
@@ -140,6 +143,7 @@ pub struct SortKey {
 }
 
 impl SortKey {
+    /// Orders by this column.
     pub fn new(column: impl Into<String>, descending: bool) -> SortKey {
         SortKey {
             column: column.into(),

@@ -7,6 +7,7 @@ use crate::sentence::{self, PartKind};
 use crate::steps::{Action, Reads};
 use crate::{Code, Formula, Problem, Sentence};
 
+/// One line of a script.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Step {
     pub action: Action,
@@ -69,6 +70,7 @@ impl Step {
         }
     }
 
+    /// Limits the step to the rows that meet a condition.
     pub fn only_where(self, condition: Formula) -> Step {
         Step {
             only: Some(condition),
@@ -76,6 +78,7 @@ impl Step {
         }
     }
 
+    /// Writes a table of this name, and leaves the source as it is.
     pub fn into_table(self, name: impl Into<String>) -> Step {
         Step {
             into: Some(name.into()),
@@ -83,10 +86,12 @@ impl Step {
         }
     }
 
+    /// How it reads to a person. `parse` gives the step back.
     pub fn sentence(&self) -> Sentence {
-        sentence::of(self)
+        sentence::write_step(self)
     }
 
+    /// Reads a sentence such as “Sort sales by price.”
     pub fn parse(text: &str) -> Result<Step, Problem> {
         sentence::parse(text)
     }
@@ -101,6 +106,7 @@ impl Step {
         self.names(PartKind::Table)
     }
 
+    /// The lossy options of its action, each with its alternatives.
     pub fn hazards(&self) -> Vec<Hazard> {
         let hazard = |(field, question): &(&'static str, &'static str)| Hazard {
             field,
@@ -142,6 +148,7 @@ impl Step {
         json
     }
 
+    /// Reads what `to_json` writes, or what a form or a model filled in.
     pub fn from_json(mut json: Json) -> Result<Step, Problem> {
         prune(&mut json);
         let bad = |error: serde_json::Error| {

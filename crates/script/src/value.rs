@@ -12,6 +12,7 @@ use rust_decimal::prelude::{FromPrimitive, ToPrimitive};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
+/// What the values of a column are.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Type {
@@ -27,6 +28,7 @@ pub enum Type {
 }
 
 impl Type {
+    /// Integer, decimal or float.
     pub fn is_number(self) -> bool {
         matches!(self, Type::Integer | Type::Decimal | Type::Float)
     }
@@ -77,6 +79,7 @@ pub enum Value {
 }
 
 impl Value {
+    /// An empty text gives a blank.
     #[inline]
     pub fn text(text: impl Into<CompactString>) -> Value {
         let text = text.into();
@@ -87,6 +90,7 @@ impl Value {
         }
     }
 
+    /// A number that is not finite gives a blank.
     pub fn float(number: f64) -> Value {
         if number.is_finite() {
             Value::Float(number + 0.0)
@@ -95,10 +99,12 @@ impl Value {
         }
     }
 
+    /// An integer from a length or a position.
     pub fn count(count: usize) -> Value {
         Value::Integer(count as i64)
     }
 
+    /// A blank has no type.
     #[inline]
     pub fn kind(&self) -> Option<Type> {
         Some(match self {
@@ -114,11 +120,13 @@ impl Value {
         })
     }
 
+    /// Whether the value is missing.
     #[inline]
     pub fn is_blank(&self) -> bool {
         matches!(self, Value::Blank)
     }
 
+    /// A blank, which is unknown, is not true.
     #[inline]
     pub fn is_true(&self) -> bool {
         matches!(self, Value::Boolean(true))
@@ -134,6 +142,7 @@ impl Value {
         }
     }
 
+    /// Any number, perhaps rounded.
     pub fn as_f64(&self) -> Option<f64> {
         match self {
             Value::Integer(n) => Some(*n as f64),
@@ -162,6 +171,7 @@ impl Value {
         }
     }
 
+    /// A date is taken at midnight.
     pub fn as_date_time(&self) -> Option<NaiveDateTime> {
         match self {
             Value::Date(day) => Some(day.and_time(NaiveTime::MIN)),
@@ -170,10 +180,12 @@ impl Value {
         }
     }
 
+    /// The day of a date or a date with a time.
     pub fn as_date(&self) -> Option<NaiveDate> {
         self.as_date_time().map(|moment| moment.date())
     }
 
+    /// The time of day, of a value that has one.
     pub fn as_time(&self) -> Option<NaiveTime> {
         match self {
             Value::Time(time) => Some(*time),

@@ -2,8 +2,8 @@
 
 use rayon::prelude::*;
 use reins_script::spelling::{
-    DateOrder, DecimalMark, USUAL_LATEST_YEAR, YES_AND_NO, means_missing, narrowed, read_date,
-    read_date_time, read_number, read_time,
+    DateOrder, DecimalMark, USUAL_LATEST_YEAR, YES_AND_NO, means_missing, read_date,
+    read_date_time, read_number, read_time, to_half_width,
 };
 use reins_script::steps::Meaning;
 use reins_script::{Spelling, Type, Value};
@@ -193,8 +193,8 @@ fn is_yes_or_no(cells: Cells) -> bool {
 
 /// Whether reading the cell as a number would lose something, as with `007`, `+44` or `9e42`.
 fn is_code(cell: &str) -> bool {
-    if !cell.is_ascii() && narrowed(cell) != cell {
-        return is_code(&narrowed(cell));
+    if !cell.is_ascii() && to_half_width(cell) != cell {
+        return is_code(&to_half_width(cell));
     }
     let digits = match cell.trim().trim_start_matches(['-', '−', '(']).as_bytes() {
         // Banks sign their credits, and no telephone number has cents.

@@ -28,7 +28,9 @@ pub(super) fn question(trials: &mut Trials, candidate: &mut Candidate, run: &Run
 
 fn with_step(candidate: &Candidate, index: usize, step: Step) -> Vec<Candidate> {
     vec![Candidate {
-        script: candidate.script.changed(index + 1, &Change::Replace(step)),
+        script: candidate
+            .script
+            .with_change(index + 1, &Change::Replace(step)),
         ..candidate.clone()
     }]
 }

@@ -90,7 +90,7 @@ impl<'a> Trials<'a> {
 pub(super) fn fixed(candidate: &Candidate, problem: &Problem, fix: &Fix) -> Option<Candidate> {
     let index = problem.step?.checked_sub(1)?;
     let mut fixed = Candidate {
-        script: candidate.script.changed(index + 1, &fix.change),
+        script: candidate.script.with_change(index + 1, &fix.change),
         ..candidate.clone()
     };
     if let Change::InsertBefore(step) = &fix.change {

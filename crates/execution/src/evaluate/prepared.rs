@@ -57,7 +57,7 @@ impl<'a> Prepared<'a> {
         only_column: Option<&'a Column>,
     ) -> Self {
         Prepared {
-            bound: bound.settled(&|index| inputs[index].fixed().cloned()),
+            bound: bound.fold_constants(&|index| inputs[index].fixed().cloned()),
             inputs,
             only_column,
             text_bytes: AtomicUsize::new(0),

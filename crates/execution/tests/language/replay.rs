@@ -34,7 +34,7 @@ fn a_renamed_column_stops_the_script_and_proposes_a_mapping() {
     let next = tables("extra,amount_usd,id\nx,8,2\ny,9,1\n");
     let problems = run(&script, &next).unwrap_err();
     assert_snapshot!(problems[0].message, @"The script needs a column Amount in t, but there is none. If amount_usd is the same thing, use it as Amount.");
-    let mapped = script.changed(1, &problems[0].fixes[0].change);
+    let mapped = script.with_change(1, &problems[0].fixes[0].change);
     assert_eq!(
         result(run(&mapped, &next)),
         "extra,Amount,id\nx,0,2\ny,9,1\n"

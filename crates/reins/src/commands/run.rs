@@ -160,7 +160,7 @@ fn mapped(
         .enumerate()
         .find(is_meant)
         .ok_or(Failure::Question(question))?;
-    Ok(script.changed(problem.step.unwrap_or(1), &fix.change))
+    Ok(script.with_change(problem.step.unwrap_or(1), &fix.change))
 }
 
 /// `reins run totals.toml *.csv` must not quietly give the totals of one month.

@@ -8,6 +8,7 @@ const MINOR_WORDS: &str =
     r"( (a|an|and|at|da|de|del|der|di|du|for|in|la|le|of|on|or|the|to|van|von))+ ";
 const MISCASED: &str = r"(^|\s)\p{Ll}|^\P{Ll}*\p{Lu}{2}\P{Ll}*$|(^|\s)\p{Lu}{4,}(\s|$)";
 
+/// A way of writing that every cell of a column must follow.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Format {

@@ -19,7 +19,7 @@ impl Check {
     pub fn lower(&self, catalog: &Catalog) -> Result<Option<Plan>, Problem> {
         let (step, lists) = (Step::new(&self.table, Filter::default()), Lists::new());
         let mut to = Lowering::new(&step, catalog, &lists, Some(&self.table))?;
-        to.known(self.columns())?;
+        to.require_columns(self.columns())?;
         if let Some(only) = &self.only {
             let only = reread_text_columns(&to, only)?;
             to.filter(only, Scope::default())?;

@@ -19,6 +19,7 @@ pub use repair::{Addition, Amendment};
 
 use crate::{Code, Formula, Function, Problem, Sentence, sentence};
 
+/// A rule on one table, and what happens when it is broken.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Check {
     pub table: String,
@@ -68,6 +69,7 @@ impl Limit {
 }
 
 impl Check {
+    /// A check on every row, which fails when it is broken.
     pub fn new(table: &str, rule: impl Into<Rule>) -> Check {
         Check {
             table: table.to_owned(),
@@ -79,10 +81,12 @@ impl Check {
         }
     }
 
+    /// How it reads to a person. `parse` gives the check back.
     pub fn sentence(&self) -> Sentence {
-        sentence::of_check(self)
+        sentence::write_check(self)
     }
 
+    /// Reads a sentence such as “In orders, id must be unique.”
     pub fn parse(text: &str) -> Result<Check, Problem> {
         sentence::parse_check(text)
     }

@@ -54,6 +54,7 @@ impl Addition {
 }
 
 impl Amendment {
+    /// Takes any of the structs in `steps` as the action.
     pub fn new(text: impl Into<String>, action: impl Into<Action>) -> Amendment {
         Amendment {
             text: text.into(),

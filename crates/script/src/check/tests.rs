@@ -48,6 +48,17 @@ fn every_kind_reads_and_writes_its_sentence() {
 }
 
 #[test]
+fn the_forms_for_a_model_are_sentences_of_their_kind() {
+    for (kind, definition) in kinds::DEFINITIONS {
+        for form in definition.forms {
+            let sentence = form.split(" (").next().unwrap();
+            let check = Check::parse(sentence).unwrap_or_else(|p| panic!("{sentence}: {p}"));
+            assert_eq!(serde_json::to_value(check).unwrap()["kind"], *kind);
+        }
+    }
+}
+
+#[test]
 fn checks_survive_the_script_file() {
     let mut script = Script {
         checks: checks(),

@@ -58,14 +58,14 @@ impl Formula {
 
 impl Bound {
     /// With every part computed that is the same on all rows. `fixed` gives the inputs that are.
-    pub fn settled(self, fixed: &impl Fn(usize) -> Option<Value>) -> Bound {
+    pub fn fold_constants(self, fixed: &impl Fn(usize) -> Option<Value>) -> Bound {
         match self {
             Bound::Value(_) => self,
             Bound::Input(index) => fixed(index).map_or(self, Bound::Value),
             Bound::Call(function, arguments) => {
                 let arguments: Vec<Bound> = arguments
                     .into_iter()
-                    .map(|part| part.settled(fixed))
+                    .map(|part| part.fold_constants(fixed))
                     .collect();
                 let is_fixed = arguments.iter().all(|part| matches!(part, Bound::Value(_)));
                 let call = Bound::Call(function, arguments);
@@ -128,6 +128,7 @@ impl Body {
 pub struct Rewrites(Vec<(Rewrite, Vec<Value>)>);
 
 impl Rewrites {
+    /// `None` unless the formula has this shape.
     pub fn of(formula: &Bound) -> Option<Rewrites> {
         let Bound::Call(function, arguments) = formula else {
             return None;

@@ -14,11 +14,11 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 pub use evaluate::{Bound, Rewrites};
 pub use functions::{
-    Body, Computed, Fault, Function, Lazy, Unit, mean_of, pattern, replacement, unit_named,
+    Body, Computed, Fault, Function, Lazy, TimeUnit, mean_of, pattern, replacement, unit_named,
 };
 pub use parse::is_word_letter;
 pub(crate) use parse::{Cursor, formula_at};
-pub(crate) use print::bracketed;
+pub(crate) use print::bracket_name;
 pub use print::{quoted, written_name};
 pub use resolve::Context;
 
@@ -33,16 +33,20 @@ pub enum Formula {
 }
 
 impl Formula {
+    /// A missing value, written `""`.
     pub const BLANK: Formula = Formula::Value(Value::Blank);
 
+    /// A row's cell in the column of this name.
     pub fn column(name: impl Into<String>) -> Formula {
         Formula::Column(name.into())
     }
 
+    /// A constant.
     pub fn value(value: impl Into<Value>) -> Formula {
         Formula::Value(value.into())
     }
 
+    /// A constant whole number.
     pub fn count(count: usize) -> Formula {
         Formula::Value(Value::count(count))
     }
@@ -59,15 +63,15 @@ impl Formula {
 
     /// All of the conditions; true if there are none.
     pub fn all(conditions: impl IntoIterator<Item = Formula>) -> Formula {
-        Formula::joined(Function::And, conditions, true)
+        Formula::connect(Function::And, conditions, true)
     }
 
     /// Any of the conditions; false if there are none.
     pub fn any(conditions: impl IntoIterator<Item = Formula>) -> Formula {
-        Formula::joined(Function::Or, conditions, false)
+        Formula::connect(Function::Or, conditions, false)
     }
 
-    fn joined(
+    fn connect(
         function: Function,
         conditions: impl IntoIterator<Item = Formula>,
         empty: bool,
@@ -183,13 +187,13 @@ impl FromStr for Formula {
     type Err = Problem;
 
     fn from_str(text: &str) -> Result<Formula, Problem> {
-        parse::whole(text)
+        parse::parse_formula(text)
     }
 }
 
 impl fmt::Display for Formula {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&print::written(self))
+        f.write_str(&print::print_formula(self))
     }
 }
 
@@ -201,12 +205,12 @@ impl Serialize for Formula {
 
 impl<'de> Deserialize<'de> for Formula {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Formula, D::Error> {
-        parsed(deserializer)
+        deserialize_from_text(deserializer)
     }
 }
 
 /// Reads a field from its text, which may be a bare number in a file written by hand.
-pub(crate) fn parsed<'de, D: Deserializer<'de>, T: FromStr<Err = Problem>>(
+pub(crate) fn deserialize_from_text<'de, D: Deserializer<'de>, T: FromStr<Err = Problem>>(
     deserializer: D,
 ) -> Result<T, D::Error> {
     let written = serde_json::Value::deserialize(deserializer)?;

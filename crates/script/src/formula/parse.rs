@@ -109,7 +109,7 @@ impl<'a> Cursor<'a> {
     }
 
     /// Text between two marks, in which a doubled closing mark stands for itself.
-    fn enclosed(&mut self, open: char, close: char) -> Option<String> {
+    fn take_enclosed(&mut self, open: char, close: char) -> Option<String> {
         let mut rest = self.0.trim_start().strip_prefix(open)?;
         let mut text = String::new();
         loop {
@@ -124,14 +124,14 @@ impl<'a> Cursor<'a> {
         }
     }
 
-    pub fn quoted(&mut self) -> Option<String> {
+    pub fn take_quoted(&mut self) -> Option<String> {
         [('"', '"'), ('“', '”'), ('\'', '\'')]
             .into_iter()
-            .find_map(|(open, close)| self.enclosed(open, close))
+            .find_map(|(open, close)| self.take_enclosed(open, close))
     }
 
-    pub fn bracketed(&mut self) -> Option<String> {
-        self.enclosed('[', ']')
+    pub fn take_bracketed(&mut self) -> Option<String> {
+        self.take_enclosed('[', ']')
     }
 
     /// The digits of a number, with its sign and decimals.
@@ -168,17 +168,17 @@ struct Parser<'a> {
 
 type Parsed = Result<Formula, Problem>;
 
-fn bad(message: String) -> Problem {
+fn bad_formula(message: String) -> Problem {
     Problem::new(Code::BadFormula, message)
 }
 
-pub(super) fn whole(text: &str) -> Parsed {
+pub(super) fn parse_formula(text: &str) -> Parsed {
     let mut at = Cursor(text);
     at.take("=");
     let formula = formula_at(&mut at)?;
     match at.0.trim() {
         "" => Ok(formula),
-        rest => Err(bad(format!(
+        rest => Err(bad_formula(format!(
             "The formula should end before “{}”. Put a name with spaces in square brackets, and text in quotes.",
             start_of(rest)
         ))),
@@ -187,12 +187,12 @@ pub(super) fn whole(text: &str) -> Parsed {
 
 pub(crate) fn formula_at(at: &mut Cursor<'_>) -> Parsed {
     if at.0.len() > MOST_BYTES {
-        return Err(bad(
+        return Err(bad_formula(
             "The formula is longer than 1 MB. Use a recoding or a join for long lists.".to_owned(),
         ));
     }
     let mut parser = Parser { at: *at, depth: 0 };
-    let formula = parser.either()?;
+    let formula = parser.disjunction()?;
     *at = parser.at;
     Ok(formula)
 }
@@ -209,7 +209,7 @@ fn start_of(text: &str) -> String {
 }
 
 impl Parser<'_> {
-    fn nested(&mut self, read: impl FnOnce(&mut Self) -> Parsed) -> Parsed {
+    fn parse_nested(&mut self, read: impl FnOnce(&mut Self) -> Parsed) -> Parsed {
         self.depth += 1;
         if self.depth > MOST_DEPTH {
             return Err(self.too_deep());
@@ -224,16 +224,16 @@ impl Parser<'_> {
     }
 
     /// What follows “not” or a minus sign. It is written in brackets, which must add no level.
-    fn signed(&mut self, read: fn(&mut Self) -> Parsed) -> Parsed {
+    fn parse_signed(&mut self, read: fn(&mut Self) -> Parsed) -> Parsed {
         if self.at.0.trim_start().starts_with('(') {
             read(self)
         } else {
-            self.nested(read)
+            self.parse_nested(read)
         }
     }
 
     fn too_deep(&self) -> Problem {
-        bad(format!(
+        bad_formula(format!(
             "A formula can nest {MOST_DEPTH} levels and chain {MOST_OPERATORS} operators. Split it into several steps."
         ))
     }
@@ -247,13 +247,13 @@ impl Parser<'_> {
     }
 
     fn expected(&self, what: &str) -> Problem {
-        bad(match start_of(self.at.0).as_str() {
+        bad_formula(match start_of(self.at.0).as_str() {
             "" | "." => format!("The formula ends where {what} should follow."),
             rest => format!("The formula needs {what} before “{rest}”."),
         })
     }
 
-    fn separated(
+    fn parse_separated(
         &mut self,
         separator: &str,
         item: fn(&mut Self) -> Parsed,
@@ -265,17 +265,20 @@ impl Parser<'_> {
         Ok(items)
     }
 
-    fn either(&mut self) -> Parsed {
-        self.nested(|parser| {
-            let both =
-                |parser: &mut Self| parser.separated("and", Self::negation).map(Formula::all);
-            parser.separated("or", both).map(Formula::any)
+    fn disjunction(&mut self) -> Parsed {
+        self.parse_nested(|parser| {
+            let both = |parser: &mut Self| {
+                parser
+                    .parse_separated("and", Self::negation)
+                    .map(Formula::all)
+            };
+            parser.parse_separated("or", both).map(Formula::any)
         })
     }
 
     fn negation(&mut self) -> Parsed {
         if self.at.take("not") {
-            return Ok(self.signed(Self::negation)?.then(Function::Not, []));
+            return Ok(self.parse_signed(Self::negation)?.then(Function::Not, []));
         }
         let left = self.arithmetic(0)?;
         let Some((_, function, operands)) =
@@ -315,30 +318,30 @@ impl Parser<'_> {
         if self.at.take(")") {
             return Ok(Vec::new());
         }
-        let arguments = self.separated(",", Self::either)?;
+        let arguments = self.parse_separated(",", Self::disjunction)?;
         self.expect(")").map(|()| arguments)
     }
 
     fn operand(&mut self) -> Parsed {
         if let Some(digits) = self.at.digits() {
             let number = read_number(digits, None)
-                .ok_or_else(|| bad(format!("{digits} is too large a number.")))?;
+                .ok_or_else(|| bad_formula(format!("{digits} is too large a number.")))?;
             let share = number.as_decimal().filter(|_| self.at.take("%"));
             return Ok(Formula::Value(share.map_or(number, |share| {
                 Value::Decimal(share / Decimal::ONE_HUNDRED)
             })));
         }
-        if let Some(text) = self.at.quoted() {
+        if let Some(text) = self.at.take_quoted() {
             return Ok(Formula::value(text.as_str()));
         }
-        if let Some(name) = self.at.bracketed() {
+        if let Some(name) = self.at.take_bracketed() {
             return Ok(Formula::Column(name));
         }
         if self.at.take("-") {
-            return Ok(self.signed(Self::operand)?.then(Function::Negate, []));
+            return Ok(self.parse_signed(Self::operand)?.then(Function::Negate, []));
         }
         if self.at.take("(") {
-            let inner = self.either()?;
+            let inner = self.disjunction()?;
             return self.expect(")").map(|()| inner);
         }
         let word = self
@@ -359,7 +362,7 @@ impl Parser<'_> {
     fn call(&mut self, name: &str) -> Parsed {
         let function = Function::named(name).ok_or_else(|| {
             let near = nearest(name, Function::all().map(Function::name));
-            bad(format!(
+            bad_formula(format!(
                 "There is no function {name}.{}",
                 near.map(|near| format!(" Did you mean {near}?"))
                     .unwrap_or_default()

@@ -13,11 +13,12 @@ const COMPARISON: usize = 3;
 const SUMS: usize = 4;
 const OPERAND: usize = SUMS + ARITHMETIC.len();
 
+/// A text as formulas and sentences write it: in double quotes, with its own doubled.
 pub fn quoted(text: &str) -> String {
     format!("\"{}\"", text.replace('"', "\"\""))
 }
 
-pub(crate) fn bracketed(name: &str) -> String {
+pub(crate) fn bracket_name(name: &str) -> String {
     format!("[{}]", name.replace(']', "]]"))
 }
 
@@ -30,16 +31,16 @@ pub fn written_name(name: &str) -> String {
     if word && !keyword {
         name.to_owned()
     } else {
-        bracketed(name)
+        bracket_name(name)
     }
 }
 
-pub(super) fn written(formula: &Formula) -> String {
-    within(formula, EITHER, true)
+pub(super) fn print_formula(formula: &Formula) -> String {
+    print_at_level(formula, EITHER, true)
 }
 
 /// The formula, in brackets if it binds more loosely than `level`.
-fn within(formula: &Formula, level: usize, worded: bool) -> String {
+fn print_at_level(formula: &Formula, level: usize, worded: bool) -> String {
     let (text, binds) = match formula {
         Formula::Value(value) => (literal(value), OPERAND),
         Formula::Column(name) => (written_name(name), OPERAND),
@@ -67,12 +68,12 @@ fn literal(value: &Value) -> String {
 fn list(items: &[Formula]) -> String {
     items
         .iter()
-        .map(|item| within(item, EITHER, false))
+        .map(|item| print_at_level(item, EITHER, false))
         .join(", ")
 }
 
 fn operation(function: Function, arguments: &[Formula], worded: bool) -> Option<(String, usize)> {
-    let at = |formula: &Formula, level: usize| within(formula, level, worded);
+    let at = |formula: &Formula, level: usize| print_at_level(formula, level, worded);
     let arithmetic = ARITHMETIC
         .iter()
         .position(|operators| operators.contains(&function));

@@ -2,13 +2,14 @@
 //! Every formula in a plan is resolved: its names exist, and its conversions are explicit.
 
 mod access;
-mod columns;
+mod schema;
 
 pub use access::{Access, OtherWrites, RowOrigin};
 
 use crate::steps::{JoinKind, Matches, Meaning, TestKind, Unlisted};
 use crate::{Code, Fix, Formula, Place, SortKey, Type};
 
+/// Primitives that are applied to a table one after another.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Plan {
     /// With no table, the plan starts from no rows and no columns.
@@ -36,6 +37,7 @@ pub struct Set {
     pub typed: bool,
 }
 
+/// One primitive. `Op::access` says what each reads and writes.
 #[derive(Debug, Clone, PartialEq)]
 pub enum Op {
     Keep(Vec<String>),
@@ -231,6 +233,7 @@ pub const TEST_COLUMNS: [(&str, Type); 10] = [
 ];
 
 impl Set {
+    /// Writes every row. Its type is filled in when the formula is resolved.
     pub fn new(name: impl Into<String>, formula: Formula) -> Set {
         Set {
             name: name.into(),
@@ -247,6 +250,7 @@ impl Set {
         }
     }
 
+    /// Leaves alone the rows that do not meet the condition.
     pub fn only(self, condition: Formula) -> Set {
         Set {
             only: Some(condition),
@@ -256,6 +260,7 @@ impl Set {
 }
 
 impl Scope {
+    /// Groups by whole columns.
     pub fn new(per: &[String], order: &[SortKey]) -> Scope {
         Scope {
             per: per.iter().map(Formula::column).collect(),

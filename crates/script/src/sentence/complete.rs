@@ -4,7 +4,7 @@ use itertools::Itertools;
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use super::read::{Reader, Wanted};
+use super::parse::{Expected, Parser};
 use super::{FieldKind, PartKind};
 use crate::Catalog;
 use crate::formula::written_name;
@@ -13,6 +13,7 @@ use crate::wording::capitalised;
 const MOST_COMPLETIONS: usize = 40;
 const MOST_BYTES: usize = 10_000;
 
+/// One way to go on with a sentence.
 #[derive(Debug, Clone, PartialEq, Serialize, ToSchema)]
 pub struct Completion {
     /// The words or the name that come next.
@@ -22,8 +23,9 @@ pub struct Completion {
     pub kind: PartKind,
 }
 
+/// What may follow the typed text, with the catalog's tables and columns as names.
 pub fn complete(typed: &str, catalog: &Catalog) -> Vec<Completion> {
-    let mut reader = Reader::default();
+    let mut reader = Parser::default();
     if typed.len() <= MOST_BYTES {
         reader.step(typed);
     }
@@ -45,12 +47,12 @@ pub fn complete(typed: &str, catalog: &Catalog) -> Vec<Completion> {
     let mut found = Vec::new();
     for (rest, wanted) in reader.wanted {
         let (labels, kind) = match wanted {
-            Wanted::Words(words) => (&vec![words.trim().to_owned()], PartKind::Word),
-            Wanted::Slot(FieldKind::Table) => (&tables, PartKind::Table),
-            Wanted::Slot(FieldKind::Column | FieldKind::Formula | FieldKind::Condition) => {
+            Expected::Words(words) => (&vec![words.trim().to_owned()], PartKind::Word),
+            Expected::Slot(FieldKind::Table) => (&tables, PartKind::Table),
+            Expected::Slot(FieldKind::Column | FieldKind::Formula | FieldKind::Condition) => {
                 (&columns, PartKind::Column)
             }
-            Wanted::Slot(_) => continue,
+            Expected::Slot(_) => continue,
         };
         let (read, begun) = (
             typed[..typed.len() - rest.len()].trim_end(),

@@ -21,6 +21,7 @@ pub struct Form {
     pub fields: Vec<FormField>,
 }
 
+/// One input of a form, named after its field in the JSON.
 #[derive(Debug, Clone, Serialize, ToSchema)]
 pub struct FormField {
     /// Empty where the field is the whole of a list's item, or of what a choice carries.
@@ -46,6 +47,7 @@ pub struct FormChoice {
     pub fields: Vec<FormField>,
 }
 
+/// What a field holds, which decides how it is read and edited.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum FieldKind {
@@ -90,7 +92,7 @@ impl FieldKind {
         }
     }
 
-    pub(super) fn described(self) -> &'static str {
+    pub(super) fn description(self) -> &'static str {
         match self.part() {
             PartKind::Table => "a table",
             PartKind::Column => "a column",
@@ -102,6 +104,7 @@ impl FieldKind {
     }
 }
 
+/// A form for each kind of step.
 pub fn forms() -> Vec<Form> {
     DEFINITIONS
         .iter()
@@ -110,7 +113,7 @@ pub fn forms() -> Vec<Form> {
 }
 
 fn form(definition: &Definition) -> Form {
-    let mut fields = fields(template::of(definition), false);
+    let mut fields = fields(template::step_template(definition), false);
     for field in &mut fields {
         if let Some(label) = labels::of_field(definition.op, &field.name) {
             label.clone_into(&mut field.label);
@@ -130,16 +133,18 @@ fn form(definition: &Definition) -> Form {
 
 /// A field that the step cannot do without, and that its JSON lacks.
 pub(crate) fn missing_field(definition: &Definition, step: &Json) -> Option<&'static str> {
-    template::of(definition).iter().find_map(|node| match node {
-        Node::Slot { field, .. } | Node::List { field, .. } => {
-            step[field].is_null().then_some(field.as_str())
-        }
-        Node::Choice { field, .. } => step[field]
-            .as_array()
-            .is_some_and(Vec::is_empty)
-            .then_some(field.as_str()),
-        _ => None,
-    })
+    template::step_template(definition)
+        .iter()
+        .find_map(|node| match node {
+            Node::Slot { field, .. } | Node::List { field, .. } => {
+                step[field].is_null().then_some(field.as_str())
+            }
+            Node::Choice { field, .. } => step[field]
+                .as_array()
+                .is_some_and(Vec::is_empty)
+                .then_some(field.as_str()),
+            _ => None,
+        })
 }
 
 fn fields(nodes: &[Node], optional: bool) -> Vec<FormField> {

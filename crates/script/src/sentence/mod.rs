@@ -4,7 +4,7 @@
 mod complete;
 mod form;
 mod labels;
-mod read;
+mod parse;
 mod template;
 mod write;
 
@@ -15,12 +15,13 @@ use utoipa::ToSchema;
 pub use complete::{Completion, complete};
 pub(crate) use form::missing_field;
 pub use form::{FieldKind, Form, FormChoice, FormField, forms};
-pub(crate) use read::{parse, parse_check};
+pub(crate) use parse::{parse, parse_check};
 
 use crate::wording::capitalised;
 use crate::{Check, Step};
 use template::Node;
 
+/// A step or a check in words.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Sentence {
     pub text: String,
@@ -28,6 +29,7 @@ pub struct Sentence {
     pub parts: Vec<Part>,
 }
 
+/// A stretch of a sentence that is shown or edited as one.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Part {
     pub text: String,
@@ -38,6 +40,7 @@ pub struct Part {
     pub choices: Vec<String>,
 }
 
+/// What a part of a sentence stands for.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum PartKind {
@@ -53,7 +56,7 @@ pub enum PartKind {
     Choice,
 }
 
-pub(crate) fn of(step: &Step) -> Sentence {
+pub(crate) fn write_step(step: &Step) -> Sentence {
     let json = step.to_json();
     let reads_back = |text: &str| {
         parse(text).is_ok_and(|read| {
@@ -65,20 +68,24 @@ pub(crate) fn of(step: &Step) -> Sentence {
                 == json
         })
     };
-    written(template::of(step.action.definition()), &json, reads_back)
+    write_sentence(
+        template::step_template(step.action.definition()),
+        &json,
+        reads_back,
+    )
 }
 
-pub(crate) fn of_check(check: &Check) -> Sentence {
+pub(crate) fn write_check(check: &Check) -> Sentence {
     let json = serde_json::to_value(check).unwrap_or_default();
-    let template = template::of_checks()
+    let template = template::check_templates()
         .iter()
         .find(|(kind, _)| json["kind"] == *kind);
     let reads_back = |text: &str| parse_check(text).is_ok_and(|read| read.is_like(check));
-    written(template.map_or(&[], |(_, nodes)| nodes), &json, reads_back)
+    write_sentence(template.map_or(&[], |(_, nodes)| nodes), &json, reads_back)
 }
 
-fn written(nodes: &[Node], json: &Json, reads_back: impl Fn(&str) -> bool) -> Sentence {
-    let written = |bracket_all: bool| {
+fn write_sentence(nodes: &[Node], json: &Json, reads_back: impl Fn(&str) -> bool) -> Sentence {
+    let write = |bracket_all: bool| {
         let mut parts = write::parts(nodes, json, bracket_all);
         if let Some(first) = parts.first_mut() {
             first.text = capitalised(&first.text);
@@ -93,17 +100,17 @@ fn written(nodes: &[Node], json: &Json, reads_back: impl Fn(&str) -> bool) -> Se
         }
     };
     // A bare name may be one of the sentence's own words; then brackets tell them apart.
-    let plain = written(false);
+    let plain = write(false);
     if reads_back(&plain.text) {
         plain
     } else {
-        written(true)
+        write(true)
     }
 }
 
 pub(crate) fn names(step: &Step, kind: PartKind) -> Vec<String> {
     let parts = write::parts(
-        template::of(step.action.definition()),
+        template::step_template(step.action.definition()),
         &step.to_json(),
         false,
     );
@@ -116,7 +123,7 @@ pub(crate) fn names(step: &Step, kind: PartKind) -> Vec<String> {
 
 /// The step with each wordless alternative of one of its choices, the present one first.
 pub(crate) fn options(step: &Step, field: &str) -> Vec<(String, Step)> {
-    let alternatives = template::flattened(template::of(step.action.definition()))
+    let alternatives = template::flatten(template::step_template(step.action.definition()))
         .into_iter()
         .find_map(|node| match node {
             Node::Choice {

@@ -93,7 +93,10 @@ impl Alternative {
 }
 
 /// The position of the alternative that a value takes, and what it carries.
-pub(super) fn chosen<'a>(alternatives: &[Alternative], value: &'a Json) -> (usize, &'a Json) {
+pub(super) fn find_alternative<'a>(
+    alternatives: &[Alternative],
+    value: &'a Json,
+) -> (usize, &'a Json) {
     let (tag, payload) = match value {
         Json::Bool(true) => ("true", value),
         Json::String(tag) => (tag.as_str(), value),
@@ -136,12 +139,12 @@ pub(super) fn field_of<'a>(value: &'a Json, field: &str) -> &'a Json {
 }
 
 /// The nodes, with optional parts opened up.
-pub(super) fn flattened(nodes: &[Node]) -> Vec<&Node> {
+pub(super) fn flatten(nodes: &[Node]) -> Vec<&Node> {
     nodes
         .iter()
         .flat_map(|node| {
             if let Node::Optional(inner) = node {
-                flattened(inner)
+                flatten(inner)
             } else {
                 vec![node]
             }
@@ -149,7 +152,7 @@ pub(super) fn flattened(nodes: &[Node]) -> Vec<&Node> {
         .collect()
 }
 
-pub(super) fn of(definition: &Definition) -> &'static [Node] {
+pub(super) fn step_template(definition: &Definition) -> &'static [Node] {
     static TEMPLATES: LazyLock<HashMap<&str, Vec<Node>>> =
         LazyLock::new(|| DEFINITIONS.iter().map(|d| (d.op, compile(d))).collect());
     &TEMPLATES[definition.op]
@@ -165,23 +168,23 @@ fn compile(definition: &Definition) -> Vec<Node> {
         "[if {{when:condition}}[ in {{when_table:table}}], ]{}{ending}",
         definition.sentence
     );
-    expanded(whole)
+    expand_phrases(whole)
 }
 
 /// Each kind of check, with its template.
-pub(super) fn of_checks() -> &'static [(&'static str, Vec<Node>)] {
+pub(super) fn check_templates() -> &'static [(&'static str, Vec<Node>)] {
     static TEMPLATES: LazyLock<Vec<(&str, Vec<Node>)>> = LazyLock::new(|| {
         let whole =
             |middle| format!("in {{table:table}}, {middle}[, only where {{only:condition}}]");
         let kinds = crate::check::kinds::DEFINITIONS.iter();
         kinds
-            .map(|(kind, definition)| (*kind, expanded(whole(definition.sentence))))
+            .map(|(kind, definition)| (*kind, expand_phrases(whole(definition.sentence))))
             .collect()
     });
     &TEMPLATES
 }
 
-fn expanded(template: String) -> Vec<Node> {
+fn expand_phrases(template: String) -> Vec<Node> {
     nodes(
         &mut PHRASES
             .iter()
@@ -190,7 +193,7 @@ fn expanded(template: String) -> Vec<Node> {
     )
 }
 
-fn until(rest: &mut &str, end: char) -> String {
+fn take_until(rest: &mut &str, end: char) -> String {
     let (taken, after) = rest.split_once(end).unwrap_or((rest, ""));
     *rest = after;
     taken.to_owned()
@@ -214,22 +217,22 @@ fn nodes(rest: &mut &str) -> Vec<Node> {
             found.push(Node::Plural);
         }
         found.push(match &after[..1] {
-            "{" => slot(until(rest, ':'), &until(rest, '}')),
-            "[" => Node::Optional(closed(rest)),
+            "{" => slot(take_until(rest, ':'), &take_until(rest, '}')),
+            "[" => Node::Optional(parse_group(rest)),
             "(" => Node::List {
-                field: until(rest, '|'),
-                separator: until(rest, '|'),
-                item: closed(rest),
+                field: take_until(rest, '|'),
+                separator: take_until(rest, '|'),
+                item: parse_group(rest),
             },
             _ => Node::Choice {
-                field: until(rest, '|'),
+                field: take_until(rest, '|'),
                 alternatives: alternatives(rest),
             },
         });
     }
 }
 
-fn closed(rest: &mut &str) -> Vec<Node> {
+fn parse_group(rest: &mut &str) -> Vec<Node> {
     let inner = nodes(rest);
     *rest = &rest[1..];
     inner
@@ -239,7 +242,7 @@ fn alternatives(rest: &mut &str) -> Vec<Alternative> {
     let mut found = Vec::new();
     loop {
         found.push(Alternative {
-            tag: until(rest, '='),
+            tag: take_until(rest, '='),
             nodes: nodes(rest),
         });
         let more = rest.starts_with('|');

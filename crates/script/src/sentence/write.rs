@@ -2,9 +2,9 @@
 
 use serde_json::Value as Json;
 
-use super::template::{Alternative, Node, chosen, field_of, singular};
+use super::template::{Alternative, Node, field_of, find_alternative, singular};
 use super::{FieldKind, Part, PartKind};
-use crate::formula::{bracketed, quoted, written_name};
+use crate::formula::{bracket_name, quoted, written_name};
 
 struct Writer {
     parts: Vec<Part>,
@@ -29,7 +29,7 @@ fn is_set(node: &Node, value: &Json) -> bool {
         Node::Choice {
             field,
             alternatives,
-        } => chosen(alternatives, field_of(value, field)).0 > 0,
+        } => find_alternative(alternatives, field_of(value, field)).0 > 0,
     }
 }
 
@@ -94,7 +94,7 @@ impl Writer {
     }
 
     fn choice(&mut self, alternatives: &[Alternative], value: &Json) {
-        let (index, payload) = chosen(alternatives, value);
+        let (index, payload) = find_alternative(alternatives, value);
         let Some(words) = alternatives[index]
             .words()
             .filter(|words| !words.is_empty())
@@ -128,7 +128,7 @@ impl Writer {
         let text = match kind {
             PartKind::Text => quoted(&value),
             PartKind::Number | PartKind::Formula => value.clone(),
-            _ if self.bracket_all => bracketed(&value),
+            _ if self.bracket_all => bracket_name(&value),
             _ => written_name(&value),
         };
         self.parts.push(Part {

@@ -4,6 +4,7 @@ use chrono::{NaiveDate, NaiveDateTime, NaiveTime};
 
 use super::{DateOrder, Spelling};
 
+/// The English names, from January.
 pub const MONTHS: [&str; 12] = [
     "January",
     "February",
@@ -34,6 +35,7 @@ const OTHER_MONTHS: [&str; 12] = [
     "dezember dez décembre déc diciembre dic dicembre dezembro",
 ];
 const UTC: [&str; 6] = ["Z", "UTC", "GMT", "+00:00", "+0000", "+00"];
+/// The English names, from Monday.
 pub const WEEKDAYS: [&str; 7] = [
     "Monday",
     "Tuesday",
@@ -45,7 +47,7 @@ pub const WEEKDAYS: [&str; 7] = [
 ];
 
 /// The position of a name, or of its first three or more letters, in `names`.
-pub(super) fn named(word: &str, names: &[&str]) -> Option<usize> {
+pub(super) fn find_name(word: &str, names: &[&str]) -> Option<usize> {
     let starts = |name: &&str| {
         name.get(..word.len())
             .is_some_and(|start| start.eq_ignore_ascii_case(word))
@@ -117,17 +119,17 @@ fn month_name(word: &str) -> Option<u32> {
                 .position(|names| names.split(' ').any(|name| name == word))
         })
     };
-    named(word, &MONTHS)
+    find_name(word, &MONTHS)
         .or_else(foreign)
         .map(|index| index as u32 + 1)
 }
 
 /// `25JUN2024`, as SAS and Stata write a day.
-fn unseparated(text: &str) -> Option<NaiveDate> {
+fn read_compact_date(text: &str) -> Option<NaiveDate> {
     let bytes @ [_, _, b'A'..=b'z', _, _, _, _, _, _] = text.as_bytes() else {
         return None;
     };
-    let month = named(text.get(2..5)?, &MONTHS)? as u32 + 1;
+    let month = find_name(text.get(2..5)?, &MONTHS)? as u32 + 1;
     NaiveDate::from_ymd_opt(digits(&bytes[5..])? as i32, month, digits(&bytes[..2])?)
 }
 
@@ -136,13 +138,13 @@ pub fn read_date(text: &str, spelling: &Spelling) -> Option<NaiveDate> {
     if let Some((year, month, day)) = standard_parts(text) {
         return NaiveDate::from_ymd_opt(year, month, day);
     }
-    if let Some(day) = unseparated(text.trim()) {
+    if let Some(day) = read_compact_date(text.trim()) {
         return Some(day);
     }
     let is_filler = |word: &str| {
         word.len() >= 2
             && !word.as_bytes()[0].is_ascii_digit()
-            && (matches!(word, "of" | "de") || named(word, &WEEKDAYS).is_some())
+            && (matches!(word, "of" | "de") || find_name(word, &WEEKDAYS).is_some())
     };
     let mut words = text
         .split(|c: char| {
@@ -231,7 +233,7 @@ pub fn read_date_time(text: &str, spelling: &Spelling) -> Option<NaiveDateTime> 
     let Some(colon) = text.find(':') else {
         return Some(read_date(text, spelling)?.and_time(NaiveTime::MIN));
     };
-    if let Some(day) = unseparated(&text[..colon]) {
+    if let Some(day) = read_compact_date(&text[..colon]) {
         return Some(day.and_time(read_time(&text[colon + 1..])?));
     }
     let day = text[..colon].trim_end_matches(|c: char| c.is_ascii_digit());

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 pub use date::{MONTHS, WEEKDAYS, is_standard_date, read_date, read_date_time, read_time};
-pub use number::{narrowed, plain_number, read_number, read_number_within};
+pub use number::{plain_number, read_number, read_number_within, to_half_width};
 pub use pattern::{DatePart, NumberPattern, date_parts, format_value, read_with_pattern};
 
 use crate::{Type, Value};
@@ -26,6 +26,7 @@ pub struct Spelling {
     pub latest_year: Option<i32>,
 }
 
+/// The sign before the decimals. The other one may group thousands.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum DecimalMark {
@@ -33,6 +34,7 @@ pub enum DecimalMark {
     Comma,
 }
 
+/// Which comes first in a date such as `03/04/2024`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum DateOrder {
@@ -68,6 +70,7 @@ pub fn means_missing(text: &str) -> bool {
     text.is_empty() || is_among(text, MISSING)
 }
 
+/// Reads yes, no, true, false and their short forms.
 pub fn read_boolean(text: &str) -> Option<bool> {
     let text = text.trim();
     let pair = YES_AND_NO

@@ -21,9 +21,9 @@ pub fn read_number(text: &str, mark: Option<DecimalMark>) -> Option<Value> {
         });
     }
     if mark.is_some() && !text.is_ascii() && text.contains(|c| ('０'..='９').contains(&c)) {
-        return read_number(&narrowed(text), mark);
+        return read_number(&to_half_width(text), mark);
     }
-    let (negative, digits) = unsigned(text.trim());
+    let (negative, digits) = split_sign(text.trim());
     let point = if mark == Some(DecimalMark::Comma) {
         ','
     } else {
@@ -58,7 +58,7 @@ pub fn read_number(text: &str, mark: Option<DecimalMark>) -> Option<Value> {
 }
 
 /// The text with the full-width signs of East Asian keyboards as plain ones.
-pub fn narrowed(text: &str) -> String {
+pub fn to_half_width(text: &str) -> String {
     let narrow = |c: char| match c {
         '！'..='～' => char::from((c as u32 - 0xfee0) as u8),
         _ => c,
@@ -72,7 +72,7 @@ pub fn read_number_within(text: &str, mark: Option<DecimalMark>) -> Option<Value
         let text = &if text.is_ascii() {
             Cow::from(text)
         } else {
-            narrowed(text).into()
+            to_half_width(text).into()
         };
         let mut start = text.find(|c: char| c.is_ascii_digit())?;
         let end = text.rfind(|c: char| c.is_ascii_digit())? + 1;
@@ -116,7 +116,7 @@ pub fn plain_number(text: &str) -> Option<(i64, u32)> {
     Some((sign * mantissa, scale.unwrap_or(0)))
 }
 
-fn unsigned(text: &str) -> (bool, &str) {
+fn split_sign(text: &str) -> (bool, &str) {
     let bracketed = text
         .strip_prefix('(')
         .and_then(|rest| rest.strip_suffix(')'));
@@ -139,7 +139,9 @@ fn push_ungrouped(whole: &str, may_group: bool, plain: &mut CompactString) -> Op
             .iter()
             .any(|size| middle.iter().all(|group| group.len() == *size));
         let leads = (1..=3).contains(&first.len()) && !first.starts_with('0');
-        (may_group && leads && even && last.len() == 3).then_some(())?;
+        if !(may_group && leads && even && last.len() == 3) {
+            return None;
+        }
     }
     for group in groups {
         group

@@ -5,7 +5,7 @@ use std::fmt::Write;
 use chrono::{Datelike, NaiveDate, NaiveDateTime, NaiveTime, Timelike};
 use rust_decimal::{Decimal, RoundingStrategy};
 
-use super::date::{full_year, named};
+use super::date::{find_name, full_year};
 use super::{MONTHS, USUAL_LATEST_YEAR, WEEKDAYS};
 use crate::Value;
 use crate::wording::grouped;
@@ -23,6 +23,7 @@ pub enum DatePart {
     Literal(char),
 }
 
+/// Takes a pattern such as `DD/MM/YYYY` apart.
 pub fn date_parts(pattern: &str) -> Vec<DatePart> {
     let mut parts = Vec::new();
     let mut rest = pattern;
@@ -124,6 +125,7 @@ pub struct NumberPattern<'a> {
 }
 
 impl NumberPattern<'_> {
+    /// `None` if it is not a number's pattern.
     pub fn parse(pattern: &str) -> Option<NumberPattern<'_>> {
         let (start, end) = (pattern.find(['0', '#'])?, pattern.rfind(['0', '#'])?);
         let digits = &pattern[start..=end];
@@ -181,7 +183,7 @@ pub fn read_with_pattern(text: &str, pattern: &str) -> Option<NaiveDateTime> {
     }
     let number = |rest: &mut &str| take(rest, 2, u8::is_ascii_digit).parse::<u32>().ok();
     let word =
-        |rest: &mut &str, names: &[&str]| named(take(rest, 9, u8::is_ascii_alphabetic), names);
+        |rest: &mut &str, names: &[&str]| find_name(take(rest, 9, u8::is_ascii_alphabetic), names);
     let mut rest = text.trim();
     let (mut year, mut month, mut day, mut hour, mut minute, mut second) = (1970, 1, 1, 0, 0, 0);
     for part in date_parts(pattern) {

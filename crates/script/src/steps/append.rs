@@ -59,6 +59,6 @@ impl Kind for Append {
             to.place(vec![source.clone()], &Place::Last)?;
         }
         to.only = only;
-        to.narrow()
+        to.apply_only()
     }
 }

@@ -12,6 +12,7 @@ pub struct ChangeCase {
     pub case: Case,
 }
 
+/// The letter case that text is put in.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Case {
@@ -40,7 +41,7 @@ impl Kind for ChangeCase {
             Case::Title => Function::Proper,
             Case::Sentence => Function::SentenceCase,
         };
-        let names = to.select_such(&self.columns, |kind| kind == Type::Text)?;
+        let names = to.select_suitable(&self.columns, |kind| kind == Type::Text)?;
         to.rewrite(&names, |name, cell| Set::new(name, cell.then(function, [])))
     }
 }

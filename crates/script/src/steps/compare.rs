@@ -28,7 +28,7 @@ impl Kind for Compare {
     fn lower(&self, to: &mut Lowering<'_>) -> Outcome {
         let mut right = to.other(Some(&self.other))?;
         let keys = Key::pairs(&self.on, to, &right)?;
-        let shared = right.stand_beside(
+        let shared = right.rename_clashes(
             &to.schema,
             &keys.iter().map(|(_, key)| key.as_str()).collect::<Vec<_>>(),
         );

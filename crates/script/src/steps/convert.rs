@@ -17,6 +17,7 @@ pub struct Convert {
     pub unconverted: Unconverted,
 }
 
+/// A type as people name it: a number may be whole, exact or a float.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Target {
@@ -30,6 +31,7 @@ pub enum Target {
     YesNo,
 }
 
+/// How the dates to convert are written.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum DateForm {
@@ -40,6 +42,7 @@ pub enum DateForm {
     Pattern(String),
 }
 
+/// What happens at a cell that cannot be read as the new type.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Unconverted {
@@ -101,6 +104,7 @@ impl Kind for Convert {
 }
 
 impl Convert {
+    /// Converts one column, and stops at a cell that does not convert.
     pub fn new(column: &str, kind: Type) -> Convert {
         let to = match kind {
             Type::Text => Target::Text,
@@ -177,7 +181,7 @@ impl Convert {
             fixes: doubt
                 .fixes
                 .into_iter()
-                .map(|(text, convert)| to.instead(text, convert))
+                .map(|(text, convert)| to.replacement_fix(text, convert))
                 .collect(),
         };
         doubts.into_iter().flatten().map(stop).collect()

@@ -34,7 +34,7 @@ impl Kind for CopyColumn {
                 &self.place,
             );
         };
-        to.fresh(&[&self.name])?;
+        to.require_new_names(&[&self.name])?;
         beside(to, from, &self.column, &self.name)?;
         to.place(vec![self.name.clone()], &self.place)
     }
@@ -44,7 +44,7 @@ impl Kind for CopyColumn {
 pub(super) fn beside(to: &mut Lowering<'_>, from: &str, column: &str, name: &str) -> Outcome {
     let mut right = to.other(Some(from))?;
     let row = to.scratch("position");
-    right.known([column])?;
+    right.require_columns([column])?;
     right.push(Op::Keep(vec![column.to_owned()]));
     right.push(Op::Rename(vec![(column.to_owned(), name.to_owned())]));
     right.set(&row, Formula::call(Function::Row, []))?;

@@ -19,6 +19,6 @@ impl Kind for CopyTable {
     };
 
     fn lower(&self, to: &mut Lowering<'_>) -> Outcome {
-        to.narrow()
+        to.apply_only()
     }
 }

@@ -12,6 +12,7 @@ pub struct Dedupe {
     pub keep: Survivor,
 }
 
+/// Which of the rows with one key is kept.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Survivor {

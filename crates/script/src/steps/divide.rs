@@ -22,8 +22,8 @@ impl Kind for Divide {
     };
 
     fn lower(&self, to: &mut Lowering<'_>) -> Outcome {
-        to.narrow()?;
-        to.known([&self.column])?;
+        to.apply_only()?;
+        to.require_columns([&self.column])?;
         to.ending = Ending::ByValues(self.column.clone());
         Ok(())
     }

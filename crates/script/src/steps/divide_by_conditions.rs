@@ -12,6 +12,7 @@ pub struct DivideByConditions {
     pub rest: Option<String>,
 }
 
+/// One new table, and the condition that its rows meet.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Division {
@@ -33,7 +34,7 @@ impl Kind for DivideByConditions {
     };
 
     fn lower(&self, to: &mut Lowering<'_>) -> Outcome {
-        to.narrow()?;
+        to.apply_only()?;
         let unclaimed = Formula::any(self.parts.iter().map(|part| part.condition.clone())).fails();
         let rest = self.rest.iter().map(|name| (name, &unclaimed));
         let mut parts = Vec::new();

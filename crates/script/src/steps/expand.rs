@@ -43,8 +43,8 @@ impl Kind for Expand {
     };
 
     fn lower(&self, to: &mut Lowering<'_>) -> Outcome {
-        to.narrow()?;
-        to.fresh(&[&self.name])?;
+        to.apply_only()?;
+        to.require_new_names(&[&self.name])?;
         let day = |formula: &Formula| match formula {
             Formula::Value(Value::Text(_)) => {
                 formula.clone().then(Function::Add, [Formula::count(0)])

@@ -14,6 +14,7 @@ pub struct Extract {
     pub place: Place,
 }
 
+/// The part of a text to take out.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Piece {

@@ -15,6 +15,7 @@ pub struct Fill {
     pub places: Option<usize>,
 }
 
+/// What a blank is filled with.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Filler {
@@ -51,7 +52,7 @@ impl Kind for Fill {
     fn lower(&self, to: &mut Lowering<'_>) -> Outcome {
         let names = match self.with {
             Filler::Mean | Filler::Median | Filler::Interpolation | Filler::RowMean => {
-                to.select_such(&self.columns, Type::is_number)?
+                to.select_suitable(&self.columns, Type::is_number)?
             }
             _ => to.select(&self.columns)?,
         };

@@ -34,7 +34,7 @@ impl Kind for FoldRows {
                 ),
             ));
         }
-        to.narrow()?;
+        to.apply_only()?;
         let mut sets: Vec<Set> = Vec::new();
         for distance in 1..self.count {
             for name in to.schema.names() {

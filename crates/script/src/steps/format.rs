@@ -29,7 +29,7 @@ impl Kind for Format {
         } else {
             |kind| kind.is_day() || kind == Type::Time
         };
-        let names = to.select_such(&self.columns, suits)?;
+        let names = to.select_suitable(&self.columns, suits)?;
         for name in &names {
             // These functions accept just what the pattern can write.
             to.formula(&Formula::column(name).then(

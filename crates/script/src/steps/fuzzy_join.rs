@@ -8,7 +8,7 @@ use crate::plan::{Op, Similarity};
 use crate::{Code, Columns, Problem, plan};
 
 /// The least score of a match, where a step states none.
-pub const USUAL_THRESHOLD: f64 = 0.8;
+const USUAL_THRESHOLD: f64 = 0.8;
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -43,7 +43,7 @@ impl Kind for FuzzyJoin {
     };
 
     fn lower(&self, to: &mut Lowering<'_>) -> Outcome {
-        to.narrow()?;
+        to.apply_only()?;
         let mut right = to.other(Some(&self.other))?;
         let keys = Key::pairs(&self.on, to, &right)?;
         if self.columns != Columns::All {
@@ -51,8 +51,8 @@ impl Kind for FuzzyJoin {
             let wanted = compared.chain(right.select(&self.columns)?);
             right.push(Op::Keep(wanted.unique().collect()));
         }
-        let renamed = right.stand_beside(&to.schema, &[]);
-        to.fresh(
+        let renamed = right.rename_clashes(&to.schema, &[]);
+        to.require_new_names(
             &right
                 .schema
                 .names()

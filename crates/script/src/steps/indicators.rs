@@ -24,7 +24,7 @@ impl Kind for Indicators {
     };
 
     fn lower(&self, to: &mut Lowering<'_>) -> Outcome {
-        to.known([&self.column])?;
+        to.require_columns([&self.column])?;
         to.push(Op::Indicators {
             column: self.column.clone(),
             separator: self.separator.clone(),

@@ -12,6 +12,7 @@ pub struct InsertRow {
     pub cells: Vec<Cell>,
 }
 
+/// What a new row holds in one column.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Cell {
@@ -31,7 +32,7 @@ impl Kind for InsertRow {
     };
 
     fn lower(&self, to: &mut Lowering<'_>) -> Outcome {
-        to.known(self.cells.iter().map(|cell| &cell.column))?;
+        to.require_columns(self.cells.iter().map(|cell| &cell.column))?;
         let mut row = to.other(None)?;
         row.push(Op::Rows(1));
         let sets = self

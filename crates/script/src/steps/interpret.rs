@@ -11,6 +11,7 @@ pub struct Interpret {
     pub meaning: Meaning,
 }
 
+/// How an ambiguous spelling is to be read.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Meaning {
@@ -38,7 +39,7 @@ impl Kind for Interpret {
     };
 
     fn lower(&self, to: &mut Lowering<'_>) -> Outcome {
-        to.known([&self.column])?;
+        to.require_columns([&self.column])?;
         to.push(Op::Interpret {
             column: self.column.clone(),
             meaning: self.meaning,

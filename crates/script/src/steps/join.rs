@@ -26,6 +26,7 @@ pub struct Key {
     pub other: Option<String>,
 }
 
+/// Which rows a join keeps, in the terms of SQL.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum JoinKind {
@@ -39,6 +40,7 @@ pub enum JoinKind {
     Cross,
 }
 
+/// What happens when a row has several matches.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Matches {
@@ -80,7 +82,7 @@ impl Kind for Join {
     };
 
     fn lower(&self, to: &mut Lowering<'_>) -> Outcome {
-        to.narrow()?;
+        to.apply_only()?;
         if self.on.is_empty() && self.condition.is_none() && self.kind != JoinKind::Cross {
             return Err(Problem::new(
                 Code::BadStep,
@@ -91,7 +93,7 @@ impl Kind for Join {
         let keys = Key::pairs(&self.on, to, &right)?;
         let key_names: Vec<&str> = keys.iter().map(|(_, key)| key.as_str()).collect();
         let wanted = right.select(&self.columns)?;
-        let renamed = right.stand_beside(&to.schema, &key_names);
+        let renamed = right.rename_clashes(&to.schema, &key_names);
         let wanted: Vec<String> = wanted
             .into_iter()
             .map(|name| renamed_in(&renamed, &name))
@@ -150,6 +152,7 @@ impl Kind for Join {
 }
 
 impl Key {
+    /// Matches a column with one of the other table's.
     pub fn new(column: &str, other: &str) -> Key {
         Key {
             column: column.to_owned(),
@@ -163,8 +166,8 @@ impl Key {
         right: &Lowering<'_>,
     ) -> Result<(String, String), Problem> {
         let other = self.other.as_ref().unwrap_or(&self.column);
-        left.known([&self.column])?;
-        right.known([other])?;
+        left.require_columns([&self.column])?;
+        right.require_columns([other])?;
         Ok((self.column.clone(), other.clone()))
     }
 

@@ -28,8 +28,8 @@ impl Kind for JoinRows {
     };
 
     fn lower(&self, to: &mut Lowering<'_>) -> Outcome {
-        to.narrow()?;
-        to.known(&self.by)?;
+        to.apply_only()?;
+        to.require_columns(&self.by)?;
         let joined = to.select(&self.columns)?;
         let all: Vec<String> = to.schema.names().map(str::to_owned).collect();
         let by: Vec<String> = if self.by.is_empty() {
@@ -40,7 +40,7 @@ impl Kind for JoinRows {
         } else {
             self.by.clone()
         };
-        to.distinct(by.iter().map(String::as_str))?;
+        to.require_distinct_names(by.iter().map(String::as_str))?;
         let value = |name: &String| match joined.contains(name) {
             true => Set::new(
                 name,

@@ -22,7 +22,7 @@ impl Kind for KeepColumns {
     };
 
     fn lower(&self, to: &mut Lowering<'_>) -> Outcome {
-        to.narrow()?;
+        to.apply_only()?;
         to.push(Op::Keep(to.select(&self.columns)?));
         Ok(())
     }

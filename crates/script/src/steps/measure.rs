@@ -15,6 +15,7 @@ pub(crate) const MEASURE: &str = "rows=the number of rows|sum=the sum of {:colum
     |weighted_sum=the sum of {column:column} weighted by {weight:column}\
     |rows_where=the number of rows where {:condition}|formula=the formula {:formula}";
 
+/// A summary of a group's rows, mostly of one column.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Measure {
@@ -50,6 +51,7 @@ pub enum Measure {
 }
 
 impl Measure {
+    /// The same summary in the formula language.
     pub fn formula(&self) -> Formula {
         let of = |function: Function, column: &str| Formula::column(column).then(function, []);
         match self {

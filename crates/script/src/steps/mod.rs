@@ -1,4 +1,5 @@
 //! The actions of steps. Each has a file with its fields, its sentence and its lowering.
+//! The `about` of its `Definition` says what it does.
 
 mod add_column;
 mod append;
@@ -98,7 +99,7 @@ pub use filter::Filter;
 pub use fold_rows::FoldRows;
 pub use format::Format;
 pub use fuzzy_dedupe::FuzzyDedupe;
-pub use fuzzy_join::{FuzzyJoin, USUAL_THRESHOLD};
+pub use fuzzy_join::FuzzyJoin;
 pub use generate::Generate;
 pub use indicators::Indicators;
 pub use insert_column::InsertColumn;
@@ -194,11 +195,13 @@ trait Kind {
 
 macro_rules! actions {
     ($($kind:ident,)*) => {
+        /// What a step does to its tables.
         #[derive(Debug, Clone, PartialEq)]
         pub enum Action {
             $($kind($kind),)*
         }
 
+        /// Every kind of step, in the order of the reference.
         pub const DEFINITIONS: &[&Definition] = &[$(&$kind::DEFINITION,)*];
 
         $(impl From<$kind> for Action {
@@ -208,6 +211,7 @@ macro_rules! actions {
         })*
 
         impl Action {
+            /// What all the actions of its kind have in common.
             pub fn definition(&self) -> &'static Definition {
                 match self {
                     $(Action::$kind(_) => &$kind::DEFINITION,)*

@@ -29,10 +29,10 @@ impl Kind for Pivot {
     };
 
     fn lower(&self, to: &mut Lowering<'_>) -> Outcome {
-        to.narrow()?;
+        to.apply_only()?;
         let keys: Vec<String> = self.rows.iter().chain([&self.column]).cloned().collect();
-        to.known(&keys)?;
-        to.distinct(keys.iter().map(String::as_str))?;
+        to.require_columns(&keys)?;
+        to.require_distinct_names(keys.iter().map(String::as_str))?;
         let value = self.of.set(to, &to.scratch("value"), &keys)?;
         let (empty, _) = to
             .other(None)?

@@ -15,6 +15,7 @@ pub struct Recode {
     pub unlisted: Unlisted,
 }
 
+/// A value, and what it becomes.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Pair {
@@ -22,6 +23,7 @@ pub struct Pair {
     pub to: String,
 }
 
+/// What happens to a value that the recoding does not name.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Unlisted {

@@ -17,6 +17,7 @@ pub struct Reconcile {
     pub date: DateWindow,
 }
 
+/// How far apart the dates of two paired rows may be.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum DateWindow {
@@ -44,7 +45,7 @@ impl Kind for Reconcile {
     };
 
     fn lower(&self, to: &mut Lowering<'_>) -> Outcome {
-        to.narrow()?;
+        to.apply_only()?;
         let mut right = to.other(Some(&self.other))?;
         // Each function accepts just the type that its pair of columns must have.
         let pair = |column: &String, other: &Option<String>, function: Function| {
@@ -67,7 +68,7 @@ impl Kind for Reconcile {
                 days,
             } => (Some(pair(column, other, Function::Year)?), *days),
         };
-        let renamed = right.stand_beside(&to.schema, &[]);
+        let renamed = right.rename_clashes(&to.schema, &[]);
         let now = |(own, other): (String, String)| (own, renamed_in(&renamed, &other));
         to.push(Op::Reconcile(plan::Reconcile {
             amount: now(amount),

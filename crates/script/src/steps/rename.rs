@@ -10,6 +10,7 @@ pub struct Rename {
     pub names: Vec<NewName>,
 }
 
+/// A column, and what it is to be called.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct NewName {
@@ -28,13 +29,13 @@ impl Kind for Rename {
     };
 
     fn lower(&self, to: &mut Lowering<'_>) -> Outcome {
-        to.known(self.names.iter().map(|name| &name.from))?;
+        to.require_columns(self.names.iter().map(|name| &name.from))?;
         to.push(Op::Rename(
             self.names
                 .iter()
                 .map(|name| (name.from.clone(), name.to.clone()))
                 .collect(),
         ));
-        to.distinct(to.schema.names())
+        to.require_distinct_names(to.schema.names())
     }
 }

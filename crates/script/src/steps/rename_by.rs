@@ -66,6 +66,6 @@ impl Kind for RenameBy {
             return Err(Problem::new(Code::TooLarge, message));
         }
         to.push(Op::Rename(pairs));
-        to.distinct(to.schema.names())
+        to.require_distinct_names(to.schema.names())
     }
 }

@@ -14,6 +14,7 @@ pub struct Round {
     pub places: i8,
 }
 
+/// Which way a number is rounded.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Direction {
@@ -48,7 +49,7 @@ impl Kind for Round {
             Direction::Up => (Function::Ceiling, unit),
             Direction::Down => (Function::Floor, unit),
         };
-        let names = to.select_such(&self.columns, Type::is_number)?;
+        let names = to.select_suitable(&self.columns, Type::is_number)?;
         to.rewrite(&names, |name, cell| {
             Set::new(
                 name,

@@ -24,7 +24,7 @@ impl Kind for SetCell {
     };
 
     fn lower(&self, to: &mut Lowering<'_>) -> Outcome {
-        to.known([&self.column])?;
+        to.require_columns([&self.column])?;
         to.expect_one(&self.row)?;
         to.compute(
             [

@@ -23,7 +23,7 @@ impl Kind for Sort {
     };
 
     fn lower(&self, to: &mut Lowering<'_>) -> Outcome {
-        to.known(self.by.iter().map(|key| &key.column))?;
+        to.require_columns(self.by.iter().map(|key| &key.column))?;
         to.push(Op::Sort(self.by.clone()));
         Ok(())
     }

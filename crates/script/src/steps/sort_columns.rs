@@ -13,6 +13,7 @@ pub struct SortColumns {
     pub descending: bool,
 }
 
+/// Columns are sorted by their names, or by their cells in one row.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum ColumnOrder {

@@ -15,6 +15,7 @@ pub struct Split {
     pub place: Place,
 }
 
+/// Where a text is cut.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Cut {
@@ -23,6 +24,7 @@ pub enum Cut {
     Positions(Vec<usize>),
 }
 
+/// What happens when a cell has more pieces than there are new columns.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum ExtraPieces {
@@ -61,7 +63,7 @@ impl Kind for Split {
         };
         let count = self.names.len();
         if self.extra == ExtraPieces::Stop {
-            let fixes = vec![to.instead(
+            let fixes = vec![to.replacement_fix(
                 "Keep extra pieces in the last column",
                 Split {
                     extra: ExtraPieces::KeepInLast,

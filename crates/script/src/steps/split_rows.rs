@@ -22,7 +22,7 @@ impl Kind for SplitRows {
     };
 
     fn lower(&self, to: &mut Lowering<'_>) -> Outcome {
-        to.known([&self.column])?;
+        to.require_columns([&self.column])?;
         let only = to.take_only()?;
         to.push(Op::Explode {
             column: self.column.clone(),

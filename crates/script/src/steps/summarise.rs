@@ -11,6 +11,7 @@ pub struct Summarise {
     pub measures: Vec<Summary>,
 }
 
+/// One column of a summary, and what it measures.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Summary {
@@ -32,9 +33,9 @@ impl Kind for Summarise {
     };
 
     fn lower(&self, to: &mut Lowering<'_>) -> Outcome {
-        to.narrow()?;
-        to.known(&self.by)?;
-        to.distinct(
+        to.apply_only()?;
+        to.require_columns(&self.by)?;
+        to.require_distinct_names(
             self.by
                 .iter()
                 .chain(self.measures.iter().map(|summary| &summary.name))

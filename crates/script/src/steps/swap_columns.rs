@@ -22,7 +22,7 @@ impl Kind for SwapColumns {
     };
 
     fn lower(&self, to: &mut Lowering<'_>) -> Outcome {
-        to.known([&self.first, &self.second])?;
+        to.require_columns([&self.first, &self.second])?;
         let mut names: Vec<String> = to.schema.names().map(str::to_owned).collect();
         if let (Some(first), Some(second)) = (
             to.schema.position(&self.first),

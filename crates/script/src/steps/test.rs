@@ -19,6 +19,7 @@ pub struct Test {
     pub level: Option<f64>,
 }
 
+/// A statistical test.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum TestKind {
@@ -52,7 +53,7 @@ impl Kind for Test {
     };
 
     fn lower(&self, to: &mut Lowering<'_>) -> Outcome {
-        to.narrow()?;
+        to.apply_only()?;
         let level = self.level.unwrap_or(0.05);
         if !(level > 0.0 && level < 1.0)
             || self.grouped && self.kind.is_paired() && self.kind != TestKind::ChiSquared
@@ -117,7 +118,7 @@ impl Kind for Test {
 
 impl TestKind {
     /// Whether the test looks at two cells of each row.
-    pub fn is_paired(self) -> bool {
+    fn is_paired(self) -> bool {
         matches!(
             self,
             TestKind::Paired | TestKind::ChiSquared | TestKind::Pearson | TestKind::Spearman

@@ -13,6 +13,7 @@ pub struct TotalRow {
     pub label: String,
 }
 
+/// How the last row sums each column up.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Total {
@@ -46,8 +47,8 @@ impl Kind for TotalRow {
         };
         let mut totals = to.clone();
         to.only = None;
-        totals.narrow()?;
-        let names = to.select_such(&self.columns, Type::is_number)?;
+        totals.apply_only()?;
+        let names = to.select_suitable(&self.columns, Type::is_number)?;
         let label = to
             .schema
             .names()

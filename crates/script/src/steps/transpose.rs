@@ -22,7 +22,7 @@ impl Kind for Transpose {
     };
 
     fn lower(&self, to: &mut Lowering<'_>) -> Outcome {
-        to.narrow()?;
+        to.apply_only()?;
         to.push(Op::Transpose { bare: self.bare });
         Ok(())
     }

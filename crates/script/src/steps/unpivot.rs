@@ -27,13 +27,13 @@ impl Kind for Unpivot {
     };
 
     fn lower(&self, to: &mut Lowering<'_>) -> Outcome {
-        to.narrow()?;
+        to.apply_only()?;
         let columns = to.select(&self.columns)?;
         let stay = to
             .schema
             .names()
             .filter(|name| !columns.iter().any(|column| column == name));
-        to.distinct(stay.chain([self.name.as_str(), self.value.as_str()]))?;
+        to.require_distinct_names(stay.chain([self.name.as_str(), self.value.as_str()]))?;
         to.push(Op::Unpivot {
             columns,
             name: self.name.clone(),

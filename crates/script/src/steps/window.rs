@@ -15,6 +15,7 @@ pub struct Window {
     pub place: Place,
 }
 
+/// What is computed for a row from the other rows of its group.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Running {

@@ -31,7 +31,7 @@ impl Kind for Found {
         let is_filled = Formula::column(&self.column).then(Function::NotBlank, []);
         to.filter(is_filled, Scope::default())?;
         let mut right = to.other(Some(&self.other))?;
-        right.known([&self.other_column])?;
+        right.require_columns([&self.other_column])?;
         right.push(Op::Keep(vec![self.other_column.clone()]));
         let keys = vec![(self.column.clone(), self.other_column.clone())];
         push_join(to, right.plan, JoinKind::Anti, keys);

@@ -3,7 +3,8 @@
 use chrono::{Datelike, Months, NaiveDate, NaiveDateTime, NaiveTime, TimeDelta, Timelike};
 
 use super::{
-    Body, Computed, DATE, Definition, FIRST, Fault, Function, INTEGER, at, on_text, whole,
+    Body, Computed, DATE, Definition, FIRST, Fault, Function, INTEGER, at, integer_argument,
+    on_text,
 };
 use crate::spelling::{DateOrder, USUAL_LATEST_YEAR, read_date_time, read_time, read_with_pattern};
 use crate::{Code, Problem, Spelling, Type, Value};
@@ -51,7 +52,7 @@ pub(super) const DEFINITIONS: &[Definition] = &[
         example: r#"DATEVALUE("03/04/2024", "DMY")"#,
         body: Body::Row(|a| {
             on_text(a, |text| {
-                read(text, a).map(|moment| Value::Date(moment.date()))
+                parse_moment(text, a).map(|moment| Value::Date(moment.date()))
             })
         }),
     },
@@ -62,7 +63,7 @@ pub(super) const DEFINITIONS: &[Definition] = &[
         gives: |_| Some(Type::DateTime),
         about: "Reads a date with its time, as DATEVALUE does.",
         example: r#"DATETIMEVALUE("25 June 2024 9:30 pm")"#,
-        body: Body::Row(|a| on_text(a, |text| read(text, a).map(Value::DateTime))),
+        body: Body::Row(|a| on_text(a, |text| parse_moment(text, a).map(Value::DateTime))),
     },
     Definition {
         function: Function::TimeValue,
@@ -74,7 +75,7 @@ pub(super) const DEFINITIONS: &[Definition] = &[
         body: Body::Row(|a| {
             on_text(a, |text| {
                 read_time(text)
-                    .or_else(|| Some(read(text, a)?.time()))
+                    .or_else(|| Some(parse_moment(text, a)?.time()))
                     .map(Value::Time)
             })
         }),
@@ -86,7 +87,7 @@ pub(super) const DEFINITIONS: &[Definition] = &[
         gives: INTEGER,
         about: "The year.",
         example: r#"YEAR("2024-06-25")"#,
-        body: Body::Row(|a| part(a, |day| day.year().into())),
+        body: Body::Row(|a| date_part(a, |day| day.year().into())),
     },
     Definition {
         function: Function::Quarter,
@@ -95,7 +96,7 @@ pub(super) const DEFINITIONS: &[Definition] = &[
         gives: INTEGER,
         about: "The quarter, from 1 to 4.",
         example: r#"QUARTER("2024-06-25")"#,
-        body: Body::Row(|a| part(a, |day| day.quarter().into())),
+        body: Body::Row(|a| date_part(a, |day| day.quarter().into())),
     },
     Definition {
         function: Function::Month,
@@ -104,7 +105,7 @@ pub(super) const DEFINITIONS: &[Definition] = &[
         gives: INTEGER,
         about: "The month, from 1 to 12.",
         example: r#"MONTH("2024-06-25")"#,
-        body: Body::Row(|a| part(a, |day| day.month().into())),
+        body: Body::Row(|a| date_part(a, |day| day.month().into())),
     },
     Definition {
         function: Function::Day,
@@ -113,7 +114,7 @@ pub(super) const DEFINITIONS: &[Definition] = &[
         gives: INTEGER,
         about: "The day of the month.",
         example: r#"DAY("2024-06-25")"#,
-        body: Body::Row(|a| part(a, |day| day.day().into())),
+        body: Body::Row(|a| date_part(a, |day| day.day().into())),
     },
     Definition {
         function: Function::Weekday,
@@ -122,7 +123,7 @@ pub(super) const DEFINITIONS: &[Definition] = &[
         gives: INTEGER,
         about: "The day of the week, from 1 for Monday to 7 for Sunday.",
         example: r#"WEEKDAY("2024-06-25")"#,
-        body: Body::Row(|a| part(a, |day| day.weekday().number_from_monday().into())),
+        body: Body::Row(|a| date_part(a, |day| day.weekday().number_from_monday().into())),
     },
     Definition {
         function: Function::WeekNum,
@@ -131,7 +132,7 @@ pub(super) const DEFINITIONS: &[Definition] = &[
         gives: INTEGER,
         about: "The ISO week of the year.",
         example: r#"WEEKNUM("2024-12-30")"#,
-        body: Body::Row(|a| part(a, |day| day.iso_week().week().into())),
+        body: Body::Row(|a| date_part(a, |day| day.iso_week().week().into())),
     },
     Definition {
         function: Function::WeekYear,
@@ -140,7 +141,7 @@ pub(super) const DEFINITIONS: &[Definition] = &[
         gives: INTEGER,
         about: "The year that the ISO week belongs to.",
         example: r#"WEEKYEAR("2024-12-30")"#,
-        body: Body::Row(|a| part(a, |day| day.iso_week().year().into())),
+        body: Body::Row(|a| date_part(a, |day| day.iso_week().year().into())),
     },
     Definition {
         function: Function::DayOfYear,
@@ -149,7 +150,7 @@ pub(super) const DEFINITIONS: &[Definition] = &[
         gives: INTEGER,
         about: "The day of the year, from 1.",
         example: r#"DAYOFYEAR("2024-02-01")"#,
-        body: Body::Row(|a| part(a, |day| day.ordinal().into())),
+        body: Body::Row(|a| date_part(a, |day| day.ordinal().into())),
     },
     Definition {
         function: Function::Hour,
@@ -185,7 +186,7 @@ pub(super) const DEFINITIONS: &[Definition] = &[
         gives: FIRST,
         about: "Shifts by years, quarters, months, weeks, days, hours, minutes or seconds.",
         example: r#"DATEADD("2024-01-31", 1, "month")"#,
-        body: Body::Row(|a| shift(at(a, 0), whole(a, 1, 0), unit(at(a, 2)))),
+        body: Body::Row(|a| shift(at(a, 0), integer_argument(a, 1, 0), unit(at(a, 2)))),
     },
     Definition {
         function: Function::EDate,
@@ -194,7 +195,13 @@ pub(super) const DEFINITIONS: &[Definition] = &[
         gives: FIRST,
         about: "Shifts by months.",
         example: r#"EDATE("2024-03-31", -1)"#,
-        body: Body::Row(|a| shift(at(a, 0), whole(a, 1, 0), Some(Unit::Months(1)))),
+        body: Body::Row(|a| {
+            shift(
+                at(a, 0),
+                integer_argument(a, 1, 0),
+                Some(TimeUnit::Months(1)),
+            )
+        }),
     },
     Definition {
         function: Function::EoMonth,
@@ -212,7 +219,7 @@ pub(super) const DEFINITIONS: &[Definition] = &[
         gives: INTEGER,
         about: "The whole units from the start to the end; days unless another unit is given.",
         example: r#"DATEDIF("2000-06-26", "2024-06-25", "years")"#,
-        body: Body::Row(|a| Ok(between(a).into())),
+        body: Body::Row(|a| Ok(units_between(a).into())),
     },
     Definition {
         function: Function::StartOf,
@@ -249,25 +256,27 @@ pub(super) const DEFINITIONS: &[Definition] = &[
     },
 ];
 
+/// A length of time. Months vary, so they are not counted in seconds.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Unit {
+pub enum TimeUnit {
     Months(i64),
     Seconds(i64),
 }
 
 const DAY: i64 = 86_400;
-const UNITS: &[(&[&str], Unit)] = &[
-    (&["year", "years", "y"], Unit::Months(12)),
-    (&["quarter", "quarters"], Unit::Months(3)),
-    (&["month", "months", "m"], Unit::Months(1)),
-    (&["week", "weeks"], Unit::Seconds(7 * DAY)),
-    (&["day", "days", "d"], Unit::Seconds(DAY)),
-    (&["hour", "hours"], Unit::Seconds(3600)),
-    (&["minute", "minutes"], Unit::Seconds(60)),
-    (&["second", "seconds"], Unit::Seconds(1)),
+const UNITS: &[(&[&str], TimeUnit)] = &[
+    (&["year", "years", "y"], TimeUnit::Months(12)),
+    (&["quarter", "quarters"], TimeUnit::Months(3)),
+    (&["month", "months", "m"], TimeUnit::Months(1)),
+    (&["week", "weeks"], TimeUnit::Seconds(7 * DAY)),
+    (&["day", "days", "d"], TimeUnit::Seconds(DAY)),
+    (&["hour", "hours"], TimeUnit::Seconds(3600)),
+    (&["minute", "minutes"], TimeUnit::Seconds(60)),
+    (&["second", "seconds"], TimeUnit::Seconds(1)),
 ];
 
-impl Unit {
+impl TimeUnit {
+    /// A name that `unit_named` reads back.
     pub fn name(self) -> &'static str {
         UNITS
             .iter()
@@ -276,7 +285,8 @@ impl Unit {
     }
 }
 
-pub fn unit_named(name: &str) -> Result<Unit, Problem> {
+/// The unit that a formula names, or a problem that lists the known ones.
+pub fn unit_named(name: &str) -> Result<TimeUnit, Problem> {
     let found = UNITS
         .iter()
         .find(|(names, _)| names.iter().any(|known| known.eq_ignore_ascii_case(name)));
@@ -289,39 +299,39 @@ pub fn unit_named(name: &str) -> Result<Unit, Problem> {
     })
 }
 
-fn unit(name: &Value) -> Option<Unit> {
+fn unit(name: &Value) -> Option<TimeUnit> {
     unit_named(&name.as_text()).ok()
 }
 
-fn small(arguments: &[Value], index: usize) -> Option<u32> {
-    whole(arguments, index, 0)?.try_into().ok()
+fn u32_argument(arguments: &[Value], index: usize) -> Option<u32> {
+    integer_argument(arguments, index, 0)?.try_into().ok()
 }
 
 fn date(arguments: &[Value]) -> Option<NaiveDate> {
     NaiveDate::from_ymd_opt(
-        small(arguments, 0)?.try_into().ok()?,
-        small(arguments, 1)?,
-        small(arguments, 2)?,
+        u32_argument(arguments, 0)?.try_into().ok()?,
+        u32_argument(arguments, 1)?,
+        u32_argument(arguments, 2)?,
     )
 }
 
 fn time(arguments: &[Value]) -> Option<NaiveTime> {
     NaiveTime::from_hms_opt(
-        small(arguments, 0)?,
-        small(arguments, 1)?,
-        small(arguments, 2)?,
+        u32_argument(arguments, 0)?,
+        u32_argument(arguments, 1)?,
+        u32_argument(arguments, 2)?,
     )
 }
 
-fn read(text: &str, arguments: &[Value]) -> Option<NaiveDateTime> {
+fn parse_moment(text: &str, arguments: &[Value]) -> Option<NaiveDateTime> {
     let date_order = match at(arguments, 1).as_text().as_ref() {
         "" => None,
         "DMY" => Some(DateOrder::DayFirst),
         "MDY" => Some(DateOrder::MonthFirst),
         pattern => return read_with_pattern(text, pattern),
     };
-    let latest_year =
-        whole(arguments, 2, USUAL_LATEST_YEAR.into()).map(|year| year.clamp(0, 9999) as i32);
+    let latest_year = integer_argument(arguments, 2, USUAL_LATEST_YEAR.into())
+        .map(|year| year.clamp(0, 9999) as i32);
     read_date_time(
         text,
         &Spelling {
@@ -332,7 +342,7 @@ fn read(text: &str, arguments: &[Value]) -> Option<NaiveDateTime> {
     )
 }
 
-fn part(arguments: &[Value], part: fn(NaiveDate) -> i64) -> Computed {
+fn date_part(arguments: &[Value], part: fn(NaiveDate) -> i64) -> Computed {
     Ok(at(arguments, 0).as_date().map(part).into())
 }
 
@@ -354,7 +364,7 @@ fn moment(value: &Value) -> Option<NaiveDateTime> {
 }
 
 /// The moment as a value of the same type as `model`, where that loses nothing.
-fn like(model: &Value, moment: NaiveDateTime) -> Value {
+fn with_type_of(model: &Value, moment: NaiveDateTime) -> Value {
     match model {
         Value::Time(_) => Value::Time(moment.time()),
         Value::Date(_) if moment.time() == NaiveTime::MIN => Value::Date(moment.date()),
@@ -362,12 +372,12 @@ fn like(model: &Value, moment: NaiveDateTime) -> Value {
     }
 }
 
-fn shifted(from: NaiveDateTime, amount: i64, unit: Unit) -> Option<NaiveDateTime> {
+fn shift_moment(from: NaiveDateTime, amount: i64, unit: TimeUnit) -> Option<NaiveDateTime> {
     match unit {
-        Unit::Seconds(size) => {
+        TimeUnit::Seconds(size) => {
             from.checked_add_signed(TimeDelta::try_seconds(amount.checked_mul(size)?)?)
         }
-        Unit::Months(size) => {
+        TimeUnit::Months(size) => {
             let months = Months::new(amount.checked_mul(size)?.unsigned_abs().try_into().ok()?);
             if amount < 0 {
                 from.checked_sub_months(months)
@@ -378,20 +388,20 @@ fn shifted(from: NaiveDateTime, amount: i64, unit: Unit) -> Option<NaiveDateTime
     }
 }
 
-fn shift(value: &Value, amount: Option<i64>, unit: Option<Unit>) -> Computed {
+fn shift(value: &Value, amount: Option<i64>, unit: Option<TimeUnit>) -> Computed {
     let (Some(from), Some(amount), Some(unit)) = (moment(value), amount, unit) else {
         return Ok(Value::Blank);
     };
-    shifted(from, amount, unit)
-        .map(|moment| like(value, moment))
+    shift_moment(from, amount, unit)
+        .map(|moment| with_type_of(value, moment))
         .ok_or(Fault::Overflow)
 }
 
 fn end_of_month(arguments: &[Value]) -> Computed {
     let day = shift(
         at(arguments, 0),
-        whole(arguments, 1, 0),
-        Some(Unit::Months(1)),
+        integer_argument(arguments, 1, 0),
+        Some(TimeUnit::Months(1)),
     )?
     .as_date();
     Ok(day
@@ -400,11 +410,14 @@ fn end_of_month(arguments: &[Value]) -> Computed {
         .into())
 }
 
-fn between(arguments: &[Value]) -> Option<i64> {
+fn units_between(arguments: &[Value]) -> Option<i64> {
     let (start, end) = (moment(at(arguments, 0))?, moment(at(arguments, 1))?);
-    match arguments.get(2).map_or(Some(Unit::Seconds(DAY)), unit)? {
-        Unit::Seconds(size) => Some((end - start).num_seconds() / size),
-        Unit::Months(size) => {
+    match arguments
+        .get(2)
+        .map_or(Some(TimeUnit::Seconds(DAY)), unit)?
+    {
+        TimeUnit::Seconds(size) => Some((end - start).num_seconds() / size),
+        TimeUnit::Months(size) => {
             let (early, late) = (start.min(end), start.max(end));
             let months = i64::from(late.year() - early.year()) * 12 + i64::from(late.month())
                 - i64::from(early.month());
@@ -422,26 +435,27 @@ fn between(arguments: &[Value]) -> Option<i64> {
 fn start_of(value: &Value, name: &Value) -> Option<Value> {
     let from = value.as_date_time()?;
     let start = match unit(name)? {
-        Unit::Months(size) => {
+        TimeUnit::Months(size) => {
             NaiveDate::from_ymd_opt(from.year(), from.month() - from.month0() % size as u32, 1)?
                 .into()
         }
-        Unit::Seconds(size) => {
+        TimeUnit::Seconds(size) => {
             // The first of January of the year 1 was a Monday.
             let origin: NaiveDateTime = NaiveDate::from_ymd_opt(1, 1, 1)?.into();
-            shifted(
+            shift_moment(
                 origin,
                 (from - origin).num_seconds().div_euclid(size),
-                Unit::Seconds(size),
+                TimeUnit::Seconds(size),
             )?
         }
     };
-    Some(like(value, start))
+    Some(with_type_of(value, start))
 }
 
 fn round_time(arguments: &[Value]) -> Option<Value> {
     let from = moment(at(arguments, 0))?;
-    let size = whole(arguments, 1, 0).filter(|minutes| (1..=DAY / 60).contains(minutes))? * 60;
+    let size =
+        integer_argument(arguments, 1, 0).filter(|minutes| (1..=DAY / 60).contains(minutes))? * 60;
     let lead = match at(arguments, 2).as_text().to_lowercase().as_str() {
         "" | "nearest" => size / 2,
         "down" => 0,
@@ -449,8 +463,8 @@ fn round_time(arguments: &[Value]) -> Option<Value> {
         _ => return None,
     };
     let steps = (i64::from(from.num_seconds_from_midnight()) + lead) / size;
-    shifted(from.date().into(), steps, Unit::Seconds(size))
-        .map(|rounded| like(at(arguments, 0), rounded))
+    shift_moment(from.date().into(), steps, TimeUnit::Seconds(size))
+        .map(|rounded| with_type_of(at(arguments, 0), rounded))
 }
 
 fn working_days((start, end): (NaiveDate, NaiveDate)) -> i64 {

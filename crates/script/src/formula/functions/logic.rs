@@ -13,7 +13,7 @@ pub(super) const DEFINITIONS: &[Definition] = &[
         gives: BOOLEAN,
         about: "Whether two values are the same. Letter case counts.",
         example: r#""EU" = "EU""#,
-        body: Body::Row(|a| Ok(same(at(a, 0), at(a, 1)).into())),
+        body: Body::Row(|a| Ok(is_same(at(a, 0), at(a, 1)).into())),
     },
     Definition {
         function: Function::NotEqual,
@@ -31,7 +31,7 @@ pub(super) const DEFINITIONS: &[Definition] = &[
         gives: BOOLEAN,
         about: "Whether the first is larger or later.",
         example: "3 > 2",
-        body: Body::Row(|a| ordered(a, Ordering::is_gt)),
+        body: Body::Row(|a| compare_by(a, Ordering::is_gt)),
     },
     Definition {
         function: Function::GreaterOrEqual,
@@ -40,7 +40,7 @@ pub(super) const DEFINITIONS: &[Definition] = &[
         gives: BOOLEAN,
         about: "Whether the first is at least the second.",
         example: "2 >= 2",
-        body: Body::Row(|a| ordered(a, Ordering::is_ge)),
+        body: Body::Row(|a| compare_by(a, Ordering::is_ge)),
     },
     Definition {
         function: Function::Less,
@@ -49,7 +49,7 @@ pub(super) const DEFINITIONS: &[Definition] = &[
         gives: BOOLEAN,
         about: "Whether the first is smaller or earlier.",
         example: "3 < 2",
-        body: Body::Row(|a| ordered(a, Ordering::is_lt)),
+        body: Body::Row(|a| compare_by(a, Ordering::is_lt)),
     },
     Definition {
         function: Function::LessOrEqual,
@@ -58,7 +58,7 @@ pub(super) const DEFINITIONS: &[Definition] = &[
         gives: BOOLEAN,
         about: "Whether the first is at most the second.",
         example: "2 <= 3",
-        body: Body::Row(|a| ordered(a, Ordering::is_le)),
+        body: Body::Row(|a| compare_by(a, Ordering::is_le)),
     },
     Definition {
         function: Function::Between,
@@ -76,7 +76,7 @@ pub(super) const DEFINITIONS: &[Definition] = &[
         gives: BOOLEAN,
         about: "Whether a value is one of the choices.",
         example: r#"IN("b", "a", "b")"#,
-        body: Body::Row(|a| Ok(among(a).into())),
+        body: Body::Row(|a| Ok(is_among(a).into())),
     },
     Definition {
         function: Function::NotIn,
@@ -85,7 +85,7 @@ pub(super) const DEFINITIONS: &[Definition] = &[
         gives: BOOLEAN,
         about: "Whether a value is none of the choices. A blank is none of them.",
         example: r#"NOTIN("c", "a", "b")"#,
-        body: Body::Row(|a| Ok((among(a) != Some(true)).into())),
+        body: Body::Row(|a| Ok((is_among(a) != Some(true)).into())),
     },
     Definition {
         function: Function::And,
@@ -94,7 +94,7 @@ pub(super) const DEFINITIONS: &[Definition] = &[
         gives: BOOLEAN,
         about: "Whether all the conditions hold.",
         example: "AND(1 < 2, 2 < 3)",
-        body: Body::Row(|a| decided_by(a, false)),
+        body: Body::Row(|a| combine_conditions(a, false)),
     },
     Definition {
         function: Function::Or,
@@ -103,7 +103,7 @@ pub(super) const DEFINITIONS: &[Definition] = &[
         gives: BOOLEAN,
         about: "Whether any condition holds.",
         example: "OR(1 > 2, 2 < 3)",
-        body: Body::Row(|a| decided_by(a, true)),
+        body: Body::Row(|a| combine_conditions(a, true)),
     },
     Definition {
         function: Function::Not,
@@ -175,7 +175,7 @@ pub(super) const DEFINITIONS: &[Definition] = &[
         gives: INTEGER,
         about: "How many of the values are missing. With no values, it looks at the whole row.",
         example: r#"BLANKCOUNT(1, "", "")"#,
-        body: Body::Row(|a| Ok(Value::count(blanks(a)))),
+        body: Body::Row(|a| Ok(Value::count(count_blanks(a)))),
     },
     Definition {
         function: Function::BlankShare,
@@ -184,7 +184,7 @@ pub(super) const DEFINITIONS: &[Definition] = &[
         gives: FLOAT,
         about: "The share of the values that are missing. With no values, it looks at the whole row.",
         example: r#"BLANKSHARE(1, "")"#,
-        body: Body::Row(|a| Ok(Value::float(blanks(a) as f64 / a.len() as f64))),
+        body: Body::Row(|a| Ok(Value::float(count_blanks(a) as f64 / a.len() as f64))),
     },
     Definition {
         function: Function::N,
@@ -210,11 +210,11 @@ pub(super) const DEFINITIONS: &[Definition] = &[
     },
 ];
 
-fn same(a: &Value, b: &Value) -> Option<bool> {
+fn is_same(a: &Value, b: &Value) -> Option<bool> {
     (!a.is_blank() && !b.is_blank()).then(|| a == b)
 }
 
-fn ordered(arguments: &[Value], holds: fn(Ordering) -> bool) -> Computed {
+fn compare_by(arguments: &[Value], holds: fn(Ordering) -> bool) -> Computed {
     Ok(at(arguments, 0).compare(at(arguments, 1)).map(holds).into())
 }
 
@@ -225,25 +225,25 @@ fn between(arguments: &[Value]) -> Computed {
             .map(holds)
             .into()
     };
-    decided_by(&[side(1, Ordering::is_ge), side(2, Ordering::is_le)], false)
+    combine_conditions(&[side(1, Ordering::is_ge), side(2, Ordering::is_le)], false)
 }
 
-fn among(arguments: &[Value]) -> Option<bool> {
+fn is_among(arguments: &[Value]) -> Option<bool> {
     let (value, choices) = arguments.split_first()?;
     (!value.is_blank()).then(|| choices.contains(value))
 }
 
 /// One `decisive` answer settles it; short of that, an unknown leaves it unknown.
-fn decided_by(conditions: &[Value], decisive: bool) -> Computed {
+fn combine_conditions(conditions: &[Value], decisive: bool) -> Computed {
     if conditions
         .iter()
         .any(|value| matches!(value, Value::Boolean(flag) if *flag == decisive))
     {
         return Ok(decisive.into());
     }
-    Ok((blanks(conditions) == 0).then_some(!decisive).into())
+    Ok((count_blanks(conditions) == 0).then_some(!decisive).into())
 }
 
-fn blanks(values: &[Value]) -> usize {
+fn count_blanks(values: &[Value]) -> usize {
     values.iter().filter(|value| value.is_blank()).count()
 }

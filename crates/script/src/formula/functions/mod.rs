@@ -2,11 +2,11 @@
 
 mod dates;
 mod handle;
-mod letters;
 mod logic;
 mod numbers;
 mod numerals;
 mod patterns;
+mod strings;
 mod summaries;
 mod text;
 mod windows;
@@ -18,7 +18,7 @@ use std::sync::LazyLock;
 use compact_str::CompactString;
 use itertools::Itertools;
 
-pub use dates::{Unit, unit_named};
+pub use dates::{TimeUnit, unit_named};
 pub use handle::Function;
 pub use patterns::{pattern, replacement};
 pub use summaries::mean_of;
@@ -80,6 +80,7 @@ pub enum Fault {
     SeveralValues,
 }
 
+/// A value, or the fault that stops the script.
 pub type Computed = Result<Value, Fault>;
 
 type OverRows = fn(&[Vec<Value>], usize) -> Result<Vec<Value>, Fault>;
@@ -88,6 +89,7 @@ type OverRows = fn(&[Vec<Value>], usize) -> Result<Vec<Value>, Fault>;
 /// the text, or what it wrote into the empty scratch space.
 pub type Rewrite = for<'a> fn(&'a str, &[Value], &'a mut CompactString) -> Result<&'a str, Fault>;
 
+/// A function's implementation, by the rows and arguments that it needs.
 #[derive(Clone, Copy)]
 pub enum Body {
     Row(fn(&[Value]) -> Computed),
@@ -103,6 +105,7 @@ pub enum Body {
     Window(OverRows),
 }
 
+/// The functions that choose among their arguments.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Lazy {
     If,
@@ -305,7 +308,7 @@ fn at(arguments: &[Value], index: usize) -> &Value {
 
 /// A whole-number argument, or `usual` if it was left out. `None` if it is blank.
 #[inline]
-fn whole(arguments: &[Value], index: usize, usual: i64) -> Option<i64> {
+fn integer_argument(arguments: &[Value], index: usize, usual: i64) -> Option<i64> {
     arguments.get(index).map_or(Some(usual), Value::as_i64)
 }
 

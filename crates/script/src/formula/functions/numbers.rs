@@ -5,7 +5,7 @@ use rust_decimal::{Decimal, RoundingStrategy};
 
 use super::{
     BOOLEAN, Body, COMMON, Computed, DECIMAL, Definition, FIRST, FLOAT, Fault, Function, Gives,
-    INTEGER, at, on_text, whole,
+    INTEGER, at, integer_argument, on_text,
 };
 use crate::spelling::{DecimalMark, read_number, read_number_within};
 use crate::{Type, Value};
@@ -266,7 +266,7 @@ pub(super) const DEFINITIONS: &[Definition] = &[
         gives: DECIMAL,
         about: "Reads text as a number, or gives a blank. The decimal mark is a point unless given.",
         example: r#"VALUE("1.234,5", ",")"#,
-        body: Body::Row(|a| on_text(a, |text| read_number(text, mark(a)))),
+        body: Body::Row(|a| on_text(a, |text| read_number(text, decimal_mark(a)))),
     },
     Definition {
         function: Function::NumberIn,
@@ -275,7 +275,7 @@ pub(super) const DEFINITIONS: &[Definition] = &[
         gives: DECIMAL,
         about: "The one number in a text, without the signs and units around it.",
         example: r#"NUMBERIN("about $1,200")"#,
-        body: Body::Row(|a| on_text(a, |text| read_number_within(text, mark(a)))),
+        body: Body::Row(|a| on_text(a, |text| read_number_within(text, decimal_mark(a)))),
     },
     Definition {
         function: Function::IsNumber,
@@ -284,7 +284,11 @@ pub(super) const DEFINITIONS: &[Definition] = &[
         gives: BOOLEAN,
         about: "Whether the text reads as a number.",
         example: r#"ISNUMBER("12a")"#,
-        body: Body::Row(|a| Ok(read_number(&at(a, 0).as_text(), mark(a)).is_some().into())),
+        body: Body::Row(|a| {
+            Ok(read_number(&at(a, 0).as_text(), decimal_mark(a))
+                .is_some()
+                .into())
+        }),
     },
 ];
 
@@ -392,7 +396,7 @@ fn sign(number: &Value) -> Value {
         .into()
 }
 
-fn mark(arguments: &[Value]) -> Option<DecimalMark> {
+fn decimal_mark(arguments: &[Value]) -> Option<DecimalMark> {
     Some(if at(arguments, 1).as_text() == "," {
         DecimalMark::Comma
     } else {
@@ -410,7 +414,7 @@ fn exact(number: Decimal) -> Value {
 
 fn round(arguments: &[Value], strategy: RoundingStrategy) -> Computed {
     let value = at(arguments, 0);
-    match (value.as_decimal(), whole(arguments, 1, 0)) {
+    match (value.as_decimal(), integer_argument(arguments, 1, 0)) {
         (_, None) => Ok(Value::Blank),
         (_, Some(places @ -18..0)) => to_multiple(
             &[value.clone(), Value::Integer(10i64.pow(-places as u32))],
@@ -425,7 +429,9 @@ fn round(arguments: &[Value], strategy: RoundingStrategy) -> Computed {
 }
 
 fn to_digits(arguments: &[Value]) -> Option<Value> {
-    let digits = whole(arguments, 1, 0).filter(|digits| *digits > 0)?.min(15) as u32;
+    let digits = integer_argument(arguments, 1, 0)
+        .filter(|digits| *digits > 0)?
+        .min(15) as u32;
     let rounded = at(arguments, 0)
         .as_decimal()?
         .round_sf_with_strategy(digits, RoundingStrategy::MidpointAwayFromZero)?;

@@ -1,6 +1,6 @@
 //! Whole numbers written in other ways: as ordinals, in Roman numerals and in other bases.
 
-use super::{Body, Definition, Function, INTEGER, TEXT, at, on_text, whole};
+use super::{Body, Definition, Function, INTEGER, TEXT, at, integer_argument, on_text};
 use crate::Value;
 
 pub(super) const DEFINITIONS: &[Definition] = &[
@@ -106,7 +106,7 @@ fn arabic(text: &str) -> Option<i64> {
 }
 
 fn base(arguments: &[Value]) -> Option<u32> {
-    whole(arguments, 1, 10)
+    integer_argument(arguments, 1, 10)
         .filter(|base| (2..=36).contains(base))
         .map(|base| base as u32)
 }
@@ -124,7 +124,7 @@ fn in_base(arguments: &[Value]) -> Option<Value> {
         .collect();
     let (digits, width) = (
         digits.iter().rev().collect::<String>().to_uppercase(),
-        whole(arguments, 2, 0)?.clamp(0, 255) as usize,
+        integer_argument(arguments, 2, 0)?.clamp(0, 255) as usize,
     );
     Some(Value::text(format!("{digits:0>width$}")))
 }

@@ -9,8 +9,10 @@ use std::sync::LazyLock;
 use compact_str::CompactString;
 use regex::{Regex, RegexBuilder};
 
-use super::letters::{joined, nth, within_limit};
-use super::{BOOLEAN, Body, Computed, Definition, Fault, Function, INTEGER, TEXT, at, whole};
+use super::strings::{check_length, join_texts, nth};
+use super::{
+    BOOLEAN, Body, Computed, Definition, Fault, Function, INTEGER, TEXT, at, integer_argument,
+};
 use crate::{Code, Problem, Value};
 
 const MOST_CACHED: usize = 128;
@@ -24,7 +26,7 @@ pub(super) const DEFINITIONS: &[Definition] = &[
         gives: BOOLEAN,
         about: "Whether the pattern occurs in the text.",
         example: r#"REGEXMATCH("A-12", "^[A-Z]-\d+$")"#,
-        body: Body::Row(|a| searching(a, |text, regex| Ok(regex.is_match(text).into()))),
+        body: Body::Row(|a| with_regex(a, |text, regex| Ok(regex.is_match(text).into()))),
     },
     Definition {
         function: Function::RegexExtract,
@@ -34,7 +36,11 @@ pub(super) const DEFINITIONS: &[Definition] = &[
         about: "What the pattern matches, or its first bracketed group. A negative occurrence counts from the end.",
         example: r#"REGEXEXTRACT("PO 4471, box 2", "\d+")"#,
         body: Body::Text(|text, a, _| {
-            Ok(extract(text, &*compiled(a)?, whole(a, 2, 1).unwrap_or(0)))
+            Ok(extract(
+                text,
+                &*cached_regex(a)?,
+                integer_argument(a, 2, 1).unwrap_or(0),
+            ))
         }),
     },
     Definition {
@@ -45,8 +51,8 @@ pub(super) const DEFINITIONS: &[Definition] = &[
         about: "Every match, or its first bracketed group, joined by a separator.",
         example: r#"REGEXEXTRACTALL("Ada King", "[A-Z]", ".")"#,
         body: Body::Row(|a| {
-            searching(a, |text, regex| {
-                joined(
+            with_regex(a, |text, regex| {
+                join_texts(
                     matches(text, regex)
                         .map(Value::text)
                         .collect::<Vec<_>>()
@@ -63,7 +69,9 @@ pub(super) const DEFINITIONS: &[Definition] = &[
         gives: TEXT,
         about: "With every match replaced. $1 in the new text stands for the first bracketed group.",
         example: r#"REGEXREPLACE("(555) 010", "\D", "")"#,
-        body: Body::Text(|text, a, new| replace(text, &*compiled(a)?, &at(a, 2).as_text(), new)),
+        body: Body::Text(|text, a, new| {
+            replace(text, &*cached_regex(a)?, &at(a, 2).as_text(), new)
+        }),
     },
     Definition {
         function: Function::RegexCount,
@@ -73,7 +81,7 @@ pub(super) const DEFINITIONS: &[Definition] = &[
         about: "How often the pattern occurs.",
         example: r#"REGEXCOUNT("one two", "\w+")"#,
         body: Body::Row(|a| {
-            searching(a, |text, regex| {
+            with_regex(a, |text, regex| {
                 Ok(Value::count(regex.find_iter(text).count()))
             })
         }),
@@ -119,15 +127,15 @@ impl Deref for Compiled {
     }
 }
 
-fn searching(arguments: &[Value], search: impl FnOnce(&str, &Compiled) -> Computed) -> Computed {
+fn with_regex(arguments: &[Value], search: impl FnOnce(&str, &Compiled) -> Computed) -> Computed {
     match at(arguments, 0) {
         Value::Blank => Ok(Value::Blank),
-        text => search(&text.as_text(), &*compiled(arguments)?),
+        text => search(&text.as_text(), &*cached_regex(arguments)?),
     }
 }
 
 /// The pattern that is the second argument.
-fn compiled(arguments: &[Value]) -> Result<Rc<Compiled>, Fault> {
+fn cached_regex(arguments: &[Value]) -> Result<Rc<Compiled>, Fault> {
     thread_local! {
         static COMPILED: RefCell<Vec<Rc<Compiled>>> = const { RefCell::new(Vec::new()) };
     }
@@ -186,7 +194,7 @@ fn replace<'a>(
         return Ok(whole);
     }
     if (text.len() + 1).saturating_mul(new.len()) > 1 << 16 {
-        within_limit(
+        check_length(
             regex.find_iter(text).count() * new.len() + new.matches('$').count() * text.len(),
         )?;
     }

@@ -4,8 +4,8 @@ use std::collections::HashMap;
 
 use itertools::Itertools;
 
-use super::letters::joined;
 use super::numbers::{add, multiply};
+use super::strings::join_texts;
 use super::{
     BOOLEAN, Body, COMMON, Computed, Definition, FIRST, FLOAT, Fault, Function, INTEGER, TEXT, at,
 };
@@ -19,7 +19,7 @@ pub(super) const DEFINITIONS: &[Definition] = &[
         gives: COMMON,
         about: "The total.",
         example: r#"SUM(1.10, 2, "")"#,
-        body: Body::Fold(|a| sum(present(a))),
+        body: Body::Fold(|a| sum(non_blank(a))),
     },
     Definition {
         function: Function::Average,
@@ -46,7 +46,7 @@ pub(super) const DEFINITIONS: &[Definition] = &[
         gives: COMMON,
         about: "The smallest or earliest.",
         example: "MIN(3, 1, 2)",
-        body: Body::Fold(|a| Ok(present(a).min_by(|x, y| x.order(y)).cloned().into())),
+        body: Body::Fold(|a| Ok(non_blank(a).min_by(|x, y| x.order(y)).cloned().into())),
     },
     Definition {
         function: Function::Max,
@@ -55,7 +55,7 @@ pub(super) const DEFINITIONS: &[Definition] = &[
         gives: COMMON,
         about: "The largest or latest.",
         example: "MAX(3, 1, 2)",
-        body: Body::Fold(|a| Ok(present(a).max_by(|x, y| x.order(y)).cloned().into())),
+        body: Body::Fold(|a| Ok(non_blank(a).max_by(|x, y| x.order(y)).cloned().into())),
     },
     Definition {
         function: Function::Mode,
@@ -73,7 +73,7 @@ pub(super) const DEFINITIONS: &[Definition] = &[
         gives: INTEGER,
         about: "How many values are not blank.",
         example: r#"COUNT(1, "", "x")"#,
-        body: Body::Fold(|a| Ok(Value::count(present(a).count()))),
+        body: Body::Fold(|a| Ok(Value::count(non_blank(a).count()))),
     },
     Definition {
         function: Function::CountUnique,
@@ -82,7 +82,7 @@ pub(super) const DEFINITIONS: &[Definition] = &[
         gives: INTEGER,
         about: "How many different values there are.",
         example: r#"COUNTUNIQUE("a", "b", "a")"#,
-        body: Body::Fold(|a| Ok(Value::count(present(a).unique().count()))),
+        body: Body::Fold(|a| Ok(Value::count(non_blank(a).unique().count()))),
     },
     Definition {
         function: Function::CountIf,
@@ -131,7 +131,7 @@ pub(super) const DEFINITIONS: &[Definition] = &[
         gives: COMMON,
         about: "The values multiplied together.",
         example: "PRODUCT(2, 3, 4)",
-        body: Body::Fold(|a| combined(present(a), multiply)),
+        body: Body::Fold(|a| reduce_values(non_blank(a), multiply)),
     },
     Definition {
         function: Function::First,
@@ -140,7 +140,7 @@ pub(super) const DEFINITIONS: &[Definition] = &[
         gives: COMMON,
         about: "The first value that is not blank.",
         example: "FIRST(x)",
-        body: Body::Fold(|a| Ok(present(a).next().cloned().into())),
+        body: Body::Fold(|a| Ok(non_blank(a).next().cloned().into())),
     },
     Definition {
         function: Function::Last,
@@ -149,7 +149,7 @@ pub(super) const DEFINITIONS: &[Definition] = &[
         gives: COMMON,
         about: "The last value that is not blank.",
         example: "LAST(x)",
-        body: Body::Fold(|a| Ok(present(a).next_back().cloned().into())),
+        body: Body::Fold(|a| Ok(non_blank(a).next_back().cloned().into())),
     },
     Definition {
         function: Function::Any,
@@ -186,7 +186,7 @@ pub(super) const DEFINITIONS: &[Definition] = &[
         about: "The single value. It stops the script if there are several.",
         example: "ONLY(IF(x > 30, x))",
         body: Body::Summary(|a, _| {
-            present(&a[0])
+            non_blank(&a[0])
                 .at_most_one()
                 .map(|only| only.cloned().into())
                 .map_err(|_| Fault::SeveralValues)
@@ -222,7 +222,7 @@ pub(super) const DEFINITIONS: &[Definition] = &[
         gives: TEXT,
         about: "The texts of all rows, joined.",
         example: r#"JOINALL(x, "; ")"#,
-        body: Body::Summary(|a, _| joined(a[0].iter(), at(&a[1], 0))),
+        body: Body::Summary(|a, _| join_texts(a[0].iter(), at(&a[1], 0))),
     },
     Definition {
         function: Function::JoinUnique,
@@ -231,15 +231,15 @@ pub(super) const DEFINITIONS: &[Definition] = &[
         gives: TEXT,
         about: "The different texts of all rows, joined.",
         example: r#"JOINUNIQUE(x, "; ")"#,
-        body: Body::Summary(|a, _| joined(a[0].iter().unique(), at(&a[1], 0))),
+        body: Body::Summary(|a, _| join_texts(a[0].iter().unique(), at(&a[1], 0))),
     },
 ];
 
-fn present(values: &[Value]) -> impl DoubleEndedIterator<Item = &Value> {
+fn non_blank(values: &[Value]) -> impl DoubleEndedIterator<Item = &Value> {
     values.iter().filter(|value| !value.is_blank())
 }
 
-fn combined<'a>(
+fn reduce_values<'a>(
     mut values: impl Iterator<Item = &'a Value>,
     combine: fn(&Value, &Value) -> Computed,
 ) -> Computed {
@@ -248,18 +248,19 @@ fn combined<'a>(
 }
 
 fn sum<'a>(values: impl Iterator<Item = &'a Value>) -> Computed {
-    combined(values, add)
+    reduce_values(values, add)
 }
 
 pub(super) fn mean(values: &[Value]) -> Computed {
     // The exact sum keeps rounding errors out; a mean has room even where that sum has none.
-    let total = sum(present(values)).map_or_else(
+    let total = sum(non_blank(values)).map_or_else(
         |_| Some(values.iter().filter_map(Value::as_f64).sum()),
         |total| total.as_f64(),
     );
-    Ok(mean_of(total, present(values).count()))
+    Ok(mean_of(total, non_blank(values).count()))
 }
 
+/// The mean from a sum that is already known; blank if there is no sum.
 pub fn mean_of(total: Option<f64>, count: usize) -> Value {
     total.map(|total| Value::float(total / count as f64)).into()
 }
@@ -285,8 +286,8 @@ fn percentile(values: &[Value], share: f64) -> Option<Value> {
 }
 
 fn mode(values: &[Value]) -> Computed {
-    let counts: HashMap<&Value, usize> = present(values).counts();
-    Ok(present(values)
+    let counts: HashMap<&Value, usize> = non_blank(values).counts();
+    Ok(non_blank(values)
         .rev()
         .max_by_key(|value| counts.get(value))
         .cloned()

@@ -1,10 +1,10 @@
 //! Text. Positions count letters from 1, and a blank stays blank.
 
-use super::letters::{
-    around, concat, find, formatted, joined, lower, lowered, pad, proper, recased, repeated, slice,
-    split_part, strip, substitute, trim,
+use super::strings::{
+    change_case, concat, find, format_text, join_texts, lower, pad, proper, repeat_text, slice,
+    split_around, split_part, strip, substitute, to_lower, trim,
 };
-use super::{BOOLEAN, Body, Definition, Function, INTEGER, TEXT, at, on_text, whole};
+use super::{BOOLEAN, Body, Definition, Function, INTEGER, TEXT, at, integer_argument, on_text};
 use crate::Value;
 use crate::wording::{capitalised, without_accents};
 
@@ -34,7 +34,7 @@ pub(super) const DEFINITIONS: &[Definition] = &[
         gives: TEXT,
         about: "Joins the texts that are not blank, with a separator between them.",
         example: r#"TEXTJOIN(", ", "a", "", "c")"#,
-        body: Body::Row(|a| joined(a.iter().skip(1), at(a, 0))),
+        body: Body::Row(|a| join_texts(a.iter().skip(1), at(a, 0))),
     },
     Definition {
         function: Function::Text,
@@ -43,7 +43,7 @@ pub(super) const DEFINITIONS: &[Definition] = &[
         gives: TEXT,
         about: "A value as text: as it was typed, or in a pattern such as DD/MM/YYYY or #,##0.00.",
         example: r#"TEXT(1234.5, "$#,##0.00")"#,
-        body: Body::Row(formatted),
+        body: Body::Row(format_text),
     },
     Definition {
         function: Function::Len,
@@ -62,7 +62,7 @@ pub(super) const DEFINITIONS: &[Definition] = &[
         about: "In capitals.",
         example: r#"UPPER("Zoë")"#,
         body: Body::Text(|text, _, new| {
-            Ok(recased(
+            Ok(change_case(
                 text,
                 str::make_ascii_uppercase,
                 str::to_uppercase,
@@ -77,7 +77,7 @@ pub(super) const DEFINITIONS: &[Definition] = &[
         gives: TEXT,
         about: "In small letters.",
         example: r#"LOWER("Zoë")"#,
-        body: Body::Text(|text, _, new| Ok(lowered(text, new))),
+        body: Body::Text(|text, _, new| Ok(to_lower(text, new))),
     },
     Definition {
         function: Function::Proper,
@@ -131,7 +131,7 @@ pub(super) const DEFINITIONS: &[Definition] = &[
         gives: TEXT,
         about: "The first characters.",
         example: r#"LEFT("Reins", 2)"#,
-        body: Body::Text(|text, a, _| Ok(slice(text, Some(0), whole(a, 1, 1)))),
+        body: Body::Text(|text, a, _| Ok(slice(text, Some(0), integer_argument(a, 1, 1)))),
     },
     Definition {
         function: Function::Right,
@@ -142,7 +142,11 @@ pub(super) const DEFINITIONS: &[Definition] = &[
         example: r#"RIGHT("Reins", 3)"#,
         body: Body::Text(|text, a, _| {
             let skip = |count: i64| (text.chars().count() as i64).saturating_sub(count);
-            Ok(slice(text, whole(a, 1, 1).map(skip), Some(i64::MAX)))
+            Ok(slice(
+                text,
+                integer_argument(a, 1, 1).map(skip),
+                Some(i64::MAX),
+            ))
         }),
     },
     Definition {
@@ -153,8 +157,8 @@ pub(super) const DEFINITIONS: &[Definition] = &[
         about: "The characters from a position.",
         example: r#"MID("Reins", 2, 3)"#,
         body: Body::Text(|text, a, _| {
-            let skip = whole(a, 1, 1).map(|start| start.saturating_sub(1));
-            Ok(slice(text, skip, whole(a, 2, i64::MAX)))
+            let skip = integer_argument(a, 1, 1).map(|start| start.saturating_sub(1));
+            Ok(slice(text, skip, integer_argument(a, 2, i64::MAX)))
         }),
     },
     Definition {
@@ -227,7 +231,7 @@ pub(super) const DEFINITIONS: &[Definition] = &[
         gives: TEXT,
         about: "What comes before a separator, or blank. A negative occurrence counts from the end.",
         example: r#"TEXTBEFORE("a.b.c", ".", -1)"#,
-        body: Body::Text(|text, a, _| Ok(around(text, a).unwrap_or_default().0)),
+        body: Body::Text(|text, a, _| Ok(split_around(text, a).unwrap_or_default().0)),
     },
     Definition {
         function: Function::TextAfter,
@@ -236,7 +240,7 @@ pub(super) const DEFINITIONS: &[Definition] = &[
         gives: TEXT,
         about: "What comes after a separator, or blank. A negative occurrence counts from the end.",
         example: r#"TEXTAFTER("jo@x.org", "@")"#,
-        body: Body::Text(|text, a, _| Ok(around(text, a).unwrap_or_default().1)),
+        body: Body::Text(|text, a, _| Ok(split_around(text, a).unwrap_or_default().1)),
     },
     Definition {
         function: Function::SplitPart,
@@ -287,7 +291,8 @@ pub(super) const DEFINITIONS: &[Definition] = &[
         about: "The text repeated.",
         example: r#"REPT("ab", 2)"#,
         body: Body::Row(|a| {
-            repeated(&at(a, 0).as_text(), whole(a, 1, 0).unwrap_or(0)).map(Value::text)
+            repeat_text(&at(a, 0).as_text(), integer_argument(a, 1, 0).unwrap_or(0))
+                .map(Value::text)
         }),
     },
     Definition {
@@ -298,7 +303,7 @@ pub(super) const DEFINITIONS: &[Definition] = &[
         about: "The character with a Unicode number.",
         example: "CHAR(65)",
         body: Body::Row(|a| {
-            Ok(whole(a, 0, 0)
+            Ok(integer_argument(a, 0, 0)
                 .and_then(|code| char::from_u32(code.try_into().ok()?))
                 .map(|c| Value::text(c.to_string()))
                 .into())

@@ -63,7 +63,7 @@ pub(super) const DEFINITIONS: &[Definition] = &[
         gives: FIRST,
         about: "The total so far.",
         example: "RUNNINGSUM(x)",
-        body: Body::Window(|a, _| running(a[0].iter(), add)),
+        body: Body::Window(|a, _| accumulate(a[0].iter(), add)),
     },
     Definition {
         function: Function::RunningMin,
@@ -73,7 +73,7 @@ pub(super) const DEFINITIONS: &[Definition] = &[
         about: "The smallest so far.",
         example: "RUNNINGMIN(x)",
         body: Body::Window(|a, _| {
-            running(a[0].iter(), |x, y| {
+            accumulate(a[0].iter(), |x, y| {
                 Ok(std::cmp::min_by(x, y, |x, y| x.order(y)).clone())
             })
         }),
@@ -86,7 +86,7 @@ pub(super) const DEFINITIONS: &[Definition] = &[
         about: "The largest so far.",
         example: "RUNNINGMAX(x)",
         body: Body::Window(|a, _| {
-            running(a[0].iter(), |x, y| {
+            accumulate(a[0].iter(), |x, y| {
                 Ok(std::cmp::max_by(x, y, |x, y| x.order(y)).clone())
             })
         }),
@@ -107,7 +107,7 @@ pub(super) const DEFINITIONS: &[Definition] = &[
         gives: FIRST,
         about: "The last value so far that is not blank.",
         example: "FILLDOWN(x)",
-        body: Body::Window(|a, _| running(a[0].iter(), latest)),
+        body: Body::Window(|a, _| accumulate(a[0].iter(), latest)),
     },
     Definition {
         function: Function::FillUp,
@@ -117,7 +117,7 @@ pub(super) const DEFINITIONS: &[Definition] = &[
         about: "The next value that is not blank.",
         example: "FILLUP(x)",
         body: Body::Window(|a, _| {
-            Ok(running(a[0].iter().rev(), latest)?
+            Ok(accumulate(a[0].iter().rev(), latest)?
                 .into_iter()
                 .rev()
                 .collect())
@@ -190,7 +190,7 @@ fn latest(_: &Value, value: &Value) -> Computed {
     Ok(value.clone())
 }
 
-fn running<'a>(
+fn accumulate<'a>(
     values: impl Iterator<Item = &'a Value>,
     combine: fn(&Value, &Value) -> Computed,
 ) -> Result<Vec<Value>, Fault> {
@@ -228,15 +228,15 @@ fn moving_average(arguments: &[Vec<Value>], rows: usize) -> Result<Vec<Value>, F
 fn sliding_means(values: &[Value], size: usize) -> Result<Vec<Value>, Fault> {
     let (mut means, mut ends, mut count) = (Vec::with_capacity(values.len()), Vec::new(), 0);
     for stretch in values.chunks(size) {
-        for (at, start) in running(stretch.iter(), add)?.iter().enumerate() {
+        for (at, start) in accumulate(stretch.iter(), add)?.iter().enumerate() {
             let leaving = means.len().checked_sub(size).map(|row| &values[row]);
             count += usize::from(!stretch[at].is_blank());
             count -= usize::from(leaving.is_some_and(|value| !value.is_blank()));
             let end = (size - at).checked_sub(2).and_then(|index| ends.get(index));
-            let total = running(end.into_iter().chain([start]), add)?.pop();
+            let total = accumulate(end.into_iter().chain([start]), add)?.pop();
             means.push(mean_of(total.and_then(|total| total.as_f64()), count));
         }
-        ends = running(stretch.iter().rev(), add)?;
+        ends = accumulate(stretch.iter().rev(), add)?;
     }
     Ok(means)
 }

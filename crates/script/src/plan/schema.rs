@@ -5,6 +5,7 @@ use crate::steps::JoinKind;
 use crate::{Catalog, Field, Schema, Type};
 
 impl Plan {
+    /// The columns of the result.
     pub fn schema(&self, catalog: &Catalog) -> Schema {
         let start = self.from.as_ref().map_or_else(Schema::default, |table| {
             catalog.schema(table).cloned().unwrap_or(Schema::unknown())
@@ -19,11 +20,12 @@ fn unify(a: Option<Type>, b: Option<Type>) -> Option<Type> {
     Some(a?.unify(b?))
 }
 
-fn picked<'a>(schema: &Schema, names: impl IntoIterator<Item = &'a str>) -> Schema {
+fn select_fields<'a>(schema: &Schema, names: impl IntoIterator<Item = &'a str>) -> Schema {
     Schema::new(names.into_iter().map(|name| (name, schema.kind(name))))
 }
 
 impl Op {
+    /// The columns after this primitive, given those before it.
     pub fn schema(&self, mut schema: Schema, catalog: &Catalog) -> Schema {
         if schema.unknown {
             return schema;
@@ -43,9 +45,9 @@ impl Op {
             | Op::Header(_)
             | Op::DropWhere(_)
             | Op::SortColumns { .. } => return Schema::unknown(),
-            Op::Keep(names) => return picked(&schema, names.iter().map(String::as_str)),
+            Op::Keep(names) => return select_fields(&schema, names.iter().map(String::as_str)),
             Op::Move { columns, place } => {
-                return picked(&schema, place.arrange(schema.names(), columns));
+                return select_fields(&schema, place.arrange(schema.names(), columns));
             }
             Op::Drop(names) => schema.fields.retain(|field| !names.contains(&field.name)),
             Op::Rename(pairs) => {
@@ -71,7 +73,7 @@ impl Op {
             | Op::Interpret { column, .. } => schema.set(column, None),
             Op::Range(range) => schema.set(&range.name, range.kind),
             Op::Group { by, values } => {
-                schema = picked(&schema, by.iter().map(String::as_str));
+                schema = select_fields(&schema, by.iter().map(String::as_str));
                 values
                     .iter()
                     .for_each(|value| schema.set(&value.name, value.kind));

@@ -12,7 +12,7 @@ use crate::{Check, Code, Problem, Step};
 const MOST_BYTES: usize = 1 << 20;
 
 /// What a template looked for at some point of the text.
-pub(super) enum Wanted {
+pub(super) enum Expected {
     Words(&'static str),
     Slot(FieldKind),
 }
@@ -24,27 +24,27 @@ struct State<'a> {
 }
 
 #[derive(Default)]
-pub(super) struct Reader<'a> {
+pub(super) struct Parser<'a> {
     /// Each with the text that was unread at the time.
-    pub wanted: Vec<(&'a str, Wanted)>,
+    pub wanted: Vec<(&'a str, Expected)>,
     problems: Vec<(&'a str, Problem)>,
 }
 
 pub(crate) fn parse(text: &str) -> Result<Step, Problem> {
     let hint =
         "No step starts like this. Start with a word such as Keep, Remove, Sort, Fill or Add.";
-    read(text, hint, Reader::step)
+    read(text, hint, Parser::step)
 }
 
 pub(crate) fn parse_check(text: &str) -> Result<Check, Problem> {
     let hint = "A check starts with its table, as in “In orders, amount must be above 0.”";
-    read(text, hint, Reader::check)
+    read(text, hint, Parser::check)
 }
 
 fn read<'a, T>(
     text: &'a str,
     hint: &str,
-    attempt: fn(&mut Reader<'a>, &'a str) -> Option<T>,
+    attempt: fn(&mut Parser<'a>, &'a str) -> Option<T>,
 ) -> Result<T, Problem> {
     if text.len() > MOST_BYTES {
         return Err(Problem::new(
@@ -52,7 +52,7 @@ fn read<'a, T>(
             "A sentence can be 1 MB long. Put long lists in a named list.",
         ));
     }
-    let mut reader = Reader::default();
+    let mut reader = Parser::default();
     attempt(&mut reader, text).ok_or_else(|| reader.problem(text, hint))
 }
 
@@ -66,16 +66,16 @@ fn with<'a>(state: &State<'a>, at: Cursor<'a>, field: &str, value: Json) -> Stat
     State { at, value: whole }
 }
 
-impl<'a> Reader<'a> {
+impl<'a> Parser<'a> {
     pub fn step(&mut self, text: &'a str) -> Option<Step> {
         let templates = DEFINITIONS
             .iter()
-            .map(|d| (json!({ "op": d.op }), template::of(d)));
+            .map(|d| (json!({ "op": d.op }), template::step_template(d)));
         self.first(text, templates, Step::from_json)
     }
 
     fn check(&mut self, text: &'a str) -> Option<Check> {
-        let templates = template::of_checks().iter();
+        let templates = template::check_templates().iter();
         let templates = templates.map(|(kind, nodes)| (json!({ "kind": kind }), nodes.as_slice()));
         self.first(text, templates, Check::from_json)
     }
@@ -92,7 +92,7 @@ impl<'a> Reader<'a> {
             for mut end in self.sequence(nodes, State { at, value }) {
                 end.at.take(".");
                 if !end.at.0.trim().is_empty() {
-                    self.wanted.push((end.at.0, Wanted::Words(".")));
+                    self.wanted.push((end.at.0, Expected::Words(".")));
                     continue;
                 }
                 match build(end.value) {
@@ -129,9 +129,9 @@ impl<'a> Reader<'a> {
             .iter()
             .filter(|(rest, _)| unread(rest) == least)
             .map(|(_, wanted)| match wanted {
-                Wanted::Words(".") => "the end of the sentence".to_owned(),
-                Wanted::Words(words) => format!("“{}”", words.trim()),
-                Wanted::Slot(kind) => kind.described().to_owned(),
+                Expected::Words(".") => "the end of the sentence".to_owned(),
+                Expected::Words(words) => format!("“{}”", words.trim()),
+                Expected::Slot(kind) => kind.description().to_owned(),
             });
         let message = format!(
             "After “{read}” should come {}. A name with spaces goes in square brackets.",
@@ -165,7 +165,7 @@ impl<'a> Reader<'a> {
             || words.ends_with("column") && at.take(&format!("{words}s"))
             || template::singular(words).is_some_and(|words| at.take(&words));
         if !found {
-            self.wanted.push((at.0, Wanted::Words(words)));
+            self.wanted.push((at.0, Expected::Words(words)));
         }
         found
     }
@@ -268,14 +268,14 @@ impl<'a> Reader<'a> {
     }
 
     fn slot(&mut self, kind: FieldKind, at: &mut Cursor<'a>) -> Option<Json> {
-        self.wanted.push((at.0, Wanted::Slot(kind)));
+        self.wanted.push((at.0, Expected::Slot(kind)));
         match kind.part() {
             PartKind::Formula => {
                 let formula = formula_at(at).map_err(|problem| self.problems.push((at.0, problem)));
                 formula.ok().map(|formula| json!(formula))
             }
             PartKind::Text => at
-                .quoted()
+                .take_quoted()
                 .or_else(|| at.digits().map(str::to_owned))
                 .map(Json::from),
             PartKind::Number if kind == FieldKind::Amount => {
@@ -292,8 +292,8 @@ impl<'a> Reader<'a> {
                 .ok()
                 .map(Json::Number),
             _ => at
-                .bracketed()
-                .or_else(|| at.quoted())
+                .take_bracketed()
+                .or_else(|| at.take_quoted())
                 .or_else(|| at.word().map(str::to_owned))
                 .map(Json::from),
         }

@@ -3,14 +3,14 @@
 use compact_str::CompactString;
 use itertools::{Either, Itertools};
 
-use super::{Computed, Fault, at, whole};
+use super::{Computed, Fault, at, integer_argument};
 use crate::Value;
 use crate::spelling::format_value;
 
 /// No formula makes a longer text than this, in bytes.
 const LONGEST: usize = 1 << 24;
 
-pub(super) fn within_limit(length: usize) -> Result<(), Fault> {
+pub(super) fn check_length(length: usize) -> Result<(), Fault> {
     if length > LONGEST {
         Err(Fault::TooLong)
     } else {
@@ -19,22 +19,25 @@ pub(super) fn within_limit(length: usize) -> Result<(), Fault> {
 }
 
 pub(super) fn concat(texts: &[Value]) -> Computed {
-    joined(texts.iter(), &Value::Blank)
+    join_texts(texts.iter(), &Value::Blank)
 }
 
-pub(super) fn joined<'a>(texts: impl Iterator<Item = &'a Value>, separator: &Value) -> Computed {
+pub(super) fn join_texts<'a>(
+    texts: impl Iterator<Item = &'a Value>,
+    separator: &Value,
+) -> Computed {
     let mut whole = CompactString::default();
     for text in texts.filter(|text| !text.is_blank()) {
         if !whole.is_empty() {
             whole.push_str(&separator.as_text());
         }
         whole.push_str(&text.as_text());
-        within_limit(whole.len())?;
+        check_length(whole.len())?;
     }
     Ok(Value::text(whole))
 }
 
-pub(super) fn formatted(arguments: &[Value]) -> Computed {
+pub(super) fn format_text(arguments: &[Value]) -> Computed {
     Ok(match arguments {
         [value, Value::Text(pattern)] => Value::text(format_value(value, pattern)),
         _ => Value::text(at(arguments, 0).as_text()),
@@ -43,16 +46,16 @@ pub(super) fn formatted(arguments: &[Value]) -> Computed {
 
 pub(super) fn lower(arguments: &[Value], index: usize) -> CompactString {
     let mut lower = CompactString::default();
-    lowered(&at(arguments, index).as_text(), &mut lower);
+    to_lower(&at(arguments, index).as_text(), &mut lower);
     lower
 }
 
-pub(super) fn lowered<'a>(text: &str, new: &'a mut CompactString) -> &'a str {
-    recased(text, str::make_ascii_lowercase, str::to_lowercase, new)
+pub(super) fn to_lower<'a>(text: &str, new: &'a mut CompactString) -> &'a str {
+    change_case(text, str::make_ascii_lowercase, str::to_lowercase, new)
 }
 
 #[inline]
-pub(super) fn recased<'a>(
+pub(super) fn change_case<'a>(
     text: &str,
     ascii: fn(&mut str),
     any: fn(&str) -> String,
@@ -97,7 +100,7 @@ pub(super) fn proper<'a>(text: &str, proper: &'a mut CompactString) -> &'a str {
 
 /// Most cells plainly have no space at their ends.
 #[inline]
-fn stripped(text: &str) -> &str {
+fn strip_spaces(text: &str) -> &str {
     match text.as_bytes() {
         [b'!'..=b'~', .., b'!'..=b'~'] => text,
         _ => text.trim(),
@@ -105,7 +108,7 @@ fn stripped(text: &str) -> &str {
 }
 
 pub(super) fn trim<'a>(text: &'a str, new: &'a mut CompactString) -> &'a str {
-    let text = stripped(text);
+    let text = strip_spaces(text);
     // No early exit and no branch, since nearly every cell is plain.
     let has_odd = |bytes: &[u8; 9]| {
         let is_odd = |at: usize| {
@@ -141,13 +144,13 @@ pub(super) fn split_part<'a>(text: &'a str, arguments: &[Value]) -> Option<&'a s
     let pieces = offsets(text, &separator)
         .chain([text.len()])
         .map(|end| std::mem::replace(&mut start, end + separator.len())..end);
-    nth(pieces, whole(arguments, 2, 1)?).map(|piece| &text[piece])
+    nth(pieces, integer_argument(arguments, 2, 1)?).map(|piece| &text[piece])
 }
 
 pub(super) fn strip<'a>(text: &'a str, arguments: &[Value]) -> &'a str {
     match arguments.get(1) {
         Some(characters) => text.trim_matches(|c| characters.as_text().contains(c)),
-        None => stripped(text),
+        None => strip_spaces(text),
     }
 }
 
@@ -183,7 +186,7 @@ pub(super) fn substitute<'a>(
     for offset in offsets(text, &old) {
         whole.push_str(&text[start..offset]);
         whole.push_str(&new);
-        within_limit(whole.len())?;
+        check_length(whole.len())?;
         start = offset + old.len();
     }
     if start == 0 {
@@ -207,19 +210,25 @@ pub(super) fn nth<T>(mut items: impl Iterator<Item = T>, position: i64) -> Optio
 }
 
 #[inline]
-pub(super) fn around<'a>(text: &'a str, arguments: &[Value]) -> Option<(&'a str, &'a str)> {
+pub(super) fn split_around<'a>(text: &'a str, arguments: &[Value]) -> Option<(&'a str, &'a str)> {
     let separator = Some(at(arguments, 1).as_text()).filter(|separator| !separator.is_empty())?;
-    let offset = nth(offsets(text, &separator), whole(arguments, 2, 1)?)?;
+    let offset = nth(
+        offsets(text, &separator),
+        integer_argument(arguments, 2, 1)?,
+    )?;
     Some((&text[..offset], &text[offset + separator.len()..]))
 }
 
-pub(super) fn repeated(text: &str, times: i64) -> Result<String, Fault> {
+pub(super) fn repeat_text(text: &str, times: i64) -> Result<String, Fault> {
     let times = times.max(0) as usize;
-    within_limit(text.len().saturating_mul(times)).map(|()| text.repeat(times))
+    check_length(text.len().saturating_mul(times)).map(|()| text.repeat(times))
 }
 
 pub(super) fn pad(arguments: &[Value], usual: &str, left: bool) -> Computed {
-    let (text, Some(width)) = (at(arguments, 0).as_text(), whole(arguments, 1, 0)) else {
+    let (text, Some(width)) = (
+        at(arguments, 0).as_text(),
+        integer_argument(arguments, 1, 0),
+    ) else {
         return Ok(Value::Blank);
     };
     let missing = if text.is_empty() {
@@ -227,7 +236,7 @@ pub(super) fn pad(arguments: &[Value], usual: &str, left: bool) -> Computed {
     } else {
         width.saturating_sub(text.chars().count() as i64).max(0)
     };
-    let filler = repeated(
+    let filler = repeat_text(
         &arguments.get(2).map_or(usual.into(), Value::as_text),
         missing,
     )?;
