@@ -1,10 +1,10 @@
 //! What a conversation is about, and how it reports to its caller.
 
-use reins_script::{Code, Problem, Script};
+use reins_script::{Problem, Script};
 use reins_table::Tables;
 use tokio_util::sync::CancellationToken;
 
-use crate::Model;
+use crate::model::{Message, Model, cancelled_problem};
 
 /// The tables and the script must stay the same while a question is open.
 #[derive(Clone)]
@@ -17,14 +17,17 @@ pub struct Context<'a> {
     pub script: Option<&'a Script>,
     /// The last script that ran.
     pub previous: Option<&'a Script>,
+    /// Without one, only the built-in reader and the learner are asked.
     pub model: Option<&'a Model>,
     /// Asks the model even what Reins can work out by itself.
     pub model_only: bool,
+    /// Told of each stage of the work, in words for the person.
     pub on_stage: &'a (dyn Fn(&str) + Sync),
     pub cancel: CancellationToken,
 }
 
 impl<'a> Context<'a> {
+    /// With no script, no model and nobody to report to.
     pub fn new(tables: &'a Tables) -> Context<'a> {
         Context {
             tables,
@@ -38,14 +41,22 @@ impl<'a> Context<'a> {
         }
     }
 
-    pub(crate) fn go_on(&self) -> Result<(), Problem> {
+    /// Tells the caller of the stage, and gives the text of the model's reply.
+    pub(crate) fn ask_model(
+        &self,
+        model: &Model,
+        stage: &str,
+        messages: &[Message],
+        schema: &serde_json::Value,
+    ) -> Result<String, Problem> {
+        (self.on_stage)(stage);
+        model.ask(&self.cancel, stage, messages, schema)
+    }
+
+    pub(crate) fn stop_if_cancelled(&self) -> Result<(), Problem> {
         match self.cancel.is_cancelled() {
-            true => Err(cancelled()),
+            true => Err(cancelled_problem()),
             false => Ok(()),
         }
     }
-}
-
-pub(crate) fn cancelled() -> Problem {
-    Problem::new(Code::Stopped, "Cancelled. Nothing has changed.")
 }

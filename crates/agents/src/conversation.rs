@@ -1,16 +1,17 @@
 //! One request, from its first words through its questions to a script.
 
-use reins_script::{Candidate, Code, Decision, Edit, Problem, Script};
+use reins_script::{Candidate, Code, Decision, Edit, Problem};
 use serde::{Deserialize, Serialize};
 
-use crate::questions::{self, Asked, Branch, Settled, Topic, Trials};
-use crate::sources::{self, Found, Source, Task};
+use crate::questions::{self, Branch, OpenQuestion, Resolution, Topic, Trials};
+use crate::sources;
+use crate::task::{Found, MOST_REQUEST_BYTES, Source, Task, WITHHELD};
 use crate::{Answer, Context, Question, Reply};
 
 /// The version of the stored form.
 const FORMAT: u32 = 1;
-pub(crate) const MOST_REQUEST_BYTES: usize = 50_000;
 
+/// The state of one request, which can be stored between turns.
 /// A call that fails leaves the conversation as it was.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(default)]
@@ -21,7 +22,7 @@ pub struct Conversation {
     readings: Vec<Candidate>,
     /// The model's account of the request.
     summary: Option<String>,
-    asked: Option<Asked>,
+    asked: Option<OpenQuestion>,
 }
 
 impl Default for Conversation {
@@ -50,35 +51,36 @@ impl Conversation {
                 "Say what you want to do, or show it in the grid.",
             ));
         }
-        self.attempt(|next| {
+        self.try_on_copy(|next| {
             *next = Conversation {
-                task: next.task.followed_by(text.trim(), edits),
+                task: next.task.next_task(text.trim(), edits),
                 ..Conversation::default()
             };
-            let found = sources::consult(cx, &mut next.task)?;
-            next.take(cx, found)
+            let found = sources::find_candidates(cx, &mut next.task)?;
+            next.reply_to(cx, found)
         })
     }
 
     /// Starts on candidates that came from elsewhere, the likeliest first.
     pub fn choose(&mut self, cx: &Context, candidates: Vec<Candidate>) -> Result<Reply, Problem> {
-        self.attempt(|next| {
+        self.try_on_copy(|next| {
             *next = Conversation::default();
-            next.take(cx, Found::Readings(candidates))
+            next.reply_to(cx, Found::Readings(candidates))
         })
     }
 
+    /// Goes on from the open question, to another or to a script.
     pub fn answer(&mut self, cx: &Context, answer: Answer) -> Result<Reply, Problem> {
-        self.attempt(|next| {
+        self.try_on_copy(|next| {
             let asked = next
                 .asked
                 .take()
                 .ok_or_else(|| Problem::new(Code::BadStep, "No question is open."))?;
             match answer {
-                Answer::Choice(index) => next.follow(cx, asked, index),
-                Answer::Text(text) => match asked.choice_named(&text) {
-                    Some(index) => next.follow(cx, asked, index),
-                    None => next.hear(cx, &asked, text.trim()),
+                Answer::Choice(index) => next.follow_choice(cx, asked, index),
+                Answer::Text(text) => match asked.find_choice(&text) {
+                    Some(index) => next.follow_choice(cx, asked, index),
+                    None => next.follow_words(cx, &asked, text.trim()),
                 },
             }
         })
@@ -92,21 +94,22 @@ impl Conversation {
             script: base.as_ref(),
             ..cx.clone()
         };
-        self.attempt(|next| {
+        self.try_on_copy(|next| {
             next.asked = None;
-            let others = questions::unlike(&mut Trials::new(cx), &next.readings, &next.task.shown);
+            let others = questions::keep_unlike(&mut Trials::new(cx), &next.readings, &next.task.shown);
             if !others.is_empty() && next.task.source != Source::Model {
-                return next.settle(cx, others);
+                return next.resolve(cx, others);
             }
             if cx.model.is_none() || next.task.is_empty() {
                 return Ok(Reply::unsupported("I see no other way to read this. Edit a step, or say what should be different."));
             }
             next.task.hand_to_model(cx);
-            let found = sources::consult(cx, &mut next.task)?;
-            next.take(cx, found)
+            let found = sources::find_candidates(cx, &mut next.task)?;
+            next.reply_to(cx, found)
         })
     }
 
+    /// The question that awaits an answer.
     pub fn question(&self) -> Option<&Question> {
         self.asked.as_ref().map(|asked| &asked.question)
     }
@@ -119,12 +122,7 @@ impl Conversation {
             .is_some_and(|asked| asked.topic == Topic::Guess)
     }
 
-    /// The likeliest script after a choice of the open question.
-    pub fn preview(&self, choice: usize) -> Option<&Script> {
-        self.asked.as_ref()?.branches.get(choice)?.preview.as_ref()
-    }
-
-    fn attempt(
+    fn try_on_copy(
         &mut self,
         work: impl FnOnce(&mut Conversation) -> Result<Reply, Problem>,
     ) -> Result<Reply, Problem> {
@@ -134,30 +132,30 @@ impl Conversation {
         Ok(reply)
     }
 
-    fn take(&mut self, cx: &Context, found: Found) -> Result<Reply, Problem> {
+    fn reply_to(&mut self, cx: &Context, found: Found) -> Result<Reply, Problem> {
         match found {
             Found::Readings(candidates) => {
-                self.readings = questions::told_apart(candidates);
-                let remaining = self.task.still_possible(&self.readings);
-                self.settle(cx, remaining)
+                self.readings = questions::label_candidates(candidates);
+                let remaining = self.task.filter_by_answers(&self.readings);
+                self.resolve(cx, remaining)
             }
             Found::Written { candidate, summary } => {
                 self.summary = Some(summary).filter(|summary| !summary.is_empty());
-                self.settle(cx, vec![candidate])
+                self.resolve(cx, vec![candidate])
             }
             Found::Guess {
                 message,
                 candidates,
             } => {
                 self.readings.clone_from(&candidates);
-                match questions::about_guess(&mut Trials::new(cx), &message, candidates) {
+                match questions::ask_about_guess(&mut Trials::new(cx), &message, candidates) {
                     Some(asked) => Ok(self.ask(asked)),
                     None => Ok(Reply::unsupported(message)),
                 }
             }
             Found::Question(question) => {
                 let branches = vec![Branch::default(); question.choices.len()];
-                Ok(self.ask(Asked {
+                Ok(self.ask(OpenQuestion {
                     topic: Topic::Intent,
                     question,
                     branches,
@@ -173,18 +171,18 @@ impl Conversation {
         }
     }
 
-    fn ask(&mut self, asked: Asked) -> Reply {
+    fn ask(&mut self, asked: OpenQuestion) -> Reply {
         Reply::Question(self.asked.insert(asked).question.clone())
     }
 
-    fn settle(&mut self, cx: &Context, candidates: Vec<Candidate>) -> Result<Reply, Problem> {
+    fn resolve(&mut self, cx: &Context, candidates: Vec<Candidate>) -> Result<Reply, Problem> {
         (cx.on_stage)("Trying it on your data");
-        let settled = questions::settle(&mut Trials::new(cx), candidates);
-        cx.go_on()?;
-        Ok(match settled {
+        let resolution = questions::resolve(&mut Trials::new(cx), candidates);
+        cx.stop_if_cancelled()?;
+        Ok(match resolution {
             None => Reply::unsupported("I found no steps that do this."),
-            Some(Settled::Asked(asked)) => self.ask(asked),
-            Some(Settled::Ready(mut proposal)) => {
+            Some(Resolution::Question(asked)) => self.ask(asked),
+            Some(Resolution::Ready(mut proposal)) => {
                 self.task.shown.push(proposal.script.clone());
                 crate::checks::attach(cx, &self.task, &mut proposal);
                 if let Some(summary) = &self.summary {
@@ -195,7 +193,12 @@ impl Conversation {
         })
     }
 
-    fn follow(&mut self, cx: &Context, mut asked: Asked, index: usize) -> Result<Reply, Problem> {
+    fn follow_choice(
+        &mut self,
+        cx: &Context,
+        mut asked: OpenQuestion,
+        index: usize,
+    ) -> Result<Reply, Problem> {
         let Some(choice) = asked.question.choices.get(index) else {
             let message = format!(
                 "This question has choices from 1 to {}.",
@@ -213,16 +216,21 @@ impl Conversation {
         }
         match asked.topic {
             Topic::Intent => {
-                let found = sources::consult(cx, &mut self.task)?;
-                self.take(cx, found)
+                let found = sources::find_candidates(cx, &mut self.task)?;
+                self.reply_to(cx, found)
             }
             _ if candidates.is_empty() => Ok(Reply::unsupported("Nothing has changed.")),
-            _ => self.settle(cx, candidates),
+            _ => self.resolve(cx, candidates),
         }
     }
 
     /// An answer in the person's own words goes back to whoever can read it.
-    fn hear(&mut self, cx: &Context, asked: &Asked, text: &str) -> Result<Reply, Problem> {
+    fn follow_words(
+        &mut self,
+        cx: &Context,
+        asked: &OpenQuestion,
+        text: &str,
+    ) -> Result<Reply, Problem> {
         let lost = || {
             Problem::new(
                 Code::Unsupported,
@@ -237,7 +245,7 @@ impl Conversation {
         let about_data = asked.topic == Topic::Data;
         let private = about_data && cx.model.is_some_and(|model| !model.sends_values());
         let question = if private {
-            sources::WITHHELD
+            WITHHELD
         } else {
             &asked.question.text
         };
@@ -251,11 +259,11 @@ impl Conversation {
         if about_data {
             self.task.hand_to_model(cx);
         }
-        match sources::consult(cx, &mut self.task)? {
+        match sources::find_candidates(cx, &mut self.task)? {
             Found::Nothing { .. } | Found::Guess { .. } if self.task.source != Source::Model => {
                 Err(lost())
             }
-            found => self.take(cx, found),
+            found => self.reply_to(cx, found),
         }
     }
 }

@@ -6,15 +6,16 @@ pub mod checks;
 mod context;
 mod conversation;
 pub mod model;
+mod prompting;
 mod questions;
 mod reply;
 mod reword;
 mod sources;
+mod task;
 
 pub use context::Context;
 pub use conversation::Conversation;
 pub use model::Model;
-pub use questions::effect;
+
 pub use reply::{Answer, Choice, Proposal, Question, Reply};
 pub use reword::{Place, reword};
-pub use tokio_util::sync::CancellationToken;

@@ -5,6 +5,7 @@ use reins_script::{Problem, Script};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
+/// Reins' side of a turn: a script, a question, or that it cannot help.
 #[derive(Debug, Clone)]
 #[expect(clippy::large_enum_variant, reason = "there is one for each request")]
 pub enum Reply {
@@ -16,6 +17,7 @@ pub enum Reply {
     },
 }
 
+/// A script that has been tried on the tables, and raises no more questions.
 #[derive(Debug, Clone)]
 pub struct Proposal {
     pub script: Script,
@@ -36,6 +38,7 @@ pub struct Question {
     pub choices: Vec<Choice>,
 }
 
+/// One way to answer a question, and what it would do.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Choice {
     pub text: String,
@@ -43,6 +46,7 @@ pub struct Choice {
     pub effect: String,
 }
 
+/// The person's answer to a question: one of its choices, or their own words.
 #[derive(Debug, Clone, PartialEq)]
 pub enum Answer {
     /// Counted from 0.

@@ -2,9 +2,10 @@
 
 use reins_script::{Candidate, Code, Problem, Script, Step};
 
-use crate::questions::{self, Settled, Trials};
-use crate::sources::{self, Found};
-use crate::{Context, model};
+use crate::questions::{self, Resolution, Trials};
+use crate::sources;
+use crate::task::Found;
+use crate::{Context, prompting};
 
 /// A position among the steps, from 0.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -25,7 +26,7 @@ pub fn reword(cx: &Context, script: &Script, place: Place, text: &str) -> Result
     }
     let understood = Step::parse(text)
         .map(|step| Script::new([step]))
-        .or_else(|problem| read(cx, script, range.start, text).unwrap_or(Err(problem)));
+        .or_else(|problem| read_in_place(cx, script, range.start, text).unwrap_or(Err(problem)));
     match (understood, cx.model) {
         (Ok(part), _) => {
             let mut whole = script.clone();
@@ -33,13 +34,18 @@ pub fn reword(cx: &Context, script: &Script, place: Place, text: &str) -> Result
             whole.lists.extend(part.lists);
             Ok(whole)
         }
-        (Err(_), Some(model)) => model::reword(cx, model, script, range, text),
+        (Err(_), Some(model)) => prompting::reword(cx, model, script, range, text),
         (Err(problem), None) => Err(problem),
     }
 }
 
 /// Reads the words against the tables as they are at that point of the script.
-fn read(cx: &Context, script: &Script, at: usize, text: &str) -> Option<Result<Script, Problem>> {
+fn read_in_place(
+    cx: &Context,
+    script: &Script,
+    at: usize,
+    text: &str,
+) -> Option<Result<Script, Problem>> {
     let before = reins_execution::run(
         &Script {
             lists: script.lists.clone(),
@@ -61,7 +67,7 @@ fn read(cx: &Context, script: &Script, at: usize, text: &str) -> Option<Result<S
         previous: None,
         ..cx.clone()
     };
-    let Found::Readings(readings) = sources::read(&there, text, &[]) else {
+    let Found::Readings(readings) = sources::read_request(&there, text, &[]) else {
         return None;
     };
     // The sentence will show its lossy options, where they are easy to change.
@@ -76,9 +82,9 @@ fn read(cx: &Context, script: &Script, at: usize, text: &str) -> Option<Result<S
         return Some(Ok(only.script.clone()));
     }
     Some(
-        match questions::settle(&mut Trials::new(&there), readings)? {
-            Settled::Ready(proposal) => Ok(proposal.script),
-            Settled::Asked(asked) => Err(Problem::new(
+        match questions::resolve(&mut Trials::new(&there), readings)? {
+            Resolution::Ready(proposal) => Ok(proposal.script),
+            Resolution::Question(asked) => Err(Problem::new(
                 Code::BadSentence,
                 format!("{} Say so in the sentence.", asked.question.text),
             )),

@@ -10,8 +10,9 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value as Json, json};
 
 use crate::Context;
-use crate::model::schema::{self, object_with};
-use crate::model::{Message, brief};
+use crate::model::Message;
+use crate::prompting::brief;
+use crate::prompting::schema::{self, extract_object};
 
 const CHECKS: &str = include_str!("../../../../prompts/checks.md");
 const JUDGE: &str = include_str!("../../../../prompts/judge.md");
@@ -37,16 +38,16 @@ fn list<T: DeserializeOwned>(
         )
     })?;
     let schema = object(json!({ key: { "type": "array", "items": item } }));
-    let reply = model.ask(
-        cx,
+    let reply = cx.ask_model(
+        model,
         stage,
         &[Message::new("system", system), Message::new("user", user)],
         &schema,
     )?;
-    let items = object_with(key, &reply)
+    let items = extract_object(key, &reply)
         .ok()
         .and_then(|mut reply| serde_json::from_value(reply[key].take()).ok());
-    items.ok_or_else(|| model.malformed())
+    items.ok_or_else(|| model.malformed_reply())
 }
 
 /// An object that must have all its fields.
@@ -87,7 +88,7 @@ pub(super) fn more_checks(
     };
     let tables = cx
         .model
-        .map(|model| brief::tables(&of_result, model, words))
+        .map(|model| brief::describe_tables(&of_result, model, words))
         .unwrap_or_default();
     let existing = known.iter().map(|check| check.sentence().text).join("\n");
     let started = json!(cx.tables.names().collect_vec());

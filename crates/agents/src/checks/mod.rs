@@ -11,8 +11,8 @@ use reins_table::Tables;
 pub use asking::test_data;
 pub use repair::{Repairs, repairs, report};
 
-use crate::conversation::MOST_REQUEST_BYTES;
-use crate::sources::{Source, Task};
+use crate::task::MOST_REQUEST_BYTES;
+use crate::task::{Source, Task};
 use crate::{Context, Proposal};
 
 /// The checks that a description gives.

@@ -4,8 +4,9 @@ use reins_checks::{Finding, History, Repair};
 use reins_script::{Problem, Script};
 
 use crate::Context;
-use crate::questions::{self, Settled, Trials};
-use crate::sources::{self, Found, Task};
+use crate::questions::{self, Resolution, Trials};
+use crate::sources;
+use crate::task::{Found, Task};
 
 #[derive(Debug, Default)]
 pub struct Repairs {
@@ -49,7 +50,7 @@ pub fn repairs(
         repairs.found =
             reins_checks::repairs(history, findings, index, &|| !cx.cancel.is_cancelled());
     }
-    cx.go_on()?;
+    cx.stop_if_cancelled()?;
     let wants_more = !words.is_empty()
         || cx.model.is_some() && repairs.found.iter().all(|repair| repair.loss.is_some());
     if let (Some(finding), Some(script), true) = (findings.get(index), cx.script, wants_more) {
@@ -64,7 +65,7 @@ pub fn repairs(
             Err(setback) => repairs.setback = Some(setback),
         }
     }
-    cx.go_on()?;
+    cx.stop_if_cancelled()?;
     repairs.found.sort_by_key(|repair| repair.loss.is_some());
     Ok(repairs)
 }
@@ -87,7 +88,7 @@ fn proposed(
         model_only: cx.model.is_some(),
         ..cx.clone()
     };
-    let (candidates, summary) = match sources::consult(
+    let (candidates, summary) = match sources::find_candidates(
         cx,
         &mut Task {
             text,
@@ -102,13 +103,13 @@ fn proposed(
         Ok(Found::Guess { message, .. } | Found::Nothing { message, .. }) => return Err(message),
         Err(problem) => return Err(problem.message),
     };
-    match questions::settle(&mut Trials::new(cx), candidates) {
-        Some(Settled::Ready(crate::Proposal {
+    match questions::resolve(&mut Trials::new(cx), candidates) {
+        Some(Resolution::Ready(crate::Proposal {
             script,
             run: Some(run),
             ..
         })) => Ok(reins_checks::weigh(history, summary, script, &run)),
-        Some(Settled::Asked(asked)) => Err(format!(
+        Some(Resolution::Question(asked)) => Err(format!(
             "{} Say so, and I will try again.",
             asked.question.text
         )),

@@ -3,30 +3,24 @@
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-use async_openai::Client;
-use async_openai::config::OpenAIConfig;
-use async_openai::error::OpenAIError;
-use reins_script::{Code, Problem};
+use reins_script::Problem;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value as Json, json};
 use tokio_util::sync::CancellationToken;
 use utoipa::ToSchema;
 
+use super::Settings;
+use super::connection::{connect, explain_failure, wait_for, with_timeout};
 use super::failure::Failure;
-use super::{Settings, diagnosis};
-use crate::Context;
-use crate::context::cancelled;
 
-const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
 const MOST_REPLY_TOKENS: usize = 8_000;
 /// The library's own retries last under a second, unless the server says how long to wait.
 const PAUSES: [Duration; 2] = [Duration::from_secs(1), Duration::from_secs(4)];
 /// No tokeniser packs this many characters into a token, on average, in prompts like ours.
 const MOST_LETTERS_A_TOKEN: usize = 6;
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
-#[schema(as = ModelMessage)]
-pub struct Message {
+#[derive(Serialize)]
+pub(crate) struct Message {
     pub role: String,
     pub content: String,
 }
@@ -46,6 +40,7 @@ pub struct Exchange {
     pub milliseconds: u64,
 }
 
+/// A client for one model. It learns which parameters the endpoint refuses, and records each call.
 #[derive(Debug)]
 pub struct Model {
     pub(super) settings: Settings,
@@ -72,11 +67,12 @@ impl Message {
     }
 }
 
-fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl Model {
+    /// Connects to nothing until it is first asked.
     pub fn new(settings: Settings) -> Model {
         Model {
             settings,
@@ -87,36 +83,35 @@ impl Model {
 
     /// Everything that was sent since the last call of this, failed requests included.
     pub fn take_exchanges(&self) -> Vec<Exchange> {
-        std::mem::take(&mut locked(&self.exchanges))
+        std::mem::take(&mut lock(&self.exchanges))
     }
 
     pub(crate) fn sends_values(&self) -> bool {
         self.settings.send_values
     }
 
-    pub(crate) fn malformed(&self) -> Problem {
+    pub(crate) fn malformed_reply(&self) -> Problem {
         Failure::Malformed.problem(&self.settings)
     }
 
     /// The text of the model's reply.
     pub(crate) fn ask(
         &self,
-        cx: &Context,
+        cancel: &CancellationToken,
         stage: &str,
         messages: &[Message],
         schema: &Json,
     ) -> Result<String, Problem> {
-        (cx.on_stage)(stage);
-        wait_for(&cx.cancel, async {
-            match self.persist(stage, messages, schema).await {
+        wait_for(cancel, async {
+            match self.ask_with_retries(stage, messages, schema).await {
                 Ok(text) => Ok(text),
-                Err(failure) => Err(diagnosis::explained(&self.settings, &failure).await),
+                Err(failure) => Err(explain_failure(&self.settings, &failure).await),
             }
         })?
     }
 
     /// Asks until the endpoint answers, adapting to it, and waiting while it is busy.
-    pub(super) async fn persist(
+    pub(super) async fn ask_with_retries(
         &self,
         stage: &str,
         messages: &[Message],
@@ -139,15 +134,15 @@ impl Model {
                 Failure::Status {
                     status: None | Some(400 | 422 | 500),
                     message,
-                } if self.adapt(message) => {}
+                } if self.drop_refused_parameter(message) => {}
                 _ => return Err(failure),
             }
         }
     }
 
     /// Gives up the parameter that an error names, if it names one that is still in use.
-    fn adapt(&self, error: &str) -> bool {
-        let mut refused = locked(&self.refused);
+    fn drop_refused_parameter(&self, error: &str) -> bool {
+        let mut refused = lock(&self.refused);
         let named = OPTIONAL.iter().find(|(name, signs)| {
             !refused.contains(name) && signs.iter().any(|sign| error.contains(sign))
         });
@@ -156,7 +151,7 @@ impl Model {
     }
 
     fn request(&self, messages: &[Message], schema: &Json) -> Json {
-        let refused = locked(&self.refused);
+        let refused = lock(&self.refused);
         let takes = |name: &str| !refused.contains(&name);
         let mut request = json!({ "model": self.settings.model, "messages": messages });
         if takes("max_tokens") {
@@ -179,7 +174,7 @@ impl Model {
     async fn exchange(&self, stage: &str, request: Json) -> Result<String, Failure> {
         let started = Instant::now();
         // It is recorded first, because a cancelled request has been sent all the same.
-        locked(&self.exchanges).push(Exchange {
+        lock(&self.exchanges).push(Exchange {
             stage: stage.to_owned(),
             url: format!("{}/chat/completions", self.settings.base_url()),
             request: request.clone(),
@@ -191,12 +186,12 @@ impl Model {
         });
         let client = connect(&self.settings, self.settings.base_url())?;
         let response: Result<Json, Failure> =
-            in_time(&self.settings, client.chat().create_byot(&request)).await;
+            with_timeout(&self.settings, client.chat().create_byot(&request)).await;
         let text = response
             .clone()
-            .and_then(|response| text_of(&response, &request))
-            .map(|text| self.settings.key.hidden_in(&text));
-        if let Some(exchange) = locked(&self.exchanges).last_mut() {
+            .and_then(|response| reply_text(&response, &request))
+            .map(|text| self.settings.key.redact_from(&text));
+        if let Some(exchange) = lock(&self.exchanges).last_mut() {
             let usage = |name: &str| response.as_ref().ok()?["usage"][name].as_u64();
             (exchange.prompt_tokens, exchange.reply_tokens) =
                 (usage("prompt_tokens"), usage("completion_tokens"));
@@ -212,9 +207,9 @@ impl Model {
 }
 
 /// Replies are read leniently, because servers leave out fields that OpenAI's types require.
-fn text_of(response: &Json, request: &Json) -> Result<String, Failure> {
+fn reply_text(response: &Json, request: &Json) -> Result<String, Failure> {
     let Some(choice) = response["choices"].get(0) else {
-        return Err(Failure::in_body(&response.to_string()));
+        return Err(Failure::from_body(&response.to_string()));
     };
     let contents = request["messages"]
         .as_array()
@@ -241,70 +236,4 @@ fn text_of(response: &Json, request: &Json) -> Result<String, Failure> {
             .unwrap_or_default()
             .to_owned()),
     }
-}
-
-pub(super) fn connect(
-    settings: &Settings,
-    base_url: &str,
-) -> Result<Client<OpenAIConfig>, Failure> {
-    // The HTTP client takes its cryptography from here. A second installation fails, harmlessly.
-    #[expect(
-        deprecated,
-        reason = "ring lacks post-quantum key exchange, but is far quicker to build than aws-lc"
-    )]
-    let _ = rustls::crypto::ring::default_provider().install_default();
-    // A redirect would take the data, and perhaps the key, to an address that nobody chose.
-    let http = reqwest::Client::builder()
-        .redirect(reqwest::redirect::Policy::none())
-        .connect_timeout(CONNECT_TIMEOUT)
-        .timeout(settings.timeout);
-    let http = if settings.is_local() {
-        http.no_proxy()
-    } else {
-        http
-    };
-    // Each of these would otherwise be filled from an OPENAI_ variable.
-    let mut config = OpenAIConfig::new()
-        .with_api_base(base_url)
-        .with_api_key(settings.key.reveal())
-        .with_org_id("")
-        .with_project_id("");
-    if settings.url.host_str() == Some("api.anthropic.com") {
-        // Its list of models is not part of its compatibility layer.
-        config = config
-            .with_header("x-api-key", settings.key.reveal())?
-            .with_header("anthropic-version", "2023-06-01")?;
-    }
-    Ok(Client::build(
-        http.build().map_err(OpenAIError::Reqwest)?,
-        config,
-    ))
-}
-
-/// The library waits for as long as `Retry-After` says, which may be hours.
-pub(super) async fn in_time<T>(
-    settings: &Settings,
-    call: impl Future<Output = Result<T, OpenAIError>>,
-) -> Result<T, Failure> {
-    let outcome = tokio::time::timeout(settings.timeout + Duration::from_secs(1), call).await;
-    Ok(outcome.map_err(|_| Failure::KeptWaiting)??)
-}
-
-pub(super) fn wait_for<T>(
-    cancel: &CancellationToken,
-    work: impl Future<Output = T>,
-) -> Result<T, Problem> {
-    let runtime = tokio::runtime::Builder::new_current_thread()
-        .enable_all()
-        .build();
-    let runtime = runtime.map_err(|error| {
-        Problem::new(
-            Code::Internal,
-            format!("The model cannot be called: {error}."),
-        )
-    })?;
-    let outcome = runtime.block_on(cancel.run_until_cancelled(work));
-    // A look-up of the host's name may still be under way.
-    runtime.shutdown_background();
-    outcome.ok_or_else(cancelled)
 }

@@ -52,7 +52,7 @@ impl From<OpenAIError> for Failure {
                     message: error.api_error.message + &parameter,
                 }
             }
-            OpenAIError::JSONDeserialize(_, body) => Failure::in_body(&body),
+            OpenAIError::JSONDeserialize(_, body) => Failure::from_body(&body),
             other => Failure::Status {
                 status: None,
                 message: other.to_string(),
@@ -63,7 +63,7 @@ impl From<OpenAIError> for Failure {
 
 impl Failure {
     /// llama.cpp, Gemini and OpenRouter put the status in `code`, which the library cannot read.
-    pub fn in_body(body: &str) -> Failure {
+    pub(crate) fn from_body(body: &str) -> Failure {
         let json: Json = serde_json::from_str(body).unwrap_or_default();
         let json = json.get(0).unwrap_or(&json);
         let error = json.get("error").unwrap_or(json);
@@ -77,7 +77,7 @@ impl Failure {
         }
     }
 
-    pub fn may_be_wrong_address(&self) -> bool {
+    pub(crate) fn may_be_wrong_address(&self) -> bool {
         matches!(
             self,
             Failure::Status {
@@ -87,12 +87,12 @@ impl Failure {
         )
     }
 
-    pub fn problem(&self, settings: &Settings) -> Problem {
+    pub(crate) fn problem(&self, settings: &Settings) -> Problem {
         let (url, seconds) = (settings.base_url(), settings.timeout.as_secs());
         let quoted = |text: &str| -> String {
             settings
                 .key
-                .hidden_in(text.trim())
+                .redact_from(text.trim())
                 .chars()
                 .take(MOST_QUOTED_LETTERS)
                 .collect()

@@ -1,20 +1,13 @@
-//! A language model, behind any OpenAI-compatible endpoint. It proposes typed steps and nothing
-//! else: what it writes is checked, tried and shown like any other script.
+//! A language model behind any OpenAI-compatible endpoint: its settings, calls and failures.
 
-pub(crate) mod brief;
-mod catalogue;
-pub(crate) mod client;
+mod client;
+mod connection;
 mod diagnosis;
 mod failure;
-mod intent;
-mod profile;
-mod prompts;
-pub(crate) mod schema;
 mod settings;
-mod synthesis;
 
-pub use client::{Exchange, Message, Model};
+pub(crate) use client::Message;
+pub use client::{Exchange, Model};
+pub(crate) use connection::cancelled_problem;
 pub use diagnosis::{Diagnosis, diagnose};
-pub(crate) use intent::propose;
 pub use settings::{Key, PRESETS, Preset, Settings};
-pub(crate) use synthesis::reword;

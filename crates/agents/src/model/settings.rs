@@ -11,6 +11,7 @@ use utoipa::ToSchema;
 /// Long enough for a reasoning model, or a local one on a laptop.
 const USUAL_TIMEOUT: Duration = Duration::from_secs(300);
 
+/// A well-known provider and its address.
 #[derive(Debug, Clone, Copy, Serialize, ToSchema)]
 pub struct Preset {
     pub name: &'static str,
@@ -18,6 +19,7 @@ pub struct Preset {
     pub needs_key: bool,
 }
 
+/// The providers that the settings offer.
 pub const PRESETS: &[Preset] = &[
     Preset {
         name: "OpenAI",
@@ -56,11 +58,13 @@ pub const PRESETS: &[Preset] = &[
     },
 ];
 
+/// An API key.
 /// It can be neither printed nor serialised by accident.
 #[derive(Clone, Default, PartialEq)]
 pub struct Key(String);
 
 impl Key {
+    /// Trims it, and refuses what could not go in a header.
     pub fn new(key: &str) -> Result<Key, Problem> {
         match key.trim().bytes().all(|byte| byte.is_ascii_graphic()) {
             true => Ok(Key(key.trim().to_owned())),
@@ -71,12 +75,13 @@ impl Key {
         }
     }
 
+    /// The secret itself; empty if there is none.
     pub fn reveal(&self) -> &str {
         &self.0
     }
 
     /// Some endpoints repeat the key in their errors.
-    pub(super) fn hidden_in(&self, text: &str) -> String {
+    pub(super) fn redact_from(&self, text: &str) -> String {
         // A placeholder such as "x" is no secret, and hiding it would garble the text.
         if self.0.len() < 8 {
             text.to_owned()
@@ -92,6 +97,7 @@ impl fmt::Debug for Key {
     }
 }
 
+/// Where a model is, how to sign in, and whether it may see cells.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Settings {
     pub(super) url: Url,
@@ -104,6 +110,7 @@ pub struct Settings {
 }
 
 impl Settings {
+    /// Refuses an address that is not plain HTTP or HTTPS.
     pub fn new(base_url: &str, model: &str, key: Key) -> Result<Settings, Problem> {
         let is_plain = |url: &Url| {
             ["http", "https"].contains(&url.scheme())
@@ -168,6 +175,7 @@ impl Settings {
         Ok(Some(settings))
     }
 
+    /// The address without a final slash or `/chat/completions`.
     pub fn base_url(&self) -> &str {
         self.url
             .as_str()

@@ -10,12 +10,12 @@ use super::results::first_difference;
 const MOST_CELL_LETTERS: usize = 40;
 
 /// Such as “removes 14 of 200 rows”.
-pub fn effect(before: &Tables, run: &Run) -> String {
+pub(super) fn describe_effect(before: &Tables, run: &Run) -> String {
     let mut parts: Vec<String> = match run.written.len() {
         0..=3 => run
             .written
             .iter()
-            .map(|(name, table)| of_table(before, run, name, table))
+            .map(|(name, table)| describe_table_effect(before, run, name, table))
             .collect(),
         count => vec![format!("writes {}", counted(count, "table"))],
     };
@@ -32,7 +32,7 @@ pub fn effect(before: &Tables, run: &Run) -> String {
 }
 
 /// The effects of all the steps that wrote a table, as one.
-fn of_table(before: &Tables, run: &Run, name: &str, table: &Table) -> String {
+fn describe_table_effect(before: &Tables, run: &Run, name: &str, table: &Table) -> String {
     let effects = || {
         run.steps
             .iter()
@@ -58,12 +58,12 @@ fn of_table(before: &Tables, run: &Run, name: &str, table: &Table) -> String {
     format!(
         "{}{place}{}",
         whole.summary(),
-        inflated_total(run, name).unwrap_or_default()
+        describe_inflated_total(run, name).unwrap_or_default()
     )
 }
 
 /// Rows that a join repeats count twice in every later sum.
-fn inflated_total(run: &Run, name: &str) -> Option<String> {
+fn describe_inflated_total(run: &Run, name: &str) -> Option<String> {
     let step = run.steps.iter().find(|step| {
         step.effects
             .iter()
@@ -77,8 +77,11 @@ fn inflated_total(run: &Run, name: &str) -> Option<String> {
 }
 
 /// The effects of a question's choices. Those that read the same also show where they differ.
-pub(super) fn telling(before: &Tables, runs: &[&Run]) -> Vec<String> {
-    let effects: Vec<String> = runs.iter().map(|run| effect(before, run)).collect();
+pub(super) fn describe_choices(before: &Tables, runs: &[&Run]) -> Vec<String> {
+    let effects: Vec<String> = runs
+        .iter()
+        .map(|run| describe_effect(before, run))
+        .collect();
     let told = |(effect, run): (&String, &&Run)| {
         let alike = runs
             .iter()
@@ -89,7 +92,7 @@ pub(super) fn telling(before: &Tables, runs: &[&Run]) -> Vec<String> {
             .collect();
         match run
             .final_table()
-            .and_then(|(_, table)| example(table, &tables))
+            .and_then(|(_, table)| find_example(table, &tables))
         {
             Some(example) => format!("{effect}; {example}"),
             None => effect.clone(),
@@ -99,7 +102,7 @@ pub(super) fn telling(before: &Tables, runs: &[&Run]) -> Vec<String> {
 }
 
 /// One cell of the table, at a place where it and the others disagree.
-fn example(table: &Table, all: &[&Table]) -> Option<String> {
+fn find_example(table: &Table, all: &[&Table]) -> Option<String> {
     if !all
         .iter()
         .map(|table| table.names().collect::<Vec<_>>())

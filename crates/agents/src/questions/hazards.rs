@@ -5,28 +5,33 @@ use reins_script::steps::{AddColumn, Dedupe, Join, JoinKind, Matches, Survivor};
 use reins_script::wording::{capitalised, counted, grouped, listed};
 use reins_script::{Action, Candidate, Change, Formula, Function, Step};
 
-use super::results::{distinct, same, same_in_any_order};
-use super::{Asked, Branch, Topic, Trials};
+use super::results::{dedupe_by_result, same_result, same_result_in_any_order};
+use super::{Branch, OpenQuestion, Topic, Trials};
 
 /// Marks, among a candidate's open options, a sum whose blanks have been asked about.
 const BLANKS_SETTLED: &str = "blanks_settled";
 
 /// Closes the open options of the candidate up to the first that matters.
-pub(super) fn question(trials: &mut Trials, candidate: &mut Candidate, run: &Run) -> Option<Asked> {
+pub(super) fn find_question(
+    trials: &mut Trials,
+    candidate: &mut Candidate,
+    run: &Run,
+) -> Option<OpenQuestion> {
     while let Some(position) = candidate
         .open
         .iter()
         .position(|(_, field)| field != BLANKS_SETTLED)
     {
         let (index, field) = candidate.open.remove(position);
-        if let Some(asked) = about_option(trials, candidate, run, index, &field) {
+        if let Some(asked) = ask_about_option(trials, candidate, run, index, &field) {
             return Some(asked);
         }
     }
-    (0..candidate.script.steps.len()).find_map(|index| about_blanks(trials, candidate, run, index))
+    (0..candidate.script.steps.len())
+        .find_map(|index| ask_about_blanks(trials, candidate, run, index))
 }
 
-fn with_step(candidate: &Candidate, index: usize, step: Step) -> Vec<Candidate> {
+fn replace_step(candidate: &Candidate, index: usize, step: Step) -> Vec<Candidate> {
     vec![Candidate {
         script: candidate
             .script
@@ -35,13 +40,13 @@ fn with_step(candidate: &Candidate, index: usize, step: Step) -> Vec<Candidate> 
     }]
 }
 
-fn about_option(
+fn ask_about_option(
     trials: &mut Trials,
     candidate: &Candidate,
     run: &Run,
     index: usize,
     field: &str,
-) -> Option<Asked> {
+) -> Option<OpenQuestion> {
     let step = candidate.script.steps.get(index)?;
     let hazard = step
         .hazards()
@@ -56,22 +61,22 @@ fn about_option(
         .iter()
         .filter(|(_, option)| option == step || is_plausible(&option.action, field));
     let tried = options.filter_map(|(text, option)| {
-        trials.choice(
-            &imperative(text),
-            with_step(candidate, index, option.clone()),
+        trials.try_choice(
+            &to_imperative(text),
+            replace_step(candidate, index, option.clone()),
         )
     });
     // Which of two equal rows stays shows only in the order, and nobody wants to be asked that.
     let alike = if matches!(step.action, Action::Dedupe(_)) {
-        same_in_any_order
+        same_result_in_any_order
     } else {
-        same
+        same_result
     };
-    let tried = distinct(tried.collect(), alike);
+    let tried = dedupe_by_result(tried.collect(), alike);
     if tried.len() < 2 {
         return None;
     }
-    let mut asked = Asked::new(Topic::Data, hazard.question, trials, tried);
+    let mut asked = OpenQuestion::new(Topic::Data, hazard.question, trials, tried);
     let stops = |option: &Step| {
         field == "matches"
             && matches!(
@@ -84,10 +89,10 @@ fn about_option(
     };
     if let Some((text, option)) = hazard.options.into_iter().find(|(_, option)| stops(option)) {
         let branch = Branch {
-            candidates: with_step(candidate, index, option),
+            candidates: replace_step(candidate, index, option),
             preview: None,
         };
-        asked.offer(imperative(&text), "stops, and names the rows", branch);
+        asked.offer(to_imperative(&text), "stops, and names the rows", branch);
     }
     Some(asked)
 }
@@ -104,7 +109,7 @@ fn is_plausible(option: &Action, field: &str) -> bool {
 }
 
 /// A clause of a sentence, such as “Keeping the last of each”, as a choice.
-fn imperative(clause: &str) -> String {
+fn to_imperative(clause: &str) -> String {
     const OPENINGS: &[(&str, &str)] = &[
         ("Keeping ", "keep "),
         ("Discarding ", "discard "),
@@ -123,12 +128,12 @@ fn imperative(clause: &str) -> String {
 }
 
 /// `credit - debit` is blank wherever either is, which in a ledger is everywhere.
-fn about_blanks(
+fn ask_about_blanks(
     trials: &mut Trials,
     candidate: &Candidate,
     run: &Run,
     index: usize,
-) -> Option<Asked> {
+) -> Option<OpenQuestion> {
     let step = &candidate.script.steps[index];
     let settled = (index, BLANKS_SETTLED.to_owned());
     let Action::AddColumn(add) = &step.action else {
@@ -165,15 +170,18 @@ fn about_blanks(
     let mut unchanged = candidate.clone();
     unchanged.open.push(settled);
     let tried = [
-        ("Count blanks as zero", with_step(candidate, index, zeroed)),
+        (
+            "Count blanks as zero",
+            replace_step(candidate, index, zeroed),
+        ),
         ("Leave the result blank", vec![unchanged]),
     ];
-    let tried = distinct(
+    let tried = dedupe_by_result(
         tried
             .into_iter()
-            .filter_map(|(text, candidates)| trials.choice(text, candidates))
+            .filter_map(|(text, candidates)| trials.try_choice(text, candidates))
             .collect(),
-        same,
+        same_result,
     );
     let (blanks, rows) = (
         grouped(&emptied.became_missing.to_string()),
@@ -184,7 +192,7 @@ fn about_blanks(
         listed(add.formula.columns()),
         add.name
     );
-    (tried.len() > 1).then(|| Asked::new(Topic::Data, &text, trials, tried))
+    (tried.len() > 1).then(|| OpenQuestion::new(Topic::Data, &text, trials, tried))
 }
 
 fn is_sum(formula: &Formula) -> bool {

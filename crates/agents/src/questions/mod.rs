@@ -13,8 +13,8 @@ use reins_script::wording::capitalised;
 use reins_script::{Candidate, Script};
 use serde::{Deserialize, Serialize};
 
-pub use effects::effect;
-pub(crate) use readings::{about_guess, told_apart, unlike};
+use effects::describe_effect;
+pub(crate) use readings::{ask_about_guess, keep_unlike, label_candidates};
 pub(crate) use trials::Trials;
 
 use crate::{Choice, Proposal, Question};
@@ -23,9 +23,9 @@ use remedies::Remedy;
 pub(crate) const MOST_CHOICES: usize = 6;
 
 #[expect(clippy::large_enum_variant, reason = "there is one for each request")]
-pub(crate) enum Settled {
+pub(crate) enum Resolution {
     Ready(Proposal),
-    Asked(Asked),
+    Question(OpenQuestion),
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -43,7 +43,7 @@ pub(crate) enum Topic {
 
 /// An open question, with where each choice leads.
 #[derive(Debug, Clone, Serialize, Deserialize)]
-pub(crate) struct Asked {
+pub(crate) struct OpenQuestion {
     pub topic: Topic,
     pub question: Question,
     pub branches: Vec<Branch>,
@@ -53,11 +53,12 @@ pub(crate) struct Asked {
 pub(crate) struct Branch {
     /// None at all, for a choice that gives up.
     pub candidates: Vec<Candidate>,
+    /// The likeliest script after this choice. Nothing reads it, but it is part of the stored form.
     pub preview: Option<Script>,
 }
 
 /// A choice that has been tried.
-struct Tried {
+struct TriedChoice {
     text: String,
     candidates: Vec<Candidate>,
     /// With the likeliest remedy for each problem.
@@ -65,11 +66,11 @@ struct Tried {
     run: Run,
 }
 
-impl Asked {
-    fn new(topic: Topic, text: &str, trials: &Trials, tried: Vec<Tried>) -> Asked {
+impl OpenQuestion {
+    fn new(topic: Topic, text: &str, trials: &Trials, tried: Vec<TriedChoice>) -> OpenQuestion {
         let runs: Vec<&Run> = tried.iter().map(|tried| &tried.run).collect();
-        let effects = effects::telling(trials.tables(), &runs);
-        let mut asked = Asked {
+        let effects = effects::describe_choices(trials.tables(), &runs);
+        let mut asked = OpenQuestion {
             topic,
             question: Question {
                 text: text.to_owned(),
@@ -100,7 +101,7 @@ impl Asked {
 
     /// The choice that a typed answer spells out. For a question about the data, some of its
     /// words will do, if no other choice has them.
-    pub fn choice_named(&self, answer: &str) -> Option<usize> {
+    pub(crate) fn find_choice(&self, answer: &str) -> Option<usize> {
         let words = |text: &str| -> Vec<String> {
             text.split_whitespace()
                 .map(|word| word.trim_matches([',', '.', '!']).to_lowercase())
@@ -130,13 +131,14 @@ impl Asked {
 }
 
 /// The next question that matters, or else the script. `None` if there are no candidates.
-pub(crate) fn settle(trials: &mut Trials, candidates: Vec<Candidate>) -> Option<Settled> {
+pub(crate) fn resolve(trials: &mut Trials, candidates: Vec<Candidate>) -> Option<Resolution> {
     let leader = candidates
         .iter()
-        .position(|candidate| trials.likely(candidate).is_some());
-    if let Some(asked) = leader.and_then(|leader| readings::question(trials, &candidates[leader..]))
+        .position(|candidate| trials.run_with_fixes(candidate).is_some());
+    if let Some(asked) =
+        leader.and_then(|leader| readings::find_question(trials, &candidates[leader..]))
     {
-        return Some(Settled::Asked(asked));
+        return Some(Resolution::Question(asked));
     }
     let mut candidate = Candidate {
         decisions: Vec::new(),
@@ -146,11 +148,11 @@ pub(crate) fn settle(trials: &mut Trials, candidates: Vec<Candidate>) -> Option<
     loop {
         let problems = match trials.run(&candidate.script) {
             Ok(run) => {
-                if let Some(asked) = hazards::question(trials, &mut candidate, &run) {
-                    return Some(Settled::Asked(asked));
+                if let Some(asked) = hazards::find_question(trials, &mut candidate, &run) {
+                    return Some(Resolution::Question(asked));
                 }
-                let summary = format!("{}.", capitalised(&effect(trials.tables(), &run)));
-                return Some(Settled::Ready(Proposal {
+                let summary = format!("{}.", capitalised(&describe_effect(trials.tables(), &run)));
+                return Some(Resolution::Ready(Proposal {
                     script: candidate.script,
                     summary,
                     notices,
@@ -161,14 +163,14 @@ pub(crate) fn settle(trials: &mut Trials, candidates: Vec<Candidate>) -> Option<
             Err(problems) => problems,
         };
         match remedies::find(trials, &candidate, &problems) {
-            Some(Remedy::Ask(asked)) => return Some(Settled::Asked(asked)),
+            Some(Remedy::Ask(asked)) => return Some(Resolution::Question(asked)),
             Some(Remedy::Apply { fixed, notice }) => {
                 candidate = fixed;
                 notices.extend(notice);
             }
             None => {
                 let summary = "These steps cannot run as they are.".to_owned();
-                return Some(Settled::Ready(Proposal {
+                return Some(Resolution::Ready(Proposal {
                     script: candidate.script,
                     summary,
                     notices,

@@ -3,11 +3,11 @@
 use itertools::Itertools;
 use reins_script::{Candidate, Decision, Script};
 
-use super::results::{distinct, same};
-use super::{Asked, Topic, Trials};
+use super::results::{dedupe_by_result, same_result};
+use super::{OpenQuestion, Topic, Trials};
 
 /// Candidates that came with no decisions are told apart by their sentences.
-pub(crate) fn told_apart(mut candidates: Vec<Candidate>) -> Vec<Candidate> {
+pub(crate) fn label_candidates(mut candidates: Vec<Candidate>) -> Vec<Candidate> {
     if candidates.len() > 1
         && candidates
             .iter()
@@ -26,7 +26,7 @@ pub(crate) fn told_apart(mut candidates: Vec<Candidate>) -> Vec<Candidate> {
 
 /// The first open point of the leading candidate on which the results differ. Each choice is
 /// tried with its likeliest candidate alone; the other points come up again after the answer.
-pub(super) fn question(trials: &mut Trials, candidates: &[Candidate]) -> Option<Asked> {
+pub(super) fn find_question(trials: &mut Trials, candidates: &[Candidate]) -> Option<OpenQuestion> {
     candidates
         .first()?
         .decisions
@@ -39,15 +39,15 @@ pub(super) fn question(trials: &mut Trials, candidates: &[Candidate]) -> Option<
             let decisions: Vec<&Decision> =
                 on_point.unique_by(|decision| &decision.choice).collect();
             let tried = decisions.into_iter().filter_map(|decision| {
-                trials.choice(&decision.choice, having(candidates, decision))
+                trials.try_choice(&decision.choice, filter_by_decision(candidates, decision))
             });
-            let tried = distinct(tried.collect(), same);
-            (tried.len() > 1).then(|| Asked::new(Topic::Reading, question, trials, tried))
+            let tried = dedupe_by_result(tried.collect(), same_result);
+            (tried.len() > 1).then(|| OpenQuestion::new(Topic::Reading, question, trials, tried))
         })
 }
 
 /// The candidates that make this decision, with that point now closed.
-fn having(candidates: &[Candidate], decision: &Decision) -> Vec<Candidate> {
+fn filter_by_decision(candidates: &[Candidate], decision: &Decision) -> Vec<Candidate> {
     let mut having: Vec<Candidate> = candidates
         .iter()
         .filter(|candidate| candidate.decisions.contains(decision))
@@ -60,12 +60,12 @@ fn having(candidates: &[Candidate], decision: &Decision) -> Vec<Candidate> {
 }
 
 /// Offers what was understood of a request, which must never be taken for the whole of it.
-pub(crate) fn about_guess(
+pub(crate) fn ask_about_guess(
     trials: &mut Trials,
     message: &str,
     candidates: Vec<Candidate>,
-) -> Option<Asked> {
-    let mut tried = trials.choice("", candidates)?;
+) -> Option<OpenQuestion> {
+    let mut tried = trials.try_choice("", candidates)?;
     let steps = tried.script.steps.iter();
     let new = steps.filter(|step| !trials.was_waiting(step));
     let sentences: Vec<String> = new.map(|step| step.sentence().text).collect();
@@ -75,7 +75,7 @@ pub(crate) fn about_guess(
         sentences
     }
     .join(" ");
-    Some(Asked::new(
+    Some(OpenQuestion::new(
         Topic::Guess,
         &format!("{message} Is this what you want?"),
         trials,
@@ -84,7 +84,7 @@ pub(crate) fn about_guess(
 }
 
 /// The candidates whose results are not those of any of the scripts.
-pub(crate) fn unlike(
+pub(crate) fn keep_unlike(
     trials: &mut Trials,
     candidates: &[Candidate],
     scripts: &[Script],
@@ -95,8 +95,8 @@ pub(crate) fn unlike(
         .collect();
     let is_new = |candidate: &&Candidate| {
         trials
-            .likely(candidate)
-            .is_some_and(|(_, run)| !seen.iter().any(|seen| same(seen, &run)))
+            .run_with_fixes(candidate)
+            .is_some_and(|(_, run)| !seen.iter().any(|seen| same_result(seen, &run)))
     };
     candidates.iter().filter(is_new).cloned().collect()
 }

@@ -5,16 +5,16 @@ use reins_script::steps::Convert;
 use reins_script::{Action, Candidate, Change, Code, Fix, Problem};
 use reins_table::Column;
 
-use super::results::{distinct, same};
-use super::trials::fixed;
-use super::{Asked, Branch, Topic, Trials, Tried};
+use super::results::{dedupe_by_result, same_result};
+use super::trials::apply_fix;
+use super::{Branch, OpenQuestion, Topic, Trials, TriedChoice};
 
 pub(super) enum Remedy {
     Apply {
         fixed: Candidate,
         notice: Option<String>,
     },
-    Ask(Asked),
+    Ask(OpenQuestion),
 }
 
 /// `None` if no fix makes the script run.
@@ -24,8 +24,9 @@ pub(super) fn find(
     problems: &[Problem],
 ) -> Option<Remedy> {
     let problem = problems.first()?;
-    let attempt = |fix: &Fix| trials.choice(&fix.text, vec![fixed(candidate, problem, fix)?]);
-    let mut tried: Vec<Tried> = problem.fixes.iter().filter_map(attempt).collect();
+    let attempt =
+        |fix: &Fix| trials.try_choice(&fix.text, vec![apply_fix(candidate, problem, fix)?]);
+    let mut tried: Vec<TriedChoice> = problem.fixes.iter().filter_map(attempt).collect();
     if problem.code == Code::Unconverted {
         tried.retain(|tried| {
             converted_column(tried, problem)
@@ -33,12 +34,12 @@ pub(super) fn find(
         });
         // Stripping is no remedy where it saves no more cells than leaving them blank does.
         if let [stripped, blanked] = tried.as_slice()
-            && same(&stripped.run, &blanked.run)
+            && same_result(&stripped.run, &blanked.run)
         {
             tried.remove(0);
         }
     }
-    let mut tried = distinct(tried, same);
+    let mut tried = dedupe_by_result(tried, same_result);
     if let [only] = tried.as_slice()
         && is_harmless(only, problem)
     {
@@ -57,8 +58,8 @@ pub(super) fn find(
     (!tried.is_empty()).then(|| Remedy::Ask(ask(trials, problem, tried)))
 }
 
-fn ask(trials: &mut Trials, problem: &Problem, tried: Vec<Tried>) -> Asked {
-    let mut asked = Asked::new(Topic::Data, &problem.message, trials, tried);
+fn ask(trials: &mut Trials, problem: &Problem, tried: Vec<TriedChoice>) -> OpenQuestion {
+    let mut asked = OpenQuestion::new(Topic::Data, &problem.message, trials, tried);
     // Dates that fit neither order: each choice names a row that it cannot read.
     for (choice, branch) in asked.question.choices.iter_mut().zip(&asked.branches) {
         let later = branch
@@ -84,7 +85,7 @@ fn ask(trials: &mut Trials, problem: &Problem, tried: Vec<Tried>) -> Asked {
 }
 
 /// Whether the one fix that works needs nobody's consent.
-fn is_harmless(only: &Tried, problem: &Problem) -> bool {
+fn is_harmless(only: &TriedChoice, problem: &Problem) -> bool {
     let fix = problem.fixes.iter().find(|fix| fix.text == only.text);
     match (problem.code, fix.map(|fix| &fix.change)) {
         // Every meaning gave this result.
@@ -100,7 +101,10 @@ fn is_harmless(only: &Tried, problem: &Problem) -> bool {
 }
 
 /// The column of the problem, before and after its step.
-fn converted_column<'a>(tried: &'a Tried, problem: &Problem) -> Option<(&'a Column, &'a Column)> {
+fn converted_column<'a>(
+    tried: &'a TriedChoice,
+    problem: &Problem,
+) -> Option<(&'a Column, &'a Column)> {
     let step = tried.run.steps.get(problem.step?.checked_sub(1)?)?;
     let name = &problem.evidence.first()?.column;
     let [before, after] = [&step.read, &step.written]

@@ -5,11 +5,14 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use reins_execution::Run;
 use reins_table::{Column, Table};
 
-use super::Tried;
+use super::TriedChoice;
 
 /// Of the choices with one result, the first stays.
-pub(super) fn distinct(tried: Vec<Tried>, alike: fn(&Run, &Run) -> bool) -> Vec<Tried> {
-    let mut kept: Vec<Tried> = Vec::new();
+pub(super) fn dedupe_by_result(
+    tried: Vec<TriedChoice>,
+    alike: fn(&Run, &Run) -> bool,
+) -> Vec<TriedChoice> {
+    let mut kept: Vec<TriedChoice> = Vec::new();
     for choice in tried {
         if !kept.iter().any(|known| alike(&known.run, &choice.run)) {
             kept.push(choice);
@@ -18,11 +21,11 @@ pub(super) fn distinct(tried: Vec<Tried>, alike: fn(&Run, &Run) -> bool) -> Vec<
     kept
 }
 
-pub(super) fn same(ours: &Run, theirs: &Run) -> bool {
+pub(super) fn same_result(ours: &Run, theirs: &Run) -> bool {
     same_tables(ours, theirs, same_cells)
 }
 
-pub(super) fn same_in_any_order(ours: &Run, theirs: &Run) -> bool {
+pub(super) fn same_result_in_any_order(ours: &Run, theirs: &Run) -> bool {
     same_tables(ours, theirs, |ours, theirs| {
         same_cells(ours, theirs) || row_hashes(ours) == row_hashes(theirs)
     })

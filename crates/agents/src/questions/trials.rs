@@ -6,7 +6,7 @@ use reins_execution::Run;
 use reins_script::{Candidate, Change, Fix, Problem, Script, Step};
 use reins_table::Tables;
 
-use super::Tried;
+use super::TriedChoice;
 use crate::Context;
 
 /// How many fixes one search may try, so that problems which breed problems come to an end.
@@ -22,25 +22,25 @@ pub(crate) struct Trials<'a> {
 }
 
 impl<'a> Trials<'a> {
-    pub fn new(cx: &'a Context<'a>) -> Trials<'a> {
+    pub(crate) fn new(cx: &'a Context<'a>) -> Trials<'a> {
         Trials {
             cx,
             done: Vec::new(),
         }
     }
 
-    pub fn tables(&self) -> &'a Tables {
+    pub(crate) fn tables(&self) -> &'a Tables {
         self.cx.tables
     }
 
     /// Whether the step was in the script before this request, and so has had its questions.
-    pub fn was_waiting(&self, step: &Step) -> bool {
+    pub(crate) fn was_waiting(&self, step: &Step) -> bool {
         self.cx
             .script
             .is_some_and(|waiting| waiting.steps.contains(step))
     }
 
-    pub fn run(&mut self, script: &Script) -> Outcome {
+    pub(crate) fn run(&mut self, script: &Script) -> Outcome {
         if let Some((_, outcome)) = self.done.iter().find(|(known, _)| known == script) {
             return outcome.clone();
         }
@@ -57,7 +57,7 @@ impl<'a> Trials<'a> {
     }
 
     /// The script and its run once each problem has had the first of its fixes that works.
-    pub fn likely(&mut self, candidate: &Candidate) -> Option<(Script, Run)> {
+    pub(crate) fn run_with_fixes(&mut self, candidate: &Candidate) -> Option<(Script, Run)> {
         self.search(candidate, &mut { MOST_FIXES })
     }
 
@@ -68,16 +68,20 @@ impl<'a> Trials<'a> {
         };
         problem.fixes.iter().find_map(|fix| {
             *fixes_left = fixes_left.checked_sub(1)?;
-            self.search(&fixed(candidate, &problem, fix)?, fixes_left)
+            self.search(&apply_fix(candidate, &problem, fix)?, fixes_left)
         })
     }
 
     /// Tries the first of the candidates that can be made to run.
-    pub(super) fn choice(&mut self, text: &str, candidates: Vec<Candidate>) -> Option<Tried> {
+    pub(super) fn try_choice(
+        &mut self,
+        text: &str,
+        candidates: Vec<Candidate>,
+    ) -> Option<TriedChoice> {
         let (script, run) = candidates
             .iter()
-            .find_map(|candidate| self.likely(candidate))?;
-        Some(Tried {
+            .find_map(|candidate| self.run_with_fixes(candidate))?;
+        Some(TriedChoice {
             text: text.to_owned(),
             candidates,
             script,
@@ -87,7 +91,7 @@ impl<'a> Trials<'a> {
 }
 
 /// `None` for a fix that was made before, and did not help.
-pub(super) fn fixed(candidate: &Candidate, problem: &Problem, fix: &Fix) -> Option<Candidate> {
+pub(super) fn apply_fix(candidate: &Candidate, problem: &Problem, fix: &Fix) -> Option<Candidate> {
     let index = problem.step?.checked_sub(1)?;
     let mut fixed = Candidate {
         script: candidate.script.with_change(index + 1, &fix.change),

@@ -4,11 +4,12 @@ use itertools::Itertools;
 use reins_script::Problem;
 use serde::Deserialize;
 
-use super::schema::object_with;
+use super::schema::extract_object;
 use super::synthesis::Synthesis;
-use super::{Message, Model, brief, prompts, schema};
+use super::{brief, prompts, schema};
+use crate::model::{Message, Model};
 use crate::questions::MOST_CHOICES;
-use crate::sources::{Found, Task};
+use crate::task::{Found, Task};
 use crate::{Choice, Context, Question};
 
 const MOST_LETTERS: usize = 600;
@@ -36,9 +37,9 @@ struct PlannedStep {
 }
 
 pub(crate) fn propose(cx: &Context, model: &Model, task: &Task) -> Result<Found, Problem> {
-    let brief = brief::of_task(cx, model, task);
+    let brief = brief::describe_task(cx, model, task);
     let short = |text: &str| -> String { text.trim().chars().take(MOST_LETTERS).collect() };
-    Ok(match understand(cx, model, &brief)? {
+    Ok(match ask_for_intent(cx, model, &brief)? {
         Intent::Decline { reason } => Found::Nothing {
             message: short(&reason),
             suggestions: Vec::new(),
@@ -89,14 +90,14 @@ pub(crate) fn propose(cx: &Context, model: &Model, task: &Task) -> Result<Found,
 }
 
 /// A reply in the wrong form gets one more chance.
-fn understand(cx: &Context, model: &Model, brief: &str) -> Result<Intent, Problem> {
+fn ask_for_intent(cx: &Context, model: &Model, brief: &str) -> Result<Intent, Problem> {
     let mut messages = vec![
         Message::new("system", &*prompts::INTENT),
         Message::new("user", brief.trim_end()),
     ];
     for stage in ["Working out what you want", "Asking the model again"] {
-        let reply = model.ask(cx, stage, &messages, &schema::of_intent())?;
-        match read(&reply) {
+        let reply = cx.ask_model(model, stage, &messages, &schema::intent_schema())?;
+        match parse_intent(&reply) {
             Ok(intent) => return Ok(intent),
             Err(why) => messages.extend([
                 Message::new("assistant", reply),
@@ -107,11 +108,11 @@ fn understand(cx: &Context, model: &Model, brief: &str) -> Result<Intent, Proble
             ]),
         }
     }
-    Err(model.malformed())
+    Err(model.malformed_reply())
 }
 
-fn read(reply: &str) -> Result<Intent, String> {
-    match serde_json::from_value(object_with("verdict", reply)?)
+fn parse_intent(reply: &str) -> Result<Intent, String> {
+    match serde_json::from_value(extract_object("verdict", reply)?)
         .map_err(|error| format!("The reply cannot be read: {error}."))?
     {
         Intent::Plan { plan, .. } if plan.is_empty() => Err("A plan needs steps.".to_owned()),

@@ -5,10 +5,10 @@ use reins_script::{Edit, Script};
 use reins_table::Tables;
 use serde_json::json;
 
-use super::Model;
-use super::profile::{Profiler, quoted};
+use super::profile::{Profiler, quote_cell};
 use crate::Context;
-use crate::sources::Task;
+use crate::Model;
+use crate::task::Task;
 
 /// In bytes, of which a token holds three or four.
 const TABLES_BUDGET: usize = 24_000;
@@ -25,7 +25,7 @@ pub(super) fn section(title: &str, body: &str) -> String {
 }
 
 /// Whole lines up to a budget, and then how many were left out.
-pub(super) fn within(budget: usize, lines: impl IntoIterator<Item = String>) -> String {
+pub(super) fn fit_lines(budget: usize, lines: impl IntoIterator<Item = String>) -> String {
     let mut lines = lines.into_iter().peekable();
     let mut used = 0;
     let kept = lines.peeking_take_while(|line| {
@@ -39,7 +39,7 @@ pub(super) fn within(budget: usize, lines: impl IntoIterator<Item = String>) -> 
         .join("\n")
 }
 
-pub(crate) fn tables(cx: &Context, model: &Model, words: &str) -> String {
+pub(crate) fn describe_tables(cx: &Context, model: &Model, words: &str) -> String {
     let words = format!("{words} {}", cx.current.unwrap_or_default());
     let described = Profiler {
         words: &words,
@@ -54,7 +54,7 @@ pub(crate) fn tables(cx: &Context, model: &Model, words: &str) -> String {
     section("Tables", &(described + &in_view.unwrap_or_default()))
 }
 
-fn steps(script: &Script) -> impl Iterator<Item = String> {
+fn number_steps(script: &Script) -> impl Iterator<Item = String> {
     script.steps.iter().enumerate().map(|(index, step)| {
         format!(
             "{}. {}{}",
@@ -65,14 +65,14 @@ fn steps(script: &Script) -> impl Iterator<Item = String> {
     })
 }
 
-pub(super) fn waiting(script: Option<&Script>) -> String {
+pub(super) fn describe_waiting(script: Option<&Script>) -> String {
     section(
         "The script that is waiting, and has not run",
-        &within(SCRIPT_BUDGET, script.into_iter().flat_map(steps)),
+        &fit_lines(SCRIPT_BUDGET, script.into_iter().flat_map(number_steps)),
     )
 }
 
-pub(super) fn of_task(cx: &Context, model: &Model, task: &Task) -> String {
+pub(super) fn describe_task(cx: &Context, model: &Model, task: &Task) -> String {
     let answers = task
         .chosen
         .iter()
@@ -85,39 +85,39 @@ pub(super) fn of_task(cx: &Context, model: &Model, task: &Task) -> String {
         .map(|script| format!("- {}", script.sentences().join(" ")));
     let edited = task.edits.iter().map(Edit::target).unique().join(" ");
     [
-        tables(cx, model, &format!("{} {edited}", task.text)),
+        describe_tables(cx, model, &format!("{} {edited}", task.text)),
         section(
             "Earlier requests",
-            &within(
+            &fit_lines(
                 PART_BUDGET,
                 task.earlier.iter().map(|text| format!("- {text}")),
             ),
         ),
         section(
             "The last script, which has run already",
-            &within(PART_BUDGET, cx.previous.into_iter().flat_map(steps)),
+            &fit_lines(PART_BUDGET, cx.previous.into_iter().flat_map(number_steps)),
         ),
-        waiting(cx.script),
+        describe_waiting(cx.script),
         section(
             "Edits made in the grid, in order, with positions from 0",
-            &within(
+            &fit_lines(
                 PART_BUDGET,
-                edits(cx.tables, &task.edits, model.sends_values()),
+                describe_edits(cx.tables, &task.edits, model.sends_values()),
             ),
         ),
         section("Today", &chrono::Local::now().date_naive().to_string()),
         section("Request", &task.text),
-        section("Questions answered", &within(PART_BUDGET, answers)),
+        section("Questions answered", &fit_lines(PART_BUDGET, answers)),
         section(
             "Scripts that the person turned down; find a reading with another result",
-            &within(PART_BUDGET, turned_down),
+            &fit_lines(PART_BUDGET, turned_down),
         ),
     ]
     .concat()
 }
 
 /// Cells set one after another in a column, or in a row, become one line.
-fn edits(before: &Tables, edits: &[Edit], values: bool) -> Vec<String> {
+fn describe_edits(before: &Tables, edits: &[Edit], values: bool) -> Vec<String> {
     let together = |a: &Edit, b: &Edit| match (a, b) {
         (
             Edit::Set {
@@ -160,7 +160,7 @@ fn edits(before: &Tables, edits: &[Edit], values: bool) -> Vec<String> {
                 "row {row} {}{}",
                 json!(column),
                 if values {
-                    format!(" = {}", quoted(value))
+                    format!(" = {}", quote_cell(value))
                 } else {
                     String::new()
                 }

@@ -28,21 +28,21 @@ pub(super) struct Profiler<'a> {
 }
 
 /// Takes room for a text, if there is enough.
-fn fits(room: &mut usize, text: &str) -> bool {
+fn take_room(room: &mut usize, text: &str) -> bool {
     room.checked_sub(text.len() + 1)
         .map(|left| *room = left)
         .is_some()
 }
 
 impl Profiler<'_> {
-    pub fn describe<'t>(self, tables: impl Iterator<Item = (&'t str, &'t Table)>) -> String {
-        let words = spaced(self.words);
+    pub(crate) fn describe<'t>(self, tables: impl Iterator<Item = (&'t str, &'t Table)>) -> String {
+        let words = pad_words(self.words);
         let mut tables: Vec<(&str, &Table)> = tables.collect();
         let count = tables.len();
         tables.sort_by_cached_key(|(name, _)| Reverse(relevance(name, &words)));
         let mut room = self.budget / 4;
         tables.retain(|(name, table)| {
-            fits(
+            take_room(
                 &mut room,
                 &format!("{}\nand 10,000 more columns\n", heading(name, table)),
             )
@@ -53,7 +53,7 @@ impl Profiler<'_> {
         for ((name, table), lines) in tables.iter().zip(columns) {
             let hidden = table.width() - lines.len();
             let rest = match hidden {
-                0 => Some(rows(table)).filter(|rows| self.values && fits(&mut room, rows)),
+                0 => Some(rows(table)).filter(|rows| self.values && take_room(&mut room, rows)),
                 _ => Some(format!("and {}", counted(hidden, "more column"))),
             };
             sections.push(
@@ -104,7 +104,7 @@ impl Profiler<'_> {
         places.retain(|place| {
             let line = (*room > 0)
                 .then(|| name_and_type(column(*place)))
-                .filter(|line| fits(room, line));
+                .filter(|line| take_room(room, line));
             line.map(|line| lines[place.0].insert(place.1, line))
                 .is_some()
         });
@@ -116,7 +116,7 @@ impl Profiler<'_> {
             .filter(|place| !(self.values && terse && tables[place.0].1.height() <= SHORT_TABLE))
         {
             let details = details(column(place), self.values);
-            if !fits(room, &details) {
+            if !take_room(room, &details) {
                 break;
             }
             lines[place.0]
@@ -128,7 +128,7 @@ impl Profiler<'_> {
 }
 
 /// In small letters, with a space on both sides of each word.
-fn spaced(text: &str) -> String {
+fn pad_words(text: &str) -> String {
     format!(
         " {} ",
         text.to_lowercase()
@@ -140,7 +140,7 @@ fn spaced(text: &str) -> String {
 
 /// 2 if the words hold the whole name, and 1 if they hold a word of it.
 fn relevance(name: &str, words: &str) -> u8 {
-    let name = spaced(name);
+    let name = pad_words(name);
     match words.contains(&name) {
         true => 2,
         false => name
@@ -167,7 +167,7 @@ fn name_and_type(column: &Column) -> String {
     )
 }
 
-pub(super) fn quoted(cell: &str) -> String {
+pub(super) fn quote_cell(cell: &str) -> String {
     match cell.char_indices().nth(MOST_CELL_LETTERS) {
         Some((end, _)) => format!("{}…", json!(cell[..end])),
         None => json!(cell).to_string(),
@@ -186,7 +186,7 @@ fn rows(table: &Table) -> String {
             table
                 .columns()
                 .iter()
-                .map(|column| quoted(&column.cell(row)))
+                .map(|column| quote_cell(&column.cell(row)))
                 .join(",")
         )
     };
@@ -224,7 +224,7 @@ fn details(column: &Column, values: bool) -> String {
     {
         return format!(
             "{text}: {}",
-            different.iter().map(|cell| quoted(cell)).join(" ")
+            different.iter().map(|cell| quote_cell(cell)).join(" ")
         );
     }
     let known = sampled()
@@ -237,8 +237,8 @@ fn details(column: &Column, values: bool) -> String {
     {
         return format!(
             "{text}, from {} to {}",
-            quoted(&column.cell(low)),
-            quoted(&column.cell(high))
+            quote_cell(&column.cell(low)),
+            quote_cell(&column.cell(high))
         );
     }
     // One cell of each shape shows the oddities that the first rows miss.
@@ -248,7 +248,7 @@ fn details(column: &Column, values: bool) -> String {
         .take(MOST_EXAMPLES);
     format!(
         "{text}, such as {}",
-        examples.map(|cell| quoted(cell)).join(" ")
+        examples.map(|cell| quote_cell(cell)).join(" ")
     )
 }
 

@@ -11,7 +11,7 @@ macro_rules! prompt {
 }
 
 pub(super) static INTENT: LazyLock<String> = LazyLock::new(|| {
-    filled(
+    fill_slots(
         prompt!("intent"),
         &[
             ("operations", &catalogue::purposes()),
@@ -22,7 +22,7 @@ pub(super) static INTENT: LazyLock<String> = LazyLock::new(|| {
 
 pub(super) static STEPS: LazyLock<String> = LazyLock::new(|| {
     let operations = catalogue::signatures(|op| catalogue::COMMON.contains(&op));
-    filled(
+    fill_slots(
         prompt!("steps"),
         &[
             ("shapes", &catalogue::shared_shapes()),
@@ -33,22 +33,22 @@ pub(super) static STEPS: LazyLock<String> = LazyLock::new(|| {
 });
 
 pub(super) fn repair(problems: &str) -> String {
-    filled(prompt!("repair"), &[("problems", problems)])
+    fill_slots(prompt!("repair"), &[("problems", problems)])
 }
 
 pub(super) fn review(trial: &str) -> String {
-    filled(prompt!("review"), &[("trial", trial)])
+    fill_slots(prompt!("review"), &[("trial", trial)])
 }
 
 pub(super) fn reword(change: &str, sentence: &str) -> String {
-    filled(
+    fill_slots(
         prompt!("reword"),
         &[("change", change), ("sentence", sentence)],
     )
 }
 
 /// Values go in last to first, so that braces in a person's text are never taken for a slot.
-fn filled(template: &str, slots: &[(&str, &str)]) -> String {
+fn fill_slots(template: &str, slots: &[(&str, &str)]) -> String {
     slots
         .iter()
         .rev()

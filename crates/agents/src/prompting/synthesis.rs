@@ -7,12 +7,13 @@ use reins_execution::{Effect, Run};
 use reins_script::{Candidate, Code, Problem, Script, Step};
 use serde_json::{Value as Json, json};
 
-use super::brief::{self, section, within};
+use super::brief::{self, fit_lines, section};
 use super::profile::Profiler;
-use super::schema::object_with;
-use super::{Message, Model, catalogue, prompts, schema};
+use super::schema::extract_object;
+use super::{catalogue, prompts, schema};
 use crate::Context;
-use crate::questions::{Trials, unlike};
+use crate::model::{Message, Model};
+use crate::questions::{Trials, keep_unlike};
 
 const MOST_REPAIRS: usize = 3;
 /// From this many new steps on, the model sees their result once, and may correct them.
@@ -34,7 +35,11 @@ type Written = Result<Candidate, String>;
 
 impl Synthesis<'_> {
     /// Steps that still fail after the repairs come back too, to be shown with their problem.
-    pub fn write(&self, brief: &str, planned: &dyn Fn(&str) -> bool) -> Result<Written, Problem> {
+    pub(crate) fn write(
+        &self,
+        brief: &str,
+        planned: &dyn Fn(&str) -> bool,
+    ) -> Result<Written, Problem> {
         let is_common = |op: &str| catalogue::COMMON.contains(&op);
         let described = section(
             "More operations",
@@ -48,9 +53,9 @@ impl Synthesis<'_> {
         let (mut working, mut failing): (Option<Candidate>, Option<Written>) = (None, None);
         let (mut stage, mut repairs) = ("Writing the steps", 0);
         loop {
-            let schema = schema::of_steps(|op| repairs > 0 || planned(op) || is_common(op));
-            let reply = self.model.ask(self.cx, stage, &messages, &schema)?;
-            let problems = match self.read(&reply) {
+            let schema = schema::steps_schema(|op| repairs > 0 || planned(op) || is_common(op));
+            let reply = self.cx.ask_model(self.model, stage, &messages, &schema)?;
+            let problems = match self.parse_reply(&reply) {
                 Ok(Err(reason)) => return Ok(working.ok_or(reason)),
                 Ok(Ok(candidate)) => match self.try_out(&mut trials, &candidate) {
                     Ok(Some(trial)) if working.is_none() => {
@@ -60,7 +65,7 @@ impl Synthesis<'_> {
                     }
                     Ok(_) => return Ok(Ok(candidate)),
                     Err(problems) => {
-                        let runs = trials.likely(&candidate).is_some();
+                        let runs = trials.run_with_fixes(&candidate).is_some();
                         failing = Some(if runs {
                             Err("I see no other way to read this.".to_owned())
                         } else {
@@ -75,7 +80,7 @@ impl Synthesis<'_> {
                 return working
                     .map(Ok)
                     .or(failing)
-                    .ok_or_else(|| self.model.malformed());
+                    .ok_or_else(|| self.model.malformed_reply());
             }
             (stage, repairs) = ("Repairing the steps", repairs + 1);
             let others = section(
@@ -93,8 +98,8 @@ impl Synthesis<'_> {
     }
 
     /// The error is for the model.
-    fn read(&self, reply: &str) -> Result<Written, String> {
-        let mut reply = object_with("steps", reply)?;
+    fn parse_reply(&self, reply: &str) -> Result<Written, String> {
+        let mut reply = extract_object("steps", reply)?;
         let Json::Array(steps) = reply["steps"].take() else {
             return Err("“steps” must be an array.".to_owned());
         };
@@ -126,7 +131,7 @@ impl Synthesis<'_> {
             candidate
                 .open
                 .extend(fields.map(|field| (index, field.to_owned())));
-            match self.step(step) {
+            match self.parse_step(step) {
                 Ok(step) => candidate.script.steps.push(step),
                 Err(problem) => problems.push(problem.at_step(index + 1).to_string()),
             }
@@ -134,11 +139,11 @@ impl Synthesis<'_> {
         if problems.is_empty() {
             Ok(Ok(candidate))
         } else {
-            Err(within(FEEDBACK_BUDGET, problems))
+            Err(fit_lines(FEEDBACK_BUDGET, problems))
         }
     }
 
-    fn step(&self, json: Json) -> Result<Step, Problem> {
+    fn parse_step(&self, json: Json) -> Result<Step, Problem> {
         if json["op"] != schema::EXISTING {
             return Step::from_json(json);
         }
@@ -166,11 +171,11 @@ impl Synthesis<'_> {
     ) -> Result<Option<String>, String> {
         (self.cx.on_stage)("Trying it on your data");
         let problems = trials.run(&candidate.script).err().unwrap_or_default();
-        let Some((script, run)) = trials.likely(candidate) else {
-            return Err(self.told(trials, &candidate.script, &problems));
+        let Some((script, run)) = trials.run_with_fixes(candidate) else {
+            return Err(self.describe_problems(trials, &candidate.script, &problems));
         };
         if !self.turned_down.is_empty()
-            && unlike(trials, std::slice::from_ref(candidate), self.turned_down).is_empty()
+            && keep_unlike(trials, std::slice::from_ref(candidate), self.turned_down).is_empty()
         {
             return Err(
                 "These steps give the same result as a script that the person turned down."
@@ -187,7 +192,7 @@ impl Synthesis<'_> {
             .is_some_and(|(_, table)| table.height() == 0);
         Ok(
             (self.may_review && self.model.sends_values() && (is_long || is_empty))
-                .then(|| self.account(&script, &run, &problems)),
+                .then(|| self.describe_trial(&script, &run, &problems)),
         )
     }
 
@@ -199,14 +204,21 @@ impl Synthesis<'_> {
         }
     }
 
-    fn told(&self, trials: &mut Trials, script: &Script, problems: &[Problem]) -> String {
+    fn describe_problems(
+        &self,
+        trials: &mut Trials,
+        script: &Script,
+        problems: &[Problem],
+    ) -> String {
         let Some(first) = problems.first() else {
             return String::new();
         };
         if !self.model.sends_values() {
             // What a run finds wrong quotes cells, and so do the column names after a pivot.
             return match script.check(&self.cx.tables.catalog()) {
-                Err(problems) => within(FEEDBACK_BUDGET, problems.iter().map(Problem::to_string)),
+                Err(problems) => {
+                    fit_lines(FEEDBACK_BUDGET, problems.iter().map(Problem::to_string))
+                }
                 Ok(_) => format!(
                     "Step {} failed on the data, with the code {}.",
                     first.step.unwrap_or(1),
@@ -214,7 +226,7 @@ impl Synthesis<'_> {
                 ),
             };
         }
-        let mut told = within(FEEDBACK_BUDGET, problems.iter().map(Problem::to_string));
+        let mut told = fit_lines(FEEDBACK_BUDGET, problems.iter().map(Problem::to_string));
         let index = first.step.unwrap_or(1).saturating_sub(1);
         let earlier = Script {
             lists: script.lists.clone(),
@@ -236,7 +248,7 @@ impl Synthesis<'_> {
         told.trim_end().to_owned()
     }
 
-    fn account(&self, script: &Script, run: &Run, problems: &[Problem]) -> String {
+    fn describe_trial(&self, script: &Script, run: &Run, problems: &[Problem]) -> String {
         let line = |(step, done): (&Step, &reins_execution::StepRun)| {
             let effects = done
                 .effects
@@ -251,7 +263,7 @@ impl Synthesis<'_> {
             section("A problem on the way", &guessed.unwrap_or_default()),
             section(
                 "Effects",
-                &within(
+                &fit_lines(
                     FEEDBACK_BUDGET,
                     script.steps.iter().zip(&run.steps).map(line),
                 ),
@@ -290,8 +302,8 @@ pub(crate) fn reword(
         (false, index) => format!("rewrote step {} as", index + 1),
     };
     let brief = [
-        brief::tables(cx, model, text),
-        brief::waiting(Some(script)),
+        brief::describe_tables(cx, model, text),
+        brief::describe_waiting(Some(script)),
         section("Request", &prompts::reword(&change, text)),
     ]
     .concat();

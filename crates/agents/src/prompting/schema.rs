@@ -17,7 +17,7 @@ fn array(items: Json) -> Json {
     json!({ "type": "array", "items": items })
 }
 
-pub(super) fn of_intent() -> Json {
+pub(super) fn intent_schema() -> Json {
     let text = json!({ "type": "string" });
     let ops: Vec<&str> = FORMS
         .iter()
@@ -33,7 +33,7 @@ pub(super) fn of_intent() -> Json {
     object(properties, &["verdict"])
 }
 
-pub(super) fn of_steps(wanted: impl Fn(&str) -> bool) -> Json {
+pub(super) fn steps_schema(wanted: impl Fn(&str) -> bool) -> Json {
     let existing = object(
         json!({ "op": { "type": "string", "enum": [EXISTING] }, "step": { "type": "integer" } }),
         &["op", "step"],
@@ -41,7 +41,7 @@ pub(super) fn of_steps(wanted: impl Fn(&str) -> bool) -> Json {
     let steps: Vec<Json> = FORMS
         .iter()
         .filter(|form| wanted(&form.op))
-        .map(of_step)
+        .map(step_schema)
         .chain([existing])
         .collect();
     object(
@@ -50,7 +50,7 @@ pub(super) fn of_steps(wanted: impl Fn(&str) -> bool) -> Json {
     )
 }
 
-fn of_step(form: &Form) -> Json {
+fn step_schema(form: &Form) -> Json {
     // Grammars keep the order of the properties, and the operation has to be chosen first.
     let mut properties = Map::from_iter([(
         "op".to_owned(),
@@ -61,16 +61,16 @@ fn of_step(form: &Form) -> Json {
     properties.extend(
         fields
             .iter()
-            .map(|field| (field.name.clone(), of_field(field))),
+            .map(|field| (field.name.clone(), field_schema(field))),
     );
     properties.insert("unsettled".to_owned(), array(json!({ "type": "string" })));
     object(
         properties.into(),
-        &[vec!["op"], required(&form.fields)].concat(),
+        &[vec!["op"], required_fields(&form.fields)].concat(),
     )
 }
 
-fn required(fields: &[FormField]) -> Vec<&str> {
+fn required_fields(fields: &[FormField]) -> Vec<&str> {
     fields
         .iter()
         .filter(|field| {
@@ -80,37 +80,37 @@ fn required(fields: &[FormField]) -> Vec<&str> {
         .collect()
 }
 
-fn of_fields(fields: &[FormField]) -> Json {
+fn fields_schema(fields: &[FormField]) -> Json {
     match fields {
-        [whole] if whole.name.is_empty() => of_field(whole),
+        [whole] if whole.name.is_empty() => field_schema(whole),
         _ => object(
             fields
                 .iter()
-                .map(|field| (field.name.clone(), of_field(field)))
+                .map(|field| (field.name.clone(), field_schema(field)))
                 .collect(),
-            &required(fields),
+            &required_fields(fields),
         ),
     }
 }
 
-fn of_field(field: &FormField) -> Json {
+fn field_schema(field: &FormField) -> Json {
     match field.kind {
         FieldKind::Count => json!({ "type": "integer" }),
         FieldKind::Number => json!({ "type": "number" }),
         FieldKind::Flag => json!({ "type": "boolean" }),
-        FieldKind::Items => array(of_fields(&field.fields)),
-        FieldKind::Choice | FieldKind::Columns => of_choices(&field.choices),
+        FieldKind::Items => array(fields_schema(&field.fields)),
+        FieldKind::Choice | FieldKind::Columns => choices_schema(&field.choices),
         _ => json!({ "type": "string" }),
     }
 }
 
-fn of_choices(choices: &[FormChoice]) -> Json {
+fn choices_schema(choices: &[FormChoice]) -> Json {
     let (plain, carrying): (Vec<&FormChoice>, Vec<&FormChoice>) =
         choices.iter().partition(|choice| choice.fields.is_empty());
     let words = (!plain.is_empty()).then(|| json!({ "type": "string", "enum": plain.iter().map(|choice| &choice.value).collect::<Vec<_>>() }));
     let of_choice = |choice: &FormChoice| match choice.value.as_str() {
-        "" => of_fields(&choice.fields),
-        tag => object(json!({ tag: of_fields(&choice.fields) }), &[tag]),
+        "" => fields_schema(&choice.fields),
+        tag => object(json!({ tag: fields_schema(&choice.fields) }), &[tag]),
     };
     match words {
         Some(words) if carrying.is_empty() => words,
@@ -121,7 +121,7 @@ fn of_choices(choices: &[FormChoice]) -> Json {
 }
 
 /// The first JSON object that has this key, whatever fences, prose or reasoning surround it.
-pub(crate) fn object_with(key: &str, reply: &str) -> Result<Json, String> {
+pub(crate) fn extract_object(key: &str, reply: &str) -> Result<Json, String> {
     let reply = reply.rsplit("</think>").next().unwrap_or(reply);
     let mut parsed = reply.match_indices('{').take(50).filter_map(|(start, _)| {
         serde_json::Deserializer::from_str(&reply[start..])

@@ -1,0 +1,13 @@
+//! What a model is asked, and how its replies are read. It proposes typed steps and nothing else:
+//! what it writes is checked, tried and shown like any other script.
+
+pub(crate) mod brief;
+mod catalogue;
+mod intent;
+mod profile;
+mod prompts;
+pub(crate) mod schema;
+mod synthesis;
+
+pub(crate) use intent::propose;
+pub(crate) use synthesis::reword;

@@ -1,0 +1,102 @@
+//! One request: all that the person has said about it, and what a source may find for it.
+
+use reins_script::{Candidate, Decision, Edit, Script};
+use serde::{Deserialize, Serialize};
+
+use crate::{Context, Question};
+
+/// How many earlier requests the model is reminded of.
+const MOST_EARLIER: usize = 5;
+pub(crate) const WITHHELD: &str = "(A question about the cells.)";
+pub(crate) const MOST_REQUEST_BYTES: usize = 50_000;
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Source {
+    #[default]
+    BuiltIn,
+    Model,
+}
+
+/// All that the person has said about one request.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Task {
+    pub text: String,
+    pub edits: Vec<Edit>,
+    pub earlier: Vec<String>,
+    /// The script that was waiting when the request came.
+    pub base: Option<Script>,
+    pub source: Source,
+    /// Answers that were picked from the choices.
+    pub chosen: Vec<Decision>,
+    /// Answers in the person's own words.
+    pub typed: Vec<Decision>,
+    /// The scripts that were proposed already.
+    pub shown: Vec<Script>,
+}
+
+impl Task {
+    pub(crate) fn next_task(&self, text: &str, edits: &[Edit]) -> Task {
+        let mut earlier = self.earlier.clone();
+        earlier.extend(Some(self.text.clone()).filter(|text| !text.is_empty()));
+        earlier.drain(..earlier.len().saturating_sub(MOST_EARLIER));
+        Task {
+            text: text.to_owned(),
+            edits: edits.to_vec(),
+            earlier,
+            ..Task::default()
+        }
+    }
+
+    /// The questions that Reins asked by itself quote cells, which the model may not be allowed.
+    pub(crate) fn hand_to_model(&mut self, cx: &Context) {
+        if self.source != Source::Model && cx.model.is_some_and(|model| !model.sends_values()) {
+            self.chosen.clear();
+            self.typed
+                .iter_mut()
+                .for_each(|typed| typed.question = WITHHELD.to_owned());
+        }
+        self.source = Source::Model;
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.text.is_empty() && self.edits.is_empty()
+    }
+
+    /// The candidates that agree with the answers so far, without the points that those settled.
+    pub(crate) fn filter_by_answers(&self, candidates: &[Candidate]) -> Vec<Candidate> {
+        let contradicts = |decision: &Decision| {
+            self.chosen
+                .iter()
+                .any(|chosen| chosen.question == decision.question && chosen != decision)
+        };
+        let mut possible = candidates.to_vec();
+        possible.retain(|candidate| !candidate.decisions.iter().any(contradicts));
+        for candidate in &mut possible {
+            candidate
+                .decisions
+                .retain(|decision| !self.chosen.contains(decision));
+        }
+        possible
+    }
+}
+
+/// What a source makes of a task.
+pub(crate) enum Found {
+    Readings(Vec<Candidate>),
+    Written {
+        candidate: Candidate,
+        summary: String,
+    },
+    /// Readings that leave some of the words out.
+    Guess {
+        message: String,
+        candidates: Vec<Candidate>,
+    },
+    Question(Question),
+    Nothing {
+        message: String,
+        suggestions: Vec<String>,
+    },
+}
