@@ -9,15 +9,15 @@ use reins_agents::{Answer, Context, Conversation, Model, Proposal, Question, Rep
 use reins_script::wording::counted;
 use reins_script::{Code, Problem};
 
-use crate::files::{Loaded, Output};
+use crate::files::{LoadedTables, Output};
 use crate::report::{self, Failure, Report};
-use crate::{finish, progress, script_file};
+use crate::{progress, results, script_file};
 
 /// A model could go on asking for ever, and `--yes` would go on answering.
 const MOST_QUESTIONS: usize = 50;
 
 #[derive(clap::Args)]
-pub struct Dialogue {
+pub(crate) struct Dialogue {
     /// Answer the next question, by a choice's number or in your own words; repeatable
     #[arg(long, value_name = "N|TEXT", allow_hyphen_values = true)]
     answer: Vec<String>,
@@ -28,7 +28,7 @@ pub struct Dialogue {
     #[arg(long, value_name = "SCRIPT.toml")]
     save: Option<PathBuf>,
     /// Name a value of the saved script, for `reins run --set`; repeatable
-    #[arg(long, requires = "save", value_name = "NAME=VALUE", value_parser = script_file::assignment)]
+    #[arg(long, requires = "save", value_name = "NAME=VALUE", value_parser = script_file::parse_assignment)]
     parameter: Vec<(String, String)>,
     /// Send the request to the model even if Reins understands it by itself
     #[arg(long)]
@@ -43,9 +43,9 @@ pub struct Dialogue {
 
 impl Dialogue {
     /// Starts a conversation, answers its questions, and saves and delivers the script.
-    pub fn hold(
+    pub(crate) fn run(
         &self,
-        loaded: &Loaded,
+        loaded: &LoadedTables,
         output: &Output,
         report: &mut Report,
         start: impl FnOnce(&mut Conversation, &Context) -> Result<Reply, Problem>,
@@ -66,7 +66,7 @@ impl Dialogue {
         };
         let outcome = self.converse(&cx, (!report.json).then_some(&spinner), start);
         spinner.finish_and_clear();
-        self.account(
+        self.report_exchanges(
             model.iter().flat_map(Model::take_exchanges).collect(),
             report,
         );
@@ -86,20 +86,20 @@ impl Dialogue {
             return Err(if is_fault {
                 problems.into()
             } else {
-                Failure::unsupported(report::lines(&problems))
+                Failure::unsupported(report::join_problems(&problems))
             });
         };
         if let Some(path) = &self.save {
-            let mut script = loaded.remembered(&script, &run);
+            let mut script = loaded.script_to_save(&script, &run);
             for (name, value) in &self.parameter {
                 script.name_value(name, value)?;
             }
             script_file::save(path, &script)?;
         }
-        finish::deliver(&script, &run, loaded, output, model.as_ref(), report)
+        results::deliver(&script, &run, loaded, output, model.as_ref(), report)
     }
 
-    fn account(&self, exchanges: Vec<Exchange>, report: &mut Report) {
+    fn report_exchanges(&self, exchanges: Vec<Exchange>, report: &mut Report) {
         if exchanges.is_empty() {
             return;
         }
@@ -147,11 +147,13 @@ impl Dialogue {
                 Reply::Question(question) => question,
             };
             reply = match given.next() {
-                Some(text) => conversation.answer(cx, answer(text, &question))?,
-                None if self.yes && conversation.is_guessing() => return Err(declined(question)),
+                Some(text) => conversation.answer(cx, parse_answer(text, &question))?,
+                None if self.yes && conversation.is_guessing() => {
+                    return Err(decline_guess(question));
+                }
                 None if self.yes => conversation.answer(cx, Answer::Choice(0))?,
                 None => match spinner.filter(|_| io::stdin().is_terminal()) {
-                    Some(spinner) => prompt(&mut conversation, cx, question, spinner)?,
+                    Some(spinner) => ask_at_terminal(&mut conversation, cx, question, spinner)?,
                     None => return Err(Failure::Question(question)),
                 },
             };
@@ -163,7 +165,7 @@ impl Dialogue {
 }
 
 /// A number beyond the choices is an amount, as in the answer to “how old?”.
-fn answer(text: &str, question: &Question) -> Answer {
+fn parse_answer(text: &str, question: &Question) -> Answer {
     match text.trim().parse::<usize>() {
         Ok(number) if (1..=question.choices.len()).contains(&number) => Answer::Choice(number - 1),
         _ => Answer::Text(text.to_owned()),
@@ -171,7 +173,7 @@ fn answer(text: &str, question: &Question) -> Answer {
 }
 
 /// `--yes` settles what a request left open. It does not agree to ignoring part of the request.
-fn declined(guess: Question) -> Failure {
+fn decline_guess(guess: Question) -> Failure {
     let message = guess
         .text
         .trim_end_matches("Is this what you want?")
@@ -187,15 +189,15 @@ fn declined(guess: Question) -> Failure {
     }
 }
 
-fn prompt(
+fn ask_at_terminal(
     conversation: &mut Conversation,
     cx: &Context,
     question: Question,
     spinner: &ProgressBar,
 ) -> Result<Reply, Failure> {
-    let mut said = report::asking(&question);
-    while let Some(line) = typed(&format!("{said}A number, or your own words: "), spinner)? {
-        match conversation.answer(cx, answer(&line, &question)) {
+    let mut said = report::format_question(&question);
+    while let Some(line) = read_line(&format!("{said}A number, or your own words: "), spinner)? {
+        match conversation.answer(cx, parse_answer(&line, &question)) {
             Ok(reply) => return Ok(reply),
             Err(problem) => said = format!("{problem}\n"),
         }
@@ -204,7 +206,7 @@ fn prompt(
 }
 
 /// A line from the terminal, unless it is empty.
-pub fn typed(prompt: &str, progress: &ProgressBar) -> io::Result<Option<String>> {
+pub(crate) fn read_line(prompt: &str, progress: &ProgressBar) -> io::Result<Option<String>> {
     let mut line = String::new();
     progress.suspend(|| {
         eprint!("{prompt}");

@@ -4,10 +4,10 @@
 mod commands;
 mod dialogue;
 mod files;
-mod finish;
+mod html_report;
 mod progress;
 mod report;
-mod run_report;
+mod results;
 mod script_file;
 mod spark;
 

@@ -9,21 +9,21 @@ const TICK: Duration = Duration::from_millis(120);
 
 static LINES: LazyLock<MultiProgress> = LazyLock::new(MultiProgress::new);
 
-pub fn hide() {
+pub(crate) fn hide() {
     LINES.set_draw_target(ProgressDrawTarget::hidden());
 }
 
-pub fn spinner(text: &'static str) -> ProgressBar {
-    shown(ProgressBar::new_spinner().with_message(text))
+pub(crate) fn spinner(text: &'static str) -> ProgressBar {
+    show(ProgressBar::new_spinner().with_message(text))
 }
 
-pub fn bar(length: usize) -> ProgressBar {
+pub(crate) fn bar(length: usize) -> ProgressBar {
     let style = ProgressStyle::with_template("{bar:24} {pos}/{len} {wide_msg}")
         .unwrap_or_else(|_| ProgressStyle::default_bar());
-    shown(ProgressBar::new(length as u64).with_style(style))
+    show(ProgressBar::new(length as u64).with_style(style))
 }
 
-fn shown(bar: ProgressBar) -> ProgressBar {
+fn show(bar: ProgressBar) -> ProgressBar {
     if LINES.is_hidden() {
         return ProgressBar::hidden();
     }

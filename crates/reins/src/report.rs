@@ -22,7 +22,7 @@ enum Status {
 }
 
 #[derive(Debug, Default, Serialize)]
-pub struct Report {
+pub(crate) struct Report {
     #[serde(skip)]
     pub json: bool,
     status: Status,
@@ -50,7 +50,7 @@ pub struct Report {
 }
 
 #[derive(Debug, Serialize)]
-pub struct CheckLine {
+pub(crate) struct CheckLine {
     pub text: String,
     pub columns: Vec<String>,
     /// Counted from 1.
@@ -63,7 +63,7 @@ pub struct CheckLine {
 
 /// Why a command did not come to its end.
 #[derive(Debug)]
-pub enum Failure {
+pub(crate) enum Failure {
     Question(Question),
     Unsupported {
         message: String,
@@ -73,7 +73,7 @@ pub enum Failure {
 }
 
 impl Failure {
-    pub fn unsupported(message: impl Into<String>) -> Failure {
+    pub(crate) fn unsupported(message: impl Into<String>) -> Failure {
         Failure::Unsupported {
             message: message.into(),
             suggestions: Vec::new(),
@@ -92,7 +92,7 @@ impl From<Problem> for Failure {
 
 impl From<Vec<Problem>> for Failure {
     fn from(problems: Vec<Problem>) -> Failure {
-        Failure::Error(lines(&problems))
+        Failure::Error(join_problems(&problems))
     }
 }
 
@@ -102,7 +102,7 @@ impl From<io::Error> for Failure {
     }
 }
 
-pub fn lines(problems: &[Problem]) -> String {
+pub(crate) fn join_problems(problems: &[Problem]) -> String {
     problems
         .iter()
         .map(Problem::to_string)
@@ -111,7 +111,7 @@ pub fn lines(problems: &[Problem]) -> String {
 }
 
 impl Report {
-    pub fn new(json: bool) -> Report {
+    pub(crate) fn new(json: bool) -> Report {
         Report {
             json,
             ..Report::default()
@@ -119,7 +119,7 @@ impl Report {
     }
 
     /// A line of the command's own result, for standard output.
-    pub fn print(&mut self, text: impl AsRef<str>) {
+    pub(crate) fn print(&mut self, text: impl AsRef<str>) {
         self.output += text.as_ref();
         if !self.output.ends_with('\n') {
             self.output.push('\n');
@@ -127,7 +127,7 @@ impl Report {
     }
 
     /// Takes in the report on one of several files.
-    pub fn add_file(&mut self, file: &str, mut part: Report, outcome: Result<(), Failure>) {
+    pub(crate) fn add_file(&mut self, file: &str, mut part: Report, outcome: Result<(), Failure>) {
         part.record(outcome);
         self.files.push(Report {
             file: Some(file.to_owned()),
@@ -136,7 +136,7 @@ impl Report {
         });
     }
 
-    pub fn files_outcome(&self) -> Result<(), Failure> {
+    pub(crate) fn files_outcome(&self) -> Result<(), Failure> {
         match self
             .files
             .iter()
@@ -175,7 +175,7 @@ impl Report {
         }
     }
 
-    pub fn finish(mut self, outcome: Result<(), Failure>) -> ExitCode {
+    pub(crate) fn finish(mut self, outcome: Result<(), Failure>) -> ExitCode {
         self.record(outcome);
         // A reader that closes the pipe early, as `head` does, is no fault.
         if self.json {
@@ -186,7 +186,7 @@ impl Report {
             );
         } else {
             let _ = io::stdout().write_all(self.output.as_bytes());
-            let _ = io::stderr().write_all(printable(&self.in_words()).as_bytes());
+            let _ = io::stderr().write_all(replace_control_characters(&self.to_text()).as_bytes());
         }
         ExitCode::from(match self.status {
             Status::Done if self.has_failed_check() => 4,
@@ -196,7 +196,7 @@ impl Report {
         })
     }
 
-    fn in_words(&self) -> String {
+    fn to_text(&self) -> String {
         let mut words = String::new();
         for exchange in &self.sent {
             let _ = writeln!(
@@ -224,7 +224,7 @@ impl Report {
                     "not written".to_owned()
                 }
             );
-            part.in_words()
+            part.to_text()
                 .lines()
                 .for_each(|line| words += &format!("  {line}\n"));
         }
@@ -238,7 +238,7 @@ impl Report {
             let _ = writeln!(
                 words,
                 "{}Run it again with your answer, such as --answer 1.",
-                asking(question)
+                format_question(question)
             );
         }
         if let Some(message) = &self.message {
@@ -259,7 +259,7 @@ impl Report {
     }
 }
 
-pub fn asking(question: &Question) -> String {
+pub(crate) fn format_question(question: &Question) -> String {
     let mut words = format!("{}\n", question.text);
     for (index, choice) in question.choices.iter().enumerate() {
         let effect = if choice.effect.is_empty() {
@@ -269,11 +269,11 @@ pub fn asking(question: &Question) -> String {
         };
         let _ = writeln!(words, "  {}. {}{effect}", index + 1, choice.text);
     }
-    printable(&words)
+    replace_control_characters(&words)
 }
 
 /// Messages quote cells, and a cell must not be able to steer the terminal.
-fn printable(text: &str) -> String {
+fn replace_control_characters(text: &str) -> String {
     text.replace(
         |c: char| c.is_control() && c != '\n' && c != '\t',
         "\u{fffd}",

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use reins_script::{Code, Problem, Script};
 
-pub fn read(path: &Path) -> Result<Script, Problem> {
+pub(crate) fn read(path: &Path) -> Result<Script, Problem> {
     let unreadable = |error| {
         Problem::new(
             Code::BadFile,
@@ -16,7 +16,7 @@ pub fn read(path: &Path) -> Result<Script, Problem> {
 }
 
 /// Writes the whole script or none of it, and never over a file that is not a script.
-pub fn save(path: &Path, script: &Script) -> Result<(), Problem> {
+pub(crate) fn save(path: &Path, script: &Script) -> Result<(), Problem> {
     let failed = |why: &dyn std::fmt::Display| {
         Problem::new(
             Code::BadFile,
@@ -43,7 +43,7 @@ pub fn save(path: &Path, script: &Script) -> Result<(), Problem> {
 }
 
 /// A parameter and its value, from `NAME=VALUE`.
-pub fn assignment(text: &str) -> Result<(String, String), &'static str> {
+pub(crate) fn parse_assignment(text: &str) -> Result<(String, String), &'static str> {
     let (name, value) = text
         .split_once('=')
         .filter(|(name, _)| !name.is_empty())

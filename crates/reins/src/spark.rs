@@ -56,7 +56,7 @@ const CAUSES: &[(&str, &str)] = &[
     ),
 ];
 
-pub fn run(
+pub(crate) fn run(
     script: &Script,
     master: &str,
     inputs: &Inputs,
@@ -73,7 +73,7 @@ pub fn run(
         .args(["--master", master])
         .arg(code.path())
         .arg("-o")
-        .arg(output.path_beside(inputs)?)
+        .arg(output.external_path(inputs)?)
         .arg("--")
         .args(inputs.arguments())
         .stdin(Stdio::null())
@@ -122,11 +122,11 @@ pub fn run(
                 problem = cause.map(|(_, cause)| {
                     Problem::new(
                         Code::Stopped,
-                        format!("{cause} Spark said: {}", shortened(&line)),
+                        format!("{cause} Spark said: {}", shorten(&line)),
                     )
                 });
                 if line.contains("Exception") || line.contains("Error") {
-                    last_error = shortened(&line);
+                    last_error = shorten(&line);
                 }
             }
             None => {}
@@ -145,6 +145,6 @@ pub fn run(
     }
 }
 
-fn shortened(line: &str) -> String {
+fn shorten(line: &str) -> String {
     line.trim().chars().take(400).collect()
 }

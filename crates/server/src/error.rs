@@ -13,10 +13,10 @@ use serde::Serialize;
 use tokio_util::sync::CancellationToken;
 use utoipa::ToSchema;
 
-pub type ApiResult<T> = Result<T, ApiError>;
+pub(crate) type ApiResult<T> = Result<T, ApiError>;
 
 #[derive(Debug, Serialize, ToSchema)]
-pub struct ApiError {
+pub(crate) struct ApiError {
     #[serde(skip)]
     status: StatusCode,
     code: &'static str,
@@ -26,7 +26,7 @@ pub struct ApiError {
 }
 
 impl ApiError {
-    pub fn new(status: StatusCode, code: &'static str, message: impl Into<String>) -> Self {
+    pub(crate) fn new(status: StatusCode, code: &'static str, message: impl Into<String>) -> Self {
         Self {
             status,
             code,
@@ -67,7 +67,7 @@ impl From<Problem> for ApiError {
 
 impl From<MultipartError> for ApiError {
     fn from(error: MultipartError) -> Self {
-        malformed(error.status(), &error.body_text())
+        reject_malformed(error.status(), &error.body_text())
     }
 }
 
@@ -77,7 +77,7 @@ impl IntoResponse for ApiError {
     }
 }
 
-pub fn malformed(status: StatusCode, reason: &str) -> ApiError {
+pub(crate) fn reject_malformed(status: StatusCode, reason: &str) -> ApiError {
     if status == StatusCode::PAYLOAD_TOO_LARGE {
         let message = "That is more than Reins takes at once: 2 GB of files, or 32 MB of edits.";
         return ApiError::new(status, "too_large", message);
@@ -88,11 +88,11 @@ pub fn malformed(status: StatusCode, reason: &str) -> ApiError {
 
 /// Cancelled once nobody waits for the reply, for long work that changes nothing.
 #[derive(Clone)]
-pub struct Abandoned(pub CancellationToken);
+pub(crate) struct Abandoned(pub CancellationToken);
 
 /// Runs the request as a task of its own, so that closing the tab cannot stop a change half-way
 /// and a panic fails this request alone. Gives axum's plain-text rejections the common shape.
-pub async fn contain(mut request: Request, next: Next) -> Response {
+pub(crate) async fn isolate_request(mut request: Request, next: Next) -> Response {
     let abandoned = CancellationToken::new();
     let _waiting = abandoned.clone().drop_guard();
     request.extensions_mut().insert(Abandoned(abandoned));
@@ -109,7 +109,7 @@ pub async fn contain(mut request: Request, next: Next) -> Response {
         .headers
         .get(ALLOW)
         .map(|allow| [(ALLOW, allow.clone())]);
-    let error = malformed(parts.status, &String::from_utf8_lossy(&reason));
+    let error = reject_malformed(parts.status, &String::from_utf8_lossy(&reason));
     (allow, error).into_response()
 }
 
@@ -127,7 +127,7 @@ mod tests {
         let router = Router::new()
             .route("/panic", get(panics))
             .route("/fine", get(async || "fine"))
-            .layer(axum::middleware::from_fn(super::contain));
+            .layer(axum::middleware::from_fn(super::isolate_request));
         let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
         let url = format!("http://{}", listener.local_addr().unwrap());
         tokio::spawn(axum::serve(listener, router).into_future());

@@ -30,14 +30,14 @@ const PROTECTIONS: [(&str, &str); 6] = [
 const COOKIE: &str = "reins_token";
 
 #[derive(Clone)]
-pub enum Access {
+pub(crate) enum Access {
     /// Anything on this computer that addresses the server by a loopback name.
     Loopback,
     /// Whoever has this token.
     Token(String),
 }
 
-pub async fn guard(State(access): State<Access>, request: Request, next: Next) -> Response {
+pub(crate) async fn guard(State(access): State<Access>, request: Request, next: Next) -> Response {
     let mut response = match admit(&access, &request) {
         Ok(None) => next.run(request).await,
         Ok(Some(sign_in)) => sign_in,
@@ -56,7 +56,7 @@ fn admit(access: &Access, request: &Request) -> ApiResult<Option<Response>> {
     let forbidden = |message| Err(ApiError::new(StatusCode::FORBIDDEN, "forbidden", message));
     // A link on another site may open the page, and do nothing more.
     let opens_page = request.method() == Method::GET && !path.starts_with("/api/");
-    if !opens_page && from_another_site(headers) {
+    if !opens_page && is_from_another_site(headers) {
         return forbidden("Reins answers only its own page, and this request came from another.");
     }
     match access {
@@ -64,10 +64,12 @@ fn admit(access: &Access, request: &Request) -> ApiResult<Option<Response>> {
         Access::Loopback => forbidden(
             "Reins answers only at localhost. To reach it by another name, start it with a token.",
         ),
-        Access::Token(token) if opens_page && link_token(request).is_some_and(is(token)) => {
+        Access::Token(token) if opens_page && link_token(request).is_some_and(equals(token)) => {
             Ok(Some(sign_in(token)))
         }
-        Access::Token(token) if path == "/api/health" || sent_tokens(headers).any(is(token)) => {
+        Access::Token(token)
+            if path == "/api/health" || sent_tokens(headers).any(equals(token)) =>
+        {
             Ok(None)
         }
         Access::Token(_) => Err(ApiError::new(
@@ -78,24 +80,25 @@ fn admit(access: &Access, request: &Request) -> ApiResult<Option<Response>> {
     }
 }
 
-fn text(headers: &HeaderMap, name: impl AsHeaderName) -> Option<&str> {
+fn header_text(headers: &HeaderMap, name: impl AsHeaderName) -> Option<&str> {
     let value = headers.get(name)?;
     Some(value.to_str().unwrap_or_default())
 }
 
-fn from_another_site(headers: &HeaderMap) -> bool {
-    if let Some(site) = text(headers, "sec-fetch-site") {
+fn is_from_another_site(headers: &HeaderMap) -> bool {
+    if let Some(site) = header_text(headers, "sec-fetch-site") {
         return !matches!(site, "same-origin" | "none");
     }
-    text(headers, header::ORIGIN).is_some_and(|origin| {
+    header_text(headers, header::ORIGIN).is_some_and(|origin| {
         let authority = origin.split_once("://").map(|(_, authority)| authority);
-        authority.is_none() || authority != text(headers, header::HOST)
+        authority.is_none() || authority != header_text(headers, header::HOST)
     })
 }
 
 /// A site can point its own name at 127.0.0.1, but cannot make the browser hide that name.
 fn names_loopback(headers: &HeaderMap) -> bool {
-    let authority = text(headers, header::HOST).and_then(|host| host.parse::<Authority>().ok());
+    let authority =
+        header_text(headers, header::HOST).and_then(|host| host.parse::<Authority>().ok());
     authority.is_some_and(|authority| {
         let host = authority.host();
         let address = host.trim_matches(['[', ']']).parse::<IpAddr>();
@@ -103,7 +106,7 @@ fn names_loopback(headers: &HeaderMap) -> bool {
     })
 }
 
-fn is(token: &str) -> impl Fn(&str) -> bool {
+fn equals(token: &str) -> impl Fn(&str) -> bool {
     move |sent| sent.as_bytes().ct_eq(token.as_bytes()).into()
 }
 
@@ -113,8 +116,11 @@ fn link_token(request: &Request) -> Option<&str> {
 }
 
 fn sent_tokens(headers: &HeaderMap) -> impl Iterator<Item = &str> {
-    let bearer = text(headers, header::AUTHORIZATION).and_then(|text| text.strip_prefix("Bearer "));
-    let cookies = text(headers, header::COOKIE).unwrap_or_default().split(';');
+    let bearer =
+        header_text(headers, header::AUTHORIZATION).and_then(|text| text.strip_prefix("Bearer "));
+    let cookies = header_text(headers, header::COOKIE)
+        .unwrap_or_default()
+        .split(';');
     cookies
         .filter_map(|cookie| cookie.trim().strip_prefix(COOKIE)?.strip_prefix('='))
         .chain(bearer)

@@ -2,7 +2,7 @@
 
 mod error;
 mod guard;
-mod openapi;
+
 mod page;
 mod routes;
 mod token;
@@ -25,6 +25,7 @@ use crate::guard::Access;
 /// Room for a paste of a few hundred thousand cells. Uploads have a limit of their own.
 const MAX_JSON_BYTES: usize = 32 << 20;
 
+/// Where a server keeps its projects, and who may reach it.
 pub struct Settings {
     pub data_dir: PathBuf,
     /// Required of every request. Off loopback, one is generated if this is `None`.
@@ -40,6 +41,7 @@ struct App {
     web_dir: Option<PathBuf>,
 }
 
+/// A workspace with its routes and a socket, which answers once it is run.
 pub struct Server {
     listener: TcpListener,
     router: Router,
@@ -53,9 +55,9 @@ impl Server {
         let workspace = workspace.map_err(io::Error::other)?;
         let address = listener.local_addr()?;
         let access = match settings.token {
-            Some(token) => Access::Token(token::checked(token)?),
+            Some(token) => Access::Token(token::validate(token)?),
             None if address.ip().is_loopback() => Access::Loopback,
-            None => Access::Token(token::kept_in(workspace.data_dir())?),
+            None => Access::Token(token::load_or_create(workspace.data_dir())?),
         };
         let url = url(address, &access);
         let web_dir = settings.web_dir;
@@ -66,7 +68,7 @@ impl Server {
         // Around the whole router, so that its own replies (a wrong method) pass through too.
         let router = Router::new()
             .fallback_service(router)
-            .layer(from_fn(error::contain))
+            .layer(from_fn(error::isolate_request))
             .layer(from_fn_with_state(access, guard::guard))
             .layer(TraceLayer::new_for_http().make_span_with(span));
         Ok(Self {
@@ -109,5 +111,7 @@ fn url(address: SocketAddr, access: &Access) -> String {
 
 /// The OpenAPI document, from which the page's client is generated.
 pub fn openapi_json() -> String {
-    openapi::document().to_pretty_json().unwrap_or_default()
+    routes::openapi::document()
+        .to_pretty_json()
+        .unwrap_or_default()
 }

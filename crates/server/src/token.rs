@@ -8,7 +8,7 @@ use tempfile::NamedTempFile;
 use uuid::Uuid;
 
 /// A token travels in a link and a cookie, so it holds only what both carry unchanged.
-pub fn checked(token: String) -> io::Result<String> {
+pub(crate) fn validate(token: String) -> io::Result<String> {
     let plain = |letter: char| letter.is_ascii_alphanumeric() || "-_.~".contains(letter);
     if token.len() >= 16 && token.chars().all(plain) {
         return Ok(token);
@@ -19,9 +19,9 @@ pub fn checked(token: String) -> io::Result<String> {
 }
 
 /// The data folder's own token, made on first use, so that a restart signs nobody out.
-pub fn kept_in(data_dir: &Path) -> io::Result<String> {
+pub(crate) fn load_or_create(data_dir: &Path) -> io::Result<String> {
     let path = data_dir.join("token");
-    if let Ok(token) = fs::read_to_string(&path).and_then(checked) {
+    if let Ok(token) = fs::read_to_string(&path).and_then(validate) {
         return Ok(token);
     }
     let token = Uuid::new_v4().simple().to_string();

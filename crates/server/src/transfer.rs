@@ -14,7 +14,7 @@ use tokio_util::io::ReaderStream;
 use utoipa::ToSchema;
 
 use crate::App;
-use crate::error::{ApiError, ApiResult, malformed};
+use crate::error::{ApiError, ApiResult, reject_malformed};
 
 /// The largest file, and room for the form around it.
 const MAX_UPLOAD_BYTES: usize = reins_formats::read::MOST_BYTES + (1 << 20);
@@ -22,11 +22,11 @@ const MAX_FILES: usize = 500;
 const CHUNK_BYTES: usize = 1 << 20;
 
 /// The `file` parts of a form, of which there is at least one.
-pub struct Files(pub Vec<IncomingFile>);
+pub(crate) struct Files(pub Vec<IncomingFile>);
 
 #[derive(ToSchema)]
 #[expect(dead_code, reason = "it describes `Files` in the OpenAPI document")]
-pub struct FilesForm {
+pub(crate) struct FilesForm {
     #[schema(value_type = Vec<Binary>)]
     file: Vec<Vec<u8>>,
 }
@@ -34,10 +34,10 @@ pub struct FilesForm {
 #[derive(ToSchema)]
 #[schema(value_type = String, format = Binary)]
 #[expect(dead_code, reason = "it describes a file in the OpenAPI document")]
-pub struct Binary(Vec<u8>);
+pub(crate) struct Binary(Vec<u8>);
 
 impl Files {
-    pub fn only(self) -> ApiResult<IncomingFile> {
+    pub(crate) fn only(self) -> ApiResult<IncomingFile> {
         let several = |_| Error::Refused("Choose one file.".into());
         let [file] = <[IncomingFile; 1]>::try_from(self.0).map_err(several)?;
         Ok(file)
@@ -51,11 +51,12 @@ impl FromRequest<App> for Files {
         let length = request.headers().get(CONTENT_LENGTH);
         let length = length.and_then(|length| length.to_str().ok()?.parse::<usize>().ok());
         if length.is_some_and(|length| length > MAX_UPLOAD_BYTES) {
-            return Err(malformed(StatusCode::PAYLOAD_TOO_LARGE, ""));
+            return Err(reject_malformed(StatusCode::PAYLOAD_TOO_LARGE, ""));
         }
         DefaultBodyLimit::max(MAX_UPLOAD_BYTES).apply(&mut request);
         let form = Multipart::from_request(request, app).await;
-        let mut form = form.map_err(|error| malformed(error.status(), &error.body_text()))?;
+        let mut form =
+            form.map_err(|error| reject_malformed(error.status(), &error.body_text()))?;
 
         let mut files = Vec::new();
         while let Some(mut part) = form.next_field().await? {
@@ -82,7 +83,7 @@ impl FromRequest<App> for Files {
 }
 
 /// A reply that the browser saves, and never shows.
-pub fn attachment(OutgoingFile { name, mut file }: OutgoingFile) -> ApiResult<Response> {
+pub(crate) fn attachment(OutgoingFile { name, mut file }: OutgoingFile) -> ApiResult<Response> {
     let length = file.metadata().map_err(Error::from)?.len();
     file.rewind().map_err(Error::from)?;
     let plain = |letter: char| letter.is_ascii_alphanumeric() || "-_. ".contains(letter);

@@ -1,9 +1,11 @@
+//! `reins ask` turns words into a script, and runs it.
+
 use crate::dialogue::Dialogue;
 use crate::files::{Inputs, Output};
 use crate::report::{Failure, Report};
 
 #[derive(clap::Args)]
-pub struct Args {
+pub(crate) struct Args {
     /// What to do, in your own words
     request: String,
     #[command(flatten)]
@@ -14,10 +16,10 @@ pub struct Args {
     dialogue: Dialogue,
 }
 
-pub fn run(args: Args, report: &mut Report) -> Result<(), Failure> {
+pub(crate) fn run(args: Args, report: &mut Report) -> Result<(), Failure> {
     let loaded = args.inputs.load()?;
     args.dialogue
-        .hold(&loaded, &args.output, report, |conversation, cx| {
+        .run(&loaded, &args.output, report, |conversation, cx| {
             conversation.send(cx, &args.request, &[])
         })
 }

@@ -1,3 +1,5 @@
+//! `reins check` tests files against a description.
+
 use std::path::PathBuf;
 
 use reins_agents::model::Settings;
@@ -6,10 +8,10 @@ use reins_script::Script;
 
 use crate::files::Inputs;
 use crate::report::{Failure, Report};
-use crate::{finish, script_file};
+use crate::{results, script_file};
 
 #[derive(clap::Args)]
-pub struct Args {
+pub(crate) struct Args {
     #[command(flatten)]
     inputs: Inputs,
     /// What the tables should be like, in your own words; repeatable
@@ -20,7 +22,7 @@ pub struct Args {
     save: Option<PathBuf>,
 }
 
-pub fn run(args: Args, report: &mut Report) -> Result<(), Failure> {
+pub(crate) fn run(args: Args, report: &mut Report) -> Result<(), Failure> {
     let loaded = args.inputs.load()?;
     report.notices.extend(loaded.notices.iter().cloned());
     let model = Settings::from_env()?.map(Model::new);
@@ -47,9 +49,9 @@ pub fn run(args: Args, report: &mut Report) -> Result<(), Failure> {
         ..Script::default()
     };
     let run = reins_execution::run(&script, &loaded.tables)?;
-    finish::examine(&cx, &script, &run, report);
+    results::evaluate_checks(&cx, &script, &run, report);
     if let Some(path) = &args.save {
-        script_file::save(path, &loaded.remembered(&script, &run))?;
+        script_file::save(path, &loaded.script_to_save(&script, &run))?;
     }
     Ok(())
 }

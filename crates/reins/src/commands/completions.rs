@@ -1,3 +1,5 @@
+//! `reins completions` prints completions for a shell.
+
 use clap::CommandFactory;
 use clap_complete::Shell;
 
@@ -5,11 +7,11 @@ use crate::Cli;
 use crate::report::{Failure, Report};
 
 #[derive(clap::Args)]
-pub struct Args {
+pub(crate) struct Args {
     shell: Shell,
 }
 
-pub fn run(args: Args, report: &mut Report) -> Result<(), Failure> {
+pub(crate) fn run(args: Args, report: &mut Report) -> Result<(), Failure> {
     let mut code = Vec::new();
     clap_complete::generate(args.shell, &mut Cli::command(), "reins", &mut code);
     report.print(String::from_utf8_lossy(&code));

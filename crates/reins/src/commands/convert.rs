@@ -1,3 +1,5 @@
+//! `reins convert` reads files, and writes them in another format.
+
 use reins_script::wording::counted;
 use reins_table::Table;
 
@@ -5,14 +7,14 @@ use crate::files::{Inputs, Output};
 use crate::report::{Failure, Report};
 
 #[derive(clap::Args)]
-pub struct Args {
+pub(crate) struct Args {
     #[command(flatten)]
     inputs: Inputs,
     #[command(flatten)]
     output: Output,
 }
 
-pub fn run(args: Args, report: &mut Report) -> Result<(), Failure> {
+pub(crate) fn run(args: Args, report: &mut Report) -> Result<(), Failure> {
     let (mut reading, mut writing) = (args.inputs.options(), args.output.options()?);
     // Asked for the cells as typed and unchanged, the header and empty columns are copied too.
     let is_copy = reading.all_text && args.output.exact;

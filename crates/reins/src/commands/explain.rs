@@ -1,15 +1,17 @@
+//! `reins explain` prints a script's sentences.
+
 use std::path::PathBuf;
 
 use crate::report::{Failure, Report};
 use crate::script_file;
 
 #[derive(clap::Args)]
-pub struct Args {
+pub(crate) struct Args {
     /// A saved script
     script: PathBuf,
 }
 
-pub fn run(args: Args, report: &mut Report) -> Result<(), Failure> {
+pub(crate) fn run(args: Args, report: &mut Report) -> Result<(), Failure> {
     let script = script_file::read(&args.script)?;
     if report.json {
         report.steps = script.sentences();

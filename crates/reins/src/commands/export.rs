@@ -1,3 +1,5 @@
+//! `reins export` prints a script as code for another tool.
+
 use std::path::PathBuf;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
@@ -10,29 +12,29 @@ use crate::script_file;
 const TARGETS: [&str; 4] = ["pandas", "notebook", "duckdb", "pyspark"];
 
 #[derive(clap::Args)]
-pub struct Args {
+pub(crate) struct Args {
     /// A saved script
     script: PathBuf,
     /// Files to take the columns from, in place of those that the script remembers
     #[arg(value_name = "FILE")]
     files: Vec<PathBuf>,
     /// The kind of code
-    #[arg(long, value_parser = PossibleValuesParser::new(TARGETS).try_map(target))]
+    #[arg(long, value_parser = PossibleValuesParser::new(TARGETS).try_map(parse_target))]
     to: Target,
     /// Give a parameter of the script another value; repeatable
-    #[arg(long, value_name = "NAME=VALUE", value_parser = script_file::assignment)]
+    #[arg(long, value_name = "NAME=VALUE", value_parser = script_file::parse_assignment)]
     set: Vec<(String, String)>,
 }
 
-fn target(name: String) -> serde_json::Result<Target> {
+fn parse_target(name: String) -> serde_json::Result<Target> {
     serde_json::from_value(name.into())
 }
 
-pub fn run(args: Args, report: &mut Report) -> Result<(), Failure> {
+pub(crate) fn run(args: Args, report: &mut Report) -> Result<(), Failure> {
     let mut script = script_file::read(&args.script)?.with_values(&args.set)?;
     if !args.files.is_empty() {
-        let loaded = Inputs::of(args.files).load_for(&script)?;
-        script = loaded.remembered(&script, &reins_execution::run(&script, &loaded.tables)?);
+        let loaded = Inputs::from_paths(args.files).load_for(&script)?;
+        script = loaded.script_to_save(&script, &reins_execution::run(&script, &loaded.tables)?);
     }
     report.print(export(&script, args.to)?);
     Ok(())

@@ -1,3 +1,5 @@
+//! `reins learn` learns a script from edits, cells or a result.
+
 use std::path::{Path, PathBuf};
 
 use reins_agents::{Context, Conversation};
@@ -9,11 +11,11 @@ use crate::files::{Inputs, Output};
 use crate::report::{Failure, Report};
 
 #[derive(clap::Args)]
-pub struct Args {
+pub(crate) struct Args {
     #[command(flatten)]
     inputs: Inputs,
     #[command(flatten)]
-    shown: Shown,
+    demonstration: Demonstration,
     /// What the edits are meant to do, in your own words
     #[arg(long, value_name = "TEXT", requires = "edits")]
     words: Option<String>,
@@ -25,7 +27,7 @@ pub struct Args {
 
 #[derive(clap::Args)]
 #[group(required = true, multiple = false)]
-struct Shown {
+struct Demonstration {
     /// Generalise the grid edits in this JSON file
     #[arg(long, value_name = "EDITS.json")]
     edits: Option<PathBuf>,
@@ -37,18 +39,18 @@ struct Shown {
     result: Option<PathBuf>,
 }
 
-pub fn run(args: Args, report: &mut Report) -> Result<(), Failure> {
+pub(crate) fn run(args: Args, report: &mut Report) -> Result<(), Failure> {
     let loaded = args.inputs.load()?;
     let first = loaded.tables.names().next().unwrap_or_default();
-    let start = |conversation: &mut Conversation, cx: &Context| match &args.shown {
-        Shown {
+    let start = |conversation: &mut Conversation, cx: &Context| match &args.demonstration {
+        Demonstration {
             edits: Some(path), ..
         } => conversation.send(
             cx,
             args.words.as_deref().unwrap_or_default(),
             &read_edits(path)?,
         ),
-        Shown {
+        Demonstration {
             result: Some(path), ..
         } => {
             let after = read::path(path, &args.inputs.options())?
@@ -56,13 +58,13 @@ pub fn run(args: Args, report: &mut Report) -> Result<(), Failure> {
                 .table;
             conversation.choose(cx, reins_synth::from_result(cx.tables, first, &after)?)
         }
-        Shown { column, .. } => {
+        Demonstration { column, .. } => {
             let candidates =
                 reins_synth::from_column(cx.tables, first, column.as_deref().unwrap_or_default());
-            conversation.choose(cx, candidates.map_err(absent)?)
+            conversation.choose(cx, candidates.map_err(mark_unsupported)?)
         }
     };
-    args.dialogue.hold(&loaded, &args.output, report, start)
+    args.dialogue.run(&loaded, &args.output, report, start)
 }
 
 fn read_edits(path: &Path) -> Result<Vec<Edit>, Problem> {
@@ -86,7 +88,7 @@ fn read_edits(path: &Path) -> Result<Vec<Edit>, Problem> {
 }
 
 /// Naming a column that is not there is no fault of the file.
-fn absent(problem: Problem) -> Problem {
+fn mark_unsupported(problem: Problem) -> Problem {
     match problem.code {
         Code::UnknownColumn => Problem {
             code: Code::Unsupported,

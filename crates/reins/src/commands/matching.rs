@@ -1,3 +1,5 @@
+//! `reins match` joins each row to its most similar row in another file.
+
 use std::path::PathBuf;
 
 use reins_script::steps::{FuzzyJoin, Key};
@@ -6,10 +8,10 @@ use reins_script::{Code, Problem, Script, Step};
 
 use crate::files::{Inputs, Output};
 use crate::report::{Failure, Report};
-use crate::{finish, progress, script_file};
+use crate::{progress, results, script_file};
 
 #[derive(clap::Args)]
-pub struct Args {
+pub(crate) struct Args {
     #[command(flatten)]
     inputs: Inputs,
     /// A column of the first file and its counterpart in the second, or one name for both; repeatable
@@ -25,7 +27,7 @@ pub struct Args {
     output: Output,
 }
 
-pub fn run(args: Args, report: &mut Report) -> Result<(), Failure> {
+pub(crate) fn run(args: Args, report: &mut Report) -> Result<(), Failure> {
     let loaded = args.inputs.load()?;
     report.notices.extend(loaded.notices.iter().cloned());
     let [(name, table), (other_name, other)] = loaded.tables.iter().collect::<Vec<_>>()[..] else {
@@ -61,7 +63,7 @@ pub fn run(args: Args, report: &mut Report) -> Result<(), Failure> {
     let run = reins_execution::run(&script, &loaded.tables)?;
     drop(spinner);
     if let Some(path) = &args.save {
-        script_file::save(path, &loaded.remembered(&script, &run))?;
+        script_file::save(path, &loaded.script_to_save(&script, &run))?;
     }
-    finish::deliver(&script, &run, &loaded, &args.output, None, report)
+    results::deliver(&script, &run, &loaded, &args.output, None, report)
 }

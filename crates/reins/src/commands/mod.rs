@@ -15,7 +15,7 @@ mod serve;
 use crate::report::{Failure, Report};
 
 #[derive(clap::Subcommand)]
-pub enum Command {
+pub(crate) enum Command {
     /// Serve the app; this is what `reins` alone does
     Serve(serve::Args),
     /// Turn words into a script, and run it
@@ -48,7 +48,7 @@ impl Default for Command {
 }
 
 impl Command {
-    pub fn run(self, report: &mut Report) -> Result<(), Failure> {
+    pub(crate) fn run(self, report: &mut Report) -> Result<(), Failure> {
         match self {
             Command::Serve(args) => serve::run(args),
             Command::Openapi => openapi::run(report),

@@ -1,6 +1,8 @@
+//! `reins openapi` prints the OpenAPI document.
+
 use crate::report::{Failure, Report};
 
-pub fn run(report: &mut Report) -> Result<(), Failure> {
+pub(crate) fn run(report: &mut Report) -> Result<(), Failure> {
     report.print(reins_server::openapi_json());
     Ok(())
 }

@@ -1,3 +1,5 @@
+//! `reins run` runs a saved script and its checks.
+
 use std::io::{self, IsTerminal};
 use std::ops::ControlFlow;
 use std::path::PathBuf;
@@ -10,19 +12,19 @@ use reins_script::wording::listed;
 use reins_script::{Check, Code, Fix, Input, Problem, Script};
 use reins_table::Table;
 
-use crate::files::{Inputs, Loaded, Output};
-use crate::report::{Failure, Report, asking};
-use crate::{dialogue, finish, progress, run_report, script_file, spark};
+use crate::files::{Inputs, LoadedTables, Output};
+use crate::report::{Failure, Report, format_question};
+use crate::{dialogue, html_report, progress, results, script_file, spark};
 
 #[derive(clap::Args)]
-pub struct Args {
+pub(crate) struct Args {
     /// A script that was saved with --save, or downloaded from the app
     script: PathBuf,
     /// Run once for each file, and write each final table to -o DIR/ under its file's name
     #[arg(long, conflicts_with = "stack")]
     each: bool,
     /// Give a parameter of the script another value; repeatable
-    #[arg(long, value_name = "NAME=VALUE", value_parser = script_file::assignment)]
+    #[arg(long, value_name = "NAME=VALUE", value_parser = script_file::parse_assignment)]
     set: Vec<(String, String)>,
     /// Say which column stands for a missing one, by its number or its name; repeatable
     #[arg(long, value_name = "N|COLUMN")]
@@ -42,17 +44,17 @@ pub struct Args {
     output: Output,
 }
 
-pub fn run(args: Args, report: &mut Report) -> Result<(), Failure> {
+pub(crate) fn run(args: Args, report: &mut Report) -> Result<(), Failure> {
     let script = script_file::read(&args.script)?.with_values(&args.set)?;
     if let Some(master) = &args.spark {
         return spark::run(&script, master, &args.inputs, &args.output, report);
     }
     if !args.each {
         let bar = progress::bar(script.steps.len());
-        return once(&script, &args, &args.inputs, &args.output, &bar, report);
+        return run_once(&script, &args, &args.inputs, &args.output, &bar, report);
     }
-    let batches = args.inputs.one_at_a_time(&script)?;
-    let outputs = args.output.for_each(
+    let batches = args.inputs.split_into_batches(&script)?;
+    let outputs = args.output.split_for_batches(
         &args.inputs,
         batches.iter().map(|batch| batch.stem.as_str()),
     )?;
@@ -61,7 +63,7 @@ pub fn run(args: Args, report: &mut Report) -> Result<(), Failure> {
     for (batch, output) in batches.iter().zip(outputs) {
         bar.set_message(batch.file.clone());
         let mut part = Report::new(report.json);
-        let outcome = once(
+        let outcome = run_once(
             &script,
             &args,
             &batch.inputs,
@@ -75,7 +77,7 @@ pub fn run(args: Args, report: &mut Report) -> Result<(), Failure> {
     report.files_outcome()
 }
 
-fn once(
+fn run_once(
     script: &Script,
     args: &Args,
     inputs: &Inputs,
@@ -84,7 +86,7 @@ fn once(
     report: &mut Report,
 ) -> Result<(), Failure> {
     let loaded = inputs.load_for(script)?;
-    refuse_strays(script, &loaded)?;
+    refuse_unread_files(script, &loaded)?;
     report.notices.extend(loaded.notices.iter().cloned());
     let (mut script, mut answers) = (script.clone(), args.answer.iter().cloned());
     let run = loop {
@@ -95,16 +97,18 @@ fn once(
         });
         match outcome {
             Ok(run) => break run,
-            Err(problems) => script = mapped(&script, problems, answers.next(), bar)?,
+            Err(problems) => {
+                script = replace_missing_column(&script, problems, answers.next(), bar)?
+            }
         }
     };
     // The table may go to the same terminal.
     bar.finish_and_clear();
     if let Some(path) = &args.save {
-        script_file::save(path, &loaded.remembered(&script, &run))?;
+        script_file::save(path, &loaded.script_to_save(&script, &run))?;
     }
     if let Some(path) = &args.report {
-        run_report::write(path, &script, &loaded, &run, report)?;
+        html_report::write(path, &script, &loaded, &run, report)?;
     }
     // Only a check in free words has any use for a model.
     let is_judged = |check: &Check| matches!(check.rule, Rule::Judged(_));
@@ -115,12 +119,12 @@ fn once(
         .then(Settings::from_env)
         .transpose()?;
     let model = settings.flatten().map(Model::new);
-    finish::deliver(&script, &run, &loaded, output, model.as_ref(), report)
+    results::deliver(&script, &run, &loaded, output, model.as_ref(), report)
 }
 
 /// The script with another column in the place of a missing one. Only a person can say which, so
 /// there is no `--yes`.
-fn mapped(
+fn replace_missing_column(
     script: &Script,
     problems: Vec<Problem>,
     answer: Option<String>,
@@ -143,8 +147,11 @@ fn mapped(
         choices: choices.collect(),
     };
     let answer = match answer {
-        None if !bar.is_hidden() && io::stdin().is_terminal() => dialogue::typed(
-            &format!("{}A number, or nothing to stop: ", asking(&question)),
+        None if !bar.is_hidden() && io::stdin().is_terminal() => dialogue::read_line(
+            &format!(
+                "{}A number, or nothing to stop: ",
+                format_question(&question)
+            ),
             bar,
         )?,
         answer => answer,
@@ -164,7 +171,7 @@ fn mapped(
 }
 
 /// `reins run totals.toml *.csv` must not quietly give the totals of one month.
-fn refuse_strays(script: &Script, loaded: &Loaded) -> Result<(), Failure> {
+fn refuse_unread_files(script: &Script, loaded: &LoadedTables) -> Result<(), Failure> {
     let is_input = |name: &str| script.inputs.iter().any(|input| input.table == name);
     let has_its_columns = |table: &Table, input: &Input| {
         !input.columns.is_empty()

@@ -1,3 +1,5 @@
+//! `reins serve` serves the app.
+
 use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 
@@ -10,7 +12,7 @@ use crate::report::Failure;
 const USUAL_PORT: u16 = 7346;
 
 #[derive(clap::Parser)]
-pub struct Args {
+pub(crate) struct Args {
     /// The address to listen on. Any but loopback needs a token
     #[arg(long, env = "REINS_HOST", default_value = "127.0.0.1")]
     host: String,
@@ -25,7 +27,7 @@ pub struct Args {
     web_dir: Option<PathBuf>,
 }
 
-pub fn run(args: Args) -> Result<(), Failure> {
+pub(crate) fn run(args: Args) -> Result<(), Failure> {
     let filter = EnvFilter::try_from_env("REINS_LOG").unwrap_or_else(|_| "warn".into());
     // That library logs an endpoint's errors whole, and some repeat the key.
     let filter = "async_openai=off"

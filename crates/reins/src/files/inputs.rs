@@ -8,12 +8,12 @@ use reins_formats::read::{self, FoundTable, MappedFile, ReadOptions};
 use reins_script::wording::listed;
 use reins_script::{Code, Input, Problem, Script};
 
-use super::Loaded;
+use super::LoadedTables;
 use super::reading::ReadingFlags;
 use crate::progress;
 
 #[derive(clap::Args)]
-pub struct Inputs {
+pub(crate) struct Inputs {
     /// A table is named after its file; NAME=FILE names it otherwise, and - is standard input
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
@@ -22,32 +22,32 @@ pub struct Inputs {
 }
 
 /// One run of `--each`.
-pub struct Batch {
+pub(crate) struct Batch {
     pub file: String,
     pub stem: String,
     pub inputs: Inputs,
 }
 
-struct File {
+struct InputFile {
     name: Option<String>,
     path: PathBuf,
     mapped: Option<MappedFile>,
 }
 
-impl File {
+impl InputFile {
     /// A file that exists is never taken for `NAME=FILE`.
-    fn new(argument: &Path) -> File {
+    fn new(argument: &Path) -> InputFile {
         match argument.to_str().and_then(|text| text.split_once('=')) {
             Some((name, path))
                 if !name.is_empty() && !name.contains(['/', '\\']) && !argument.exists() =>
             {
-                File {
+                InputFile {
                     name: Some(name.to_owned()),
                     path: path.into(),
                     mapped: None,
                 }
             }
-            _ => File {
+            _ => InputFile {
                 name: None,
                 path: argument.to_owned(),
                 mapped: None,
@@ -109,15 +109,15 @@ impl File {
 }
 
 impl Inputs {
-    fn files(&self) -> Vec<File> {
+    fn files(&self) -> Vec<InputFile> {
         self.files
             .iter()
-            .map(|argument| File::new(argument))
+            .map(|argument| InputFile::new(argument))
             .collect()
     }
 
     /// The arguments as they were given.
-    pub fn arguments(&self) -> &[PathBuf] {
+    pub(crate) fn arguments(&self) -> &[PathBuf] {
         &self.files
     }
 
@@ -127,13 +127,13 @@ impl Inputs {
 
     /// A run for each file. Where a script has several inputs, the files that are named after one
     /// go with every run, and the others take turns as the one that is left.
-    pub fn one_at_a_time(&self, script: &Script) -> Result<Vec<Batch>, Problem> {
+    pub(crate) fn split_into_batches(&self, script: &Script) -> Result<Vec<Batch>, Problem> {
         let is_shared = |argument: &&PathBuf| {
             script.inputs.len() > 1
                 && script
                     .inputs
                     .iter()
-                    .any(|input| input.table == File::new(argument).table_name())
+                    .any(|input| input.table == InputFile::new(argument).table_name())
         };
         let (shared, turns): (Vec<&PathBuf>, Vec<&PathBuf>) =
             self.files.iter().partition(is_shared);
@@ -143,7 +143,7 @@ impl Inputs {
             .filter(|input| {
                 !shared
                     .iter()
-                    .any(|argument| File::new(argument).table_name() == input.table)
+                    .any(|argument| InputFile::new(argument).table_name() == input.table)
             })
             .collect();
         let is_workbook = shared.is_empty()
@@ -159,7 +159,7 @@ impl Inputs {
             return Err(Problem::new(Code::BadFile, message));
         }
         let batch = |argument: &&PathBuf| {
-            let file = File::new(argument);
+            let file = InputFile::new(argument);
             let mut turn = OsString::from(
                 left.first()
                     .filter(|_| !is_workbook)
@@ -185,22 +185,22 @@ impl Inputs {
     }
 
     /// These files, read with no flags.
-    pub fn of(files: Vec<PathBuf>) -> Inputs {
+    pub(crate) fn from_paths(files: Vec<PathBuf>) -> Inputs {
         Inputs {
             files,
             reading: ReadingFlags::default(),
         }
     }
 
-    pub fn options(&self) -> ReadOptions {
+    pub(crate) fn options(&self) -> ReadOptions {
         self.reading.options()
     }
 
-    pub fn load(&self) -> Result<Loaded, Problem> {
+    pub(crate) fn load(&self) -> Result<LoadedTables, Problem> {
         self.load_with(&self.options())
     }
 
-    pub fn load_with(&self, options: &ReadOptions) -> Result<Loaded, Problem> {
+    pub(crate) fn load_with(&self, options: &ReadOptions) -> Result<LoadedTables, Problem> {
         let files = self.files();
         let stacks_files = options.stack && files.len() > 1;
         let each = ReadOptions {
@@ -217,11 +217,11 @@ impl Inputs {
                 ..read::stack(&files[0].table_name(), found)?
             }];
         }
-        Ok(Loaded::new(found, self.paths(), options))
+        Ok(LoadedTables::new(found, self.paths(), options))
     }
 
     /// Reads each of the script's inputs as it was read before. Flags override what it remembers.
-    pub fn load_for(&self, script: &Script) -> Result<Loaded, Problem> {
+    pub(crate) fn load_for(&self, script: &Script) -> Result<LoadedTables, Problem> {
         let (mut files, given) = (self.files(), self.options());
         let remembered =
             |input: &Input| ReadOptions::from_map(&input.reading)?.override_with(&given);
@@ -230,12 +230,12 @@ impl Inputs {
         {
             let mut loaded = self.load_with(&remembered(input)?)?;
             loaded.found[0].name.clone_from(&input.table);
-            return Ok(Loaded::new(loaded.found, self.paths(), &given));
+            return Ok(LoadedTables::new(loaded.found, self.paths(), &given));
         }
         for file in files.iter_mut().filter(|file| !file.is_piped()) {
             file.mapped = MappedFile::open(&file.path);
         }
-        let is_named = |file: &File| {
+        let is_named = |file: &InputFile| {
             script
                 .inputs
                 .iter()
@@ -270,7 +270,7 @@ impl Inputs {
         for (file, _) in files.iter().zip(used).filter(|(_, is_used)| !is_used) {
             found.extend(file.read(&given, file.name.as_deref())?);
         }
-        let mut loaded = Loaded::new(found, self.paths(), &given);
+        let mut loaded = LoadedTables::new(found, self.paths(), &given);
         loaded
             .mapped
             .extend(files.into_iter().filter_map(|file| file.mapped));

@@ -9,10 +9,10 @@ use reins_script::wording::unused;
 use reins_script::{Input, Script};
 use reins_table::Tables;
 
-use super::reading::{described, flags};
+use super::reading::{describe_notice, format_flags};
 
 #[derive(Default)]
-pub struct Loaded {
+pub(crate) struct LoadedTables {
     pub tables: Tables,
     pub notices: Vec<String>,
     /// How each table was read, in the order of `tables`.
@@ -23,16 +23,16 @@ pub struct Loaded {
     given: ReadOptions,
 }
 
-impl Loaded {
+impl LoadedTables {
     pub(super) fn new(
         mut all: Vec<FoundTable>,
         paths: Vec<PathBuf>,
         given: &ReadOptions,
-    ) -> Loaded {
-        let mut loaded = Loaded {
+    ) -> LoadedTables {
+        let mut loaded = LoadedTables {
             paths,
             given: given.clone(),
-            ..Loaded::default()
+            ..LoadedTables::default()
         };
         let are_several = all.len() > 1;
         for found in &mut all {
@@ -52,24 +52,24 @@ impl Loaded {
                 found
                     .notices
                     .iter()
-                    .map(|notice| format!("{about}{}", described(notice, given))),
+                    .map(|notice| format!("{about}{}", describe_notice(notice, given))),
             );
             loaded.tables.insert(&name, found.table.clone());
             found.name = name;
         }
-        Loaded {
+        LoadedTables {
             found: all,
             ..loaded
         }
     }
 
     /// The flags that read just this table.
-    pub fn flags(&self, found: &FoundTable) -> String {
-        flags(&found.options, &self.given)
+    pub(crate) fn flags(&self, found: &FoundTable) -> String {
+        format_flags(&found.options, &self.given)
     }
 
     /// The script with what it must remember of this run, and of how its tables were read.
-    pub fn remembered(&self, script: &Script, run: &Run) -> Script {
+    pub(crate) fn script_to_save(&self, script: &Script, run: &Run) -> Script {
         let mut script = reins_execution::remember(script, &self.tables, run);
         let has_options = self
             .found

@@ -5,6 +5,6 @@ mod loaded;
 mod output;
 mod reading;
 
-pub use inputs::Inputs;
-pub use loaded::Loaded;
-pub use output::Output;
+pub(crate) use inputs::Inputs;
+pub(crate) use loaded::LoadedTables;
+pub(crate) use output::Output;

@@ -10,12 +10,12 @@ use reins_script::wording::unused;
 use reins_script::{Code, Problem};
 use reins_table::Table;
 
-use super::{Inputs, Loaded};
+use super::{Inputs, LoadedTables};
 use crate::progress;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Writing")]
-pub struct Output {
+pub(crate) struct Output {
     /// The file for the final table, in the format of its extension; or DIR/ for every table
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
@@ -48,7 +48,7 @@ impl Output {
             .filter(|path| self.folder().is_none() && *path != Path::new("-"))
     }
 
-    pub fn options(&self) -> Result<WriteOptions, Problem> {
+    pub(crate) fn options(&self) -> Result<WriteOptions, Problem> {
         let of_file = || {
             self.file()
                 .map_or(Ok(OutputFormat::default()), OutputFormat::from_path)
@@ -61,7 +61,7 @@ impl Output {
     }
 
     /// A file in the folder for each run of `--each`. No run may replace what a later one reads.
-    pub fn for_each<'a>(
+    pub(crate) fn split_for_batches<'a>(
         &self,
         inputs: &Inputs,
         names: impl Iterator<Item = &'a str>,
@@ -78,8 +78,8 @@ impl Output {
         );
         paths
             .iter()
-            .try_for_each(|path| self.spare_inputs(&inputs, path))?;
-        make(folder)?;
+            .try_for_each(|path| self.refuse_overwriting_input(&inputs, path))?;
+        create_folder(folder)?;
         Ok(paths
             .into_iter()
             .map(|path| Output {
@@ -90,12 +90,13 @@ impl Output {
     }
 
     /// The path, for a program other than Reins to write to.
-    pub fn path_beside(&self, inputs: &Inputs) -> Result<&Path, Problem> {
+    pub(crate) fn external_path(&self, inputs: &Inputs) -> Result<&Path, Problem> {
         let path = self.output.as_deref().unwrap_or(Path::new("-"));
-        self.spare_inputs(&inputs.paths(), path).map(|()| path)
+        self.refuse_overwriting_input(&inputs.paths(), path)
+            .map(|()| path)
     }
 
-    pub fn takes_several(&self) -> bool {
+    pub(crate) fn takes_several(&self) -> bool {
         self.folder().is_some()
             || self
                 .options()
@@ -103,9 +104,9 @@ impl Output {
     }
 
     /// Writes the last table, or all of them into a folder. With `json`, none goes to standard output.
-    pub fn write(
+    pub(crate) fn write(
         &self,
-        loaded: &Loaded,
+        loaded: &LoadedTables,
         written: &[(&str, &Table)],
         json: bool,
     ) -> Result<(), Problem> {
@@ -121,9 +122,9 @@ impl Output {
         self.write_all(loaded, &written[skipped..], &options, json)
     }
 
-    pub fn write_all(
+    pub(crate) fn write_all(
         &self,
-        loaded: &Loaded,
+        loaded: &LoadedTables,
         tables: &[(&str, &Table)],
         options: &WriteOptions,
         json: bool,
@@ -137,8 +138,8 @@ impl Output {
             let paths = paths_in(folder, tables.iter().map(|(name, _)| *name), options.format);
             paths
                 .iter()
-                .try_for_each(|path| self.spare_inputs(&loaded.paths, path))?;
-            make(folder)?;
+                .try_for_each(|path| self.refuse_overwriting_input(&loaded.paths, path))?;
+            create_folder(folder)?;
             return paths
                 .iter()
                 .zip(tables)
@@ -147,7 +148,7 @@ impl Output {
         match self.file() {
             _ if tables.is_empty() => Ok(()),
             Some(path) => self
-                .spare_inputs(&loaded.paths, path)
+                .refuse_overwriting_input(&loaded.paths, path)
                 .and_then(|()| write::path(path, tables, options)),
             None if json => Ok(()),
             None => {
@@ -158,7 +159,7 @@ impl Output {
         }
     }
 
-    fn spare_inputs(&self, inputs: &[PathBuf], path: &Path) -> Result<(), Problem> {
+    fn refuse_overwriting_input(&self, inputs: &[PathBuf], path: &Path) -> Result<(), Problem> {
         let target = fs::canonicalize(path)
             .ok()
             .filter(|target| target.is_file());
@@ -178,7 +179,7 @@ impl Output {
     }
 }
 
-fn make(folder: &Path) -> Result<(), Problem> {
+fn create_folder(folder: &Path) -> Result<(), Problem> {
     fs::create_dir_all(folder).map_err(|error| {
         Problem::new(
             Code::BadFile,

@@ -5,7 +5,7 @@ use serde_json::Value;
 
 #[derive(Clone, clap::Args, Default)]
 #[command(next_help_heading = "Reading")]
-pub struct ReadingFlags {
+pub(crate) struct ReadingFlags {
     /// Read every cell as typed
     #[arg(long)]
     all_text: bool,
@@ -81,7 +81,7 @@ pub struct ReadingFlags {
 }
 
 impl ReadingFlags {
-    pub fn options(&self) -> ReadOptions {
+    pub(crate) fn options(&self) -> ReadOptions {
         ReadOptions {
             member: self.member.clone(),
             sheet: self.sheet.clone(),
@@ -111,7 +111,7 @@ impl ReadingFlags {
     }
 }
 
-fn flag(name: &str, value: Value) -> String {
+fn format_flag(name: &str, value: Value) -> String {
     match value {
         Value::Bool(_) => format!("--{name}"),
         Value::String(text)
@@ -124,7 +124,7 @@ fn flag(name: &str, value: Value) -> String {
         Value::String(text) => format!("--{name}='{}'", text.replace('\'', r"'\''")),
         Value::Array(items) => items
             .into_iter()
-            .map(|item| flag(name, item))
+            .map(|item| format_flag(name, item))
             .collect::<Vec<_>>()
             .join(" "),
         number => format!("--{name} {number}"),
@@ -132,7 +132,7 @@ fn flag(name: &str, value: Value) -> String {
 }
 
 /// The flags that give `wanted`, beyond those that gave `given`.
-pub fn flags(wanted: &ReadOptions, given: &ReadOptions) -> String {
+pub(crate) fn format_flags(wanted: &ReadOptions, given: &ReadOptions) -> String {
     let given = given.to_map();
     let named = |(key, value): (String, Value)| {
         let name = if key == "table" {
@@ -140,7 +140,7 @@ pub fn flags(wanted: &ReadOptions, given: &ReadOptions) -> String {
         } else {
             key.replace('_', "-")
         };
-        flag(&name, value)
+        format_flag(&name, value)
     };
     wanted
         .to_map()
@@ -152,11 +152,11 @@ pub fn flags(wanted: &ReadOptions, given: &ReadOptions) -> String {
 }
 
 /// A notice, with the flags that take up its offer.
-pub fn described(notice: &Notice, given: &ReadOptions) -> String {
+pub(crate) fn describe_notice(notice: &Notice, given: &ReadOptions) -> String {
     match notice
         .offer
         .as_ref()
-        .map(|offer| (&offer.text, flags(&offer.options, given)))
+        .map(|offer| (&offer.text, format_flags(&offer.options, given)))
     {
         Some((offer, flags)) if !flags.is_empty() => format!("{notice} {offer}: {flags}"),
         _ => notice.to_string(),

@@ -13,7 +13,7 @@ use crate::App;
 use crate::error::ApiResult;
 use crate::transfer::{Binary, Files, FilesForm, attachment};
 
-pub fn routes() -> Routes {
+pub(crate) fn routes() -> Routes {
     Routes::new()
         .routes(routes!(archive_contents))
         .routes(routes!(export_project))
@@ -70,15 +70,15 @@ async fn download_original(project: OpenProject, FileId(id): FileId) -> ApiResul
 
 #[derive(Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]
-struct Purged {
+struct PurgeQuery {
     column: String,
 }
 
 /// What else purging a column would reach. Nothing changes.
-#[utoipa::path(get, path = "/api/projects/{project}/purge", params(Purged), responses((status = OK, body = PurgePlan)))]
+#[utoipa::path(get, path = "/api/projects/{project}/purge", params(PurgeQuery), responses((status = OK, body = PurgePlan)))]
 async fn plan_purge(
     project: OpenProject,
-    Query(Purged { column }): Query<Purged>,
+    Query(PurgeQuery { column }): Query<PurgeQuery>,
 ) -> ApiResult<Json<PurgePlan>> {
     Ok(Json(
         project.heavy(move |p| p.purger().plan(&column)).await?,

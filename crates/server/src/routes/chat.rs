@@ -8,7 +8,7 @@ use utoipa_axum::routes;
 
 use super::{Routes, StateReply};
 
-pub fn routes() -> Routes {
+pub(crate) fn routes() -> Routes {
     Routes::new()
         .routes(routes!(request))
         .routes(routes!(answer))

@@ -16,7 +16,7 @@ use crate::App;
 use crate::error::ApiResult;
 use crate::transfer::{Files, FilesForm};
 
-pub fn routes() -> Routes {
+pub(crate) fn routes() -> Routes {
     Routes::new()
         .routes(routes!(check_report))
         .routes(routes!(edit_checks))

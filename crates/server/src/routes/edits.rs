@@ -9,7 +9,7 @@ use utoipa_axum::routes;
 
 use super::{Routes, StateReply};
 
-pub fn routes() -> Routes {
+pub(crate) fn routes() -> Routes {
     Routes::new().routes(routes!(edit))
 }
 

@@ -8,7 +8,7 @@ use utoipa_axum::routes;
 
 use super::Routes;
 
-pub fn routes() -> Routes {
+pub(crate) fn routes() -> Routes {
     Routes::new().routes(routes!(events))
 }
 

@@ -13,7 +13,7 @@ use super::Routes;
 use crate::error::ApiResult;
 use crate::transfer::{Binary, attachment};
 
-pub fn routes() -> Routes {
+pub(crate) fn routes() -> Routes {
     Routes::new()
         .routes(routes!(export_code))
         .routes(routes!(run_report))

@@ -9,7 +9,7 @@ use utoipa_axum::routes;
 use super::{Routes, StateReply};
 use crate::error::ApiResult;
 
-pub fn routes() -> Routes {
+pub(crate) fn routes() -> Routes {
     Routes::new()
         .routes(routes!(undo))
         .routes(routes!(redo))

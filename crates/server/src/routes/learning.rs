@@ -12,7 +12,7 @@ use utoipa_axum::routes;
 use super::{Routes, StateReply, VersionId};
 use crate::error::ApiResult;
 
-pub fn routes() -> Routes {
+pub(crate) fn routes() -> Routes {
     Routes::new()
         .routes(routes!(column_suggestion))
         .routes(routes!(suggested_cells))

@@ -14,7 +14,7 @@ use crate::App;
 use crate::error::ApiResult;
 use crate::transfer::{Binary, Files, FilesForm, attachment};
 
-pub fn routes() -> Routes {
+pub(crate) fn routes() -> Routes {
     Routes::new()
         .routes(routes!(list_scripts))
         .routes(routes!(import_script))

@@ -5,17 +5,18 @@ mod chat;
 mod checks;
 mod edits;
 mod events;
+mod explore;
 mod export;
 mod history;
 mod learning;
 mod library;
 mod model;
+pub(crate) mod openapi;
 mod projects;
 mod reading;
 mod script;
 mod sentences;
 mod tables;
-mod workbench;
 
 use axum::Json;
 use axum::extract::{FromRequestParts, RawPathParams};
@@ -31,7 +32,7 @@ type Routes = OpenApiRouter<App>;
 /// What every route that changes a project replies.
 type StateReply = ApiResult<Json<ProjectState>>;
 
-pub fn all() -> Routes {
+pub(crate) fn all() -> Routes {
     Routes::new()
         .merge(archive::routes())
         .merge(chat::routes())
@@ -48,7 +49,7 @@ pub fn all() -> Routes {
         .merge(script::routes())
         .merge(sentences::routes())
         .merge(tables::routes())
-        .merge(workbench::routes())
+        .merge(explore::routes())
 }
 
 /// The `{version}` of the path.

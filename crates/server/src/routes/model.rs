@@ -9,7 +9,7 @@ use super::Routes;
 use crate::App;
 use crate::error::ApiResult;
 
-pub fn routes() -> Routes {
+pub(crate) fn routes() -> Routes {
     Routes::new()
         .routes(routes!(model_settings, choose_model))
         .routes(routes!(test_model))

@@ -13,7 +13,7 @@ use crate::App;
 use crate::error::ApiResult;
 use crate::transfer::{Files, FilesForm};
 
-pub fn routes() -> Routes {
+pub(crate) fn routes() -> Routes {
     Routes::new()
         .routes(routes!(health))
         .routes(routes!(openapi))
@@ -41,7 +41,7 @@ async fn health() -> Json<Health> {
 
 #[utoipa::path(get, path = "/api/openapi.json", responses((status = OK, body = Object)))]
 async fn openapi() -> Json<utoipa::openapi::OpenApi> {
-    Json(crate::openapi::document())
+    Json(super::openapi::document())
 }
 
 #[utoipa::path(get, path = "/api/samples", responses((status = OK, body = Vec<Sample>)))]

@@ -10,7 +10,7 @@ use super::{Routes, StateReply, VersionId};
 use crate::error::ApiResult;
 use crate::transfer::{Binary, attachment};
 
-pub fn routes() -> Routes {
+pub(crate) fn routes() -> Routes {
     Routes::new()
         .routes(routes!(get_reading, reread))
         .routes(routes!(try_reading))

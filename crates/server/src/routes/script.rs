@@ -10,7 +10,7 @@ use utoipa_axum::routes;
 use super::{Routes, StateReply};
 use crate::error::ApiResult;
 
-pub fn routes() -> Routes {
+pub(crate) fn routes() -> Routes {
     Routes::new()
         .routes(routes!(replace_script, remove_script))
         .routes(routes!(edit_script))

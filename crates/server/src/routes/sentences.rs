@@ -13,7 +13,7 @@ use super::Routes;
 use crate::App;
 use crate::error::ApiResult;
 
-pub fn routes() -> Routes {
+pub(crate) fn routes() -> Routes {
     Routes::new()
         .routes(routes!(parse_sentence))
         .routes(routes!(complete_sentence))

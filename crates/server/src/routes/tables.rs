@@ -15,7 +15,7 @@ use super::{Routes, StateReply, VersionId};
 use crate::error::ApiResult;
 use crate::transfer::{Binary, Files, FilesForm, attachment};
 
-pub fn routes() -> Routes {
+pub(crate) fn routes() -> Routes {
     Routes::new()
         .routes(routes!(upload))
         .routes(routes!(add_blank_table))

@@ -9,10 +9,10 @@ use reins_script::wording::listed;
 use reins_script::{Code, Problem, Script};
 use sha2::{Digest, Sha256};
 
-use crate::files::Loaded;
+use crate::files::LoadedTables;
 use crate::report::{Failure, Report};
 
-fn source(path: &Path) -> Result<Source, Problem> {
+fn describe_source(path: &Path) -> Result<Source, Problem> {
     let name = path
         .file_name()
         .unwrap_or_default()
@@ -37,10 +37,10 @@ fn source(path: &Path) -> Result<Source, Problem> {
     })
 }
 
-pub fn write(
+pub(crate) fn write(
     path: &Path,
     script: &Script,
-    loaded: &Loaded,
+    loaded: &LoadedTables,
     run: &Run,
     report: &mut Report,
 ) -> Result<(), Failure> {
@@ -51,7 +51,7 @@ pub fn write(
     let sources: Vec<Source> = loaded
         .paths
         .iter()
-        .map(|path| source(path))
+        .map(|path| describe_source(path))
         .collect::<Result<_, _>>()?;
     let made_at = chrono::Utc::now().format("%Y-%m-%d %H:%M UTC").to_string();
     let title = path.file_stem().unwrap_or_default().to_string_lossy();

@@ -14,7 +14,7 @@ use utoipa_axum::routes;
 use super::{Routes, StateReply, VersionId};
 use crate::error::{Abandoned, ApiResult};
 
-pub fn routes() -> Routes {
+pub(crate) fn routes() -> Routes {
     Routes::new()
         .routes(routes!(profiles))
         .routes(routes!(column_details))

@@ -7,14 +7,14 @@ use reins_script::Script;
 use reins_script::wording::{counted, listed};
 use reins_table::Table;
 
-use crate::files::{Loaded, Output};
+use crate::files::{LoadedTables, Output};
 use crate::progress;
 use crate::report::{CheckLine, Failure, Report};
 
-pub fn deliver(
+pub(crate) fn deliver(
     script: &Script,
     run: &Run,
-    loaded: &Loaded,
+    loaded: &LoadedTables,
     output: &Output,
     model: Option<&Model>,
     report: &mut Report,
@@ -29,12 +29,12 @@ pub fn deliver(
                 .map(|effect| effect.summary())
                 .collect::<Vec<_>>()
         })
-        .map(described)
+        .map(describe_effects)
         .collect();
     for effect in run.steps.iter().flat_map(|step| &step.effects) {
         report.notices.extend(effect.notes.iter().cloned());
     }
-    examine(
+    evaluate_checks(
         &Context {
             model,
             ..Context::new(&loaded.tables)
@@ -50,7 +50,7 @@ pub fn deliver(
     Ok(output.write(loaded, &written, report.json)?)
 }
 
-pub fn examine(cx: &Context, script: &Script, run: &Run, report: &mut Report) {
+pub(crate) fn evaluate_checks(cx: &Context, script: &Script, run: &Run, report: &mut Report) {
     let _spinner = progress::spinner("Checking");
     let findings = checks::examine(cx, &History::new(script, cx.tables, run), Depth::Result);
     report.checks.extend(
@@ -73,7 +73,7 @@ pub fn examine(cx: &Context, script: &Script, run: &Run, report: &mut Report) {
 }
 
 /// One step's effect on all the tables that it wrote.
-fn described(effects: Vec<String>) -> String {
+fn describe_effects(effects: Vec<String>) -> String {
     match effects.len() {
         0 => "writes no table".to_owned(),
         1 | 2 => listed(effects),

@@ -13,8 +13,8 @@ use crate::error::ApiError;
 )]
 struct Base;
 
-pub fn document() -> OpenApi {
-    let mut document = Base::openapi().merge_from(crate::routes::all().into_openapi());
+pub(crate) fn document() -> OpenApi {
+    let mut document = Base::openapi().merge_from(super::all().into_openapi());
     for (path, item) in &mut document.paths.paths {
         let operations = [
             &mut item.get,
