@@ -4,25 +4,24 @@ import { StrictMode } from "react";
 import { createRoot } from "react-dom/client";
 import { Route, Switch } from "wouter";
 import { queryClient } from "@/api";
-import { HomePage } from "@/features/home/HomePage";
-import { Boundary } from "@/shell/Boundary";
 import { FailedLoads } from "@/shell/FailedLoads";
+import { HomePage } from "@/shell/HomePage";
 import { ProjectPage } from "@/shell/ProjectPage";
-import { Toasts } from "@/ui/toasts";
+import { ErrorBoundary, Toasts } from "@/ui";
 import "./theme.css";
 
 createRoot(document.getElementById("root") ?? document.body).render(
   <StrictMode>
     <QueryClientProvider client={queryClient}>
       <Tooltip.Provider delayDuration={400} disableHoverableContent>
-        <Boundary>
+        <ErrorBoundary>
           <Switch>
             <Route path="/projects/:id">
               {({ id }) => <ProjectPage key={id} id={id} />}
             </Route>
             <Route component={HomePage} />
           </Switch>
-        </Boundary>
+        </ErrorBoundary>
         <Toasts>
           <FailedLoads />
         </Toasts>

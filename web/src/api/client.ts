@@ -31,7 +31,7 @@ const OFFLINE: ApiError = {
   problems: [],
 };
 
-function refusal(error: unknown, response: Response): ApiError {
+function toApiError(error: unknown, response: Response): ApiError {
   if (typeof error === "object" && error !== null && "code" in error)
     return error as ApiError;
   return {
@@ -46,7 +46,7 @@ export async function call<T>(reply: Reply<T>): Promise<T> {
   const { data, error, response } = await reply.catch((cause: unknown) => {
     throw cause instanceof TypeError ? new RequestError(OFFLINE) : cause;
   });
-  if (!response.ok) throw new RequestError(refusal(error, response));
+  if (!response.ok) throw new RequestError(toApiError(error, response));
   return data as T;
 }
 

@@ -1,3 +1,4 @@
+export { useFunctions, useSamples } from "./catalog";
 export {
   api,
   call,
@@ -5,13 +6,6 @@ export {
   RequestError,
   showError,
   withFiles,
+  type Reply,
 } from "./client";
-export { useLive } from "./events";
-export {
-  remember,
-  sendEdits,
-  useChange,
-  useProject,
-  useSaving,
-} from "./project";
 export type * from "./types";

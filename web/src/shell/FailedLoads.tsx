@@ -1,6 +1,7 @@
 import { notifyManager, type Query } from "@tanstack/react-query";
 import { useSyncExternalStore, type ReactNode } from "react";
-import { queryClient, RequestError, useLive } from "@/api";
+import { queryClient, RequestError } from "@/api";
+import { useSync } from "@/state";
 import { Button, Notice } from "@/ui";
 
 const cache = queryClient.getQueryCache();
@@ -9,28 +10,28 @@ function subscribe(changed: () => void): () => void {
   return cache.subscribe(notifyManager.batchCalls(changed));
 }
 
-function isUntold(query: Query): boolean {
+function isUnreported(query: Query): boolean {
   const { error, fetchStatus } = query.state;
   if (!error || fetchStatus !== "idle" || !query.isActive()) return false;
   const code = error instanceof RequestError ? error.code : undefined;
   // The newer script's reply is on its way.
   if (code === "superseded") return false;
   // A banner tells of a lost connection, and everything is loaded again when it is back.
-  if (code === "offline" && !useLive.getState().connected) return false;
+  if (code === "offline" && !useSync.getState().connected) return false;
   const { showsError = false } = query.meta ?? {};
   return !(typeof showsError === "function" ? showsError(error) : showsError);
 }
 
 /** Says that something on screen could not be loaded, for as long as that is so. */
 export function FailedLoads(): ReactNode {
-  useLive((live) => live.connected);
+  useSync((sync) => sync.connected);
   const message = useSyncExternalStore(
     subscribe,
-    () => cache.getAll().find(isUntold)?.state.error?.message,
+    () => cache.getAll().find(isUnreported)?.state.error?.message,
   );
   if (message === undefined) return null;
   const retry = (): void =>
-    void queryClient.refetchQueries({ predicate: isUntold });
+    void queryClient.refetchQueries({ predicate: isUnreported });
   return (
     <Notice
       tone="bad"

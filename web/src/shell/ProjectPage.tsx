@@ -2,23 +2,41 @@ import { useQuery } from "@tanstack/react-query";
 import { FolderX, WifiOff } from "lucide-react";
 import { useEffect, type ReactNode } from "react";
 import { navigate } from "wouter/use-browser-location";
-import { useLive, useProject } from "@/api";
-import { useProjectEvents } from "@/api/events";
-import { isGone, ProjectContext, projectQuery } from "@/api/project";
 import { Chat } from "@/features/chat/Chat";
 import { PaletteButton } from "@/features/palette/PaletteButton";
 import { ProjectMenu } from "@/features/projects/ProjectMenu";
 import { UndoButtons } from "@/features/provenance/UndoButtons";
 import { VersionsDrawer } from "@/features/provenance/VersionsDrawer";
 import { RecordButton } from "@/features/recording/RecordButton";
-import { TableArea } from "@/features/tables/TableArea";
-import { useShown, useTableName } from "@/features/tables/useShown";
+import { ScriptCard } from "@/features/script/ScriptCard";
 import { useTables } from "@/features/tables/useTables";
-import { Banner, Button, EmptyState, FileDrop } from "@/ui";
-import { Dialogs } from "@/ui/dialogs";
-import { Splitter } from "@/ui/Splitter";
-import { Boundary } from "./Boundary";
-import { resetScreen, useLayout, useScreen } from "./screen";
+import { PluginsContext, usePluginCommands } from "@/plugins";
+import {
+  isGone,
+  ProjectContext,
+  projectQuery,
+  resetScreen,
+  useLayout,
+  useProject,
+  useProjectEvents,
+  useScreen,
+  useShownTable,
+  useSync,
+  useTableName,
+  type TableProps,
+} from "@/state";
+import {
+  Banner,
+  Button,
+  Dialogs,
+  EmptyState,
+  ErrorBoundary,
+  FileDrop,
+  Splitter,
+} from "@/ui";
+import { useCoreCommands } from "./commands";
+import { PLUGINS } from "./plugins";
+import { TableArea } from "./TableArea";
 import { TopBar } from "./TopBar";
 
 export function ProjectPage({ id }: { id: string }): ReactNode {
@@ -29,8 +47,10 @@ export function ProjectPage({ id }: { id: string }): ReactNode {
     <div className="flex h-dvh min-w-200 flex-col">
       {project && !isGone(error) ? (
         <ProjectContext value={project}>
-          <Workspace />
-          <Dialogs />
+          <PluginsContext value={PLUGINS}>
+            <Workspace />
+            <Dialogs />
+          </PluginsContext>
         </ProjectContext>
       ) : (
         <>
@@ -56,10 +76,10 @@ export function ProjectPage({ id }: { id: string }): ReactNode {
 
 function Workspace(): ReactNode {
   const project = useProject();
-  const shown = useShown();
+  const shown = useShownTable();
   const tables = useTables();
   const chatWidth = useLayout((layout) => layout.chatWidth);
-  const connected = useLive((live) => live.connected);
+  const connected = useSync((sync) => sync.connected);
   // Fixes the first choice of table, which would otherwise move when that table is edited.
   const first = useTableName();
   useEffect(
@@ -71,7 +91,7 @@ function Workspace(): ReactNode {
   }, [project.name]);
   return (
     <>
-      <TopBar end={<PaletteButton table={shown} />}>
+      <TopBar end={<Commands table={shown} />}>
         <span aria-hidden className="text-lg text-line-strong">
           /
         </span>
@@ -95,12 +115,12 @@ function Workspace(): ReactNode {
       >
         <main className="flex min-w-0 flex-1 flex-col">
           <h1 className="sr-only">{project.name}</h1>
-          <Boundary>
+          <ErrorBoundary>
             <TableArea shown={shown} />
-          </Boundary>
-          <Boundary>
+          </ErrorBoundary>
+          <ErrorBoundary>
             <VersionsDrawer shown={shown} />
-          </Boundary>
+          </ErrorBoundary>
         </main>
         <aside
           aria-label="Chat and script"
@@ -115,11 +135,17 @@ function Workspace(): ReactNode {
             max={720}
             onSize={(width) => useLayout.setState({ chatWidth: width })}
           />
-          <Boundary>
-            <Chat version={shown?.version} />
-          </Boundary>
+          <ErrorBoundary>
+            <Chat version={shown?.version} script={<ScriptCard />} />
+          </ErrorBoundary>
         </aside>
       </FileDrop>
     </>
   );
+}
+
+/** A component of its own, so that the page is not drawn again whenever a command changes. */
+function Commands({ table }: { table?: TableProps }): ReactNode {
+  const commands = [...useCoreCommands(table), ...usePluginCommands(table)];
+  return <PaletteButton commands={commands} />;
 }

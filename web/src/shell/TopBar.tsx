@@ -1,8 +1,7 @@
 import { Moon, Sun } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link } from "wouter";
-import { IconButton } from "@/ui";
-import { toggleTheme, useTheme } from "@/ui/theme";
+import { IconButton, toggleTheme, useTheme } from "@/ui";
 
 export function TopBar({
   children,

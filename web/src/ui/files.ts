@@ -1,3 +1,5 @@
+import { count } from "./format";
+
 /** Opens the system's file picker. */
 export function pickFiles(
   onPick: (files: File[]) => void,
@@ -20,4 +22,11 @@ export function download(url: string): void {
     href: url,
     download: "",
   }).click();
+}
+
+/** The file's name, or how many there are. */
+export function describeFiles(files: File[]): string {
+  return files.length === 1 && files[0]
+    ? files[0].name
+    : count(files.length, "file");
 }

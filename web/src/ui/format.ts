@@ -7,13 +7,13 @@ export function count(amount: number, one: string, many = `${one}s`): string {
 }
 
 /** A percentage that is never rounded to none or to all. */
-export function share(part: number, whole: number): string {
+export function formatPercent(part: number, whole: number): string {
   const percent = (100 * part) / Math.max(1, whole);
   if (percent > 0 && percent < 1) return "<1%";
   return percent > 99 && percent < 100 ? ">99%" : `${Math.round(percent)}%`;
 }
 
-export function bytes(size: number): string {
+export function formatBytes(size: number): string {
   const units = ["bytes", "kB", "MB", "GB", "TB"];
   const power = Math.min(4, Math.floor(Math.log10(Math.max(1, size)) / 3));
   const scaled = size / 1000 ** power;
@@ -28,7 +28,7 @@ const SECONDS: [Intl.RelativeTimeFormatUnit, number][] = [
   ["minute", 60],
 ];
 
-export function ago(time: string, now = Date.now()): string {
+export function formatTimeAgo(time: string, now = Date.now()): string {
   const passed = (now - new Date(time).getTime()) / 1000;
   const unit = SECONDS.find(([, seconds]) => passed >= seconds);
   return unit

@@ -1,11 +1,22 @@
 export { Button, IconButton } from "./Button";
-export { Dialog, SubmitOrCancel } from "./Dialog";
-export { askName, confirm, openDialog } from "./dialogs";
+export { Completing, type Completion } from "./Completing";
+export { Dialog, DialogFrame, SubmitOrCancel } from "./Dialog";
+export { askName, confirm, Dialogs, openDialog } from "./dialogs";
+export { DownloadDialog } from "./DownloadDialog";
 export { EmptyState } from "./EmptyState";
-export { Checkbox, Field, Input, Segmented, Select, Textarea } from "./fields";
+export { ErrorBoundary } from "./ErrorBoundary";
+export {
+  Checkbox,
+  control,
+  Field,
+  Input,
+  Segmented,
+  Select,
+  Textarea,
+} from "./fields";
 export { FileDrop } from "./FileDrop";
-export { download, pickFiles } from "./files";
-export { ago, bytes, count, share } from "./format";
+export { describeFiles, download, pickFiles } from "./files";
+export { count, formatBytes, formatPercent, formatTimeAgo } from "./format";
 export {
   Menu,
   MenuItem,
@@ -15,10 +26,12 @@ export {
   SubMenu,
 } from "./Menu";
 export { Badge, Banner, Notice, type Tone } from "./Notice";
+export { askForCells } from "./PasteDialog";
 export { Shortcut } from "./Shortcut";
+export { Spelling } from "./Spelling";
 export { Spinner } from "./Spinner";
-export { usePalette, type Palette } from "./theme";
-export { toast } from "./toasts";
+export { Splitter } from "./Splitter";
+export { toggleTheme, usePalette, useTheme, type Palette } from "./theme";
+export { dismissError, toast, Toasts } from "./toasts";
 export { Tooltip } from "./Tooltip";
-export { Completing, type Completion } from "./Completing";
-export { useSettled } from "./useSettled";
+export { useDebounced } from "./useDebounced";

@@ -6,28 +6,28 @@ export type Theme = "light" | "dark";
 const STORED = "reins.theme";
 const system = matchMedia("(prefers-color-scheme: dark)");
 
-function preferred(): Theme {
+function readPreferredTheme(): Theme {
   const stored = localStorage.getItem(STORED);
   if (stored === "light" || stored === "dark") return stored;
   return system.matches ? "dark" : "light";
 }
 
-export const useTheme = create<Theme>(preferred);
+export const useTheme = create<Theme>(readPreferredTheme);
 
-function apply(): void {
-  document.documentElement.dataset.theme = preferred();
-  useTheme.setState(preferred(), true);
+function applyTheme(): void {
+  document.documentElement.dataset.theme = readPreferredTheme();
+  useTheme.setState(readPreferredTheme(), true);
 }
 
-apply();
-system.addEventListener("change", apply);
+applyTheme();
+system.addEventListener("change", applyTheme);
 
 /** Switching back to the system's theme means following the system again. */
 export function toggleTheme(): void {
-  const next = preferred() === "dark" ? "light" : "dark";
+  const next = readPreferredTheme() === "dark" ? "light" : "dark";
   if ((next === "dark") === system.matches) localStorage.removeItem(STORED);
   else localStorage.setItem(STORED, next);
-  apply();
+  applyTheme();
 }
 
 // prettier-ignore

@@ -1,15 +1,8 @@
 import { useQuery } from "@tanstack/react-query";
 import { lazy, Suspense, useState, type ReactNode } from "react";
-import {
-  api,
-  call,
-  useProject,
-  type ColumnInfo,
-  type Schemas,
-  type Version,
-} from "@/api";
-import { useViewState } from "@/features/explore/viewState";
-import { isDate, isNumber } from "@/features/grid/kinds";
+import { api, call, type ColumnInfo, type Schemas, type Version } from "@/api";
+import { isDate, isNumber } from "@/api/columns";
+import { useProject, useViewState } from "@/state";
 import {
   Dialog,
   Field,

@@ -31,9 +31,9 @@ const AXIS = {
 const MARK = { dataKey: "y", isAnimationActive: false };
 const amounts = new Intl.NumberFormat("en", { maximumSignificantDigits: 12 });
 
-const day = (moment: number): string =>
+const formatDay = (moment: number): string =>
   new Date(moment).toISOString().slice(0, 10);
-const short = (label: string): string =>
+const shortenLabel = (label: string): string =>
   label.length > 18 ? `${label.slice(0, 17)}…` : label;
 
 export default function Plot({
@@ -78,7 +78,7 @@ export default function Plot({
           <XAxis
             dataKey="label"
             interval={0}
-            tickFormatter={short}
+            tickFormatter={shortenLabel}
             {...slanted}
             {...AXIS}
           />
@@ -87,7 +87,7 @@ export default function Plot({
             dataKey="x"
             type="number"
             domain={dates ? ["dataMin", "dataMax"] : ["auto", "auto"]}
-            tickFormatter={dates ? day : String}
+            tickFormatter={dates ? formatDay : String}
             {...AXIS}
           />
         )}

@@ -1,12 +1,7 @@
 import { ChartColumn } from "lucide-react";
 import type { ReactNode } from "react";
-import {
-  useScreen,
-  type Command,
-  type Plugin,
-  type Slots,
-  type TableProps,
-} from "@/shell";
+import type { Command, Plugin, Slots } from "@/plugins";
+import { useScreen, type TableProps } from "@/state";
 import { MenuItem } from "@/ui";
 import { openChart } from "./ChartDialog";
 

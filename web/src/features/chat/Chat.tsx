@@ -1,18 +1,23 @@
 import { useEffect, useRef, type ReactNode } from "react";
-import { useLive, useProject, type Version } from "@/api";
-import { ScriptCard } from "@/features/script/ScriptCard";
-import { Slot } from "@/shell";
+import type { Version } from "@/api";
+import { Slot } from "@/plugins";
+import { useChat, usePendingMessage, useProject, useSync } from "@/state";
 import { Button, Spinner } from "@/ui";
 import { Composer } from "./Composer";
-import { MessageView, Said } from "./MessageView";
-import { useChat, useSaid } from "./useChat";
+import { MessageView, UserMessage } from "./MessageView";
 import { useVocabulary } from "./useVocabulary";
 import { Welcome } from "./Welcome";
 
-export function Chat({ version }: { version?: Version }): ReactNode {
+interface Props {
+  version?: Version;
+  /** Shown between the conversation and the chat box. */
+  script: ReactNode;
+}
+
+export function Chat({ version, script }: Props): ReactNode {
   const { messages } = useProject();
   const { terms, ideas } = useVocabulary(version);
-  const said = useSaid();
+  const said = usePendingMessage();
   const last = messages.at(-1);
   return (
     <div className="flex min-w-0 flex-1 flex-col">
@@ -28,10 +33,12 @@ export function Chat({ version }: { version?: Version }): ReactNode {
             <Slot name="message" props={{ message, last: message === last }} />
           </div>
         ))}
-        {said?.text && said.after === last?.id && <Said text={said.text} />}
+        {said?.text && said.after === last?.id && (
+          <UserMessage text={said.text} />
+        )}
         <Working />
       </Thread>
-      <ScriptCard />
+      {script}
       <Composer terms={terms} ideas={ideas} />
     </div>
   );
@@ -76,7 +83,7 @@ function Thread({ children }: { children: ReactNode }): ReactNode {
 function Working(): ReactNode {
   const project = useProject();
   const { busy, cancel } = useChat();
-  const stage = useLive((live) => live.stage);
+  const stage = useSync((sync) => sync.stage);
   if (!busy) return null;
   return (
     <div

@@ -1,11 +1,9 @@
 import { ArrowUp, MessageCircleMore } from "lucide-react";
 import { useMemo, type ReactNode } from "react";
-import { useProject } from "@/api";
-import { draftRequest, Slot, useScreen } from "@/shell";
-import { CHAT_BOX } from "@/shell/screen";
+import { Slot } from "@/plugins";
+import { CHAT_BOX, fillChatBox, useChat, useProject, useScreen } from "@/state";
 import { Completing, IconButton, Menu, MenuItem, MenuLabel } from "@/ui";
 import { completeTerms, type Term } from "./completion";
-import { useChat } from "./useChat";
 
 export function Composer({
   terms,
@@ -16,12 +14,12 @@ export function Composer({
 }): ReactNode {
   const { recording } = useProject();
   const { send, busy } = useChat();
-  const draft = useScreen((screen) => screen.draft ?? "");
+  const chatText = useScreen((screen) => screen.chatText ?? "");
   const completions = useMemo(
-    () => completeTerms(draft, terms),
-    [draft, terms],
+    () => completeTerms(chatText, terms),
+    [chatText, terms],
   );
-  const ready = draft.trim() !== "" && !busy;
+  const ready = chatText.trim() !== "" && !busy;
   return (
     <div className="m-3 mt-2 shrink-0 rounded-xl border border-line-strong bg-surface shadow-card has-[textarea:focus]:border-accent has-[textarea:focus]:ring-2 has-[textarea:focus]:ring-accent/20">
       <Completing
@@ -34,13 +32,13 @@ export function Composer({
             : "Say what to do with the table…"
         }
         className="max-h-40 w-full px-3 pt-2.5"
-        value={draft}
+        value={chatText}
         completions={completions}
-        onText={(text) => useScreen.setState({ draft: text })}
+        onText={(text) => useScreen.setState({ chatText: text })}
         onKeyDown={(event) => {
           if (event.key !== "Enter" || event.shiftKey) return;
           event.preventDefault();
-          if (ready) send(draft.trim());
+          if (ready) send(chatText.trim());
         }}
       />
       <div className="flex items-center gap-1 p-1.5 pt-1">
@@ -55,7 +53,7 @@ export function Composer({
         >
           <MenuLabel>Ideas for this table</MenuLabel>
           {ideas.map((idea) => (
-            <MenuItem key={idea} onSelect={() => draftRequest(idea)}>
+            <MenuItem key={idea} onSelect={() => fillChatBox(idea)}>
               {idea}
             </MenuItem>
           ))}
@@ -67,7 +65,7 @@ export function Composer({
           variant="primary"
           className="ml-auto"
           disabled={!ready}
-          onClick={() => send(draft.trim())}
+          onClick={() => send(chatText.trim())}
         />
       </div>
     </div>

@@ -7,13 +7,11 @@ import {
   type LucideIcon,
 } from "lucide-react";
 import type { ReactNode } from "react";
-import { useProject, type Message } from "@/api";
-import { showTable, showVersion } from "@/shell";
+import type { Message, MessageBody } from "@/api";
+import { showTable, showVersion, useProject } from "@/state";
 import { Button, count, Notice } from "@/ui";
 import { Question } from "./Question";
 import { Requests } from "./Welcome";
-
-export type Body<Type> = Extract<Message["body"], { type: Type }>;
 
 export function MessageView({
   message: { role, body },
@@ -23,7 +21,7 @@ export function MessageView({
   switch (body.type) {
     case "text":
       return role === "user" ? (
-        <Said text={body.text} />
+        <UserMessage text={body.text} />
       ) : (
         <p className="px-1 wrap-anywhere whitespace-pre-wrap">{body.text}</p>
       );
@@ -61,13 +59,13 @@ export function MessageView({
         </>
       );
     case "ran":
-      return <Ran run={body} />;
+      return <RunSummary run={body} />;
     default:
       return null;
   }
 }
 
-export function Said({ text }: { text: string }): ReactNode {
+export function UserMessage({ text }: { text: string }): ReactNode {
   return (
     <p className="ml-10 self-end rounded-xl rounded-br-sm bg-ink/7 px-3 py-1.5 wrap-anywhere whitespace-pre-wrap">
       {text}
@@ -107,7 +105,7 @@ function Folded({
   );
 }
 
-function Ran({ run }: { run: Body<"ran"> }): ReactNode {
+function RunSummary({ run }: { run: MessageBody<"ran"> }): ReactNode {
   const { tables } = useProject();
   function show(id: string): void {
     const current = tables.find((version) => version.id === id);

@@ -1,8 +1,8 @@
 import { ArrowUp, CircleHelp } from "lucide-react";
 import { useState, type ReactNode } from "react";
+import type { MessageBody } from "@/api";
+import { useChat } from "@/state";
 import { IconButton, Input } from "@/ui";
-import type { Body } from "./MessageView";
-import { useChat } from "./useChat";
 
 const choiceStyle =
   "flex w-full items-start gap-2.5 rounded-lg px-2 py-1.5 text-left -outline-offset-2 enabled:hover:bg-accent-soft disabled:opacity-60";
@@ -12,7 +12,7 @@ const numberStyle =
 export function Question({
   question,
 }: {
-  question: Body<"question">;
+  question: MessageBody<"question">;
 }): ReactNode {
   const { choose, busy } = useChat();
   const [other, setOther] = useState(false);

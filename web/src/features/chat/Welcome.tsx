@@ -1,8 +1,7 @@
 import { CircleDot, CornerDownRight, MessageSquareText } from "lucide-react";
 import type { ReactNode } from "react";
-import { useProject } from "@/api";
-import { useSamples } from "@/features/home/Samples";
-import { draftRequest } from "@/shell";
+import { useSamples } from "@/api";
+import { fillChatBox, useProject } from "@/state";
 
 export function Welcome({ ideas }: { ideas: string[] }): ReactNode {
   const { name } = useProject();
@@ -46,7 +45,7 @@ export function Requests({ requests }: { requests: string[] }): ReactNode {
         <li key={request}>
           <button
             type="button"
-            onClick={() => draftRequest(request)}
+            onClick={() => fillChatBox(request)}
             className="flex w-full gap-2 rounded-lg border bg-surface px-2.5 py-1.5 text-left wrap-anywhere shadow-card hover:border-accent"
           >
             <CornerDownRight className="mt-0.5 text-faint" />

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { completeTerms } from "./completion";
-import { ideas } from "./ideas";
+import { suggestRequests } from "./ideas";
 
 const terms = ["Unit price", "price band", "North"].map((text) => ({
   text,
@@ -34,7 +34,9 @@ test("ideas follow what the rows hold", () => {
     ["3", "N", "1"],
   ];
   expect(
-    ideas({ table: "orders", columns }, cells, [{ table: "returns", columns }]),
+    suggestRequests({ table: "orders", columns }, cells, [
+      { table: "returns", columns },
+    ]),
   ).toEqual([
     "Remove duplicate rows",
     "Join orders and returns on order_id",

@@ -1,5 +1,5 @@
 import type { ColumnInfo } from "@/api";
-import { isDate, isNumber } from "@/features/grid/kinds";
+import { isDate, isNumber } from "@/api/columns";
 
 type Cells = (string | null)[][];
 
@@ -11,7 +11,7 @@ interface Table {
 const KEY_NAME = /(\b|_)(id|code|key|no|number)$|[a-z]I[Dd]$/;
 
 /** Requests that make sense for a table, judged by its first rows. */
-export function ideas(
+export function suggestRequests(
   { table, columns }: Table,
   cells: Cells,
   others: Table[],

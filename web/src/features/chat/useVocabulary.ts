@@ -1,9 +1,10 @@
 import { keepPreviousData, skipToken, useQuery } from "@tanstack/react-query";
 import { useMemo } from "react";
-import { api, call, useProject, type Version } from "@/api";
-import { pageSize } from "@/features/grid/sheet";
+import { api, call, type Version } from "@/api";
+import { pageSize } from "@/api/columns";
+import { useProject } from "@/state";
 import type { Term } from "./completion";
-import { ideas } from "./ideas";
+import { suggestRequests } from "./ideas";
 
 const LONGEST_VALUE = 60;
 
@@ -58,6 +59,6 @@ export function useVocabulary(version: Version | undefined): {
       ),
       ...values,
     ];
-    return { terms, ideas: ideas(version, cells, others) };
+    return { terms, ideas: suggestRequests(version, cells, others) };
   }, [data, tables]);
 }

@@ -1,10 +1,10 @@
 import clsx from "clsx";
 import { useState, type KeyboardEvent, type ReactNode } from "react";
 import type { Schemas, StepView } from "@/api";
-import { isBroken, tally, type Finding } from "./findings";
+import { isBroken, summariseFindings, type Finding } from "./findings";
+import { samePlace, type Place } from "./focus";
 import { Glyph, stateInWords, STATUSES } from "./Glyph";
 import { markAfter } from "./navigation";
-import { samePlace, type Place } from "./store";
 import type { Report } from "./useChecks";
 
 type Mark = Schemas["Mark"];
@@ -334,7 +334,7 @@ function Totals({
       </div>
       {columns.map((column, index) => {
         const own = column.findings.flatMap((at) => findings[at] ?? []);
-        const { status, text } = tally(own);
+        const { status, text } = summariseFindings(own);
         const passed = own.filter(
           (finding) => finding.status === "pass",
         ).length;

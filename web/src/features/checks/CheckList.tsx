@@ -9,12 +9,12 @@ import {
   Wrench,
 } from "lucide-react";
 import { useState, type ReactNode } from "react";
-import { Sentence } from "@/features/script/Sentence";
+import { Slot } from "@/plugins";
 import { Badge, Button, IconButton, Menu, MenuItem } from "@/ui";
 import { CheckInput } from "./CheckInput";
 import { isAbout, isBroken, originOf, placeOf, type Finding } from "./findings";
+import { useFocus } from "./focus";
 import { STATUSES, StatusIcon } from "./Glyph";
-import { useLooking } from "./store";
 import { useCheckActions } from "./useChecks";
 
 interface Props {
@@ -25,7 +25,7 @@ interface Props {
 
 /** The checks of the chosen column come first, and then all the others. */
 export function CheckList({ findings, onRepair }: Props): ReactNode {
-  const { place, finding: chosen } = useLooking();
+  const { place, finding: chosen } = useFocus();
   const [order] = useState(place && chosen === undefined ? place : undefined);
   const isHere = (finding: Finding): boolean =>
     Boolean(order && isAbout(finding, order));
@@ -60,7 +60,8 @@ function CheckRow({
   onRepair: () => void;
 }): ReactNode {
   const { reword, repair } = useCheckActions();
-  const data = useLooking((looking) => looking.data?.id);
+  const { data: testData, moveFocus } = useFocus();
+  const data = testData?.id;
   const [typing, setTyping] = useState(false);
   const [origin, place] = [originOf(finding), placeOf(finding)];
   return (
@@ -81,10 +82,13 @@ function CheckRow({
             onDone={() => setTyping(false)}
           />
         ) : (
-          <Sentence
-            sentence={finding.sentence}
-            off={finding.off}
-            onChange={(text, onError) => reword(finding, text, onError)}
+          <Slot
+            name="sentence"
+            props={{
+              sentence: finding.sentence,
+              off: finding.off,
+              onChange: (text, onError) => reword(finding, text, onError),
+            }}
           />
         )}
         <p className="text-sm wrap-anywhere text-muted">
@@ -117,7 +121,7 @@ function CheckRow({
           icon={Rows3}
           label="Show its rows"
           disabled={!place}
-          onClick={() => useLooking.setState({ place, finding: index })}
+          onClick={() => moveFocus({ place, finding: index })}
         />
         <IconButton
           size="sm"
@@ -132,6 +136,7 @@ function CheckRow({
 }
 
 function CheckMenu({ finding }: { finding: Finding }): ReactNode {
+  const { moveFocus } = useFocus();
   const { edit, toggle } = useCheckActions();
   const { stored, off } = finding;
   return (
@@ -151,7 +156,7 @@ function CheckMenu({ finding }: { finding: Finding }): ReactNode {
         <MenuItem
           icon={Trash2}
           onSelect={() => {
-            useLooking.setState({ finding: undefined });
+            moveFocus({ finding: undefined });
             void edit({ action: "remove", index: stored });
           }}
         >

@@ -1,58 +1,75 @@
 import { FlaskConical, RefreshCw, X } from "lucide-react";
 import { Dialog as Radix } from "radix-ui";
-import { useEffect, type ReactNode } from "react";
-import { useProject } from "@/api";
-import { useScreen } from "@/shell";
+import { useEffect, useReducer, type ReactNode } from "react";
+import { useProject, useScreen } from "@/state";
 import {
   Badge,
   Banner,
   Button,
+  DialogFrame,
   IconButton,
   Notice,
   openDialog,
   Spinner,
 } from "@/ui";
-import { DialogFrame } from "@/ui/Dialog";
 import { Chart } from "./Chart";
 import { CheckInput } from "./CheckInput";
 import { CheckList } from "./CheckList";
-import { isBroken, placeOf, tally, type Finding } from "./findings";
+import { isBroken, placeOf, summariseFindings, type Finding } from "./findings";
+import { FocusContext, useFocus, type Focus, type Place } from "./focus";
 import { Legend, STATUSES } from "./Glyph";
 import { SetsMenu } from "./SetsMenu";
 import { StepRows } from "./StepRows";
-import { useLooking, type Place } from "./store";
 import { TestDataMenu } from "./TestDataMenu";
 import { useCheckActions, useChecks } from "./useChecks";
 
-export function openChecks(
-  looking: { place?: Place; finding?: number; table?: string } = {},
-): void {
-  useLooking.setState(looking, true);
-  openDialog((close) => <ChecksDialog close={close} />);
+export function openChecks(initial: Focus = {}): void {
+  openDialog((close) => (
+    <FocusProvider initial={initial}>
+      <ChecksDialog close={close} />
+    </FocusProvider>
+  ));
 }
 
-function pick(place: Place): void {
-  useLooking.setState({ place, finding: undefined });
-  if (place.column !== undefined) useScreen.setState({ column: place.column });
+function FocusProvider({
+  initial,
+  children,
+}: {
+  initial: Focus;
+  children: ReactNode;
+}): ReactNode {
+  const [focus, moveFocus] = useReducer(
+    (old: Focus, change: Focus): Focus => ({ ...old, ...change }),
+    initial,
+  );
+  return (
+    <FocusContext value={{ ...focus, moveFocus }}>{children}</FocusContext>
+  );
 }
 
 function ChecksDialog({ close }: { close: () => void }): ReactNode {
   const { script } = useProject();
-  const { place, finding, data, table } = useLooking();
+  const { place, finding, data, table, moveFocus } = useFocus();
   const checks = useChecks(data?.id);
   const { edit } = useCheckActions();
   // A table is being checked as it is now, so the checks of the script that ran are beside the point.
   const report = table !== undefined && script?.ran ? undefined : checks.report;
   const findings = report?.findings;
-  const { status, text } = tally(findings ?? []);
+  const { status, text } = summariseFindings(findings ?? []);
   const started = (): void =>
-    useLooking.setState({ place: undefined, finding: undefined });
+    moveFocus({ place: undefined, finding: undefined });
   useEffect(() => {
     const first = findings?.findIndex(isBroken) ?? -1;
     const worst = findings?.[first];
-    if (worst && !place)
-      useLooking.setState({ place: placeOf(worst), finding: first });
-  }, [findings, place]);
+    if (worst && !place) moveFocus({ place: placeOf(worst), finding: first });
+  }, [findings, place, moveFocus]);
+
+  function pick(picked: Place): void {
+    moveFocus({ place: picked, finding: undefined });
+    if (picked.column !== undefined)
+      useScreen.setState({ column: picked.column });
+  }
+
   return (
     <DialogFrame width="xl" onClose={close}>
       <div className="flex shrink-0 items-center gap-2 border-b py-2.5 pr-3 pl-5">
@@ -87,7 +104,13 @@ function ChecksDialog({ close }: { close: () => void }): ReactNode {
           actions={
             <Button
               size="sm"
-              onClick={() => useLooking.setState({ table }, true)}
+              onClick={() =>
+                moveFocus({
+                  data: undefined,
+                  place: undefined,
+                  finding: undefined,
+                })
+              }
             >
               Back to your tables
             </Button>

@@ -1,7 +1,8 @@
 import { TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
-import { api, useChange, type Schemas } from "@/api";
-import type { Slots } from "@/shell";
+import { api, type Schemas } from "@/api";
+import type { Slots } from "@/plugins";
+import { useChange } from "@/state";
 import { Button, Notice } from "@/ui";
 import { CheckInput } from "./CheckInput";
 import { useCheckActions } from "./useChecks";

@@ -1,18 +1,18 @@
-import { ChevronRight, Maximize2, Wrench } from "lucide-react";
 import clsx from "clsx";
+import { ChevronRight, Maximize2, Wrench } from "lucide-react";
 import { useState, type ReactNode } from "react";
-import type { Slots } from "@/shell";
+import type { Slots } from "@/plugins";
 import { Badge, Button, IconButton, Spinner } from "@/ui";
 import { Chart } from "./Chart";
 import { openChecks } from "./ChecksDialog";
-import { isBroken, originOf, placeOf, tally } from "./findings";
+import { isBroken, originOf, placeOf, summariseFindings } from "./findings";
 import { STATUSES, StatusIcon } from "./Glyph";
 import { useCheckActions, useChecks } from "./useChecks";
 
 /** How the checks stand, beside the script's title. It stays in sight when the card is closed. */
 export function ChecksBadge(): ReactNode {
   const findings = useChecks().report?.findings.filter(({ off }) => !off) ?? [];
-  const { status, text } = tally(findings);
+  const { status, text } = summariseFindings(findings);
   if (!status) return null;
   const { tone, icon } = STATUSES[status];
   return (
@@ -62,7 +62,7 @@ export function ScriptChecks({ script }: Slots["scriptFooter"]): ReactNode {
           />
           <span className="font-semibold">Checks</span>
           <span className="truncate text-sm text-muted">
-            {report ? tally(findings).text : <Spinner />}
+            {report ? summariseFindings(findings).text : <Spinner />}
           </span>
         </button>
         <IconButton

@@ -1,15 +1,8 @@
 import { useQuery } from "@tanstack/react-query";
 import { Bookmark, Plus, Save, Trash2 } from "lucide-react";
 import type { ReactNode } from "react";
-import {
-  api,
-  call,
-  queryClient,
-  showError,
-  useChange,
-  useProject,
-  type Schemas,
-} from "@/api";
+import { api, call, queryClient, showError, type Schemas } from "@/api";
+import { useChange, useProject } from "@/state";
 import {
   askName,
   Button,
@@ -24,7 +17,7 @@ import {
 
 const SETS = ["check sets"];
 
-function remembered(sets: Promise<Schemas["CheckSet"][]>, done: string): void {
+function cacheSets(sets: Promise<Schemas["CheckSet"][]>, done: string): void {
   sets.then((all) => {
     queryClient.setQueryData(SETS, all);
     toast(done);
@@ -45,7 +38,7 @@ export function SetsMenu({
     queryFn: () => call(api.GET("/api/check-sets")),
   });
   const save = (name: string): void =>
-    remembered(
+    cacheSets(
       call(
         api.POST("/api/projects/{project}/checks/save", {
           params: { path: { project: id } },
@@ -71,7 +64,7 @@ export function SetsMenu({
       description: "Projects that use its checks keep them.",
       action: "Delete",
       onConfirm: () =>
-        remembered(
+        cacheSets(
           call(
             api.DELETE("/api/check-sets/{name}", {
               params: { path: { name } },

@@ -2,10 +2,11 @@ import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import clsx from "clsx";
 import { ChevronLeft, ChevronRight, X } from "lucide-react";
 import { useState, type ReactNode } from "react";
-import { api, call, useProject, type Schemas } from "@/api";
+import { api, call, type Schemas } from "@/api";
+import { useProject } from "@/state";
 import { Checkbox, count, IconButton, Notice, Segmented } from "@/ui";
-import { CellStory, Cell } from "./CellStory";
-import { useLooking, type Place } from "./store";
+import { Cell, CellTrace } from "./CellTrace";
+import { useFocus, type Place } from "./focus";
 import { useChecksKey } from "./useChecks";
 
 const PAGE = 50;
@@ -24,7 +25,7 @@ interface Props {
 /** A column as it is after one step, with the rows that fail there. */
 export function StepRows({ place, columns, hasFailures }: Props): ReactNode {
   const project = useProject().id;
-  const { finding, data } = useLooking();
+  const { finding, data } = useFocus();
   const [which, setWhich] = useState<"failing" | "all">(
     hasFailures ? "failing" : "all",
   );
@@ -115,7 +116,7 @@ export function StepRows({ place, columns, hasFailures }: Props): ReactNode {
         />
       )}
       {traced ? (
-        <CellStory
+        <CellTrace
           place={{ ...place, column: traced.column }}
           row={traced.row}
         />

@@ -1,18 +1,13 @@
 import { FlaskConical, Sparkles, Upload } from "lucide-react";
 import { useState, type ReactNode } from "react";
-import {
-  api,
-  call,
-  showError,
-  useProject,
-  withFiles,
-  type Schemas,
-} from "@/api";
+import { api, call, showError, withFiles, type Schemas } from "@/api";
+import { useProject } from "@/state";
 import { Button, Menu, MenuItem, MenuLabel, pickFiles } from "@/ui";
-import { useLooking } from "./store";
+import { useFocus } from "./focus";
 
 export function TestDataMenu(): ReactNode {
   const { id, script } = useProject();
+  const { moveFocus } = useFocus();
   const [busy, setBusy] = useState(false);
   const params = { path: { project: id } };
 
@@ -20,8 +15,7 @@ export function TestDataMenu(): ReactNode {
     setBusy(true);
     made
       .then(
-        (data) =>
-          useLooking.setState({ data, place: undefined, finding: undefined }),
+        (data) => moveFocus({ data, place: undefined, finding: undefined }),
         showError,
       )
       .finally(() => setBusy(false));

@@ -1,6 +1,6 @@
 import type { Schemas } from "@/api";
-import { count } from "@/ui/format";
-import type { Place } from "./store";
+import { count } from "@/ui";
+import type { Place } from "./focus";
 
 export type Finding = Schemas["Finding"];
 export type Status = Finding["status"];
@@ -12,7 +12,10 @@ export function isBroken({ status }: Finding): boolean {
 const WORST_FIRST: Status[] = ["fail", "warn", "unchecked", "pass"];
 
 /** The worst status among the checks that are switched on, and all of them in words. */
-export function tally(all: Finding[]): { status?: Status; text: string } {
+export function summariseFindings(all: Finding[]): {
+  status?: Status;
+  text: string;
+} {
   const findings = all.filter(({ off }) => !off);
   const of = (status: Status): number =>
     findings.filter((finding) => finding.status === status).length;

@@ -1,6 +1,7 @@
 import { ListChecks } from "lucide-react";
 import type { ReactNode } from "react";
-import type { Command, Plugin, TableProps } from "@/shell";
+import type { Command, Plugin } from "@/plugins";
+import type { TableProps } from "@/state";
 import { MenuItem } from "@/ui";
 import { openChecks } from "./ChecksDialog";
 import { Repairs } from "./Repairs";

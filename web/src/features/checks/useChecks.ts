@@ -4,13 +4,10 @@ import {
   call,
   queryClient,
   showError,
-  useChange,
-  useProject,
   type ProjectState,
   type Schemas,
 } from "@/api";
-import { sourceKey } from "@/features/script/source";
-import { usePreview } from "@/features/script/usePreview";
+import { sourceKey, useChange, usePreview, useProject } from "@/state";
 import type { Finding } from "./findings";
 
 export type Report = Schemas["CheckReport"];

@@ -1,9 +1,8 @@
 import type { ReactNode } from "react";
-import { useScreen, type TableProps } from "@/shell";
+import { useScreen, useViewState, type TableProps } from "@/state";
 import { Field, Select } from "@/ui";
 import { FacetCard } from "./FacetCard";
 import { SearchBox } from "./SearchBox";
-import { useViewState } from "./viewState";
 
 /** The search, the selected column, and every other column that filters the view. */
 export function ExplorePanel(table: TableProps): ReactNode {

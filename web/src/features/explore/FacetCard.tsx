@@ -1,23 +1,22 @@
 import { useState, type ReactNode } from "react";
-import type { ColumnInfo, Schemas } from "@/api";
-import { openClusters } from "@/features/clusters/ClusterDialog";
-import type { TableProps } from "@/shell";
+import type { ColumnInfo, Facet, Schemas } from "@/api";
+import { hasChoice, useViewState, type TableProps } from "@/state";
 import {
   Button,
   Checkbox,
   count,
+  formatPercent,
   Input,
   Notice,
-  share,
+  Spelling,
   Spinner,
-  useSettled,
+  useDebounced,
 } from "@/ui";
+import { openClusters } from "./ClusterDialog";
 import { Histogram } from "./Histogram";
 import { openMerge } from "./MergeDialog";
 import { useDetails } from "./queries";
-import { Spelling } from "./Spelling";
 import { useTakesSteps } from "./useSteps";
-import { chooses, toggled, useViewState, type Facet } from "./viewState";
 
 type Details = Schemas["ColumnDetails"];
 
@@ -37,7 +36,7 @@ export function FacetCard({ column, whole, ...table }: Props): ReactNode {
   const { data, error } = useDetails(
     table.version,
     name,
-    useSettled(find, 120),
+    useDebounced(find, 120),
   );
   const facet: Facet = view.facets.find((facet) => facet.column === name) ?? {
     column: name,
@@ -83,7 +82,7 @@ function Statistics({
   details: Details;
 }): ReactNode {
   const part = (amount: number): string =>
-    `${amount.toLocaleString("en")} (${share(amount, profile.rows)})`;
+    `${amount.toLocaleString("en")} (${formatPercent(amount, profile.rows)})`;
   const lines = [
     { name: "Blank", value: part(profile.missing) },
     { name: "Distinct", value: part(profile.distinct) },
@@ -139,7 +138,7 @@ function Values({
             rows={profile.rows}
             checked={Boolean(facet.values?.includes(value.text))}
             onToggle={() =>
-              onChange({ values: toggled(facet.values, value.text) })
+              onChange({ values: toggleItem(facet.values, value.text) })
             }
           />
         ),
@@ -171,7 +170,7 @@ function Patterns({
           rows={profile.rows}
           checked={Boolean(facet.patterns?.includes(pattern.text))}
           onToggle={() =>
-            onChange({ patterns: toggled(facet.patterns, pattern.text) })
+            onChange({ patterns: toggleItem(facet.patterns, pattern.text) })
           }
         />
       ))}
@@ -256,7 +255,7 @@ function Actions({
           Cluster…
         </Button>
       )}
-      {chooses(facet) && (
+      {hasChoice(facet) && (
         <>
           <Button
             size="sm"
@@ -273,4 +272,10 @@ function Actions({
       )}
     </div>
   );
+}
+
+function toggleItem(items: string[] | undefined, item: string): string[] {
+  return items?.includes(item)
+    ? items.filter((other) => other !== item)
+    : [...(items ?? []), item];
 }

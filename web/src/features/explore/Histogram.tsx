@@ -1,8 +1,7 @@
 import clsx from "clsx";
 import { useState, type ReactNode } from "react";
-import type { Schemas } from "@/api";
+import type { Facet, Schemas } from "@/api";
 import { count, Input } from "@/ui";
-import type { Facet } from "./viewState";
 
 type Bin = Schemas["HistogramBin"];
 

@@ -1,8 +1,14 @@
 import { useState, type ReactNode } from "react";
 import type { Version } from "@/api";
-import { recoding } from "@/features/clusters/recoding";
-import { Dialog, Field, Input, openDialog, SubmitOrCancel } from "@/ui";
-import { Spelling } from "./Spelling";
+import {
+  Dialog,
+  Field,
+  Input,
+  openDialog,
+  Spelling,
+  SubmitOrCancel,
+} from "@/ui";
+import { makeRecodeScript } from "./recoding";
 import { useSteps } from "./useSteps";
 
 interface Props {
@@ -39,7 +45,10 @@ function MergeDialog({
     .map((value): [string, string] => [value, kept]);
 
   async function submit(): Promise<void> {
-    if (!pairs.length || !(await add(recoding(version.table, column, pairs))))
+    if (
+      !pairs.length ||
+      !(await add(makeRecodeScript(version.table, column, pairs)))
+    )
       return;
     onDone();
     close();

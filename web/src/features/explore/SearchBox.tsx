@@ -1,9 +1,9 @@
 import { CaseSensitive, Regex, Replace } from "lucide-react";
 import { useState, type ReactNode } from "react";
-import type { TableProps } from "@/shell";
+import type { Search } from "@/api";
+import { useViewState, type TableProps } from "@/state";
 import { Button, IconButton, Input, Select } from "@/ui";
 import { useSteps, useTakesSteps } from "./useSteps";
-import { useViewState, type Search } from "./viewState";
 
 export const SEARCH_BOX = "table-search";
 

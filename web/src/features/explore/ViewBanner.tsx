@@ -1,13 +1,17 @@
 import { ListFilter } from "lucide-react";
 import { useEffect, useEffectEvent, useRef, type ReactNode } from "react";
-import { useProject } from "@/api";
-import { useView } from "@/features/grid/view";
-import { sourceKey } from "@/features/script/source";
-import type { TableProps } from "@/shell";
+import type { View } from "@/api";
+import {
+  hasFilters,
+  sourceKey,
+  useProject,
+  useScreen,
+  useViewState,
+  type TableProps,
+} from "@/state";
 import { Banner, Button, count, toast } from "@/ui";
 import { useOpenView } from "./queries";
 import { useSteps, useTakesSteps } from "./useSteps";
-import { filters, useViewState, type View } from "./viewState";
 
 /** Says that the grid shows a view, and turns it into steps. */
 export function ViewBanner(table: TableProps): ReactNode {
@@ -16,7 +20,7 @@ export function ViewBanner(table: TableProps): ReactNode {
   const { open, error } = useOpenView(version);
   const { fromView, pending } = useSteps(version);
   const takesSteps = useTakesSteps(table);
-  const inGrid = useView();
+  const inGrid = useScreen((screen) => screen.gridView);
   useFollowSort(table);
   const reset = (
     <Button size="sm" variant="ghost" onClick={clear}>
@@ -49,8 +53,8 @@ export function ViewBanner(table: TableProps): ReactNode {
   const actions = (
     <>
       {takesSteps &&
-        step(filters(view) ? "Keep these rows" : "Keep this order", "keep")}
-      {takesSteps && filters(view) && step("Remove them", "remove")}
+        step(hasFilters(view) ? "Keep these rows" : "Keep this order", "keep")}
+      {takesSteps && hasFilters(view) && step("Remove them", "remove")}
       {reset}
     </>
   );
@@ -58,17 +62,17 @@ export function ViewBanner(table: TableProps): ReactNode {
     <Banner icon={ListFilter} actions={actions}>
       <span role="status" aria-label="View">
         <b className="font-semibold">
-          {filters(view)
+          {hasFilters(view)
             ? `${open.rows.toLocaleString("en")} of ${count(version.rows, "row")}`
             : "All rows"}
         </b>
-        <span className="ml-2 text-muted">{described(view)}</span>
+        <span className="ml-2 text-muted">{describeView(view)}</span>
       </span>
     </Banner>
   );
 }
 
-function described(view: View): string {
+function describeView(view: View): string {
   const by = [
     ...view.facets.map(({ column }) => column),
     ...(view.search?.text ? [`“${view.search.text}”`] : []),

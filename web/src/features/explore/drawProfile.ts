@@ -1,7 +1,7 @@
 import type { Schemas } from "@/api";
-import { FONT, shorten } from "@/features/grid/drawing";
-import type { HeaderArea } from "@/shell";
-import { share } from "@/ui";
+import type { HeaderArea } from "@/plugins";
+import { formatPercent } from "@/ui";
+import { FONT, shorten } from "@/ui/canvas";
 
 const CHART_HEIGHT = 16;
 
@@ -51,12 +51,14 @@ export function drawProfile(
     context.fillStyle = palette.muted;
     const { count, text } = top[0];
     const often =
-      count * 20 < rows ? `${count.toLocaleString("en")}×` : share(count, rows);
+      count * 20 < rows
+        ? `${count.toLocaleString("en")}×`
+        : formatPercent(count, rows);
     const commonest = count > 1 ? `${often} ${text}` : "No repeats";
     context.fillText(shorten(context, commonest, width), x, y + 9);
   }
   context.globalAlpha = 1;
-  const gaps = missing > 0 ? `${share(missing, rows)} blank` : "";
+  const gaps = missing > 0 ? `${formatPercent(missing, rows)} blank` : "";
   const kinds = `${distinct.toLocaleString("en")} distinct`;
   context.fillStyle = palette.warn;
   context.fillText(shorten(context, gaps, width), x, y + 30);

@@ -1,8 +1,9 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { useMemo, useState } from "react";
-import { api, call, useProject, type Schemas, type Version } from "@/api";
-import { openPanel, type GridExtension, type HeaderArea } from "@/shell";
-import { useSettled } from "@/ui";
+import { api, call, type Schemas, type Version } from "@/api";
+import type { GridExtension, HeaderArea } from "@/plugins";
+import { openPanel, useProject } from "@/state";
+import { useDebounced } from "@/ui";
 import { drawProfile } from "./drawProfile";
 
 type Profile = Schemas["Profile"];
@@ -13,7 +14,7 @@ const MOST_BATCHES = 8;
 
 export function useHeaderProfiles(shown: Version): GridExtension["header"] {
   const project = useProject().id;
-  const version = useSettled(shown, 200);
+  const version = useDebounced(shown, 200);
   const [batches, setBatches] = useState([0]);
   const { data: profiles } = useQuery({
     // A purge takes a column out of a version, and profiles are known by position.

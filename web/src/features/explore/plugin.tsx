@@ -2,25 +2,21 @@ import {
   ArrowDownWideNarrow,
   ArrowUpDown,
   ArrowUpNarrowWide,
+  Lightbulb,
   ListFilter,
   Search,
 } from "lucide-react";
 import type { ReactNode } from "react";
-import {
-  openPanel,
-  type Command,
-  type GridExtension,
-  type Plugin,
-  type Slots,
-  type TableProps,
-} from "@/shell";
+import type { Command, GridExtension, Plugin, Slots } from "@/plugins";
+import { openPanel, useViewState, type TableProps } from "@/state";
 import { MenuItem, MenuSeparator, SubMenu } from "@/ui";
+import { ClusterItem, useClusterCommands } from "./clusterMenus";
 import { ExplorePanel } from "./ExplorePanel";
 import { useHeaderProfiles } from "./headerProfiles";
 import { useOpenView } from "./queries";
 import { SEARCH_BOX } from "./SearchBox";
+import { SuggestionCount, Suggestions } from "./Suggestions";
 import { ViewBanner } from "./ViewBanner";
-import { useViewState } from "./viewState";
 
 function useGrid({ version }: TableProps): GridExtension {
   return {
@@ -29,16 +25,18 @@ function useGrid({ version }: TableProps): GridExtension {
   };
 }
 
-function ColumnItems({
-  version,
-  column: { name },
-}: Slots["columnMenu"]): ReactNode {
+function ColumnItems(props: Slots["columnMenu"]): ReactNode {
+  const {
+    version,
+    column: { name },
+  } = props;
   const { view, change } = useViewState(version);
   const others = view.sort.filter(({ column }) => column !== name);
   const sort = (descending: boolean, after: typeof others = []): void =>
     change({ sort: [...after, { column: name, descending }] });
   return (
     <>
+      <ClusterItem {...props} />
       <MenuSeparator />
       <MenuItem icon={ListFilter} onSelect={() => openPanel("explore", name)}>
         Explore and filter
@@ -67,12 +65,14 @@ function ColumnItems({
 }
 
 function useCommands(table: TableProps | undefined): Command[] {
+  const clustering = useClusterCommands(table);
   function run(): void {
     openPanel("explore");
     requestAnimationFrame(() => document.getElementById(SEARCH_BOX)?.focus());
   }
   return table
     ? [
+        ...clustering,
         {
           title: "Search and replace",
           group: "View",
@@ -93,6 +93,13 @@ export default {
       title: "Explore",
       icon: ListFilter,
       Content: ExplorePanel,
+    },
+    {
+      id: "suggestions",
+      title: "Suggestions",
+      icon: Lightbulb,
+      Content: Suggestions,
+      Badge: SuggestionCount,
     },
   ],
   useCommands,

@@ -3,16 +3,16 @@ import {
   useQuery,
   type UseQueryResult,
 } from "@tanstack/react-query";
-import { api, call, useProject, type Schemas, type Version } from "@/api";
-import { useSettled } from "@/ui";
-import { filters, useViewState, type View } from "./viewState";
+import { api, call, type Schemas, type Version, type View } from "@/api";
+import { hasFilters, useProject, useViewState } from "@/state";
+import { useDebounced } from "@/ui";
 
 /** The view. In a large table, its search waits for a pause in the typing. */
-function useAskedView(version: Version): View {
+function useDebouncedView(version: Version): View {
   const { view } = useViewState(version);
-  const settled = useSettled(view.search, 300);
+  const debounced = useDebounced(view.search, 300);
   return version.rows > 50_000 && view.search?.text
-    ? { ...view, search: settled }
+    ? { ...view, search: debounced }
     : view;
 }
 
@@ -22,8 +22,8 @@ export function useOpenView(version: Version): {
   error: Error | null;
 } {
   const project = useProject().id;
-  const view = useAskedView(version);
-  const enabled = filters(view) || view.sort.length > 0;
+  const view = useDebouncedView(version);
+  const enabled = hasFilters(view) || view.sort.length > 0;
   const { data, error } = useQuery({
     queryKey: ["view", project, version.id, view],
     meta: { showsError: true },
@@ -49,7 +49,7 @@ export function useDetails(
   find: string,
 ): UseQueryResult<Schemas["ColumnDetails"]> {
   const project = useProject().id;
-  const { facets, search } = useAskedView(version);
+  const { facets, search } = useDebouncedView(version);
   const view = {
     search,
     facets: facets.filter((facet) => facet.column !== column),

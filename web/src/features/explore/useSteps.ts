@@ -1,13 +1,11 @@
 import {
   api,
-  useChange,
-  useProject,
   type ProjectState,
   type Schemas,
   type Version,
+  type View,
 } from "@/api";
-import { useScreen, type TableProps } from "@/shell";
-import type { View } from "./viewState";
+import { useChange, useProject, useScreen, type TableProps } from "@/state";
 
 interface Steps {
   /** Adds a script's steps and lists to the waiting script. */

@@ -1,8 +1,8 @@
 import { useQuery } from "@tanstack/react-query";
 import { useState, type ReactNode } from "react";
-import { api, call, useProject } from "@/api";
-import { Notice, Segmented, Spinner } from "@/ui";
-import { DownloadDialog } from "./DownloadDialog";
+import { api, call } from "@/api";
+import { useProject } from "@/state";
+import { DownloadDialog, Notice, Segmented, Spinner } from "@/ui";
 
 type Target = "pandas" | "notebook" | "duckdb" | "pyspark";
 

@@ -1,8 +1,8 @@
 import { useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
-import { api, call, useProject } from "@/api";
-import { Notice } from "@/ui";
-import { DownloadDialog } from "./DownloadDialog";
+import { api, call } from "@/api";
+import { useProject } from "@/state";
+import { DownloadDialog, Notice } from "@/ui";
 
 /** Says which original data the report will hold, before it is made. */
 export function ReportDialog({ close }: { close: () => void }): ReactNode {

@@ -1,6 +1,6 @@
 import { Code, FileText } from "lucide-react";
 import type { ReactNode } from "react";
-import type { Command, Plugin } from "@/shell";
+import type { Command, Plugin } from "@/plugins";
 import { MenuItem, openDialog } from "@/ui";
 import { CodeDialog } from "./CodeDialog";
 import { ReportDialog } from "./ReportDialog";

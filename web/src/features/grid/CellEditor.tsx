@@ -1,10 +1,9 @@
 import { useRef, useState, type KeyboardEvent, type ReactNode } from "react";
-import type { Version } from "@/api";
-import { completeFormula } from "@/features/steps/formula";
-import { useFunctions } from "@/features/steps/useForms";
-import { useFormula } from "@/features/steps/useFormula";
+import { useFunctions, type Version } from "@/api";
+import { completeFormula } from "@/api/formula";
 import { Button, Completing } from "@/ui";
 import type { Rect } from "./drawing";
+import { useFormula } from "./useFormula";
 
 export type Move = readonly [columns: number, rows: number];
 

@@ -1,10 +1,11 @@
 import { useMemo, useRef, useState, type ReactNode } from "react";
-import { useProject, type Version } from "@/api";
-import { Slot, useScreen } from "@/shell";
+import type { Version } from "@/api";
+import { Slot } from "@/plugins";
+import { useProject, useScreen } from "@/state";
 import { MenuLabel, PointMenu } from "@/ui";
 import { copyCells, useClipboardEvents } from "./clipboard";
 import { useColumnLayout } from "./columnLayout";
-import { diffSheet } from "./diff";
+import { diffRowSource } from "./diff";
 import { Grid, type GridHandle } from "./Grid";
 import { refuseTyping } from "./keys";
 import type { Selection } from "./selection";
@@ -27,11 +28,11 @@ export function DiffGrid({
   isPreview,
 }: Props): ReactNode {
   const project = useProject().id;
-  const sheet = useMemo(
-    () => diffSheet(project, version, against, onlyChanges),
+  const rowSource = useMemo(
+    () => diffRowSource(project, version, against, onlyChanges),
     [project, version, against, onlyChanges],
   );
-  const rows = useRows(sheet, {
+  const rows = useRows(rowSource, {
     columns: version.columns,
     total: version.rows,
   });
@@ -44,7 +45,8 @@ export function DiffGrid({
   const column = version.columns.find(({ name }) => name === nameAt(selection));
   const area = useRef<HTMLDivElement>(null);
   useClipboardEvents(area, {
-    copy: (data) => selection && void copyCells(sheet, rows, selection, data),
+    copy: (data) =>
+      selection && void copyCells(rowSource, rows, selection, data),
   });
   return (
     <div ref={area} className="flex min-w-0 flex-1 flex-col">

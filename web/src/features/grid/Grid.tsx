@@ -1,5 +1,6 @@
 // With glide.ts, gestures.ts and useLook.ts, all that knows Glide Data Grid. Its editor and clipboard are not used: the
 // editor opens too late for fast typing, and pasting would need the browser's permission to read the clipboard.
+
 import {
   DataEditor,
   emptyGridSelection,
@@ -18,10 +19,10 @@ import {
   type Ref,
 } from "react";
 import type { Rect } from "./drawing";
-import { keyDown, useClicks, type Gestures } from "./gestures";
+import { handleKeyDown, useClicks, type Gestures } from "./gestures";
 import { fromGlide, toGlide } from "./glide";
 import type { Cell, Selection } from "./selection";
-import { useFontReady, useLook, type Content } from "./useLook";
+import { useAppearance, useFontReady, type Content } from "./useAppearance";
 
 export interface GridHandle {
   focus: () => void;
@@ -69,7 +70,7 @@ export function Grid({ ref, ...props }: Props): ReactNode {
   const { rows, layout, onScroll } = props;
   const editor = useRef<DataEditorRef>(null);
   const [selection, setSelection] = useState(emptyGridSelection);
-  const look = useLook(props, Boolean(props.onMenu));
+  const look = useAppearance(props, Boolean(props.onMenu));
   const clicks = useClicks(props, { selection, select }, props);
   const fontReady = useFontReady();
 
@@ -112,7 +113,7 @@ export function Grid({ ref, ...props }: Props): ReactNode {
           onGridSelectionChange={select}
           onVisibleRegionChanged={onRegion}
           onKeyDown={(event) =>
-            keyDown(event, editor.current, rows, props.onKey)
+            handleKeyDown(event, editor.current, rows, props.onKey)
           }
           onColumnResize={({ title }, width) => layout.resize(title, width)}
           onColumnMoved={props.onMoveColumn}

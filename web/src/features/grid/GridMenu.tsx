@@ -20,11 +20,12 @@ import {
   Trash2,
 } from "lucide-react";
 import type { ReactNode } from "react";
-import { Slot, type TableProps } from "@/shell";
+import { Slot } from "@/plugins";
+import type { TableProps } from "@/state";
 import { count, MenuItem, MenuSeparator, SubMenu } from "@/ui";
 import type { ColumnLayout } from "./columnLayout";
-import { rowCount, type Selection } from "./selection";
 import { hasCopied } from "./copying";
+import { rowCount, type Selection } from "./selection";
 import type { Editing } from "./useEditing";
 
 interface Props extends TableProps {

@@ -41,25 +41,25 @@ export function StatusLine({
             {rows.error.message}
           </span>
         ) : (
-          selection && describe(selection, rows)
+          selection && describeSelection(selection, rows)
         )}
       </span>
     </div>
   );
 }
 
-function titled({ name, label }: ColumnInfo): string {
+function formatColumnTitle({ name, label }: ColumnInfo): string {
   return label ? `${name} (${label})` : name;
 }
 
-function describe(selection: Selection, rows: Rows): string {
+function describeSelection(selection: Selection, rows: Rows): string {
   const [x, y] = selection.cell;
   const [column, row] = [rows.columns[x], rows.row(y)];
   const [width, height] = [selection.columns.length, rowCount(selection)];
   if (selection.kind === "rows") return `${count(height, "row")} selected`;
   if (selection.kind === "columns")
     return width === 1 && column
-      ? `${titled(column)}: ${kinds[column.kind].name}`
+      ? `${formatColumnTitle(column)}: ${kinds[column.kind].name}`
       : `${count(width, "column")} selected`;
   if (width * height > 1)
     return `${count(height, "row")} × ${count(width, "column")} selected`;
@@ -67,5 +67,5 @@ function describe(selection: Selection, rows: Rows): string {
   const was = row.before?.has(x)
     ? ` (was ${row.before.get(x) ?? "blank"})`
     : "";
-  return `${titled(column)}: ${row.cells[x] ?? "blank"}${was}`;
+  return `${formatColumnTitle(column)}: ${row.cells[x] ?? "blank"}${was}`;
 }

@@ -1,6 +1,6 @@
 import { Plus } from "lucide-react";
 import { useRef, useState, type KeyboardEvent, type ReactNode } from "react";
-import { useScreen, type TableProps } from "@/shell";
+import { useScreen, type TableProps } from "@/state";
 import { IconButton, PointMenu } from "@/ui";
 import { useClipboardEvents, type Handlers } from "./clipboard";
 import { useColumnLayout } from "./columnLayout";
@@ -27,7 +27,7 @@ export function TableGrid({ version, current }: TableProps): ReactNode {
   const { open, follow, editor } = useOpenCell({ ...table, grid });
   useClipboardEvents(
     area,
-    selection ? clipboard(selection, editing, current) : {},
+    selection ? makeClipboardHandlers(selection, editing, current) : {},
   );
 
   function select(next: Selection | undefined): void {
@@ -55,7 +55,7 @@ export function TableGrid({ version, current }: TableProps): ReactNode {
         onScroll={follow}
         onKey={onKey}
         onMenu={setMenu}
-        {...(current && { onActivate: open, ...reshaping(table) })}
+        {...(current && { onActivate: open, ...makeReshapeGestures(table) })}
       />
       <StatusLine {...{ version, rows, selection, inView }} />
       {editor}
@@ -75,7 +75,7 @@ export function TableGrid({ version, current }: TableProps): ReactNode {
   );
 }
 
-function clipboard(
+function makeClipboardHandlers(
   selection: Selection,
   editing: Editing,
   current: boolean,
@@ -102,7 +102,7 @@ function menuPoint(
 }
 
 /** Adding and dragging rows and columns. A view has an order of its own, so its rows stay put. */
-function reshaping({
+function makeReshapeGestures({
   editing,
   rows,
   inView,

@@ -1,15 +1,15 @@
 import { useEffect, useEffectEvent, type RefObject } from "react";
 import { showError } from "@/api";
 import { count, toast } from "@/ui";
+import { fetchRows, type Row, type RowSource } from "./rowSource";
 import { rowCount, rowsOf, type Selection } from "./selection";
-import { fetchRows, type Row, type Sheet } from "./sheet";
 import { toTsv } from "./tsv";
 import type { Rows } from "./useRows";
 
 /** More cells than anyone copies or clears by hand. A step does such work better. */
 export const MOST_CELLS = 50_000;
 
-export function tooMany(cells: number): boolean {
+export function refuseIfTooMany(cells: number): boolean {
   if (cells <= MOST_CELLS) return false;
   toast(
     `That is ${count(cells, "cell")}, and the grid handles ${MOST_CELLS.toLocaleString("en")} at once. Ask for it in the chat, or use files.`,
@@ -33,12 +33,13 @@ export async function writeClipboard(
 
 /** Copies the selected cells, and gives the text that it put on the clipboard. */
 export async function copyCells(
-  sheet: Sheet,
+  rowSource: RowSource,
   rows: Rows,
   selection: Selection,
   data?: DataTransfer,
 ): Promise<string | undefined> {
-  if (tooMany(rowCount(selection) * selection.columns.length)) return undefined;
+  if (refuseIfTooMany(rowCount(selection) * selection.columns.length))
+    return undefined;
   const indexes = rowsOf(selection);
   const loaded = indexes.flatMap((index) => rows.row(index) ?? []);
   const text = (lines: Row[]): string =>
@@ -49,7 +50,7 @@ export async function copyCells(
     );
   try {
     const atHand = loaded.length === indexes.length;
-    const copied = text(atHand ? loaded : await fetchRows(sheet, indexes));
+    const copied = text(atHand ? loaded : await fetchRows(rowSource, indexes));
     await writeClipboard(copied, atHand ? data : undefined);
     return copied;
   } catch (error) {

@@ -1,20 +1,5 @@
 import { useMemo } from "react";
-import { create } from "zustand";
-import { createJSONStorage, persist } from "zustand/middleware";
-import { useProject } from "@/api";
-
-interface Stored {
-  widths: [column: string, width: number][];
-  frozen: number;
-}
-
-const useStored = create<Record<string, Stored>>()(
-  persist(() => ({}), {
-    name: "reins.columns",
-    version: 1,
-    storage: createJSONStorage(() => sessionStorage),
-  }),
-);
+import { useProject, useStoredColumns, type StoredColumns } from "@/state";
 
 export interface ColumnLayout {
   /** The widths that the person chose. */
@@ -27,12 +12,12 @@ export interface ColumnLayout {
 /** How a table's columns are laid out in this tab, through all its versions. */
 export function useColumnLayout(table: string): ColumnLayout {
   const key = `${useProject().id}/${table}`;
-  const stored = useStored((tables) => tables[key]);
+  const stored = useStoredColumns((tables) => tables[key]);
   return useMemo(() => {
     const widths = new Map(stored?.widths);
     const frozen = stored?.frozen ?? 0;
-    const store = (changed: Partial<Stored>): unknown =>
-      useStored.setState({
+    const store = (changed: Partial<StoredColumns>): unknown =>
+      useStoredColumns.setState({
         [key]: { widths: [...widths], frozen, ...changed },
       });
     return {

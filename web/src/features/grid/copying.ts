@@ -1,26 +1,27 @@
-import { showError, type Version } from "@/api";
+import { showError } from "@/api";
+import { useSession } from "@/state";
 import { count, toast } from "@/ui";
-import { copyCells, MOST_CELLS, tooMany, writeClipboard } from "./clipboard";
+import {
+  copyCells,
+  MOST_CELLS,
+  refuseIfTooMany,
+  writeClipboard,
+} from "./clipboard";
 import { copyColumns, copyRows, writeBlock } from "./edits";
 import { range, rowCount, type Selection } from "./selection";
 import {
   columnNames,
-  existing,
   fill,
-  positions,
+  findPositions,
+  listSelectedRows,
   send,
   sendAt,
   type Target,
 } from "./target";
 import { fromTsv, toTsv } from "./tsv";
 
-/** Whole rows or columns that were copied. They are pasted as such while the clipboard holds `text`. */
-let copied:
-  | { text: string; version: Version; columns?: string[]; positions?: number[] }
-  | undefined;
-
 export function hasCopied(): boolean {
-  return copied !== undefined;
+  return useSession.getState().copied !== undefined;
 }
 
 export async function copy(
@@ -28,7 +29,7 @@ export async function copy(
   selection: Selection,
   data?: DataTransfer,
 ): Promise<boolean> {
-  const { version, sheet, rows } = target;
+  const { version, rowSource, rows } = target;
   const columns =
     selection.kind === "columns" ? columnNames(target, selection) : undefined;
   // A long column is copied within Reins only; other programs get its name.
@@ -37,17 +38,18 @@ export async function copy(
       ? toTsv([columns])
       : undefined;
   if (byName) void writeClipboard(byName, data).catch(showError);
-  const text = byName ?? (await copyCells(sheet, rows, selection, data));
+  const text = byName ?? (await copyCells(rowSource, rows, selection, data));
   if (text === undefined) return false;
-  copied = {
+  const copied = {
     text,
     version,
     columns,
     positions:
       selection.kind === "rows"
-        ? await positions(target, existing(target, selection))
+        ? await findPositions(target, listSelectedRows(target, selection))
         : undefined,
   };
+  useSession.setState({ copied });
   if (columns)
     toast(
       `Copied ${count(columns.length, "column")}. Paste to insert after the selected column.`,
@@ -59,8 +61,9 @@ export async function copy(
 export function paste(
   target: Target,
   selection: Selection,
-  text = copied?.text ?? "",
+  text = useSession.getState().copied?.text ?? "",
 ): void {
+  const { copied } = useSession.getState();
   const { table, rows } = target.version;
   const whole =
     copied?.text === text.replaceAll("\r\n", "\n") ? copied : undefined;
@@ -92,7 +95,8 @@ function pasteValues(
     values.length === 1 && values[0]?.length === 1 ? values[0][0] : undefined;
   if (only !== undefined && top < target.rows.total)
     return fill(target, selection, () => only);
-  if (tooMany(values.reduce((cells, line) => cells + line.length, 0))) return;
+  if (refuseIfTooMany(values.reduce((cells, line) => cells + line.length, 0)))
+    return;
   const { table, rows } = target.version;
   const shape = { table, columns: columnNames(target), rows };
   sendAt(target, range(top, top + values.length), (found) =>

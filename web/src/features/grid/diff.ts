@@ -1,7 +1,9 @@
 import { skipToken, useQuery } from "@tanstack/react-query";
-import { api, call, useProject, type Schemas, type Version } from "@/api";
+import { api, call, type Schemas, type Version } from "@/api";
+import { pageSize } from "@/api/columns";
+import { useProject } from "@/state";
 import { count } from "@/ui";
-import { pageSize, type Sheet } from "./sheet";
+import type { RowSource } from "./rowSource";
 
 type Diff = Schemas["DiffWindow"];
 
@@ -26,12 +28,12 @@ function fetchDiff(
   );
 }
 
-export function diffSheet(
+export function diffRowSource(
   project: string,
   version: Version,
   against: string,
   onlyChanges: boolean,
-): Sheet {
+): RowSource {
   return {
     key: [project, version.id, "against", against, onlyChanges].join("/"),
     pageSize: pageSize(version),

@@ -1,8 +1,8 @@
 import type { Palette } from "@/ui";
+import { FONT, shorten } from "@/ui/canvas";
 import { kinds } from "./kinds";
-import type { Column, Status } from "./sheet";
+import type { Column, Status } from "./rowSource";
 
-export const FONT = '"Inter Digits", "Inter Variable", system-ui, sans-serif';
 export const NAME_HEIGHT = 32;
 export const PADDING = 9;
 const MARK_WIDTH = 23;
@@ -17,14 +17,6 @@ export interface Rect {
 }
 
 type Context = CanvasRenderingContext2D;
-
-export function shorten(context: Context, text: string, width: number): string {
-  if (context.measureText(text).width <= width) return text;
-  let kept = text.slice(0, Math.ceil(width / 3));
-  while (kept && context.measureText(`${kept}…`).width > width)
-    kept = kept.slice(0, -1);
-  return `${kept}…`;
-}
 
 function outline(context: Context, path: string, x: number, y: number): void {
   context.save();

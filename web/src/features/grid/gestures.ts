@@ -1,4 +1,5 @@
 // Turns Glide's keys and clicks into what they mean in Reins.
+
 import type {
   DataEditorProps,
   DataEditorRef,
@@ -10,7 +11,7 @@ import { useRef, type DOMAttributes, type KeyboardEvent } from "react";
 import { NAME_HEIGHT } from "./drawing";
 import { toGlide } from "./glide";
 import type { Cell } from "./selection";
-import type { Content } from "./useLook";
+import type { Content } from "./useAppearance";
 import type { Rows } from "./useRows";
 
 export interface Point {
@@ -31,7 +32,7 @@ export interface Gestures {
 /** How much of a header's right end opens its menu. */
 const MENU_WIDTH = 26;
 
-export function keyDown(
+export function handleKeyDown(
   { rawEvent, cancel }: GridKeyEventArgs,
   editor: DataEditorRef | null,
   { columns, total }: Rows,

@@ -1,4 +1,3 @@
-// Translates between our rows, colours and selections and those of Glide Data Grid.
 import {
   CompactSelection,
   emptyGridSelection,
@@ -9,22 +8,24 @@ import {
   type GridSelection,
   type Theme,
 } from "@glideapps/glide-data-grid";
-import type { GridExtension } from "@/shell";
+import { isNumber } from "@/api/columns";
+import type { GridExtension } from "@/plugins";
 import type { Palette } from "@/ui";
+import { FONT } from "@/ui/canvas";
 import {
   drawCorner,
   drawName,
   drawPlus,
   drawStrike,
   fitNumber,
-  FONT,
   NAME_HEIGHT,
   PADDING,
   statusColors,
 } from "./drawing";
-import { kinds } from "./kinds";
+import type { Column, Row, Status } from "./rowSource";
 import { range, type Cell, type Selection } from "./selection";
-import type { Column, Row, Status } from "./sheet";
+
+// Translates between our rows, colours and selections and those of Glide Data Grid.
 
 type RowAt = (index: number) => Row | undefined;
 
@@ -59,7 +60,7 @@ function statusOf(column: Column, row: Row): Status | undefined {
 }
 
 /** One short line, in which line breaks and spaces at the ends can be seen. */
-function display(text: string): string {
+function toDisplayText(text: string): string {
   const start = text.slice(0, 400);
   const dots = (spaces: string): string => "·".repeat(spaces.length);
   return start
@@ -88,15 +89,15 @@ export function cellSource(
       ? { ink: palette.ink, fill: palette["warn-soft"] }
       : undefined;
     const colors = statusColors(statusOf(column, row), palette) ?? changed;
-    const text = display(suggested ?? value);
-    const { numeric } = kinds[column.kind];
+    const text = toDisplayText(suggested ?? value);
+    const numeric = isNumber(column);
     const marked = colors && { bgCell: colors.fill, textDark: colors.ink };
     return {
       kind: GridCellKind.Text,
       allowOverlay: false,
       data: suggested ? `${suggested} (suggested)` : value,
       displayData: numeric ? fitNumber(text, sizes[x]?.width ?? 0) : text,
-      contentAlign: numeric && "right",
+      contentAlign: numeric ? "right" : undefined,
       themeOverride: suggested
         ? { textDark: palette.faint, baseFontStyle: "italic 13px" }
         : marked,

@@ -4,7 +4,7 @@ import type { Cell, Selection } from "./selection";
 import type { Editing } from "./useEditing";
 
 /** The text that a key starts a cell with, or nothing if it is not a key that types. */
-function typed(event: KeyboardEvent): string | undefined {
+function readTypedText(event: KeyboardEvent): string | undefined {
   const command =
     (event.ctrlKey || event.metaKey) && !event.getModifierState("AltGraph");
   if (command || event.key === " ") return undefined;
@@ -13,7 +13,7 @@ function typed(event: KeyboardEvent): string | undefined {
 }
 
 export function refuseTyping(event: KeyboardEvent): boolean {
-  if (typed(event) === undefined) return false;
+  if (readTypedText(event) === undefined) return false;
   toast(
     "Only the current version can be edited, and this is a preview or an earlier one.",
     "neutral",
@@ -32,7 +32,7 @@ export function editByKey(
   editing: Editing,
   open: (cell: Cell, text: string) => void,
 ): boolean {
-  const text = typed(event);
+  const text = readTypedText(event);
   if (text !== undefined && selection.kind === "cells")
     open(selection.cell, text);
   else if (event.key === "Delete" || event.key === "Backspace")

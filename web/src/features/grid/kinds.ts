@@ -4,7 +4,6 @@ interface Kind {
   name: string;
   /** The mark in a column's header: short text, or an outline on a grid of 12 by 12. */
   mark: { text: string } | { path: string };
-  numeric?: true;
 }
 
 const CALENDAR = "M1.5 2.5h9v8h-9zM1.5 5h9M4 1v2M8 1v2";
@@ -12,9 +11,9 @@ const CLOCK = "M6 1.2a4.8 4.8 0 1 0 .01 0zM6 3.5V6l1.8 1.2";
 
 export const kinds: Record<ColumnInfo["kind"], Kind> = {
   text: { name: "Text", mark: { text: "Aa" } },
-  integer: { name: "Whole number", mark: { text: "123" }, numeric: true },
-  decimal: { name: "Decimal number", mark: { text: "1.2" }, numeric: true },
-  float: { name: "Number", mark: { text: "1.2" }, numeric: true },
+  integer: { name: "Whole number", mark: { text: "123" } },
+  decimal: { name: "Decimal number", mark: { text: "1.2" } },
+  float: { name: "Number", mark: { text: "1.2" } },
   boolean: {
     name: "Yes or no",
     mark: { path: "M1.5 1.5h9v9h-9zM3.8 6l1.6 1.7 2.8-3.3" },
@@ -26,9 +25,3 @@ export const kinds: Record<ColumnInfo["kind"], Kind> = {
     mark: { path: `${CALENDAR}M6 6.5V8h1.5` },
   },
 };
-
-export const isNumber = ({ kind }: ColumnInfo): boolean =>
-  Boolean(kinds[kind].numeric);
-
-export const isDate = ({ kind }: ColumnInfo): boolean =>
-  kind === "date" || kind === "date_time";

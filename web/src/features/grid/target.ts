@@ -1,14 +1,9 @@
-import {
-  sendEdits,
-  showError,
-  type Edit,
-  type ProjectState,
-  type Version,
-} from "@/api";
-import { tooMany } from "./clipboard";
+import { showError, type Edit, type ProjectState, type Version } from "@/api";
+import { sendEdits } from "@/state";
+import { refuseIfTooMany } from "./clipboard";
 import { shiftsRows } from "./edits";
+import { fetchRows, type RowSource } from "./rowSource";
 import { range, rowCount, rowsOf, type Selection } from "./selection";
-import { fetchRows, type Sheet } from "./sheet";
 import type { Rows } from "./useRows";
 
 /** The table in the grid, as the thing that edits are sent to. */
@@ -16,7 +11,7 @@ export interface Target {
   /** As it was when the rows on screen were its own. */
   project: ProjectState;
   version: Version;
-  sheet: Sheet;
+  rowSource: RowSource;
   rows: Rows;
   inView: boolean;
 }
@@ -42,16 +37,16 @@ export function sendAt(
   indexes: number[],
   edits: (positions: number[]) => Edit[],
 ): void {
-  void send(target, positions(target, indexes).then(edits));
+  void send(target, findPositions(target, indexes).then(edits));
 }
 
-export async function positions(
-  { version, sheet, rows, inView }: Target,
+export async function findPositions(
+  { version, rowSource, rows, inView }: Target,
   indexes: number[],
 ): Promise<number[]> {
   if (!inView) return indexes;
   const found = await fetchRows(
-    sheet,
+    rowSource,
     indexes.filter((index) => index < rows.total),
   );
   return [
@@ -61,7 +56,10 @@ export async function positions(
 }
 
 /** The selected rows, without the one that adds a row. */
-export function existing({ rows }: Target, selection: Selection): number[] {
+export function listSelectedRows(
+  { rows }: Target,
+  selection: Selection,
+): number[] {
   return rowsOf(selection).filter((index) => index < rows.total);
 }
 
@@ -77,7 +75,7 @@ export function fill(
   value: (column: number) => string,
   source?: number,
 ): void {
-  if (tooMany(rowCount(selection) * selection.columns.length)) return;
+  if (refuseIfTooMany(rowCount(selection) * selection.columns.length)) return;
   const names = columnNames(target);
   const sets = (row: number): Edit[] =>
     selection.columns.map((index) => ({
@@ -87,7 +85,9 @@ export function fill(
       column: names[index] ?? "",
       value: value(index),
     }));
-  const filled = existing(target, selection).filter((row) => row !== source);
+  const filled = listSelectedRows(target, selection).filter(
+    (row) => row !== source,
+  );
   sendAt(target, filled, (found) => found.flatMap(sets));
 }
 
@@ -100,6 +100,6 @@ export async function fillDown(
   if (source < 0) return;
   // The row on screen has what was just typed, which the stored one may still lack.
   const row =
-    target.rows.row(source) ?? (await fetchRows(target.sheet, [source]))[0];
+    target.rows.row(source) ?? (await fetchRows(target.rowSource, [source]))[0];
   fill(target, selection, (column) => row?.cells[column] ?? "", source);
 }

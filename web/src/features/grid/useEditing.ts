@@ -1,15 +1,16 @@
 import { useState } from "react";
-import { showError, useProject, type Edit, type ProjectState } from "@/api";
+import { showError, type Edit, type ProjectState } from "@/api";
+import { useProject } from "@/state";
 import { askName } from "@/ui";
-import { tooMany } from "./clipboard";
+import { refuseIfTooMany } from "./clipboard";
 import { copy, paste } from "./copying";
 import { deleteRows, freshNames } from "./edits";
 import { rowCount, type Selection } from "./selection";
 import {
   columnNames,
-  existing,
   fill,
   fillDown,
+  listSelectedRows,
   send,
   sendAt,
   type Target,
@@ -67,8 +68,8 @@ function rowEditing(target: Target): RowEditing {
         { edit: "move_row", table, row, to: Math.min(to, rows - 1) },
       ]),
     deleteRows(selection) {
-      if (!tooMany(rowCount(selection)))
-        sendAt(target, existing(target, selection), (found) =>
+      if (!refuseIfTooMany(rowCount(selection)))
+        sendAt(target, listSelectedRows(target, selection), (found) =>
           deleteRows(table, found),
         );
     },

@@ -1,15 +1,15 @@
 import { useCallback, useState, type ReactNode, type RefObject } from "react";
 import { flushSync } from "react-dom";
-import { useScreen } from "@/shell";
+import { useScreen } from "@/state";
 import { CellEditor, type Move } from "./CellEditor";
 import type { Rect } from "./drawing";
 import { writeBlock } from "./edits";
 import type { GridHandle } from "./Grid";
+import type { Row } from "./rowSource";
 import { range, type Cell } from "./selection";
-import type { Row } from "./sheet";
 import type { Target } from "./target";
 import type { Editing } from "./useEditing";
-import type { Show } from "./useTyped";
+import type { ShowPending } from "./usePendingCells";
 
 interface OpenCell {
   cell: Cell;
@@ -24,7 +24,7 @@ interface OpenCell {
 interface Setting extends Pick<Target, "version" | "rows" | "inView"> {
   grid: RefObject<GridHandle | null>;
   editing: Editing;
-  showTyped: Show;
+  showPending: ShowPending;
 }
 
 interface Opener {
@@ -79,7 +79,7 @@ export function useOpenCell(setting: Setting): Opener {
 }
 
 function close(
-  { version, rows, inView, grid, showTyped }: Setting,
+  { version, rows, inView, grid, showPending }: Setting,
   { cell: [x, y], column, row, send }: OpenCell,
   hide: () => void,
   value: string | undefined,
@@ -91,9 +91,9 @@ function close(
   flushSync(() => {
     hide();
     if (!changed) return;
-    if (row && !row.cells[x]) useScreen.setState({ filled: column });
+    if (row && !row.cells[x]) useScreen.setState({ filledColumn: column });
     const shape = { table: version.table, columns: [column], rows: height };
-    showTyped(
+    showPending(
       { position, column, value },
       send(writeBlock(shape, [position], 0, [[value]])),
     );

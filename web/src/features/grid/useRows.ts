@@ -5,14 +5,14 @@ import {
   type Column,
   type Page,
   type Row,
-  type Sheet,
-} from "./sheet";
+  type RowSource,
+} from "./rowSource";
 
 export interface Rows {
   columns: Column[];
   total: number;
   row: (index: number) => Row | undefined;
-  /** False while the last sheet is still shown because the new one has not arrived. */
+  /** False while the last source is still shown because the new one has not arrived. */
   fresh: boolean;
   error?: Error;
   onVisible: (start: number, count: number) => void;
@@ -39,10 +39,10 @@ function combine(results: UseQueryResult<Page>[]): {
 
 /** Keeps the rows on screen loaded. Requests for rows that have scrolled away are cancelled. */
 export function useRows(
-  sheet: Sheet,
+  rowSource: RowSource,
   expected: { columns: Column[]; total: number },
 ): Rows {
-  const size = sheet.pageSize;
+  const size = rowSource.pageSize;
   const [[top, bottom], setWanted] = useState<[number, number]>([0, 1]);
   const first = Math.floor(top / size);
   const wanted = Array.from(
@@ -50,19 +50,19 @@ export function useRows(
     (_, index) => first + index,
   );
   const { pages, error } = useQueries({
-    queries: wanted.map((page) => pageQuery(sheet, page)),
+    queries: wanted.map((page) => pageQuery(rowSource, page)),
     combine,
   });
 
   // The old rows stay until the new ones are all there, so that an edit does not make the grid blink.
   const [loaded, setLoaded] = useState<Loaded>();
   const ready =
-    loaded?.key === sheet.key ? pages.some(Boolean) : pages.every(Boolean);
+    loaded?.key === rowSource.key ? pages.some(Boolean) : pages.every(Boolean);
   const same =
-    loaded?.key === sheet.key &&
+    loaded?.key === rowSource.key &&
     loaded.first === first &&
     pages.every((page, index) => page === loaded.pages[index]);
-  if (ready && !same) setLoaded({ key: sheet.key, size, first, pages });
+  if (ready && !same) setLoaded({ key: rowSource.key, size, first, pages });
 
   const row = useCallback(
     (index: number) =>
@@ -84,7 +84,7 @@ export function useRows(
     columns,
     total,
     row,
-    fresh: loaded?.key === sheet.key,
+    fresh: loaded?.key === rowSource.key,
     error,
     onVisible,
   };

@@ -1,20 +1,18 @@
 import { useEffect, useMemo } from "react";
-import { useProject } from "@/api";
-import type { GridExtension, TableProps } from "@/shell";
-import { useGridExtensions } from "@/shell/plugins";
-import { versionSheet } from "./sheet";
+import { useGridExtensions, type GridExtension } from "@/plugins";
+import { useProject, useScreen, type TableProps } from "@/state";
+import { versionRowSource } from "./rowSource";
 import type { Target } from "./target";
 import { useEditing, type Editing } from "./useEditing";
+import { usePendingCells, type ShowPending } from "./usePendingCells";
 import { useRows } from "./useRows";
-import { useTyped, type Show } from "./useTyped";
-import { useView } from "./view";
 
 export interface Table
   extends
     Pick<Target, "version" | "rows" | "inView">,
     Pick<GridExtension, "header" | "ghost"> {
   editing: Editing;
-  showTyped: Show;
+  showPending: ShowPending;
 }
 
 /** A version's rows as the features want them shown, and the ways to change them. */
@@ -24,20 +22,22 @@ export function useTable({ version, current }: TableProps): Table {
     useGridExtensions({ version, current }),
   );
   const inView = view !== undefined;
-  const sheet = useMemo(
-    () => versionSheet(project, version, view),
+  const rowSource = useMemo(
+    () => versionRowSource(project, version, view),
     [project, version, view],
   );
-  const [rows, showTyped] = useTyped(
-    useRows(sheet, { columns: version.columns, total: version.rows }),
+  const [rows, showPending] = usePendingCells(
+    useRows(rowSource, { columns: version.columns, total: version.rows }),
     inView,
   );
-  const editing = useEditing({ version, sheet, rows, inView });
+  const editing = useEditing({ version, rowSource, rows, inView });
   useEffect(() => {
-    useView.setState(view ? { id: view, rows: rows.total } : undefined, true);
-    return () => useView.setState(undefined, true);
+    useScreen.setState({
+      gridView: view ? { id: view, rows: rows.total } : undefined,
+    });
+    return () => useScreen.setState({ gridView: undefined });
   }, [view, rows.total]);
-  return { version, rows, inView, header, ghost, editing, showTyped };
+  return { version, rows, inView, header, ghost, editing, showPending };
 }
 
 function merge(extensions: GridExtension[]): GridExtension {

@@ -1,5 +1,6 @@
 import { useState, type ReactNode } from "react";
-import { api, useChange } from "@/api";
+import { api } from "@/api";
+import { useChange } from "@/state";
 import {
   Checkbox,
   Dialog,

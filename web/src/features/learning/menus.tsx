@@ -1,11 +1,11 @@
 import { ClipboardPaste, WandSparkles } from "lucide-react";
 import type { ReactNode } from "react";
-import { useProject, type ColumnInfo, type ProjectState } from "@/api";
-import { isWaiting } from "@/features/script/usePreview";
-import { useScreen, type Command, type TableProps } from "@/shell";
+import type { ColumnInfo, ProjectState } from "@/api";
+import type { Command } from "@/plugins";
+import { isWaiting, useProject, useScreen, type TableProps } from "@/state";
 import { MenuItem, openDialog } from "@/ui";
 import { ResultDialog } from "./ResultDialog";
-import { FILL_SHORTCUT, suggestFor, useSuggestion } from "./useSuggestion";
+import { FILL_SHORTCUT, requestFill, useFill } from "./useFill";
 
 const FILL = "Fill from examples";
 const PASTE = "Paste what it should look like";
@@ -29,7 +29,7 @@ export function FillFromExamples({
     <MenuItem
       icon={WandSparkles}
       shortcut={FILL_SHORTCUT}
-      onSelect={() => suggestFor(project.id, table.version, column.name)}
+      onSelect={() => requestFill(project.id, table.version, column.name)}
     >
       {FILL}
     </MenuItem>
@@ -51,7 +51,7 @@ export function PasteResult({ version }: TableProps): ReactNode {
 export function useLearningCommands(table: TableProps | undefined): Command[] {
   const project = useProject();
   const selected = useScreen(({ column }) => column);
-  const { column, found, accept } = useSuggestion(table);
+  const { column, found, accept } = useFill(table);
   if (!table || project.recording) return [];
   const commands: Command[] = [
     {
@@ -78,7 +78,7 @@ export function useLearningCommands(table: TableProps | undefined): Command[] {
     commands.push({
       ...fill,
       title: FILL,
-      run: () => suggestFor(project.id, table.version, selected),
+      run: () => requestFill(project.id, table.version, selected),
     });
   return commands;
 }

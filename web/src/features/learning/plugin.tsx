@@ -1,11 +1,11 @@
-import type { Plugin } from "@/shell";
+import type { Plugin } from "@/plugins";
+import { FillBanner } from "./FillBanner";
 import { FillFromExamples, PasteResult, useLearningCommands } from "./menus";
-import { SuggestionBanner } from "./SuggestionBanner";
 import { useSuggestedCells } from "./useSuggestedCells";
 
 export default {
   slots: {
-    tableBanner: SuggestionBanner,
+    tableBanner: FillBanner,
     columnMenu: FillFromExamples,
     tableMenu: PasteResult,
   },

@@ -1,8 +1,9 @@
 import { useQueries } from "@tanstack/react-query";
 import { useMemo, useState } from "react";
-import { api, call, useProject } from "@/api";
-import type { GridExtension, TableProps } from "@/shell";
-import { useFollowEdits, useSuggestion } from "./useSuggestion";
+import { api, call } from "@/api";
+import type { GridExtension } from "@/plugins";
+import { useProject, type TableProps } from "@/state";
+import { useFill, useFollowEdits } from "./useFill";
 
 const BLOCK_ROWS = 200;
 /** In a sorted view, every row on screen may be in a block of its own. */
@@ -11,7 +12,7 @@ const UNFIT = "(does not fit)";
 
 type Cells = (string | null)[] | undefined;
 
-function loaded(results: { data?: Cells }[]): Cells[] {
+function combineBlocks(results: { data?: Cells }[]): Cells[] {
   return results.map(({ data }) => data);
 }
 
@@ -19,7 +20,7 @@ function loaded(results: { data?: Cells }[]): Cells[] {
 export function useSuggestedCells(table: TableProps): GridExtension {
   useFollowEdits(table);
   const path = { project: useProject().id, version: table.version.id };
-  const { column, found } = useSuggestion(table);
+  const { column, found } = useFill(table);
   const formula = found?.cautious;
   const [blocks, setBlocks] = useState<number[]>([]);
   const cells = useQueries({
@@ -52,7 +53,7 @@ export function useSuggestedCells(table: TableProps): GridExtension {
             ),
         }))
       : [],
-    combine: loaded,
+    combine: combineBlocks,
   });
 
   const ghost = useMemo(() => {

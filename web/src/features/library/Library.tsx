@@ -1,14 +1,14 @@
 import { Download, FileUp, Play, ScrollText, Trash2 } from "lucide-react";
 import { useState, type ReactNode } from "react";
 import { api, call, showError, withFiles } from "@/api";
-import { openNew } from "@/features/projects/actions";
+import { openNewProject } from "@/state";
 import {
-  ago,
   Button,
   confirm,
   download,
   EmptyState,
   FileDrop,
+  formatTimeAgo,
   IconButton,
   pickFiles,
 } from "@/ui";
@@ -73,7 +73,7 @@ function Card({
 
   async function run(files: File[]): Promise<void> {
     setRunning(true);
-    await openNew(
+    await openNewProject(
       api.POST("/api/scripts/{script}/run", { params, ...withFiles(files) }),
     );
     setRunning(false);
@@ -102,7 +102,7 @@ function Card({
           <h2 className="truncate font-semibold">{name}</h2>
           <p className="text-sm text-faint">
             {inputs.length > 0 && `Needs ${inputs.join(", ")} · `}Saved{" "}
-            {ago(saved_at)}
+            {formatTimeAgo(saved_at)}
           </p>
         </div>
         <IconButton

@@ -1,6 +1,7 @@
 import { Download } from "lucide-react";
 import { useState, type ReactNode } from "react";
-import { api, call, showError, useProject } from "@/api";
+import { api, call, showError } from "@/api";
+import { useProject } from "@/state";
 import {
   Button,
   Checkbox,

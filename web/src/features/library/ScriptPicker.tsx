@@ -1,6 +1,7 @@
 import { FileUp, ScrollText } from "lucide-react";
 import type { ReactNode } from "react";
-import { api, useChange } from "@/api";
+import { api } from "@/api";
+import { useChange } from "@/state";
 import { Button, count, Dialog, openDialog } from "@/ui";
 import { importScript, useLibrary } from "./useLibrary";
 

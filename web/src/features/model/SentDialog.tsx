@@ -1,10 +1,10 @@
 import { ChevronRight } from "lucide-react";
 import type { ReactNode } from "react";
-import { ago, count, Dialog } from "@/ui";
+import { count, Dialog, formatTimeAgo } from "@/ui";
 import type { Sent } from "./useModel";
 
 /** Such as “2 requests, 7,400 tokens”. */
-export function tally(sent: Sent[]): string {
+export function describeUsage(sent: Sent[]): string {
   const tokens = sent.reduce(
     (sum, { exchange }) =>
       sum + (exchange.prompt_tokens ?? 0) + (exchange.reply_tokens ?? 0),
@@ -28,7 +28,7 @@ export function SentDialog({
       title="What was sent to the model"
       description={
         sent.length
-          ? `${tally(sent)}. The latest are kept until Reins is stopped.`
+          ? `${describeUsage(sent)}. The latest are kept until Reins is stopped.`
           : "Nothing has been sent for this project since Reins was started."
       }
       width="lg"
@@ -58,7 +58,7 @@ function Request({ sent: { at, exchange } }: { sent: Sent }): ReactNode {
       <h3 className="font-medium">
         {exchange.stage}
         <span className="ml-2 text-sm font-normal wrap-anywhere text-faint">
-          {ago(at)}, to {exchange.url}
+          {formatTimeAgo(at)}, to {exchange.url}
         </span>
       </h3>
       {messages.map(({ role, content }, index) => (

@@ -2,7 +2,12 @@ import { useMutation } from "@tanstack/react-query";
 import { useId, useState, type ReactNode } from "react";
 import { api, call, type Schemas } from "@/api";
 import { Button, Checkbox, Dialog, Field, Input, Notice, Select } from "@/ui";
-import { choose, useSettings, type Choice, type Settings } from "./useModel";
+import {
+  chooseModel,
+  useSettings,
+  type Choice,
+  type Settings,
+} from "./useModel";
 
 const OFF: Choice = { base_url: "", model: "", send_values: true };
 
@@ -29,7 +34,7 @@ function Form({
     send_values,
   });
   const [models, setModels] = useState<string[]>([]);
-  const save = useMutation({ mutationFn: choose, onSuccess: close });
+  const save = useMutation({ mutationFn: chooseModel, onSuccess: close });
   const test = useMutation({
     mutationFn: (body: Choice) => call(api.POST("/api/model/test", { body })),
     onSuccess: (diagnosis) => setModels(diagnosis.models),

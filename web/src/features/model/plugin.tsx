@@ -1,9 +1,10 @@
 import { Eye, Sparkles, TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
-import { api, call, showError, useProject, type Message } from "@/api";
-import type { Command, Plugin } from "@/shell";
+import { api, call, showError, type Message } from "@/api";
+import type { Command, Plugin } from "@/plugins";
+import { useProject } from "@/state";
 import { Button, openDialog } from "@/ui";
-import { SentDialog, tally } from "./SentDialog";
+import { describeUsage, SentDialog } from "./SentDialog";
 import { SettingsDialog } from "./SettingsDialog";
 import { useSent, useSettings, type Sent } from "./useModel";
 
@@ -45,7 +46,7 @@ function SentLink({ message }: { message: Message }): ReactNode {
       className="-mt-1 self-start font-normal"
       onClick={() => openSent(sent)}
     >
-      Sent to the model: {tally(sent)}
+      Sent to the model: {describeUsage(sent)}
     </Button>
   );
 }

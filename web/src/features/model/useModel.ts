@@ -1,5 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
-import { api, call, queryClient, useProject, type Schemas } from "@/api";
+import { api, call, queryClient, type Schemas } from "@/api";
+import { useProject } from "@/state";
 
 export type Settings = Schemas["ModelSettings"];
 export type Choice = Schemas["ModelChoice"];
@@ -13,7 +14,7 @@ export function useSettings(): Settings | undefined {
   }).data;
 }
 
-export async function choose(body: Choice): Promise<void> {
+export async function chooseModel(body: Choice): Promise<void> {
   queryClient.setQueryData(
     ["model"],
     await call(api.PUT("/api/model", { body })),

@@ -2,15 +2,15 @@ import { Command as List } from "cmdk";
 import { Search } from "lucide-react";
 import { Dialog as Radix } from "radix-ui";
 import { useEffect, useEffectEvent, useState, type ReactNode } from "react";
-import type { Command, TableProps } from "@/shell";
-import { usePluginCommands } from "@/shell/plugins";
-import { Shortcut } from "@/ui";
-import { DialogFrame } from "@/ui/Dialog";
-import { useCoreCommands } from "./commands";
+import type { Command } from "@/plugins";
+import { DialogFrame, Shortcut } from "@/ui";
 
-export function PaletteButton({ table }: { table?: TableProps }): ReactNode {
+export function PaletteButton({
+  commands,
+}: {
+  commands: Command[];
+}): ReactNode {
   const [open, setOpen] = useState(false);
-  const commands = [...useCoreCommands(table), ...usePluginCommands(table)];
   useShortcuts(commands, () => setOpen(true));
   return (
     <>
@@ -64,7 +64,7 @@ function useShortcuts(commands: Command[], openPalette: () => void): void {
 }
 
 /** Titles that start with what was typed come first, then those that hold all of its words. */
-function matching(commands: Command[], search: string): Command[] {
+function findCommands(commands: Command[], search: string): Command[] {
   const wanted = search.trim().toLowerCase();
   const words = wanted.split(/\s+/);
   const starts = ({ title }: Command): number =>
@@ -86,7 +86,7 @@ function Palette({
   close: () => void;
 }): ReactNode {
   const [search, setSearch] = useState("");
-  const found = matching(commands, search);
+  const found = findCommands(commands, search);
   return (
     <DialogFrame width="md" onClose={close}>
       <Radix.Title className="sr-only">Command palette</Radix.Title>

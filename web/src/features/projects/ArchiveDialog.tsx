@@ -1,9 +1,9 @@
 import { useQuery } from "@tanstack/react-query";
 import { FileText } from "lucide-react";
 import type { ReactNode } from "react";
-import { api, call, useProject } from "@/api";
-import { DownloadDialog } from "@/features/export/DownloadDialog";
-import { count, Notice } from "@/ui";
+import { api, call } from "@/api";
+import { useProject } from "@/state";
+import { count, DownloadDialog, Notice } from "@/ui";
 
 /** Says which original data an archive will hold, before it is made. */
 export function ArchiveDialog({ close }: { close: () => void }): ReactNode {

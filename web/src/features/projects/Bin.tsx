@@ -1,7 +1,7 @@
 import { Trash2 } from "lucide-react";
 import type { ReactNode } from "react";
 import { api, call, showError } from "@/api";
-import { Button, bytes, confirm, count, EmptyState } from "@/ui";
+import { Button, confirm, count, EmptyState, formatBytes } from "@/ui";
 import { refreshProjects } from "./actions";
 import { ProjectList, useProjects } from "./ProjectList";
 
@@ -14,7 +14,9 @@ export function Bin(): ReactNode {
         Deleted projects wait here until you empty it.
       </EmptyState>
     );
-  const size = bytes(binned.reduce((sum, project) => sum + project.bytes, 0));
+  const size = formatBytes(
+    binned.reduce((sum, project) => sum + project.bytes, 0),
+  );
   const empty = (): void =>
     confirm({
       title: "Empty the bin?",

@@ -3,8 +3,8 @@ import { Folder, RotateCcw, Trash2 } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link } from "wouter";
 import { api, call, type Schemas } from "@/api";
-import { ago, Button, bytes, IconButton } from "@/ui";
-import { moveToBin, restore } from "./actions";
+import { Button, formatBytes, formatTimeAgo, IconButton } from "@/ui";
+import { moveToBin, restoreProject } from "./actions";
 
 type Project = Schemas["ProjectSummary"];
 
@@ -41,16 +41,16 @@ export function ProjectList({ projects }: { projects: Project[] }): ReactNode {
             {project.tables.join(", ")}
           </span>
           <span className="w-16 shrink-0 text-right text-sm text-faint tabular-nums">
-            {bytes(project.bytes)}
+            {formatBytes(project.bytes)}
           </span>
           <span className="w-28 shrink-0 text-right text-sm text-faint">
-            {ago(project.updated_at)}
+            {formatTimeAgo(project.updated_at)}
           </span>
           {project.deleted ? (
             <Button
               size="sm"
               icon={RotateCcw}
-              onClick={() => restore(project.id)}
+              onClick={() => restoreProject(project.id)}
             >
               Restore
             </Button>

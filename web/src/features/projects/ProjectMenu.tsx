@@ -1,6 +1,7 @@
 import { Archive, ChevronDown, Pencil, ShieldX, Trash2 } from "lucide-react";
 import type { ReactNode } from "react";
-import { api, useChange, useProject } from "@/api";
+import { api } from "@/api";
+import { useChange, useProject } from "@/state";
 import {
   askName,
   Button,

@@ -1,15 +1,8 @@
 import { useMutation } from "@tanstack/react-query";
 import { Download } from "lucide-react";
 import { useId, useState, type ReactNode } from "react";
-import {
-  api,
-  call,
-  queryClient,
-  useChange,
-  useProject,
-  type Schemas,
-} from "@/api";
-import { showTable, useScreen } from "@/shell";
+import { api, call, queryClient, type Schemas } from "@/api";
+import { showTable, useChange, useProject, useScreen } from "@/state";
 import {
   Button,
   Checkbox,

@@ -1,29 +1,12 @@
 import { navigate } from "wouter/use-browser-location";
-import {
-  api,
-  call,
-  queryClient,
-  remember,
-  showError,
-  type ProjectState,
-} from "@/api";
-import type { Reply } from "@/api/client";
+import { api, call, queryClient, showError } from "@/api";
 import { toast } from "@/ui";
 
 export function refreshProjects(): Promise<void> {
   return queryClient.invalidateQueries({ queryKey: ["projects"] });
 }
 
-/** Goes to the project that a request makes. */
-export async function openNew(reply: Reply<ProjectState>): Promise<void> {
-  try {
-    navigate(`/projects/${remember(await call(reply)).id}`);
-  } catch (error) {
-    showError(error);
-  }
-}
-
-export function restore(project: string): void {
+export function restoreProject(project: string): void {
   call(
     api.POST("/api/projects/{project}/restore", {
       params: { path: { project } },
@@ -41,7 +24,7 @@ export function moveToBin({ id, name }: { id: string; name: string }): void {
     queryClient.removeQueries({ queryKey: ["project", id] });
     toast(`Moved ${name} to the bin.`, "neutral", {
       label: "Restore",
-      run: () => restore(id),
+      run: () => restoreProject(id),
     });
     return refreshProjects();
   }, showError);

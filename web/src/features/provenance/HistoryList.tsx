@@ -9,9 +9,9 @@ import {
   type LucideIcon,
 } from "lucide-react";
 import type { ReactNode } from "react";
-import { useProject } from "@/api";
-import { ago, Badge, Button } from "@/ui";
-import { useHistory, useHistoryActions, type Change } from "./useHistory";
+import { useHistoryActions, useProject } from "@/state";
+import { Badge, Button, formatTimeAgo } from "@/ui";
+import { useHistory, type Change } from "./useHistory";
 
 export const icons: Record<string, LucideIcon> = {
   upload: FileUp,
@@ -75,7 +75,7 @@ function Entry({ change }: { change: Change }): ReactNode {
         </Button>
       )}
       <span className="w-24 shrink-0 py-0.75 text-right text-sm text-faint">
-        {ago(change.at)}
+        {formatTimeAgo(change.at)}
       </span>
     </li>
   );

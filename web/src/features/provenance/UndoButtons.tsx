@@ -1,8 +1,7 @@
 import { Redo2, Undo2 } from "lucide-react";
 import type { ReactNode } from "react";
-import { useProject } from "@/api";
+import { useHistoryActions, useProject } from "@/state";
 import { IconButton } from "@/ui";
-import { useHistoryActions } from "./useHistory";
 
 export function UndoButtons(): ReactNode {
   const project = useProject();

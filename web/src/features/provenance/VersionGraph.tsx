@@ -25,7 +25,7 @@ import {
   type ReactNode,
   type RefObject,
 } from "react";
-import { showTable, showVersion, useScreen } from "@/shell";
+import { showTable, showVersion, useScreen } from "@/state";
 import { Badge, count, IconButton, Select } from "@/ui";
 import { icons } from "./HistoryList";
 import { GAP, layOut, NODE } from "./layout";

@@ -1,9 +1,7 @@
 import { ChevronDown, GitFork, History } from "lucide-react";
 import { lazy, Suspense, type ReactNode } from "react";
-import type { Shown } from "@/features/tables/useShown";
-import { useLayout } from "@/shell/screen";
-import { Button, IconButton } from "@/ui";
-import { Splitter } from "@/ui/Splitter";
+import { useLayout, type ShownTable } from "@/state";
+import { Button, IconButton, Splitter } from "@/ui";
 import { HistoryList } from "./HistoryList";
 import { CompareMenu } from "./versionActions";
 
@@ -14,7 +12,7 @@ const VIEWS = [
   { id: "history", title: "History", icon: History },
 ] as const;
 
-export function VersionsDrawer({ shown }: { shown?: Shown }): ReactNode {
+export function VersionsDrawer({ shown }: { shown?: ShownTable }): ReactNode {
   const { drawer, drawerHeight } = useLayout();
   return (
     <section

@@ -1,5 +1,6 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
-import { api, call, useProject, type Schemas } from "@/api";
+import { api, call, type Schemas } from "@/api";
+import { useProject } from "@/state";
 
 export type Graph = Schemas["Graph"];
 export type GraphNode = Graph["nodes"][number];

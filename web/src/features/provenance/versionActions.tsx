@@ -1,10 +1,9 @@
 import { GitCompareArrows, RotateCcw } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Version } from "@/api";
-import { showVersion } from "@/shell";
+import { showVersion, useHistoryActions } from "@/state";
 import { Button, count, Menu, MenuItem, MenuLabel, Tooltip } from "@/ui";
 import { useGraph } from "./useGraph";
-import { useHistoryActions } from "./useHistory";
 
 export function CompareMenu({ version }: { version: Version }): ReactNode {
   return (

@@ -1,17 +1,16 @@
 import { Layers, X } from "lucide-react";
 import type { ReactNode } from "react";
-import { create } from "zustand";
-import { useProject, type Version } from "@/api";
-import { useScript } from "@/features/script/useScript";
-import type { TableProps } from "@/shell";
+import type { Version } from "@/api";
+import { useProject, useScript, useSession, type TableProps } from "@/state";
 import { Banner, Button, count, IconButton } from "@/ui";
 import { openReading } from "./ReadingDialog";
 import { useReading, useReread } from "./useReading";
 
 const SHOWN_NOTICES = 3;
 
-/** The banners that were closed in this tab. */
-const useClosed = create<Record<string, true>>(() => ({}));
+function useIsClosed(banner: string): boolean {
+  return useSession(({ closedBanners }) => closedBanners.includes(banner));
+}
 
 function Close({ banner }: { banner: string }): ReactNode {
   return (
@@ -19,19 +18,21 @@ function Close({ banner }: { banner: string }): ReactNode {
       icon={X}
       size="sm"
       label="Hide"
-      onClick={() => useClosed.setState({ [banner]: true })}
+      onClick={() =>
+        useSession.setState(({ closedBanners }) => ({
+          closedBanners: [...closedBanners, banner],
+        }))
+      }
     />
   );
 }
 
 export function Banners({ version, current }: TableProps): ReactNode {
-  const closed = useClosed();
+  const closed = useIsClosed(version.id);
   return (
     current && (
       <>
-        {version.notices.length > 0 && !closed[version.id] && (
-          <Notices version={version} />
-        )}
+        {version.notices.length > 0 && !closed && <Notices version={version} />}
         <SameColumns version={version} />
       </>
     )
@@ -89,7 +90,7 @@ function Notices({ version }: { version: Version }): ReactNode {
 function SameColumns({ version }: { version: Version }): ReactNode {
   const { tables, head, script } = useProject();
   const { edit, pending } = useScript();
-  const closed = useClosed((banners) => banners[`${head} same`]);
+  const closed = useIsClosed(`${head} same`);
   const columns = (table: Version): string =>
     JSON.stringify(table.columns.map(({ name }) => name).sort());
   const alike = tables.filter((table) => columns(table) === columns(version));

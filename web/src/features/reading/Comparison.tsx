@@ -1,5 +1,6 @@
 import clsx from "clsx";
 import type { ReactNode } from "react";
+import { isNumber } from "@/api/columns";
 import { count } from "@/ui";
 import type { Source, Trial } from "./useReading";
 
@@ -13,10 +14,9 @@ const ROLES = {
 const SHOWN_COLUMNS = 60;
 
 function cellStyle(kind: string): string {
-  const isNumber = ["integer", "decimal", "float"].includes(kind);
   return clsx(
     "max-w-48 truncate px-2",
-    isNumber ? "text-right tabular-nums" : "text-left",
+    isNumber({ kind }) ? "text-right tabular-nums" : "text-left",
   );
 }
 

@@ -6,8 +6,8 @@ import {
   type LucideIcon,
 } from "lucide-react";
 import type { ReactNode } from "react";
-import { showError, useProject, type ApiError } from "@/api";
-import type { TableProps } from "@/shell";
+import { showError, type ApiError } from "@/api";
+import { useProject, type TableProps } from "@/state";
 import { download, MenuItem, SubMenu, toast } from "@/ui";
 
 const OTHERS: { format: string; label: string; icon: LucideIcon }[] = [

@@ -1,6 +1,7 @@
 import { FileCog } from "lucide-react";
 import type { ReactNode } from "react";
-import type { Plugin, TableProps } from "@/shell";
+import type { Plugin } from "@/plugins";
+import type { TableProps } from "@/state";
 import { MenuItem } from "@/ui";
 import { Banners } from "./Banners";
 import { Formats } from "./Formats";

@@ -3,14 +3,8 @@ import {
   useQuery,
   type UseQueryResult,
 } from "@tanstack/react-query";
-import {
-  api,
-  call,
-  useChange,
-  useProject,
-  type ProjectState,
-  type Schemas,
-} from "@/api";
+import { api, call, type ProjectState, type Schemas } from "@/api";
+import { useChange, useProject } from "@/state";
 
 export type ReadOptions = Schemas["ReadOptions"];
 export type Reading = Schemas["ReadingView"];

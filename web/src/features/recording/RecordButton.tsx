@@ -1,6 +1,6 @@
 import { CircleDot } from "lucide-react";
 import type { ReactNode } from "react";
-import { useProject } from "@/api";
+import { useProject } from "@/state";
 import { Badge, Button, Tooltip } from "@/ui";
 import { useRecording } from "./useRecording";
 

@@ -1,6 +1,6 @@
 import { CircleDot, Square } from "lucide-react";
 import type { ReactNode } from "react";
-import { useProject } from "@/api";
+import { useProject } from "@/state";
 import { Banner, Button, count } from "@/ui";
 import { useRecording } from "./useRecording";
 

@@ -1,5 +1,5 @@
-import { api, useChange } from "@/api";
-import { showTable, useScreen } from "@/shell";
+import { api } from "@/api";
+import { showTable, useChange, useScreen } from "@/state";
 
 interface Recording {
   start: () => void;

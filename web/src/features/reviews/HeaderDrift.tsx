@@ -1,7 +1,7 @@
 import { Check } from "lucide-react";
 import { useState, type ReactNode } from "react";
 import type { Schemas } from "@/api";
-import { useSource, withPairs, type Pair } from "@/features/script/source";
+import { useSource, withPairs, type Pair } from "@/state";
 import {
   Button,
   count,

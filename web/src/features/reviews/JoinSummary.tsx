@@ -1,8 +1,7 @@
 import type { ReactNode } from "react";
 import type { Schemas } from "@/api";
-import { Spelling } from "@/features/explore/Spelling";
-import { useSource } from "@/features/script/source";
-import { Button, count, Notice, share } from "@/ui";
+import { useSource } from "@/state";
+import { Button, count, formatPercent, Notice, Spelling } from "@/ui";
 
 /** This many near misses are in sight; the rest are among the unmatched keys. */
 const SHOWN = 4;
@@ -30,7 +29,7 @@ export function JoinSummary({
       <p className="font-medium">
         {label}
         {matched.toLocaleString("en")} of {count(rows, "row")} find a match (
-        {share(matched, rows)}).
+        {formatPercent(matched, rows)}).
       </p>
       <ul className="text-sm">
         {warnings.map((warning) => (

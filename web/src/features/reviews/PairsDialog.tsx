@@ -1,7 +1,6 @@
 import { useState, type ReactNode } from "react";
 import type { Schemas } from "@/api";
-import { Spelling } from "@/features/explore/Spelling";
-import { useSource, withPairs, type Pair } from "@/features/script/source";
+import { useSource, withPairs, type Pair } from "@/state";
 import {
   Button,
   count,
@@ -9,6 +8,7 @@ import {
   Notice,
   openDialog,
   Segmented,
+  Spelling,
   SubmitOrCancel,
 } from "@/ui";
 

@@ -1,8 +1,8 @@
 import { useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
-import { api, call, useProject } from "@/api";
-import { sourceKey, type Source } from "@/features/script/source";
-import type { Plugin, Slots } from "@/shell";
+import { api, call } from "@/api";
+import type { Plugin, Slots } from "@/plugins";
+import { sourceKey, useProject, type Source } from "@/state";
 import { Notice } from "@/ui";
 import { HeaderDrift } from "./HeaderDrift";
 import { JoinSummary } from "./JoinSummary";

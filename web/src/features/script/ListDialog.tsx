@@ -1,5 +1,6 @@
 import { ArrowRight, List, X } from "lucide-react";
 import { useState, type ReactNode } from "react";
+import { useSource } from "@/state";
 import {
   Button,
   count,
@@ -9,7 +10,6 @@ import {
   openDialog,
   SubmitOrCancel,
 } from "@/ui";
-import { useSource } from "./source";
 
 const MOST_SHOWN = 100;
 

@@ -1,8 +1,8 @@
 import { Wrench } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Problem } from "@/api";
+import { useScript, type ScriptEdit } from "@/state";
 import { Notice } from "@/ui";
-import { useScript, type ScriptEdit } from "./useScript";
 
 type Step = Record<string, unknown>;
 

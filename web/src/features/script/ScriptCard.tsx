@@ -1,16 +1,23 @@
 import clsx from "clsx";
 import { ChevronRight, Play, Plus } from "lucide-react";
 import { useEffect, useState, type ReactNode } from "react";
-import { useLive, useProject, type Preview, type ScriptView } from "@/api";
-import { showResult, Slot, useScreen } from "@/shell";
+import type { Preview, ScriptView } from "@/api";
+import { Slot } from "@/plugins";
+import {
+  isWaiting,
+  showResult,
+  sourceKey,
+  usePreview,
+  useProject,
+  useScreen,
+  useScript,
+  useSync,
+} from "@/state";
 import { Badge, Button, count, Notice, Spinner } from "@/ui";
 import { ProblemNotice } from "./ProblemNotice";
 import { ScriptMenu } from "./ScriptMenu";
 import { SentenceInput } from "./SentenceInput";
-import { sourceKey } from "./source";
 import { StepRow } from "./StepRow";
-import { isWaiting, usePreview } from "./usePreview";
-import { useScript } from "./useScript";
 
 /** The current script, kept in sight between the conversation and the chat box. */
 export function ScriptCard(): ReactNode {
@@ -98,7 +105,8 @@ function useFollowScript(): void {
     preview?.tables.map(({ version }) => version.table) ?? [],
   );
   useEffect(
-    () => useScreen.setState({ through: undefined, previewHidden: false }),
+    () =>
+      useScreen.setState({ previewThrough: undefined, previewHidden: false }),
     [source],
   );
   useEffect(() => {
@@ -154,7 +162,7 @@ function Steps({ script }: { script: ScriptView }): ReactNode {
 
 /** On its own, since it changes with every step. */
 function Stage(): ReactNode {
-  const stage = useLive((live) => live.stage);
+  const stage = useSync((sync) => sync.stage);
   return stage?.startsWith("Step") && stage;
 }
 

@@ -1,20 +1,8 @@
-import {
-  BookmarkPlus,
-  Ellipsis,
-  FolderOpen,
-  History,
-  RefreshCw,
-  Trash2,
-} from "lucide-react";
+import { Ellipsis, History, RefreshCw, Trash2 } from "lucide-react";
 import type { ReactNode } from "react";
-import { useProject } from "@/api";
-import { useChat } from "@/features/chat/useChat";
-import { openSaveDialog } from "@/features/library/SaveDialog";
-import { openScriptPicker } from "@/features/library/ScriptPicker";
-import { useHistoryActions } from "@/features/provenance/useHistory";
-import { Slot } from "@/shell";
+import { Slot } from "@/plugins";
+import { useChat, useHistoryActions, useProject, useScript } from "@/state";
 import { IconButton, Menu, MenuItem, MenuSeparator } from "@/ui";
-import { useScript } from "./useScript";
 
 export function ScriptMenu(): ReactNode {
   const { script, messages } = useProject();
@@ -37,9 +25,6 @@ export function ScriptMenu(): ReactNode {
             Regenerate
           </MenuItem>
           <MenuSeparator />
-          <MenuItem icon={BookmarkPlus} onSelect={openSaveDialog}>
-            Save to run again…
-          </MenuItem>
           <Slot name="scriptMenu" props={{ script }} />
           <MenuSeparator />
         </>
@@ -47,9 +32,7 @@ export function ScriptMenu(): ReactNode {
       <MenuItem icon={History} onSelect={() => reopen()}>
         Open all steps so far
       </MenuItem>
-      <MenuItem icon={FolderOpen} onSelect={openScriptPicker}>
-        Open a saved script…
-      </MenuItem>
+      <Slot name="openScriptMenu" props={{}} />
       {script && (
         <MenuItem icon={Trash2} onSelect={discard}>
           Remove script

@@ -3,20 +3,14 @@ import { Command } from "cmdk";
 import { Check, CornerDownLeft } from "lucide-react";
 import { Popover } from "radix-ui";
 import { useState, type ReactNode } from "react";
-import { useProject, type StepView, type Version } from "@/api";
-import { bracketed, quoted } from "@/features/steps/formula";
+import type { Version } from "@/api";
+import { bracketName, quoteText } from "@/api/formula";
+import type { Slots } from "@/plugins";
+import { useKnownTables, useProject } from "@/state";
 import { ListButton } from "./ListDialog";
-import { useKnownTables } from "./usePreview";
 
-type Words = StepView["sentence"];
-type Part = Words["parts"][number];
-
-interface Props {
-  sentence: Words;
-  off: boolean;
-  /** Resolves to something if the new sentence was accepted. */
-  onChange: (text: string, onError: (error: Error) => void) => Promise<unknown>;
-}
+type Props = Slots["sentence"];
+type Part = Props["sentence"]["parts"][number];
 
 /** A step's sentence, in which every name, value and option is a picker. */
 export function Sentence({
@@ -127,10 +121,10 @@ function Picker({ part, parts, onPick }: PickerProps): ReactNode {
   );
 }
 
-function written(kind: Part["kind"], value: string): string {
+function formatPart(kind: Part["kind"], value: string): string {
   if (kind === "choice" || kind === "number" || kind === "formula")
     return value;
-  return kind === "text" ? quoted(value) : bracketed(value);
+  return kind === "text" ? quoteText(value) : bracketName(value);
 }
 
 function Choices({ part, parts, onPick }: PickerProps): ReactNode {
@@ -141,7 +135,10 @@ function Choices({ part, parts, onPick }: PickerProps): ReactNode {
   const wanted = part.kind === "text" ? text : text.trim();
   const present = part.kind === "choice" ? part.text : part.value;
   const pick = (value: string): unknown =>
-    onPick(value === present ? part.text : written(part.kind, value), setError);
+    onPick(
+      value === present ? part.text : formatPart(part.kind, value),
+      setError,
+    );
   const fitting = choices
     .filter((choice) => choice.toLowerCase().includes(wanted.toLowerCase()))
     .slice(0, 200);
@@ -181,7 +178,7 @@ function Choices({ part, parts, onPick }: PickerProps): ReactNode {
             onSelect={() => pick(wanted)}
           >
             <span className="grow truncate">
-              Use {part.kind === "text" ? quoted(wanted) : wanted}
+              Use {part.kind === "text" ? quoteText(wanted) : wanted}
             </span>
             <CornerDownLeft />
           </Command.Item>

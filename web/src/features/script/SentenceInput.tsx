@@ -1,7 +1,6 @@
 import clsx from "clsx";
 import { useState, type ReactNode } from "react";
-import { Button, Completing, Notice } from "@/ui";
-import { control } from "@/ui/fields";
+import { Button, Completing, control, Notice } from "@/ui";
 import { useCompletions } from "./useCompletions";
 
 interface Props {

@@ -6,22 +6,18 @@ import {
   Eye,
   ListPlus,
   Pencil,
-  SlidersHorizontal,
   ToggleLeft,
   ToggleRight,
   Trash2,
 } from "lucide-react";
 import { useState, type ReactNode } from "react";
-import { useProject, type Problem, type StepView } from "@/api";
-import { openStepForm } from "@/features/steps/StepDialog";
-import { useForms } from "@/features/steps/useForms";
-import { useScreen } from "@/shell";
+import type { Problem, StepView } from "@/api";
+import { Slot } from "@/plugins";
+import { isWaiting, useProject, useScreen, useScript } from "@/state";
 import { IconButton, Menu, MenuItem, MenuSeparator } from "@/ui";
 import { ProblemNotice } from "./ProblemNotice";
 import { Sentence } from "./Sentence";
 import { SentenceInput } from "./SentenceInput";
-import { isWaiting } from "./usePreview";
-import { useScript } from "./useScript";
 
 interface Props {
   step: StepView;
@@ -41,7 +37,7 @@ export function StepRow({
   problems,
 }: Props): ReactNode {
   const { edit } = useScript();
-  const through = useScreen((screen) => screen.through);
+  const through = useScreen((screen) => screen.previewThrough);
   const [typing, setTyping] = useState<"this" | "before">();
   const [over, setOver] = useState(false);
   const replace = (
@@ -153,9 +149,7 @@ function StepMenu({
 }): ReactNode {
   const { edit } = useScript();
   const waiting = isWaiting(useProject());
-  const json = step.step as Record<string, unknown>;
-  const form = useForms().find(({ op }) => op === json.op);
-  const here = useScreen((screen) => screen.through) === index;
+  const here = useScreen((screen) => screen.previewThrough) === index;
   return (
     <Menu
       align="end"
@@ -172,8 +166,8 @@ function StepMenu({
           icon={Eye}
           onSelect={() =>
             useScreen.setState({
-              through: here ? undefined : index,
-              staying: false,
+              previewThrough: here ? undefined : index,
+              pinned: false,
               previewHidden: false,
             })
           }
@@ -181,14 +175,7 @@ function StepMenu({
           {here ? "Preview all steps" : "Preview up to here"}
         </MenuItem>
       )}
-      {form && (
-        <MenuItem
-          icon={SlidersHorizontal}
-          onSelect={() => openStepForm(form, json, index)}
-        >
-          All options…
-        </MenuItem>
-      )}
+      <Slot name="stepMenu" props={{ step, index }} />
       <MenuItem icon={ListPlus} onSelect={onInsert}>
         Add a step before
       </MenuItem>

@@ -1,5 +1,6 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
-import { api, call, useProject } from "@/api";
+import { api, call } from "@/api";
+import { useProject } from "@/state";
 import type { Completion } from "@/ui";
 
 const MOST = 8;

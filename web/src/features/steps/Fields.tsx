@@ -1,9 +1,17 @@
 import clsx from "clsx";
 import { Plus, X } from "lucide-react";
 import { createContext, use, type ReactNode } from "react";
-import type { Version } from "@/api";
-import { Button, Checkbox, Completing, IconButton, Input, Select } from "@/ui";
-import { control } from "@/ui/fields";
+import { useFunctions, type Version } from "@/api";
+import { completeFormula } from "@/api/formula";
+import {
+  Button,
+  Checkbox,
+  Completing,
+  control,
+  IconButton,
+  Input,
+  Select,
+} from "@/ui";
 import {
   BLANK,
   draftOf,
@@ -11,8 +19,6 @@ import {
   type Entry,
   type FormField,
 } from "./draft";
-import { completeFormula } from "./formula";
-import { useFunctions } from "./useForms";
 
 /** Every table that a step may name, and those that this one has named so far. */
 export const Tables = createContext<{ all: Version[]; named: Version[] }>({

@@ -1,7 +1,6 @@
 import { ChevronRight } from "lucide-react";
 import { useState, type ReactNode } from "react";
-import { useKnownTables } from "@/features/script/usePreview";
-import { useScript } from "@/features/script/useScript";
+import { useKnownTables, useScript } from "@/state";
 import { Dialog, Notice, openDialog, SubmitOrCancel } from "@/ui";
 import { draftOf, isExtra, jsonOf, type Form } from "./draft";
 import { Fields, Tables } from "./Fields";

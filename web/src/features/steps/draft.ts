@@ -22,7 +22,7 @@ function isRecord(value: unknown): value is Record<string, unknown> {
 }
 
 /** The tag of the choice that a value takes, and what it carries. */
-function tagged(value: unknown): [string, unknown] {
+function splitTag(value: unknown): [string, unknown] {
   if (Array.isArray(value)) return ["", value];
   return isRecord(value)
     ? (Object.entries(value)[0] ?? ["", undefined])
@@ -46,7 +46,7 @@ function entryOf(field: FormField, value: unknown): Entry {
       ...BLANK,
       text: value === undefined ? (field.start ?? "") : String(value),
     };
-  const [tag, payload] = tagged(value);
+  const [tag, payload] = splitTag(value);
   const choice = Math.max(
     0,
     field.choices.findIndex((option) => option.value === tag),
@@ -100,7 +100,7 @@ export function jsonOf(fields: FormField[], draft: Draft): unknown {
 }
 
 /** A value for a field that names the column, if the field takes columns. */
-function naming(field: FormField, column: string): unknown {
+function makeColumnValue(field: FormField, column: string): unknown {
   if (field.kind === "column") return column;
   if (field.kind === "columns") return [column];
   const [first] = field.fields;
@@ -127,12 +127,13 @@ export function newStep(
   column?: string,
 ): Record<string, unknown> {
   const takers = form.fields.filter(
-    (field) => !isExtra(form, field) && naming(field, "") !== undefined,
+    (field) =>
+      !isExtra(form, field) && makeColumnValue(field, "") !== undefined,
   );
   const [taker] = takers;
   const named =
     taker && column !== undefined
-      ? naming(taker, column)
+      ? makeColumnValue(taker, column)
       : taker?.kind === "columns" && !taker.optional
         ? []
         : undefined;

@@ -7,17 +7,17 @@ import {
   Filter,
   Rows3,
   Shapes,
+  SlidersHorizontal,
   TextCursorInput,
   Wand2,
   type LucideIcon,
 } from "lucide-react";
 import type { ReactNode } from "react";
-import { useProject } from "@/api";
-import { useScript } from "@/features/script/useScript";
-import { useScreen, type Command, type Slots, type TableProps } from "@/shell";
+import { bracketName } from "@/api/formula";
+import type { Command, Slots } from "@/plugins";
+import { useProject, useScreen, useScript, type TableProps } from "@/state";
 import { Button, Menu, MenuItem, MenuSeparator, SubMenu } from "@/ui";
 import { newStep, type Form } from "./draft";
-import { bracketed } from "./formula";
 import { openStepForm } from "./StepDialog";
 import { useForms } from "./useForms";
 
@@ -133,7 +133,7 @@ export function ColumnSteps({
         icon={Filter}
         onSelect={() =>
           formsOf(["filter"]).forEach((form) =>
-            openStepForm(form, { tables, condition: `${bracketed(name)} ` }),
+            openStepForm(form, { tables, condition: `${bracketName(name)} ` }),
           )
         }
       >
@@ -149,6 +149,21 @@ export function ColumnSteps({
         </SubMenu>
       ))}
     </>
+  );
+}
+
+export function StepOptions({ step, index }: Slots["stepMenu"]): ReactNode {
+  const json = step.step as Record<string, unknown>;
+  const form = useForms().find(({ op }) => op === json.op);
+  return (
+    form && (
+      <MenuItem
+        icon={SlidersHorizontal}
+        onSelect={() => openStepForm(form, json, index)}
+      >
+        All options…
+      </MenuItem>
+    )
   );
 }
 

@@ -1,7 +1,7 @@
-import type { Plugin } from "@/shell";
-import { ColumnSteps, useStepCommands } from "./menus";
+import type { Plugin } from "@/plugins";
+import { ColumnSteps, StepOptions, useStepCommands } from "./menus";
 
 export default {
-  slots: { columnMenu: ColumnSteps },
+  slots: { columnMenu: ColumnSteps, stepMenu: StepOptions },
   useCommands: useStepCommands,
 } satisfies Plugin;

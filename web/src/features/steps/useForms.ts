@@ -1,5 +1,5 @@
 import { useQuery } from "@tanstack/react-query";
-import { api, call, type Schemas } from "@/api";
+import { api, call } from "@/api";
 import type { Form } from "./draft";
 
 const GROUPS = ["Rows", "Columns", "Cells", "Reshape", "Tables"];
@@ -19,17 +19,6 @@ export function useForms(): Form[] {
       queryKey: ["forms"],
       queryFn: () => call(api.GET("/api/forms")),
       select: inMenuOrder,
-      staleTime: Infinity,
-    }).data ?? []
-  );
-}
-
-/** The functions that a formula may call. */
-export function useFunctions(): Schemas["FunctionView"][] {
-  return (
-    useQuery({
-      queryKey: ["functions"],
-      queryFn: () => call(api.GET("/api/functions")),
       staleTime: Infinity,
     }).data ?? []
   );

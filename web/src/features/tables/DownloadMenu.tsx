@@ -1,8 +1,7 @@
 import { Download, FileText } from "lucide-react";
 import type { ReactNode } from "react";
-import { useProject, useSaving } from "@/api";
-import { useView } from "@/features/grid/view";
-import { Slot, type TableProps } from "@/shell";
+import { Slot } from "@/plugins";
+import { useProject, useScreen, useSync, type TableProps } from "@/state";
 import {
   Button,
   count,
@@ -26,8 +25,8 @@ export function downloadUrl(
 export function DownloadMenu(table: TableProps): ReactNode {
   const project = useProject().id;
   const { version } = table;
-  const view = useView();
-  const saving = useSaving();
+  const view = useScreen((screen) => screen.gridView);
+  const saving = useSync((sync) => sync.saving);
   const formats = (id?: string): ReactNode => {
     if (saving) return <MenuLabel>Storing your edits…</MenuLabel>;
     const url = (format: string): string =>

@@ -2,17 +2,15 @@ import clsx from "clsx";
 import { ClipboardPaste, Eye, FileUp, Plus, Sheet, Table2 } from "lucide-react";
 import { Tabs } from "radix-ui";
 import { useEffect, useRef, type ReactNode } from "react";
-import { useProject, type Version } from "@/api";
-import { askForCells } from "@/features/reading/PasteDialog";
-import { usePreview } from "@/features/script/usePreview";
-import { showTable, useScreen } from "@/shell";
-import { IconButton, Menu, MenuItem, Spinner } from "@/ui";
-import { useTables, useUploading } from "./useTables";
+import type { Version } from "@/api";
+import { showTable, usePreview, useProject, useScreen, useSync } from "@/state";
+import { askForCells, IconButton, Menu, MenuItem, Spinner } from "@/ui";
+import { useTables } from "./useTables";
 
 export function TableTabs({ active }: { active?: string }): ReactNode {
   const { tables } = useProject();
   const actions = useTables();
-  const uploading = useUploading();
+  const uploading = useSync((sync) => sync.uploading);
   const { preview } = usePreview();
   const hidden = useScreen((screen) => screen.previewHidden);
   const previews = hidden

@@ -1,23 +1,6 @@
-import { create } from "zustand";
-import {
-  api,
-  useChange,
-  useProject,
-  withFiles,
-  type ProjectState,
-} from "@/api";
-import { useScript } from "@/features/script/useScript";
-import { showResult } from "@/shell";
-import { askName, count, pickFiles, toast } from "@/ui";
-
-/** What is being read, while an upload is under way. */
-export const useUploading = create<string | undefined>(() => undefined);
-
-export function describeFiles(files: File[]): string {
-  return files.length === 1 && files[0]
-    ? files[0].name
-    : count(files.length, "file");
-}
+import { api, withFiles, type ProjectState } from "@/api";
+import { showResult, useChange, useProject, useScript, useSync } from "@/state";
+import { askName, describeFiles, pickFiles, toast } from "@/ui";
 
 interface Tables {
   upload: (files: File[]) => void;
@@ -40,7 +23,7 @@ export function useTables(): Tables {
   }
 
   async function upload(files: File[]): Promise<void> {
-    useUploading.setState(describeFiles(files), true);
+    useSync.setState({ uploading: describeFiles(files) });
     showNew(
       await change((path) =>
         api.POST("/api/projects/{project}/files", {
@@ -49,7 +32,7 @@ export function useTables(): Tables {
         }),
       ),
     );
-    useUploading.setState(undefined, true);
+    useSync.setState({ uploading: undefined });
   }
 
   /** A step, so that a saved script renames it too. Alone in the script, it runs at once. */

@@ -1,0 +1,17 @@
+/** More pairs than this make a sentence too long to read. */
+const MOST_IN_SENTENCE = 4;
+
+/** A script of one step, which gives each first text of a pair the second. */
+export function makeRecodeScript(
+  table: string,
+  column: string,
+  pairs: [string, string][],
+): object {
+  const step = { op: "recode", tables: [table], columns: [column] };
+  if (pairs.length <= MOST_IN_SENTENCE)
+    return {
+      steps: [{ ...step, pairs: pairs.map(([from, to]) => ({ from, to })) }],
+    };
+  const list = `${column}_spellings`;
+  return { steps: [{ ...step, list }], lists: { [list]: pairs } };
+}

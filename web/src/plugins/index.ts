@@ -1,0 +1,8 @@
+export {
+  PluginsContext,
+  Slot,
+  useGridExtensions,
+  usePanels,
+  usePluginCommands,
+} from "./registry";
+export type * from "./types";

@@ -1,0 +1,79 @@
+import { notifyManager } from "@tanstack/react-query";
+import { api, call, RequestError, type Edit, type ProjectState } from "@/api";
+import { cacheProject, refreshProject } from "./project";
+import { pinTable } from "./screen";
+import { useSync } from "./sync";
+
+// The grid shows typed cells at once, so nothing else says that they are not stored yet.
+addEventListener("beforeunload", (event) => {
+  if (useSync.getState().lastEdit) event.preventDefault();
+});
+
+/** The head that was shown, moved on by this tab's own edits since. Anyone else's change makes it stale. */
+function headAfter(shown: ProjectState): number {
+  const later = useSync
+    .getState()
+    .ownMoves.filter(
+      ({ project, revision }) =>
+        project === shown.id && revision > shown.revision,
+    );
+  return later.reduce(
+    (head, { from, to }) => (from === head ? to : head),
+    shown.head,
+  );
+}
+
+async function postEdits(
+  shown: ProjectState,
+  edits: Edit[],
+  shiftsRows: boolean,
+): Promise<ProjectState> {
+  const [project, head] = [shown.id, headAfter(shown)];
+  try {
+    const state = await call(
+      api.POST("/api/projects/{project}/edits", {
+        params: { path: { project } },
+        body: { head, edits },
+      }),
+    );
+    if (!shiftsRows)
+      useSync.setState(({ ownMoves }) => ({
+        ownMoves: [
+          ...ownMoves.slice(-500),
+          { project, revision: state.revision, from: head, to: state.head },
+        ],
+      }));
+    return cacheProject(state);
+  } catch (error) {
+    if (error instanceof RequestError && error.code === "stale")
+      void refreshProject(project);
+    throw error;
+  }
+}
+
+/**
+ * Sends grid edits as one undo step. Edits typed faster than the server answers go one after
+ * another, and when one is refused, so are those behind it. After one that `shiftsRows`, so are
+ * those made on the rows as they stood before.
+ */
+export function sendEdits(
+  shown: ProjectState,
+  edits: Edit[],
+  shiftsRows: boolean,
+): Promise<ProjectState> {
+  pinTable(true);
+  const sent = Promise.resolve(useSync.getState().lastEdit).then(() =>
+    postEdits(shown, edits, shiftsRows),
+  );
+  const finish = (): void => {
+    if (useSync.getState().lastEdit === sent)
+      useSync.setState({ lastEdit: undefined });
+    // Not before the page has heard of the new version.
+    notifyManager.schedule(() =>
+      useSync.setState(({ lastEdit }) => ({ saving: Boolean(lastEdit) })),
+    );
+  };
+  useSync.setState({ lastEdit: sent, saving: true });
+  sent.then(finish, finish);
+  return sent;
+}
