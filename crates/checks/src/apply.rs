@@ -30,7 +30,7 @@ impl History<'_> {
     pub(super) fn apply(&self, check: &Check, table: &Table) -> Result<Outcome, Problem> {
         // With fresh identities, the rows that come out of the plan know their positions.
         let table = table.clone().with_row_ids(None);
-        let seen = seen(check, &table)?;
+        let seen = count_seen(check, &table)?;
         if let Some(shortcut) = check.rule.shortcut().filter(|_| check.only.is_none())
             && shortcut_holds(shortcut, &table)?
         {
@@ -48,7 +48,7 @@ impl History<'_> {
             return Ok(Outcome {
                 seen,
                 rows: Arc::default(),
-                figure: figure(what, &found),
+                figure: describe_figure(what, &found),
             });
         }
         let rows = (0..found.height())
@@ -81,7 +81,7 @@ impl History<'_> {
     }
 }
 
-fn figure(what: &str, found: &Table) -> Option<String> {
+fn describe_figure(what: &str, found: &Table) -> Option<String> {
     let cells = found.to_rows().pop()?;
     let shown = |cell: &String| {
         if cell.is_empty() {
@@ -96,7 +96,7 @@ fn figure(what: &str, found: &Table) -> Option<String> {
     ))
 }
 
-fn blanks(column: &Column) -> usize {
+fn count_blanks(column: &Column) -> usize {
     match column.is_as_typed() {
         true => column.text().null_count(),
         false => column.values().blanks(),
@@ -104,7 +104,7 @@ fn blanks(column: &Column) -> usize {
 }
 
 /// A rule about values has seen nothing in a row without them.
-fn seen(check: &Check, table: &Table) -> Result<usize, Problem> {
+fn count_seen(check: &Check, table: &Table) -> Result<usize, Problem> {
     let needs_values = !check.rule.definition().sees_blanks;
     let subject = check
         .rule
@@ -114,7 +114,7 @@ fn seen(check: &Check, table: &Table) -> Result<usize, Problem> {
         .filter(|_| needs_values);
     let Some(only) = &check.only else {
         let blanks = subject
-            .map(|name| table.column(name).map(blanks))
+            .map(|name| table.column(name).map(count_blanks))
             .transpose()?;
         return Ok(table.height() - blanks.unwrap_or(0));
     };
@@ -141,7 +141,7 @@ fn shortcut_holds(shortcut: Shortcut<'_>, table: &Table) -> Result<bool, Problem
                 Target::Time => column.kind() == Type::Time,
                 Target::YesNo => column.kind() == Type::Boolean,
             };
-            fits && column.values().blanks() == blanks(column)
+            fits && column.values().blanks() == count_blanks(column)
         }
         Shortcut::UniqueKeys(columns) => table.keys(columns)?.len() == height,
         Shortcut::UniqueRows => table.keys(&table.names().collect_vec())?.len() == height,

@@ -29,7 +29,7 @@ impl History<'_> {
     pub(super) fn automatic_checks(&self) -> Vec<Check> {
         let mut checks: Vec<Check> = Vec::new();
         for flow in self.flows.iter().filter(|flow| flow.divided_by.is_none()) {
-            for rule in self.watched(flow) {
+            for rule in self.automatic_rules(flow) {
                 let check = Check {
                     warn: true,
                     ..Check::new(&flow.table, rule)
@@ -42,7 +42,7 @@ impl History<'_> {
         checks
     }
 
-    fn watched(&self, flow: &Flow) -> Vec<Rule> {
+    fn automatic_rules(&self, flow: &Flow) -> Vec<Rule> {
         let action = &self.script.steps[flow.step - 1].action;
         let mut rules = Vec::new();
         if action.keeps_values() {

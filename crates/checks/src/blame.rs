@@ -10,10 +10,17 @@ use reins_table::Table;
 use super::apply::Outcome;
 use super::history::Point;
 use super::judge::Verdicts;
-use super::{Depth, Finding, History, Judge, Stage, State, Status, stated};
+use super::{Finding, History, Judge, Stage, State, Status, stated};
 
 const MOST_QUOTED: usize = 3;
 const MOST_QUOTED_LETTERS: usize = 40;
+
+/// How far back a check that passes is evaluated. One that fails is always followed to its cause.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Depth {
+    Result,
+    EveryStep,
+}
 
 /// A check's outcome in each version of its columns, the earliest first.
 type Trail = Vec<(Point, Outcome)>;
@@ -30,7 +37,7 @@ impl History<'_> {
         let mut finding = Finding::unchecked(stored, check.clone());
         let outcome = match check.off {
             true => Err(Problem::new(Code::Stopped, "It is switched off.")),
-            false => self.fill(&mut finding, &check, depth, judge),
+            false => self.evaluate(&mut finding, &check, depth, judge),
         };
         if let Err(problem) = outcome {
             // A table that lacks what a check is about is not as it was promised to be.
@@ -38,21 +45,23 @@ impl History<'_> {
                 problem.code,
                 Code::UnknownTable | Code::UnknownColumn | Code::WrongType
             ) {
-                finding.status = finding.broken();
+                finding.status = finding.broken_status();
             }
             finding.detail = problem.message;
         }
         finding
     }
 
-    fn fill(
+    fn evaluate(
         &self,
         finding: &mut Finding,
         check: &Check,
         depth: Depth,
         judge: Option<Judge>,
     ) -> Result<(), Problem> {
-        let last = self.last_point(check).ok_or_else(|| self.absent(check))?;
+        let last = self
+            .last_point(check)
+            .ok_or_else(|| self.missing_problem(check))?;
         match check.rule.evaluation() {
             Evaluation::LostValues | Evaluation::RepeatedRows => {
                 self.follow_harm(finding, last, &[])
@@ -112,7 +121,7 @@ impl History<'_> {
         self.conclude(finding, &trail, first, first.unwrap_or(trail.len() - 1));
     }
 
-    fn absent(&self, check: &Check) -> Problem {
+    fn missing_problem(&self, check: &Check) -> Problem {
         let Some(table) = self.table_after(usize::MAX, &check.table) else {
             return self.run.tables.catalog().unknown_table(&check.table);
         };
@@ -153,7 +162,7 @@ impl History<'_> {
             }
             let tried = points.into_iter().map(|point| {
                 let outcome = self
-                    .unchanged(&point, &trail)
+                    .reuse_outcome(&point, &trail)
                     .map_or_else(|| test(&self.table_for(check, &point)), Ok);
                 outcome.map(|outcome| (point, outcome))
             });
@@ -174,7 +183,7 @@ impl History<'_> {
     }
 
     /// The later outcome, if the point shares its very cells.
-    fn unchanged(&self, point: &Point, trail: &Trail) -> Option<Outcome> {
+    fn reuse_outcome(&self, point: &Point, trail: &Trail) -> Option<Outcome> {
         let ids = |point: &Point| -> Option<Vec<_>> {
             let table = self.table_after(point.step, &point.table)?;
             point
@@ -245,12 +254,12 @@ impl History<'_> {
         finding.stages = trail.iter().enumerate().map(stage).collect();
         let (point, outcome) = &trail[shown];
         if let Some(culprit) = culprit {
-            finding.status = finding.broken();
+            finding.status = finding.broken_status();
             finding.step = Some(trail[culprit].0.step).filter(|step| *step > 0);
             finding.detail = outcome
                 .figure
                 .clone()
-                .unwrap_or_else(|| self.quoted(&finding.check, point, outcome));
+                .unwrap_or_else(|| self.describe_rows(&finding.check, point, outcome));
         } else if outcome.seen == 0 {
             let empty = trail
                 .iter()
@@ -269,7 +278,7 @@ impl History<'_> {
     }
 
     /// Such as “2 of 40 rows break it: row 3 (“~50”) and row 9 (“ten”).”
-    fn quoted(&self, check: &Check, point: &Point, outcome: &Outcome) -> String {
+    fn describe_rows(&self, check: &Check, point: &Point, outcome: &Outcome) -> String {
         let table = self
             .table_after(point.step, &point.table)
             .cloned()

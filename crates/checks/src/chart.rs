@@ -8,6 +8,7 @@ use utoipa::ToSchema;
 use super::flow::Flow;
 use super::{Finding, History, Stage, State, Status};
 
+/// Which steps read and write which columns, and how the checks stand there.
 #[derive(Debug, Clone, Default, Serialize, ToSchema)]
 pub struct Chart {
     /// Those of one table stand together, and the final table comes last.
@@ -15,6 +16,7 @@ pub struct Chart {
     pub marks: Vec<Mark>,
 }
 
+/// One column of one table.
 #[derive(Debug, Clone, Serialize, ToSchema)]
 pub struct ChartColumn {
     pub table: String,
@@ -24,6 +26,7 @@ pub struct ChartColumn {
     pub findings: Vec<usize>,
 }
 
+/// Where a step meets a column that it reads or writes.
 #[derive(Debug, Clone, Serialize, ToSchema)]
 pub struct Mark {
     /// Counted from 1; 0 is the tables as they were read.
@@ -40,12 +43,12 @@ pub struct Mark {
 type Key = (String, Option<String>);
 
 #[derive(Default)]
-struct Drawing {
+struct ChartBuilder {
     marks: Vec<(Key, Mark)>,
     positions: HashMap<(usize, Key), usize>,
 }
 
-impl Drawing {
+impl ChartBuilder {
     fn mark(&mut self, step: usize, key: Key) -> &mut Mark {
         let position = *self
             .positions
@@ -105,8 +108,9 @@ fn subjects(finding: &Finding, stage: &Stage) -> Vec<Key> {
 }
 
 impl History<'_> {
+    /// Lays out the findings that `examine` gave for this run.
     pub fn chart(&self, findings: &[Finding]) -> Chart {
-        let mut drawing = Drawing::default();
+        let mut drawing = ChartBuilder::default();
         self.flows
             .iter()
             .for_each(|flow| self.draw(flow, &mut drawing));
@@ -126,7 +130,7 @@ impl History<'_> {
             );
             about.extend(keys.into_iter().map(|key| (key, index)));
         }
-        let keys = self.in_order(
+        let keys = self.order_columns(
             drawing
                 .marks
                 .iter()
@@ -156,7 +160,7 @@ impl History<'_> {
         }
     }
 
-    fn draw(&self, flow: &Flow, drawing: &mut Drawing) {
+    fn draw(&self, flow: &Flow, drawing: &mut ChartBuilder) {
         let Some(result) = self.table_after(flow.step, &flow.table) else {
             return;
         };
@@ -186,7 +190,7 @@ impl History<'_> {
     }
 
     /// The columns that are used, and all those of the final table, in the order of their tables.
-    fn in_order<'k>(&self, used: impl Iterator<Item = &'k Key>) -> Vec<Key> {
+    fn order_columns<'k>(&self, used: impl Iterator<Item = &'k Key>) -> Vec<Key> {
         let last = self.run.final_table();
         let of_last = last.iter().flat_map(|(name, table)| {
             table

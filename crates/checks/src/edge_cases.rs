@@ -143,7 +143,7 @@ fn cases(column: &Column, formulas: &[Formula], is_converted: bool) -> Vec<Case>
         .iter()
         .flat_map(|formula| limits(formula, column.name()))
         .take(MOST_LIMITS);
-    cases.extend(limits.flat_map(|limit| around(limit, column)));
+    cases.extend(limits.flat_map(|limit| cases_around(limit, column)));
     match column.kind() {
         kind if kind.is_number() => cases.extend([
             case("zero", "0".to_owned()),
@@ -175,7 +175,7 @@ fn cases(column: &Column, formulas: &[Formula], is_converted: bool) -> Vec<Case>
         .collect()
 }
 
-fn around(limit: &Value, column: &Column) -> Vec<Case> {
+fn cases_around(limit: &Value, column: &Column) -> Vec<Case> {
     let text = limit.as_text();
     let day = limit.as_date().or_else(|| {
         reins_script::Spelling::default()

@@ -6,6 +6,7 @@ use reins_script::{Check, Sentence};
 use serde::Serialize;
 use utoipa::ToSchema;
 
+/// The verdict on a check, the mildest first.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
 #[schema(as = CheckStatus)]
@@ -29,6 +30,7 @@ pub enum State {
     Arises,
 }
 
+/// A check on one version of its table.
 #[derive(Debug, Clone, Serialize, ToSchema)]
 #[schema(as = CheckStage)]
 pub struct Stage {
@@ -45,6 +47,7 @@ pub struct Stage {
     pub rows: Arc<[u32]>,
 }
 
+/// The verdict on one check, and the steps through which it was followed.
 #[derive(Debug, Clone, Serialize, ToSchema)]
 pub struct Finding {
     #[serde(skip)]
@@ -67,10 +70,12 @@ pub struct Finding {
 }
 
 impl Status {
+    /// It fails or warns.
     pub fn is_broken(self) -> bool {
         self >= Status::Warn
     }
 
+    /// As the command line and the report write it.
     pub fn word(self) -> &'static str {
         match self {
             Status::Pass => "pass",
@@ -98,7 +103,7 @@ impl Finding {
         }
     }
 
-    pub(super) fn broken(&self) -> Status {
+    pub(super) fn broken_status(&self) -> Status {
         if self.check.warn {
             Status::Warn
         } else {

@@ -7,6 +7,7 @@ use reins_table::{Table, Tables};
 
 use super::flow::Flow;
 
+/// A run with the flow of its columns. Checks, charts, traces and repairs all start from it.
 pub struct History<'a> {
     pub(super) script: &'a Script,
     pub(super) start: &'a Tables,

@@ -31,7 +31,7 @@ fn cells(table: &Table, row: u32) -> Vec<String> {
 }
 
 /// The judged columns of the rows that the check sees. The rows know their positions.
-fn narrowed(check: &Check, table: &Table, columns: &[String]) -> Result<Table, Problem> {
+fn select_judged(check: &Check, table: &Table, columns: &[String]) -> Result<Table, Problem> {
     let table = table.clone().with_row_ids(None);
     let rows = check
         .only
@@ -55,7 +55,7 @@ impl Verdicts {
             .into_iter()
             .map(str::to_owned)
             .collect();
-        let table = narrowed(check, table, &columns)?;
+        let table = select_judged(check, table, &columns)?;
         let firsts = table.keys(&columns)?.firsts;
         let is_filled = |row: &u32| {
             table
@@ -88,7 +88,7 @@ impl Verdicts {
     }
 
     pub fn apply(&self, check: &Check, table: &Table) -> Result<Outcome, Problem> {
-        let table = narrowed(check, table, &self.columns)?;
+        let table = select_judged(check, table, &self.columns)?;
         let keys = table.keys(&self.columns)?;
         let rejected: Vec<bool> = keys
             .firsts

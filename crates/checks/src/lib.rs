@@ -1,5 +1,6 @@
 //! Evaluates checks on a run, names the step at which each failure first arises, follows a cell
-//! back to its source rows, and finds repairs.
+//! back to its source rows, and finds repairs. What each kind of check means is in
+//! `reins_script::check::kinds`.
 
 mod apply;
 mod automatic;
@@ -7,6 +8,7 @@ mod blame;
 mod causes;
 mod chart;
 mod edge_cases;
+mod examine;
 mod finding;
 mod flow;
 mod history;
@@ -18,57 +20,13 @@ pub mod stated;
 mod tests;
 mod trace;
 
-use rayon::prelude::*;
-use reins_execution::Run;
-use reins_script::{Check, Script};
-use reins_table::Tables;
-
+pub use blame::Depth;
 pub use chart::Chart;
 pub use edge_cases::edge_cases;
+pub use examine::examine;
 pub use finding::{Finding, Stage, State, Status};
 pub use history::History;
 pub use judge::Judge;
 pub use lineage::ColumnsByTable;
-pub use repair::{Repair, repairs, weigh};
+pub use repair::{Repair, assess_repair, repairs};
 pub use trace::Trace;
-
-/// How far back a check that passes is evaluated. One that fails is always followed to its cause.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Depth {
-    Result,
-    EveryStep,
-}
-
-/// The script's checks in their order, then the automatic ones.
-pub fn examine(script: &Script, start: &Tables, run: &Run, judge: Option<Judge>) -> Vec<Finding> {
-    History::new(script, start, run).examine(Depth::Result, judge)
-}
-
-impl History<'_> {
-    pub fn examine(&self, depth: Depth, judge: Option<Judge>) -> Vec<Finding> {
-        let stored = &self.script.checks;
-        let mut checks: Vec<(Option<usize>, Check)> = stored
-            .iter()
-            .cloned()
-            .enumerate()
-            .map(|(index, check)| (Some(index), check))
-            .collect();
-        // A stored check takes the place of its automatic twin: that is how one is switched off.
-        let is_new = |check: &Check| !stored.iter().any(|known| known.is_like(check));
-        checks.extend(
-            self.automatic_checks()
-                .into_iter()
-                .filter(is_new)
-                .map(|check| (None, check)),
-        );
-        let find = |(index, check)| self.finding(index, check, depth, judge);
-        // A model is asked from the caller's thread, and one question at a time.
-        let mut findings: Vec<Finding> = match judge {
-            Some(_) => checks.into_iter().map(find).collect(),
-            None => checks.into_par_iter().map(find).collect(),
-        };
-        self.spread_losses(&mut findings);
-        self.link_causes(&mut findings);
-        findings
-    }
-}

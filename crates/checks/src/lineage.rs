@@ -24,7 +24,7 @@ impl History<'_> {
             let Some(result) = self.table_after(flow.step, &flow.table) else {
                 continue;
             };
-            let mut names = self.passed_on(flow, result, &found);
+            let mut names = self.inherited_columns(flow, result, &found);
             let copies = result.columns().iter();
             let copies = copies.filter(|column| roots.contains(&column.root().id()));
             names.extend(copies.map(|column| column.name().to_owned()));
@@ -34,7 +34,12 @@ impl History<'_> {
         found
     }
 
-    fn passed_on(&self, flow: &Flow, result: &Table, found: &ColumnsByTable) -> HashSet<String> {
+    fn inherited_columns(
+        &self,
+        flow: &Flow,
+        result: &Table,
+        found: &ColumnsByTable,
+    ) -> HashSet<String> {
         let sources = flow.sources.iter();
         let sources: Vec<_> = sources
             .filter_map(|name| Some((name, self.source(flow, name)?, found.get(name)?)))

@@ -18,6 +18,7 @@ use super::flow::Flow;
 /// How many rows of one table are followed through a step.
 const MOST_ROWS: usize = 20;
 
+/// The rows that one cell came from, through every step.
 #[derive(Debug, Clone, Default, Serialize, ToSchema)]
 pub struct Trace {
     /// The earliest first. Those of step 0 are the source rows, with all their cells.
@@ -26,6 +27,7 @@ pub struct Trace {
     pub more: usize,
 }
 
+/// One row of a table, as it is after a step.
 #[derive(Debug, Clone, Serialize, ToSchema)]
 pub struct TracedRow {
     pub step: usize,
@@ -35,6 +37,7 @@ pub struct TracedRow {
     pub cells: Vec<TracedCell>,
 }
 
+/// One cell of a traced row, as it is shown.
 #[derive(Debug, Clone, Serialize, ToSchema)]
 pub struct TracedCell {
     pub column: String,
@@ -43,13 +46,18 @@ pub struct TracedCell {
     pub used: bool,
 }
 
-fn same(a: &Column, row: usize, b: &Column, other: usize) -> bool {
+fn is_same_cell(a: &Column, row: usize, b: &Column, other: usize) -> bool {
     a.cell(row) == b.cell(other)
         || a.values().get(row).compare(&b.values().get(other)) == Some(Ordering::Equal)
 }
 
 /// The rows of `other` that agree with one row of `table` in each pair of columns.
-fn agreeing(table: &Table, row: usize, other: &Table, pairs: &[(String, String)]) -> Vec<usize> {
+fn agreeing_rows(
+    table: &Table,
+    row: usize,
+    other: &Table,
+    pairs: &[(String, String)],
+) -> Vec<usize> {
     let columns = |(own, theirs): &(String, String)| {
         Some((table.column(own).ok()?, other.column(theirs).ok()?))
     };
@@ -58,7 +66,7 @@ fn agreeing(table: &Table, row: usize, other: &Table, pairs: &[(String, String)]
         .filter(|at| {
             pairs
                 .iter()
-                .all(|(own, theirs)| same(own, row, theirs, *at))
+                .all(|(own, theirs)| is_same_cell(own, row, theirs, *at))
         })
         .collect()
 }
@@ -111,7 +119,7 @@ impl History<'_> {
                 continue;
             };
             for (source, rows) in self.rows_before(flow, table, row)? {
-                let used = self.used_in(flow, &source, &columns);
+                let used = self.source_columns(flow, &source, &columns);
                 if used.is_empty() && flow.sources.first() != Some(&source) && !columns.is_empty() {
                     continue;
                 }
@@ -133,7 +141,7 @@ impl History<'_> {
         Ok(trace)
     }
 
-    fn used_in(&self, flow: &Flow, source: &str, columns: &[String]) -> Vec<String> {
+    fn source_columns(&self, flow: &Flow, source: &str, columns: &[String]) -> Vec<String> {
         let Some(table) = self.source(flow, source) else {
             return Vec::new();
         };
@@ -196,16 +204,19 @@ impl History<'_> {
         let mut found = Vec::new();
         if let Some((index, keys)) = grouping {
             let rows = self.replay(flow, index)?;
-            found.push((first, positions(&rows, agreeing(result, row, &rows, &keys))));
+            found.push((
+                first,
+                positions(&rows, agreeing_rows(result, row, &rows, &keys)),
+            ));
         } else if let Some(column) = &flow.divided_by {
             let whole = self.replay(flow, flow.plan.ops.len())?;
-            let part = agreeing(result, row, &whole, &twice(std::slice::from_ref(column)));
+            let part = agreeing_rows(result, row, &whole, &twice(std::slice::from_ref(column)));
             found.push((
                 first,
                 positions(&whole, part.into_iter().skip(row).take(1).collect()),
             ));
         } else if matches!(self.script.steps[flow.step - 1].action, Action::Append(_)) {
-            found.extend(self.stacked(flow, self.row_in_stack(flow, row)?));
+            found.extend(self.find_stacked_row(flow, self.row_in_stack(flow, row)?));
         } else if self.aligned_source(flow).is_some() {
             found.push((first, vec![row]));
         } else {
@@ -214,7 +225,7 @@ impl History<'_> {
                 positions(&self.replay(flow, flow.plan.ops.len())?, vec![row]),
             ));
         }
-        found.extend(self.matched(flow, result, row));
+        found.extend(self.matched_rows(flow, result, row));
         Ok(found)
     }
 
@@ -228,7 +239,7 @@ impl History<'_> {
         Ok(kept.get(row).map_or(row, |row| *row as usize))
     }
 
-    fn stacked(&self, flow: &Flow, mut row: usize) -> Option<(String, Vec<usize>)> {
+    fn find_stacked_row(&self, flow: &Flow, mut row: usize) -> Option<(String, Vec<usize>)> {
         for source in &flow.sources {
             match row.checked_sub(self.source(flow, source)?.height()) {
                 Some(further) => row = further,
@@ -239,7 +250,12 @@ impl History<'_> {
     }
 
     /// The rows of a join's second table that have the row's key, and the cells that it brought.
-    fn matched(&self, flow: &Flow, result: &Table, row: usize) -> Option<(String, Vec<usize>)> {
+    fn matched_rows(
+        &self,
+        flow: &Flow,
+        result: &Table,
+        row: usize,
+    ) -> Option<(String, Vec<usize>)> {
         let join = flow.plan.ops.iter().find_map(|op| {
             if let Op::Join(join) = op {
                 Some(join)
@@ -259,6 +275,6 @@ impl History<'_> {
             Some((column.to_owned(), flow.earlier_name(column, name, right)?))
         });
         let pairs = join.keys.iter().cloned().chain(brought).collect_vec();
-        Some((name.clone(), agreeing(result, row, right, &pairs)))
+        Some((name.clone(), agreeing_rows(result, row, right, &pairs)))
     }
 }

@@ -25,7 +25,7 @@ const MOST_JUDGED_LETTERS: usize = 300;
 const MOST_TEST_ROWS: usize = 100;
 
 /// Asks for an object whose one field, `key`, is a list.
-fn list<T: DeserializeOwned>(
+fn ask_for_list<T: DeserializeOwned>(
     cx: &Context,
     stage: &str,
     (system, user): (&str, String),
@@ -69,7 +69,7 @@ fn checks_prompt() -> String {
     )
 }
 
-pub(super) fn more_checks(
+pub(super) fn write_checks(
     cx: &Context,
     words: &str,
     result: &Tables,
@@ -96,7 +96,7 @@ pub(super) fn more_checks(
         "{tables}At the start there were {started}.\n\n## Checks that exist\n\n{existing}\n\n## Words\n\n{words}"
     );
     let item = object(json!({ "sentence": { "type": "string" }, "asked": { "type": "string" } }));
-    let written: Vec<Written> = list(
+    let written: Vec<Written> = ask_for_list(
         cx,
         "Writing checks",
         (&checks_prompt(), user),
@@ -148,7 +148,7 @@ pub(super) fn judge(
             json!(columns),
             batch.iter().zip(1..).map(line).join("\n")
         );
-        let misfits: Vec<usize> = list(
+        let misfits: Vec<usize> = ask_for_list(
             cx,
             "Judging values",
             (JUDGE, user),
@@ -176,7 +176,7 @@ pub fn test_data(cx: &Context, request: &str, table: &Table) -> Result<Table, Pr
     let item = object(
         json!({ "tries": { "type": "string" }, "cells": { "type": "array", "items": { "type": "string" } } }),
     );
-    let rows: Vec<Row> = list(cx, "Making test data", (TEST_DATA, user), ("rows", item))?;
+    let rows: Vec<Row> = ask_for_list(cx, "Making test data", (TEST_DATA, user), ("rows", item))?;
     let rows = rows
         .into_iter()
         .filter(|row| row.cells.len() == table.width())

@@ -59,7 +59,7 @@ pub fn describe(cx: &Context, text: &str, result: &Tables) -> Result<Described, 
     checks.extend(read);
     if cx.model.is_some() && !unread.is_empty() {
         // The sentences stay unread if the model fails, which matters only if there are no others.
-        let more = match asking::more_checks(cx, &prose, result, &checks) {
+        let more = match asking::write_checks(cx, &prose, result, &checks) {
             Err(failure) if checks.is_empty() => return Err(failure),
             more => more.unwrap_or_default(),
         };
@@ -102,7 +102,7 @@ pub(crate) fn attach(cx: &Context, task: &Task, proposal: &mut Proposal) {
     let Some(run) = &proposal.run else { return };
     // A request that was made later overrules an earlier one, but not a check that was typed.
     if script.checks.iter().any(|check| check.asked.is_some()) {
-        let overruled = overruled(cx, task.base.as_ref(), script, run);
+        let overruled = find_overruled(cx, task.base.as_ref(), script, run);
         for check in &overruled {
             proposal.notices.push(format!(
                 "This request replaces an earlier one, so I dropped its check: {}",
@@ -118,7 +118,7 @@ pub(crate) fn attach(cx: &Context, task: &Task, proposal: &mut Proposal) {
         .collect();
     let mut checks = reins_reader::expect(&task.text, Wording::Request, &result, cx.tables).checks;
     if task.source == Source::Model && !task.text.is_empty() {
-        match asking::more_checks(cx, &task.text, &result, &checks) {
+        match asking::write_checks(cx, &task.text, &result, &checks) {
             // Nobody has looked at these yet, so they only warn.
             Ok(more) => checks.extend(more.into_iter().map(|check| Check {
                 warn: true,
@@ -134,7 +134,7 @@ pub(crate) fn attach(cx: &Context, task: &Task, proposal: &mut Proposal) {
 }
 
 /// The checks of earlier requests that the new steps break.
-fn overruled(
+fn find_overruled(
     cx: &Context,
     base: Option<&Script>,
     script: &Script,

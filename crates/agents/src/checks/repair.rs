@@ -3,11 +3,11 @@
 use reins_checks::{Finding, History, Repair};
 use reins_script::{Problem, Script};
 
-use crate::Context;
 use crate::questions::{self, Resolution, Trials};
-use crate::sources;
 use crate::task::{Found, Task};
+use crate::{Context, sources};
 
+/// What can be offered for one failed check.
 #[derive(Debug, Default)]
 pub struct Repairs {
     /// Each is held to the check as it stands. Those that lose nothing come first.
@@ -54,7 +54,7 @@ pub fn repairs(
     let wants_more = !words.is_empty()
         || cx.model.is_some() && repairs.found.iter().all(|repair| repair.loss.is_some());
     if let (Some(finding), Some(script), true) = (findings.get(index), cx.script, wants_more) {
-        match proposed(cx, history, script, finding, words) {
+        match propose_repair(cx, history, script, finding, words) {
             Ok(repair) if repair.helps(findings, finding) => repairs.found.insert(0, repair),
             Ok(_) => {
                 repairs.setback = Some(
@@ -70,7 +70,7 @@ pub fn repairs(
     Ok(repairs)
 }
 
-fn proposed(
+fn propose_repair(
     cx: &Context,
     history: &History,
     script: &Script,
@@ -108,7 +108,7 @@ fn proposed(
             script,
             run: Some(run),
             ..
-        })) => Ok(reins_checks::weigh(history, summary, script, &run)),
+        })) => Ok(reins_checks::assess_repair(history, summary, script, &run)),
         Some(Resolution::Question(asked)) => Err(format!(
             "{} Say so, and I will try again.",
             asked.question.text

@@ -4,12 +4,12 @@ use itertools::Itertools;
 use reins_script::check::Addition;
 use reins_script::{Action, Step};
 
-use super::Idea;
+use super::Proposal;
 use crate::{Finding, History};
 
 /// Each addition is tried where the failure starts, so that later steps work on the mended cells,
 /// and then after the last step.
-pub(super) fn for_rule(history: &History, finding: &Finding) -> Vec<Idea> {
+pub(super) fn add_steps(history: &History, finding: &Finding) -> Vec<Proposal> {
     let check = &finding.check;
     let (Some(first), Some(last)) = (finding.first_failure(), finding.stages.last()) else {
         return Vec::new();
@@ -29,7 +29,7 @@ pub(super) fn for_rule(history: &History, finding: &Finding) -> Vec<Idea> {
         };
         let mut steps = history.script.steps.clone();
         steps.splice(*after..*after, addition.actions.iter().map(step));
-        Idea {
+        Proposal {
             text: addition.text.clone(),
             steps,
             clamps: addition.clamps,

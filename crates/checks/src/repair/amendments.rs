@@ -5,7 +5,7 @@ use reins_script::check::Amendment;
 use reins_script::steps::{self, Action, Band, Bin, Convert, DateForm, Direction, Matches, Target};
 use reins_script::{Formula, Function, Step};
 
-use super::Idea;
+use super::Proposal;
 use crate::{Finding, History};
 
 /// Each comparison with the one that differs from it only at the boundary.
@@ -22,14 +22,14 @@ fn one(text: impl Into<String>, action: impl Into<Action>) -> Variants {
     vec![Amendment::new(text, action)]
 }
 
-fn ideas(history: &History, at: usize, variants: Variants) -> Vec<Idea> {
+fn ideas(history: &History, at: usize, variants: Variants) -> Vec<Proposal> {
     let idea = |Amendment { text, action }| {
         let mut steps = history.script.steps.clone();
         steps[at - 1] = Step {
             action,
             ..steps[at - 1].clone()
         };
-        Idea {
+        Proposal {
             text,
             steps,
             clamps: false,
@@ -39,7 +39,7 @@ fn ideas(history: &History, at: usize, variants: Variants) -> Vec<Idea> {
 }
 
 /// The culprit with other options, and any step before it whose options the rule speaks of.
-pub(super) fn of_culprit(history: &History, finding: &Finding) -> Vec<Idea> {
+pub(super) fn amend_culprit(history: &History, finding: &Finding) -> Vec<Proposal> {
     let writes = |stage: &&crate::Stage| {
         let flow = history.flow(stage.step, &stage.table);
         Some(stage.step) == finding.step
@@ -64,8 +64,8 @@ pub(super) fn of_culprit(history: &History, finding: &Finding) -> Vec<Idea> {
 /// The options of a step that are worth varying, whatever the rule.
 fn variants(action: &Action) -> Variants {
     match action.clone() {
-        Action::Convert(convert) => conversions(convert),
-        Action::Bin(bin) => bandings(&bin),
+        Action::Convert(convert) => convert_variants(convert),
+        Action::Bin(bin) => band_variants(&bin),
         Action::Round(round) => [
             ("to the nearest", Direction::Nearest),
             ("up", Direction::Up),
@@ -96,7 +96,7 @@ fn variants(action: &Action) -> Variants {
                 ..replace
             },
         ),
-        Action::Filter(filter) => (boundaries(&filter.condition).into_iter())
+        Action::Filter(filter) => (move_boundaries(&filter.condition).into_iter())
             .flat_map(|condition| {
                 one(
                     "Move the boundary",
@@ -107,7 +107,7 @@ fn variants(action: &Action) -> Variants {
                 )
             })
             .collect(),
-        Action::AddColumn(add) => boundaries(&add.formula)
+        Action::AddColumn(add) => move_boundaries(&add.formula)
             .into_iter()
             .flat_map(|formula| {
                 one(
@@ -123,7 +123,7 @@ fn variants(action: &Action) -> Variants {
     }
 }
 
-fn conversions(convert: Convert) -> Variants {
+fn convert_variants(convert: Convert) -> Variants {
     if matches!(convert.to, Target::Date | Target::DateTime) {
         let orders = [("day", DateForm::DayFirst), ("month", DateForm::MonthFirst)];
         let read = |(first, order)| {
@@ -179,7 +179,7 @@ fn include_upper(band: &mut Band, include: bool) {
 }
 
 /// The smallest changes come first: one boundary, then all of them, then the ends.
-fn bandings(bin: &Bin) -> Variants {
+fn band_variants(bin: &Bin) -> Variants {
     let changed = |text: String, change: &dyn Fn(&mut [Band])| {
         let mut bin = bin.clone();
         change(&mut bin.bands);
@@ -239,14 +239,14 @@ fn bandings(bin: &Bin) -> Variants {
 }
 
 /// The formula with each comparison in turn taking or leaving its boundary.
-fn boundaries(formula: &Formula) -> Vec<Formula> {
+fn move_boundaries(formula: &Formula) -> Vec<Formula> {
     let Formula::Call(function, arguments) = formula else {
         return Vec::new();
     };
     let twin = BOUNDARIES.iter().find(|(test, _)| test == function);
     let mut all = Vec::from_iter(twin.map(|(_, twin)| Formula::call(*twin, arguments.clone())));
     for (index, argument) in arguments.iter().enumerate() {
-        for changed in boundaries(argument) {
+        for changed in move_boundaries(argument) {
             let mut arguments = arguments.clone();
             arguments[index] = changed;
             all.push(Formula::Call(*function, arguments));
@@ -257,7 +257,7 @@ fn boundaries(formula: &Formula) -> Vec<Formula> {
 
 /// A banding may use the wrong column, or may not reach far enough. Columns that were made from
 /// the one it uses are the likely ones to have been meant.
-pub(super) fn of_inputs(history: &History, finding: &Finding) -> Vec<Idea> {
+pub(super) fn amend_inputs(history: &History, finding: &Finding) -> Vec<Proposal> {
     let Some(at) = finding.step else {
         return Vec::new();
     };
@@ -301,7 +301,7 @@ pub(super) fn of_inputs(history: &History, finding: &Finding) -> Vec<Idea> {
                 open,
             ),
         );
-        all.extend(stretched.into_iter().map(|idea| Idea {
+        all.extend(stretched.into_iter().map(|idea| Proposal {
             clamps: true,
             ..idea
         }));

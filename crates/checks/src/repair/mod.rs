@@ -18,6 +18,7 @@ use super::{Finding, History, Status, examine};
 const MOST_TRIES: usize = 40;
 const MOST_OFFERED: usize = 4;
 
+/// A changed script that has been run, and what it does to the checks.
 #[derive(Debug, Clone)]
 pub struct Repair {
     pub text: String,
@@ -29,7 +30,7 @@ pub struct Repair {
 }
 
 /// A repair that has not been tried.
-struct Idea {
+struct Proposal {
     text: String,
     steps: Vec<Step>,
     /// It forces values to fit, which counting rows and blanks would not show.
@@ -51,9 +52,9 @@ pub fn repairs(
         return Vec::new();
     };
     let root = finding.cause.map_or(finding, |cause| &findings[cause]);
-    let ideas = (amendments::of_culprit(history, root).into_iter())
-        .chain(additions::for_rule(history, root))
-        .chain(amendments::of_inputs(history, root))
+    let ideas = (amendments::amend_culprit(history, root).into_iter())
+        .chain(additions::add_steps(history, root))
+        .chain(amendments::amend_inputs(history, root))
         .filter(|idea| idea.steps != history.script.steps)
         .take(MOST_TRIES);
     let mut found: Vec<(Repair, Table)> = Vec::new();
@@ -72,7 +73,7 @@ pub fn repairs(
         let Ok(run) = run_watched(&script, history.start, &mut watch) else {
             continue;
         };
-        let mut repair = weigh(history, idea.text, script, &run);
+        let mut repair = assess_repair(history, idea.text, script, &run);
         if idea.clamps {
             repair.loss = Some("changes values to make them fit".to_owned());
         }
@@ -108,7 +109,7 @@ pub fn repairs(
 }
 
 /// Another script for the same tables as a repair: held to the old checks, with its losses counted.
-pub fn weigh(history: &History, text: String, script: Script, run: &Run) -> Repair {
+pub fn assess_repair(history: &History, text: String, script: Script, run: &Run) -> Repair {
     let script = Script {
         checks: history.script.checks.clone(),
         ..script
@@ -122,7 +123,7 @@ pub fn weigh(history: &History, text: String, script: Script, run: &Run) -> Repa
 }
 
 impl Repair {
-    fn now(&self, finding: &Finding) -> Option<&Finding> {
+    fn finding_after(&self, finding: &Finding) -> Option<&Finding> {
         self.findings
             .iter()
             .find(|now| now.check.is_like(&finding.check))
@@ -130,18 +131,18 @@ impl Repair {
 
     /// How many rows still break the finding's check.
     pub fn rows_left(&self, finding: &Finding) -> usize {
-        self.now(finding).map_or(0, failing)
+        self.finding_after(finding).map_or(0, count_failing)
     }
 
     /// Whether the finding passes now, or fails on fewer rows with nothing lost, while no check
     /// that passed before has stopped passing.
     pub fn helps(&self, before: &[Finding], finding: &Finding) -> bool {
         let passes = |finding: &Finding| {
-            self.now(finding)
+            self.finding_after(finding)
                 .is_none_or(|now| now.status == Status::Pass)
         };
         let is_better =
-            self.loss.is_none() && (1..failing(finding)).contains(&self.rows_left(finding));
+            self.loss.is_none() && (1..count_failing(finding)).contains(&self.rows_left(finding));
         let is_judged =
             |finding: &Finding| matches!(finding.check.rule.evaluation(), Evaluation::Model(_));
         let mut passed = before
@@ -151,7 +152,7 @@ impl Repair {
     }
 }
 
-fn failing(finding: &Finding) -> usize {
+fn count_failing(finding: &Finding) -> usize {
     let broken = finding
         .stages
         .iter()

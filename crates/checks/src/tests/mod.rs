@@ -3,9 +3,9 @@ mod repairs;
 mod rules;
 
 use itertools::Itertools;
-use reins_execution::run;
+use reins_execution::{Run, run};
 use reins_script::{Check, Script};
-use reins_table::Table;
+use reins_table::{Table, Tables};
 
 use super::*;
 

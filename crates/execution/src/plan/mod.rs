@@ -10,7 +10,7 @@ mod statistics;
 mod stop;
 mod turn;
 
-use reins_script::plan::{Op, Plan, Scope};
+use reins_script::plan::{Op, Plan, RowOrigin, Scope};
 use reins_script::{Problem, Value};
 use reins_table::{Column, Table, Tables};
 
@@ -28,14 +28,7 @@ pub fn execute(plan: &Plan, tables: &Tables, effect: &mut Effect) -> Result<Tabl
         .transpose()?
         .unwrap_or_default();
     plan.ops.iter().try_fold(start, |table, op| {
-        effect.reshaped |= matches!(
-            op,
-            Op::Group { .. }
-                | Op::Pivot { .. }
-                | Op::Unpivot { .. }
-                | Op::Transpose { .. }
-                | Op::Test { .. }
-        );
+        effect.reshaped |= matches!(op.access().rows, RowOrigin::Group(_) | RowOrigin::Cell);
         apply(op, table, tables, effect)
     })
 }
