@@ -18,7 +18,6 @@ use reins_script::formula::is_word_letter;
 use reins_script::{Code, Problem, Type};
 
 use crate::Target;
-use crate::program::Cell;
 
 pub(crate) struct Dialect {
     pub target: Target,
@@ -26,6 +25,14 @@ pub(crate) struct Dialect {
     /// The imports, if any, and then one definition each.
     helpers: Vec<&'static str>,
 }
+
+/// A stretch of code under a comment. A notebook shows it as one cell.
+pub(crate) struct Cell {
+    pub title: String,
+    pub code: String,
+}
+
+pub(crate) type Translation = Result<Expression, Problem>;
 
 /// A piece of code with a value.
 #[derive(Debug, Clone, Default)]
@@ -46,7 +53,7 @@ impl From<String> for Expression {
     }
 }
 
-pub(crate) fn entries(file: &'static str) -> HashMap<&'static str, String> {
+pub(crate) fn parse_templates(file: &'static str) -> HashMap<&'static str, String> {
     let mut entries: Vec<(&str, String)> = Vec::new();
     for line in file.lines().filter(|line| !line.starts_with('#')) {
         match (entries.last_mut(), line.split_once(" =")) {
@@ -85,7 +92,7 @@ impl Dialect {
         };
         Dialect {
             target,
-            templates: entries(templates),
+            templates: parse_templates(templates),
             helpers: helpers.trim_end().split("\n\n\n").collect(),
         }
     }

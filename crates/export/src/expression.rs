@@ -2,15 +2,13 @@
 
 use itertools::Itertools;
 use reins_script::formula::{TimeUnit, unit_named};
-use reins_script::{Formula, Function, Problem, Type, Value};
+use reins_script::{Formula, Function, Type, Value};
 
-use crate::dialect::{Expression, refusal};
+use crate::dialect::{Expression, Translation, refusal};
 use crate::frame::Frame;
-use crate::rewrite::applied;
-use crate::values::held_as;
+use crate::rewrite::apply_rule;
+use crate::values::storage_type;
 use crate::writer::Writer;
-
-pub(crate) type Made = Result<Expression, Problem>;
 
 /// Functions that may give an empty text, which Reins holds as a blank.
 const MAY_BE_EMPTY: &[Function] = &[
@@ -36,7 +34,7 @@ impl Writer<'_> {
         key: &str,
         arguments: &[Expression],
         kind: Option<Type>,
-    ) -> Made {
+    ) -> Translation {
         Ok(Expression {
             column: self.dialect.fill(key, arguments, &[('t', &frame.name)])?,
             bare: None,
@@ -45,19 +43,19 @@ impl Writer<'_> {
     }
 
     /// The formula must not look at other rows; `value` takes care of that.
-    pub fn expression(&mut self, frame: &mut Frame, formula: &Formula) -> Made {
+    pub fn expression(&mut self, frame: &mut Frame, formula: &Formula) -> Translation {
         let (formula, kind) = frame.resolve(formula)?;
         let made = match &formula {
             Formula::Value(value) => self.literal(frame, value)?,
             Formula::Column(name) => self.read(frame, name)?,
             Formula::Call(function, arguments) => {
-                match self.rewritten(frame, *function, arguments)? {
+                match self.rewrite(frame, *function, arguments)? {
                     Some(simpler) => self.expression(frame, &simpler)?,
                     None => self.function(frame, *function, arguments, kind)?,
                 }
             }
         };
-        kind.map_or(Ok(made.clone()), |kind| self.coerced(frame, made, kind))
+        kind.map_or(Ok(made.clone()), |kind| self.coerce(frame, made, kind))
     }
 
     fn function(
@@ -66,7 +64,7 @@ impl Writer<'_> {
         function: Function,
         arguments: &[Formula],
         kind: Option<Type>,
-    ) -> Made {
+    ) -> Translation {
         let made = match (function, arguments) {
             (Function::Text, [Formula::Column(column)])
                 if frame.column(column)?.spelling.is_some() =>
@@ -75,14 +73,14 @@ impl Writer<'_> {
             }
             (Function::Text, [value]) => self
                 .expression(frame, value)
-                .and_then(|value| self.shown(frame, value))?,
+                .and_then(|value| self.to_text(frame, value))?,
             (Function::Text, [value, Formula::Value(pattern)]) => {
-                self.formatted(frame, value, &pattern.as_text())?
+                self.format_value(frame, value, &pattern.as_text())?
             }
             (Function::DateTimeValue, [text, Formula::Value(Value::Text(pattern)), _])
                 if !["DMY", "MDY"].contains(&pattern.as_str()) =>
             {
-                self.parsed(frame, text, pattern)?
+                self.parse_moment(frame, text, pattern)?
             }
             (
                 Function::DateAdd | Function::DateDif | Function::StartOf,
@@ -105,7 +103,9 @@ impl Writer<'_> {
                 | Function::GreaterOrEqual,
                 [left, right],
             ) => self.comparison(frame, function, [left, right])?,
-            (Function::And | Function::Or, _) => self.connected(frame, function, arguments)?,
+            (Function::And | Function::Or, _) => {
+                self.connect_conditions(frame, function, arguments)?
+            }
             (
                 Function::RegexMatch
                 | Function::RegexExtract
@@ -129,7 +129,7 @@ impl Writer<'_> {
         function: Function,
         arguments: &[Formula],
         kind: Option<Type>,
-    ) -> Made {
+    ) -> Translation {
         let argument = |(index, argument): (usize, &Formula)| match kind == Some(Type::Text)
             || (function, index) == (Function::DateTimeValue, 1)
         {
@@ -150,27 +150,38 @@ impl Writer<'_> {
         self.call(frame, key, &arguments, kind)
     }
 
-    fn connected(&mut self, frame: &mut Frame, function: Function, conditions: &[Formula]) -> Made {
-        let each: Vec<Made> = conditions
+    fn connect_conditions(
+        &mut self,
+        frame: &mut Frame,
+        function: Function,
+        conditions: &[Formula],
+    ) -> Translation {
+        let each: Vec<Translation> = conditions
             .iter()
-            .map(|condition| self.typed(frame, condition, Type::Boolean))
+            .map(|condition| self.expression_as(frame, condition, Type::Boolean))
             .collect();
-        let both =
-            |a: Made, b: Made| self.call(frame, function.name(), &[a?, b?], Some(Type::Boolean));
+        let both = |a: Translation, b: Translation| {
+            self.call(frame, function.name(), &[a?, b?], Some(Type::Boolean))
+        };
         each.into_iter()
             .tree_reduce(both)
             .unwrap_or(Ok(Expression::default()))
     }
 
-    pub fn typed(&mut self, frame: &mut Frame, formula: &Formula, kind: Type) -> Made {
+    pub fn expression_as(
+        &mut self,
+        frame: &mut Frame,
+        formula: &Formula,
+        kind: Type,
+    ) -> Translation {
         self.expression(frame, formula)
-            .and_then(|value| self.coerced(frame, value, kind))
+            .and_then(|value| self.coerce(frame, value, kind))
     }
 
     /// To a text function, a blank constant is an empty text.
-    pub fn text_argument(&mut self, frame: &mut Frame, argument: &Formula) -> Made {
+    pub fn text_argument(&mut self, frame: &mut Frame, argument: &Formula) -> Translation {
         if *argument == Formula::BLANK {
-            self.quoted(frame, "")
+            self.text_constant(frame, "")
         } else {
             self.expression(frame, argument)
         }
@@ -182,11 +193,11 @@ impl Writer<'_> {
         function: Function,
         arguments: &[Formula],
         kind: Type,
-    ) -> Made {
+    ) -> Translation {
         if function != Function::If {
             let values: Vec<Expression> = arguments
                 .iter()
-                .map(|argument| self.typed(frame, argument, kind))
+                .map(|argument| self.expression_as(frame, argument, kind))
                 .collect::<Result<_, _>>()?;
             let key = match function {
                 Function::Min => "LEAST",
@@ -198,12 +209,12 @@ impl Writer<'_> {
         let mut cases = String::new();
         for (condition, value) in arguments.iter().tuples() {
             let case = [
-                self.typed(frame, condition, Type::Boolean)?,
-                self.typed(frame, value, kind)?,
+                self.expression_as(frame, condition, Type::Boolean)?,
+                self.expression_as(frame, value, kind)?,
             ];
             cases += &self.call(frame, "IF.case", &case, None)?.column;
         }
-        let otherwise = self.typed(
+        let otherwise = self.expression_as(
             frame,
             arguments
                 .last()
@@ -214,7 +225,12 @@ impl Writer<'_> {
         self.call(frame, "IF", &[cases.into(), otherwise], Some(kind))
     }
 
-    fn comparison(&mut self, frame: &mut Frame, function: Function, sides: [&Formula; 2]) -> Made {
+    fn comparison(
+        &mut self,
+        frame: &mut Frame,
+        function: Function,
+        sides: [&Formula; 2],
+    ) -> Translation {
         let kind = frame
             .kind(sides[0])?
             .or(frame.kind(sides[1])?)
@@ -228,7 +244,7 @@ impl Writer<'_> {
             };
             let value = self.expression(frame, &side)?;
             values.push(match (value.kind, &side) {
-                (None, _) => self.coerced(frame, value, kind)?,
+                (None, _) => self.coerce(frame, value, kind)?,
                 // Floats stand in for exact decimals, so 0.1 + 0.2 must be made 0.3 again.
                 (Some(Type::Decimal | Type::Float), Formula::Call(..)) if value.bare.is_none() => {
                     self.call(frame, "exact", &[value], Some(Type::Float))?
@@ -237,7 +253,7 @@ impl Writer<'_> {
             });
         }
         let compared = self.call(frame, function.name(), &values, Some(Type::Boolean))?;
-        let masks_blanks = held_as(kind) == "moment"
+        let masks_blanks = storage_type(kind) == "moment"
             && function != Function::NotEqual
             && self.dialect.has("compare.moment");
         if masks_blanks {
@@ -258,7 +274,7 @@ impl Writer<'_> {
         function: Function,
         arguments: &[Formula],
         unit: TimeUnit,
-    ) -> Made {
+    ) -> Translation {
         let (TimeUnit::Months(size) | TimeUnit::Seconds(size)) = unit;
         let sized = [arguments, &[Formula::value(size)]].concat();
         let (first, kind) = (
@@ -267,7 +283,8 @@ impl Writer<'_> {
         );
         match (function, unit) {
             (Function::DateAdd, _) => {
-                let amount = self.typed(frame, &applied("INT(b) * c", &sized)?, Type::Integer)?;
+                let amount =
+                    self.expression_as(frame, &apply_rule("INT(b) * c", &sized)?, Type::Integer)?;
                 self.call(
                     frame,
                     if matches!(unit, TimeUnit::Months(_)) {
@@ -287,7 +304,7 @@ impl Writer<'_> {
             ),
             (_, TimeUnit::Months(_)) => {
                 let months = "(YEAR(b) - YEAR(a)) * 12 + MONTH(b) - MONTH(a)";
-                self.expression(frame, &applied(&format!("ROUNDDOWN(({months} - N(a < b and DAY(b) < DAY(a)) + N(b < a and DAY(a) < DAY(b))) / c)"), &sized)?)
+                self.expression(frame, &apply_rule(&format!("ROUNDDOWN(({months} - N(a < b and DAY(b) < DAY(a)) + N(b < a and DAY(a) < DAY(b))) / c)"), &sized)?)
             }
             (_, TimeUnit::Seconds(_)) => {
                 let last = self.expression(frame, &arguments[1])?;
@@ -295,7 +312,7 @@ impl Writer<'_> {
                 let seconds = Formula::column(self.scratch(frame, "seconds", seconds)?);
                 self.expression(
                     frame,
-                    &applied(
+                    &apply_rule(
                         if size == 1 { "a" } else { "ROUNDDOWN(a / b)" },
                         &[seconds, Formula::value(size)],
                     )?,

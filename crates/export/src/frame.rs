@@ -7,13 +7,13 @@ use reins_script::{Formula, InputColumn, Problem, Schema, Spelling, Type, Value}
 pub(crate) struct Frame {
     /// The variable or temporary table that holds it.
     pub name: String,
-    pub columns: Vec<Held>,
+    pub columns: Vec<FrameColumn>,
     /// Columns that the current primitive made for its own use.
     pub scratch: Vec<String>,
 }
 
 #[derive(Debug, Clone, PartialEq)]
-pub(crate) struct Held {
+pub(crate) struct FrameColumn {
     pub name: String,
     pub kind: Type,
     /// Set while the code holds the cells as text, as Reins does until a step computes them.
@@ -21,9 +21,9 @@ pub(crate) struct Held {
     pub order: Vec<String>,
 }
 
-impl Held {
-    pub fn typed(name: &str, kind: Type, spelling: Spelling) -> Held {
-        Held {
+impl FrameColumn {
+    pub fn as_typed(name: &str, kind: Type, spelling: Spelling) -> FrameColumn {
+        FrameColumn {
             name: name.to_owned(),
             kind,
             spelling: Some(spelling),
@@ -31,9 +31,9 @@ impl Held {
         }
     }
 
-    pub fn computed(name: &str, kind: Option<Type>) -> Held {
+    pub fn computed(name: &str, kind: Option<Type>) -> FrameColumn {
         let kind = kind.unwrap_or_default();
-        Held {
+        FrameColumn {
             name: name.to_owned(),
             kind,
             spelling: (kind == Type::Text).then(Spelling::default),
@@ -41,8 +41,8 @@ impl Held {
         }
     }
 
-    pub fn remembered(column: &InputColumn) -> Held {
-        Held::typed(
+    pub fn from_input(column: &InputColumn) -> FrameColumn {
+        FrameColumn::as_typed(
             &column.name,
             column.kind.unwrap_or_default(),
             column.spelling,
@@ -66,16 +66,16 @@ impl Frame {
             .collect()
     }
 
-    pub fn find(&self, name: &str) -> Option<&Held> {
+    pub fn find(&self, name: &str) -> Option<&FrameColumn> {
         self.columns.iter().find(|column| column.name == name)
     }
 
-    pub fn column(&self, name: &str) -> Result<&Held, Problem> {
+    pub fn column(&self, name: &str) -> Result<&FrameColumn, Problem> {
         self.find(name)
             .ok_or_else(|| self.schema().unknown_column(&self.name, name))
     }
 
-    pub fn set(&mut self, held: Held) {
+    pub fn set(&mut self, held: FrameColumn) {
         match self
             .columns
             .iter_mut()

@@ -20,6 +20,7 @@ use reins_script::{Problem, Script};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
+/// What the exported code runs on.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Target {
@@ -31,6 +32,7 @@ pub enum Target {
 }
 
 impl Target {
+    /// Of the exported file's name, without the dot.
     pub fn extension(self) -> &'static str {
         match self {
             Target::Pandas | Target::Pyspark => "py",
@@ -43,9 +45,9 @@ impl Target {
 /// The script must remember its inputs, as one does that was saved after a run.
 pub fn export(script: &Script, target: Target) -> Result<String, Problem> {
     let dialect = dialect::Dialect::of(target);
-    let cells = program::cells(script, &dialect)?;
+    let cells = program::write_cells(script, &dialect)?;
     if target == Target::Notebook {
-        return Ok(notebook::of(&dialect, &cells));
+        return Ok(notebook::write_notebook(&dialect, &cells));
     }
     let body: Vec<String> = cells
         .iter()

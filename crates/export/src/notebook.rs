@@ -2,15 +2,14 @@
 
 use serde_json::{Value as Json, json};
 
-use crate::dialect::Dialect;
-use crate::program::Cell;
+use crate::dialect::{Cell, Dialect};
 
 fn code(source: &str) -> Json {
     json!({ "cell_type": "code", "execution_count": null, "metadata": {}, "outputs": [], "source": source.trim_end() })
 }
 
 /// Sentences stay comments: in a Markdown cell, a name could turn into a link or a picture.
-pub(crate) fn of(dialect: &Dialect, cells: &[Cell]) -> String {
+pub(crate) fn write_notebook(dialect: &Dialect, cells: &[Cell]) -> String {
     let steps = cells
         .iter()
         .map(|cell| code(&format!("{}\n{}", dialect.comment(&cell.title), cell.code)));

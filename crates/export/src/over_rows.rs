@@ -5,17 +5,16 @@ use reins_script::formula::Body;
 use reins_script::plan::Scope;
 use reins_script::{Formula, Function, Problem, SortKey, Type};
 
-use crate::dialect::Expression;
-use crate::expression::Made;
-use crate::frame::{Frame, Held};
-use crate::rewrite::applied;
+use crate::dialect::{Expression, Translation};
+use crate::frame::{Frame, FrameColumn};
+use crate::rewrite::apply_rule;
 use crate::writer::Writer;
 
 /// The mixing of `SHUFFLE`, with `a` the number so far and `b` the seed.
 const MIX: &str = "MOD(MOD(a * a, 2147483647) * 48271 + a + MOD(b, 2147483647) + 11, 2147483647)";
 
 /// A scope as code, and the calls that have been computed in it.
-pub(crate) struct Over<'a> {
+pub(crate) struct WindowScope<'a> {
     scope: &'a Scope,
     written: Option<(String, String)>,
     known: Vec<(Formula, String)>,
@@ -25,9 +24,9 @@ pub(crate) struct Over<'a> {
 pub(crate) type Collect<'c> =
     &'c mut dyn FnMut(&mut Writer<'_>, &mut Frame, Expression) -> Result<Formula, Problem>;
 
-impl<'a> Over<'a> {
-    pub fn new(scope: &'a Scope) -> Over<'a> {
-        Over {
+impl<'a> WindowScope<'a> {
+    pub fn new(scope: &'a Scope) -> WindowScope<'a> {
+        WindowScope {
             scope,
             written: None,
             known: Vec::new(),
@@ -37,18 +36,18 @@ impl<'a> Over<'a> {
 
 impl Writer<'_> {
     /// Any formula's value on every row.
-    pub fn value(&mut self, frame: &mut Frame, formula: &Formula, scope: &Scope) -> Made {
-        let formula = self.hoisted(frame, formula, &mut Over::new(scope), None)?;
+    pub fn value(&mut self, frame: &mut Frame, formula: &Formula, scope: &Scope) -> Translation {
+        let formula = self.hoist(frame, formula, &mut WindowScope::new(scope), None)?;
         self.expression(frame, &formula)
     }
 
     /// The formula with each call over rows replaced by a column. With `collect`, the outermost
     /// summaries go to it instead, as the values of a grouping.
-    pub fn hoisted(
+    pub fn hoist(
         &mut self,
         frame: &mut Frame,
         formula: &Formula,
-        over: &mut Over<'_>,
+        over: &mut WindowScope<'_>,
         mut collect: Option<Collect<'_>>,
     ) -> Result<Formula, Problem> {
         let (formula, _) = frame.resolve(formula)?;
@@ -59,7 +58,7 @@ impl Writer<'_> {
             let mut hoisted = Vec::new();
             for argument in arguments {
                 hoisted.push(
-                    self.hoisted(
+                    self.hoist(
                         frame,
                         argument,
                         over,
@@ -81,10 +80,10 @@ impl Writer<'_> {
         }
         let arguments: Vec<Formula> = arguments
             .iter()
-            .map(|argument| self.hoisted(frame, argument, over, None))
+            .map(|argument| self.hoist(frame, argument, over, None))
             .collect::<Result<_, _>>()?;
-        if let Some(simpler) = self.simpler(frame, *function, &arguments, over)? {
-            return self.hoisted(frame, &simpler, over, collect);
+        if let Some(simpler) = self.simplify_over_rows(frame, *function, &arguments, over)? {
+            return self.hoist(frame, &simpler, over, collect);
         }
         let call = Formula::Call(*function, arguments);
         let is_whole = !matches!(function.body(), Body::Window(_))
@@ -95,7 +94,7 @@ impl Writer<'_> {
             return collect(self, frame, value);
         }
         let name = self.scratch_name(frame, &function.name().to_lowercase());
-        let held = Held::computed(&name, value.kind);
+        let held = FrameColumn::computed(&name, value.kind);
         self.emit(
             if is_whole { "add.whole" } else { "add" },
             frame,
@@ -107,12 +106,12 @@ impl Writer<'_> {
         Ok(Formula::column(name))
     }
 
-    fn simpler(
+    fn simplify_over_rows(
         &mut self,
         frame: &mut Frame,
         function: Function,
         arguments: &[Formula],
-        over: &Over<'_>,
+        over: &WindowScope<'_>,
     ) -> Result<Option<Formula>, Problem> {
         let first = arguments.first().cloned().unwrap_or_default();
         let with_first = Scope {
@@ -120,7 +119,7 @@ impl Writer<'_> {
             order: over.scope.order.clone(),
         };
         let mut column = |writer: &mut Self, rule: &str, scope: &Scope| {
-            let value = writer.value(frame, &applied(rule, arguments)?, scope)?;
+            let value = writer.value(frame, &apply_rule(rule, arguments)?, scope)?;
             Ok::<_, Problem>([
                 first.clone(),
                 Formula::column(writer.scratch(frame, "rank", value)?),
@@ -128,22 +127,22 @@ impl Writer<'_> {
             ])
         };
         Ok(Some(match function {
-            Function::Mode => applied(
+            Function::Mode => apply_rule(
                 "FIRST(IF(b = MAX(b), a))",
                 &column(self, "COUNT(a)", &with_first)?,
             )?,
-            Function::JoinUnique => applied(
+            Function::JoinUnique => apply_rule(
                 "JOINALL(IF(b = 1, a), c)",
                 &column(self, "ROW()", &with_first)?,
             )?,
-            Function::Min | Function::Max if frame.kind(&first)? == Some(Type::Text) => applied(
+            Function::Min | Function::Max if frame.kind(&first)? == Some(Type::Text) => apply_rule(
                 &format!("FIRST(IF(RANK(a, {}) = 1, a))", function == Function::Min),
                 arguments,
             )?,
             Function::Only => {
                 self.stop(
                     frame,
-                    &applied("COUNT(a) > 1", arguments)?,
+                    &apply_rule("COUNT(a) > 1", arguments)?,
                     over.scope,
                     "Several rows give a value for one cell of the result.",
                 )?;
@@ -153,8 +152,11 @@ impl Writer<'_> {
                 let mut mixed = Formula::call(Function::Row, []);
                 let mut order = Vec::new();
                 for _ in 0..3 {
-                    let value =
-                        self.value(frame, &applied(MIX, &[mixed, first.clone()])?, over.scope)?;
+                    let value = self.value(
+                        frame,
+                        &apply_rule(MIX, &[mixed, first.clone()])?,
+                        over.scope,
+                    )?;
                     order = vec![SortKey::new(self.scratch(frame, "mixed", value)?, false)];
                     mixed = Formula::column(&order[0].column);
                 }
@@ -173,10 +175,10 @@ impl Writer<'_> {
     }
 
     /// The scope's groups and its order, as the templates take them.
-    fn written(
+    fn scope_code(
         &mut self,
         frame: &mut Frame,
-        over: &mut Over<'_>,
+        over: &mut WindowScope<'_>,
     ) -> Result<(String, String), Problem> {
         if let Some(written) = &over.written {
             return Ok(written.clone());
@@ -208,7 +210,7 @@ impl Writer<'_> {
                 &[vec![self.name(&name)], keys].concat(),
                 &[('n', &self.dialect.text(&name))],
             )?;
-            frame.set(Held::computed(&name, Some(Type::Integer)));
+            frame.set(FrameColumn::computed(&name, Some(Type::Integer)));
             self.reference(frame, &name)?.column
         };
         Ok(over.written.insert((per, order)).clone())
@@ -218,13 +220,13 @@ impl Writer<'_> {
         &mut self,
         frame: &mut Frame,
         call: &Formula,
-        over: &mut Over<'_>,
+        over: &mut WindowScope<'_>,
         grouping: bool,
-    ) -> Made {
+    ) -> Translation {
         let Formula::Call(function, arguments) = call else {
             return self.expression(frame, call);
         };
-        let (per, order) = self.written(frame, over)?;
+        let (per, order) = self.scope_code(frame, over)?;
         let mut arguments = arguments.clone();
         if matches!(function, Function::Rank | Function::DenseRank) {
             arguments[0] = self.sortable(frame, &arguments[0])?;

@@ -5,10 +5,9 @@ use reins_script::spelling::{DatePart, NumberPattern, date_parts};
 use reins_script::{Formula, Function, Type, Value};
 
 use crate::Target;
-use crate::dialect::{Expression, refusal};
-use crate::expression::Made;
+use crate::dialect::{Expression, Translation, refusal};
 use crate::frame::Frame;
-use crate::rewrite::applied;
+use crate::rewrite::apply_rule;
 use crate::writer::Writer;
 
 /// How a replacement refers to a bracketed group.
@@ -87,7 +86,7 @@ impl Writer<'_> {
         function: Function,
         arguments: &[Formula],
         kind: Option<Type>,
-    ) -> Made {
+    ) -> Translation {
         let (text, source, last) = match arguments {
             [text, Formula::Value(source), rest @ ..] => (text, source.as_text(), rest.first()),
             _ => return Err(refusal(format!("its {function} takes a fixed pattern"))),
@@ -120,10 +119,13 @@ impl Writer<'_> {
                     &[('\\', r"\\")],
                 ),
             };
-        let mut values = vec![self.expression(frame, text)?, self.quoted(frame, &source)?];
+        let mut values = vec![
+            self.expression(frame, text)?,
+            self.text_constant(frame, &source)?,
+        ];
         values.extend(match (function, last) {
             (Function::RegexReplace, Some(Formula::Value(new))) => {
-                Some(self.quoted(frame, &replacement(&new.as_text(), group_sign, escapes))?)
+                Some(self.text_constant(frame, &replacement(&new.as_text(), group_sign, escapes))?)
             }
             (Function::RegexReplace, _) => {
                 return Err(refusal("its REGEXREPLACE takes a fixed replacement"));
@@ -141,38 +143,48 @@ impl Writer<'_> {
         })
     }
 
-    pub fn moment_as(&self, frame: &Frame, value: Expression, pattern: &str) -> Made {
+    pub fn format_moment(&self, frame: &Frame, value: Expression, pattern: &str) -> Translation {
         self.call(
             frame,
             "FORMAT.moment",
             &[
                 value,
-                self.quoted(frame, &date_pattern(pattern, self.dialect.target, false))?,
+                self.text_constant(frame, &date_pattern(pattern, self.dialect.target, false))?,
             ],
             Some(Type::Text),
         )
     }
 
-    pub fn parsed(&mut self, frame: &mut Frame, text: &Formula, pattern: &str) -> Made {
+    pub fn parse_moment(
+        &mut self,
+        frame: &mut Frame,
+        text: &Formula,
+        pattern: &str,
+    ) -> Translation {
         let arguments = [
             self.expression(frame, text)?,
-            self.quoted(frame, &date_pattern(pattern, self.dialect.target, true))?,
+            self.text_constant(frame, &date_pattern(pattern, self.dialect.target, true))?,
         ];
         self.call(frame, "PARSE.moment", &arguments, Some(Type::DateTime))
     }
 
-    pub fn formatted(&mut self, frame: &mut Frame, value: &Formula, pattern: &str) -> Made {
+    pub fn format_value(
+        &mut self,
+        frame: &mut Frame,
+        value: &Formula,
+        pattern: &str,
+    ) -> Translation {
         let kind = frame.kind(value)?.unwrap_or_default();
         let Some(form) = NumberPattern::parse(pattern).filter(|_| kind.is_number()) else {
             let value = self.expression(frame, value)?;
             return if kind.is_day() || kind == Type::Time {
-                self.moment_as(frame, value, pattern)
+                self.format_moment(frame, value, pattern)
             } else {
-                self.shown(frame, value)
+                self.to_text(frame, value)
             };
         };
         let scaled = if form.is_percent {
-            applied("a * 100", std::slice::from_ref(value))?
+            apply_rule("a * 100", std::slice::from_ref(value))?
         } else {
             value.clone()
         };
@@ -182,7 +194,7 @@ impl Writer<'_> {
             &scaled.then(Function::Round, [Formula::count(form.most_places)]),
         )?);
         let settings = [
-            self.typed(frame, &rounded.clone().then(Function::Abs, []), Type::Float)?,
+            self.expression_as(frame, &rounded.clone().then(Function::Abs, []), Type::Float)?,
             self.literal(frame, &Value::count(form.most_places))?,
             self.literal(frame, &form.is_grouped.into())?,
         ];
@@ -208,7 +220,7 @@ impl Writer<'_> {
         let text = Formula::call(
             Function::Concat,
             [
-                applied(r#"IF(a < 0, "-")"#, std::slice::from_ref(&rounded))?,
+                apply_rule(r#"IF(a < 0, "-")"#, std::slice::from_ref(&rounded))?,
                 Formula::value(form.before),
                 digits,
                 Formula::value(form.after),

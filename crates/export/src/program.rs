@@ -5,14 +5,9 @@ use reins_script::plan::Scope;
 use reins_script::{Catalog, Check, Code, Formula, Guard, Problem, Script, Seen, Step, Write};
 
 use crate::Target;
-use crate::dialect::{Dialect, refusal};
-use crate::frame::{Frame, Held};
-use crate::writer::{Writer, Written};
-
-pub(crate) struct Cell {
-    pub title: String,
-    pub code: String,
-}
+use crate::dialect::{Cell, Dialect, refusal};
+use crate::frame::{Frame, FrameColumn};
+use crate::writer::{Outcome, Writer};
 
 struct Program<'a> {
     script: &'a Script,
@@ -23,7 +18,7 @@ struct Program<'a> {
     written: Vec<String>,
 }
 
-pub(crate) fn cells(script: &Script, dialect: &Dialect) -> Result<Vec<Cell>, Problem> {
+pub(crate) fn write_cells(script: &Script, dialect: &Dialect) -> Result<Vec<Cell>, Problem> {
     let mut program = Program {
         script,
         writer: Writer::new(dialect),
@@ -76,14 +71,14 @@ impl<'a> Program<'a> {
         });
     }
 
-    fn store(&mut self, table: &str, frame: Frame) -> Written {
-        self.writer.allow_names(&frame)?;
+    fn store(&mut self, table: &str, frame: Frame) -> Outcome {
+        self.writer.check_names(&frame)?;
         self.catalog.set(table, frame.schema());
         self.writer.tables.insert(table.to_owned(), frame);
         Ok(())
     }
 
-    fn load(&mut self) -> Written {
+    fn load(&mut self) -> Outcome {
         let knows_inputs = self
             .script
             .inputs
@@ -103,7 +98,7 @@ impl<'a> Program<'a> {
         for (position, input) in self.script.inputs.iter().enumerate() {
             let frame = Frame {
                 name: self.writer.variable(&input.table),
-                columns: input.columns.iter().map(Held::remembered).collect(),
+                columns: input.columns.iter().map(FrameColumn::from_input).collect(),
                 scratch: Vec::new(),
             };
             let separator = input
@@ -149,7 +144,7 @@ impl<'a> Program<'a> {
         Ok(())
     }
 
-    fn step(&mut self, index: usize, step: &Step) -> Written {
+    fn step(&mut self, index: usize, step: &Step) -> Outcome {
         let lowered = step.lower(&self.catalog, &self.script.lists)?;
         let seen: Vec<&'a Seen> = self.script.seen_at(index).collect();
         if self.writer.dialect.has("progress") {
@@ -224,7 +219,7 @@ impl<'a> Program<'a> {
     }
 
     /// The rest of the code is written for one outcome of the condition, so it must be that one.
-    fn expect(&mut self, guard: &Guard, held: bool) -> Written {
+    fn expect(&mut self, guard: &Guard, held: bool) -> Outcome {
         let mut frame = self.writer.side(&guard.0)?;
         let holds = Formula::all(frame.names().into_iter().map(Formula::Column));
         let message = format!(
@@ -238,7 +233,7 @@ impl<'a> Program<'a> {
         )
     }
 
-    fn check(&mut self, check: &Check, is_first: bool) -> Written {
+    fn check(&mut self, check: &Check, is_first: bool) -> Outcome {
         if is_first {
             self.writer
                 .emit("checks.start", &Frame::default(), &[], &[])?;
@@ -259,7 +254,7 @@ impl<'a> Program<'a> {
         Ok(())
     }
 
-    fn finish(&mut self, checked: bool) -> Written {
+    fn finish(&mut self, checked: bool) -> Outcome {
         let last = self
             .written
             .last()
@@ -276,7 +271,7 @@ impl<'a> Program<'a> {
                 spelling.decimal_mark.is_none()
             })?;
         }
-        self.writer.tidy(&mut frame)?;
+        self.writer.drop_scratch(&mut frame)?;
         let endings = [
             ("checks.end", checked),
             ("end", true),

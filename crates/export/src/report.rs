@@ -12,12 +12,14 @@ use reins_table::{Table, Tables};
 
 const STYLE: &str = include_str!("../targets/report.css");
 
+/// A file that the run started from, with the hash that identifies it.
 pub struct Source {
     pub name: String,
     pub bytes: u64,
     pub sha256: String,
 }
 
+/// Everything that the page tells of one run.
 pub struct Report<'a> {
     pub title: &'a str,
     pub made_at: &'a str,
@@ -27,7 +29,7 @@ pub struct Report<'a> {
     pub run: &'a Run,
 }
 
-fn escaped(text: &str) -> String {
+fn escape_html(text: &str) -> String {
     text.replace('&', "&amp;")
         .replace('<', "&lt;")
         .replace('>', "&gt;")
@@ -46,7 +48,7 @@ fn section<const N: usize>(
             "<tr>{}</tr>",
             cells
                 .iter()
-                .map(|cell| format!("<{tag}>{}</{tag}>", escaped(cell)))
+                .map(|cell| format!("<{tag}>{}</{tag}>", escape_html(cell)))
                 .join("")
         )
     };
@@ -95,15 +97,16 @@ impl Report<'_> {
             .collect()
     }
 
+    /// The whole page. Its checks are evaluated here.
     pub fn html(&self) -> String {
         let mut page = format!(
             "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n\
             <meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; style-src 'unsafe-inline'\">\n\
             <meta name=\"viewport\" content=\"width=device-width\">\n<title>{0}</title>\n<style>\n{STYLE}</style>\n\
             <h1>{0}</h1>\n<p>Made by Reins {1} at {2}.</p>\n",
-            escaped(self.title),
+            escape_html(self.title),
             env!("CARGO_PKG_VERSION"),
-            escaped(self.made_at)
+            escape_html(self.made_at)
         );
         let source = |source: &Source| {
             [

@@ -7,7 +7,7 @@ use crate::frame::Frame;
 use crate::writer::Writer;
 
 /// A formula of the shared rules, with `a`, `b` and `c` filled in.
-pub(crate) fn applied(rule: &str, arguments: &[Formula]) -> Result<Formula, Problem> {
+pub(crate) fn apply_rule(rule: &str, arguments: &[Formula]) -> Result<Formula, Problem> {
     let argument = |name: &str| {
         "abc"
             .find(name)
@@ -19,7 +19,7 @@ pub(crate) fn applied(rule: &str, arguments: &[Formula]) -> Result<Formula, Prob
 }
 
 /// A balanced tree, because Python and DuckDB refuse deep nesting and a table may have many columns.
-fn chained(function: Function, items: Vec<Formula>) -> Formula {
+fn chain_calls(function: Function, items: Vec<Formula>) -> Formula {
     items
         .into_iter()
         .tree_reduce(|a, b| a.then(function, [b]))
@@ -31,7 +31,7 @@ fn across_row(function: Function, arguments: &[Formula]) -> Result<Option<Formul
     let each = |rule: &str| -> Result<Vec<Formula>, Problem> {
         arguments
             .iter()
-            .map(|argument| applied(rule, std::slice::from_ref(argument)))
+            .map(|argument| apply_rule(rule, std::slice::from_ref(argument)))
             .collect()
     };
     let call = |function: Function| Formula::call(function, arguments.to_vec());
@@ -41,14 +41,14 @@ fn across_row(function: Function, arguments: &[Formula]) -> Result<Option<Formul
             .then(Function::If, [result])
     };
     Ok(Some(match function {
-        Function::BlankCount => chained(Function::Add, each("N(ISBLANK(a))")?),
+        Function::BlankCount => chain_calls(Function::Add, each("N(ISBLANK(a))")?),
         Function::BlankShare => {
             call(Function::BlankCount).then(Function::Divide, [Formula::count(arguments.len())])
         }
-        Function::Count => chained(Function::Add, each("N(NOTBLANK(a))")?),
-        Function::CountIf => chained(Function::Add, each("IF(a, 1, 0)")?),
-        Function::Sum => if_any(chained(Function::Add, each("COALESCE(a, 0)")?)),
-        Function::Product => if_any(chained(Function::Multiply, each("COALESCE(a, 1)")?)),
+        Function::Count => chain_calls(Function::Add, each("N(NOTBLANK(a))")?),
+        Function::CountIf => chain_calls(Function::Add, each("IF(a, 1, 0)")?),
+        Function::Sum => if_any(chain_calls(Function::Add, each("COALESCE(a, 0)")?)),
+        Function::Product => if_any(chain_calls(Function::Multiply, each("COALESCE(a, 1)")?)),
         Function::Average => call(Function::Sum).then(Function::Divide, [call(Function::Count)]),
         Function::First => call(Function::Coalesce),
         Function::Last => Formula::call(Function::Coalesce, arguments.iter().rev().cloned()),
@@ -66,12 +66,12 @@ impl Writer<'_> {
     ) -> Result<Option<Formula>, Problem> {
         self.shared
             .get(format!("{function}/{}", arguments.len()).as_str())
-            .map(|rule| applied(rule, arguments))
+            .map(|rule| apply_rule(rule, arguments))
             .transpose()
     }
 
     /// The call in terms of simpler functions, if the targets have none for it.
-    pub fn rewritten(
+    pub fn rewrite(
         &self,
         frame: &Frame,
         function: Function,
@@ -139,15 +139,15 @@ impl Writer<'_> {
             }
 
             (Function::Subtract, _) if is_day(0) && is_day(1) => {
-                applied(r#"DATEDIF(b, a, "seconds") / 86400"#, arguments)?
+                apply_rule(r#"DATEDIF(b, a, "seconds") / 86400"#, arguments)?
             }
-            (Function::Subtract, _) if is_day(0) => applied("a + (0 - b)", arguments)?,
-            (Function::Add, _) if is_day(1) && !is_day(0) => applied("b + a", arguments)?,
+            (Function::Subtract, _) if is_day(0) => apply_rule("a + (0 - b)", arguments)?,
+            (Function::Add, _) if is_day(1) && !is_day(0) => apply_rule("b + a", arguments)?,
             (Function::Add, _) if kinds[0] == Some(Type::Date) => {
-                applied(r#"DATEADD(a, INT(b), "days")"#, arguments)?
+                apply_rule(r#"DATEADD(a, INT(b), "days")"#, arguments)?
             }
             (Function::Add, _) if is_day(0) => {
-                applied(r#"DATEADD(a, ROUND(b * 86400), "seconds")"#, arguments)?
+                apply_rule(r#"DATEADD(a, ROUND(b * 86400), "seconds")"#, arguments)?
             }
             _ => return self.shared_rule(function, arguments),
         }))

@@ -3,13 +3,12 @@
 use reins_script::spelling::{DateOrder, DecimalMark};
 use reins_script::{Formula, Function, Type, Value};
 
-use crate::dialect::Expression;
-use crate::expression::Made;
+use crate::dialect::{Expression, Translation};
 use crate::frame::Frame;
 use crate::writer::Writer;
 
 /// How the targets hold a type. A time is a moment on 1 January 1970.
-pub(crate) fn held_as(kind: Type) -> &'static str {
+pub(crate) fn storage_type(kind: Type) -> &'static str {
     match kind {
         Type::Text => "text",
         Type::Integer => "integer",
@@ -21,7 +20,7 @@ pub(crate) fn held_as(kind: Type) -> &'static str {
 
 impl Writer<'_> {
     /// A column as the code holds it.
-    pub fn reference(&self, frame: &Frame, name: &str) -> Made {
+    pub fn reference(&self, frame: &Frame, name: &str) -> Translation {
         let held = frame.column(name)?;
         self.call(
             frame,
@@ -35,13 +34,15 @@ impl Writer<'_> {
         )
     }
 
-    fn constant(&self, frame: &Frame, bare: String, kind: Type) -> Made {
+    fn constant(&self, frame: &Frame, bare: String, kind: Type) -> Translation {
         let column = self.call(
             frame,
             "constant",
             &[
                 bare.clone().into(),
-                self.dialect.word(&format!("type.{}", held_as(kind))).into(),
+                self.dialect
+                    .word(&format!("type.{}", storage_type(kind)))
+                    .into(),
             ],
             Some(kind),
         )?;
@@ -51,11 +52,11 @@ impl Writer<'_> {
         })
     }
 
-    pub fn quoted(&self, frame: &Frame, text: &str) -> Made {
+    pub fn text_constant(&self, frame: &Frame, text: &str) -> Translation {
         self.constant(frame, self.dialect.text(text), Type::Text)
     }
 
-    pub fn literal(&self, frame: &Frame, value: &Value) -> Made {
+    pub fn literal(&self, frame: &Frame, value: &Value) -> Translation {
         let Some(kind) = value.kind() else {
             return self
                 .constant(frame, self.dialect.word("blank"), Type::Float)
@@ -89,51 +90,53 @@ impl Writer<'_> {
                 )?;
                 moment.column
             }
-            _ => self.dialect.fill(held_as(kind), &[number().into()], &[])?,
+            _ => self
+                .dialect
+                .fill(storage_type(kind), &[number().into()], &[])?,
         };
         self.constant(frame, bare, kind)
     }
 
     /// The value as the targets hold the type `wanted`.
-    pub fn coerced(&self, frame: &Frame, value: Expression, wanted: Type) -> Made {
+    pub fn coerce(&self, frame: &Frame, value: Expression, wanted: Type) -> Translation {
         let Some(kind) = value.kind else {
             return self.call(
                 frame,
                 "blank.as",
                 &[self
                     .dialect
-                    .word(&format!("type.{}", held_as(wanted)))
+                    .word(&format!("type.{}", storage_type(wanted)))
                     .into()],
                 Some(wanted),
             );
         };
-        match (held_as(kind), held_as(wanted)) {
+        match (storage_type(kind), storage_type(wanted)) {
             (held, asked) if held == asked => Ok(Expression {
                 kind: Some(wanted),
                 ..value
             }),
-            (_, "text") => self.shown(frame, value),
+            (_, "text") => self.to_text(frame, value),
             (_, asked) => self.call(frame, &format!("as.{asked}"), &[value], Some(wanted)),
         }
     }
 
     /// A value as text, in the standard spelling.
-    pub fn shown(&self, frame: &Frame, value: Expression) -> Made {
+    pub fn to_text(&self, frame: &Frame, value: Expression) -> Translation {
         match value.kind {
-            None | Some(Type::Text) => self.coerced(frame, value, Type::Text),
-            Some(Type::Date) => self.moment_as(frame, value, "YYYY-MM-DD"),
-            Some(Type::Time) => self.moment_as(frame, value, "hh:mm:ss"),
-            Some(Type::DateTime) => self.moment_as(frame, value, "YYYY-MM-DD hh:mm:ss"),
+            None | Some(Type::Text) => self.coerce(frame, value, Type::Text),
+            Some(Type::Date) => self.format_moment(frame, value, "YYYY-MM-DD"),
+            Some(Type::Time) => self.format_moment(frame, value, "hh:mm:ss"),
+            Some(Type::DateTime) => self.format_moment(frame, value, "YYYY-MM-DD hh:mm:ss"),
             Some(kind) => self.call(
                 frame,
-                &format!("show.{}", held_as(kind)),
+                &format!("show.{}", storage_type(kind)),
                 &[value],
                 Some(Type::Text),
             ),
         }
     }
 
-    pub fn read(&mut self, frame: &mut Frame, name: &str) -> Made {
+    pub fn read(&mut self, frame: &mut Frame, name: &str) -> Translation {
         let (held, cells) = (frame.column(name)?.clone(), self.reference(frame, name)?);
         let (Some(spelling), kind) = (held.spelling, Some(held.kind)) else {
             return Ok(cells);
@@ -151,7 +154,7 @@ impl Writer<'_> {
                 });
                 self.call(
                     frame,
-                    &format!("read.{}", held_as(held.kind)),
+                    &format!("read.{}", storage_type(held.kind)),
                     &[cells, mark],
                     kind,
                 )

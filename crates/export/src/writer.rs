@@ -7,10 +7,10 @@ use reins_script::plan::Scope;
 use reins_script::wording::unused;
 use reins_script::{Formula, Function, InputColumn, Problem, SortKey, Spelling, Type};
 
-use crate::dialect::{Dialect, Expression, entries, refusal};
-use crate::frame::{Frame, Held};
+use crate::dialect::{Dialect, Expression, parse_templates, refusal};
+use crate::frame::{Frame, FrameColumn};
 
-pub(crate) type Written = Result<(), Problem>;
+pub(crate) type Outcome = Result<(), Problem>;
 
 /// Columns that the templates and helpers add for themselves.
 const RESERVED: &[&str] = &[
@@ -33,7 +33,7 @@ pub(crate) struct Writer<'a> {
 
 impl<'a> Writer<'a> {
     pub fn new(dialect: &'a Dialect) -> Writer<'a> {
-        let shared = entries(include_str!("../targets/shared.txt"));
+        let shared = parse_templates(include_str!("../targets/shared.txt"));
         Writer {
             dialect,
             shared,
@@ -72,7 +72,7 @@ impl<'a> Writer<'a> {
         frame: &Frame,
         arguments: &[Expression],
         letters: &[(char, &str)],
-    ) -> Written {
+    ) -> Outcome {
         let statement = self.dialect.fill(
             key,
             arguments,
@@ -100,7 +100,7 @@ impl<'a> Writer<'a> {
         names.iter().map(|name| self.dialect.name(name)).join(", ")
     }
 
-    pub fn allow_names(&self, frame: &Frame) -> Written {
+    pub fn check_names(&self, frame: &Frame) -> Outcome {
         if let Some(column) = frame
             .columns
             .iter()
@@ -135,7 +135,7 @@ impl<'a> Writer<'a> {
         Ok(frame)
     }
 
-    pub fn assign(&mut self, frame: &mut Frame, held: Held, value: Expression) -> Written {
+    pub fn assign(&mut self, frame: &mut Frame, held: FrameColumn, value: Expression) -> Outcome {
         let key = if frame.find(&held.name).is_some() {
             "replace"
         } else {
@@ -162,7 +162,7 @@ impl<'a> Writer<'a> {
         name
     }
 
-    /// Puts a value in a column of its own, until `tidy`.
+    /// Puts a value in a column of its own, until `drop_scratch`.
     pub fn scratch(
         &mut self,
         frame: &mut Frame,
@@ -170,7 +170,7 @@ impl<'a> Writer<'a> {
         value: Expression,
     ) -> Result<String, Problem> {
         let name = self.scratch_name(frame, hint);
-        self.assign(frame, Held::computed(&name, value.kind), value)
+        self.assign(frame, FrameColumn::computed(&name, value.kind), value)
             .map(|()| name)
     }
 
@@ -184,7 +184,7 @@ impl<'a> Writer<'a> {
         self.scratch(frame, hint, value)
     }
 
-    pub fn tidy(&mut self, frame: &mut Frame) -> Written {
+    pub fn drop_scratch(&mut self, frame: &mut Frame) -> Outcome {
         let scratch: Vec<String> = std::mem::take(&mut frame.scratch)
             .into_iter()
             .filter(|name| frame.find(name).is_some())
@@ -192,7 +192,7 @@ impl<'a> Writer<'a> {
         self.drop(frame, &scratch)
     }
 
-    pub fn drop(&mut self, frame: &mut Frame, names: &[String]) -> Written {
+    pub fn drop(&mut self, frame: &mut Frame, names: &[String]) -> Outcome {
         frame.columns.retain(|column| !names.contains(&column.name));
         if names.is_empty() {
             Ok(())
@@ -201,7 +201,7 @@ impl<'a> Writer<'a> {
         }
     }
 
-    pub fn keep(&mut self, frame: &mut Frame, names: &[String]) -> Written {
+    pub fn keep(&mut self, frame: &mut Frame, names: &[String]) -> Outcome {
         frame.columns = names
             .iter()
             .map(|name| frame.column(name).cloned())
@@ -209,7 +209,7 @@ impl<'a> Writer<'a> {
         self.emit("keep", frame, &self.names(names), &[])
     }
 
-    pub fn arrange(&mut self, frame: &mut Frame, names: &[String]) -> Written {
+    pub fn arrange(&mut self, frame: &mut Frame, names: &[String]) -> Outcome {
         if frame.names() == names {
             return Ok(());
         }
@@ -222,7 +222,7 @@ impl<'a> Writer<'a> {
         self.emit("arrange", frame, &self.names(names), &[])
     }
 
-    pub fn rename(&mut self, frame: &mut Frame, pairs: &[(String, String)]) -> Written {
+    pub fn rename(&mut self, frame: &mut Frame, pairs: &[(String, String)]) -> Outcome {
         let pair = |(old, new): &(String, String)| {
             self.dialect.fill(
                 "rename.pair",
@@ -253,12 +253,12 @@ impl<'a> Writer<'a> {
         }
     }
 
-    pub fn filter(&mut self, frame: &mut Frame, condition: &Formula, scope: &Scope) -> Written {
+    pub fn filter(&mut self, frame: &mut Frame, condition: &Formula, scope: &Scope) -> Outcome {
         let condition = self.value(frame, condition, scope)?;
         self.emit(
             "filter",
             frame,
-            &[self.coerced(frame, condition, Type::Boolean)?],
+            &[self.coerce(frame, condition, Type::Boolean)?],
             &[],
         )
     }
@@ -269,13 +269,13 @@ impl<'a> Writer<'a> {
         condition: &Formula,
         scope: &Scope,
         message: &str,
-    ) -> Written {
+    ) -> Outcome {
         let condition = self.value(frame, condition, scope)?;
         self.emit(
             "stop",
             frame,
             &[
-                self.coerced(frame, condition, Type::Boolean)?,
+                self.coerce(frame, condition, Type::Boolean)?,
                 self.text(message),
             ],
             &[],
@@ -334,7 +334,7 @@ impl<'a> Writer<'a> {
         Ok(written)
     }
 
-    pub fn sort(&mut self, frame: &mut Frame, keys: &[SortKey]) -> Written {
+    pub fn sort(&mut self, frame: &mut Frame, keys: &[SortKey]) -> Outcome {
         let keys = self.sort_keys(frame, keys)?;
         if keys.is_empty() {
             Ok(())
@@ -349,13 +349,13 @@ impl<'a> Writer<'a> {
         frame: &mut Frame,
         name: &str,
         suits: impl Fn(&Spelling) -> bool,
-    ) -> Written {
+    ) -> Outcome {
         let held = frame.column(name)?.clone();
         if held.spelling.as_ref().is_some_and(suits) || held.kind == Type::Text {
             return Ok(());
         }
         let value = self.value(frame, &Formula::column(name), &Scope::default())?;
-        let mut text = self.shown(frame, value)?;
+        let mut text = self.to_text(frame, value)?;
         if held.spelling.is_some() {
             text = self.call(
                 frame,
@@ -366,7 +366,7 @@ impl<'a> Writer<'a> {
         }
         self.assign(
             frame,
-            Held {
+            FrameColumn {
                 spelling: Some(Spelling::default()),
                 ..held
             },

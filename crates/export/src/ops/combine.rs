@@ -6,21 +6,21 @@ use reins_script::steps::{JoinKind, Matches, renamed_in};
 use reins_script::{Formula, Function, Problem, Type};
 
 use crate::frame::Frame;
-use crate::rewrite::applied;
-use crate::writer::{Writer, Written};
+use crate::rewrite::apply_rule;
+use crate::writer::{Outcome, Writer};
 
 type Keys = Vec<(String, String)>;
 
 impl Writer<'_> {
-    pub(super) fn append(&mut self, frame: &mut Frame, mut part: Frame) -> Written {
+    pub(super) fn append(&mut self, frame: &mut Frame, mut part: Frame) -> Outcome {
         let mut columns = Vec::new();
         for held in part.columns.clone() {
             let name = std::slice::from_ref(&held.name);
             columns.push(match frame.find(&held.name).cloned() {
                 Some(own) if own.kind == held.kind && own.spelling == held.spelling => own,
                 Some(own) => self
-                    .as_alike(&mut part, name, &[own])
-                    .and_then(|_| self.as_alike(frame, name, std::slice::from_ref(&held)))?,
+                    .unify_as_text(&mut part, name, &[own])
+                    .and_then(|_| self.unify_as_text(frame, name, std::slice::from_ref(&held)))?,
                 None => held,
             });
         }
@@ -35,7 +35,7 @@ impl Writer<'_> {
         right: &Frame,
         keys: &[(String, String)],
         kind: &str,
-    ) -> Written {
+    ) -> Outcome {
         let key = |(own, other): &(String, String)| {
             self.dialect
                 .fill("join.key", &[self.name(own), self.name(other)], &[])
@@ -87,7 +87,7 @@ impl Writer<'_> {
                 } else {
                     Formula::column(name)
                 };
-                self.typed(side, &cell, kind)
+                self.expression_as(side, &cell, kind)
                     .and_then(|value| self.scratch(side, hint, value))
             };
             columns.push((
@@ -98,7 +98,7 @@ impl Writer<'_> {
         Ok(columns)
     }
 
-    pub(super) fn join(&mut self, frame: &mut Frame, mut right: Frame, join: &Join) -> Written {
+    pub(super) fn join(&mut self, frame: &mut Frame, mut right: Frame, join: &Join) -> Outcome {
         let spare: Keys = join
             .keys
             .iter()
@@ -125,12 +125,13 @@ impl Writer<'_> {
             .then(|| self.scratch_formula(&mut right, "other_number", &row))
             .transpose()?;
         if let (Some(number), Some(other_number), false) = (&number, &other_number, is_plain) {
-            keys = self.through_pairs(frame, &mut right, &keys, join, (number, other_number))?;
+            keys =
+                self.join_through_pairs(frame, &mut right, &keys, join, (number, other_number))?;
         } else if join.matches == Matches::First {
             let per: Vec<String> = keys.iter().map(|(_, other)| other.clone()).collect();
             self.filter(
                 &mut right,
-                &applied("ROW() = 1", &[])?,
+                &apply_rule("ROW() = 1", &[])?,
                 &Scope::new(&per, &[]),
             )?;
         }
@@ -150,8 +151,8 @@ impl Writer<'_> {
             )?;
         }
         for (own, other) in pairs.iter().filter(|_| keeps_right) {
-            let held = self.as_alike(frame, &[own.clone(), other.clone()], &[])?;
-            let either = applied(
+            let held = self.unify_as_text(frame, &[own.clone(), other.clone()], &[])?;
+            let either = apply_rule(
                 "COALESCE(TEXT(a), TEXT(b))",
                 &[Formula::column(own), Formula::column(other)],
             )?;
@@ -162,7 +163,7 @@ impl Writer<'_> {
     }
 
     /// Finds the pairs of rows that match, and gives the right side each pair's left row as its key.
-    fn through_pairs(
+    fn join_through_pairs(
         &mut self,
         frame: &Frame,
         right: &mut Frame,
@@ -180,10 +181,10 @@ impl Writer<'_> {
         match join.matches {
             _ if matches!(join.kind, JoinKind::Semi | JoinKind::Anti) => {}
             Matches::All => {}
-            Matches::First => self.filter(&mut pairs, &applied("ROW() = 1", &[])?, &per)?,
+            Matches::First => self.filter(&mut pairs, &apply_rule("ROW() = 1", &[])?, &per)?,
             Matches::Stop => self.stop(
                 &mut pairs,
-                &applied("ROWS() > 1", &[])?,
+                &apply_rule("ROWS() > 1", &[])?,
                 &per,
                 "The step expects one match for each row, but a row has several.",
             )?,

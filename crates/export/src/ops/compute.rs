@@ -7,17 +7,17 @@ use reins_script::steps::Unlisted;
 use reins_script::{Formula, Function, Problem, Type};
 
 use crate::dialect::Expression;
-use crate::frame::{Frame, Held};
-use crate::over_rows::Over;
-use crate::rewrite::applied;
-use crate::writer::{Writer, Written};
+use crate::frame::{Frame, FrameColumn};
+use crate::over_rows::WindowScope;
+use crate::rewrite::apply_rule;
+use crate::writer::{Outcome, Writer};
 
 impl Writer<'_> {
-    pub(super) fn compute(&mut self, frame: &mut Frame, sets: &[Set], scope: &Scope) -> Written {
-        let mut over = Over::new(scope);
+    pub(super) fn compute(&mut self, frame: &mut Frame, sets: &[Set], scope: &Scope) -> Outcome {
+        let mut over = WindowScope::new(scope);
         let mut waiting = Vec::new();
         for (index, set) in sets.iter().enumerate() {
-            let (held, value) = self.written_cells(frame, set, &mut over)?;
+            let (held, value) = self.compute_cells(frame, set, &mut over)?;
             let reads = |formula: &Formula| formula.columns().contains(&set.name.as_str());
             let mut later = sets[index + 1..].iter().flat_map(|later| {
                 [&later.formula]
@@ -37,26 +37,26 @@ impl Writer<'_> {
         })
     }
 
-    fn written_cells(
+    fn compute_cells(
         &mut self,
         frame: &mut Frame,
         set: &Set,
-        over: &mut Over<'_>,
-    ) -> Result<(Held, Expression), Problem> {
+        over: &mut WindowScope<'_>,
+    ) -> Result<(FrameColumn, Expression), Problem> {
         if let (Formula::Column(source), None, false) = (&set.formula, &set.only, set.typed) {
             return Ok((
-                Held {
+                FrameColumn {
                     name: set.name.clone(),
                     ..frame.column(source)?.clone()
                 },
                 self.reference(frame, source)?,
             ));
         }
-        let formula = self.hoisted(frame, &set.formula, over, None)?;
+        let formula = self.hoist(frame, &set.formula, over, None)?;
         let only = set
             .only
             .as_ref()
-            .map(|only| self.hoisted(frame, only, &mut Over::new(&Scope::default()), None))
+            .map(|only| self.hoist(frame, only, &mut WindowScope::new(&Scope::default()), None))
             .transpose()?;
         let Some(old) = frame
             .find(&set.name)
@@ -64,13 +64,14 @@ impl Writer<'_> {
             .filter(|_| only.is_some() || set.typed)
         else {
             let formula = only.map_or(formula.clone(), |only| only.then(Function::If, [formula]));
-            let value = self.typed(frame, &formula, frame.kind(&formula)?.unwrap_or_default())?;
+            let value =
+                self.expression_as(frame, &formula, frame.kind(&formula)?.unwrap_or_default())?;
             let value = if value.kind == Some(Type::Decimal) {
                 self.call(frame, "exact", std::slice::from_ref(&value), value.kind)?
             } else {
                 value
             };
-            return Ok((Held::computed(&set.name, value.kind), value));
+            return Ok((FrameColumn::computed(&set.name, value.kind), value));
         };
         // Cells that stay keep their spelling, so the new ones join them as text.
         self.as_text(frame, &set.name, |spelling| {
@@ -96,13 +97,13 @@ impl Writer<'_> {
             new.then(Function::Text, []),
             Formula::column(&set.name).then(Function::Text, []),
         );
-        let value = self.typed(
+        let value = self.expression_as(
             frame,
             &only.map_or(new.clone(), |only| only.then(Function::If, [new, kept])),
             Type::Text,
         )?;
         Ok((
-            Held {
+            FrameColumn {
                 kind,
                 ..frame.column(&set.name)?.clone()
             },
@@ -117,7 +118,7 @@ impl Writer<'_> {
         pairs: &[(String, String)],
         unlisted: Unlisted,
         only: Option<&Formula>,
-    ) -> Written {
+    ) -> Outcome {
         let pair = |(from, to): &(String, String)| {
             self.dialect
                 .fill("lookup.pair", &[self.text(from), self.text(to)], &[])
@@ -128,7 +129,10 @@ impl Writer<'_> {
             .map(pair)
             .collect::<Result<_, _>>()?;
         let cell = Formula::column(name).then(Function::Text, []);
-        let key = [self.expression(frame, &cell)?, self.quoted(frame, "")?];
+        let key = [
+            self.expression(frame, &cell)?,
+            self.text_constant(frame, "")?,
+        ];
         let found = self.call(
             frame,
             "lookup",
@@ -147,12 +151,12 @@ impl Writer<'_> {
         if unlisted == Unlisted::Stop {
             self.stop(
                 frame,
-                &applied("c and ISBLANK(a) and NOTBLANK(b)", &parts)?,
+                &apply_rule("c and ISBLANK(a) and NOTBLANK(b)", &parts)?,
                 &Scope::default(),
                 &format!("The recoding of {name} does not list every value."),
             )?;
         }
-        let recoded = applied(
+        let recoded = apply_rule(
             if unlisted == Unlisted::Blank {
                 "CONCAT(a)"
             } else {

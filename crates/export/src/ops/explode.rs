@@ -5,9 +5,9 @@ use reins_script::plan::{Range, Scope, Set};
 use reins_script::{Formula, Function, Problem, Spelling, Type};
 
 use crate::dialect::Expression;
-use crate::frame::{Frame, Held};
-use crate::rewrite::applied;
-use crate::writer::{Writer, Written};
+use crate::frame::{Frame, FrameColumn};
+use crate::rewrite::apply_rule;
+use crate::writer::{Outcome, Writer};
 
 impl Writer<'_> {
     /// A row for each item of a list, in a new scratch column; a row with no items stays.
@@ -18,16 +18,16 @@ impl Writer<'_> {
         kind: Type,
     ) -> Result<Formula, Problem> {
         let name = self.scratch_name(frame, "item");
-        let held_as = self
+        let storage_type = self
             .dialect
-            .word(&format!("type.{}", crate::values::held_as(kind)));
+            .word(&format!("type.{}", crate::values::storage_type(kind)));
         self.emit(
             "explode",
             frame,
-            &[self.name(&name), items, held_as.into()],
+            &[self.name(&name), items, storage_type.into()],
             &[('n', &self.dialect.text(&name))],
         )?;
-        frame.set(Held::computed(&name, Some(kind)));
+        frame.set(FrameColumn::computed(&name, Some(kind)));
         Ok(Formula::Column(name))
     }
 
@@ -39,7 +39,7 @@ impl Writer<'_> {
     ) -> Result<Formula, Problem> {
         let arguments = [
             self.value(frame, cell, &Scope::default())?,
-            self.quoted(frame, separator)?,
+            self.text_constant(frame, separator)?,
         ];
         self.explode(
             frame,
@@ -54,7 +54,7 @@ impl Writer<'_> {
         column: &str,
         separator: &str,
         only: Option<&Formula>,
-    ) -> Written {
+    ) -> Outcome {
         let chosen = only
             .map(|only| {
                 self.scratch_formula(frame, "chosen", only)
@@ -77,11 +77,15 @@ impl Writer<'_> {
             }],
             &Scope::default(),
         )?;
-        frame.set(Held::typed(column, Type::Text, Spelling::default()));
+        frame.set(FrameColumn::as_typed(
+            column,
+            Type::Text,
+            Spelling::default(),
+        ));
         Ok(())
     }
 
-    pub(super) fn range(&mut self, frame: &mut Frame, range: &Range) -> Written {
+    pub(super) fn range(&mut self, frame: &mut Frame, range: &Range) -> Outcome {
         let ends = [range.from.clone(), range.to.clone(), range.by.clone()];
         let span = range.unit.as_ref().map_or("(b - a)".to_owned(), |unit| {
             format!(r#"DATEDIF(a, b, "{unit}")"#)
@@ -90,7 +94,7 @@ impl Writer<'_> {
         let count = Formula::column(self.scratch_formula(
             frame,
             "count",
-            &applied(&format!("MAX(INT({span} / c) + 2, 0)"), &ends)?,
+            &apply_rule(&format!("MAX(INT({span} / c) + 2, 0)"), &ends)?,
         )?);
         self.stop(
             frame,
@@ -112,18 +116,18 @@ impl Writer<'_> {
         let value = Formula::column(self.scratch_formula(
             frame,
             "value",
-            &applied(
+            &apply_rule(
                 &shifted,
                 &[range.from.clone(), range.by.clone(), index.clone()],
             )?,
         )?);
-        let inside = applied(
+        let inside = apply_rule(
             "IF(c > 0, a <= b, a >= b)",
             &[value.clone(), range.to.clone(), range.by.clone()],
         )?;
         self.filter(
             frame,
-            &applied("a or COALESCE(b, 0) = 0", &[inside.clone(), index])?,
+            &apply_rule("a or COALESCE(b, 0) = 0", &[inside.clone(), index])?,
             &Scope::default(),
         )?;
         self.compute(

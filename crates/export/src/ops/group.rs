@@ -5,13 +5,13 @@ use reins_script::plan::{Scope, Set};
 use reins_script::{Formula, Function, Problem, Type};
 
 use crate::dialect::Expression;
-use crate::frame::{Frame, Held};
-use crate::over_rows::Over;
-use crate::rewrite::applied;
-use crate::writer::{Writer, Written};
+use crate::frame::{Frame, FrameColumn};
+use crate::over_rows::WindowScope;
+use crate::rewrite::apply_rule;
+use crate::writer::{Outcome, Writer};
 
 impl Writer<'_> {
-    pub(super) fn group(&mut self, frame: &mut Frame, by: &[String], values: &[Set]) -> Written {
+    pub(super) fn group(&mut self, frame: &mut Frame, by: &[String], values: &[Set]) -> Outcome {
         // Keys group by their meaning, and are shown as they were first typed.
         let (mut keys, mut sets) = (Vec::new(), Vec::new());
         for name in by {
@@ -30,7 +30,7 @@ impl Writer<'_> {
         }
         sets.extend_from_slice(values);
         let (scope, mut summaries, mut results) = (Scope::new(&keys, &[]), Vec::new(), Vec::new());
-        let mut over = Over::new(&scope);
+        let mut over = WindowScope::new(&scope);
         for set in &sets {
             let picked = set.formula.picks_cell().and_then(|(function, name)| {
                 Some((
@@ -42,21 +42,22 @@ impl Writer<'_> {
                 ))
             });
             let formula = match &picked {
-                Some((function, held)) => applied(
+                Some((function, held)) => apply_rule(
                     &format!("{function}(IF(NOTBLANK(a), TEXT(a)))"),
                     &[Formula::column(&held.name)],
                 )?,
                 None => set.formula.clone(),
             };
             let mut collect = |writer: &mut Writer<'_>, frame: &mut Frame, value: Expression| {
-                let held = Held::computed(&writer.scratch_name(frame, "summary"), value.kind);
+                let held =
+                    FrameColumn::computed(&writer.scratch_name(frame, "summary"), value.kind);
                 summaries.push((held.clone(), value));
                 // Known to the frame from here on, so that the formula around it can be typed.
                 frame.set(held.clone());
                 Ok(Formula::Column(held.name))
             };
             results.push((
-                self.hoisted(frame, &formula, &mut over, Some(&mut collect))?,
+                self.hoist(frame, &formula, &mut over, Some(&mut collect))?,
                 picked,
             ));
         }
@@ -86,18 +87,18 @@ impl Writer<'_> {
         &mut self,
         frame: &mut Frame,
         sets: &[Set],
-        results: Vec<(Formula, Option<(Function, Held)>)>,
-    ) -> Written {
+        results: Vec<(Formula, Option<(Function, FrameColumn)>)>,
+    ) -> Outcome {
         let mut renames = Vec::new();
         for (set, (formula, picked)) in sets.iter().zip(results) {
             let name = match formula {
                 Formula::Column(name) if name == set.name => name,
                 formula => self
-                    .typed(frame, &formula, frame.kind(&formula)?.unwrap_or_default())
+                    .expression_as(frame, &formula, frame.kind(&formula)?.unwrap_or_default())
                     .and_then(|value| self.scratch(frame, "result", value))?,
             };
             if let Some((_, held)) = picked {
-                frame.set(Held {
+                frame.set(FrameColumn {
                     name: name.clone(),
                     ..held
                 });
@@ -111,13 +112,13 @@ impl Writer<'_> {
         &mut self,
         frame: &mut Frame,
         keys: &[String],
-        mut summaries: Vec<(Held, Expression)>,
-    ) -> Written {
+        mut summaries: Vec<(FrameColumn, Expression)>,
+    ) -> Outcome {
         if summaries.is_empty() {
-            let count = self.hoisted_count(frame, keys)?;
+            let count = self.count_summary(frame, keys)?;
             summaries.push(count);
         }
-        let value = |(held, value): &(Held, Expression)| {
+        let value = |(held, value): &(FrameColumn, Expression)| {
             self.dialect.fill(
                 "group.value",
                 &[self.name(&held.name), value.clone(), self.text(&held.name)],
@@ -147,24 +148,24 @@ impl Writer<'_> {
     }
 
     /// Something to summarise, for a grouping that asks for its keys alone.
-    fn hoisted_count(
+    fn count_summary(
         &mut self,
         frame: &mut Frame,
         keys: &[String],
-    ) -> Result<(Held, Expression), Problem> {
+    ) -> Result<(FrameColumn, Expression), Problem> {
         let mut count = Expression::default();
         let mut collect = |_: &mut Writer<'_>, _: &mut Frame, value: Expression| {
             count = value;
             Ok(Formula::BLANK)
         };
-        self.hoisted(
+        self.hoist(
             frame,
             &Formula::call(Function::Rows, []),
-            &mut Over::new(&Scope::new(keys, &[])),
+            &mut WindowScope::new(&Scope::new(keys, &[])),
             Some(&mut collect),
         )?;
         Ok((
-            Held::computed(&self.scratch_name(frame, "rows"), count.kind),
+            FrameColumn::computed(&self.scratch_name(frame, "rows"), count.kind),
             count,
         ))
     }

@@ -12,8 +12,8 @@ use reins_script::plan::{Op, Plan, Scope};
 use reins_script::{Formula, Function, Problem, Type};
 
 use crate::dialect::refusal;
-use crate::frame::{Frame, Held};
-use crate::writer::{Writer, Written};
+use crate::frame::{Frame, FrameColumn};
+use crate::writer::{Outcome, Writer};
 
 impl Writer<'_> {
     /// Carries out the plan in a variable, and gives its columns the types that the data decided.
@@ -26,9 +26,9 @@ impl Writer<'_> {
                 .flatten()
                 .find(|seen| seen.name == column.name && seen.kind.is_some());
             if let (Some(seen), Some(_)) = (seen, column.spelling) {
-                *column = Held {
+                *column = FrameColumn {
                     order: column.order.clone(),
-                    ..Held::remembered(seen)
+                    ..FrameColumn::from_input(seen)
                 };
             }
         }
@@ -67,12 +67,12 @@ impl Writer<'_> {
         };
         for (op, sides) in plan.ops.iter().zip(sides) {
             self.op(&mut frame, op, sides)?;
-            self.tidy(&mut frame)?;
+            self.drop_scratch(&mut frame)?;
         }
         Ok(frame)
     }
 
-    fn op(&mut self, frame: &mut Frame, op: &Op, sides: Vec<Frame>) -> Written {
+    fn op(&mut self, frame: &mut Frame, op: &Op, sides: Vec<Frame>) -> Outcome {
         match op {
             Op::Keep(names) => self.keep(frame, names),
             Op::Drop(names) => self.drop(frame, names),
@@ -88,7 +88,7 @@ impl Writer<'_> {
             // The remembered columns hold the spelling that this settles.
             Op::Interpret { column, .. } => self.as_text(frame, column, |_| true),
             Op::Order { column, values } => frame.column(column).cloned().map(|held| {
-                frame.set(Held {
+                frame.set(FrameColumn {
                     order: values.clone(),
                     ..held
                 })
@@ -149,7 +149,7 @@ impl Writer<'_> {
         }
     }
 
-    fn expect_one(&mut self, frame: &Frame, condition: &Formula) -> Written {
+    fn expect_one(&mut self, frame: &Frame, condition: &Formula) -> Outcome {
         let variable = self.variable("found");
         let mut found = self.copy(frame, variable)?;
         self.filter(&mut found, condition, &Scope::default())?;
@@ -164,7 +164,7 @@ impl Writer<'_> {
         )
     }
 
-    fn dedupe(&mut self, frame: &mut Frame, columns: &[String], blank_keys: bool) -> Written {
+    fn dedupe(&mut self, frame: &mut Frame, columns: &[String], blank_keys: bool) -> Outcome {
         let no_key = Formula::all(
             columns
                 .iter()
@@ -182,7 +182,7 @@ impl Writer<'_> {
         )
     }
 
-    fn place(&mut self, frame: &mut Frame, columns: &[String], place: &Place) -> Written {
+    fn place(&mut self, frame: &mut Frame, columns: &[String], place: &Place) -> Outcome {
         let names = frame.names();
         let arranged = place.arrange(names.iter().map(String::as_str), columns);
         self.arrange(
@@ -192,13 +192,13 @@ impl Writer<'_> {
     }
 
     /// Holds the columns as text in one spelling, so that their cells can share a column.
-    fn as_alike(
+    fn unify_as_text(
         &mut self,
         frame: &mut Frame,
         names: &[String],
-        others: &[Held],
-    ) -> Result<Held, Problem> {
-        let all: Vec<Held> = names
+        others: &[FrameColumn],
+    ) -> Result<FrameColumn, Problem> {
+        let all: Vec<FrameColumn> = names
             .iter()
             .filter_map(|name| frame.find(name))
             .chain(others)
@@ -233,9 +233,9 @@ impl Writer<'_> {
             .map(|held| held.order.clone())
             .find(|order| !order.is_empty())
             .unwrap_or_default();
-        Ok(Held {
+        Ok(FrameColumn {
             order,
-            ..Held::typed(names.first().map_or("", String::as_str), kind, shared)
+            ..FrameColumn::as_typed(names.first().map_or("", String::as_str), kind, shared)
         })
     }
 }

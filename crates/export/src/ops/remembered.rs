@@ -7,8 +7,8 @@ use reins_script::{Formula, Function, Problem, Type};
 
 use crate::dialect::refusal;
 use crate::frame::Frame;
-use crate::rewrite::applied;
-use crate::writer::{Writer, Written};
+use crate::rewrite::apply_rule;
+use crate::writer::{Outcome, Writer};
 
 fn texts(values: &[&str]) -> Vec<Formula> {
     values.iter().map(|value| Formula::value(*value)).collect()
@@ -22,14 +22,14 @@ impl Writer<'_> {
         Ok(seen.iter().map(|column| column.name.clone()).collect())
     }
 
-    fn stop_if_changed(&mut self, frame: &mut Frame, condition: &Formula, what: &str) -> Written {
+    fn stop_if_changed(&mut self, frame: &mut Frame, condition: &Formula, what: &str) -> Outcome {
         let message = format!(
             "{what} since this code was exported. Export the script again with these files."
         );
         self.stop(frame, condition, &Scope::default(), &message)
     }
 
-    pub(super) fn header(&mut self, frame: &mut Frame, row: usize) -> Written {
+    pub(super) fn header(&mut self, frame: &mut Frame, row: usize) -> Outcome {
         let pairs: Vec<(String, String)> =
             frame.names().into_iter().zip(self.seen_names()?).collect();
         let number = Formula::column(self.scratch_formula(
@@ -44,7 +44,7 @@ impl Writer<'_> {
                 Formula::value(new.as_str()),
                 Formula::value(numbered_column(index + 1).as_str()),
             ];
-            applied(
+            apply_rule(
                 r#"COALESCE(STRIP(a), c) <> b and COALESCE(STRIP(a), c) <> REGEXREPLACE(b, "_\d+$", "")"#,
                 &names,
             )
@@ -69,11 +69,11 @@ impl Writer<'_> {
             &number.then(Function::Greater, [Formula::count(row)]),
             &Scope::default(),
         )?;
-        self.tidy(frame)?;
+        self.drop_scratch(frame)?;
         self.rename(frame, &pairs)
     }
 
-    pub(super) fn drop_where(&mut self, frame: &mut Frame, tests: &[(String, Formula)]) -> Written {
+    pub(super) fn drop_where(&mut self, frame: &mut Frame, tests: &[(String, Formula)]) -> Outcome {
         let kept = self.seen_names()?;
         let surprise = tests.iter().map(|(name, test)| {
             if kept.contains(name) {
@@ -103,7 +103,7 @@ impl Writer<'_> {
         columns: &[String],
         row: usize,
         descending: bool,
-    ) -> Written {
+    ) -> Outcome {
         let order = self.seen_names()?;
         let rule = if descending {
             "a < b or ISBLANK(a) and NOTBLANK(b)"
@@ -116,7 +116,7 @@ impl Writer<'_> {
             .map(Formula::column)
             .tuple_windows();
         let out_of_order = neighbours
-            .map(|(a, b)| applied(rule, &[a, b]))
+            .map(|(a, b)| apply_rule(rule, &[a, b]))
             .collect::<Result<Vec<_>, _>>()?;
         let in_row = Formula::call(Function::Row, []).then(Function::Equal, [Formula::count(row)]);
         self.stop_if_changed(
@@ -124,7 +124,7 @@ impl Writer<'_> {
             &Formula::all([in_row, Formula::any(out_of_order)]),
             "The order of the columns has changed",
         )?;
-        self.tidy(frame)?;
+        self.drop_scratch(frame)?;
         self.arrange(frame, &order)
     }
 
@@ -133,7 +133,7 @@ impl Writer<'_> {
         frame: &mut Frame,
         column: &str,
         separator: &str,
-    ) -> Written {
+    ) -> Outcome {
         let names = self
             .seen_names()?
             .split_off(frame.columns.len().min(self.seen.map_or(0, <[_]>::len)));
@@ -155,7 +155,7 @@ impl Writer<'_> {
         let chose = |(name, answer): (&String, &&str)| {
             Ok(Set::new(
                 name,
-                applied(
+                apply_rule(
                     "IF(NOTBLANK(a), ANY(a = b))",
                     &[piece.clone(), Formula::value(*answer)],
                 )?,
@@ -171,7 +171,7 @@ impl Writer<'_> {
                 .collect::<Result<Vec<_>, Problem>>()?,
             &per_row,
         )?;
-        self.filter(frame, &applied("ROW() = 1", &[])?, &per_row)
+        self.filter(frame, &apply_rule("ROW() = 1", &[])?, &per_row)
     }
 
     pub fn divide<'n>(
@@ -195,7 +195,7 @@ impl Writer<'_> {
         } else {
             "IF(NOTBLANK(a), TEXT(a))"
         };
-        let label = applied(
+        let label = apply_rule(
             &format!(r#"COALESCE({cell}, "blank")"#),
             &[Formula::column(column)],
         )?;
@@ -214,7 +214,7 @@ impl Writer<'_> {
                 &label.clone().then(Function::Equal, [Formula::value(value)]),
                 &Scope::default(),
             )?;
-            self.tidy(&mut part)?;
+            self.drop_scratch(&mut part)?;
             parts.push((name.to_owned(), part));
         }
         Ok(parts)

@@ -5,9 +5,9 @@ use reins_script::plan::{Scope, Set};
 use reins_script::{Formula, SortKey};
 
 use crate::dialect::Expression;
-use crate::frame::{Frame, Held};
-use crate::rewrite::applied;
-use crate::writer::{Writer, Written};
+use crate::frame::{Frame, FrameColumn};
+use crate::rewrite::apply_rule;
+use crate::writer::{Outcome, Writer};
 
 impl Writer<'_> {
     pub(super) fn pivot(
@@ -17,7 +17,7 @@ impl Writer<'_> {
         value: &Set,
         empty: &Formula,
         sorted: bool,
-    ) -> Written {
+    ) -> Outcome {
         self.group(
             frame,
             &[rows, std::slice::from_ref(column)].concat(),
@@ -36,7 +36,7 @@ impl Writer<'_> {
         let label = self.scratch_formula(
             frame,
             "label",
-            &applied(
+            &apply_rule(
                 r#"COALESCE(TEXT(a), "(blank)")"#,
                 &[Formula::column(column)],
             )?,
@@ -45,7 +45,7 @@ impl Writer<'_> {
         let mut headings = self.copy(frame, variable)?;
         self.filter(
             &mut headings,
-            &applied("ROW() = 1", &[])?,
+            &apply_rule("ROW() = 1", &[])?,
             &Scope::new(std::slice::from_ref(&label), &[]),
         )?;
         self.sort(&mut headings, &order(frame, std::slice::from_ref(column)))?;
@@ -64,7 +64,7 @@ impl Writer<'_> {
         (rows, label): (&[String], &String),
         value: &str,
         empty: &Formula,
-    ) -> Written {
+    ) -> Outcome {
         let (variable, labels) = (self.variable("empty"), self.variable("labels"));
         let (mut cells, mut labels) = (self.copy(frame, variable)?, self.copy(headings, labels)?);
         self.group(&mut cells, rows, &[])?;
@@ -78,7 +78,7 @@ impl Writer<'_> {
         self.append(frame, cells)?;
         self.filter(
             frame,
-            &applied("ROW() = 1", &[])?,
+            &apply_rule("ROW() = 1", &[])?,
             &Scope::new(&[rows, std::slice::from_ref(label)].concat(), &[]),
         )
     }
@@ -91,8 +91,8 @@ impl Writer<'_> {
         rows: &[String],
         label: &str,
         value: &str,
-    ) -> Written {
-        let cells = self.as_alike(frame, &[value.to_owned()], &[])?;
+    ) -> Outcome {
+        let cells = self.unify_as_text(frame, &[value.to_owned()], &[])?;
         self.keep(
             frame,
             &[rows, &[label.to_owned(), value.to_owned()]].concat(),
@@ -121,7 +121,7 @@ impl Writer<'_> {
                 .into_iter()
                 .flatten()
                 .skip(rows.len())
-                .map(|seen| Held {
+                .map(|seen| FrameColumn {
                     name: seen.name.clone(),
                     order: Vec::new(),
                     ..cells.clone()
@@ -136,15 +136,15 @@ impl Writer<'_> {
         columns: &[String],
         name: &str,
         value: &str,
-    ) -> Written {
-        let cells = self.as_alike(frame, columns, &[])?;
+    ) -> Outcome {
+        let cells = self.unify_as_text(frame, columns, &[])?;
         // A column of nothing but N/A is text by itself, and missing beside numbers.
         let seen = self
             .seen
             .into_iter()
             .flatten()
             .find(|seen| seen.name == value && seen.kind.is_some());
-        let cells = seen.map_or(cells, Held::remembered);
+        let cells = seen.map_or(cells, FrameColumn::from_input);
         // The new columns may take the names of old ones.
         let (names, values) = (
             self.scratch_name(frame, "names"),
@@ -169,8 +169,8 @@ impl Writer<'_> {
             .columns
             .retain(|column| !columns.contains(&column.name));
         frame.columns.extend([
-            Held::computed(&names, None),
-            Held {
+            FrameColumn::computed(&names, None),
+            FrameColumn {
                 name: values.clone(),
                 ..cells
             },
@@ -181,16 +181,16 @@ impl Writer<'_> {
         )
     }
 
-    pub(super) fn transpose(&mut self, frame: &mut Frame, bare: bool) -> Written {
+    pub(super) fn transpose(&mut self, frame: &mut Frame, bare: bool) -> Outcome {
         let mut body = frame.names();
         let first = (!bare && !body.is_empty()).then(|| body.remove(0));
         let heading = first.as_ref().map_or(Formula::BLANK, Formula::column);
-        let wanted = applied(
+        let wanted = apply_rule(
             r#"COALESCE(STRIP(a), "column_" & (ROW() + b))"#,
             &[heading, Formula::count(usize::from(!bare))],
         )?;
         let wanted = self.scratch_formula(frame, "heading", &wanted)?;
-        let distinct = applied(
+        let distinct = apply_rule(
             r#"IF(ROW() > 1, a & "_" & ROW(), a)"#,
             &[Formula::column(&wanted)],
         )?;
@@ -219,7 +219,7 @@ impl Writer<'_> {
                     .into_iter()
                     .flatten()
                     .take(1)
-                    .map(Held::remembered),
+                    .map(FrameColumn::from_input),
             );
             self.drop(frame, &[name])?;
         }
