@@ -60,7 +60,7 @@ fn examples(column: &Column) -> Result<Vec<(usize, String)>, Problem> {
     }
 }
 
-fn likely(table: &Table, column: &str, examples: &[(usize, String)]) -> Vec<Rule> {
+fn likely_rules(table: &Table, column: &str, examples: &[(usize, String)]) -> Vec<Rule> {
     let mut rules = rules::learn(table, column, false, examples);
 
     rules.truncate(MOST_CHOICES);
@@ -100,7 +100,7 @@ fn doubtful_row(table: &Table, rules: &[Rule]) -> Option<usize> {
     unfit.or_else(disputed).map(|(row, _)| *row)
 }
 
-fn filling(table: &str, column: &str, formula: Formula) -> Step {
+fn fill_step(table: &str, column: &str, formula: Formula) -> Step {
     Step::new(
         table,
         Fill {
@@ -124,7 +124,7 @@ pub fn suggest(
         return Err(unsupported(format!("{column} is mostly filled already.")));
     }
     let examples = examples(cells)?;
-    let rules = likely(table, column, &examples);
+    let rules = likely_rules(table, column, &examples);
     let convinces =
         |best: &&Rule| asked || !best.is_fixed() && best.cost < CONVINCING * examples.len() as f32;
     let best = rules
@@ -134,12 +134,12 @@ pub fn suggest(
     let accepted = if table.height() > MOST_GUARDED_ROWS {
         best.cautious()
     } else {
-        best.guarded(table)
+        best.guard_on(table)
     };
     Ok(Suggestion {
         formula: best.formula.clone(),
         cautious: best.cautious(),
-        step: filling(name, column, accepted),
+        step: fill_step(name, column, accepted),
         doubtful_row: doubtful_row(table, &rules),
     })
 }
@@ -149,20 +149,22 @@ pub fn from_column(tables: &Tables, name: &str, column: &str) -> Result<Vec<Cand
     let table = tables.table(name)?;
     let examples = examples(table.column(column)?)?;
     let mut misfits = Misfits::of(table);
-    let computed = likely(table, column, &examples).into_iter().map(|rule| {
-        (
-            rule.cost,
-            rule.formula.to_string(),
-            vec![filling(name, column, rule.guarded_in(&mut misfits))],
-        )
-    });
+    let computed = likely_rules(table, column, &examples)
+        .into_iter()
+        .map(|rule| {
+            (
+                rule.cost,
+                rule.formula.to_string(),
+                vec![fill_step(name, column, rule.guard_with(&mut misfits))],
+            )
+        });
     let found = lookup::from_examples(tables, name, &examples)
         .into_iter()
         .map(|lookup| {
             (
                 lookup.cost,
                 lookup.label.clone(),
-                lookup.filling(name, column),
+                lookup.fill_steps(name, column),
             )
         });
     let all: Vec<_> = computed

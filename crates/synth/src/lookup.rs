@@ -38,7 +38,7 @@ impl Route<'_> {
         }
     }
 
-    fn tried(&self, tables: &Tables, table: &str, examples: &Examples) -> Option<Lookup> {
+    fn try_examples(&self, tables: &Tables, table: &str, examples: &Examples) -> Option<Lookup> {
         let Route { other, column, key } = *self;
         [(Matches::Stop, 0.0), (Matches::First, 4.0)]
             .into_iter()
@@ -141,13 +141,13 @@ fn best(routes: Vec<Route<'_>>, tables: &Tables, table: &str, examples: &Example
         .iter()
         .sorted_by_key(|route| route.doubt())
         .take(MOST_TRIED)
-        .filter_map(|route| route.tried(tables, table, examples));
+        .filter_map(|route| route.try_examples(tables, table, examples));
     tried.sorted_by(|a, b| a.cost.total_cmp(&b.cost)).collect()
 }
 
 impl Lookup {
     /// The steps that add the column at the end, under this name.
-    pub fn adding(&self, table: &str, name: &str) -> Vec<Step> {
+    pub fn add_steps(&self, table: &str, name: &str) -> Vec<Step> {
         let rename = Rename {
             names: vec![NewName {
                 from: self.brought.clone(),
@@ -160,7 +160,7 @@ impl Lookup {
     }
 
     /// The steps that fill the blanks of a column.
-    pub fn filling(&self, table: &str, column: &str) -> Vec<Step> {
+    pub fn fill_steps(&self, table: &str, column: &str) -> Vec<Step> {
         let fill = Fill {
             columns: Columns::named([column]),
             with: Filler::Formula(Formula::column(&self.brought)),

@@ -21,7 +21,7 @@ impl Misfits<'_> {
         }
     }
 
-    fn failing(&mut self, need: &Formula) -> Rc<[u32]> {
+    fn failing_rows(&mut self, need: &Formula) -> Rc<[u32]> {
         if let Some((_, rows)) = self.known.iter().find(|(known, _)| known == need) {
             return Rc::clone(rows);
         }
@@ -36,7 +36,7 @@ impl Misfits<'_> {
     pub fn guard(&mut self, needs: &[Formula]) -> Option<Formula> {
         let mut ruled_out = vec![false; self.table.height()];
         let mut kept = Vec::new();
-        let failures = needs.iter().map(|need| (self.failing(need), need));
+        let failures = needs.iter().map(|need| (self.failing_rows(need), need));
         for (rows, need) in failures.sorted_by_key(|(rows, _)| std::cmp::Reverse(rows.len())) {
             if rows.iter().any(|row| !ruled_out[*row as usize]) {
                 let mut filled = need
@@ -45,7 +45,7 @@ impl Misfits<'_> {
                     .map(|name| Formula::column(name).then(Function::NotBlank, []));
                 kept.push(
                     filled
-                        .find(|simpler| self.failing(simpler) == rows)
+                        .find(|simpler| self.failing_rows(simpler) == rows)
                         .unwrap_or_else(|| need.clone()),
                 );
                 rows.iter().for_each(|row| ruled_out[*row as usize] = true);

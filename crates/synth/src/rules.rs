@@ -88,7 +88,7 @@ impl Learner<'_> {
         let checked: Vec<(usize, String)> = sample::spread(self.examples.len())
             .map(|index| self.examples[index].clone())
             .collect();
-        let mut shown = sample::varied(
+        let mut shown = sample::pick_varied_rows(
             &self.columns,
             checked.iter().map(|(row, _)| *row),
             FIRST_EXAMPLES,
@@ -97,7 +97,7 @@ impl Learner<'_> {
         let unfilled: Vec<usize> = (0..self.table.height())
             .filter(|row| !filled.contains(row))
             .collect();
-        let unfilled = sample::varied(
+        let unfilled = sample::pick_varied_rows(
             &self.columns,
             sample::spread(unfilled.len()).map(|index| unfilled[index]),
             UNFILLED_ROWS,
@@ -240,11 +240,11 @@ impl Rule {
     }
 
     /// The formula, blank on the rows of this table that it does not fit.
-    pub fn guarded(&self, table: &Table) -> Formula {
-        self.guarded_in(&mut Misfits::of(table))
+    pub fn guard_on(&self, table: &Table) -> Formula {
+        self.guard_with(&mut Misfits::of(table))
     }
 
-    pub fn guarded_in(&self, misfits: &mut Misfits<'_>) -> Formula {
+    pub fn guard_with(&self, misfits: &mut Misfits<'_>) -> Formula {
         self.within(misfits.guard(&self.needs))
     }
 

@@ -16,7 +16,11 @@ pub fn spread(height: usize) -> impl Iterator<Item = usize> {
 }
 
 /// Up to `count` of the rows, with one of every look before a second of any.
-pub fn varied(columns: &[&Column], rows: impl Iterator<Item = usize>, count: usize) -> Vec<usize> {
+pub fn pick_varied_rows(
+    columns: &[&Column],
+    rows: impl Iterator<Item = usize>,
+    count: usize,
+) -> Vec<usize> {
     let look = |row: usize| {
         columns
             .iter()

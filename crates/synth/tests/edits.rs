@@ -1,5 +1,5 @@
 use reins_script::{Code, Edit, Script};
-use reins_synth::{from_edits, literal};
+use reins_synth::{from_edits, literal_steps};
 use reins_table::edit::apply_all;
 
 use crate::{ran, result, tables, written};
@@ -195,7 +195,7 @@ fn just_these_edits_are_always_a_choice() {
     for (before, shown, _) in CASES.iter().chain(&tangled) {
         let (tables, edits) = (tables(&[("t", before), ("u", OTHER)]), edits(shown));
         let edited = written(apply_all(&tables, &edits).unwrap().get("t").unwrap());
-        let steps = literal(&tables, &edits).unwrap();
+        let steps = literal_steps(&tables, &edits).unwrap();
         assert_eq!(result(&Script::new(steps), &tables, "t"), edited, "{shown}");
         let gives = |script: &Script| {
             reins_execution::run(script, &tables)
@@ -213,7 +213,7 @@ fn just_these_edits_are_always_a_choice() {
 
 #[test]
 fn a_single_edit_finds_its_row_again() {
-    let steps = literal(&tables(&[("t", "id|n / A|1 / B|2")]), &edits("set 1 n 9")).unwrap();
+    let steps = literal_steps(&tables(&[("t", "id|n / A|1 / B|2")]), &edits("set 1 n 9")).unwrap();
     let next_month = tables(&[("t", "id|n / B|4 / C|5 / A|6")]);
     assert_eq!(
         result(&Script::new(steps), &next_month, "t"),

@@ -7,7 +7,7 @@ use reins_script::steps::{Append, Cell, CopyRows, Dedupe, InsertRow, Total, Tota
 use reins_script::{Columns, Formula, Step};
 
 use super::deleted::conditions;
-use super::scene::{Reading, Scene, passed_over};
+use super::scene::{Reading, Scene, skipped_rows};
 use super::trace::Row;
 use crate::trial::{agrees, fingerprint};
 
@@ -20,7 +20,7 @@ fn position(rows: &[Row], index: usize, present: impl Fn(&Row) -> bool) -> Optio
 }
 
 /// `source` is the table with this index, which the rows came from.
-pub fn copied(scene: &Scene<'_>, source: &Scene<'_>, index: u32) -> Vec<Reading> {
+pub fn copied_rows(scene: &Scene<'_>, source: &Scene<'_>, index: u32) -> Vec<Reading> {
     let all = &scene.trace.rows;
     let copies: Vec<(usize, u32)> = all
         .iter()
@@ -91,7 +91,7 @@ fn rules_for_copies(
             at,
         })
     };
-    let passed = passed_over(rows);
+    let passed = skipped_rows(rows);
     let append = match at {
         None => Step {
             tables: vec![scene.name().to_owned(), source.name().to_owned()],
@@ -135,7 +135,7 @@ fn rules_for_copies(
             ..reading
         })
     };
-    appendings(scene, source, &append, &passed)
+    append_readings(scene, source, &append, &passed)
         .into_iter()
         .chain(chosen)
         .filter_map(tried)
@@ -143,7 +143,7 @@ fn rules_for_copies(
 }
 
 /// All the rows of `source`, or those that are not there yet.
-fn appendings(
+fn append_readings(
     scene: &Scene<'_>,
     source: &Scene<'_>,
     append: &Step,
@@ -153,7 +153,7 @@ fn appendings(
         vec![append.clone()],
         if passed.is_empty() { 1.0 } else { 9.0 },
     )
-    .labelled(format!("Add every row of {}", source.name()));
+    .with_label(format!("Add every row of {}", source.name()));
     let key = source
         .table
         .names()
@@ -173,7 +173,7 @@ fn appendings(
                 ..Dedupe::default()
             }),
         ];
-        Reading::rule(steps, cost).labelled(format!(
+        Reading::rule(steps, cost).with_label(format!(
             "Add the rows of {} {what} not there yet",
             source.name()
         ))
@@ -192,7 +192,7 @@ fn is_known(scene: &Scene<'_>, source: &Scene<'_>, key: &str, row: usize) -> boo
     own.text().iter().contains(&theirs.text().get(row))
 }
 
-pub fn typed(scene: &Scene<'_>) -> Vec<Reading> {
+pub fn typed_rows(scene: &Scene<'_>) -> Vec<Reading> {
     let (all, after) = (&scene.trace.rows, &scene.trace.after);
     let cells = |row: usize| -> Vec<Cell> {
         let cells = scene

@@ -61,13 +61,13 @@ pub fn readings(scene: &Scene<'_>, column: &Column, examples: &Examples) -> Vec<
         };
         found.extend(
             (cost < 16.0 * examples.len() as f32)
-                .then(|| reading(Filler::Formula(rule.guarded(scene.table)), cost)),
+                .then(|| reading(Filler::Formula(rule.guard_on(scene.table)), cost)),
         );
     }
     let lookups = lookup::from_examples(scene.tables, scene.name(), examples).into_iter();
     found.extend(lookups.map(|lookup| {
-        Reading::rule(lookup.filling(scene.name(), column.name()), lookup.cost)
-            .labelled(lookup.label)
+        Reading::rule(lookup.fill_steps(scene.name(), column.name()), lookup.cost)
+            .with_label(lookup.label)
     }));
     found
 }

@@ -8,7 +8,7 @@ use reins_script::{Action, Columns, Formula, Function, Step, Type, Value};
 use reins_table::Column;
 
 use super::blanks;
-use super::scene::{Reading, Scene, passed_over};
+use super::scene::{Reading, Scene, skipped_rows};
 use crate::formula::words;
 use crate::rules::{self, Examples, Rule};
 use crate::trial::{fingerprint, holds};
@@ -17,7 +17,7 @@ use crate::trial::{fingerprint, holds};
 const MOST_COST: f32 = 26.0;
 
 /// What was typed in a column, by present position.
-pub fn typed(scene: &Scene<'_>, column: &str) -> Vec<(usize, String)> {
+pub fn typed_cells(scene: &Scene<'_>, column: &str) -> Vec<(usize, String)> {
     let Some(traced) = scene.trace.column(column) else {
         return Vec::new();
     };
@@ -29,7 +29,7 @@ pub fn typed(scene: &Scene<'_>, column: &str) -> Vec<(usize, String)> {
 }
 
 /// Steps that type the same cells again.
-pub fn retyped(scene: &Scene<'_>, column: &str, examples: &Examples) -> Vec<Step> {
+pub fn retype_steps(scene: &Scene<'_>, column: &str, examples: &Examples) -> Vec<Step> {
     let rows: Vec<usize> = examples.iter().map(|(row, _)| *row).collect();
     let step = |((_, value), row): (&(usize, String), Formula)| {
         scene.step(SetCell {
@@ -46,7 +46,7 @@ pub fn retyped(scene: &Scene<'_>, column: &str, examples: &Examples) -> Vec<Step
 }
 
 /// The readings that give the examples when they are run.
-pub fn confirmed(
+pub fn confirm_readings(
     scene: &Scene<'_>,
     column: &str,
     examples: &Examples,
@@ -80,14 +80,14 @@ pub fn readings(scene: &Scene<'_>, name: &str) -> Vec<Reading> {
     let Ok(column) = scene.table.column(name) else {
         return Vec::new();
     };
-    let mut examples = typed(scene, name);
+    let mut examples = typed_cells(scene, name);
     examples.retain(|(row, value)| column.cell(*row) != *value);
     if examples.is_empty() {
         return Vec::new();
     }
     let cost = [8.0, 22.0].get(examples.len() - 1).copied().unwrap_or(45.0);
     let literal = Reading::literal(
-        retyped(scene, name, &examples),
+        retype_steps(scene, name, &examples),
         examples.len(),
         ["this cell", "these cells"],
         cost,
@@ -104,13 +104,13 @@ pub fn readings(scene: &Scene<'_>, name: &str) -> Vec<Reading> {
             clean_ups(scene, column),
             recodings(scene, column, &examples),
             formulas(scene, column, &examples),
-            conditional(scene, column, &examples),
+            conditional_readings(scene, column, &examples),
         ]
         .concat(),
     };
     // A cell that the person passed over was probably right already.
-    let passed = passed_over(&examples.iter().map(|(row, _)| *row).collect_vec());
-    let rated = confirmed(scene, name, &examples, rules)
+    let passed = skipped_rows(&examples.iter().map(|(row, _)| *row).collect_vec());
+    let rated = confirm_readings(scene, name, &examples, rules)
         .into_iter()
         .map(|(reading, result)| {
             let disturbed = passed
@@ -229,7 +229,7 @@ fn recodings(scene: &Scene<'_>, column: &Column, examples: &Examples) -> Vec<Rea
 fn formulas(scene: &Scene<'_>, column: &Column, examples: &Examples) -> Vec<Reading> {
     let name = column.name();
     let mut found = rules::learn(scene.table, name, true, examples);
-    let passed = passed_over(&examples.iter().map(|(row, _)| *row).collect_vec());
+    let passed = skipped_rows(&examples.iter().map(|(row, _)| *row).collect_vec());
     let disturbs = |rule: &Rule| {
         rule.sampled.iter().any(|(row, value)| {
             passed.contains(row) && !value.is_blank() && value.as_text() != column.cell(*row)
@@ -342,12 +342,12 @@ fn as_action(column: &str, formula: &Formula) -> Action {
 }
 
 /// One value, typed on the rows that meet some condition.
-fn conditional(scene: &Scene<'_>, column: &Column, examples: &Examples) -> Vec<Reading> {
+fn conditional_readings(scene: &Scene<'_>, column: &Column, examples: &Examples) -> Vec<Reading> {
     let Ok(value) = examples.iter().map(|(_, value)| value).all_equal_value() else {
         return Vec::new();
     };
     let rows: Vec<usize> = examples.iter().map(|(row, _)| *row).collect();
-    let passed = passed_over(&rows)
+    let passed = skipped_rows(&rows)
         .into_iter()
         .filter(|row| column.cell(*row) != *value)
         .collect_vec();

@@ -7,7 +7,7 @@ use reins_script::steps::{Dedupe, DeleteRow, DropSparse, Filter, Survivor};
 use reins_script::{Amount, Columns, Formula, Step, Type};
 use reins_table::Column;
 
-use super::scene::{Reading, Scene, passed_over};
+use super::scene::{Reading, Scene, skipped_rows};
 use crate::formula::{Term, words};
 
 const MOST_CONDITIONS: usize = 14;
@@ -65,7 +65,7 @@ pub fn readings(scene: &Scene<'_>) -> Vec<Reading> {
     if !scene.learning {
         return vec![literal];
     }
-    let passed = passed_over(&rows);
+    let passed = skipped_rows(&rows);
     let filter = |(condition, cost): (Formula, f32)| {
         (
             scene.step(Filter {
@@ -79,10 +79,10 @@ pub fn readings(scene: &Scene<'_>) -> Vec<Reading> {
     let rules = conditions(scene, &rows, &passed)
         .into_iter()
         .map(filter)
-        .chain(duplicates(scene, &rows))
-        .chain(sparse(scene, &rows));
+        .chain(dedupe_steps(scene, &rows))
+        .chain(sparse_row_steps(scene, &rows));
     rules
-        .filter_map(|(step, cost)| confirmed(scene, &rows, &passed, step, cost))
+        .filter_map(|(step, cost)| confirm_reading(scene, &rows, &passed, step, cost))
         .chain([literal])
         .collect()
 }
@@ -120,7 +120,7 @@ pub fn conditions(scene: &Scene<'_>, rows: &[usize], passed: &[usize]) -> Vec<(F
         .collect()
 }
 
-fn duplicates(scene: &Scene<'_>, rows: &[usize]) -> Vec<(Step, f32)> {
+fn dedupe_steps(scene: &Scene<'_>, rows: &[usize]) -> Vec<(Step, f32)> {
     let (first, columns) = (rows[0], scene.table.columns());
     let has_twin = |column: &&Column| {
         column
@@ -168,7 +168,7 @@ fn duplicates(scene: &Scene<'_>, rows: &[usize]) -> Vec<(Step, f32)> {
         .collect()
 }
 
-fn sparse(scene: &Scene<'_>, rows: &[usize]) -> Vec<(Step, f32)> {
+fn sparse_row_steps(scene: &Scene<'_>, rows: &[usize]) -> Vec<(Step, f32)> {
     let blanks = |row: &usize| {
         scene
             .table
@@ -205,7 +205,7 @@ fn sparse(scene: &Scene<'_>, rows: &[usize]) -> Vec<(Step, f32)> {
 }
 
 /// The reading, if it removes these rows, keeps those that the person went on to work with, and leaves some.
-fn confirmed(
+fn confirm_reading(
     scene: &Scene<'_>,
     rows: &[usize],
     passed: &[usize],

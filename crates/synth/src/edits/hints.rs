@@ -53,7 +53,7 @@ const LITERAL: &[&str] = &[
     "typo",
 ];
 
-fn telling(text: &str) -> Vec<String> {
+fn keywords(text: &str) -> Vec<String> {
     let known = |word: &str| {
         SYNONYMS
             .iter()
@@ -69,7 +69,7 @@ fn telling(text: &str) -> Vec<String> {
 }
 
 /// The rules that have the most in common with the words, and the literal reading.
-pub fn narrowed(mut readings: Vec<Reading>, said: &str) -> Vec<Reading> {
+pub fn narrow_readings(mut readings: Vec<Reading>, said: &str) -> Vec<Reading> {
     if LITERAL.iter().any(|phrase| {
         said.to_lowercase().contains(phrase)
             && !said.to_lowercase().contains(&format!("{phrase} table"))
@@ -78,12 +78,12 @@ pub fn narrowed(mut readings: Vec<Reading>, said: &str) -> Vec<Reading> {
         readings.retain(|reading| reading.literal);
         return readings;
     }
-    let said = telling(said);
+    let said = keywords(said);
     let shared = |reading: &Reading| {
         if reading.literal {
             0
         } else {
-            telling(&reading.label)
+            keywords(&reading.label)
                 .iter()
                 .filter(|word| said.contains(word))
                 .count()

@@ -10,16 +10,18 @@ mod hints;
 mod layout;
 mod new_column;
 mod order;
+mod planned;
 mod scene;
 mod trace;
 mod twins;
 
 use itertools::Itertools;
 use reins_execution::Run;
-use reins_script::{Action, Candidate, Code, Columns, Decision, Edit, Problem, Script, Step};
+use reins_script::{Action, Candidate, Code, Decision, Edit, Problem, Script, Step};
 use reins_table::{Table, Tables};
 
 use crate::trial::fingerprint;
+use planned::{PlannedStep, to_script};
 use scene::{Reading, Scene};
 use trace::{Demonstration, Topic};
 
@@ -33,29 +35,20 @@ const MOST_QUESTIONS: usize = 2;
 const MOST_TOPICS: usize = 40;
 
 /// A topic, with its readings, the likeliest first.
-struct Point {
+struct TopicReadings {
     table: String,
     topic: Topic,
     readings: Vec<Reading>,
 }
 
-#[derive(Debug, Clone)]
-struct Planned {
-    table: String,
-    topic: Option<Topic>,
-    step: Step,
-    /// It makes sense for a twin table too.
-    general: bool,
-}
-
-struct Understanding {
+struct Interpretation {
     shown: Demonstration,
-    points: Vec<Point>,
-    layout: Vec<Planned>,
+    points: Vec<TopicReadings>,
+    layout: Vec<PlannedStep>,
 }
 
 /// The steps that redo exactly these edits, finding each row by its key.
-pub fn literal(tables: &Tables, edits: &[Edit]) -> Result<Vec<Step>, Problem> {
+pub fn literal_steps(tables: &Tables, edits: &[Edit]) -> Result<Vec<Step>, Problem> {
     if let Some(steps) = net_steps(tables, edits)? {
         return Ok(steps);
     }
@@ -70,8 +63,8 @@ pub fn literal(tables: &Tables, edits: &[Edit]) -> Result<Vec<Step>, Problem> {
 /// The literal steps for the net effect of the edits. A copy depends on where the rows stood at
 /// that moment, so among other edits it may have none.
 fn net_steps(tables: &Tables, edits: &[Edit]) -> Result<Option<Vec<Step>>, Problem> {
-    let understood = Understanding::of(tables, edits, None)?;
-    let script = script(&understood.plan(&vec![0; understood.points.len()]));
+    let understood = Interpretation::of(tables, edits, None)?;
+    let script = to_script(&understood.plan(&vec![0; understood.points.len()]));
     let is_copy = |edit: &Edit| matches!(edit, Edit::CopyRow { .. } | Edit::CopyColumn { .. });
     let cells = |table: &Table| table.columns().iter().map(fingerprint).collect_vec();
     let redoes = |run: Run| {
@@ -101,11 +94,11 @@ pub fn from_edits(
     }
     if net_steps(tables, edits)?.is_none() {
         return Ok(vec![Candidate {
-            script: Script::new(literal(tables, edits)?),
+            script: Script::new(literal_steps(tables, edits)?),
             ..Candidate::default()
         }]);
     }
-    let understood = Understanding::of(tables, edits, Some(words.unwrap_or_default()))?;
+    let understood = Interpretation::of(tables, edits, Some(words.unwrap_or_default()))?;
     if understood.points.is_empty() && understood.layout.is_empty() {
         return Err(Problem::new(
             Code::Unsupported,
@@ -137,9 +130,9 @@ pub fn from_edits(
     Ok(candidates)
 }
 
-impl Understanding {
+impl Interpretation {
     /// Without `words`, not even empty ones, no rule is looked for.
-    fn of(tables: &Tables, edits: &[Edit], words: Option<&str>) -> Result<Understanding, Problem> {
+    fn of(tables: &Tables, edits: &[Edit], words: Option<&str>) -> Result<Interpretation, Problem> {
         let shown = Demonstration::of(tables, edits)?;
         let mut stage: Tables = tables
             .iter()
@@ -161,18 +154,18 @@ impl Understanding {
                 Topic::Column(name) => new_column::readings(&own, name),
                 Topic::Cells(name) => cells::readings(&own, name),
                 Topic::Deleted => deleted::readings(&own),
-                Topic::CopiedRows(from) => added::copied(&own, &scene(*from as usize)?, *from),
+                Topic::CopiedRows(from) => added::copied_rows(&own, &scene(*from as usize)?, *from),
                 Topic::Order => order::readings(&own),
-                Topic::TypedRows => added::typed(&own),
+                Topic::TypedRows => added::typed_rows(&own),
             };
-            let readings = shortlisted(hints::narrowed(readings, words.unwrap_or_default()));
+            let readings = shortlist(hints::narrow_readings(readings, words.unwrap_or_default()));
             let (Some(likeliest), table) = (readings.first(), own.name().to_owned()) else {
                 continue;
             };
             if let Some(next) = own.after(&likeliest.steps) {
                 stage.insert(&table, next);
             }
-            points.push(Point {
+            points.push(TopicReadings {
                 table,
                 topic: topic.clone(),
                 readings,
@@ -181,7 +174,7 @@ impl Understanding {
         let mut layout = Vec::new();
         for trace in &shown.traces {
             let steps = layout::steps(trace, stage.table(&trace.name)?);
-            layout.extend(steps.into_iter().map(|step| Planned {
+            layout.extend(steps.into_iter().map(|step| PlannedStep {
                 table: trace.name.clone(),
                 topic: None,
                 step,
@@ -195,7 +188,7 @@ impl Understanding {
                 matches!(planned.step.action, Action::Rename(_)),
             ]
         });
-        Ok(Understanding {
+        Ok(Interpretation {
             shown,
             points,
             layout,
@@ -203,14 +196,14 @@ impl Understanding {
     }
 
     /// The steps when each point takes the reading that `picks` gives it.
-    fn plan(&self, picks: &[usize]) -> Vec<Planned> {
+    fn plan(&self, picks: &[usize]) -> Vec<PlannedStep> {
         let steps = self.points.iter().zip(picks).flat_map(|(point, pick)| {
             let reading = &point.readings[*pick];
             let adds_rows = matches!(point.topic, Topic::CopiedRows(_));
             reading.steps.iter().map(move |step| {
                 let general = !adds_rows
                     && (!reading.literal || matches!(step.action, Action::InsertColumn(_)));
-                Planned {
+                PlannedStep {
                     table: point.table.clone(),
                     topic: Some(point.topic.clone()),
                     step: step.clone(),
@@ -302,7 +295,7 @@ impl Understanding {
     }
 }
 
-impl Point {
+impl TopicReadings {
     fn subject(&self) -> &str {
         match &self.topic {
             Topic::Column(name) | Topic::Cells(name) => name,
@@ -328,7 +321,7 @@ impl Point {
 }
 
 /// The cheapest rules with different results. The literal reading comes first or last.
-fn shortlisted(readings: Vec<Reading>) -> Vec<Reading> {
+fn shortlist(readings: Vec<Reading>) -> Vec<Reading> {
     let (literal, rules): (Vec<Reading>, Vec<Reading>) =
         readings.into_iter().partition(|reading| reading.literal);
     let least = rules.iter().map(|rule| rule.cost).fold(f32::MAX, f32::min);
@@ -352,44 +345,4 @@ fn shortlisted(readings: Vec<Reading>) -> Vec<Reading> {
     } else {
         [rules, literal].concat()
     }
-}
-
-/// The plan as a script, in which neighbours that say the same are one step.
-#[expect(
-    clippy::result_large_err,
-    reason = "`coalesce` hands back both steps as its error"
-)]
-fn script(plan: &[Planned]) -> Script {
-    let across_tables =
-        plan.iter()
-            .map(|planned| planned.step.clone())
-            .coalesce(|mut first, second| {
-                if first.action == second.action
-                    && first.only == second.only
-                    && first.into.is_none()
-                    && !first
-                        .tables
-                        .iter()
-                        .any(|table| second.tables.contains(table))
-                {
-                    first.tables.extend(second.tables);
-                    return Ok(first);
-                }
-                Err((first, second))
-            });
-    Script::new(across_tables.coalesce(|mut first, second| {
-        match (&mut first.action, &second.action) {
-            (Action::DropColumns(earlier), Action::DropColumns(later))
-                if first.tables == second.tables =>
-            {
-                if let (Columns::Named(names), Columns::Named(more)) =
-                    (&mut earlier.columns, &later.columns)
-                {
-                    names.extend(more.iter().cloned());
-                }
-                Ok(first)
-            }
-            _ => Err((first, second)),
-        }
-    }))
 }

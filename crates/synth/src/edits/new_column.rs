@@ -3,7 +3,7 @@
 use reins_script::steps::{AddColumn, CopyColumn, InsertColumn, MoveColumns};
 use reins_script::{Columns, Place, Step};
 
-use super::cells::{confirmed, retyped, typed};
+use super::cells::{confirm_readings, retype_steps, typed_cells};
 use super::scene::{Reading, Scene};
 use super::trace::Origin;
 use crate::lookup::{self, Lookup};
@@ -11,8 +11,8 @@ use crate::rules;
 
 pub fn readings(scene: &Scene<'_>, name: &str) -> Vec<Reading> {
     match scene.trace.column(name).map(|traced| &traced.origin) {
-        Some(Origin::Inserted) => inserted(scene, name),
-        Some(Origin::Copied { table, column }) => copied(scene, name, table, column),
+        Some(Origin::Inserted) => inserted_column(scene, name),
+        Some(Origin::Copied { table, column }) => copied_column(scene, name, table, column),
         _ => Vec::new(),
     }
 }
@@ -33,26 +33,26 @@ fn place(scene: &Scene<'_>, name: &str) -> Place {
     }
 }
 
-fn looked_up(scene: &Scene<'_>, name: &str, lookup: Lookup) -> Reading {
-    let (mut steps, place) = (lookup.adding(scene.name(), name), place(scene, name));
+fn lookup_reading(scene: &Scene<'_>, name: &str, lookup: Lookup) -> Reading {
+    let (mut steps, place) = (lookup.add_steps(scene.name(), name), place(scene, name));
     steps.extend((place != Place::Last).then(|| {
         scene.step(MoveColumns {
             columns: Columns::named([name]),
             place,
         })
     }));
-    Reading::rule(steps, lookup.cost).labelled(lookup.label)
+    Reading::rule(steps, lookup.cost).with_label(lookup.label)
 }
 
-fn inserted(scene: &Scene<'_>, name: &str) -> Vec<Reading> {
-    let mut examples = typed(scene, name);
+fn inserted_column(scene: &Scene<'_>, name: &str) -> Vec<Reading> {
+    let mut examples = typed_cells(scene, name);
     examples.retain(|(_, value)| !value.is_empty());
     let insert = scene.step(InsertColumn {
         name: name.to_owned(),
         place: place(scene, name),
     });
     let steps: Vec<Step> = std::iter::once(insert)
-        .chain(retyped(scene, name, &examples))
+        .chain(retype_steps(scene, name, &examples))
         .collect();
     let literal = Reading::literal(
         steps,
@@ -69,7 +69,7 @@ fn inserted(scene: &Scene<'_>, name: &str) -> Vec<Reading> {
         .map(|rule| {
             let add = AddColumn {
                 name: name.to_owned(),
-                formula: rule.guarded(scene.table),
+                formula: rule.guard_on(scene.table),
                 place: place(scene, name),
                 ..AddColumn::default()
             };
@@ -80,12 +80,12 @@ fn inserted(scene: &Scene<'_>, name: &str) -> Vec<Reading> {
                 rule.cost
             };
             Reading::rule(vec![scene.step(add)], cost)
-                .labelled(format!("Compute it on every row as {}", rule.formula))
+                .with_label(format!("Compute it on every row as {}", rule.formula))
         });
     let found = lookup::from_examples(scene.tables, scene.name(), &examples)
         .into_iter()
-        .map(|lookup| looked_up(scene, name, lookup));
-    let rules = confirmed(scene, name, &examples, computed.chain(found).collect());
+        .map(|lookup| lookup_reading(scene, name, lookup));
+    let rules = confirm_readings(scene, name, &examples, computed.chain(found).collect());
     rules
         .into_iter()
         .map(|(reading, _)| reading)
@@ -93,7 +93,7 @@ fn inserted(scene: &Scene<'_>, name: &str) -> Vec<Reading> {
         .collect()
 }
 
-fn copied(scene: &Scene<'_>, name: &str, table: &str, column: &str) -> Vec<Reading> {
+fn copied_column(scene: &Scene<'_>, name: &str, table: &str, column: &str) -> Vec<Reading> {
     let from = (table != scene.name()).then(|| table.to_owned());
     let copy = scene.step(CopyColumn {
         column: column.to_owned(),
@@ -110,13 +110,13 @@ fn copied(scene: &Scene<'_>, name: &str, table: &str, column: &str) -> Vec<Readi
     } else {
         Vec::new()
     };
-    let rules = confirmed(
+    let rules = confirm_readings(
         scene,
         name,
         &[],
         found
             .into_iter()
-            .map(|lookup| looked_up(scene, name, lookup))
+            .map(|lookup| lookup_reading(scene, name, lookup))
             .collect(),
     );
     rules

@@ -5,7 +5,7 @@ use reins_script::{Action, Formula, Function, Step, Type, Value};
 use reins_table::{Column, Table, Tables};
 
 use super::trace::{Origin, Trace};
-use crate::formula::{Term, separating};
+use crate::formula::{Term, find_conditions};
 use crate::{sample, trial};
 
 /// One way to understand a part of the demonstration.
@@ -47,7 +47,7 @@ impl Reading {
         }
     }
 
-    pub fn labelled(self, label: impl Into<String>) -> Reading {
+    pub fn with_label(self, label: impl Into<String>) -> Reading {
         Reading {
             label: label.into(),
             ..self
@@ -110,7 +110,7 @@ impl Scene<'_> {
         rows.iter()
             .map(|row| {
                 if let Some(key) = key {
-                    holding(key, *row)
+                    equals_cell(key, *row)
                 } else {
                     self.by_content(&content, steady.len(), *row)
                 }
@@ -124,7 +124,11 @@ impl Scene<'_> {
             let (keys, cell) = (column.keys(), column.keys().get(row));
             alike.retain(|other| keys.get(*other) == cell);
             if alike.len() == 1 && index + 1 >= least.min(4) {
-                return Formula::all(columns[..=index].iter().map(|column| holding(column, row)));
+                return Formula::all(
+                    columns[..=index]
+                        .iter()
+                        .map(|column| equals_cell(column, row)),
+                );
             }
         }
         let position =
@@ -134,7 +138,7 @@ impl Scene<'_> {
                 columns
                     .iter()
                     .take(least.min(4))
-                    .map(|column| holding(column, row)),
+                    .map(|column| equals_cell(column, row)),
             ),
         )
     }
@@ -154,7 +158,7 @@ impl Scene<'_> {
             .iter()
             .map(|column| sample::source(column, &rows, 0.0))
             .collect_vec();
-        separating(
+        find_conditions(
             &sources,
             &(0..yes.len()).collect_vec(),
             &(yes.len()..rows.len()).collect_vec(),
@@ -170,7 +174,7 @@ fn is_unique(column: &Column) -> bool {
 }
 
 /// The condition that a column holds what it holds on this row.
-fn holding(column: &Column, row: usize) -> Formula {
+fn equals_cell(column: &Column, row: usize) -> Formula {
     let cell = Formula::column(column.name());
     match column.value(row) {
         Value::Blank => cell.then(Function::IsBlank, []),
@@ -182,7 +186,7 @@ fn holding(column: &Column, row: usize) -> Formula {
 }
 
 /// The rows above the last of `chosen` that the person passed over. `chosen` is sorted.
-pub fn passed_over(chosen: &[usize]) -> Vec<usize> {
+pub fn skipped_rows(chosen: &[usize]) -> Vec<usize> {
     (0..chosen.last().copied().unwrap_or(0))
         .filter(|row| chosen.binary_search(row).is_err())
         .collect()

@@ -30,7 +30,7 @@ pub enum Origin {
 }
 
 #[derive(Debug, Clone)]
-pub struct Traced {
+pub struct TracedColumn {
     /// Its name until the columns are renamed, at the end of the script.
     pub working: String,
     pub name: String,
@@ -57,7 +57,7 @@ pub enum Topic {
 pub struct Trace {
     pub name: String,
     pub rows: Vec<Row>,
-    pub columns: Vec<Traced>,
+    pub columns: Vec<TracedColumn>,
     pub moved_rows: BTreeSet<u32>,
     pub deleted_rows: BTreeSet<u32>,
     pub before: Table,
@@ -152,7 +152,7 @@ impl Demonstration {
 
 impl Trace {
     fn new(name: &str, table: &Table) -> Trace {
-        let traced = |name: &str| Traced {
+        let traced = |name: &str| TracedColumn {
             working: name.to_owned(),
             name: name.to_owned(),
             origin: Origin::Original,
@@ -203,7 +203,7 @@ impl Trace {
                 let moved = self.columns.remove(place(column)?);
                 self.columns.insert(
                     *to,
-                    Traced {
+                    TracedColumn {
                         moved: true,
                         ..moved
                     },
@@ -229,7 +229,7 @@ impl Trace {
         self.names.push(working.clone());
         self.columns.insert(
             at,
-            Traced {
+            TracedColumn {
                 working: working.clone(),
                 name,
                 origin,
@@ -261,7 +261,7 @@ impl Trace {
             })
     }
 
-    pub fn column(&self, working: &str) -> Option<&Traced> {
+    pub fn column(&self, working: &str) -> Option<&TracedColumn> {
         self.columns.iter().find(|traced| traced.working == working)
     }
 

@@ -5,8 +5,8 @@ use reins_script::wording::listed;
 use reins_script::{Catalog, Decision, Script};
 use reins_table::Table;
 
+use super::planned::{PlannedStep, to_script};
 use super::trace::Demonstration;
-use super::{Planned, script};
 
 /// Which other tables get the steps too, as one answer to the question about them.
 pub struct Spread {
@@ -15,13 +15,13 @@ pub struct Spread {
     pairs: Vec<(String, String)>,
 }
 
-fn alike(a: &Table, b: &Table) -> bool {
+fn are_alike(a: &Table, b: &Table) -> bool {
     let shared = a.names().filter(|name| b.position(name).is_some()).count();
     shared >= 2.min(a.width()) && 5 * shared >= 2 * a.width().max(b.width()) && b.height() > 0
 }
 
 /// The answers worth offering, the likeliest first. `plan` is the likeliest reading.
-pub fn spreads(shown: &Demonstration, plan: &[Planned], catalog: &Catalog) -> Vec<Spread> {
+pub fn spreads(shown: &Demonstration, plan: &[PlannedStep], catalog: &Catalog) -> Vec<Spread> {
     let is_read = |name: &String| {
         plan.iter()
             .any(|planned| planned.table != *name && planned.step.tables_read().contains(name))
@@ -30,7 +30,7 @@ pub fn spreads(shown: &Demonstration, plan: &[Planned], catalog: &Catalog) -> Ve
         .traces
         .iter()
         .permutations(2)
-        .filter(|pair| alike(&pair[0].before, &pair[1].before) && !is_read(&pair[1].name));
+        .filter(|pair| are_alike(&pair[0].before, &pair[1].before) && !is_read(&pair[1].name));
     let pairs = pairs.map(|pair| (pair[0].name.clone(), pair[1].name.clone()));
     // Whether the rules are to be taken literally is asked first, so a twin counts if any could reach it.
     let matters = |pair: &(String, String)| {
@@ -39,7 +39,7 @@ pub fn spreads(shown: &Demonstration, plan: &[Planned], catalog: &Catalog) -> Ve
             pairs: vec![pair.clone()],
         }
         .script(plan, catalog)
-            != script(plan)
+            != to_script(plan)
     };
     let pairs: Vec<(String, String)> = pairs.filter(matters).collect();
     let twins: Vec<&String> = pairs.iter().map(|(_, twin)| twin).unique().collect();
@@ -81,10 +81,10 @@ pub fn spreads(shown: &Demonstration, plan: &[Planned], catalog: &Catalog) -> Ve
 
 impl Spread {
     /// The script, in which each general step also names the twins that it makes sense for.
-    pub fn script(&self, plan: &[Planned], catalog: &Catalog) -> Script {
+    pub fn script(&self, plan: &[PlannedStep], catalog: &Catalog) -> Script {
         let mut wider = plan.to_vec();
         for (edited, twin) in &self.pairs {
-            let has_own = |wanted: &Planned| {
+            let has_own = |wanted: &PlannedStep| {
                 plan.iter().any(|own| {
                     own.table == *twin
                         && (own.topic.is_some() && own.topic == wanted.topic
@@ -100,19 +100,19 @@ impl Spread {
                     step.into = step.into.map(|_| twin.clone());
                     wider.insert(
                         index,
-                        Planned {
+                        PlannedStep {
                             table: twin.clone(),
                             step,
                             general: false,
                             ..planned
                         },
                     );
-                    if script(&wider).check(catalog).is_err() {
+                    if to_script(&wider).check(catalog).is_err() {
                         wider.remove(index);
                     }
                 }
             }
         }
-        script(&wider)
+        to_script(&wider)
     }
 }

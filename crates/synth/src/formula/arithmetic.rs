@@ -10,8 +10,8 @@ use reins_script::formula::Bound;
 use reins_script::spelling::read_number;
 use reins_script::units::{self, Quantity};
 
-use super::numbers::Written;
-use super::term::{Op, Stem, Term, X, Y, Z, call, int};
+use super::term::{Stem, Template, Term, X, Y, Z, call, int};
+use super::written::WrittenNumber;
 
 /// Factors that belong to no unit, with their costs.
 const SCALES: &[(f32, &[&str])] = &[
@@ -44,13 +44,13 @@ const MULTIPLES: &[(&str, f32)] = &[
 ];
 
 pub struct Expression<'a> {
-    op: Op,
+    op: Template,
     inputs: Vec<&'a Term>,
     stem: Option<Stem>,
 }
 
 impl<'a> Expression<'a> {
-    pub fn new(op: Op, inputs: &[&'a Term]) -> Expression<'a> {
+    pub fn new(op: Template, inputs: &[&'a Term]) -> Expression<'a> {
         Expression {
             op,
             inputs: inputs.to_vec(),
@@ -103,34 +103,34 @@ fn factors() -> impl Iterator<Item = (Bound, f32)> {
     scales.chain(conversions)
 }
 
-fn of_one() -> Vec<Op> {
+fn unary_ops() -> Vec<Template> {
     let mut ops = vec![
-        Op::new(X, 0.0),
-        Op::of(Abs, [], 2.5),
-        Op::of(Negate, [], 3.5),
-        Op::of(Sqrt, [], 7.0),
-        Op::of(Multiply, [X], 7.0),
+        Template::new(X, 0.0),
+        Template::of(Abs, [], 2.5),
+        Template::of(Negate, [], 3.5),
+        Template::of(Sqrt, [], 7.0),
+        Template::of(Multiply, [X], 7.0),
     ];
     for (factor, cost) in factors() {
-        ops.extend([Multiply, Divide].map(|symbol| Op::of(symbol, [factor.clone()], cost)));
+        ops.extend([Multiply, Divide].map(|symbol| Template::of(symbol, [factor.clone()], cost)));
     }
     ops.extend([
-        Op::new(op(Add, op(Multiply, X, number("1.8")), int(32)), 5.0),
-        Op::new(op(Divide, op(Subtract, X, int(32)), number("1.8")), 5.0),
-        Op::of(Add, [number("273.15")], 5.0),
-        Op::of(Subtract, [number("273.15")], 5.0),
-        Op::of(Mod, [int(60)], 5.0),
-        Op::new(call(Int, [op(Divide, X, int(60))]), 4.5),
-        Op::new(call(Int, [op(Divide, X, int(3600))]), 5.0),
-        Op::new(op(Mod, call(Int, [op(Divide, X, int(60))]), int(60)), 6.0),
-        Op::of(Mod, [int(12)], 7.0),
-        Op::new(op(Subtract, int(1), X), 6.0),
-        Op::new(op(Subtract, int(100), X), 6.5),
+        Template::new(op(Add, op(Multiply, X, number("1.8")), int(32)), 5.0),
+        Template::new(op(Divide, op(Subtract, X, int(32)), number("1.8")), 5.0),
+        Template::of(Add, [number("273.15")], 5.0),
+        Template::of(Subtract, [number("273.15")], 5.0),
+        Template::of(Mod, [int(60)], 5.0),
+        Template::new(call(Int, [op(Divide, X, int(60))]), 4.5),
+        Template::new(call(Int, [op(Divide, X, int(3600))]), 5.0),
+        Template::new(op(Mod, call(Int, [op(Divide, X, int(60))]), int(60)), 6.0),
+        Template::of(Mod, [int(12)], 7.0),
+        Template::new(op(Subtract, int(1), X), 6.0),
+        Template::new(op(Subtract, int(100), X), 6.5),
     ]);
     ops
 }
 
-fn of_two() -> Vec<Op> {
+fn binary_ops() -> Vec<Template> {
     let percent = || op(Divide, Y, int(100));
     let templates = [
         (op(Add, X, Y), 3.0),
@@ -166,11 +166,11 @@ fn of_two() -> Vec<Op> {
     ];
     templates
         .into_iter()
-        .map(|(template, cost)| Op::new(template, cost))
+        .map(|(template, cost)| Template::new(template, cost))
         .collect()
 }
 
-fn of_three() -> Vec<Op> {
+fn ternary_ops() -> Vec<Template> {
     let product = || op(Multiply, X, Y);
     let templates = [
         (op(Multiply, product(), Z), 6.5),
@@ -219,7 +219,7 @@ fn of_three() -> Vec<Op> {
     ];
     templates
         .into_iter()
-        .map(|(template, cost)| Op::new(template, cost))
+        .map(|(template, cost)| Template::new(template, cost))
         .collect()
 }
 
@@ -230,7 +230,7 @@ pub fn bands(quantity: &Term, nearest: f32) -> Vec<Expression<'_>> {
     for (index, (digits, cost)) in MULTIPLES.iter().enumerate() {
         let less_one = digits.parse::<i64>().ok().map(|width| int(width - 1));
         found.push(Expression::new(
-            Op::of(MRound, [number(digits)], cost + nearest),
+            Template::of(MRound, [number(digits)], cost + nearest),
             &[quantity],
         ));
         for (side, (function, toward, cost)) in
@@ -246,12 +246,16 @@ pub fn bands(quantity: &Term, nearest: f32) -> Vec<Expression<'_>> {
             let across = [Some(number(digits)), less_one.clone()]
                 .into_iter()
                 .flatten()
-                .map(|step| Op::new(op(toward, edge(), step), cost + 1.5));
-            found.extend(across.chain([Op::new(edge(), cost)]).map(|op| Expression {
-                op,
-                inputs: vec![quantity],
-                stem,
-            }));
+                .map(|step| Template::new(op(toward, edge(), step), cost + 1.5));
+            found.extend(
+                across
+                    .chain([Template::new(edge(), cost)])
+                    .map(|op| Expression {
+                        op,
+                        inputs: vec![quantity],
+                        stem,
+                    }),
+            );
         }
     }
     found
@@ -261,9 +265,9 @@ pub fn bands(quantity: &Term, nearest: f32) -> Vec<Expression<'_>> {
 pub fn expressions(quantities: &[Term]) -> Vec<Expression<'_>> {
     let mut found = Vec::new();
     for (ops, inputs, most) in [
-        (of_one(), 1, usize::MAX),
-        (of_two(), 2, 12),
-        (of_three(), 3, 6),
+        (unary_ops(), 1, usize::MAX),
+        (binary_ops(), 2, 12),
+        (ternary_ops(), 3, 6),
     ] {
         for chosen in quantities.iter().take(most).permutations(inputs) {
             found.extend(ops.iter().map(|op| Expression::new(op.clone(), &chosen)));
@@ -283,7 +287,7 @@ pub fn expressions(quantities: &[Term]) -> Vec<Expression<'_>> {
     for run in (2..=columns.len()).flat_map(|length| columns.windows(length)) {
         for (function, cost) in [(Sum, 3.4), (Average, 4.4), (Max, 5.0), (Min, 5.0)] {
             found.push(Expression::new(
-                Op::new(call(function, (0..run.len()).map(Bound::Input)), cost),
+                Template::new(call(function, (0..run.len()).map(Bound::Input)), cost),
                 run,
             ));
         }
@@ -300,7 +304,7 @@ fn constant(value: f64, digits: usize) -> Option<(Bound, f32)> {
 }
 
 /// Roundings to numbers with the same ending as `y`, such as prices that end in 99.
-fn endings(x: f64, y: f64) -> Vec<Op> {
+fn endings(x: f64, y: f64) -> Vec<Template> {
     let mut ops = Vec::new();
     for size in [1, 10, 100, 1000]
         .into_iter()
@@ -318,20 +322,23 @@ fn endings(x: f64, y: f64) -> Vec<Op> {
                 ending.clone(),
             )
         };
-        ops.push(Op::new(
+        ops.push(Template::new(
             op(Add, op(Floor, X, int(size)), ending.clone()),
             cost,
         ));
         ops.extend(
             [(MRound, 0.5), (Ceiling, 0.7), (Floor, 0.8)]
-                .map(|(function, more)| Op::new(around(function), cost + more)),
+                .map(|(function, more)| Template::new(around(function), cost + more)),
         );
     }
     ops
 }
 
 /// The calculations with a number of their own that give these results on their rows.
-pub fn fitted<'a>(quantities: &'a [Term], results: &[(usize, &Written)]) -> Vec<Expression<'a>> {
+pub fn fit_constants<'a>(
+    quantities: &'a [Term],
+    results: &[(usize, &WrittenNumber)],
+) -> Vec<Expression<'a>> {
     let mut found = Vec::new();
     for quantity in quantities.iter().take(12) {
         let points = results
@@ -345,7 +352,7 @@ pub fn fitted<'a>(quantities: &'a [Term], results: &[(usize, &Written)]) -> Vec<
         else {
             continue;
         };
-        let fits = |op: &Op| {
+        let fits = |op: &Template| {
             results.iter().all(|(row, result)| {
                 op.at(&[quantity], *row)
                     .as_f64()
@@ -382,7 +389,7 @@ pub fn fitted<'a>(quantities: &'a [Term], results: &[(usize, &Written)]) -> Vec<
             // Each further example vouches for more digits.
             let ops = (1..=(3 * points.len()).min(9))
                 .filter_map(form)
-                .map(|(template, cost)| Op::new(template, 4.5 + cost / points.len() as f32));
+                .map(|(template, cost)| Template::new(template, 4.5 + cost / points.len() as f32));
             found.extend(
                 ops.filter(fits)
                     .take(4)

@@ -4,11 +4,12 @@ use itertools::Itertools;
 use reins_script::formula::Bound;
 use reins_script::{Formula, Function, Value};
 
-use super::conditions::separating;
+use super::chain::learn_unbranched;
+use super::conditions::find_conditions;
+use super::program::Program;
 use super::task::{Goal, Task};
-use super::term::{Op, Term, text};
-use super::tokens::{unlikeness, words};
-use super::{Program, straight};
+use super::term::{Template, Term, text};
+use super::tokens::{shape_distance, words};
 
 const MOST_BRANCHES: usize = 4;
 /// How many searches for a branch one task may make.
@@ -29,11 +30,11 @@ struct Search<'a> {
 }
 
 /// Formulas that choose among a few simpler ones.
-pub fn conditional(task: &Task) -> Vec<Program> {
+pub fn learn_conditional(task: &Task) -> Vec<Program> {
     let distance = |a: usize, b: usize| {
         task.texts()
             .take(6)
-            .map(|source| unlikeness(&source.values[a].as_text(), &source.values[b].as_text()))
+            .map(|source| shape_distance(&source.values[a].as_text(), &source.values[b].as_text()))
             .sum::<f32>()
     };
     let nearest = |row: usize| {
@@ -48,7 +49,7 @@ pub fn conditional(task: &Task) -> Vec<Program> {
         searches: 0,
     };
     let labelled = labels(task)
-        .map(|branches| search.chosen(&branches, true))
+        .map(|branches| search.choose_branches(&branches, true))
         .unwrap_or_default();
     let computed = search.branches().filter(|branches| {
         branches.len() > 1 && branches.iter().any(|branch| !branch.program.is_fixed())
@@ -64,7 +65,7 @@ pub fn conditional(task: &Task) -> Vec<Program> {
         .into_iter()
         .chain(
             computed
-                .map(|branches| search.chosen(&branches, false))
+                .map(|branches| search.choose_branches(&branches, false))
                 .unwrap_or_default(),
         )
         .collect()
@@ -115,7 +116,7 @@ fn labels(task: &Task) -> Option<Vec<Branch>> {
             .positions(|output| output == *label)
             .collect(),
         program: Program::new(
-            Term::constant(Value::text(label.as_str()), task.height).costing(if repeats {
+            Term::constant(Value::text(label.as_str()), task.height).add_cost(if repeats {
                 2.0
             } else {
                 4.0
@@ -137,7 +138,7 @@ impl Search<'_> {
         let others = (self.task.outputs.len()..self.task.height)
             .filter(|row| examples.contains(&self.nearest[*row]))
             .collect();
-        let program = straight(&Goal::new(self.task, examples.clone(), others), false)
+        let program = learn_unbranched(&Goal::new(self.task, examples.clone(), others), false)
             .into_iter()
             .next()?;
         Some(Branch { examples, program })
@@ -149,7 +150,7 @@ impl Search<'_> {
         for (example, output) in self.task.outputs.iter().enumerate() {
             if let Some(branch) = branches
                 .iter_mut()
-                .find(|branch| self.task.shown(&branch.program.term.values[example]) == *output)
+                .find(|branch| self.task.as_output(&branch.program.term.values[example]) == *output)
             {
                 branch.examples.push(example);
                 continue;
@@ -175,7 +176,7 @@ impl Search<'_> {
     }
 
     /// The best few ways to choose among the branches.
-    fn chosen(&self, branches: &[Branch], labelled: bool) -> Vec<Program> {
+    fn choose_branches(&self, branches: &[Branch], labelled: bool) -> Vec<Program> {
         if let [only] = branches {
             return vec![only.program.clone()];
         }
@@ -186,23 +187,23 @@ impl Search<'_> {
                 .iter()
                 .flat_map(|other| other.examples.clone())
                 .collect();
-            let conditions = separating(&self.task.sources, &branch.examples, &no)
+            let conditions = find_conditions(&self.task.sources, &branch.examples, &no)
                 .into_iter()
                 .take(24);
             let conditions = conditions
-                .filter_map(|condition| self.rated(condition, branch, labelled))
+                .filter_map(|condition| self.rate_condition(condition, branch, labelled))
                 .sorted_by(|a, b| a.cost.total_cmp(&b.cost));
             let conditions: Vec<Term> = conditions.take(3).collect();
             let Some(otherwise) = conditions
                 .first()
-                .and_then(|_| self.chosen(&rest, labelled).into_iter().next())
+                .and_then(|_| self.choose_branches(&rest, labelled).into_iter().next())
             else {
                 continue;
             };
             found.extend(
                 conditions
                     .iter()
-                    .map(|condition| either(condition, &branch.program, &otherwise)),
+                    .map(|condition| branch_on(condition, &branch.program, &otherwise)),
             );
         }
         for program in &mut found {
@@ -220,7 +221,7 @@ impl Search<'_> {
     }
 
     /// A condition should hold on other rows too, and on those that look like its examples.
-    fn rated(&self, condition: Term, branch: &Branch, labelled: bool) -> Option<Term> {
+    fn rate_condition(&self, condition: Term, branch: &Branch, labelled: bool) -> Option<Term> {
         let unfilled = self.task.outputs.len()..self.task.height;
         let holds = |row: &usize| condition.values[*row].is_true();
         let lonely = !unfilled.clone().any(|row| holds(&row));
@@ -235,11 +236,11 @@ impl Search<'_> {
         (!(one_sided
             && branch.examples.len() == 1
             && (labelled && !(1..=2).contains(&unfilled.len()) || names_row)))
-            .then(|| condition.costing(cost))
+            .then(|| condition.add_cost(cost))
     }
 }
 
-fn either(condition: &Term, then: &Program, otherwise: &Program) -> Program {
+fn branch_on(condition: &Term, then: &Program, otherwise: &Program) -> Program {
     let mut term = Term::call(
         Function::If,
         &[condition, &then.term, &otherwise.term],
@@ -265,11 +266,11 @@ fn either(condition: &Term, then: &Program, otherwise: &Program) -> Program {
         .values
         .iter()
         .any(Value::is_blank)
-        .then(|| known(condition));
+        .then(|| is_known(condition));
     Program::new(term, first.chain(second).chain(known).collect())
 }
 
-fn known(condition: &Term) -> Term {
+fn is_known(condition: &Term) -> Term {
     let known = condition.then(Function::NotBlank, [], 0.0);
     match condition.formula.columns()[..] {
         [column] => Term {
@@ -294,13 +295,13 @@ pub fn mappings(task: &Task) -> Vec<Program> {
         let cases = pairs
             .iter()
             .flat_map(|(key, output)| [Bound::Value((*key).clone()), text(output)]);
-        let term = Op::of(Function::Switch, cases, 0.0).on(&[source]);
+        let term = Template::of(Function::Switch, cases, 0.0).on(&[source]);
         let unfilled = &term.values[task.outputs.len()..];
         let missed = unfilled.iter().filter(|value| value.is_blank()).count();
         if missed < unfilled.len() {
             let cost =
                 7.0 + 2.0 * pairs.len() as f32 + 10.0 * missed as f32 / unfilled.len() as f32;
-            found.push(Program::new(term.costing(cost), Vec::new()));
+            found.push(Program::new(term.add_cost(cost), Vec::new()));
         }
     }
     found

@@ -4,10 +4,11 @@
 use itertools::Itertools;
 use reins_script::{Formula, Function, Value};
 
-use super::Program;
+use super::program::Program;
 use super::task::Goal;
-use super::term::{Op, Stem, Term};
+use super::term::{Stem, Template, Term};
 use super::tokens::{splits, tokens, words};
+use super::{dates, moments, numbers, text};
 
 const CASES: [(Function, f32); 4] = [
     (Function::Upper, 0.8),
@@ -48,7 +49,7 @@ struct Path {
     stem: Option<Stem>,
 }
 
-pub fn programs(goal: &Goal<'_>, terms: Vec<Term>) -> Vec<Program> {
+fn programs(goal: &Goal<'_>, terms: Vec<Term>) -> Vec<Program> {
     let pieces = pieces(goal, terms);
     let outputs: Vec<&str> = goal
         .examples
@@ -67,14 +68,14 @@ pub fn programs(goal: &Goal<'_>, terms: Vec<Term>) -> Vec<Program> {
             .positions(|piece| lead[offset..].starts_with(&piece.parts[0]))
             .collect();
         let inside = splits(lead, offset);
-        for path in narrowed(std::mem::take(&mut beams[offset])) {
+        for path in prune_beam(std::mem::take(&mut beams[offset])) {
             let after_letter = matches!(path.links.last(), Some(Link::Letter(_)));
             let opening = if after_letter {
                 0.0
             } else {
                 FIXED + if inside { HALF_FIXED_WORD } else { 0.0 }
             };
-            let fixed = path.extended(
+            let fixed = path.with_link(
                 &outputs,
                 std::iter::repeat(&lead[offset..offset + letter.len_utf8()]),
                 Link::Letter(letter),
@@ -98,7 +99,7 @@ pub fn programs(goal: &Goal<'_>, terms: Vec<Term>) -> Vec<Program> {
                     .zip(path.stem)
                     .filter(|(own, last)| own.id == last.id)
                     .map_or(0.0, |(own, _)| 0.9 * own.cost);
-                let next = path.extended(
+                let next = path.with_link(
                     &outputs,
                     parts.iter().map(String::as_str),
                     Link::Piece(*index),
@@ -122,14 +123,14 @@ pub fn programs(goal: &Goal<'_>, terms: Vec<Term>) -> Vec<Program> {
             .zip(&outputs)
             .all(|(at, output)| *at == output.len())
     });
-    narrowed(complete)
+    prune_beam(complete)
         .iter()
         .map(|path| program(goal, &pieces, path))
         .collect()
 }
 
 impl Path {
-    fn extended<'a>(
+    fn with_link<'a>(
         &self,
         outputs: &[&str],
         parts: impl Iterator<Item = &'a str>,
@@ -154,7 +155,7 @@ impl Path {
     }
 }
 
-fn narrowed(mut paths: Vec<Path>) -> Vec<Path> {
+fn prune_beam(mut paths: Vec<Path>) -> Vec<Path> {
     paths.sort_by(|a, b| a.cost.total_cmp(&b.cost));
     let mut counts: foldhash::HashMap<Vec<usize>, usize> = foldhash::HashMap::default();
     let has_room = |path: &Path| {
@@ -171,9 +172,9 @@ fn narrowed(mut paths: Vec<Path>) -> Vec<Path> {
 
 /// The terms that are part of every result, each in the letter cases that make it so.
 fn pieces(goal: &Goal<'_>, terms: Vec<Term>) -> Vec<Piece> {
-    let cases: Vec<(Function, Op)> = CASES
+    let cases: Vec<(Function, Template)> = CASES
         .iter()
-        .map(|(case, cost)| (*case, Op::of(*case, [], *cost)))
+        .map(|(case, cost)| (*case, Template::of(*case, [], *cost)))
         .collect();
     let mut pieces = Vec::new();
     for term in terms {
@@ -290,16 +291,16 @@ fn program(goal: &Goal<'_>, pieces: &[Piece], path: &Path) -> Program {
     let right = |term: &Term| {
         goal.examples
             .iter()
-            .all(|row| goal.task.shown(&term.values[*row]) == goal.task.outputs[*row])
+            .all(|row| goal.task.as_output(&term.values[*row]) == goal.task.outputs[*row])
     };
     // One change of case around the whole is shorter, and treats all the pieces alike.
     let whole = used()
         .filter_map(|piece| piece.case)
         .next()
-        .map(|case| spelled(goal, pieces, path, false).then(case, [], 0.0));
+        .map(|case| spell_path(goal, pieces, path, false).then(case, [], 0.0));
     let term = whole
         .filter(right)
-        .unwrap_or_else(|| spelled(goal, pieces, path, true));
+        .unwrap_or_else(|| spell_path(goal, pieces, path, true));
     let needed =
         used().filter(|piece| path.links.len() > 1 && !piece.parts.iter().any(String::is_empty));
     let unvarying = if used().next().is_none() { 4.0 } else { 0.0 };
@@ -314,7 +315,7 @@ fn program(goal: &Goal<'_>, pieces: &[Piece], path: &Path) -> Program {
     )
 }
 
-fn spelled(goal: &Goal<'_>, pieces: &[Piece], path: &Path, cased: bool) -> Term {
+fn spell_path(goal: &Goal<'_>, pieces: &[Piece], path: &Path, cased: bool) -> Term {
     let runs = path
         .links
         .chunk_by(|a, b| matches!((a, b), (Link::Letter(_), Link::Letter(_))));
@@ -339,4 +340,15 @@ fn spelled(goal: &Goal<'_>, pieces: &[Piece], path: &Path, cased: bool) -> Term 
         .map(term)
         .reduce(|left, right| Term::call(Function::Ampersand, &[&left, &right], 0.0));
     whole.unwrap_or_else(|| Term::new(Formula::BLANK, vec![Value::Blank; goal.task.height], 0.0))
+}
+
+/// The formulas without a condition.
+pub fn learn_unbranched(goal: &Goal<'_>, deep: bool) -> Vec<Program> {
+    let moments = moments::moments(goal);
+    let mut pieces = text::pieces(goal, deep);
+    pieces.extend(dates::pieces(goal, &moments));
+    pieces.extend(numbers::pieces(goal, dates::numbers(goal, &moments)));
+    let mut found = programs(goal, pieces);
+    found.sort_by(|a, b| a.term.cost.total_cmp(&b.term.cost));
+    found
 }

@@ -6,14 +6,14 @@ use reins_script::spelling::read_number;
 use reins_script::{Function, Type, Value};
 
 use super::task::Source;
-use super::term::{Op, Term, X, Y, call, distinct, int, text};
+use super::term::{Template, Term, X, Y, call, distinct, int, text};
 use super::tokens::{separators, words};
 
 const MOST_SOURCES: usize = 60;
 const MOST_PAIRED: usize = 12;
 
 /// Conditions that hold on every row of `yes` and on none of `no`, cheapest first.
-pub fn separating(sources: &[Source], yes: &[usize], no: &[usize]) -> Vec<Term> {
+pub fn find_conditions(sources: &[Source], yes: &[usize], no: &[usize]) -> Vec<Term> {
     let sides = Sides { yes, no };
     let sources = &sources[..sources.len().min(MOST_SOURCES)];
     let mut covering: Vec<Term> = sources
@@ -48,7 +48,11 @@ struct Sides<'a> {
 }
 
 impl Sides<'_> {
-    fn covering(&self, ops: impl IntoIterator<Item = Op>, inputs: &[&Term]) -> Vec<Term> {
+    fn keep_separating(
+        &self,
+        ops: impl IntoIterator<Item = Template>,
+        inputs: &[&Term],
+    ) -> Vec<Term> {
         ops.into_iter()
             .filter(|op| self.yes.iter().all(|row| op.at(inputs, *row).is_true()))
             .map(|op| op.on(inputs))
@@ -66,8 +70,8 @@ impl Sides<'_> {
         };
         let (wanted, unwanted) = (different(self.yes), different(self.no));
         let mut ops = vec![
-            Op::of(Function::IsBlank, [], 1.0),
-            Op::of(Function::NotBlank, [], 3.0),
+            Template::of(Function::IsBlank, [], 1.0),
+            Template::of(Function::NotBlank, [], 3.0),
         ];
         // A number is more often compared by size, unless it is zero.
         let exact = if source.kind == Type::Text
@@ -78,18 +82,22 @@ impl Sides<'_> {
             3.6
         };
         match wanted.len() {
-            1 => ops.push(Op::of(Function::Equal, wanted, exact)),
-            count @ 2..=4 => ops.push(Op::of(Function::In, wanted, exact + 2.0 * count as f32)),
+            1 => ops.push(Template::of(Function::Equal, wanted, exact)),
+            count @ 2..=4 => ops.push(Template::of(
+                Function::In,
+                wanted,
+                exact + 2.0 * count as f32,
+            )),
             _ => {}
         }
         if matches!(&unwanted[..], [Bound::Value(only)] if !only.is_blank()) {
-            ops.push(Op::of(
+            ops.push(Template::of(
                 Function::NotEqual,
                 unwanted,
                 exact + if self.no.len() > 1 { 2.0 } else { 4.0 },
             ));
         }
-        let mut found = self.covering(ops, &[value]);
+        let mut found = self.keep_separating(ops, &[value]);
         match (source.kind, &source.text) {
             (Type::Text, Some(cells)) => found.extend(self.of_text(cells)),
             (Type::Date | Type::DateTime, _) => found.extend(self.of_day(value)),
@@ -106,7 +114,7 @@ impl Sides<'_> {
                 .unwrap_or_default()
         };
         let (cell, other) = (first(self.yes), first(self.no));
-        let mut ops = vec![Op::of(Function::IsNa, [], 2.2)];
+        let mut ops = vec![Template::of(Function::IsNa, [], 2.2)];
         let rarity = |part: &str| {
             if part.starts_with(char::is_numeric) {
                 1.5
@@ -118,26 +126,26 @@ impl Sides<'_> {
             words(&cell)
                 .take(16)
                 .chain(separators(&cell))
-                .map(|part| Op::of(Function::Contains, [text(part)], 4.0 + rarity(part))),
+                .map(|part| Template::of(Function::Contains, [text(part)], 4.0 + rarity(part))),
         );
         ops.extend(
             words(&other)
                 .take(8)
                 .chain(separators(&other))
-                .map(|part| Op::of(Function::Lacks, [text(part)], 5.5 + rarity(part))),
+                .map(|part| Template::of(Function::Lacks, [text(part)], 5.5 + rarity(part))),
         );
         ops.extend(
             words(&cell)
                 .next()
-                .map(|word| Op::of(Function::StartsWith, [text(word)], 3.9 + rarity(word))),
+                .map(|word| Template::of(Function::StartsWith, [text(word)], 3.9 + rarity(word))),
         );
         ops.extend(
             words(&cell)
                 .last()
-                .map(|word| Op::of(Function::EndsWith, [text(word)], 4.1 + rarity(word))),
+                .map(|word| Template::of(Function::EndsWith, [text(word)], 4.1 + rarity(word))),
         );
         ops.extend(cell.chars().next().map(|letter| {
-            Op::of(
+            Template::of(
                 Function::StartsWith,
                 [text(&letter.to_string())],
                 if letter.is_alphanumeric() { 6.0 } else { 3.9 },
@@ -152,9 +160,9 @@ impl Sides<'_> {
                 (r"\d$", 5.2),
                 (r"^\P{Ll}*$", 5.5),
             ]
-            .map(|(pattern, cost)| Op::of(Function::RegexMatch, [text(pattern)], cost)),
+            .map(|(pattern, cost)| Template::of(Function::RegexMatch, [text(pattern)], cost)),
         );
-        let mut found = self.covering(ops, &[cells]);
+        let mut found = self.keep_separating(ops, &[cells]);
         let counts = separators(&cell)
             .into_iter()
             .take(4)
@@ -164,7 +172,8 @@ impl Sides<'_> {
                 .yes
                 .first()
                 .map(|row| Bound::Value(count.values[*row].clone()));
-            found.extend(self.covering([Op::of(Function::Equal, own, 3.9)], &[&count]));
+            found
+                .extend(self.keep_separating([Template::of(Function::Equal, own, 3.9)], &[&count]));
             found.extend(self.thresholds(&count, 4.0));
         }
         found.extend(self.thresholds(&cells.then(Function::NumberIn, [], 0.8), 3.8));
@@ -173,8 +182,8 @@ impl Sides<'_> {
 
     fn of_day(&self, day: &Term) -> Vec<Term> {
         let mut found = self.thresholds(day, 5.0);
-        found.extend(self.covering(
-            [Op::new(
+        found.extend(self.keep_separating(
+            [Template::new(
                 call(Function::Greater, [call(Function::Weekday, [X]), int(5)]),
                 5.0,
             )],
@@ -186,7 +195,7 @@ impl Sides<'_> {
                 .yes
                 .first()
                 .map(|row| Bound::Value(part.values[*row].clone()));
-            found.extend(self.covering([Op::of(Function::Equal, own, 4.3)], &[&part]));
+            found.extend(self.keep_separating([Template::of(Function::Equal, own, 4.3)], &[&part]));
             found.extend(self.thresholds(&part, 4.2));
         }
         found
@@ -211,13 +220,17 @@ impl Sides<'_> {
                 for (rank, limit) in round_numbers(below, above).into_iter().enumerate() {
                     let cost = cost + 0.4 * rank as f32
                         - if limit == Value::Integer(0) { 1.0 } else { 0.0 };
-                    ops.push(Op::of(
+                    ops.push(Template::of(
                         symbols[usize::from(limit == *below)],
                         [Bound::Value(limit)],
                         cost,
                     ));
                 }
-                ops.push(Op::of(edge.0, [Bound::Value(edge.1.clone())], cost + 1.0));
+                ops.push(Template::of(
+                    edge.0,
+                    [Bound::Value(edge.1.clone())],
+                    cost + 1.0,
+                ));
             };
         if other_high.order(low).is_lt() {
             compare(
@@ -234,24 +247,24 @@ impl Sides<'_> {
                 (Function::LessOrEqual, high),
             );
         }
-        self.covering(ops, &[term])
+        self.keep_separating(ops, &[term])
     }
 
     fn of_two(&self, [a, b]: [&Source; 2]) -> Vec<Term> {
         let ops = match (a.kind, b.kind) {
             (Type::Text, Type::Text) => vec![
-                Op::of(Function::Equal, [Y], 3.5),
-                Op::of(Function::Contains, [Y], 5.0),
-                Op::new(call(Function::Contains, [Y, X]), 5.0),
+                Template::of(Function::Equal, [Y], 3.5),
+                Template::of(Function::Contains, [Y], 5.0),
+                Template::new(call(Function::Contains, [Y, X]), 5.0),
             ],
             (first, second) if first.unify(second) != Type::Text => vec![
-                Op::of(Function::Equal, [Y], 4.5),
-                Op::of(Function::Greater, [Y], 4.8),
-                Op::of(Function::Less, [Y], 4.8),
+                Template::of(Function::Equal, [Y], 4.5),
+                Template::of(Function::Greater, [Y], 4.8),
+                Template::of(Function::Less, [Y], 4.8),
             ],
             _ => Vec::new(),
         };
-        self.covering(ops, &[&a.value, &b.value])
+        self.keep_separating(ops, &[&a.value, &b.value])
     }
 }
 

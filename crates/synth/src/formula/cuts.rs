@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use reins_script::Function;
 
-use super::term::{Op, X, call, int, text};
+use super::term::{Template, X, call, int, text};
 use super::tokens::{common_start, separators, shared_stretches, splits, tokens};
 
 pub const NUMBER: &str = r"(?:\B-)?\d+(?:,\d{3})*(?:\.\d+)?";
@@ -38,7 +38,7 @@ const MOST_PIECES: i64 = 16;
 const FARTHEST_POSITION: usize = 48;
 
 /// The cuts worth trying on `cell` when `output` is wanted.
-pub fn cuts(cell: &str, output: &str) -> Vec<Op> {
+pub fn cuts(cell: &str, output: &str) -> Vec<Template> {
     let mut ops = at_separators(cell);
     ops.extend(of_classes(cell));
     ops.extend(at_positions(cell, output));
@@ -46,7 +46,7 @@ pub fn cuts(cell: &str, output: &str) -> Vec<Op> {
 }
 
 /// Counting far, or from the end, is less likely than taking the first.
-fn counting(occurrence: i64) -> f32 {
+fn occurrence_cost(occurrence: i64) -> f32 {
     match occurrence {
         1 => 0.0,
         -1 => 0.15,
@@ -59,16 +59,16 @@ fn occurrences(forward: i64, backward: i64) -> impl Iterator<Item = i64> {
     (1..=forward).chain((1..=backward).map(|count| -count))
 }
 
-fn at_separators(cell: &str) -> Vec<Op> {
+fn at_separators(cell: &str) -> Vec<Template> {
     let mut ops = Vec::new();
     for separator in separators(cell) {
         let count = cell.matches(separator).count() as i64;
         let base = if separator.len() > 1 { 1.95 } else { 2.0 };
         for piece in occurrences((count + 1).min(MOST_PIECES), (count + 1).min(4)) {
-            ops.push(Op::of(
+            ops.push(Template::of(
                 Function::SplitPart,
                 [text(separator), int(piece)],
-                base + 0.05 + counting(piece),
+                base + 0.05 + occurrence_cost(piece),
             ));
         }
         for occurrence in occurrences(count.min(4), count.min(3)) {
@@ -81,30 +81,30 @@ fn at_separators(cell: &str) -> Vec<Op> {
             } else {
                 0.0
             };
-            ops.push(Op::of(
+            ops.push(Template::of(
                 Function::TextBefore,
                 arguments(),
-                base + counting(occurrence),
+                base + occurrence_cost(occurrence),
             ));
-            ops.push(Op::of(
+            ops.push(Template::of(
                 Function::TextAfter,
                 arguments(),
-                base + rest + counting(occurrence),
+                base + rest + occurrence_cost(occurrence),
             ));
         }
     }
     ops
 }
 
-fn extract(pattern: &str, occurrence: i64, cost: f32) -> Op {
-    Op::of(
+fn extract(pattern: &str, occurrence: i64, cost: f32) -> Template {
+    Template::of(
         Function::RegexExtract,
         std::iter::once(text(pattern)).chain((occurrence != 1).then(|| int(occurrence))),
-        cost + counting(occurrence),
+        cost + occurrence_cost(occurrence),
     )
 }
 
-fn of_classes(cell: &str) -> Vec<Op> {
+fn of_classes(cell: &str) -> Vec<Template> {
     let room = tokens(cell).len().div_ceil(2) as i64 + 1;
     let classes = CLASSES
         .iter()
@@ -116,7 +116,7 @@ fn of_classes(cell: &str) -> Vec<Op> {
     classes.flat_map(each).collect()
 }
 
-fn at_positions(cell: &str, output: &str) -> Vec<Op> {
+fn at_positions(cell: &str, output: &str) -> Vec<Template> {
     let offsets: Vec<usize> = cell
         .char_indices()
         .map(|(offset, _)| offset)
@@ -160,47 +160,47 @@ fn at_positions(cell: &str, output: &str) -> Vec<Op> {
             };
             span(start as i64, count as i64, length as i64)
                 .into_iter()
-                .map(move |op| Op::new(op.template, op.cost + digit))
+                .map(move |op| Template::new(op.template, op.cost + digit))
         })
         .collect()
 }
 
-fn span(start: i64, count: i64, length: i64) -> Vec<Op> {
+fn span(start: i64, count: i64, length: i64) -> Vec<Template> {
     let after = length - start - count;
     // Long stretches of a fixed length are rare.
     let long = 0.3 * (count - 8).max(0) as f32;
     let all_but = |dropped: i64| call(Function::Subtract, [call(Function::Len, [X]), int(dropped)]);
     match (start, after) {
         (0, 0) => vec![
-            Op::of(Function::Left, [int(count)], 4.0),
-            Op::of(Function::Right, [int(count)], 4.2),
+            Template::of(Function::Left, [int(count)], 4.0),
+            Template::of(Function::Right, [int(count)], 4.2),
         ],
         (0, _) => vec![
-            Op::of(
+            Template::of(
                 Function::Left,
                 [int(count)],
                 if count == 1 { 1.5 } else { 2.9 + long },
             ),
-            Op::of(Function::Left, [all_but(after)], 3.6 + 0.1 * after as f32),
+            Template::of(Function::Left, [all_but(after)], 3.6 + 0.1 * after as f32),
         ],
         (_, 0) => vec![
-            Op::of(Function::Right, [int(count)], 3.0 + long),
-            Op::of(Function::Mid, [int(start + 1)], 3.2 + 0.05 * start as f32),
+            Template::of(Function::Right, [int(count)], 3.0 + long),
+            Template::of(Function::Mid, [int(start + 1)], 3.2 + 0.05 * start as f32),
         ],
         _ => vec![
-            Op::of(
+            Template::of(
                 Function::Mid,
                 [int(start + 1), int(count)],
                 if count == 1 { 5.5 } else { 4.2 + long },
             ),
-            Op::new(
+            Template::new(
                 call(
                     Function::Left,
                     [call(Function::Right, [X, int(length - start)]), int(count)],
                 ),
                 if count == 1 { 6.0 } else { 4.8 + long },
             ),
-            Op::of(
+            Template::of(
                 Function::Mid,
                 [int(start + 1), all_but(start + after)],
                 5.0 + 0.1 * (start + after) as f32,
@@ -210,7 +210,7 @@ fn span(start: i64, count: i64, length: i64) -> Vec<Op> {
 }
 
 /// Cuts at the words next to what is wanted, and patterns in the likeness of what is wanted.
-pub fn landmarks(cell: &str, output: &str) -> Vec<Op> {
+pub fn landmarks(cell: &str, output: &str) -> Vec<Template> {
     let mut ops = Vec::new();
     for (rank, (start, end)) in shared_stretches(cell, output)
         .into_iter()
@@ -225,12 +225,12 @@ pub fn landmarks(cell: &str, output: &str) -> Vec<Op> {
         let start = cell[..start].strip_suffix(signs).map_or(start, str::len);
         for (reach, (offset, _)) in tokens(&cell[..start]).into_iter().rev().enumerate().take(6) {
             let mark = &cell[offset..start];
-            ops.push(Op::of(
+            ops.push(Template::of(
                 Function::TextAfter,
                 [text(mark)],
                 2.6 + 0.1 * reach as f32,
             ));
-            ops.push(Op::of(
+            ops.push(Template::of(
                 Function::TextAfter,
                 [text(mark), int(-1)],
                 2.9 + 0.1 * reach as f32,
@@ -238,19 +238,19 @@ pub fn landmarks(cell: &str, output: &str) -> Vec<Op> {
         }
         for (reach, (offset, token)) in tokens(&cell[end..]).into_iter().enumerate().take(4) {
             let mark = &cell[end..end + offset + token.len()];
-            ops.push(Op::of(
+            ops.push(Template::of(
                 Function::TextBefore,
                 [text(mark)],
                 2.7 + 0.1 * reach as f32,
             ));
-            ops.push(Op::of(
+            ops.push(Template::of(
                 Function::SplitPart,
                 [text(mark), int(1)],
                 2.9 + 0.1 * reach as f32,
             ));
         }
         if rank < 2 && end - start < cell.len() {
-            let patterns = likenesses(&cell[start..end]).into_iter();
+            let patterns = code_patterns(&cell[start..end]).into_iter();
             ops.extend(patterns.flat_map(|(pattern, cost)| {
                 [1, -1].map(|occurrence| extract(&pattern, occurrence, cost))
             }));
@@ -260,7 +260,7 @@ pub fn landmarks(cell: &str, output: &str) -> Vec<Op> {
 }
 
 /// Patterns for codes like this one: `\d{3}-\d{4}` and `\d+-\d+` for `555-0141`.
-fn likenesses(code: &str) -> Vec<(String, f32)> {
+fn code_patterns(code: &str) -> Vec<(String, f32)> {
     let parts = tokens(code);
     if parts.len() > 9
         || code.len() < 2

@@ -8,7 +8,7 @@ use reins_script::{Function, Spelling, Value};
 
 use super::moments::Moment;
 use super::task::Goal;
-use super::term::{Op, Stem, Term, X, Y, call, int, text};
+use super::term::{Stem, Template, Term, X, Y, call, int, text};
 use super::tokens::{splits, words};
 
 /// A code of a format pattern, the field that it writes, the part that it needs, and its cost.
@@ -34,13 +34,13 @@ const MOST_PATTERNS: usize = 96;
 pub fn pieces(goal: &Goal<'_>, moments: &[Moment]) -> Vec<Term> {
     let mut pieces = Vec::new();
     for (rank, moment) in moments.iter().enumerate() {
-        let term = moment.term.clone().shared();
-        pieces.extend(formatted(goal, &term, &moment.parts, 1));
+        let term = moment.term.clone().into_stem();
+        pieces.extend(format_moment(goal, &term, &moment.parts, 1));
         if rank < 3 {
             pieces.extend(
-                moved(goal, moment)
+                move_moment(goal, moment)
                     .iter()
-                    .flat_map(|term| formatted(goal, term, &moment.parts, 2)),
+                    .flat_map(|term| format_moment(goal, term, &moment.parts, 2)),
             );
         }
     }
@@ -58,36 +58,36 @@ pub fn numbers(goal: &Goal<'_>, moments: &[Moment]) -> Vec<Term> {
     };
     let of = |function: Function| call(function, [X]);
     let parts = [
-        ('Y', Op::of(Function::Year, [], 1.0)),
-        ('M', Op::of(Function::Month, [], 1.6)),
-        ('D', Op::of(Function::Day, [], 1.6)),
-        ('H', Op::of(Function::Hour, [], 1.8)),
-        ('H', Op::of(Function::Minute, [], 2.2)),
+        ('Y', Template::of(Function::Year, [], 1.0)),
+        ('M', Template::of(Function::Month, [], 1.6)),
+        ('D', Template::of(Function::Day, [], 1.6)),
+        ('H', Template::of(Function::Hour, [], 1.8)),
+        ('H', Template::of(Function::Minute, [], 2.2)),
         (
             'M',
-            Op::of(Function::Quarter, [], 2.2 - named(&["q", "qtr", "quarter"])),
+            Template::of(Function::Quarter, [], 2.2 - named(&["q", "qtr", "quarter"])),
         ),
         (
             'D',
-            Op::of(
+            Template::of(
                 Function::WeekNum,
                 [],
                 3.2 - named(&["w", "wk", "cw", "week"]),
             ),
         ),
-        ('D', Op::of(Function::DayOfYear, [], 3.6)),
-        ('D', Op::of(Function::Weekday, [], 4.0)),
+        ('D', Template::of(Function::DayOfYear, [], 3.6)),
+        ('D', Template::of(Function::Weekday, [], 4.0)),
         (
             'Y',
-            Op::new(call(Function::Add, [of(Function::Year), int(1)]), 5.0),
+            Template::new(call(Function::Add, [of(Function::Year), int(1)]), 5.0),
         ),
         (
             'Y',
-            Op::new(call(Function::Subtract, [of(Function::Year), int(1)]), 5.0),
+            Template::new(call(Function::Subtract, [of(Function::Year), int(1)]), 5.0),
         ),
         (
             'D',
-            Op::new(
+            Template::new(
                 call(
                     Function::RoundUp,
                     [call(Function::Divide, [of(Function::Day), int(7)])],
@@ -97,7 +97,7 @@ pub fn numbers(goal: &Goal<'_>, moments: &[Moment]) -> Vec<Term> {
         ),
         (
             'H',
-            Op::new(
+            Template::new(
                 call(
                     Function::Add,
                     [
@@ -116,7 +116,7 @@ pub fn numbers(goal: &Goal<'_>, moments: &[Moment]) -> Vec<Term> {
         ),
         (
             'H',
-            Op::new(
+            Template::new(
                 call(
                     Function::Add,
                     [
@@ -151,28 +151,28 @@ pub fn numbers(goal: &Goal<'_>, moments: &[Moment]) -> Vec<Term> {
         let (start, end) = (&pair[0].term, &pair[1].term);
         if start.formula.columns() != end.formula.columns() {
             found.extend((0..).zip(units).map(|(rank, unit)| {
-                Op::of(Function::DateDif, [Y, text(unit)], 3.0 + 0.3 * rank as f32)
+                Template::of(Function::DateDif, [Y, text(unit)], 3.0 + 0.3 * rank as f32)
                     .on(&[start, end])
             }));
-            found.push(Op::of(Function::NetworkDays, [Y], 5.0).on(&[start, end]));
+            found.push(Template::of(Function::NetworkDays, [Y], 5.0).on(&[start, end]));
         }
     }
     found
 }
 
 /// The moment shifted, or taken to an end of the period that it falls in.
-fn moved(goal: &Goal<'_>, moment: &Moment) -> Vec<Term> {
+fn move_moment(goal: &Goal<'_>, moment: &Moment) -> Vec<Term> {
     let (term, mut found) = (&moment.term, Vec::new());
     let later = |term: &Term, amount: i64, unit: &str, cost: f32| {
         term.then(Function::DateAdd, [int(amount), text(unit)], cost)
     };
     if moment.parts.starts_with("YMD") {
         for (unit, last) in [("week", 6), ("month", 0), ("quarter", 0)] {
-            let start = term.then(Function::StartOf, [text(unit)], 3.5).shared();
+            let start = term.then(Function::StartOf, [text(unit)], 3.5).into_stem();
             found.extend((last > 0).then(|| later(&start, last, "days", 1.0)));
             found.push(start);
         }
-        let sunday = Op::new(
+        let sunday = Template::new(
             call(
                 Function::Subtract,
                 [
@@ -183,7 +183,7 @@ fn moved(goal: &Goal<'_>, moment: &Moment) -> Vec<Term> {
             4.2,
         )
         .on(&[term])
-        .shared();
+        .into_stem();
         found.extend([
             later(&sunday, 6, "days", 1.0),
             sunday,
@@ -257,7 +257,7 @@ fn shifts(goal: &Goal<'_>, term: &Term) -> Vec<(i64, &'static str)> {
         let wanted = Term::constant(wanted, goal.task.height);
         for unit in ["years", "months", "days", "hours", "minutes"] {
             let Some(amount @ (-999..=-1 | 1..=999)) =
-                Op::of(Function::DateDif, [Y, text(unit)], 0.0)
+                Template::of(Function::DateDif, [Y, text(unit)], 0.0)
                     .at(&[term, &wanted], goal.lead())
                     .as_i64()
             else {
@@ -270,7 +270,7 @@ fn shifts(goal: &Goal<'_>, term: &Term) -> Vec<(i64, &'static str)> {
 }
 
 /// The moment in each pattern of at least so many fields that spells a part of the results.
-fn formatted(goal: &Goal<'_>, term: &Term, parts: &str, least: usize) -> Vec<Term> {
+fn format_moment(goal: &Goal<'_>, term: &Term, parts: &str, least: usize) -> Vec<Term> {
     let value = &term.values[goal.lead()];
     let usable = CODES.iter().filter(|(_, field, part, _)| {
         parts.contains(*part) && (*field != 'W' || parts.contains('Y'))
@@ -310,15 +310,15 @@ fn formatted(goal: &Goal<'_>, term: &Term, parts: &str, least: usize) -> Vec<Ter
         .filter(|(offset, _)| !splits(goal.lowered(), *offset))
         .take(60)
     {
-        search.extend(offset, &Draft::default());
+        search.extend(offset, &PartialPattern::default());
     }
     let drafts = search
         .found
         .into_iter()
         .filter(|draft| draft.fields.len() >= least)
         .unique_by(|draft| draft.pattern.clone());
-    let ops =
-        drafts.map(|draft| Op::of(Function::Text, [text(&draft.pattern)], 1.2 + draft.cost()));
+    let ops = drafts
+        .map(|draft| Template::of(Function::Text, [text(&draft.pattern)], 1.2 + draft.cost()));
     ops.filter(|op| goal.admits(|row| op.at(&[term], row)).is_some())
         .sorted_by(|a, b| a.cost.total_cmp(&b.cost))
         .take(MOST_PATTERNS)
@@ -327,14 +327,14 @@ fn formatted(goal: &Goal<'_>, term: &Term, parts: &str, least: usize) -> Vec<Ter
 }
 
 #[derive(Clone, Default)]
-struct Draft {
+struct PartialPattern {
     pattern: String,
     fields: String,
     codes: Vec<&'static str>,
     spent: f32,
 }
 
-impl Draft {
+impl PartialPattern {
     /// Where the example does not show whether a number is padded, the rest of the pattern hints at it.
     fn cost(&self) -> f32 {
         let has = |code: &str| self.codes.contains(&code);
@@ -374,16 +374,16 @@ impl Draft {
 }
 
 /// A way to spell a date, and the text that it gives.
-type Spelled = (&'static (&'static str, char, char, f32), String);
+type DateSpelling = (&'static (&'static str, char, char, f32), String);
 
 struct Patterns<'a> {
     output: &'a str,
-    spelled: Vec<Spelled>,
-    found: Vec<Draft>,
+    spelled: Vec<DateSpelling>,
+    found: Vec<PartialPattern>,
 }
 
 impl Patterns<'_> {
-    fn extend(&mut self, offset: usize, draft: &Draft) {
+    fn extend(&mut self, offset: usize, draft: &PartialPattern) {
         let rest = &self.output[offset..];
         for index in 0..self.spelled.len() {
             let ((code, field, _, cost), written) = &self.spelled[index];
@@ -406,7 +406,7 @@ impl Patterns<'_> {
                 continue;
             }
             let end = offset + written.len();
-            let mut next = Draft {
+            let mut next = PartialPattern {
                 pattern: format!("{}{code}", draft.pattern),
                 fields: format!("{}{field}", draft.fields),
                 codes: [&draft.codes[..], &[code]].concat(),

@@ -5,14 +5,14 @@ use itertools::Itertools;
 
 use super::task::Goal;
 use super::term::Term;
-use super::tokens::{class, joined, shape};
+use super::tokens::{are_joined, class, shape};
 
 /// The neighbour at the start or the end of a cell.
 const EDGE: char = '\0';
 /// The neighbour where a piece stops in the middle of a word or number.
 const INSIDE: char = '\u{1}';
 
-struct Look {
+struct Surroundings {
     /// The neighbours on each side, wherever the piece is found in its source.
     places: Vec<(char, char)>,
     /// Digits, letters, spaces, signs, capitals and small letters.
@@ -35,15 +35,17 @@ fn neighbour(mut outward: impl Iterator<Item = char>, joins: impl Fn(char) -> bo
     }
 }
 
-impl Look {
-    fn of(source: &str, piece: &str) -> Option<Look> {
+impl Surroundings {
+    fn of(source: &str, piece: &str) -> Option<Surroundings> {
         let (first, last) = (piece.chars().next()?, piece.chars().next_back()?);
         let place = |(offset, _): (usize, &str)| {
-            let left = neighbour(source[..offset].chars().rev(), |next| joined(next, first));
+            let left = neighbour(source[..offset].chars().rev(), |next| {
+                are_joined(next, first)
+            });
             (
                 left,
                 neighbour(source[offset + piece.len()..].chars(), |next| {
-                    joined(last, next)
+                    are_joined(last, next)
                 }),
             )
         };
@@ -55,7 +57,7 @@ impl Look {
             char::is_uppercase,
             char::is_lowercase,
         ];
-        Some(Look {
+        Some(Surroundings {
             places: source
                 .to_ascii_lowercase()
                 .match_indices(&piece.to_ascii_lowercase())
@@ -69,7 +71,7 @@ impl Look {
         })
     }
 
-    fn distance(&self, example: &Look) -> f32 {
+    fn distance(&self, example: &Surroundings) -> f32 {
         const WEIGHTS: [f32; 6] = [2.0, 2.5, 0.8, 1.2, 0.3, 0.3];
         let inside: f32 = (0..6)
             .filter(|index| self.holds[*index] != example.holds[*index])
@@ -107,7 +109,7 @@ impl Look {
     }
 
     /// The examples follow a sign that this row lacks, as a domain follows an `@`.
-    fn is_unanchored(&self, example: &Look) -> bool {
+    fn is_unanchored(&self, example: &Surroundings) -> bool {
         let signed = |(left, _): &(char, char)| left.is_ascii_punctuation();
         matches!(self.places[..], [(EDGE, _)])
             && !example.places.is_empty()
@@ -125,7 +127,7 @@ fn side(own: char, wanted: char) -> f32 {
     }
 }
 
-fn losing(lost: usize, rows: usize) -> f32 {
+fn loss_cost(lost: usize, rows: usize) -> f32 {
     if lost == 0 {
         0.0
     } else {
@@ -139,7 +141,7 @@ pub fn blanks(goal: &Goal<'_>, source: &Term, term: &Term) -> f32 {
         .others
         .iter()
         .filter(|row| !source.values[**row].is_blank());
-    losing(
+    loss_cost(
         rows.clone()
             .filter(|row| term.values[**row].is_blank())
             .count(),
@@ -150,12 +152,12 @@ pub fn blanks(goal: &Goal<'_>, source: &Term, term: &Term) -> f32 {
 /// The cost of a piece of `source` that looks different on the other rows.
 pub fn misfit(goal: &Goal<'_>, source: &Term, piece: &Term) -> f32 {
     let look = |row: &usize| {
-        Look::of(
+        Surroundings::of(
             &source.values[*row].as_text(),
             &piece.values[*row].as_text(),
         )
     };
-    let examples: Vec<Look> = goal.examples.iter().filter_map(look).collect();
+    let examples: Vec<Surroundings> = goal.examples.iter().filter_map(look).collect();
     let (mut rows, mut lost, mut total, mut worst) = (0, 0, 0.0, 0.0f32);
     for row in goal
         .others
@@ -176,5 +178,5 @@ pub fn misfit(goal: &Goal<'_>, source: &Term, piece: &Term) -> f32 {
         total += distance;
         worst = worst.max(distance);
     }
-    losing(lost, rows) + total / rows.max(1) as f32 + 0.25 * worst
+    loss_cost(lost, rows) + total / rows.max(1) as f32 + 0.25 * worst
 }

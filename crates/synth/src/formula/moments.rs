@@ -7,7 +7,7 @@ use reins_script::{Function, Type, Value};
 
 use super::fit::blanks;
 use super::task::Goal;
-use super::term::{Op, Term, X, call, distinct, int, text};
+use super::term::{Template, Term, X, call, distinct, int, text};
 use super::tokens::tokens;
 
 /// Dates and times inside a longer text.
@@ -80,28 +80,34 @@ impl Moment {
 
 fn read(goal: &Goal<'_>, cells: &Term) -> Vec<Moment> {
     let mut found = Vec::new();
-    for (op, parts) in readers(cells, goal.lead()) {
+    for (op, parts) in cell_parsers(cells, goal.lead()) {
         let term = op.on(&[cells]);
         let variants = [
-            widened(goal, cells, term.clone(), &parts, false),
-            widened(goal, cells, term.clone(), &parts, true),
+            add_fallbacks(goal, cells, term.clone(), &parts, false),
+            add_fallbacks(goal, cells, term.clone(), &parts, true),
             term,
         ];
         found.extend(distinct(variants.into()).into_iter().map(|term| {
             let lost = blanks(goal, cells, &term);
-            Moment::new(term.costing(lost), &parts, goal)
+            Moment::new(term.add_cost(lost), &parts, goal)
         }));
     }
     found
 }
 
 /// Adds readers for the rows that are written in other ways.
-fn widened(goal: &Goal<'_>, cells: &Term, first: Term, parts: &str, second_choice: bool) -> Term {
+fn add_fallbacks(
+    goal: &Goal<'_>,
+    cells: &Term,
+    first: Term,
+    parts: &str,
+    second_choice: bool,
+) -> Term {
     let is_time = |value: &Value| matches!(value, Value::Time(_));
     let mut terms = vec![first];
     for row in goal.examples.iter().chain(&goal.others) {
         if terms.len() < 4 && terms.iter().all(|term| term.values[*row].is_blank()) {
-            let alike = |(op, own): &(Op, String)| {
+            let alike = |(op, own): &(Template, String)| {
                 let same_kind =
                     is_time(&op.at(&[cells], *row)) == is_time(&terms[0].values[goal.lead()]);
                 same_kind
@@ -109,7 +115,7 @@ fn widened(goal: &Goal<'_>, cells: &Term, first: Term, parts: &str, second_choic
                         .chars()
                         .all(|part| own.contains(part) || part == 'H' && parts.len() > 1)
             };
-            let choices = readers(cells, *row)
+            let choices = cell_parsers(cells, *row)
                 .into_iter()
                 .filter(alike)
                 .unique_by(|(op, _)| op.at(&[cells], *row));
@@ -128,24 +134,24 @@ fn widened(goal: &Goal<'_>, cells: &Term, first: Term, parts: &str, second_choic
 }
 
 /// The ways to read one cell, cheapest first, each with the parts that it finds.
-fn readers(cells: &Term, row: usize) -> Vec<(Op, String)> {
+fn cell_parsers(cells: &Term, row: usize) -> Vec<(Template, String)> {
     let cell = cells.values[row].as_text();
-    let works = |(op, _): &(Op, String)| !op.at(&[cells], row).is_blank();
-    let mut found: Vec<(Op, String)> = usual_readers(&cell, &X, 0.0)
+    let works = |(op, _): &(Template, String)| !op.at(&[cells], row).is_blank();
+    let mut found: Vec<(Template, String)> = usual_parsers(&cell, &X, 0.0)
         .into_iter()
         .filter(works)
         .collect();
     if found.is_empty() && cell.len() > 8 && cell.contains(char::is_numeric) {
         let within = WITHIN
             .iter()
-            .map(|pattern| Op::of(Function::RegexExtract, [text(pattern)], 2.5));
+            .map(|pattern| Template::of(Function::RegexExtract, [text(pattern)], 2.5));
         for op in within {
             let part = op.at(&[cells], row);
-            let patterns = patterned_readers(&part.as_text(), &op.template, op.cost)
+            let patterns = pattern_parsers(&part.as_text(), &op.template, op.cost)
                 .into_iter()
                 .filter(|_| part.as_text().len() == 8);
             found.extend(
-                usual_readers(&part.as_text(), &op.template, op.cost)
+                usual_parsers(&part.as_text(), &op.template, op.cost)
                     .into_iter()
                     .chain(patterns)
                     .filter(works),
@@ -153,25 +159,25 @@ fn readers(cells: &Term, row: usize) -> Vec<(Op, String)> {
         }
     }
     if cell.contains(':') {
-        let local = Op::of(Function::RegexReplace, [text(ZONE), text("$1")], 2.0);
+        let local = Template::of(Function::RegexReplace, [text(ZONE), text("$1")], 2.0);
         let part = local.at(&[cells], row).to_string();
-        let readers = usual_readers(&part, &local.template, local.cost)
+        let readers = usual_parsers(&part, &local.template, local.cost)
             .into_iter()
-            .chain(patterned_readers(&part, &local.template, local.cost));
+            .chain(pattern_parsers(&part, &local.template, local.cost));
         found.extend(readers.filter(|_| part != cell).filter(works));
     }
     found.extend(
-        patterned_readers(cell.trim(), &X, 0.0)
+        pattern_parsers(cell.trim(), &X, 0.0)
             .into_iter()
             .filter(works),
     );
-    found.extend(counted_readers(&cell).filter(works));
+    found.extend(serial_parsers(&cell).filter(works));
     found.sort_by(|a, b| a.0.cost.total_cmp(&b.0.cost));
     found
 }
 
 /// Days as spreadsheets count them, and seconds or milliseconds as programs do.
-fn counted_readers(cell: &str) -> impl Iterator<Item = (Op, String)> {
+fn serial_parsers(cell: &str) -> impl Iterator<Item = (Template, String)> {
     let count = || call(Function::Value, [X]);
     let seconds = |count: Bound| {
         call(
@@ -203,10 +209,10 @@ fn counted_readers(cell: &str) -> impl Iterator<Item = (Op, String)> {
     };
     reader
         .into_iter()
-        .map(|(template, parts)| (Op::new(template, 5.0), parts.to_owned()))
+        .map(|(template, parts)| (Template::new(template, 5.0), parts.to_owned()))
 }
 
-fn usual_readers(cell: &str, inner: &Bound, cost: f32) -> Vec<(Op, String)> {
+fn usual_parsers(cell: &str, inner: &Bound, cost: f32) -> Vec<(Template, String)> {
     let (function, parts) = if cell.contains(':') {
         (Function::DateTimeValue, "YMDH")
     } else {
@@ -218,12 +224,12 @@ fn usual_readers(cell: &str, inner: &Bound, cost: f32) -> Vec<(Op, String)> {
         (0.7, 0.9)
     };
     let reader = |function: Function, order: Option<&str>, own: f32| {
-        Op::new(
+        Template::new(
             call(function, [inner.clone()].into_iter().chain(order.map(text))),
             cost + own,
         )
     };
-    let mut found: Vec<(Op, String)> = [
+    let mut found: Vec<(Template, String)> = [
         (None, 0.5),
         (Some("MDY"), month_first),
         (Some("DMY"), day_first),
@@ -234,7 +240,7 @@ fn usual_readers(cell: &str, inner: &Bound, cost: f32) -> Vec<(Op, String)> {
     found
 }
 
-fn patterned_readers(cell: &str, inner: &Bound, cost: f32) -> Vec<(Op, String)> {
+fn pattern_parsers(cell: &str, inner: &Bound, cost: f32) -> Vec<(Template, String)> {
     let reader = |(pattern, rank): (String, usize)| {
         let bare: String = pattern
             .split('"')
@@ -255,7 +261,7 @@ fn patterned_readers(cell: &str, inner: &Bound, cost: f32) -> Vec<(Op, String)> 
             0.0
         };
         (
-            Op::new(
+            Template::new(
                 call(function, [inner.clone(), text(&pattern)]),
                 cost + 1.5 + doubt + 0.2 * rank as f32,
             ),

@@ -4,7 +4,7 @@ use itertools::Itertools;
 use reins_script::Function;
 use reins_script::formula::Bound;
 
-use super::term::{Op, X, call, int, text};
+use super::term::{Template, X, call, int, text};
 use super::tokens::{separators, splits, tokens, words};
 
 /// A pattern, a test for whether a text can hold it, and the cost.
@@ -39,17 +39,17 @@ const REPEATED: &[Piece] = &[
     (r"\S\S?", char::is_alphanumeric, 6.0),
 ];
 
-fn replace(pattern: &str, new: &str, cost: f32) -> Op {
-    Op::of(Function::RegexReplace, [text(pattern), text(new)], cost)
+fn replace(pattern: &str, new: &str, cost: f32) -> Template {
+    Template::of(Function::RegexReplace, [text(pattern), text(new)], cost)
 }
 
 /// The rewrites worth trying on `cell` when `output` is wanted.
-pub fn rewrites(cell: &str, output: &str) -> Vec<Op> {
+pub fn rewrites(cell: &str, output: &str) -> Vec<Template> {
     let joints: Vec<&str> = separators(output).into_iter().take(5).chain([""]).collect();
     let mut ops = vec![
-        Op::of(Function::Trim, [], 1.0),
-        Op::of(Function::Unaccent, [], 2.0),
-        Op::of(Function::Proper, [], 1.6),
+        Template::of(Function::Trim, [], 1.0),
+        Template::of(Function::Unaccent, [], 2.0),
+        Template::of(Function::Proper, [], 1.6),
     ];
     ops.extend(
         REMOVED
@@ -62,7 +62,7 @@ pub fn rewrites(cell: &str, output: &str) -> Vec<Op> {
             .iter()
             .filter(|(_, needs, _)| cell.contains(*needs));
         ops.extend(listed.map(|(pattern, _, cost)| {
-            Op::of(
+            Template::of(
                 Function::RegexExtractAll,
                 [text(pattern), text(joint)],
                 *cost,
@@ -72,13 +72,15 @@ pub fn rewrites(cell: &str, output: &str) -> Vec<Op> {
             .into_iter()
             .filter(|old| old != joint)
             .take(8);
-        ops.extend(changed.map(|old| Op::of(Function::Substitute, [text(old), text(joint)], 3.0)));
+        ops.extend(
+            changed.map(|old| Template::of(Function::Substitute, [text(old), text(joint)], 3.0)),
+        );
         if !joint.is_empty() && cell.contains(char::is_uppercase) {
             ops.push(replace(r"(\p{Ll})(\p{Lu})", &format!("$1{joint}$2"), 3.8));
         }
     }
     if cell.contains('<') {
-        ops.push(Op::new(
+        ops.push(Template::new(
             call(Function::Trim, [replace("<[^>]*>", " ", 0.0).template]),
             3.4,
         ));
@@ -98,16 +100,17 @@ pub fn rewrites(cell: &str, output: &str) -> Vec<Op> {
         ),
     ] {
         ops.extend(
-            (!stripped.trim().is_empty()).then(|| Op::of(Function::Strip, [text(&stripped)], 2.2)),
+            (!stripped.trim().is_empty())
+                .then(|| Template::of(Function::Strip, [text(&stripped)], 2.2)),
         );
     }
     ops.extend(paddings(cell, output));
-    ops.extend(regrouping(cell, output));
+    ops.extend(regroup_digits(cell, output));
     ops
 }
 
 /// The digits of a phone number or a code, however they were grouped, in the groups of the output.
-fn regrouping(cell: &str, output: &str) -> Option<Op> {
+fn regroup_digits(cell: &str, output: &str) -> Option<Template> {
     let digits = |text: &str| {
         text.matches(|digit: char| digit.is_ascii_digit())
             .collect::<String>()
@@ -139,7 +142,7 @@ fn regrouping(cell: &str, output: &str) -> Option<Op> {
             text(&format!(r"^{country}(\d{{{}}})$", wanted.len())),
         ],
     );
-    Some(Op::new(
+    Some(Template::new(
         call(
             Function::RegexReplace,
             [whole, text(&groups.concat()), text(&layout)],
@@ -148,7 +151,7 @@ fn regrouping(cell: &str, output: &str) -> Option<Op> {
     ))
 }
 
-fn paddings(cell: &str, output: &str) -> Vec<Op> {
+fn paddings(cell: &str, output: &str) -> Vec<Template> {
     let mut ops = Vec::new();
     for padded in words(output)
         .chain([output])
@@ -162,7 +165,7 @@ fn paddings(cell: &str, output: &str) -> Vec<Op> {
             (Function::PadRight, padded.strip_prefix(cell)),
         ] {
             match filler.map(|filler| filler.chars().all_equal_value()) {
-                Some(Ok('0')) if function == Function::PadLeft => ops.push(Op::of(
+                Some(Ok('0')) if function == Function::PadLeft => ops.push(Template::of(
                     function,
                     [width()],
                     if cell.contains(char::is_numeric) {
@@ -171,9 +174,12 @@ fn paddings(cell: &str, output: &str) -> Vec<Op> {
                         4.0
                     },
                 )),
-                Some(Ok(filler)) if !filler.is_alphanumeric() || "0xX".contains(filler) => {
-                    ops.push(Op::of(function, [width(), text(&filler.to_string())], 5.0))
-                }
+                Some(Ok(filler)) if !filler.is_alphanumeric() || "0xX".contains(filler) => ops
+                    .push(Template::of(
+                        function,
+                        [width(), text(&filler.to_string())],
+                        5.0,
+                    )),
                 _ => {}
             }
         }
@@ -202,7 +208,7 @@ fn difference<'a>(cell: &'a str, output: &'a str) -> (&'a str, &'a str) {
 }
 
 /// Replacements read off the examples, as pairs of a cell and its result.
-pub fn replacements(examples: &[(&str, &str)]) -> Vec<Op> {
+pub fn replacements(examples: &[(&str, &str)]) -> Vec<Template> {
     let mut ops = Vec::new();
     let stretches = examples
         .iter()
@@ -245,7 +251,7 @@ pub fn replacements(examples: &[(&str, &str)]) -> Vec<Op> {
 fn substitutions<'a>(
     pairs: impl Iterator<Item = (&'a str, &'a str)>,
     examples: &[(&str, &str)],
-) -> Option<Op> {
+) -> Option<Template> {
     let pairs: Vec<(&str, &str)> = pairs
         .filter(|(old, new)| old != new)
         .unique()
@@ -290,5 +296,5 @@ fn substitutions<'a>(
         && pairs
             .iter()
             .all(|(old, new)| old.contains(char::is_numeric) && new.contains(char::is_numeric));
-    (!remembers).then(|| Op::new(pairs.iter().fold(X, substitute), cost))
+    (!remembers).then(|| Template::new(pairs.iter().fold(X, substitute), cost))
 }

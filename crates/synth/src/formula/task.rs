@@ -31,7 +31,7 @@ impl Task {
     }
 
     /// A value as it is compared with the results.
-    pub fn shown(&self, value: &Value) -> String {
+    pub fn as_output(&self, value: &Value) -> String {
         match value {
             Value::Decimal(number) if self.numeric => number.normalize().to_string(),
             other => other.as_text().into_owned(),
@@ -78,7 +78,7 @@ impl<'a> Goal<'a> {
     /// What `value` gives on each example, if in some letter case it is part of every result.
     pub fn admits(&self, value: impl Fn(usize) -> Value) -> Option<Vec<String>> {
         let part = |(row, output): (&usize, &String)| {
-            let shown = self.task.shown(&value(*row));
+            let shown = self.task.as_output(&value(*row));
             let fits = shown.len() <= output.len() + 8 && output.contains(&shown.to_lowercase());
             (fits && !(shown.is_empty() && *row == self.lead())).then_some(shown)
         };

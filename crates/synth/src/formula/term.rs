@@ -24,19 +24,19 @@ pub fn int(number: i64) -> Bound {
 
 /// A template, and how unlikely it is that a person means it.
 #[derive(Debug, Clone)]
-pub struct Op {
+pub struct Template {
     pub template: Bound,
     pub cost: f32,
 }
 
-impl Op {
-    pub fn new(template: Bound, cost: f32) -> Op {
-        Op { template, cost }
+impl Template {
+    pub fn new(template: Bound, cost: f32) -> Template {
+        Template { template, cost }
     }
 
     /// `function(X, rest…)`.
-    pub fn of(function: Function, rest: impl IntoIterator<Item = Bound>, cost: f32) -> Op {
-        Op::new(call(function, std::iter::once(X).chain(rest)), cost)
+    pub fn of(function: Function, rest: impl IntoIterator<Item = Bound>, cost: f32) -> Template {
+        Template::new(call(function, std::iter::once(X).chain(rest)), cost)
     }
 
     pub fn at(&self, inputs: &[&Term], row: usize) -> Value {
@@ -48,7 +48,7 @@ impl Op {
     pub fn on(&self, inputs: &[&Term]) -> Term {
         let height = inputs.first().map_or(0, |input| input.values.len());
         Term {
-            formula: filled(&self.template, inputs),
+            formula: fill_template(&self.template, inputs),
             values: (0..height).map(|row| self.at(inputs, row)).collect(),
             cost: self.cost + inputs.iter().map(|input| input.cost).sum::<f32>(),
             stem: inputs.first().and_then(|input| input.stem),
@@ -56,7 +56,7 @@ impl Op {
     }
 }
 
-fn filled(template: &Bound, inputs: &[&Term]) -> Formula {
+fn fill_template(template: &Bound, inputs: &[&Term]) -> Formula {
     match template {
         Bound::Value(value) => Formula::Value(value.clone()),
         Bound::Input(hole) => inputs[*hole].formula.clone(),
@@ -64,7 +64,7 @@ fn filled(template: &Bound, inputs: &[&Term]) -> Formula {
             *function,
             arguments
                 .iter()
-                .map(|argument| filled(argument, inputs))
+                .map(|argument| fill_template(argument, inputs))
                 .collect(),
         ),
     }
@@ -102,7 +102,7 @@ impl Term {
 
     /// `function(terms…)`.
     pub fn call(function: Function, terms: &[&Term], cost: f32) -> Term {
-        Op::new(call(function, (0..terms.len()).map(Bound::Input)), cost).on(terms)
+        Template::new(call(function, (0..terms.len()).map(Bound::Input)), cost).on(terms)
     }
 
     pub fn then(
@@ -111,16 +111,16 @@ impl Term {
         rest: impl IntoIterator<Item = Bound>,
         cost: f32,
     ) -> Term {
-        Op::of(function, rest, cost).on(&[self])
+        Template::of(function, rest, cost).on(&[self])
     }
 
-    pub fn costing(mut self, more: f32) -> Term {
+    pub fn add_cost(mut self, more: f32) -> Term {
         self.cost += more;
         self
     }
 
     /// Marks the term as the stem of whatever is built on it.
-    pub fn shared(self) -> Term {
+    pub fn into_stem(self) -> Term {
         Term {
             stem: Some(Stem {
                 id: self.behaviour(),

@@ -11,7 +11,7 @@ use super::cuts::{cuts, landmarks};
 use super::fit::{blanks, misfit};
 use super::rewrites::{replacements, rewrites};
 use super::task::Goal;
-use super::term::{Op, Term, X, Y, call, distinct, int, text};
+use super::term::{Template, Term, X, Y, call, distinct, int, text};
 use super::tokens::{separators, shared_stretches};
 
 /// How many sources are looked into, beyond being copied whole.
@@ -28,7 +28,7 @@ pub fn pieces(goal: &Goal<'_>, deep: bool) -> Vec<Term> {
     let copied = |source: &Term| {
         source
             .clone()
-            .costing(if source.values[lead].as_text() == goal.output() {
+            .add_cost(if source.values[lead].as_text() == goal.output() {
                 misfit(goal, source, source)
             } else {
                 0.0
@@ -75,17 +75,17 @@ impl Search<'_> {
 
     fn pieces(&self, width: usize, deep: bool) -> Vec<Term> {
         let first = self.first_level();
-        let mut parents = self.promising(first.clone(), width);
+        let mut parents = self.most_promising(first.clone(), width);
         if deep {
             let second = parents
                 .iter()
                 .take(WIDTHS[1])
-                .flat_map(|parent| self.narrowed(parent))
+                .flat_map(|parent| self.narrow_cuts(parent))
                 .collect();
-            parents.extend(self.promising(distinct(second), WIDTHS[1] * 2));
+            parents.extend(self.most_promising(distinct(second), WIDTHS[1] * 2));
         }
-        let mut rivals: BTreeMap<Vec<String>, Vec<(Op, &Term)>> = BTreeMap::new();
-        let kept = first.iter().map(|term| (Op::new(X, 0.0), term));
+        let mut rivals: BTreeMap<Vec<String>, Vec<(Template, &Term)>> = BTreeMap::new();
+        let kept = first.iter().map(|term| (Template::new(X, 0.0), term));
         let further = parents.iter().flat_map(|parent| {
             self.ops(&self.cell(parent), self.goal.output())
                 .into_iter()
@@ -105,7 +105,7 @@ impl Search<'_> {
             .collect()
     }
 
-    fn ops(&self, cell: &str, output: &str) -> Vec<Op> {
+    fn ops(&self, cell: &str, output: &str) -> Vec<Template> {
         let mut ops = cuts(cell, output);
         ops.extend(rewrites(cell, output));
         ops
@@ -135,14 +135,14 @@ impl Search<'_> {
             .into_iter()
             .filter(|op| !op.at(&[source], goal.lead()).is_blank())
             .unique_by(|op| format!("{:?}", op.template));
-        let terms = ops.map(|op| op.on(&[source]).costing(surcharge));
+        let terms = ops.map(|op| op.on(&[source]).add_cost(surcharge));
         let mut terms = distinct(terms.chain([source.clone()]).collect());
         terms.retain(|term| term.formula != source.formula);
         terms
     }
 
     /// The cuts of a term that keep the longest stretch that the result shares with it.
-    fn narrowed(&self, parent: &Term) -> Vec<Term> {
+    fn narrow_cuts(&self, parent: &Term) -> Vec<Term> {
         let (cell, output) = (self.cell(parent), self.goal.output());
         let Some((start, end)) = shared_stretches(&cell, output).first().copied() else {
             return Vec::new();
@@ -151,7 +151,7 @@ impl Search<'_> {
             .ops(&cell, output)
             .into_iter()
             .chain(landmarks(&cell, output));
-        let keeps = |op: &Op| {
+        let keeps = |op: &Template| {
             let value = op.at(&[parent], self.goal.lead());
             value.as_text() != cell && value.as_text().contains(&cell[start..end])
         };
@@ -163,7 +163,7 @@ impl Search<'_> {
     }
 
     /// The terms most likely to give a piece when cut once more.
-    fn promising(&self, terms: Vec<Term>, width: usize) -> Vec<Term> {
+    fn most_promising(&self, terms: Vec<Term>, width: usize) -> Vec<Term> {
         let rated = terms.into_iter().map(|term| {
             let cell = self.cell(&term);
             let distance = match shared_stretches(&cell, self.goal.output()).first() {
@@ -189,12 +189,12 @@ impl Search<'_> {
         rated
             .sorted_by(|a, b| a.0.total_cmp(&b.0))
             .take(width)
-            .map(|(_, term)| term.shared())
+            .map(|(_, term)| term.into_stem())
             .collect()
     }
 
     /// Of the ways to get the same parts, those that suit the other rows best.
-    fn best(&self, mut rivals: Vec<(Op, &Term)>) -> Vec<Term> {
+    fn best(&self, mut rivals: Vec<(Template, &Term)>) -> Vec<Term> {
         rivals.sort_by(|a, b| (a.0.cost + a.1.cost).total_cmp(&(b.0.cost + b.1.cost)));
         let (mut found, mut least) = (Vec::new(), f32::MAX);
         let mut seen = foldhash::HashSet::default();
@@ -202,18 +202,18 @@ impl Search<'_> {
             if op.cost + parent.cost > least + 3.0 || found.len() == MOST_RIVALS {
                 break;
             }
-            let term = self.stripped(op.on(&[parent]));
+            let term = self.strip_spaces(op.on(&[parent]));
             if seen.insert(term.behaviour()) {
                 let misfit = misfit(self.goal, self.source, &term);
                 least = least.min(term.cost + misfit);
-                found.push(term.costing(misfit));
+                found.push(term.add_cost(misfit));
             }
         }
         found
     }
 
     /// Without the stray spaces that only other rows have.
-    fn stripped(&self, term: Term) -> Term {
+    fn strip_spaces(&self, term: Term) -> Term {
         let padded = |row: &usize| {
             term.values[*row].as_text().trim().len() < term.values[*row].as_text().len()
         };
@@ -242,22 +242,20 @@ fn with_other_columns(goal: &Goal<'_>, sources: &[&Term]) -> Vec<Term> {
             let count = || call(Function::Value, [Y]);
             ops.extend(
                 [Function::Left, Function::Right, Function::Mid]
-                    .map(|function| Op::of(function, [count()], 3.0)),
+                    .map(|function| Template::of(function, [count()], 3.0)),
             );
-            ops.push(Op::of(Function::Mid, [count(), int(1)], 1.4));
-            ops.extend(
-                separators(&cell)
-                    .into_iter()
-                    .map(|separator| Op::of(Function::SplitPart, [text(separator), count()], 1.9)),
-            );
+            ops.push(Template::of(Function::Mid, [count(), int(1)], 1.4));
+            ops.extend(separators(&cell).into_iter().map(|separator| {
+                Template::of(Function::SplitPart, [text(separator), count()], 1.9)
+            }));
         }
         if cell != setting && cell.contains(&*setting) {
             ops.extend(
                 [Function::TextBefore, Function::TextAfter]
-                    .map(|function| Op::of(function, [Y], 2.5)),
+                    .map(|function| Template::of(function, [Y], 2.5)),
             );
-            ops.push(Op::of(Function::Substitute, [Y, text("")], 2.0));
-            ops.push(Op::new(
+            ops.push(Template::of(Function::Substitute, [Y, text("")], 2.0));
+            ops.push(Template::new(
                 call(
                     Function::Trim,
                     [call(Function::Substitute, [X, Y, text("")])],
@@ -271,7 +269,7 @@ fn with_other_columns(goal: &Goal<'_>, sources: &[&Term]) -> Vec<Term> {
         });
         pieces.extend(fitting.map(|op| op.on(&[source, other])).map(|term| {
             let lost = blanks(goal, source, &term);
-            term.costing(lost)
+            term.add_cost(lost)
         }));
     }
     pieces

@@ -13,7 +13,7 @@ pub fn class(letter: char) -> char {
 }
 
 /// Whether two neighbours belong to one word or one number. `camelCase` is two words.
-pub fn joined(left: char, right: char) -> bool {
+pub fn are_joined(left: char, right: char) -> bool {
     left.is_alphanumeric()
         && class(left) == class(right)
         && !(left.is_lowercase() && right.is_uppercase())
@@ -26,7 +26,7 @@ pub fn splits(text: &str, offset: usize) -> bool {
         .chars()
         .next_back()
         .zip(after.chars().next())
-        .is_some_and(|(left, right)| joined(left, right))
+        .is_some_and(|(left, right)| are_joined(left, right))
 }
 
 /// Each word, number and single sign, with its offset.
@@ -69,7 +69,7 @@ pub fn shape(text: &str) -> String {
 }
 
 /// How unlike two texts look, from 0 to about 1.
-pub fn unlikeness(a: &str, b: &str) -> f32 {
+pub fn shape_distance(a: &str, b: &str) -> f32 {
     let lengths = a.len().abs_diff(b.len()) as f32 / a.len().max(b.len()).max(1) as f32;
     1.0 - strsim::normalized_levenshtein(&shape(a), &shape(b)) as f32 + 0.1 * lengths
 }

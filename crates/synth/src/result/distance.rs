@@ -15,7 +15,7 @@ const WANTED_COLUMNS: usize = 16;
 const OWN_ROWS: usize = 150;
 const OWN_COLUMNS: usize = 40;
 
-pub struct Yardstick<'a> {
+pub struct Heuristic<'a> {
     target: &'a Target,
     /// The filled cells of the measured rows, each with its column.
     cells: Vec<(usize, &'a str)>,
@@ -34,7 +34,7 @@ fn likeness(own: &str, wanted: &str) -> Option<f32> {
     }
 }
 
-impl<'a> Yardstick<'a> {
+impl<'a> Heuristic<'a> {
     pub fn new(target: &'a Target) -> Self {
         let (mut cells, mut rows) = (Vec::new(), Vec::new());
         let wanted = &target.grid;
@@ -44,7 +44,7 @@ impl<'a> Yardstick<'a> {
             cells.extend(all.filter(|(_, cell)| !cell.is_empty()));
             rows.push(start..cells.len().min(start + CELLS_OF_A_ROW));
         }
-        Yardstick {
+        Heuristic {
             target,
             cells,
             rows,
@@ -72,7 +72,7 @@ impl<'a> Yardstick<'a> {
         let short =
             |own: usize, wanted: usize| (wanted as f32 / own.max(1) as f32).ln().clamp(0.0, 1.5);
         9.0 * (1.0 - share(together.into_iter(), |best| best))
-            + 9.0 * (1.0 - self.aligned(grid, &in_columns))
+            + 9.0 * (1.0 - self.match_columns(grid, &in_columns))
             + 1.5
                 * (short(grid.height() + 1, wanted.height()) + short(grid.width(), wanted.width()))
     }
@@ -87,7 +87,7 @@ impl<'a> Yardstick<'a> {
     }
 
     /// How well each wanted column is met by one column of the table.
-    fn aligned(&self, grid: &Grid, in_columns: &[Vec<f32>]) -> f32 {
+    fn match_columns(&self, grid: &Grid, in_columns: &[Vec<f32>]) -> f32 {
         let target = self.target;
         share(0..target.grid.width().min(WANTED_COLUMNS), |index| {
             let cells = self.cells.iter().positions(|(column, _)| *column == index);

@@ -186,9 +186,9 @@ fn columns(state: &State, target: &Target, alignment: &Alignment) -> Option<(Vec
         cost += own;
         chosen.push(name);
     }
-    let (arranging, own) = arranged(state, &present, &chosen);
+    let (arranging, own) = arrange_columns(state, &present, &chosen);
     Some((
-        [steps, arranging, named(state, target, &chosen)].concat(),
+        [steps, arranging, rename_columns(state, target, &chosen)].concat(),
         cost + own,
     ))
 }
@@ -251,7 +251,7 @@ fn formula(
             let blanks = blanks.into_iter().map(|(row, _)| row).collect_vec();
             let rules = rules::learn(&table, name, false, &examples)
                 .into_iter()
-                .map(|rule| (rule.guarded(&table), 0.15 * rule.cost));
+                .map(|rule| (rule.guard_on(&table), 0.15 * rule.cost));
             rules.into_iter().find(|(formula, _)| {
                 rules::cells_at(&table, formula, &blanks)
                     .is_some_and(|cells| cells.iter().all(reins_script::Value::is_blank))
@@ -261,7 +261,7 @@ fn formula(
 }
 
 /// Steps name as few of the unsteady columns as they can.
-fn arranged(state: &State, present: &[String], chosen: &[String]) -> (Vec<Step>, f32) {
+fn arrange_columns(state: &State, present: &[String], chosen: &[String]) -> (Vec<Step>, f32) {
     let (kept, unwanted): (Vec<&String>, Vec<&String>) =
         present.iter().partition(|name| chosen.contains(name));
     let in_order = kept.iter().copied().eq(chosen);
@@ -302,7 +302,7 @@ fn arranged(state: &State, present: &[String], chosen: &[String]) -> (Vec<Step>,
     )
 }
 
-fn named(state: &State, target: &Target, chosen: &[String]) -> Vec<Step> {
+fn rename_columns(state: &State, target: &Target, chosen: &[String]) -> Vec<Step> {
     let wanted = &target.grid.names;
     let numbered = |prefix: &str| {
         (1..)

@@ -194,7 +194,7 @@ impl Target {
     }
 
     /// The share of the wanted cells that are not yet cells of their own.
-    pub fn unmade(&self, grid: &Grid) -> f32 {
+    pub fn missing_share(&self, grid: &Grid) -> f32 {
         let held: HashSet<&String> = grid.rows.iter().flatten().chain(&grid.names).collect();
         1.0 - share(self.cells.iter(), |cell| f32::from(held.contains(cell)))
     }

@@ -5,13 +5,12 @@ use reins_script::steps::{DropColumns, Filter, Measure, Pivot, Summarise, Summar
 use reins_script::{Columns, Formula, Function, Step};
 
 use super::grid::Target;
-use super::reshaping::{add, row};
-use super::state::{Move, State};
+use super::state::{Move, State, add_column, row_number};
 use super::tidying::{MOST_COLUMNS, marker};
 
 /// The steps that lay the values of the rows with the same keys in one row.
-fn laid(state: &State, keys: &[String], values: Vec<String>) -> Vec<Step> {
-    let [name, value, position] = ["name", "value", "position"].map(|name| state.unused(name));
+fn lay_side_by_side(state: &State, keys: &[String], values: Vec<String>) -> Vec<Step> {
+    let [name, value, position] = ["name", "value", "position"].map(|name| state.unused_name(name));
     let unpivot = (values.len() > 1).then(|| {
         state.step(Unpivot {
             columns: Columns::Except(keys.to_vec()),
@@ -33,14 +32,14 @@ fn laid(state: &State, keys: &[String], values: Vec<String>) -> Vec<Step> {
     });
     unpivot
         .into_iter()
-        .chain([add(state, &position, row(), keys), pivot])
+        .chain([add_column(state, &position, row_number(), keys), pivot])
         .collect()
 }
 
 /// The rows of each group laid side by side, however many it has.
 pub fn side_by_side(state: &State, target: &Target) -> Vec<Move> {
     let (grid, mut found) = (&state.grid, Vec::new());
-    let laid = |keys: &[String], values| laid(state, keys, values);
+    let lay = |keys: &[String], values| lay_side_by_side(state, keys, values);
     let prefixes = (1..grid.width().min(7)).map(|count| (0..count).collect_vec());
     for keys in prefixes.chain((1..grid.width().min(MOST_COLUMNS)).map(|index| vec![index])) {
         let groups = grid
@@ -58,11 +57,11 @@ pub fn side_by_side(state: &State, target: &Target) -> Vec<Move> {
                 .filter(|name| !keys.contains(name))
                 .cloned()
                 .collect();
-            found.push(Move::widening(laid(&keys, values), 2.6));
+            found.push(Move::widening(lay(&keys, values), 2.6));
         }
     }
     if target.grid.height() == 1 && grid.height() > 1 {
-        found.push(Move::widening(laid(&[], grid.names.clone()), 3.3));
+        found.push(Move::widening(lay(&[], grid.names.clone()), 3.3));
     }
     found.extend(marked_groups(state, target));
     found
@@ -70,9 +69,9 @@ pub fn side_by_side(state: &State, target: &Target) -> Vec<Move> {
 
 /// Groups that no key tells apart, but a row that starts each or a gap between them.
 fn marked_groups(state: &State, target: &Target) -> Vec<Move> {
-    let (grid, group, mut found) = (&state.grid, state.unused("group"), Vec::new());
+    let (grid, group, mut found) = (&state.grid, state.unused_name("group"), Vec::new());
     let by_group = |starts: Formula, between: Option<Step>, cost: f32| {
-        let number = add(
+        let number = add_column(
             state,
             &group,
             starts
@@ -87,7 +86,7 @@ fn marked_groups(state: &State, target: &Target) -> Vec<Move> {
             [number]
                 .into_iter()
                 .chain(between)
-                .chain(laid(
+                .chain(lay_side_by_side(
                     state,
                     std::slice::from_ref(&group),
                     grid.names.clone(),
@@ -186,7 +185,7 @@ pub fn pivots(state: &State, target: &Target) -> Vec<Move> {
             }
             if rows.is_empty() && labels.len() < grid.filled(column).count() {
                 // Labelled lines with nothing to say whose they are: a record starts at the first label.
-                let record = state.unused("record");
+                let record = state.unused_name("record");
                 let starts = Formula::column(&grid.names[column])
                     .then(Function::Equal, [Formula::value(labels[0])])
                     .then(Function::RunningSum, []);
@@ -195,7 +194,7 @@ pub fn pivots(state: &State, target: &Target) -> Vec<Move> {
                 });
                 found.push(Move::widening(
                     vec![
-                        add(state, &record, starts, &[]),
+                        add_column(state, &record, starts, &[]),
                         pivot(vec![record], only(), false),
                         drop,
                     ],
@@ -227,7 +226,7 @@ pub fn summaries(state: &State, target: &Target) -> Vec<Move> {
     }
     let mut measures = vec![Summary {
         of: Measure::Rows,
-        name: state.unused("rows"),
+        name: state.unused_name("rows"),
     }];
     for column in state
         .table
@@ -247,7 +246,7 @@ pub fn summaries(state: &State, target: &Target) -> Vec<Move> {
         ];
         measures.extend(kinds.map(|(kind, measure)| Summary {
             of: measure(column.clone()),
-            name: state.unused(&format!("{kind}_{column}")),
+            name: state.unused_name(&format!("{kind}_{column}")),
         }));
     }
     let summarise = |measures: Vec<Summary>| {

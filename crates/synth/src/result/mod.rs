@@ -19,7 +19,7 @@ use reins_script::{Candidate, Code, Decision, Problem, Script};
 use reins_table::{Table, Tables};
 
 use alignment::{Alignment, align};
-use distance::Yardstick;
+use distance::Heuristic;
 use grid::{Grid, Target};
 use state::{Move, State};
 
@@ -52,7 +52,7 @@ struct Search<'a> {
     tables: &'a Tables,
     after: &'a Table,
     target: &'a Target,
-    yardstick: Yardstick<'a>,
+    yardstick: Heuristic<'a>,
     /// By hundredths of the estimated cost, and then the latest first.
     queue: BTreeMap<(u32, Reverse<usize>), Job>,
     seen: foldhash::HashMap<u64, f32>,
@@ -97,7 +97,7 @@ pub fn from_result(tables: &Tables, name: &str, after: &Table) -> Result<Vec<Can
         tables,
         after,
         target: &target,
-        yardstick: Yardstick::new(&target),
+        yardstick: Heuristic::new(&target),
         queue: BTreeMap::new(),
         seen: foldhash::HashMap::default(),
         queued: 0,
@@ -186,7 +186,7 @@ impl Search<'_> {
         }
         // One reshaping can close any distance, so that says little about a table before its first.
         let distance = self.yardstick.distance(&state.grid);
-        let cost = state.cost + 5.0 * self.target.unmade(&state.grid);
+        let cost = state.cost + 5.0 * self.target.missing_share(&state.grid);
         let (tidying, reshaping) = [(0.3, 0.1), (0.35, 0.35), (1.0, 0.9)][state.reshapings.min(2)];
         self.push(
             cost + 1.0 + tidying * distance,

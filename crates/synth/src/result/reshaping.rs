@@ -2,13 +2,13 @@
 
 use itertools::Itertools;
 use reins_script::steps::{
-    AddColumn, DropColumns, Fill, Filler, Filter, FoldRows, JoinRows, SplitRows, Transpose, Unpivot,
+    DropColumns, Fill, Filler, Filter, FoldRows, JoinRows, SplitRows, Transpose, Unpivot,
 };
 use reins_script::{Columns, Formula, Function, Step};
 
 use super::grid::Target;
 use super::grouping::{pivots, side_by_side, summaries};
-use super::state::{Move, State};
+use super::state::{Move, State, add_column, row_number};
 use super::tidying::{MOST_COLUMNS, divides, useful_separators};
 use crate::formula::separators;
 
@@ -32,22 +32,9 @@ pub fn moves(state: &State, target: &Target) -> Vec<Move> {
     .concat()
 }
 
-pub fn add(state: &State, name: &str, formula: Formula, per: &[String]) -> Step {
-    state.step(AddColumn {
-        name: name.to_owned(),
-        formula,
-        per: per.to_vec(),
-        ..AddColumn::default()
-    })
-}
-
-pub fn row() -> Formula {
-    Formula::call(Function::Row, [])
-}
-
 fn unpivots(state: &State, target: &Target) -> Vec<Move> {
     let (grid, mut found) = (&state.grid, Vec::new());
-    let (name, value) = (state.unused("name"), state.unused("value"));
+    let (name, value) = (state.unused_name("name"), state.unused_name("value"));
     let unpivot = |columns: Columns, skip_blanks: bool| {
         state.step(Unpivot {
             columns,
@@ -137,11 +124,11 @@ fn heading_rows(
 ) -> Vec<Step> {
     let (per, mut steps) = (std::slice::from_ref(name), Vec::new());
     for number in 1..=count {
-        let heading = state.unused(&format!("heading_{number}"));
-        steps.push(add(
+        let heading = state.unused_name(&format!("heading_{number}"));
+        steps.push(add_column(
             state,
             &heading,
-            row()
+            row_number()
                 .then(Function::Equal, [Formula::count(number)])
                 .then(Function::If, [Formula::column(value)])
                 .then(Function::First, []),
@@ -160,7 +147,7 @@ fn heading_rows(
     }
     steps.push(state.step(Filter {
         remove: true,
-        condition: row().then(Function::LessOrEqual, [Formula::count(count)]),
+        condition: row_number().then(Function::LessOrEqual, [Formula::count(count)]),
         per: per.to_vec(),
         ..Filter::default()
     }));

@@ -1,12 +1,13 @@
 //! A table that some steps lead to.
 
 use itertools::Itertools;
+use reins_script::steps::AddColumn;
 use reins_script::wording::unused;
 use reins_script::{Action, Formula, Function, Step};
 use reins_table::{Table, Tables};
 
 use super::grid::Grid;
-use crate::formula::separating;
+use crate::formula::find_conditions;
 use crate::{sample, trial};
 
 /// Steps that belong together, such as the three that lay a group's rows side by side.
@@ -80,7 +81,7 @@ impl State {
         }
     }
 
-    pub fn unused(&self, wanted: &str) -> String {
+    pub fn unused_name(&self, wanted: &str) -> String {
         unused(wanted, |name| self.table.position(name).is_some())
     }
 
@@ -133,7 +134,7 @@ impl State {
             .take(24)
             .map(|column| sample::source(column, &rows, cost(column.name())))
             .collect_vec();
-        let found = separating(
+        let found = find_conditions(
             &sources,
             &(0..yes.len()).collect_vec(),
             &(yes.len()..rows.len()).collect_vec(),
@@ -155,4 +156,17 @@ impl State {
             .min_by(|a, b| a.0.total_cmp(&b.0))
             .map(|(cost, formula)| (formula, cost))
     }
+}
+
+pub fn add_column(state: &State, name: &str, formula: Formula, per: &[String]) -> Step {
+    state.step(AddColumn {
+        name: name.to_owned(),
+        formula,
+        per: per.to_vec(),
+        ..AddColumn::default()
+    })
+}
+
+pub fn row_number() -> Formula {
+    Formula::call(Function::Row, [])
 }

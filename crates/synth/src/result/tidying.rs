@@ -224,7 +224,7 @@ fn splits(state: &State, target: &Target) -> Vec<Move> {
                 .min(24);
             for count in [most, 2].into_iter().dedup() {
                 let names = (1..=count)
-                    .map(|piece| state.unused(&format!("{column}_{piece}")))
+                    .map(|piece| state.unused_name(&format!("{column}_{piece}")))
                     .collect();
                 let split = Split {
                     column: column.clone(),
@@ -280,7 +280,7 @@ fn headings(state: &State, target: &Target) -> Vec<Move> {
             .then(Function::If, [Formula::column(&state.grid.names[index])])
             .then(Function::FillDown, []);
         let add = state.step(AddColumn {
-            name: state.unused("heading"),
+            name: state.unused_name("heading"),
             formula,
             place: Place::First,
             ..AddColumn::default()

@@ -119,7 +119,9 @@ impl<'a> ScriptResolver<'a> {
                 let tables = self
                     .storage
                     .load_tables(ledger, ledger.inputs_of(group[0]))?;
-                script.steps.extend(reins_synth::literal(&tables, &edits)?);
+                script
+                    .steps
+                    .extend(reins_synth::literal_steps(&tables, &edits)?);
             }
         }
         Ok(script)
