@@ -1,7 +1,7 @@
 //! What an earlier release stored must open, and what a later one stored must be refused.
 
 use std::fs::{self, File};
-use std::io::Write;
+use std::io::{self, Cursor, Write};
 use std::path::{Path, PathBuf};
 
 use serde_json::json;
@@ -47,6 +47,13 @@ fn write_fixtures() {
     zip.finish().unwrap();
 }
 
+fn open_data_folder(name: &str) -> App {
+    let folder = TempDir::new().unwrap();
+    let mut zip = ZipArchive::new(File::open(fixture(name)).unwrap()).unwrap();
+    zip.extract(folder.path()).unwrap();
+    App::on(folder, None)
+}
+
 fn assert_is_the_fixture(app: &App) {
     assert_eq!(app.csv("t"), RESULT);
     assert_eq!(app.edges(), ["t_v1 > t_v2", "t_v2 > t_v3", "t_v3 > t_v4"]);
@@ -60,10 +67,7 @@ fn assert_is_the_fixture(app: &App) {
 
 #[test]
 fn a_data_folder_of_format_1_opens() {
-    let folder = TempDir::new().unwrap();
-    let mut zip = ZipArchive::new(File::open(fixture("data-folder-1.zip")).unwrap()).unwrap();
-    zip.extract(folder.path()).unwrap();
-    let mut app = App::on(folder, None);
+    let mut app = open_data_folder("data-folder-1.zip");
     assert_eq!(each(&app.get("/api/scripts").ok(), "name"), ["Double"]);
     app.enter(&app.get("/api/projects").ok()[0]);
     assert_is_the_fixture(&app);
@@ -77,6 +81,78 @@ fn an_archive_of_format_1_opens() {
             .ok(),
     );
     assert_is_the_fixture(&app);
+}
+
+/// Reins 0.1.0 wrote the “unfinished” fixtures, of one project. It has an edit, a run, an edit that
+/// was undone, a waiting step, a failing check with its repairs, and an open question.
+fn assert_goes_on_from_unfinished_work(app: &App) {
+    let state = app.state();
+    let bodies = json!(each(&state["messages"], "body"));
+    assert_eq!(
+        each(&bodies, "type"),
+        ["ran", "text", "repairs", "text", "question"]
+    );
+    assert_eq!(bodies[2]["repairs"][0]["text"], "Remove those rows");
+    assert_eq!(bodies[4]["open"], true);
+    assert_eq!(state["script"]["ran"], false);
+    assert_eq!(state["redo"], "Delete row 5 of trees");
+    assert_eq!(
+        app.edges(),
+        [
+            "trees_v1 > trees_v2",
+            "trees_v2 > trees_v3",
+            "trees_v3 > trees_v4"
+        ]
+    );
+    let check = &app.get("/checks").ok()["findings"][0];
+    assert_eq!(
+        check["sentence"]["text"],
+        "In trees, age must never be blank."
+    );
+    assert_eq!(check["status"], "fail");
+
+    let kept = "id,name,age,town\n2,ash,,York\n3,elm,,\n4,fir,5,Bath\n1,oak,31,Bath\n";
+    app.post("/redo", json!({})).ok();
+    assert_eq!(app.csv("trees"), kept);
+    app.post("/undo", json!({})).ok();
+
+    app.post("/chat/answer", json!({"choice": 0})).ok();
+    app.run(&[]);
+    assert_eq!(
+        app.csv("trees"),
+        "id,name,age,town\n2,ash,,York\n4,fir,5,Bath\n5,yew,90,York\n"
+    );
+}
+
+/// The records in an archive, as text.
+fn read_records(archive: &[u8]) -> String {
+    let mut zip = ZipArchive::new(Cursor::new(archive)).unwrap();
+    io::read_to_string(zip.by_name("project.json").unwrap()).unwrap()
+}
+
+#[test]
+fn unfinished_work_in_a_data_folder_of_format_1_goes_on() {
+    let mut app = open_data_folder("data-folder-1-unfinished.zip");
+    assert_eq!(each(&app.get("/api/check-sets").ok(), "name"), ["Ages"]);
+    app.enter(&app.get("/api/projects").ok()[0]);
+    // Every stored field was read, and is written again as that release wrote it.
+    let archive = fs::read(fixture("archive-1-unfinished.zip")).unwrap();
+    assert_eq!(
+        read_records(&app.get("/archive").bytes),
+        read_records(&archive)
+    );
+    assert_goes_on_from_unfinished_work(&app);
+}
+
+#[test]
+fn unfinished_work_in_an_archive_of_format_1_goes_on() {
+    let archive = fs::read(fixture("archive-1-unfinished.zip")).unwrap();
+    let mut app = App::empty();
+    app.enter(
+        &app.upload("/api/projects/import", &[("trees.zip", archive)])
+            .ok(),
+    );
+    assert_goes_on_from_unfinished_work(&app);
 }
 
 #[test]
