@@ -54,7 +54,7 @@ pub fn steps(steps: Value) -> Canned {
 }
 
 #[derive(Default)]
-struct Desk {
+struct Traffic {
     replies: VecDeque<Canned>,
     requests: Vec<(HeaderMap, Value)>,
 }
@@ -62,31 +62,32 @@ struct Desk {
 pub struct Endpoint {
     pub origin: String,
     pub model: Model,
-    desk: Arc<Mutex<Desk>>,
+    traffic: Arc<Mutex<Traffic>>,
     _runtime: tokio::runtime::Runtime,
 }
 
 async fn chat(
-    State(desk): State<Arc<Mutex<Desk>>>,
+    State(traffic): State<Arc<Mutex<Traffic>>>,
     headers: HeaderMap,
     Json(request): Json<Value>,
 ) -> Response {
     let reply = {
-        let mut desk = desk.lock().unwrap();
+        let mut traffic = traffic.lock().unwrap();
         // Every script is followed by a request for checks, which only some tests care about.
         let wants_checks = request["messages"][0]["content"]
             .to_string()
             .contains("You write checks");
         if wants_checks
-            && !desk
+            && !traffic
                 .replies
                 .front()
                 .is_some_and(|reply| reply.body.contains("checks"))
         {
             return says(json!({ "checks": [] })).body.into_response();
         }
-        desk.requests.push((headers, request));
-        desk.replies
+        traffic.requests.push((headers, request));
+        traffic
+            .replies
             .pop_front()
             .unwrap_or_else(|| error(418, "one request too many"))
     };
@@ -100,7 +101,7 @@ async fn chat(
 
 impl Endpoint {
     pub fn new(replies: impl IntoIterator<Item = Canned>) -> Endpoint {
-        let desk = Arc::new(Mutex::new(Desk {
+        let traffic = Arc::new(Mutex::new(Traffic {
             replies: replies.into_iter().collect(),
             requests: Vec::new(),
         }));
@@ -108,7 +109,7 @@ impl Endpoint {
         let routes = Router::new()
             .route("/v1/chat/completions", post(chat))
             .route("/v1/models", get(models))
-            .with_state(desk.clone());
+            .with_state(traffic.clone());
         let runtime = tokio::runtime::Builder::new_multi_thread()
             .worker_threads(1)
             .enable_all()
@@ -122,7 +123,7 @@ impl Endpoint {
         Endpoint {
             model: Model::new(settings(&format!("{origin}/v1"))),
             origin,
-            desk,
+            traffic,
             _runtime: runtime,
         }
     }
@@ -143,7 +144,7 @@ impl Endpoint {
     }
 
     pub fn requests(&self) -> Vec<Value> {
-        self.desk
+        self.traffic
             .lock()
             .unwrap()
             .requests
@@ -153,7 +154,7 @@ impl Endpoint {
     }
 
     pub fn headers(&self) -> HeaderMap {
-        self.desk.lock().unwrap().requests[0].0.clone()
+        self.traffic.lock().unwrap().requests[0].0.clone()
     }
 
     /// One message of one request.

@@ -133,10 +133,10 @@ fn a_failure_leaves_the_question_open() {
         ]),
         sales(),
     );
-    let (cx, mut talk) = (endpoint.context(&tables), Conversation::default());
-    question(talk.send(&cx, "sort it", &[]));
-    assert!(talk.answer(&cx, Answer::Choice(1)).is_err());
-    assert_eq!(result(talk.answer(&cx, Answer::Choice(1))), SORTED);
+    let (cx, mut conversation) = (endpoint.context(&tables), Conversation::default());
+    question(conversation.send(&cx, "sort it", &[]));
+    assert!(conversation.answer(&cx, Answer::Choice(1)).is_err());
+    assert_eq!(result(conversation.answer(&cx, Answer::Choice(1))), SORTED);
     assert_eq!(endpoint.said(1, 1), endpoint.said(2, 1));
 }
 

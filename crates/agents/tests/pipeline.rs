@@ -102,11 +102,14 @@ fn answers_feed_back_until_the_intent_is_clear() {
         ]),
         sales(),
     );
-    let (cx, mut talk) = (endpoint.context(&tables), Conversation::default());
-    assert_eq!(question(talk.send(&cx, "tidy up", &[])).text, "By what?");
-    question(talk.answer(&cx, Answer::Choice(1)));
+    let (cx, mut conversation) = (endpoint.context(&tables), Conversation::default());
     assert_eq!(
-        result(talk.answer(&cx, Answer::Text("nothing else".into()))),
+        question(conversation.send(&cx, "tidy up", &[])).text,
+        "By what?"
+    );
+    question(conversation.answer(&cx, Answer::Choice(1)));
+    assert_eq!(
+        result(conversation.answer(&cx, Answer::Text("nothing else".into()))),
         SORTED
     );
     assert!(
@@ -202,9 +205,9 @@ fn the_data_asks_its_questions_of_a_models_script() {
         Endpoint::new([plan("dedupe"), steps(json!([dedupe]))]),
         tables(&[("t", "id|v / 1|a / 1|b")]),
     );
-    let (cx, mut talk) = (endpoint.context(&tables), Conversation::default());
-    question(talk.send(&cx, "one per id", &[]));
-    assert_eq!(result(talk.answer(&cx, Answer::Choice(1))), "1|b");
+    let (cx, mut conversation) = (endpoint.context(&tables), Conversation::default());
+    question(conversation.send(&cx, "one per id", &[]));
+    assert_eq!(result(conversation.answer(&cx, Answer::Choice(1))), "1|b");
     assert_eq!(endpoint.requests().len(), 2);
 }
 
@@ -243,9 +246,9 @@ fn regenerate_insists_on_another_result() {
         ]),
         sales(),
     );
-    let (cx, mut talk) = (endpoint.context(&tables), Conversation::default());
-    proposal(talk.send(&cx, "sort it", &[]));
-    assert_eq!(result(talk.regenerate(&cx)), SORTED);
+    let (cx, mut conversation) = (endpoint.context(&tables), Conversation::default());
+    proposal(conversation.send(&cx, "sort it", &[]));
+    assert_eq!(result(conversation.regenerate(&cx)), SORTED);
     assert!(
         endpoint.said(2, 1).contains("- Sort sales by town")
             && endpoint.said(4, 3).contains("same result")
@@ -400,11 +403,14 @@ fn the_examples_in_the_prompts_work() {
         ),
         ("regions", "code|manager / N|Ada"),
     ]);
-    let (cx, mut talk) = (endpoint.context(&tables), Conversation::default());
-    question(talk.send(&cx, "totals", &[]));
-    assert_eq!(result(talk.answer(&cx, Answer::Choice(0))), "Ada|5|1");
+    let (cx, mut conversation) = (endpoint.context(&tables), Conversation::default());
+    question(conversation.send(&cx, "totals", &[]));
+    assert_eq!(
+        result(conversation.answer(&cx, Answer::Choice(0))),
+        "Ada|5|1"
+    );
     assert!(matches!(
-        talk.send(&cx, "delivery times", &[]),
+        conversation.send(&cx, "delivery times", &[]),
         Ok(Reply::Unsupported { .. })
     ));
     assert!(

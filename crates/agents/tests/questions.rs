@@ -51,9 +51,12 @@ const BOOKS: &[(&str, &str)] = &[("books", "year / 1950 / 1995 / 2020")];
 #[test]
 fn readings_with_one_result_are_one_choice_and_the_question_survives_storage() {
     let tables = tables(BOOKS);
-    let (cx, mut talk) = (Context::new(&tables), Conversation::default());
-    assert_eq!(result(talk.choose(&cx, cutoffs(&[2000, 2010]))), "2020");
-    let asked = question(talk.choose(&cx, cutoffs(&[2000, 2010, 1960])));
+    let (cx, mut conversation) = (Context::new(&tables), Conversation::default());
+    assert_eq!(
+        result(conversation.choose(&cx, cutoffs(&[2000, 2010]))),
+        "2020"
+    );
+    let asked = question(conversation.choose(&cx, cutoffs(&[2000, 2010, 1960])));
     assert_eq!(
         choices(&asked),
         [
@@ -62,18 +65,22 @@ fn readings_with_one_result_are_one_choice_and_the_question_survives_storage() {
         ]
     );
 
-    let mut talk: Conversation =
-        serde_json::from_str(&serde_json::to_string(&talk).unwrap()).unwrap();
-    assert!(talk.answer(&cx, Answer::Choice(7)).is_err());
-    assert!(talk.answer(&cx, Answer::Text("purple".into())).is_err());
-    assert_eq!(talk.question(), Some(&asked));
+    let mut conversation: Conversation =
+        serde_json::from_str(&serde_json::to_string(&conversation).unwrap()).unwrap();
+    assert!(conversation.answer(&cx, Answer::Choice(7)).is_err());
+    assert!(
+        conversation
+            .answer(&cx, Answer::Text("purple".into()))
+            .is_err()
+    );
+    assert_eq!(conversation.question(), Some(&asked));
     assert_eq!(
-        result(talk.answer(&cx, Answer::Text("before 1960".into()))),
+        result(conversation.answer(&cx, Answer::Text("before 1960".into()))),
         "1995 / 2020"
     );
-    assert_eq!(result(talk.regenerate(&cx)), "2020");
+    assert_eq!(result(conversation.regenerate(&cx)), "2020");
     assert!(matches!(
-        talk.regenerate(&cx),
+        conversation.regenerate(&cx),
         Ok(Reply::Unsupported { .. })
     ));
 }
@@ -101,13 +108,13 @@ fn the_order_of_day_and_month_is_asked_only_if_it_matters() {
     );
 
     let tables = tables(&[("t", "day / 03/04/2024 / 05/01/2024")]);
-    let (cx, mut talk) = (Context::new(&tables), Conversation::default());
-    let asked = question(talk.choose(&cx, sort()));
+    let (cx, mut conversation) = (Context::new(&tables), Conversation::default());
+    let asked = question(conversation.choose(&cx, sort()));
     assert_eq!(
         choices(&asked)[0],
         "Day first: keeps all 2 rows; day in row 1 is “05/01/2024”"
     );
-    let script = proposal(talk.answer(&cx, Answer::Text("month".into()))).script;
+    let script = proposal(conversation.answer(&cx, Answer::Text("month".into()))).script;
     assert_eq!(
         script.sentences()[0],
         "Read day of t as dates with the month first."
@@ -131,14 +138,14 @@ fn dates_in_both_orders_name_both_rows() {
 #[test]
 fn the_century_and_a_lone_comma_are_asked() {
     let tables = tables(&[("t", "born|price / 17-Mar-24|1,234 / 28-Oct-61|1,234")]);
-    let (cx, mut talk) = (Context::new(&tables), Conversation::default());
-    question(talk.choose(&cx, vec![candidate("Convert born of t to dates", &[])]));
+    let (cx, mut conversation) = (Context::new(&tables), Conversation::default());
+    question(conversation.choose(&cx, vec![candidate("Convert born of t to dates", &[])]));
     assert_eq!(
-        result(talk.answer(&cx, Answer::Choice(0))),
+        result(conversation.answer(&cx, Answer::Choice(0))),
         "2024-03-17|1,234 / 1961-10-28|1,234"
     );
     assert_eq!(
-        question(talk.choose(
+        question(conversation.choose(
             &cx,
             vec![candidate("Summarise t: the sum of price as total", &[])]
         ))
@@ -146,19 +153,19 @@ fn the_century_and_a_lone_comma_are_asked() {
         .len(),
         2
     );
-    assert_eq!(result(talk.answer(&cx, Answer::Choice(0))), "2468");
+    assert_eq!(result(conversation.answer(&cx, Answer::Choice(0))), "2468");
 }
 
 #[test]
 fn a_value_that_does_not_convert_is_named_and_can_be_stripped() {
     let tables = tables(&[("t", "n / 1 / 2.5 / ~50")]);
-    let (cx, mut talk) = (Context::new(&tables), Conversation::default());
-    let asked = question(talk.choose(
+    let (cx, mut conversation) = (Context::new(&tables), Conversation::default());
+    let asked = question(conversation.choose(
         &cx,
         vec![candidate("Summarise t: the sum of n as total", &[])],
     ));
     assert!(asked.text.contains("row 3 holds “~50”"), "{}", asked.text);
-    assert_eq!(result(talk.answer(&cx, Answer::Choice(0))), "53.5");
+    assert_eq!(result(conversation.answer(&cx, Answer::Choice(0))), "53.5");
 }
 
 #[test]
@@ -191,12 +198,12 @@ fn a_join_asks_about_repeated_keys_and_unmatched_rows() {
         ("orders", "key|amount / A|10 / |5"),
         ("customers", "key|name / A|x / A|y / |z"),
     ]);
-    let (cx, mut talk) = (Context::new(&tables), Conversation::default());
+    let (cx, mut conversation) = (Context::new(&tables), Conversation::default());
     let join = vec![candidate(
         "Join orders with customers on key, as a new table both",
         &["matches", "kind"],
     )];
-    let asked = question(talk.choose(&cx, join));
+    let asked = question(conversation.choose(&cx, join));
     assert_eq!(
         texts(&asked),
         [
@@ -211,11 +218,14 @@ fn a_join_asks_about_repeated_keys_and_unmatched_rows() {
         "{effect}"
     );
     assert!(
-        question(talk.answer(&cx, Answer::Choice(1)))
+        question(conversation.answer(&cx, Answer::Choice(1)))
             .text
             .contains("no match")
     );
-    assert_eq!(result(talk.answer(&cx, Answer::Choice(1))), "A|10|x");
+    assert_eq!(
+        result(conversation.answer(&cx, Answer::Choice(1))),
+        "A|10|x"
+    );
 }
 
 #[test]
@@ -253,8 +263,8 @@ fn duplicates_are_asked_about_only_if_they_disagree() {
 #[test]
 fn two_rows_for_one_cell_of_a_pivot_are_asked_about() {
     let tables = tables(&[("t", "a|b|n / x|p|1 / x|p|3")]);
-    let (cx, mut talk) = (Context::new(&tables), Conversation::default());
-    let asked = question(talk.choose(
+    let (cx, mut conversation) = (Context::new(&tables), Conversation::default());
+    let asked = question(conversation.choose(
         &cx,
         vec![candidate(
             "Pivot t with a row for each a, a column for each b, holding the only n",
@@ -262,7 +272,7 @@ fn two_rows_for_one_cell_of_a_pivot_are_asked_about() {
         )],
     ));
     assert_eq!(asked.choices[0].text, "Add them up");
-    assert_eq!(result(talk.answer(&cx, Answer::Choice(0))), "x|4");
+    assert_eq!(result(conversation.answer(&cx, Answer::Choice(0))), "x|4");
 }
 
 #[test]
@@ -270,15 +280,18 @@ fn blanks_that_empty_a_sum_are_asked_about_once() {
     let tables = tables(&[("t", "credit|debit / 5| / |2")]);
     let cx = Context::new(&tables);
     for (choice, rows) in [(0, "5||5 / |2|-2"), (1, "5|| / |2|")] {
-        let mut talk = Conversation::default();
-        question(talk.choose(
+        let mut conversation = Conversation::default();
+        question(conversation.choose(
             &cx,
             vec![candidate(
                 "Add a column net to t, computed as credit - debit",
                 &[],
             )],
         ));
-        assert_eq!(result(talk.answer(&cx, Answer::Choice(choice))), rows);
+        assert_eq!(
+            result(conversation.answer(&cx, Answer::Choice(choice))),
+            rows
+        );
     }
 }
 

@@ -26,7 +26,7 @@ const SALES: &str = "id,month,region,category,status,qty,amount,town\n\
     2,2024-06,South,Cocoa,cancelled,1,25,Wells\n";
 
 /// A folder with the samples, and with every file that a page takes for granted.
-fn desk() -> Folder {
+fn example_folder() -> Folder {
     let folder = Folder::with(&[
         (
             "places.csv",
@@ -140,7 +140,7 @@ fn every_command_runs_or_has_real_options() {
         let folder = if commands.is_empty() {
             continue;
         } else {
-            desk()
+            example_folder()
         };
         for command in commands {
             let is_reins = command.starts_with("reins ");

@@ -27,7 +27,7 @@ struct Lane {
 }
 
 /// A job's place. It is kept for as long as the job runs, even if its caller stops waiting.
-pub(crate) struct Place {
+pub(crate) struct Reservation {
     _permit: OwnedSemaphorePermit,
 }
 
@@ -67,7 +67,7 @@ impl Queue {
     }
 
     /// Waits for a place for a job on so many bytes, and makes room in memory if there is little.
-    pub(crate) async fn enter(&self, bytes: usize) -> Result<Place> {
+    pub(crate) async fn enter(&self, bytes: usize) -> Result<Reservation> {
         let lane = if bytes > MOST_SMALL {
             &self.large
         } else {
@@ -77,11 +77,11 @@ impl Queue {
         if memory::free() < (2 * bytes).max(memory::budget() / 4) {
             self.cache.shrink(0);
         }
-        Ok(Place { _permit: permit })
+        Ok(Reservation { _permit: permit })
     }
 }
 
-impl Place {
+impl Reservation {
     pub(crate) async fn run<T: Send + 'static>(
         self,
         job: impl FnOnce() -> Result<T> + Send + 'static,
@@ -102,7 +102,7 @@ mod tests {
 
     use super::*;
 
-    async fn at_once(queue: &Queue, megabytes: usize) -> Option<Place> {
+    async fn at_once(queue: &Queue, megabytes: usize) -> Option<Reservation> {
         let place = tokio::time::timeout(Duration::ZERO, queue.enter(megabytes * MEGABYTE));
         place.await.ok().map(Result::unwrap)
     }

@@ -34,7 +34,8 @@ pub(crate) struct Ledger {
     pub uploads: Vec<Arc<Upload>>,
 }
 
-/// The part that is overwritten: the project's row in the database. The rest only grows.
+/// The part that is overwritten: the project's row in the database, which the first migration calls
+/// `Desk`. The rest only grows.
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct ProjectRecord {
     pub name: String,

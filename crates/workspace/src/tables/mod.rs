@@ -19,7 +19,7 @@ const BLANK_COLUMNS: [&str; 3] = ["Column 1", "Column 2", "Column 3"];
 const BLANK_ROWS: usize = 5;
 const MOST_TABLES: usize = 1000;
 
-/// Adds, removes, reads again and edits tables. Each call is one step of undo.
+/// Adds, removes, reads again and edits tables. Each change is one step of undo.
 pub struct TableEditor<'a> {
     project: &'a Project,
     storage: &'a Storage,
