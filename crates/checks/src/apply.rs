@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use itertools::Itertools;
-use reins_execution::{Effect, execute, rows_where, sorted_rows};
+use reins_execution::{Effect, execute, rows_where, sort_rows};
 use reins_script::check::{Evaluation, OtherTable, Shortcut, at_start};
 use reins_script::steps::Target;
 use reins_script::{Check, Formula, Function, Problem, Type};
@@ -143,9 +143,9 @@ fn shortcut_holds(shortcut: Shortcut<'_>, table: &Table) -> Result<bool, Problem
             };
             fits && column.values().blanks() == count_blanks(column)
         }
-        Shortcut::UniqueKeys(columns) => table.keys(columns)?.len() == height,
-        Shortcut::UniqueRows => table.keys(&table.names().collect_vec())?.len() == height,
+        Shortcut::UniqueKeys(columns) => table.group_by(columns)?.len() == height,
+        Shortcut::UniqueRows => table.group_by(&table.names().collect_vec())?.len() == height,
         // This also respects an order that a step gave to a column's values.
-        Shortcut::Sorted(by) => sorted_rows(table, by)?.is_sorted(),
+        Shortcut::Sorted(by) => sort_rows(table, by)?.is_sorted(),
     })
 }

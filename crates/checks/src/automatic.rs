@@ -8,7 +8,7 @@ use reins_script::check::{Evaluation, Limit, Rule, kinds};
 use reins_script::plan::Op;
 use reins_script::steps::{Action, JoinKind};
 use reins_script::{Check, Formula};
-use reins_table::{Column, in_blocks};
+use reins_table::{Column, map_blocks};
 
 use super::History;
 use super::apply::Outcome;
@@ -108,7 +108,7 @@ impl History<'_> {
         };
         let values = after.values();
         let lost = |row: &usize| values.is_blank(*row) && had_value(*row);
-        in_blocks(after.len(), |rows| {
+        map_blocks(after.len(), |rows| {
             rows.filter(lost).map(|row| row as u32).collect_vec()
         })
         .concat()

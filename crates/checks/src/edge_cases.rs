@@ -94,7 +94,7 @@ fn with_cases(table: &Table, cases: &[(&str, Vec<Case>)]) -> Table {
     let like_real = |column: &Column| {
         table.column(column.name()).map_or_else(
             |_| column.clone(),
-            |real| real.retyped(column.text().clone()),
+            |real| real.replace_text(column.text().clone()),
         )
     };
     made.with_columns(made.columns().iter().map(like_real).collect())

@@ -134,7 +134,7 @@ impl<'a> History<'a> {
             .table_after(point.step, &point.table)
             .cloned()
             .unwrap_or_default();
-        let named = |(then, now): (&String, &str)| Some(table.column(then).ok()?.renamed(now));
+        let named = |(then, now): (&String, &str)| Some(table.column(then).ok()?.with_name(now));
         let columns: Vec<_> = point
             .columns
             .iter()

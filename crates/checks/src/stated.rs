@@ -3,7 +3,7 @@
 use reins_script::check::kinds;
 use reins_script::{Check, Code, Problem};
 use reins_table::Table;
-use reins_table::stated_totals::{compared, verdicts};
+use reins_table::stated_totals::{compare_total, partition_columns};
 
 use super::apply::Outcome;
 
@@ -11,7 +11,7 @@ const MOST_CHECKS: usize = 10;
 
 /// The checks that keep a table's totals. Where some columns add up, the others hold rates or means.
 pub fn checks(name: &str, table: &Table) -> Vec<Check> {
-    let (right, wrong) = verdicts(table);
+    let (right, wrong) = partition_columns(table);
     let columns = if right.is_empty() { wrong } else { right };
     let check = |column: &str| {
         Check::new(
@@ -26,7 +26,7 @@ pub fn checks(name: &str, table: &Table) -> Vec<Check> {
 
 pub(super) fn apply(table: &Table, column: &str) -> Result<Outcome, Problem> {
     table.column(column)?;
-    let (sum, stated) = compared(table, column).ok_or_else(|| {
+    let (sum, stated) = compare_total(table, column).ok_or_else(|| {
         Problem::new(
             Code::Unsupported,
             "No row of totals was left out when the file was read.",

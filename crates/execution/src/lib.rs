@@ -8,6 +8,6 @@ mod run;
 
 pub use effect::Effect;
 pub use evaluate::{evaluate, rows_where};
-pub use plan::{execute, sorted_rows};
-pub use replay::{as_before, remember};
+pub use plan::{execute, sort_rows};
+pub use replay::{adapt_inputs, remember};
 pub use run::{Run, StepRun, run, run_watched};

@@ -17,18 +17,18 @@ use crate::{Effect, Run};
 /// A share of rows must rise by this much, and double, to be worth a word.
 const JUMP: f64 = 0.05;
 
-fn described(table: &Table) -> Vec<InputColumn> {
+fn describe_columns(table: &Table) -> Vec<InputColumn> {
     let column = |column: &Column| InputColumn {
         name: column.name().to_owned(),
         kind: column.reading().kind,
-        spelling: column.reading().settled(),
+        spelling: column.reading().certain_spelling(),
     };
     table.columns().iter().map(column).collect()
 }
 
 /// The script with what a replay and an export need to know of this run. Call it before saving.
 pub fn remember(script: &Script, tables: &Tables, run: &Run) -> Script {
-    let tables = &as_before(script, tables).unwrap_or_else(|_| tables.clone());
+    let tables = &adapt_inputs(script, tables).unwrap_or_else(|_| tables.clone());
     let mut script = Script {
         seen: Vec::new(),
         ..script.clone()
@@ -70,7 +70,7 @@ pub fn remember(script: &Script, tables: &Tables, run: &Run) -> Script {
                 unmatched: effect.unmatched,
                 became_missing: effect.became_missing,
                 unlisted: effect.unlisted.clone(),
-                columns: (!is_foreseen).then(|| described(table)),
+                columns: (!is_foreseen).then(|| describe_columns(table)),
                 ..entry(name)
             };
             let is_watched = step.when.is_some()
@@ -98,7 +98,7 @@ pub fn remember(script: &Script, tables: &Tables, run: &Run) -> Script {
             .unwrap_or_default();
         Some(Input {
             table: name.to_owned(),
-            columns: described(tables.get(name)?),
+            columns: describe_columns(tables.get(name)?),
             ..known
         })
     };
@@ -113,7 +113,7 @@ pub fn remember(script: &Script, tables: &Tables, run: &Run) -> Script {
 }
 
 /// The tables read as the script remembers them, or what keeps it from starting.
-pub fn as_before(script: &Script, tables: &Tables) -> Result<Tables, Vec<Problem>> {
+pub fn adapt_inputs(script: &Script, tables: &Tables) -> Result<Tables, Vec<Problem>> {
     let (mut adapted, mut problems) = (tables.clone(), Vec::new());
     let needs = std::cell::LazyCell::new(|| Needs::of(script));
     for (input, table) in script
@@ -124,15 +124,15 @@ pub fn as_before(script: &Script, tables: &Tables) -> Result<Tables, Vec<Problem
         let mut columns = Vec::new();
         for before in &input.columns {
             match table
-                .column(supplier(script, input, table, &before.name))
+                .column(source_column(script, input, table, &before.name))
                 .map(|column| reread(column, before).ok_or(column))
             {
                 Ok(Ok(column)) => columns.push(column),
-                Ok(Err(column)) if needs.cells_of(script, column, before) => {
-                    problems.push(changed_type(input, column, before))
+                Ok(Err(column)) if needs.needs_cells(script, column, before) => {
+                    problems.push(explain_changed_type(input, column, before))
                 }
                 Err(_) if needs.names.contains(&before.name) => {
-                    problems.push(missing(input, table, before))
+                    problems.push(explain_missing_column(input, table, before))
                 }
                 _ => {}
             }
@@ -185,7 +185,7 @@ impl Needs {
     }
 
     /// A step that converts the column deals with whatever it holds.
-    fn cells_of(&self, script: &Script, column: &Column, before: &InputColumn) -> bool {
+    fn needs_cells(&self, script: &Script, column: &Column, before: &InputColumn) -> bool {
         let converts = |step: &Step| {
             matches!(step.action, Action::Convert(_))
                 && step
@@ -198,7 +198,7 @@ impl Needs {
 }
 
 /// The column that stands for a remembered one, once a mapping has been accepted as a renaming step.
-fn supplier<'a>(script: &'a Script, input: &Input, table: &Table, name: &'a str) -> &'a str {
+fn source_column<'a>(script: &'a Script, input: &Input, table: &Table, name: &'a str) -> &'a str {
     let own = script
         .steps
         .iter()
@@ -244,7 +244,7 @@ fn reread(column: &Column, before: &InputColumn) -> Option<Column> {
                 .spelling
                 .decimal_mark
                 .or((kind.is_number() && kind != Type::Integer).then_some(DecimalMark::Point));
-            Reading::given(
+            Reading::infer_with(
                 column.text(),
                 Spelling {
                     decimal_mark: mark,
@@ -262,7 +262,7 @@ fn reread(column: &Column, before: &InputColumn) -> Option<Column> {
     })
 }
 
-fn changed_type(input: &Input, column: &Column, before: &InputColumn) -> Problem {
+fn explain_changed_type(input: &Input, column: &Column, before: &InputColumn) -> Problem {
     let kind = before.kind.unwrap_or_default();
     let widest = if kind.is_number() { Type::Float } else { kind };
     let row = column
@@ -288,7 +288,7 @@ fn changed_type(input: &Input, column: &Column, before: &InputColumn) -> Problem
 }
 
 /// Proposes the columns that are new in this file: those with a like name first, then of a like type.
-fn missing(input: &Input, table: &Table, before: &InputColumn) -> Problem {
+fn explain_missing_column(input: &Input, table: &Table, before: &InputColumn) -> Problem {
     let mut new: Vec<&Column> = table
         .columns()
         .iter()

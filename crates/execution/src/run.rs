@@ -54,7 +54,7 @@ pub fn run_watched(
     tables: &Tables,
     watch: &mut dyn FnMut(usize) -> ControlFlow<()>,
 ) -> Result<Run, Vec<Problem>> {
-    let tables = &replay::as_before(script, tables)?;
+    let tables = &replay::adapt_inputs(script, tables)?;
     let catalog = tables.catalog();
     run_checked(script.check(&catalog)?, catalog, tables, watch).map_err(|problem| vec![problem])
 }
@@ -141,7 +141,7 @@ fn run_step(
         match write {
             Write::Delete(name) => done.deleted.push(name.clone()),
             Write::Table { name, plan } => {
-                let (table, effect) = measured(plan, tables)?;
+                let (table, effect) = execute_counting(plan, tables)?;
                 done.write(name, table, effect);
             }
             Write::Divide {
@@ -149,7 +149,7 @@ fn run_step(
                 plan,
                 column,
             } => {
-                let (whole, effect) = measured(plan, tables)?;
+                let (whole, effect) = execute_counting(plan, tables)?;
                 let parts = divide(&whole, column, family, tables)?;
                 catalog.set_family(family, parts.names().map(str::to_owned).collect());
                 parts.iter().for_each(|(name, part)| {
@@ -171,7 +171,7 @@ fn run_step(
     Ok(StepRun { lowered, ..done })
 }
 
-fn measured(plan: &Plan, tables: &Tables) -> Result<(Table, Effect), Problem> {
+fn execute_counting(plan: &Plan, tables: &Tables) -> Result<(Table, Effect), Problem> {
     let source = plan.from.as_ref().and_then(|name| tables.get(name));
     let (rows_in, columns_in) = source.map_or((0, 0), |table| (table.height(), table.width()));
     let mut effect = Effect {

@@ -35,7 +35,7 @@ impl Census {
         keys.of_row
             .iter()
             .for_each(|cell| counts[*cell as usize] += 1);
-        let cells = Table::new(vec![column.clone()]).take(keys.firsts).columns()[0].materialised();
+        let cells = Table::new(vec![column.clone()]).take(keys.firsts).columns()[0].materialise();
         // Parsed now, so that nothing waits for the thread pool inside the locks below.
         cells.values();
         Census {
@@ -62,13 +62,13 @@ impl Census {
     }
 
     /// The cells that hold a value.
-    pub(super) fn filled(&self) -> impl Iterator<Item = usize> + Clone {
+    pub(super) fn present_cells(&self) -> impl Iterator<Item = usize> + Clone {
         let values = self.cells.values();
         (0..self.counts.len()).filter(|cell| !values.is_blank(*cell))
     }
 
     /// How many rows hold one of the cells.
-    pub(super) fn rows(&self, cells: impl IntoIterator<Item = usize>) -> usize {
+    pub(super) fn count_rows(&self, cells: impl IntoIterator<Item = usize>) -> usize {
         cells
             .into_iter()
             .map(|cell| self.counts[cell] as usize)
@@ -85,12 +85,12 @@ impl Census {
     }
 
     /// The cells of a column of numbers or dates in rising order, each after its place on an axis.
-    pub(super) fn ordered(&self) -> &[(f64, u32)] {
+    pub(super) fn sorted_cells(&self) -> &[(f64, u32)] {
         self.ordered.get_or_init(|| {
             if self.kind() == Type::Text {
                 return Vec::new();
             }
-            let placed = |(value, cell): (Value, u32)| Some((place(&value)?, cell));
+            let placed = |(value, cell): (Value, u32)| Some((axis_position(&value)?, cell));
             let mut ordered: Vec<_> = self
                 .cells
                 .values()
@@ -110,7 +110,7 @@ impl Census {
 
     /// The different cells as a table, for steps and formulas to run on.
     pub(super) fn table(&self, name: &str) -> Table {
-        Table::new(vec![self.cells.renamed(name)])
+        Table::new(vec![self.cells.with_name(name)])
     }
 
     /// For each row, whether it meets a condition on this column alone.
@@ -132,7 +132,7 @@ impl Census {
 }
 
 /// A number itself, or a date's milliseconds since 1970.
-pub(super) fn place(value: &Value) -> Option<f64> {
+pub(super) fn axis_position(value: &Value) -> Option<f64> {
     match value.kind()? {
         kind if kind.is_number() => value.as_f64().filter(|number| number.is_finite()),
         kind if kind.is_day() => Some(value.as_date_time()?.and_utc().timestamp_millis() as f64),

@@ -7,8 +7,8 @@ use reins_table::{Column, Table};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::census::place;
-use super::{Census, Censuses, ViewSpec, clipped};
+use super::census::axis_position;
+use super::{Census, Censuses, ViewSpec, clip_cell};
 
 const MOST_BARS: usize = 30;
 const MOST_LINE_POINTS: usize = 600;
@@ -55,14 +55,14 @@ impl ChartSpec {
         let x = table.column(&self.x)?;
         let y = self.y.as_ref().map(|name| table.column(name)).transpose()?;
         self.check(x, y)?;
-        let shown = self.view.shown(table, censuses, None)?;
+        let shown = self.view.visible_rows(table, censuses, None)?;
         let in_view =
             (0..table.height()).filter(|row| shown.as_ref().is_none_or(|shown| shown[*row]));
         let amounts = y.map(Column::certain_values).transpose()?;
         let census = censuses(x);
         let entry = |row: usize| {
             let cell = census.of_row[row] as usize;
-            let amount = amounts.map_or(Some(1.0), |amounts| place(&amounts.get(row)))?;
+            let amount = amounts.map_or(Some(1.0), |amounts| axis_position(&amounts.get(row)))?;
             (self.kind == ChartKind::Bar || !census.cells.values().is_blank(cell))
                 .then_some((cell, amount))
         };
@@ -131,12 +131,12 @@ impl ChartSpec {
         let totals = ChartSpec::totals(census, entries);
         let bar = |cell: usize| Some((cell, self.height([totals[cell]].into_iter())?));
         let mut bars: Vec<(usize, f64)> = census
-            .ordered()
+            .sorted_cells()
             .iter()
             .filter_map(|(_, cell)| bar(*cell as usize))
             .collect();
         if bars.is_empty() || bars.len() > MOST_BARS {
-            bars = census.filled().filter_map(bar).collect();
+            bars = census.present_cells().filter_map(bar).collect();
             bars.sort_by(|a, b| b.1.total_cmp(&a.1));
         }
         notes.extend((bars.len() > MOST_BARS).then(|| {
@@ -146,7 +146,7 @@ impl ChartSpec {
             )
         }));
         let point = |label: &str, y: f64| ChartPoint {
-            label: clipped(label),
+            label: clip_cell(label),
             x: None,
             y,
         };
@@ -175,7 +175,7 @@ impl ChartSpec {
             ))
         };
         let points: Vec<((f64, u32), f64)> = census
-            .ordered()
+            .sorted_cells()
             .chunk_by(|a, b| a.0 == b.0)
             .filter_map(point)
             .collect();
@@ -185,7 +185,7 @@ impl ChartSpec {
                 .then(|| format!("Each point is the mean of {merged} neighbouring points.")),
         );
         let mean = |run: &[((f64, u32), f64)]| ChartPoint {
-            label: census.standard(run[0].0.1),
+            label: census.standard_spelling(run[0].0.1),
             x: Some(run[0].0.0),
             y: run.iter().map(|(_, y)| y).sum::<f64>() / run.len() as f64,
         };
@@ -194,8 +194,9 @@ impl ChartSpec {
 }
 
 fn scatter(census: &Census, entries: &[(usize, f64)], notes: &mut Vec<String>) -> Vec<ChartPoint> {
-    let placed =
-        |(cell, y): &(usize, f64)| Some((*cell, place(&census.cells.values().get(*cell))?, *y));
+    let placed = |(cell, y): &(usize, f64)| {
+        Some((*cell, axis_position(&census.cells.values().get(*cell))?, *y))
+    };
     let mut dots: Vec<(usize, f64, f64)> = entries.iter().filter_map(placed).collect();
     if dots.len() > MOST_DOTS {
         let scale = |of: fn(&(usize, f64, f64)) -> f64| {
@@ -213,7 +214,7 @@ fn scatter(census: &Census, entries: &[(usize, f64)], notes: &mut Vec<String>) -
     }
     dots.into_iter()
         .map(|(cell, x, y)| ChartPoint {
-            label: census.standard(cell as u32),
+            label: census.standard_spelling(cell as u32),
             x: Some(x),
             y,
         })

@@ -57,7 +57,7 @@ impl Census {
 
     pub(super) fn spelling_groups(&self, method: ClusterMethod) -> Vec<Vec<usize>> {
         let mut cells: Vec<usize> = self
-            .filled()
+            .present_cells()
             .filter(|cell| self.text(*cell).len() <= LONGEST)
             .collect();
         cells.par_sort_by_cached_key(|cell| {
@@ -75,13 +75,15 @@ impl Census {
         });
         let texts: Vec<&str> = cells.iter().map(|cell| self.text(*cell)).collect();
         let leaders = match method {
-            ClusterMethod::Fingerprint => by_key(&texts, |text| {
-                keyed(text, |words| words.into_iter().sorted().join(" "))
+            ClusterMethod::Fingerprint => cluster_by_key(&texts, |text| {
+                build_key(text, |words| words.into_iter().sorted().join(" "))
             }),
-            ClusterMethod::Ngram => by_key(&texts, |text| keyed(text, letter_pairs)),
-            ClusterMethod::Sound => by_key(&texts, |text| keyed(text, sounds)),
-            ClusterMethod::Typos => reins_matching::leaders(&texts, |a, b, _| is_typo(a, b)),
-            ClusterMethod::Similar => reins_matching::leaders(&texts, |_, _, score| score >= 0.75),
+            ClusterMethod::Ngram => cluster_by_key(&texts, |text| build_key(text, letter_pairs)),
+            ClusterMethod::Sound => cluster_by_key(&texts, |text| build_key(text, phonetic_key)),
+            ClusterMethod::Typos => reins_matching::cluster_texts(&texts, |a, b, _| is_typo(a, b)),
+            ClusterMethod::Similar => {
+                reins_matching::cluster_texts(&texts, |_, _, score| score >= 0.75)
+            }
         };
         let mut groups: HashMap<usize, Vec<usize>> = HashMap::default();
         for (member, leader) in leaders
@@ -94,13 +96,13 @@ impl Census {
                 .or_insert_with(|| vec![cells[leader]])
                 .push(cells[member]);
         }
-        let size = |group: &Vec<usize>| (Reverse(self.rows(group.iter().copied())), group[0]);
+        let size = |group: &Vec<usize>| (Reverse(self.count_rows(group.iter().copied())), group[0]);
         groups.into_values().sorted_by_cached_key(size).collect()
     }
 }
 
 /// For each text, the first that has its key. An empty key ties nothing together.
-fn by_key(texts: &[&str], key: impl Fn(&str) -> String + Sync) -> Vec<usize> {
+fn cluster_by_key(texts: &[&str], key: impl Fn(&str) -> String + Sync) -> Vec<usize> {
     let tasks = texts.par_iter().with_min_len(interrupt::LEAST_TASK);
     let each = tasks.inspect(|_| interrupt::check());
     let keys: Vec<String> = each.map(|text| key(text)).collect();
@@ -116,7 +118,7 @@ fn by_key(texts: &[&str], key: impl Fn(&str) -> String + Sync) -> Vec<usize> {
 }
 
 /// The key of a text's words, then its numbers as they are: 1.5 is not 15, and 1-2 is not 2-1.
-fn keyed(text: &str, key: impl Fn(Vec<&str>) -> String) -> String {
+fn build_key(text: &str, key: impl Fn(Vec<&str>) -> String) -> String {
     let plain = Value::sort_key(text).replace(['\'', '’'], "");
     let has_digit = |token: &&str| token.contains(char::is_numeric);
     let (numbers, rest): (Vec<&str>, Vec<&str>) = plain.split_whitespace().partition(has_digit);
@@ -151,7 +153,7 @@ fn letter_pairs(words: Vec<&str>) -> String {
     }
 }
 
-fn sounds(words: Vec<&str>) -> String {
+fn phonetic_key(words: Vec<&str>) -> String {
     let encoder = DoubleMetaphone::new(Some(12));
     // The encoder knows Latin letters alone, and makes nothing of an initial vowel's kind.
     let sound =

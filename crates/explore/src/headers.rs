@@ -64,7 +64,7 @@ impl HeaderReview {
         };
         let columns: Vec<_> = headers
             .iter()
-            .zip(proposals(&headers))
+            .zip(propose_matches(&headers))
             .map(column)
             .collect();
         (!columns.is_empty()).then(|| HeaderReview {
@@ -75,7 +75,7 @@ impl HeaderReview {
 }
 
 /// The likeliest pairs go first, and two columns of one table are never the same.
-fn proposals(headers: &[Header]) -> Vec<Option<usize>> {
+fn propose_matches(headers: &[Header]) -> Vec<Option<usize>> {
     let names: Vec<&str> = headers
         .iter()
         .take(MOST_COMPARED)

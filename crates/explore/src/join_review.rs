@@ -13,7 +13,7 @@ use serde::Serialize;
 use utoipa::ToSchema;
 
 use super::profile::Counted;
-use super::{Census, Remedy, clipped};
+use super::{Census, Remedy, clip_cell};
 
 const MOST_LISTED: usize = 50;
 const MOST_TOTALS: usize = 3;
@@ -56,7 +56,7 @@ pub struct NearMiss {
 }
 
 /// One join of a script that has been tried.
-struct Tried<'a> {
+struct JoinTrial<'a> {
     script: &'a Script,
     index: usize,
     join: &'a Join,
@@ -90,7 +90,7 @@ impl JoinReview {
             Some(only) => left.take(reins_execution::rows_where(left, only)?),
             None => left.clone(),
         };
-        let tried = Tried {
+        let tried = JoinTrial {
             script,
             index,
             join,
@@ -103,16 +103,16 @@ impl JoinReview {
             ..JoinReview::default()
         };
         if effect.multiplied > 0 {
-            tried.repeats(&left, joined, effect.multiplied, &mut review)?;
+            tried.review_repeats(&left, joined, effect.multiplied, &mut review)?;
         }
         if effect.unmatched > 0 {
-            tried.misses(&mut review)?;
+            tried.review_misses(&mut review)?;
         }
         Ok(Some(review))
     }
 }
 
-impl Tried<'_> {
+impl JoinTrial<'_> {
     fn step(&self, action: impl Into<Action>) -> Step {
         Step {
             action: action.into(),
@@ -120,7 +120,7 @@ impl Tried<'_> {
         }
     }
 
-    fn instead(&self, text: &str, action: impl Into<Action>) -> Remedy {
+    fn replace_step(&self, text: &str, action: impl Into<Action>) -> Remedy {
         Remedy {
             text: text.to_owned(),
             source: self
@@ -129,13 +129,13 @@ impl Tried<'_> {
         }
     }
 
-    fn before(&self, text: String, steps: Vec<Step>) -> Remedy {
+    fn insert_before(&self, text: String, steps: Vec<Step>) -> Remedy {
         let mut source = self.script.clone();
         source.steps.splice(self.index..self.index, steps);
         Remedy { text, source }
     }
 
-    fn repeats(
+    fn review_repeats(
         &self,
         left: &Table,
         joined: &Table,
@@ -163,7 +163,7 @@ impl Tried<'_> {
             ("Take the first match", Matches::First),
             ("Stop at several matches", Matches::Stop),
         ] {
-            review.remedies.push(self.instead(
+            review.remedies.push(self.replace_step(
                 text,
                 Join {
                     matches,
@@ -174,7 +174,7 @@ impl Tried<'_> {
         Ok(())
     }
 
-    fn misses(&self, review: &mut JoinReview) -> Result<(), Problem> {
+    fn review_misses(&self, review: &mut JoinReview) -> Result<(), Problem> {
         let alone = Step {
             when: None,
             when_table: None,
@@ -206,7 +206,7 @@ impl Tried<'_> {
             }
             if self.join.on.len() == 1 {
                 let short = |value: Counted| Counted {
-                    text: clipped(&value.text),
+                    text: clip_cell(&value.text),
                     ..value
                 };
                 review.unmatched = details
@@ -216,22 +216,26 @@ impl Tried<'_> {
                     .map(short)
                     .collect();
             }
-            keys.push((&key.column, other, near_pairs(&own, &Census::of(other))?));
+            keys.push((
+                &key.column,
+                other,
+                find_near_pairs(&own, &Census::of(other))?,
+            ));
         }
         if self.join.on.len() > 1 {
             review.unmatched = composite_keys(&alone, self.join)?;
         }
         keys.retain(|(_, _, pairs)| !pairs.is_empty());
         if !keys.is_empty() {
-            self.mend(&keys, review)?;
+            self.explain_near_misses(&keys, review)?;
         }
         if !review.unmatched.is_empty() {
-            review.remedies.extend(self.by_similarity(&alone));
+            review.remedies.extend(self.fuzzy_remedy(&alone));
         }
         Ok(())
     }
 
-    fn by_similarity(&self, left: &Table) -> Option<Remedy> {
+    fn fuzzy_remedy(&self, left: &Table) -> Option<Remedy> {
         let Join {
             other,
             on,
@@ -254,11 +258,15 @@ impl Tried<'_> {
             matched_only: kind == JoinKind::Inner,
             ..FuzzyJoin::default()
         };
-        can_be.then(|| self.instead("Match by similar text", fuzzy))
+        can_be.then(|| self.replace_step("Match by similar text", fuzzy))
     }
 
     /// Explains the near misses, and offers to respell those keys, or to tidy both columns.
-    fn mend(&self, keys: &[NearKey<'_>], review: &mut JoinReview) -> Result<(), Problem> {
+    fn explain_near_misses(
+        &self,
+        keys: &[NearKey<'_>],
+        review: &mut JoinReview,
+    ) -> Result<(), Problem> {
         let (mut recodings, mut lists, mut tidyings, mut all) = (
             Vec::new(),
             self.script.lists.clone(),
@@ -266,7 +274,7 @@ impl Tried<'_> {
             Vec::new(),
         );
         for (own, other, pairs) in keys {
-            let differences = differences(pairs)?;
+            let differences = find_differences(pairs)?;
             for ((key, other), found) in pairs.iter().zip(&differences).take(MOST_LISTED) {
                 let has_no_break = [key, other].iter().any(|text| text.contains('\u{a0}'));
                 let word = |index: &usize| {
@@ -277,8 +285,8 @@ impl Tried<'_> {
                     }
                 };
                 review.near_misses.push(NearMiss {
-                    key: clipped(key),
-                    other: clipped(other),
+                    key: clip_cell(key),
+                    other: clip_cell(other),
                     differs_in: listed(found.iter().map(word)),
                 });
             }
@@ -297,7 +305,7 @@ impl Tried<'_> {
                 (self.name, self.tables.table(self.name)?.column(own)?),
                 (&self.join.other, *other),
             ] {
-                let formula = tidied(column.name(), needed.iter().copied());
+                let formula = tidy_formula(column.name(), needed.iter().copied());
                 let set = SetColumns {
                     columns: Columns::named([column.name()]),
                     formula,
@@ -307,7 +315,7 @@ impl Tried<'_> {
             }
             all.extend(needed);
         }
-        let mut respell = self.before(
+        let mut respell = self.insert_before(
             format!("Spell these keys as {} does", self.join.other),
             recodings,
         );
@@ -320,7 +328,7 @@ impl Tried<'_> {
         );
         review.remedies.extend([
             respell,
-            self.before(format!("Normalise {ways} in both tables"), tidyings),
+            self.insert_before(format!("Normalise {ways} in both tables"), tidyings),
         ]);
         Ok(())
     }
@@ -370,18 +378,22 @@ fn composite_keys(table: &Table, join: &Join) -> Result<Vec<Counted>, Problem> {
         .collect())
 }
 
-fn tidied(column: &str, ways: impl Iterator<Item = usize>) -> Formula {
+fn tidy_formula(column: &str, ways: impl Iterator<Item = usize>) -> Formula {
     ways.fold(Formula::column(column), |key, way| DIFFERENCES[way].1(key))
 }
 
 /// Each key with the one other key that it equals once both are tidied.
-fn near_pairs(own: &Census, others: &Census) -> Result<Vec<(String, String)>, Problem> {
-    let tidy =
-        |census: &Census| evaluate(&census.table("key"), &tidied("key", 0..DIFFERENCES.len()));
+fn find_near_pairs(own: &Census, others: &Census) -> Result<Vec<(String, String)>, Problem> {
+    let tidy = |census: &Census| {
+        evaluate(
+            &census.table("key"),
+            &tidy_formula("key", 0..DIFFERENCES.len()),
+        )
+    };
     let (own_keys, other_keys) = (tidy(own)?, tidy(others)?);
     let mut only: HashMap<&str, Option<usize>> = HashMap::default();
     for (key, cell) in others
-        .filled()
+        .present_cells()
         .filter_map(|cell| Some((other_keys.str(cell)?, cell)))
     {
         only.entry(key)
@@ -395,7 +407,7 @@ fn near_pairs(own: &Census, others: &Census) -> Result<Vec<(String, String)>, Pr
         ))
     };
     let pairs = own
-        .filled()
+        .present_cells()
         .filter_map(pair)
         .filter(|(key, other)| key != other);
     Ok(pairs
@@ -404,7 +416,7 @@ fn near_pairs(own: &Census, others: &Census) -> Result<Vec<(String, String)>, Pr
 }
 
 /// For each pair, the ways of tidying that it cannot do without.
-fn differences(pairs: &[(String, String)]) -> Result<Vec<Vec<usize>>, Problem> {
+fn find_differences(pairs: &[(String, String)]) -> Result<Vec<Vec<usize>>, Problem> {
     let rows: Vec<[&String; 2]> = pairs.iter().map(|(key, other)| [key, other]).collect();
     let table = Table::from_rows(&["a", "b"], &rows);
     let mut found = vec![Vec::new(); pairs.len()];

@@ -16,7 +16,9 @@ pub use cluster::{ClusterMethod, Clusters};
 pub use headers::HeaderReview;
 pub use join_review::{JoinReview, changed_totals};
 pub use profile::{ColumnDetails, Profile};
-pub use suggest::{Suggestion, column_suggestions, ranked, rejoining, table_suggestions};
+pub use suggest::{
+    Suggestion, column_suggestions, rank_suggestions, suggest_rejoining, table_suggestions,
+};
 pub use view::{Facet, ViewSpec, follow_sort};
 
 use reins_script::{Script, Step};
@@ -41,7 +43,7 @@ impl Remedy {
 }
 
 /// A long cell cut to what a list can show.
-fn clipped(cell: &str) -> String {
+fn clip_cell(cell: &str) -> String {
     match cell.char_indices().nth(200) {
         Some((end, _)) => format!("{}…", &cell[..end]),
         None => cell.to_owned(),

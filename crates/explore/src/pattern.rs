@@ -46,7 +46,7 @@ fn write_shape(cell: &str, shape: &mut String) {
 }
 
 /// The regular expression for the cells of a shape.
-pub(super) fn expression(shape: &str) -> String {
+pub(super) fn to_regex(shape: &str) -> String {
     let part = |(count, symbol): (usize, char)| {
         let class = match symbol {
             '9' => "[0-9]".to_owned(),

@@ -8,7 +8,7 @@ use serde::Serialize;
 use utoipa::ToSchema;
 
 use super::census::{Census, quantile};
-use super::clipped;
+use super::clip_cell;
 
 const BINS: usize = 20;
 const TOP_IN_HEADER: usize = 3;
@@ -65,11 +65,11 @@ impl Census {
     }
 
     fn profile_of(&self, counts: &[u32]) -> Profile {
-        let present = self.filled().filter(|cell| counts[*cell] > 0);
+        let present = self.present_cells().filter(|cell| counts[*cell] > 0);
         let rows = counts.iter().map(|count| *count as usize).sum::<usize>();
         let mut top = self.commonest(present.clone(), counts, TOP_IN_HEADER);
         top.iter_mut()
-            .for_each(|value| value.text = clipped(&value.text));
+            .for_each(|value| value.text = clip_cell(&value.text));
         Profile {
             rows,
             missing: rows
@@ -87,7 +87,7 @@ impl Census {
     pub fn details(&self, rows: Option<&[bool]>, find: &str) -> ColumnDetails {
         let in_view = rows.map(|rows| self.counts_in(rows));
         let counts = in_view.as_deref().unwrap_or(&self.counts);
-        let present = self.filled().filter(|cell| counts[*cell] > 0);
+        let present = self.present_cells().filter(|cell| counts[*cell] > 0);
         let find = Value::sort_key(find);
         let is_listed = |cell: &usize| {
             let text = self.text(*cell);
@@ -99,7 +99,7 @@ impl Census {
         ColumnDetails {
             profile: self.profile_of(counts),
             statistics: match is_text {
-                true => self.lengths(present.clone()),
+                true => self.length_statistics(present.clone()),
                 false => self.statistics(counts),
             },
             values: self.commonest(found.iter().copied(), counts, MOST_VALUES),
@@ -148,7 +148,7 @@ impl Census {
 
     /// The bins span the whole column, so that they stay put while the view changes.
     fn bins(&self, counts: &[u32]) -> Vec<HistogramBin> {
-        let ordered = self.ordered();
+        let ordered = self.sorted_cells();
         let (Some((least, _)), Some((most, _))) = (ordered.first(), ordered.last()) else {
             return Vec::new();
         };
@@ -161,8 +161,8 @@ impl Census {
         let mut bins = vec![HistogramBin::default(); bin(*most) + 1];
         for members in ordered.chunk_by(|a, b| bin(a.0) == bin(b.0)) {
             bins[bin(members[0].0)] = HistogramBin {
-                from: self.standard(members[0].1),
-                to: self.standard(members[members.len() - 1].1),
+                from: self.standard_spelling(members[0].1),
+                to: self.standard_spelling(members[members.len() - 1].1),
                 count: members
                     .iter()
                     .map(|(_, cell)| counts[*cell as usize] as usize)
@@ -173,19 +173,19 @@ impl Census {
     }
 
     /// A cell's value in its standard spelling.
-    pub(super) fn standard(&self, cell: u32) -> String {
+    pub(super) fn standard_spelling(&self, cell: u32) -> String {
         self.cells.value(cell as usize).to_string()
     }
 
     fn statistics(&self, counts: &[u32]) -> Vec<Statistic> {
-        let ordered = self.ordered();
+        let ordered = self.sorted_cells();
         let at = |share: f64| quantile(ordered, counts, share);
         let (Some(least), Some(upper), Some(most)) = (at(0.0), at(0.5), at(1.0)) else {
             return Vec::new();
         };
         let mut found = vec![
-            ("Least", self.standard(least.1)),
-            ("Greatest", self.standard(most.1)),
+            ("Least", self.standard_spelling(least.1)),
+            ("Greatest", self.standard_spelling(most.1)),
         ];
         if self.kind().is_number() {
             let total = |term: &dyn Fn(f64) -> f64| {
@@ -201,27 +201,27 @@ impl Census {
                 "Median",
                 Value::float(f64::midpoint(lower.0, upper.0)).to_string(),
             ));
-            found.push(("Mean", rounded(mean)));
+            found.push(("Mean", format_rounded(mean)));
             if rows > 1.0 {
                 let variance = total(&|number| (number - mean).powi(2)) / (rows - 1.0);
-                found.push(("Standard deviation", rounded(variance.sqrt())));
+                found.push(("Standard deviation", format_rounded(variance.sqrt())));
             }
         }
-        named(found)
+        name_statistics(found)
     }
 
-    fn lengths(&self, cells: impl Iterator<Item = usize>) -> Vec<Statistic> {
+    fn length_statistics(&self, cells: impl Iterator<Item = usize>) -> Vec<Statistic> {
         let lengths = cells
             .map(|cell| self.text(cell).chars().count())
             .minmax()
             .into_option();
         let both = |(least, most)| [("Shortest", least), ("Longest", most)];
         let worded = |(name, length)| (name, reins_script::wording::counted(length, "character"));
-        named(lengths.into_iter().flat_map(both).map(worded).collect())
+        name_statistics(lengths.into_iter().flat_map(both).map(worded).collect())
     }
 }
 
-fn named(statistics: Vec<(&str, String)>) -> Vec<Statistic> {
+fn name_statistics(statistics: Vec<(&str, String)>) -> Vec<Statistic> {
     statistics
         .into_iter()
         .map(|(name, value)| Statistic {
@@ -232,7 +232,7 @@ fn named(statistics: Vec<(&str, String)>) -> Vec<Statistic> {
 }
 
 /// To two places, or to four digits if that is finer.
-fn rounded(number: f64) -> String {
+fn format_rounded(number: f64) -> String {
     let places = (3.0 - number.abs().log10().floor()).clamp(2.0, 15.0) as usize;
     Value::float(format!("{number:.places$}").parse().unwrap_or(number)).to_string()
 }

@@ -1,7 +1,7 @@
 //! A view filters and sorts what the grid shows. It is made of the conditions that its steps would have.
 
 use rayon::prelude::*;
-use reins_execution::sorted_rows;
+use reins_execution::sort_rows;
 use reins_script::formula::Body;
 use reins_script::spelling::{read_date, read_date_time, read_number};
 use reins_script::steps::{Filler, Filter, Replace, Running, Sort};
@@ -113,7 +113,7 @@ impl Facet {
 }
 
 /// An end of a range, as a value of the column's type.
-fn bound(text: &Option<String>, column: &Column) -> Result<Option<Formula>, Problem> {
+fn parse_bound(text: &Option<String>, column: &Column) -> Result<Option<Formula>, Problem> {
     let Some(text) = text
         .as_deref()
         .map(str::trim)
@@ -201,11 +201,11 @@ impl ViewSpec {
 
     /// All the rows in the view's order.
     pub fn order(&self, table: &Table) -> Result<Vec<u32>, Problem> {
-        sorted_rows(table, &self.sort_keys(table))
+        sort_rows(table, &self.sort_keys(table))
     }
 
     /// Whether each row is in view, if any might not be. A facet's own counts leave that facet out.
-    pub fn shown(
+    pub fn visible_rows(
         &self,
         table: &Table,
         censuses: Censuses<'_>,

@@ -191,7 +191,7 @@ fn prepare(
         let column = |column: &Column| InputColumn {
             name: column.name().to_owned(),
             kind: column.reading().kind,
-            spelling: column.reading().settled(),
+            spelling: column.reading().certain_spelling(),
         };
         Input {
             table: name.to_owned(),

@@ -47,7 +47,10 @@ fn unpack(reader: impl Read, most: u64) -> Result<Vec<u8>, Problem> {
     let start = std::mem::take(&mut bytes).len() as u64;
     let size = start + std::io::copy(&mut reader, &mut std::io::sink()).map_err(damaged)?;
     limits::check_unpacked_size(size, most)?;
-    Err(memory::refusal(size as usize * budget::TEXT_FACTOR, "It"))
+    Err(memory::out_of_memory(
+        size as usize * budget::TEXT_FACTOR,
+        "It",
+    ))
 }
 
 pub fn gunzip(bytes: &[u8]) -> Result<Vec<u8>, Problem> {

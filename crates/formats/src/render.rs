@@ -4,7 +4,7 @@ use std::io::{self, BufWriter, Write};
 use std::ops::Range;
 
 use rayon::prelude::*;
-use reins_table::{BATCH, Table, Values, warm};
+use reins_table::{BATCH, Table, Values, prefetch};
 
 use crate::format::Sink;
 
@@ -140,7 +140,7 @@ impl Slab {
             let line =
                 |(block, line): &(u32, u32)| self.blocks[*block as usize].get(*line as usize);
             let lines: Vec<&[u8]> = places.iter().map(line).collect();
-            warm(lines.iter().copied());
+            prefetch(lines.iter().copied());
             lines.iter().try_for_each(|line| out.write_all(line))?;
         }
         out.flush()
@@ -177,7 +177,7 @@ mod tests {
         let order: Vec<u32> = (0..count)
             .map(|row| (row * 100_003 % count) as u32)
             .collect();
-        let table = Table::new(vec![cells.renamed("b"), cells]).take(order.clone());
+        let table = Table::new(vec![cells.with_name("b"), cells]).take(order.clone());
         assert!(super::is_shuffled(&table));
         let mut written = Vec::new();
         write::to(&mut written, &[("t", &table)], &WriteOptions::default()).unwrap();

@@ -4,7 +4,7 @@ use rayon::prelude::*;
 use reins_table::interrupt;
 
 use super::score::{Likeness, likeness};
-use super::text::{Text, hash};
+use super::tokens::{Tokens, hash};
 
 /// A search reads this many entries of the index, and scores this many texts. It starts small.
 const ROUNDS: [(usize, usize); 3] = [(150, 4), (1000, 10), (6000, 32)];
@@ -13,7 +13,7 @@ const CONVINCING: [f32; 3] = [0.83, 0.78, 0.0];
 
 /// For each word and letter group, the texts that have it.
 pub(super) struct Index<'a> {
-    texts: &'a [Text],
+    texts: &'a [Tokens],
     starts: Vec<u32>,
     entries: Vec<u32>,
     rounds: usize,
@@ -27,7 +27,7 @@ pub(super) struct Tally {
 }
 
 /// Long groups are rare even in a huge table; short ones survive more typos.
-fn features(text: &Text) -> impl Iterator<Item = u32> {
+fn features(text: &Tokens) -> impl Iterator<Item = u32> {
     let words = text.words.iter().map(|word| word.hash.rotate_left(7));
     let initials: Vec<char> = text
         .words
@@ -46,10 +46,10 @@ fn features(text: &Text) -> impl Iterator<Item = u32> {
 }
 
 impl<'a> Index<'a> {
-    pub fn new(texts: &'a [Text]) -> Index<'a> {
+    pub fn new(texts: &'a [Tokens]) -> Index<'a> {
         let letters: usize = texts.iter().map(|text| text.letters.len()).sum();
         let slots = letters.next_power_of_two().clamp(1 << 12, 1 << 26);
-        let slots_of = |text: &Text| {
+        let slots_of = |text: &Tokens| {
             interrupt::check();
             let mut found: Vec<u32> = features(text)
                 .map(|feature| feature & (slots as u32 - 1))
@@ -93,7 +93,7 @@ impl<'a> Index<'a> {
     /// The likeliest of the texts that `allowed` accepts, each with its score, the best first.
     pub fn search(
         &self,
-        text: &Text,
+        text: &Tokens,
         allowed: impl Fn(u32) -> bool,
         tally: &mut Tally,
     ) -> Vec<(u32, Likeness)> {
@@ -111,7 +111,7 @@ impl<'a> Index<'a> {
             .collect();
         lists.sort_by_key(|list| list.len());
         for ((budget, scored), convincing) in ROUNDS.into_iter().zip(CONVINCING).take(self.rounds) {
-            for other in self.likeliest(&lists, budget, scored, &allowed, tally) {
+            for other in self.find_candidates(&lists, budget, scored, &allowed, tally) {
                 if found.iter().all(|(known, _)| *known != other) {
                     found.push((other, likeness(text, &self.texts[other as usize])));
                 }
@@ -128,7 +128,7 @@ impl<'a> Index<'a> {
     }
 
     /// The texts that are on most of the shortest lists.
-    fn likeliest(
+    fn find_candidates(
         &self,
         lists: &[&[u32]],
         mut budget: usize,

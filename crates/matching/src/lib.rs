@@ -3,7 +3,7 @@
 mod index;
 mod score;
 mod spellings;
-mod text;
+mod tokens;
 
 use std::borrow::Cow;
 
@@ -13,14 +13,14 @@ use reins_script::plan::{FuzzyJoin, Similarity};
 use reins_script::wording::counted;
 use reins_script::{Problem, Type, Value};
 use reins_table::groups::Keys;
-use reins_table::{Column, Table, Values, interrupt, texts};
+use reins_table::{Column, Table, Values, build_text, interrupt};
 use rust_decimal::Decimal;
 use serde::Serialize;
 use utoipa::ToSchema;
 
 use self::index::{Index, Tally};
 use self::score::Likeness;
-pub use self::spellings::{leaders, pair_scores};
+pub use self::spellings::{cluster_texts, pair_scores};
 
 /// A pair is doubtful from this far below the threshold, up to the score that needs no review.
 const NEARLY: f64 = 0.2;
@@ -51,7 +51,7 @@ impl Names {
         let columns = columns.map(|name| Ok(table.column(name)?.text_values()));
         let cells = match columns.collect::<Result<Vec<_>, Problem>>()?.as_slice() {
             [only] => only.clone(),
-            several => Values::of_text(texts(table.height(), |row| {
+            several => Values::of_text(build_text(table.height(), |row| {
                 let cells: Vec<&str> = several.iter().filter_map(|cells| cells.str(row)).collect();
                 Cow::Owned(cells.join(" "))
             })),
@@ -95,7 +95,12 @@ impl<'a> Rule<'a> {
     }
 
     /// The pairs that a person should look at, those nearest the threshold first.
-    fn doubtful(&self, found: &[Option<Best>], own: &[&str], others: &[&str]) -> Vec<DoubtfulPair> {
+    fn find_doubtful(
+        &self,
+        found: &[Option<Best>],
+        own: &[&str],
+        others: &[&str],
+    ) -> Vec<DoubtfulPair> {
         let doubts = self.threshold - NEARLY..SURE.max(self.threshold);
         let pair = |(best, text): (&Option<Best>, &&str)| {
             let best = best.filter(|best| doubts.contains(&best.score))?;
@@ -123,7 +128,7 @@ impl Best {
     }
 }
 
-fn searches<T: Send>(
+fn search_each<T: Send>(
     count: usize,
     search: impl Fn(usize, &mut Tally) -> T + Sync + Send,
 ) -> Vec<T> {
@@ -134,15 +139,15 @@ fn searches<T: Send>(
         .collect()
 }
 
-fn numbered<'a>(texts: &[&'a str]) -> HashMap<&'a str, u32> {
+fn index_texts<'a>(texts: &[&'a str]) -> HashMap<&'a str, u32> {
     texts.iter().copied().zip(0..).collect()
 }
 
-fn best_matches(own: &[&str], others: &[&str], rule: &Rule<'_>) -> Vec<Option<Best>> {
-    let weighed = text::weighed(&[others, own].concat());
+fn find_best_matches(own: &[&str], others: &[&str], rule: &Rule<'_>) -> Vec<Option<Best>> {
+    let weighed = tokens::tokenize_all(&[others, own].concat());
     let (known, sought) = weighed.split_at(others.len());
-    let (index, numbers) = rayon::join(|| Index::new(known), || numbered(others));
-    searches(own.len(), |number, tally| {
+    let (index, numbers) = rayon::join(|| Index::new(known), || index_texts(others));
+    search_each(own.len(), |number, tally| {
         let text = Some(own[number]).filter(|text| !text.trim().is_empty())?;
         let allowed = |other: u32| {
             rule.rejected.is_empty() || !rule.rejected.contains(&(text, others[other as usize]))
@@ -167,10 +172,10 @@ fn best_matches(own: &[&str], others: &[&str], rule: &Rule<'_>) -> Vec<Option<Be
 
 /// For each text, the earlier one that it is most like. A text that repeats another is passed
 /// over, so that a chain of small differences cannot tie unlike texts together.
-fn earlier_twins(own: &[&str], rule: &Rule<'_>) -> Vec<Option<Best>> {
-    let weighed = text::weighed(own);
-    let (index, numbers) = (Index::new(&weighed).for_close_matches(), numbered(own));
-    let candidates = searches(own.len(), |number, tally| {
+fn find_earlier_duplicates(own: &[&str], rule: &Rule<'_>) -> Vec<Option<Best>> {
+    let weighed = tokens::tokenize_all(own);
+    let (index, numbers) = (Index::new(&weighed).for_close_matches(), index_texts(own));
+    let candidates = search_each(own.len(), |number, tally| {
         let allowed = |other: u32| {
             (other as usize) < number
                 && !rule.rejected.contains(&(own[number], own[other as usize]))
@@ -241,8 +246,8 @@ pub fn join(left: &Table, right: &Table, join: &FuzzyJoin) -> Result<(Table, Rep
         own.distinct(),
         others.distinct(),
     );
-    let found = best_matches(&texts, &other_texts, &rule);
-    let mut report = Report::new(rule.doubtful(&found, &texts, &other_texts));
+    let found = find_best_matches(&texts, &other_texts, &rule);
+    let mut report = Report::new(rule.find_doubtful(&found, &texts, &other_texts));
     let taken = |key: &u32| found[*key as usize].filter(|best| rule.takes(best));
     let matches: Vec<Option<Best>> = own.keys.of_row.iter().map(taken).collect();
     report.unmatched += matches.iter().filter(|best| best.is_none()).count();
@@ -302,8 +307,8 @@ pub fn dedupe(
         .map(|(text, other)| (*other, *text))
         .collect();
     rule.rejected.extend(reversed);
-    let twins = earlier_twins(&texts, &rule);
-    let report = Report::new(rule.doubtful(&twins, &texts, &texts));
+    let twins = find_earlier_duplicates(&texts, &rule);
+    let report = Report::new(rule.find_doubtful(&twins, &texts, &texts));
     let mut stays = vec![true; table.height()];
     for (position, (row, key)) in compared.iter().zip(&names.keys.of_row).enumerate() {
         let key = *key as usize;

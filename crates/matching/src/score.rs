@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use super::text::{Text, Word};
+use super::tokens::{Tokens, Word};
 
 /// Longer texts are compared by their letter groups alone, since pairing words is quadratic.
 const MOST_WORDS: usize = 48;
@@ -26,12 +26,12 @@ pub(super) struct Likeness {
     pub fit: f32,
 }
 
-pub(super) fn likeness(a: &Text, b: &Text) -> Likeness {
+pub(super) fn likeness(a: &Tokens, b: &Tokens) -> Likeness {
     let plainly = |score: f32| Likeness { score, fit: score };
     if a.letters == b.letters {
         return plainly(1.0);
     }
-    if a.unspaced().eq(b.unspaced()) && a.numbers().eq(b.numbers()) {
+    if a.letters_without_spaces().eq(b.letters_without_spaces()) && a.numbers().eq(b.numbers()) {
         return plainly(RUN_TOGETHER);
     }
     let letters = cosine(&a.trigrams, &b.trigrams);
@@ -44,9 +44,9 @@ pub(super) fn likeness(a: &Text, b: &Text) -> Likeness {
         return plainly(numbers * letters);
     }
     let pairing = Pairing::of(a, b);
-    let (of_a, of_b) = (covered(a, &pairing.a), covered(b, &pairing.b));
+    let (of_a, of_b) = (coverage(a, &pairing.a), coverage(b, &pairing.b));
     let both_lack = |such: fn(&Word) -> bool| {
-        let lacks = |text: &Text, found: &[f32]| {
+        let lacks = |text: &Tokens, found: &[f32]| {
             text.words
                 .iter()
                 .zip(found)
@@ -77,8 +77,8 @@ pub(super) fn likeness(a: &Text, b: &Text) -> Likeness {
 }
 
 /// Whether the numbers that both have come in another order, as in 1.5 and 5.1.
-fn swaps_numbers(a: &Text, b: &Text) -> bool {
-    let shared = |text: &Text, other: &Text| -> Vec<u32> {
+fn swaps_numbers(a: &Tokens, b: &Tokens) -> bool {
+    let shared = |text: &Tokens, other: &Tokens| -> Vec<u32> {
         text.numbers()
             .filter(|number| other.numbers().any(|known| known == *number))
             .collect()
@@ -102,7 +102,7 @@ fn cosine(a: &[(u32, f32)], b: &[(u32, f32)]) -> f32 {
 }
 
 /// The share of a text's weight that found a counterpart.
-fn covered(text: &Text, found: &[f32]) -> f32 {
+fn coverage(text: &Tokens, found: &[f32]) -> f32 {
     let weights = text.words.iter().map(|word| word.weight);
     weights
         .clone()
@@ -119,7 +119,7 @@ struct Pairing {
 }
 
 impl Pairing {
-    fn of(a: &Text, b: &Text) -> Pairing {
+    fn of(a: &Tokens, b: &Tokens) -> Pairing {
         let mut pairing = Pairing {
             a: [0.0; MOST_WORDS],
             b: [0.0; MOST_WORDS],
@@ -127,8 +127,8 @@ impl Pairing {
         pairing.pair(a, b, |x, y| {
             f32::from(x.hash == y.hash && a.spelling(x) == b.spelling(y))
         });
-        runs(a, &mut pairing.a, b, &mut pairing.b);
-        runs(b, &mut pairing.b, a, &mut pairing.a);
+        pair_compounds(a, &mut pairing.a, b, &mut pairing.b);
+        pair_compounds(b, &mut pairing.b, a, &mut pairing.a);
         pairing.pair(a, b, |x, y| {
             match x.exact && y.exact || a.spelling(x)[0].is_numeric() {
                 true => 0.0,
@@ -139,7 +139,7 @@ impl Pairing {
     }
 
     /// Gives each free word the free word that is most like it.
-    fn pair(&mut self, a: &Text, b: &Text, alike: impl Fn(&Word, &Word) -> f32) {
+    fn pair(&mut self, a: &Tokens, b: &Tokens, alike: impl Fn(&Word, &Word) -> f32) {
         for (x, found) in a
             .words
             .iter()
@@ -160,7 +160,7 @@ impl Pairing {
 }
 
 /// Pairs a word of `a` with neighbouring words of `b` that it runs together, or is the initials of.
-fn runs(a: &Text, in_a: &mut [f32], b: &Text, in_b: &mut [f32]) {
+fn pair_compounds(a: &Tokens, in_a: &mut [f32], b: &Tokens, in_b: &mut [f32]) {
     for (word, found) in a
         .words
         .iter()
@@ -178,8 +178,9 @@ fn runs(a: &Text, in_a: &mut [f32], b: &Text, in_b: &mut [f32]) {
                     .iter()
                     .map(|word| b.spelling(word))
             };
-            let run = joined(spelling, parts()).map(|length| (length, RUN_TOGETHER));
-            let run = run.or_else(|| initials(spelling, parts()).map(|length| (length, ACRONYM)));
+            let run = count_joined_parts(spelling, parts()).map(|length| (length, RUN_TOGETHER));
+            let run =
+                run.or_else(|| count_initials(spelling, parts()).map(|length| (length, ACRONYM)));
             if let Some((length @ 2.., score)) = run {
                 *found = score;
                 in_b[start..start + length].fill(score);
@@ -190,7 +191,10 @@ fn runs(a: &Text, in_a: &mut [f32], b: &Text, in_b: &mut [f32]) {
 }
 
 /// How many of the parts spell the word.
-fn joined<'a>(mut word: &[char], parts: impl Iterator<Item = &'a [char]>) -> Option<usize> {
+fn count_joined_parts<'a>(
+    mut word: &[char],
+    parts: impl Iterator<Item = &'a [char]>,
+) -> Option<usize> {
     for (index, part) in parts.enumerate() {
         word = word.strip_prefix(part)?;
         if word.is_empty() {
@@ -201,7 +205,7 @@ fn joined<'a>(mut word: &[char], parts: impl Iterator<Item = &'a [char]>) -> Opt
 }
 
 /// How many of the parts the word is the initials of. Short parts, such as “of”, may be skipped.
-fn initials<'a>(mut word: &[char], parts: impl Iterator<Item = &'a [char]>) -> Option<usize> {
+fn count_initials<'a>(mut word: &[char], parts: impl Iterator<Item = &'a [char]>) -> Option<usize> {
     for (index, part) in parts.enumerate() {
         match word.strip_prefix(&part[..1]) {
             Some([]) => return Some(index + 1),

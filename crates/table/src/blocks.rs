@@ -14,7 +14,7 @@ pub const BLOCK: usize = 1 << 14;
 pub const BATCH: usize = 256;
 
 /// Works through the rows in parallel, and gives each block's result in order.
-pub fn in_blocks<T: Send>(rows: usize, work: impl Fn(Range<usize>) -> T + Sync) -> Vec<T> {
+pub fn map_blocks<T: Send>(rows: usize, work: impl Fn(Range<usize>) -> T + Sync) -> Vec<T> {
     if rows <= BLOCK {
         return vec![work(0..rows)];
     }
@@ -33,7 +33,7 @@ pub fn batches(rows: Range<usize>) -> impl DoubleEndedIterator<Item = Range<usiz
 
 /// Brings both ends of each slice into the cache. A loop that only loads has many loads under way.
 #[inline]
-pub fn warm<'a>(slices: impl Iterator<Item = &'a [u8]>) {
+pub fn prefetch<'a>(slices: impl Iterator<Item = &'a [u8]>) {
     let ends = |bytes: &[u8]| bytes.first().unwrap_or(&0) | bytes.last().unwrap_or(&0);
     std::hint::black_box(slices.fold(0, |all, bytes| all | ends(bytes)));
 }
@@ -56,7 +56,7 @@ impl<T: Default> Slots<'_, T> {
     }
 }
 
-pub struct Filled<T, R> {
+pub struct FilledArray<T, R> {
     pub items: Vec<T>,
     /// `None` if no item is blank.
     pub present: Option<Bitmap>,
@@ -69,10 +69,10 @@ pub struct Filled<T, R> {
     unsafe_code,
     reason = "clearing the array first would take a pass over it on one core"
 )]
-pub fn filled<T: Copy + Default + Send, R: Send>(
+pub fn fill_array<T: Copy + Default + Send, R: Send>(
     rows: usize,
     fill: impl Fn(Range<usize>, &mut Slots<'_, T>) -> R + Sync,
-) -> Filled<T, R> {
+) -> FilledArray<T, R> {
     let (mut items, mut present) = (Vec::with_capacity(rows), vec![u8::MAX; rows.div_ceil(8)]);
     let blocks = items.spare_capacity_mut()[..rows].par_chunks_mut(BLOCK);
     let results = blocks
@@ -94,7 +94,7 @@ pub fn filled<T: Copy + Default + Send, R: Send>(
     // SAFETY: the blocks cover the first `rows` slots, and each has had all of its slots written.
     unsafe { items.set_len(rows) };
     let present = Some(Bitmap::from_u8_vec(present, rows)).filter(|bits| bits.unset_bits() > 0);
-    Filled {
+    FilledArray {
         items,
         present,
         results,

@@ -10,7 +10,7 @@ use reins_script::{Code, Evidence, Problem, Type, Value};
 use uuid::Uuid;
 
 use super::selection::positions;
-use super::{Reading, Selection, Text, Values, plain};
+use super::{Reading, Selection, Text, Values, standard_types};
 pub use layers::{Patch, WeakColumn};
 
 #[derive(Debug, Clone)]
@@ -44,7 +44,7 @@ enum Origin {
 
 /// Like `get_or_init`, without holding a lock. `make` may run on the thread pool, where a waiting
 /// thread takes on other work, and that work may ask for the same cell.
-fn cached<T>(cell: &OnceLock<T>, make: impl FnOnce() -> T) -> &T {
+fn get_or_make<T>(cell: &OnceLock<T>, make: impl FnOnce() -> T) -> &T {
     cell.get().unwrap_or_else(|| {
         let made = make();
         cell.get_or_init(|| made)
@@ -92,7 +92,7 @@ impl Column {
             kind: values.kind(),
             ..Reading::default()
         };
-        match values.text() {
+        match values.to_text() {
             Some(text) => Column::with_reading(name, text, reading),
             None => Column::new(
                 name,
@@ -116,7 +116,7 @@ impl Column {
         self
     }
 
-    pub fn renamed(&self, name: &str) -> Column {
+    pub fn with_name(&self, name: &str) -> Column {
         Column {
             name: name.into(),
             ..self.clone()
@@ -127,7 +127,7 @@ impl Column {
         Column { order, ..self }
     }
 
-    pub fn selected(&self, compose: &mut impl FnMut(Option<&Selection>) -> Selection) -> Column {
+    pub fn select_rows(&self, compose: &mut impl FnMut(Option<&Selection>) -> Selection) -> Column {
         let origin = match &self.cells.origin {
             Origin::Selected(source, rows) => Origin::Selected(source.clone(), compose(Some(rows))),
             _ => Origin::Selected(self.clone(), compose(None)),
@@ -142,16 +142,16 @@ impl Column {
     }
 
     /// The same cells, no longer holding on to the column that they were selected from.
-    pub fn materialised(&self) -> Column {
-        self.in_one_layer(|text| Text::concat(&[text]))
+    pub fn materialise(&self) -> Column {
+        self.merge_layers(|text| Text::concat(&[text]))
     }
 
     /// The same cells as a column of their own, which the store keeps without those around them.
-    pub fn flattened(&self) -> Column {
-        self.in_one_layer(Text::clone)
+    pub fn flatten(&self) -> Column {
+        self.merge_layers(Text::clone)
     }
 
-    fn in_one_layer(&self, text: fn(&Text) -> Text) -> Column {
+    fn merge_layers(&self, text: fn(&Text) -> Text) -> Column {
         let column = match self.is_as_typed() {
             true => Column::with_reading(&self.name, text(self.text()), self.reading()),
             false => Column::from_values(&self.name, self.values().clone()),
@@ -202,20 +202,22 @@ impl Column {
     }
 
     pub fn reading(&self) -> Reading {
-        *cached(&self.cells.reading, || {
-            self.selection()
-                .map_or_else(|| Reading::of(self.text()), |(source, _)| source.reading())
+        *get_or_make(&self.cells.reading, || {
+            self.selection().map_or_else(
+                || Reading::infer(self.text()),
+                |(source, _)| source.reading(),
+            )
         })
     }
 
     /// Decides in one pass the types of those columns that are plain to see.
-    pub(super) fn decide_plain(columns: &[Column]) {
+    pub(super) fn infer_standard_types(columns: &[Column]) {
         let is_open = |column: &&Column| {
             matches!(column.cells.origin, Origin::Text) && column.cells.reading.get().is_none()
         };
         let open: Vec<&Column> = columns.iter().filter(is_open).collect();
         let texts: Vec<&Text> = open.iter().map(|column| column.text()).collect();
-        for (column, reading) in open.iter().zip(plain::readings(&texts)) {
+        for (column, reading) in open.iter().zip(standard_types::infer_readings(&texts)) {
             reading.map(|reading| column.cells.reading.get_or_init(|| reading));
         }
     }
@@ -227,23 +229,23 @@ impl Column {
 
     /// Every cell as it is shown.
     pub fn text(&self) -> &Text {
-        cached(&self.cells.text, || match self.selection() {
-            Some((source, rows)) if source.is_as_typed() => source.text().at(&positions(rows)),
-            None if let Some((under, patch)) = self.patch() => under.text_with(patch),
+        get_or_make(&self.cells.text, || match self.selection() {
+            Some((source, rows)) if source.is_as_typed() => source.text().take(&positions(rows)),
+            None if let Some((under, patch)) = self.patch() => under.patch_text(patch),
             _ => {
                 let values = self.values();
-                Text::shown(values.len(), |row| values.get(row))
+                Text::from_values(values.len(), |row| values.get(row))
             }
         })
     }
 
     /// Every cell's meaning. While the spelling is in doubt, that is its likelier meaning.
     pub fn values(&self) -> &Values {
-        cached(&self.cells.values, || match self.selection() {
+        get_or_make(&self.cells.values, || match self.selection() {
             Some((source, rows)) if self.kind() != Type::Text => {
-                source.values().at(&positions(rows))
+                source.values().take(&positions(rows))
             }
-            _ => Values::read(self.text(), self.reading()),
+            _ => Values::parse(self.text(), self.reading()),
         })
     }
 
@@ -296,7 +298,7 @@ impl Column {
     }
 
     /// One cell as it travels to the page; a blank is `None`.
-    pub fn shown(&self, row: usize) -> Option<String> {
+    pub fn optional_cell(&self, row: usize) -> Option<String> {
         Some(self.cell(row).into_owned()).filter(|cell| !cell.is_empty())
     }
 

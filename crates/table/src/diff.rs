@@ -8,7 +8,7 @@ use reins_script::Type;
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use crate::{Column, Table, in_blocks};
+use crate::{Column, Table, map_blocks};
 
 /// Stands for no row. An `Option` would double the memory of ten million pairs.
 const NONE: u32 = u32::MAX;
@@ -82,17 +82,17 @@ impl DiffStatus {
 impl Diff {
     pub fn new(before: &Table, after: &Table) -> Diff {
         let pick = |table: &Table, index: u32| table.columns().get(index as usize).cloned();
-        let columns = interleaved(before.width(), matched_columns(before, after)).into_iter();
+        let columns = interleave(before.width(), match_columns(before, after)).into_iter();
         let columns: Vec<_> = columns
             .map(|(old, new)| (pick(before, old), pick(after, new)))
             .collect();
-        let rows = interleaved(before.height(), matched_rows(before, after));
+        let rows = interleave(before.height(), match_rows(before, after));
 
         let kept = columns
             .iter()
             .filter_map(|(old, new)| old.as_ref().zip(new.as_ref()));
-        let tests: Vec<_> = kept.map(|(old, new)| differs(old, new)).collect();
-        let blocks = in_blocks(rows.len(), |block| {
+        let tests: Vec<_> = kept.map(|(old, new)| compare_cells(old, new)).collect();
+        let blocks = map_blocks(rows.len(), |block| {
             let (mut changed, mut cells) = (Vec::new(), 0);
             for (index, &(old, new)) in block.clone().zip(&rows[block]) {
                 let is_kept = old != NONE && new != NONE;
@@ -165,7 +165,7 @@ impl Diff {
             column
                 .as_ref()
                 .filter(|_| row != NONE)
-                .map(|column| column.shown(row as usize))
+                .map(|column| column.optional_cell(row as usize))
         };
         let (mut cells, mut changes) = (Vec::new(), Vec::new());
         for (column, (old, new)) in self.columns.iter().enumerate() {
@@ -184,7 +184,7 @@ impl Diff {
 }
 
 /// Tells whether two cells differ, without reading them where they are one and the same.
-fn differs<'a>(old: &'a Column, new: &'a Column) -> impl Fn(u32, u32) -> bool + Sync + 'a {
+fn compare_cells<'a>(old: &'a Column, new: &'a Column) -> impl Fn(u32, u32) -> bool + Sync + 'a {
     let source = |column: &Column| column.selection().map_or(column, |(source, _)| source).id();
     let is_shared = source(old) == source(new);
     let at = |column: &Column, row: u32| {
@@ -199,7 +199,7 @@ fn differs<'a>(old: &'a Column, new: &'a Column) -> impl Fn(u32, u32) -> bool + 
 }
 
 /// For each column of `after`, its position in `before`.
-fn matched_columns(before: &Table, after: &Table) -> Vec<u32> {
+fn match_columns(before: &Table, after: &Table) -> Vec<u32> {
     let mut unused: HashMap<&str, u32> = before.names().zip(0..).collect();
     let mut matches: Vec<u32> = after
         .names()
@@ -223,7 +223,7 @@ fn matched_columns(before: &Table, after: &Table) -> Vec<u32> {
 
 /// For each row of `after`, its position in `before`. Rows that share an identity, or that have
 /// none, pair up in order.
-fn matched_rows(before: &Table, after: &Table) -> Vec<u32> {
+fn match_rows(before: &Table, after: &Table) -> Vec<u32> {
     let slot = |table: &Table, row: usize| table.row_id(row).map_or(0, |id| id as usize + 1);
     let slots = (0..before.height())
         .map(|row| slot(before, row))
@@ -243,7 +243,7 @@ fn matched_rows(before: &Table, after: &Table) -> Vec<u32> {
 }
 
 /// Pairs of (before, after) in the new order, with what was removed just ahead of what followed it.
-fn interleaved(before: usize, matches: Vec<u32>) -> Vec<(u32, u32)> {
+fn interleave(before: usize, matches: Vec<u32>) -> Vec<(u32, u32)> {
     let mut is_kept = vec![false; before];
     matches
         .iter()
@@ -285,7 +285,7 @@ mod tests {
         let after = before.take(vec![1, 0, 2]);
         let columns = vec![
             after.columns()[0].clone(),
-            after.columns()[1].renamed("years"),
+            after.columns()[1].with_name("years"),
         ];
         let diff = Diff::new(&before, &after.with_columns(columns));
         assert_eq!(

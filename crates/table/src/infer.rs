@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 use wide::u8x16;
 
-use super::{Text, packed};
+use super::{Text, pack_bytes};
 
 /// Beyond this many digits, a whole number is an identifier.
 const MOST_DIGITS: usize = 15;
@@ -79,18 +79,18 @@ impl Reading {
         doubt: None,
     };
 
-    pub fn of(text: &Text) -> Reading {
-        Reading::given(text, Spelling::default())
+    pub fn infer(text: &Text) -> Reading {
+        Reading::infer_with(text, Spelling::default())
     }
 
-    /// Like `of`, where the conventions that `known` states are settled.
-    pub fn given(text: &Text, known: Spelling) -> Reading {
-        let is_slow = || Reading::given(&text.iter().take(START).collect(), known).is_slow();
+    /// Like `infer`, where the conventions that `known` states are settled.
+    pub fn infer_with(text: &Text, known: Spelling) -> Reading {
+        let is_slow = || Reading::infer_with(&text.iter().take(START).collect(), known).is_slow();
         if text.len() > BLOCK
             && is_slow()
-            && let Some((cells, _)) = text.distinct()
+            && let Some((cells, _)) = text.distinct_if_few()
         {
-            return Reading::given(&cells, known);
+            return Reading::infer_with(&cells, known);
         }
         let cells = Cells(text);
         if cells.all(|_| false) {
@@ -105,8 +105,8 @@ impl Reading {
             kind: Some(kind),
             ..Reading::default()
         };
-        numbers(cells, known)
-            .or_else(|| dates(cells, known))
+        infer_numbers(cells, known)
+            .or_else(|| infer_dates(cells, known))
             .or_else(|| {
                 cells
                     .all(|cell| read_time(cell).is_some())
@@ -125,7 +125,7 @@ impl Reading {
     }
 
     /// The conventions that are certain.
-    pub fn settled(&self) -> Spelling {
+    pub fn certain_spelling(&self) -> Spelling {
         match self.doubt {
             None => self.spelling,
             Some(Doubt::DecimalMark) => Spelling::default(),
@@ -154,7 +154,7 @@ impl Cells<'_> {
         let block = |start: usize| {
             let mut flags = 0;
             let rows = start..self.0.len().min(start + BLOCK);
-            let judged = self.0.try_each(rows, |cell| {
+            let judged = self.0.try_for_each(rows, |cell| {
                 if !cell.is_empty() {
                     flags |= judge(cell)
                         .or_else(|| means_missing(cell).then_some(0))
@@ -225,7 +225,7 @@ pub(super) fn has_decimals(cell: &[u8]) -> Option<bool> {
         return None;
     }
     // All bytes at once: a loop that stops at the point would be mispredicted on most cells.
-    let values = u8x16::new(packed(digits).to_le_bytes()) - u8x16::splat(b'0');
+    let values = u8x16::new(pack_bytes(digits).to_le_bytes()) - u8x16::splat(b'0');
     let are_digits = values.min(u8x16::splat(9)).simd_eq(values).to_bitmask();
     let others = !are_digits & ((1 << digits.len()) - 1);
     let at = others.trailing_zeros() as usize;
@@ -255,7 +255,7 @@ fn is_grouped_code(cells: Cells) -> bool {
     matches!(cells.survey(length), Some(1 | 2))
 }
 
-fn numbers(cells: Cells, known: Spelling) -> Option<Reading> {
+fn infer_numbers(cells: Cells, known: Spelling) -> Option<Reading> {
     const KINDS: [Type; 4] = [Type::Integer, Type::Decimal, Type::Float, Type::Float];
     let with = |decimal_mark: Option<DecimalMark>| {
         let flags = cells.survey(|cell| match has_decimals(cell.as_bytes()) {
@@ -303,7 +303,7 @@ fn numbers(cells: Cells, known: Spelling) -> Option<Reading> {
         })
 }
 
-fn dates(cells: Cells, known: Spelling) -> Option<Reading> {
+fn infer_dates(cells: Cells, known: Spelling) -> Option<Reading> {
     const HAS_TIME: u8 = 1;
     const NEEDS_ORDER: u8 = 2;
     const HAS_TWO_MEANINGS: u8 = 4;

@@ -28,7 +28,7 @@ thread_local! {
 }
 
 /// Does the work on threads of its own, and gives `None` if it was stopped.
-pub fn unless<T: Send>(
+pub fn run_unless<T: Send>(
     is_unwanted: impl Fn() -> bool + Send + Sync + 'static,
     work: impl FnOnce() -> T + Send,
 ) -> Option<T> {
@@ -50,7 +50,7 @@ pub fn unless<T: Send>(
     is_whole.then(|| outcome.unwrap_or_else(|panic| resume_unwind(panic)))
 }
 
-/// Cheap enough for each block of rows, or each search. Outside `unless` it does nothing.
+/// Cheap enough for each block of rows, or each search. Outside `run_unless` it does nothing.
 #[inline]
 pub fn check() {
     if WATCH.with(|watch| watch.get().is_some_and(Watch::says_stop)) {
@@ -86,6 +86,6 @@ mod tests {
     #[test]
     #[should_panic(expected = "on purpose")]
     fn a_real_panic_is_passed_on() {
-        unless(|| false, || panic!("on purpose"));
+        run_unless(|| false, || panic!("on purpose"));
     }
 }

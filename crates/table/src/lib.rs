@@ -10,8 +10,8 @@ pub mod interrupt;
 mod lookup;
 pub mod memory;
 mod merge;
-mod plain;
 mod selection;
+mod standard_types;
 pub mod stated_totals;
 mod tables;
 mod text;
@@ -26,15 +26,15 @@ use reins_script::limits::{MOST_COLUMNS, MOST_ROWS};
 use reins_script::wording::counted;
 use reins_script::{Code, Problem, Schema};
 
-pub use blocks::{BATCH, BLOCK, batches, in_blocks, warm};
+pub use blocks::{BATCH, BLOCK, batches, map_blocks, prefetch};
 pub use column::Column;
 pub use column::{Patch, WeakColumn};
 pub use infer::{Doubt, Reading};
 pub use lookup::Lookup;
-pub use selection::{Selection, selection};
+pub use selection::{Selection, build_selection};
 pub use tables::Tables;
 pub use text::Text;
-pub use text::{Source, packed, texts};
+pub use text::{TextSource, build_text, pack_bytes};
 pub use values::Values;
 
 use crate::memory::{BYTES_PER_CELL, Claim};
@@ -129,7 +129,7 @@ impl Table {
     }
 
     pub fn schema(&self) -> Schema {
-        Column::decide_plain(&self.columns);
+        Column::infer_standard_types(&self.columns);
         Schema::new(
             self.columns
                 .par_iter()
@@ -185,33 +185,33 @@ impl Table {
         {
             return self.clone();
         }
-        self.selected(Arc::new(IdxCa::from_vec(PlSmallStr::EMPTY, rows)))
+        self.select_rows(Arc::new(IdxCa::from_vec(PlSmallStr::EMPTY, rows)))
     }
 
     /// Like `take`; `None` gives a row of blanks.
     pub fn take_or_blank(&self, rows: impl IntoIterator<Item = Option<u32>>) -> Table {
-        self.selected(Arc::new(rows.into_iter().collect()))
+        self.select_rows(Arc::new(rows.into_iter().collect()))
     }
 
     pub fn head(&self, rows: usize) -> Table {
         self.take((0..rows.min(self.height) as u32).collect())
     }
 
-    pub fn selected(&self, rows: Selection) -> Table {
+    pub fn select_rows(&self, rows: Selection) -> Table {
         // Columns that were selected together share one list of rows, and go on sharing one.
         let mut composed: HashMap<*const IdxCa, Selection> = HashMap::new();
         let mut compose = |earlier: Option<&Selection>| match earlier {
             Some(earlier) => Arc::clone(
                 composed
                     .entry(Arc::as_ptr(earlier))
-                    .or_insert_with(|| selection::composed(earlier, &rows)),
+                    .or_insert_with(|| selection::compose(earlier, &rows)),
             ),
             None => Arc::clone(&rows),
         };
         let columns = self
             .columns
             .iter()
-            .map(|column| column.selected(&mut compose))
+            .map(|column| column.select_rows(&mut compose))
             .collect();
         Table {
             columns,
@@ -237,8 +237,8 @@ impl Table {
     }
 
     /// Refuses to make this table into one that would outgrow memory.
-    pub fn room_for(&self, rows: usize, columns: usize) -> Result<Claim, Problem> {
-        Table::allow_size(rows, columns)?;
+    pub fn claim_memory(&self, rows: usize, columns: usize) -> Result<Claim, Problem> {
+        Table::check_size(rows, columns)?;
         let new_cells = (rows * columns).saturating_sub(self.height * self.width());
         memory::claim(
             new_cells * BYTES_PER_CELL + rows * WORKING_BYTES_PER_ROW,
@@ -250,13 +250,13 @@ impl Table {
     }
 
     /// A computed column needs room even if it replaces one, since that is kept too.
-    pub fn room_for_column(&self) -> Result<Claim, Problem> {
+    pub fn claim_column_memory(&self) -> Result<Claim, Problem> {
         let subject = || format!("A column of {}", counted(self.height, "row"));
         memory::claim(self.height * BYTES_PER_CELL, subject)
     }
 
     /// Refuses a size that no table may have, however much memory there is.
-    pub fn allow_size(rows: usize, columns: usize) -> Result<(), Problem> {
+    pub fn check_size(rows: usize, columns: usize) -> Result<(), Problem> {
         if rows <= MOST_ROWS
             && columns <= MOST_COLUMNS
             && rows.saturating_mul(columns) <= MOST_CELLS

@@ -5,7 +5,7 @@ use polars_arrow::bitmap::Bitmap;
 use reins_script::spelling::means_missing;
 use reins_script::{Problem, Type, Value};
 
-use super::blocks::filled;
+use super::blocks::fill_array;
 use super::selection::positions;
 use super::values::is_spaces;
 use super::{Column, Values};
@@ -21,10 +21,10 @@ impl Lookup {
         self.len
     }
 
-    pub fn gathered(&self) -> Values {
+    pub fn gather(&self) -> Values {
         self.rows
             .as_ref()
-            .map_or_else(|| self.values.clone(), |rows| self.values.at(rows))
+            .map_or_else(|| self.values.clone(), |rows| self.values.take(rows))
     }
 
     /// Where a row is in `values`. One past the end is blank.
@@ -78,12 +78,12 @@ impl Column {
                 Some(_) if is_text => !is_spaces(cell),
                 Some(_) => !means_missing(cell),
             };
-            filled(rows, |rows, slots| {
-                text.each(rows, |cell| slots.push(is_present(cell).then_some(())))
+            fill_array(rows, |rows, slots| {
+                text.for_each(rows, |cell| slots.push(is_present(cell).then_some(())))
             })
         } else {
             let values = self.lookup();
-            filled(rows, |rows, slots| {
+            fill_array(rows, |rows, slots| {
                 rows.for_each(|row| slots.push((!values.get(row).is_blank()).then_some(())))
             })
         };

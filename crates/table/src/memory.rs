@@ -45,12 +45,12 @@ pub fn budget() -> usize {
     static BUDGET: LazyLock<usize> = LazyLock::new(|| {
         let mut system = System::new();
         system.refresh_memory();
-        let container = own_process(Process::cgroup_limits).flatten();
+        let container = inspect_process(Process::cgroup_limits).flatten();
         let limits = [
             container.map(|limits| limits.total_memory),
-            reported("/proc/self/limits", "Max data size"),
+            read_proc_number("/proc/self/limits", "Max data size"),
             // The program, its threads' stacks and mapped files count towards this one.
-            reported("/proc/self/limits", "Max address space").map(|bytes| bytes / 3 * 2),
+            read_proc_number("/proc/self/limits", "Max address space").map(|bytes| bytes / 3 * 2),
             Some(system.total_memory()).filter(|bytes| *bytes > 0),
         ];
         let least = limits.into_iter().flatten().min().unwrap_or(u64::MAX);
@@ -62,10 +62,10 @@ pub fn budget() -> usize {
 /// What is left of the budget. Linux ends a process when memory runs out where others page, so
 /// there other programs count too.
 pub fn free() -> usize {
-    let kilobytes = |file, label| reported(file, label).map(|count| count as usize * 1024);
+    let kilobytes = |file, label| read_proc_number(file, label).map(|count| count as usize * 1024);
     // Mapped files are left out, since the system takes them back when it needs to.
     let used = kilobytes("/proc/self/status", "RssAnon:")
-        .or_else(|| own_process(Process::memory).map(|bytes| bytes as usize));
+        .or_else(|| inspect_process(Process::memory).map(|bytes| bytes as usize));
     let system = kilobytes("/proc/meminfo", "MemAvailable:")
         .zip(kilobytes("/proc/meminfo", "SwapFree:"))
         .map_or(usize::MAX, |(memory, swap)| memory + swap);
@@ -81,17 +81,20 @@ pub fn claim(bytes: usize, subject: impl FnOnce() -> String) -> Result<Claim, Pr
     let fits = |claimed: usize| claimed.checked_add(bytes).filter(|all| *all <= free);
     match CLAIMED.fetch_update(Ordering::Relaxed, Ordering::Relaxed, fits) {
         Ok(_) => Ok(Claim(bytes)),
-        Err(_) => Err(refusal(bytes, &subject())),
+        Err(_) => Err(out_of_memory(bytes, &subject())),
     }
 }
 
-pub fn refusal(bytes: usize, subject: &str) -> Problem {
+pub fn out_of_memory(bytes: usize, subject: &str) -> Problem {
     let (free, claimed) = (free(), CLAIMED.load(Ordering::Relaxed));
     let remedy = match claimed > 0 && bytes <= free {
         true => "Try again when other work has finished.",
         false => "Work on fewer rows or columns, or give Reins more memory.",
     };
-    let (needed, left) = (size(bytes), size(free.saturating_sub(claimed)));
+    let (needed, left) = (
+        format_size(bytes),
+        format_size(free.saturating_sub(claimed)),
+    );
     let message = match needed == left {
         true => {
             format!("{subject} would need more than the {left} of memory that is free. {remedy}")
@@ -104,7 +107,7 @@ pub fn refusal(bytes: usize, subject: &str) -> Problem {
 }
 
 /// For a column whose size shows only as it is computed, and that has `earlier` bytes so far.
-pub fn allow_text(earlier: usize, more: usize) -> Result<(), Problem> {
+pub fn check_text_size(earlier: usize, more: usize) -> Result<(), Problem> {
     let bytes = earlier + more;
     if bytes > MOST_TEXT_BYTES {
         let message = "The column would hold over 2 GB of text. Make its cells shorter.";
@@ -117,14 +120,14 @@ pub fn allow_text(earlier: usize, more: usize) -> Result<(), Problem> {
     Ok(())
 }
 
-fn size(bytes: usize) -> String {
+fn format_size(bytes: usize) -> String {
     match bytes {
         ..1_000_000_000 => format!("{} MB", bytes / 1_000_000),
         _ => format!("{:.1} GB", bytes as f64 / 1e9),
     }
 }
 
-fn own_process<T>(look: impl FnOnce(&Process) -> T) -> Option<T> {
+fn inspect_process<T>(look: impl FnOnce(&Process) -> T) -> Option<T> {
     let (mut system, own) = (System::new(), sysinfo::get_current_pid().ok()?);
     let wanted = ProcessRefreshKind::nothing().with_memory();
     system.refresh_processes_specifics(ProcessesToUpdate::Some(&[own]), false, wanted);
@@ -132,7 +135,7 @@ fn own_process<T>(look: impl FnOnce(&Process) -> T) -> Option<T> {
 }
 
 /// The number after a label in one of Linux's reports.
-fn reported(file: &str, label: &str) -> Option<u64> {
+fn read_proc_number(file: &str, label: &str) -> Option<u64> {
     let report = std::fs::read_to_string(file).ok()?;
     let rest = report.lines().find_map(|line| line.strip_prefix(label))?;
     rest.split_whitespace().next()?.parse().ok()

@@ -6,12 +6,12 @@ use itertools::Itertools;
 use reins_script::spelling::{DecimalMark, means_missing};
 use reins_script::{Spelling, Type};
 
-use super::{Column, Reading, Text, Values, in_blocks, texts};
+use super::{Column, Reading, Text, Values, build_text, map_blocks};
 
 impl Column {
     /// New text for a column like this one. It keeps the type if every cell still fits it, so that
     /// a settled spelling stays settled; otherwise, and for text, the type is decided anew.
-    pub fn retyped(&self, text: Text) -> Column {
+    pub fn replace_text(&self, text: Text) -> Column {
         let reading = self.reading();
         let cells = Values::of_text(text.clone());
         let fits = |row: usize| {
@@ -22,32 +22,32 @@ impl Column {
         let is_firm =
             reading.doubt.is_none() && !self.kind().is_number() && self.kind() != Type::Text;
         let column = if is_firm
-            && in_blocks(cells.len(), |mut rows| rows.all(fits))
+            && map_blocks(cells.len(), |mut rows| rows.all(fits))
                 .into_iter()
                 .all(|all| all)
         {
             Column::with_reading(self.name(), text, reading)
-        } else if reading.settled() == Spelling::default() {
+        } else if reading.certain_spelling() == Spelling::default() {
             Column::from_text(self.name(), text)
         } else {
-            let reading = Reading::given(&text, reading.settled());
+            let reading = Reading::infer_with(&text, reading.certain_spelling());
             Column::with_reading(self.name(), text, reading)
         };
         column.with_order(self.order().cloned())
     }
 
     /// The column with a decimal point and no thousands marks, if it holds numbers written with others.
-    pub fn plain(&self) -> Column {
+    pub fn standardise_numbers(&self) -> Column {
         let reading = self.reading();
         if reading.spelling.decimal_mark.is_none() || reading.doubt.is_some() {
             self.clone()
         } else {
-            self.standard()
+            self.standardise()
         }
     }
 
     /// Every value in its standard spelling, with as many decimals as it was typed with.
-    fn standard(&self) -> Column {
+    fn standardise(&self) -> Column {
         let (reading, cells) = (self.reading(), self.text_values());
         let standard = |row: usize| {
             let cell = cells.str(row).unwrap_or_default();
@@ -60,7 +60,7 @@ impl Column {
             kind: reading.kind,
             ..Reading::default()
         };
-        Column::with_reading(self.name(), texts(self.len(), standard), reading)
+        Column::with_reading(self.name(), build_text(self.len(), standard), reading)
             .with_order(self.order().cloned())
     }
 
@@ -89,7 +89,7 @@ impl Column {
             let values: Vec<Values> = parts.iter().map(|part| part.values().clone()).collect();
             return Column::from_values(name, Values::concat(&values)).with_order(order);
         }
-        let spellings = || readings.iter().map(Reading::settled);
+        let spellings = || readings.iter().map(Reading::certain_spelling);
         let shared = Spelling {
             decimal_mark: spellings().find_map(|spelling| spelling.decimal_mark),
             date_order: spellings().find_map(|spelling| spelling.date_order),
@@ -107,17 +107,18 @@ impl Column {
         let column = if kind == Some(Type::Text) {
             Column::with_reading(
                 name,
-                stacked(parts.iter().map(Column::plain)),
+                stack_text(parts.iter().map(Column::standardise_numbers)),
                 Reading::TEXT,
             )
         } else if readings.iter().any(|reading| reading.doubt.is_some()) {
-            let text = stacked(parts.iter().cloned());
-            let reading = Reading::given(&text, if agree { shared } else { Spelling::default() });
+            let text = stack_text(parts.iter().cloned());
+            let reading =
+                Reading::infer_with(&text, if agree { shared } else { Spelling::default() });
             Column::with_reading(name, text, reading)
         } else if agree {
             Column::with_reading(
                 name,
-                stacked(parts.iter().cloned()),
+                stack_text(parts.iter().cloned()),
                 Reading {
                     kind,
                     spelling: shared,
@@ -127,7 +128,7 @@ impl Column {
         } else {
             Column::with_reading(
                 name,
-                stacked(parts.iter().map(Column::standard)),
+                stack_text(parts.iter().map(Column::standardise)),
                 Reading {
                     kind,
                     ..Reading::default()
@@ -138,7 +139,7 @@ impl Column {
     }
 }
 
-fn stacked(parts: impl Iterator<Item = Column>) -> Text {
+fn stack_text(parts: impl Iterator<Item = Column>) -> Text {
     let parts = parts.collect_vec();
     Text::concat(&parts.iter().map(Column::text).collect_vec())
 }

@@ -6,7 +6,7 @@ use polars_arrow::array::{PrimitiveArray, StaticArray};
 use polars_arrow::types::NativeType;
 use polars_core::prelude::{IdxCa, PlSmallStr};
 
-use super::blocks::{Filled, Slots, filled};
+use super::blocks::{FilledArray, Slots, fill_array};
 
 pub type Selection = Arc<IdxCa>;
 
@@ -15,35 +15,38 @@ pub(super) fn positions(rows: &IdxCa) -> PrimitiveArray<u32> {
 }
 
 /// A selection of so many rows, each found in parallel.
-pub fn selection(rows: usize, source: impl Fn(usize) -> Option<u32> + Sync) -> Selection {
-    Arc::new(IdxCa::with_chunk(PlSmallStr::EMPTY, array(rows, source)))
+pub fn build_selection(rows: usize, source: impl Fn(usize) -> Option<u32> + Sync) -> Selection {
+    Arc::new(IdxCa::with_chunk(
+        PlSmallStr::EMPTY,
+        build_array(rows, source),
+    ))
 }
 
-pub(super) fn array<T: NativeType>(
+pub(super) fn build_array<T: NativeType>(
     rows: usize,
     item: impl Fn(usize) -> Option<T> + Sync,
 ) -> PrimitiveArray<T> {
     let fill = |rows: std::ops::Range<usize>, slots: &mut Slots<'_, T>| {
         rows.for_each(|row| slots.push(item(row)))
     };
-    filled(rows, fill).into()
+    fill_array(rows, fill).into()
 }
 
-impl<T: NativeType, R> From<Filled<T, R>> for PrimitiveArray<T> {
-    fn from(filled: Filled<T, R>) -> PrimitiveArray<T> {
+impl<T: NativeType, R> From<FilledArray<T, R>> for PrimitiveArray<T> {
+    fn from(filled: FilledArray<T, R>) -> PrimitiveArray<T> {
         PrimitiveArray::from_vec(filled.items).with_validity(filled.present)
     }
 }
 
-pub(super) fn gathered<T: NativeType>(
+pub(super) fn gather<T: NativeType>(
     items: &PrimitiveArray<T>,
     rows: &PrimitiveArray<u32>,
 ) -> PrimitiveArray<T> {
-    array(rows.len(), |row| items.get(rows.get(row)? as usize))
+    build_array(rows.len(), |row| items.get(rows.get(row)? as usize))
 }
 
 /// The rows of `earlier` that `rows` names.
-pub(super) fn composed(earlier: &IdxCa, rows: &IdxCa) -> Selection {
-    let rows = gathered(&positions(earlier), &positions(rows));
+pub(super) fn compose(earlier: &IdxCa, rows: &IdxCa) -> Selection {
+    let rows = gather(&positions(earlier), &positions(rows));
     Arc::new(IdxCa::with_chunk(PlSmallStr::EMPTY, rows))
 }

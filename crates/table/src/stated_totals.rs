@@ -8,14 +8,14 @@ use rust_decimal::Decimal;
 use crate::Table;
 
 /// The sum of a column, and the stated total that is nearest to it.
-pub fn compared(table: &Table, name: &str) -> Option<(Decimal, Decimal)> {
+pub fn compare_total(table: &Table, name: &str) -> Option<(Decimal, Decimal)> {
     let (column, totals) = (table.column(name).ok()?, table.stated_totals.get(name)?);
     let with = |mark: DecimalMark| {
         let number = |cell: &str| read_number_within(cell, Some(mark))?.as_decimal();
         let stated = totals.iter().filter_map(|cell| number(cell)).collect_vec();
-        let sum = total((0..column.len()).filter_map(|row| number(&column.cell(row))))?;
+        let sum = add_up((0..column.len()).filter_map(|row| number(&column.cell(row))))?;
         // Subtotals with no grand total state one together.
-        let together = total(stated.iter().copied()).filter(|_| !stated.is_empty());
+        let together = add_up(stated.iter().copied()).filter(|_| !stated.is_empty());
         let stated = stated
             .into_iter()
             .map(|total| total.round_dp(6))
@@ -39,7 +39,7 @@ pub fn compared(table: &Table, name: &str) -> Option<(Decimal, Decimal)> {
 }
 
 /// Sums that a spreadsheet worked out are off in their last digits.
-fn total(mut numbers: impl Iterator<Item = Decimal>) -> Option<Decimal> {
+fn add_up(mut numbers: impl Iterator<Item = Decimal>) -> Option<Decimal> {
     Some(
         numbers
             .try_fold(Decimal::ZERO, Decimal::checked_add)?
@@ -48,15 +48,15 @@ fn total(mut numbers: impl Iterator<Item = Decimal>) -> Option<Decimal> {
 }
 
 /// The columns with a stated total: those that add up to it, and the others.
-pub fn verdicts(table: &Table) -> (Vec<&str>, Vec<&str>) {
+pub fn partition_columns(table: &Table) -> (Vec<&str>, Vec<&str>) {
     let stated = table
         .names()
         .filter(|name| table.stated_totals.contains_key(*name));
-    stated.partition(|name| compared(table, name).is_some_and(|(sum, stated)| sum == stated))
+    stated.partition(|name| compare_total(table, name).is_some_and(|(sum, stated)| sum == stated))
 }
 
-pub fn account(table: &Table) -> Option<String> {
-    match verdicts(table) {
+pub fn describe_totals(table: &Table) -> Option<String> {
+    match partition_columns(table) {
         (_, wrong) if !wrong.is_empty() => Some(format!(
             "The other rows do not add up to the total in {}.",
             listed(wrong)

@@ -13,7 +13,7 @@ use reins_script::{Code, Formula, Problem, Type, Value};
 use reins_table::groups::{Groups, Keys};
 use reins_table::{Table, Values};
 
-use crate::plan::sorted_rows;
+use crate::plan::sort_rows;
 use prepared::{Input, Prepared};
 
 const ASK_PRESENCE: [Function; 5] = [
@@ -59,7 +59,10 @@ impl<'a> Evaluator<'a> {
     }
 
     pub fn values(&self, formula: &Formula, kind: Option<Type>) -> Result<Values, Problem> {
-        Ok(self.prepare(formula)?.column(self.table.height(), kind)?.0)
+        Ok(self
+            .prepare(formula)?
+            .evaluate_column(self.table.height(), kind)?
+            .0)
     }
 
     pub fn rows_where(&self, condition: &Formula) -> Result<Vec<u32>, Problem> {
@@ -96,7 +99,7 @@ impl<'a> Evaluator<'a> {
         let keys = Keys::of(&values.iter().collect::<Vec<_>>(), self.table.height());
         let groups = match self.scope.order.as_slice() {
             [] => keys.groups(),
-            order => keys.grouped(sorted_rows(self.table, order)?.iter().copied()),
+            order => keys.grouped(sort_rows(self.table, order)?.iter().copied()),
         };
         Ok(self.groups.get_or_init(|| groups))
     }
@@ -153,7 +156,7 @@ impl<'a> Evaluator<'a> {
         }
         let summaries = |summarise: &(dyn Fn(&[Vec<Value>], usize) -> Computed + Sync)| {
             Ok(Input::OfGroup(
-                each_group(groups, &arguments, summarise)?,
+                map_groups(groups, &arguments, summarise)?,
                 &groups.keys.of_row,
             ))
         };
@@ -163,7 +166,7 @@ impl<'a> Evaluator<'a> {
             Body::Lazy(_) | Body::Text(_) => summaries(&|_, _| Ok(Value::Blank)),
             Body::Window(compute) => {
                 let mut of_row = vec![Value::Blank; self.table.height()];
-                for (group, values) in each_group(groups, &arguments, &compute)?
+                for (group, values) in map_groups(groups, &arguments, &compute)?
                     .into_iter()
                     .enumerate()
                 {
@@ -202,7 +205,7 @@ fn added_up(function: Function, arguments: &[Prepared], groups: &Groups) -> Opti
 
 type OnGroup<'a, T> = &'a (dyn Fn(&[Vec<Value>], usize) -> Result<T, Fault> + Sync);
 
-fn each_group<T: Send>(
+fn map_groups<T: Send>(
     groups: &Groups,
     arguments: &[Prepared],
     compute: OnGroup<'_, T>,
@@ -211,10 +214,10 @@ fn each_group<T: Send>(
         let rows = groups.rows(group);
         let values = arguments
             .iter()
-            .map(|argument| argument.over(rows.iter().map(|row| *row as usize)));
+            .map(|argument| argument.evaluate_rows(rows.iter().map(|row| *row as usize)));
         let first = rows.first().map_or(0, |row| *row as usize);
         compute(&values.collect::<Result<Vec<_>, _>>()?, rows.len())
-            .map_err(|fault| problem(fault, first))
+            .map_err(|fault| explain_fault(fault, first))
     };
     // Collecting in order reports the first row's problem, whichever thread met one first.
     (0..groups.len())
@@ -225,7 +228,7 @@ fn each_group<T: Send>(
         .collect()
 }
 
-pub(crate) fn problem(fault: Fault, row: usize) -> Problem {
+pub(crate) fn explain_fault(fault: Fault, row: usize) -> Problem {
     let row = row + 1;
     let (code, message) = match fault {
         Fault::Overflow => (

@@ -8,9 +8,9 @@ use polars_arrow::bitmap::Bitmap;
 use reins_script::formula::{Bound, Rewrites};
 use reins_script::{Problem, Type, Value};
 use reins_table::groups::Keys;
-use reins_table::{Column, Lookup, Text, Values, in_blocks, memory};
+use reins_table::{Column, Lookup, Text, Values, map_blocks, memory};
 
-use super::problem;
+use super::explain_fault;
 use crate::effect::Changes;
 
 /// The text of shorter cells is not counted.
@@ -73,7 +73,7 @@ impl<'a> Prepared<'a> {
     }
 
     #[inline]
-    pub fn at(&self, row: usize, stack: &mut Vec<Value>) -> Result<Value, Problem> {
+    pub fn evaluate_row(&self, row: usize, stack: &mut Vec<Value>) -> Result<Value, Problem> {
         reins_table::interrupt::check_at(row);
         let input = |index: usize| match &self.inputs[index] {
             Input::Column(values) => values.get(row),
@@ -85,15 +85,18 @@ impl<'a> Prepared<'a> {
         };
         self.bound
             .evaluate(&input, stack)
-            .map_err(|fault| problem(fault, row))
+            .map_err(|fault| explain_fault(fault, row))
     }
 
-    pub fn over(&self, rows: impl ExactSizeIterator<Item = usize>) -> Result<Vec<Value>, Problem> {
+    pub fn evaluate_rows(
+        &self,
+        rows: impl ExactSizeIterator<Item = usize>,
+    ) -> Result<Vec<Value>, Problem> {
         let (mut stack, mut values) = (Vec::new(), Vec::with_capacity(rows.len()));
         for row in rows {
-            let value = self.at(row, &mut stack)?;
+            let value = self.evaluate_row(row, &mut stack)?;
             if let Value::Text(text) = &value {
-                self.allow(text)?;
+                self.check_text_size(text)?;
             }
             values.push(value);
         }
@@ -101,9 +104,9 @@ impl<'a> Prepared<'a> {
     }
 
     pub fn rows_where(&self, height: usize) -> Result<Vec<u32>, Problem> {
-        if let Some(keys) = self.repeats() {
+        if let Some(keys) = self.group_repeats() {
             let holds: Vec<bool> = self
-                .at_firsts(&keys, None)?
+                .evaluate_firsts(&keys, None)?
                 .iter()
                 .map(|value| value.is_true())
                 .collect();
@@ -113,12 +116,12 @@ impl<'a> Prepared<'a> {
                     .map(|row| row as u32)
                     .collect::<Vec<_>>()
             };
-            return Ok(in_blocks(height, kept).concat());
+            return Ok(map_blocks(height, kept).concat());
         }
-        let blocks = in_blocks(height, |rows| {
+        let blocks = map_blocks(height, |rows| {
             let (mut stack, mut kept) = (Vec::new(), Vec::new());
             for row in rows {
-                if self.at(row, &mut stack)?.is_true() {
+                if self.evaluate_row(row, &mut stack)?.is_true() {
                     kept.push(row as u32);
                 }
             }
@@ -131,17 +134,17 @@ impl<'a> Prepared<'a> {
     }
 
     #[inline]
-    fn allow(&self, text: &str) -> Result<(), Problem> {
+    fn check_text_size(&self, text: &str) -> Result<(), Problem> {
         if text.len() >= LONG_CELL {
             let earlier = self.text_bytes.fetch_add(text.len(), Ordering::Relaxed);
-            memory::allow_text(earlier, text.len())?;
+            memory::check_text_size(earlier, text.len())?;
         }
         Ok(())
     }
 
     /// The rows that give the same result, if the formula reads one column that repeats itself, or
     /// only which cells are blank.
-    fn repeats(&self) -> Option<Keys> {
+    fn group_repeats(&self) -> Option<Keys> {
         let varying = self.inputs.iter().filter(|input| input.fixed().is_none());
         if let Some(flags) = varying.map(Input::presence).collect::<Option<Vec<_>>>() {
             return Keys::of_flags(&flags);
@@ -162,49 +165,52 @@ impl<'a> Prepared<'a> {
         )
     }
 
-    fn at_firsts(&self, keys: &Keys, kind: Option<Type>) -> Result<Values, Problem> {
-        Values::computed(keys.len(), kind, |block| {
-            self.over(keys.firsts[block].iter().map(|row| *row as usize))
+    fn evaluate_firsts(&self, keys: &Keys, kind: Option<Type>) -> Result<Values, Problem> {
+        Values::compute(keys.len(), kind, |block| {
+            self.evaluate_rows(keys.firsts[block].iter().map(|row| *row as usize))
         })
     }
 
     /// Its value on every row and, where that came for free, how they differ from the one column read.
-    pub fn column(
+    pub fn evaluate_column(
         &self,
         rows: usize,
         kind: Option<Type>,
     ) -> Result<(Values, Option<Changes>), Problem> {
-        if let Some(keys) = self.repeats() {
-            let values = self.at_firsts(&keys, kind)?;
+        if let Some(keys) = self.group_repeats() {
+            let values = self.evaluate_firsts(&keys, kind)?;
             // Long cells are counted on every row, so that their limit holds.
             if self.text_bytes.swap(0, Ordering::Relaxed) == 0 {
-                return Ok((keys.spread(&values), None));
+                return Ok((keys.broadcast(&values), None));
             }
         }
-        match self.rewritten() {
+        match self.rewrite_text() {
             Some(text) => text.map(|(text, changes)| (Values::of_text(text), Some(changes))),
-            None => Ok((Values::computed(rows, kind, |rows| self.over(rows))?, None)),
+            None => Ok((
+                Values::compute(rows, kind, |rows| self.evaluate_rows(rows))?,
+                None,
+            )),
         }
     }
 
     /// The whole column, if the formula only rewrites a column of text. No value is made on the way.
-    fn rewritten(&self) -> Option<Result<(Text, Changes), Problem>> {
+    fn rewrite_text(&self) -> Option<Result<(Text, Changes), Problem>> {
         let rewrites = Rewrites::of(&self.bound)?;
         let [Input::Column(Lookup { values, .. })] = self.inputs.as_slice() else {
             return None;
         };
-        let text = values.typed()?;
+        let text = values.as_text()?;
         let counts = Mutex::new(Vec::new());
-        let built = Text::built(text.len(), &[text], |rows, built| {
+        let built = Text::build(text.len(), &[text], |rows, built| {
             let (mut row, mut scratch, mut changes) =
                 (rows.start, rewrites.scratch(), Changes::default());
-            text.try_each(rows, |cell| {
+            text.try_for_each(rows, |cell| {
                 reins_table::interrupt::check_at(row);
-                let new = rewrites.apply(values.meant(cell), &mut scratch);
-                let new = new.map_err(|fault| problem(fault, row))?;
+                let new = rewrites.apply(values.text_value(cell), &mut scratch);
+                let new = new.map_err(|fault| explain_fault(fault, row))?;
                 row += 1;
                 changes.count(cell, new);
-                self.allow(new).map(|()| built.push(new))
+                self.check_text_size(new).map(|()| built.push(new))
             })?;
             counts
                 .lock()

@@ -10,7 +10,7 @@ use reins_script::spelling::{DateOrder, DecimalMark};
 use reins_script::steps::{Meaning, Unlisted};
 use reins_script::wording::listed;
 use reins_script::{Code, Formula, Problem, Spelling, Type};
-use reins_table::{Column, Reading, Table, Text, Values, batches, in_blocks};
+use reins_table::{Column, Reading, Table, Text, Values, batches, map_blocks};
 
 use crate::Effect;
 use crate::effect::Changes;
@@ -24,7 +24,7 @@ pub(super) fn compute(
     scope: &Scope,
     effect: &mut Effect,
 ) -> Result<Table, Problem> {
-    Table::allow_size(
+    Table::check_size(
         table.height(),
         table.width()
             + sets
@@ -34,29 +34,34 @@ pub(super) fn compute(
     )?;
     let evaluator = Evaluator::new(&table, scope);
     let computed = |set: &Set| {
-        let _room = table.room_for_column()?;
+        let _room = table.claim_column_memory()?;
         let old = table.column(&set.name).ok();
         let (new, known) = match (&set.formula, &set.only) {
             (Formula::Column(source), None) if !set.typed => {
-                (table.column(source)?.renamed(&set.name), None)
+                (table.column(source)?.with_name(&set.name), None)
             }
             (formula, None) => {
                 let kind = set.kind.filter(|_| !set.typed);
-                let (values, changes) = evaluator.prepare(formula)?.column(table.height(), kind)?;
+                let (values, changes) = evaluator
+                    .prepare(formula)?
+                    .evaluate_column(table.height(), kind)?;
                 let is_in_place = formula.columns() == [&set.name];
-                (finished(old, set, values), changes.filter(|_| is_in_place))
+                (
+                    finish_column(old, set, values),
+                    changes.filter(|_| is_in_place),
+                )
             }
             (_, Some(only)) => {
                 let rows = Evaluator::new(&table, &Scope::default()).rows_where(only)?;
-                partly(&evaluator, old, set, (&rows, table.height()))?
+                compute_some_rows(&evaluator, old, set, (&rows, table.height()))?
             }
         };
         let changes = match old {
-            Some(old) => known.unwrap_or_else(|| changes(old, &new)),
+            Some(old) => known.unwrap_or_else(|| count_changes(old, &new)),
             None => Changes {
                 cells: 0,
                 lost: if set.only.is_none() {
-                    lost(&table, &set.formula, &new)
+                    count_lost(&table, &set.formula, &new)
                 } else {
                     0
                 },
@@ -74,17 +79,17 @@ pub(super) fn compute(
     Ok(table.with(columns))
 }
 
-fn finished(old: Option<&Column>, set: &Set, values: Values) -> Column {
+fn finish_column(old: Option<&Column>, set: &Set, values: Values) -> Column {
     let column = Column::from_values(&set.name, values);
     match old {
-        Some(old) if set.typed => old.retyped(column.text().clone()),
+        Some(old) if set.typed => old.replace_text(column.text().clone()),
         None if set.typed => Column::from_text(&set.name, column.text().clone()),
         _ => column,
     }
 }
 
 /// Only the chosen rows are computed; the others keep their cells.
-fn partly(
+fn compute_some_rows(
     evaluator: &Evaluator<'_>,
     old: Option<&Column>,
     set: &Set,
@@ -94,8 +99,8 @@ fn partly(
         return Ok((old.clone(), None));
     }
     let prepared = evaluator.prepare(&set.formula)?;
-    let values = Values::computed(rows.len(), None, |block| {
-        prepared.over(rows[block].iter().map(|row| *row as usize))
+    let values = Values::compute(rows.len(), None, |block| {
+        prepared.evaluate_rows(rows[block].iter().map(|row| *row as usize))
     })?;
     let new = Column::from_values(&set.name, values);
     let kept = old
@@ -118,9 +123,9 @@ fn partly(
         .for_each(|(index, row)| sources[*row as usize] = (height + index) as u32);
     let merged = Table::new(vec![both]).take(sources).columns()[0].clone();
     let new = if set.typed {
-        kept.retyped(merged.text().clone())
+        kept.replace_text(merged.text().clone())
     } else {
-        merged.flattened()
+        merged.flatten()
     };
     // Other rows change only if they must take on the spelling or the scale of the new cells.
     let is_kept = kept.is_as_typed()
@@ -133,16 +138,16 @@ fn partly(
             .columns()[0]
             .clone()
     };
-    let changes = is_kept.then(|| changes(&chosen(&kept), &chosen(&new)));
+    let changes = is_kept.then(|| count_changes(&chosen(&kept), &chosen(&new)));
     Ok((new, changes))
 }
 
-fn changes(old: &Column, new: &Column) -> Changes {
+fn count_changes(old: &Column, new: &Column) -> Changes {
     if old.id() == new.id() {
         return Changes::default();
     }
     let (old, new) = (old.text(), new.text());
-    let counts = in_blocks(old.len(), |rows| {
+    let counts = map_blocks(old.len(), |rows| {
         let (mut before, mut after, mut changes) = (Vec::new(), Vec::new(), Changes::default());
         for rows in batches(rows) {
             old.fetch(rows.clone(), &mut before);
@@ -157,7 +162,7 @@ fn changes(old: &Column, new: &Column) -> Changes {
 }
 
 /// The rows where a new column is blank although a cell that it was made from is not.
-fn lost(table: &Table, formula: &Formula, new: &Column) -> usize {
+fn count_lost(table: &Table, formula: &Formula, new: &Column) -> usize {
     let values = if new.is_as_typed() {
         new.text_values()
     } else {
@@ -174,7 +179,7 @@ fn lost(table: &Table, formula: &Formula, new: &Column) -> usize {
     let is_lost = |row: &usize| {
         values.is_blank(*row) && sources.iter().any(|source| !source.value(*row).is_blank())
     };
-    in_blocks(new.len(), |rows| rows.filter(is_lost).count())
+    map_blocks(new.len(), |rows| rows.filter(is_lost).count())
         .into_iter()
         .sum()
 }
@@ -223,14 +228,14 @@ pub(super) fn recode(
         None if chosen[row] && unlisted == Unlisted::Blank => Cow::Borrowed(""),
         _ => Cow::Borrowed(cell(row)),
     };
-    let new = old.retyped(Text::of(old.len(), &[old.text()], recoded));
-    effect.add(changes(old, &new));
+    let new = old.replace_text(Text::from_fn(old.len(), &[old.text()], recoded));
+    effect.add(count_changes(old, &new));
     Ok(table.with([new]))
 }
 
 pub(super) fn interpret(table: Table, name: &str, meaning: Meaning) -> Result<Table, Problem> {
     let old = table.column(name)?;
-    let known = old.reading().settled();
+    let known = old.reading().certain_spelling();
     let stated = match meaning {
         Meaning::DayFirst => Spelling {
             date_order: Some(DateOrder::DayFirst),
@@ -253,7 +258,7 @@ pub(super) fn interpret(table: Table, name: &str, meaning: Meaning) -> Result<Ta
             ..known
         },
     };
-    let reading = Reading::given(old.text(), stated);
+    let reading = Reading::infer_with(old.text(), stated);
     let is_number = matches!(meaning, Meaning::DecimalPoint | Meaning::DecimalComma);
     let (kind, latest_year) = if is_number {
         (Type::Decimal, None)

@@ -7,8 +7,8 @@ use reins_script::{Code, Formula, Function, Problem, SortKey};
 use reins_table::groups::Groups;
 use reins_table::{Column, Table, Tables, Values};
 
-use super::{distinct_names, sorted_rows};
-use crate::evaluate::{Evaluator, problem};
+use super::{distinct_names, sort_rows};
+use crate::evaluate::{Evaluator, explain_fault};
 
 const MOST_TABLES: usize = 1_000;
 
@@ -17,7 +17,7 @@ pub(super) fn dedupe(
     columns: &[String],
     blank_keys: bool,
 ) -> Result<Table, Problem> {
-    let keys = table.keys(columns)?;
+    let keys = table.group_by(columns)?;
     let key_columns = table.select(columns)?;
     let mut blanks = Bitmap::new_with_value(!blank_keys, table.height());
     for column in key_columns.columns() {
@@ -48,13 +48,13 @@ pub(super) fn group(table: &Table, by: &[String], values: &[Set]) -> Result<Tabl
         table.select(by)?.take(firsts.clone()).columns().to_vec()
     };
     for set in values {
-        if let Some(picked) = picked(table, &set.formula, evaluator.groups()?, firsts.len())? {
-            columns.push(picked.renamed(&set.name));
+        if let Some(picked) = pick_cells(table, &set.formula, evaluator.groups()?, firsts.len())? {
+            columns.push(picked.with_name(&set.name));
             continue;
         }
         let prepared = evaluator.prepare(&set.formula)?;
-        let values = Values::computed(firsts.len(), set.kind, |groups| {
-            prepared.over(firsts[groups].iter().map(|row| *row as usize))
+        let values = Values::compute(firsts.len(), set.kind, |groups| {
+            prepared.evaluate_rows(firsts[groups].iter().map(|row| *row as usize))
         })?;
         columns.push(Column::from_values(&set.name, values));
     }
@@ -62,7 +62,7 @@ pub(super) fn group(table: &Table, by: &[String], values: &[Set]) -> Result<Tabl
 }
 
 /// `FIRST`, `LAST` and `ONLY` of a column pick one of its cells, which stays as it was typed.
-fn picked(
+fn pick_cells(
     table: &Table,
     formula: &Formula,
     groups: &Groups,
@@ -115,8 +115,8 @@ pub(super) fn pivot(
         &[rows, std::slice::from_ref(column)].concat(),
         std::slice::from_ref(value),
     )?;
-    let (down, across) = (cells.keys(rows)?, cells.keys(&[column])?);
-    let _room = table.room_for(down.len(), rows.len() + across.len())?;
+    let (down, across) = (cells.group_by(rows)?, cells.group_by(&[column])?);
+    let _room = table.claim_memory(down.len(), rows.len() + across.len())?;
     // The cell after the last stands for those that no row reaches.
     let nothing = Column::from_values(
         "",
@@ -141,7 +141,7 @@ pub(super) fn pivot(
                     .column(name)
                     .is_ok_and(|column| column.order().is_some())
         };
-        sorted_rows(
+        sort_rows(
             table,
             &names
                 .iter()
@@ -161,7 +161,7 @@ pub(super) fn pivot(
         values
             .take(std::mem::take(&mut sources[*index as usize]))
             .columns()[0]
-            .renamed(&name)
+            .with_name(&name)
     });
     let result = cells.select(rows)?.take(down.firsts).with(new);
     Ok(result.take(ordered(&result, rows)?).with_row_ids(None))
@@ -174,7 +174,7 @@ pub(crate) fn divide(
     family: &str,
     tables: &Tables,
 ) -> Result<Tables, Problem> {
-    let groups = table.keys(&[column])?.groups();
+    let groups = table.group_by(&[column])?.groups();
     if groups.keys.len() > MOST_TABLES {
         let count = reins_script::wording::counted(groups.keys.len(), "different value");
         return Err(Problem::new(

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use reins_table::groups::{Groups, Keys};
 use reins_table::memory::Claim;
-use reins_table::{Column, Table, Values, in_blocks, selection};
+use reins_table::{Column, Table, Values, build_selection, map_blocks};
 
 use reins_script::plan::Join;
 use reins_script::steps::{JoinKind, Matches};
@@ -11,7 +11,7 @@ use reins_script::wording::{counted, listed};
 use reins_script::{Code, Formula, Problem, Type, Value};
 
 use crate::Effect;
-use crate::evaluate::problem;
+use crate::evaluate::explain_fault;
 
 /// A condition is tried on every pair of rows with the same key, up to this many pairs.
 const MOST_PAIRS: usize = 2_000_000_000;
@@ -96,7 +96,7 @@ struct Pairs {
     rows: Vec<u32>,
 }
 
-fn pairs(
+fn match_pairs(
     left: &Table,
     right: &Table,
     join: &Join,
@@ -117,14 +117,14 @@ fn pairs(
     let bound = join.condition.as_ref().unwrap_or(&always).bind(&mut reads);
     let inputs: Vec<(Values, bool)> = reads
         .into_iter()
-        .map(|read| input(read, left, right))
+        .map(|read| condition_input(read, left, right))
         .collect::<Result<_, _>>()?;
     // Rows are selected and not copied, so only those beyond the first table's own cost much.
     let room_for = |rows: usize| {
         let width = left.width() + right.width();
         match rows > 2 * left.height() {
-            true => left.room_for(rows, width),
-            false => Table::allow_size(rows, width).map(|()| Claim::default()),
+            true => left.claim_memory(rows, width),
+            false => Table::check_size(rows, width).map(|()| Claim::default()),
         }
     };
     let known = join.condition.is_none().then(|| room_for(total(wanted)));
@@ -137,7 +137,7 @@ fn pairs(
         return Err(Problem::new(Code::TooLarge, message));
     }
     let found = std::sync::atomic::AtomicUsize::new(0);
-    let blocks = in_blocks(left.height(), |rows| {
+    let blocks = map_blocks(left.height(), |rows| {
         let (mut block, mut stack) = (
             Pairs {
                 counts: Vec::new(),
@@ -155,7 +155,7 @@ fn pairs(
                 };
                 if bound
                     .evaluate(&cell, &mut stack)
-                    .map_err(|fault| problem(fault, row))?
+                    .map_err(|fault| explain_fault(fault, row))?
                     .is_true()
                 {
                     block.rows.push(other);
@@ -188,7 +188,7 @@ fn pairs(
 }
 
 /// The values that a condition reads, and whether they are the first table's.
-fn input(read: &Formula, left: &Table, right: &Table) -> Result<(Values, bool), Problem> {
+fn condition_input(read: &Formula, left: &Table, right: &Table) -> Result<(Values, bool), Problem> {
     let name = match (read, read.typed_text()) {
         (Formula::Column(name), _) => name,
         (_, Some(name)) => name,
@@ -220,10 +220,10 @@ pub(super) fn join(
     effect: &mut Effect,
 ) -> Result<Table, Problem> {
     let candidates = Candidates::new(left, right, &join.keys)?;
-    if let Some(table) = looked_up(left, right, join, &candidates, effect) {
+    if let Some(table) = join_by_lookup(left, right, join, &candidates, effect) {
         return table;
     }
-    let pairs = pairs(left, right, join, &candidates)?;
+    let pairs = match_pairs(left, right, join, &candidates)?;
     // Rows without a match are what an anti join is for.
     if join.kind != JoinKind::Anti {
         effect.unmatched += pairs.counts.iter().filter(|count| **count == 0).count();
@@ -239,7 +239,7 @@ pub(super) fn join(
         (matches, rest) = rest.split_at(*count as usize);
         match matches {
             [_, _, ..] if join.matches == Matches::Stop => {
-                return Err(repeated(right, join, row, matches));
+                return Err(explain_repeated_key(right, join, row, matches));
             }
             [] if matches!(join.kind, JoinKind::Left | JoinKind::Full) => rights.push(None),
             _ => rights.extend(matches.iter().copied().map(Some)),
@@ -258,11 +258,11 @@ pub(super) fn join(
                 .map(Some),
         );
     }
-    assemble(left, right, &join.keys, lefts, &rights)
+    assemble_rows(left, right, &join.keys, lefts, &rights)
 }
 
 /// The usual join, where each row takes at most one other, needs no list of pairs.
-fn looked_up(
+fn join_by_lookup(
     left: &Table,
     right: &Table,
     join: &Join,
@@ -274,12 +274,12 @@ fn looked_up(
     let is_plain =
         join.condition.is_none() && matches!(join.kind, JoinKind::Left | JoinKind::Inner);
     (is_plain && (join.matches == Matches::First || is_unique())).then_some(())?;
-    if let Err(problem) = Table::allow_size(left.height(), left.width() + right.width()) {
+    if let Err(problem) = Table::check_size(left.height(), left.width() + right.width()) {
         return Some(Err(problem));
     }
-    let rows = selection(left.height(), |row| candidates.of(row).next());
+    let rows = build_selection(left.height(), |row| candidates.of(row).next());
     effect.unmatched += rows.null_count();
-    let added = without_keys(right, &join.keys).selected(rows.clone());
+    let added = without_keys(right, &join.keys).select_rows(rows.clone());
     let table = left.clone().with(added.columns().iter().cloned());
     Some(Ok(if join.kind == JoinKind::Inner && rows.has_nulls() {
         let matched = rows.iter().positions(|row| row.is_some());
@@ -294,7 +294,7 @@ fn without_keys(right: &Table, keys: &[(String, String)]) -> Table {
 }
 
 /// The rows side by side. `lefts` may be the shorter; then the second table gives the last keys.
-pub(super) fn assemble(
+pub(super) fn assemble_rows(
     left: &Table,
     right: &Table,
     keys: &[(String, String)],
@@ -325,7 +325,7 @@ pub(super) fn assemble(
     Ok(padded.with([keys.columns(), added.columns()].concat()))
 }
 
-fn repeated(right: &Table, join: &Join, row: usize, matches: &[u32]) -> Problem {
+fn explain_repeated_key(right: &Table, join: &Join, row: usize, matches: &[u32]) -> Problem {
     let keys = || {
         join.keys
             .iter()

@@ -8,11 +8,11 @@ use reins_script::plan::{Range, Scope};
 use reins_script::wording::listed;
 use reins_script::{Code, Formula, Function, Problem, Value};
 use reins_table::groups::Keys;
-use reins_table::{Column, Table, Values, in_blocks, texts};
+use reins_table::{Column, Table, Values, build_text, map_blocks};
 
 use super::distinct_names;
 use crate::Effect;
-use crate::evaluate::{Evaluator, problem};
+use crate::evaluate::{Evaluator, explain_fault};
 
 pub(super) fn append(
     first: &Table,
@@ -26,7 +26,7 @@ pub(super) fn append(
         .unique()
         .collect();
     let height = parts.iter().map(|part| part.height()).sum();
-    let _room = first.room_for(height, names.len())?;
+    let _room = first.claim_memory(height, names.len())?;
     if names.len() > first.width() {
         effect.notes.push(format!(
             "The first table has no {}, so its rows are blank there.",
@@ -56,7 +56,7 @@ pub(super) fn unpivot(
     value: &str,
 ) -> Result<Table, Problem> {
     let (height, count) = (table.height(), columns.len());
-    let _room = table.room_for(height.saturating_mul(count), table.width() - count + 2)?;
+    let _room = table.claim_memory(height.saturating_mul(count), table.width() - count + 2)?;
     let each = |source: &dyn Fn(usize, usize) -> usize| {
         (0..height * count)
             .map(|cell| source(cell / count, cell % count) as u32)
@@ -76,7 +76,7 @@ pub(super) fn unpivot(
     Ok(long)
 }
 
-fn pieces<'a>(cell: Option<&'a str>, separator: &'a str) -> impl Iterator<Item = &'a str> {
+fn split_cell<'a>(cell: Option<&'a str>, separator: &'a str) -> impl Iterator<Item = &'a str> {
     cell.unwrap_or_default()
         .split(separator)
         .map(str::trim)
@@ -93,16 +93,16 @@ pub(super) fn explode(
     let cells = table.column(name)?.text_values();
     let count = |row: usize| {
         if chosen[row] {
-            pieces(cells.str(row), separator).count().max(1)
+            split_cell(cells.str(row), separator).count().max(1)
         } else {
             1
         }
     };
-    let _room = table.room_for((0..table.height()).map(count).sum(), table.width())?;
+    let _room = table.claim_memory((0..table.height()).map(count).sum(), table.width())?;
     let (mut rows, mut found) = (Vec::new(), Vec::new());
     for (row, chosen) in chosen.iter().enumerate() {
         if *chosen {
-            found.extend(pieces(cells.str(row), separator).pad_using(1, |_| ""));
+            found.extend(split_cell(cells.str(row), separator).pad_using(1, |_| ""));
         } else {
             found.push(cells.str(row).unwrap_or_default());
         }
@@ -110,19 +110,19 @@ pub(super) fn explode(
     }
     Ok(table.take(rows).with([Column::from_text(
         name,
-        texts(found.len(), |row| found[row].into()),
+        build_text(found.len(), |row| found[row].into()),
     )]))
 }
 
-pub(super) fn indicators(table: Table, name: &str, separator: &str) -> Result<Table, Problem> {
+pub(super) fn add_indicators(table: Table, name: &str, separator: &str) -> Result<Table, Problem> {
     let cells = table.column(name)?.text_values();
     let keys = Keys::of(&[&cells], table.height());
     let cell = |key: usize| cells.str(keys.firsts[key] as usize);
     let answers: Vec<&str> = (0..keys.len())
-        .flat_map(|key| pieces(cell(key), separator))
+        .flat_map(|key| split_cell(cell(key), separator))
         .unique()
         .collect();
-    let _room = table.room_for(table.height(), table.width() + answers.len())?;
+    let _room = table.claim_memory(table.height(), table.width() + answers.len())?;
     let names = distinct_names(
         answers.iter().map(|answer| format!("{name}_{answer}")),
         table.names(),
@@ -130,19 +130,19 @@ pub(super) fn indicators(table: Table, name: &str, separator: &str) -> Result<Ta
     let (mut columns, of_row) = (Vec::new(), PrimitiveArray::from_slice(&keys.of_row));
     for (answer, name) in answers.iter().zip(names) {
         let chose = |key: usize| {
-            pieces(cell(key), separator)
+            split_cell(cell(key), separator)
                 .map(|piece| piece == *answer)
                 .reduce(|a, b| a || b)
                 .into()
         };
         let of_key =
-            Values::computed::<Problem>(keys.len(), None, |keys| Ok(keys.map(chose).collect()))?;
-        columns.push(Column::from_values(&name, of_key.at(&of_row)));
+            Values::compute::<Problem>(keys.len(), None, |keys| Ok(keys.map(chose).collect()))?;
+        columns.push(Column::from_values(&name, of_key.take(&of_row)));
     }
     Ok(table.with(columns))
 }
 
-pub(super) fn range(table: &Table, range: &Range) -> Result<Table, Problem> {
+pub(super) fn expand_range(table: &Table, range: &Range) -> Result<Table, Problem> {
     let whole = Scope::default();
     let evaluator = Evaluator::new(table, &whole);
     let [from, to, by] =
@@ -185,11 +185,11 @@ pub(super) fn range(table: &Table, range: &Range) -> Result<Table, Problem> {
                 .is_some_and(|order| order != direction)
         }))
     };
-    let blocks = in_blocks(table.height(), |rows| {
+    let blocks = map_blocks(table.height(), |rows| {
         rows.map(count).collect::<Result<Vec<_>, _>>()
     });
     let counts = blocks.into_iter().collect::<Result<Vec<_>, _>>()?.concat();
-    let _room = table.room_for(
+    let _room = table.claim_memory(
         counts.iter().fold(0, |total: usize, count| {
             total.saturating_add(*count.max(&1))
         }),
@@ -200,9 +200,11 @@ pub(super) fn range(table: &Table, range: &Range) -> Result<Table, Problem> {
         .collect();
     let value = |(row, index): &(u32, u32)| match counts[*row as usize] {
         0 => Ok(Value::Blank),
-        _ => nth(*row as usize, *index as usize).map_err(|fault| problem(fault, *row as usize)),
+        _ => {
+            nth(*row as usize, *index as usize).map_err(|fault| explain_fault(fault, *row as usize))
+        }
     };
-    let values = Values::computed(cells.len(), range.kind, |block| {
+    let values = Values::compute(cells.len(), range.kind, |block| {
         cells[block].iter().map(value).collect()
     })?;
     Ok(table

@@ -8,14 +8,14 @@ mod reconcile;
 mod sort;
 mod statistics;
 mod stop;
-mod turn;
+mod transpose;
 
 use reins_script::plan::{Op, Plan, RowOrigin, Scope};
 use reins_script::{Problem, Value};
 use reins_table::{Column, Table, Tables};
 
 pub(crate) use group::divide;
-pub use sort::sorted_rows;
+pub use sort::sort_rows;
 
 use crate::Effect;
 use crate::evaluate::Evaluator;
@@ -70,11 +70,11 @@ fn apply(op: &Op, table: Table, tables: &Tables, effect: &mut Effect) -> Result<
             let among = Evaluator::new(&table, &Scope::default()).mask(only.as_ref())?;
             effect.add_matching(reins_matching::dedupe(&table, columns, similarity, &among)?)
         }
-        Op::Sort(keys) => table.take(sorted_rows(&table, keys)?),
-        Op::Stop(stop) => stop::stop(&table, stop).map(|()| table)?,
+        Op::Sort(keys) => table.take(sort_rows(&table, keys)?),
+        Op::Stop(stop) => stop::stop_if(&table, stop).map(|()| table)?,
         Op::ExpectOne(condition) => stop::expect_one(&table, condition).map(|()| table)?,
         Op::Rows(count) => table
-            .room_for(*count, 1)
+            .claim_memory(*count, 1)
             .map(|_room| Table::with_height(*count, Vec::new()))?,
         Op::Group { by, values } => group::group(&table, by, values)?,
         Op::Pivot {
@@ -94,16 +94,16 @@ fn apply(op: &Op, table: Table, tables: &Tables, effect: &mut Effect) -> Result<
             separator,
             only,
         } => lengthen::explode(&table, column, separator, only.as_ref())?,
-        Op::Indicators { column, separator } => lengthen::indicators(table, column, separator)?,
-        Op::Range(range) => lengthen::range(&table, range)?,
-        Op::Transpose { bare } => turn::transpose(&table, *bare)?,
-        Op::Header(row) => turn::promote_header(&table, *row)?,
+        Op::Indicators { column, separator } => lengthen::add_indicators(table, column, separator)?,
+        Op::Range(range) => lengthen::expand_range(&table, range)?,
+        Op::Transpose { bare } => transpose::transpose(&table, *bare)?,
+        Op::Header(row) => transpose::promote_header(&table, *row)?,
         Op::DropWhere(tests) => drop_where(&table, tests)?,
         Op::SortColumns {
             columns,
             row,
             descending,
-        } => turn::sort_columns(&table, columns, *row, *descending)?,
+        } => transpose::sort_columns(&table, columns, *row, *descending)?,
         Op::Join(join) => join::join(&table, &side(&join.right)?, join, effect)?,
         Op::FuzzyJoin(join) => {
             effect.add_matching(reins_matching::join(&table, &side(&join.right)?, join)?)
@@ -119,7 +119,7 @@ fn apply(op: &Op, table: Table, tables: &Tables, effect: &mut Effect) -> Result<
             first,
             second,
             level,
-        } => statistics::test(
+        } => statistics::run_test(
             *kind,
             table.column(first)?,
             table.column(second)?,
@@ -134,7 +134,7 @@ fn rename(table: &Table, pairs: &[(String, String)]) -> Table {
         pairs
             .iter()
             .find(|(old, _)| old == column.name())
-            .map_or_else(|| column.clone(), |(_, new)| column.renamed(new))
+            .map_or_else(|| column.clone(), |(_, new)| column.with_name(new))
     };
     let mut table = table.with_columns(table.columns().iter().map(renamed).collect());
     table.headerless = false;
@@ -146,7 +146,7 @@ fn drop_where(table: &Table, tests: &[(String, reins_script::Formula)]) -> Resul
     let evaluator = Evaluator::new(table, &whole);
     let mut dropped = Vec::new();
     for (name, test) in tests {
-        if evaluator.prepare(test)?.over(0..1)? == [Value::Boolean(true)] {
+        if evaluator.prepare(test)?.evaluate_rows(0..1)? == [Value::Boolean(true)] {
             dropped.push(name);
         }
     }

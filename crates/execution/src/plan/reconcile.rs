@@ -6,7 +6,7 @@ use reins_script::plan::Reconcile;
 use reins_script::{Code, Problem};
 use reins_table::{Column, Table};
 
-use super::join::assemble;
+use super::join::assemble_rows;
 use crate::Effect;
 
 const MOST_CANDIDATES: usize = 50_000_000;
@@ -16,7 +16,7 @@ const UNITS: f64 = 1e6;
 /// Rows by amount and day. Rows that share both are interchangeable, and are taken in order.
 type Entries = BTreeMap<(i128, i32), Vec<u32>>;
 
-fn entries(table: &Table, amount: &str, date: Option<&String>) -> Result<Entries, Problem> {
+fn index_entries(table: &Table, amount: &str, date: Option<&String>) -> Result<Entries, Problem> {
     let amounts = table.column(amount)?.certain_values()?;
     let days = date
         .map(|date| table.column(date)?.certain_values())
@@ -39,7 +39,7 @@ fn entries(table: &Table, amount: &str, date: Option<&String>) -> Result<Entries
 /// How far apart two entries are in amount and in days, and their positions.
 type Candidate = ((u128, u32), usize, usize);
 
-fn candidates(
+fn find_candidates(
     lefts: &Entries,
     rights: &Entries,
     plan: &Reconcile,
@@ -90,13 +90,13 @@ pub(super) fn reconcile(
     plan: &Reconcile,
     effect: &mut Effect,
 ) -> Result<Table, Problem> {
-    let lefts = entries(left, &plan.amount.0, plan.date.as_ref().map(|date| &date.0))?;
-    let rights = entries(
+    let lefts = index_entries(left, &plan.amount.0, plan.date.as_ref().map(|date| &date.0))?;
+    let rights = index_entries(
         right,
         &plan.amount.1,
         plan.date.as_ref().map(|date| &date.1),
     )?;
-    let candidates = candidates(&lefts, &rights, plan)?;
+    let candidates = find_candidates(&lefts, &rights, plan)?;
     let (mut lefts, mut rights): (Vec<_>, Vec<_>) = (
         lefts.into_values().collect(),
         rights.into_values().collect(),
@@ -146,7 +146,7 @@ pub(super) fn reconcile(
     });
     effect.unmatched += partners.iter().filter(|partner| partner.is_none()).count();
     Ok(
-        assemble(left, right, &[], (0..left.height() as u32).collect(), &rows)?
+        assemble_rows(left, right, &[], (0..left.height() as u32).collect(), &rows)?
             .with([Column::from_cells(&plan.status, status)]),
     )
 }

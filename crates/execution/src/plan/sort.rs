@@ -4,13 +4,13 @@ use foldhash::HashMap;
 use rayon::prelude::*;
 use reins_script::{Problem, SortKey, Type, Value};
 use reins_table::groups::Keys;
-use reins_table::{BLOCK, Column, Table, Text, Values, packed};
+use reins_table::{BLOCK, Column, Table, Text, Values, pack_bytes};
 
 /// A blank's rank, whichever way the others run.
 const LAST: u32 = u32::MAX;
 
 /// Sorts by each key in turn, the least important first.
-pub fn sorted_rows(table: &Table, keys: &[SortKey]) -> Result<Vec<u32>, Problem> {
+pub fn sort_rows(table: &Table, keys: &[SortKey]) -> Result<Vec<u32>, Problem> {
     let column = |key: &SortKey| {
         let column = table.column(&key.column)?;
         Ok((column, column.certain_values()?, key.descending))
@@ -61,7 +61,7 @@ fn ranks(values: &Values) -> Vec<u32> {
     let of_key = match values.kind() {
         Some(Type::Text) => {
             let cell = |key: usize| Value::sort_key(values.str(first(key)).unwrap_or_default());
-            let texts = Text::of(keys.len(), &Vec::from_iter(values.typed()), cell);
+            let texts = Text::from_fn(keys.len(), &Vec::from_iter(values.as_text()), cell);
             // Most comparisons end within the first bytes, which are then at hand.
             dense(each(keys.len(), |key| {
                 texts.get(key).map(|text| (start(text), text))
@@ -80,7 +80,7 @@ fn ranks(values: &Values) -> Vec<u32> {
 }
 
 fn start(text: &str) -> u128 {
-    packed(&text.as_bytes()[..text.len().min(16)]).swap_bytes()
+    pack_bytes(&text.as_bytes()[..text.len().min(16)]).swap_bytes()
 }
 
 /// Each item's place among the different ones.
@@ -139,7 +139,7 @@ mod tests {
                 });
             }
             let keys: Vec<SortKey> = keys.iter().map(|(column, down)| SortKey::new(names[*column], *down)).collect();
-            prop_assert_eq!(sorted_rows(&table, &keys).unwrap(), expected);
+            prop_assert_eq!(sort_rows(&table, &keys).unwrap(), expected);
         }
     }
 }

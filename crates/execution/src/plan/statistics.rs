@@ -20,7 +20,7 @@ struct Outcome {
     effect: (&'static str, f64),
 }
 
-pub(super) fn test(
+pub(super) fn run_test(
     kind: TestKind,
     first: &Column,
     second: &Column,
@@ -30,7 +30,7 @@ pub(super) fn test(
     let present = [first.keys(), second.keys()];
     let complete =
         (0..first.len()).filter(|row| present.iter().all(|values| !values.is_blank(*row)));
-    let used = Table::new(vec![first.renamed("a"), second.renamed("b")])
+    let used = Table::new(vec![first.with_name("a"), second.with_name("b")])
         .take(complete.map(|row| row as u32).collect());
     // Yes counts as 1, and no as 0.
     let numbers = |column: &Column| -> Result<Vec<f64>, Problem> {
@@ -41,13 +41,13 @@ pub(super) fn test(
             .collect())
     };
     let (a, b) = (
-        used.columns()[0].renamed(first.name()),
-        used.columns()[1].renamed(second.name()),
+        used.columns()[0].with_name(first.name()),
+        used.columns()[1].with_name(second.name()),
     );
     let mut subjects = format!("{} and {}", first.name(), second.name());
     let outcome = match kind {
-        TestKind::ChiSquared => chi_squared(&used.keys(&["a"])?, &used.keys(&["b"])?),
-        TestKind::Paired => paired(&numbers(&a)?, &numbers(&b)?),
+        TestKind::ChiSquared => chi_squared(&used.group_by(&["a"])?, &used.group_by(&["b"])?),
+        TestKind::Paired => paired_t_test(&numbers(&a)?, &numbers(&b)?),
         TestKind::Pearson => correlation("Pearson's correlation", &numbers(&a)?, &numbers(&b)?),
         TestKind::Spearman => correlation(
             "Spearman's correlation",
@@ -55,7 +55,7 @@ pub(super) fn test(
             &ranks(&numbers(&b)?).0,
         ),
         _ => {
-            let (values, groups) = (numbers(&a)?, used.keys(&["b"])?.groups());
+            let (values, groups) = (numbers(&a)?, used.group_by(&["b"])?.groups());
             let samples: Vec<Vec<f64>> = (0..groups.keys.len())
                 .map(|group| {
                     groups
@@ -68,7 +68,7 @@ pub(super) fn test(
             subjects = reins_script::wording::listed(
                 groups.keys.firsts.iter().map(|row| b.cell(*row as usize)),
             );
-            between_groups(kind, &samples)?
+            compare_groups(kind, &samples)?
         }
     };
     let p = outcome.p.filter(|p| p.is_finite() && outcome.statistic.is_finite()).ok_or_else(|| {
@@ -115,11 +115,11 @@ pub(super) fn test(
     ))
 }
 
-fn between_groups(kind: TestKind, samples: &[Vec<f64>]) -> Result<Outcome, Problem> {
+fn compare_groups(kind: TestKind, samples: &[Vec<f64>]) -> Result<Outcome, Problem> {
     match (kind, samples) {
         (TestKind::Anova, _) => Ok(anova(samples)),
         (TestKind::MannWhitney, [a, b]) => Ok(mann_whitney(a, b)),
-        (_, [a, b]) => Ok(two_means(kind, a, b)),
+        (_, [a, b]) => Ok(compare_two_means(kind, a, b)),
         _ => {
             let message = format!(
                 "This test compares two groups, but there are {} with values. Keep two of them, or use a one-way ANOVA.",
@@ -142,7 +142,7 @@ fn both_tails_of_normal(z: f64) -> Option<f64> {
         .then(|| (2.0 * Normal::standard().sf(z)).min(1.0))
 }
 
-fn two_means(kind: TestKind, a: &[f64], b: &[f64]) -> Outcome {
+fn compare_two_means(kind: TestKind, a: &[f64], b: &[f64]) -> Outcome {
     let (n, m, difference) = (a.len() as f64, b.len() as f64, a.mean() - b.mean());
     let pooled = (a.population_variance() * n + b.population_variance() * m) / (n + m - 2.0);
     let (own, other) = (a.variance() / n, b.variance() / m);
@@ -173,7 +173,7 @@ fn two_means(kind: TestKind, a: &[f64], b: &[f64]) -> Outcome {
     }
 }
 
-fn paired(a: &[f64], b: &[f64]) -> Outcome {
+fn paired_t_test(a: &[f64], b: &[f64]) -> Outcome {
     let differences: Vec<f64> = a.iter().zip(b).map(|(a, b)| a - b).collect();
     let size = differences.as_slice().mean() / differences.as_slice().std_dev();
     let (statistic, freedom) = (size * (a.len() as f64).sqrt(), a.len() as f64 - 1.0);

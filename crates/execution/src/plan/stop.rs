@@ -9,7 +9,7 @@ use crate::evaluate::Evaluator;
 
 const MOST_EVIDENCE: usize = 20;
 
-pub(super) fn stop(table: &Table, stop: &Stop) -> Result<(), Problem> {
+pub(super) fn stop_if(table: &Table, stop: &Stop) -> Result<(), Problem> {
     let rows = Evaluator::new(table, &Scope::default()).rows_where(&stop.condition)?;
     let column = table.column(&stop.column)?;
     let evidence: Vec<_> = rows

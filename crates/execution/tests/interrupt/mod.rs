@@ -2,7 +2,7 @@ use reins_execution::run;
 use reins_formats::read;
 use reins_script::{Script, Step};
 use reins_table::Tables;
-use reins_table::interrupt::unless;
+use reins_table::interrupt::run_unless;
 
 #[test]
 fn a_step_stops_in_its_middle_and_leaves_its_table_usable() {
@@ -14,8 +14,10 @@ fn a_step_stops_in_its_middle_and_leaves_its_table_usable() {
         steps: vec![Step::parse(sentence).unwrap()],
         ..Script::default()
     };
-    assert!(unless(|| true, || run(&script, &tables)).is_none());
-    let done = unless(|| false, || run(&script, &tables)).unwrap().unwrap();
+    assert!(run_unless(|| true, || run(&script, &tables)).is_none());
+    let done = run_unless(|| false, || run(&script, &tables))
+        .unwrap()
+        .unwrap();
     let (_, table) = done.final_table().unwrap();
     assert_eq!(table.columns()[0].cell(39_999), "v39999");
 }

@@ -27,12 +27,15 @@ const ANSWERS: &[&str] = &["none", "nil", "nan"];
 /// Pieces longer than this, on average, are clauses of a sentence.
 const LONGEST_PIECE: usize = 32;
 
-pub(super) fn spaces(subject: &Subject<'_>) -> Option<Suggestion> {
+pub(super) fn suggest_trimming(subject: &Subject<'_>) -> Option<Suggestion> {
     let is_odd = |text: &str| text.contains("  ") || !text.is_ascii() && text.contains('\u{a0}');
     // Tidying the inside would also join the lines of a cell.
-    let inside = !subject.such(|text| is_odd(text.trim())).is_empty()
-        && subject.such(|text| text.trim().contains('\n')).is_empty();
-    let cells = subject.such(|text| text.trim().len() < text.len() || inside && is_odd(text));
+    let inside = !subject.cells_where(|text| is_odd(text.trim())).is_empty()
+        && subject
+            .cells_where(|text| text.trim().contains('\n'))
+            .is_empty();
+    let cells =
+        subject.cells_where(|text| text.trim().len() < text.len() || inside && is_odd(text));
     let trim = subject.remedy(
         "Trim",
         Trim {
@@ -40,10 +43,10 @@ pub(super) fn spaces(subject: &Subject<'_>) -> Option<Suggestion> {
             columns: Columns::named([subject.name]),
         },
     );
-    subject.about(SuggestionKind::Spaces, "Stray spaces", &cells, vec![trim])
+    subject.suggest(SuggestionKind::Spaces, "Stray spaces", &cells, vec![trim])
 }
 
-pub(super) fn placeholders(subject: &Subject<'_>) -> Option<Suggestion> {
+pub(super) fn suggest_blanks(subject: &Subject<'_>) -> Option<Suggestion> {
     let is_among = |text: &str, words: &[&str]| {
         words
             .iter()
@@ -54,13 +57,13 @@ pub(super) fn placeholders(subject: &Subject<'_>) -> Option<Suggestion> {
             || text == "NaN"
             || is_among(text, PLACEHOLDERS)
     };
-    let mut cells = subject.such(is_gap);
+    let mut cells = subject.cells_where(is_gap);
     if cells.is_empty() || subject.cover(&cells, 1.0) {
         return None;
     }
     // Among other short codes, NA is Namibia, North America or sodium.
     if subject.cover(
-        &subject.such(|text| {
+        &subject.cells_where(|text| {
             text.len() <= 4
                 && text.starts_with(char::is_uppercase)
                 && !is_among(text, &["yes", "no"])
@@ -70,15 +73,15 @@ pub(super) fn placeholders(subject: &Subject<'_>) -> Option<Suggestion> {
     ) {
         cells.retain(|cell| !subject.census.text(*cell).eq_ignore_ascii_case("na"));
     }
-    subject.about(
+    subject.suggest(
         SuggestionKind::Placeholders,
         "Placeholders for missing values",
         &cells,
-        vec![blanking(subject, &cells)],
+        vec![blanking_remedy(subject, &cells)],
     )
 }
 
-pub(super) fn blanking(subject: &Subject<'_>, cells: &[usize]) -> Remedy {
+pub(super) fn blanking_remedy(subject: &Subject<'_>, cells: &[usize]) -> Remedy {
     let pair = |cell: &usize| Pair {
         from: subject.census.text(*cell).to_owned(),
         to: String::new(),
@@ -91,7 +94,7 @@ pub(super) fn blanking(subject: &Subject<'_>, cells: &[usize]) -> Remedy {
     subject.remedy("Make them blank", recode)
 }
 
-pub(super) fn variants(subject: &Subject<'_>) -> Option<Suggestion> {
+pub(super) fn suggest_merging(subject: &Subject<'_>) -> Option<Suggestion> {
     let census = subject.census;
     // Spellings that differ in spaces alone have a suggestion of their own.
     let differs = |a: usize, b: usize| {
@@ -112,7 +115,7 @@ pub(super) fn variants(subject: &Subject<'_>) -> Option<Suggestion> {
     Some(Suggestion {
         examples: pairs.iter().take(EXAMPLES).map(example).collect(),
         facet: None,
-        ..subject.about(
+        ..subject.suggest(
             SuggestionKind::Variants,
             "Variants of one spelling",
             &cells,
@@ -121,9 +124,9 @@ pub(super) fn variants(subject: &Subject<'_>) -> Option<Suggestion> {
     })
 }
 
-pub(super) fn several_values(subject: &Subject<'_>) -> Option<Suggestion> {
+pub(super) fn suggest_splitting(subject: &Subject<'_>) -> Option<Suggestion> {
     ["|", ";", ","].into_iter().find_map(|separator| {
-        let cells = subject.such(|text| {
+        let cells = subject.cells_where(|text| {
             text.trim()
                 .trim_matches(['|', ';', ','])
                 .contains(separator)
@@ -139,7 +142,7 @@ pub(super) fn several_values(subject: &Subject<'_>) -> Option<Suggestion> {
             let kinds = all().collect::<HashSet<_>>().len();
             let alone: HashSet<&str> = subject
                 .census
-                .filled()
+                .present_cells()
                 .map(|cell| subject.census.text(cell).trim())
                 .collect();
             kinds * 2 <= all().count()
@@ -152,7 +155,7 @@ pub(super) fn several_values(subject: &Subject<'_>) -> Option<Suggestion> {
         let remedies = vec![subject.remedy("Split into rows", split)];
         let is_several = separator == "|" || is_short && (separator == ";" || is_list());
         is_several.then(|| {
-            subject.about(
+            subject.suggest(
                 SuggestionKind::SeveralValues,
                 "Several values in a cell",
                 &cells,

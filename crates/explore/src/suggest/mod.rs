@@ -11,9 +11,9 @@ use reins_table::Tables;
 use serde::Serialize;
 use utoipa::ToSchema;
 
-pub use shape::{rejoining, table_suggestions};
+pub use shape::{suggest_rejoining, table_suggestions};
 
-use super::{Census, Facet, Remedy, clipped};
+use super::{Census, Facet, Remedy, clip_cell};
 
 const EXAMPLES: usize = 3;
 const CONTEXT: usize = 7;
@@ -90,8 +90,8 @@ impl SuggestionExample {
             .take_while(|((_, a), b)| a == b);
         let starts: Vec<usize> = same.map(|((at, _), _)| at).collect();
         let from = |text: &str| match starts.len() > 2 * CONTEXT {
-            true => clipped(&format!("…{}", &text[starts[starts.len() - CONTEXT]..])),
-            false => clipped(text),
+            true => clip_cell(&format!("…{}", &text[starts[starts.len() - CONTEXT]..])),
+            false => clip_cell(text),
         };
         SuggestionExample {
             before: from(before),
@@ -106,21 +106,21 @@ impl Subject<'_> {
     }
 
     /// The filled cells whose text passes a test.
-    fn such(&self, test: impl Fn(&str) -> bool) -> Vec<usize> {
+    fn cells_where(&self, test: impl Fn(&str) -> bool) -> Vec<usize> {
         self.census
-            .filled()
+            .present_cells()
             .filter(|cell| test(self.census.text(*cell)))
             .collect()
     }
 
     /// Whether the cells are in at least this share of the filled rows.
     fn cover(&self, cells: &[usize], share: f64) -> bool {
-        self.census.rows(cells.iter().copied()) as f64
-            >= share * self.census.rows(self.census.filled()) as f64
+        self.census.count_rows(cells.iter().copied()) as f64
+            >= share * self.census.count_rows(self.census.present_cells()) as f64
     }
 
     /// A suggestion about some cells, if there are any.
-    fn about(
+    fn suggest(
         &self,
         kind: SuggestionKind,
         title: &str,
@@ -137,7 +137,7 @@ impl Subject<'_> {
         let example = |cell: &usize| {
             let after = remedies
                 .first()
-                .and_then(|remedy| self.after(*cell, &remedy.source));
+                .and_then(|remedy| self.preview_cell(*cell, &remedy.source));
             SuggestionExample::new(&text(cell), after.as_deref())
         };
         (!cells.is_empty()).then(|| Suggestion {
@@ -145,16 +145,21 @@ impl Subject<'_> {
             examples: cells.iter().take(EXAMPLES).map(example).collect(),
             facet: (cells.len() <= MOST_IN_FACET && !self.cover(cells, 1.0)).then(facet),
             remedies: remedies.clone(),
-            ..Suggestion::new(kind, title, self.census.rows(cells.iter().copied()), "cell")
+            ..Suggestion::new(
+                kind,
+                title,
+                self.census.count_rows(cells.iter().copied()),
+                "cell",
+            )
         })
     }
 
     /// What the steps themselves make of one cell, unless that is several rows.
-    fn after(&self, cell: usize, script: &Script) -> Option<String> {
+    fn preview_cell(&self, cell: usize, script: &Script) -> Option<String> {
         let one = self.census.table(self.name).take(vec![cell as u32]);
         let tables: Tables = [(
             self.table,
-            one.with_columns(vec![one.columns()[0].materialised()]),
+            one.with_columns(vec![one.columns()[0].materialise()]),
         )]
         .into_iter()
         .collect();
@@ -173,12 +178,14 @@ pub fn column_suggestions(table: &str, name: &str, census: &Census) -> Vec<Sugge
         name,
         census,
     };
-    let converts = types::numbers(&subject).or_else(|| types::dates(&subject));
+    let converts = types::suggest_numbers(&subject).or_else(|| types::suggest_dates(&subject));
     let as_text = [
-        cells::spaces,
-        cells::placeholders,
+        cells::suggest_trimming,
+        cells::suggest_blanks,
         // Lists with their items in another order are not spellings of one thing.
-        |subject: &Subject<'_>| cells::several_values(subject).or_else(|| cells::variants(subject)),
+        |subject: &Subject<'_>| {
+            cells::suggest_splitting(subject).or_else(|| cells::suggest_merging(subject))
+        },
     ];
     let is_text = census.kind() == reins_script::Type::Text && converts.is_none();
     let mut found: Vec<Suggestion> = as_text
@@ -186,11 +193,11 @@ pub fn column_suggestions(table: &str, name: &str, census: &Census) -> Vec<Sugge
         .filter(|_| is_text)
         .filter_map(|detect| detect(&subject))
         .collect();
-    found.extend(converts.or_else(|| types::extremes(&subject)));
+    found.extend(converts.or_else(|| types::flag_outliers(&subject)));
     found
 }
 
-pub fn ranked(mut suggestions: Vec<Suggestion>) -> Vec<Suggestion> {
+pub fn rank_suggestions(mut suggestions: Vec<Suggestion>) -> Vec<Suggestion> {
     suggestions.sort_by_key(|suggestion| (suggestion.kind, std::cmp::Reverse(suggestion.count)));
     // A wide table with one fault in every column must not hide its other faults.
     let mut shown = [0; SuggestionKind::JoinKey as usize + 1];

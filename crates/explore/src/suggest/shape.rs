@@ -8,7 +8,7 @@ use reins_script::wording::{listed, nearest};
 use reins_script::{Action, Columns, Step, Type};
 use reins_table::{Column, Table, Tables};
 
-use super::wide::wide_columns;
+use super::wide::suggest_unpivot;
 use super::{EXAMPLES, Suggestion, SuggestionExample, SuggestionKind};
 use crate::{Censuses, Profile, Remedy};
 
@@ -32,22 +32,22 @@ pub fn table_suggestions(
         .collect();
     let mut found = Vec::new();
     found.extend(
-        wide_columns(name, table, &profiles, &is_empty)
-            .or_else(|| empty_columns(name, table, &is_empty)),
+        suggest_unpivot(name, table, &profiles, &is_empty)
+            .or_else(|| suggest_dropping_empty(name, table, &is_empty)),
     );
     if profiles
         .iter()
         .all(|profile| profile.distinct < profile.rows)
     {
-        found.extend(duplicates(name, table));
+        found.extend(suggest_dedupe(name, table));
     }
     let joins = others.iter().filter(|(other, _)| *other != name);
-    found.extend(joins.filter_map(|other| join_key((name, table), other, censuses, profile)));
+    found.extend(joins.filter_map(|other| suggest_join((name, table), other, censuses, profile)));
     found
 }
 
-fn duplicates(name: &str, table: &Table) -> Option<Suggestion> {
-    let keys = table.keys(&table.names().collect_vec()).ok()?;
+fn suggest_dedupe(name: &str, table: &Table) -> Option<Suggestion> {
+    let keys = table.group_by(&table.names().collect_vec()).ok()?;
     let repeats =
         (0..table.height()).filter(|row| keys.firsts[keys.of_row[*row] as usize] as usize != *row);
     let count = table.height() - keys.len();
@@ -78,7 +78,7 @@ fn duplicates(name: &str, table: &Table) -> Option<Suggestion> {
     })
 }
 
-fn empty_columns(name: &str, table: &Table, is_empty: &[bool]) -> Option<Suggestion> {
+fn suggest_dropping_empty(name: &str, table: &Table, is_empty: &[bool]) -> Option<Suggestion> {
     let names = table
         .names()
         .zip(is_empty)
@@ -101,7 +101,7 @@ fn empty_columns(name: &str, table: &Table, is_empty: &[bool]) -> Option<Suggest
 }
 
 /// The way back from the last split into rows among the steps that made the table, unless it was taken.
-pub fn rejoining(name: &str, table: &Table, steps: &[&Step]) -> Option<Suggestion> {
+pub fn suggest_rejoining(name: &str, table: &Table, steps: &[&Step]) -> Option<Suggestion> {
     let on_table = steps
         .iter()
         .filter(|step| !step.off && step.into.is_none() && step.tables == [name]);
@@ -147,7 +147,7 @@ pub fn rejoining(name: &str, table: &Table, steps: &[&Step]) -> Option<Suggestio
 }
 
 /// The column that best looks up rows of the other table, where it must tell every row apart.
-fn join_key(
+fn suggest_join(
     (name, table): (&str, &Table),
     (other_name, other): (&str, &Table),
     censuses: Censuses<'_>,
@@ -171,7 +171,7 @@ fn join_key(
     let mut best: Option<(usize, &Column, &Column)> = None;
     for key in keys {
         let known = censuses(key);
-        let known: HashSet<&str> = known.filled().map(|cell| known.text(cell)).collect();
+        let known: HashSet<&str> = known.present_cells().map(|cell| known.text(cell)).collect();
         // Whole numbers overlap by chance, so their columns must be named alike too.
         let suits = |own: &&Column| {
             nearest(own.name(), [key.name()]).is_some()
@@ -187,13 +187,13 @@ fn join_key(
             let census = censuses(own);
             let found = || {
                 census
-                    .filled()
+                    .present_cells()
                     .filter(|cell| known.contains(census.text(*cell)))
             };
             if found().take(2).count() < 2 {
                 continue;
             }
-            let rows = census.rows(found());
+            let rows = census.count_rows(found());
             if rows * 2 >= table.height() && best.is_none_or(|(most, ..)| rows > most) {
                 best = Some((rows, own, key));
             }

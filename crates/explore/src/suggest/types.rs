@@ -8,7 +8,7 @@ use reins_script::steps::{Convert, DateForm};
 use reins_script::{Spelling, Type};
 use reins_table::Doubt;
 
-use super::cells::blanking;
+use super::cells::blanking_remedy;
 use super::{Subject, Suggestion, SuggestionKind};
 use crate::census::quantile;
 
@@ -67,12 +67,12 @@ fn unit(amount: &str) -> String {
 }
 
 /// The cells that pass, if most do. It gives up as soon as too many have failed.
-fn mostly(subject: &Subject<'_>, passes: impl Fn(&str) -> bool) -> Option<Vec<usize>> {
+fn cells_if_most(subject: &Subject<'_>, passes: impl Fn(&str) -> bool) -> Option<Vec<usize>> {
     let census = subject.census;
     let cells = census
-        .filled()
+        .present_cells()
         .filter(|cell| !means_missing(census.text(*cell)));
-    let mut spare = (census.rows(cells.clone()) as f64 * (1.0 - MOSTLY)).round() as usize;
+    let mut spare = (census.count_rows(cells.clone()) as f64 * (1.0 - MOSTLY)).round() as usize;
     let mut passed = Vec::new();
     for cell in cells {
         match passes(census.text(cell)) {
@@ -83,15 +83,19 @@ fn mostly(subject: &Subject<'_>, passes: impl Fn(&str) -> bool) -> Option<Vec<us
     Some(passed)
 }
 
-pub(super) fn numbers(subject: &Subject<'_>) -> Option<Suggestion> {
+pub(super) fn suggest_numbers(subject: &Subject<'_>) -> Option<Suggestion> {
     let census = subject.census;
     let is_padded =
         |text: &str| text.starts_with('+') || matches!(text.as_bytes(), [b'0', b'0'..=b'9', ..]);
-    if census.kind() != Type::Text || census.filled().any(|cell| is_padded(census.text(cell))) {
+    if census.kind() != Type::Text
+        || census
+            .present_cells()
+            .any(|cell| is_padded(census.text(cell)))
+    {
         return None;
     }
     let with = |mark: DecimalMark| {
-        let cells = mostly(subject, |text| {
+        let cells = cells_if_most(subject, |text| {
             is_amount(text) && read_number_within(text, Some(mark)).is_some()
         })?;
         Some((cells, mark))
@@ -124,7 +128,7 @@ pub(super) fn numbers(subject: &Subject<'_>) -> Option<Suggestion> {
     if !convert.strip && subject.cover(&cells, 1.0) {
         return None;
     }
-    subject.about(
+    subject.suggest(
         SuggestionKind::Numbers,
         "Numbers held as text",
         &cells,
@@ -132,7 +136,7 @@ pub(super) fn numbers(subject: &Subject<'_>) -> Option<Suggestion> {
     )
 }
 
-pub(super) fn dates(subject: &Subject<'_>) -> Option<Suggestion> {
+pub(super) fn suggest_dates(subject: &Subject<'_>) -> Option<Suggestion> {
     let census = subject.census;
     let read = |text: &str, date_order: Option<DateOrder>| {
         read_date(
@@ -147,15 +151,15 @@ pub(super) fn dates(subject: &Subject<'_>) -> Option<Suggestion> {
     let (day, month) = (Some(DateOrder::DayFirst), Some(DateOrder::MonthFirst));
     let cells = match census.kind() {
         // Version numbers such as 1.2.10 read as dates too, so a year must be written out somewhere.
-        Type::Text => mostly(subject, |text| {
+        Type::Text => cells_if_most(subject, |text| {
             text.len() >= 8 && read(text, day).or(read(text, month)).is_some()
         })?,
-        Type::Date => census.filled().collect(),
+        Type::Date => census.present_cells().collect(),
         _ => return None,
     };
     let styles = cells
         .iter()
-        .unique_by(|cell| style(census.text(**cell)))
+        .unique_by(|cell| date_format(census.text(**cell)))
         .copied()
         .collect_vec();
     let title = match (census.kind(), census.cells.reading().doubt) {
@@ -187,7 +191,7 @@ pub(super) fn dates(subject: &Subject<'_>) -> Option<Suggestion> {
         (false, false, true) => vec![convert("Convert to dates", DateForm::MonthFirst)],
         _ => vec![convert("Convert to dates", DateForm::Unstated)],
     };
-    let is_odd = |cell: &usize| style(census.text(*cell)) != "Y-9-9";
+    let is_odd = |cell: &usize| date_format(census.text(*cell)) != "Y-9-9";
     // One of each format comes first, to be the examples.
     let odd = styles
         .into_iter()
@@ -195,7 +199,7 @@ pub(super) fn dates(subject: &Subject<'_>) -> Option<Suggestion> {
         .unique()
         .filter(is_odd)
         .collect_vec();
-    subject.about(
+    subject.suggest(
         SuggestionKind::Dates,
         title,
         if odd.is_empty() { &cells } else { &odd },
@@ -204,7 +208,7 @@ pub(super) fn dates(subject: &Subject<'_>) -> Option<Suggestion> {
 }
 
 /// A date's format, whatever its day: Y for a full year, 9 for another number, a for a word.
-fn style(date: &str) -> String {
+fn date_format(date: &str) -> String {
     let symbol = |c: char| {
         if c.is_ascii_digit() {
             '9'
@@ -220,12 +224,12 @@ fn style(date: &str) -> String {
 }
 
 /// Placeholders such as 9999, and else values that a wide gap parts from nearly all the others.
-pub(super) fn extremes(subject: &Subject<'_>) -> Option<Suggestion> {
+pub(super) fn flag_outliers(subject: &Subject<'_>) -> Option<Suggestion> {
     let census = subject.census;
     let ordered = Some(census)
         .filter(|census| census.kind().is_number() && census.cells.reading().doubt.is_none())?
-        .ordered();
-    let rows = census.rows(census.filled());
+        .sorted_cells();
+    let rows = census.count_rows(census.present_cells());
     if rows < FEWEST_VALUES || ordered.len() < 4 {
         return None;
     }
@@ -244,11 +248,11 @@ pub(super) fn extremes(subject: &Subject<'_>) -> Option<Suggestion> {
         .map(|entry| entry.1 as usize)
         .collect_vec();
     if !cells.is_empty() {
-        return subject.about(
+        return subject.suggest(
             SuggestionKind::Placeholders,
             "Placeholders for missing values",
             &cells,
-            vec![blanking(subject, &cells)],
+            vec![blanking_remedy(subject, &cells)],
         );
     }
     let middle = quantile(ordered, &census.counts, 0.5)?.0;
@@ -268,14 +272,14 @@ pub(super) fn extremes(subject: &Subject<'_>) -> Option<Suggestion> {
     let cells = top
         .chain(beyond_gap(ordered[..=few].to_vec(), spread))
         .collect_vec();
-    let found = subject.about(
+    let found = subject.suggest(
         SuggestionKind::Outliers,
         "Values far from the rest",
         &cells,
         Vec::new(),
     )?;
     (found.count <= few).then(|| Suggestion {
-        remedies: vec![blanking(subject, &cells)],
+        remedies: vec![blanking_remedy(subject, &cells)],
         ..found
     })
 }

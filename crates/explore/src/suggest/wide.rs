@@ -51,7 +51,7 @@ fn series(header: &str) -> Option<String> {
     }
 }
 
-pub(super) fn wide_columns(
+pub(super) fn suggest_unpivot(
     name: &str,
     table: &Table,
     profiles: &[Profile],
@@ -75,10 +75,10 @@ pub(super) fn wide_columns(
         true => ("Columns whose names are values".to_owned(), "name"),
         false => (format!("A column for each {series}"), series.as_str()),
     };
-    let (variable, value) = (fresh(table, variable), fresh(table, "value"));
+    let (variable, value) = (unused_name(table, variable), unused_name(table, "value"));
     let tidying = match series.as_str() {
         "month" => Vec::new(),
-        _ if series.ends_with('*') => parts(name, table, &variable, &headers),
+        _ if series.ends_with('*') => split_name_steps(name, table, &variable, &headers),
         _ if from.parse::<u32>().is_ok() => Vec::new(),
         _ => vec![Step::new(
             name,
@@ -133,12 +133,12 @@ pub(super) fn wide_columns(
     })
 }
 
-fn fresh(table: &Table, wanted: &str) -> String {
+fn unused_name(table: &Table, wanted: &str) -> String {
     unused(wanted, |name| table.position(name).is_some())
 }
 
 /// A column for each part in which the names vary, if they hold several variables.
-fn parts(name: &str, table: &Table, variable: &str, headers: &[&str]) -> Vec<Step> {
+fn split_name_steps(name: &str, table: &Table, variable: &str, headers: &[&str]) -> Vec<Step> {
     let varies = |pattern: &&str| {
         let Ok(regex) = regex::Regex::new(pattern) else {
             return false;
@@ -155,7 +155,7 @@ fn parts(name: &str, table: &Table, variable: &str, headers: &[&str]) -> Vec<Ste
         let part = Extract {
             part: Piece::Pattern((*pattern).to_owned()),
             column: variable.to_owned(),
-            name: fresh(table, &format!("{variable}_part_{}", index + 1)),
+            name: unused_name(table, &format!("{variable}_part_{}", index + 1)),
             place: Place::Last,
         };
         Step::new(name, part)

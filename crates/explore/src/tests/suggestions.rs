@@ -118,7 +118,7 @@ fn a_whole_table_shows_repeats_series_and_keys() {
     ]);
     let found = |name: &str| {
         let profile = |column: &Column| Census::of(column).profile();
-        ranked(table_suggestions(
+        rank_suggestions(table_suggestions(
             name,
             tables.get(name).unwrap(),
             &tables,
@@ -177,7 +177,7 @@ fn a_split_into_rows_can_be_joined_again() {
         },
     )]);
     let offer = |script: &Script| {
-        rejoining(
+        suggest_rejoining(
             "t",
             tables.get("t").unwrap(),
             &script.steps.iter().collect::<Vec<_>>(),

@@ -73,7 +73,7 @@ fn each_pattern_selects_the_rows_that_it_counts() {
             json!({"facets": [{"column": "x", "patterns": [pattern.text]}]}),
         )
         .unwrap();
-        let shown = view.shown(&table, &census, None).unwrap().unwrap();
+        let shown = view.visible_rows(&table, &census, None).unwrap().unwrap();
         assert_eq!(
             shown.iter().filter(|shown| **shown).count(),
             pattern.count,
@@ -121,7 +121,7 @@ fn a_view_and_its_steps_give_the_same_rows() {
         ),
     ] {
         let view: ViewSpec = serde_json::from_value(spec).unwrap();
-        let shown = view.shown(table, &census, None).unwrap().unwrap();
+        let shown = view.visible_rows(table, &census, None).unwrap().unwrap();
         let rows = view
             .order(table)
             .unwrap()

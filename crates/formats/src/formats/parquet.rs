@@ -22,7 +22,7 @@ use polars_parquet::read::{
 use rayon::prelude::*;
 use reins_script::wording::listed;
 use reins_script::{Problem, Value};
-use reins_table::{Column, Table, Values, texts};
+use reins_table::{Column, Table, Values, build_text};
 use serde_json::Value as Json;
 
 use crate::format::{FileFormat, OutputFormat, ReadResult, Reader, Sink, WriteOptions, Writer};
@@ -283,7 +283,7 @@ fn to_values(array: &dyn Array) -> PolarsResult<Values> {
                 Values::from_series(cast(Arrow::Int64)?),
                 format!("{unit:?}").to_lowercase(),
             );
-            texts(array.len(), |row| {
+            build_text(array.len(), |row| {
                 counts
                     .get(row)
                     .as_i64()
@@ -295,7 +295,7 @@ fn to_values(array: &dyn Array) -> PolarsResult<Values> {
         }
         Arrow::LargeList(_) | Arrow::FixedSizeList(..) | Arrow::Map(..) => {
             let cells = to_json_cells(array)?;
-            texts(array.len(), |row| {
+            build_text(array.len(), |row| {
                 if cells[row].is_null() {
                     "".into()
                 } else {
@@ -320,14 +320,14 @@ fn to_values(array: &dyn Array) -> PolarsResult<Values> {
                     .collect::<String>()
                     .into()
             };
-            texts(array.len(), |row| {
+            build_text(array.len(), |row| {
                 str::from_utf8(cell(row)).map_or_else(|_| hex(row), Into::into)
             })
             .into_series()
         }
         _ => {
             let text = Values::from_series(cast(Arrow::Utf8View)?);
-            texts(array.len(), |row| text.str(row).unwrap_or_default().into()).into_series()
+            build_text(array.len(), |row| text.str(row).unwrap_or_default().into()).into_series()
         }
     };
     Ok(Values::from_series(series))

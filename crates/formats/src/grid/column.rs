@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use polars_buffer::Buffer;
-use reins_table::{BATCH, Source, Text};
+use reins_table::{BATCH, Text, TextSource};
 
 use super::{BLANK_ROW, Cells, Chunk, Grid};
 
@@ -43,7 +43,7 @@ impl Grid {
     }
 }
 
-impl Source for Column {
+impl TextSource for Column {
     fn height(&self) -> usize {
         match &self.rows {
             Rows::Range(rows) => rows.len(),
@@ -60,7 +60,7 @@ impl Source for Column {
         }
     }
 
-    fn stretch<'a>(&'a self, rows: Range<usize>, cells: &mut Vec<&'a str>) {
+    fn fetch_range<'a>(&'a self, rows: Range<usize>, cells: &mut Vec<&'a str>) {
         let Rows::Range(all) = &self.rows else {
             return cells.extend(rows.map(|row| self.cell(row)));
         };
@@ -81,7 +81,7 @@ impl Source for Column {
     }
 
     /// In stages, each of which has many loads from memory under way at once.
-    fn scattered<'a>(&'a self, rows: &[u32], cells: &mut Vec<&'a str>) {
+    fn fetch_rows<'a>(&'a self, rows: &[u32], cells: &mut Vec<&'a str>) {
         let (Rows::Range(all), file) = (&self.rows, &*self.cells.file) else {
             return cells.extend(rows.iter().map(|row| self.cell(*row as usize)));
         };

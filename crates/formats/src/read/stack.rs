@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use reins_script::Problem;
 use reins_script::wording::{counted, listed, unused};
-use reins_table::{Column, Reading, Table, texts};
+use reins_table::{Column, Reading, Table, build_text};
 
 use crate::found::{FoundTable, Notice};
 use crate::message::bad_file;
@@ -60,9 +60,9 @@ pub fn stack(name: &str, mut tables: Vec<FoundTable>) -> Result<FoundTable, Prob
         })
         .collect_vec();
     let rows = ends[ends.len() - 1];
-    Table::allow_size(rows, first.table.width() + 1)?;
+    Table::check_size(rows, first.table.width() + 1)?;
     let source = unused("source", |name| first.table.position(name).is_some());
-    let sources = texts(rows, |row| {
+    let sources = build_text(rows, |row| {
         tables[ends.partition_point(|end| *end <= row)]
             .name
             .as_str()

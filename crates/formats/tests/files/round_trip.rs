@@ -68,7 +68,7 @@ proptest! {
 
     #[test]
     fn text_files_give_the_same_cells(table in tables(), alone in 1..5usize) {
-        let column = table.columns()[alone.min(table.width() - 1)].renamed("name");
+        let column = table.columns()[alone.min(table.width() - 1)].with_name("name");
         for (table, format) in [(&table, "csv"), (&table, "excel-csv"), (&table, "tsv"), (&Table::new(vec![column]), "csv")] {
             prop_assert_eq!(reread(table, format).table.to_rows(), table.to_rows(), "{}", write::csv(table));
         }

@@ -245,7 +245,7 @@ impl<'a> Clause<'a> {
             let as_column = column
                 .column
                 .reading()
-                .settled()
+                .certain_spelling()
                 .date_order
                 .and_then(|way| read_date(digits, &order(way)));
             let options = meanings

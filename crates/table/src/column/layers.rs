@@ -9,7 +9,7 @@ use polars_buffer::Buffer;
 use uuid::Uuid;
 
 use super::{Cells, Column, Origin, Reading, Text};
-use crate::Source;
+use crate::TextSource;
 
 /// Typed cells by row. An empty one is a blank.
 pub type Patch = BTreeMap<u32, String>;
@@ -20,7 +20,7 @@ pub struct WeakColumn(Weak<Cells>);
 #[derive(Debug)]
 struct Patched(Text, Patch);
 
-impl Source for Patched {
+impl TextSource for Patched {
     fn height(&self) -> usize {
         self.0.len()
     }
@@ -30,7 +30,7 @@ impl Source for Patched {
         typed.or_else(|| self.0.get(row)).unwrap_or_default()
     }
 
-    fn stretch<'a>(&'a self, rows: Range<usize>, cells: &mut Vec<&'a str>) {
+    fn fetch_range<'a>(&'a self, rows: Range<usize>, cells: &mut Vec<&'a str>) {
         self.0.fetch(rows.clone(), cells);
         for (row, typed) in self.1.range(rows.start as u32..rows.end as u32) {
             cells[*row as usize - rows.start] = typed;
@@ -44,7 +44,7 @@ impl Source for Patched {
 
 impl Column {
     /// This column with some cells typed over. All its cells must then follow `reading`.
-    pub fn patched(&self, patch: Patch, reading: Reading) -> Column {
+    pub fn with_patch(&self, patch: Patch, reading: Reading) -> Column {
         let origin = Origin::Patched(self.clone(), patch);
         let cells = Cells {
             origin,
@@ -65,7 +65,7 @@ impl Column {
     }
 
     /// The text with some cells typed over.
-    pub(super) fn text_with(&self, patch: &Patch) -> Text {
+    pub(super) fn patch_text(&self, patch: &Patch) -> Text {
         Text::new(Patched(self.text().clone(), patch.clone()))
     }
 
@@ -78,7 +78,7 @@ impl Column {
     }
 
     /// Visits the cells of each layer that is not in `seen`, those typed over or filtered out too.
-    pub fn each_stored_cell(&self, seen: &mut HashSet<Uuid>, visit: &mut dyn FnMut(&str)) {
+    pub fn for_each_stored_cell(&self, seen: &mut HashSet<Uuid>, visit: &mut dyn FnMut(&str)) {
         for layer in self.layers().filter(|layer| seen.insert(layer.id())) {
             match &layer.cells.origin {
                 Origin::Selected(..) => {}

@@ -9,7 +9,7 @@ use std::collections::BTreeMap;
 use reins_script::wording::{counted, unused};
 use reins_script::{Code, Edit, Problem};
 
-use order::Order;
+use order::RowOrder;
 
 use crate::{Column, Patch, Table, Tables};
 
@@ -22,34 +22,34 @@ pub fn apply(tables: &Tables, edit: &Edit) -> Result<Tables, Problem> {
 
 /// The tables after several edits, in one pass over each table that they change.
 pub fn apply_all(tables: &Tables, edits: &[Edit]) -> Result<Tables, Problem> {
-    let mut desk = Desk {
+    let mut editor = Editor {
         tables: tables.clone(),
         open: BTreeMap::new(),
     };
-    edits.iter().try_for_each(|edit| desk.apply(edit))?;
-    for (name, sheet) in desk.open {
-        desk.tables.insert(name, sheet.finish());
+    edits.iter().try_for_each(|edit| editor.apply(edit))?;
+    for (name, sheet) in editor.open {
+        editor.tables.insert(name, sheet.finish());
     }
-    Ok(desk.tables)
+    Ok(editor.tables)
 }
 
-struct Desk {
+struct Editor {
     tables: Tables,
-    open: BTreeMap<String, Sheet>,
+    open: BTreeMap<String, OpenTable>,
 }
 
 /// A table part-way through its edits. A row is known by a key: its position in `start`, or for a
 /// new row, a number past the end.
-struct Sheet {
+struct OpenTable {
     name: String,
     start: Table,
-    order: Order,
+    order: RowOrder,
     /// Each column as it is in `start`, and what has been typed into it, by key.
     columns: Vec<(Column, Patch)>,
     is_named: bool,
 }
 
-impl Desk {
+impl Editor {
     fn apply(&mut self, edit: &Edit) -> Result<(), Problem> {
         match edit {
             Edit::Set {
@@ -57,16 +57,16 @@ impl Desk {
                 row,
                 column,
                 value,
-            } => self.sheet(table)?.set(*row, column, value),
-            Edit::InsertRow { table, at } => self.sheet(table)?.insert_row(*at),
+            } => self.open_table(table)?.set(*row, column, value),
+            Edit::InsertRow { table, at } => self.open_table(table)?.insert_row(*at),
             Edit::DeleteRow { table, row } => {
-                let sheet = self.sheet(table)?;
+                let sheet = self.open_table(table)?;
                 sheet.key(*row)?;
                 sheet.order.remove(*row);
                 Ok(())
             }
             Edit::MoveRow { table, row, to } => {
-                let sheet = self.sheet(table)?;
+                let sheet = self.open_table(table)?;
                 let (key, _) = (sheet.key(*row)?, sheet.key(*to)?);
                 sheet.order.remove(*row);
                 sheet.order.insert(*to, key);
@@ -78,17 +78,19 @@ impl Desk {
                 to_table,
                 to,
             } => {
-                let cells = self.sheet(table)?.row(*row)?;
-                self.sheet(to_table)?.paste_row(*to, cells)
+                let cells = self.open_table(table)?.row(*row)?;
+                self.open_table(to_table)?.paste_row(*to, cells)
             }
-            Edit::InsertColumn { table, at, name } => self.sheet(table)?.insert_blank(*at, name),
+            Edit::InsertColumn { table, at, name } => {
+                self.open_table(table)?.insert_blank(*at, name)
+            }
             Edit::DeleteColumn { table, column } => {
-                let sheet = self.sheet(table)?;
+                let sheet = self.open_table(table)?;
                 sheet.columns.remove(sheet.position(column)?);
                 Ok(())
             }
             Edit::MoveColumn { table, column, to } => {
-                let sheet = self.sheet(table)?;
+                let sheet = self.open_table(table)?;
                 let moved = sheet.columns.remove(sheet.position(column)?);
                 sheet.insert_column(*to, moved)
             }
@@ -102,20 +104,20 @@ impl Desk {
                 table,
                 column,
                 name,
-            } => self.sheet(table)?.rename(column, name),
+            } => self.open_table(table)?.rename(column, name),
         }
     }
 
-    fn sheet(&mut self, name: &str) -> Result<&mut Sheet, Problem> {
+    fn open_table(&mut self, name: &str) -> Result<&mut OpenTable, Problem> {
         let table = self.tables.table(name)?;
         Ok(self
             .open
             .entry(name.to_owned())
-            .or_insert_with(|| Sheet::new(name, table)))
+            .or_insert_with(|| OpenTable::new(name, table)))
     }
 
     /// The table with its edits so far.
-    fn settled(&mut self, name: &str) -> Result<Table, Problem> {
+    fn finish_table(&mut self, name: &str) -> Result<Table, Problem> {
         if let Some(sheet) = self.open.remove(name) {
             self.tables.insert(name, sheet.finish());
         }
@@ -130,27 +132,31 @@ impl Desk {
         into: &str,
         at: usize,
     ) -> Result<(), Problem> {
-        self.sheet(from)?.position(column)?;
-        let (source, target) = (self.settled(from)?.select(&[column])?, self.settled(into)?);
+        self.open_table(from)?.position(column)?;
+        let (source, target) = (
+            self.finish_table(from)?.select(&[column])?,
+            self.finish_table(into)?,
+        );
         let height = source.height().max(target.height());
         let padded = |table: Table| match table.height() {
             rows if rows == height => table,
             rows => table.take_or_blank((0..height).map(|row| (row < rows).then_some(row as u32))),
         };
         let name = unused(column, |name| target.position(name).is_some());
-        let copy = padded(source).column(column)?.renamed(&name);
+        let copy = padded(source).column(column)?.with_name(&name);
         self.tables.insert(into, padded(target));
-        self.sheet(into)?.insert_column(at, (copy, Patch::new()))
+        self.open_table(into)?
+            .insert_column(at, (copy, Patch::new()))
     }
 }
 
-impl Sheet {
-    fn new(name: &str, table: &Table) -> Sheet {
+impl OpenTable {
+    fn new(name: &str, table: &Table) -> OpenTable {
         let columns = table.columns().iter();
-        Sheet {
+        OpenTable {
             name: name.to_owned(),
             start: table.clone(),
-            order: Order::new(table.height()),
+            order: RowOrder::new(table.height()),
             columns: columns
                 .map(|column| (column.clone(), Patch::new()))
                 .collect(),
@@ -161,10 +167,10 @@ impl Sheet {
     fn key(&self, row: usize) -> Result<u32, Problem> {
         self.order
             .key(row)
-            .ok_or_else(|| self.beyond(row, self.order.len(), "row"))
+            .ok_or_else(|| self.out_of_range(row, self.order.len(), "row"))
     }
 
-    fn beyond(&self, position: usize, count: usize, noun: &str) -> Problem {
+    fn out_of_range(&self, position: usize, count: usize, noun: &str) -> Problem {
         let (table, number) = (&self.name, position.saturating_add(1));
         let message = format!(
             "{table} has {}, so there is no {noun} {number}.",
@@ -211,9 +217,9 @@ impl Sheet {
 
     fn insert_row(&mut self, at: usize) -> Result<(), Problem> {
         if at > self.order.len() {
-            return Err(self.beyond(at, self.order.len(), "row"));
+            return Err(self.out_of_range(at, self.order.len(), "row"));
         }
-        Table::allow_size(self.order.len() + 1, self.columns.len())?;
+        Table::check_size(self.order.len() + 1, self.columns.len())?;
         self.order.insert_new(at);
         Ok(())
     }
@@ -231,16 +237,16 @@ impl Sheet {
     }
 
     fn insert_blank(&mut self, at: usize, name: &str) -> Result<(), Problem> {
-        self.allow_name(name)?;
-        Table::allow_size(self.order.len(), self.columns.len() + 1)?;
+        self.check_name(name)?;
+        Table::check_size(self.order.len(), self.columns.len() + 1)?;
         self.insert_column(at, (Column::blank(name, self.start.height()), Patch::new()))
     }
 
     fn insert_column(&mut self, at: usize, column: (Column, Patch)) -> Result<(), Problem> {
         if at > self.columns.len() {
-            return Err(self.beyond(at, self.columns.len() + 1, "column"));
+            return Err(self.out_of_range(at, self.columns.len() + 1, "column"));
         }
-        Table::allow_size(self.order.len(), self.columns.len() + 1)?;
+        Table::check_size(self.order.len(), self.columns.len() + 1)?;
         self.columns.insert(at, column);
         Ok(())
     }
@@ -248,14 +254,14 @@ impl Sheet {
     fn rename(&mut self, column: &str, name: &str) -> Result<(), Problem> {
         let position = self.position(column)?;
         if name != column {
-            self.allow_name(name)?;
+            self.check_name(name)?;
         }
-        self.columns[position].0 = self.columns[position].0.renamed(name);
+        self.columns[position].0 = self.columns[position].0.with_name(name);
         self.is_named = true;
         Ok(())
     }
 
-    fn allow_name(&self, name: &str) -> Result<(), Problem> {
+    fn check_name(&self, name: &str) -> Result<(), Problem> {
         if name.trim().is_empty() || name.chars().count() > MOST_NAME_LETTERS {
             let message =
                 format!("A column's name needs from 1 to {MOST_NAME_LETTERS} characters.");
@@ -277,7 +283,7 @@ impl Sheet {
         if !self.order.is_unchanged() {
             // Patches are lifted off and put back on top, or layers would pile up with every edit.
             for (column, typed) in columns.iter_mut().zip(&mut typed) {
-                let (bare, earlier) = typing::unpatched(column);
+                let (bare, earlier) = typing::lift_patches(column);
                 let positions = self.order.positions(&earlier);
                 let typed_now = self.order.positions(typed);
                 *column = bare;
@@ -289,7 +295,7 @@ impl Sheet {
         let columns = columns.into_iter().zip(typed);
         let mut table = table.with_columns(
             columns
-                .map(|(c, typed)| typing::typed_into(c, typed))
+                .map(|(c, typed)| typing::apply_patch(c, typed))
                 .collect(),
         );
         table.headerless &= !self.is_named;

@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use crate::Patch;
 
-pub struct Order {
+pub struct RowOrder {
     runs: VecDeque<Range<u32>>,
     len: usize,
     /// Keys from here on belong to new rows.
@@ -14,11 +14,11 @@ pub struct Order {
     next_key: u32,
 }
 
-impl Order {
-    pub fn new(rows: usize) -> Order {
+impl RowOrder {
+    pub fn new(rows: usize) -> RowOrder {
         let height = rows as u32;
         let runs = std::iter::once(0..height).collect();
-        Order {
+        RowOrder {
             runs,
             len: rows,
             height,

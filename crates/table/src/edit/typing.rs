@@ -8,13 +8,13 @@ use crate::{Column, Patch, Reading};
 /// So many cells are enough to show that most text is not numbers or dates.
 const SAMPLE: usize = 64;
 
-pub fn typed_into(column: Column, mut typed: Patch) -> Column {
+pub fn apply_patch(column: Column, mut typed: Patch) -> Column {
     // A row that was added at the end, typed in and removed again leaves its cells behind.
     typed.split_off(&(column.len() as u32));
     if typed.is_empty() {
         return column;
     }
-    let known = quick_reading(&column, &typed);
+    let known = infer_from_patch(&column, &typed);
     // A patch swallows those under it that are not much larger, which keeps both the layers and
     // the bytes written for each edit few.
     let mut base = column.clone();
@@ -25,15 +25,15 @@ pub fn typed_into(column: Column, mut typed: Patch) -> Column {
         base = under.clone();
     }
     let reading = known.unwrap_or_else(|| {
-        let whole = base.patched(typed.clone(), Reading::TEXT);
-        column.retyped(whole.text().clone()).reading()
+        let whole = base.with_patch(typed.clone(), Reading::TEXT);
+        column.replace_text(whole.text().clone()).reading()
     });
-    let patched = base.patched(typed, reading).renamed(column.name());
+    let patched = base.with_patch(typed, reading).with_name(column.name());
     patched.with_order(column.order().cloned())
 }
 
 /// The column under its patches, and the patches as one.
-pub fn unpatched(column: &Column) -> (Column, Patch) {
+pub fn lift_patches(column: &Column) -> (Column, Patch) {
     let (mut base, mut cells) = (column, Patch::new());
     while let Some((under, patch)) = base.patch() {
         // A stored patch may hold cells past the end, which a new row must not inherit.
@@ -43,16 +43,16 @@ pub fn unpatched(column: &Column) -> (Column, Patch) {
         base = under;
     }
     (
-        base.renamed(column.name())
+        base.with_name(column.name())
             .with_order(column.order().cloned()),
         cells,
     )
 }
 
 /// The type after typing, where that can be told without reading the whole column.
-fn quick_reading(column: &Column, typed: &Patch) -> Option<Reading> {
+fn infer_from_patch(column: &Column, typed: &Patch) -> Option<Reading> {
     let old = column.reading();
-    let of = |cells: Column| Reading::given(cells.text(), old.settled());
+    let of = |cells: Column| Reading::infer_with(cells.text(), old.certain_spelling());
     let new = of(Column::from_cells(
         "",
         typed.values().filter(|cell| !means_missing(cell)),

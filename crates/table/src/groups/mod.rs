@@ -55,8 +55,8 @@ impl Keys {
     }
 
     /// Gives each row the value of its group.
-    pub fn spread(self, of_group: &Values) -> Values {
-        of_group.at(&PrimitiveArray::from_vec(self.of_row))
+    pub fn broadcast(self, of_group: &Values) -> Values {
+        of_group.take(&PrimitiveArray::from_vec(self.of_row))
     }
 
     /// Lists the rows of each group. Rows that `order` leaves out are in none.
@@ -106,7 +106,7 @@ impl Groups {
 }
 
 impl crate::Table {
-    pub fn keys<N: AsRef<str>>(&self, names: &[N]) -> Result<Keys, reins_script::Problem> {
+    pub fn group_by<N: AsRef<str>>(&self, names: &[N]) -> Result<Keys, reins_script::Problem> {
         let table = self.select(names)?;
         let columns = table.columns().iter();
         let keys = columns.map(|column| Keys::of_stacked(&[&column.keys()]));
@@ -147,7 +147,7 @@ mod tests {
             column("decimal", &|row| format!("{}.5", mixed(row, 70))),
         ]);
         let repeated = table.head(300).select(&["short"]).unwrap();
-        let repeated = Table::new(vec![repeated.columns()[0].materialised()])
+        let repeated = Table::new(vec![repeated.columns()[0].materialise()])
             .take_or_blank((0..5_000).map(|row| (row % 7 > 0).then_some(mixed(row, 300) as u32)));
         let names = [
             "short",
@@ -175,7 +175,7 @@ mod tests {
                 })
             };
             let of_row: Vec<u32> = (0..table.height()).map(number).collect();
-            let keys = table.keys(&names).unwrap();
+            let keys = table.group_by(&names).unwrap();
             assert!(keys.of_row == of_row && keys.firsts == firsts, "{names:?}");
         }
     }

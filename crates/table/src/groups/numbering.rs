@@ -9,7 +9,7 @@ use polars_arrow::bitmap::Bitmap;
 use rayon::prelude::*;
 
 use super::Keys;
-use crate::{BLOCK, Lookup, Values, batches, packed};
+use crate::{BLOCK, Lookup, Values, batches, pack_bytes};
 
 /// Up to here, a table with a slot for every number takes no more memory than a hash map.
 const SLOTS_PER_ROW: u64 = 12;
@@ -36,7 +36,7 @@ impl<'a> Key<'a> {
     fn text(cell: &'a str) -> Key<'a> {
         match cell.len() {
             0 => Key::BLANK,
-            length @ ..16 => Key::bits(packed(cell.as_bytes()) | (length as u128) << 120),
+            length @ ..16 => Key::bits(pack_bytes(cell.as_bytes()) | (length as u128) << 120),
             _ => Key::Long(cell),
         }
     }
@@ -96,10 +96,10 @@ impl Keys {
                 let clamped = |row: usize| row.saturating_sub(start).min(part.len());
                 let own = clamped(rows.start)..clamped(rows.end);
                 start += part.len();
-                match part.typed() {
+                match part.as_text() {
                     Some(text) => {
                         text.fetch(own, &mut cells);
-                        keys.extend(cells.iter().map(|cell| Key::text(part.meant(cell))));
+                        keys.extend(cells.iter().map(|cell| Key::text(part.text_value(cell))));
                     }
                     None => keys.extend(own.map(|row| Key::number(part.bits(row)))),
                 }
@@ -109,15 +109,15 @@ impl Keys {
 
     /// Text that repeats the cells of a shorter column, as after a join, is looked at once.
     fn of_repeated(values: &Values) -> Option<Keys> {
-        let (whole, rows) = values.typed()?.selection()?;
+        let (whole, rows) = values.as_text()?.selection()?;
         (whole.len() * 2 <= rows.len()).then_some(())?;
         let keys = Keys::hashed(whole.len(), |rows, keys| {
-            whole.each(rows, |cell| keys.push(Key::text(values.meant(cell))))
+            whole.for_each(rows, |cell| keys.push(Key::text(values.text_value(cell))))
         });
         let is_blank = |first: &u32| {
             whole
                 .get(*first as usize)
-                .is_none_or(|cell| values.meant(cell).is_empty())
+                .is_none_or(|cell| values.text_value(cell).is_empty())
         };
         let blank = keys.firsts.iter().position(is_blank).unwrap_or(keys.len()) as u32;
         let slot =
@@ -182,7 +182,7 @@ impl Keys {
         }
         // The expected number of different keys among so many draws from `most`.
         let expected = most as f64 * (1.0 - (-(SAMPLE as f64) / most as f64).exp());
-        (sample.firsts.len() as f64 <= expected).then(|| Keys::of_stacked(&[&column.gathered()]))
+        (sample.firsts.len() as f64 <= expected).then(|| Keys::of_stacked(&[&column.gather()]))
     }
 
     fn slotted(rows: usize, count: usize, slot: impl Fn(usize) -> usize + Sync) -> Keys {

@@ -7,7 +7,7 @@ use polars_arrow::array::{Utf8ViewArray, View};
 use polars_arrow::datatypes::ArrowDataType;
 use polars_buffer::Buffer;
 
-use crate::blocks::{Slots, filled};
+use crate::blocks::{Slots, fill_array};
 
 /// Well within what a view's offset can reach.
 const MOST_BUFFER_BYTES: usize = 1 << 30;
@@ -19,7 +19,7 @@ struct Shared {
     next_number: AtomicU32,
 }
 
-pub struct Builder<'a, 'b> {
+pub struct TextBuilder<'a, 'b> {
     views: &'a mut Slots<'b, View>,
     shared: &'a Shared,
     /// The number and the addresses of the shared buffer that the last long cell lay in.
@@ -34,7 +34,7 @@ fn addresses(bytes: &[u8]) -> Range<usize> {
 
 /// Up to sixteen bytes as one number, the first lowest. Loads that overlap beat a call to copy them.
 #[inline(always)]
-pub fn packed(bytes: &[u8]) -> u128 {
+pub fn pack_bytes(bytes: &[u8]) -> u128 {
     let length = bytes.len();
     if let (Some(head), Some(tail)) = (bytes.first_chunk(), bytes.last_chunk()) {
         u128::from(u64::from_le_bytes(*head))
@@ -52,12 +52,12 @@ pub fn packed(bytes: &[u8]) -> u128 {
     }
 }
 
-impl Builder<'_, '_> {
+impl TextBuilder<'_, '_> {
     #[inline]
     pub fn push(&mut self, cell: &str) {
         let bytes = cell.as_bytes();
         let view = if bytes.len() <= View::MAX_INLINE_SIZE as usize {
-            let packed = packed(bytes);
+            let packed = pack_bytes(bytes);
             let word = |index: u32| ((packed >> (32 * index)) as u32).to_le();
             View {
                 length: bytes.len() as u32,
@@ -66,14 +66,16 @@ impl Builder<'_, '_> {
                 offset: word(2),
             }
         } else {
-            let (buffer, offset) = self.find(bytes).unwrap_or_else(|| self.keep(bytes));
+            let (buffer, offset) = self
+                .find_shared(bytes)
+                .unwrap_or_else(|| self.copy_bytes(bytes));
             View::new_from_bytes(bytes, buffer, offset as u32)
         };
         self.views.push((!bytes.is_empty()).then_some(view));
     }
 
     #[inline]
-    fn find(&mut self, bytes: &[u8]) -> Option<(u32, usize)> {
+    fn find_shared(&mut self, bytes: &[u8]) -> Option<(u32, usize)> {
         let cell = addresses(bytes);
         let holds = |buffer: &Range<usize>| buffer.start <= cell.start && cell.end <= buffer.end;
         if !holds(&self.recent.1) {
@@ -93,7 +95,7 @@ impl Builder<'_, '_> {
     }
 
     #[inline]
-    fn keep(&mut self, bytes: &[u8]) -> (u32, usize) {
+    fn copy_bytes(&mut self, bytes: &[u8]) -> (u32, usize) {
         let has_room = |(_, own): &(u32, Vec<u8>)| own.len() < MOST_BUFFER_BYTES;
         if !self.own.last().is_some_and(has_room) {
             let number = self.shared.next_number.fetch_add(1, Relaxed);
@@ -110,10 +112,10 @@ impl Builder<'_, '_> {
     unsafe_code,
     reason = "checking every view again would double the time of a step on text"
 )]
-pub(super) fn array<E: Send>(
+pub(super) fn build_views<E: Send>(
     rows: usize,
     mut buffers: Vec<Buffer<u8>>,
-    fill: impl Fn(Range<usize>, &mut Builder<'_, '_>) -> Result<(), E> + Sync,
+    fill: impl Fn(Range<usize>, &mut TextBuilder<'_, '_>) -> Result<(), E> + Sync,
 ) -> Result<Utf8ViewArray, E> {
     buffers.retain(|buffer| !buffer.is_empty() && u32::try_from(buffer.len()).is_ok());
     buffers.sort_by_key(|buffer| addresses(buffer).start);
@@ -123,8 +125,8 @@ pub(super) fn array<E: Send>(
         next_number: AtomicU32::new(buffers.len() as u32),
         buffers,
     };
-    let views = filled(rows, |rows, views| {
-        let mut builder = Builder {
+    let views = fill_array(rows, |rows, views| {
+        let mut builder = TextBuilder {
             views,
             shared: &shared,
             recent: (0, 0..0),
@@ -146,7 +148,7 @@ pub(super) fn array<E: Send>(
             buffers[number as usize] = buffer;
         }
     }
-    // SAFETY: `Builder::push` makes each view from a `&str`, whose bytes are in the view or lie in
+    // SAFETY: `TextBuilder::push` makes each view from a `&str`, whose bytes are in the view or lie in
     // the buffer and at the offset that it names.
     Ok(unsafe {
         Utf8ViewArray::new_unchecked_unknown_md(

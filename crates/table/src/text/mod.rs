@@ -14,24 +14,24 @@ use polars_core::prelude::{IntoSeries, PlSmallStr, Series, StringChunked};
 use rayon::prelude::*;
 use reins_script::Value;
 
-use super::blocks::{batches, in_blocks};
-use super::selection::gathered;
+use super::blocks::{batches, map_blocks};
+use super::selection::gather;
 use crate::Values;
 use crate::groups::Keys;
-pub use builder::{Builder, packed};
+pub use builder::{TextBuilder, pack_bytes};
 
 /// Where cells are kept. A blank one is empty.
-pub trait Source: Debug + Send + Sync {
+pub trait TextSource: Debug + Send + Sync {
     fn height(&self) -> usize;
 
     fn cell(&self, row: usize) -> &str;
 
     /// Fills `cells`, which is empty.
-    fn stretch<'a>(&'a self, rows: Range<usize>, cells: &mut Vec<&'a str>) {
+    fn fetch_range<'a>(&'a self, rows: Range<usize>, cells: &mut Vec<&'a str>) {
         cells.extend(rows.map(|row| self.cell(row)));
     }
 
-    fn scattered<'a>(&'a self, rows: &[u32], cells: &mut Vec<&'a str>) {
+    fn fetch_rows<'a>(&'a self, rows: &[u32], cells: &mut Vec<&'a str>) {
         cells.extend(rows.iter().map(|row| self.cell(*row as usize)));
     }
 
@@ -43,7 +43,7 @@ pub trait Source: Debug + Send + Sync {
     }
 }
 
-impl Source for Utf8ViewArray {
+impl TextSource for Utf8ViewArray {
     fn height(&self) -> usize {
         self.len()
     }
@@ -53,7 +53,7 @@ impl Source for Utf8ViewArray {
         self.get(row).unwrap_or_default()
     }
 
-    fn scattered<'a>(&'a self, rows: &[u32], cells: &mut Vec<&'a str>) {
+    fn fetch_rows<'a>(&'a self, rows: &[u32], cells: &mut Vec<&'a str>) {
         // A loop that does nothing else has many loads under way at once, and warms the cache.
         let lengths = rows.iter().map(|row| self.views()[*row as usize].length);
         std::hint::black_box(lengths.fold(0, |all, length| all | length));
@@ -73,7 +73,7 @@ impl Source for Utf8ViewArray {
 #[derive(Debug)]
 struct Blanks(usize);
 
-impl Source for Blanks {
+impl TextSource for Blanks {
     fn height(&self) -> usize {
         self.0
     }
@@ -90,13 +90,13 @@ impl Source for Blanks {
 /// An empty cell is a blank, and comes as `None` where one cell is asked for.
 #[derive(Debug, Clone)]
 pub struct Text {
-    source: Arc<dyn Source>,
+    source: Arc<dyn TextSource>,
     rows: Option<PrimitiveArray<u32>>,
     len: usize,
 }
 
 impl Text {
-    pub fn new(source: impl Source + 'static) -> Text {
+    pub fn new(source: impl TextSource + 'static) -> Text {
         Text {
             len: source.height(),
             source: Arc::new(source),
@@ -109,22 +109,22 @@ impl Text {
     }
 
     /// Made in parallel, block by block. Cells that are parts of those in `from` are not copied.
-    pub fn built<E: Send>(
+    pub fn build<E: Send>(
         rows: usize,
         from: &[&Text],
-        fill: impl Fn(Range<usize>, &mut Builder<'_, '_>) -> Result<(), E> + Sync,
+        fill: impl Fn(Range<usize>, &mut TextBuilder<'_, '_>) -> Result<(), E> + Sync,
     ) -> Result<Text, E> {
         let shared = from.iter().flat_map(|text| text.buffers());
-        builder::array(rows, shared.collect(), fill).map(Text::new)
+        builder::build_views(rows, shared.collect(), fill).map(Text::new)
     }
 
-    /// Like `built`, from each row's cell.
-    pub fn of<'a>(
+    /// Like `build`, from each row's cell.
+    pub fn from_fn<'a>(
         rows: usize,
         from: &[&Text],
         cell: impl Fn(usize) -> Cow<'a, str> + Sync,
     ) -> Text {
-        let Ok(text) = Text::built::<Infallible>(rows, from, |rows, built| {
+        let Ok(text) = Text::build::<Infallible>(rows, from, |rows, built| {
             rows.for_each(|row| built.push(&cell(row)));
             Ok(())
         });
@@ -132,8 +132,8 @@ impl Text {
     }
 
     /// Values in their standard spelling.
-    pub fn shown(rows: usize, value: impl Fn(usize) -> Value + Sync) -> Text {
-        let Ok(text) = Text::built::<Infallible>(rows, &[], |rows, built| {
+    pub fn from_values(rows: usize, value: impl Fn(usize) -> Value + Sync) -> Text {
+        let Ok(text) = Text::build::<Infallible>(rows, &[], |rows, built| {
             let mut cell = String::new();
             for row in rows {
                 cell.clear();
@@ -148,25 +148,25 @@ impl Text {
 
     /// One after another.
     pub fn concat(parts: &[&Text]) -> Text {
-        Text::copied(parts, parts)
+        Text::concat_sharing(parts, parts)
     }
 
     /// The same cells, holding on to no others.
-    pub fn owned(&self) -> Text {
-        Text::copied(&[self], &[])
+    pub fn copy_cells(&self) -> Text {
+        Text::concat_sharing(&[self], &[])
     }
 
-    fn copied(parts: &[&Text], from: &[&Text]) -> Text {
+    fn concat_sharing(parts: &[&Text], from: &[&Text]) -> Text {
         let mut starts = vec![0];
         for part in parts {
             starts.push(starts[starts.len() - 1] + part.len);
         }
-        let Ok(text) = Text::built::<Infallible>(starts[parts.len()], from, |rows, built| {
+        let Ok(text) = Text::build::<Infallible>(starts[parts.len()], from, |rows, built| {
             let first = starts.partition_point(|start| *start <= rows.start) - 1;
             let parts = parts.iter().zip(&starts).skip(first);
             for (part, start) in parts.take_while(|(_, start)| **start < rows.end) {
                 let own = rows.start.saturating_sub(*start)..part.len.min(rows.end - start);
-                part.each(own, |cell| built.push(cell));
+                part.for_each(own, |cell| built.push(cell));
             }
             Ok(())
         });
@@ -177,9 +177,9 @@ impl Text {
         self.source.buffers()
     }
 
-    pub fn at(&self, rows: &PrimitiveArray<u32>) -> Text {
+    pub fn take(&self, rows: &PrimitiveArray<u32>) -> Text {
         let rows = match &self.rows {
-            Some(earlier) => gathered(earlier, rows),
+            Some(earlier) => gather(earlier, rows),
             None => rows.clone(),
         };
         Text {
@@ -190,9 +190,9 @@ impl Text {
     }
 
     /// The different cells, and which each row has, if there are few for so many rows.
-    pub(super) fn distinct(&self) -> Option<(Text, Keys)> {
+    pub(super) fn distinct_if_few(&self) -> Option<(Text, Keys)> {
         let keys = Keys::if_few(&Values::of_text(self.clone()).into(), self.len / 8)?;
-        Some((self.at(&PrimitiveArray::from_slice(&keys.firsts)), keys))
+        Some((self.take(&PrimitiveArray::from_slice(&keys.firsts)), keys))
     }
 
     /// All that this is a selection of, and the rows of it, if it is one.
@@ -246,7 +246,7 @@ impl Text {
     pub fn fetch<'a>(&'a self, rows: Range<usize>, cells: &mut Vec<&'a str>) {
         cells.clear();
         let Some(selected) = &self.rows else {
-            return self.source.stretch(rows, cells);
+            return self.source.fetch_range(rows, cells);
         };
         match &selected.values()[rows.clone()] {
             _ if selected.has_nulls() => {
@@ -258,18 +258,18 @@ impl Text {
                     && wanted.is_sorted_by(|a, b| a < b) =>
             {
                 self.source
-                    .stretch(*first as usize..*last as usize + 1, cells);
+                    .fetch_range(*first as usize..*last as usize + 1, cells);
                 (wanted.iter().enumerate())
                     .for_each(|(at, row)| cells[at] = cells[(row - first) as usize]);
                 cells.truncate(wanted.len());
             }
-            wanted => self.source.scattered(wanted, cells),
+            wanted => self.source.fetch_rows(wanted, cells),
         }
     }
 
     /// Visits the cells of these rows until `visit` fails.
     #[inline]
-    pub fn try_each<'a, E>(
+    pub fn try_for_each<'a, E>(
         &'a self,
         rows: Range<usize>,
         mut visit: impl FnMut(&'a str) -> Result<(), E>,
@@ -282,8 +282,8 @@ impl Text {
     }
 
     #[inline]
-    pub fn each<'a>(&'a self, rows: Range<usize>, mut visit: impl FnMut(&'a str)) {
-        let Ok(()) = self.try_each::<Infallible>(rows, |cell| {
+    pub fn for_each<'a>(&'a self, rows: Range<usize>, mut visit: impl FnMut(&'a str)) {
+        let Ok(()) = self.try_for_each::<Infallible>(rows, |cell| {
             visit(cell);
             Ok(())
         });
@@ -291,9 +291,9 @@ impl Text {
 
     /// How many cells `is_counted` holds for, blanks included.
     pub fn count(&self, is_counted: impl Fn(&str) -> bool + Sync) -> usize {
-        let counts = in_blocks(self.len, |rows| {
+        let counts = map_blocks(self.len, |rows| {
             let mut count = 0;
-            self.each(rows, |cell| count += usize::from(is_counted(cell)));
+            self.for_each(rows, |cell| count += usize::from(is_counted(cell)));
             count
         });
         counts.into_iter().sum()
@@ -307,7 +307,7 @@ impl Text {
 
     /// The rows where `is_wanted` holds for a cell of some column. The columns are equally long.
     pub fn rows_with(columns: &[Text], is_wanted: impl Fn(&str) -> bool + Sync) -> Vec<usize> {
-        let blocks = in_blocks(columns.first().map_or(0, Text::len), |rows| {
+        let blocks = map_blocks(columns.first().map_or(0, Text::len), |rows| {
             let (mut cells, mut found) = (Vec::new(), Vec::new());
             for rows in batches(rows) {
                 for column in columns {
@@ -357,6 +357,6 @@ impl<C: AsRef<str>> FromIterator<Option<C>> for Text {
 }
 
 /// The text of every row, made in parallel.
-pub fn texts<'a>(rows: usize, cell: impl Fn(usize) -> Cow<'a, str> + Sync) -> Text {
-    Text::of(rows, &[], cell)
+pub fn build_text<'a>(rows: usize, cell: impl Fn(usize) -> Cow<'a, str> + Sync) -> Text {
+    Text::from_fn(rows, &[], cell)
 }

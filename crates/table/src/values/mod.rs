@@ -10,8 +10,8 @@ use polars_core::prelude::*;
 use reins_script::{Type, Value};
 use rust_decimal::Decimal;
 
-use super::selection::gathered;
-use super::{Text, in_blocks, texts};
+use super::selection::gather;
+use super::{Text, build_text, map_blocks};
 
 const NANOSECONDS: i64 = 1_000_000_000;
 
@@ -110,13 +110,15 @@ impl Values {
         };
         let cells = values.iter();
         Values::from_series(match kind {
-            Type::Text => return Values::of_text(texts(values.len(), |row| values[row].as_text())),
+            Type::Text => {
+                return Values::of_text(build_text(values.len(), |row| values[row].as_text()));
+            }
             Type::Integer => cells
                 .map(Value::as_i64)
                 .collect::<Int64Chunked>()
                 .into_series(),
             Type::Decimal => {
-                return decimals(values).map_or_else(
+                return decimal_series(values).map_or_else(
                     || Values::of(values, Some(Type::Float)),
                     Values::from_series,
                 );
@@ -157,12 +159,12 @@ impl Values {
     }
 
     /// Computes every row in parallel. `block` fills in the values of a range of rows.
-    pub fn computed<E: Send>(
+    pub fn compute<E: Send>(
         rows: usize,
         kind: Option<Type>,
         block: impl Fn(Range<usize>) -> Result<Vec<Value>, E> + Sync,
     ) -> Result<Values, E> {
-        let blocks = in_blocks(rows, |rows| {
+        let blocks = map_blocks(rows, |rows| {
             block(rows).map(|values| Values::of(&values, kind))
         });
         Ok(Values::concat(
@@ -178,7 +180,11 @@ impl Values {
         if let [only] = parts {
             return only.clone();
         }
-        if let Some(texts) = parts.iter().map(Values::text).collect::<Option<Vec<_>>>() {
+        if let Some(texts) = parts
+            .iter()
+            .map(Values::to_text)
+            .collect::<Option<Vec<_>>>()
+        {
             return Values::of_text(Text::concat(&texts.iter().collect::<Vec<_>>()));
         }
         let model = (parts.iter().filter(|part| part.kind() == Some(kind)))
@@ -202,25 +208,25 @@ impl Values {
         })
     }
 
-    pub fn at(&self, rows: &PrimitiveArray<u32>) -> Values {
+    pub fn take(&self, rows: &PrimitiveArray<u32>) -> Values {
         Values(match &self.0 {
             Cells::Blank(_) => Cells::Blank(rows.len()),
             Cells::Text {
                 text,
                 spaces_are_blank,
             } => Cells::Text {
-                text: text.at(rows),
+                text: text.take(rows),
                 spaces_are_blank: *spaces_are_blank,
             },
-            Cells::Integer(array) => Cells::Integer(gathered(array, rows)),
-            Cells::Decimal(array, scale) => Cells::Decimal(gathered(array, rows), *scale),
-            Cells::Float(array) => Cells::Float(gathered(array, rows)),
+            Cells::Integer(array) => Cells::Integer(gather(array, rows)),
+            Cells::Decimal(array, scale) => Cells::Decimal(gather(array, rows), *scale),
+            Cells::Float(array) => Cells::Float(gather(array, rows)),
             Cells::Boolean(array) => {
                 Cells::Boolean(rows.iter().map(|row| array.get(*row? as usize)).collect())
             }
-            Cells::Date(array) => Cells::Date(gathered(array, rows)),
-            Cells::Time(array) => Cells::Time(gathered(array, rows)),
-            Cells::DateTime(array) => Cells::DateTime(gathered(array, rows)),
+            Cells::Date(array) => Cells::Date(gather(array, rows)),
+            Cells::Time(array) => Cells::Time(gather(array, rows)),
+            Cells::DateTime(array) => Cells::DateTime(gather(array, rows)),
         })
     }
 
@@ -228,9 +234,10 @@ impl Values {
     pub fn series(&self) -> Series {
         let name = PlSmallStr::EMPTY;
         match self.0.clone() {
-            Cells::Blank(_) | Cells::Text { .. } => {
-                self.text().unwrap_or_else(|| Text::blank(0)).into_series()
-            }
+            Cells::Blank(_) | Cells::Text { .. } => self
+                .to_text()
+                .unwrap_or_else(|| Text::blank(0))
+                .into_series(),
             Cells::Integer(array) => Int64Chunked::with_chunk(name, array).into_series(),
             Cells::Decimal(array, scale) => {
                 Int128Chunked::with_chunk(name, array.to(ArrowDataType::Int128))
@@ -252,14 +259,14 @@ impl Values {
     }
 
     /// The cells, unless they hold other values than text.
-    pub fn text(&self) -> Option<Text> {
+    pub fn to_text(&self) -> Option<Text> {
         match &self.0 {
             Cells::Blank(rows) => Some(Text::blank(*rows)),
             Cells::Text {
                 text,
                 spaces_are_blank,
             } => Some(match spaces_are_blank {
-                true => Text::of(text.len(), &[text], |row| {
+                true => Text::from_fn(text.len(), &[text], |row| {
                     self.str(row).unwrap_or_default().into()
                 }),
                 false => text.clone(),
@@ -268,8 +275,8 @@ impl Values {
         }
     }
 
-    /// The text that the values are read from, if they are text. `meant` gives each cell's value.
-    pub fn typed(&self) -> Option<&Text> {
+    /// The text that the values are read from, if they are text. `text_value` gives each cell's value.
+    pub fn as_text(&self) -> Option<&Text> {
         match &self.0 {
             Cells::Text { text, .. } => Some(text),
             _ => None,
@@ -277,7 +284,7 @@ impl Values {
     }
 
     #[inline]
-    pub fn meant<'a>(&self, cell: &'a str) -> &'a str {
+    pub fn text_value<'a>(&self, cell: &'a str) -> &'a str {
         match self.0 {
             Cells::Text {
                 spaces_are_blank: true,
@@ -353,7 +360,7 @@ impl Values {
     /// A cell of a text column, without copying it.
     #[inline]
     pub fn str(&self, row: usize) -> Option<&str> {
-        Some(self.meant(self.typed()?.get(row)?)).filter(|cell| !cell.is_empty())
+        Some(self.text_value(self.as_text()?.get(row)?)).filter(|cell| !cell.is_empty())
     }
 
     #[inline(always)]
@@ -364,11 +371,11 @@ impl Values {
             Cells::Text { .. } => self.str(row).map_or(Value::Blank, Value::text),
             Cells::Float(array) => array.get(row).map_or(Value::Blank, Value::float),
             Cells::Boolean(array) => array.get(row).map_or(Value::Blank, Value::Boolean),
-            _ => self.converted(row).unwrap_or_default(),
+            _ => self.convert_cell(row).unwrap_or_default(),
         }
     }
 
-    fn converted(&self, row: usize) -> Option<Value> {
+    fn convert_cell(&self, row: usize) -> Option<Value> {
         match &self.0 {
             Cells::Decimal(array, scale) => array.get(row).map(|mantissa| {
                 let float = |_| Value::float(mantissa as f64 / 10f64.powi(*scale as i32));
@@ -376,7 +383,7 @@ impl Values {
                     .map_or_else(float, Value::Decimal)
             }),
             Cells::Date(array) => NaiveDate::from_epoch_days(array.get(row)?).map(Value::Date),
-            Cells::Time(array) => time(array.get(row)?).map(Value::Time),
+            Cells::Time(array) => time_of_day(array.get(row)?).map(Value::Time),
             Cells::DateTime(array) => DateTime::from_timestamp_micros(array.get(row)?)
                 .map(|moment| Value::DateTime(moment.naive_utc())),
             _ => None,
@@ -411,7 +418,7 @@ impl Values {
                 .map(|bits| (bits, bits))
                 .reduce(widen)
         };
-        in_blocks(self.len(), of_block)
+        map_blocks(self.len(), of_block)
             .into_iter()
             .flatten()
             .reduce(widen)
@@ -423,7 +430,7 @@ impl Values {
     }
 }
 
-fn time(nanoseconds: i64) -> Option<NaiveTime> {
+fn time_of_day(nanoseconds: i64) -> Option<NaiveTime> {
     NaiveTime::from_num_seconds_from_midnight_opt(
         (nanoseconds / NANOSECONDS) as u32,
         (nanoseconds % NANOSECONDS) as u32,
@@ -431,7 +438,7 @@ fn time(nanoseconds: i64) -> Option<NaiveTime> {
 }
 
 /// At one scale, or `None` if that needs more digits than a decimal has.
-fn decimals(values: &[Value]) -> Option<Series> {
+fn decimal_series(values: &[Value]) -> Option<Series> {
     let scale = values
         .iter()
         .filter_map(Value::as_decimal)

@@ -8,15 +8,15 @@ use reins_script::Type;
 use reins_script::spelling::{DecimalMark, plain_number};
 
 use super::{Cells, Values};
-use crate::blocks::{BLOCK, filled};
+use crate::blocks::{BLOCK, fill_array};
 use crate::{Reading, Text};
 
 impl Values {
-    pub fn read(text: &Text, reading: Reading) -> Values {
+    pub fn parse(text: &Text, reading: Reading) -> Values {
         if reading.is_slow()
-            && let Some((cells, keys)) = text.distinct()
+            && let Some((cells, keys)) = text.distinct_if_few()
         {
-            return keys.spread(&Values::read(&cells, reading));
+            return keys.broadcast(&Values::parse(&cells, reading));
         }
         let quick = match reading.kind {
             None => Some(Cells::Blank(text.len())),
@@ -24,14 +24,14 @@ impl Values {
                 text: text.clone(),
                 spaces_are_blank: true,
             }),
-            Some(Type::Integer) => Some(integers(text, reading)),
-            Some(Type::Decimal) => decimals(text, reading),
+            Some(Type::Integer) => Some(parse_integers(text, reading)),
+            Some(Type::Decimal) => parse_decimals(text, reading),
             _ => None,
         };
         quick.map(Values).unwrap_or_else(|| {
-            let Ok(values) = Values::computed::<Infallible>(text.len(), reading.kind, |rows| {
+            let Ok(values) = Values::compute::<Infallible>(text.len(), reading.kind, |rows| {
                 let mut values = Vec::with_capacity(rows.len());
-                text.each(rows, |cell| {
+                text.for_each(rows, |cell| {
                     values.push(reading.read(cell).unwrap_or_default())
                 });
                 Ok(values)
@@ -43,7 +43,7 @@ impl Values {
 
 /// A cell's digits, and how many of them are decimals.
 #[inline(always)]
-fn digits(cell: &str, reading: Reading) -> Option<(i128, u32)> {
+fn parse_digits(cell: &str, reading: Reading) -> Option<(i128, u32)> {
     if cell.is_empty() {
         return None;
     }
@@ -55,33 +55,33 @@ fn digits(cell: &str, reading: Reading) -> Option<(i128, u32)> {
         {
             Some((digits.into(), scale))
         }
-        _ => spelled_digits(cell, reading),
+        _ => parse_spelled_digits(cell, reading),
     }
 }
 
-fn spelled_digits(cell: &str, reading: Reading) -> Option<(i128, u32)> {
+fn parse_spelled_digits(cell: &str, reading: Reading) -> Option<(i128, u32)> {
     let number = reading.read(cell)?.as_decimal()?;
     Some((number.mantissa(), number.scale()))
 }
 
-fn integers(text: &Text, reading: Reading) -> Cells {
-    let numbers = filled(text.len(), |rows, slots| {
-        text.each(rows, |cell| {
-            slots.push(digits(cell, reading).map(|(digits, _)| digits as i64))
+fn parse_integers(text: &Text, reading: Reading) -> Cells {
+    let numbers = fill_array(text.len(), |rows, slots| {
+        text.for_each(rows, |cell| {
+            slots.push(parse_digits(cell, reading).map(|(digits, _)| digits as i64))
         })
     });
     Cells::Integer(numbers.into())
 }
 
 /// At one scale, or `None` if that needs more digits than a decimal has.
-fn decimals(text: &Text, reading: Reading) -> Option<Cells> {
+fn parse_decimals(text: &Text, reading: Reading) -> Option<Cells> {
     let scaled = |digits: i128, more: u32| match more {
         0 => Some(digits),
         _ => (digits.checked_mul(10i128.checked_pow(more)?)).filter(|n| n.unsigned_abs() < 1 << 96),
     };
-    let mut numbers = filled(text.len(), |rows, slots| {
+    let mut numbers = fill_array(text.len(), |rows, slots| {
         let mut block = Vec::with_capacity(rows.len());
-        text.each(rows, |cell| block.push(digits(cell, reading)));
+        text.for_each(rows, |cell| block.push(parse_digits(cell, reading)));
         let most = block.iter().flatten().map(|(_, scale)| *scale).max();
         let most = most.unwrap_or(0);
         for number in block {

@@ -5,8 +5,8 @@ use std::sync::{Arc, Mutex};
 
 use rayon::prelude::*;
 use reins_explore::{
-    Census, ClusterMethod, Clusters, Profile, Suggestion, column_suggestions, ranked, rejoining,
-    table_suggestions,
+    Census, ClusterMethod, Clusters, Profile, Suggestion, column_suggestions, rank_suggestions,
+    suggest_rejoining, table_suggestions,
 };
 use reins_table::Column;
 use tokio_util::sync::CancellationToken;
@@ -114,8 +114,8 @@ impl Explorer<'_> {
             .scripts_that_ran()
             .chain(waiting.as_ref().map(|working| &working.script));
         let steps: Vec<_> = scripts.flat_map(|script| &script.steps).collect();
-        found.extend(rejoining(&name, &table, &steps));
-        Ok(ranked(found))
+        found.extend(suggest_rejoining(&name, &table, &steps));
+        Ok(rank_suggestions(found))
     }
 
     /// Groups of a column's values that may be spellings of one value.

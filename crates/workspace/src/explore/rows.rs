@@ -68,7 +68,12 @@ impl Explorer<'_> {
         let positions: Vec<_> = (start..end.min(total)).map(position).collect();
         let columns = table.columns().iter().skip(query.first_column.unwrap_or(0));
         let columns = columns.take(query.column_count.unwrap_or(usize::MAX));
-        let row = |row: &usize| columns.clone().map(|column| column.shown(*row)).collect();
+        let row = |row: &usize| {
+            columns
+                .clone()
+                .map(|column| column.optional_cell(*row))
+                .collect()
+        };
         let cells = positions.iter().map(row).collect();
         Ok(Rows {
             start,

@@ -76,7 +76,7 @@ impl Explorer<'_> {
         self.cache
             .get_or_make(&format!("view {id} of {version}"), || {
                 let table = self.table(version)?;
-                let shown = spec.shown(&table, &|column| self.census(column), None)?;
+                let shown = spec.visible_rows(&table, &|column| self.census(column), None)?;
                 let is_shown = |row: &u32| shown.as_ref().is_none_or(|shown| shown[*row as usize]);
                 let rows: Vec<u32> = self
                     .sort_order(&table, &spec)?
@@ -106,9 +106,10 @@ impl Explorer<'_> {
     /// A column among the rows that the other columns' facets allow.
     pub fn column_details(&self, version: Uuid, query: &DetailsQuery) -> Result<ColumnDetails> {
         let table = self.table(version)?;
-        let shown = query
-            .view
-            .shown(&table, &|column| self.census(column), Some(&query.column))?;
+        let shown =
+            query
+                .view
+                .visible_rows(&table, &|column| self.census(column), Some(&query.column))?;
         Ok(self
             .census(table.column(&query.column)?)
             .details(shown.as_deref(), &query.find))

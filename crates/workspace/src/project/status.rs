@@ -148,5 +148,5 @@ pub(crate) fn run_cancellable<T: Send>(
     work: impl FnOnce() -> T + Send,
 ) -> Result<T, Problem> {
     let cancel = cancel.clone();
-    interrupt::unless(move || cancel.is_cancelled(), work).ok_or_else(cancelled_problem)
+    interrupt::run_unless(move || cancel.is_cancelled(), work).ok_or_else(cancelled_problem)
 }

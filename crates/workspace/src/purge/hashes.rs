@@ -30,7 +30,7 @@ impl ValueHashes {
     pub(crate) fn of(columns: &[Column]) -> Self {
         let (mut hashes, mut seen) = (HashSet::new(), HashSet::new());
         for column in columns {
-            column.each_stored_cell(&mut seen, &mut |cell| {
+            column.for_each_stored_cell(&mut seen, &mut |cell| {
                 if cell.trim().len() >= MIN_IDENTIFYING_LETTERS {
                     hashes.extend(hash_prefixes(words(&cell.to_lowercase())).last());
                 }
@@ -48,7 +48,7 @@ impl ValueHashes {
 
     /// Whether they are in most of a column's cells.
     pub(crate) fn fill_most_of(&self, column: &Column) -> bool {
-        let cells = (0..column.len()).filter_map(|row| column.shown(row));
+        let cells = (0..column.len()).filter_map(|row| column.optional_cell(row));
         let held: Vec<_> = cells
             .take(SAMPLED_ROWS)
             .map(|cell| self.occur_in(&cell))

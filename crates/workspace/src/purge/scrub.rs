@@ -57,7 +57,7 @@ impl<'a> Scrubber<'a> {
         let (mut values, mut seen) = (HashSet::new(), HashSet::new());
         let mut lower = String::new();
         for column in columns {
-            column.each_stored_cell(&mut seen, &mut |cell| {
+            column.for_each_stored_cell(&mut seen, &mut |cell| {
                 cell.trim().clone_into(&mut lower);
                 lower.make_ascii_lowercase();
                 let is_said = words(&lower).next().is_some()

@@ -192,7 +192,7 @@ impl Trials {
             move || is_outdated(&status, &seen) || status.ledger().script_changed_since(&seen);
         let (status, is_over) = (self.status.clone(), is_superseded.clone());
         let is_unwanted = move || status.is_cancelled() || is_over();
-        let outcome = interrupt::unless(is_unwanted, || {
+        let outcome = interrupt::run_unless(is_unwanted, || {
             run_until_problem(script, &tables, |step| {
                 self.status
                     .report_stage(&format!("Step {step} of {}", script.steps.len()));

@@ -1,6 +1,6 @@
 //! The script as the page shows it.
 
-use reins_execution::as_before;
+use reins_execution::adapt_inputs;
 use reins_script::{Problem, Script, Sentence, Step};
 use serde::Serialize;
 use utoipa::ToSchema;
@@ -53,11 +53,13 @@ impl ScriptView {
         let ran = ledger.script_has_run();
         let (working, problems) = match resolver.waiting_script(ledger) {
             Ok(Some(working)) => {
-                let problems =
-                    match as_before(&working.script, &resolver.start_tables(ledger, &working)?) {
-                        Ok(tables) => working.script.follow(&tables.catalog()).1,
-                        Err(problems) => problems,
-                    };
+                let problems = match adapt_inputs(
+                    &working.script,
+                    &resolver.start_tables(ledger, &working)?,
+                ) {
+                    Ok(tables) => working.script.follow(&tables.catalog()).1,
+                    Err(problems) => problems,
+                };
                 (working, problems)
             }
             Ok(None) => (stored.clone(), Vec::new()),

@@ -4,7 +4,7 @@ use std::io;
 use std::ops::Range;
 
 use rayon::prelude::*;
-use reins_table::{Column, Lookup, Table, Text, batches, packed, warm};
+use reins_table::{Column, Lookup, Table, Text, batches, pack_bytes, prefetch};
 use wide::u8x16;
 
 use super::injection;
@@ -54,7 +54,13 @@ fn write(out: Sink, table: &Table, options: &WriteOptions, style: Style) -> io::
         }
     }
     out.write_all(&top.bytes)?;
-    let plain = table.with_columns(table.columns().par_iter().map(Column::plain).collect());
+    let plain = table.with_columns(
+        table
+            .columns()
+            .par_iter()
+            .map(Column::standardise_numbers)
+            .collect(),
+    );
     let style = &style;
     write_in_storage_order(out, &plain, |table| {
         let columns: Vec<Cells> = table.columns().par_iter().map(Cells::of).collect();
@@ -80,7 +86,7 @@ impl Cells {
         match self {
             Cells::Typed(text) => (text.clone(), 0),
             Cells::Computed(values) => (
-                Text::shown(rows.len(), |row| values.get(rows.start + row)),
+                Text::from_values(rows.len(), |row| values.get(rows.start + row)),
                 rows.start,
             ),
         }
@@ -105,7 +111,7 @@ impl Style {
             for ((text, start), cells) in texts.iter().zip(&mut batch) {
                 text.fetch(rows.start - start..rows.end - start, cells);
             }
-            warm(batch.iter().flatten().map(|cell| cell.as_bytes()));
+            prefetch(batch.iter().flatten().map(|cell| cell.as_bytes()));
             is_plain = is_plain && self.write_plain_rows(&batch, lines);
             for row in (0..rows.len()).filter(|_| !is_plain) {
                 self.write_row(batch.iter().map(|cells| cells[row]), lines);
@@ -148,7 +154,7 @@ impl Style {
             let is = |byte: u8| u8x16::new(bytes).simd_eq(u8x16::splat(byte));
             (is(a) | is(b) | is(c) | is(d)).to_bitmask() != 0
         };
-        whole.iter().any(|bytes| holds(*bytes)) || holds(packed(rest).to_le_bytes())
+        whole.iter().any(|bytes| holds(*bytes)) || holds(pack_bytes(rest).to_le_bytes())
             // With no separator on its lines, a file of one column could be read as having another.
             || self.is_one_column && cell.contains([',', ';', '\t', '|'])
     }

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use itertools::Itertools;
-use reins_table::{Text, texts};
+use reins_table::{Text, build_text};
 
 use reins_script::wording::listed;
 
@@ -51,7 +51,7 @@ impl TableBuilder<'_> {
         if self.options.fill_merged {
             for (column, sources) in sources {
                 let typed = &cells[column];
-                cells[column] = texts(rows.len(), |row| {
+                cells[column] = build_text(rows.len(), |row| {
                     typed
                         .get(*sources.get(&row).unwrap_or(&row))
                         .unwrap_or_default()

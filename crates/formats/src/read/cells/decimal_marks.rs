@@ -112,7 +112,7 @@ fn read_with_mark(columns: &[Column], mark: DecimalMark) -> Vec<Column> {
         ..Spelling::default()
     };
     let read = |column: &Column| {
-        let reading = Reading::given(column.text(), spelling);
+        let reading = Reading::infer_with(column.text(), spelling);
         (reading.spelling.decimal_mark == Some(mark))
             .then(|| Column::with_reading(column.name(), column.text().clone(), reading))
     };

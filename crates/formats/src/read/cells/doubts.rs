@@ -13,7 +13,12 @@ use crate::shape::Shape;
 pub fn notice(column: &Column) -> Option<String> {
     let (name, reading) = (column.name(), column.reading());
     if let Some(doubt) = reading.doubt {
-        let is_telling = |cell: &str| reading.settled().read(cell, column.kind()).is_none();
+        let is_telling = |cell: &str| {
+            reading
+                .certain_spelling()
+                .read(cell, column.kind())
+                .is_none()
+        };
         let (_, cell) = filled_cells(column).find(|(_, cell)| is_telling(cell))?;
         return Some(format!(
             "{name} holds “{cell}”, and nothing in the column shows {}. Reins will ask when that matters.",
@@ -106,7 +111,7 @@ fn outlier_notice(column: &Column) -> Option<String> {
     let class = [Shape::Number, Shape::Temporal]
         .into_iter()
         .find(|class| of_class(*class).count() * 3 >= shapes.len() * 2)?;
-    let usual = Reading::of(&of_class(class).map(Some).collect());
+    let usual = Reading::infer(&of_class(class).map(Some).collect());
     let kind = usual.kind.filter(|kind| *kind != Type::Text)?;
     let (widest, plural) = if kind.is_number() {
         (Type::Float, Type::Decimal.plural())

@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use reins_script::Type;
 
 use reins_script::wording::listed;
-use reins_table::{Column, stated_totals, texts};
+use reins_table::{Column, build_text, stated_totals};
 
 use crate::found::{FoundTable, Notice};
 use crate::message::excerpt;
@@ -23,7 +23,7 @@ pub fn apply_options(found: &mut FoundTable) {
     if found.options.trim {
         let trimmed = |column: &Column| {
             let cell = |row| column.cell(row).trim().replace(NO_BREAK, " ").into();
-            Column::from_text(column.name(), texts(column.len(), cell))
+            Column::from_text(column.name(), build_text(column.len(), cell))
         };
         let columns = found.table.columns().iter();
         found.replace_columns(
@@ -54,7 +54,7 @@ pub fn review_types(found: &mut FoundTable) {
     notices.extend(spaces_notice(found));
     found
         .notices
-        .extend(stated_totals::account(&found.table).map(Notice::new));
+        .extend(stated_totals::describe_totals(&found.table).map(Notice::new));
     found.notices.extend(notices);
 }
 

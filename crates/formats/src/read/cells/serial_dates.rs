@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use chrono::{NaiveDate, NaiveTime, TimeDelta};
 use reins_script::Type;
-use reins_table::{Column, texts};
+use reins_table::{Column, build_text};
 
 use super::sample::sample_cells;
 use crate::found::{FoundTable, Notice};
@@ -42,7 +42,7 @@ pub fn convert(found: &mut FoundTable) {
             let cell = column.cell(row);
             to_date(&cell).map_or(cell, Into::into)
         };
-        Some(Column::from_text(name, texts(column.len(), cell)))
+        Some(Column::from_text(name, build_text(column.len(), cell)))
     };
     let columns = found
         .options

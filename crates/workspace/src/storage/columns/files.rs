@@ -61,7 +61,7 @@ pub(crate) fn write_series(out: &mut dyn Write, series: Vec<Series>) -> io::Resu
 
 pub(crate) fn write_text(out: &mut dyn Write, text: &Text) -> io::Result<()> {
     // Cells may point into a buffer that holds other columns too, and those must not come along.
-    write_series(out, vec![text.owned().into_series()])
+    write_series(out, vec![text.copy_cells().into_series()])
 }
 
 pub(crate) fn write_rows(out: &mut dyn Write, rows: &IdxCa) -> io::Result<()> {
@@ -92,7 +92,7 @@ pub(crate) fn read_rows(path: &Path, may_map: bool) -> io::Result<IdxCa> {
         return numbers(0).cloned();
     }
     let runs = || Ok::<_, io::Error>(numbers(0)?.iter().zip(numbers(1)?.iter().flatten()));
-    Table::allow_size(runs()?.map(|(_, length)| length as usize).sum(), 1)
+    Table::check_size(runs()?.map(|(_, length)| length as usize).sum(), 1)
         .map_err(damaged_error)?;
     let rows =
         |(start, length): (Option<u32>, u32)| (0..length).map(move |row| start?.checked_add(row));

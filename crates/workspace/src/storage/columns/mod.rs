@@ -130,7 +130,7 @@ impl ColumnStore {
         contents: &mut HashMap<Uuid, Content>,
     ) -> StoredColumn {
         if column.layers().count() > MOST_LAYERS {
-            let flat = column.materialised().with_id(column.id());
+            let flat = column.materialise().with_id(column.id());
             return self.describe_column(&flat, contents);
         }
         let mut layers = Vec::new();
@@ -170,7 +170,7 @@ impl ColumnStore {
     }
 
     pub(crate) fn load(&self, manifest: &Manifest) -> io::Result<Table> {
-        Table::allow_size(manifest.height, manifest.columns.len()).map_err(damaged_error)?;
+        Table::check_size(manifest.height, manifest.columns.len()).map_err(damaged_error)?;
         let row_ids = manifest
             .row_ids
             .map(|file| self.load_rows(file))
@@ -181,7 +181,7 @@ impl ColumnStore {
                 layers.try_fold(None, |under, layer| self.load_layer(layer, under).map(Some))?;
             let column = column.ok_or_else(|| damaged_error("a column has no cells"))?;
             Ok(column
-                .renamed(&stored.name)
+                .with_name(&stored.name)
                 .with_order(stored.order.clone()))
         });
         let columns = columns.collect::<io::Result<Vec<_>>>()?;
@@ -222,14 +222,14 @@ impl ColumnStore {
                 Column::from_values("", values)
             }
             (LayerKind::Patch { reading }, Some(under)) => {
-                under.patched(serde_json::from_slice(&fs::read(path)?)?, *reading)
+                under.with_patch(serde_json::from_slice(&fs::read(path)?)?, *reading)
             }
             (LayerKind::Rows { file }, Some(under)) => {
                 let rows = self.load_rows(*file)?;
                 if !self.is_own && rows.iter().flatten().any(|row| row as usize >= under.len()) {
                     return Err(damaged_error("it names a row that does not exist"));
                 }
-                under.selected(&mut |_| rows.clone())
+                under.select_rows(&mut |_| rows.clone())
             }
             _ => return Err(damaged_error("a column's layers are out of order")),
         };
@@ -251,7 +251,7 @@ impl ColumnStore {
         let rows = Arc::new(files::read_rows(&self.path(file), self.is_own)?);
         if !self.is_own {
             let last = rows.iter().flatten().max().unwrap_or(0);
-            Table::allow_size(last as usize, 1).map_err(damaged_error)?;
+            Table::check_size(last as usize, 1).map_err(damaged_error)?;
         }
         lock(&self.loaded)
             .selections

@@ -34,8 +34,12 @@ fn row_index(table: &Table, row: usize) -> Result<usize, Problem> {
 }
 
 pub(super) fn transpose(table: &Table, bare: bool) -> Result<Table, Problem> {
-    let _room = table.room_for(table.width(), table.height() + 1)?;
-    let plain: Vec<Column> = table.columns().iter().map(Column::plain).collect();
+    let _room = table.claim_memory(table.width(), table.height() + 1)?;
+    let plain: Vec<Column> = table
+        .columns()
+        .iter()
+        .map(Column::standardise_numbers)
+        .collect();
     let (heading, body) = match plain.split_first() {
         Some((first, rest)) if !bare => (Some(first), rest),
         _ => (None, plain.as_slice()),
@@ -77,7 +81,7 @@ pub(super) fn promote_header(table: &Table, row: usize) -> Result<Table, Problem
         rest.columns()
             .iter()
             .zip(names)
-            .map(|(column, name)| column.retyped(column.text().clone()).renamed(&name))
+            .map(|(column, name)| column.replace_text(column.text().clone()).with_name(&name))
             .collect(),
     );
     promoted.headerless = false;

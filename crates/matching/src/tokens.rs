@@ -18,7 +18,7 @@ const SLIGHT_SHARE: f32 = 0.2;
 const FADE: f32 = 0.01;
 
 /// Without letter case, accents and punctuation.
-pub(super) struct Text {
+pub(super) struct Tokens {
     /// The words, with a space before and after each.
     pub letters: Vec<char>,
     pub words: Vec<Word>,
@@ -52,9 +52,9 @@ impl Word {
     }
 }
 
-impl Text {
-    fn new(typed: &str, roman: &[u32]) -> Text {
-        let mut text = Text {
+impl Tokens {
+    fn new(typed: &str, roman: &[u32]) -> Tokens {
+        let mut text = Tokens {
             letters: Vec::with_capacity(typed.len() + 2),
             words: Vec::new(),
             trigrams: Vec::new(),
@@ -101,7 +101,7 @@ impl Text {
         self.letters.push(' ');
     }
 
-    fn weighed_trigrams(&self, rarities: &HashMap<u32, f32>) -> Vec<(u32, f32)> {
+    fn weigh_trigrams(&self, rarities: &HashMap<u32, f32>) -> Vec<(u32, f32)> {
         let (mut grams, mut all) = (Vec::with_capacity(self.letters.len()), self.grams(3));
         for word in &self.words {
             for (at, gram) in (word.start..=word.end).zip(&mut all) {
@@ -135,19 +135,19 @@ impl Text {
         self.words.iter().filter(is_number).map(|word| word.hash)
     }
 
-    pub fn unspaced(&self) -> impl Iterator<Item = char> {
+    pub fn letters_without_spaces(&self) -> impl Iterator<Item = char> {
         self.letters.iter().copied().filter(|letter| *letter != ' ')
     }
 }
 
 /// The texts, with rare words and letter groups weighing most.
-pub(super) fn weighed(typed: &[&str]) -> Vec<Text> {
+pub(super) fn tokenize_all(typed: &[&str]) -> Vec<Tokens> {
     let (roman, slight) = (hashes(ROMAN), hashes(SLIGHT));
-    let mut texts: Vec<Text> = typed
+    let mut texts: Vec<Tokens> = typed
         .par_iter()
         .with_min_len(interrupt::LEAST_TASK)
         .inspect(|_| interrupt::check())
-        .map(|text| Text::new(text, &roman))
+        .map(|text| Tokens::new(text, &roman))
         .collect();
     let each = || texts.iter().inspect(|_| interrupt::check());
     let words = || each().flat_map(|text| &text.words).map(|word| word.hash);
@@ -167,7 +167,7 @@ pub(super) fn weighed(typed: &[&str]) -> Vec<Text> {
             word.weight =
                 words[&word.hash] * slight * word.share() / (1.0 + FADE * word.start as f32);
         }
-        text.trigrams = text.weighed_trigrams(&trigrams);
+        text.trigrams = text.weigh_trigrams(&trigrams);
     });
     texts
 }

@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
 use reins_script::Type;
 use reins_script::spelling::{is_standard_date, means_missing};
 
-use super::blocks::{batches, in_blocks};
+use super::blocks::{batches, map_blocks};
 use super::infer::has_decimals;
 use super::{Reading, Text};
 
@@ -17,7 +17,7 @@ const DATE: u8 = 4;
 const OTHER: u8 = 8;
 
 #[inline(always)]
-fn flag(cell: &str) -> u8 {
+fn classify_cell(cell: &str) -> u8 {
     match cell.as_bytes() {
         [] => 0,
         [_, _, _, _, b'-', _, _, b'-', _, _] if is_standard_date(cell) => DATE,
@@ -31,7 +31,7 @@ fn flag(cell: &str) -> u8 {
 }
 
 /// `None` for a column that needs a closer look. The columns are equally long.
-pub(super) fn readings(columns: &[&Text]) -> Vec<Option<Reading>> {
+pub(super) fn infer_readings(columns: &[&Text]) -> Vec<Option<Reading>> {
     let flags: Vec<AtomicU8> = columns.iter().map(|_| AtomicU8::new(0)).collect();
     let survey = |rows: Range<usize>| {
         let mut cells = Vec::new();
@@ -40,7 +40,9 @@ pub(super) fn readings(columns: &[&Text]) -> Vec<Option<Reading>> {
                 let known = flags.load(Relaxed);
                 if known <= DATE {
                     column.fetch(rows.clone(), &mut cells);
-                    let found = cells.iter().fold(known, |flags, cell| flags | flag(cell));
+                    let found = cells
+                        .iter()
+                        .fold(known, |flags, cell| flags | classify_cell(cell));
                     if found != known {
                         flags.fetch_or(found, Relaxed);
                     }
@@ -48,7 +50,7 @@ pub(super) fn readings(columns: &[&Text]) -> Vec<Option<Reading>> {
             }
         }
     };
-    in_blocks(columns.first().map_or(0, |column| column.len()), survey);
+    map_blocks(columns.first().map_or(0, |column| column.len()), survey);
     let reading = |flags: AtomicU8| {
         let kind = match flags.into_inner() {
             WHOLE => Type::Integer,
