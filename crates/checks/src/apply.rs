@@ -143,7 +143,7 @@ fn shortcut_holds(shortcut: Shortcut<'_>, table: &Table) -> Result<bool, Problem
             };
             fits && column.values().blanks() == count_blanks(column)
         }
-        Shortcut::UniqueKeys(columns) => table.group_by(columns)?.len() == height,
+        Shortcut::UniqueKeys(columns) => table.distinct_rows(columns)?.len() == height,
         Shortcut::UniqueRows => table.group_by(&table.names().collect_vec())?.len() == height,
         // This also respects an order that a step gave to a column's values.
         Shortcut::Sorted(by) => sort_rows(table, by)?.is_sorted(),

@@ -56,7 +56,7 @@ impl Verdicts {
             .map(str::to_owned)
             .collect();
         let table = select_judged(check, table, &columns)?;
-        let firsts = table.keys(&columns)?.firsts;
+        let firsts = table.distinct_rows(&columns)?;
         let is_filled = |row: &u32| {
             table
                 .columns()
@@ -89,13 +89,13 @@ impl Verdicts {
 
     pub fn apply(&self, check: &Check, table: &Table) -> Result<Outcome, Problem> {
         let table = select_judged(check, table, &self.columns)?;
-        let keys = table.keys(&self.columns)?;
-        let rejected: Vec<bool> = keys
-            .firsts
+        let groups = table.group_by(&self.columns)?;
+        let rejected: Vec<bool> = groups
+            .firsts()
             .iter()
             .map(|row| self.rejected.contains(&cells(&table, *row)))
             .collect();
-        let rows = (0..table.height()).filter(|row| rejected[keys.of_row[*row] as usize]);
+        let rows = (0..table.height()).filter(|row| rejected[groups.of_row()[*row] as usize]);
         Ok(Outcome {
             seen: if self.judged == 0 { 0 } else { table.height() },
             rows: rows.filter_map(|row| table.row_id(row)).collect(),

@@ -4,8 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use reins_execution::rows_where;
 use reins_script::{Formula, Problem, Type, Value};
-use reins_table::groups::Keys;
-use reins_table::{Column, Table, Values};
+use reins_table::{Column, Groups, Table, Values};
 
 use super::pattern::Patterns;
 
@@ -30,16 +29,20 @@ impl Census {
         } else {
             column.values().clone()
         };
-        let keys = Keys::of(&[&typed], column.len());
-        let mut counts = vec![0; keys.len()];
-        keys.of_row
+        let groups = Groups::of_values(&typed);
+        let mut counts = vec![0; groups.len()];
+        groups
+            .of_row()
             .iter()
             .for_each(|cell| counts[*cell as usize] += 1);
-        let cells = Table::new(vec![column.clone()]).take(keys.firsts).columns()[0].materialise();
+        let cells = Table::new(vec![column.clone()])
+            .take(groups.firsts().to_vec())
+            .columns()[0]
+            .materialise();
         // Parsed now, so that nothing waits for the thread pool inside the locks below.
         cells.values();
         Census {
-            of_row: keys.of_row,
+            of_row: groups.into_of_row(),
             counts,
             text: cells.text_values(),
             cells,

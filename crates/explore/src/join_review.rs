@@ -421,8 +421,9 @@ fn find_differences(pairs: &[(String, String)]) -> Result<Vec<Vec<usize>>, Probl
     let table = Table::from_rows(&["a", "b"], &rows);
     let mut found = vec![Vec::new(); pairs.len()];
     for way in 0..DIFFERENCES.len() {
-        let without =
-            |column: &str| tidied(column, (0..DIFFERENCES.len()).filter(|other| *other != way));
+        let without = |column: &str| {
+            tidy_formula(column, (0..DIFFERENCES.len()).filter(|other| *other != way))
+        };
         for row in reins_execution::rows_where(
             &table,
             &without("a").then(Function::NotEqual, [without("b")]),

@@ -62,13 +62,16 @@ impl Facet {
         let matches = |shape: &String| {
             cell().then(
                 Function::RegexMatch,
-                [Formula::value(pattern::expression(shape).as_str())],
+                [Formula::value(pattern::to_regex(shape).as_str())],
             )
         };
         let mut chosen: Vec<Formula> = self.among_values(column).into_iter().collect();
         chosen.extend(self.patterns.iter().map(matches));
         chosen.extend(
-            match (bound(&self.from, column)?, bound(&self.to, column)?) {
+            match (
+                parse_bound(&self.from, column)?,
+                parse_bound(&self.to, column)?,
+            ) {
                 (Some(from), Some(to)) => Some(cell().then(Function::Between, [from, to])),
                 (Some(from), None) => Some(cell().then(Function::GreaterOrEqual, [from])),
                 (None, to) => to.map(|to| cell().then(Function::LessOrEqual, [to])),

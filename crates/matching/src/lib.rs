@@ -12,8 +12,7 @@ use rayon::prelude::*;
 use reins_script::plan::{FuzzyJoin, Similarity};
 use reins_script::wording::counted;
 use reins_script::{Problem, Type, Value};
-use reins_table::groups::Keys;
-use reins_table::{Column, Table, Values, build_text, interrupt};
+use reins_table::{Column, Groups, Table, Values, build_text, interrupt};
 use rust_decimal::Decimal;
 use serde::Serialize;
 use utoipa::ToSchema;
@@ -43,7 +42,7 @@ pub struct DoubtfulPair {
 /// The different texts of some columns, each row's cells joined by spaces.
 struct Names {
     cells: Values,
-    keys: Keys,
+    groups: Groups,
 }
 
 impl Names {
@@ -56,13 +55,13 @@ impl Names {
                 Cow::Owned(cells.join(" "))
             })),
         };
-        let keys = Keys::of(&[&cells], table.height());
-        Ok(Names { cells, keys })
+        let groups = Groups::of_values(&cells);
+        Ok(Names { cells, groups })
     }
 
     fn distinct(&self) -> Vec<&str> {
         let first = |row: &u32| self.cells.str(*row as usize).unwrap_or_default();
-        self.keys.firsts.iter().map(first).collect()
+        self.groups.firsts().iter().map(first).collect()
     }
 }
 
@@ -249,12 +248,12 @@ pub fn join(left: &Table, right: &Table, join: &FuzzyJoin) -> Result<(Table, Rep
     let found = find_best_matches(&texts, &other_texts, &rule);
     let mut report = Report::new(rule.find_doubtful(&found, &texts, &other_texts));
     let taken = |key: &u32| found[*key as usize].filter(|best| rule.takes(best));
-    let matches: Vec<Option<Best>> = own.keys.of_row.iter().map(taken).collect();
+    let matches: Vec<Option<Best>> = own.groups.of_row().iter().map(taken).collect();
     report.unmatched += matches.iter().filter(|best| best.is_none()).count();
-    let mut sizes = vec![0u32; others.keys.len()];
+    let mut sizes = vec![0u32; others.groups.len()];
     others
-        .keys
-        .of_row
+        .groups
+        .of_row()
         .iter()
         .for_each(|key| sizes[*key as usize] += 1);
     let several = matches
@@ -270,7 +269,7 @@ pub fn join(left: &Table, right: &Table, join: &FuzzyJoin) -> Result<(Table, Rep
     }
     let rows = matches
         .iter()
-        .map(|best| Some(others.keys.firsts[(*best)?.other as usize]));
+        .map(|best| Some(others.groups.firsts()[(*best)?.other as usize]));
     let score = |best: &Option<Best>| {
         best.map_or(Value::Blank, |best| {
             Value::Decimal(Decimal::new((best.score * 1000.0).round() as i64, 3))
@@ -310,9 +309,9 @@ pub fn dedupe(
     let twins = find_earlier_duplicates(&texts, &rule);
     let report = Report::new(rule.find_doubtful(&twins, &texts, &texts));
     let mut stays = vec![true; table.height()];
-    for (position, (row, key)) in compared.iter().zip(&names.keys.of_row).enumerate() {
+    for (position, (row, key)) in compared.iter().zip(names.groups.of_row()).enumerate() {
         let key = *key as usize;
-        let is_first = names.keys.firsts[key] as usize == position;
+        let is_first = names.groups.firsts()[key] as usize == position;
         stays[*row as usize] = texts[key].trim().is_empty()
             || is_first && !twins[key].is_some_and(|twin| rule.takes(&twin));
     }

@@ -25,6 +25,12 @@ pub fn map_blocks<T: Send>(rows: usize, work: impl Fn(Range<usize>) -> T + Sync)
         .collect()
 }
 
+/// An item for each row, found in parallel.
+pub(crate) fn map_rows<T: Send>(rows: usize, item: impl Fn(usize) -> T + Sync + Send) -> Vec<T> {
+    let items = (0..rows).into_par_iter().with_min_len(BLOCK);
+    items.map(item).collect()
+}
+
 pub fn batches(rows: Range<usize>) -> impl DoubleEndedIterator<Item = Range<usize>> + Clone {
     let end = rows.end;
     rows.step_by(BATCH)

@@ -4,7 +4,9 @@
 use std::cell::{Cell, OnceCell};
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{self, RecvTimeoutError};
 use std::sync::{Arc, Weak};
+use std::thread;
 use std::time::{Duration, Instant};
 
 use rayon::ThreadPoolBuilder;
@@ -15,6 +17,9 @@ const PAUSE: Duration = Duration::from_millis(20);
 /// The fewest items for a task of a parallel loop that checks each. Without it, idle threads split
 /// a stopped loop down to single items, and each of those unwinds.
 pub const LEAST_TASK: usize = 256;
+
+/// A call of Polars on fewer rows ends within a pause or two.
+const SLOW_ROWS: usize = 500_000;
 
 struct Watch {
     /// The threads outlive their work by a moment, and must not keep alive what this holds.
@@ -67,6 +72,24 @@ pub fn check_at(row: usize) {
     }
 }
 
+/// For work that cannot `check`, as a call of Polars cannot. On many rows it gets a thread of its
+/// own, which is left to finish unheeded if the caller is stopped.
+pub fn run_opaque<T: Send + 'static>(rows: usize, work: impl FnOnce() -> T + Send + 'static) -> T {
+    check();
+    if rows < SLOW_ROWS || WATCH.with(|watch| watch.get().is_none()) {
+        return work();
+    }
+    let (running, ended) = mpsc::channel::<()>();
+    let worker = thread::spawn(move || {
+        let _running = running;
+        work()
+    });
+    while ended.recv_timeout(PAUSE) == Err(RecvTimeoutError::Timeout) {
+        check();
+    }
+    worker.join().unwrap_or_else(|panic| resume_unwind(panic))
+}
+
 impl Watch {
     fn says_stop(&self) -> bool {
         if (self.asked.get()).is_none_or(|asked| asked.elapsed() >= PAUSE) {
@@ -82,6 +105,22 @@ impl Watch {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn opaque_work_is_not_waited_for_once_it_is_unwanted() {
+        let has_started = Arc::new(AtomicBool::new(false));
+        let (seen, (_release, released)) = (has_started.clone(), mpsc::channel::<()>());
+        let endless = move || {
+            has_started.store(true, Ordering::Relaxed);
+            released.recv()
+        };
+        let is_unwanted = move || seen.load(Ordering::Relaxed);
+        assert!(run_unless(is_unwanted, || run_opaque(SLOW_ROWS, endless)).is_none());
+        assert_eq!(
+            run_unless(|| false, || run_opaque(SLOW_ROWS, || 7)),
+            Some(7)
+        );
+    }
 
     #[test]
     #[should_panic(expected = "on purpose")]

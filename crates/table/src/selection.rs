@@ -22,7 +22,8 @@ pub fn build_selection(rows: usize, source: impl Fn(usize) -> Option<u32> + Sync
     ))
 }
 
-pub(super) fn build_array<T: NativeType>(
+/// An array of so many rows, each found in parallel. `None` gives a null.
+pub fn build_array<T: NativeType>(
     rows: usize,
     item: impl Fn(usize) -> Option<T> + Sync,
 ) -> PrimitiveArray<T> {

@@ -1,20 +1,21 @@
 //! Computes formulas on every row of a table, with the functions that the script language defines.
 
+mod aggregates;
 mod prepared;
-mod totals;
+mod windows;
 
 use std::sync::OnceLock;
 
 use itertools::Itertools;
 use rayon::prelude::*;
-use reins_script::formula::{Body, Bound, Computed, Fault, Function, mean_of};
+use reins_script::formula::{Body, Bound, Function};
 use reins_script::plan::Scope;
-use reins_script::{Code, Formula, Problem, Type, Value};
-use reins_table::groups::{Groups, Keys};
-use reins_table::{Table, Values};
+use reins_script::{Formula, Problem, Type, Value};
+use reins_table::{Groups, Table, Values};
 
-use crate::plan::sort_rows;
-use prepared::{Input, Prepared};
+use crate::sort::sort_rows;
+pub(crate) use prepared::explain_fault;
+use prepared::{Input, Prepared, map_groups};
 
 const ASK_PRESENCE: [Function; 5] = [
     Function::IsBlank,
@@ -96,11 +97,10 @@ impl<'a> Evaluator<'a> {
             .par_iter()
             .map(key)
             .collect::<Result<_, _>>()?;
-        let keys = Keys::of(&values.iter().collect::<Vec<_>>(), self.table.height());
-        let groups = match self.scope.order.as_slice() {
-            [] => keys.groups(),
-            order => keys.grouped(sort_rows(self.table, order)?.iter().copied()),
-        };
+        let mut groups = Groups::of_columns(values.iter(), self.table.height());
+        if !self.scope.order.is_empty() {
+            groups = groups.sort_rows(&sort_rows(self.table, &self.scope.order)?);
+        }
         Ok(self.groups.get_or_init(|| groups))
     }
 
@@ -140,45 +140,39 @@ impl<'a> Evaluator<'a> {
             (Formula::Column(name), _) => {
                 Ok(Input::Column(self.table.column(name)?.certain_lookup()?))
             }
-            (Formula::Call(function, arguments), _) => self.over_groups(*function, arguments),
-            (Formula::Value(value), _) => Ok(Input::OfGroup(vec![value.clone()], &[])),
+            (Formula::Call(function, arguments), _) => {
+                self.evaluate_over_groups(*function, arguments)
+            }
+            (Formula::Value(value), _) => Ok(Input::Fixed(value.clone())),
         }
     }
 
-    fn over_groups(&self, function: Function, arguments: &[Formula]) -> Result<Input<'_>, Problem> {
+    fn evaluate_over_groups(
+        &self,
+        function: Function,
+        arguments: &[Formula],
+    ) -> Result<Input<'_>, Problem> {
         let groups = self.groups()?;
         let arguments: Vec<Prepared> = arguments
             .iter()
             .map(|argument| self.prepare_for(argument, ASK_PRESENCE.contains(&function)))
             .collect::<Result<_, _>>()?;
-        if let Some(totals) = added_up(function, &arguments, groups) {
-            return Ok(Input::OfGroup(totals, &groups.keys.of_row));
+        if let Some(values) = aggregates::aggregate(function, &arguments, groups) {
+            return Ok(Input::of_groups(values, groups));
         }
-        let summaries = |summarise: &(dyn Fn(&[Vec<Value>], usize) -> Computed + Sync)| {
-            Ok(Input::OfGroup(
-                map_groups(groups, &arguments, summarise)?,
-                &groups.keys.of_row,
-            ))
-        };
-        match function.body() {
-            Body::Row(compute) | Body::Fold(compute) => summaries(&|values, _| compute(&values[0])),
-            Body::Summary(compute) => summaries(&compute),
-            Body::Lazy(_) | Body::Text(_) => summaries(&|_, _| Ok(Value::Blank)),
-            Body::Window(compute) => {
-                let mut of_row = vec![Value::Blank; self.table.height()];
-                for (group, values) in map_groups(groups, &arguments, &compute)?
-                    .into_iter()
-                    .enumerate()
-                {
-                    groups
-                        .rows(group)
-                        .iter()
-                        .zip(values)
-                        .for_each(|(row, value)| of_row[*row as usize] = value);
-                }
-                Ok(Input::OfRow(of_row))
+        let values = match function.body() {
+            Body::Row(compute) | Body::Fold(compute) => {
+                map_groups(groups, &arguments, &|values, _| compute(&values[0]))
             }
-        }
+            Body::Summary(compute) => map_groups(groups, &arguments, &compute),
+            Body::Lazy(_) | Body::Text(_) => {
+                map_groups(groups, &arguments, &|_, _| Ok(Value::Blank))
+            }
+            Body::Window(window) => {
+                return windows::compute_window(window, &arguments, groups).map(Input::OfRow);
+            }
+        };
+        Ok(Input::of_groups(values?, groups))
     }
 }
 
@@ -189,72 +183,6 @@ fn needs_value(formula: &Bound, input: usize, asks_presence: bool) -> bool {
         Bound::Call(function, arguments) => (arguments.iter())
             .any(|argument| needs_value(argument, input, ASK_PRESENCE.contains(function))),
     }
-}
-
-/// The sum or the mean of each group, where that is of a column of exact numbers.
-fn added_up(function: Function, arguments: &[Prepared], groups: &Groups) -> Option<Vec<Value>> {
-    let finish = match function {
-        Function::Sum => |total, _| total,
-        Function::Average => |total: Value, count| mean_of(total.as_f64(), count),
-        _ => return None,
-    };
-    let numbers = arguments.iter().exactly_one().ok()?.as_column()?;
-    let totals = totals::totals(numbers, groups)?.into_iter();
-    Some(totals.map(|(total, count)| finish(total, count)).collect())
-}
-
-type OnGroup<'a, T> = &'a (dyn Fn(&[Vec<Value>], usize) -> Result<T, Fault> + Sync);
-
-fn map_groups<T: Send>(
-    groups: &Groups,
-    arguments: &[Prepared],
-    compute: OnGroup<'_, T>,
-) -> Result<Vec<T>, Problem> {
-    let of_group = |group: usize| {
-        let rows = groups.rows(group);
-        let values = arguments
-            .iter()
-            .map(|argument| argument.evaluate_rows(rows.iter().map(|row| *row as usize)));
-        let first = rows.first().map_or(0, |row| *row as usize);
-        compute(&values.collect::<Result<Vec<_>, _>>()?, rows.len())
-            .map_err(|fault| explain_fault(fault, first))
-    };
-    // Collecting in order reports the first row's problem, whichever thread met one first.
-    (0..groups.len())
-        .into_par_iter()
-        .map(of_group)
-        .collect::<Vec<_>>()
-        .into_iter()
-        .collect()
-}
-
-pub(crate) fn explain_fault(fault: Fault, row: usize) -> Problem {
-    let row = row + 1;
-    let (code, message) = match fault {
-        Fault::Overflow => (
-            Code::Overflow,
-            format!(
-                "The result on row {row} is too large to hold exactly. Divide or round the values first."
-            ),
-        ),
-        Fault::TooLong => (
-            Code::TooLarge,
-            format!(
-                "The text for row {row} would be longer than 16 MB. Make the formula's result shorter."
-            ),
-        ),
-        Fault::BadPattern => (
-            Code::BadFormula,
-            format!("The pattern on row {row} is not a regular expression. Correct that cell."),
-        ),
-        Fault::SeveralValues => (
-            Code::RepeatedKey,
-            format!(
-                "One value was expected for each cell of the result, but row {row} shares its cell with another row. Say how to combine them."
-            ),
-        ),
-    };
-    Problem::new(code, message)
 }
 
 #[cfg(test)]

@@ -5,12 +5,11 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Mutex, PoisonError};
 
 use polars_arrow::bitmap::Bitmap;
-use reins_script::formula::{Bound, Rewrites};
-use reins_script::{Problem, Type, Value};
-use reins_table::groups::Keys;
-use reins_table::{Column, Lookup, Text, Values, map_blocks, memory};
+use rayon::prelude::*;
+use reins_script::formula::{Bound, Fault, Rewrites};
+use reins_script::{Code, Problem, Type, Value};
+use reins_table::{Column, Groups, Lookup, Text, Values, map_blocks, memory};
 
-use super::explain_fault;
 use crate::effect::Changes;
 
 /// The text of shorter cells is not counted.
@@ -30,14 +29,22 @@ pub(crate) struct Prepared<'a> {
 pub(super) enum Input<'a> {
     Column(Lookup),
     Presence(Bitmap),
-    OfGroup(Vec<Value>, &'a [u32]),
+    Fixed(Value),
+    OfGroup(Vec<Value>, &'a Groups),
     OfRow(Vec<Value>),
 }
 
-impl Input<'_> {
+impl<'a> Input<'a> {
+    pub fn of_groups(values: Vec<Value>, groups: &'a Groups) -> Input<'a> {
+        match <[Value; 1]>::try_from(values) {
+            Ok([only]) => Input::Fixed(only),
+            Err(values) => Input::OfGroup(values, groups),
+        }
+    }
+
     fn fixed(&self) -> Option<&Value> {
         match self {
-            Input::OfGroup(values, _) if values.len() == 1 => values.first(),
+            Input::Fixed(value) => Some(value),
             _ => None,
         }
     }
@@ -64,10 +71,10 @@ impl<'a> Prepared<'a> {
         }
     }
 
-    /// The column's values, if the formula is nothing but a column.
-    pub(super) fn as_column(&self) -> Option<&Lookup> {
+    /// What the formula reads, if it does nothing else.
+    pub(super) fn as_input(&self) -> Option<&Input<'a>> {
         match (&self.bound, self.inputs.as_slice()) {
-            (Bound::Input(_), [Input::Column(values)]) => Some(values),
+            (Bound::Input(_), [input]) => Some(input),
             _ => None,
         }
     }
@@ -78,9 +85,8 @@ impl<'a> Prepared<'a> {
         let input = |index: usize| match &self.inputs[index] {
             Input::Column(values) => values.get(row),
             Input::Presence(present) => present.get(row).filter(|is| *is).into(),
-            Input::OfGroup(values, group) => {
-                values[group.get(row).map_or(0, |group| *group as usize)].clone()
-            }
+            Input::Fixed(value) => value.clone(),
+            Input::OfGroup(values, groups) => values[groups.group_of(row)].clone(),
             Input::OfRow(values) => values[row].clone(),
         };
         self.bound
@@ -104,13 +110,14 @@ impl<'a> Prepared<'a> {
     }
 
     pub fn rows_where(&self, height: usize) -> Result<Vec<u32>, Problem> {
-        if let Some(keys) = self.group_repeats() {
+        if let Some(groups) = self.group_repeats() {
             let holds: Vec<bool> = self
-                .evaluate_firsts(&keys, None)?
+                .evaluate_firsts(&groups, None)?
                 .iter()
                 .map(|value| value.is_true())
                 .collect();
-            let is_kept = |row: &usize| holds[keys.of_row[*row] as usize];
+            let of_row = groups.of_row();
+            let is_kept = |row: &usize| holds[of_row[*row] as usize];
             let kept = |rows: Range<usize>| {
                 rows.filter(is_kept)
                     .map(|row| row as u32)
@@ -144,10 +151,10 @@ impl<'a> Prepared<'a> {
 
     /// The rows that give the same result, if the formula reads one column that repeats itself, or
     /// only which cells are blank.
-    fn group_repeats(&self) -> Option<Keys> {
+    fn group_repeats(&self) -> Option<Groups> {
         let varying = self.inputs.iter().filter(|input| input.fixed().is_none());
         if let Some(flags) = varying.map(Input::presence).collect::<Option<Vec<_>>>() {
-            return Keys::of_flags(&flags);
+            return Groups::of_flags(&flags);
         }
         let column = self.only_column?;
         let is_cheap = Rewrites::of(&self.bound).is_some() || column.kind().is_number();
@@ -155,7 +162,7 @@ impl<'a> Prepared<'a> {
             true => column.text_values().into(),
             false => column.lookup(),
         };
-        Keys::if_few(
+        Groups::if_few(
             &cells,
             if is_cheap {
                 FEW_VALUES
@@ -165,9 +172,9 @@ impl<'a> Prepared<'a> {
         )
     }
 
-    fn evaluate_firsts(&self, keys: &Keys, kind: Option<Type>) -> Result<Values, Problem> {
-        Values::compute(keys.len(), kind, |block| {
-            self.evaluate_rows(keys.firsts[block].iter().map(|row| *row as usize))
+    fn evaluate_firsts(&self, groups: &Groups, kind: Option<Type>) -> Result<Values, Problem> {
+        Values::compute(groups.len(), kind, |block| {
+            self.evaluate_rows(groups.firsts()[block].iter().map(|row| *row as usize))
         })
     }
 
@@ -177,11 +184,11 @@ impl<'a> Prepared<'a> {
         rows: usize,
         kind: Option<Type>,
     ) -> Result<(Values, Option<Changes>), Problem> {
-        if let Some(keys) = self.group_repeats() {
-            let values = self.evaluate_firsts(&keys, kind)?;
+        if let Some(groups) = self.group_repeats() {
+            let values = self.evaluate_firsts(&groups, kind)?;
             // Long cells are counted on every row, so that their limit holds.
             if self.text_bytes.swap(0, Ordering::Relaxed) == 0 {
-                return Ok((keys.broadcast(&values), None));
+                return Ok((groups.broadcast(&values), None));
             }
         }
         match self.rewrite_text() {
@@ -221,4 +228,65 @@ impl<'a> Prepared<'a> {
         let counts = counts.into_inner().unwrap_or_else(PoisonError::into_inner);
         Some(built.map(|text| (text, counts.into_iter().sum())))
     }
+}
+
+/// Each argument's values on some rows.
+pub(super) fn evaluate_arguments(
+    arguments: &[Prepared],
+    rows: &[u32],
+) -> Result<Vec<Vec<Value>>, Problem> {
+    let evaluate =
+        |argument: &Prepared| argument.evaluate_rows(rows.iter().map(|row| *row as usize));
+    arguments.iter().map(evaluate).collect()
+}
+
+type OnGroup<'a, T> = &'a (dyn Fn(&[Vec<Value>], usize) -> Result<T, Fault> + Sync);
+
+/// A table without rows has one group all the same, which holds none.
+pub(super) fn map_groups<T: Send>(
+    groups: &Groups,
+    arguments: &[Prepared],
+    compute: OnGroup<'_, T>,
+) -> Result<Vec<T>, Problem> {
+    let of_group = |group: usize| {
+        let rows = groups.rows(group);
+        let first = rows.first().map_or(0, |row| *row as usize);
+        compute(&evaluate_arguments(arguments, rows)?, rows.len())
+            .map_err(|fault| explain_fault(fault, first))
+    };
+    // Collecting in order reports the first row's problem, whichever thread met one first.
+    let results: Vec<_> = (0..groups.len().max(1))
+        .into_par_iter()
+        .map(of_group)
+        .collect();
+    results.into_iter().collect()
+}
+
+pub(crate) fn explain_fault(fault: Fault, row: usize) -> Problem {
+    let row = row + 1;
+    let (code, message) = match fault {
+        Fault::Overflow => (
+            Code::Overflow,
+            format!(
+                "The result on row {row} is too large to hold exactly. Divide or round the values first."
+            ),
+        ),
+        Fault::TooLong => (
+            Code::TooLarge,
+            format!(
+                "The text for row {row} would be longer than 16 MB. Make the formula's result shorter."
+            ),
+        ),
+        Fault::BadPattern => (
+            Code::BadFormula,
+            format!("The pattern on row {row} is not a regular expression. Correct that cell."),
+        ),
+        Fault::SeveralValues => (
+            Code::RepeatedKey,
+            format!(
+                "One value was expected for each cell of the result, but row {row} shares its cell with another row. Say how to combine them."
+            ),
+        ),
+    };
+    Problem::new(code, message)
 }

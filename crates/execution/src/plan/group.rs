@@ -1,14 +1,15 @@
 //! Primitives that bring rows with the same key together.
 
+use itertools::Itertools;
 use polars_arrow::bitmap::{Bitmap, and_not};
 use reins_script::formula::Fault;
 use reins_script::plan::{Scope, Set};
 use reins_script::{Code, Formula, Function, Problem, SortKey};
-use reins_table::groups::Groups;
-use reins_table::{Column, Table, Tables, Values};
+use reins_table::{Column, Groups, Table, Tables, Values};
 
-use super::{distinct_names, sort_rows};
+use super::distinct_names;
 use crate::evaluate::{Evaluator, explain_fault};
+use crate::sort::sort_rows;
 
 const MOST_TABLES: usize = 1_000;
 
@@ -17,7 +18,7 @@ pub(super) fn dedupe(
     columns: &[String],
     blank_keys: bool,
 ) -> Result<Table, Problem> {
-    let keys = table.group_by(columns)?;
+    let firsts = table.distinct_rows(columns)?;
     let key_columns = table.select(columns)?;
     let mut blanks = Bitmap::new_with_value(!blank_keys, table.height());
     for column in key_columns.columns() {
@@ -26,12 +27,13 @@ pub(super) fn dedupe(
         }
     }
     if blanks.set_bits() == 0 {
-        return Ok(table.take(keys.firsts));
+        return Ok(table.take(firsts));
     }
-    let stays = |row: &u32| {
-        blanks.get_bit(*row as usize) || keys.firsts[keys.of_row[*row as usize] as usize] == *row
-    };
-    Ok(table.take((0..table.height() as u32).filter(stays).collect()))
+    // A row whose key is all blank is no duplicate.
+    let rows = firsts
+        .into_iter()
+        .merge(blanks.true_idx_iter().map(|row| row as u32));
+    Ok(table.take(rows.dedup().collect()))
 }
 
 pub(super) fn group(table: &Table, by: &[String], values: &[Set]) -> Result<Table, Problem> {
@@ -40,7 +42,7 @@ pub(super) fn group(table: &Table, by: &[String], values: &[Set]) -> Result<Tabl
     let firsts = if by.is_empty() {
         vec![0]
     } else {
-        evaluator.groups()?.keys.firsts.clone()
+        evaluator.groups()?.firsts().to_vec()
     };
     let mut columns = if by.is_empty() {
         Vec::new()
@@ -85,7 +87,7 @@ fn pick_cells(
             present.next()
         } {
             Some(row) if function == Function::Only && present.next().is_some() => {
-                Err(problem(Fault::SeveralValues, row as usize))
+                Err(explain_fault(Fault::SeveralValues, row as usize))
             }
             row => Ok(row),
         }
@@ -131,7 +133,7 @@ pub(super) fn pivot(
     )]);
     let mut sources = vec![vec![cells.height() as u32; down.len()]; across.len()];
     (0..cells.height()).for_each(|cell| {
-        sources[across.of_row[cell] as usize][down.of_row[cell] as usize] = cell as u32
+        sources[across.of_row()[cell] as usize][down.of_row()[cell] as usize] = cell as u32
     });
 
     let ordered = |table: &Table, names: &[String]| {
@@ -150,7 +152,7 @@ pub(super) fn pivot(
                 .collect::<Vec<_>>(),
         )
     };
-    let headings = cells.take(across.firsts);
+    let headings = cells.take(across.firsts().to_vec());
     let order = ordered(&headings, std::slice::from_ref(column))?;
     let heading = headings.column(column)?;
     let names = distinct_names(
@@ -163,7 +165,7 @@ pub(super) fn pivot(
             .columns()[0]
             .with_name(&name)
     });
-    let result = cells.select(rows)?.take(down.firsts).with(new);
+    let result = cells.select(rows)?.take(down.firsts().to_vec()).with(new);
     Ok(result.take(ordered(&result, rows)?).with_row_ids(None))
 }
 
@@ -174,9 +176,9 @@ pub(crate) fn divide(
     family: &str,
     tables: &Tables,
 ) -> Result<Tables, Problem> {
-    let groups = table.group_by(&[column])?.groups();
-    if groups.keys.len() > MOST_TABLES {
-        let count = reins_script::wording::counted(groups.keys.len(), "different value");
+    let groups = table.group_by(&[column])?;
+    if groups.len() > MOST_TABLES {
+        let count = reins_script::wording::counted(groups.len(), "different value");
         return Err(Problem::new(
             Code::TooLarge,
             format!(
@@ -186,8 +188,7 @@ pub(crate) fn divide(
     }
     let values = table.column(column)?;
     let wanted = groups
-        .keys
-        .firsts
+        .firsts()
         .iter()
         .map(|row| format!("{family}_{}", label(values, *row, "blank")));
     let names = distinct_names(wanted, tables.names());

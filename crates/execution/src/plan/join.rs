@@ -1,15 +1,15 @@
 //! Joins. The first table's rows keep their order, and unmatched rows of the second come last.
 
 use itertools::Itertools;
-use reins_table::groups::{Groups, Keys};
 use reins_table::memory::Claim;
 use reins_table::{Column, Table, Values, build_selection, map_blocks};
 
 use reins_script::plan::Join;
 use reins_script::steps::{JoinKind, Matches};
 use reins_script::wording::{counted, listed};
-use reins_script::{Code, Formula, Problem, Type, Value};
+use reins_script::{Code, Formula, Problem, Value};
 
+use super::candidates::Candidates;
 use crate::Effect;
 use crate::evaluate::explain_fault;
 
@@ -17,78 +17,6 @@ use crate::evaluate::explain_fault;
 const MOST_PAIRS: usize = 2_000_000_000;
 /// The size of a join with a condition shows only as it goes.
 const ROWS_BETWEEN_CHECKS: usize = 20_000;
-
-/// The rows of the second table that share each row's key.
-struct Candidates {
-    groups: Groups,
-    left_height: usize,
-}
-
-impl Candidates {
-    fn new(left: &Table, right: &Table, keys: &[(String, String)]) -> Result<Candidates, Problem> {
-        let sides =
-            |(own, other): &(String, String)| comparable(left.column(own)?, right.column(other)?);
-        let columns: Vec<Comparable> = keys.iter().map(sides).collect::<Result<_, _>>()?;
-        let height = left.height() + right.height();
-        let has_key = |row: &u32| columns.iter().all(|column| !column.is_blank(*row as usize));
-        let groups = Keys::combined(columns.iter().map(Comparable::keys), height)
-            .grouped((left.height() as u32..height as u32).filter(has_key));
-        Ok(Candidates {
-            groups,
-            left_height: left.height(),
-        })
-    }
-
-    #[inline]
-    fn of(&self, row: usize) -> impl ExactSizeIterator<Item = u32> {
-        self.groups
-            .rows(self.groups.keys.of_row[row] as usize)
-            .iter()
-            .map(|row| row - self.left_height as u32)
-    }
-}
-
-/// Both sides' keys, one after the other: as values if they are of a kind, and else as they were typed.
-enum Comparable {
-    Values(Values),
-    Texts([Values; 2]),
-}
-
-impl Comparable {
-    fn keys(&self) -> Keys {
-        match self {
-            Comparable::Values(values) => Keys::of_stacked(&[values]),
-            Comparable::Texts(sides) => Keys::of_stacked(&sides.each_ref()),
-        }
-    }
-
-    /// For a row of the second table.
-    fn is_blank(&self, row: usize) -> bool {
-        match self {
-            Comparable::Values(values) => values.is_blank(row),
-            Comparable::Texts([left, right]) => right.is_blank(row - left.len()),
-        }
-    }
-}
-
-fn comparable(left: &Column, right: &Column) -> Result<Comparable, Problem> {
-    let doubts = [left, right].map(|column| column.reading().doubt);
-    let same_doubt = doubts[0].is_some() && doubts[0] == doubts[1];
-    let as_text = |column: &Column| {
-        if column.kind() == Type::Text {
-            column.values().clone()
-        } else {
-            column.text_values()
-        }
-    };
-    Ok(match left.kind().unify(right.kind()) {
-        kind if kind == Type::Text || same_doubt => Comparable::Texts([left, right].map(as_text)),
-        _ => Comparable::Values(Values::concat(&[
-            left.certain_values()?.clone(),
-            right.certain_values()?.clone(),
-        ])),
-    })
-}
 
 /// For each row of the first table, the rows of the second that it matches.
 struct Pairs {
@@ -147,7 +75,7 @@ fn match_pairs(
         );
         for row in rows {
             let before = block.rows.len();
-            for other in candidates.of(row) {
+            for &other in candidates.of(row) {
                 let cell = |index: usize| -> Value {
                     inputs[index]
                         .0
@@ -219,7 +147,7 @@ pub(super) fn join(
     join: &Join,
     effect: &mut Effect,
 ) -> Result<Table, Problem> {
-    let candidates = Candidates::new(left, right, &join.keys)?;
+    let candidates = Candidates::find(left, right, &join.keys)?;
     if let Some(table) = join_by_lookup(left, right, join, &candidates, effect) {
         return table;
     }
@@ -269,15 +197,15 @@ fn join_by_lookup(
     candidates: &Candidates,
     effect: &mut Effect,
 ) -> Option<Result<Table, Problem>> {
-    let groups = &candidates.groups;
-    let is_unique = || (0..groups.len()).all(|group| groups.rows(group).len() <= 1);
     let is_plain =
         join.condition.is_none() && matches!(join.kind, JoinKind::Left | JoinKind::Inner);
-    (is_plain && (join.matches == Matches::First || is_unique())).then_some(())?;
+    if !is_plain || (join.matches != Matches::First && !candidates.are_unique()) {
+        return None;
+    }
     if let Err(problem) = Table::check_size(left.height(), left.width() + right.width()) {
         return Some(Err(problem));
     }
-    let rows = build_selection(left.height(), |row| candidates.of(row).next());
+    let rows = build_selection(left.height(), |row| candidates.first(row));
     effect.unmatched += rows.null_count();
     let added = without_keys(right, &join.keys).select_rows(rows.clone());
     let table = left.clone().with(added.columns().iter().cloned());

@@ -7,8 +7,7 @@ use polars_arrow::array::PrimitiveArray;
 use reins_script::plan::{Range, Scope};
 use reins_script::wording::listed;
 use reins_script::{Code, Formula, Function, Problem, Value};
-use reins_table::groups::Keys;
-use reins_table::{Column, Table, Values, build_text, map_blocks};
+use reins_table::{Column, Groups, Table, Values, build_text, map_blocks};
 
 use super::distinct_names;
 use crate::Effect;
@@ -116,9 +115,9 @@ pub(super) fn explode(
 
 pub(super) fn add_indicators(table: Table, name: &str, separator: &str) -> Result<Table, Problem> {
     let cells = table.column(name)?.text_values();
-    let keys = Keys::of(&[&cells], table.height());
-    let cell = |key: usize| cells.str(keys.firsts[key] as usize);
-    let answers: Vec<&str> = (0..keys.len())
+    let groups = Groups::of_values(&cells);
+    let cell = |key: usize| cells.str(groups.firsts()[key] as usize);
+    let answers: Vec<&str> = (0..groups.len())
         .flat_map(|key| split_cell(cell(key), separator))
         .unique()
         .collect();
@@ -127,7 +126,7 @@ pub(super) fn add_indicators(table: Table, name: &str, separator: &str) -> Resul
         answers.iter().map(|answer| format!("{name}_{answer}")),
         table.names(),
     );
-    let (mut columns, of_row) = (Vec::new(), PrimitiveArray::from_slice(&keys.of_row));
+    let (mut columns, of_row) = (Vec::new(), PrimitiveArray::from_slice(groups.of_row()));
     for (answer, name) in answers.iter().zip(names) {
         let chose = |key: usize| {
             split_cell(cell(key), separator)
@@ -136,7 +135,7 @@ pub(super) fn add_indicators(table: Table, name: &str, separator: &str) -> Resul
                 .into()
         };
         let of_key =
-            Values::compute::<Problem>(keys.len(), None, |keys| Ok(keys.map(chose).collect()))?;
+            Values::compute::<Problem>(groups.len(), None, |keys| Ok(keys.map(chose).collect()))?;
         columns.push(Column::from_values(&name, of_key.take(&of_row)));
     }
     Ok(table.with(columns))

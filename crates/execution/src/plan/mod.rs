@@ -1,11 +1,11 @@
 //! Carries out the primitives of a plan.
 
+mod candidates;
 mod compute;
 mod group;
 mod join;
 mod lengthen;
 mod reconcile;
-mod sort;
 mod statistics;
 mod stop;
 mod transpose;
@@ -15,10 +15,10 @@ use reins_script::{Problem, Value};
 use reins_table::{Column, Table, Tables};
 
 pub(crate) use group::divide;
-pub use sort::sort_rows;
 
 use crate::Effect;
 use crate::evaluate::Evaluator;
+use crate::sort::sort_rows;
 
 pub fn execute(plan: &Plan, tables: &Tables, effect: &mut Effect) -> Result<Table, Problem> {
     let start = plan

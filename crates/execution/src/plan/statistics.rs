@@ -5,8 +5,7 @@ use reins_script::plan::TEST_COLUMNS;
 use reins_script::steps::TestKind;
 use reins_script::wording::counted;
 use reins_script::{Code, Problem, Value};
-use reins_table::groups::Keys;
-use reins_table::{Column, Table, Values};
+use reins_table::{Column, Groups, Table, Values};
 use statrs::distribution::{ChiSquared, ContinuousCDF, FisherSnedecor, Normal, StudentsT};
 use statrs::statistics::Statistics;
 
@@ -55,8 +54,8 @@ pub(super) fn run_test(
             &ranks(&numbers(&b)?).0,
         ),
         _ => {
-            let (values, groups) = (numbers(&a)?, used.group_by(&["b"])?.groups());
-            let samples: Vec<Vec<f64>> = (0..groups.keys.len())
+            let (values, groups) = (numbers(&a)?, used.group_by(&["b"])?);
+            let samples: Vec<Vec<f64>> = (0..groups.len())
                 .map(|group| {
                     groups
                         .rows(group)
@@ -66,7 +65,7 @@ pub(super) fn run_test(
                 })
                 .collect();
             subjects = reins_script::wording::listed(
-                groups.keys.firsts.iter().map(|row| b.cell(*row as usize)),
+                groups.firsts().iter().map(|row| b.cell(*row as usize)),
             );
             compare_groups(kind, &samples)?
         }
@@ -282,12 +281,18 @@ fn anova(samples: &[Vec<f64>]) -> Outcome {
     }
 }
 
-fn chi_squared(a: &Keys, b: &Keys) -> Outcome {
-    let rows = a.of_row.len() as f64;
-    let (across, down) = (a.of_row.iter().counts(), b.of_row.iter().counts());
+fn chi_squared(a: &Groups, b: &Groups) -> Outcome {
+    let rows = a.of_row().len() as f64;
+    let (across, down) = (a.of_row().iter().counts(), b.of_row().iter().counts());
     let expected = |(a, b): (&u32, &u32)| across[a] as f64 * down[b] as f64 / rows;
     // Summing over the cells that occur keeps the work in step with the rows.
-    let observed = a.of_row.iter().zip(&b.of_row).counts().into_iter().sorted();
+    let observed = a
+        .of_row()
+        .iter()
+        .zip(b.of_row())
+        .counts()
+        .into_iter()
+        .sorted();
     let plain = (observed
         .map(|(cell, count)| (count as f64).powi(2) / expected(cell))
         .sum::<f64>()

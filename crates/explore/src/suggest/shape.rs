@@ -47,10 +47,10 @@ pub fn table_suggestions(
 }
 
 fn suggest_dedupe(name: &str, table: &Table) -> Option<Suggestion> {
-    let keys = table.group_by(&table.names().collect_vec()).ok()?;
-    let repeats =
-        (0..table.height()).filter(|row| keys.firsts[keys.of_row[*row] as usize] as usize != *row);
-    let count = table.height() - keys.len();
+    let groups = table.group_by(&table.names().collect_vec()).ok()?;
+    let repeats = (0..table.height())
+        .filter(|row| groups.firsts()[groups.of_row()[*row] as usize] as usize != *row);
+    let count = table.height() - groups.len();
     let example = |row: usize| {
         SuggestionExample::new(
             &table

@@ -14,7 +14,8 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 pub use evaluate::{Bound, Rewrites};
 pub use functions::{
-    Body, Computed, Fault, Function, Lazy, TimeUnit, mean_of, pattern, replacement, unit_named,
+    Body, Computed, Fault, Function, Lazy, TimeUnit, Window, mean_of, pattern, replacement,
+    unit_named,
 };
 pub use parse::is_word_letter;
 pub(crate) use parse::{Cursor, formula_at};

@@ -16,8 +16,8 @@ use reins_script::Value;
 
 use super::blocks::{batches, map_blocks};
 use super::selection::gather;
+use crate::Groups;
 use crate::Values;
-use crate::groups::Keys;
 pub use builder::{TextBuilder, pack_bytes};
 
 /// Where cells are kept. A blank one is empty.
@@ -190,9 +190,12 @@ impl Text {
     }
 
     /// The different cells, and which each row has, if there are few for so many rows.
-    pub(super) fn distinct_if_few(&self) -> Option<(Text, Keys)> {
-        let keys = Keys::if_few(&Values::of_text(self.clone()).into(), self.len / 8)?;
-        Some((self.take(&PrimitiveArray::from_slice(&keys.firsts)), keys))
+    pub(super) fn distinct_if_few(&self) -> Option<(Text, Groups)> {
+        let groups = Groups::if_few(&Values::of_text(self.clone()).into(), self.len / 8)?;
+        Some((
+            self.take(&PrimitiveArray::from_slice(groups.firsts())),
+            groups,
+        ))
     }
 
     /// All that this is a selection of, and the rows of it, if it is one.

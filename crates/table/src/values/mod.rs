@@ -283,6 +283,25 @@ impl Values {
         }
     }
 
+    /// The text that this is a selection of, and the rows of it, if it is one.
+    pub(crate) fn text_selection(&self) -> Option<(Values, &PrimitiveArray<u32>)> {
+        let Cells::Text {
+            text,
+            spaces_are_blank,
+        } = &self.0
+        else {
+            return None;
+        };
+        let ((text, rows), spaces_are_blank) = (text.selection()?, *spaces_are_blank);
+        Some((
+            Values(Cells::Text {
+                text,
+                spaces_are_blank,
+            }),
+            rows,
+        ))
+    }
+
     #[inline]
     pub fn text_value<'a>(&self, cell: &'a str) -> &'a str {
         match self.0 {
@@ -409,16 +428,15 @@ impl Values {
         }
     }
 
-    /// The least and the greatest of the `bits`.
-    pub fn bits_range(&self) -> Option<(i128, i128)> {
+    /// The least and the greatest of the `bits` in these rows.
+    pub fn bits_range(&self, rows: Range<usize>) -> Option<(i128, i128)> {
         self.array()?;
         let widen = |a: (i128, i128), b: (i128, i128)| (a.0.min(b.0), a.1.max(b.1));
-        let of_block = |rows: Range<usize>| {
-            rows.filter_map(|row| self.bits(row))
-                .map(|bits| (bits, bits))
-                .reduce(widen)
+        let of_block = |block: Range<usize>| {
+            let bits = block.filter_map(|row| self.bits(rows.start + row));
+            bits.map(|bits| (bits, bits)).reduce(widen)
         };
-        map_blocks(self.len(), of_block)
+        map_blocks(rows.len(), of_block)
             .into_iter()
             .flatten()
             .reduce(widen)

@@ -14,9 +14,9 @@ use crate::{Reading, Text};
 impl Values {
     pub fn parse(text: &Text, reading: Reading) -> Values {
         if reading.is_slow()
-            && let Some((cells, keys)) = text.distinct_if_few()
+            && let Some((cells, groups)) = text.distinct_if_few()
         {
-            return keys.broadcast(&Values::parse(&cells, reading));
+            return groups.broadcast(&Values::parse(&cells, reading));
         }
         let quick = match reading.kind {
             None => Some(Cells::Blank(text.len())),

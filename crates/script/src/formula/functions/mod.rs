@@ -102,7 +102,22 @@ pub enum Body {
     /// One value from each argument's values in a group, and the number of rows.
     Summary(fn(&[Vec<Value>], usize) -> Computed),
     /// A value for each row of a group.
-    Window(OverRows),
+    Window(Window),
+}
+
+/// How a window function gets its values. All but `Computed` rank or pick its first argument's.
+#[derive(Clone, Copy)]
+pub enum Window {
+    Rank,
+    DenseRank,
+    Previous,
+    Next,
+    RunningMin,
+    RunningMax,
+    FillDown,
+    FillUp,
+    /// From each argument's values in a group, and the number of rows.
+    Computed(OverRows),
 }
 
 /// The functions that choose among their arguments.

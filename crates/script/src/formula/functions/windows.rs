@@ -1,8 +1,9 @@
 //! A value for each row from the rows around it, within its group and in the step's order.
+//! Those that rank or pick values are only named here, and `reins-execution` has Polars compute them.
 
 use super::numbers::add;
 use super::summaries::{mean, mean_of};
-use super::{Body, Computed, Definition, FIRST, FLOAT, Fault, Function, INTEGER, at};
+use super::{Body, Computed, Definition, FIRST, FLOAT, Fault, Function, INTEGER, Window, at};
 use crate::Value;
 
 /// Up to so many values are as quickly added up afresh for each row.
@@ -18,7 +19,9 @@ pub(super) const DEFINITIONS: &[Definition] = &[
         gives: INTEGER,
         about: "The row's number, from 1.",
         example: "ROW()",
-        body: Body::Window(|_, rows| Ok((1..=rows).map(Value::count).collect())),
+        body: Body::Window(Window::Computed(|_, rows| {
+            Ok((1..=rows).map(Value::count).collect())
+        })),
     },
     Definition {
         function: Function::Rank,
@@ -27,7 +30,7 @@ pub(super) const DEFINITIONS: &[Definition] = &[
         gives: INTEGER,
         about: "1 for the largest, or for the smallest if ascending. Ties share a rank, and leave a gap.",
         example: "RANK(x)",
-        body: Body::Window(|a, _| Ok(rank(a, false))),
+        body: Body::Window(Window::Rank),
     },
     Definition {
         function: Function::DenseRank,
@@ -36,7 +39,7 @@ pub(super) const DEFINITIONS: &[Definition] = &[
         gives: INTEGER,
         about: "Like RANK, with no gap after ties.",
         example: "DENSERANK(x, true)",
-        body: Body::Window(|a, _| Ok(rank(a, true))),
+        body: Body::Window(Window::DenseRank),
     },
     Definition {
         function: Function::Previous,
@@ -45,7 +48,7 @@ pub(super) const DEFINITIONS: &[Definition] = &[
         gives: FIRST,
         about: "The value some rows earlier.",
         example: "PREVIOUS(x)",
-        body: Body::Window(|a, _| Ok(offset(a, -1))),
+        body: Body::Window(Window::Previous),
     },
     Definition {
         function: Function::Next,
@@ -54,7 +57,7 @@ pub(super) const DEFINITIONS: &[Definition] = &[
         gives: FIRST,
         about: "The value some rows later.",
         example: "NEXT(x)",
-        body: Body::Window(|a, _| Ok(offset(a, 1))),
+        body: Body::Window(Window::Next),
     },
     Definition {
         function: Function::RunningSum,
@@ -63,7 +66,7 @@ pub(super) const DEFINITIONS: &[Definition] = &[
         gives: FIRST,
         about: "The total so far.",
         example: "RUNNINGSUM(x)",
-        body: Body::Window(|a, _| accumulate(a[0].iter(), add)),
+        body: Body::Window(Window::Computed(|a, _| accumulate(a[0].iter(), add))),
     },
     Definition {
         function: Function::RunningMin,
@@ -72,11 +75,7 @@ pub(super) const DEFINITIONS: &[Definition] = &[
         gives: FIRST,
         about: "The smallest so far.",
         example: "RUNNINGMIN(x)",
-        body: Body::Window(|a, _| {
-            accumulate(a[0].iter(), |x, y| {
-                Ok(std::cmp::min_by(x, y, |x, y| x.order(y)).clone())
-            })
-        }),
+        body: Body::Window(Window::RunningMin),
     },
     Definition {
         function: Function::RunningMax,
@@ -85,11 +84,7 @@ pub(super) const DEFINITIONS: &[Definition] = &[
         gives: FIRST,
         about: "The largest so far.",
         example: "RUNNINGMAX(x)",
-        body: Body::Window(|a, _| {
-            accumulate(a[0].iter(), |x, y| {
-                Ok(std::cmp::max_by(x, y, |x, y| x.order(y)).clone())
-            })
-        }),
+        body: Body::Window(Window::RunningMax),
     },
     Definition {
         function: Function::MovingAverage,
@@ -98,7 +93,7 @@ pub(super) const DEFINITIONS: &[Definition] = &[
         gives: FLOAT,
         about: "The mean of this row and those before it, up to a number of rows.",
         example: "MOVINGAVERAGE(x, 2)",
-        body: Body::Window(moving_average),
+        body: Body::Window(Window::Computed(moving_average)),
     },
     Definition {
         function: Function::FillDown,
@@ -107,7 +102,7 @@ pub(super) const DEFINITIONS: &[Definition] = &[
         gives: FIRST,
         about: "The last value so far that is not blank.",
         example: "FILLDOWN(x)",
-        body: Body::Window(|a, _| accumulate(a[0].iter(), latest)),
+        body: Body::Window(Window::FillDown),
     },
     Definition {
         function: Function::FillUp,
@@ -116,12 +111,7 @@ pub(super) const DEFINITIONS: &[Definition] = &[
         gives: FIRST,
         about: "The next value that is not blank.",
         example: "FILLUP(x)",
-        body: Body::Window(|a, _| {
-            Ok(accumulate(a[0].iter().rev(), latest)?
-                .into_iter()
-                .rev()
-                .collect())
-        }),
+        body: Body::Window(Window::FillUp),
     },
     Definition {
         function: Function::Interpolate,
@@ -130,7 +120,7 @@ pub(super) const DEFINITIONS: &[Definition] = &[
         gives: FLOAT,
         about: "Blanks between two numbers, filled along a straight line.",
         example: "INTERPOLATE(x)",
-        body: Body::Window(|a, _| Ok(interpolate(&a[0]))),
+        body: Body::Window(Window::Computed(|a, _| Ok(interpolate(&a[0])))),
     },
     Definition {
         function: Function::Shuffle,
@@ -139,7 +129,7 @@ pub(super) const DEFINITIONS: &[Definition] = &[
         gives: INTEGER,
         about: "The row's number in a random order that is the same for the same seed.",
         example: "SHUFFLE(1)",
-        body: Body::Window(shuffle),
+        body: Body::Window(Window::Computed(shuffle)),
     },
 ];
 
@@ -148,46 +138,6 @@ fn setting(arguments: &[Vec<Value>], index: usize) -> &Value {
     arguments
         .get(index)
         .map_or(&Value::Blank, |values| at(values, 0))
-}
-
-fn rank(arguments: &[Vec<Value>], dense: bool) -> Vec<Value> {
-    let values = &arguments[0];
-    // Numbers are quick to compare as floats, which leaves only ties to be settled.
-    let rough = |row: usize| (values[row].as_f64().unwrap_or(f64::INFINITY), row);
-    let present = (0..values.len()).filter(|row| !values[*row].is_blank());
-    let mut rough: Vec<(f64, usize)> = present.map(rough).collect();
-    rough.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
-    for ties in rough.chunk_by_mut(|a, b| a.0 == b.0 || b.0 - a.0 <= a.0.abs() * 1e-14) {
-        ties.sort_unstable_by(|a, b| values[a.1].order(&values[b.1]));
-    }
-    let mut rows: Vec<usize> = rough.into_iter().map(|(_, row)| row).collect();
-    if !setting(arguments, 1).is_true() {
-        rows.reverse();
-    }
-    let mut ranks = vec![Value::Blank; values.len()];
-    let mut rank = 1;
-    for ties in rows.chunk_by(|a, b| values[*a] == values[*b]) {
-        ties.iter().for_each(|row| ranks[*row] = Value::count(rank));
-        rank += if dense { 1 } else { ties.len() };
-    }
-    ranks
-}
-
-fn offset(arguments: &[Vec<Value>], direction: isize) -> Vec<Value> {
-    let distance = (setting(arguments, 1).as_i64().unwrap_or(1) as isize).saturating_mul(direction);
-    let values = &arguments[0];
-    (0..values.len())
-        .map(|row| {
-            row.checked_add_signed(distance)
-                .and_then(|other| values.get(other))
-                .cloned()
-                .into()
-        })
-        .collect()
-}
-
-fn latest(_: &Value, value: &Value) -> Computed {
-    Ok(value.clone())
 }
 
 fn accumulate<'a>(

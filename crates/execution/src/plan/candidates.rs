@@ -1,0 +1,100 @@
+//! The rows of a join's second table that share each row's key.
+//!
+//! Polars joins the first table's keys with the second's *distinct* keys. That gives one result for
+//! each row however many rows match, so the join's size is known before it takes any memory.
+
+use polars_core::chunked_array::ops::row_encode::encode_rows_unordered;
+use polars_core::prelude::*;
+use polars_ops::prelude::{ChunkJoinOptIds, JoinValidation, SeriesJoin};
+use reins_script::{Problem, Type};
+use reins_table::{Column, Groups, Table, Values, interrupt, paired_key_columns};
+
+pub(super) struct Candidates {
+    /// The second table's rows, by key.
+    groups: Groups,
+    /// The groups whose key has no blank, since a blank matches nothing.
+    keyed: Vec<u32>,
+    /// For each row of the first table, a position in `keyed`. It is empty if that is.
+    matches: ChunkJoinOptIds,
+}
+
+impl Candidates {
+    pub fn find(left: &Table, right: &Table, keys: &[(String, String)]) -> Result<Self, Problem> {
+        let (mut lefts, mut rights, mut right_values) = (Vec::new(), Vec::new(), Vec::new());
+        for (own, other) in keys {
+            let [own, other] = comparable_values(left.column(own)?, right.column(other)?)?;
+            let [own_keys, other_keys] = paired_key_columns(&own, &other);
+            lefts.push(own_keys);
+            rights.push(other_keys);
+            right_values.push(other);
+        }
+        let lefts = combine_keys(lefts, left.height());
+        let rights = combine_keys(rights, right.height());
+        let groups = Groups::of_keys(rights.clone());
+        let has_key = |row: u32| !right_values.iter().any(|key| key.is_blank(row as usize));
+        let (keyed, firsts): (Vec<u32>, Vec<u32>) = (0..)
+            .zip(groups.firsts().iter().copied())
+            .filter(|(_, first)| has_key(*first))
+            .unzip();
+        let join = move || {
+            if lefts.is_empty() || firsts.is_empty() {
+                return Ok(Vec::new());
+            }
+            let distinct = rights.rechunk().take_slice(&firsts)?;
+            let rows = lefts.hash_join_left(&distinct, JoinValidation::ManyToMany, false);
+            rows.map(|(_, matches)| matches)
+        };
+        let matches = interrupt::run_opaque(left.height() + right.height(), join);
+        Ok(Candidates {
+            groups,
+            keyed,
+            matches: matches.expect("paired key columns have one type"),
+        })
+    }
+
+    /// For a row of the first table, in the second table's order.
+    #[inline]
+    pub fn of(&self, row: usize) -> &[u32] {
+        self.group(row).map_or(&[], |group| self.groups.rows(group))
+    }
+
+    #[inline]
+    pub fn first(&self, row: usize) -> Option<u32> {
+        Some(self.groups.firsts()[self.group(row)?])
+    }
+
+    /// Whether no two rows of the second table share a key.
+    pub fn are_unique(&self) -> bool {
+        (self.keyed.iter()).all(|group| self.groups.rows(*group as usize).len() == 1)
+    }
+
+    #[inline]
+    fn group(&self, row: usize) -> Option<usize> {
+        let position = self.matches.get(row)?.to_opt()?;
+        Some(self.keyed[position as usize] as usize)
+    }
+}
+
+/// Both sides' keys: as values if they are of a kind, and else as they were typed.
+fn comparable_values(left: &Column, right: &Column) -> Result<[Values; 2], Problem> {
+    let doubts = [left, right].map(|column| column.reading().doubt);
+    let same_doubt = doubts[0].is_some() && doubts[0] == doubts[1];
+    if same_doubt || left.kind().unify(right.kind()) == Type::Text {
+        return Ok([left, right].map(|column| match column.kind() {
+            Type::Text => column.values().clone(),
+            _ => column.text_values(),
+        }));
+    }
+    Ok([left.certain_values()?, right.certain_values()?].map(Values::clone))
+}
+
+/// One key column that stands for several. With none, all rows have the same key.
+fn combine_keys(mut keys: Vec<Series>, height: usize) -> Series {
+    if keys.len() <= 1 {
+        let constant = || UInt32Chunked::from_vec(PlSmallStr::EMPTY, vec![0; height]).into_series();
+        return keys.pop().unwrap_or_else(constant);
+    }
+    let columns: Vec<_> = keys.into_iter().map(IntoColumn::into_column).collect();
+    let rows = interrupt::run_opaque(height, move || encode_rows_unordered(&columns));
+    rows.expect("key columns can be encoded").into_series()
+}
