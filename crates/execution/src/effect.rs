@@ -9,6 +9,7 @@ use reins_table::Table;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
+/// What one step did to one table.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Effect {
     /// The table that was written.

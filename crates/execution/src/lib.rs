@@ -1,4 +1,8 @@
 //! Runs scripts on tables.
+//!
+//! [`run`] checks a script, lowers each step to a plan, and has `plan` carry out its primitives.
+//! `evaluate` computes formulas. Polars does the sorting, joining, grouping and windows, on key
+//! columns, and gives back row numbers. `replay` fits next month's files to a saved script.
 
 mod effect;
 mod evaluate;

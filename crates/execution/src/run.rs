@@ -11,6 +11,7 @@ use reins_table::{Table, Tables};
 use crate::plan::{divide, execute};
 use crate::{Effect, replay};
 
+/// The outcome of a script that ran to its end.
 #[derive(Debug, Clone, Default)]
 pub struct Run {
     /// Every table as the script leaves it.
@@ -21,6 +22,7 @@ pub struct Run {
     pub steps: Vec<StepRun>,
 }
 
+/// The tables that one step read and wrote.
 #[derive(Debug, Clone, Default)]
 pub struct StepRun {
     pub read: Tables,

@@ -23,6 +23,7 @@ pub struct Census {
 }
 
 impl Census {
+    /// Reads the whole column once.
     pub fn of(column: &Column) -> Census {
         let typed = if column.is_as_typed() {
             column.text_values()

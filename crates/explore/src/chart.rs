@@ -16,6 +16,7 @@ const MOST_LINE_POINTS: usize = 600;
 const GRID: f64 = 60.0;
 const MOST_DOTS: usize = 2_000;
 
+/// Which columns to chart, and how.
 #[derive(Debug, Clone, Deserialize, ToSchema)]
 pub struct ChartSpec {
     pub kind: ChartKind,
@@ -27,6 +28,7 @@ pub struct ChartSpec {
     pub view: ViewSpec,
 }
 
+/// How the points are drawn.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum ChartKind {
@@ -35,6 +37,7 @@ pub enum ChartKind {
     Scatter,
 }
 
+/// A chart that is ready to be drawn.
 #[derive(Debug, Clone, Serialize, ToSchema)]
 pub struct QuickChart {
     pub points: Vec<ChartPoint>,
@@ -42,6 +45,7 @@ pub struct QuickChart {
     pub notes: Vec<String>,
 }
 
+/// One bar, or one point of a line or a scatter.
 #[derive(Debug, Clone, PartialEq, Serialize, ToSchema)]
 pub struct ChartPoint {
     pub label: String,
@@ -51,6 +55,7 @@ pub struct ChartPoint {
 }
 
 impl ChartSpec {
+    /// The points, or a problem if the columns do not suit the kind of chart.
     pub fn chart(&self, table: &Table, censuses: Censuses<'_>) -> Result<QuickChart, Problem> {
         let x = table.column(&self.x)?;
         let y = self.y.as_ref().map(|name| table.column(name)).transpose()?;

@@ -19,6 +19,7 @@ const MOST_SPELLINGS: usize = 100;
 /// Longer cells are prose, not names.
 const LONGEST: usize = 400;
 
+/// What makes two spellings count as one value.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum ClusterMethod {
@@ -33,6 +34,7 @@ pub enum ClusterMethod {
     Similar,
 }
 
+/// The groups of spellings that a method finds in a column.
 #[derive(Debug, Clone, Serialize, ToSchema)]
 pub struct Clusters {
     /// Those with most rows first. In each, the spelling to keep comes first.
@@ -42,6 +44,7 @@ pub struct Clusters {
 }
 
 impl Census {
+    /// Groups the spellings that `method` takes for one value.
     pub fn clusters(&self, method: ClusterMethod) -> Clusters {
         let groups = self.spelling_groups(method);
         let counted = |cell: &usize| Counted {

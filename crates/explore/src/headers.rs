@@ -9,6 +9,7 @@ use utoipa::ToSchema;
 /// Names are compared in pairs, so past this many that drift, only the first are.
 const MOST_COMPARED: usize = 200;
 
+/// How the columns of tables that are to be appended differ.
 #[derive(Debug, Clone, Serialize, ToSchema)]
 pub struct HeaderReview {
     pub tables: Vec<String>,
@@ -16,6 +17,7 @@ pub struct HeaderReview {
     pub columns: Vec<DriftingColumn>,
 }
 
+/// A column that only some of the tables have.
 #[derive(Debug, Clone, Serialize, ToSchema)]
 pub struct DriftingColumn {
     pub name: String,

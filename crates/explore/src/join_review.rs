@@ -35,6 +35,7 @@ const DIFFERENCES: [(&str, Tidy); 4] = [
     }),
 ];
 
+/// What a join does to the rows, and how more of them might match.
 #[derive(Debug, Clone, Default, Serialize, ToSchema)]
 pub struct JoinReview {
     pub rows: usize,
@@ -48,6 +49,7 @@ pub struct JoinReview {
     pub remedies: Vec<Remedy>,
 }
 
+/// A key without a match, and the key that it nearly equals.
 #[derive(Debug, Clone, PartialEq, Serialize, ToSchema)]
 pub struct NearMiss {
     pub key: String,

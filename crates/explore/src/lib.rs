@@ -1,4 +1,7 @@
 //! The workbench: what a table holds, what is wrong with it, and the steps that would mend it.
+//!
+//! Profiles, clusters, charts and most suggestions start from a column's [`Census`], which counts each
+//! different cell once. A [`ViewSpec`] filters and sorts the grid. Nothing here changes a table.
 
 mod census;
 mod chart;

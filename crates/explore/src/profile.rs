@@ -37,12 +37,14 @@ pub struct HistogramBin {
     pub count: usize,
 }
 
+/// A value or a pattern, and how many rows have it.
 #[derive(Debug, Clone, PartialEq, Serialize, ToSchema)]
 pub struct Counted {
     pub text: String,
     pub count: usize,
 }
 
+/// All that a column's panel shows.
 #[derive(Debug, Clone, Serialize, ToSchema)]
 pub struct ColumnDetails {
     pub profile: Profile,
@@ -53,6 +55,7 @@ pub struct ColumnDetails {
     pub patterns: Vec<Counted>,
 }
 
+/// A named figure, ready to be shown.
 #[derive(Debug, Clone, Serialize, ToSchema)]
 pub struct Statistic {
     pub name: String,
@@ -60,6 +63,7 @@ pub struct Statistic {
 }
 
 impl Census {
+    /// Over all of the rows.
     pub fn profile(&self) -> Profile {
         self.profile_of(&self.counts)
     }

@@ -40,6 +40,7 @@ pub struct Facet {
     pub invert: bool,
 }
 
+/// Keeps the rows that hold a text.
 #[derive(Debug, Clone, Default, Serialize, Deserialize, ToSchema)]
 pub struct ViewSearch {
     pub text: String,
@@ -50,6 +51,7 @@ pub struct ViewSearch {
     pub match_case: bool,
 }
 
+/// One column that the view is sorted by.
 #[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
 pub struct ViewSort {
     pub column: String,
@@ -192,6 +194,7 @@ impl ViewSpec {
         Ok(conditions)
     }
 
+    /// The sort, without the columns that the table lacks.
     pub fn sort_keys(&self, table: &Table) -> Vec<SortKey> {
         let known = self
             .sort

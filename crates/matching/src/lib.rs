@@ -1,4 +1,7 @@
 //! Matching of texts that are spelt differently: fuzzy joins and fuzzy duplicates.
+//!
+//! `tokens` reduces a text to weighted words, `index` finds a few candidates for it, and `score` says
+//! how alike two texts are.
 
 mod index;
 mod score;
@@ -237,6 +240,7 @@ impl Report {
     }
 }
 
+/// Gives each row of `left` the columns of the most similar row of `right`.
 pub fn join(left: &Table, right: &Table, join: &FuzzyJoin) -> Result<(Table, Report), Problem> {
     let own = Names::of(left, join.keys.iter().map(|(own, _)| own))?;
     let others = Names::of(right, join.keys.iter().map(|(_, other)| other))?;
@@ -290,6 +294,7 @@ pub fn join(left: &Table, right: &Table, join: &FuzzyJoin) -> Result<(Table, Rep
     ))
 }
 
+/// Removes the rows, of those that `among` allows, that are spelt like an earlier one.
 pub fn dedupe(
     table: &Table,
     columns: &[String],

@@ -31,6 +31,7 @@ pub(crate) fn map_rows<T: Send>(rows: usize, item: impl Fn(usize) -> T + Sync + 
     items.map(item).collect()
 }
 
+/// Cuts a range of rows into ranges of [`BATCH`] rows.
 pub fn batches(rows: Range<usize>) -> impl DoubleEndedIterator<Item = Range<usize>> + Clone {
     let end = rows.end;
     rows.step_by(BATCH)
@@ -45,7 +46,7 @@ pub fn prefetch<'a>(slices: impl Iterator<Item = &'a [u8]>) {
 }
 
 /// One block of an array that is being filled. What is left unfilled is blank.
-pub struct Slots<'a, T> {
+pub(crate) struct Slots<'a, T> {
     slots: &'a mut [MaybeUninit<T>],
     present: &'a mut [u8],
     filled: usize,
@@ -62,7 +63,7 @@ impl<T: Default> Slots<'_, T> {
     }
 }
 
-pub struct FilledArray<T, R> {
+pub(crate) struct FilledArray<T, R> {
     pub items: Vec<T>,
     /// `None` if no item is blank.
     pub present: Option<Bitmap>,
@@ -75,7 +76,7 @@ pub struct FilledArray<T, R> {
     unsafe_code,
     reason = "clearing the array first would take a pass over it on one core"
 )]
-pub fn fill_array<T: Copy + Default + Send, R: Send>(
+pub(crate) fn fill_array<T: Copy + Default + Send, R: Send>(
     rows: usize,
     fill: impl Fn(Range<usize>, &mut Slots<'_, T>) -> R + Sync,
 ) -> FilledArray<T, R> {

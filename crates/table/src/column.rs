@@ -13,6 +13,7 @@ use super::selection::positions;
 use super::{Reading, Selection, Text, Values, standard_types};
 pub use layers::{Patch, WeakColumn};
 
+/// A name and cells. Clones share the cells, and what has been parsed from them.
 #[derive(Debug, Clone)]
 pub struct Column {
     name: Arc<str>,
@@ -83,10 +84,12 @@ impl Column {
         )
     }
 
+    /// Cells as typed; an empty one is a blank.
     pub fn from_cells<C: AsRef<str>>(name: &str, cells: impl IntoIterator<Item = C>) -> Column {
         Column::from_text(name, cells.into_iter().map(Some).collect())
     }
 
+    /// A computed column, whose cells are shown in their standard spelling.
     pub fn from_values(name: &str, values: Values) -> Column {
         let reading = Reading {
             kind: values.kind(),
@@ -106,6 +109,7 @@ impl Column {
         }
     }
 
+    /// So many blanks, of no type.
     pub fn blank(name: &str, rows: usize) -> Column {
         Column::from_values(name, Values::blank(rows))
     }
@@ -116,6 +120,7 @@ impl Column {
         self
     }
 
+    /// The same cells, and the same `id`, under another name.
     pub fn with_name(&self, name: &str) -> Column {
         Column {
             name: name.into(),
@@ -123,10 +128,12 @@ impl Column {
         }
     }
 
+    /// The same cells, with the order of values that sorts and pivots are to follow.
     pub fn with_order(self, order: Option<Arc<[String]>>) -> Column {
         Column { order, ..self }
     }
 
+    /// Adds a selection. `compose` gets the one that the column has already, and gives the new one.
     pub fn select_rows(&self, compose: &mut impl FnMut(Option<&Selection>) -> Selection) -> Column {
         let origin = match &self.cells.origin {
             Origin::Selected(source, rows) => Origin::Selected(source.clone(), compose(Some(rows))),
@@ -159,6 +166,7 @@ impl Column {
         column.with_order(self.order.clone())
     }
 
+    /// Its header, which is unique within its table.
     pub fn name(&self) -> &str {
         &self.name
     }
@@ -168,6 +176,7 @@ impl Column {
         *self.cells.id.get_or_init(Uuid::new_v4)
     }
 
+    /// The order of values that a step has stated, if one has.
     pub fn order(&self) -> Option<&Arc<[String]>> {
         self.order.as_ref()
     }
@@ -188,6 +197,7 @@ impl Column {
         }
     }
 
+    /// How many rows it has, blanks included.
     pub fn len(&self) -> usize {
         match &self.cells.origin {
             Origin::Text => self.text().len(),
@@ -197,10 +207,12 @@ impl Column {
         }
     }
 
+    /// Whether it has no rows. A column of blanks is not empty.
     pub fn is_empty(&self) -> bool {
         self.len() == 0
     }
 
+    /// Its type and spelling. The first call may read every cell.
     pub fn reading(&self) -> Reading {
         *get_or_make(&self.cells.reading, || {
             self.selection().map_or_else(
@@ -314,6 +326,7 @@ impl Column {
         }
     }
 
+    /// One cell, cut short, for a problem to point at.
     pub fn evidence(&self, row: usize) -> Evidence {
         Evidence {
             row: row + 1,

@@ -13,6 +13,7 @@ use crate::{Column, Table, map_blocks};
 /// Stands for no row. An `Option` would double the memory of ten million pairs.
 const NONE: u32 = u32::MAX;
 
+/// The rows and columns of two versions, paired up and ready to be shown in windows.
 pub struct Diff {
     /// The columns and rows of both versions, as (before, after), in the order shown.
     columns: Vec<(Option<Column>, Option<Column>)>,
@@ -22,6 +23,7 @@ pub struct Diff {
     pub counts: DiffCounts,
 }
 
+/// How much differs, over the whole table.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, ToSchema)]
 pub struct DiffCounts {
     pub changed_cells: usize,
@@ -29,6 +31,7 @@ pub struct DiffCounts {
     pub removed_rows: usize,
 }
 
+/// Whether a row or column is in both versions, or in only one.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum DiffStatus {
@@ -37,6 +40,7 @@ pub enum DiffStatus {
     Removed,
 }
 
+/// Some rows of the difference between two versions.
 #[derive(Serialize, ToSchema)]
 pub struct DiffWindow {
     pub start: usize,
@@ -46,6 +50,7 @@ pub struct DiffWindow {
     pub rows: Vec<DiffRow>,
 }
 
+/// A column of either version.
 #[derive(Serialize, ToSchema)]
 pub struct DiffColumn {
     pub name: String,
@@ -55,6 +60,7 @@ pub struct DiffColumn {
     pub was: Option<String>,
 }
 
+/// A row of either version.
 #[derive(Serialize, ToSchema)]
 pub struct DiffRow {
     pub status: DiffStatus,
@@ -63,6 +69,7 @@ pub struct DiffRow {
     pub changes: Vec<CellChange>,
 }
 
+/// What a changed cell held before. `column` is its position in the row.
 #[derive(Serialize, ToSchema)]
 pub struct CellChange {
     pub column: usize,
@@ -80,6 +87,7 @@ impl DiffStatus {
 }
 
 impl Diff {
+    /// Compares every cell that the versions do not share.
     pub fn new(before: &Table, after: &Table) -> Diff {
         let pick = |table: &Table, index: u32| table.columns().get(index as usize).cloned();
         let columns = interleave(before.width(), match_columns(before, after)).into_iter();
@@ -123,6 +131,7 @@ impl Diff {
         }
     }
 
+    /// With `only_changes`, the range counts only rows that were added, removed or changed.
     pub fn window(&self, range: Range<usize>, only_changes: bool) -> DiffWindow {
         let total = if only_changes {
             self.changed.len()

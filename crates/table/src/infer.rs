@@ -30,6 +30,7 @@ pub struct Reading {
     pub doubt: Option<Doubt>,
 }
 
+/// What the cells leave open about their spelling, so that a person must say.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Doubt {
@@ -48,6 +49,7 @@ impl Doubt {
         }
     }
 
+    /// The choices to offer, each with the meaning that it states.
     pub fn answers(self) -> &'static [(&'static str, Meaning)] {
         match self {
             Doubt::DateOrder => &[
@@ -69,6 +71,7 @@ impl Doubt {
 }
 
 impl Reading {
+    /// Plain text, which every cell fits.
     pub const TEXT: Reading = Reading {
         kind: Some(Type::Text),
         spelling: Spelling {
@@ -79,6 +82,7 @@ impl Reading {
         doubt: None,
     };
 
+    /// The narrowest type that fits every cell, with its spelling.
     pub fn infer(text: &Text) -> Reading {
         Reading::infer_with(text, Spelling::default())
     }
@@ -137,6 +141,7 @@ impl Reading {
         }
     }
 
+    /// One cell's value, or `None` if it does not fit this type and spelling.
     #[inline]
     pub fn read(&self, cell: &str) -> Option<Value> {
         self.spelling.read(cell, self.kind.unwrap_or_default())

@@ -1,4 +1,9 @@
 //! Immutable tables. Cloning one, or selecting its rows, copies no cells.
+//!
+//! A [`Table`] is a list of [`Column`]s. A column keeps its [`Text`] as it was typed, infers a
+//! [`Reading`] (a type and a spelling) from it, and parses its [`Values`] on demand. [`Groups`] says
+//! which rows share a key. The public modules apply grid edits, compare versions, and hold what all
+//! work on rows shares: the memory budget, and the means to cancel.
 
 mod blocks;
 mod column;
@@ -14,270 +19,19 @@ mod merge;
 mod selection;
 mod standard_types;
 pub mod stated_totals;
+mod table;
 mod tables;
 mod text;
 mod values;
 
-use std::collections::{BTreeMap, HashMap};
-use std::sync::Arc;
-
-use polars_core::prelude::{IdxCa, IdxSize, PlSmallStr};
-use rayon::prelude::*;
-use reins_script::limits::{MOST_COLUMNS, MOST_ROWS};
-use reins_script::wording::counted;
-use reins_script::{Code, Problem, Schema};
-
 pub use blocks::{BATCH, BLOCK, batches, map_blocks, prefetch};
-pub use column::Column;
-pub use column::{Patch, WeakColumn};
+pub use column::{Column, Patch, WeakColumn};
 pub use groups::Groups;
 pub use infer::{Doubt, Reading};
 pub use keys::{key_column, paired_key_columns};
 pub use lookup::Lookup;
 pub use selection::{Selection, build_array, build_selection};
+pub use table::Table;
 pub use tables::Tables;
-pub use text::Text;
-pub use text::{TextSource, build_text, pack_bytes};
+pub use text::{Text, TextSource, build_text, pack_bytes};
 pub use values::Values;
-
-use crate::memory::{BYTES_PER_CELL, Claim};
-
-const MOST_CELLS: usize = 500_000_000;
-/// What a step needs for each row while it works: positions, keys and the like.
-const WORKING_BYTES_PER_ROW: usize = 16;
-
-#[derive(Debug, Clone, Default)]
-pub struct Table {
-    columns: Vec<Column>,
-    height: usize,
-    /// Which row each one is, across versions; `None` while that is its position. A row that a
-    /// step added has a null, and the copies of a multiplied row share an identity.
-    row_ids: Option<Selection>,
-    /// The file had no header, and no step has named the columns.
-    pub headerless: bool,
-    /// By column, the cells of the total rows that were left out when its file was read.
-    pub stated_totals: BTreeMap<String, Vec<String>>,
-}
-
-impl Table {
-    /// The columns must be equally long, and have different names.
-    pub fn new(columns: Vec<Column>) -> Table {
-        Table::with_height(columns.first().map_or(0, Column::len), columns)
-    }
-
-    pub fn with_height(height: usize, columns: Vec<Column>) -> Table {
-        debug_assert!(columns.iter().all(|column| column.len() == height));
-        Table {
-            columns,
-            height,
-            row_ids: None,
-            headerless: false,
-            stated_totals: BTreeMap::new(),
-        }
-    }
-
-    /// A table of cells as typed; a short row ends in blanks.
-    pub fn from_rows<N: AsRef<str>, R: AsRef<[C]>, C: AsRef<str>>(
-        names: &[N],
-        rows: &[R],
-    ) -> Table {
-        let column = |(index, name): (usize, &N)| {
-            Column::from_cells(
-                name.as_ref(),
-                rows.iter()
-                    .map(|row| row.as_ref().get(index).map_or("", AsRef::as_ref)),
-            )
-        };
-        Table::with_height(rows.len(), names.iter().enumerate().map(column).collect())
-    }
-
-    /// Every row as it is shown. For small tables.
-    pub fn to_rows(&self) -> Vec<Vec<String>> {
-        (0..self.height)
-            .map(|row| {
-                self.columns
-                    .iter()
-                    .map(|column| column.cell(row).into_owned())
-                    .collect()
-            })
-            .collect()
-    }
-
-    pub fn columns(&self) -> &[Column] {
-        &self.columns
-    }
-
-    pub fn names(&self) -> impl Iterator<Item = &str> {
-        self.columns.iter().map(Column::name)
-    }
-
-    pub fn height(&self) -> usize {
-        self.height
-    }
-
-    pub fn width(&self) -> usize {
-        self.columns.len()
-    }
-
-    pub fn position(&self, name: &str) -> Option<usize> {
-        self.names().position(|known| known == name)
-    }
-
-    pub fn column(&self, name: &str) -> Result<&Column, Problem> {
-        match self.position(name) {
-            Some(index) => Ok(&self.columns[index]),
-            None => Err(Schema::new(self.names().map(|name| (name, None)))
-                .unknown_column("The table", name)),
-        }
-    }
-
-    pub fn schema(&self) -> Schema {
-        Column::infer_standard_types(&self.columns);
-        Schema::new(
-            self.columns
-                .par_iter()
-                .map(|column| (column.name(), column.reading().kind))
-                .collect::<Vec<_>>(),
-        )
-    }
-
-    /// The same rows with other columns.
-    pub fn with_columns(&self, columns: Vec<Column>) -> Table {
-        debug_assert!(columns.iter().all(|column| column.len() == self.height));
-        Table {
-            columns,
-            height: self.height,
-            row_ids: self.row_ids.clone(),
-            headerless: self.headerless,
-            stated_totals: self.stated_totals.clone(),
-        }
-    }
-
-    /// Each column replaces its namesake, or else goes at the end.
-    pub fn with(mut self, columns: impl IntoIterator<Item = Column>) -> Table {
-        for column in columns {
-            match self.position(column.name()) {
-                Some(index) => self.columns[index] = column,
-                None => self.columns.push(column),
-            }
-        }
-        self
-    }
-
-    pub fn select<N: AsRef<str>>(&self, names: &[N]) -> Result<Table, Problem> {
-        Ok(self.with_columns(
-            names
-                .iter()
-                .map(|name| self.column(name.as_ref()).cloned())
-                .collect::<Result<_, _>>()?,
-        ))
-    }
-
-    pub fn without<N: AsRef<str>>(&self, names: &[N]) -> Table {
-        let stays = |column: &&Column| !names.iter().any(|name| name.as_ref() == column.name());
-        self.with_columns(self.columns.iter().filter(stays).cloned().collect())
-    }
-
-    /// The rows at these positions, which must exist.
-    pub fn take(&self, rows: Vec<u32>) -> Table {
-        if rows.len() == self.height
-            && rows
-                .iter()
-                .enumerate()
-                .all(|(index, row)| index == *row as usize)
-        {
-            return self.clone();
-        }
-        self.select_rows(Arc::new(IdxCa::from_vec(PlSmallStr::EMPTY, rows)))
-    }
-
-    /// Like `take`; `None` gives a row of blanks.
-    pub fn take_or_blank(&self, rows: impl IntoIterator<Item = Option<u32>>) -> Table {
-        self.select_rows(Arc::new(rows.into_iter().collect()))
-    }
-
-    pub fn head(&self, rows: usize) -> Table {
-        self.take((0..rows.min(self.height) as u32).collect())
-    }
-
-    pub fn select_rows(&self, rows: Selection) -> Table {
-        // Columns that were selected together share one list of rows, and go on sharing one.
-        let mut composed: HashMap<*const IdxCa, Selection> = HashMap::new();
-        let mut compose = |earlier: Option<&Selection>| match earlier {
-            Some(earlier) => Arc::clone(
-                composed
-                    .entry(Arc::as_ptr(earlier))
-                    .or_insert_with(|| selection::compose(earlier, &rows)),
-            ),
-            None => Arc::clone(&rows),
-        };
-        let columns = self
-            .columns
-            .iter()
-            .map(|column| column.select_rows(&mut compose))
-            .collect();
-        Table {
-            columns,
-            height: rows.len(),
-            row_ids: Some(compose(self.row_ids.as_ref())),
-            headerless: self.headerless,
-            stated_totals: BTreeMap::new(),
-        }
-    }
-
-    pub fn row_id(&self, row: usize) -> Option<u32> {
-        self.row_ids
-            .as_ref()
-            .map_or(Some(row as IdxSize), |ids| ids.get(row))
-    }
-
-    pub fn row_ids(&self) -> Option<&Arc<IdxCa>> {
-        self.row_ids.as_ref()
-    }
-
-    pub fn with_row_ids(self, row_ids: Option<Arc<IdxCa>>) -> Table {
-        Table { row_ids, ..self }
-    }
-
-    /// Refuses to make this table into one that would outgrow memory.
-    pub fn claim_memory(&self, rows: usize, columns: usize) -> Result<Claim, Problem> {
-        Table::check_size(rows, columns)?;
-        let new_cells = (rows * columns).saturating_sub(self.height * self.width());
-        memory::claim(
-            new_cells * BYTES_PER_CELL + rows * WORKING_BYTES_PER_ROW,
-            || {
-                let (rows, columns) = (counted(rows, "row"), counted(columns, "column"));
-                format!("The result, of {rows} and {columns},")
-            },
-        )
-    }
-
-    /// A computed column needs room even if it replaces one, since that is kept too.
-    pub fn claim_column_memory(&self) -> Result<Claim, Problem> {
-        let subject = || format!("A column of {}", counted(self.height, "row"));
-        memory::claim(self.height * BYTES_PER_CELL, subject)
-    }
-
-    /// Refuses a size that no table may have, however much memory there is.
-    pub fn check_size(rows: usize, columns: usize) -> Result<(), Problem> {
-        if rows <= MOST_ROWS
-            && columns <= MOST_COLUMNS
-            && rows.saturating_mul(columns) <= MOST_CELLS
-        {
-            return Ok(());
-        }
-        let size = [
-            (rows, "row"),
-            (columns, "column"),
-            (MOST_ROWS, "row"),
-            (MOST_COLUMNS, "column"),
-            (MOST_CELLS, "cell"),
-        ];
-        let [rows, columns, most_rows, most_columns, most_cells] =
-            size.map(|(count, noun)| counted(count, noun));
-        let message = format!(
-            "The result would have {rows} and {columns}. A table can have {most_rows}, {most_columns} and {most_cells}. Filter or summarise first."
-        );
-        Err(Problem::new(Code::TooLarge, message))
-    }
-}

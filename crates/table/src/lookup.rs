@@ -10,6 +10,7 @@ use super::selection::positions;
 use super::values::is_spaces;
 use super::{Column, Values};
 
+/// A column's values, read through its selection of rows.
 pub struct Lookup {
     pub values: Values,
     rows: Option<PrimitiveArray<u32>>,
@@ -17,10 +18,17 @@ pub struct Lookup {
 }
 
 impl Lookup {
+    /// How many rows the column has, which `values` need not.
     pub fn len(&self) -> usize {
         self.len
     }
 
+    /// Whether the column has no rows.
+    pub fn is_empty(&self) -> bool {
+        self.len == 0
+    }
+
+    /// The values of its rows, copied out in order.
     pub fn gather(&self) -> Values {
         self.rows
             .as_ref()
@@ -37,6 +45,7 @@ impl Lookup {
         }
     }
 
+    /// One row's value. A row past the end is blank.
     #[inline(always)]
     pub fn get(&self, row: usize) -> Value {
         self.source_row(row)

@@ -85,6 +85,7 @@ pub fn claim(bytes: usize, subject: impl FnOnce() -> String) -> Result<Claim, Pr
     }
 }
 
+/// The problem that says how much `subject` would need, and how much is free.
 pub fn out_of_memory(bytes: usize, subject: &str) -> Problem {
     let (free, claimed) = (free(), CLAIMED.load(Ordering::Relaxed));
     let remedy = match claimed > 0 && bytes <= free {

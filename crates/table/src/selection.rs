@@ -8,6 +8,7 @@ use polars_core::prelude::{IdxCa, PlSmallStr};
 
 use super::blocks::{FilledArray, Slots, fill_array};
 
+/// Row numbers of the layer below, shared by the columns of a table. A null is a row of blanks.
 pub type Selection = Arc<IdxCa>;
 
 pub(super) fn positions(rows: &IdxCa) -> PrimitiveArray<u32> {

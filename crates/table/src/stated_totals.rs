@@ -55,6 +55,7 @@ pub fn partition_columns(table: &Table) -> (Vec<&str>, Vec<&str>) {
     stated.partition(|name| compare_total(table, name).is_some_and(|(sum, stated)| sum == stated))
 }
 
+/// A sentence on whether the rows add up, if the file states any total.
 pub fn describe_totals(table: &Table) -> Option<String> {
     match partition_columns(table) {
         (_, wrong) if !wrong.is_empty() => Some(format!(

@@ -4,10 +4,12 @@ use reins_script::{Catalog, Problem, Schema};
 
 use super::Table;
 
+/// The tables that a script can name.
 #[derive(Debug, Clone, Default)]
 pub struct Tables(Vec<(String, Table)>);
 
 impl Tables {
+    /// The table of exactly this name.
     pub fn get(&self, name: &str) -> Option<&Table> {
         self.iter()
             .find(|(known, _)| *known == name)
@@ -34,26 +36,32 @@ impl Tables {
         }
     }
 
+    /// Does nothing if there is no such table.
     pub fn remove(&mut self, name: &str) {
         self.0.retain(|(known, _)| known != name);
     }
 
+    /// Each name with its table, the oldest first.
     pub fn iter(&self) -> impl DoubleEndedIterator<Item = (&str, &Table)> + Clone {
         self.0.iter().map(|(name, table)| (name.as_str(), table))
     }
 
+    /// In the order of `iter`.
     pub fn names(&self) -> impl Iterator<Item = &str> {
         self.iter().map(|(name, _)| name)
     }
 
+    /// How many tables there are.
     pub fn len(&self) -> usize {
         self.0.len()
     }
 
+    /// Whether there is no table.
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
 
+    /// Every table's schema, for checking a script against.
     pub fn catalog(&self) -> Catalog {
         Catalog::new(
             self.iter()

@@ -20,6 +20,7 @@ use crate::Effect;
 use crate::evaluate::Evaluator;
 use crate::sort::sort_rows;
 
+/// Carries out a plan on the table that it starts from, and adds what it counts to `effect`.
 pub fn execute(plan: &Plan, tables: &Tables, effect: &mut Effect) -> Result<Table, Problem> {
     let start = plan
         .from

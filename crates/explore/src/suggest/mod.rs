@@ -37,6 +37,7 @@ pub enum SuggestionKind {
     JoinKey,
 }
 
+/// One thing that looks wrong, with examples and remedies.
 #[derive(Debug, Clone, Serialize, ToSchema)]
 pub struct Suggestion {
     pub kind: SuggestionKind,
@@ -52,6 +53,7 @@ pub struct Suggestion {
     pub facet: Option<Facet>,
 }
 
+/// A cell or row that shows the fault.
 #[derive(Debug, Clone, Serialize, ToSchema)]
 pub struct SuggestionExample {
     pub before: String,
@@ -197,6 +199,7 @@ pub fn column_suggestions(table: &str, name: &str, census: &Census) -> Vec<Sugge
     found
 }
 
+/// The few that matter most, in the order in which they are best taken.
 pub fn rank_suggestions(mut suggestions: Vec<Suggestion>) -> Vec<Suggestion> {
     suggestions.sort_by_key(|suggestion| (suggestion.kind, std::cmp::Reverse(suggestion.count)));
     // A wide table with one fault in every column must not hide its other faults.

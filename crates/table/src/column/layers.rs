@@ -57,6 +57,7 @@ impl Column {
         }
     }
 
+    /// The column under this one and the cells typed over it, if the top layer is a patch.
     pub fn patch(&self) -> Option<(&Column, &Patch)> {
         match &self.cells.origin {
             Origin::Patched(under, patch) => Some((under, patch)),
@@ -93,16 +94,19 @@ impl Column {
         self.layers().last().unwrap_or(self)
     }
 
+    /// A handle that does not keep the cells in memory.
     pub fn downgrade(&self) -> WeakColumn {
         WeakColumn(Arc::downgrade(&self.cells))
     }
 }
 
 impl WeakColumn {
+    /// Whether some column still holds the cells.
     pub fn is_alive(&self) -> bool {
         self.0.strong_count() > 0
     }
 
+    /// The cells as a column without a name, if they are still held.
     pub fn upgrade(&self) -> Option<Column> {
         Some(Column {
             name: "".into(),

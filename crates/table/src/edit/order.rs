@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use crate::Patch;
 
-pub struct RowOrder {
+pub(super) struct RowOrder {
     runs: VecDeque<Range<u32>>,
     len: usize,
     /// Keys from here on belong to new rows.

@@ -8,7 +8,7 @@ use crate::{Column, Patch, Reading};
 /// So many cells are enough to show that most text is not numbers or dates.
 const SAMPLE: usize = 64;
 
-pub fn apply_patch(column: Column, mut typed: Patch) -> Column {
+pub(super) fn apply_patch(column: Column, mut typed: Patch) -> Column {
     // A row that was added at the end, typed in and removed again leaves its cells behind.
     typed.split_off(&(column.len() as u32));
     if typed.is_empty() {
@@ -33,7 +33,7 @@ pub fn apply_patch(column: Column, mut typed: Patch) -> Column {
 }
 
 /// The column under its patches, and the patches as one.
-pub fn lift_patches(column: &Column) -> (Column, Patch) {
+pub(super) fn lift_patches(column: &Column) -> (Column, Patch) {
     let (mut base, mut cells) = (column, Patch::new());
     while let Some((under, patch)) = base.patch() {
         // A stored patch may hold cells past the end, which a new row must not inherit.

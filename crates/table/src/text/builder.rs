@@ -19,6 +19,7 @@ struct Shared {
     next_number: AtomicU32,
 }
 
+/// Takes the cells of one block of rows, in order.
 pub struct TextBuilder<'a, 'b> {
     views: &'a mut Slots<'b, View>,
     shared: &'a Shared,
@@ -53,6 +54,7 @@ pub fn pack_bytes(bytes: &[u8]) -> u128 {
 }
 
 impl TextBuilder<'_, '_> {
+    /// Adds the next cell. An empty one is a blank.
     #[inline]
     pub fn push(&mut self, cell: &str) {
         let bytes = cell.as_bytes();

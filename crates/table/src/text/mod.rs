@@ -96,6 +96,7 @@ pub struct Text {
 }
 
 impl Text {
+    /// All the cells of a source.
     pub fn new(source: impl TextSource + 'static) -> Text {
         Text {
             len: source.height(),
@@ -104,6 +105,7 @@ impl Text {
         }
     }
 
+    /// So many blanks, which take no memory.
     pub fn blank(rows: usize) -> Text {
         Text::new(Blanks(rows))
     }
@@ -173,10 +175,11 @@ impl Text {
         text
     }
 
-    pub fn buffers(&self) -> Vec<Buffer<u8>> {
+    pub(crate) fn buffers(&self) -> Vec<Buffer<u8>> {
         self.source.buffers()
     }
 
+    /// The cells at these positions; a null gives a blank.
     pub fn take(&self, rows: &PrimitiveArray<u32>) -> Text {
         let rows = match &self.rows {
             Some(earlier) => gather(earlier, rows),
@@ -199,7 +202,7 @@ impl Text {
     }
 
     /// All that this is a selection of, and the rows of it, if it is one.
-    pub fn selection(&self) -> Option<(Text, &PrimitiveArray<u32>)> {
+    pub(crate) fn selection(&self) -> Option<(Text, &PrimitiveArray<u32>)> {
         let whole = Text {
             source: Arc::clone(&self.source),
             rows: None,
@@ -208,6 +211,7 @@ impl Text {
         Some((whole, self.rows.as_ref()?))
     }
 
+    /// As Polars' strings, with a null for each blank. Long cells are not copied.
     pub fn into_series(self) -> Series {
         let flat = match self.source.as_array().filter(|_| self.rows.is_none()) {
             Some(_) => self,
@@ -217,10 +221,12 @@ impl Text {
             .into_series()
     }
 
+    /// How many rows there are, blanks included.
     pub fn len(&self) -> usize {
         self.len
     }
 
+    /// Whether there are no rows.
     pub fn is_empty(&self) -> bool {
         self.len == 0
     }
@@ -236,6 +242,7 @@ impl Text {
         Some(self.source.cell(row)).filter(|cell| !cell.is_empty())
     }
 
+    /// Every cell, with `None` for a blank.
     pub fn iter(&self) -> impl DoubleEndedIterator<Item = Option<&str>> + Clone {
         let cells = batches(0..self.len).flat_map(|rows| {
             let mut cells = Vec::new();
@@ -284,6 +291,7 @@ impl Text {
         })
     }
 
+    /// Visits the cells of these rows, in order.
     #[inline]
     pub fn for_each<'a>(&'a self, rows: Range<usize>, mut visit: impl FnMut(&'a str)) {
         let Ok(()) = self.try_for_each::<Infallible>(rows, |cell| {
@@ -337,6 +345,7 @@ impl Text {
         rows.find_first(|row| self.get(*row) != other.get(*row))
     }
 
+    /// How many cells are empty.
     pub fn null_count(&self) -> usize {
         match self.source.as_array().filter(|_| self.rows.is_none()) {
             Some(array) => array.null_count(),

@@ -15,6 +15,7 @@ use super::{Text, build_text, map_blocks};
 
 const NANOSECONDS: i64 = 1_000_000_000;
 
+/// What the cells of a column mean. All are of one type, or blank.
 #[derive(Debug, Clone)]
 pub struct Values(Cells);
 
@@ -35,6 +36,7 @@ enum Cells {
     DateTime(PrimitiveArray<i64>),
 }
 
+/// The scale of a column of whole numbers or decimals.
 #[derive(Clone, Copy)]
 pub struct Exact {
     scale: u32,
@@ -87,10 +89,12 @@ impl Values {
         Values(cells.unwrap_or(Cells::Blank(series.len())))
     }
 
+    /// So many blanks, of no type.
     pub fn blank(rows: usize) -> Values {
         Values(Cells::Blank(rows))
     }
 
+    /// Each cell as a text value, spaces included.
     pub fn of_text(text: Text) -> Values {
         Values(Cells::Text {
             text,
@@ -208,6 +212,7 @@ impl Values {
         })
     }
 
+    /// The values at these positions; a null gives a blank.
     pub fn take(&self, rows: &PrimitiveArray<u32>) -> Values {
         Values(match &self.0 {
             Cells::Blank(_) => Cells::Blank(rows.len()),
@@ -302,6 +307,7 @@ impl Values {
         ))
     }
 
+    /// What a cell of `as_text` means: itself, or nothing if it is all spaces and those are blank.
     #[inline]
     pub fn text_value<'a>(&self, cell: &'a str) -> &'a str {
         match self.0 {
@@ -339,6 +345,7 @@ impl Values {
         })
     }
 
+    /// How many rows there are, blanks included.
     pub fn len(&self) -> usize {
         match &self.0 {
             Cells::Blank(rows) => *rows,
@@ -347,10 +354,12 @@ impl Values {
         }
     }
 
+    /// Whether there are no rows.
     pub fn is_empty(&self) -> bool {
         self.len() == 0
     }
 
+    /// How many rows have no value. For text, this may read every cell.
     pub fn blanks(&self) -> usize {
         match &self.0 {
             Cells::Text {
@@ -362,6 +371,7 @@ impl Values {
         }
     }
 
+    /// `None` for blanks of no type.
     pub fn kind(&self) -> Option<Type> {
         Some(match self.0 {
             Cells::Blank(_) => return None,
@@ -382,6 +392,7 @@ impl Values {
         Some(self.text_value(self.as_text()?.get(row)?)).filter(|cell| !cell.is_empty())
     }
 
+    /// One row's value.
     #[inline(always)]
     pub fn get(&self, row: usize) -> Value {
         // The usual kinds are made where they are wanted: moving a new value stalls the processor.
@@ -409,6 +420,7 @@ impl Values {
         }
     }
 
+    /// Every row's value, in order.
     pub fn iter(&self) -> impl ExactSizeIterator<Item = Value> {
         (0..self.len()).map(|row| self.get(row))
     }
@@ -442,6 +454,7 @@ impl Values {
             .reduce(widen)
     }
 
+    /// Whether a row has no value, without making one.
     #[inline]
     pub fn is_blank(&self, row: usize) -> bool {
         self.str(row).is_none() && self.bits(row).is_none()

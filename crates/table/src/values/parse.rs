@@ -12,7 +12,7 @@ use crate::blocks::{BLOCK, fill_array};
 use crate::{Reading, Text};
 
 impl Values {
-    pub fn parse(text: &Text, reading: Reading) -> Values {
+    pub(crate) fn parse(text: &Text, reading: Reading) -> Values {
         if reading.is_slow()
             && let Some((cells, groups)) = text.distinct_if_few()
         {
