@@ -1,20 +1,24 @@
 //! Which rows have the same key. Polars groups the rows; this module gives it the keys.
 
 use std::borrow::{Borrow, Cow};
+use std::hash::BuildHasher;
+use std::ops::Range;
 use std::sync::OnceLock;
 
+use foldhash::fast::RandomState;
 use polars_arrow::array::{PrimitiveArray, StaticArray};
-use polars_arrow::bitmap::Bitmap;
+use polars_arrow::bitmap::{Bitmap, MutableBitmap};
 use polars_core::prelude::*;
 use rayon::prelude::*;
 use reins_script::Problem;
 
-use crate::blocks::{BLOCK, map_rows};
+use crate::blocks::{BLOCK, map_blocks, map_rows};
 use crate::keys::{key_column, keys_of_rows};
-use crate::{Lookup, Table, Values, interrupt};
+use crate::{Lookup, Table, Values, interrupt, pack_bytes};
 
 /// How many rows are looked at to tell whether a column repeats itself.
 const SAMPLE: usize = 1 << 13;
+const PARTITIONS: usize = 64;
 
 /// Rows in groups, which are numbered as they first appear. Blanks form one group.
 pub struct Groups {
@@ -92,7 +96,9 @@ impl Groups {
             let bits = flags.iter().map(|flags| u32::from(flags.get_bit(row)));
             bits.fold(0, |code, bit| code << 1 | bit)
         };
-        Some(Groups::of_keys(integer_keys(map_rows(height, code))))
+        let of_rows = |rows: Range<usize>| list_rows(integer_keys(rows.map(code).collect()));
+        let at = |rows: &[u32]| integer_keys(rows.iter().map(|row| code(*row as usize)).collect());
+        Some(Groups::in_blocks(height, of_rows, at))
     }
 
     /// By one column, if a sample shows that it holds at most about `most` different values.
@@ -119,25 +125,33 @@ impl Groups {
         }
     }
 
-    /// A column with few different values is grouped block by block, which keeps its keys in the
-    /// cache and every core busy. The blocks' first rows are then grouped with each other.
     fn of_cells(values: &Values) -> Groups {
         let height = values.len();
-        let group_block =
-            |start: usize| list_rows(keys_of_rows(values, start..height.min(start + BLOCK)));
-        if height <= 2 * BLOCK || group_block(0).first().len() > BLOCK / 4 {
+        if height <= 2 * BLOCK || list_block(values, 0..BLOCK).first().len() > BLOCK / 4 {
             return Groups::of_keys(key_column(values));
         }
+        let keys_at = |rows: &[u32]| key_column(&values.take(&PrimitiveArray::from_slice(rows)));
+        Groups::in_blocks(height, |rows| list_block(values, rows), keys_at)
+    }
+
+    /// For few different keys. Grouping block by block keeps them in the cache and every core busy.
+    /// The blocks' first rows are then grouped with each other.
+    fn in_blocks(
+        height: usize,
+        list_block: impl Fn(Range<usize>) -> GroupsIdx + Sync,
+        keys_at: impl Fn(&[u32]) -> Series,
+    ) -> Groups {
         let mut of_row = vec![0; height];
         let number_block = |(block, of_row): (usize, &mut [u32])| {
-            let (start, lists) = (block * BLOCK, group_block(block * BLOCK));
+            let start = block * BLOCK;
+            let lists = list_block(start..start + of_row.len());
             number_rows(&lists, of_row);
             Vec::from_iter(lists.first().iter().map(|row| start as u32 + row))
         };
         let blocks = of_row.par_chunks_mut(BLOCK).enumerate();
         let blocks: Vec<Vec<u32>> = blocks.map(number_block).collect();
-        let firsts = PrimitiveArray::from_vec(blocks.concat());
-        let merged = Groups::of_keys(key_column(&values.take(&firsts)));
+        let firsts = blocks.concat();
+        let merged = Groups::of_keys(keys_at(&firsts));
         let mut rest = merged.of_row();
         let numbers = blocks.iter().map(|block| rest.split_off(..block.len()));
         let numbers: Vec<&[u32]> = numbers.flatten().collect();
@@ -146,7 +160,7 @@ impl Groups {
                 .iter_mut()
                 .for_each(|own| *own = numbers[*own as usize]);
         });
-        let firsts = merged.firsts.iter().map(|at| firsts.value(*at as usize));
+        let firsts = merged.firsts.iter().map(|at| firsts[*at as usize]);
         Groups::from_numbers(of_row, firsts.collect())
     }
 
@@ -291,6 +305,30 @@ fn list_rows(keys: Series) -> GroupsIdx {
     lists.expect("key columns can be grouped").into_idx()
 }
 
+/// Polars groups integers far faster than text, so it gets the cells' hashes. Should two different
+/// cells have the same, it gets the cells after all.
+fn list_block(values: &Values, rows: Range<usize>) -> GroupsIdx {
+    if let Some(text) = values.as_text() {
+        let hasher = RandomState::default();
+        let (mut cells, mut hashes) = (Vec::with_capacity(BLOCK), Vec::with_capacity(BLOCK));
+        text.for_each(rows.clone(), |cell| {
+            let cell = values.text_value(cell).as_bytes();
+            let head = pack_bytes(&cell[..cell.len().min(16)]);
+            hashes.push(hasher.hash_one(cell));
+            cells.push((head, cell));
+        });
+        let lists = list_rows(UInt64Chunked::from_vec(PlSmallStr::EMPTY, hashes).into_series());
+        let are_equal = |a: u32, b: u32| {
+            let ((head, a), (other_head, b)) = (cells[a as usize], cells[b as usize]);
+            head == other_head && a.len() == b.len() && (a.len() <= 16 || a == b)
+        };
+        if (lists.iter()).all(|(first, rows)| rows.iter().all(|row| are_equal(first, *row))) {
+            return lists;
+        }
+    }
+    list_rows(keys_of_rows(values, rows))
+}
+
 fn number_rows(lists: &GroupsIdx, of_row: &mut [u32]) {
     for (group, rows) in lists.all().iter().enumerate() {
         rows.iter()
@@ -311,11 +349,42 @@ impl Table {
         let [name] = names else {
             return Ok(self.group_by(names)?.firsts);
         };
-        let keys = key_column(&self.column(name.as_ref())?.keys());
-        let firsts = interrupt::run_opaque(keys.len(), move || keys.arg_unique());
-        let firsts = firsts.expect("key columns can be compared");
-        Ok(firsts.into_no_null_iter().collect())
+        Ok(find_distinct(&self.column(name.as_ref())?.keys()))
     }
+}
+
+/// A long column is dealt into partitions by key, whose hash tables fit in the cache.
+fn find_distinct(values: &Values) -> Vec<u32> {
+    let arg_unique = |values: &Values| {
+        let keys = key_column(values);
+        let firsts = interrupt::run_opaque(keys.len(), move || keys.arg_unique());
+        firsts.expect("key columns can be compared")
+    };
+    if values.len() <= 2 * BLOCK {
+        return arg_unique(values).into_no_null_iter().collect();
+    }
+    let hasher = RandomState::default();
+    let blocks = map_blocks(values.len(), |rows| {
+        let mut partitions = vec![Vec::new(); PARTITIONS];
+        for row in rows {
+            let hash = match values.str(row) {
+                Some(text) => hasher.hash_one(text),
+                None => hasher.hash_one(values.bits(row)),
+            };
+            partitions[hash as usize % PARTITIONS].push(row as u32);
+        }
+        partitions
+    });
+    let of_partition = |partition: usize| {
+        let rows = blocks.iter().map(|block| block[partition].as_slice());
+        let rows = PrimitiveArray::from_vec(rows.collect::<Vec<_>>().concat());
+        let firsts = arg_unique(&values.take(&rows));
+        Vec::from_iter(firsts.into_no_null_iter().map(|at| rows.value(at as usize)))
+    };
+    let firsts: Vec<Vec<u32>> = (0..PARTITIONS).into_par_iter().map(of_partition).collect();
+    let mut is_first = MutableBitmap::from_len_zeroed(values.len());
+    (firsts.iter().flatten()).for_each(|row| is_first.set(*row as usize, true));
+    Vec::from_iter(is_first.freeze().true_idx_iter().map(|row| row as u32))
 }
 
 #[cfg(test)]
@@ -384,6 +453,7 @@ mod tests {
                 keys.of_row() == of_row && keys.firsts() == firsts,
                 "{names:?}"
             );
+            assert!(table.distinct_rows(&names).unwrap() == firsts, "{names:?}");
         }
     }
 }
