@@ -34,8 +34,8 @@ pub(crate) fn arg_sort(keys: Vec<OrderKey>, height: usize) -> Vec<u32> {
                 limit: None,
             };
             order = Some(match order {
-                Some(order) => order.take(&key.take(&order)?.arg_sort(options))?,
-                None => key.arg_sort(options),
+                Some(order) => order.take(&arg_sort_key(&key.take(&order)?, options))?,
+                None => arg_sort_key(&key, options),
             });
         }
         PolarsResult::Ok(order)
@@ -44,6 +44,32 @@ pub(crate) fn arg_sort(keys: Vec<OrderKey>, height: usize) -> Vec<u32> {
         Some(order) => order.into_no_null_iter().collect(),
         None => (0..height as u32).collect(),
     }
+}
+
+/// A small key and its position make one number, which keeps Polars' quickest sort stable.
+fn arg_sort_key(key: &Series, options: SortOptions) -> IdxCa {
+    const POSITION_BITS: u32 = 31;
+    let Some(keys) = key.try_u32().filter(|_| key.len() < 1 << POSITION_BITS) else {
+        return key.arg_sort(options);
+    };
+    let pack = |(key, position): (Option<u32>, u64)| {
+        let key = key.map(|key| if options.descending { !key } else { key });
+        key.map_or(1 << u32::BITS, u64::from) << POSITION_BITS | position
+    };
+    let keys = keys.rechunk();
+    let packed = keys
+        .downcast_as_array()
+        .iter()
+        .map(Option::<&u32>::copied)
+        .zip(0..)
+        .map(pack);
+    let options = SortOptions::default().with_multithreaded(options.multithreaded);
+    let sorted = UInt64Chunked::from_vec(PlSmallStr::EMPTY, packed.collect()).sort_with(options);
+    let position = |packed: u64| (packed % (1 << POSITION_BITS)) as u32;
+    IdxCa::from_vec(
+        PlSmallStr::EMPTY,
+        sorted.into_no_null_iter().map(position).collect(),
+    )
 }
 
 /// Keys that sort as the values do, with a null for a blank.
@@ -64,10 +90,11 @@ pub(crate) fn float_column(height: usize, value: impl Fn(usize) -> Value + Sync)
     Float64Chunked::with_chunk(PlSmallStr::EMPTY, floats).into_series()
 }
 
-/// Some rows' text without case or accents.
+/// Some rows' text without case or accents. It is copied, since comparing cells that lie all over a
+/// file would mostly wait for memory.
 fn fold_text(values: &Values, count: usize, row: impl Fn(usize) -> usize + Sync) -> Series {
     let cell = |index: usize| Value::sort_key(values.str(row(index)).unwrap_or_default());
-    Text::from_fn(count, &Vec::from_iter(values.as_text()), cell).into_series()
+    Text::from_fn(count, &[], cell).into_series()
 }
 
 /// Text that repeats itself is compared once for each different cell.
