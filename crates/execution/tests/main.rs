@@ -1,3 +1,4 @@
+mod extremes;
 mod interrupt;
 mod language;
 mod matching;

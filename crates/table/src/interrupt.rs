@@ -5,7 +5,7 @@ use std::cell::{Cell, OnceCell};
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, RecvTimeoutError};
-use std::sync::{Arc, Weak};
+use std::sync::{Arc, LazyLock, Weak};
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -20,6 +20,12 @@ pub const LEAST_TASK: usize = 256;
 
 /// A call of Polars on fewer rows ends within a pause or two.
 const SLOW_ROWS: usize = 500_000;
+
+/// As many as the large jobs that may run at once.
+const MOST_WORKERS: usize = 3;
+
+/// Each thread of [`run_opaque`] holds a clone.
+static WORKERS: LazyLock<Arc<()>> = LazyLock::new(Arc::default);
 
 struct Watch {
     /// The threads outlive their work by a moment, and must not keep alive what this holds.
@@ -79,9 +85,14 @@ pub fn run_opaque<T: Send + 'static>(rows: usize, work: impl FnOnce() -> T + Sen
     if rows < SLOW_ROWS || WATCH.with(|watch| watch.get().is_none()) {
         return work();
     }
-    let (running, ended) = mpsc::channel::<()>();
+    // Quick edits each stop a preview, and must not pile up the threads that those leave behind.
+    while Arc::strong_count(&WORKERS) > MOST_WORKERS {
+        thread::sleep(PAUSE);
+        check();
+    }
+    let ((running, ended), counted) = (mpsc::channel::<()>(), Arc::clone(&WORKERS));
     let worker = thread::spawn(move || {
-        let _running = running;
+        let _held = (running, counted);
         work()
     });
     while ended.recv_timeout(PAUSE) == Err(RecvTimeoutError::Timeout) {

@@ -6,7 +6,7 @@ use polars_arrow::bitmap::Bitmap;
 use polars_core::prelude::*;
 use reins_script::formula::mean_of;
 use reins_script::{Function, Type, Value};
-use reins_table::{Groups, Lookup, Values, build_array, key_column};
+use reins_table::{Groups, Lookup, Values, build_array, interrupt, key_column};
 
 use super::prepared::{Input, Prepared};
 use crate::sort::float_column;
@@ -59,6 +59,7 @@ pub(super) fn aggregate(
     reason = "Polars' aggregations over given groups do not check their rows"
 )]
 fn apply(aggregation: Aggregation, series: Series, groups: &Groups) -> Series {
+    interrupt::check();
     assert_eq!(series.len(), groups.height());
     let (series, groups) = (series.rechunk(), groups.for_aggregation());
     // SAFETY: every row of a group is below the groups' height, which is the length of the series.
@@ -98,7 +99,24 @@ fn sum(column: &Lookup, groups: &Groups, finish: fn(Value, usize) -> Value) -> O
     let (least, most) = values.bits_range(0..values.len())?;
     let largest = least.checked_abs()?.max(most);
     let digits = |row: usize| values.bits(column.source_row(row)?);
-    let series = if largest.checked_mul(height as i128)? <= i128::from(i64::MAX) {
+    let Some(bound) = largest.checked_mul(height as i128) else {
+        // No type of Polars' is sure to hold these, though the totals may well fit.
+        let add_up = |group: usize| {
+            let mut present = groups
+                .rows(group)
+                .iter()
+                .filter_map(|row| digits(*row as usize));
+            match present.clone().count() {
+                0 => Some(finish(Value::Blank, 0)),
+                count => Some(finish(
+                    exact.number(present.try_fold(0, i128::checked_add)?)?,
+                    count,
+                )),
+            }
+        };
+        return (0..groups.len()).map(add_up).collect();
+    };
+    let series = if bound <= i128::from(i64::MAX) {
         let digits = build_array(height, |row| Some(digits(row)? as i64));
         Int64Chunked::with_chunk(PlSmallStr::EMPTY, digits).into_series()
     } else {

@@ -134,6 +134,16 @@ impl Batch {
         }
         let mut order = arg_sort(keys, self.values.len());
         order.retain(|position| !self.value(*position).is_blank());
+        // Exact numbers that no one scale holds were sorted as floats, which cannot tell them all apart.
+        let is_exact = |value: &Value| matches!(value, Value::Integer(_) | Value::Decimal(_));
+        if values.kind() == Some(Type::Float) && self.values.iter().any(is_exact) {
+            for group in order.chunk_by_mut(|a, b| self.group(*a) == self.group(*b)) {
+                group.sort_by(|a, b| {
+                    let (first, second) = if values_descend { (b, a) } else { (a, b) };
+                    self.value(*first).order(self.value(*second))
+                });
+            }
+        }
         order
     }
 

@@ -28,10 +28,18 @@ impl Candidates {
             rights.push(other_keys);
             right_values.push(other);
         }
+        // Pairing a float key with an exact one turns its NaN and infinities into nulls.
+        let validities: Vec<_> = rights
+            .iter()
+            .filter_map(|keys| keys.rechunk_validity())
+            .collect();
         let lefts = combine_keys(lefts, left.height());
         let rights = combine_keys(rights, right.height());
         let groups = Groups::of_keys(rights.clone());
-        let has_key = |row: u32| !right_values.iter().any(|key| key.is_blank(row as usize));
+        let has_key = |row: u32| {
+            !right_values.iter().any(|key| key.is_blank(row as usize))
+                && validities.iter().all(|valid| valid.get_bit(row as usize))
+        };
         let (keyed, firsts): (Vec<u32>, Vec<u32>) = (0..)
             .zip(groups.firsts().iter().copied())
             .filter(|(_, first)| has_key(*first))
