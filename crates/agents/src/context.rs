@@ -4,7 +4,7 @@ use reins_script::{Problem, Script};
 use reins_table::Tables;
 use tokio_util::sync::CancellationToken;
 
-use crate::model::{Message, Model, cancelled_problem};
+use crate::model::{Message, Model};
 
 /// The tables and the script must stay the same while a question is open.
 #[derive(Clone)]
@@ -55,7 +55,7 @@ impl<'a> Context<'a> {
 
     pub(crate) fn stop_if_cancelled(&self) -> Result<(), Problem> {
         match self.cancel.is_cancelled() {
-            true => Err(cancelled_problem()),
+            true => Err(Problem::cancelled()),
             false => Ok(()),
         }
     }

@@ -67,7 +67,7 @@ impl History<'_> {
                 OtherWrites::From(columns) => flow
                     .writes(name)
                     .then(|| columns.iter().any(|from| is_found(from))),
-                OtherWrites::None | OtherWrites::FromReads => None,
+                OtherWrites::FromReads => None,
             });
             by_shape.unwrap_or_else(|| flow.made_from(name).iter().any(|from| is_found(from)))
         };

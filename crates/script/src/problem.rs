@@ -74,6 +74,11 @@ pub enum Change {
 }
 
 impl Problem {
+    /// What the person is told after cancelling.
+    pub fn cancelled() -> Problem {
+        Problem::new(Code::Stopped, "Cancelled. Nothing has changed.")
+    }
+
     /// A problem with no step, evidence or fixes yet.
     pub fn new(code: Code, message: impl Into<String>) -> Problem {
         Problem {

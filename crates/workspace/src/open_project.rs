@@ -1,5 +1,6 @@
 //! Gives each part of a project what it needs, and takes calls to them off the async threads.
 
+use reins_script::Problem;
 use std::sync::Arc;
 
 use tokio::sync::broadcast;
@@ -14,7 +15,7 @@ use crate::history::History;
 use crate::ledger::Ledger;
 use crate::library::Library;
 use crate::model::{ModelAccess, ModelConfig, Sent};
-use crate::project::{Busy, Event, Project, Snapshot, cancelled_problem};
+use crate::project::{Busy, Event, Project, Snapshot};
 use crate::purge::{Purge, Purger};
 use crate::queue::Queue;
 use crate::script::{ScriptEditor, Trials};
@@ -319,7 +320,7 @@ impl OpenProject {
                 status.report_stage("Waiting for other work to finish");
                 let place = busy.cancel.run_until_cancelled(turn).await;
                 status.report_stage(text);
-                place.ok_or_else(cancelled_problem)??
+                place.ok_or_else(Problem::cancelled)??
             }
         };
         let this = self.clone();

@@ -78,11 +78,7 @@ pub(super) fn wait_for<T>(
     let outcome = runtime.block_on(cancel.run_until_cancelled(work));
     // A look-up of the host's name may still be under way.
     runtime.shutdown_background();
-    outcome.ok_or_else(cancelled_problem)
-}
-
-pub(crate) fn cancelled_problem() -> Problem {
-    Problem::new(Code::Stopped, "Cancelled. Nothing has changed.")
+    outcome.ok_or_else(Problem::cancelled)
 }
 
 pub(super) async fn list_models(

@@ -8,6 +8,5 @@ mod settings;
 
 pub(crate) use client::Message;
 pub use client::{Exchange, Model};
-pub(crate) use connection::cancelled_problem;
 pub use diagnosis::{Diagnosis, diagnose};
 pub use settings::{Key, PRESETS, Preset, Settings};

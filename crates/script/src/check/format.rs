@@ -47,7 +47,7 @@ impl Format {
     }
 
     /// The condition that a cell in this format meets. `Consistent` holds within each plain spelling.
-    pub(super) fn holds(&self, cell: Formula) -> Formula {
+    pub fn holds(&self, cell: Formula) -> Formula {
         let text = cell.then(Function::Text, []);
         let matches = |pattern: &str| {
             text.clone()

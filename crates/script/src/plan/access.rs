@@ -6,11 +6,9 @@ use crate::Formula;
 /// How one primitive uses its table.
 #[derive(Debug, Default)]
 pub struct Access<'a> {
-    /// The columns whose cells it computes from, or by which it picks, orders or matches rows.
+    /// The columns whose cells it computes from, or by which it picks, orders or matches rows. Those
+    /// that only guard, limit or lay out its work are left out, since none of their values flows on.
     pub reads: Vec<&'a str>,
-    /// The columns that it looks at only to guard, limit or lay out its work. Lineage does not
-    /// follow these.
-    pub consults: Vec<&'a str>,
     /// Each column that it computes, with those that it is computed from.
     pub writes: Vec<(&'a str, Vec<&'a str>)>,
     pub other_writes: OtherWrites<'a>,
@@ -26,9 +24,8 @@ pub struct Access<'a> {
 /// The source of the new columns that `writes` does not list, such as those that the data name.
 #[derive(Debug, Default)]
 pub enum OtherWrites<'a> {
-    #[default]
-    None,
     /// Everything that the plan reads.
+    #[default]
     FromReads,
     From(Vec<&'a str>),
     FromEveryColumn,
@@ -69,11 +66,6 @@ impl<'a> Access<'a> {
         self.read(scope.order.iter().map(|key| &key.column));
     }
 
-    fn consult(&mut self, formulas: impl IntoIterator<Item = &'a Formula>) {
-        self.consults
-            .extend(formulas.into_iter().flat_map(Formula::columns));
-    }
-
     fn write(&mut self, column: &'a str, from: Vec<&'a str>) {
         self.reads.extend(&from);
         self.writes.push((column, from));
@@ -92,7 +84,15 @@ impl Op {
     pub fn access(&self) -> Access<'_> {
         let mut access = Access::default();
         match self {
-            Op::Keep(_) | Op::Drop(_) | Op::Move { .. } | Op::Order { .. } | Op::Rows(_) => {}
+            Op::Keep(_)
+            | Op::Drop(_)
+            | Op::Move { .. }
+            | Op::Order { .. }
+            | Op::Rows(_)
+            | Op::Stop(_)
+            | Op::ExpectOne(_)
+            | Op::DropWhere(_)
+            | Op::SortColumns { .. } => {}
             Op::Rename(pairs) => access.renames = pairs,
             Op::Compute { sets, scope } => {
                 access.read_scope(scope);
@@ -102,27 +102,16 @@ impl Op {
                     access.formulas.extend(&set.only);
                 }
             }
-            Op::Recode { column, only, .. } | Op::Explode { column, only, .. } => {
-                access.write(column, vec![column]);
-                access.consult(only);
-            }
-            Op::Interpret { column, .. } => access.write(column, vec![column]),
+            Op::Recode { column, .. }
+            | Op::Explode { column, .. }
+            | Op::Interpret { column, .. } => access.write(column, vec![column]),
             Op::Filter { condition, scope } => {
                 access.read_scope(scope);
                 access.read_formulas([condition]);
                 access.formulas.push(condition);
             }
-            Op::Dedupe { columns, .. } => access.read(columns),
-            Op::FuzzyDedupe { columns, only, .. } => {
-                access.read(columns);
-                access.consult(only);
-            }
+            Op::Dedupe { columns, .. } | Op::FuzzyDedupe { columns, .. } => access.read(columns),
             Op::Sort(keys) => access.read(keys.iter().map(|key| &key.column)),
-            Op::Stop(stop) => {
-                access.consult([&stop.condition]);
-                access.consults.push(&stop.column);
-            }
-            Op::ExpectOne(condition) => access.consult([condition]),
             Op::Group { by, values } => {
                 access.read(by);
                 access.write_sets(values);
@@ -142,26 +131,20 @@ impl Op {
             }
             Op::Unpivot { columns, value, .. } => {
                 access.write(value, columns.iter().map(String::as_str).collect());
-                access.other_writes = OtherWrites::FromReads;
                 access.rows = RowOrigin::Cell;
             }
             Op::Indicators { column, .. } => {
                 access.read([column]);
-                access.other_writes = OtherWrites::FromReads;
             }
             Op::Range(range) => {
-                access.consult([&range.from, &range.to, &range.by]);
-                access.other_writes = OtherWrites::FromReads;
+                let bounds = [&range.from, &range.to, &range.by].into_iter();
+                access.write(&range.name, bounds.flat_map(Formula::columns).collect());
             }
             Op::Transpose { .. } => {
                 access.other_writes = OtherWrites::FromEveryColumn;
                 access.rows = RowOrigin::Group(&[]);
             }
             Op::Header(_) => access.other_writes = OtherWrites::FromPosition,
-            Op::DropWhere(tests) => access.consult(tests.iter().map(|(_, test)| test)),
-            Op::SortColumns { columns, .. } => {
-                access.consults.extend(columns.iter().map(String::as_str))
-            }
             Op::Join(join) => {
                 access.read_pairs(&join.keys);
                 access.read_formulas(&join.condition);
@@ -169,7 +152,6 @@ impl Op {
             }
             Op::FuzzyJoin(join) => {
                 access.read_pairs(&join.keys);
-                access.other_writes = OtherWrites::FromReads;
                 access.sides = std::slice::from_ref(&join.right);
             }
             Op::Append(parts) => {
@@ -179,12 +161,10 @@ impl Op {
             Op::Reconcile(reconcile) => {
                 access.read_pairs([&reconcile.amount]);
                 access.read_pairs(&reconcile.date);
-                access.other_writes = OtherWrites::FromReads;
                 access.sides = std::slice::from_ref(&reconcile.right);
             }
             Op::Test { first, second, .. } => {
                 access.read([first, second]);
-                access.other_writes = OtherWrites::FromReads;
                 access.rows = RowOrigin::Group(&[]);
             }
         }

@@ -118,6 +118,17 @@ fn no_step_carries_a_value_past_a_purge() {
 }
 
 #[test]
+fn a_range_that_a_purged_column_bounded_goes_with_it() {
+    let app = App::with(&[PEOPLE]);
+    app.run(&["Repeat each row of people for every n from age to age"]);
+    app.post("/purge", json!({"column": "age"})).ok();
+    let last = each(&app.get("/graph").ok()["nodes"], "version")
+        .pop()
+        .unwrap();
+    assert_eq!(app.download(&last).lines().next(), Some("id,email"));
+}
+
+#[test]
 fn another_reading_of_the_file_loses_the_values_too() {
     let app = App::with(&[PEOPLE]);
     let reading = |app: &App| {

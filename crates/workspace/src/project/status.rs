@@ -3,7 +3,7 @@
 
 use std::sync::{Arc, Mutex};
 
-use reins_script::{Code, Problem};
+use reins_script::Problem;
 use reins_table::interrupt;
 use serde::Serialize;
 use tokio::sync::broadcast;
@@ -138,15 +138,11 @@ impl Drop for Busy {
     }
 }
 
-pub(crate) fn cancelled_problem() -> Problem {
-    Problem::new(Code::Stopped, "Cancelled. Nothing has changed.")
-}
-
 /// Does work that changes nothing, and stops in the middle of it if it is cancelled.
 pub(crate) fn run_cancellable<T: Send>(
     cancel: &CancellationToken,
     work: impl FnOnce() -> T + Send,
 ) -> Result<T, Problem> {
     let cancel = cancel.clone();
-    interrupt::run_unless(move || cancel.is_cancelled(), work).ok_or_else(cancelled_problem)
+    interrupt::run_unless(move || cancel.is_cancelled(), work).ok_or_else(Problem::cancelled)
 }

@@ -2,12 +2,13 @@
 
 use std::collections::{BTreeSet, HashMap};
 
+use reins_script::Problem;
 use reins_script::wording::counted;
 use uuid::Uuid;
 
 use super::{ScriptEditor, Trial};
 use crate::ledger::{Action, Ledger, MessageBody, StoredVersion, VersionName, WorkingScript};
-use crate::project::{Busy, cancelled_problem};
+use crate::project::Busy;
 use crate::{Error, Result};
 
 impl ScriptEditor<'_> {
@@ -34,7 +35,7 @@ impl ScriptEditor<'_> {
 
         self.project.commit(|now| {
             if busy.cancel.is_cancelled() {
-                return Err(cancelled_problem().into());
+                return Err(Problem::cancelled().into());
             }
             // Other tables may have been edited meanwhile, but not the script or its own.
             let working = self.script_to_run(now)?;

@@ -10,7 +10,7 @@ use uuid::Uuid;
 
 use crate::ledger::{Ledger, StepReport};
 use crate::lock::lock;
-use crate::project::{Status, cancelled_problem};
+use crate::project::Status;
 use crate::storage::{ProjectCache, Storage, estimate_tables_bytes};
 use crate::{Error, Result};
 
@@ -203,7 +203,7 @@ impl Trials {
                 Ok(self.keep(Trial::new(script.clone(), inputs.to_vec(), run, problems)))
             }
             None if is_superseded() => Err(Error::Superseded),
-            None => Err(cancelled_problem().into()),
+            None => Err(Problem::cancelled().into()),
         }
     }
 }
