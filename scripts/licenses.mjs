@@ -65,7 +65,13 @@ const modules = Object.entries(packages)
     folder: installs.map((web) => join(web, path)).find(existsSync),
   }));
 
-for (const { name, license, folder } of [...crates, ...modules]) {
+// The parser's weights are a fine-tuned copy of this model's.
+const model = {
+  name: "sentence-transformers/all-MiniLM-L6-v2, fine-tuned",
+  license: "Apache-2.0",
+};
+
+for (const { name, license, folder } of [model, ...crates, ...modules]) {
   console.log(`${"=".repeat(80)}\n${name}: ${license}\n`);
   for (const file of folder ? readdirSync(folder, { withFileTypes: true }) : [])
     if (file.isFile() && /^(licen[cs]e|copying|notice)/i.test(file.name))

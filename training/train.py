@@ -1,0 +1,166 @@
+"""Trains the parser on the corpus, and writes crates/intent/trained.safetensors."""
+
+import argparse
+import json
+import random
+import subprocess
+import time
+from pathlib import Path
+from typing import TypedDict
+
+import numpy as np
+import torch
+from huggingface_hub import hf_hub_download
+from network import BIAS_GAIN, Batch, Parser, base_names
+from safetensors.torch import load_file, save_file
+from torch import Tensor
+
+
+ROOT = Path(__file__).resolve().parent.parent
+BASE, REVISION = "sentence-transformers/all-MiniLM-L6-v2", "1110a243fdf4706b3f48f1d95db1a4f5529b4d41"
+PIECES_IN_BATCH = 420
+ENCODER_RATE, DECODER_RATE = 2e-4, 1.5e-3
+
+
+class Move(TypedDict):
+    action: int
+    leaf: tuple[int, int] | None
+    parent: int
+    allowed: int
+    relations: list[int]
+
+
+class Clause(TypedDict):
+    words: tuple[int, int]
+    moves: list[Move]
+
+
+class Lesson(TypedDict):
+    pieces: list[int]
+    clues: list[int]
+    words: list[tuple[int, int]]
+    clauses: list[Clause]
+
+
+def make_batch(lessons: list[Lesson], allowed: Tensor) -> Batch:
+    clauses = [(row, clause) for row, lesson in enumerate(lessons) for clause in lesson["clauses"]]
+    length, width = (max(len(lesson["pieces"]) for lesson in lessons), max(len(one["words"]) for one in lessons))
+    moves = max(len(clause["moves"]) for _, clause in clauses)
+    span = max(clause["words"][1] - clause["words"][0] for _, clause in clauses)
+    pieces, clues = np.zeros((2, len(lessons), length), np.int64)
+    pooling = np.zeros((len(lessons), width, length), np.float32)
+    starts = np.full((len(lessons), width), -1)
+    for row, lesson in enumerate(lessons):
+        pieces[row, : len(lesson["pieces"])], clues[row, : len(lesson["clues"])] = lesson["pieces"], lesson["clues"]
+        for word, (first, end) in enumerate(lesson["words"]):
+            pooling[row, word, first:end] = 1 / (end - first)
+        starts[row, 1 : len(lesson["words"])] = 0
+    words, roles = np.full((2, len(clauses), span), -1)
+    actions, leaves = np.full((len(clauses), moves), -1), np.full((len(clauses), moves, 2), -1)
+    parents, lists = np.zeros((2, len(clauses), moves), np.int64)
+    relations = np.zeros((len(clauses), moves, span), np.int64)
+    for at, (row, clause) in enumerate(clauses):
+        first, end = clause["words"]
+        starts[row, first] = 1 if first else -1
+        words[at, : end - first], roles[at, : end - first] = row * width + np.arange(first, end), 0
+        for step, move in enumerate(clause["moves"]):
+            actions[at, step], parents[at, step], lists[at, step] = move["action"], move["parent"], move["allowed"]
+            relations[at, step, : end - first] = move["relations"]
+            if move["leaf"]:
+                leaves[at, step] = move["leaf"]
+                roles[at, move["leaf"][0] : move["leaf"][1] + 1] = move["parent"]
+    fields = (pieces, clues, pooling, starts, words, actions, parents, allowed.numpy()[lists], relations, leaves, roles)
+    return Batch(*map(torch.from_numpy, fields))
+
+
+def group_by_length(lessons: list[Lesson]) -> list[list[Lesson]]:
+    """Batches of like length, which waste little on padding, in random order."""
+    random.shuffle(lessons)
+    groups: list[list[Lesson]] = [[]]
+    for lesson in sorted(lessons, key=lambda lesson: len(lesson["pieces"])):
+        if (len(groups[-1]) + 1) * len(lesson["pieces"]) > PIECES_IN_BATCH:
+            groups.append([])
+        groups[-1].append(lesson)
+    random.shuffle(groups)
+    return groups
+
+
+def measure(parser: Parser, lessons: list[Lesson], allowed: Tensor) -> str:
+    parser.eval()
+    with torch.no_grad():
+        chances = torch.cat([parser(make_batch(group, allowed))[1] for group in group_by_length(lessons)])
+    parser.train()
+    return f"held out: loss {-chances.mean():.3f}, right tree over half {(chances.exp() > 0.5).float().mean():.1%}"
+
+
+def save(parser: Parser, base: dict[str, Tensor], actions: list[str], path: Path) -> None:
+    """Stores the encoder's matrices as changes at six levels, and other matrices at a byte a number."""
+    names, stored = base_names(), {}
+    for own, weight in parser.state_dict().items():
+        name = names.get(own, own)
+        if own in names and weight.dim() == 2:
+            change = weight - base[name]
+            # The step that loses least of a normal distribution.
+            step = 0.733 * change.square().mean(1, keepdim=True).sqrt().clamp(min=1e-9)
+            digits = (change / step + 2.5).round().clamp(0, 5)
+            levels = digits - 2.5
+            # Rounding shrinks a change, so each row is stretched back to fit.
+            stored[f"{name}.step"] = change.square().sum(1) / (change * levels).sum(1).clamp(min=1e-12)
+            stored[name] = (digits.view(len(weight), -1, 3) @ torch.tensor([1.0, 6, 36])).to(torch.uint8)
+        elif weight.numel() > 10_000:
+            scale = weight.abs().amax(1, keepdim=True).clamp(min=1e-9) / 127
+            stored[name], stored[f"{name}.scale"] = (weight / scale).round().to(torch.int8), scale.flatten()
+        else:
+            stored[name] = weight * BIAS_GAIN if name.endswith(("relation.weight", "length.weight")) else weight
+    save_file(stored, path, metadata={"actions": " ".join(actions)})
+
+
+def train(parser: Parser, epochs: list[str], allowed: Tensor, held_out: list[Lesson]) -> None:
+    pretrained = base_names()
+    weights = [(name in pretrained, weight) for name, weight in parser.named_parameters() if weight.requires_grad]
+    rates = {True: ENCODER_RATE, False: DECODER_RATE}
+    groups = [{"params": [weight for old, weight in weights if old == kind]} for kind in rates]
+    optimiser = torch.optim.AdamW(groups, betas=(0.9, 0.98), weight_decay=0.01, fused=True)
+    began = time.monotonic()
+    for epoch, line in enumerate(epochs):
+        batches = group_by_length(json.loads(line))
+        for step, lessons in enumerate(batches):
+            done = (epoch + (step + 1) / len(batches)) / len(epochs)
+            for group, rate in zip(optimiser.param_groups, rates.values(), strict=True):
+                group["lr"] = rate * min(done / 0.04, 1, (1.01 - done) / 0.7)
+            loss, _ = parser(make_batch(lessons, allowed))
+            loss.backward()
+            torch.nn.utils.clip_grad_norm_(parser.parameters(), 1.0)
+            optimiser.step()
+            optimiser.zero_grad()
+        print(f"epoch {epoch + 1}, {time.monotonic() - began:.0f} s, {measure(parser, held_out, allowed)}", flush=True)
+
+
+def main() -> None:
+    options = argparse.ArgumentParser(description=__doc__)
+    options.add_argument("--epochs", type=int, default=8)
+    options.add_argument("--lessons", type=Path, help="what the example `lessons` printed, in place of running it")
+    options.add_argument("--out", type=Path, default=ROOT / "crates/intent/trained.safetensors")
+    options.add_argument("--checkpoint", type=Path, help="start from these weights if they exist, and save them here")
+    args = options.parse_args()
+    random.seed(0)
+    torch.manual_seed(0)
+    command = ["cargo", "run", "-p", "reins-intent", "--example", "lessons", str(args.epochs)]
+    printed = args.lessons.read_text() if args.lessons else subprocess.check_output(command, cwd=ROOT, text=True)
+    held_out, *epochs, last = printed.splitlines()
+    grammar = json.loads(last)
+    allowed = torch.zeros(len(grammar["allowed"]), len(grammar["actions"]), dtype=torch.bool)
+    for row, actions in enumerate(grammar["allowed"]):
+        allowed[row, actions] = True
+    base = load_file(hf_hub_download(BASE, "model.safetensors", revision=REVISION))
+    parser = Parser(base, len(grammar["actions"]))
+    if args.checkpoint and args.checkpoint.exists():
+        parser.load_state_dict(load_file(args.checkpoint))
+    train(parser, epochs, allowed, json.loads(held_out))
+    if args.checkpoint:
+        save_file(parser.state_dict(), args.checkpoint)
+    save(parser, base, grammar["actions"], args.out)
+
+
+if __name__ == "__main__":
+    main()
