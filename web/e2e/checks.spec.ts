@@ -268,7 +268,7 @@ test("any table is checked against a description, and the set serves another pro
 }) => {
   await app.start({ "out.csv": "id,email\n1,a@x.org\n1,b@x.org\n2,c@x.org\n" });
   await app.command("Check this table against a description");
-  await describe(app, "id is the primary key. Emails must be lower case.");
+  await describe(app, "The id must be unique. Emails must be lower case.");
   await expect(dialog(app).getByRole("status")).toHaveText(
     "1 failed, 1 of 2 passed",
   );
@@ -315,7 +315,7 @@ test("a chart of 40 steps and 100 columns keeps its labels in sight, and works f
     ].join("\n"),
   );
   await app.button("Open the checks").click();
-  await mark(app, "Step 1 reads measure_1 of t: checks hold").focus();
+  await mark(app, "Step 1 reads measure_1 of t").focus();
   await page.keyboard.press("ArrowRight");
   await expect(page.locator(":focus")).toHaveAccessibleName(
     /^Step 1 writes measure_100 of t/,

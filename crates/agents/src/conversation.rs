@@ -51,6 +51,10 @@ impl Conversation {
                 "Say what you want to do, or show it in the grid.",
             ));
         }
+        let answered = self.asked.as_ref().filter(|_| edits.is_empty());
+        if let Some(index) = answered.and_then(|asked| asked.find_choice(text)) {
+            return self.answer(cx, Answer::Choice(index));
+        }
         self.try_on_copy(|next| {
             *next = Conversation {
                 task: next.task.next_task(text.trim(), edits),
@@ -143,12 +147,9 @@ impl Conversation {
                 self.summary = Some(summary).filter(|summary| !summary.is_empty());
                 self.resolve(cx, vec![candidate])
             }
-            Found::Guess {
-                message,
-                candidates,
-            } => {
-                self.readings.clone_from(&candidates);
-                match questions::ask_about_guess(&mut Trials::new(cx), &message, candidates) {
+            Found::Guess { message, readings } => {
+                self.readings = readings.concat();
+                match questions::ask_about_guess(&mut Trials::new(cx), &message, readings) {
                     Some(asked) => Ok(self.ask(asked)),
                     None => Ok(Reply::unsupported(message)),
                 }

@@ -67,8 +67,14 @@ fn read_in_place(
         previous: None,
         ..cx.clone()
     };
-    let Found::Readings(readings) = sources::read_request(&there, text, &[]) else {
-        return None;
+    let readings = match sources::read_request(&there, text, &[]) {
+        Found::Readings(readings) => readings,
+        Found::Guess { message, readings } => {
+            let likeliest = readings.first()?.first()?.script.sentences().join(" ");
+            let advice = format!("{message} If this is what you mean, type it so: {likeliest}");
+            return Some(Err(Problem::new(Code::BadSentence, advice)));
+        }
+        _ => return None,
     };
     // The sentence will show its lossy options, where they are easy to change.
     let readings: Vec<Candidate> = readings

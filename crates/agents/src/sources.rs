@@ -89,7 +89,7 @@ pub(crate) fn read_request(cx: &Context, text: &str, answers: &[Decision]) -> Fo
         },
         Err(missed) => Found::Guess {
             message: missed.message,
-            candidates: missed.nearest,
+            readings: missed.nearest,
         },
     }
 }

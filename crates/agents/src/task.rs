@@ -89,10 +89,10 @@ pub(crate) enum Found {
         candidate: Candidate,
         summary: String,
     },
-    /// Readings that leave some of the words out.
+    /// Readings that are only plausible, each with its ways to settle its open points.
     Guess {
         message: String,
-        candidates: Vec<Candidate>,
+        readings: Vec<Vec<Candidate>>,
     },
     Question(Question),
     Nothing {

@@ -315,9 +315,29 @@ fn a_reading_to_confirm_names_only_the_new_steps() {
         script: Some(&waiting),
         ..Context::new(&tables)
     };
-    let asked = question(Conversation::default().send(&cx, "keep every second row", &[]));
+    let asked = question(Conversation::default().send(&cx, "keep rows where town is Oslo", &[]));
     assert_eq!(
         asked.choices[0].text,
-        "Keep the rows of sales where ROW() is 2."
+        "Keep the rows of sales where town is \"Oslo\"."
     );
+}
+
+#[test]
+fn a_number_or_a_choices_words_in_the_chat_answer_the_open_question() {
+    let tables = tables(&[("sales", "town|price / Quimper|30 / Zagreb|20")]);
+    let cx = Context::new(&tables);
+    let mut conversation = Conversation::default();
+    let asked = question(conversation.send(&cx, "keep rows where town is Oslo", &[]));
+    assert!(
+        asked.text.starts_with("No cell of town is “Oslo”."),
+        "{}",
+        asked.text
+    );
+    for yes in ["1", "Yes!", &asked.choices[0].text] {
+        let script = proposal(conversation.clone().send(&cx, yes, &[])).script;
+        assert_eq!(script.sentences(), [asked.choices[0].text.clone()]);
+    }
+    let reply = conversation.send(&cx, "no", &[]).unwrap();
+    assert!(matches!(reply, reins_agents::Reply::Unsupported { .. }));
+    assert!(conversation.question().is_none());
 }

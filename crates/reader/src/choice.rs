@@ -1,12 +1,13 @@
 //! Points that a request leaves open. A reading takes one option at each, and the other readings
-//! come from reading again with other options picked.
+//! come from lowering its tree again with other options picked.
 
 use std::collections::BTreeMap;
 
-use reins_script::{Amount, Decision};
+use reins_intent::names::key;
+use reins_script::Decision;
 
-use crate::clause::Clause;
-use crate::token::{Literal, key, tokenise};
+use crate::lower::Lowering;
+use crate::refusal::{Failure, Lowered};
 
 const MOST_OPTIONS: usize = 6;
 
@@ -24,13 +25,13 @@ pub(crate) struct Point {
     pub options: usize,
 }
 
-impl Clause<'_> {
+impl Lowering<'_> {
     /// One of the options, which are labelled and come likeliest first.
     pub fn choose<T, L: Into<String>>(
         &mut self,
         question: &str,
         options: impl IntoIterator<Item = (L, T)>,
-    ) -> Option<T> {
+    ) -> Lowered<T> {
         self.choose_or(question, options, |_| None)
     }
 
@@ -40,7 +41,7 @@ impl Clause<'_> {
         question: &str,
         options: impl IntoIterator<Item = (L, T)>,
         read: impl Fn(&str) -> Option<T>,
-    ) -> Option<T> {
+    ) -> Lowered<T> {
         let mut options: Vec<(String, T)> = options
             .into_iter()
             .map(|(label, option)| (label.into(), option))
@@ -55,23 +56,29 @@ impl Clause<'_> {
                 let same = options
                     .iter()
                     .position(|(label, _)| key(label) == key(choice));
-                let near = || {
-                    options.iter().position(|(label, _)| {
-                        !key(choice).is_empty() && key(label).contains(&key(choice))
-                    })
-                };
+                let near = options.iter().position(|(label, _)| {
+                    !key(choice).is_empty() && key(label).contains(&key(choice))
+                });
                 let option = match (same, read(choice)) {
                     (None, Some(option)) => option,
-                    _ => options.swap_remove(same.or_else(near)?).1,
+                    _ => {
+                        options
+                            .swap_remove(same.or(near).ok_or(Failure::Misread)?)
+                            .1
+                    }
                 };
                 (choice.clone(), option, 1)
             }
-            None if options.len() < 2 => return options.pop().map(|(_, option)| option),
+            None if options.len() < 2 => {
+                return options
+                    .pop()
+                    .map(|(_, option)| option)
+                    .ok_or(Failure::Misread);
+            }
             None => {
                 let count = options.len().min(MOST_OPTIONS);
-                let (label, option) = options
-                    .into_iter()
-                    .nth(self.choices.picked.get(question).copied().unwrap_or(0))?;
+                let picked = self.choices.picked.get(question).copied().unwrap_or(0);
+                let (label, option) = options.into_iter().nth(picked).ok_or(Failure::Misread)?;
                 (label, option, count)
             }
         };
@@ -80,39 +87,15 @@ impl Clause<'_> {
             .iter()
             .any(|point| point.decision.question == question)
         {
+            let decision = Decision {
+                question: question.to_owned(),
+                choice,
+            };
             self.points.push(Point {
-                decision: Decision {
-                    question: question.to_owned(),
-                    choice,
-                },
+                decision,
                 options: count,
             });
         }
-        Some(option)
-    }
-}
-
-/// The number or percentage in a typed answer.
-pub(crate) fn literal_in(answer: &str) -> Option<Literal> {
-    let literal = |token: crate::token::Token| {
-        token
-            .literal
-            .or_else(|| crate::lexicon::LEXICON.entry(&token.word)?.literal.clone())
-    };
-    tokenise(answer).into_iter().find_map(literal)
-}
-
-pub(crate) fn amount(literal: &Literal) -> Option<Amount> {
-    match literal {
-        Literal::Number(number) => number.to_string().parse().ok(),
-        Literal::Percent(percent) => format!("{percent}%").parse().ok(),
-        _ => None,
-    }
-}
-
-pub(crate) fn count_in(answer: &str) -> Option<usize> {
-    match amount(&literal_in(answer)?)? {
-        Amount::Count(count) => Some(count),
-        Amount::Percent(_) => None,
+        Ok(option)
     }
 }

@@ -1,9 +1,10 @@
 //! Completes the last words of a request to the name of a column or a table, or to a value.
 
 use itertools::Itertools;
+use reins_intent::names::key;
+use reins_intent::split_words;
 
 use crate::Context;
-use crate::token::{key, tokenise};
 
 const MOST_COMPLETIONS: usize = 8;
 /// A name may have been typed as far as this many words.
@@ -12,14 +13,19 @@ const MOST_WORDS: usize = 4;
 /// The whole text with each completion made: longer matches first, then columns, tables and values.
 pub fn complete(prefix: &str, context: &Context<'_>) -> Vec<String> {
     let tail = prefix.ceil_char_boundary(prefix.len().saturating_sub(200));
-    let tokens = tokenise(&prefix[tail..]);
-    if tokens
-        .last()
-        .is_none_or(|last| tail + last.span.end < prefix.len() || last.is_mark())
-    {
+    let words = split_words(&prefix[tail..]);
+    let starts = words
+        .iter()
+        .rev()
+        .take(MOST_WORDS)
+        .map(|word| tail + word.start);
+    let starts = starts
+        .take_while(|start| prefix[*start..].starts_with(char::is_alphanumeric))
+        .collect_vec();
+    if starts.is_empty() || prefix.ends_with(char::is_whitespace) {
         return Vec::new();
     }
-    let scope = context.scope();
+    let scope = context.after_waiting(&context.start());
     let sheets = scope
         .sheets
         .iter()
@@ -35,16 +41,8 @@ pub fn complete(prefix: &str, context: &Context<'_>) -> Vec<String> {
             })
     };
     let mut found = Vec::new();
-    for token in tokens
-        .iter()
-        .rev()
-        .take(MOST_WORDS)
-        .take_while(|token| !token.is_mark())
-        .collect_vec()
-        .into_iter()
-        .rev()
-    {
-        let (before, typed) = prefix.split_at(tail + token.span.start);
+    for at in starts.into_iter().rev() {
+        let (before, typed) = prefix.split_at(at);
         let start = key(typed);
         let names = columns()
             .map(|column| &column.name)

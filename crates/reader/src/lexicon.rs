@@ -1,228 +1,119 @@
-//! The vocabulary: phrases with their senses, and words that name the same thing.
+//! The vocabulary that exact code needs: words that name the same thing, numbers and signs.
 
 use std::collections::{BTreeMap, HashMap};
 use std::sync::LazyLock;
 
 use itertools::Itertools;
+use reins_intent::names::{name_words, singular, stem};
 use serde::Deserialize;
 
-use crate::sense::Sense;
-use crate::token::{Literal, singular, stem, tokenise};
-
-const GRAMMAR: &str = include_str!("../vocabulary/grammar.toml");
-const ACTIONS: &str = include_str!("../vocabulary/actions.toml");
-const QUALITIES: &str = include_str!("../vocabulary/qualities.toml");
-const NAMES: &str = include_str!("../vocabulary/names.toml");
-
-pub(crate) static LEXICON: LazyLock<Lexicon> = LazyLock::new(Lexicon::load);
-
-/// All that the vocabulary says of one phrase.
-#[derive(Debug, Clone, Default)]
-pub(crate) struct Entry {
-    pub senses: Vec<Sense>,
-    /// It may be left over without changing the meaning.
-    pub light: bool,
-    /// It asks for something to be done.
-    pub action: bool,
-    pub literal: Option<Literal>,
-    /// The characters that it names, as "comma" does.
-    pub character: Option<String>,
-}
-
-#[derive(Default)]
-pub(crate) struct Lexicon {
-    phrases: HashMap<String, Entry>,
-    /// For a word with another ending than the vocabulary gives it.
-    stems: HashMap<String, Entry>,
-    /// For each stem, those that it may stand for.
-    abbreviations: Kin,
-    synonyms: Kin,
-    values: Kin,
-    compounds: BTreeMap<String, String>,
-}
-
-type Kin = HashMap<String, Vec<String>>;
+pub(crate) static LEXICON: LazyLock<Lexicon> = LazyLock::new(|| {
+    toml::from_str(include_str!("lexicon.toml")).expect("the vocabulary is valid")
+});
 
 #[derive(Deserialize)]
-struct Names {
-    abbreviations: Vec<String>,
-    synonyms: Vec<String>,
-    values: Vec<String>,
-    broader: Vec<String>,
+pub(crate) struct Lexicon {
+    pub abbreviations: Kin,
+    pub synonyms: Kin,
+    pub values: Kin,
     compounds: BTreeMap<String, String>,
-    numbers: BTreeMap<String, i64>,
-    ordinals: BTreeMap<String, usize>,
-    percents: BTreeMap<String, i64>,
+    pub numbers: BTreeMap<String, i64>,
+    pub scales: BTreeMap<String, i64>,
+    pub ordinals: BTreeMap<String, usize>,
+    /// Words such as "half", with what they divide by.
+    pub fractions: BTreeMap<String, i64>,
     characters: BTreeMap<String, String>,
+    classes: BTreeMap<String, String>,
+    findable: BTreeMap<String, String>,
+    patterns: BTreeMap<String, String>,
+}
+
+/// For each stem, those that it may stand for.
+#[derive(Deserialize)]
+#[serde(from = "Vec<String>")]
+pub(crate) struct Kin(HashMap<String, Vec<String>>);
+
+impl From<Vec<String>> for Kin {
+    fn from(lines: Vec<String>) -> Kin {
+        let pairs = |line: &String| {
+            let stems = |words: &str| words.split_whitespace().map(stem).collect_vec();
+            let (said, meant) = line.split_once(':').unwrap_or((line, line));
+            stems(said).into_iter().cartesian_product(stems(meant))
+        };
+        Kin(lines.iter().flat_map(pairs).into_group_map())
+    }
+}
+
+impl Kin {
+    pub fn of(&self, stem: &str) -> &[String] {
+        self.0.get(stem).map_or(&[], Vec::as_slice)
+    }
 }
 
 impl Lexicon {
-    fn load() -> Lexicon {
-        let mut lexicon = Lexicon::default();
-        for (file, light, action) in [
-            (GRAMMAR, true, false),
-            (ACTIONS, false, true),
-            (QUALITIES, false, false),
-        ] {
-            let senses: BTreeMap<Sense, String> =
-                toml::from_str(file).expect("the vocabulary is valid");
-            for (sense, phrases) in senses {
-                lexicon.define(&phrases, |entry| {
-                    entry.senses.push(sense);
-                    entry.light |= light;
-                    entry.action |= action;
-                });
-            }
-        }
-        let names: Names = toml::from_str(NAMES).expect("the vocabulary is valid");
-        let numbers = names
-            .numbers
-            .iter()
-            .map(|(word, n)| (word, Literal::Number((*n).into())));
-        let ordinals = names
-            .ordinals
-            .iter()
-            .map(|(word, n)| (word, Literal::Ordinal(*n)));
-        let percents = names
-            .percents
-            .iter()
-            .map(|(word, n)| (word, Literal::Percent((*n).into())));
-        for (word, literal) in numbers.chain(ordinals).chain(percents) {
-            lexicon.phrases.entry(word.clone()).or_default().literal = Some(literal);
-        }
-        for (character, phrases) in &names.characters {
-            lexicon.define(phrases, |entry| entry.character = Some(character.clone()));
-        }
-        let mut synonyms = groups(&names.synonyms);
-        for group in &names.broader {
-            let mut words = group.split(' ').map(stem);
-            synonyms
-                .entry(words.next().unwrap_or_default())
-                .or_default()
-                .extend(words);
-        }
-        Lexicon {
-            abbreviations: groups(&names.abbreviations),
-            synonyms,
-            values: groups(&names.values),
-
-            compounds: names.compounds,
-            ..lexicon
-        }
-    }
-
-    fn define(&mut self, phrases: &str, change: impl Fn(&mut Entry)) {
-        for phrase in phrases.split('|').map(str::trim) {
-            let plain = phrase
-                .bytes()
-                .all(|byte| byte.is_ascii_lowercase() || byte == b' ');
-            let key = if plain {
-                phrase.to_owned()
-            } else {
-                tokenise(phrase).iter().map(|token| &token.word).join(" ")
-            };
-            // Short words have no inflections, but for a few verbs: "notes" is not "not".
-            if key.len() > 3
-                || [
-                    "add", "sum", "cut", "pad", "map", "tag", "bin", "gap", "put", "get", "use",
-                    "day", "row",
-                ]
-                .contains(&key.as_str())
-            {
-                change(self.stems.entry(stems(&key)).or_default());
-            }
-            change(self.phrases.entry(key).or_default());
-        }
-    }
-
-    pub fn entry(&self, phrase: &str) -> Option<&Entry> {
-        let inflected = || {
-            self.stems
-                .get(&stems(phrase))
-                .filter(|_| phrase.len() > 4 || phrase.len() == 4 && phrase.ends_with('s'))
-        };
-        self.phrases.get(phrase).or_else(inflected)
-    }
-
-    pub fn lists(&self, phrase: &str) -> bool {
-        self.phrases.contains_key(phrase)
-    }
-
-    /// The entry of the word that this one is a slip for.
-    pub fn misspelt(&self, word: &str) -> Option<&Entry> {
-        // A dropped letter is likelier than a wrong one, so it may be in a shorter word.
-        let length = |known: &str, entry: &Entry| {
-            if known.len() > word.len() && (entry.action || known == "column") {
-                5
-            } else {
-                6
-            }
-        };
-        let near = self
-            .phrases
-            .iter()
-            .filter(|(known, entry)| is_slip(word, known, length(known, entry)));
-        near.min_by_key(|(known, _)| *known).map(|(_, entry)| entry)
-    }
-
-    pub fn abbreviations(&self, stem: &str) -> &[String] {
-        self.abbreviations.get(stem).map_or(&[], Vec::as_slice)
-    }
-
-    pub fn synonyms(&self, stem: &str) -> &[String] {
-        self.synonyms.get(stem).map_or(&[], Vec::as_slice)
-    }
-
-    /// The stems of the other ways to write a cell's value.
-    pub fn same_values(&self, stem: &str) -> &[String] {
-        self.values.get(stem).map_or(&[], Vec::as_slice)
-    }
-
-    /// The usual way to say a name that has several, as "last name" for "surname".
-    pub fn usual<'a>(&'a self, name: &'a str) -> &'a str {
-        let found = self
+    /// The stems of a name's words, in the usual way to say it: "last name" for "surname".
+    pub fn stems(&self, name: &str) -> Vec<String> {
+        let name = name_words(name).join(" ");
+        let usual = self
             .compounds
-            .get(name)
+            .get(&name)
             .or_else(|| self.compounds.get(name.strip_suffix('s')?));
-        found.map_or(name, String::as_str)
+        usual
+            .unwrap_or(&name)
+            .split_whitespace()
+            .map(stem)
+            .collect()
+    }
+
+    /// The characters that words such as "a dash" name.
+    pub fn character(&self, said: &str) -> Option<&str> {
+        look_up(&self.characters, said)
+    }
+
+    /// A regular expression for words such as "punctuation".
+    pub fn class(&self, said: &str) -> Option<&str> {
+        look_up(&self.classes, said)
+    }
+
+    /// A regular expression that finds such a thing as a "domain" in a text.
+    pub fn findable(&self, said: &str) -> Option<&str> {
+        look_up(&self.findable, said)
+    }
+
+    /// The pattern of dates or numbers that words such as "ISO" name.
+    pub fn pattern(&self, said: &str) -> Option<&str> {
+        look_up(&self.patterns, said)
     }
 }
 
-/// Two letters in the wrong order, or one wrong letter in a word of at least `length`.
-pub(crate) fn is_slip(typed: &str, known: &str, length: usize) -> bool {
-    let shorter = typed.len().min(known.len());
-    if shorter < 4
-        || typed.len().abs_diff(known.len()) > 1
-        || typed.bytes().next() != known.bytes().next()
-        || typed.contains(|c: char| c.is_ascii_digit())
-    {
-        return false;
-    }
-    let same_letters = || typed.chars().sorted().eq(known.chars().sorted());
-    strsim::osa_distance(typed, known) == 1 && (shorter >= length || same_letters())
-}
-
-/// Each word of a line may stand for any word of that line.
-fn groups(lines: &[String]) -> Kin {
-    let pairs = |line: &String| {
-        let stems = line.split(' ').map(stem).collect_vec();
-        stems.clone().into_iter().cartesian_product(stems)
-    };
-    lines.iter().flat_map(pairs).into_group_map()
-}
-
-fn stems(phrase: &str) -> String {
-    // Only a phrase's verb takes endings, and its noun a plural: "column named" is not "column name".
-    let later = |word: &str| {
-        if word.len() > 3 && !["thats", "this"].contains(&word) {
-            singular(word)
+/// A table's keys are the meanings, and its values their phrases between bars.
+fn look_up<'a>(table: &'a BTreeMap<String, String>, said: &str) -> Option<&'a str> {
+    const PASSED_OVER: [&str; 8] = [
+        "a",
+        "an",
+        "the",
+        "sign",
+        "symbol",
+        "character",
+        "format",
+        "style",
+    ];
+    let plain = |phrase: &str| {
+        let phrase = phrase.to_lowercase().replace('-', " ");
+        let words = phrase.split_whitespace().map(singular).collect_vec();
+        let telling = words
+            .iter()
+            .filter(|word| !PASSED_OVER.contains(&word.as_str()))
+            .join(" ");
+        if telling.is_empty() {
+            words.join(" ")
         } else {
-            word.to_owned()
+            telling
         }
     };
-    phrase
-        .split(' ')
-        .enumerate()
-        .map(|(index, word)| if index == 0 { stem(word) } else { later(word) })
-        .join(" ")
+    let said = plain(said);
+    let found = table
+        .iter()
+        .find(|(_, phrases)| phrases.split('|').any(|phrase| plain(phrase) == said));
+    found.map(|(meaning, _)| meaning.as_str())
 }

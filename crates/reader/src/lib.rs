@@ -1,57 +1,42 @@
-//! Reads English requests into candidate scripts, with no model.
+//! Reads English requests into candidate scripts, and descriptions into checks, with no language
+//! model to call.
 //!
-//! A request is cut into tokens, and those are grouped into terms, each with its senses from the
-//! vocabulary and its links to tables, columns and values. Frames, one for each kind of step, take
-//! the terms that they can place, in any order. A search picks the clauses and frames that leave
-//! the least over, and whatever is left over is told to the person.
+//! `reins-intent` parses the words into a few trees, each with a probability. `lower` links a
+//! tree's leaves to the tables and makes its steps, and records each point that the words leave
+//! open. `rank` pools the trees that come to the same tables, and decides whether to go ahead, to
+//! offer some readings, or to refuse.
 
-mod audit;
 mod choice;
-mod clause;
 mod complete;
-mod condition;
-mod cost;
-mod effort;
 mod expect;
-mod expression;
-mod follow_up;
-mod frames;
-mod gap;
 mod lexicon;
 mod link;
 mod literal;
-mod mention;
-mod path;
-mod place;
+mod lower;
+mod period;
 mod profile;
+mod rank;
 mod refusal;
-mod remark;
 mod scope;
-mod search;
-mod selection;
-mod sense;
 mod suggest;
-mod term;
 #[cfg(test)]
 mod tests;
-mod token;
 
-use std::collections::VecDeque;
-
+use reins_intent::split_words;
+use reins_script::formula::written_name;
 use reins_script::{Candidate, Decision, Script};
 use reins_table::Tables;
 
-use crate::choice::Choices;
 pub use crate::complete::complete;
 pub use crate::expect::{Expected, Wording, expect};
-use crate::path::Path;
+use crate::lower::Request;
 pub use crate::refusal::NotUnderstood;
 use crate::scope::Scope;
-use crate::search::Search;
 pub use crate::suggest::suggest;
 
-const MOST_CANDIDATES: usize = 48;
-const MOST_TOKENS: usize = 600;
+const MOST_WORDS: usize = 600;
+const NO_PARSER: &str = "This build of Reins reads only the exact sentences of steps, because it was built without \
+    the base model of its parser. To add it, build again with a network, or with REINS_BASE_MODEL set.";
 
 /// What a request is about.
 #[derive(Debug, Clone, Copy)]
@@ -79,123 +64,69 @@ impl<'a> Context<'a> {
         }
     }
 
-    /// The tables as the waiting script leaves them.
-    fn scope(&self) -> Scope {
+    /// The tables before any step.
+    fn start(&self) -> Scope {
         let mut scope = Scope::new(self.tables, self.current);
-        let Some(script) = self.script else {
-            return scope;
-        };
-        scope.script = Script {
-            steps: Vec::new(),
-            ..script.clone()
-        };
-        scope.after(&script.steps)
+        if let Some(script) = self.script {
+            scope.script = Script {
+                steps: Vec::new(),
+                ..script.clone()
+            };
+        }
+        scope
+    }
+
+    /// The tables as the waiting script leaves them.
+    fn after_waiting(&self, start: &Scope) -> Scope {
+        start.after(self.script.map_or(&[], |script| &script.steps))
     }
 }
 
-/// The plausible readings of a request as whole scripts, the likeliest first.
-pub fn read(request: &str, context: &Context<'_>) -> Result<Vec<Candidate>, NotUnderstood> {
+/// The ways to settle a request's open points, as whole scripts, the likeliest first.
+pub fn read(text: &str, context: &Context<'_>) -> Result<Vec<Candidate>, NotUnderstood> {
     if context.tables.is_empty() {
         return Err(NotUnderstood::because(
             "There is no table yet. Add a file first.",
         ));
     }
-    let tokens = token::tokenise(
-        request
-            .get(..request.floor_char_boundary(MOST_TOKENS * 100))
-            .unwrap_or_default(),
-    );
-    if tokens.len() > MOST_TOKENS || request.len() > MOST_TOKENS * 100 {
+    if text.len() > MOST_WORDS * 100 || split_words(text).len() > MOST_WORDS {
         return Err(NotUnderstood::because(format!(
-            "The request is longer than {MOST_TOKENS} words. Send it in parts."
+            "The request is longer than {MOST_WORDS} words. Send it in parts."
         )));
     }
-    let scope = context.scope();
-    if let Some(script) = as_sentences(request, &scope)
-        .or_else(|| follow_up::revised(request, &tokens, context, &scope))
-    {
+    let request = Request::new(text, context);
+    if let Some(script) = as_sentences(text, &request.waiting) {
         return Ok(vec![Candidate {
             script,
             ..Candidate::default()
         }]);
     }
-    let scope = follow_up::without_corrected(request, &tokens, context).unwrap_or(scope);
-    let search = Search {
-        request,
-        tokens: &tokens,
-        scope: &scope,
-    };
-    let plain = Choices::default();
-    let too_much = || {
-        NotUnderstood::because("The request is too much to read at once. Send it in shorter parts.")
-    };
-    let best = search.best(&plain).ok_or_else(too_much)?;
-    if best.added == 0 && best.gaps.is_empty() {
-        return Err(refusal::of(&[], Vec::new(), &scope));
-    }
-    let candidates = readings(&search, &best, context.answers);
-    match context.answers.last() {
-        // Some of the choices would be missing.
-        _ if scope.effort.is_spent() => Err(too_much()),
-        Some(answer) if candidates.is_empty() => Err(NotUnderstood::because(format!(
-            "I did not understand the answer “{}”. Pick a choice, or say it another way.",
-            answer.choice
-        ))),
-        _ if best.gaps.is_empty() && best.is_risky() => Err(NotUnderstood {
-            nearest: candidates,
-            ..NotUnderstood::because("I am not sure that I read that correctly.")
-        }),
-        _ if best.gaps.is_empty() => Ok(candidates),
-        _ => Err(refusal::of(
-            &best.gaps,
-            if best.added > 0 {
-                candidates
-            } else {
-                Vec::new()
-            },
-            &scope,
-        )),
-    }
+    let parses = reins_intent::parse(text, &request.waiting.names());
+    rank::decide(
+        &request,
+        &parses.ok_or_else(|| NotUnderstood::because(NO_PARSER))?,
+        context.answers,
+    )
 }
 
-/// A request may be the very sentences of some steps.
+/// A request may be the very sentences of some steps, or one that stops short of naming the only
+/// table that it can mean.
 fn as_sentences(request: &str, scope: &Scope) -> Option<Script> {
-    let steps = Script::parse(request).ok()?.steps;
+    let table = match (&scope.current[..], &scope.sheets[..]) {
+        ([table], _) => Some(table),
+        (_, [sheet]) => Some(&sheet.name),
+        _ => None,
+    };
+    let stem = request.trim_end().trim_end_matches('.');
+    let ending = |table: &String| {
+        ["of", "from", "in"].map(|word| format!("{stem} {word} {}", written_name(table)))
+    };
+    let mut texts = std::iter::once(request.to_owned()).chain(table.into_iter().flat_map(ending));
+    let steps = texts.find_map(|text| {
+        let steps = Script::parse(&text).ok()?.steps;
+        (!steps.is_empty() && scope.check(&steps).is_ok()).then_some(steps)
+    })?;
     let mut script = scope.script.clone();
-    script.steps.extend(steps.iter().cloned());
-    (!steps.is_empty() && scope.check(&steps).is_ok()).then_some(script)
-}
-
-/// Every way to settle the open points, those that depart least from the likeliest first.
-fn readings(search: &Search<'_>, best: &Path, answers: &[Decision]) -> Vec<Candidate> {
-    let mut waiting = VecDeque::from([(
-        Choices {
-            answers,
-            ..Choices::default()
-        },
-        0,
-    )]);
-    let mut candidates = Vec::new();
-    for _ in 0..MOST_CANDIDATES {
-        let Some((choices, settled)) = waiting.pop_front() else {
-            break;
-        };
-        let is_best = choices.picked.is_empty() && answers.is_empty();
-        let Some(path) = (if is_best {
-            Some(best.clone())
-        } else {
-            search.again(best, &choices)
-        }) else {
-            continue;
-        };
-        for (index, point) in path.points.iter().enumerate().skip(settled) {
-            for option in 1..point.options {
-                let mut other = choices.clone();
-                other.picked.insert(point.decision.question.clone(), option);
-                waiting.push_back((other, index + 1));
-            }
-        }
-        candidates.push(path.candidate());
-    }
-    candidates
+    script.steps.extend(steps);
+    Some(script)
 }

@@ -1,11 +1,13 @@
 //! Links words to the tables, columns and cell values that they may name.
 
-use itertools::Itertools;
+use std::rc::Rc;
 
-use crate::lexicon::{LEXICON, is_slip};
+use itertools::Itertools;
+use reins_intent::names::{is_slip, key, name_words, singular, stem};
+
+use crate::lexicon::LEXICON;
 use crate::profile::Profile;
 use crate::scope::{Scope, Sheet};
-use crate::token::{key, singular, stem, words};
 
 /// How well words name a column, best first.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -21,32 +23,13 @@ pub(crate) enum Fit {
     PartSynonym,
 }
 
-#[derive(Debug, Clone, Copy)]
-pub(crate) struct Link {
-    pub sheet: usize,
-    pub column: usize,
-    pub fit: Fit,
-}
-
-/// A value of a column, in each of its spellings.
-#[derive(Debug, Clone)]
-pub(crate) struct Held {
-    pub sheet: usize,
-    pub column: usize,
-    pub spellings: Vec<String>,
-    /// The words are the whole value, not a part of it or a slip.
-    pub whole: bool,
-}
-
-/// The effort of comparing words with one column.
-const LOOK: usize = 10;
-
 /// Words that a name may leave out or add.
 const JOINING: &[&str] = &["of", "the", "in", "on", "at", "per", "a", "to", "is", "has"];
 /// Words that may follow a name without naming something else, as in "phone number".
 const GENERIC: &[&str] = &[
     "nam", "number", "count", "amount", "cod", "level", "address", "addres", "dat", "scor", "typ",
-    "status", "statu",
+    "status", "statu", "column", "col", "field", "valu", "figur", "cel", "entri", "reading",
+    "read", "data",
 ];
 /// Endings that make one word of another, as "smoker" of "smoke".
 const DERIVED: &[&str] = &[
@@ -65,13 +48,13 @@ impl Said<'_> {
     fn new(stem: &str) -> Said<'_> {
         Said {
             stem,
-            abbreviations: LEXICON.abbreviations(stem),
-            synonyms: LEXICON.synonyms(stem),
+            abbreviations: LEXICON.abbreviations.of(stem),
+            synonyms: LEXICON.synonyms.of(stem),
         }
     }
 
     /// How well it stands for a word of a column's name.
-    fn fit(&self, own: &String, known: bool, column: &Profile) -> Option<Fit> {
+    fn fit(&self, own: &String, column: &Profile) -> Option<Fit> {
         let said = self.stem;
         let (short, long) = if said.len() < own.len() {
             (said, own.as_str())
@@ -82,16 +65,16 @@ impl Said<'_> {
         let derived = short.len() >= 4 && ending.is_some_and(|ending| DERIVED.contains(&ending));
         let said_less = short.len() == said.len();
         let clipped = short.len() >= 3 && ending.is_some() && said_less;
-        let is_clipping = !known
-            && column.words.len() > 1
+        let is_clipping = column.words.len() > 1
             && !said_less
             && own.len() > 3
             && ending.is_some_and(|ending| ending.len() > 3);
         match () {
             () if ending == Some("") => Some(Fit::Inflected),
             () if self.abbreviations.contains(own)
-                || derived && (!known || said_less)
-                || !known && (clipped || is_slip(said, own, 5)) =>
+                || derived
+                || clipped
+                || is_slip(said, own, 5) =>
             {
                 Some(Fit::Respelt)
             }
@@ -100,101 +83,51 @@ impl Said<'_> {
     }
 }
 
-fn each_column(scope: &Scope) -> impl Iterator<Item = (usize, usize, &Profile)> {
-    scope.effort.spend(
-        LOOK * scope
-            .sheets
-            .iter()
-            .map(|sheet| sheet.columns.len())
-            .sum::<usize>(),
-    );
-    scope.sheets.iter().enumerate().flat_map(|(at, sheet)| {
-        sheet
-            .columns
-            .iter()
-            .enumerate()
-            .map(move |(index, column)| (at, index, column.as_ref()))
-    })
-}
-
-/// The columns whose names have the very same letters and digits.
-pub(crate) fn exact_columns(said: &str, scope: &Scope) -> Vec<Link> {
-    let whole = key(said);
-    let named = each_column(scope).filter(|(.., profile)| is_exact(said, &whole, profile));
-    named
-        .map(|(sheet, column, _)| Link {
-            sheet,
-            column,
-            fit: Fit::Exact,
-        })
-        .collect()
-}
-
-fn is_exact(said: &str, key: &str, column: &Profile) -> bool {
-    key == column.key && (!key.is_empty() || said == column.name.trim())
-}
-
-/// The columns that words may name, the best first. `known` says that the words are in the
-/// vocabulary, and so are no slip or clipping.
-pub(crate) fn columns(said: &str, known: bool, scope: &Scope) -> Vec<Link> {
-    let (whole, parts) = (key(said), words(said).join(" "));
-    let stems: Vec<String> = LEXICON.usual(&parts).split(' ').map(stem).collect();
+/// The columns that words may name, the best first.
+pub(crate) fn columns(said: &str, sheet: &Sheet) -> Vec<(Fit, Rc<Profile>)> {
+    let (whole, stems) = (key(said), LEXICON.stems(said));
     let (one, each) = (
         singular(&whole),
         stems.iter().map(|stem| Said::new(stem)).collect_vec(),
     );
     let fit = |column: &Profile| match () {
-        () if is_exact(said, &whole, column) => Some(Fit::Exact),
+        () if whole == column.key && (!whole.is_empty() || said == column.name.trim()) => {
+            Some(Fit::Exact)
+        }
         () if whole.is_empty() => None,
         () if stems == column.words || one == column.singular && whole.len() > 2 => {
             Some(Fit::Inflected)
         }
-        () if !known
-            && is_slip(&whole, &column.key, 5)
-            && column.words.iter().all(|word| word.len() > 2) =>
-        {
+        () if is_slip(&whole, &column.key, 5) && column.words.iter().all(|word| word.len() > 2) => {
             Some(Fit::Respelt)
         }
-        () => word_by_word(&each, known, column).or((stems == ["dat"]
-            && known
-            && !whole.ends_with("ed")
-            && column.is_date())
-        .then_some(Fit::PartSynonym)),
+        () => word_by_word(&each, column)
+            .or((stems == ["dat"] && column.is_date()).then_some(Fit::PartSynonym)),
     };
-    let mut links: Vec<Link> = each_column(scope)
-        .filter_map(|(sheet, column, profile)| {
-            Some(Link {
-                sheet,
-                column,
-                fit: fit(profile)?,
-            })
-        })
-        .collect();
-    // "date" is all that counts of dateIn, but not beside a dateOut.
-    let contested = links
+    let mut links = sheet
+        .columns
         .iter()
-        .filter(|link| link.fit == Fit::Part)
-        .map(|link| link.sheet)
-        .dedup()
+        .filter_map(|column| Some((fit(column)?, Rc::clone(column))))
         .collect_vec();
-    for link in links
-        .iter_mut()
-        .filter(|link| link.fit != Fit::Exact && contested.contains(&link.sheet))
-    {
-        if scope.sheets[link.sheet].columns[link.column].words.len() > stems.len() {
-            link.fit = link.fit.max(Fit::Part);
+    // "date" is all that counts of dateIn, but not beside a dateOut.
+    if links.iter().any(|(fit, _)| *fit == Fit::Part) {
+        for (fit, column) in &mut links {
+            if *fit != Fit::Exact && column.words.len() > stems.len() {
+                *fit = Fit::Part.max(*fit);
+            }
         }
     }
-    links.sort_by_key(|link| link.fit);
+    // Of names that differ only in their signs or capitals, the very one comes first.
+    if links.iter().any(|(_, column)| column.name == said) {
+        links.retain(|(fit, column)| *fit != Fit::Exact || column.name == said);
+    }
+    links.sort_by_key(|(fit, _)| *fit);
     links
 }
 
-fn word_by_word(said: &[Said<'_>], known: bool, column: &Profile) -> Option<Fit> {
+fn word_by_word(said: &[Said<'_>], column: &Profile) -> Option<Fit> {
     let first = said.first()?;
-    column
-        .words
-        .iter()
-        .find_map(|own| first.fit(own, known, column))?;
+    column.words.iter().find_map(|own| first.fit(own, column))?;
     let joins = |word: &str| JOINING.contains(&word);
     let mut left: Vec<&String> = column.words.iter().collect();
     let (mut worst, mut last_place) = (Fit::Inflected, 0);
@@ -203,7 +136,7 @@ fn word_by_word(said: &[Said<'_>], known: bool, column: &Profile) -> Option<Fit>
         let best = left
             .iter()
             .enumerate()
-            .filter_map(|(at, own)| Some((one.fit(own, known, column)?, at)))
+            .filter_map(|(at, own)| Some((one.fit(own, column)?, at)))
             .min();
         match best {
             Some(_) if joins(word) && (is_first || is_last && left.len() > 1) => return None,
@@ -224,7 +157,7 @@ fn word_by_word(said: &[Said<'_>], known: bool, column: &Profile) -> Option<Fit>
                 left.remove(at);
             }
             None if ["of", "the"].contains(&word) && !is_first && !is_last => {}
-            None if is_last && !is_first && left.is_empty() && suits(word, column) => {}
+            None if is_last && !is_first && suits(word, column) => {}
             None => return None,
         }
     }
@@ -249,94 +182,81 @@ fn suits(word: &str, column: &Profile) -> bool {
     }
 }
 
-pub(crate) fn values(said: &str, scope: &Scope) -> Vec<Held> {
-    let key = crate::profile::value_key(said);
-    let held = |(sheet, column, profile): (usize, usize, &Profile)| {
-        Some(Held {
-            sheet,
-            column,
-            spellings: profile.values.get(&key)?.clone(),
-            whole: true,
-        })
-    };
-    each_column(scope).filter_map(held).collect()
-}
-
-/// The one value of a column that has this word in it, or that it is a slip for.
-pub(crate) fn near_values(said: &str, scope: &Scope) -> Vec<Held> {
+/// The spellings of the one value of a column that has this word in it, or that it is a slip for.
+pub(crate) fn near_value<'a>(said: &str, column: &'a Profile) -> Option<&'a Vec<String>> {
     let word = singular(&key(said));
-    let same = LEXICON.same_values(&stem(&word));
-    let held = |(sheet, column, profile): (usize, usize, &Profile)| {
-        let has_word = |spelling: &String| {
-            spelling.split_whitespace().count() <= 3
-                && words(spelling).iter().any(|own| singular(own) == word)
-        };
-        let fits = |(key, spellings): &(&String, &Vec<String>)| {
-            is_slip(&word, key, 5)
-                || !same.is_empty() && same.contains(&stem(key))
-                || key.contains(&word) && word.len() > 2 && spellings.iter().any(has_word)
-        };
-        scope.effort.spend(LOOK * profile.values.len());
-        let (_, spellings) = profile.values.iter().filter(fits).exactly_one().ok()?;
-        profile.exhaustive.then(|| Held {
-            sheet,
-            column,
-            spellings: spellings.clone(),
-            whole: false,
-        })
+    let (stemmed, same) = (stem(&word), LEXICON.values.of(&stem(&word)));
+    let is_respelt = |own: &str| {
+        is_slip(&word, own, 4)
+            || word.len() > 2 && stem(own) == stemmed
+            || same.contains(&stem(own))
     };
-    each_column(scope).filter_map(held).collect()
+    let has_word = |spelling: &String| {
+        spelling.split_whitespace().count() <= 3
+            && name_words(spelling).iter().any(|own| singular(own) == word)
+    };
+    let respelt = column
+        .values
+        .iter()
+        .filter(|(own, _)| is_respelt(own))
+        .exactly_one()
+        .ok();
+    let within = || {
+        let holds = |(own, spellings): &(&String, &Vec<String>)| {
+            word.len() > 2 && own.contains(&word) && spellings.iter().any(has_word)
+        };
+        column.values.iter().filter(holds).exactly_one().ok()
+    };
+    respelt
+        .or_else(within)
+        .filter(|_| column.exhaustive)
+        .map(|(_, spellings)| spellings)
 }
 
 /// The tables named in full, or else those that have these words in their name.
-pub(crate) fn tables(said: &str, known: bool, scope: &Scope) -> Vec<usize> {
-    let (whole, said) = (
-        singular(&key(said)),
-        words(said).iter().map(|word| singular(word)).collect_vec(),
-    );
-    let position = |word: &str| {
-        [["1", "first"], ["2", "second"], ["3", "third"]]
+pub(crate) fn tables(said: &str, scope: &Scope) -> Vec<Rc<Sheet>> {
+    const NOUNS: [&str; 6] = ["table", "file", "sheet", "list", "tab", "one"];
+    let singulars = |name: &str| {
+        name_words(name)
             .iter()
-            .position(|ways| ways.contains(&word))
+            .map(|word| singular(word))
+            .collect_vec()
     };
-    if let [a, b] = &said[..]
-        && let Some(position) = [(a, b), (b, a)]
-            .into_iter()
-            .filter(|(noun, _)| ["table", "file", "sheet"].contains(&noun.as_str()))
-            .find_map(|(_, place)| position(place))
-        && !a.starts_with(char::is_numeric)
-        && scope.sheets.iter().all(|sheet| key(&sheet.name) != whole)
-    {
-        return (position..scope.sheets.len()).take(1).collect();
-    }
+    let (whole, mut words) = (singular(&key(said)), singulars(said));
+    words.retain(|word| !NOUNS.contains(&word.as_str()) && !JOINING.contains(&word.as_str()));
     let in_full = |sheet: &Sheet| {
         let name = singular(&key(&sheet.name));
         !whole.is_empty()
-            && (name == whole
-                || whole.ends_with("ed") && stem(&name) == stem(&whole)
-                || !known && is_slip(&whole, &name, 6))
+            && (name == whole || stem(&name) == stem(&whole) || is_slip(&whole, &name, 5))
     };
-    let in_part = |sheet: &Sheet| {
-        let own = words(&sheet.name)
-            .iter()
-            .map(|word| singular(word))
-            .collect_vec();
+    let shares = |sheet: &Sheet, word: &String| {
+        let is_same = |own: &String| {
+            own == word || LEXICON.abbreviations.of(&stem(word)).contains(&stem(own))
+        };
         sheet.sources.iter().all(|source| *source == sheet.name)
-            && !said.is_empty()
-            && said.iter().all(|word| {
-                own.iter().any(|own| {
-                    own == word || LEXICON.abbreviations(&stem(word)).contains(&stem(own))
-                }) && !JOINING.contains(&word.as_str())
-            })
+            && singulars(&sheet.name).iter().any(is_same)
     };
-    let such = |fits: &dyn Fn(&Sheet) -> bool| {
+    let in_part = |sheet: &Sheet| !words.is_empty() && words.iter().all(|word| shares(sheet, word));
+    let by_place = |sheet: &Sheet| {
+        let place = words
+            .iter()
+            .exactly_one()
+            .ok()
+            .and_then(|word| crate::literal::ordinal(word));
+        place.is_some_and(|place| scope.position(&sheet.name).map(|at| at + 1) == Some(place))
+    };
+    let in_some = |sheet: &Sheet| words.iter().any(|word| shares(sheet, word));
+    let ways: [&dyn Fn(&Sheet) -> bool; 4] = [&in_full, &in_part, &by_place, &in_some];
+    let found = ways.map(|fits| {
         scope
             .sheets
             .iter()
-            .positions(|sheet| fits(sheet))
+            .filter(|sheet| fits(sheet))
+            .cloned()
             .collect_vec()
-    };
-    Some(such(&in_full))
-        .filter(|found| !found.is_empty())
-        .unwrap_or_else(|| such(&in_part))
+    });
+    found
+        .into_iter()
+        .find(|found| !found.is_empty())
+        .unwrap_or_default()
 }

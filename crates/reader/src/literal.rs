@@ -1,204 +1,244 @@
-//! Takes free text from a clause: a value to write, a part to look for, or a name for something new.
+//! Reads the numbers that a request spells in digits or in words.
 
-use std::ops::Range;
+use reins_intent::names::singular;
+use reins_intent::split_words;
+use reins_script::spelling::{DecimalMark, read_number};
+use reins_script::{Amount, Formula, Value};
+use rust_decimal::Decimal;
+use rust_decimal::prelude::ToPrimitive;
 
-use crate::clause::{Clause, NOWHERE};
-use crate::sense::Sense::*;
-use crate::token::Literal;
+use crate::lexicon::LEXICON;
 
-impl Clause<'_> {
-    /// Where the text that starts here ends.
-    pub fn text_end(&self, start: usize) -> usize {
-        let first = self.term(start);
-        let mut end = start + 1;
-        while self.is_free(end) && !first.is_quoted() {
-            let (term, next) = (self.term(end), self.term(end + 1));
-            let attached = term.glued
-                && !(term.mark
-                    && (!next.glued
-                        || term.is_any(&[Comma, Slash, Close, Open, Equals, To])
-                        || end + 1 == self.len()));
-            let is_plain = !term.is_grammar()
-                && !term.is_quoted()
-                && !term.is_any(&[
-                    Filler, ColumnWord, Instead, Example, Unchanged, Called, Becomes, Equals,
-                    Contains, Both, TableWord, RowWord,
-                ]);
-            let in_capitals = first.is_capitalised() && term.is_capitalised() && !term.is_quoted();
-            let joins = term.is(Of)
-                && self.is_free(end + 1)
-                && (next.is_capitalised() && first.is_capitalised() || next.is_unknown());
-            let goes_on = is_plain
-                && first.literal().is_none()
-                && !first.text.contains('_')
-                && (!first.is_capitalised()
-                    || term.is_unknown()
-                    || term.is_any(&[NameWord, DateWord, NumberWord])
-                    || term.number().is_some())
-                && !(term.word.ends_with("ing") && !term.is_unknown() && term.columns.is_empty());
-            if !(attached || in_capitals || joins || goes_on) {
-                break;
-            }
-            end += 1;
-        }
-        end
-    }
+/// A number, with what stood around it.
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) struct Quantity {
+    pub number: Decimal,
+    pub measure: Measure,
+}
 
-    /// Where the text that ends here starts.
-    pub fn text_start(&self, last: usize) -> usize {
-        let mut start = last;
-        while self.is_free(start.wrapping_sub(1)) && !self.term(last).is_quoted() {
-            let (term, before) = (self.term(start), self.term(start - 1));
-            let plain = self.is_foreign(start - 1)
-                || before.is_capitalised()
-                    && term.is_capitalised()
-                    && !before.entry.action
-                    && !before.is_grammar()
-                || before.is(Not)
-                    && term.literal().is_none()
-                    && self.term(start.wrapping_sub(2)).is_grammar();
-            let is_parted =
-                before.is_any(&[Slash, Equals]) || self.is_break(start - 1) || !term.glued;
-            if is_parted && !plain {
-                break;
-            }
-            start -= 1;
-        }
-        start
-    }
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) enum Measure {
+    Plain,
+    /// The number is so many hundredths. "Half" is 50 of them.
+    Percent,
+    Money,
+    /// Singular, and in small letters.
+    Unit(String),
+}
 
-    pub fn take_range(&mut self, range: Range<usize>) -> String {
-        let is_plain = |at: &usize| {
-            self.term(*at).is_capitalised()
-                || self.term(*at).entry.light
-                || self.term(*at).entry.senses.is_empty() && !self.is_column(*at)
+/// What stands before a number, and adds nothing to it.
+const LEAD: [&str; 11] = [
+    "a", "an", "the", "and", "of", "about", "around", "roughly", "+", "[", "]",
+];
+const MONEY: [&str; 13] = [
+    "$", "£", "€", "¥", "₹", "dollar", "euro", "quid", "buck", "usd", "eur", "gbp", "rupee",
+];
+
+impl Quantity {
+    pub fn read(said: &str) -> Option<Quantity> {
+        let said = said
+            .to_lowercase()
+            .replace('−', "-")
+            .replace("per cent", "%");
+        let Some(start) = said.find(|letter: char| letter.is_ascii_digit()) else {
+            return Quantity::from_words(&words_of(&said));
         };
-        self.strain += 12
-            * range
-                .clone()
-                .filter(|at| range.len() > 1 && !is_plain(at))
-                .count() as u32;
-        self.mark_all(range.clone());
-        self.typed(range)
+        let start = start - usize::from(said[..start].ends_with('.'));
+        let is_inside = |(at, letter): &(usize, char)| {
+            let digits_after = said[start + at + letter.len_utf8()..]
+                .bytes()
+                .take_while(u8::is_ascii_digit)
+                .count();
+            letter.is_ascii_digit()
+                || matches!(letter, '.' | ',') && digits_after > 0
+                || *letter == ' ' && digits_after == 3
+        };
+        let length = said[start..].char_indices().take_while(is_inside).count();
+        let digits = &said[start..start + length];
+        let read = [DecimalMark::Point, DecimalMark::Comma]
+            .into_iter()
+            .find_map(|mark| read_number(digits, Some(mark))?.as_decimal());
+        let mut quantity = Quantity {
+            number: read.or_else(|| digits.parse().ok())?,
+            measure: Measure::Plain,
+        };
+        quantity.take_lead(&words_of(&said[..start]))?;
+        quantity.take_tail(&words_of(&said[start + length..]))
     }
 
-    /// A name, as typed.
-    pub fn take_name(&mut self, at: usize) -> Option<String> {
-        let term = self.term(at);
-        let usable = self.is_free(at)
-            && !term.mark
-            && (!term.is_grammar() || term.is_capitalised())
-            && !term.text.is_empty();
-        usable.then(|| self.take_range(at..self.text_end(at)))
-    }
-
-    /// A text for a cell, where "a dash" is `-`, "zero" is 0 and "blank" is nothing.
-    pub fn take_text(&mut self, at: usize) -> Option<String> {
-        let at = if self.is(at, CellWord)
-            && !self.is_name(at)
-            && self.next(at) != NOWHERE
-            && !self.term(self.next(at)).is_grammar()
-        {
-            self.next(at)
+    fn from_words(words: &[String]) -> Option<Quantity> {
+        let is_number = |word: &String| {
+            LEXICON.numbers.contains_key(word)
+                || LEXICON.scales.contains_key(word)
+                || LEXICON.fractions.contains_key(word)
+        };
+        // "A week" is one week.
+        let start = words
+            .iter()
+            .position(is_number)
+            .or_else(|| ["a", "an"].contains(&words.first()?.as_str()).then_some(1))?;
+        let (mut total, mut part, mut at) = (0, None, start);
+        while let Some(word) = words.get(at) {
+            match (LEXICON.numbers.get(word), LEXICON.scales.get(word)) {
+                // "Twenty twenty four" is a year, and "two fifty" is 250.
+                (Some(number @ 10..), _) if part.is_some_and(|part| part < 100) => {
+                    part = Some(part? * 100 + number)
+                }
+                (Some(number), _) => part = Some(i64::checked_add(part.unwrap_or(0), *number)?),
+                (_, Some(scale @ ..1000)) => part = Some(part.unwrap_or(1).checked_mul(*scale)?),
+                (_, Some(scale)) => {
+                    total = i64::checked_add(total, part.take().unwrap_or(1).checked_mul(*scale)?)?
+                }
+                _ if at > start && ["and", "-"].contains(&word.as_str()) => {}
+                _ => break,
+            }
+            at += 1;
+        }
+        let mut number = Decimal::from(if at == start {
+            1
         } else {
-            at
-        };
-        let (term, end) = (self.term(at), self.text_end(at));
-        let spelt = !(term.is_capitalised() || self.term(at + 1).glued && end > at + 1);
-        let text = match term.literal() {
-            _ if !self.is_free(at) => return None,
-            Some(Literal::Quoted) => term.text.clone(),
-            Some(Literal::Number(number)) if spelt && !term.text.starts_with('0') => {
-                number.to_string()
-            }
-            _ if spelt && term.entry.character.is_some() => term.entry.character.clone()?,
-            _ if spelt && term.is(Blank) && term.word != "na" => String::new(),
-            _ if term.mark && (self.is_break(at) && !term.is(Dash) || term.is(To)) => {
-                return None;
-            }
-            _ if term.is_grammar()
-                && !term.mark
-                && !term.is_capitalised()
-                && !term.is(Not)
-                && self.next(at) != NOWHERE
-                && !self.is_break(at + 1) =>
-            {
-                return None;
-            }
-            _ => {
-                self.guessed
-                    .extend(self.is_description(at..end).then_some(at));
-                return Some(self.take_range(at..end));
-            }
-        };
-        self.mark(at);
-        Some(text)
-    }
-
-    /// "The home address" and "n/a under notes" point at something, and are no text to write.
-    fn is_description(&self, range: Range<usize>) -> bool {
-        let is_held = range.len() == 1 && !self.term(range.start).values.is_empty();
-        let is_definite =
-            self.term(range.start.wrapping_sub(1)).text == "the" && !self.term(range.start).mark;
-        let points =
-            |at: usize| self.is_any(at, &[Above, Below, Before, After]) && self.is_column(at + 1);
-        let first = self.term(range.start);
-        let is_order = !first.is_capitalised()
-            && (first.is_any(&[Front, End]) && first.tokens.len() > 1
-                || first.is(Remove) && self.term(self.previous(range.start)).is(Should));
-        (is_definite || is_order) && !is_held || range.skip(1).any(points)
-    }
-
-    /// A separator: quoted, named, or a mark that follows "on" or the like.
-    pub fn character_at(&self, at: usize) -> Option<String> {
-        let term = self.term(at);
-        let introduced = self
-            .term(self.previous(at))
-            .is_any(&[On, At, By, With, Before, After, Separator])
-            && !term.is_any(&[Stop, Open, Close])
-            && (!term.glued || self.term(at.wrapping_sub(1)).mark);
-        match () {
-            () if !self.is_free(at) => None,
-            () if term.is_quoted() => Some(term.text.clone()).filter(|text| !text.is_empty()),
-            () if term.entry.character.is_some() && !self.is_name(at) => {
-                term.entry.character.clone()
-            }
-            () => (term.mark && introduced).then(|| term.text.clone()),
+            total.checked_add(part.unwrap_or(0))?
+        });
+        if words.get(at).is_some_and(|word| word == "point") {
+            let digits: String = words[at + 1..]
+                .iter()
+                .map_while(|word| Some(LEXICON.numbers.get(word)?.to_string()))
+                .collect();
+            at += 1 + words[at + 1..]
+                .iter()
+                .take_while(|word| LEXICON.numbers.contains_key(*word))
+                .count();
+            number = format!("{number}.{digits}").parse().ok()?;
         }
+        let mut quantity = Quantity {
+            number,
+            measure: Measure::Plain,
+        };
+        quantity.take_lead(&words[..start])?;
+        quantity
+            .take_tail(&words[at..])
+            .filter(|_| at > start || at < words.len())
     }
 
-    /// The name after "called", or after "as" at the end of a phrase.
-    pub fn take_called(&mut self) -> Option<String> {
-        let called = self.all().find(|at| {
-            self.is(*at, Called) && !self.is_name(*at) && !self.term(*at).word.starts_with("call ")
-        })?;
-        let name =
-            self.take_name(self.skip(called + 1, &[It, ColumnWord, New, Colon, TableWord]))?;
-        self.mark_all(called..self.skip(called + 1, &[It, ColumnWord, New, Colon, TableWord]));
-        Some(name)
-    }
-
-    /// Names parted by commas, slashes and "and".
-    pub fn take_names(&mut self, from: usize) -> Vec<String> {
-        let (mut found, mut at, mut closed) = (Vec::new(), from, false);
-        while !(self.term(at).entry.action
-            && !found.is_empty()
-            && self.text_end(at) < self.len()
-            && !self.is_break(at + 1)
-            && !self.is_any(at + 1, &[And, NameWord]))
+    fn take_lead(&mut self, words: &[String]) -> Option<()> {
+        for word in words
+            .iter()
+            .map(String::as_str)
+            .filter(|word| !LEAD.contains(word))
         {
-            let end = self.text_end(at);
-            let Some(name) = self.take_name(at) else {
-                break;
-            };
-            found.push(name);
-            let joint = self.skip(end, &[ColumnWord]);
-            if closed || !self.is_any(joint, &[And, Comma, Slash]) {
-                break;
+            match word {
+                "-" | "minus" | "minu" | "negative" => self.number = -self.number,
+                _ if MONEY.contains(&word) => self.measure = Measure::Money,
+                _ => return None,
             }
-            closed = self.is(joint, And) || self.is(joint + 1, And);
-            at = self.skip(joint + 1, &[And]);
         }
-        found
+        Some(())
     }
+
+    fn take_tail(mut self, words: &[String]) -> Option<Quantity> {
+        for word in words
+            .iter()
+            .map(String::as_str)
+            .filter(|word| !LEAD.contains(word) && !["-", "°", "x", "time"].contains(word))
+        {
+            let million = (word == "m" && self.measure == Measure::Money).then_some(&1_000_000);
+            if let Some(scale) = LEXICON.scales.get(word).or(million) {
+                self.number = self.number.checked_mul((*scale).into())?.normalize();
+            } else if let Some(divisor) = LEXICON.fractions.get(word) {
+                self.number = (self.number.checked_mul(Decimal::ONE_HUNDRED)?
+                    / Decimal::from(*divisor))
+                .round_dp(12)
+                .normalize();
+                self.measure = Measure::Percent;
+            } else {
+                self.measure = match word {
+                    "%" | "percent" | "pct" | "pc" => Measure::Percent,
+                    _ if MONEY.contains(&word) => Measure::Money,
+                    _ if !word.chars().all(char::is_alphabetic)
+                        || matches!(self.measure, Measure::Unit(_)) =>
+                    {
+                        return None;
+                    }
+                    _ => {
+                        // "Half an hour" is a measure, and no share.
+                        self.number = self.as_factor();
+                        Measure::Unit(word.to_owned())
+                    }
+                };
+            }
+        }
+        Some(self)
+    }
+
+    /// The number, with a percentage as its fraction.
+    pub fn as_factor(&self) -> Decimal {
+        match self.measure {
+            Measure::Percent => (self.number / Decimal::ONE_HUNDRED).normalize(),
+            _ => self.number,
+        }
+    }
+
+    pub fn as_amount(&self) -> Option<Amount> {
+        match self.measure {
+            Measure::Percent => Some(Amount::Percent(self.number)),
+            _ if self.number.is_integer() => self.number.to_usize().map(Amount::Count),
+            _ => None,
+        }
+    }
+
+    pub fn unit(&self) -> Option<&str> {
+        match &self.measure {
+            Measure::Unit(unit) => Some(unit),
+            _ => None,
+        }
+    }
+}
+
+/// In small letters and in the singular.
+pub(crate) fn words_of(said: &str) -> Vec<String> {
+    let plain = |word: &str| match word.to_lowercase() {
+        word if LEXICON.numbers.contains_key(&word) => word,
+        word if word == "zeroes" => "zero".to_owned(),
+        word => singular(&word),
+    };
+    split_words(said)
+        .into_iter()
+        .map(|word| plain(&said[word]))
+        .collect()
+}
+
+/// A place, counted from 1: "third", "3rd" or "3".
+pub(crate) fn ordinal(said: &str) -> Option<usize> {
+    let words = words_of(said);
+    let (last, before) = words.split_last()?;
+    match LEXICON.ordinals.get(last) {
+        Some(place) => Some(place + before.first().and_then(|tens| count(tens)).unwrap_or(0)),
+        None => count(said),
+    }
+}
+
+/// A whole number that is not negative.
+pub(crate) fn count(said: &str) -> Option<usize> {
+    match Quantity::read(said)?.as_amount()? {
+        Amount::Count(count) => Some(count),
+        Amount::Percent(_) => None,
+    }
+}
+
+/// The first number in a typed answer, such as "more than 15% please".
+pub(crate) fn quantity_in(answer: &str) -> Option<Quantity> {
+    let words: Vec<&str> = answer.split_whitespace().collect();
+    let read = |at: usize| {
+        let pair = Quantity::read(&words[at..words.len().min(at + 2)].join(" "));
+        pair.filter(|pair| pair.unit().is_none())
+            .or_else(|| Quantity::read(words[at]))
+    };
+    (0..words.len()).find_map(read)
+}
+
+pub(crate) fn number_formula(number: Decimal) -> Formula {
+    Formula::Value(match number.to_i64() {
+        Some(whole) if number.scale() == 0 => Value::Integer(whole),
+        _ => Value::Decimal(number),
+    })
 }

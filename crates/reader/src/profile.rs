@@ -5,14 +5,15 @@ use std::rc::Rc;
 
 use foldhash::{HashMap, HashSet};
 use itertools::Itertools;
+use reins_intent::names::{key, name_words, singular, stem, value_key};
 use reins_script::spelling::{
     DateOrder, DecimalMark, Spelling, means_missing, read_boolean, read_date, read_number_within,
 };
-use reins_script::{Formula, Function, Type, Value};
+use reins_script::{Formula, Function, Type, Value, units};
 use reins_table::Column;
 
 use crate::lexicon::LEXICON;
-use crate::token::{key, singular, stem, words};
+use crate::literal::Quantity;
 
 /// A column with more different values than this is free text or a key, and only these are linked.
 const MOST_VALUES: usize = 3000;
@@ -31,6 +32,16 @@ pub(crate) enum Nature {
     Time,
     YesNo,
     Text,
+}
+
+impl Nature {
+    pub fn is_number(self) -> bool {
+        matches!(self, Nature::Number | Nature::Amount)
+    }
+
+    pub fn is_date(self) -> bool {
+        matches!(self, Nature::Date | Nature::DateText)
+    }
 }
 
 #[derive(Debug, Clone)]
@@ -71,12 +82,11 @@ impl Profile {
         } else {
             (HashMap::default(), true)
         };
-        let name = words(column.name()).join(" ");
         Profile {
             name: column.name().to_owned(),
             key: key(column.name()),
             singular: singular(&key(column.name())),
-            words: LEXICON.usual(&name).split(' ').map(stem).collect(),
+            words: LEXICON.stems(column.name()),
             kind,
             nature: nature(kind, &cells),
             has_blanks: cells.len() < seen,
@@ -95,11 +105,11 @@ impl Profile {
     }
 
     pub fn is_number(&self) -> bool {
-        matches!(self.nature, Nature::Number | Nature::Amount)
+        self.nature.is_number()
     }
 
     pub fn is_date(&self) -> bool {
-        matches!(self.nature, Nature::Date | Nature::DateText)
+        self.nature.is_date()
     }
 
     pub fn is_text(&self) -> bool {
@@ -155,6 +165,30 @@ impl Profile {
 
     pub fn is_when(&self) -> bool {
         self.is_date() || self.is_year()
+    }
+
+    /// It can say which row is older.
+    pub fn tells_age(&self) -> bool {
+        self.is_when() || self.is_number() && self.has_word("age")
+    }
+
+    /// The unit of measure that all its cells end in, or else that its name does.
+    pub fn unit(&self) -> Option<String> {
+        let in_cells = self
+            .cells
+            .iter()
+            .map(|cell| Some(Quantity::read(cell)?.unit()?.to_owned()))
+            .all_equal_value()
+            .ok()
+            .flatten();
+        let in_name = name_words(&self.name)
+            .into_iter()
+            .map(|word| singular(&word))
+            .next_back();
+        in_cells.or(in_name).filter(|word| {
+            units::named(word).is_some()
+                || ["c", "f", "celsiu", "fahrenheit"].contains(&word.as_str())
+        })
     }
 
     /// Few values, each of which several rows share.
@@ -234,20 +268,6 @@ impl Profile {
             known.map(|cell| cell.to_lowercase() + "\0").collect()
         });
         !lowered.is_empty() && lowered.contains(&part.to_lowercase())
-    }
-}
-
-/// Signs tell grades and blood groups apart, so they count.
-pub(crate) fn value_key(text: &str) -> String {
-    let (text, letters) = (text.trim(), key(text));
-    let sign = text
-        .chars()
-        .next_back()
-        .filter(|c| matches!(c, '+' | '-' | '#'));
-    match letters.len() {
-        0 => text.to_owned(),
-        1..=3 => letters.chars().chain(sign).collect(),
-        _ => singular(&letters).chars().chain(sign).collect(),
     }
 }
 

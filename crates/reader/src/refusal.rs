@@ -1,25 +1,80 @@
-//! What to say when a request was not understood, or not all of it.
+//! Why a tree gives no steps, and what to say when no reading is left.
 
 use std::fmt;
 
-use itertools::Itertools;
-use reins_script::Candidate;
 use reins_script::wording::{listed, nearest};
+use reins_script::{Candidate, Problem};
 
-use crate::gap::Gap;
 use crate::scope::Scope;
 use crate::suggest::for_sheet;
 
-/// With more stretches than this left over, what was read is hardly what was meant.
-const MOST_GAPS: usize = 3;
+const MOST_SUGGESTIONS: usize = 4;
 
+pub(crate) type Lowered<T> = Result<T, Failure>;
+
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) enum Failure {
+    /// The tree makes no sense on these tables, so it is probably not what the words mean.
+    Misread,
+    /// The steps do not pass the checker, which is as much a sign of a misreading.
+    Unfit(Box<Problem>),
+    /// The cells do not suit what is asked, which is as much a sign of a misreading.
+    Unsuited(String),
+    /// The words name something that the table does not have.
+    Absent { words: String, table: String },
+    /// The request was understood, and this is the reply.
+    Cannot(String),
+}
+
+impl Failure {
+    pub fn cannot(reply: impl Into<String>) -> Failure {
+        Failure::Cannot(reply.into())
+    }
+
+    /// Whether a right tree could fail so.
+    pub fn is_answer(&self) -> bool {
+        matches!(self, Failure::Absent { .. } | Failure::Cannot(_))
+    }
+
+    fn message(&self, scope: &Scope) -> String {
+        match self {
+            Failure::Misread => {
+                "I did not understand that. Say it another way, using the names of the columns."
+                    .to_owned()
+            }
+            Failure::Unfit(problem) => problem.message.clone(),
+            Failure::Cannot(reply) | Failure::Unsuited(reply) => reply.clone(),
+            Failure::Absent { words, table } => {
+                let columns = || {
+                    scope
+                        .sheet(table)
+                        .into_iter()
+                        .flat_map(|sheet| &sheet.columns)
+                        .map(|column| column.name.as_str())
+                };
+                let hint = match nearest(words, columns()) {
+                    Some(near) => format!(" Did you mean {near}?"),
+                    None if columns().count() > 0 => {
+                        format!(" Its columns are {}.", listed(columns()))
+                    }
+                    None => String::new(),
+                };
+                format!(
+                    "I did not understand “{words}”: {table} has no such column or value.{hint}"
+                )
+            }
+        }
+    }
+}
+
+/// Why a request gave no script that can go ahead.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct NotUnderstood {
     pub message: String,
     /// Requests that would be understood.
     pub suggestions: Vec<String>,
-    /// Readings of the rest, if only a few words found no place. They are for the person to confirm.
-    pub nearest: Vec<Candidate>,
+    /// Plausible readings for the person to confirm, each with its ways to settle its open points.
+    pub nearest: Vec<Vec<Candidate>>,
 }
 
 impl NotUnderstood {
@@ -27,6 +82,22 @@ impl NotUnderstood {
         NotUnderstood {
             message: message.into(),
             ..NotUnderstood::default()
+        }
+    }
+
+    pub(crate) fn of(failure: &Failure, scope: &Scope) -> NotUnderstood {
+        let sheet = scope
+            .current
+            .iter()
+            .find_map(|name| scope.sheet(name))
+            .or(scope.sheets.first());
+        NotUnderstood {
+            suggestions: sheet
+                .into_iter()
+                .flat_map(|sheet| for_sheet(sheet))
+                .take(MOST_SUGGESTIONS)
+                .collect(),
+            ..NotUnderstood::because(failure.message(scope))
         }
     }
 }
@@ -38,41 +109,3 @@ impl fmt::Display for NotUnderstood {
 }
 
 impl std::error::Error for NotUnderstood {}
-
-pub(crate) fn of(gaps: &[Gap], rest: Vec<Candidate>, scope: &Scope) -> NotUnderstood {
-    let name = gaps
-        .first()
-        .map(|gap| &gap.table)
-        .into_iter()
-        .chain(&scope.current)
-        .find_map(|name| scope.position(name));
-    let sheet = scope.sheets.get(name.unwrap_or(0));
-    let understood = rest
-        .first()
-        .map(|rest| rest.script.sentences().split_off(scope.script.steps.len()))
-        .unwrap_or_default();
-    let suggestions = understood
-        .into_iter()
-        .chain(sheet.into_iter().flat_map(|sheet| for_sheet(sheet)))
-        .take(4)
-        .collect();
-    let quoted = listed(gaps.iter().map(|gap| format!("“{}”", gap.words)).unique());
-    let message = match (gaps.iter().find_map(|gap| gap.problem.as_ref()), gaps.iter().find(|gap| gap.absent).zip(sheet)) {
-        (Some(problem), _) => problem.message.clone(),
-        (_, Some((gap, sheet))) => {
-            let columns = || sheet.columns.iter().map(|column| column.name.as_str());
-            let hint = nearest(&gap.words, columns()).map_or_else(|| format!("Its columns are {}.", listed(columns())), |near| format!("Did you mean {near}?"));
-            format!("I did not understand “{}”: {} has no such column or value. {hint}", gap.words, gap.table)
-        }
-        _ if gaps.is_empty() => "I did not find anything to do in that. Say what should happen to which columns or rows.".to_owned(),
-        _ if !rest.is_empty() && gaps.len() <= MOST_GAPS && !gaps.iter().any(|gap| gap.unread) => {
-            return NotUnderstood { message: format!("I did not understand {quoted}."), suggestions, nearest: rest };
-        }
-        _ => format!("I did not understand {quoted}. Say it another way, using the names of the columns."),
-    };
-    NotUnderstood {
-        message,
-        suggestions,
-        nearest: Vec::new(),
-    }
-}

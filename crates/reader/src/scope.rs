@@ -1,17 +1,18 @@
 //! The tables as the steps so far leave them, and what "it" would mean now.
 
+use std::cell::RefCell;
 use std::rc::Rc;
 
 use foldhash::HashMap;
 use itertools::Itertools;
 use reins_execution::run;
+use reins_intent::{Holds, Names};
 use reins_script::sentence::PartKind;
 use reins_script::steps::Filter;
-use reins_script::{Action, Formula, Problem, Script, Step};
+use reins_script::{Action, Formula, Problem, Script, Step, Type};
 use reins_table::{Column, Table, Tables};
 
-use crate::effort::Effort;
-use crate::profile::Profile;
+use crate::profile::{Nature, Profile};
 
 /// Steps are tried on this many rows, to learn the columns that they make.
 const TRIAL_ROWS: usize = 1000;
@@ -19,9 +20,6 @@ const TRIAL_ROWS: usize = 1000;
 const MOST_SHEETS: usize = 24;
 /// In a table of more columns, those that a step only took rows from are not looked at again.
 const WIDE: usize = 50;
-/// The effort, for each column, of checking a step and of running it.
-const CHECK: usize = 100;
-const TRIAL: usize = 3000;
 
 #[derive(Debug)]
 pub(crate) struct Sheet {
@@ -41,8 +39,9 @@ pub(crate) struct Scope {
     /// The columns last made or spoken of.
     pub focus: Vec<String>,
     pub script: Script,
-    pub effort: Effort,
     trial: Tables,
+    /// Readings of one request share most of their steps, so each step is tried once.
+    followers: Rc<RefCell<Vec<(Step, Scope)>>>,
 }
 
 impl Sheet {
@@ -73,19 +72,18 @@ impl Sheet {
     }
 
     /// The sheet of a table that a trial made from these earlier ones.
-    fn after(name: &str, table: &Table, earlier: &[&Rc<Sheet>], effort: &Effort) -> Sheet {
+    fn after(name: &str, table: &Table, earlier: &[&Rc<Sheet>]) -> Sheet {
         let source = |column: &Column| column.selection().map_or(column, |(source, _)| source).id();
         let profile = |column: &Column| {
             let mut namesakes = earlier
                 .iter()
-                .filter_map(|sheet| Some((sheet, sheet.shared(column.name())?)));
+                .filter_map(|sheet| Some((sheet, sheet.column(column.name())?)));
             let is_same = |old: &Column| {
                 old.id() == column.id() || table.width() > WIDE && source(old) == source(column)
             };
             if let Some((_, same)) = namesakes.clone().find(|(_, old)| is_same(&old.column)) {
                 return Rc::clone(same);
             }
-            effort.spend(CHECK * column.len());
             let mut profile = Profile::of(column);
             if let Some((_, whole)) = namesakes.find(|(sheet, _)| sheet.height > TRIAL_ROWS) {
                 remember_values(&mut profile, whole);
@@ -108,19 +106,15 @@ impl Sheet {
         }
     }
 
-    fn shared(&self, name: &str) -> Option<&Rc<Profile>> {
+    pub fn column(&self, name: &str) -> Option<&Rc<Profile>> {
         self.columns.get(*self.positions.get(name)?)
     }
 
-    pub fn column(&self, name: &str) -> Option<&Profile> {
-        self.shared(name).map(Rc::as_ref)
-    }
-
-    pub fn such(&self, fits: impl Fn(&Profile) -> bool) -> Vec<&Profile> {
+    pub fn such(&self, fits: impl Fn(&Profile) -> bool) -> Vec<Rc<Profile>> {
         self.columns
             .iter()
-            .map(Rc::as_ref)
             .filter(|column| fits(column))
+            .cloned()
             .collect()
     }
 }
@@ -151,16 +145,73 @@ impl Scope {
         scope
     }
 
+    /// Tables whose columns also know the values that they had at the start. The last is in view.
+    pub fn of_result(result: &Tables, start: &Tables) -> Scope {
+        let mut scope = Scope::new(result, result.names().last());
+        for sheet in scope.sheets.iter_mut().filter_map(Rc::get_mut) {
+            sheet.sources = start
+                .names()
+                .filter(|name| sheet.name.starts_with(name))
+                .map(str::to_owned)
+                .collect();
+            for column in sheet
+                .columns
+                .iter_mut()
+                .filter_map(Rc::get_mut)
+                .filter(|column| !column.is_ordered())
+            {
+                let namesakes = start
+                    .iter()
+                    .filter_map(|(_, table)| table.column(&column.name).ok());
+                for earlier in namesakes
+                    .filter(|earlier| earlier.id() != column.column.id())
+                    .map(Profile::of)
+                    .collect_vec()
+                {
+                    remember_values(column, &earlier);
+                }
+            }
+        }
+        scope
+    }
+
     pub fn position(&self, name: &str) -> Option<usize> {
         self.sheets.iter().position(|sheet| sheet.name == name)
     }
 
-    fn width(&self) -> usize {
-        self.trial.iter().map(|(_, table)| table.width()).sum()
+    pub fn sheet(&self, name: &str) -> Option<&Rc<Sheet>> {
+        self.sheets.get(self.position(name)?)
+    }
+
+    /// What the parser is told of the tables.
+    pub fn names(&self) -> Names {
+        let mut names = Names::default();
+        self.add_names(&mut names);
+        names
+    }
+
+    pub fn add_names(&self, names: &mut Names) {
+        for sheet in &self.sheets {
+            names.add_table(&sheet.name);
+            for column in &sheet.columns {
+                let holds = match column.nature {
+                    _ if column.is_flag() && column.kind != Type::Integer => Holds::YesNo,
+                    Nature::Number | Nature::Amount => Holds::Numbers,
+                    Nature::Date | Nature::DateText | Nature::Time => Holds::Dates,
+                    Nature::YesNo | Nature::Text => Holds::Text,
+                };
+                names.add_column(&column.name, holds);
+                if holds == Holds::Text {
+                    column
+                        .values
+                        .keys()
+                        .for_each(|key| names.add_value(key.clone()));
+                }
+            }
+        }
     }
 
     pub fn check(&self, steps: &[Step]) -> Result<(), Problem> {
-        self.effort.spend(CHECK * self.width() * steps.len());
         let script = Script {
             steps: steps.to_vec(),
             lists: self.script.lists.clone(),
@@ -174,18 +225,14 @@ impl Scope {
             .map_or(Ok(()), Err)
     }
 
-    /// Whether no row meets the condition. Of a table that is too long to try, that is not known.
-    pub fn finds_no_row(&self, sheet: &Sheet, condition: &Formula) -> bool {
+    /// How many rows meet the condition. Of a table that is too long to try, that is not known.
+    pub fn count_rows(&self, sheet: &Sheet, condition: &Formula) -> Option<usize> {
         let filter = Filter {
             condition: condition.clone(),
             ..Filter::default()
         };
-        self.effort.spend(TRIAL * condition.columns().len());
-        (1..=TRIAL_ROWS).contains(&sheet.height)
-            && self
-                .tried(&Step::new(&sheet.name, filter))
-                .first()
-                .is_some_and(|(_, table)| table.height() == 0)
+        let (_, kept) = self.tried(&Step::new(&sheet.name, filter)).pop()?;
+        (sheet.height <= TRIAL_ROWS).then_some(kept.height())
     }
 
     pub fn is_taken(&self, table: &str) -> bool {
@@ -193,16 +240,46 @@ impl Scope {
     }
 
     pub fn after(&self, steps: &[Step]) -> Scope {
-        let mut scope = self.clone();
-        for step in steps {
-            scope.script.steps.push(step.clone());
-            scope.apply(step);
-        }
-        scope
+        steps.iter().fold(self.clone(), |scope, step| {
+            let mut followers = scope.followers.borrow_mut();
+            if let Some((_, known)) = followers.iter().find(|(own, _)| own == step) {
+                return known.clone();
+            }
+            let mut next = Scope {
+                followers: Rc::default(),
+                ..scope.clone()
+            };
+            next.script.steps.push(step.clone());
+            next.apply(step);
+            followers.push((step.clone(), next.clone()));
+            next
+        })
+    }
+
+    /// Whether the steps of the two come to the same cells. Of tables that are too long to try,
+    /// that is not known.
+    pub fn has_same_tables(&self, other: &Scope) -> bool {
+        let same_cells = |ours: &Column, theirs: &Column| {
+            ours.name() == theirs.name()
+                && (ours.id() == theirs.id()
+                    || ours.text().first_difference(theirs.text()).is_none())
+        };
+        let has_twin = |(name, ours): (&str, &Table)| {
+            other.trial.get(name).is_some_and(|theirs| {
+                (ours.height(), ours.width()) == (theirs.height(), theirs.width())
+                    && ours
+                        .columns()
+                        .iter()
+                        .zip(theirs.columns())
+                        .all(|(ours, theirs)| same_cells(ours, theirs))
+            })
+        };
+        self.sheets.iter().all(|sheet| sheet.height <= TRIAL_ROWS)
+            && self.trial.len() == other.trial.len()
+            && self.trial.iter().all(has_twin)
     }
 
     fn apply(&mut self, step: &Step) {
-        self.effort.spend(TRIAL * self.width());
         let read = step.tables_read();
         let made = step.names(PartKind::NewColumn);
         self.focus = if made.is_empty() {
@@ -229,6 +306,10 @@ impl Scope {
             }
             _ => self.tried(step),
         };
+        if matches!(step.action, Action::DeleteTable(_) | Action::RenameTable(_)) {
+            self.sheets
+                .retain(|sheet| !step.tables.contains(&sheet.name));
+        }
         for (name, table) in written {
             let earlier: Vec<&Rc<Sheet>> = self
                 .sheets
@@ -241,7 +322,7 @@ impl Scope {
                     }
                 })
                 .collect();
-            let sheet = Sheet::after(&name, &table, &earlier, &self.effort);
+            let sheet = Sheet::after(&name, &table, &earlier);
             match self.position(&name) {
                 Some(index) => self.sheets[index] = Rc::new(sheet),
                 None => self.sheets.push(Rc::new(sheet)),
@@ -284,9 +365,9 @@ impl Scope {
     }
 }
 
-/// The trial saw only the first rows, so the values of the later ones are carried over.
+/// Carries over the values of rows that the column no longer has, or that a trial did not see.
 fn remember_values(column: &mut Profile, earlier: &Profile) {
-    column.exhaustive = false;
+    column.exhaustive &= earlier.exhaustive;
     let values = Rc::make_mut(&mut column.values);
     for (key, spellings) in earlier.values.iter() {
         let known = values.entry(key.clone()).or_default();

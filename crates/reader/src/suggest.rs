@@ -1,5 +1,7 @@
 //! Requests that suit a table, to show what can be asked.
 
+use std::rc::Rc;
+
 use reins_table::{Table, Tables};
 
 use crate::profile::{Nature, Profile};
@@ -22,7 +24,7 @@ pub fn suggest(name: &str, table: &Table) -> Vec<String> {
 }
 
 pub(crate) fn for_sheet(sheet: &Sheet) -> Vec<String> {
-    let first = |fits: fn(&Profile) -> bool| sheet.such(fits).first().copied();
+    let first = |fits: fn(&Profile) -> bool| sheet.such(fits).into_iter().next();
     let about = |fits: fn(&Profile) -> bool, request: &str| {
         first(fits).map(|column| request.replace("{}", &column.name))
     };
@@ -30,7 +32,7 @@ pub(crate) fn for_sheet(sheet: &Sheet) -> Vec<String> {
         first(|column| column.is_measure() && column.nature == Nature::Number),
         first(|column| column.is_category() && column.is_text()),
     );
-    let above = |column: &Profile| {
+    let above = |column: Rc<Profile>| {
         Some(format!(
             "Keep the rows where {} is above {}",
             column.name,
@@ -54,9 +56,12 @@ pub(crate) fn for_sheet(sheet: &Sheet) -> Vec<String> {
             |column| column.is_text() && column.has_blanks,
             "Remove the rows where {} is missing",
         ),
-        measure.zip(category).map(|(measure, category)| {
-            format!("Average {} for each {}", measure.name, category.name)
-        }),
+        measure
+            .as_ref()
+            .zip(category.as_ref())
+            .map(|(measure, category)| {
+                format!("Average {} for each {}", measure.name, category.name)
+            }),
         about(Profile::is_date, "Sort by {}, newest first"),
         category.map(|category| format!("Count the rows for each {}", category.name)),
         measure.and_then(above),

@@ -35,7 +35,7 @@ pub(crate) enum Topic {
     Intent,
     /// Which reading of the request is meant.
     Reading,
-    /// Whether to go on without the words that were not understood.
+    /// Whether a reading that is only plausible is the right one.
     Guess,
     /// What to do about something in the tables.
     Data,
@@ -99,8 +99,8 @@ impl OpenQuestion {
         self.branches.push(branch);
     }
 
-    /// The choice that a typed answer spells out. For a question about the data, some of its
-    /// words will do, if no other choice has them.
+    /// The choice that a typed answer spells out or numbers. For a question about the data, some of
+    /// its words will do, if no other choice has them.
     pub(crate) fn find_choice(&self, answer: &str) -> Option<usize> {
         let words = |text: &str| -> Vec<String> {
             text.split_whitespace()
@@ -114,8 +114,25 @@ impl OpenQuestion {
             .iter()
             .map(|choice| words(&choice.text))
             .collect();
-        if self.topic == Topic::Guess && answer == ["yes"] {
-            return Some(0);
+        // Where the choices are numbers themselves, a number is no position.
+        let are_numbers = self.topic != Topic::Guess
+            && choices
+                .iter()
+                .flatten()
+                .any(|word| word.contains(char::is_numeric));
+        match (self.topic, answer.concat().as_str()) {
+            (Topic::Guess, "yes" | "y" | "ok" | "yesplease") => return Some(0),
+            (Topic::Guess, "no" | "n" | "none" | "neither") => return choices.len().checked_sub(1),
+            (_, number)
+                if !are_numbers
+                    && answer.len() == 1
+                    && number
+                        .parse()
+                        .is_ok_and(|number| (1..=choices.len()).contains(&number)) =>
+            {
+                return number.parse::<usize>().ok().map(|number| number - 1);
+            }
+            _ => {}
         }
         choices
             .iter()

@@ -4,7 +4,7 @@ use itertools::Itertools;
 use reins_script::{Candidate, Decision, Script};
 
 use super::results::{dedupe_by_result, same_result};
-use super::{OpenQuestion, Topic, Trials};
+use super::{Branch, OpenQuestion, Topic, Trials};
 
 /// Candidates that came with no decisions are told apart by their sentences.
 pub(crate) fn label_candidates(mut candidates: Vec<Candidate>) -> Vec<Candidate> {
@@ -59,28 +59,42 @@ fn filter_by_decision(candidates: &[Candidate], decision: &Decision) -> Vec<Cand
     having
 }
 
-/// Offers what was understood of a request, which must never be taken for the whole of it.
+/// Offers the plausible readings of a request, of which only a person may accept one.
 pub(crate) fn ask_about_guess(
     trials: &mut Trials,
     message: &str,
-    candidates: Vec<Candidate>,
+    readings: Vec<Vec<Candidate>>,
 ) -> Option<OpenQuestion> {
-    let mut tried = trials.try_choice("", candidates)?;
-    let steps = tried.script.steps.iter();
-    let new = steps.filter(|step| !trials.was_waiting(step));
-    let sentences: Vec<String> = new.map(|step| step.sentence().text).collect();
-    tried.text = if sentences.is_empty() {
-        tried.script.sentences()
-    } else {
-        sentences
-    }
-    .join(" ");
-    Some(OpenQuestion::new(
+    let try_reading = |candidates: Vec<Candidate>| {
+        let mut tried = trials.try_choice("", candidates)?;
+        let new = tried
+            .script
+            .steps
+            .iter()
+            .filter(|step| !trials.was_waiting(step));
+        tried.text = new.map(|step| step.sentence().text).join(" ");
+        if tried.text.is_empty() {
+            tried.text = tried.script.sentences().join(" ");
+        }
+        Some(tried)
+    };
+    let tried = dedupe_by_result(
+        readings.into_iter().filter_map(try_reading).collect(),
+        same_result,
+    );
+    let (question, refusal) = match tried.len() {
+        0 => return None,
+        1 => ("Is this what you want?", "No"),
+        _ => ("Is one of these what you want?", "None of these"),
+    };
+    let mut asked = OpenQuestion::new(
         Topic::Guess,
-        &format!("{message} Is this what you want?"),
+        &format!("{message} {question}"),
         trials,
-        vec![tried],
-    ))
+        tried,
+    );
+    asked.offer(refusal, "changes nothing", Branch::default());
+    Some(asked)
 }
 
 /// The candidates whose results are not those of any of the scripts.

@@ -8,9 +8,9 @@ use reins_table::Tables;
 
 use crate::{Context, complete, read, suggest};
 
+mod descriptions;
 mod jumbled;
-
-const REQUESTS: &str = include_str!("requests.txt");
+mod trees;
 
 fn tables() -> Tables {
     let mut tables = Tables::default();
@@ -26,58 +26,12 @@ fn in_sales(tables: &Tables) -> Context<'_> {
     }
 }
 
-fn requests() -> impl Iterator<Item = &'static str> {
-    REQUESTS
-        .lines()
-        .filter(|line| !line.is_empty() && !line.starts_with('#'))
-}
-
 fn likeliest(request: &str, context: &Context<'_>) -> Script {
-    read(request, context).unwrap().remove(0).script
-}
-
-#[test]
-fn every_reading_runs_and_says_what_was_asked() {
-    let tables = tables();
-    let reply = |request: &str| match read(request, &in_sales(&tables)) {
-        Ok(candidates) => {
-            for candidate in &candidates {
-                assert_eq!(run(&candidate.script, &tables).err(), None, "{request}");
-            }
-            let points = candidates.iter().flat_map(|candidate| &candidate.decisions);
-            let questions = candidates[0].decisions.iter().map(|first| {
-                let choices = points
-                    .clone()
-                    .filter(|point| point.question == first.question);
-                format!(
-                    "? {} {}",
-                    first.question,
-                    choices.map(|point| &point.choice).unique().join(" | ")
-                )
-            });
-            let open = candidates[0]
-                .open
-                .iter()
-                .map(|(_, field)| format!("? {field}"));
-            candidates[0]
-                .script
-                .sentences()
-                .into_iter()
-                .chain(questions)
-                .chain(open)
-                .join("\n  ")
-        }
-        Err(missed) if missed.nearest.is_empty() => format!("Refused: {missed}"),
-        Err(missed) => format!(
-            "To confirm: {missed} {}",
-            missed.nearest[0].script.sentences().join(" ")
-        ),
-    };
-    insta::assert_snapshot!(
-        requests()
-            .map(|request| format!("{request}\n  {}", reply(request)))
-            .join("\n")
-    );
+    let offered = |mut missed: crate::NotUnderstood| missed.nearest.remove(0);
+    read(request, context)
+        .unwrap_or_else(offered)
+        .remove(0)
+        .script
 }
 
 #[test]
@@ -200,7 +154,7 @@ fn suggestions_start_with_what_needs_repair() {
 
 #[test]
 fn a_period_counts_from_today() {
-    let today = crate::condition::today();
+    let today = crate::period::today();
     let rows = [-800, -40, -3, -1, 0, 2]
         .map(|days| format!("{days},{}", today + chrono::TimeDelta::days(days)));
     let mut tables = Tables::default();

@@ -1,0 +1,424 @@
+//! What a step of a tree promises of the result, as checks. The scope holds the result's tables.
+
+use itertools::Itertools;
+use reins_intent::{Kind, Node};
+use reins_script::check::kinds::{
+    Distinct, Forbidden, HasFormat, Order, Relation, Rows, SameRows, SameTotal, Unique,
+};
+use reins_script::check::{Format, Limit, Rule};
+use reins_script::{Check, Formula, Function, SortKey};
+use reins_table::Tables;
+
+use super::test::negate;
+use super::{Lowering, children_in, column_nodes, doubt, option, value_nodes};
+use crate::link::{self, Fit};
+use crate::literal::{count, number_formula};
+use crate::profile::Profile;
+use crate::refusal::{Failure, Lowered};
+
+#[derive(Default)]
+pub(crate) struct Promise {
+    pub checks: Vec<Check>,
+    /// Every right script for the step meets them.
+    pub is_certain: bool,
+    /// Columns that get other values than they had.
+    changed: Vec<String>,
+    reorders: bool,
+    regroups: bool,
+}
+
+impl Promise {
+    /// What was promised before this step need not hold after it.
+    pub fn overrules(&self, earlier: &Check) -> bool {
+        let is_changed = earlier
+            .columns()
+            .iter()
+            .any(|name| self.changed.iter().any(|changed| changed == name));
+        self.regroups
+            || is_changed && !matches!(earlier.rule, Rule::Present(_) | Rule::HasType(_))
+            || self.reorders && matches!(earlier.rule, Rule::Order(_))
+    }
+}
+
+impl Lowering<'_> {
+    /// With how well the step's words suit the result, from 0 to 1.
+    pub fn promise(&mut self, node: &Node, clause: &Node, start: &Tables) -> (Promise, f32) {
+        use Kind::*;
+        let mut promise = Promise {
+            is_certain: matches!(node.kind, Set | Sort | Dedupe | Keep | Remove | Replace),
+            reorders: matches!(
+                node.kind,
+                Sort | Shuffle | Reverse | Top | MoveRow | Append | InsertRow | TotalRow
+            ),
+            regroups: matches!(
+                node.kind,
+                Summarise
+                    | Pivot
+                    | Unpivot
+                    | Transpose
+                    | JoinRows
+                    | TotalRow
+                    | Undo
+                    | Instead
+                    | Also
+            ),
+            ..Promise::default()
+        };
+        let before = self.scope.clone();
+        (self.fit, self.points) = (1.0, Vec::new());
+        let rules = self.begin_step(node, clause).and_then(|()| {
+            // Of several tables that would do, the words are about the last.
+            self.points.clear();
+            self.promised_rules(node, start, &mut promise.changed)
+        });
+        // A rule that needs a question or a step of its own is not one that the words gave.
+        let is_plain =
+            self.points.is_empty() && self.scope.script.steps.is_empty() && !node.has(When);
+        self.scope = before;
+        if let Some(subject) = &self.step.subject {
+            self.focus = vec![subject.name.clone()];
+        }
+        let checks = rules.unwrap_or_default().into_iter().filter(|_| is_plain);
+        promise.checks = checks
+            .map(|rule| Check {
+                only: self.step.only.clone(),
+                ..Check::new(&self.step.sheet.name, rule)
+            })
+            .collect();
+        (promise, self.fit)
+    }
+
+    fn promised_rules(
+        &mut self,
+        node: &Node,
+        start: &Tables,
+        changed: &mut Vec<String>,
+    ) -> Lowered<Vec<Rule>> {
+        let first = node.children.first().unwrap_or(node);
+        if let Some(only) = option(node, Kind::Where).filter(|_| node.kind != Kind::Set) {
+            self.step.only = Some(self.row_test(only)?);
+        }
+        Ok(match node.kind {
+            Kind::Expect => self.claim(first, start)?,
+            Kind::Keep => self.rules(first, true)?,
+            Kind::Remove => self.rules(first, false)?,
+            Kind::Sort => self.order_rule(node)?,
+            Kind::Dedupe if !node.has(Kind::Fuzzy) && !node.has(Kind::Either) => {
+                self.unique_rule(node)?
+            }
+            Kind::Top if node.has(Kind::Val) && !node.has(Kind::Per) && !node.has(Kind::Ties) => {
+                let most = node
+                    .child(Kind::Val)
+                    .and_then(|leaf| count(&leaf.text))
+                    .ok_or(Failure::Misread)?;
+                vec![
+                    Rows {
+                        limits: vec![Limit::AtMost(Formula::count(most))],
+                    }
+                    .into(),
+                ]
+            }
+            Kind::Fill
+                if !column_nodes(node).is_empty()
+                    && value_nodes(node.child(Kind::To).unwrap_or(first))
+                        .iter()
+                        .all(|value| value.kind != Kind::Col) =>
+            {
+                self.rules(
+                    &Node::new(
+                        Kind::Blank,
+                        column_nodes(node).into_iter().cloned().collect(),
+                    ),
+                    false,
+                )?
+            }
+            Kind::Set => self.promise_of_change(node, changed)?,
+            Kind::Replace => self.promise_of_replacing(node, changed)?,
+            Kind::Add => self.promise_of_column(node, start)?,
+            _ => Vec::new(),
+        })
+    }
+
+    fn claim(&mut self, node: &Node, start: &Tables) -> Lowered<Vec<Rule>> {
+        let source = || {
+            let named = node.child(Kind::Table).and_then(|leaf| {
+                start
+                    .names()
+                    .find(|name| name.eq_ignore_ascii_case(&leaf.text))
+            });
+            let own = start
+                .names()
+                .filter(|name| self.step.sheet.name.starts_with(name))
+                .max_by_key(|name| name.len());
+            named
+                .or(own)
+                .or(start.names().exactly_one().ok())
+                .map(str::to_owned)
+                .ok_or(Failure::Misread)
+        };
+        Ok(match node.kind {
+            Kind::Unique => self.unique_rule(node)?,
+            Kind::Sorted => self.order_rule(node)?,
+            Kind::Consistent => vec![
+                HasFormat {
+                    column: self
+                        .column(&node.children[0], Profile::is_text)?
+                        .name
+                        .clone(),
+                    format: Format::Consistent,
+                }
+                .into(),
+            ],
+            Kind::SameRows => vec![SameRows { other: source()? }.into()],
+            Kind::SameTotal => {
+                let (other, column) = (
+                    source()?,
+                    self.column(&node.children[0], Profile::is_measure)?
+                        .name
+                        .clone(),
+                );
+                vec![
+                    SameTotal {
+                        other,
+                        other_column: column.clone(),
+                        column,
+                    }
+                    .into(),
+                ]
+            }
+            _ => self.rules(node, true)?,
+        })
+    }
+
+    pub(super) fn unique_rule(&mut self, node: &Node) -> Lowered<Vec<Rule>> {
+        let is_whole = column_nodes(node)
+            .iter()
+            .all(|column| matches!(column.kind, Kind::Unsaid | Kind::AllCols));
+        Ok(vec![if is_whole {
+            Distinct {}.into()
+        } else {
+            Unique {
+                columns: self.selection(node, Profile::any)?.names(),
+            }
+            .into()
+        }])
+    }
+
+    fn order_rule(&mut self, node: &Node) -> Lowered<Vec<Rule>> {
+        if let [key] = &node.children[..]
+            && key.children[0].kind == Kind::Col
+        {
+            // Amounts that are still text are in order by their numbers.
+            let value = self.column(&key.children[0], Profile::any)?.value();
+            if !matches!(value, Formula::Column(_)) {
+                let side = if key.kind == Kind::Desc {
+                    Function::LessOrEqual
+                } else {
+                    Function::GreaterOrEqual
+                };
+                let condition = value
+                    .clone()
+                    .then(side, [value.then(Function::Previous, [])]);
+                return Ok(vec![
+                    Relation {
+                        condition,
+                        per: Vec::new(),
+                    }
+                    .into(),
+                ]);
+            }
+        }
+        let by: Vec<SortKey> = children_in(node, &["Key"])
+            .map(|key| self.sort_key(key, false))
+            .try_collect()?;
+        let per = node
+            .child(Kind::Per)
+            .map(|per| self.group_keys(per))
+            .transpose()?
+            .unwrap_or_default();
+        Ok(vec![Order { by, per }.into()])
+    }
+
+    fn promise_of_change(&mut self, node: &Node, changed: &mut Vec<String>) -> Lowered<Vec<Rule>> {
+        let (change, only) = (
+            option(node, Kind::To).ok_or(Failure::Misread)?,
+            option(node, Kind::Where),
+        );
+        let selection = self.selection(node, super::steps::suited_to(change))?;
+        let mut rules = Vec::new();
+        for column in selection
+            .columns
+            .iter()
+            .filter(|column| !selection.is_sweeping() || super::steps::suited_to(change)(column))
+        {
+            (self.step.this, self.step.subject) = (Some(column.clone()), Some(column.clone()));
+            if !matches!(
+                change.kind,
+                Kind::Trimmed | Kind::Squeezed | Kind::AsNumber | Kind::AsDate | Kind::AsWhole
+            ) {
+                changed.push(column.name.clone());
+            }
+            match only {
+                None => rules.extend(self.forms(change, &column.name)?),
+                // Once the negative ones are zero, none is negative.
+                Some(test)
+                    if matches!(change.kind, Kind::Val | Kind::Zero | Kind::EmptyCell)
+                        && self.test(test)?.columns() == [column.name.as_str()] =>
+                {
+                    let is_same_kind = change.kind != Kind::Val
+                        || count(&change.text).is_some() == column.is_number();
+                    rules.extend(self.rules(test, false)?.into_iter().filter(|_| {
+                        is_same_kind && !matches!(test.kind, Kind::Ge | Kind::Le | Kind::Not)
+                    }));
+                }
+                Some(_) => {}
+            }
+        }
+        Ok(rules)
+    }
+
+    fn promise_of_replacing(
+        &mut self,
+        node: &Node,
+        changed: &mut Vec<String>,
+    ) -> Lowered<Vec<Rule>> {
+        let news = node
+            .all(Kind::Pair)
+            .filter_map(|pair| option(pair, Kind::To))
+            .map(|new| new.text.to_lowercase())
+            .collect_vec();
+        let olds = node
+            .all(Kind::Pair)
+            .flat_map(|pair| pair.all(Kind::Val))
+            .filter(|old| !news.contains(&old.text.to_lowercase()))
+            .collect_vec();
+        let first = self.literal(olds.first().ok_or(Failure::Misread)?);
+        let columns = match column_nodes(node)
+            .iter()
+            .all(|column| column.kind == Kind::Unsaid)
+        {
+            true => self
+                .step
+                .sheet
+                .such(|column| column.spellings(&first).is_some()),
+            false => self.selection(node, Profile::any)?.columns,
+        };
+        changed.extend(columns.iter().map(|column| column.name.clone()));
+        let values = olds.iter().map(|old| self.separator(old)).collect_vec();
+        let within = values.iter().all(|value| {
+            !value.contains(char::is_alphanumeric)
+                && news
+                    .iter()
+                    .all(|new| !new.contains(value) && !new.is_empty())
+        });
+        let any_case = values
+            .iter()
+            .any(|value| value.contains(char::is_alphabetic));
+        Ok(columns
+            .iter()
+            .map(|column| {
+                Forbidden {
+                    column: column.name.clone(),
+                    values: values.clone(),
+                    within,
+                    any_case,
+                }
+                .into()
+            })
+            .collect())
+    }
+
+    /// A new column holds what its words define.
+    fn promise_of_column(&mut self, node: &Node, start: &Tables) -> Lowered<Vec<Rule>> {
+        let value = *value_nodes(node).first().ok_or(Failure::Misread)?;
+        let is_new = |column: &Profile| {
+            start
+                .iter()
+                .all(|(_, table)| table.column(&column.name).is_err())
+        };
+        let column = match node.child(Kind::Name) {
+            Some(name) => link::columns(&name.text, &self.step.sheet)
+                .into_iter()
+                .find(|(fit, _)| *fit <= Fit::Part)
+                .map(|(_, column)| column),
+            None => self.step.sheet.such(is_new).into_iter().exactly_one().ok(),
+        };
+        let column = column.ok_or(Failure::Misread)?;
+        let mut rules = if matches!(value.kind, Kind::Rounded | Kind::Formatted) {
+            self.forms(value, &column.name)?
+        } else {
+            Vec::new()
+        };
+        let (points, formula) = (self.points.len(), self.cell_value(value, None));
+        let (per, order) = self.take_window();
+        let is_settled = self.points.drain(points..).all(|point| {
+            point
+                .decision
+                .question
+                .starts_with("What about the rows with no")
+        });
+        self.step.subject = Some(column.clone());
+        let Some(formula) = formula.ok().filter(|formula| {
+            is_settled
+                && order.is_empty()
+                && !formula.columns().contains(&column.name.as_str())
+                && !formula.columns().is_empty()
+        }) else {
+            return Ok(rules);
+        };
+        // Rows may have been sorted or removed since.
+        self.doubt(if formula.uses_other_rows() {
+            doubt::REAL
+        } else {
+            1.0
+        });
+        let given = formula
+            .columns()
+            .iter()
+            .filter_map(|name| self.step.sheet.column(name))
+            .filter(|source| source.has_blanks)
+            .map(|source| source.cell().then(Function::IsBlank, []))
+            .collect_vec();
+        let is_inexact = value.walk().iter().any(|inner| {
+            matches!(
+                inner.kind,
+                Kind::Over | Kind::Percent | Kind::PercentChange | Kind::Mean | Kind::InUnit
+            )
+        }) && value.kind != Kind::Rounded;
+        let equal = match is_inexact {
+            true => column
+                .value()
+                .then(Function::Subtract, [formula])
+                .then(Function::Abs, [])
+                .then(
+                    Function::LessOrEqual,
+                    [number_formula(rust_decimal::Decimal::new(5, 3))],
+                ),
+            false => column.value().then(Function::Equal, [formula]),
+        };
+        rules.push(
+            Relation {
+                condition: Formula::any(
+                    [equal]
+                        .into_iter()
+                        .chain(given.into_iter().filter(|_| value.kind == Kind::If)),
+                ),
+                per,
+            }
+            .into(),
+        );
+        if value.kind == Kind::If
+            && (value.has(Kind::Else) || value.children.len() > 1)
+            && self
+                .step
+                .sheet
+                .such(|source| {
+                    source.has_blanks && source.name != column.name && source.is_ordered()
+                })
+                .is_empty()
+        {
+            rules.extend(self.rules_of(negate(column.cell().then(Function::IsBlank, []))));
+        }
+        Ok(rules)
+    }
+}
