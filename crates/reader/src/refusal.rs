@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use reins_intent::Kind;
 use reins_script::wording::{listed, nearest};
 use reins_script::{Candidate, Problem};
 
@@ -29,6 +30,20 @@ pub(crate) enum Failure {
 impl Failure {
     pub fn cannot(reply: impl Into<String>) -> Failure {
         Failure::Cannot(reply.into())
+    }
+
+    /// The reply to a clause that the parser took for something that Reins does not do.
+    pub fn of_request(kind: Kind, words: &str) -> Option<Failure> {
+        let reason = match kind {
+            Kind::NeedsKnowledge => {
+                "It seems to need facts that are not in your tables. Add a file that has them, and ask me to look them up."
+            }
+            Kind::NotTableWork => "Reins only works on the rows and columns of tables.",
+            Kind::NoSuchStep => "Reins has no step for it.",
+            _ => return None,
+        };
+        let words = words.trim_end_matches(['.', ',', '!', '?']);
+        Some(Failure::cannot(format!("I cannot do “{words}”. {reason}")))
     }
 
     /// Whether a right tree could fail so.

@@ -210,6 +210,11 @@ impl<'a> Lowering<'a> {
     }
 
     fn lower_step(&mut self, node: &Node, clause: &Node) -> Lowered<()> {
+        if let Some(refusal) =
+            Failure::of_request(node.kind, &self.request.text[clause.span.clone()])
+        {
+            return Err(refusal);
+        }
         self.begin_step(node, clause)?;
         let before = self.scope.clone();
         if let Some(when) = node.child(Kind::When) {

@@ -224,3 +224,17 @@ fn the_oldest_age_is_the_largest() {
         [["x", "61"], ["y", "52"]]
     );
 }
+
+#[test]
+fn a_month_in_a_date_is_not_the_column_of_that_name() {
+    let tables = Tables::from_iter([(
+        "orders",
+        csv("sent,Feb\n2024-01-15,1\n2024-02-20,2").unwrap(),
+    )]);
+    let script = likeliest("orders from 1 Feb to 30 April 2024", &Context::new(&tables));
+    let done = run(&script, &tables).unwrap();
+    assert_eq!(
+        done.final_table().unwrap().1.to_rows(),
+        [["2024-02-20", "2"]]
+    );
+}

@@ -71,15 +71,6 @@ impl Lowering<'_> {
             Kind::Test => self.statistical_test(node),
             Kind::Undo | Kind::Instead | Kind::Also => self.follow_up(node),
             Kind::Nothing => Ok(()),
-            Kind::NeedsKnowledge => Err(Failure::cannot(
-                "That needs facts that are not in your tables. Add a file that has them, and ask me to look them up in it.",
-            )),
-            Kind::NotTableWork => Err(Failure::cannot(
-                "Reins cannot do that: it only works on the rows and columns of tables.",
-            )),
-            Kind::NoSuchStep => Err(Failure::cannot(
-                "Reins has no step for that. Add step lists the ones that it has.",
-            )),
             _ => Err(Failure::Misread),
         }
     }

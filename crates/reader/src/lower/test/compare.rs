@@ -107,7 +107,7 @@ impl Lowering<'_> {
     fn column_for(&mut self, leaf: &Node, want: Want) -> Lowered<Rc<Profile>> {
         let quantity = Quantity::read(&leaf.text);
         let sheet = Rc::clone(&self.step.sheet);
-        let marked =
+        let marked: Vec<Rc<Profile>> =
             match quantity.as_ref().map(|quantity| &quantity.measure) {
                 Some(Measure::Unit(unit)) => {
                     let linked = link::columns(unit, &sheet)
@@ -136,6 +136,11 @@ impl Lowering<'_> {
                     .collect(),
                 _ => Vec::new(),
             };
+        // The "Feb" of "1 Feb" is no unit, even if a column is called so.
+        let marked = marked
+            .into_iter()
+            .filter(|column| want(column))
+            .collect_vec();
         let column = if marked.is_empty() || self.last_summary().is_some() {
             self.unsaid_column(want)?
         } else {
