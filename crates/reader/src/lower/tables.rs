@@ -67,7 +67,8 @@ impl Lowering<'_> {
             }
         }
         if sheets.is_empty() {
-            sheets = self.likeliest_tables(node, clause, of_two || needs_none)?;
+            let names_own = node.kind == Kind::Test && node.has(Kind::Of);
+            sheets = self.likeliest_tables(node, clause, of_two || needs_none || names_own)?;
         }
         self.step = Draft {
             tables: sheets.iter().map(|sheet| sheet.name.clone()).collect(),

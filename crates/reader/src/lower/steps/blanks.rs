@@ -5,7 +5,7 @@ use std::rc::Rc;
 use itertools::Itertools;
 use reins_intent::{Kind, Node};
 use reins_script::steps::{DropSparse, DropSparseColumns, Fill, Filler};
-use reins_script::{Amount, Columns};
+use reins_script::{Action, Amount, Columns};
 
 use crate::literal::Quantity;
 use crate::lower::families::Selection;
@@ -54,6 +54,9 @@ impl Lowering<'_> {
             self.step.per = None;
             self.set_window(node)?;
         }
+        if selection.is_sweeping() {
+            self.step.subject = None;
+        }
         let (per, order) = self.take_window();
         self.emit(Fill {
             columns: selection.said,
@@ -62,6 +65,31 @@ impl Lowering<'_> {
             order,
             places,
         })
+    }
+
+    /// In "fill them with the mean, rounded to 1 decimal", it is the mean that is rounded.
+    pub(super) fn round_filler(&mut self, node: &Node, change: &Node) -> Lowered<bool> {
+        let mut steps = self.scope.script.steps.clone();
+        let is_own = steps.len() > self.request.waiting.script.steps.len();
+        let points_back = column_nodes(node)
+            .iter()
+            .all(|column| matches!(column.kind, Kind::It | Kind::Unsaid));
+        let Some(Action::Fill(fill)) = steps.last_mut().map(|last| &mut last.action) else {
+            return Ok(false);
+        };
+        if !(is_own
+            && points_back
+            && change.kind == Kind::Rounded
+            && matches!(fill.with, Filler::Mean | Filler::Median))
+        {
+            return Ok(false);
+        }
+        let Precision::Places(places @ 0..) = self.precision(change)? else {
+            return Ok(false);
+        };
+        fill.places = Some(places as usize);
+        self.rewind(&steps);
+        Ok(true)
     }
 
     fn filler(&mut self, value: &Node, selection: &Selection) -> Lowered<Filler> {

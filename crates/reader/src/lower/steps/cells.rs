@@ -57,6 +57,9 @@ pub(in crate::lower) fn suited_to(change: &Node) -> Want {
 impl Lowering<'_> {
     pub(super) fn set(&mut self, node: &Node) -> Lowered<()> {
         let change = option(node, Kind::To).ok_or(Failure::Misread)?;
+        if self.round_filler(node, change)? {
+            return Ok(());
+        }
         let want = suited_to(change);
         let is_unsaid = column_nodes(node)
             .iter()

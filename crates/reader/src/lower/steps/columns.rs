@@ -22,6 +22,32 @@ impl Lowering<'_> {
                 ..Default::default()
             });
         }
+        if node.kind == Kind::Drop
+            && node.has(Kind::When)
+            && matches!(node.children[0].kind, Kind::It | Kind::Unsaid)
+            && let Some((last, Action::Test(test))) = self
+                .scope
+                .script
+                .steps
+                .last()
+                .cloned()
+                .map(|last| (last.tables, last.action))
+        {
+            let tested = [
+                (last[0].clone(), test.column),
+                (
+                    test.other_table.unwrap_or_else(|| last[0].clone()),
+                    test.other,
+                ),
+            ];
+            let options =
+                tested.map(|(table, column)| (format!("{column} of {table}"), (table, column)));
+            let (table, column) = self.choose("Which of the two columns should go?", options)?;
+            self.step.tables = vec![table];
+            return self.emit(DropColumns {
+                columns: reins_script::Columns::named([column]),
+            });
+        }
         if node.has(Kind::Where) {
             // The step has no rows of its own to leave alone: "name and city of the open ones".
             let only = self

@@ -123,6 +123,13 @@ impl Lowering<'_> {
             .all(Kind::Name)
             .map(|leaf| self.literal(leaf))
             .collect_vec();
+        // Names that a space parts have the first name first, in whatever order they were asked for.
+        if at == Cut::Separator(" ".to_owned())
+            && names.len() == 2
+            && names[1].to_lowercase().starts_with("first")
+        {
+            names.reverse();
+        }
         // In "first and last name", the last word is that of both.
         if let [first, last] = &mut names[..]
             && !first.contains(' ')
