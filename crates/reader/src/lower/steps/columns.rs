@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use reins_intent::{Kind, Node};
+use reins_script::sentence::PartKind;
 use reins_script::steps::{
     DropColumns, KeepColumns, MoveColumns, NewName, Rename, RenameBy, SortColumns, SwapColumns,
 };
@@ -65,7 +66,22 @@ impl Lowering<'_> {
         let (names, columns) = (selection.names(), selection.said);
         match node.kind {
             Kind::Drop => self.emit(DropColumns { columns }),
-            Kind::KeepCols => self.emit(KeepColumns { columns }),
+            Kind::KeepCols => {
+                // Nobody makes a column only to lose it at once.
+                let own = self
+                    .scope
+                    .script
+                    .steps
+                    .iter()
+                    .skip(self.request.waiting.script.steps.len());
+                let made = own
+                    .last()
+                    .map(|last| last.names(PartKind::NewColumn))
+                    .unwrap_or_default();
+                let is_lost = !made.is_empty() && !made.iter().any(|name| names.contains(name));
+                self.doubt(if is_lost { doubt::GRAVE } else { 1.0 });
+                self.emit(KeepColumns { columns })
+            }
             Kind::Swap => match &names[..] {
                 [first, second] => self.emit(SwapColumns {
                     first: first.clone(),
