@@ -170,6 +170,18 @@ fn split_sentences(text: &str) -> Vec<Range<usize>> {
 /// not reach count partly against it, since many of them differ only in another clause.
 fn support(step: &Node, parses: &[Parse]) -> f32 {
     let gist = |step: &Node| match step.kind {
+        // "Must be written as" is a rule or a change, and the check is the same.
+        Kind::Set | Kind::Expect
+            if step
+                .walk()
+                .iter()
+                .any(|node| matches!(node.kind, Kind::Formatted | Kind::Shaped)) =>
+        {
+            step.walk()
+                .iter()
+                .filter(|node| node.kind.is_leaf())
+                .join(" ")
+        }
         Kind::Keep | Kind::Expect => step.children.iter().join(" "),
         _ => step.to_string(),
     };
