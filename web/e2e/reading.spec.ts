@@ -83,8 +83,8 @@ test("files with the same columns can be made one table", async ({ app }) => {
     "feb.jsonl": '{"qty":2,"item":"ink"}\n{"qty":\n',
   });
   await app.button("Make one table").click();
-  await app.run();
-  await app.expectGrid(["item,qty,source", "pen,1,jan", "ink,2,feb"]);
+  await app.button("Make the table").click();
+  await app.expectGrid(["source,item,qty", "jan,pen,1", "feb,ink,2"]);
 });
 
 test("a survey's question texts label its columns", async ({ app }) => {

@@ -2,7 +2,7 @@
 //!
 //! [`run`] checks a script, lowers each step to a plan, and has `plan` carry out its primitives.
 //! `evaluate` computes formulas. Polars does the sorting, joining, grouping and windows, on key
-//! columns, and gives back row numbers. `replay` fits next month's files to a saved script.
+//! columns, and gives back row numbers. `replay` holds tables to what a saved script remembers of them.
 
 mod effect;
 mod evaluate;
@@ -14,6 +14,8 @@ mod sort;
 pub use effect::Effect;
 pub use evaluate::{evaluate, rows_where};
 pub use plan::execute;
-pub use replay::{adapt_inputs, remember};
+pub use replay::{
+    adapt_inputs, describe_columns, find_jumps, named_columns, read_as_before, remember,
+};
 pub use run::{Run, StepRun, run, run_watched};
 pub use sort::sort_rows;

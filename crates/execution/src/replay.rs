@@ -8,7 +8,7 @@ use reins_script::spelling::DecimalMark;
 use reins_script::steps::{Action, Convert, NewName, Rename};
 use reins_script::wording::{listed, nearest};
 use reins_script::{
-    Change, Code, Formula, Input, InputColumn, Problem, Script, Seen, Spelling, Step, Type,
+    Change, Check, Code, Formula, Input, InputColumn, Problem, Script, Seen, Spelling, Step, Type,
 };
 use reins_table::{Column, Reading, Table, Tables};
 
@@ -17,7 +17,8 @@ use crate::{Effect, Run};
 /// A share of rows must rise by this much, and double, to be worth a word.
 const JUMP: f64 = 0.05;
 
-fn describe_columns(table: &Table) -> Vec<InputColumn> {
+/// The names, types and spellings that a script remembers of a table.
+pub fn describe_columns(table: &Table) -> Vec<InputColumn> {
     let column = |column: &Column| InputColumn {
         name: column.name().to_owned(),
         kind: column.reading().kind,
@@ -84,10 +85,12 @@ pub fn remember(script: &Script, tables: &Tables, run: &Run) -> Script {
             }
         }
     }
-    inputs.extend(script.checks.iter().filter_map(|check| {
+    let outputs = script.outputs.iter().map(|output| output.table.clone());
+    let checked = script.checks.iter().flat_map(Check::tables_read);
+    inputs.extend(checked.chain(outputs).filter_map(|table| {
         tables
             .names()
-            .find(|name| *name == check.table && made.insert(name))
+            .find(|name| *name == table && made.insert(name))
     }));
     let input = |name: &str| {
         let known = script
@@ -125,7 +128,7 @@ pub fn adapt_inputs(script: &Script, tables: &Tables) -> Result<Tables, Vec<Prob
         for before in &input.columns {
             match table
                 .column(source_column(script, input, table, &before.name))
-                .map(|column| reread(column, before).ok_or(column))
+                .map(|column| read_as_before(column, before).ok_or(column))
             {
                 Ok(Ok(column)) => columns.push(column),
                 Ok(Err(column)) if needs.needs_cells(script, column, before) => {
@@ -144,6 +147,11 @@ pub fn adapt_inputs(script: &Script, tables: &Tables) -> Result<Tables, Vec<Prob
     } else {
         Err(problems)
     }
+}
+
+/// The names of the columns that the steps mention, in whichever table.
+pub fn named_columns(script: &Script) -> HashSet<String> {
+    Needs::of(script).names
 }
 
 struct Needs {
@@ -179,8 +187,15 @@ impl Needs {
             names: steps()
                 .flat_map(|step| [step.names(PartKind::Column), in_formulas(step)].concat())
                 .collect(),
-            by_type: steps()
-                .any(|step| is_broad(step) && step.action.definition().group == "Cells"),
+            by_type: steps().any(|step| {
+                let minds_types = step.action.definition().group == "Cells"
+                    || matches!(step.action, Action::TotalRow(_))
+                    || matches!(
+                        step.to_json()["columns"].as_str(),
+                        Some("numbers" | "texts")
+                    );
+                is_broad(step) && minds_types
+            }),
         }
     }
 
@@ -216,8 +231,8 @@ fn source_column<'a>(script: &'a Script, input: &Input, table: &Table, name: &'a
         .map_or(name, |rename| &rename.from)
 }
 
-/// `None` if the column no longer holds what it did.
-fn reread(column: &Column, before: &InputColumn) -> Option<Column> {
+/// The column with the remembered type and spelling. `None` if it no longer holds what it did.
+pub fn read_as_before(column: &Column, before: &InputColumn) -> Option<Column> {
     let (now, Some(kind)) = (column.reading(), before.kind) else {
         return Some(column.clone());
     };
@@ -300,7 +315,9 @@ fn explain_missing_column(input: &Input, table: &Table, before: &InputColumn) ->
         })
         .collect();
     let near = nearest(&before.name, new.iter().map(|column| column.name())).map(str::to_owned);
-    new.retain(|column| near.as_deref() == Some(column.name()) || reread(column, before).is_some());
+    new.retain(|column| {
+        near.as_deref() == Some(column.name()) || read_as_before(column, before).is_some()
+    });
     new.sort_by_key(|column| {
         (
             near.as_deref() != Some(column.name()),
@@ -359,25 +376,45 @@ pub(crate) fn note_drift(script: &Script, index: usize, effect: &mut Effect) {
             listed(strangers)
         ));
     }
-    for (now, before, what) in [
+    effect.notes.extend(jumps_in(index, effect, seen));
+}
+
+/// A sentence for each step that left far more rows unmatched or blank than when it was saved,
+/// with its index.
+pub fn find_jumps(script: &Script, run: &Run) -> Vec<(usize, String)> {
+    let mut jumps = Vec::new();
+    for (index, done) in run.steps.iter().enumerate() {
+        for effect in &done.effects {
+            let seen = script
+                .seen_at(index)
+                .find(|seen| seen.table == effect.table);
+            let found = seen.map(|seen| jumps_in(index, effect, seen));
+            jumps.extend(found.into_iter().flatten().map(|jump| (index, jump)));
+        }
+    }
+    jumps
+}
+
+fn jumps_in(index: usize, effect: &Effect, seen: &Seen) -> Vec<String> {
+    let jump = |(now, before, what): (usize, usize, &str)| {
+        let now = now as f64 / effect.rows_in.max(1) as f64;
+        let before = before as f64 / seen.rows.max(1) as f64;
+        (now > before + JUMP && now > 2.0 * before).then(|| {
+            format!(
+                "Step {} {what} {:.0}% of the rows, against {:.0}% when the script was saved.",
+                index + 1,
+                100.0 * now.min(1.0),
+                100.0 * before
+            )
+        })
+    };
+    let counts = [
         (effect.unmatched, seen.unmatched, "found no match for"),
         (
             effect.became_missing,
             seen.became_missing,
             "left a blank in",
         ),
-    ] {
-        let (now, before) = (
-            now as f64 / effect.rows_in.max(1) as f64,
-            before as f64 / seen.rows.max(1) as f64,
-        );
-        if now > before + JUMP && now > 2.0 * before {
-            effect.notes.push(format!(
-                "Step {} {what} {:.0}% of the rows, against {:.0}% when the script was saved.",
-                index + 1,
-                100.0 * now.min(1.0),
-                100.0 * before
-            ));
-        }
-    }
+    ];
+    counts.into_iter().filter_map(jump).collect()
 }

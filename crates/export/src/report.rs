@@ -24,6 +24,8 @@ pub struct Report<'a> {
     pub title: &'a str,
     pub made_at: &'a str,
     pub sources: &'a [Source],
+    /// What was found in reading them.
+    pub notices: &'a [String],
     pub script: &'a Script,
     pub start: &'a Tables,
     pub run: &'a Run,
@@ -93,6 +95,12 @@ impl Report<'_> {
             .filter(quotes)
             .map(|part| part.text)
             .chain(notes)
+            .chain(
+                self.notices
+                    .iter()
+                    .filter(|notice| notice.contains('“'))
+                    .cloned(),
+            )
             .unique()
             .collect()
     }
@@ -121,6 +129,8 @@ impl Report<'_> {
             ["File", "Size", "SHA-256"],
             self.sources.iter().map(source),
         );
+        let notices = self.notices.iter().map(|notice| [notice.clone()]);
+        section(&mut page, "Found in reading", ["Note"], notices);
         section(&mut page, "Steps", ["", "Step", "Effect"], self.steps());
         let findings = examine(self.script, self.start, self.run, None)
             .into_iter()

@@ -1,5 +1,6 @@
 //! What a file format states about itself. The formats are listed in `formats`.
 
+use std::collections::BTreeMap;
 use std::io::{self, Write};
 
 use polars_buffer::Buffer;
@@ -52,12 +53,33 @@ pub struct OutputFormat {
 
 /// Where a writer puts the file's bytes.
 pub type Sink<'a> = &'a mut (dyn Write + Send);
-pub type NamedTables<'a> = &'a [(&'a str, &'a Table)];
+
+/// A table with its name, and what a workbook shows beside its cells. Other formats take the cells alone.
+#[derive(Debug, Clone, Default)]
+pub struct Sheet {
+    pub name: String,
+    pub table: Table,
+    /// By column, its question text or unit.
+    pub labels: BTreeMap<String, String>,
+    /// The rows to colour, ascending.
+    pub highlighted: Vec<u32>,
+}
+
+impl Sheet {
+    /// With no labels and no colours.
+    pub fn new(name: &str, table: &Table) -> Sheet {
+        Sheet {
+            name: name.to_owned(),
+            table: table.clone(),
+            ..Sheet::default()
+        }
+    }
+}
 
 #[derive(Debug, Clone, Copy)]
 pub enum Writer {
     OneTable(fn(Sink, &Table, &WriteOptions) -> io::Result<()>),
-    SeveralTables(fn(Sink, NamedTables) -> Result<(), Problem>),
+    SeveralTables(fn(Sink, &[Sheet]) -> Result<(), Problem>),
 }
 
 impl OutputFormat {

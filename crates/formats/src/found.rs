@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
+use reins_script::Oddity;
 use reins_table::{Column, Table};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
@@ -31,7 +32,8 @@ pub struct FoundTable {
 }
 
 impl FoundTable {
-    pub(crate) fn new(name: &str, table: Table, options: &ReadOptions) -> FoundTable {
+    /// A table with nothing to say of its file.
+    pub fn new(name: &str, table: Table, options: &ReadOptions) -> FoundTable {
         FoundTable {
             name: name.to_owned(),
             table,
@@ -64,6 +66,10 @@ impl FoundTable {
 pub struct Notice {
     pub text: String,
     pub offer: Option<Offer>,
+    /// Its kind and how many rows it concerns, if the table is not simply what the file holds.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schema(value_type = Option<Object>)]
+    pub oddity: Option<(Oddity, usize)>,
 }
 
 /// Another reading of the same file.
@@ -74,11 +80,25 @@ pub struct Offer {
 }
 
 impl Notice {
-    pub(crate) fn new(text: impl Into<String>) -> Notice {
+    /// A notice that offers no other reading.
+    pub fn new(text: impl Into<String>) -> Notice {
         Notice {
             text: text.into(),
             offer: None,
+            oddity: None,
         }
+    }
+
+    pub(crate) fn about(self, oddity: Oddity, rows: usize) -> Notice {
+        Notice {
+            oddity: Some((oddity, rows)),
+            ..self
+        }
+    }
+
+    /// Of a repair that a plain reader of the file would not make.
+    pub(crate) fn repair(text: impl Into<String>) -> Notice {
+        Notice::new(text).about(Oddity::Repairs, 1)
     }
 
     pub(crate) fn offering(self, text: &str, options: ReadOptions) -> Notice {
@@ -100,7 +120,7 @@ impl fmt::Display for Notice {
 
 /// The name of the format that a file was read as, such as `delimited`.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize)]
-pub struct FormatName(pub(crate) &'static str);
+pub struct FormatName(pub &'static str);
 
 /// What was detected, and the start and end of the file as it is.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, ToSchema)]
@@ -112,6 +132,12 @@ pub struct FileSource {
     pub range: Option<String>,
     /// Every sheet of the workbook.
     pub sheets: Vec<String>,
+    /// Every file of the archive.
+    #[serde(skip)]
+    pub members: Vec<String>,
+    /// The numbers of the sheet's other tables that have the same header.
+    #[serde(skip)]
+    pub twins: Vec<usize>,
     pub lines: Vec<RawLine>,
 }
 

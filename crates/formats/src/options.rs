@@ -116,6 +116,12 @@ impl ReadOptions {
             && (self.table.is_none() || self.table == other.table)
     }
 
+    /// Whether both pick the same table of a file, or one takes in the other's, whatever their ranges.
+    pub fn overlaps(&self, other: &ReadOptions) -> bool {
+        let whole = |options: &ReadOptions| options.with(|options| options.range = None);
+        whole(self).covers(other) || whole(other).covers(self)
+    }
+
     pub(crate) fn with(&self, change: impl FnOnce(&mut ReadOptions)) -> ReadOptions {
         let mut options = self.clone();
         change(&mut options);

@@ -8,7 +8,7 @@ use reins_script::wording::counted;
 use reins_script::{Code, Problem};
 use reins_table::Table;
 
-pub use crate::format::{OutputFormat, WriteOptions};
+pub use crate::format::{OutputFormat, Sheet, WriteOptions};
 
 use crate::file::MappedFile;
 use crate::format::Writer;
@@ -16,14 +16,27 @@ use crate::message::bad_file;
 
 /// Writes to any stream. Several tables are refused unless the format holds them.
 pub fn to(
-    mut out: impl Write + Send,
+    out: impl Write + Send,
     tables: &[(&str, &Table)],
+    options: &WriteOptions,
+) -> Result<(), Problem> {
+    let sheets: Vec<Sheet> = tables
+        .iter()
+        .map(|(name, table)| Sheet::new(name, table))
+        .collect();
+    sheets_to(out, &sheets, options)
+}
+
+/// Like [`to`], with what a workbook shows beside the cells.
+pub fn sheets_to(
+    mut out: impl Write + Send,
+    tables: &[Sheet],
     options: &WriteOptions,
 ) -> Result<(), Problem> {
     let failed = |error: io::Error| bad_file(format!("The table could not be written: {error}."));
     match (options.format.writer, tables) {
         (Writer::SeveralTables(write), _) => write(&mut out, tables)?,
-        (Writer::OneTable(write), [(_, table)]) => {
+        (Writer::OneTable(write), [Sheet { table, .. }]) => {
             write(&mut out, table, options).map_err(failed)?
         }
         (Writer::OneTable(_), _) => {
@@ -43,7 +56,7 @@ pub fn to(
 }
 
 /// The file appears whole or not at all: it is written beside its place, and then renamed.
-pub fn path(path: &Path, tables: &[(&str, &Table)], options: &WriteOptions) -> Result<(), Problem> {
+pub fn path(path: &Path, tables: &[Sheet], options: &WriteOptions) -> Result<(), Problem> {
     let failed = |error: io::Error| {
         bad_file(format!(
             "{} cannot be written: {}.",
@@ -54,7 +67,7 @@ pub fn path(path: &Path, tables: &[(&str, &Table)], options: &WriteOptions) -> R
     let earlier = fs::metadata(path).ok();
     if earlier.as_ref().is_some_and(|earlier| !earlier.is_file()) {
         // A pipe or a device is written to, never replaced.
-        return to(
+        return sheets_to(
             BufWriter::new(fs::File::create(path).map_err(failed)?),
             tables,
             options,
@@ -79,7 +92,7 @@ pub fn path(path: &Path, tables: &[(&str, &Table)], options: &WriteOptions) -> R
             .set_permissions(earlier.permissions())
             .map_err(failed)?;
     }
-    to(BufWriter::new(file.as_file()), tables, options)?;
+    sheets_to(BufWriter::new(file.as_file()), tables, options)?;
     file.persist(target)
         .map(|_| ())
         .map_err(|error| failed(error.error))

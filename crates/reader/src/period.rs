@@ -1,9 +1,12 @@
 //! Reads the stretch of time that words name, such as "March 2024", "Q3" or "the past 30 days".
 
-use chrono::{Datelike, Days, Local, Months, NaiveDate, TimeDelta};
+use chrono::{Datelike, Months, NaiveDate, TimeDelta};
 use itertools::Itertools;
 use reins_intent::names::is_slip;
+pub(crate) use reins_script::live::today;
+use reins_script::live::{Edge, LiveDay};
 use reins_script::spelling::{DateOrder, MONTHS, Spelling, USUAL_LATEST_YEAR, WEEKDAYS, read_date};
+use reins_script::{Formula, Function, Value};
 use rust_decimal::prelude::ToPrimitive;
 
 use crate::literal::{Quantity, count, ordinal, words_of};
@@ -12,6 +15,8 @@ use crate::literal::{Quantity, count, ordinal, words_of};
 pub(crate) enum Period {
     /// The first day and the last.
     Days(NaiveDate, NaiveDate),
+    /// The same, counted from the day of each run. An end may be open.
+    Live(Option<LiveDay>, Option<LiveDay>),
     /// Months, from 1, of a year that was not said, and perhaps one day of the first.
     Months(u32, u32, Option<u32>),
     /// From 1 for Monday.
@@ -74,23 +79,19 @@ impl TimeUnit {
         }
     }
 
-    /// The whole calendar unit that holds a day. Weeks start on Monday.
-    fn around(self, day: NaiveDate) -> Option<Period> {
-        let first = match self {
-            TimeUnit::Year => day.with_ordinal(1)?,
-            TimeUnit::Quarter => day.with_day(1)?.with_month0(day.month0() / 3 * 3)?,
-            TimeUnit::Month => day.with_day(1)?,
-            TimeUnit::Week => {
-                day.checked_sub_days(Days::new(day.weekday().num_days_from_monday().into()))?
-            }
-            _ => day,
-        };
-        Some(Period::Days(first, self.shift(first, 1)?.pred_opt()?))
+    /// The day so many of these from today.
+    pub fn away(self, by: i64) -> Option<LiveDay> {
+        LiveDay::away(by, self.name())
     }
-}
 
-pub(crate) fn today() -> NaiveDate {
-    Local::now().date_naive()
+    /// The last, this or the next whole calendar unit. Weeks start on Monday.
+    fn whole(self, by: i64) -> Option<Period> {
+        let edge = |edge| LiveDay::edge_of(edge, by, self.name());
+        Some(Period::Live(
+            Some(edge(Edge::Start)?),
+            Some(edge(Edge::End)?),
+        ))
+    }
 }
 
 /// A length of time, such as "14 days" or "a fortnight".
@@ -127,7 +128,60 @@ fn place_among(names: &[&str], word: &str) -> Option<u32> {
     names.iter().position(fits).map(|at| at as u32 + 1)
 }
 
+/// One end of a period.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) struct Day {
+    pub date: NaiveDate,
+    live: Option<LiveDay>,
+}
+
+impl Day {
+    /// `None` if it lies outside the calendar.
+    pub fn live(day: LiveDay) -> Option<Day> {
+        Some(Day {
+            date: day.on(today())?,
+            live: Some(day),
+        })
+    }
+
+    pub fn is_fixed(self) -> bool {
+        self.live.is_none()
+    }
+
+    pub fn formula(self) -> Formula {
+        let live = self.live.and_then(|day| day.formula(today()));
+        live.unwrap_or(Formula::Value(Value::Date(self.date)))
+    }
+
+    /// Its year, which moves with it.
+    pub fn year(self) -> Formula {
+        match self.live {
+            Some(_) => self.formula().then(Function::Year, []),
+            None => Formula::value(i64::from(self.date.year())),
+        }
+    }
+}
+
+/// Today, as each run counts it.
+pub(crate) fn live_today() -> Day {
+    Day {
+        date: today(),
+        live: Some(LiveDay::TODAY),
+    }
+}
+
 impl Period {
+    /// Its first day and its last, if it has a year.
+    pub fn ends(&self) -> Option<(Day, Day)> {
+        let fixed = |date: NaiveDate| Day { date, live: None };
+        let end = |day: Option<LiveDay>, open| day.map_or(Some(fixed(open)), Day::live);
+        match *self {
+            Period::Days(first, last) => Some((fixed(first), fixed(last))),
+            Period::Live(first, last) => end(first, NaiveDate::MIN).zip(end(last, NaiveDate::MAX)),
+            _ => None,
+        }
+    }
+
     /// `order` settles a date in digits such as 03/04/2024.
     pub fn read(said: &str, order: DateOrder) -> Option<Period> {
         let spelt = |order: DateOrder| {
@@ -157,32 +211,36 @@ impl Period {
 
     fn from_today(words: &[String]) -> Option<Period> {
         let words = words.iter().map(String::as_str).collect_vec();
-        let (today, bare) = (today(), words.strip_prefix(&["the"]).unwrap_or(&words));
-        let moved = |by: i64, unit: TimeUnit| unit.around(unit.shift(today, by)?);
+        let bare = words.strip_prefix(&["the"]).unwrap_or(&words);
+        let today = Some(LiveDay::TODAY);
         let away = |length: &[&str], sign: i64| {
             let (by, unit) = duration(&length.join(" "))?;
-            unit.shift(today, by.checked_mul(sign)?)
+            unit.away(by.checked_mul(sign)?)
         };
+        let single = |day: LiveDay| Period::Live(Some(day), Some(day));
         match bare {
-            ["today" | "now"] => moved(0, TimeUnit::Day),
-            ["yesterday"] => moved(-1, TimeUnit::Day),
-            ["tomorrow"] => moved(1, TimeUnit::Day),
-            ["past"] => Some(Period::Days(NaiveDate::MIN, today.pred_opt()?)),
-            ["future"] => Some(Period::Days(today.succ_opt()?, NaiveDate::MAX)),
-            ["ytd"] | ["year", "to", "date"] => Some(Period::Days(today.with_ordinal(1)?, today)),
-            ["thi" | "this" | "current", unit] => moved(0, TimeUnit::named(unit)?),
+            ["today" | "now"] => TimeUnit::Day.whole(0),
+            ["yesterday"] => TimeUnit::Day.whole(-1),
+            ["tomorrow"] => TimeUnit::Day.whole(1),
+            ["past"] => Some(Period::Live(None, TimeUnit::Day.away(-1))),
+            ["future"] => Some(Period::Live(TimeUnit::Day.away(1), None)),
+            ["ytd"] | ["year", "to", "date"] => Some(Period::Live(
+                LiveDay::edge_of(Edge::Start, 0, "year"),
+                today,
+            )),
+            ["thi" | "this" | "current", unit] => TimeUnit::named(unit)?.whole(0),
             // "Last month" is the calendar's, and "the last month" ends today.
             [side @ ("last" | "previou" | "previous" | "next"), unit]
                 if bare.len() == words.len() && TimeUnit::named(unit).is_some() =>
             {
-                moved(if *side == "next" { 1 } else { -1 }, TimeUnit::named(unit)?)
+                TimeUnit::named(unit)?.whole(if *side == "next" { 1 } else { -1 })
             }
             ["last" | "past" | "previou" | "previous", length @ ..] => {
-                Some(Period::Days(away(length, -1)?, today))
+                Some(Period::Live(Some(away(length, -1)?), today))
             }
-            ["next" | "coming", length @ ..] => Some(Period::Days(today, away(length, 1)?)),
-            [length @ .., "ago" | "back"] => TimeUnit::Day.around(away(length, -1)?),
-            [length @ .., "from", "now" | "today"] => TimeUnit::Day.around(away(length, 1)?),
+            ["next" | "coming", length @ ..] => Some(Period::Live(today, Some(away(length, 1)?))),
+            [length @ .., "ago" | "back"] => away(length, -1).map(single),
+            [length @ .., "from", "now" | "today"] => away(length, 1).map(single),
             _ => None,
         }
     }

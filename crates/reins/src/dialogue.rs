@@ -9,7 +9,7 @@ use reins_agents::{Answer, Context, Conversation, Model, Proposal, Question, Rep
 use reins_script::wording::counted;
 use reins_script::{Code, Problem};
 
-use crate::files::{LoadedTables, Output};
+use crate::files::{Asker, Inputs, LoadedTables, Output};
 use crate::report::{self, Failure, Report};
 use crate::{progress, results, script_file};
 
@@ -42,6 +42,16 @@ pub(crate) struct Dialogue {
 }
 
 impl Dialogue {
+    /// Reads the files. Questions about a folder's files take the first answers.
+    pub(crate) fn load(&mut self, inputs: &Inputs) -> Result<LoadedTables, Failure> {
+        let mut asker = Asker {
+            answers: &mut self.answer,
+            takes_first: self.yes,
+            progress: &progress::spinner("Reading"),
+        };
+        inputs.load_asking(&inputs.options(), &mut asker)
+    }
+
     /// Starts a conversation, answers its questions, and saves and delivers the script.
     pub(crate) fn run(
         &self,
@@ -89,6 +99,8 @@ impl Dialogue {
                 Failure::unsupported(report::join_problems(&problems))
             });
         };
+        let script = output.name_outputs(script)?;
+        reins_replay::sheets(&script.outputs, &run.tables)?;
         if let Some(path) = &self.save {
             let mut script = loaded.script_to_save(&script, &run);
             for (name, value) in &self.parameter {

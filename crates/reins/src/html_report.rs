@@ -59,6 +59,7 @@ pub(crate) fn write(
         title: &title,
         made_at: &made_at,
         sources: &sources,
+        notices: &loaded.notices,
         script,
         start: &loaded.tables,
         run,

@@ -25,6 +25,9 @@ enum Status {
 pub(crate) struct Report {
     #[serde(skip)]
     pub json: bool,
+    /// The script ran, and only its result could not be written.
+    #[serde(skip)]
+    pub could_not_write: bool,
     status: Status,
     /// In the report on one of several files.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -151,7 +154,7 @@ impl Report {
         }
     }
 
-    fn has_failed_check(&self) -> bool {
+    pub(crate) fn has_failed_check(&self) -> bool {
         self.checks.iter().any(|check| check.status == "fail")
             || self.files.iter().any(Report::has_failed_check)
     }
@@ -194,6 +197,18 @@ impl Report {
             Status::Error => 1,
             Status::Question | Status::Unsupported => 3,
         })
+    }
+
+    /// What `finish` would say, for a log.
+    pub(crate) fn to_log(&self, outcome: &Result<(), Failure>) -> String {
+        let ending = match outcome {
+            Ok(()) => String::new(),
+            Err(Failure::Question(question)) => format_question(question),
+            Err(Failure::Error(message) | Failure::Unsupported { message, .. }) => {
+                format!("{message}\n")
+            }
+        };
+        replace_control_characters(&(self.to_text() + &ending))
     }
 
     fn to_text(&self) -> String {

@@ -3,6 +3,7 @@
 use reins_agents::{Context, Model, checks};
 use reins_checks::{Depth, History};
 use reins_execution::Run;
+use reins_formats::write::Sheet;
 use reins_script::Script;
 use reins_script::wording::{counted, listed};
 use reins_table::Table;
@@ -19,6 +20,18 @@ pub(crate) fn deliver(
     model: Option<&Model>,
     report: &mut Report,
 ) -> Result<(), Failure> {
+    examine(script, run, loaded, model, report);
+    write(script, run, loaded, output, report)
+}
+
+/// Reports the steps, their effects and the checks.
+pub(crate) fn examine(
+    script: &Script,
+    run: &Run,
+    loaded: &LoadedTables,
+    model: Option<&Model>,
+    report: &mut Report,
+) {
     report.steps = script.sentences();
     report.effects = run
         .steps
@@ -43,11 +56,39 @@ pub(crate) fn deliver(
         run,
         report,
     );
-    let written: Vec<(&str, &Table)> = match run.written.is_empty() {
-        true => run.final_table().into_iter().collect(),
-        false => run.written.iter().collect(),
+}
+
+/// A folder takes every table that was written. A workbook takes the script's outputs, or else
+/// the tables of the last step. Any other file takes the final table.
+pub(crate) fn write(
+    script: &Script,
+    run: &Run,
+    loaded: &LoadedTables,
+    output: &Output,
+    report: &mut Report,
+) -> Result<(), Failure> {
+    let sheet = |(name, table): (&str, &Table)| Sheet::new(name, table);
+    let last_step = run.steps.iter().rfind(|step| !step.written.is_empty());
+    let is_last =
+        |(name, _): &(&str, &Table)| last_step.is_some_and(|step| step.written.get(name).is_some());
+    let last: Vec<Sheet> = run.written.iter().filter(is_last).map(sheet).collect();
+    let sheets = if output.is_folder() && !run.written.is_empty() {
+        run.written.iter().map(sheet).collect()
+    } else if output.takes_several() && !script.outputs.is_empty() {
+        reins_replay::sheets(&script.outputs, &run.tables)?
+    } else if output.takes_several() && !last.is_empty() {
+        last
+    } else {
+        if let [_, .., only] = last.as_slice() {
+            report.notices.push(format!(
+                "Of the last step's {}, only {} is written. To write them all, use -o DIR/ or -o FILE.xlsx.",
+                counted(last.len(), "table"),
+                only.name
+            ));
+        }
+        run.final_table().into_iter().map(sheet).collect()
     };
-    Ok(output.write(loaded, &written, report.json)?)
+    Ok(output.write(loaded, sheets, report.json)?)
 }
 
 pub(crate) fn evaluate_checks(cx: &Context, script: &Script, run: &Run, report: &mut Report) {

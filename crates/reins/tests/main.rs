@@ -6,7 +6,9 @@ mod convert;
 #[cfg(unix)]
 mod docs;
 mod export;
+mod months;
 mod run;
+mod watch;
 
 use std::fs;
 use std::process::Command;

@@ -103,13 +103,122 @@ fn files_run_as_one_table() {
 }
 
 #[test]
-fn files_that_the_script_would_pass_over_are_refused() {
-    let (status, report) = months().reins(&["run", "s.toml", "jan.csv", "feb.csv"]);
-    assert_eq!(status, 1);
-    assert!(
-        report["message"].as_str().unwrap().contains("--each"),
-        "{report}"
+fn a_second_file_for_one_input_is_a_question_whose_answer_can_be_kept() {
+    let folder = months();
+    let run = ["run", "s.toml", "jan.csv", "feb.csv", "-o", "out.csv"];
+    let (status, report) = folder.reins(&run);
+    assert_eq!(status, 3);
+    assert_eq!(
+        report["question"]["choices"][0]["effect"],
+        "gives 2 rows, and amount adds up to 50"
     );
+    folder.done(&[&run[..], &["--answer", "1", "--save", "s.toml"]].concat());
+    folder.done(&run);
+    assert_eq!(
+        folder.read("out.csv").unwrap(),
+        "town,amount\nGraz,20\nUlm,30\n"
+    );
+}
+
+#[test]
+fn files_are_stacked_beside_a_table_to_look_up() {
+    let folder = months();
+    folder.done(&[
+        "ask",
+        "Join jan with towns on town",
+        "jan.csv",
+        "towns.csv",
+        "--yes",
+        "--save",
+        "j.toml",
+    ]);
+    folder.done(&[
+        "run",
+        "j.toml",
+        "jan.csv",
+        "feb.csv",
+        "towns.csv",
+        "--stack",
+        "-o",
+        "out.csv",
+    ]);
+    assert!(
+        folder
+            .read("out.csv")
+            .unwrap()
+            .ends_with("jan,Graz,20,AT\nfeb,Ulm,30,DE\nfeb,Graz,1,AT\n")
+    );
+}
+
+#[test]
+fn a_script_that_appends_two_files_takes_a_third() {
+    let folder = months();
+    folder.done(&[
+        "ask",
+        "Append jan and feb, naming each row's table in month",
+        "jan.csv",
+        "feb.csv",
+        "--save",
+        "a.toml",
+    ]);
+    std::fs::write(folder.0.path().join("apr.csv"), "town,amount\nLinz,7\n").unwrap();
+    let run = [
+        "run", "a.toml", "jan.csv", "feb.csv", "apr.csv", "-o", "out.csv",
+    ];
+    assert_eq!(folder.reins(&run).0, 3);
+    folder.done(&[&run[..], &["--answer", "1"]].concat());
+    assert!(
+        folder
+            .read("out.csv")
+            .unwrap()
+            .ends_with("Graz,1,feb\nLinz,7,apr\n")
+    );
+}
+
+#[test]
+fn last_month_counts_from_the_day_of_the_run() {
+    let folder = Folder::with(&[(
+        "t.csv",
+        "sent,n\n2024-01-31,1\n2024-02-29,2\n2024-03-01,3\n",
+    )]);
+    folder.done(&[
+        "ask",
+        "keep rows where sent is in last month",
+        "t.csv",
+        "--answer=1",
+        "--save",
+        "s.toml",
+    ]);
+    let (_, report) = folder.reins(&[
+        "run",
+        "s.toml",
+        "t.csv",
+        "--today",
+        "2024-03-31",
+        "-o",
+        "out.csv",
+    ]);
+    assert_eq!(
+        report["steps"][0],
+        r#"Keep the rows of t where sent is between "2024-02-01" (start of last month) and "2024-02-29" (end of last month)."#
+    );
+    assert_eq!(report["notices"][0], "Dates count from 2024-03-31.");
+    assert_eq!(folder.read("out.csv").unwrap(), "sent,n\n2024-02-29,2\n");
+}
+
+#[test]
+fn the_parts_of_a_table_each_get_a_sheet() {
+    let folder = months();
+    folder.done(&[
+        "ask",
+        "Divide jan by town into the family of tables parts",
+        "jan.csv",
+        "--yes",
+        "-o",
+        "out.xlsx",
+    ]);
+    let tables = reins_formats::read::path(&folder.0.path().join("out.xlsx"), &Default::default());
+    assert_eq!(tables.unwrap().len(), 2);
 }
 
 #[test]

@@ -6,7 +6,7 @@ use toml::{Table, Value};
 use crate::{Code, Problem, Script, Step};
 
 /// The version of the script file that this release writes.
-const FORMAT: u32 = 1;
+const FORMAT: u32 = 2;
 const MOST_BYTES: usize = 64 << 20;
 const WIDTH: usize = 100;
 

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Change, Check, Problem, Spelling, Step, Type};
+use crate::{Change, Check, Layout, Output, Problem, Spelling, Step, Type};
 
 /// Long lists of pairs, such as a recoding, by the name that a sentence gives them.
 pub type Lists = BTreeMap<String, Vec<(String, String)>>;
@@ -21,6 +21,8 @@ pub struct Script {
     pub steps: Vec<Step>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub checks: Vec<Check>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub outputs: Vec<Output>,
     #[serde(skip_serializing_if = "Lists::is_empty")]
     pub lists: Lists,
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -51,11 +53,23 @@ pub struct Seen {
 #[serde(default, deny_unknown_fields)]
 pub struct Input {
     pub table: String,
+    /// It takes any number of files or sheets, as a folder holds them.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub several: bool,
+    /// The column that names the file of each row.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub source: Option<String>,
     /// The options that a person chose for reading the file. The engine defines them.
     #[serde(skip_serializing_if = "serde_json::Map::is_empty")]
     pub reading: serde_json::Map<String, serde_json::Value>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub columns: Vec<InputColumn>,
+    /// A script of format 1 has none, nor does a table that came from no file.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub layout: Option<Layout>,
+    /// What a person answered when a file differed, by the topic of the question.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub answers: BTreeMap<String, String>,
 }
 
 /// A column's name, type and spelling, as a script remembers them.
@@ -66,6 +80,17 @@ pub struct InputColumn {
     pub kind: Option<Type>,
     #[serde(flatten)]
     pub spelling: Spelling,
+}
+
+impl InputColumn {
+    /// A column of which only the name and the type are known.
+    pub fn new(name: &str, kind: Option<Type>) -> InputColumn {
+        InputColumn {
+            name: name.to_owned(),
+            kind,
+            spelling: Spelling::default(),
+        }
+    }
 }
 
 impl Script {

@@ -224,7 +224,7 @@ fn completion_offers_words_tables_and_columns() {
 #[test]
 fn a_script_file_is_strict() {
     let message = |text: &str| Script::from_toml(text).unwrap_err().to_string();
-    assert_snapshot!(message("format = 2"), @"This script has format 2, and this Reins reads up to format 1. Update Reins to open it.");
+    assert_snapshot!(message("format = 3"), @"This script has format 3, and this Reins reads up to format 2. Update Reins to open it.");
     assert_snapshot!(message("format = 1\n[[steps]]\nop = 'sort'\ntables = ['t']"), @"Step 1: The step sort needs “by”.");
     assert!(
         message("format = 1\n[[steps]]\nop = 'transpose'\ntables = ['t']\nbear = true")

@@ -3,7 +3,7 @@
 //!
 //! A [`Workspace`] is one data folder, and gives out an [`OpenProject`] for each project in it. That
 //! lends the project's parts: [`History`], [`TableEditor`], [`ScriptEditor`], [`Chat`], [`Checks`],
-//! [`Explorer`], [`Exporter`] and [`Purger`]. A part's fields are all that it can reach.
+//! [`Explorer`], [`Exporter`], [`Replayer`] and [`Purger`]. A part's fields are all that it can reach.
 
 // What is kept. Each of these imports only those above it.
 mod error;
@@ -27,6 +27,7 @@ mod explore;
 mod export;
 mod history;
 mod purge;
+mod replay;
 mod script;
 mod tables;
 
@@ -53,6 +54,7 @@ pub use open_project::OpenProject;
 pub use project::{Event, Snapshot};
 pub use purge::{Purge, PurgePlan, Purger};
 pub use reins_agents::model::Diagnosis;
+pub use replay::{ReplayRequest, ReplayView, Replayer};
 pub use script::{Preview, ScriptEdit, ScriptEditor, StepReview, StepView};
 pub use state::ProjectState;
 pub use storage::{IncomingFile, OutgoingFile};

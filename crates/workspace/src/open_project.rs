@@ -1,5 +1,6 @@
 //! Gives each part of a project what it needs, and takes calls to them off the async threads.
 
+use reins_formats::read::ReadOptions;
 use reins_script::Problem;
 use std::sync::Arc;
 
@@ -18,6 +19,7 @@ use crate::model::{ModelAccess, ModelConfig, Sent};
 use crate::project::{Busy, Event, Project, Snapshot};
 use crate::purge::{Purge, Purger};
 use crate::queue::Queue;
+use crate::replay::{ReplayRequest, Replayer};
 use crate::script::{ScriptEditor, Trials};
 use crate::state::ProjectState;
 use crate::storage::{
@@ -128,6 +130,17 @@ impl OpenProject {
             &self.0.trials,
             self.explorer(),
         )
+    }
+
+    /// Fitting the files to a script.
+    pub fn replayer(&self) -> Replayer<'_> {
+        Replayer {
+            project: self.project(),
+            storage: self.storage(),
+            library: self.library(),
+            editor: self.script(),
+            exporter: self.exporter(),
+        }
     }
 
     /// Erasing a column from the whole history.
@@ -258,6 +271,25 @@ impl OpenProject {
     pub async fn run_script(&self) -> Result<ProjectState> {
         self.work("Running the script", |this, busy| this.script().run(busy))
             .await
+    }
+
+    /// Reads the files as a script's inputs, and runs it.
+    pub async fn replay(&self, request: ReplayRequest) -> Result<ProjectState> {
+        self.work("Running the script", move |this, busy| {
+            this.replayer().run(&request, busy)
+        })
+        .await
+    }
+
+    /// Reads a table's file in another way, and redoes the steps that were taken on it.
+    pub async fn reread(&self, version: Uuid, options: ReadOptions) -> Result<ProjectState> {
+        self.work("Reading the file", move |this, busy| {
+            match this.tables().reread(version, &options)? {
+                true => this.script().run_or_explain(busy),
+                false => Ok(()),
+            }
+        })
+        .await
     }
 
     /// Stores what the person said, and then Reins' reply.

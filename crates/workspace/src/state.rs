@@ -1,6 +1,6 @@
 //! A project as the page shows it.
 
-use reins_script::Edit;
+use reins_script::{Edit, Output};
 use serde::Serialize;
 use utoipa::ToSchema;
 use uuid::Uuid;
@@ -28,6 +28,8 @@ pub struct ProjectState {
     pub(crate) tables: Vec<Version>,
     pub(crate) recording: Option<Recording>,
     pub(crate) script: Option<ScriptView>,
+    /// The sheets of its workbook.
+    pub(crate) outputs: Vec<Output>,
     pub(crate) messages: Vec<Message>,
     /// The work in hand.
     pub(crate) busy: Option<String>,
@@ -57,6 +59,7 @@ impl ProjectState {
                 edits: ledger.recorded_edits(),
             }),
             script: ScriptView::new(ScriptResolver::new(storage), ledger)?,
+            outputs: project.outputs.clone(),
             messages: ledger.transcript(),
             busy: snapshot.work.map(|work| work.stage),
         })

@@ -7,7 +7,7 @@ use utoipa::ToSchema;
 use uuid::Uuid;
 
 use crate::Result;
-use crate::ledger::Ledger;
+use crate::ledger::{FileReading, Ledger};
 use crate::storage::Storage;
 
 /// A table at one point of the history, or in a preview, without its cells.
@@ -21,6 +21,11 @@ pub struct Version {
     pub(crate) columns: Vec<ColumnInfo>,
     /// What was noticed when its file was read.
     pub(crate) notices: Vec<String>,
+    /// It is the one table of one file, and nothing has changed it.
+    pub(crate) is_whole_file: bool,
+    /// The columns of its files, if it takes any number of them.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) gathers: Option<Vec<String>>,
 }
 
 #[derive(Serialize, ToSchema)]
@@ -47,6 +52,8 @@ impl Version {
             rows: table.height(),
             columns: columns.collect(),
             notices: Vec::new(),
+            is_whole_file: false,
+            gathers: None,
         }
     }
 
@@ -55,10 +62,27 @@ impl Version {
         let notices = stored.reading.iter().flat_map(|reading| &reading.notices);
         let mut version = Version {
             name: stored.name(),
+            is_whole_file: stored
+                .reading
+                .as_ref()
+                .is_some_and(FileReading::is_whole_file),
             notices: notices.map(ToString::to_string).collect(),
             ..Version::new(id, &stored.table, &storage.load_table(stored)?)
         };
-        if let Some(reading) = &ledger.first_version(stored).reading {
+        let first = ledger.first_version(stored);
+        if let Some(reading) = &first.reading {
+            let source = reading
+                .input
+                .as_ref()
+                .and_then(|input| input.source.as_deref());
+            let own = first
+                .cells
+                .roots()
+                .map(|(name, _)| name)
+                .filter(|name| Some(*name) != source);
+            version.gathers = reading
+                .is_folder()
+                .then(|| own.map(str::to_owned).collect());
             for column in &mut version.columns {
                 column.label = reading.labels.get(&column.name).cloned();
             }

@@ -15,7 +15,7 @@ export {
   Textarea,
 } from "./fields";
 export { FileDrop } from "./FileDrop";
-export { describeFiles, download, pickFiles } from "./files";
+export { describeFiles, download, downloadOrExplain, pickFiles } from "./files";
 export { count, formatBytes, formatPercent, formatTimeAgo } from "./format";
 export {
   Menu,

@@ -11,13 +11,14 @@ mod stub;
 mod totals;
 
 use itertools::Itertools;
-use reins_script::Problem;
 use reins_script::wording::counted;
+use reins_script::{Oddity, Problem};
 
 use crate::found::{FoundTable, Notice};
 use crate::grid::{Area, Grid};
 use crate::limits;
 use crate::message::bad_file;
+use crate::options::ReadOptions;
 use crate::request::ReadRequest;
 use block::Block;
 use regions::Region;
@@ -64,6 +65,17 @@ pub fn find_tables(grid: &Grid, request: &ReadRequest) -> Result<Vec<FoundTable>
             counted(count, "table")
         )));
     }
+    let header_of = |region: &Region| {
+        header::find(&region.block)
+            .names
+            .map(|row| region.block.text(row))
+            .collect_vec()
+    };
+    let headers = regions
+        .iter()
+        .filter(|_| count > 1)
+        .map(header_of)
+        .collect_vec();
     let mut found = Vec::new();
     for (number, region) in (1..)
         .zip(&regions)
@@ -76,6 +88,9 @@ pub fn find_tables(grid: &Grid, request: &ReadRequest) -> Result<Vec<FoundTable>
             request.name.to_owned()
         };
         let mut table = builder::build_table(region, &name, &options)?;
+        let is_twin = |other: &usize| *other != number && headers[other - 1] == headers[number - 1];
+        table.source.twins = (1..=headers.len()).filter(is_twin).collect();
+        table.notices.extend(beyond_range_notice(grid, &options));
         if let Some(range) = table
             .source
             .range
@@ -104,4 +119,20 @@ pub fn find_tables(grid: &Grid, request: &ReadRequest) -> Result<Vec<FoundTable>
         found[..=main].rotate_right(1);
     }
     Ok(found)
+}
+
+/// Points out the rows under a range that has a last row, and offers to take them in.
+fn beyond_range_notice(grid: &Grid, options: &ReadOptions) -> Option<Notice> {
+    let range = options.range.as_deref()?;
+    let area = Area::parse(range)?;
+    let mut below = Block::whole(grid);
+    (below.rows).retain(|row| grid.row(*row).number >= area.rows.end);
+    let rows = (below.narrow(area.columns.start..area.columns.end.min(grid.width))).len();
+    let text = format!("Left out {} below the range {range}.", counted(rows, "row"));
+    let open = range
+        .trim()
+        .trim_end_matches(|c: char| c.is_ascii_digit() || c == '$');
+    let open = options.with(|options| options.range = Some(open.to_owned()));
+    let notice = Notice::new(text).about(Oddity::BeyondRange, rows);
+    (rows > 0).then(|| notice.offering("Read to the end of the sheet", open))
 }

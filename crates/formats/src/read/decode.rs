@@ -3,7 +3,7 @@
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{Encoding, UTF_8, WINDOWS_1250};
 use polars_buffer::Buffer;
-use reins_script::Problem;
+use reins_script::{Oddity, Problem};
 
 use crate::found::Notice;
 use crate::limits;
@@ -73,7 +73,10 @@ pub fn decode(bytes: &Buffer<u8>, options: &ReadOptions) -> Result<Decoded, Prob
     Ok(Decoded {
         text: text.into_owned().into(),
         encoding,
-        notice: notice.map(Notice::new).map(offer),
+        notice: notice.map(Notice::new).map(offer).map(|notice| Notice {
+            oddity: is_damaged.then_some((Oddity::DamagedText, 1)),
+            ..notice
+        }),
     })
 }
 

@@ -126,6 +126,9 @@ fn read_zip(bytes: &[u8], request: &ReadRequest) -> ReadResult {
         tables
             .extend(read_tables(bytes.into(), &inner).map_err(|problem| in_file(member, problem))?);
     }
+    for found in &mut tables {
+        found.source.members = zip.file_names().flatten().map(Into::into).collect();
+    }
     if !left_out.is_empty() && chosen.is_none() {
         tables[0].notices.push(Notice::new(format!(
             "Left out {left_out} from the archive, as not being tables."

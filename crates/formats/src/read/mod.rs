@@ -14,6 +14,7 @@ use reins_table::{Column, Reading, Table};
 
 pub use crate::budget::{TEXT_FACTOR, estimate_text_memory};
 pub use crate::file::MappedFile;
+pub use crate::formats::is_known_extension;
 pub use crate::found::{FileSource, FormatName, FoundTable, LineRole, Notice, Offer, RawLine};
 pub use crate::limits::MOST_BYTES;
 pub use crate::options::ReadOptions;

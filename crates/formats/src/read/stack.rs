@@ -5,7 +5,7 @@ use reins_script::Problem;
 use reins_script::wording::{counted, listed, unused};
 use reins_table::{Column, Reading, Table, build_text};
 
-use crate::found::{FoundTable, Notice};
+use crate::found::{FileSource, FoundTable, Notice};
 use crate::message::bad_file;
 
 /// Whether the tables have the same columns, in any order.
@@ -23,10 +23,10 @@ pub fn stack(name: &str, mut tables: Vec<FoundTable>) -> Result<FoundTable, Prob
     let notices = tables
         .iter()
         .flat_map(|found| {
-            found
-                .notices
-                .iter()
-                .map(|notice| Notice::new(format!("{}: {notice}", found.name)))
+            found.notices.iter().map(|notice| Notice {
+                oddity: notice.oddity,
+                ..Notice::new(format!("{}: {notice}", found.name))
+            })
         })
         .collect_vec();
     tables.retain(|found| found.table.width() > 0);
@@ -77,7 +77,12 @@ pub fn stack(name: &str, mut tables: Vec<FoundTable>) -> Result<FoundTable, Prob
         columns.push(Column::concat(name, &parts));
     }
     let mut found = FoundTable::new(name, Table::new(columns), &Default::default());
-    found.source.format = first.source.format;
+    found.source = FileSource {
+        sheets: Vec::new(),
+        members: Vec::new(),
+        twins: Vec::new(),
+        ..first.source.clone()
+    };
     found.notices.push(Notice::new(format!(
         "Put {} under one another. The column {source} says where each row is from.",
         counted(tables.len(), "table")

@@ -20,7 +20,13 @@ fn nothing_is_written_from_a_file_that_changed_meanwhile() {
         sources: vec![mapped],
         ..WriteOptions::default()
     };
-    let write = || write::path(&output, &[("in", &tables[0].table)], &options);
+    let write = || {
+        write::path(
+            &output,
+            &[write::Sheet::new("in", &tables[0].table)],
+            &options,
+        )
+    };
     write().unwrap();
     File::options()
         .append(true)

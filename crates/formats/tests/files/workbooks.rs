@@ -292,9 +292,13 @@ fn what_a_sheet_cannot_hold_is_refused_and_the_old_file_stays() {
             format: OutputFormat::XLSX,
             ..WriteOptions::default()
         };
-        write::path(&path, &[("notes", &Table::new(vec![column]))], &options)
-            .unwrap_err()
-            .message
+        write::path(
+            &path,
+            &[write::Sheet::new("notes", &Table::new(vec![column]))],
+            &options,
+        )
+        .unwrap_err()
+        .message
     };
     let long = refusal(Column::from_cells(
         "text",
@@ -319,7 +323,7 @@ fn an_earlier_output_is_replaced_in_one_step() {
     let earlier = std::fs::File::open(&path).unwrap();
     write::path(
         &path,
-        &[("t", &csv("a / 1").table)],
+        &[write::Sheet::new("t", &csv("a / 1").table)],
         &WriteOptions::default(),
     )
     .unwrap();

@@ -16,8 +16,9 @@ pub(crate) struct Args {
     dialogue: Dialogue,
 }
 
-pub(crate) fn run(args: Args, report: &mut Report) -> Result<(), Failure> {
-    let loaded = args.inputs.load()?;
+pub(crate) fn run(mut args: Args, report: &mut Report) -> Result<(), Failure> {
+    args.inputs.pass_over(args.output.path());
+    let loaded = args.dialogue.load(&args.inputs)?;
     args.dialogue
         .run(&loaded, &args.output, report, |conversation, cx| {
             conversation.send(cx, &args.request, &[])

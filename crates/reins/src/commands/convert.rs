@@ -1,7 +1,7 @@
 //! `reins convert` reads files, and writes them in another format.
 
+use reins_formats::write::Sheet;
 use reins_script::wording::counted;
-use reins_table::Table;
 
 use crate::files::{Inputs, Output};
 use crate::report::{Failure, Report};
@@ -14,7 +14,8 @@ pub(crate) struct Args {
     output: Output,
 }
 
-pub(crate) fn run(args: Args, report: &mut Report) -> Result<(), Failure> {
+pub(crate) fn run(mut args: Args, report: &mut Report) -> Result<(), Failure> {
+    args.inputs.pass_over(args.output.path());
     let (mut reading, mut writing) = (args.inputs.options(), args.output.options()?);
     // Asked for the cells as typed and unchanged, the header and empty columns are copied too.
     let is_copy = reading.all_text && args.output.exact;
@@ -53,11 +54,10 @@ pub(crate) fn run(args: Args, report: &mut Report) -> Result<(), Failure> {
     if let [found] = written {
         writing.header = Some(found.header.clone()).filter(|header| is_copy && !header.is_empty());
     }
-    let tables: Vec<(&str, &Table)> = written
+    let sheets = written
         .iter()
-        .map(|found| (found.name.as_str(), &found.table))
-        .collect();
+        .map(|found| Sheet::new(&found.name, &found.table));
     Ok(args
         .output
-        .write_all(&loaded, &tables, &writing, report.json)?)
+        .write_all(&loaded, sheets.collect(), &writing, report.json)?)
 }

@@ -12,7 +12,7 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: Args, report: &mut Report) -> Result<(), Failure> {
-    let script = script_file::read(&args.script)?;
+    let script = script_file::read(&args.script)?.on_day(reins_script::live::today())?;
     if report.json {
         report.steps = script.sentences();
         return Ok(());
@@ -20,6 +20,9 @@ pub(crate) fn run(args: Args, report: &mut Report) -> Result<(), Failure> {
     for (index, step) in script.steps.iter().enumerate() {
         let off = if step.off { " (switched off)" } else { "" };
         report.print(format!("{}. {}{off}", index + 1, step.sentence().text));
+    }
+    for output in &script.outputs {
+        report.print(output.sentence());
     }
     Ok(())
 }

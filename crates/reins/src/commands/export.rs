@@ -3,9 +3,11 @@
 use std::path::PathBuf;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
+use indicatif::ProgressBar;
 use reins_export::{Target, export};
+use reins_script::live::today;
 
-use crate::files::Inputs;
+use crate::files::{Asker, Inputs};
 use crate::report::{Failure, Report};
 use crate::script_file;
 
@@ -18,6 +20,9 @@ pub(crate) struct Args {
     /// Files to take the columns from, in place of those that the script remembers
     #[arg(value_name = "FILE")]
     files: Vec<PathBuf>,
+    /// Answer the next question about those files; repeatable
+    #[arg(long, value_name = "N|NAME")]
+    answer: Vec<String>,
     /// The kind of code
     #[arg(long, value_parser = PossibleValuesParser::new(TARGETS).try_map(parse_target))]
     to: Target,
@@ -30,11 +35,17 @@ fn parse_target(name: String) -> serde_json::Result<Target> {
     serde_json::from_value(name.into())
 }
 
-pub(crate) fn run(args: Args, report: &mut Report) -> Result<(), Failure> {
+pub(crate) fn run(mut args: Args, report: &mut Report) -> Result<(), Failure> {
     let mut script = script_file::read(&args.script)?.with_values(&args.set)?;
     if !args.files.is_empty() {
-        let loaded = Inputs::from_paths(args.files).load_for(&script)?;
-        script = loaded.script_to_save(&script, &reins_execution::run(&script, &loaded.tables)?);
+        let mut asker = Asker {
+            answers: &mut args.answer,
+            takes_first: false,
+            progress: &ProgressBar::hidden(),
+        };
+        let (loaded, fitted, run) =
+            Inputs::from_paths(args.files).replay(&script, today(), &mut asker)?;
+        script = loaded.script_to_save(&fitted, &run);
     }
     report.print(export(&script, args.to)?);
     Ok(())

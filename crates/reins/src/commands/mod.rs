@@ -11,6 +11,7 @@ mod matching;
 mod openapi;
 mod run;
 mod serve;
+mod watch;
 
 use crate::report::{Failure, Report};
 
@@ -26,6 +27,8 @@ pub(crate) enum Command {
     Learn(learn::Args),
     /// Run a saved script and its checks
     Run(run::Args),
+    /// Run a saved script whenever a file arrives in a folder
+    Watch(watch::Args),
     /// Test files against a description, whatever made them
     Check(check::Args),
     /// Give each row of a file its most similar row in a reference file
@@ -57,6 +60,7 @@ impl Command {
             Command::Learn(args) => learn::run(args, report),
             Command::Check(args) => check::run(args, report),
             Command::Run(args) => run::run(args, report),
+            Command::Watch(args) => watch::run(args, report),
             Command::Match(args) => matching::run(args, report),
             Command::Explain(args) => explain::run(args, report),
             Command::Export(args) => export::run(args, report),

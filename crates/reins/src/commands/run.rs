@@ -1,20 +1,18 @@
 //! `reins run` runs a saved script and its checks.
 
-use std::io::{self, IsTerminal};
-use std::ops::ControlFlow;
 use std::path::PathBuf;
 
+use chrono::NaiveDate;
 use indicatif::ProgressBar;
+use reins_agents::Model;
 use reins_agents::model::Settings;
-use reins_agents::{Choice, Model, Question};
 use reins_script::check::Rule;
-use reins_script::wording::listed;
-use reins_script::{Check, Code, Fix, Input, Problem, Script};
-use reins_table::Table;
+use reins_script::live::today;
+use reins_script::{Check, Script};
 
-use crate::files::{Inputs, LoadedTables, Output};
-use crate::report::{Failure, Report, format_question};
-use crate::{dialogue, html_report, progress, results, script_file, spark};
+use crate::files::{Asker, Inputs, Output};
+use crate::report::{Failure, Report};
+use crate::{html_report, progress, results, script_file, spark};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -26,9 +24,12 @@ pub(crate) struct Args {
     /// Give a parameter of the script another value; repeatable
     #[arg(long, value_name = "NAME=VALUE", value_parser = script_file::parse_assignment)]
     set: Vec<(String, String)>,
-    /// Say which column stands for a missing one, by its number or its name; repeatable
-    #[arg(long, value_name = "N|COLUMN")]
+    /// Answer the next question, by a choice's number or the name of its column or file; repeatable
+    #[arg(long, value_name = "N|NAME")]
     answer: Vec<String>,
+    /// The day that “today” and “last month” count from
+    #[arg(long, value_name = "YYYY-MM-DD")]
+    today: Option<NaiveDate>,
     /// Also write a report of the run, as one HTML file
     #[arg(long, value_name = "FILE.html", conflicts_with = "each")]
     report: Option<PathBuf>,
@@ -44,9 +45,12 @@ pub(crate) struct Args {
     output: Output,
 }
 
-pub(crate) fn run(args: Args, report: &mut Report) -> Result<(), Failure> {
+pub(crate) fn run(mut args: Args, report: &mut Report) -> Result<(), Failure> {
     let script = script_file::read(&args.script)?.with_values(&args.set)?;
+    let script = args.output.name_outputs(script)?;
+    args.inputs.pass_over(args.output.path());
     if let Some(master) = &args.spark {
+        let script = script.with_fixed_dates(args.today.unwrap_or_else(today))?;
         return spark::run(&script, master, &args.inputs, &args.output, report);
     }
     if !args.each {
@@ -85,23 +89,21 @@ fn run_once(
     bar: &ProgressBar,
     report: &mut Report,
 ) -> Result<(), Failure> {
-    let loaded = inputs.load_for(script)?;
-    refuse_unread_files(script, &loaded)?;
-    report.notices.extend(loaded.notices.iter().cloned());
-    let (mut script, mut answers) = (script.clone(), args.answer.iter().cloned());
-    let run = loop {
-        let outcome = reins_execution::run_watched(&script, &loaded.tables, &mut |step| {
-            bar.set_position(step as u64 - 1);
-            bar.set_message(script.steps[step - 1].action.definition().title);
-            ControlFlow::Continue(())
-        });
-        match outcome {
-            Ok(run) => break run,
-            Err(problems) => {
-                script = replace_missing_column(&script, problems, answers.next(), bar)?
-            }
-        }
+    let mut asker = Asker {
+        answers: &mut args.answer.clone(),
+        takes_first: false,
+        progress: bar,
     };
+    let replayed = inputs.replay(script, args.today.unwrap_or_else(today), &mut asker);
+    if matches!(replayed, Err(Failure::Question(_))) && args.save.is_none() && !args.each {
+        let hint = format!(
+            "To keep an answer for later runs, add --save {}.",
+            args.script.display()
+        );
+        report.notices.push(hint);
+    }
+    let (loaded, script, run) = replayed?;
+    report.notices.extend(loaded.notices.iter().cloned());
     // The table may go to the same terminal.
     bar.finish_and_clear();
     if let Some(path) = &args.save {
@@ -110,95 +112,19 @@ fn run_once(
     if let Some(path) = &args.report {
         html_report::write(path, &script, &loaded, &run, report)?;
     }
-    // Only a check in free words has any use for a model.
+    results::deliver(
+        &script,
+        &run,
+        &loaded,
+        output,
+        judge_for(&script)?.as_ref(),
+        report,
+    )
+}
+
+/// Only a check in free words has any use for a model.
+pub(super) fn judge_for(script: &Script) -> Result<Option<Model>, Failure> {
     let is_judged = |check: &Check| matches!(check.rule, Rule::Judged(_));
-    let settings = script
-        .checks
-        .iter()
-        .any(is_judged)
-        .then(Settings::from_env)
-        .transpose()?;
-    let model = settings.flatten().map(Model::new);
-    results::deliver(&script, &run, &loaded, output, model.as_ref(), report)
-}
-
-/// The script with another column in the place of a missing one. Only a person can say which, so
-/// there is no `--yes`.
-fn replace_missing_column(
-    script: &Script,
-    problems: Vec<Problem>,
-    answer: Option<String>,
-    bar: &ProgressBar,
-) -> Result<Script, Failure> {
-    let can_be_mapped =
-        |problem: &Problem| problem.code == Code::UnknownColumn && !problem.fixes.is_empty();
-    let Some(problem) = problems
-        .first()
-        .filter(|_| problems.iter().all(can_be_mapped))
-    else {
-        return Err(problems.into());
-    };
-    let choices = problem.fixes.iter().map(|fix| Choice {
-        text: fix.text.clone(),
-        effect: String::new(),
-    });
-    let question = Question {
-        text: problem.message.clone(),
-        choices: choices.collect(),
-    };
-    let answer = match answer {
-        None if !bar.is_hidden() && io::stdin().is_terminal() => dialogue::read_line(
-            &format!(
-                "{}A number, or nothing to stop: ",
-                format_question(&question)
-            ),
-            bar,
-        )?,
-        answer => answer,
-    };
-    let is_meant = |(index, fix): &(usize, &Fix)| {
-        answer.as_ref().is_some_and(|answer| {
-            *answer == (index + 1).to_string() || fix.text.starts_with(&format!("Use {answer} as "))
-        })
-    };
-    let (_, fix) = problem
-        .fixes
-        .iter()
-        .enumerate()
-        .find(is_meant)
-        .ok_or(Failure::Question(question))?;
-    Ok(script.with_change(problem.step.unwrap_or(1), &fix.change))
-}
-
-/// `reins run totals.toml *.csv` must not quietly give the totals of one month.
-fn refuse_unread_files(script: &Script, loaded: &LoadedTables) -> Result<(), Failure> {
-    let is_input = |name: &str| script.inputs.iter().any(|input| input.table == name);
-    let has_its_columns = |table: &Table, input: &Input| {
-        !input.columns.is_empty()
-            && input
-                .columns
-                .iter()
-                .all(|column| table.position(&column.name).is_some())
-    };
-    let is_stray = |(name, table): &(&str, &Table)| {
-        !is_input(name)
-            && script
-                .inputs
-                .iter()
-                .any(|input| has_its_columns(table, input))
-    };
-    let strays: Vec<&str> = loaded
-        .tables
-        .iter()
-        .filter(is_stray)
-        .map(|(name, _)| name)
-        .collect();
-    if strays.is_empty() {
-        return Ok(());
-    }
-    Err(Failure::Error(format!(
-        "The script reads {}, and would pass over {}. Use --each to run it on each file, --stack to run it on all as one table, or NAME=FILE to say which file is which.",
-        listed(script.inputs.iter().map(|input| &input.table)),
-        listed(strays)
-    )))
+    let settings = script.checks.iter().any(is_judged).then(Settings::from_env);
+    Ok(settings.transpose()?.flatten().map(Model::new))
 }

@@ -1,24 +1,34 @@
 //! Reads the files named on the command line into tables.
 
+use std::cell::OnceCell;
 use std::ffi::OsString;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use reins_formats::read::{self, FoundTable, MappedFile, ReadOptions};
+use chrono::NaiveDate;
+use indicatif::ProgressBar;
+use reins_execution::Run;
+use reins_formats::read::{self, FoundTable, MappedFile, Notice, ReadOptions};
+use reins_replay::{Replay, Source, describe, folder_input};
+use reins_script::live::today;
 use reins_script::wording::listed;
 use reins_script::{Code, Input, Problem, Script};
 
-use super::LoadedTables;
 use super::reading::ReadingFlags;
+use super::{Asker, LoadedTables, folders};
 use crate::progress;
+use crate::report::Failure;
 
 #[derive(clap::Args)]
 pub(crate) struct Inputs {
-    /// A table is named after its file; NAME=FILE names it otherwise, and - is standard input
+    /// A table is named after its file or folder; NAME=FILE names it otherwise, and - is standard input
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
     #[command(flatten)]
     reading: ReadingFlags,
+    /// Files of the command's own, which a folder may hold too.
+    #[arg(skip)]
+    own: Vec<PathBuf>,
 }
 
 /// One run of `--each`.
@@ -32,6 +42,8 @@ struct InputFile {
     name: Option<String>,
     path: PathBuf,
     mapped: Option<MappedFile>,
+    /// A pipe gives its bytes only once.
+    piped: OnceCell<Vec<u8>>,
 }
 
 impl InputFile {
@@ -41,17 +53,18 @@ impl InputFile {
             Some((name, path))
                 if !name.is_empty() && !name.contains(['/', '\\']) && !argument.exists() =>
             {
-                InputFile {
-                    name: Some(name.to_owned()),
-                    path: path.into(),
-                    mapped: None,
-                }
+                InputFile::at(path.into(), Some(name.to_owned()))
             }
-            _ => InputFile {
-                name: None,
-                path: argument.to_owned(),
-                mapped: None,
-            },
+            _ => InputFile::at(argument.to_owned(), None),
+        }
+    }
+
+    fn at(path: PathBuf, name: Option<String>) -> InputFile {
+        InputFile {
+            name,
+            path,
+            mapped: None,
+            piped: OnceCell::new(),
         }
     }
 
@@ -72,9 +85,41 @@ impl InputFile {
     }
 
     fn table_name(&self) -> String {
-        self.name
-            .clone()
+        let of_folder = || {
+            Some(
+                self.path
+                    .canonicalize()
+                    .ok()?
+                    .file_name()?
+                    .to_string_lossy()
+                    .into_owned(),
+            )
+        };
+        (self.name.clone())
+            .or_else(|| self.path.is_dir().then(of_folder)?)
             .unwrap_or_else(|| read::table_name(&self.file_name()).to_owned())
+    }
+
+    /// As one of several that a replay may read more than once.
+    fn source(&self) -> Source<'_> {
+        let read = move |options: &ReadOptions| {
+            if self.path.is_file() && !self.is_piped() {
+                return self.read(options, None);
+            }
+            let bytes = self
+                .piped
+                .get()
+                .cloned()
+                .map_or_else(|| self.contents(), Ok)?;
+            self.piped.get_or_init(|| bytes.clone());
+            read::bytes(&self.file_name(), bytes, options)
+        };
+        Source {
+            name: self.file_name(),
+            table: self.name.clone(),
+            modified: self.path.metadata().and_then(|file| file.modified()).ok(),
+            read: Box::new(read),
+        }
     }
 
     fn contents(&self) -> Result<Vec<u8>, Problem> {
@@ -121,8 +166,48 @@ impl Inputs {
         &self.files
     }
 
-    pub(super) fn paths(&self) -> Vec<PathBuf> {
-        self.files().into_iter().map(|file| file.path).collect()
+    /// Every file, with those of each folder.
+    pub(crate) fn paths(&self) -> Vec<PathBuf> {
+        let within = |file: InputFile| match folders::list(&file.path, &self.own) {
+            Ok(listing) => listing.tables,
+            Err(_) => vec![file.path],
+        };
+        self.files().into_iter().flat_map(within).collect()
+    }
+
+    /// Keeps a folder from offering these files as tables.
+    pub(crate) fn pass_over(&mut self, paths: impl IntoIterator<Item = PathBuf>) {
+        self.own.extend(paths);
+    }
+
+    /// Refuses a file or folder that is not there.
+    pub(crate) fn require_present(&self) -> Result<(), Problem> {
+        let missing = self.files().into_iter().find(|file| !file.path.exists());
+        missing.map_or(Ok(()), |file| {
+            let message = format!("There is no file or folder {}.", file.path.display());
+            Err(Problem::new(Code::BadFile, message))
+        })
+    }
+
+    /// The files of a folder, and a notice of what else it holds.
+    fn open_folder(&self, folder: &InputFile) -> Result<(Vec<InputFile>, Option<Notice>), Problem> {
+        let listing = folders::list(&folder.path, &self.own)?;
+        if listing.tables.is_empty() {
+            let message = format!(
+                "The folder {} holds no file with a table.",
+                folder.path.display()
+            );
+            return Err(Problem::new(Code::BadFile, message));
+        }
+        let others = listed(&listing.others);
+        let notice = (!others.is_empty()).then(|| {
+            Notice::new(format!(
+                "Left out {others} from the folder {}, as not being tables.",
+                folder.path.display()
+            ))
+        });
+        let file = |path| InputFile::at(path, folder.name.clone());
+        Ok((listing.tables.into_iter().map(file).collect(), notice))
     }
 
     /// A run for each file. Where a script has several inputs, the files that are named after one
@@ -137,6 +222,15 @@ impl Inputs {
         };
         let (shared, turns): (Vec<&PathBuf>, Vec<&PathBuf>) =
             self.files.iter().partition(is_shared);
+        let within = |argument: &PathBuf| match argument.is_dir() {
+            true => folders::list(argument, &self.own).map(|listing| listing.tables),
+            false => Ok(vec![argument.clone()]),
+        };
+        let turns = turns
+            .into_iter()
+            .map(within)
+            .collect::<Result<Vec<_>, _>>()?
+            .concat();
         let left: Vec<&Input> = script
             .inputs
             .iter()
@@ -158,7 +252,7 @@ impl Inputs {
             );
             return Err(Problem::new(Code::BadFile, message));
         }
-        let batch = |argument: &&PathBuf| {
+        let batch = |argument: &PathBuf| {
             let file = InputFile::new(argument);
             let mut turn = OsString::from(
                 left.first()
@@ -178,6 +272,7 @@ impl Inputs {
                 inputs: Inputs {
                     files,
                     reading: self.reading.clone(),
+                    own: self.own.clone(),
                 },
             }
         };
@@ -189,6 +284,7 @@ impl Inputs {
         Inputs {
             files,
             reading: ReadingFlags::default(),
+            own: Vec::new(),
         }
     }
 
@@ -200,16 +296,47 @@ impl Inputs {
         self.load_with(&self.options())
     }
 
+    /// For a command that takes no answers. A question about a folder is then a problem.
     pub(crate) fn load_with(&self, options: &ReadOptions) -> Result<LoadedTables, Problem> {
+        let mut asker = Asker {
+            answers: &mut Vec::new(),
+            takes_first: false,
+            progress: &ProgressBar::hidden(),
+        };
+        self.load_asking(options, &mut asker).map_err(|failure| {
+            let message = match failure {
+                Failure::Question(question) => format!(
+                    "{} Mend the folder, or use reins ask, which takes an answer.",
+                    question.text
+                ),
+                Failure::Error(message) | Failure::Unsupported { message, .. } => message,
+            };
+            Problem::new(Code::BadFile, message)
+        })
+    }
+
+    /// The tables of each file, and one for each folder.
+    pub(crate) fn load_asking(
+        &self,
+        options: &ReadOptions,
+        asker: &mut Asker,
+    ) -> Result<LoadedTables, Failure> {
         let files = self.files();
-        let stacks_files = options.stack && files.len() > 1;
+        let stacks_files =
+            options.stack && files.len() > 1 && !files.iter().any(|file| file.path.is_dir());
         let each = ReadOptions {
-            stack: options.stack && !stacks_files,
+            stack: options.stack && files.len() == 1,
             ..options.clone()
         };
-        let mut found = Vec::new();
+        let (mut found, mut gathered) = (Vec::new(), Vec::new());
         for file in &files {
-            found.extend(file.read(&each, file.name.as_deref().filter(|_| !stacks_files))?);
+            if file.path.is_dir() {
+                let (table, input) = self.gather(file, options, asker)?;
+                gathered.push((found.len(), input));
+                found.push(table);
+            } else {
+                found.extend(file.read(&each, file.name.as_deref().filter(|_| !stacks_files))?);
+            }
         }
         if stacks_files {
             found = vec![FoundTable {
@@ -217,63 +344,81 @@ impl Inputs {
                 ..read::stack(&files[0].table_name(), found)?
             }];
         }
-        Ok(LoadedTables::new(found, self.paths(), options))
+        let mut origins: Vec<Input> = found.iter().map(describe).collect();
+        gathered
+            .into_iter()
+            .for_each(|(at, input)| origins[at] = input);
+        Ok(LoadedTables::new(found, origins, self.paths(), options))
     }
 
-    /// Reads each of the script's inputs as it was read before. Flags override what it remembers.
-    pub(crate) fn load_for(&self, script: &Script) -> Result<LoadedTables, Problem> {
-        let (mut files, given) = (self.files(), self.options());
-        let remembered =
-            |input: &Input| ReadOptions::from_map(&input.reading)?.override_with(&given);
-        if let [input] = script.inputs.as_slice()
-            && remembered(input)?.stack
-        {
-            let mut loaded = self.load_with(&remembered(input)?)?;
-            loaded.found[0].name.clone_from(&input.table);
-            return Ok(LoadedTables::new(loaded.found, self.paths(), &given));
+    /// The files of a folder as one table, and what a script is to remember of them.
+    fn gather(
+        &self,
+        folder: &InputFile,
+        options: &ReadOptions,
+        asker: &mut Asker,
+    ) -> Result<(FoundTable, Input), Failure> {
+        let (files, notice) = self.open_folder(folder)?;
+        let script = folder_input(&folder.table_name(), options);
+        let given = ReadOptions {
+            stack: false,
+            ..options.clone()
+        };
+        let replay = Replay::new(
+            &script,
+            files.iter().map(InputFile::source).collect(),
+            &given,
+            today(),
+        )?;
+        let mut tables = asker.settle(&replay, &|_| ())?.tables;
+        let mut table = tables.remove(0);
+        let unused = tables
+            .into_iter()
+            .filter_map(|other| other.found.notices.into_iter().next());
+        table.found.notices.extend(unused.chain(notice));
+        Ok((table.found, table.input))
+    }
+
+    /// Fits the files to a saved script and runs it. Flags override what it remembers.
+    pub(crate) fn replay(
+        &self,
+        script: &Script,
+        day: NaiveDate,
+        asker: &mut Asker,
+    ) -> Result<(LoadedTables, Script, Run), Failure> {
+        let (mut files, mut notices) = (Vec::new(), Vec::new());
+        for file in self.files() {
+            if file.path.is_dir() {
+                let (within, notice) = self.open_folder(&file)?;
+                files.extend(within);
+                notices.extend(notice.map(|notice| notice.text));
+            } else {
+                files.push(file);
+            }
         }
         for file in files.iter_mut().filter(|file| !file.is_piped()) {
             file.mapped = MappedFile::open(&file.path);
         }
-        let is_named = |file: &InputFile| {
-            script
-                .inputs
-                .iter()
-                .any(|input| input.table == file.table_name())
-        };
-        let (mut found, mut used) = (Vec::new(), vec![false; files.len()]);
-        for input in &script.inputs {
-            let options = remembered(input)?;
-            let is_part =
-                options.member.is_some() || options.sheet.is_some() || options.table.is_some();
-            let is_alone = files.len() == 1 && (script.inputs.len() == 1 || is_part);
-            if let Some(at) = files
-                .iter()
-                .position(|file| file.table_name() == input.table)
-                .or(is_alone.then_some(0))
-            {
-                found.extend(files[at].read(&options, Some(&input.table))?);
-                used[at] = true;
-            } else if is_part {
-                let mut unnamed = files
-                    .iter()
-                    .enumerate()
-                    .filter(|(_, file)| !is_named(file) && !file.is_piped());
-                if let Some((at, tables)) = unnamed.find_map(|(at, file)| {
-                    Some((at, file.read(&options, Some(&input.table)).ok()?))
-                }) {
-                    found.extend(tables);
-                    used[at] = true;
-                }
-            }
-        }
-        for (file, _) in files.iter().zip(used).filter(|(_, is_used)| !is_used) {
-            found.extend(file.read(&given, file.name.as_deref())?);
-        }
-        let mut loaded = LoadedTables::new(found, self.paths(), &given);
+        let (given, bar) = (self.options(), asker.progress);
+        let replay = Replay::new(
+            script,
+            files.iter().map(InputFile::source).collect(),
+            &given,
+            day,
+        )?;
+        let fit = asker.settle(&replay, &|step| bar.set_position(step as u64 - 1))?;
+        let start = fit.start();
+        let (found, origins) = fit
+            .tables
+            .into_iter()
+            .map(|table| (table.found, table.input))
+            .unzip();
+        let mut loaded = LoadedTables::new(found, origins, self.paths(), &given);
+        loaded.tables = start;
+        loaded.notices.extend(notices);
         loaded
             .mapped
-            .extend(files.into_iter().filter_map(|file| file.mapped));
-        Ok(loaded)
+            .extend(files.iter().filter_map(|file| file.mapped.clone()));
+        Ok((loaded, fit.script, fit.run?))
     }
 }

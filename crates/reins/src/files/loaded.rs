@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use reins_checks::stated;
 use reins_execution::Run;
 use reins_formats::read::{FoundTable, MappedFile, ReadOptions};
+use reins_formats::write::Sheet;
 use reins_script::wording::unused;
 use reins_script::{Input, Script};
 use reins_table::Tables;
@@ -20,12 +21,15 @@ pub(crate) struct LoadedTables {
     pub paths: Vec<PathBuf>,
     /// The files that the tables still read from.
     pub mapped: Vec<MappedFile>,
+    /// What a script is to remember of each.
+    origins: Vec<Input>,
     given: ReadOptions,
 }
 
 impl LoadedTables {
     pub(super) fn new(
         mut all: Vec<FoundTable>,
+        mut origins: Vec<Input>,
         paths: Vec<PathBuf>,
         given: &ReadOptions,
     ) -> LoadedTables {
@@ -35,7 +39,7 @@ impl LoadedTables {
             ..LoadedTables::default()
         };
         let are_several = all.len() > 1;
-        for found in &mut all {
+        for (found, origin) in all.iter_mut().zip(&mut origins) {
             let name = unused(&found.name, |name| loaded.tables.get(name).is_some());
             if name != found.name {
                 loaded.notices.push(format!(
@@ -55,10 +59,12 @@ impl LoadedTables {
                     .map(|notice| format!("{about}{}", describe_notice(notice, given))),
             );
             loaded.tables.insert(&name, found.table.clone());
+            origin.table.clone_from(&name);
             found.name = name;
         }
         LoadedTables {
             found: all,
+            origins,
             ..loaded
         }
     }
@@ -70,29 +76,33 @@ impl LoadedTables {
 
     /// The script with what it must remember of this run, and of how its tables were read.
     pub(crate) fn script_to_save(&self, script: &Script, run: &Run) -> Script {
-        let mut script = reins_execution::remember(script, &self.tables, run);
-        let has_options = self
-            .found
-            .iter()
-            .any(|found| found.options != ReadOptions::default());
-        // Checks alone read no table in a step, and still need a name for next month's file.
-        if script.inputs.is_empty() && (has_options || script.steps.is_empty()) {
-            script.inputs.extend(self.tables.names().map(|name| Input {
-                table: name.to_owned(),
-                ..Input::default()
-            }));
+        let mut saved = reins_replay::remember(script, &self.tables, run, &self.origins);
+        // A script with no steps reads no table, and still needs a name for next month's file.
+        if saved.inputs.is_empty() && saved.steps.is_empty() {
+            saved.inputs.clone_from(&self.origins);
         }
-        for input in &mut script.inputs {
-            if let Some(found) = self.found.iter().find(|found| found.name == input.table) {
-                // Only once, so that a check which was removed stays removed.
-                if found.options.drop_totals && !input.reading.contains_key("drop_totals") {
-                    let mut checks = stated::checks(&found.name, &found.table);
-                    checks.retain(|new| !script.checks.iter().any(|known| known.is_like(new)));
-                    script.checks.extend(checks);
-                }
-                input.reading = found.options.to_map();
+        for found in self.found.iter().filter(|found| found.options.drop_totals) {
+            let is_own = |input: &&Input| input.table == found.name;
+            let before = script.inputs.iter().find(is_own);
+            // Only once, so that a check which was removed stays removed.
+            let is_new = before.is_none_or(|input| !input.reading.contains_key("drop_totals"));
+            if is_new && saved.inputs.iter().any(|input| is_own(&input)) {
+                let mut checks = stated::checks(&found.name, &found.table);
+                checks.retain(|new| !saved.checks.iter().any(|known| known.is_like(new)));
+                saved.checks.extend(checks);
             }
         }
-        script
+        saved
+    }
+
+    /// The sheet with the labels that its columns had in their files.
+    pub(crate) fn labelled(&self, mut sheet: Sheet) -> Sheet {
+        sheet.labels.extend(
+            self.found
+                .iter()
+                .rev()
+                .flat_map(|found| found.labels.clone()),
+        );
+        sheet
     }
 }

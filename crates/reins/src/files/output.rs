@@ -5,15 +5,14 @@ use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use reins_formats::write::{self, OutputFormat, WriteOptions};
+use reins_formats::write::{self, OutputFormat, Sheet, WriteOptions};
 use reins_script::wording::unused;
-use reins_script::{Code, Problem};
-use reins_table::Table;
+use reins_script::{Code, Problem, Script};
 
 use super::{Inputs, LoadedTables};
-use crate::progress;
+use crate::{progress, script_file};
 
-#[derive(clap::Args)]
+#[derive(clap::Args, Clone)]
 #[command(next_help_heading = "Writing")]
 pub(crate) struct Output {
     /// The file for the final table, in the format of its extension; or DIR/ for every table
@@ -27,6 +26,12 @@ pub(crate) struct Output {
     /// Let the output replace a file that was read
     #[arg(long)]
     overwrite_input: bool,
+    /// Put a table on a sheet of the workbook, in place of the script's own sheets; repeatable
+    #[arg(long, value_name = "TABLE[=SHEET]")]
+    to_sheet: Vec<String>,
+    /// Colour the rows of a sheet's table that meet a condition; repeatable
+    #[arg(long, value_name = "TABLE=CONDITION", value_parser = script_file::parse_assignment)]
+    highlight: Vec<(String, String)>,
 }
 
 fn format_help() -> String {
@@ -46,6 +51,53 @@ impl Output {
         self.output
             .as_deref()
             .filter(|path| self.folder().is_none() && *path != Path::new("-"))
+    }
+
+    pub(crate) fn path(&self) -> Option<PathBuf> {
+        self.output.clone()
+    }
+
+    /// Beside the output, with its name.
+    pub(crate) fn log_path(&self) -> PathBuf {
+        let output: PathBuf = self
+            .output
+            .iter()
+            .flat_map(|path| path.components())
+            .collect();
+        output.with_added_extension("log")
+    }
+
+    /// The script with the sheets and colours that the options name.
+    pub(crate) fn name_outputs(&self, mut script: Script) -> Result<Script, Problem> {
+        let output = |table: &str, sheet: Option<&str>| reins_script::Output {
+            table: table.to_owned(),
+            sheet: sheet.map(str::to_owned),
+            highlight: None,
+        };
+        if !self.to_sheet.is_empty() {
+            let named = self.to_sheet.iter().map(|text| match text.split_once('=') {
+                Some((table, sheet)) => output(table, Some(sheet)),
+                None => output(text, None),
+            });
+            script.outputs = named.collect();
+        }
+        for (table, condition) in &self.highlight {
+            if script.outputs.iter().all(|known| known.table != *table) {
+                script.outputs.push(output(table, None));
+            }
+            for known in script
+                .outputs
+                .iter_mut()
+                .filter(|known| known.table == *table)
+            {
+                known.highlight = Some(condition.parse()?);
+            }
+        }
+        Ok(script)
+    }
+
+    pub(crate) fn is_folder(&self) -> bool {
+        self.folder().is_some()
     }
 
     pub(crate) fn options(&self) -> Result<WriteOptions, Problem> {
@@ -84,7 +136,7 @@ impl Output {
             .into_iter()
             .map(|path| Output {
                 output: Some(path),
-                ..*self
+                ..self.clone()
             })
             .collect())
     }
@@ -103,47 +155,50 @@ impl Output {
                 .is_ok_and(|options| options.format.holds_several_tables())
     }
 
-    /// Writes the last table, or all of them into a folder. With `json`, none goes to standard output.
+    /// With `json`, nothing goes to standard output.
     pub(crate) fn write(
         &self,
         loaded: &LoadedTables,
-        written: &[(&str, &Table)],
+        sheets: Vec<Sheet>,
         json: bool,
     ) -> Result<(), Problem> {
-        let skipped = if self.folder().is_some() {
-            0
-        } else {
-            written.len().saturating_sub(1)
-        };
         let options = WriteOptions {
             sources: loaded.mapped.clone(),
             ..self.options()?
         };
-        self.write_all(loaded, &written[skipped..], &options, json)
+        self.write_all(loaded, sheets, &options, json)
     }
 
     pub(crate) fn write_all(
         &self,
         loaded: &LoadedTables,
-        tables: &[(&str, &Table)],
+        sheets: Vec<Sheet>,
         options: &WriteOptions,
         json: bool,
     ) -> Result<(), Problem> {
+        let sheets: Vec<Sheet> = sheets
+            .into_iter()
+            .map(|sheet| loaded.labelled(sheet))
+            .collect();
+        let tables = sheets.as_slice();
         // Standard output may be the same terminal.
         let _spinner = self
             .file()
             .or(self.folder())
             .map(|_| progress::spinner("Writing"));
         if let Some(folder) = self.folder() {
-            let paths = paths_in(folder, tables.iter().map(|(name, _)| *name), options.format);
+            let paths = paths_in(
+                folder,
+                tables.iter().map(|sheet| sheet.name.as_str()),
+                options.format,
+            );
             paths
                 .iter()
                 .try_for_each(|path| self.refuse_overwriting_input(&loaded.paths, path))?;
             create_folder(folder)?;
-            return paths
-                .iter()
-                .zip(tables)
-                .try_for_each(|(path, table)| write::path(path, &[*table], options));
+            return paths.iter().zip(tables).try_for_each(|(path, table)| {
+                write::path(path, std::slice::from_ref(table), options)
+            });
         }
         match self.file() {
             _ if tables.is_empty() => Ok(()),
@@ -153,7 +208,7 @@ impl Output {
             None if json => Ok(()),
             None => {
                 let mut pipe = Pipe { is_closed: false };
-                write::to(&mut pipe, tables, options)
+                write::sheets_to(&mut pipe, tables, options)
                     .or_else(|problem| if pipe.is_closed { Ok(()) } else { Err(problem) })
             }
         }

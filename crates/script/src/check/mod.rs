@@ -102,6 +102,13 @@ impl Check {
             .collect()
     }
 
+    /// Its own table, and any that it compares that with.
+    pub fn tables_read(&self) -> Vec<String> {
+        let parts = self.sentence().parts.into_iter();
+        let tables = parts.filter(|part| part.kind == sentence::PartKind::Table);
+        tables.map(|part| part.value).unique().collect()
+    }
+
     /// Whether both test the same thing, whatever they do about it.
     pub fn is_like(&self, other: &Check) -> bool {
         (&self.table, &self.rule, &self.only) == (&other.table, &other.rule, &other.only)

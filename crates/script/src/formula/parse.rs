@@ -3,6 +3,7 @@
 use rust_decimal::Decimal;
 
 use super::{Formula, Function};
+use crate::live::{LiveDay, today};
 use crate::spelling::read_number;
 use crate::wording::nearest;
 use crate::{Code, Problem, Value};
@@ -332,7 +333,11 @@ impl Parser<'_> {
             })));
         }
         if let Some(text) = self.at.take_quoted() {
-            return Ok(Formula::value(text.as_str()));
+            let text = Formula::value(text.as_str());
+            return Ok(match self.live_words() {
+                Some(day) => text.then(Function::Live, [Formula::value(day.to_string().as_str())]),
+                None => text,
+            });
         }
         if let Some(name) = self.at.take_bracketed() {
             return Ok(Formula::Column(name));
@@ -359,7 +364,19 @@ impl Parser<'_> {
         })
     }
 
+    /// The brackets after a live date, as in `"2024-05-01" (start of last month)`.
+    fn live_words(&mut self) -> Option<LiveDay> {
+        let (words, rest) = self.at.0.trim_start().strip_prefix('(')?.split_once(')')?;
+        LiveDay::parse(words).inspect(|_| self.at.0 = rest)
+    }
+
     fn call(&mut self, name: &str) -> Parsed {
+        if name.eq_ignore_ascii_case("today")
+            && let Some(formula) = LiveDay::TODAY.formula(today())
+        {
+            self.expect("(")?;
+            return self.expect(")").map(|()| formula);
+        }
         let function = Function::named(name).ok_or_else(|| {
             let near = nearest(name, Function::all().map(Function::name));
             bad_formula(format!(

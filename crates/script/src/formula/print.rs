@@ -5,6 +5,7 @@ use itertools::Itertools;
 use super::parse::{ARITHMETIC, COMPARISONS, KEYWORDS, Operands, is_word_letter};
 use super::{Formula, Function};
 use crate::Value;
+use crate::live::LiveDay;
 
 const EITHER: usize = 0;
 const BOTH: usize = 1;
@@ -44,6 +45,9 @@ fn print_at_level(formula: &Formula, level: usize, worded: bool) -> String {
     let (text, binds) = match formula {
         Formula::Value(value) => (literal(value), OPERAND),
         Formula::Column(name) => (written_name(name), OPERAND),
+        Formula::Call(_, arguments) if let Some(day) = LiveDay::of(formula) => {
+            (format!("{} ({day})", arguments[0]), OPERAND)
+        }
         Formula::Call(function, arguments) => operation(*function, arguments, worded)
             .unwrap_or_else(|| (format!("{function}({})", list(arguments)), OPERAND)),
     };

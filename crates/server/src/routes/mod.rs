@@ -14,6 +14,7 @@ mod model;
 pub(crate) mod openapi;
 mod projects;
 mod reading;
+mod replay;
 mod script;
 mod sentences;
 mod tables;
@@ -46,6 +47,7 @@ pub(crate) fn all() -> Routes {
         .merge(library::routes())
         .merge(projects::routes())
         .merge(reading::routes())
+        .merge(replay::routes())
         .merge(script::routes())
         .merge(sentences::routes())
         .merge(tables::routes())

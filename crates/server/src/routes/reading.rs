@@ -26,18 +26,14 @@ async fn get_reading(
     Ok(Json(project.quick(move |p| p.tables().reading(id)).await?))
 }
 
-/// Reads the table's file again, as a new version.
+/// Reads the table's file again, as a new version, and redoes the steps that were taken on it.
 #[utoipa::path(post, path = "/api/projects/{project}/versions/{version}/reading", responses((status = OK, body = ProjectState)))]
 async fn reread(
     project: OpenProject,
     VersionId(id): VersionId,
     Json(options): Json<ReadOptions>,
 ) -> StateReply {
-    Ok(Json(
-        project
-            .heavy_change(move |p| p.tables().reread(id, &options))
-            .await?,
-    ))
+    Ok(Json(project.reread(id, options).await?))
 }
 
 /// What reading the file with these options would give. Nothing changes.
@@ -54,7 +50,7 @@ async fn try_reading(
     ))
 }
 
-/// The current tables, each on a sheet.
+/// The outputs, or else the current tables, each on a sheet.
 #[utoipa::path(get, path = "/api/projects/{project}/workbook", responses((status = OK, body = Binary, content_type = "application/octet-stream")))]
 async fn download_workbook(project: OpenProject) -> ApiResult<Response> {
     attachment(project.heavy(|p| p.exporter().workbook()).await?)

@@ -39,11 +39,57 @@ fn next_months_file_goes_through_every_step() {
 fn a_renamed_column_stops_it_with_a_mapping() {
     let (mut app, script) = saved();
     let state = drop_on(&mut app, &script, ("june.csv", "item,amount_usd\nx,9\n"));
+    assert_eq!(state["messages"][0]["body"]["type"], "replay");
+    let mut request =
+        json!({"subject": {"kind": "saved", "script": script.rsplit('/').next()}, "keep": true});
+    app.post("/replay", request.clone()).refused(409);
+    let question = app.post("/replay/trial", request.clone()).ok()["questions"][1].clone();
+    assert_eq!(question["choices"][0]["text"], "Use amount_usd as Amount");
+    request["answers"] = json!({question["key"].as_str().unwrap(): "amount_usd"});
+    app.post("/replay", request).ok();
+    assert_eq!(app.csv("may"), "item,Amount\nx,9\n");
+    drop_on(&mut app, &script, ("july.csv", "item,amount_usd\ny,4\n"));
+    assert_eq!(app.csv("may"), "item,Amount\ny,4\n");
+}
+
+fn gathered() -> App {
+    let app = App::with(&[
+        ("a.csv", "name,n\nAdalbert,1\n"),
+        ("b.csv", "n,name\n2,Boudicca\n"),
+    ]);
+    let subject = json!({"kind": "gather", "name": "all", "tables": ["a", "b"]});
+    app.post("/replay", json!({"subject": subject})).ok();
+    app
+}
+
+#[test]
+fn a_further_file_joins_its_table_and_the_steps_run_again() {
+    let app = gathered();
+    app.run(&["Summarise all: the sum of n as s, as a new table total"]);
+    app.upload("/files", &[("c.csv", "name,n\nCy,4\n")]).ok();
+    let state = app
+        .post("/replay", json!({"subject": {"kind": "steps"}}))
+        .ok();
+    assert_eq!(each(&state["tables"], "table"), ["all", "total"]);
     assert_eq!(
-        state["script"]["problems"][0]["fixes"][0]["text"],
-        "Use amount_usd as Amount"
+        app.csv("all"),
+        "source,name,n\na,Adalbert,1\nb,Boudicca,2\nc,Cy,4\n"
     );
-    assert_eq!(app.names(), ["may_v1"]);
+    assert_eq!(app.restart().csv("total"), "s\n7\n");
+}
+
+#[test]
+fn a_purge_reaches_every_file_of_a_table() {
+    let app = gathered();
+    app.post("/purge", json!({"column": "name"})).ok();
+    let folder = app.stop();
+    for path in crate::app::files_under(folder.path()) {
+        let text = String::from_utf8_lossy(&std::fs::read(&path).unwrap()).into_owned();
+        assert!(
+            !text.contains("Adalbert") && !text.contains("Boudicca"),
+            "{path:?}"
+        );
+    }
 }
 
 #[test]

@@ -97,3 +97,23 @@ fn leaving_out_a_total_puts_a_check_in_the_script() {
         "{script}"
     );
 }
+
+#[test]
+fn reading_again_redoes_the_steps() {
+    let app = App::with(&[("t.csv", "shop,note,n\nA ,x,5\nA,y,7\n")]);
+    app.run(&["Remove the column note from t"]);
+    app.run(&["Summarise t for each shop: the sum of n as s, as a new table sums"]);
+    let state = app
+        .post(
+            &format!("{}/reading", version(&app, 0)),
+            json!({"trim": true}),
+        )
+        .ok();
+    assert_eq!(
+        (app.csv("t"), app.csv("sums")),
+        ("shop,n\nA,5\nA,7\n".into(), "shop,s\nA,12\n".into())
+    );
+    assert_eq!(state["script"]["ran"], true);
+    let script = String::from_utf8(app.get("/script/download?from_files=true").bytes).unwrap();
+    assert_eq!(script.matches("[[steps]]").count(), 2, "{script}");
+}

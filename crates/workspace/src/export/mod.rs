@@ -5,7 +5,7 @@ mod script;
 use std::fs::File;
 use std::io::{BufWriter, Write};
 
-use reins_formats::write::{self, OutputFormat, WriteOptions};
+use reins_formats::write::{self, OutputFormat, Sheet, WriteOptions};
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 use uuid::Uuid;
@@ -71,28 +71,51 @@ impl<'a> Exporter<'a> {
             ..WriteOptions::default()
         };
         let name = format!("{}.{}", version.name, options.format.extension());
+        let sheet = self.labelled(Sheet::new(&version.table, &table));
         self.storage.create_outgoing(name, |file| {
             let mut out = BufWriter::new(file);
-            write::to(&mut out, &[(&version.table, &table)], &options)?;
+            write::sheets_to(&mut out, &[sheet], &options)?;
             Ok(out.flush()?)
         })
     }
 
-    /// The current tables, each on a sheet.
+    /// The project's outputs, or else the current tables, each on a sheet.
     pub fn workbook(&self) -> Result<OutgoingFile> {
-        let tables = self.explorer.current_tables()?;
+        let (tables, ledger) = (self.explorer.current_tables()?, self.status.ledger());
+        let sheets = match ledger.project.outputs.as_slice() {
+            [] => tables
+                .iter()
+                .map(|(name, table)| Sheet::new(name, table))
+                .collect(),
+            outputs => reins_replay::sheets(outputs, &tables)?,
+        };
+        let sheets: Vec<Sheet> = sheets
+            .into_iter()
+            .map(|sheet| self.labelled(sheet))
+            .collect();
         let options = WriteOptions {
             format: OutputFormat::XLSX,
             ..WriteOptions::default()
         };
-        let name = format!("{}.xlsx", self.status.ledger().project.name);
-        self.storage.create_outgoing(name, |file| {
-            Ok(write::to(
-                file,
-                &tables.iter().collect::<Vec<_>>(),
-                &options,
-            )?)
-        })
+        let name = format!("{}.xlsx", ledger.project.name);
+        self.storage
+            .create_outgoing(name, |file| Ok(write::sheets_to(file, &sheets, &options)?))
+    }
+
+    /// The sheet with the labels that its columns had in their files.
+    fn labelled(&self, mut sheet: Sheet) -> Sheet {
+        let ledger = self.status.ledger();
+        let versions = ledger
+            .head()
+            .tables
+            .iter()
+            .flat_map(|id| ledger.version(*id));
+        let readings =
+            versions.filter_map(|version| ledger.first_version(version).reading.as_ref());
+        sheet
+            .labels
+            .extend(readings.rev().flat_map(|reading| reading.labels.clone()));
+        sheet
     }
 
     /// An uploaded file, as it is kept.

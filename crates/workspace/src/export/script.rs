@@ -2,14 +2,15 @@
 
 use std::io::Write;
 
-use reins_execution::remember;
 use reins_export::report::{Report, Source};
 use reins_export::{Target, export};
-use reins_script::Script;
+use reins_replay::remember;
+use reins_script::{Input, Script};
+use uuid::Uuid;
 
 use super::Exporter;
 use crate::Result;
-use crate::ledger::now;
+use crate::ledger::{Ledger, now};
 use crate::library::{Library, SavedScript};
 use crate::storage::OutgoingFile;
 
@@ -50,19 +51,44 @@ impl Exporter<'_> {
     /// The script with what it must remember of its tables to run on others.
     fn standalone_script(&self, from_files: bool) -> Result<Script> {
         let ledger = self.status.ledger();
-        let (mut script, versions) = self.resolver.script_to_export(&ledger, from_files)?;
-        let trial = self.trials.run(&ledger, &script, &versions)?;
+        let (script, versions) = self.resolver.script_to_export(&ledger, from_files)?;
+        self.remembering(&ledger, script, &versions)
+    }
+
+    /// A script that starts from `versions`, with the project's outputs and what it knows of its files.
+    pub(crate) fn remembering(
+        &self,
+        ledger: &Ledger,
+        script: Script,
+        versions: &[Uuid],
+    ) -> Result<Script> {
+        let trial = self.trials.run(ledger, &script, versions)?;
+        let mut origins: Vec<Input> = Vec::new();
+        for id in versions {
+            let version = ledger.version(*id)?;
+            let reading = ledger.first_version(version).reading.as_ref();
+            origins.extend(reading.map(|reading| reading.as_input(&version.table)));
+        }
+        let mut script = Script {
+            outputs: ledger.project.outputs.clone(),
+            ..script
+        };
         if trial.problems.is_empty() {
-            script = remember(
+            // An output of a table that has gone since would stop every later run.
+            let is_made = |output: &_| {
+                reins_replay::sheets(std::slice::from_ref(output), &trial.run.tables).is_ok()
+            };
+            script.outputs.retain(is_made);
+            return Ok(remember(
                 &script,
-                &self.storage.load_tables(&ledger, &versions)?,
+                &self.storage.load_tables(ledger, versions)?,
                 &trial.run,
-            );
+                &origins,
+            ));
         }
         for input in &mut script.inputs {
-            let version = ledger.find_version(&versions, &input.table);
-            if let Some(reading) = version.and_then(|v| ledger.first_version(v).reading.as_ref()) {
-                input.reading = reading.options.to_map();
+            if let Some(origin) = origins.iter().find(|origin| origin.table == input.table) {
+                input.reading.clone_from(&origin.reading);
             }
         }
         Ok(script)
@@ -88,6 +114,7 @@ impl Exporter<'_> {
             title: &ledger.project.name,
             made_at: &now(),
             sources: &sources,
+            notices: &ledger.notices_of(versions.iter().flat_map(|id| ledger.version(*id))),
             script: &script,
             start: &start,
             run: &trial.run,

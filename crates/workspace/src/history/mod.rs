@@ -40,7 +40,7 @@ impl ChangeKind {
     pub(crate) fn of(action: &Action) -> Self {
         match action {
             Action::Start => Self::Start,
-            Action::Upload => Self::Upload,
+            Action::Upload | Action::Reread { .. } => Self::Upload,
             Action::Blank => Self::Blank,
             Action::Remove => Self::Remove,
             Action::Edit { .. } => Self::Edit,

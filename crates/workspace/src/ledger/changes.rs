@@ -29,6 +29,10 @@ pub(crate) struct Change {
 pub(crate) enum Action {
     Start,
     Upload,
+    /// Files were read again. The steps that had been taken on them no longer count.
+    Reread {
+        replaces: Vec<ChangeId>,
+    },
     Blank,
     Remove,
     Edit {
@@ -66,7 +70,9 @@ impl Ledger {
     pub(crate) fn changes_in_effect(&self) -> Vec<ChangeId> {
         let mut changes = Vec::new();
         for id in self.lineage() {
-            if let Action::Run { replaces, .. } = &self.changes[id].action {
+            if let Action::Run { replaces, .. } | Action::Reread { replaces } =
+                &self.changes[id].action
+            {
                 changes.retain(|earlier| !replaces.contains(earlier));
             }
             changes.push(id);

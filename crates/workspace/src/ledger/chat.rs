@@ -71,9 +71,17 @@ pub(crate) enum MessageBody {
         /// The test data on which it failed.
         data: Option<Uuid>,
     },
+    /// A saved script waits for answers about the project's files.
+    Replay {
+        script: String,
+        text: String,
+    },
     /// The final table comes last.
     Ran {
         change: usize,
+        /// What was found in reading the files that it started from.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        notices: Vec<String>,
         steps: Vec<StepReport>,
         versions: Vec<VersionName>,
     },

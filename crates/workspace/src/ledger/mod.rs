@@ -12,6 +12,7 @@ mod versions;
 
 use std::sync::Arc;
 
+use reins_script::Output;
 use serde::{Deserialize, Serialize};
 
 use crate::{Error, Result};
@@ -52,6 +53,9 @@ pub(crate) struct ProjectRecord {
     pub script: Option<WorkingScript>,
     #[serde(rename = "talk")]
     pub chat: Option<ChatState>,
+    /// The sheets of its workbook. They outlast any one script.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub outputs: Vec<Output>,
 }
 
 /// The time, as records hold it.

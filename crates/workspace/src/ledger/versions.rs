@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use reins_formats::read::{Notice, ReadOptions};
+use reins_script::Input;
 use reins_table::memory::BYTES_PER_CELL;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
@@ -49,6 +50,42 @@ pub(crate) struct FileReading {
     /// By column, the cells of the total rows that were left out.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub totals: BTreeMap<String, Vec<String>>,
+    /// The further files of a table that was made of several.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub others: Vec<Uuid>,
+    /// What a saved script is to remember of the files. Older readings have none.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub input: Option<Input>,
+}
+
+impl FileReading {
+    pub(crate) fn uploads(&self) -> impl Iterator<Item = Uuid> {
+        [self.upload].into_iter().chain(self.others.clone())
+    }
+
+    /// Whether its table takes any number of files.
+    pub(crate) fn is_folder(&self) -> bool {
+        self.input.as_ref().is_some_and(|input| input.several)
+    }
+
+    pub(crate) fn is_whole_file(&self) -> bool {
+        let ReadOptions {
+            member,
+            sheet,
+            table,
+            ..
+        } = &self.options;
+        !self.is_folder() && member.is_none() && sheet.is_none() && table.is_none()
+    }
+
+    /// What a script is to remember of it, as its input `table`.
+    pub(crate) fn as_input(&self, table: &str) -> Input {
+        Input {
+            table: table.to_owned(),
+            reading: self.options.to_map(),
+            ..self.input.clone().unwrap_or_default()
+        }
+    }
 }
 
 impl StoredVersion {
@@ -117,6 +154,23 @@ impl Ledger {
             .last()?
             .reading
             .as_ref()
+    }
+
+    /// What was found in reading those of the versions that came straight from files.
+    pub(crate) fn notices_of<'a>(
+        &self,
+        versions: impl IntoIterator<Item = &'a StoredVersion>,
+    ) -> Vec<String> {
+        let of_version = |version: &StoredVersion| {
+            let notices = self
+                .reading_before_any_run(version)
+                .into_iter()
+                .flat_map(|reading| &reading.notices);
+            notices
+                .map(|notice| format!("{}: {notice}", version.table))
+                .collect::<Vec<_>>()
+        };
+        versions.into_iter().flat_map(of_version).collect()
     }
 
     pub(crate) fn cell_files(&self) -> BTreeSet<Uuid> {

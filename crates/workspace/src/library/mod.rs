@@ -2,7 +2,6 @@
 
 mod check_sets;
 mod entries;
-pub(crate) mod inputs;
 mod scripts;
 
 use std::sync::Arc;

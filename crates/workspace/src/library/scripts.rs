@@ -4,6 +4,7 @@ use std::fs;
 use std::io::Write;
 
 use reins_formats::read;
+use reins_replay::required_inputs;
 use reins_script::Script;
 use reins_script::wording::unused;
 use serde::Serialize;
@@ -11,7 +12,6 @@ use utoipa::ToSchema;
 use uuid::Uuid;
 
 use super::Library;
-use super::inputs::required_inputs;
 use crate::ledger::{now, validate_name};
 use crate::storage::{IncomingFile, OutgoingFile, ScriptRow};
 use crate::{Error, Result};
@@ -38,7 +38,10 @@ impl TryFrom<ScriptRow> for SavedScript {
             steps: script.sentences(),
             inputs: required_inputs(&script)
                 .into_iter()
-                .map(|input| input.table)
+                .map(|input| match input.several {
+                    true => format!("{} (any number of files)", input.table),
+                    false => input.table,
+                })
                 .collect(),
             saved_at: row.saved_at,
         })
@@ -75,6 +78,15 @@ impl Library {
         };
         self.database.save_script(&row)?;
         row.try_into()
+    }
+
+    /// Puts a later form of a saved script in its place.
+    pub(crate) fn replace_script(&self, id: &str, script: &Script) -> Result<()> {
+        self.database.save_script(&ScriptRow {
+            source: script.to_toml()?,
+            saved_at: now(),
+            ..self.database.script(id)?
+        })
     }
 
     /// Saves a script file under the file's name.

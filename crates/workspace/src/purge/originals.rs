@@ -98,13 +98,19 @@ fn relink_versions(
         let stays = |name: &String| names.is_none_or(|names| !names.contains(name));
         let reading = Arc::make_mut(version).reading.as_mut();
         // The options stay even without the file, for saved scripts to read the next one.
-        if let Some(reading) = reading.filter(|reading| reading.upload == old) {
+        if let Some(reading) = reading.filter(|reading| reading.uploads().any(|id| id == old)) {
             // The old notices may quote the column.
             let same = new.filter(|(_, file)| file.options == reading.options);
             reading.notices = same.map_or(Vec::new(), |(_, file)| file.notices.clone());
             reading.labels.retain(|name, _| stays(name));
             reading.totals.retain(|name, _| stays(name));
-            reading.upload = new.map_or(old, |(id, _)| id);
+            for id in [&mut reading.upload]
+                .into_iter()
+                .chain(&mut reading.others)
+                .filter(|id| **id == old)
+            {
+                *id = new.map_or(old, |(id, _)| id);
+            }
         }
     }
     for upload in ledger.uploads.iter_mut().filter(|upload| upload.id == old) {
@@ -134,7 +140,17 @@ fn rewrite(
             .map(|[found]| found)
     };
     let (bytes, _room) = read_contents(&old.name, &storage.upload_path(old.id))?;
-    Ok(read(&bytes).and_then(|found| {
+    // A replay may have given the column another name than this file has for it.
+    let source = reading
+        .input
+        .as_ref()
+        .and_then(|input| input.source.as_ref());
+    let has_them = |found: &FoundTable| {
+        names
+            .iter()
+            .all(|name| found.table.position(name).is_some() || Some(name) == source)
+    };
+    Ok(read(&bytes).filter(has_them).and_then(|found| {
         let bytes = without_columns(&bytes, &found, names, hashes)?;
         let (rest, again) = (found.table.without(&Vec::from_iter(names)), read(&bytes)?);
         is_same_table(&again.table, &rest).then(|| RewrittenFile {

@@ -110,7 +110,7 @@ pub(super) fn add_derived(
                 && version
                     .reading
                     .as_ref()
-                    .is_some_and(|reading| files.contains(&reading.upload));
+                    .is_some_and(|reading| reading.uploads().any(|id| files.contains(&id)));
             let cells = is_other_reading
                 .then(|| storage.load_table(version))
                 .transpose()?;
@@ -188,7 +188,7 @@ pub(crate) fn first_affected_version<'a>(
             && version
                 .reading
                 .as_ref()
-                .is_some_and(|reading| reading.upload == upload.id)
+                .is_some_and(|reading| reading.uploads().any(|id| id == upload.id))
     })
 }
 

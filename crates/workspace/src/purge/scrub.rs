@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashSet};
 use std::sync::Arc;
 
 use reins_script::sentence::PartKind;
-use reins_script::{Script, Step};
+use reins_script::{Output, Script, Step};
 use reins_table::Column;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -104,6 +104,7 @@ impl<'a> Scrubber<'a> {
         for version in &mut ledger.versions {
             Arc::make_mut(version).steps = self.scrub_each(&version.steps)?;
         }
+        self.scrub_outputs(&mut ledger.project.outputs);
         if let Some(working) = &mut ledger.project.script {
             working.summary = self.scrub_values(&working.summary)?.unwrap_or_default();
             self.scrub_script(&mut working.script)?;
@@ -151,6 +152,15 @@ impl<'a> Scrubber<'a> {
         self.remove_values(script)
     }
 
+    /// A condition on the column may quote its values.
+    fn scrub_outputs(&self, outputs: &mut [Output]) {
+        for output in outputs {
+            output
+                .highlight
+                .take_if(|condition| mentions(&condition.to_string(), self.names));
+        }
+    }
+
     fn is_about_column(&self, step: &Step) -> bool {
         mentions(&step.sentence().text, self.names)
     }
@@ -172,6 +182,11 @@ impl<'a> Scrubber<'a> {
 
     /// Steps on other columns are left exactly as they are, since they may run again.
     fn remove_values(&self, script: &mut Script) -> Result<()> {
+        for output in &mut script.outputs {
+            output.highlight.take_if(|condition| {
+                mentions(&condition.to_string(), self.names) && !self.is_clean(condition)
+            });
+        }
         for name in self.lists_about_column(script) {
             script
                 .lists

@@ -103,8 +103,12 @@ impl<'a> ScriptEditor<'a> {
     /// Makes a saved script the current one. Steps that were waiting stay, ahead of it.
     pub fn load(&self, library: &Library, id: &str) -> Result<Snapshot> {
         let (name, script) = library.load_script(id)?;
+        let mut script = script.on_day(reins_script::live::today())?;
         self.project.commit(|ledger| {
             ledger.refuse_while_recording()?;
+            if !script.outputs.is_empty() {
+                ledger.project.outputs = std::mem::take(&mut script.outputs);
+            }
             let working = match self.resolver.waiting_script(ledger)? {
                 Some(mut waiting) => {
                     append_script(&mut waiting.script, script);

@@ -51,6 +51,21 @@ impl<'a> ScriptResolver<'a> {
         }
     }
 
+    /// Every step and hand edit so far, and those that wait, as one script that redoes them all.
+    pub(crate) fn whole_script(&self, ledger: &Ledger) -> Result<WorkingScript> {
+        let own = self.runnable_script(ledger)?.unwrap_or_default();
+        let replaces = ledger.step_changes_since(0);
+        let mut earlier = replaces.clone();
+        earlier.retain(|change| !own.replaces.contains(change));
+        let mut script = self.script_of_changes(ledger, &earlier)?;
+        append_script(&mut script, own.script);
+        Ok(WorkingScript {
+            script,
+            replaces,
+            ..WorkingScript::default()
+        })
+    }
+
     /// The tables that a script starts from.
     pub(crate) fn start_tables(&self, ledger: &Ledger, working: &WorkingScript) -> Result<Tables> {
         self.storage

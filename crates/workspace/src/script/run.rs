@@ -53,6 +53,27 @@ impl ScriptEditor<'_> {
         Ok(())
     }
 
+    /// Runs the steps that wait, if any do. A problem is told in the chat, and they go on waiting.
+    pub(crate) fn run_or_explain(&self, busy: Busy) -> Result<()> {
+        let waiting = self.resolver.waiting_script(&self.project.ledger())?;
+        if waiting.is_none_or(|working| working.script.steps.is_empty()) {
+            return Ok(());
+        }
+        let problems = match self.run(busy) {
+            Err(Error::Problems(problems)) => problems,
+            outcome => return outcome,
+        };
+        self.project.commit(|ledger| {
+            let first = problems.first().map(Problem::to_string).unwrap_or_default();
+            ledger.add_reply(MessageBody::Unsupported {
+                message: format!("The script has not run. {first}"),
+                suggestions: Vec::new(),
+            });
+            Ok(())
+        })?;
+        Ok(())
+    }
+
     fn script_to_run(&self, ledger: &Ledger) -> Result<WorkingScript> {
         ledger.refuse_while_recording()?;
         let nothing = "No steps are waiting to run. Ask for something, or add or change a step.";
@@ -79,6 +100,19 @@ fn record_run(
         .filter(|id| !deleted.contains(id))
         .collect();
     let ids: Vec<_> = written.iter().map(|version| version.id).collect();
+    let is_read = |version: &&StoredVersion| {
+        trial
+            .run
+            .steps
+            .iter()
+            .any(|step| step.read.get(&version.table).is_some())
+    };
+    let notices = ledger.notices_of(
+        inputs
+            .iter()
+            .flat_map(|id| ledger.version(*id))
+            .filter(is_read),
+    );
     let (steps, replaces) = (trial.reports(), ledger.changes_redone_by(&working));
     let label = match steps.as_slice() {
         [only] if replaces.is_empty() => only.text.trim_end_matches('.').to_owned(),
@@ -104,6 +138,7 @@ fn record_run(
     let versions = ids.into_iter().map(named).collect::<Result<_>>()?;
     ledger.add_reply(MessageBody::Ran {
         change,
+        notices,
         steps,
         versions,
     });

@@ -4,6 +4,7 @@ mod edits;
 mod reading;
 mod uploads;
 
+use reins_script::Output;
 use reins_script::wording::unused;
 use reins_table::{Column, Table};
 
@@ -13,7 +14,7 @@ use crate::storage::Storage;
 use crate::{Error, Result};
 pub(crate) use edits::describe_edit;
 pub use reading::{ReadingTrial, ReadingView};
-pub(crate) use uploads::NewFiles;
+pub(crate) use uploads::{NewFiles, save_read_table};
 
 const BLANK_COLUMNS: [&str; 3] = ["Column 1", "Column 2", "Column 3"];
 const BLANK_ROWS: usize = 5;
@@ -44,6 +45,19 @@ impl<'a> TableEditor<'a> {
                 Action::Blank,
                 vec![version],
             )
+        })
+    }
+
+    /// Says which tables the project's workbook holds, unless one cannot be made of them.
+    pub fn set_outputs(&self, outputs: Vec<Output>) -> Result<Snapshot> {
+        let ledger = self.project.ledger();
+        reins_replay::sheets(
+            &outputs,
+            &self.storage.load_tables(&ledger, &ledger.head().tables)?,
+        )?;
+        self.project.commit(|ledger| {
+            ledger.project.outputs = outputs;
+            Ok(())
         })
     }
 

@@ -2,17 +2,20 @@
 
 use reins_checks::stated;
 use reins_formats::read::{self, FileSource, FoundTable, Notice, ReadOptions};
-use reins_script::Check;
+use reins_replay::{Answers, Replay};
 use reins_script::check::Rule;
+use reins_script::live::today;
 use reins_script::wording::unused;
+use reins_script::{Check, Input, Script};
 use serde::Serialize;
 use utoipa::ToSchema;
 use uuid::Uuid;
 
 use super::TableEditor;
 use super::uploads::save_read_table;
-use crate::ledger::{Action, FileReading, Ledger};
-use crate::project::Snapshot;
+use crate::ledger::{Action, FileReading, Ledger, WorkingScript};
+use crate::replay::Origin;
+use crate::script::ScriptResolver;
 use crate::storage::read_contents;
 use crate::version::Version;
 use crate::{Error, Result};
@@ -28,7 +31,7 @@ pub struct ReadingView {
     pub(crate) file: String,
     pub(crate) options: ReadOptions,
     pub(crate) notices: Vec<Notice>,
-    /// The table has been edited or run on since, and reading again starts it afresh.
+    /// The table has been edited or run on since, and reading again redoes that.
     pub(crate) changed: bool,
 }
 
@@ -86,21 +89,32 @@ impl TableEditor<'_> {
         })
     }
 
-    /// Replaces the table, and any untouched ones from the same file whose cells the new reading takes in.
-    pub fn reread(&self, id: Uuid, options: &ReadOptions) -> Result<Snapshot> {
-        let (upload, tables) = self.read_again(id, options)?;
-        let name = self.project.ledger().version(id)?.table.clone();
+    /// Replaces the table, and any untouched ones from the same file whose cells the new reading
+    /// takes in. If steps were taken on it, their results go, and the steps wait to run again.
+    /// Gives whether they do.
+    pub(crate) fn reread(&self, current: Uuid, options: &ReadOptions) -> Result<bool> {
+        let seen = self.project.ledger();
+        let (before, tables) = self.read_again(current, options)?;
+        let (upload, name) = (before.upload, seen.version(current)?.table.clone());
         let checks = stated::checks(&name, &tables[0].table);
         let mut versions = tables
             .into_iter()
             .map(|found| save_read_table(self.storage, upload, found))
             .collect::<Result<Vec<_>>>()?;
+        if let Some(reading) = versions[0].reading.as_mut().filter(|_| before.is_folder()) {
+            (reading.others, reading.input) = (before.others, before.input);
+        }
+        let redone = self.steps_to_redo(&seen, current)?;
+        let base = seen.script_inputs(&redone.clone().unwrap_or_default())?;
+        let id = seen.find_version(&base, &name).ok_or(Error::Stale)?.id;
         self.project.commit(|ledger| {
             ledger.refuse_while_recording()?;
-            let mut kept = ledger.head().tables.clone();
-            if !kept.contains(&id) {
+            let is_current =
+                ledger.head().tables.contains(&current) && ledger.project.head == seen.project.head;
+            if !is_current || ledger.script_changed_since(&seen) {
                 return Err(Error::Stale);
             }
+            let mut kept = base;
             let is_taken_in = |reading: &FileReading| {
                 reading.upload == upload && options.covers(&reading.options)
             };
@@ -122,14 +136,87 @@ impl TableEditor<'_> {
                 names.push(version.table.clone());
             }
             let label = format!("Read {} again", find_reading(ledger, id)?.0);
-            ledger.push_change(label, Action::Upload, &kept, versions);
+            let replaces = redone
+                .iter()
+                .flat_map(|working| working.replaces.clone())
+                .collect();
+            ledger.push_change(label, Action::Reread { replaces }, &kept, versions);
+            if redone.is_some() {
+                ledger.start_script(redone.clone());
+            }
             set_total_checks(ledger, &name, checks)
-        })
+        })?;
+        Ok(redone.is_some())
     }
 
-    fn read_again(&self, id: Uuid, options: &ReadOptions) -> Result<(Uuid, Vec<FoundTable>)> {
+    /// All the steps so far, if one that has been taken worked on this table.
+    fn steps_to_redo(&self, ledger: &Ledger, id: Uuid) -> Result<Option<WorkingScript>> {
+        let version = ledger.version(id)?;
+        let reads_it = |script: &Script| {
+            script
+                .steps
+                .iter()
+                .any(|step| step.tables_read().contains(&version.table))
+        };
+        if version.reading.is_some() && !ledger.scripts_that_ran().any(reads_it) {
+            return Ok(None);
+        }
+        let mut whole = ScriptResolver::new(self.storage).whole_script(ledger)?;
+        // What the script remembers of the table would undo the new reading.
+        whole
+            .script
+            .inputs
+            .retain(|input| input.table != version.table);
+        Ok(Some(whole))
+    }
+
+    /// The files of a table that takes several, read as one again.
+    fn gather_again(
+        &self,
+        ledger: &Ledger,
+        reading: &FileReading,
+        table: &str,
+        options: &ReadOptions,
+    ) -> Result<FoundTable> {
+        let input = Input {
+            reading: options.to_map(),
+            ..reading.as_input(table)
+        };
+        let script = Script {
+            inputs: vec![input],
+            ..Script::default()
+        };
+        let sources = reading
+            .uploads()
+            .map(|id| Origin::whole_file(id).source(self.storage, ledger));
+        let replay = Replay::new(
+            &script,
+            sources.collect::<Result<_>>()?,
+            &ReadOptions::default(),
+            today(),
+        )?;
+        let mut fit = replay.fit(&Answers::new(), &|_| ())?;
+        match fit.open_question() {
+            Some(open) => Err(Error::Refused(format!(
+                "Read this way, the files do not fit together. {}",
+                open.text
+            ))),
+            None => Ok(fit.tables.swap_remove(0).found),
+        }
+    }
+
+    /// The earlier reading, and the tables of the new one.
+    fn read_again(
+        &self,
+        id: Uuid,
+        options: &ReadOptions,
+    ) -> Result<(FileReading, Vec<FoundTable>)> {
         let ledger = self.project.ledger();
         let (file, reading) = find_reading(&ledger, id)?;
+        if reading.is_folder() {
+            let found = self.gather_again(&ledger, reading, &ledger.version(id)?.table, options)?;
+            return Ok((reading.clone(), vec![found]));
+        }
         let (bytes, _room) = read_contents(file, &self.storage.upload_path(reading.upload))?;
         let tables = read::bytes(file, bytes, options)?;
         if tables[0].table.width() == 0 {
@@ -137,7 +224,7 @@ impl TableEditor<'_> {
                 "Read this way, {file} has no columns."
             )));
         }
-        Ok((reading.upload, tables))
+        Ok((reading.clone(), tables))
     }
 }
 

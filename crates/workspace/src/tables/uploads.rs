@@ -6,12 +6,14 @@ use std::sync::Arc;
 use std::thread;
 
 use reins_formats::read::{self, FoundTable, ReadOptions};
+use reins_replay::FittedTable;
 use reins_script::wording::listed;
 use uuid::Uuid;
 
 use super::{TableEditor, add_tables};
 use crate::ledger::{Action, FileReading, Ledger, StoredVersion, Upload};
 use crate::project::Snapshot;
+use crate::replay::{Origin, save_fitted_table};
 use crate::storage::{IncomingFile, Storage, read_contents};
 use crate::{Error, Result};
 
@@ -33,21 +35,11 @@ pub(crate) struct NewFiles {
 
 impl NewFiles {
     pub(crate) fn read(storage: &Storage, files: Vec<IncomingFile>) -> Result<NewFiles> {
-        Self::read_with(storage, files, |name, bytes| {
-            // The upload is kept whole, so JSON Lines can open with a notice about its broken lines.
-            let options = ReadOptions {
-                skip_broken: true,
-                ..ReadOptions::default()
-            };
-            Ok(read::bytes(name, bytes, &options)?)
-        })
-    }
-
-    pub(crate) fn read_with(
-        storage: &Storage,
-        files: Vec<IncomingFile>,
-        read: impl Fn(&str, Vec<u8>) -> Result<Vec<FoundTable>>,
-    ) -> Result<NewFiles> {
+        // The upload is kept whole, so JSON Lines can open with a notice about its broken lines.
+        let options = ReadOptions {
+            skip_broken: true,
+            ..ReadOptions::default()
+        };
         // All are read before any is stored, so that a bad one leaves nothing behind.
         let mut opened = Vec::new();
         for file in files {
@@ -57,7 +49,7 @@ impl NewFiles {
                 let synced =
                     scope.spawn(|| File::options().write(true).open(&file.path)?.sync_data());
                 let upload = Upload::new(file.name.clone(), &bytes);
-                let tables = read(&file.name, bytes)?;
+                let tables = read::bytes(&file.name, bytes, &options)?;
                 synced.join().unwrap_or_else(|panic| resume_unwind(panic))?;
                 Ok::<_, Error>((upload, tables))
             })?;
@@ -80,6 +72,31 @@ impl NewFiles {
         Ok(new_files)
     }
 
+    /// Stores files as a replay has read them.
+    pub(crate) fn fitted(
+        storage: &Storage,
+        files: Vec<IncomingFile>,
+        tables: &[FittedTable],
+    ) -> Result<NewFiles> {
+        let mut new_files = NewFiles::default();
+        for file in files {
+            let upload = Upload::new(file.name.clone(), &read::contents(&file.path)?);
+            storage.keep_upload(file, upload.id)?;
+            new_files.uploads.push(upload);
+        }
+        let origins: Vec<Origin> = new_files
+            .uploads
+            .iter()
+            .map(|file| Origin::whole_file(file.id))
+            .collect();
+        for table in tables.iter().filter(|table| table.found.table.width() > 0) {
+            new_files
+                .versions
+                .push(save_fitted_table(storage, &origins, table)?);
+        }
+        Ok(new_files)
+    }
+
     pub(crate) fn add_to(self, ledger: &mut Ledger) -> Result<()> {
         let label = format!(
             "Add {}",
@@ -92,13 +109,15 @@ impl NewFiles {
     }
 }
 
-pub(super) fn save_read_table(
+pub(crate) fn save_read_table(
     storage: &Storage,
     upload: Uuid,
     found: FoundTable,
 ) -> Result<StoredVersion> {
     let reading = FileReading {
         upload,
+        others: Vec::new(),
+        input: Some(reins_replay::describe(&found)),
         options: found.options,
         notices: found.notices,
         labels: found.labels,

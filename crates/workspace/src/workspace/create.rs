@@ -1,19 +1,20 @@
 //! New projects: empty, or from files, an archive or a saved script.
 
-use reins_formats::read;
-use reins_script::Problem;
+use reins_formats::read::{self, ReadOptions};
+use reins_replay::{Answers, Replay};
+use reins_script::live::today;
 use uuid::Uuid;
 
 use super::Workspace;
 use super::bin::remove_folder;
-use crate::ledger::{Ledger, MessageBody, WorkingScript, validate_name};
-use crate::library::inputs::{inputs_for_file, read_as_inputs, required_inputs};
+use crate::Result;
+use crate::ledger::{Ledger, validate_name};
 use crate::open_project::OpenProject;
+use crate::replay::file_source;
 use crate::state::ProjectState;
 use crate::storage::archive::UnpackedArchive;
 use crate::storage::{IncomingFile, Storage};
 use crate::tables::NewFiles;
-use crate::{Error, Result};
 
 impl Workspace {
     /// A new project holding `files`. If one cannot be read, no project is made.
@@ -43,36 +44,33 @@ impl Workspace {
     }
 
     /// A new project holding the files and a saved script, which has run unless it has problems.
+    /// If a question is open, the files are read in the usual way, and the script waits in the chat.
     pub fn create_from_script(&self, id: &str, files: Vec<IncomingFile>) -> Result<ProjectState> {
         let (script_name, script) = self.library().load_script(id)?;
-        let names: Vec<_> = files.iter().map(|file| file.name.clone()).collect();
-        let stem = names.first().map_or("", |name| read::table_name(name));
+        let stem = files
+            .first()
+            .map_or("", |file| read::table_name(&file.name));
         let name = validate_name(&format!("{script_name}: {stem}")).unwrap_or(script_name);
-        let inputs = required_inputs(&script);
+        let source =
+            |file: &IncomingFile| file_source(&file.name, file.path.to_path_buf(), Vec::new());
+        let sources = files.iter().map(source).collect();
+        let fit = Replay::new(&script, sources, &ReadOptions::default(), today())?
+            .fit(&Answers::new(), &|_| ())?;
         let open = self.create_with(|storage| {
             let mut ledger = Ledger::new(name);
-            let read = |file: &str, bytes| {
-                read_as_inputs(&inputs_for_file(file, &names, &inputs), file, bytes)
-            };
-            NewFiles::read_with(storage, files, read)?.add_to(&mut ledger)?;
-            ledger.start_script(Some(WorkingScript {
-                script,
-                ..WorkingScript::default()
-            }));
+            if let Some(question) = fit.open_question() {
+                NewFiles::read(storage, files)?.add_to(&mut ledger)?;
+                ledger.add_replay_question(id, question);
+            } else {
+                NewFiles::fitted(storage, files, &fit.tables)?.add_to(&mut ledger)?;
+                ledger.start_replayed_script(fit.script.clone(), Vec::new());
+            }
             Ok(ledger)
         })?;
+        drop(fit);
         let busy = open.project().status().begin_work("Running the script")?;
-        match open.script().run(busy) {
-            Err(Error::Problems(problems)) => open.describe(open.project().commit(|ledger| {
-                let first = problems.first().map(Problem::to_string).unwrap_or_default();
-                ledger.add_reply(MessageBody::Unsupported {
-                    message: format!("The script has not run. {first}"),
-                    suggestions: Vec::new(),
-                });
-                Ok(())
-            })?),
-            outcome => outcome.and_then(|()| open.state()),
-        }
+        open.script().run_or_explain(busy)?;
+        open.state()
     }
 
     /// `fill` writes the new project's files, and gives the ledger that names them.

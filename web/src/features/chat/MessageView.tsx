@@ -2,6 +2,7 @@ import {
   ChevronRight,
   CircleCheck,
   CircleDot,
+  Info,
   ListOrdered,
   Table2,
   type LucideIcon,
@@ -126,6 +127,11 @@ function RunSummary({ run }: { run: MessageBody<"ran"> }): ReactNode {
           </li>
         ))}
       </ol>
+      {run.notices?.length ? (
+        <div className="mt-2 -ml-1 text-sm">
+          <Folded icon={Info} title="Found in reading" lines={run.notices} open />
+        </div>
+      ) : null}
       <div className="mt-2 flex flex-wrap gap-1.5 pl-6 empty:hidden">
         {run.versions.map(({ id, name }) => (
           <Button

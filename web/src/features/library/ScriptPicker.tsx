@@ -1,8 +1,9 @@
 import { FileUp, ScrollText } from "lucide-react";
 import type { ReactNode } from "react";
 import { api } from "@/api";
-import { useChange } from "@/state";
+import { useChange, useProject } from "@/state";
 import { Button, count, Dialog, openDialog } from "@/ui";
+import { openReplay } from "./ReplayDialog";
 import { importScript, useLibrary } from "./useLibrary";
 
 export function openScriptPicker(): void {
@@ -12,7 +13,13 @@ export function openScriptPicker(): void {
 function ScriptPicker({ close }: { close: () => void }): ReactNode {
   const scripts = useLibrary();
   const { change } = useChange();
+  const waiting = useProject().script;
+  /** After steps that wait, it is one more of them. Otherwise it meets the tables as they are. */
   async function load(script: string): Promise<void> {
+    if (!waiting || waiting.ran || !waiting.steps.length) {
+      close();
+      return openReplay({ kind: "saved", script });
+    }
     if (
       await change((path) =>
         api.POST("/api/projects/{project}/script/load", {
@@ -26,7 +33,7 @@ function ScriptPicker({ close }: { close: () => void }): ReactNode {
   return (
     <Dialog
       title="Open a saved script"
-      description="You see a preview before it runs."
+      description="You see how it fits the tables before it runs."
       width="sm"
       onClose={close}
       footer={

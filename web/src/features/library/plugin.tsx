@@ -1,9 +1,14 @@
-import { BookmarkPlus, FolderOpen } from "lucide-react";
+import { BookmarkPlus, FilePlus, FileSpreadsheet, FolderOpen } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Plugin } from "@/plugins";
+import type { TableProps } from "@/state";
 import { MenuItem } from "@/ui";
+import { SameColumns, WaitingScript } from "./Offers";
+import { openReplay } from "./ReplayDialog";
 import { openSaveDialog } from "./SaveDialog";
 import { openScriptPicker } from "./ScriptPicker";
+import { useAddFiles } from "./useAddFiles";
+import { openWorkbookDialog } from "./WorkbookDialog";
 
 function SaveItem(): ReactNode {
   return (
@@ -21,6 +26,25 @@ function OpenItem(): ReactNode {
   );
 }
 
+function AddFilesItem({ version }: TableProps): ReactNode {
+  const addFiles = useAddFiles();
+  return (
+    version.gathers && (
+      <MenuItem icon={FilePlus} onSelect={() => addFiles(() => openReplay({ kind: "steps" }))}>
+        Add files to this table…
+      </MenuItem>
+    )
+  );
+}
+
+function WorkbookItem(): ReactNode {
+  return (
+    <MenuItem icon={FileSpreadsheet} hint=".xlsx" onSelect={openWorkbookDialog}>
+      Workbook of chosen tables…
+    </MenuItem>
+  );
+}
+
 export default {
-  slots: { scriptMenu: SaveItem, openScriptMenu: OpenItem },
+  slots: { scriptMenu: SaveItem, openScriptMenu: OpenItem, message: WaitingScript, tableBanner: SameColumns, tableMenu: AddFilesItem, downloadMenu: WorkbookItem },
 } satisfies Plugin;

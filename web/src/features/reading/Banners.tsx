@@ -1,7 +1,7 @@
-import { Layers, X } from "lucide-react";
+import { X } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Version } from "@/api";
-import { useProject, useScript, useSession, type TableProps } from "@/state";
+import { useSession, type TableProps } from "@/state";
 import { Banner, Button, count, IconButton } from "@/ui";
 import { openReading } from "./ReadingDialog";
 import { useReading, useReread } from "./useReading";
@@ -29,14 +29,7 @@ function Close({ banner }: { banner: string }): ReactNode {
 
 export function Banners({ version, current }: TableProps): ReactNode {
   const closed = useIsClosed(version.id);
-  return (
-    current && (
-      <>
-        {version.notices.length > 0 && !closed && <Notices version={version} />}
-        <SameColumns version={version} />
-      </>
-    )
-  );
+  return current && version.notices.length > 0 && !closed && <Notices version={version} />;
 }
 
 function Notices({ version }: { version: Version }): ReactNode {
@@ -86,51 +79,3 @@ function Notices({ version }: { version: Version }): ReactNode {
   );
 }
 
-/** Offers to make one table of files that arrived with the same columns. */
-function SameColumns({ version }: { version: Version }): ReactNode {
-  const { tables, head, script } = useProject();
-  const { edit, pending } = useScript();
-  const closed = useIsClosed(`${head} same`);
-  const columns = (table: Version): string =>
-    JSON.stringify(table.columns.map(({ name }) => name).sort());
-  const alike = tables.filter((table) => columns(table) === columns(version));
-  const reading = useReading(version.id);
-  const hasOwnOffer =
-    reading?.options.sheet ?? reading?.options.member ?? reading?.options.table;
-  if (
-    alike.length < 2 ||
-    closed ||
-    script ||
-    !reading ||
-    reading.changed ||
-    hasOwnOffer
-  )
-    return null;
-  let source = "source";
-  while (version.columns.some(({ name }) => name === source))
-    source += "_table";
-  const step = {
-    op: "append",
-    tables: alike.map(({ table }) => table),
-    source,
-  };
-  return (
-    <Banner
-      icon={Layers}
-      actions={
-        <>
-          <Button
-            size="sm"
-            busy={pending}
-            onClick={() => edit({ action: "add", step })}
-          >
-            Make one table
-          </Button>
-          <Close banner={`${head} same`} />
-        </>
-      }
-    >
-      {count(alike.length, "table")} have these columns.
-    </Banner>
-  );
-}

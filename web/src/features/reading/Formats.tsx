@@ -6,9 +6,8 @@ import {
   type LucideIcon,
 } from "lucide-react";
 import type { ReactNode } from "react";
-import { showError, type ApiError } from "@/api";
 import { useProject, type TableProps } from "@/state";
-import { download, MenuItem, SubMenu, toast } from "@/ui";
+import { download, downloadOrExplain, MenuItem, SubMenu, toast } from "@/ui";
 
 const OTHERS: { format: string; label: string; icon: LucideIcon }[] = [
   { format: "tsv", label: "Separated by tabs", icon: FileText },
@@ -18,25 +17,9 @@ const OTHERS: { format: string; label: string; icon: LucideIcon }[] = [
 ];
 const LARGE_ROWS = 50_000;
 
-/** A workbook can be refused, and a plain link would not show why. */
-async function downloadWorkbook(
-  url: string,
-  name: string,
-  rows: number,
-): Promise<void> {
+function downloadWorkbook(url: string, name: string, rows: number): void {
   if (rows > LARGE_ROWS) toast("Making the workbook…", "neutral");
-  try {
-    const reply = await fetch(url);
-    if (!reply.ok) throw new Error(((await reply.json()) as ApiError).message);
-    const href = URL.createObjectURL(await reply.blob());
-    Object.assign(document.createElement("a"), {
-      href,
-      download: `${name}.xlsx`,
-    }).click();
-    setTimeout(() => URL.revokeObjectURL(href), 60_000);
-  } catch (error) {
-    showError(error);
-  }
+  downloadOrExplain(url, `${name}.xlsx`);
 }
 
 export function Formats({
@@ -74,7 +57,7 @@ export function Formats({
             {label}
           </MenuItem>
         ))}
-        {project.tables.length > 1 && (
+        {project.tables.length > 1 && !project.outputs.length && (
           <MenuItem
             icon={FileSpreadsheet}
             hint=".xlsx"

@@ -50,7 +50,7 @@ function ReadingDialog({ version, reading, onClose }: Props): ReactNode {
         <>
           <span className="grow text-sm text-muted">
             {reading.changed
-              ? "Reading again starts from the file, without your later changes. Undo brings them back."
+              ? "Your steps and edits then run again on the new reading."
               : "Scripts remember these choices for next time."}
           </span>
           <Button onClick={onClose}>Cancel</Button>

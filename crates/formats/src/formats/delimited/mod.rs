@@ -13,8 +13,8 @@ use std::ops::Range;
 
 use itertools::Itertools;
 use rayon::prelude::*;
-use reins_script::Problem;
 use reins_script::wording::{capitalised, counted};
+use reins_script::{Oddity, Problem};
 
 use crate::format::{FileFormat, OutputFormat, ReadResult, Reader, Writer};
 use crate::found::{FoundTable, Notice};
@@ -109,7 +109,7 @@ fn parse_grid(text: Utf8, options: &ReadOptions) -> Result<(Grid, Vec<Notice>), 
         .then(|| unwrap_quoted_lines(&grid))
         .flatten()
     {
-        let notice = Notice::new(
+        let notice = Notice::repair(
             "Each line was wrapped in quotation marks as a whole, and was split inside them.",
         );
         let (grid, mut notices) = self::parse_grid(lines.into(), options)?;
@@ -142,7 +142,7 @@ fn parse_aligned(
     let text =
         "The columns are lined up for reading, and the spaces that line them up were left out.";
     let whole = options.with(|options| options.delimiter = Some("none".into()));
-    notices.insert(0, Notice::new(text).offering("Keep one column", whole));
+    notices.insert(0, Notice::repair(text).offering("Keep one column", whole));
     Ok((grid, notices))
 }
 
@@ -276,7 +276,7 @@ fn build_grid(
     grid.last_gap = gap;
     let mut notices = Vec::new();
     if !stray_quotes.is_empty() {
-        notices.push(Notice::new(format!(
+        notices.push(Notice::repair(format!(
             "A quotation mark on {} does not close its cell, and was kept as text.",
             list_numbers("line", stray_quotes)
         )));
@@ -286,14 +286,14 @@ fn build_grid(
             "A quoted cell on {} takes in further lines that look like rows of their own.",
             list_numbers("line", swallowed_rows)
         );
-        notices.push(Notice::new(text).offering(
+        notices.push(Notice::new(text).about(Oddity::SwallowedRows, 1).offering(
             "Read quotation marks as text",
             options.with(|options| options.quote = Some("none".into())),
         ));
     }
     if unescaped_formulas > 0 {
         let cells = counted(unescaped_formulas, "cell");
-        notices.push(Notice::new(format!("Removed from {cells} the marks that only make a spreadsheet treat a cell as text, as in '=1 or =\"007\".")));
+        notices.push(Notice::repair(format!("Removed from {cells} the marks that only make a spreadsheet treat a cell as text, as in '=1 or =\"007\".")));
     }
     Ok((grid, notices))
 }

@@ -69,7 +69,7 @@ pub fn realign(grid: &mut Grid, width: usize) -> Option<Notice> {
     grid.remove_cells(&slips);
     let lines = slips.iter().map(|(row, _)| grid.row(*row).number);
     (!slips.is_empty()).then(|| {
-        Notice::new(format!(
+        Notice::repair(format!(
             "Removed one separator too many from {}, so that the cells fit their columns.",
             list_numbers("line", lines)
         ))

@@ -11,8 +11,8 @@ use std::cmp::Reverse;
 
 use itertools::Itertools;
 use rayon::prelude::*;
-use reins_script::Problem;
 use reins_script::wording::{capitalised, listed};
+use reins_script::{Oddity, Problem};
 use serde_json::value::RawValue;
 
 use crate::format::{FileFormat, OutputFormat, ReadResult, Reader, Writer};
@@ -170,7 +170,8 @@ fn read_broken_lines(text: &str, request: &ReadRequest) -> Result<FoundTable, Pr
         0,
         Notice::new(format!(
             "Left out {place}, which cannot be read as JSON: “{first}”."
-        )),
+        ))
+        .about(Oddity::BrokenLines, 1),
     );
     Ok(found)
 }

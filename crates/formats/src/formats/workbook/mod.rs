@@ -10,8 +10,8 @@ use std::io::Cursor;
 use calamine::{Data, Ods, Reader as _, Sheet, SheetType, SheetVisible, Sheets, Xls, Xlsb, Xlsx};
 use itertools::Itertools;
 use polars_buffer::Buffer;
-use reins_script::Problem;
 use reins_script::wording::{counted, listed};
+use reins_script::{Oddity, Problem};
 use reins_table::Column;
 use reins_table::memory::Claim;
 
@@ -368,9 +368,9 @@ fn sheet_notices(area: &Area, metadata: &SheetMetadata, errors: &[(u32, usize)])
             listed(hidden)
         )
     });
-    [errors, uncomputed, hidden]
+    let uncomputed = uncomputed.map(|text| Notice::new(text).about(Oddity::UncomputedFormulas, 1));
+    [errors.map(Notice::new), uncomputed, hidden.map(Notice::new)]
         .into_iter()
         .flatten()
-        .map(Notice::new)
         .collect()
 }

@@ -7,7 +7,7 @@ use reins_script::{Code, Problem, Value};
 use reins_table::{Table, Values};
 use rust_xlsxwriter::{Format, FormatAlign, Workbook, Worksheet, XlsxError};
 
-use crate::format::{NamedTables, Sink};
+use crate::format::{Sheet, Sink};
 use crate::render::typed_columns;
 
 const MOST_ROWS: usize = 1_048_576;
@@ -19,10 +19,10 @@ const MOST_EXACT: u128 = 999_999_999_999_999;
 /// Above this, rows go to a temporary file as they are written.
 const MOST_CELLS_IN_MEMORY: usize = 200_000;
 
-pub fn write(out: Sink, tables: NamedTables) -> Result<(), Problem> {
+pub fn write(out: Sink, tables: &[Sheet]) -> Result<(), Problem> {
     tables
         .iter()
-        .try_for_each(|(name, table)| check_fits_sheet(name, table))?;
+        .try_for_each(|sheet| check_fits_sheet(&sheet.name, &sheet.table))?;
     let failed = |error: XlsxError| {
         Problem::new(
             Code::BadFile,
@@ -33,7 +33,7 @@ pub fn write(out: Sink, tables: NamedTables) -> Result<(), Problem> {
     // At the usual level, packing takes half of the time, for a slightly smaller file.
     workbook.set_zip_compression_level(3);
     let mut names: Vec<String> = Vec::new();
-    for (name, table) in tables {
+    for Sheet { name, table, .. } in tables {
         names.push(sheet_name(name, &names));
         let is_large = table.height() * table.width() > MOST_CELLS_IN_MEMORY;
         let sheet = if is_large {

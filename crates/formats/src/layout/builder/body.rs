@@ -3,6 +3,7 @@
 use itertools::Itertools;
 use reins_table::Text;
 
+use reins_script::Oddity;
 use reins_script::wording::{capitalised, counted};
 
 use super::TableBuilder;
@@ -29,14 +30,24 @@ impl TableBuilder<'_> {
             self.find_repeated_headers(head, &candidates)
         };
         let keep = options.with(|options| options.keep_notes = true);
+        // What follows a marked note belongs to it.
+        let are_notes = end < block.len() && footer::is_marked(block.first_cell(end));
+        let left_out = Some(Oddity::RowsLeftOut);
         self.set_aside(
             &block.rows[end..],
-            "below the table",
+            (
+                "below the table",
+                if are_notes {
+                    left_out
+                } else {
+                    Some(Oddity::RowsBelow)
+                },
+            ),
             Some(("Keep as rows", keep.clone())),
         );
         self.set_aside(
             &repeats,
-            "where the header is repeated",
+            ("where the header is repeated", left_out),
             Some(("Keep as rows", keep.clone())),
         );
 
@@ -46,7 +57,11 @@ impl TableBuilder<'_> {
             let is_comment = |row: &u32| block.grid.cell(*row, 0).starts_with("# ");
             let lone = block.grid.rows_with(|cells| cells == 1);
             let comments = extract_rows(&mut rows, lone.filter(is_comment));
-            self.set_aside(&comments, "as comments", Some(("Keep as rows", keep)));
+            self.set_aside(
+                &comments,
+                ("as comments", left_out),
+                Some(("Keep as rows", keep)),
+            );
         }
         self.handle_hidden_rows(&mut rows);
         self.handle_totals(&mut rows, &candidates);
@@ -170,7 +185,7 @@ impl TableBuilder<'_> {
         if self.options.drop_hidden {
             self.set_aside(
                 &hidden,
-                "hidden on the sheet",
+                ("hidden on the sheet", Some(Oddity::RowsLeftOut)),
                 Some((
                     "Keep hidden rows",
                     self.options.with(|options| options.drop_hidden = false),
@@ -182,10 +197,14 @@ impl TableBuilder<'_> {
                 "The table includes {}, hidden on the sheet.",
                 self.describe_rows(&hidden)
             );
-            self.notices.push(Notice::new(text).offering(
-                "Leave out hidden rows",
-                self.options.with(|options| options.drop_hidden = true),
-            ));
+            self.notices.push(
+                Notice::new(text)
+                    .about(Oddity::HiddenRows, hidden.len())
+                    .offering(
+                        "Leave out hidden rows",
+                        self.options.with(|options| options.drop_hidden = true),
+                    ),
+            );
         }
     }
 
@@ -198,7 +217,7 @@ impl TableBuilder<'_> {
         if self.options.drop_totals {
             self.set_aside(
                 &totals,
-                "holding totals",
+                ("holding totals", Some(Oddity::RowsLeftOut)),
                 Some((
                     "Keep the totals",
                     self.options.with(|options| options.drop_totals = false),
@@ -219,10 +238,12 @@ impl TableBuilder<'_> {
             );
             self.notices.insert(
                 0,
-                Notice::new(text).offering(
-                    "Leave out the totals, and check against them",
-                    self.options.with(|options| options.drop_totals = true),
-                ),
+                Notice::new(text)
+                    .about(Oddity::Totals, totals.len())
+                    .offering(
+                        "Leave out the totals, and check against them",
+                        self.options.with(|options| options.drop_totals = true),
+                    ),
             );
         }
     }
@@ -246,16 +267,23 @@ impl TableBuilder<'_> {
                 long.push(row.number);
             }
         }
-        let expected = counted(width, "cell");
+        let (expected, counts) = (counted(width, "cell"), (short.len(), long.len()));
         if !short.is_empty() {
-            self.notices.push(Notice::new(format!(
-                "Expected {expected}, but found fewer on {}. The last columns are blank there.",
-                list_numbers("line", short)
-            )));
+            self.notices.push(
+                Notice::new(format!(
+                    "Expected {expected}, but found fewer on {}. The last columns are blank there.",
+                    list_numbers("line", short)
+                ))
+                .about(Oddity::ShortRows, counts.0),
+            );
         }
         if !long.is_empty() {
             let lines = list_numbers("line", long);
-            self.notices.push(Notice::new(format!("Expected {expected}, but found more on {lines}, perhaps from a separator inside a value. The extra cells are in columns of their own.")));
+            let text = format!(
+                "Expected {expected}, but found more on {lines}, perhaps from a separator inside a value. The extra cells are in columns of their own."
+            );
+            self.notices
+                .push(Notice::new(text).about(Oddity::LongRows, counts.1));
         }
     }
 }

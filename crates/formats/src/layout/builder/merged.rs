@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use itertools::Itertools;
 use reins_table::{Text, build_text};
 
+use reins_script::Oddity;
 use reins_script::wording::listed;
 
 use super::TableBuilder;
@@ -63,10 +64,11 @@ impl TableBuilder<'_> {
                 "Cells are merged over several rows at {}, and only the first row of each has the value.",
                 listed(areas)
             );
-            self.notices.push(Notice::new(text).offering(
-                "Repeat the value in the merged rows",
-                self.options.with(|options| options.fill_merged = true),
-            ));
+            self.notices
+                .push(Notice::new(text).about(Oddity::MergedCells, 1).offering(
+                    "Repeat the value in the merged rows",
+                    self.options.with(|options| options.fill_merged = true),
+                ));
         }
     }
 }

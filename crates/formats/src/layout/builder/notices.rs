@@ -1,6 +1,7 @@
 //! Tells what stands around a table, and keeps the lines that show it.
 
 use itertools::Itertools;
+use reins_script::Oddity;
 use reins_script::wording::listed;
 
 use super::TableBuilder;
@@ -37,10 +38,10 @@ impl TableBuilder<'_> {
                 options.with(|options| (options.header_row, options.table) = (Some(0), None)),
             ),
         };
-        self.set_aside(&above, "above the table", Some(offer));
+        self.set_aside(&above, ("above the table", None), Some(offer));
         self.set_aside(
             &block.rows[head.labels()],
-            "as units or labels of the columns",
+            ("as units or labels of the columns", Some(Oddity::Labels)),
             Some((
                 "Read as data",
                 self.options_with_header_at(start.min(block.len() - 1), names),
@@ -63,7 +64,7 @@ impl TableBuilder<'_> {
                 "Set aside what stands beside the table: {}.",
                 listed(region.beside.iter().map(remark))
             );
-            self.notices.push(Notice::new(text).offering(
+            self.notices.push(Notice::repair(text).offering(
                 "Keep as columns",
                 options.with(|options| (options.table, options.one_table) = (None, true)),
             ));
@@ -96,7 +97,7 @@ impl TableBuilder<'_> {
                 let text = format!(
                     "There is only “{cells}” on {place}, which is read as part of the header."
                 );
-                return Some(Notice::new(text).offering(
+                return Some(Notice::repair(text).offering(
                     "Read it as data",
                     self.options_with_header_at(start, head.names.len()),
                 ));
@@ -135,7 +136,7 @@ impl TableBuilder<'_> {
             self.describe_rows(&block.rows[head.names.clone()])
         );
         let offer = format!("Use only {}", self.describe_rows(&block.rows[row..=row]));
-        Some(Notice::new(text).offering(&offer, self.options_with_header_at(row, 1)))
+        Some(Notice::repair(text).offering(&offer, self.options_with_header_at(row, 1)))
     }
 
     /// "lines 1 and 2", for rows of the grid.
@@ -158,7 +159,7 @@ impl TableBuilder<'_> {
     pub(super) fn set_aside(
         &mut self,
         rows: &[u32],
-        why: &str,
+        (why, oddity): (&str, Option<Oddity>),
         offer: Option<(&str, ReadOptions)>,
     ) {
         if !rows.is_empty() {
@@ -169,10 +170,11 @@ impl TableBuilder<'_> {
                 .filter(|text| !text.is_empty())
                 .dedup()
                 .join(" / ");
-            let notice = Notice::new(format!(
+            let mut notice = Notice::new(format!(
                 "Set aside {}, {why}: “{texts}”.",
                 self.describe_rows(rows)
             ));
+            notice.oddity = oddity.map(|oddity| (oddity, rows.len()));
             self.notices
                 .push(offer.into_iter().fold(notice, |notice, (text, options)| {
                     notice.offering(text, options)

@@ -6,7 +6,7 @@ mod sample;
 mod serial_dates;
 
 use rayon::prelude::*;
-use reins_script::Type;
+use reins_script::{Oddity, Type};
 
 use reins_script::wording::listed;
 use reins_table::{Column, build_text, stated_totals};
@@ -52,10 +52,18 @@ pub fn review_types(found: &mut FoundTable) {
         .collect();
     notices.extend(signs_notice(found));
     notices.extend(spaces_notice(found));
-    found
-        .notices
-        .extend(stated_totals::describe_totals(&found.table).map(Notice::new));
+    found.notices.extend(totals_notice(found));
     found.notices.extend(notices);
+}
+
+fn totals_notice(found: &FoundTable) -> Option<Notice> {
+    let notice = Notice::new(stated_totals::describe_totals(&found.table)?);
+    // Where some columns add up, the others hold rates or means.
+    let (right, _) = stated_totals::partition_columns(&found.table);
+    Some(match right.is_empty() {
+        true => notice.about(Oddity::WrongTotal, 1),
+        false => notice,
+    })
 }
 
 /// The columns of text in whose first rows `find` finds a cell, and the first such cell.

@@ -281,8 +281,8 @@ impl Lowering<'_> {
     pub(in crate::lower) fn number_in(&mut self, leaf: &Node, term: &Term) -> Lowered<Formula> {
         let year = Period::read(&leaf.text, DateOrder::DayFirst)
             .filter(|_| term.column.as_ref().is_some_and(|column| column.is_year()));
-        if let Some(Period::Days(first, _)) = year {
-            return Ok(Formula::value(i64::from(chrono::Datelike::year(&first))));
+        if let Some((first, _)) = year.and_then(|year| year.ends()) {
+            return Ok(first.year());
         }
         let is_place = matches!(term.formula, Formula::Call(Function::Row, _))
             || Quantity::read(&leaf.text).is_none();

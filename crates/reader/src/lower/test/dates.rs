@@ -10,12 +10,12 @@ use super::compare::{is_among, operator};
 use crate::literal::count;
 use crate::lower::Lowering;
 use crate::lower::value::Term;
-use crate::period::{Period, duration, today};
+use crate::period::{Day, Period, duration, today};
 use crate::profile::Profile;
 use crate::refusal::{Failure, Lowered};
 
-fn day(date: NaiveDate) -> Formula {
-    Formula::Value(Value::Date(date))
+fn day(day: Day) -> Formula {
+    day.formula()
 }
 
 fn numbers(numbers: impl IntoIterator<Item = u32>) -> Vec<Formula> {
@@ -60,13 +60,9 @@ impl Lowering<'_> {
             );
         }
         // In "1 March to 30 April 2024", the year is that of both.
-        let said_year = periods.iter().find_map(|period| {
-            if let Period::Days(first, _) = period {
-                Some(first.year())
-            } else {
-                None
-            }
-        });
+        let said_year = periods
+            .iter()
+            .find_map(|period| Some(period.ends()?.0.date.year()));
         if let (
             Kind::Between,
             [
@@ -85,13 +81,13 @@ impl Lowering<'_> {
                 .try_collect()?;
             return Ok(Formula::any(each));
         }
-        let bounds: Vec<(NaiveDate, NaiveDate)> = periods
+        let bounds: Vec<(Day, Day)> = periods
             .iter()
             .map(|period| self.bounds(period, said_year, column))
             .try_collect()?;
         let (first, last) = (bounds[0].0, bounds[bounds.len() - 1].1);
         Ok(match kind {
-            Kind::Between if first > last => return Err(Failure::Misread),
+            Kind::Between if first.date > last.date => return Err(Failure::Misread),
             Kind::Between => between(&date, first, last, column),
             Kind::Ge | Kind::Lt => date.then(operator(kind), [day(first)]),
             _ => whole_days(&date, column).then(operator(kind), [day(last)]),
@@ -186,7 +182,7 @@ impl Lowering<'_> {
         period: &Period,
         said_year: Option<i32>,
         column: Option<&Profile>,
-    ) -> Lowered<(NaiveDate, NaiveDate)> {
+    ) -> Lowered<(Day, Day)> {
         let year = match (period, said_year) {
             (Period::Months(..), None) => {
                 let years = Some(years_of(column, |_| true))
@@ -200,10 +196,10 @@ impl Lowering<'_> {
             }
             _ => said_year.unwrap_or_default(),
         };
-        match period.in_year(year) {
-            Some(Period::Days(first, last)) => Ok((first, last)),
-            _ => Err(Failure::Misread),
-        }
+        period
+            .in_year(year)
+            .and_then(|period| period.ends())
+            .ok_or(Failure::Misread)
     }
 
     /// Of a date, longer ago than that; of a number, such as an age, more than that.
@@ -212,14 +208,15 @@ impl Lowering<'_> {
             .or_else(|| duration(&format!("{said} years")))
             .ok_or(Failure::Misread)?;
         let column = self.column(node, Profile::tells_age)?;
-        let limit = unit.shift(today(), -length).ok_or(Failure::Misread)?;
+        let limit = unit
+            .away(-length)
+            .and_then(Day::live)
+            .ok_or(Failure::Misread)?;
         Ok(match () {
             () if column.is_date() => self
                 .readable(&Term::of(&column))?
                 .then(Function::Less, [day(limit)]),
-            () if column.is_year() => column
-                .value()
-                .then(Function::Less, [Formula::value(i64::from(limit.year()))]),
+            () if column.is_year() => column.value().then(Function::Less, [limit.year()]),
             () => column
                 .value()
                 .then(Function::Greater, [Formula::value(length)]),
@@ -250,18 +247,20 @@ fn whole_days(date: &Formula, column: Option<&Profile>) -> Formula {
     }
 }
 
-fn between(date: &Formula, first: NaiveDate, last: NaiveDate, column: Option<&Profile>) -> Formula {
-    let is_whole_year = first.year() == last.year()
-        && first.ordinal() == 1
-        && (last.month(), last.day()) == (12, 31);
+fn between(date: &Formula, first: Day, last: Day, column: Option<&Profile>) -> Formula {
+    let is_whole_year = first.is_fixed()
+        && last.is_fixed()
+        && first.date.year() == last.date.year()
+        && first.date.ordinal() == 1
+        && (last.date.month(), last.date.day()) == (12, 31);
     let days = whole_days(date, column);
     match () {
         () if is_whole_year => date
             .clone()
             .then(Function::Year, [])
-            .then(Function::Equal, [Formula::value(i64::from(first.year()))]),
-        () if first == NaiveDate::MIN => days.then(Function::LessOrEqual, [day(last)]),
-        () if last == NaiveDate::MAX => days.then(Function::GreaterOrEqual, [day(first)]),
+            .then(Function::Equal, [first.year()]),
+        () if first.date == NaiveDate::MIN => days.then(Function::LessOrEqual, [day(last)]),
+        () if last.date == NaiveDate::MAX => days.then(Function::GreaterOrEqual, [day(first)]),
         () if first == last => days.then(Function::Equal, [day(first)]),
         () => days.then(Function::Between, [day(first), day(last)]),
     }

@@ -6,7 +6,7 @@ use reins_script::{Formula, Function};
 use super::{Term, date_pattern};
 use crate::literal::words_of;
 use crate::lower::Lowering;
-use crate::period::{TimeUnit, today};
+use crate::period::{TimeUnit, live_today};
 use crate::profile::{Nature, Profile};
 use crate::refusal::{Failure, Lowered};
 
@@ -45,7 +45,7 @@ impl Lowering<'_> {
                 .column
                 .filter(|column| column.is_year());
             if let Some(year) = column {
-                let now = Formula::value(i64::from(chrono::Datelike::year(&today())));
+                let now = live_today().year();
                 return Ok(Term::counting(
                     now.then(Function::Subtract, [year.value()]),
                     "year",

@@ -93,6 +93,9 @@ impl Lowering<'_> {
             {
                 match self.day_of(leaf)? {
                     Formula::Value(day) => day.to_string(),
+                    Formula::Call(Function::Live, ref day) if let Formula::Value(day) = &day[0] => {
+                        day.to_string()
+                    }
                     _ => said,
                 }
             }

@@ -11,14 +11,14 @@ mod totals;
 use std::rc::Rc;
 
 use reins_intent::{Kind, Node};
-use reins_script::{Formula, Function, Value};
+use reins_script::{Formula, Function};
 
 pub(super) use self::arithmetic::Precision;
 pub(super) use self::patterns::date_pattern;
 use super::columns::Want;
 use super::{Lowering, column_nodes};
 use crate::literal::{Quantity, number_formula};
-use crate::period::today;
+use crate::period::live_today;
 use crate::profile::{Nature, Profile};
 use crate::refusal::{Failure, Lowered};
 
@@ -83,10 +83,7 @@ impl Lowering<'_> {
             ),
             EmptyCell => Ok(Term::text(reins_script::Formula::BLANK)),
             Zero => Ok(Term::number(reins_script::Formula::count(0))),
-            Today => Ok(Term::new(
-                reins_script::Formula::Value(Value::Date(today())),
-                Nature::Date,
-            )),
+            Today => Ok(Term::new(live_today().formula(), Nature::Date)),
             PValue => Ok(Term::number(reins_script::Formula::column("p_value"))),
             Blanks => Ok(Term::number(reins_script::Formula::call(
                 Function::BlankCount,

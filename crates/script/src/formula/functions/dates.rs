@@ -20,6 +20,15 @@ pub(super) const DEFINITIONS: &[Definition] = &[
         body: Body::Row(|a| Ok(date(a).map(Value::Date).into())),
     },
     Definition {
+        function: Function::Live,
+        name: "LIVE",
+        signature: "date words:text",
+        gives: DATE,
+        about: "A date that each run counts anew from its words. It is written as the date with the words in brackets, and TODAY() is short for it.",
+        example: r#"LIVE("2024-05-01", "start of last month")"#,
+        body: Body::Row(|a| Ok(at(a, 0).as_date().map(Value::Date).into())),
+    },
+    Definition {
         function: Function::Time,
         name: "TIME",
         signature: "hour:number minute:number second:number?",

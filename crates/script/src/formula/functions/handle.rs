@@ -31,7 +31,7 @@ handles! {
     // dates.rs
     Date, Time, DateTime, DateValue, DateTimeValue, TimeValue, Year, Quarter, Month, Day, Weekday,
     WeekNum, WeekYear, DayOfYear, Hour, Minute, Second, DateAdd, EDate, EoMonth, DateDif, StartOf,
-    RoundTime, NetworkDays,
+    RoundTime, NetworkDays, Live,
     // summaries.rs
     Sum, Average, Median, Min, Max, Mode, Count, CountUnique, CountIf, Stdev, StdevP, Var, Product,
     First, Last, Any, All, Rows, Only, Percentile, WeightedAverage, JoinAll, JoinUnique,

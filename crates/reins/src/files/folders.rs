@@ -1,0 +1,50 @@
+//! The tables' files in a folder.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use reins_formats::read::is_known_extension;
+use reins_script::{Code, Problem};
+
+#[derive(Default)]
+pub(crate) struct Listing {
+    /// In the order of their names.
+    pub tables: Vec<PathBuf>,
+    /// The names of its other files and of its folders.
+    pub others: Vec<String>,
+}
+
+/// Hidden files, and those that a spreadsheet keeps beside an open one, are not listed at all.
+/// Nor are `own`: what the command itself writes or runs.
+pub(crate) fn list(folder: &Path, own: &[PathBuf]) -> Result<Listing, Problem> {
+    let failed = |error: std::io::Error| {
+        let message = format!("The folder {} cannot be read: {error}.", folder.display());
+        Problem::new(Code::BadFile, message)
+    };
+    let own: Vec<PathBuf> = own.iter().flat_map(fs::canonicalize).collect();
+    let entries = fs::read_dir(folder).map_err(failed)?;
+    let paths: Result<Vec<PathBuf>, _> = entries.map(|entry| Ok(entry?.path())).collect();
+    let mut paths = paths.map_err(failed)?;
+    paths.sort();
+    let mut listing = Listing::default();
+    for path in paths {
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        if name.starts_with(['.', '~'])
+            || fs::canonicalize(&path).is_ok_and(|path| own.contains(&path))
+        {
+            continue;
+        }
+        let extension = path
+            .extension()
+            .unwrap_or_default()
+            .to_string_lossy()
+            .to_lowercase();
+        match path.is_file()
+            && (is_known_extension(&extension) || ["gz", "zip"].contains(&extension.as_str()))
+        {
+            true => listing.tables.push(path),
+            false => listing.others.push(name.into_owned()),
+        }
+    }
+    Ok(listing)
+}
