@@ -49,14 +49,18 @@ test("a missing table can be added in the dialog", async ({ app, page }) => {
 });
 
 function statement(month: number): [string, string] {
-  const date = month > 12 ? "01.2025" : `${String(month).padStart(2, "0")}.2024`;
+  const date =
+    month > 12 ? "01.2025" : `${String(month).padStart(2, "0")}.2024`;
   return [
     `statement ${month}.csv`,
     `date;reference;text;amount\n01.${date};R${month};Rent for the shop;-1.000\n15.${date};T${month};TESCO 442;-20,50\n`,
   ];
 }
 
-test("twelve statements become a workbook, and a thirteenth updates it", async ({ app, page }) => {
+test("twelve statements become a workbook, and a thirteenth updates it", async ({
+  app,
+  page,
+}) => {
   const months = Array.from({ length: 12 }, (_, index) => index + 1);
   await app.start({
     ...Object.fromEntries(months.map(statement)),
@@ -67,18 +71,38 @@ test("twelve statements become a workbook, and a thirteenth updates it", async (
   await page.getByRole("textbox", { name: "Name" }).fill("bank");
   await app.button("Make the table").click();
   await expect(app.tab("bank")).toBeVisible();
-  await app.addStep("Join bank with rules where text contains keyword, keeping every row of the first, with the first match alone, as a new table booked");
-  await app.addStep("Join booked with ledger on reference, keeping the rows of the first that have no match, as a new table unbooked");
-  await app.addStep("Summarise booked for each category: the sum of amount as total, as a new table totals");
+  await app.addStep(
+    "Join bank with rules where text contains keyword, keeping every row of the first, with the first match alone, as a new table booked",
+  );
+  await app.addStep(
+    "Join booked with ledger on reference, keeping the rows of the first that have no match, as a new table unbooked",
+  );
+  await app.addStep(
+    "Summarise booked for each category: the sum of amount as total, as a new table totals",
+  );
   await app.run();
-  await app.expectGrid(["category,total", "Premises,-12000.00", "Food,-246.00"]);
+  await app.expectGrid([
+    "category,total",
+    "Premises,-12000.00",
+    "Food,-246.00",
+  ]);
 
   await app.tab("bank").click();
   await app.button("Add a table").click();
-  await app.pick(page.getByRole("menuitem", { name: "Upload files" }), Object.fromEntries([statement(13)]));
+  await app.pick(
+    page.getByRole("menuitem", { name: "Upload files" }),
+    Object.fromEntries([statement(13)]),
+  );
   await app.button("Add to bank").click();
-  await page.getByRole("dialog").getByRole("button", { name: "Run", exact: true }).click();
-  await app.expectGrid(["category,total", "Premises,-13000.00", "Food,-266.50"]);
+  await page
+    .getByRole("dialog")
+    .getByRole("button", { name: "Run", exact: true })
+    .click();
+  await app.expectGrid([
+    "category,total",
+    "Premises,-13000.00",
+    "Food,-266.50",
+  ]);
 
   await app.button("Download").click();
   await app.choose("Workbook of chosen tables");
@@ -94,5 +118,9 @@ test("twelve statements become a workbook, and a thirteenth updates it", async (
   await page.goto("/");
   await app.start({ "year.xlsx": await readFile(await file.path()) });
   await expect(app.tab("To book")).toBeVisible();
-  await app.expectGrid(["category,total", "Premises,-13000.00", "Food,-266.50"]);
+  await app.expectGrid([
+    "category,total",
+    "Premises,-13000.00",
+    "Food,-266.50",
+  ]);
 });

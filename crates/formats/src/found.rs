@@ -135,7 +135,7 @@ pub struct FileSource {
     /// Every file of the archive.
     #[serde(skip)]
     pub members: Vec<String>,
-    /// The numbers of the sheet's other tables that have the same header.
+    /// The numbers of the sheet's other tables that have as many columns.
     #[serde(skip)]
     pub twins: Vec<usize>,
     pub lines: Vec<RawLine>,

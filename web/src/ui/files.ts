@@ -26,12 +26,19 @@ export function download(url: string): void {
 }
 
 /** For a file that can be refused, since a plain link would not show why. */
-export async function downloadOrExplain(url: string, name: string): Promise<void> {
+export async function downloadOrExplain(
+  url: string,
+  name: string,
+): Promise<void> {
   try {
     const reply = await fetch(url);
-    if (!reply.ok) throw new Error(((await reply.json()) as { message: string }).message);
+    if (!reply.ok)
+      throw new Error(((await reply.json()) as { message: string }).message);
     const href = URL.createObjectURL(await reply.blob());
-    Object.assign(document.createElement("a"), { href, download: name }).click();
+    Object.assign(document.createElement("a"), {
+      href,
+      download: name,
+    }).click();
     setTimeout(() => URL.revokeObjectURL(href), 60_000);
   } catch (error) {
     toast((error as Error).message, "bad");

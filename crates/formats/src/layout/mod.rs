@@ -65,17 +65,12 @@ pub fn find_tables(grid: &Grid, request: &ReadRequest) -> Result<Vec<FoundTable>
             counted(count, "table")
         )));
     }
-    let header_of = |region: &Region| {
-        header::find(&region.block)
-            .names
-            .map(|row| region.block.text(row))
-            .collect_vec()
+    let width_of = |region: &Region| {
+        let block = &region.block;
+        let rows = (0..block.len()).take(SUMMARY_ROWS);
+        rows.map(|row| block.count_filled(row)).max()
     };
-    let headers = regions
-        .iter()
-        .filter(|_| count > 1)
-        .map(header_of)
-        .collect_vec();
+    let widths = regions.iter().map(width_of).collect_vec();
     let mut found = Vec::new();
     for (number, region) in (1..)
         .zip(&regions)
@@ -88,8 +83,8 @@ pub fn find_tables(grid: &Grid, request: &ReadRequest) -> Result<Vec<FoundTable>
             request.name.to_owned()
         };
         let mut table = builder::build_table(region, &name, &options)?;
-        let is_twin = |other: &usize| *other != number && headers[other - 1] == headers[number - 1];
-        table.source.twins = (1..=headers.len()).filter(is_twin).collect();
+        let is_twin = |other: &usize| *other != number && widths[other - 1] == widths[number - 1];
+        table.source.twins = (1..=count).filter(is_twin).collect();
         table.notices.extend(beyond_range_notice(grid, &options));
         if let Some(range) = table
             .source

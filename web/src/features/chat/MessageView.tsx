@@ -129,7 +129,12 @@ function RunSummary({ run }: { run: MessageBody<"ran"> }): ReactNode {
       </ol>
       {run.notices?.length ? (
         <div className="mt-2 -ml-1 text-sm">
-          <Folded icon={Info} title="Found in reading" lines={run.notices} open />
+          <Folded
+            icon={Info}
+            title="Found in reading"
+            lines={run.notices}
+            open
+          />
         </div>
       ) : null}
       <div className="mt-2 flex flex-wrap gap-1.5 pl-6 empty:hidden">

@@ -6,11 +6,19 @@ import { Banner, Button, count, IconButton, Notice } from "@/ui";
 import { openReplay } from "./ReplayDialog";
 
 function dismiss(key: string): void {
-  useSession.setState(({ closedBanners }) => ({ closedBanners: [...closedBanners, key] }));
+  useSession.setState(({ closedBanners }) => ({
+    closedBanners: [...closedBanners, key],
+  }));
 }
 
 /** A saved script that waits for answers. Its dialog opens by itself once. */
-export function WaitingScript({ message: { id, body }, last }: { message: Message; last: boolean }): ReactNode {
+export function WaitingScript({
+  message: { id, body },
+  last,
+}: {
+  message: Message;
+  last: boolean;
+}): ReactNode {
   const key = `${useProject().id} replay ${id}`;
   const script = body.type === "replay" && last ? body.script : undefined;
   useEffect(() => {
@@ -32,7 +40,8 @@ export function WaitingScript({ message: { id, body }, last }: { message: Messag
 }
 
 const sorted = (names: string[]): string => JSON.stringify(names.toSorted());
-const columnsOf = (table: Version): string => sorted(table.columns.map(({ name }) => name));
+const columnsOf = (table: Version): string =>
+  sorted(table.columns.map(({ name }) => name));
 
 /** Offers to make one table of files with the same columns, or to add a file to such a table. */
 export function SameColumns({ version, current }: TableProps): ReactNode {
@@ -40,23 +49,42 @@ export function SameColumns({ version, current }: TableProps): ReactNode {
   const key = `${id} ${head} same`;
   const closed = useSession(({ closedBanners }) => closedBanners.includes(key));
   if (!current || closed || !version.is_whole_file) return null;
-  const folder = tables.find(({ gathers }) => gathers && sorted(gathers) === columnsOf(version));
-  const alike = tables.filter((table) => table.is_whole_file && columnsOf(table) === columnsOf(version));
+  const folder = tables.find(
+    ({ gathers }) => gathers && sorted(gathers) === columnsOf(version),
+  );
+  const alike = tables.filter(
+    (table) => table.is_whole_file && columnsOf(table) === columnsOf(version),
+  );
   if (!folder && (alike.length < 2 || script?.steps.length)) return null;
-  const gather = (): void => openReplay({ kind: "gather", name: "all", tables: alike.map(({ table }) => table) });
+  const gather = (): void =>
+    openReplay({
+      kind: "gather",
+      name: "all",
+      tables: alike.map(({ table }) => table),
+    });
   return (
     <Banner
       icon={Layers}
       actions={
         <>
-          <Button size="sm" onClick={folder ? () => openReplay({ kind: "steps" }) : gather}>
+          <Button
+            size="sm"
+            onClick={folder ? () => openReplay({ kind: "steps" }) : gather}
+          >
             {folder ? `Add to ${folder.table}` : "Make one table"}
           </Button>
-          <IconButton icon={X} size="sm" label="Hide" onClick={() => dismiss(key)} />
+          <IconButton
+            icon={X}
+            size="sm"
+            label="Hide"
+            onClick={() => dismiss(key)}
+          />
         </>
       }
     >
-      {folder ? `This file has the columns of ${folder.table}.` : `${count(alike.length, "table")} have these columns.`}
+      {folder
+        ? `This file has the columns of ${folder.table}.`
+        : `${count(alike.length, "table")} have these columns.`}
     </Banner>
   );
 }

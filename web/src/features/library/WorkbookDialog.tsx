@@ -1,7 +1,16 @@
 import { useState, type ReactNode } from "react";
 import { api, type Schemas } from "@/api";
 import { useChange, useProject } from "@/state";
-import { Button, Checkbox, Dialog, downloadOrExplain, Input, Notice, openDialog, SubmitOrCancel } from "@/ui";
+import {
+  Button,
+  Checkbox,
+  Dialog,
+  downloadOrExplain,
+  Input,
+  Notice,
+  openDialog,
+  SubmitOrCancel,
+} from "@/ui";
 
 type Output = Schemas["Output"];
 
@@ -15,24 +24,49 @@ function WorkbookDialog({ close }: { close: () => void }): ReactNode {
   const [outputs, setOutputs] = useState(project.outputs);
   const [error, setError] = useState<Error>();
   const { change, pending } = useChange();
-  const names = new Set([...project.tables, ...project.outputs].map(({ table }) => table));
+  const names = new Set(
+    [...project.tables, ...project.outputs].map(({ table }) => table),
+  );
 
   const edit = (table: string, fields: Partial<Output>): void =>
-    setOutputs(outputs.map((output) => (output.table === table ? { ...output, ...fields } : output)));
+    setOutputs(
+      outputs.map((output) =>
+        output.table === table ? { ...output, ...fields } : output,
+      ),
+    );
 
   async function save(download: boolean): Promise<void> {
-    const saved = await change((path) => api.PUT("/api/projects/{project}/outputs", { params: { path }, body: outputs }), setError);
+    const saved = await change(
+      (path) =>
+        api.PUT("/api/projects/{project}/outputs", {
+          params: { path },
+          body: outputs,
+        }),
+      setError,
+    );
     if (!saved) return;
     close();
-    if (download) await downloadOrExplain(`/api/projects/${project.id}/workbook`, `${project.name}.xlsx`);
+    if (download)
+      await downloadOrExplain(
+        `/api/projects/${project.id}/workbook`,
+        `${project.name}.xlsx`,
+      );
   }
 
   const footer = (
     <>
-      <Button className="mr-auto" disabled={pending} onClick={() => save(false)}>
+      <Button
+        className="mr-auto"
+        disabled={pending}
+        onClick={() => save(false)}
+      >
         Save only
       </Button>
-      <SubmitOrCancel onCancel={close} busy={pending} disabled={!outputs.length}>
+      <SubmitOrCancel
+        onCancel={close}
+        busy={pending}
+        disabled={!outputs.length}
+      >
         Download
       </SubmitOrCancel>
     </>
@@ -54,7 +88,12 @@ function WorkbookDialog({ close }: { close: () => void }): ReactNode {
         ))}
         {[...names].map((table) => {
           const output = outputs.find((known) => known.table === table);
-          const toggle = (): void => setOutputs(output ? outputs.filter((known) => known !== output) : [...outputs, { table }]);
+          const toggle = (): void =>
+            setOutputs(
+              output
+                ? outputs.filter((known) => known !== output)
+                : [...outputs, { table }],
+            );
           return (
             <div key={table} className="contents">
               <Checkbox checked={Boolean(output)} onChange={toggle}>
@@ -65,14 +104,18 @@ function WorkbookDialog({ close }: { close: () => void }): ReactNode {
                 placeholder={table}
                 disabled={!output}
                 value={output?.sheet ?? ""}
-                onChange={(event) => edit(table, { sheet: event.target.value || undefined })}
+                onChange={(event) =>
+                  edit(table, { sheet: event.target.value || undefined })
+                }
               />
               <Input
                 aria-label={`Rows of ${table} to highlight`}
                 placeholder={output && "A condition, such as amount < 0"}
                 disabled={!output}
                 value={output?.highlight ?? ""}
-                onChange={(event) => edit(table, { highlight: event.target.value || undefined })}
+                onChange={(event) =>
+                  edit(table, { highlight: event.target.value || undefined })
+                }
               />
             </div>
           );

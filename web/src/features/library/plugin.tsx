@@ -1,4 +1,9 @@
-import { BookmarkPlus, FilePlus, FileSpreadsheet, FolderOpen } from "lucide-react";
+import {
+  BookmarkPlus,
+  FilePlus,
+  FileSpreadsheet,
+  FolderOpen,
+} from "lucide-react";
 import type { ReactNode } from "react";
 import type { Plugin } from "@/plugins";
 import type { TableProps } from "@/state";
@@ -30,7 +35,10 @@ function AddFilesItem({ version }: TableProps): ReactNode {
   const addFiles = useAddFiles();
   return (
     version.gathers && (
-      <MenuItem icon={FilePlus} onSelect={() => addFiles(() => openReplay({ kind: "steps" }))}>
+      <MenuItem
+        icon={FilePlus}
+        onSelect={() => addFiles(() => openReplay({ kind: "steps" }))}
+      >
         Add files to this table…
       </MenuItem>
     )
@@ -46,5 +54,12 @@ function WorkbookItem(): ReactNode {
 }
 
 export default {
-  slots: { scriptMenu: SaveItem, openScriptMenu: OpenItem, message: WaitingScript, tableBanner: SameColumns, tableMenu: AddFilesItem, downloadMenu: WorkbookItem },
+  slots: {
+    scriptMenu: SaveItem,
+    openScriptMenu: OpenItem,
+    message: WaitingScript,
+    tableBanner: SameColumns,
+    tableMenu: AddFilesItem,
+    downloadMenu: WorkbookItem,
+  },
 } satisfies Plugin;

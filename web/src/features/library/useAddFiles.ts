@@ -7,7 +7,12 @@ export function useAddFiles(): (then?: () => void) => void {
   const { change } = useChange();
   return (then) =>
     pickFiles(async (files) => {
-      const state = await change((path) => api.POST("/api/projects/{project}/files", { params: { path }, ...withFiles(files) }));
+      const state = await change((path) =>
+        api.POST("/api/projects/{project}/files", {
+          params: { path },
+          ...withFiles(files),
+        }),
+      );
       if (state) then?.();
     });
 }

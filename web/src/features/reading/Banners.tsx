@@ -29,7 +29,11 @@ function Close({ banner }: { banner: string }): ReactNode {
 
 export function Banners({ version, current }: TableProps): ReactNode {
   const closed = useIsClosed(version.id);
-  return current && version.notices.length > 0 && !closed && <Notices version={version} />;
+  return (
+    current &&
+    version.notices.length > 0 &&
+    !closed && <Notices version={version} />
+  );
 }
 
 function Notices({ version }: { version: Version }): ReactNode {
@@ -78,4 +82,3 @@ function Notices({ version }: { version: Version }): ReactNode {
     </Banner>
   );
 }
-
