@@ -256,6 +256,7 @@ mod tests {
             sha256: "ab12".into(),
         }];
         let report = Report {
+            notices: &[],
             title: "</title>",
             made_at: "noon",
             sources: &sources,

@@ -82,7 +82,10 @@ function ReplayDialog({
     );
     if (!state) return;
     close();
-    showResult(state.tables.at(-1)?.table);
+    const ran = state.messages.at(-1)?.body;
+    const last = ran?.type === "ran" ? ran.versions.at(-1) : undefined;
+    const result = state.tables.find(({ id }) => id === last?.id);
+    showResult((result ?? state.tables.at(-1))?.table);
     await refreshLibrary();
   }
 
