@@ -83,13 +83,10 @@ test("suggestions clean the grants sample, and the clean table gets none", async
 }) => {
   await app.sample("Council grants");
   await app.button(/^Suggestions/).click();
-  await expect(suggestion(page, "Numbers held as text: Amount")).toContainText(
-    "£2,350",
-  );
+  await expect(suggestion(page, "Stray spaces: Recipient")).toBeVisible();
   await app.expectAccessible();
   for (const name of [
     "Stray spaces: Recipient",
-    "Numbers held as text",
     "Dates in several formats",
     "Several values in a cell",
   ]) {

@@ -157,19 +157,23 @@ fn the_century_and_a_lone_comma_are_asked() {
 }
 
 #[test]
-fn a_value_that_does_not_convert_is_named_and_can_be_stripped() {
+fn a_value_that_does_not_convert_is_named_and_its_amount_can_be_taken() {
     let tables = tables(&[("t", "n / 1 / 2.5 / ~50")]);
     let (cx, mut conversation) = (Context::new(&tables), Conversation::default());
     let asked = question(conversation.choose(
         &cx,
         vec![candidate("Summarise t: the sum of n as total", &[])],
     ));
-    assert!(asked.text.contains("row 3 holds “~50”"), "{}", asked.text);
-    assert_eq!(result(conversation.answer(&cx, Answer::Choice(0))), "53.5");
+    assert!(
+        asked.text.contains("“~50”, first in row 3"),
+        "{}",
+        asked.text
+    );
+    assert_eq!(result(conversation.answer(&cx, Answer::Choice(1))), "53.5");
 }
 
 #[test]
-fn one_currency_is_stripped_without_asking_but_mixed_units_and_losses_are_asked() {
+fn one_currency_is_totalled_without_asking_but_mixed_units_and_losses_are_asked() {
     let total = |cells: &str| {
         let tables = tables(&[("t", cells)]);
         Conversation::default().choose(
@@ -178,10 +182,14 @@ fn one_currency_is_stripped_without_asking_but_mixed_units_and_losses_are_asked(
         )
     };
     assert_eq!(result(total("n / $5 / $7")), "12");
-    assert_eq!(proposal(total("n / $5 / $7")).notices.len(), 1);
+    assert_eq!(proposal(total("n / $5 / $7")).script.steps.len(), 1);
     assert_eq!(
-        texts(&question(total("n / 5 kg / 300 g")))[1],
-        "Stop, so that I can correct them"
+        texts(&question(total("n / 5 kg / 300 g"))),
+        ["Count in kg", "Count in g"]
+    );
+    assert_eq!(
+        texts(&question(total("n / $5 / €7 / $1")))[0],
+        "Keep them apart"
     );
     assert_eq!(
         texts(&question(total("n / 5 / lots"))),

@@ -3,6 +3,7 @@
 use std::iter::Sum;
 
 use reins_matching::{DoubtfulPair, Report};
+use reins_script::Problem;
 use reins_script::spelling::means_missing;
 use reins_script::wording::{counted, listed};
 use reins_table::Table;
@@ -34,6 +35,9 @@ pub struct Effect {
     /// Fuzzy matches for a person to review, the most doubtful first.
     #[serde(skip)]
     pub doubtful: Vec<DoubtfulPair>,
+    /// Rows of totals were summed with the rest. A step stops at that, and a check goes on.
+    #[serde(skip)]
+    pub double_count: Option<Problem>,
 }
 
 /// How many cells of a column differ from before, and how many of those have lost their value.

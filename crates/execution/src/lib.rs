@@ -7,6 +7,7 @@
 mod effect;
 mod evaluate;
 mod plan;
+mod remedies;
 mod replay;
 mod run;
 mod sort;
@@ -18,4 +19,4 @@ pub use replay::{
     adapt_inputs, describe_columns, find_jumps, named_columns, read_as_before, remember,
 };
 pub use run::{Run, StepRun, run, run_watched};
-pub use sort::sort_rows;
+pub use sort::{sort_rows, state_orders};

@@ -22,7 +22,7 @@ pub fn describe_columns(table: &Table) -> Vec<InputColumn> {
     let column = |column: &Column| InputColumn {
         name: column.name().to_owned(),
         kind: column.reading().kind,
-        spelling: column.reading().certain_spelling(),
+        spelling: column.certain_spelling(),
     };
     table.columns().iter().map(column).collect()
 }
@@ -247,11 +247,7 @@ pub fn read_as_before(column: &Column, before: &InputColumn) -> Option<Column> {
             .flatten()
             .all(reins_script::spelling::means_missing) =>
         {
-            Reading {
-                kind: Some(kind),
-                spelling: before.spelling,
-                doubt: None,
-            }
+            Reading::new(kind, before.spelling)
         }
         _ => {
             // Decimals that needed no thousands marks were written with a point.

@@ -4,11 +4,11 @@ use std::ops::ControlFlow;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use reins_script::plan::Plan;
-use reins_script::steps::{Action, Interpret, Measure, Pivot};
-use reins_script::{Catalog, Change, CheckedScript, Code, Lowered, Problem, Script, Step, Write};
+use reins_script::{Catalog, CheckedScript, Code, Lowered, Problem, Script, Step, Write};
 use reins_table::{Table, Tables};
 
 use crate::plan::{divide, execute};
+use crate::remedies::{settle_totals, with_fixes};
 use crate::{Effect, replay};
 
 /// The outcome of a script that ran to its end.
@@ -182,7 +182,11 @@ fn execute_counting(plan: &Plan, tables: &Tables) -> Result<(Table, Effect), Pro
         reshaped: source.is_none(),
         ..Effect::default()
     };
-    Ok((execute(plan, tables, &mut effect)?, effect))
+    let table = execute(plan, tables, &mut effect);
+    match effect.double_count.take() {
+        Some(problem) => Err(settle_totals(problem, plan, tables)),
+        None => Ok((table?, effect)),
+    }
 }
 
 impl StepRun {
@@ -195,74 +199,4 @@ impl StepRun {
         });
         self.written.insert(name, table);
     }
-}
-
-/// Adds the remedies that need the step and its tables, which a primitive does not know.
-fn with_fixes(mut problem: Problem, step: &Step, catalog: &Catalog, tables: &Tables) -> Problem {
-    if let (
-        Code::RepeatedKey,
-        Action::Pivot(
-            pivot @ Pivot {
-                of: Measure::Only(column),
-                ..
-            },
-        ),
-    ) = (problem.code, &step.action)
-    {
-        let list = Measure::List {
-            column: column.clone(),
-            separator: ", ".to_owned(),
-        };
-        let measures = [
-            ("Add them up", Measure::Sum(column.clone())),
-            ("Take their mean", Measure::Mean(column.clone())),
-            ("Take the first", Measure::First(column.clone())),
-            ("Take the last", Measure::Last(column.clone())),
-            ("List them all", list),
-        ];
-        for (text, of) in measures {
-            problem = problem.with_fix(
-                text,
-                Change::Replace(Step {
-                    action: Pivot {
-                        of,
-                        ..pivot.clone()
-                    }
-                    .into(),
-                    ..step.clone()
-                }),
-            );
-        }
-    }
-    let (Code::Ambiguous, [], Some(evidence)) = (
-        problem.code,
-        problem.fixes.as_slice(),
-        problem.evidence.first().cloned(),
-    ) else {
-        return problem;
-    };
-    let doubt = |name: &String| {
-        Some((
-            name.clone(),
-            tables
-                .get(name)?
-                .column(&evidence.column)
-                .ok()?
-                .reading()
-                .doubt?,
-        ))
-    };
-    if let Some((table, doubt)) = catalog.members(&step.tables_read()).iter().find_map(doubt) {
-        for (text, meaning) in doubt.answers() {
-            let interpret = Step::new(
-                &table,
-                Interpret {
-                    column: evidence.column.clone(),
-                    meaning: *meaning,
-                },
-            );
-            problem = problem.with_fix(*text, Change::InsertBefore(interpret));
-        }
-    }
-    problem
 }

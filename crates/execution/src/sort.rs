@@ -1,9 +1,10 @@
-//! The order of rows: stable, with blanks last, and text in alphabetical order.
+//! The order of rows: stable, with blanks last, and text by its meaning or else by the alphabet.
 
 use foldhash::HashMap;
 use polars_core::prelude::*;
 use polars_ops::prelude::{RankOptions, SeriesRank};
-use reins_script::{Problem, SortKey, Type, Value};
+use reins_script::formula::undecided;
+use reins_script::{Order, Problem, SortKey, Type, Value};
 use reins_table::{BLOCK, Column, Groups, Table, Text, Values, build_array, interrupt, key_column};
 
 /// A key column, and whether it sorts in descending order.
@@ -14,11 +15,63 @@ pub fn sort_rows(table: &Table, keys: &[SortKey]) -> Result<Vec<u32>, Problem> {
     let mut order_keys = Vec::new();
     for key in keys {
         let column = table.column(&key.column)?;
-        let by_value = order_key(column.certain_values()?);
-        let columns = stated_ranks(column).into_iter().chain([by_value]);
+        let by_value = order_key(column.ordered_values()?);
+        let by_meaning = meaning_ranks(column, text_order(column, key))?;
+        let columns = stated_ranks(column)
+            .into_iter()
+            .chain(by_meaning)
+            .chain([by_value]);
         order_keys.extend(columns.map(|column| (column, key.descending)));
     }
     Ok(arg_sort(order_keys, table.height()))
+}
+
+fn text_order(column: &Column, key: &SortKey) -> Order {
+    match key.text_order {
+        Order::Usual => column.text_order(),
+        _ if column.kind() != Type::Text => Order::Usual,
+        stated => stated,
+    }
+}
+
+/// The keys with the order that their text follows, where they leave that to the cells.
+pub fn state_orders(table: &Table, keys: &[SortKey]) -> Vec<SortKey> {
+    let stated = |key: &SortKey| match table.column(&key.column) {
+        Ok(column) if key.text_order == Order::Usual && column.order().is_none() => SortKey {
+            text_order: column.text_order(),
+            ..key.clone()
+        },
+        _ => key.clone(),
+    };
+    keys.iter().map(stated).collect()
+}
+
+/// A sentence for each order that the keys do not name, and the cells decided.
+pub(crate) fn describe_orders(table: &Table, keys: &[SortKey]) -> Vec<String> {
+    let stated = state_orders(table, keys).into_iter().zip(keys);
+    let decided = stated.filter(|(stated, key)| stated != *key);
+    let describe =
+        |(key, _): (SortKey, _)| format!("{} is sorted {}.", key.column, key.text_order.words());
+    decided.map(describe).collect()
+}
+
+/// The key of each different cell is made once. Cells that do not fit the order have none.
+fn meaning_ranks(column: &Column, order: Order) -> Result<Option<Series>, Problem> {
+    if order == Order::Undecided {
+        return Err(undecided(column.name()));
+    }
+    let values = column.values();
+    Ok(order.has_meaning().then(|| {
+        let groups = Groups::of_values(values);
+        let cell = |group: usize| values.str(groups.firsts()[group] as usize);
+        let key = |group: usize| {
+            cell(group)
+                .and_then(|cell| order.key(cell))
+                .unwrap_or_default()
+                .into()
+        };
+        rank_groups(Text::from_fn(groups.len(), &[], key).into_series(), &groups)
+    }))
 }
 
 /// Sorts by each key in turn, the least important first. Nulls come last.
@@ -102,6 +155,11 @@ fn rank_text(values: &Values, groups: &Groups) -> Series {
     let cells = fold_text(values, groups.len(), |group| {
         groups.firsts()[group] as usize
     });
+    rank_groups(cells, groups)
+}
+
+/// For each row, the rank of its group's cell.
+fn rank_groups(cells: Series, groups: &Groups) -> Series {
     let ranks = interrupt::run_opaque(cells.len(), move || {
         cells.rank(RankOptions::default(), None)
     });

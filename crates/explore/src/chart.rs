@@ -1,8 +1,9 @@
 //! The points of a quick chart, made from all the rows in view.
 
 use foldhash::HashSet;
+use reins_execution::sort_rows;
 use reins_script::wording::counted;
-use reins_script::{Code, Problem};
+use reins_script::{Code, Problem, SortKey};
 use reins_table::{Column, Table};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
@@ -61,8 +62,8 @@ impl ChartSpec {
         let y = self.y.as_ref().map(|name| table.column(name)).transpose()?;
         self.check(x, y)?;
         let shown = self.view.visible_rows(table, censuses, None)?;
-        let in_view =
-            (0..table.height()).filter(|row| shown.as_ref().is_none_or(|shown| shown[*row]));
+        let in_view = (0..table.height())
+            .filter(|row| shown.as_ref().is_none_or(|shown| shown[*row]) && !table.is_total(*row));
         let amounts = y.map(Column::certain_values).transpose()?;
         let census = censuses(x);
         let entry = |row: usize| {
@@ -80,6 +81,10 @@ impl ChartSpec {
         let blank = in_view.count() - entries.len();
         notes.extend(
             (blank > 0).then(|| format!("Leaves out {} with a blank.", counted(blank, "row"))),
+        );
+        let totals = table.total_rows.len();
+        notes.extend(
+            (totals > 0).then(|| format!("Leaves out {} of totals.", counted(totals, "row"))),
         );
         let points = match self.kind {
             ChartKind::Bar => self.bars(&census, &entries, &mut notes),
@@ -140,6 +145,15 @@ impl ChartSpec {
             .iter()
             .filter_map(|(_, cell)| bar(*cell as usize))
             .collect();
+        if bars.is_empty() && census.cells.is_sequence() {
+            let order =
+                sort_rows(&census.table("x"), &[SortKey::new("x", false)]).unwrap_or_default();
+            let cells = order.into_iter().map(|cell| cell as usize);
+            bars = cells
+                .filter(|cell| !census.cells.values().is_blank(*cell))
+                .filter_map(bar)
+                .collect();
+        }
         if bars.is_empty() || bars.len() > MOST_BARS {
             bars = census.present_cells().filter_map(bar).collect();
             bars.sort_by(|a, b| b.1.total_cmp(&a.1));

@@ -198,7 +198,7 @@ impl JoinTrial<'_> {
                 .table(&self.join.other)?
                 .column(key.other.as_ref().unwrap_or(&key.column))?;
             let own = Census::of(alone.column(&key.column)?);
-            let details = own.details(None, "");
+            let details = own.details(None, &[], "");
             if details.profile.missing > 0 {
                 let rows = counted(details.profile.missing, "row");
                 review.warnings.push(format!(
@@ -373,7 +373,7 @@ fn composite_keys(table: &Table, join: &Join) -> Result<Vec<Counted>, Problem> {
     let parts = join.on.iter().map(|key| Formula::column(&key.column));
     let keys = evaluate(table, &Formula::value(", ").then(Function::TextJoin, parts))?;
     Ok(Census::of(&Column::from_values("key", keys))
-        .details(None, "")
+        .details(None, &[], "")
         .values
         .into_iter()
         .take(MOST_LISTED)

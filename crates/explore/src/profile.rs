@@ -1,9 +1,11 @@
 //! What a column holds, over all of its rows or those in view.
 
+use std::borrow::Cow;
 use std::cmp::Reverse;
 
 use itertools::Itertools;
 use reins_script::{Type, Value};
+use reins_table::{Column, Doubt, Values};
 use serde::Serialize;
 use utoipa::ToSchema;
 
@@ -87,10 +89,18 @@ impl Census {
         }
     }
 
-    /// Among `rows`, or all. `find` narrows the list of values.
-    pub fn details(&self, rows: Option<&[bool]>, find: &str) -> ColumnDetails {
+    /// Among `rows`, or all. The statistics pass over `total_rows`, and `find` narrows the list of values.
+    pub fn details(&self, rows: Option<&[bool]>, total_rows: &[u32], find: &str) -> ColumnDetails {
         let in_view = rows.map(|rows| self.counts_in(rows));
         let counts = in_view.as_deref().unwrap_or(&self.counts);
+        let mut of_data = Cow::from(counts);
+        for row in total_rows
+            .iter()
+            .map(|row| *row as usize)
+            .filter(|row| rows.is_none_or(|rows| rows[*row]))
+        {
+            of_data.to_mut()[self.of_row[row] as usize] -= 1;
+        }
         let present = self.present_cells().filter(|cell| counts[*cell] > 0);
         let find = Value::sort_key(find);
         let is_listed = |cell: &usize| {
@@ -104,7 +114,7 @@ impl Census {
             profile: self.profile_of(counts),
             statistics: match is_text {
                 true => self.length_statistics(present.clone()),
-                false => self.statistics(counts),
+                false => self.statistics(&of_data),
             },
             values: self.commonest(found.iter().copied(), counts, MOST_VALUES),
             found: found.len(),
@@ -181,6 +191,16 @@ impl Census {
         self.cells.value(cell as usize).to_string()
     }
 
+    /// A value as a step would write it, and with its unit.
+    fn show(&self, value: Value) -> String {
+        let unit = self.cells.unit();
+        let cell = Column::in_unit("", Values::of(&[value], None), unit)
+            .cell(0)
+            .into_owned();
+        unit.filter(|unit| !unit.is_written())
+            .map_or(cell.clone(), |unit| format!("{cell} {unit}"))
+    }
+
     fn statistics(&self, counts: &[u32]) -> Vec<Statistic> {
         let ordered = self.sorted_cells();
         let at = |share: f64| quantile(ordered, counts, share);
@@ -188,10 +208,12 @@ impl Census {
             return Vec::new();
         };
         let mut found = vec![
-            ("Least", self.standard_spelling(least.1)),
-            ("Greatest", self.standard_spelling(most.1)),
+            ("Least", self.show(self.cells.value(least.1 as usize))),
+            ("Greatest", self.show(self.cells.value(most.1 as usize))),
         ];
-        if self.kind().is_number() {
+        // A mean of two currencies, or of numbers that may be thousands, would mean nothing.
+        let doubt = self.cells.reading().doubt;
+        if self.kind().is_number() && matches!(doubt, None | Some(Doubt::Unit)) {
             let total = |term: &dyn Fn(f64) -> f64| {
                 ordered
                     .iter()
@@ -203,12 +225,12 @@ impl Census {
             let lower = at((rows - 0.5) / rows / 2.0).unwrap_or(upper);
             found.push((
                 "Median",
-                Value::float(f64::midpoint(lower.0, upper.0)).to_string(),
+                self.show(Value::float(f64::midpoint(lower.0, upper.0))),
             ));
-            found.push(("Mean", format_rounded(mean)));
+            found.push(("Mean", self.show(round(mean))));
             if rows > 1.0 {
                 let variance = total(&|number| (number - mean).powi(2)) / (rows - 1.0);
-                found.push(("Standard deviation", format_rounded(variance.sqrt())));
+                found.push(("Standard deviation", self.show(round(variance.sqrt()))));
             }
         }
         name_statistics(found)
@@ -236,7 +258,7 @@ fn name_statistics(statistics: Vec<(&str, String)>) -> Vec<Statistic> {
 }
 
 /// To two places, or to four digits if that is finer.
-fn format_rounded(number: f64) -> String {
+fn round(number: f64) -> Value {
     let places = (3.0 - number.abs().log10().floor()).clamp(2.0, 15.0) as usize;
-    Value::float(format!("{number:.places$}").parse().unwrap_or(number)).to_string()
+    Value::float(format!("{number:.places$}").parse().unwrap_or(number))
 }

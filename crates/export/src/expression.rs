@@ -2,8 +2,10 @@
 
 use itertools::Itertools;
 use reins_script::formula::{TimeUnit, unit_named};
-use reins_script::{Formula, Function, Type, Value};
+use reins_script::plan::Scope;
+use reins_script::{Formula, Function, Order, Type, Unit, Value};
 
+use crate::amounts::write_in_unit;
 use crate::dialect::{Expression, Translation, refusal};
 use crate::frame::Frame;
 use crate::rewrite::apply_rule;
@@ -70,6 +72,25 @@ impl Writer<'_> {
                 if frame.column(column)?.spelling.is_some() =>
             {
                 self.reference(frame, column)?
+            }
+            (Function::Text, [Formula::Column(column)])
+                if frame.column(column)?.unit.is_some_and(Unit::is_written) =>
+            {
+                let held = frame.column(column)?.clone();
+                let text = write_in_unit(
+                    Formula::column(column).then(Function::Coalesce, [Formula::BLANK]),
+                    held.kind,
+                    held.unit,
+                )?;
+                self.value(frame, &text, &Scope::default())?
+            }
+            (Function::OrderKey, [text, Formula::Value(order)]) => {
+                let key = self.order_key(
+                    frame,
+                    text,
+                    Order::named(&order.as_text()).unwrap_or_default(),
+                )?;
+                self.expression(frame, &key)?
             }
             (Function::Text, [value]) => self
                 .expression(frame, value)

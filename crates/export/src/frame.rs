@@ -1,7 +1,7 @@
 //! What the translator knows of a table in the exported code.
 
 use reins_script::formula::Context;
-use reins_script::{Formula, InputColumn, Problem, Schema, Spelling, Type, Value};
+use reins_script::{Field, Formula, InputColumn, Problem, Schema, Spelling, Type, Unit, Value};
 
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Frame {
@@ -19,6 +19,8 @@ pub(crate) struct FrameColumn {
     /// Set while the code holds the cells as text, as Reins does until a step computes them.
     pub spelling: Option<Spelling>,
     pub order: Vec<String>,
+    /// What its values are in.
+    pub unit: Option<Unit>,
 }
 
 impl FrameColumn {
@@ -27,6 +29,9 @@ impl FrameColumn {
             name: name.to_owned(),
             kind,
             spelling: Some(spelling),
+            unit: spelling
+                .unit
+                .filter(|unit| ![Unit::number(), Unit::anything()].contains(unit)),
             order: Vec::new(),
         }
     }
@@ -37,6 +42,7 @@ impl FrameColumn {
             name: name.to_owned(),
             kind,
             spelling: (kind == Type::Text).then(Spelling::default),
+            unit: None,
             order: Vec::new(),
         }
     }
@@ -52,6 +58,20 @@ impl FrameColumn {
 
 impl Frame {
     pub fn schema(&self) -> Schema {
+        let field = |column: &FrameColumn| Field {
+            name: column.name.clone(),
+            kind: Some(column.kind),
+            unit: column.unit,
+            order: column
+                .spelling
+                .and_then(|spelling| spelling.order)
+                .unwrap_or_default(),
+        };
+        self.columns.iter().map(field).collect()
+    }
+
+    /// Without units and orders, which the formulas of a plan have dealt with already.
+    fn types(&self) -> Schema {
         Schema::new(
             self.columns
                 .iter()
@@ -90,7 +110,7 @@ impl Frame {
     pub fn resolve(&self, formula: &Formula) -> Result<(Formula, Option<Type>), Problem> {
         let (formula, kind) = formula.resolve(Context {
             table: &self.name,
-            schema: &self.schema(),
+            schema: &self.types(),
         })?;
         let is_constant = formula.columns().is_empty() && !formula.uses_other_rows();
         let constant = is_constant.then(|| formula.evaluate(|_| Value::Blank).ok());

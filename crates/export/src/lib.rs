@@ -3,11 +3,13 @@
 //! One translator works from the plan's primitives. What differs between the targets is data, in
 //! `targets/`: a template for each function and statement, and the helper functions that they call.
 
+mod amounts;
 mod dialect;
 mod expression;
 mod frame;
 mod notebook;
 mod ops;
+mod ordering;
 mod over_rows;
 mod patterns;
 mod program;

@@ -6,10 +6,10 @@ use reins_script::{Formula, Function, Problem, Type};
 use crate::frame::Frame;
 use crate::writer::Writer;
 
-/// A formula of the shared rules, with `a`, `b` and `c` filled in.
+/// A formula of the shared rules, with `a` to `d` filled in.
 pub(crate) fn apply_rule(rule: &str, arguments: &[Formula]) -> Result<Formula, Problem> {
     let argument = |name: &str| {
-        "abc"
+        "abcd"
             .find(name)
             .and_then(|index| arguments.get(index))
             .cloned()

@@ -1,9 +1,9 @@
 //! Columns and constants as code, and values from one type to another.
 
-use reins_script::spelling::{DateOrder, DecimalMark};
+use reins_script::spelling::{DateOrder, DecimalMark, Zones};
 use reins_script::{Formula, Function, Type, Value};
 
-use crate::dialect::{Expression, Translation};
+use crate::dialect::{Expression, Translation, refusal};
 use crate::frame::Frame;
 use crate::writer::Writer;
 
@@ -141,6 +141,14 @@ impl Writer<'_> {
         let (Some(spelling), kind) = (held.spelling, Some(held.kind)) else {
             return Ok(cells);
         };
+        if spelling.zones == Some(Zones::Offsets) {
+            return Err(refusal(format!(
+                "it cannot read the offsets of the times in {name}"
+            )));
+        }
+        if let Some(unit) = spelling.unit.filter(|_| held.kind != Type::Text) {
+            return self.read_in_unit(frame, name, spelling, unit);
+        }
         match held.kind {
             Type::Text => Ok(cells),
             Type::Integer if spelling.decimal_mark.is_none() => {

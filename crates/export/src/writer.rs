@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use itertools::Itertools;
 use reins_script::plan::Scope;
 use reins_script::wording::unused;
-use reins_script::{Formula, Function, InputColumn, Problem, SortKey, Spelling, Type};
+use reins_script::{Formula, Function, InputColumn, Order, Problem, SortKey, Spelling, Type};
 
 use crate::dialect::{Dialect, Expression, parse_templates, refusal};
 use crate::frame::{Frame, FrameColumn};
@@ -322,7 +322,26 @@ impl<'a> Writer<'a> {
                     .then(Function::Text, [])
                     .then(Function::Switch, ranks)
             });
-            for formula in ranked.into_iter().chain([self.sortable(frame, &cell)?]) {
+            let held = frame.column(&key.column)?;
+            let remembered = held
+                .spelling
+                .and_then(|spelling| spelling.order)
+                .unwrap_or_default();
+            let order = if key.text_order == Order::Usual {
+                remembered
+            } else {
+                key.text_order
+            };
+            let has_meaning =
+                order.has_meaning() && held.kind == Type::Text && held.order.is_empty();
+            let by_meaning = has_meaning
+                .then(|| self.order_key(frame, &cell, order))
+                .transpose()?;
+            for formula in ranked
+                .into_iter()
+                .chain(by_meaning)
+                .chain([self.sortable(frame, &cell)?])
+            {
                 let value = self.value(frame, &formula, &Scope::default())?;
                 written.push(
                     self.dialect
@@ -351,10 +370,17 @@ impl<'a> Writer<'a> {
         suits: impl Fn(&Spelling) -> bool,
     ) -> Outcome {
         let held = frame.column(name)?.clone();
-        if held.spelling.as_ref().is_some_and(suits) || held.kind == Type::Text {
+        let stays = |spelling: &Spelling| suits(spelling) || spelling.unit.is_some();
+        if held.spelling.as_ref().is_some_and(stays) || held.kind == Type::Text {
             return Ok(());
         }
-        let value = self.value(frame, &Formula::column(name), &Scope::default())?;
+        let is_written = held.unit.is_some_and(|unit| unit.is_written());
+        let value = if is_written {
+            Formula::column(name).then(Function::Text, [])
+        } else {
+            Formula::column(name)
+        };
+        let value = self.value(frame, &value, &Scope::default())?;
         let mut text = self.to_text(frame, value)?;
         if held.spelling.is_some() {
             text = self.call(
@@ -367,7 +393,10 @@ impl<'a> Writer<'a> {
         self.assign(
             frame,
             FrameColumn {
-                spelling: Some(Spelling::default()),
+                spelling: Some(Spelling {
+                    unit: held.unit,
+                    ..Spelling::default()
+                }),
                 ..held
             },
             text,

@@ -1,5 +1,5 @@
 CREATE OR REPLACE TEMP MACRO strip(cell) AS
-    regexp_replace(cell, '^[\s\pZ]+|[\s\pZ]+$', '', 'g');
+    regexp_replace(cell, '^[\s\pZ\x{200b}-\x{200f}\x{202a}-\x{202e}\x{2060}\x{feff}\x{ad}]+|[\s\pZ\x{200b}-\x{200f}\x{202a}-\x{202e}\x{2060}\x{feff}\x{ad}]+$', '', 'g');
 
 
 CREATE OR REPLACE TEMP MACRO finite(x) AS CASE WHEN isfinite(x) THEN x END;

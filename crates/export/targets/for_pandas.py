@@ -90,6 +90,11 @@ def value_of(cell: str, mark: str) -> float | None:
     return float(plain) if re.fullmatch(form, plain, re.ASCII) else None
 
 
+def strip(cells: "pd.Series[str]") -> "pd.Series[str]":
+    spaces = "[\\s\xa0\u2000-\u200f\u202a-\u202f\u2060\u3000\ufeff\xad]+"
+    return cells.str.replace(f"^{spaces}|{spaces}$", "", regex=True)
+
+
 def number(cells: pd.Series, mark: str) -> pd.Series:
     return certain(cells, each(value_of, "Float64", cells, mark))
 

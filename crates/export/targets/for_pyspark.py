@@ -108,7 +108,8 @@ def or_blank(text: Column) -> Column:
 
 
 def strip(cell: Column) -> Column:
-    return F.regexp_replace(cell, r"(?U)^\s+|\s+$", "")
+    spaces = r"[\s\u200b-\u200f\u202a-\u202e\u2060\ufeff\xad]+"
+    return F.regexp_replace(cell, f"(?U)^{spaces}|{spaces}$", "")
 
 
 def finite(value: Column) -> Column:

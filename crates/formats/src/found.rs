@@ -26,6 +26,10 @@ pub struct FoundTable {
     pub labels: BTreeMap<String, String>,
     /// Some of its numbers were stored as such, so a point in them is surely a decimal point.
     pub stores_fractions: bool,
+    /// The columns whose numbers a workbook stores as text.
+    pub stored_as_text: Vec<String>,
+    /// The columns with formulas that have no result.
+    pub uncomputed: Vec<String>,
     /// The file states each column's type, so no spelling is in doubt.
     pub has_declared_types: bool,
     pub source: FileSource,
@@ -42,6 +46,8 @@ impl FoundTable {
             header: Vec::new(),
             labels: BTreeMap::new(),
             stores_fractions: false,
+            stored_as_text: Vec::new(),
+            uncomputed: Vec::new(),
             has_declared_types: false,
             source: FileSource::default(),
         }

@@ -4,7 +4,8 @@ use std::io::{self, BufWriter, Write};
 use std::ops::Range;
 
 use rayon::prelude::*;
-use reins_table::{BATCH, Table, Values, prefetch};
+use reins_script::spelling::Zones;
+use reins_table::{BATCH, Column, Table, Values, prefetch};
 
 use crate::format::Sink;
 
@@ -35,10 +36,20 @@ impl Lines {
     }
 }
 
-/// The values for a format that has types. A spelling in doubt stays text, rather than be guessed.
+/// The values for a format that has types. A spelling in doubt stays text, rather than be guessed,
+/// and so does a cell whose unit or offset would be lost.
 pub fn typed_columns(table: &Table) -> Vec<Values> {
     let columns = table.columns().par_iter();
-    columns.map(|column| column.keys().into_owned()).collect()
+    let values = |column: &Column| {
+        let reading = column.reading();
+        match (reading.spelling.unit, reading.spelling.zones) {
+            (Some(_), _) if column.is_as_typed() => column.text_values(),
+            (_, Some(Zones::Offsets)) => column.text_values(),
+            (_, Some(Zones::Utc)) => Values::from_series(column.stored_values().series()),
+            _ => column.stored_values().into_owned(),
+        }
+    };
+    columns.map(values).collect()
 }
 
 fn rows_per_block(table: &Table) -> usize {

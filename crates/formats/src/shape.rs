@@ -1,19 +1,17 @@
 //! What a cell looks like. Headers, notes and separators are told apart by this; types are not.
 
-use std::borrow::Cow;
-
-use reins_script::Spelling;
 use reins_script::spelling::{
-    DateOrder, DecimalMark, USUAL_LATEST_YEAR, means_missing, read_date_time, read_number,
-    read_time,
+    DateOrder, DecimalMark, Side, USUAL_LATEST_YEAR, means_missing, read_figure, read_instant,
+    read_number, read_time,
 };
+use reins_script::units::Quantity;
+use reins_script::{Spelling, Unit, Value};
 
 /// Words that stand in for a value, and so do not make a row a header.
 const STAND_INS: &[&str] = &[
     "unknown", "missing", "tbd", "tba", "pending", "absent", "?", "..", "...", "…", "*", "**",
     "inf", "infinity",
 ];
-pub const CURRENCIES: &[char] = &['$', '€', '£', '¥', '₹'];
 const AROUND_NUMBERS: &[char] = &[
     '$', '€', '£', '¥', '₹', '%', '<', '>', '~', '*', ' ', '\u{a0}',
 ];
@@ -66,16 +64,30 @@ impl Shape {
     }
 }
 
-/// The cell as a number in either convention, whatever signs surround it.
+/// The cell as a number in either convention, whatever signs, scale or currency surround it.
 pub fn parse_number(cell: &str) -> Option<f64> {
-    let mut digits = Cow::Borrowed(cell.trim_matches(AROUND_NUMBERS));
-    if digits.starts_with(['-', '(']) && digits.contains(CURRENCIES) {
-        digits = digits.replacen(CURRENCIES, "", 1).into();
-    }
     [DecimalMark::Point, DecimalMark::Comma]
         .into_iter()
-        .find_map(|mark| read_number(&digits, Some(mark)))?
-        .as_f64()
+        .find_map(|mark| parse_number_with(cell, mark))
+}
+
+/// A measure such as `5 kg` or `30 days` is left out, since it often names a column.
+pub fn parse_number_with(cell: &str, mark: DecimalMark) -> Option<f64> {
+    let cell = cell.trim_matches(AROUND_NUMBERS);
+    let figure = || {
+        let figure = read_figure(cell, mark)?;
+        let is_amount = |unit: Unit| matches!(unit.quantity(), Quantity::Money | Quantity::Share);
+        let number = if figure.side == Some(Side::Debit) {
+            -figure.number
+        } else {
+            figure.number
+        };
+        figure
+            .unit
+            .map_or(figure.scale == 0, is_amount)
+            .then_some(Value::Decimal(number))
+    };
+    read_number(cell, Some(mark)).or_else(figure)?.as_f64()
 }
 
 fn is_temporal(cell: &str) -> bool {
@@ -87,7 +99,7 @@ fn is_temporal(cell: &str) -> bool {
     read_time(cell).is_some()
         || [DateOrder::DayFirst, DateOrder::MonthFirst]
             .into_iter()
-            .any(|order| read_date_time(cell, &spelling(order)).is_some())
+            .any(|order| read_instant(cell, &spelling(order)).is_some())
 }
 
 pub fn count_words(cell: &str) -> usize {

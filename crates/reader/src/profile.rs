@@ -7,9 +7,9 @@ use foldhash::{HashMap, HashSet};
 use itertools::Itertools;
 use reins_intent::names::{key, name_words, singular, stem, value_key};
 use reins_script::spelling::{
-    DateOrder, DecimalMark, Spelling, means_missing, read_boolean, read_date, read_number_within,
+    DateOrder, DecimalMark, Spelling, means_missing, read_boolean, read_date_time, read_figure,
 };
-use reins_script::{Formula, Function, Type, Value, units};
+use reins_script::{Formula, Order, Type, Value, units};
 use reins_table::Column;
 
 use crate::lexicon::LEXICON;
@@ -24,7 +24,7 @@ const SAMPLED_CELLS: usize = 400;
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Nature {
     Number,
-    /// Numbers with signs or units around them, such as `$1,200`.
+    /// Numbers with a unit, such as `$1,200`, or numbers that a few other cells keep as text.
     Amount,
     Date,
     /// Dates that are still text, such as a column of mixed spellings.
@@ -88,7 +88,7 @@ impl Profile {
             singular: singular(&key(column.name())),
             words: LEXICON.stems(column.name()),
             kind,
-            nature: nature(kind, &cells),
+            nature: nature(column, &cells),
             has_blanks: cells.len() < seen,
             cells,
             values: Rc::new(values),
@@ -223,23 +223,15 @@ impl Profile {
     }
 
     fn read_in_order(&self) -> Vec<Value> {
-        let amounts = || {
-            self.cells
-                .iter()
-                .filter_map(|cell| read_number_within(cell, Some(DecimalMark::Point)))
-                .collect_vec()
-        };
         let reading = self.column.reading();
-        let values = if self.nature == Nature::Amount {
-            amounts()
-        } else {
-            self.cells
-                .iter()
-                .filter_map(|cell| reading.read(cell))
-                .collect()
+        let read = |cell: &String| match self.nature == Nature::Amount && self.is_text() {
+            true => {
+                read_figure(cell, DecimalMark::Point).map(|figure| Value::Decimal(figure.number))
+            }
+            false => reading.read(cell),
         };
+        let values = self.cells.iter().filter_map(read);
         values
-            .into_iter()
             .filter(|value| !value.is_blank())
             .sorted_by(Value::order)
             .collect()
@@ -249,12 +241,25 @@ impl Profile {
         Formula::column(&self.name)
     }
 
-    /// The cell as something to compute with.
-    pub fn value(&self) -> Formula {
-        match self.nature {
-            Nature::Amount => self.cell().then(Function::NumberIn, []),
-            _ => self.cell(),
-        }
+    /// Half of its cells or more are amounts, or counts such as `5 boxes`.
+    pub fn has_numbers(&self) -> bool {
+        let is_count = |cell: &str| {
+            cell.split_once(' ').is_some_and(|(number, noun)| {
+                is_amount(number) && noun.chars().all(char::is_lowercase)
+            })
+        };
+        let numbers = self
+            .cells
+            .iter()
+            .filter(|cell| is_amount(cell) || is_count(cell.trim()));
+        numbers.count() * 2 >= self.cells.len().max(1)
+    }
+
+    /// Its values are fractions, shown with a percent sign.
+    pub fn is_percent(&self) -> bool {
+        self.column
+            .unit()
+            .is_some_and(|unit| unit.quantity() == units::Quantity::Share)
     }
 
     /// The spellings of the value that these words name.
@@ -292,11 +297,11 @@ fn values(column: &Column) -> (HashMap<String, Vec<String>>, bool) {
     (values, distinct.len() <= MOST_VALUES)
 }
 
-fn nature(kind: Type, cells: &[String]) -> Nature {
+fn nature(column: &Column, cells: &[String]) -> Nature {
     let given = || cells.iter().filter(|cell| !means_missing(cell));
-    let fifth = given().count().div_ceil(5);
+    let count = given().count();
     let mostly = |fits: &dyn Fn(&str) -> bool| {
-        given().filter(|cell| !fits(cell)).take(fifth).count() < fifth
+        count > 0 && given().filter(|cell| !fits(cell)).nth(count / 3).is_none()
     };
     let spelling = Spelling {
         date_order: Some(DateOrder::DayFirst),
@@ -307,22 +312,24 @@ fn nature(kind: Type, cells: &[String]) -> Nature {
         date_order: Some(DateOrder::MonthFirst),
         ..spelling
     };
-    match kind {
+    match column.kind() {
+        kind if kind.is_number() && column.reading().spelling.unit.is_some() => Nature::Amount,
         Type::Integer | Type::Decimal | Type::Float => Nature::Number,
         Type::Date | Type::DateTime => Nature::Date,
         Type::Time => Nature::Time,
         Type::Boolean => Nature::YesNo,
         Type::Text
             if mostly(&|cell| {
-                read_date(cell, &spelling)
-                    .or_else(|| read_date(cell, &other))
+                read_date_time(cell, &spelling)
+                    .or_else(|| read_date_time(cell, &other))
                     .is_some()
             }) =>
         {
             Nature::DateText
         }
         Type::Text
-            if mostly(&is_amount)
+            if column.text_order() != Order::Natural
+                && mostly(&is_amount)
                 && !given().any(|cell| {
                     cell.starts_with('0')
                         && cell.len() > 1
@@ -335,16 +342,8 @@ fn nature(kind: Type, cells: &[String]) -> Nature {
     }
 }
 
-/// A code such as `A12` or an address has a number in it too, but more letters, or letters first.
 fn is_amount(cell: &str) -> bool {
-    let lead: String = cell
-        .trim()
-        .chars()
-        .take_while(|c| !c.is_ascii_digit())
-        .collect();
-    let priced =
-        !lead.contains(char::is_alphabetic) || ["USD", "EUR", "GBP", "CHF"].contains(&lead.trim());
-    priced
-        && cell.split_whitespace().count() <= 2
-        && read_number_within(cell, Some(DecimalMark::Point)).is_some()
+    [DecimalMark::Point, DecimalMark::Comma]
+        .iter()
+        .any(|mark| read_figure(cell, *mark).is_some())
 }

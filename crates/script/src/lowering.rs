@@ -1,6 +1,6 @@
 //! What a step writes its plan with. It checks names and types as the plan grows.
 
-use crate::formula::Context;
+use crate::formula::{Context, Measured};
 use crate::plan::{Op, Plan, Scope, Set, Stop};
 use crate::steps::Action;
 use crate::wording::unused;
@@ -177,7 +177,11 @@ impl<'a> Lowering<'a> {
     }
 
     pub fn resolve(&self, set: Set) -> Result<Set, Problem> {
-        let (mut formula, kind) = self.formula(&set.formula)?;
+        let Measured {
+            mut formula,
+            kind,
+            unit,
+        } = set.formula.measure(self.context())?;
         if set.typed && kind != Some(Type::Text) && formula != Formula::BLANK {
             formula = formula.then(Function::Text, []);
         }
@@ -185,6 +189,7 @@ impl<'a> Lowering<'a> {
         Ok(Set {
             formula,
             kind,
+            unit,
             only,
             ..set
         })

@@ -71,6 +71,8 @@ pub struct Fix {
 pub enum Change {
     InsertBefore(Step),
     Replace(Step),
+    /// Several steps take the place of the one.
+    Expand(Vec<Step>),
 }
 
 impl Problem {

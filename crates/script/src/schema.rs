@@ -1,17 +1,26 @@
 //! What is known about tables without looking at their rows.
 
-use serde::{Deserialize, Serialize};
-
 use crate::wording::{listed, nearest};
-use crate::{Code, Problem, Type};
+use crate::{Code, Order, Problem, Type, Unit};
 
-/// A column's name and type.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+/// A column's name, and what its values are.
+#[derive(Debug, Clone, Default, PartialEq)]
 pub struct Field {
     pub name: String,
     /// `None` while it depends on the data, and for a column that holds nothing.
-    #[serde(rename = "type", default, skip_serializing_if = "Option::is_none")]
     pub kind: Option<Type>,
+    pub unit: Option<Unit>,
+    /// Of text, where that is not the alphabet's.
+    pub order: Order,
+}
+
+impl Field {
+    /// Whether its values are months, periods, bands or the like, which people expect in their order.
+    pub fn is_sequence(&self) -> bool {
+        let is_period = self.unit.is_some() && self.kind == Some(Type::Date);
+        is_period
+            || self.order.has_meaning() && !matches!(self.order, Order::Natural | Order::Undecided)
+    }
 }
 
 /// A table's columns, in order.
@@ -28,6 +37,7 @@ impl Schema {
         let fields = fields.into_iter().map(|(name, kind)| Field {
             name: name.into(),
             kind,
+            ..Field::default()
         });
         Schema {
             fields: fields.collect(),
@@ -63,6 +73,17 @@ impl Schema {
         self.fields[self.position(name)?].kind
     }
 
+    /// A column's unit, if it has one.
+    pub fn unit(&self, name: &str) -> Option<Unit> {
+        self.fields[self.position(name)?].unit
+    }
+
+    /// The order that a column's text follows.
+    pub fn order(&self, name: &str) -> Order {
+        self.position(name)
+            .map_or(Order::Usual, |index| self.fields[index].order)
+    }
+
     /// The column, or a problem that names `table` and offers the nearest name.
     pub fn field(&self, table: &str, name: &str) -> Result<&Field, Problem> {
         self.position(name)
@@ -85,12 +106,29 @@ impl Schema {
 
     /// Changes a column's type, or adds the column at the end.
     pub fn set(&mut self, name: &str, kind: Option<Type>) {
+        self.set_in_unit(name, kind, None);
+    }
+
+    /// Like `set`, for values that have a unit.
+    pub fn set_in_unit(&mut self, name: &str, kind: Option<Type>, unit: Option<Unit>) {
+        let field = Field {
+            name: name.to_owned(),
+            kind,
+            unit,
+            order: Order::Usual,
+        };
         match self.position(name) {
-            Some(index) => self.fields[index].kind = kind,
-            None => self.fields.push(Field {
-                name: name.to_owned(),
-                kind,
-            }),
+            Some(index) => self.fields[index] = field,
+            None => self.fields.push(field),
+        }
+    }
+}
+
+impl FromIterator<Field> for Schema {
+    fn from_iter<I: IntoIterator<Item = Field>>(fields: I) -> Schema {
+        Schema {
+            fields: fields.into_iter().collect(),
+            unknown: false,
         }
     }
 }

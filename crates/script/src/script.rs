@@ -132,6 +132,15 @@ impl Script {
         let mut script = self.clone();
         let index = step.saturating_sub(1).min(script.steps.len());
         match change {
+            Change::Expand(steps) => {
+                let Some((last, before)) = steps.split_last() else {
+                    return script;
+                };
+                script = script.with_change(step, &Change::Replace(last.clone()));
+                for new in before.iter().rev() {
+                    script = script.with_change(step, &Change::InsertBefore(new.clone()));
+                }
+            }
             Change::Replace(step) if index < script.steps.len() => {
                 script.steps[index] = step.clone()
             }

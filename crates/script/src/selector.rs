@@ -4,7 +4,7 @@ use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use crate::formula::pattern;
-use crate::{Code, Problem, Schema, Type};
+use crate::{Code, Order, Problem, Schema, Type};
 
 /// A selection of columns, which is resolved against the table that a step meets.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -140,6 +140,13 @@ pub struct SortKey {
     pub column: String,
     #[serde(default)]
     pub descending: bool,
+    /// For text. Other values have one order.
+    #[serde(default, skip_serializing_if = "is_usual")]
+    pub text_order: Order,
+}
+
+fn is_usual(order: &Order) -> bool {
+    *order == Order::Usual
 }
 
 impl SortKey {
@@ -148,6 +155,7 @@ impl SortKey {
         SortKey {
             column: column.into(),
             descending,
+            text_order: Order::Usual,
         }
     }
 }

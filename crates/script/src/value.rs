@@ -5,12 +5,14 @@ use std::cmp::Ordering;
 use std::fmt;
 use std::hash::{Hash, Hasher};
 
-use chrono::{NaiveDate, NaiveDateTime, NaiveTime};
+use chrono::{DateTime, FixedOffset, NaiveDate, NaiveDateTime, NaiveTime};
 use compact_str::CompactString;
 use rust_decimal::Decimal;
 use rust_decimal::prelude::{FromPrimitive, ToPrimitive};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
+
+use crate::wording::{composed, without_accents};
 
 /// What the values of a column are.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize, ToSchema)]
@@ -76,6 +78,9 @@ pub enum Value {
     Date(NaiveDate),
     Time(NaiveTime),
     DateTime(NaiveDateTime),
+    /// A date and time with an offset. Its parts are those that were written, and two of them compare
+    /// and subtract as instants.
+    Zoned(DateTime<FixedOffset>),
 }
 
 impl Value {
@@ -116,7 +121,7 @@ impl Value {
             Value::Boolean(_) => Type::Boolean,
             Value::Date(_) => Type::Date,
             Value::Time(_) => Type::Time,
-            Value::DateTime(_) => Type::DateTime,
+            Value::DateTime(_) | Value::Zoned(_) => Type::DateTime,
         })
     }
 
@@ -176,7 +181,18 @@ impl Value {
         match self {
             Value::Date(day) => Some(day.and_time(NaiveTime::MIN)),
             Value::DateTime(moment) => Some(*moment),
+            Value::Zoned(instant) => Some(instant.naive_local()),
             _ => None,
+        }
+    }
+
+    /// Two moments on one clock, so that the time between them is their difference.
+    pub fn on_one_clock(&self, other: &Value) -> Option<(NaiveDateTime, NaiveDateTime)> {
+        match (self, other) {
+            (Value::Zoned(a), Value::Zoned(b)) => {
+                Some((a.naive_local(), b.with_timezone(a.offset()).naive_local()))
+            }
+            _ => self.as_date_time().zip(other.as_date_time()),
         }
     }
 
@@ -197,14 +213,16 @@ impl Value {
     pub fn compare(&self, other: &Value) -> Option<Ordering> {
         match (self, other) {
             (Value::Integer(a), Value::Integer(b)) => Some(a.cmp(b)),
-            (Value::Text(a), Value::Text(b)) => Some(alphabetical(a, b).then_with(|| a.cmp(b))),
+            (Value::Text(a), Value::Text(b)) => {
+                Some(alphabetical(a, b).then_with(|| composed(a).cmp(&composed(b))))
+            }
             (Value::Boolean(a), Value::Boolean(b)) => Some(a.cmp(b)),
             (Value::Time(a), Value::Time(b)) => Some(a.cmp(b)),
             (Value::Float(_), _) | (_, Value::Float(_)) => {
                 compare_floats(self.as_f64()?, other.as_f64()?)
             }
-            (Value::Date(_) | Value::DateTime(_), _) => {
-                Some(self.as_date_time()?.cmp(&other.as_date_time()?))
+            (Value::Date(_) | Value::DateTime(_) | Value::Zoned(_), _) => {
+                self.on_one_clock(other).map(|(a, b)| a.cmp(&b))
             }
             _ => Some(self.as_decimal()?.cmp(&other.as_decimal()?)),
         }
@@ -225,7 +243,7 @@ impl Value {
         {
             return Cow::Borrowed(text);
         }
-        Cow::Owned(crate::wording::without_accents(text).to_lowercase())
+        Cow::Owned(without_accents(&composed(text)).to_lowercase())
     }
 }
 
@@ -253,7 +271,9 @@ impl PartialEq for Value {
     fn eq(&self, other: &Value) -> bool {
         match (self, other) {
             (Value::Blank, Value::Blank) => true,
-            (Value::Text(a), Value::Text(b)) => a == b,
+            (Value::Text(a), Value::Text(b)) => {
+                a == b || !b.is_ascii() && !a.is_ascii() && composed(a) == composed(b)
+            }
             _ => self.compare(other) == Some(Ordering::Equal),
         }
     }
@@ -265,7 +285,8 @@ impl Hash for Value {
     fn hash<H: Hasher>(&self, state: &mut H) {
         match self {
             Value::Blank => {}
-            Value::Text(text) => text.hash(state),
+            Value::Text(text) => composed(text).hash(state),
+            Value::Zoned(instant) => instant.naive_utc().hash(state),
             Value::Boolean(flag) => flag.hash(state),
             Value::Time(time) => time.hash(state),
             Value::Date(_) | Value::DateTime(_) => self.as_date_time().hash(state),
@@ -290,6 +311,10 @@ impl fmt::Display for Value {
             Value::Date(day) => day.fmt(f),
             Value::Time(time) => time.fmt(f),
             Value::DateTime(moment) => moment.fmt(f),
+            Value::Zoned(instant) if instant.offset().local_minus_utc() == 0 => {
+                instant.naive_local().fmt(f)
+            }
+            Value::Zoned(instant) => write!(f, "{}{}", instant.naive_local(), instant.offset()),
         }
     }
 }

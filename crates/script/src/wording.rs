@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use unicode_normalization::{IsNormalized, UnicodeNormalization, is_nfc_quick};
+
 /// "1 row", "1,204 rows".
 pub fn counted(count: usize, noun: &str) -> String {
     let ending = if count == 1 { "" } else { "s" };
@@ -43,6 +45,16 @@ pub fn capitalised(text: &str) -> String {
         .flat_map(char::to_uppercase)
         .chain(letters)
         .collect()
+}
+
+/// The one spelling of all texts that Unicode calls canonically equal.
+#[inline]
+pub fn composed(text: &str) -> Cow<'_, str> {
+    // Nothing below U+0300 changes, and those take no byte above this.
+    if text.bytes().fold(0, u8::max) < 0xcc || is_nfc_quick(text.chars()) == IsNormalized::Yes {
+        return Cow::Borrowed(text);
+    }
+    Cow::Owned(text.nfc().collect())
 }
 
 /// Latin letters lose their accents; other scripts stay as they are.

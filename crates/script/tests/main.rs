@@ -139,6 +139,9 @@ fn step() -> impl Strategy<Value = Step> {
     prop::strategy::Union::new(forms().into_iter().map(|form| {
         filled(&form.fields).prop_map(move |mut json| {
             json["op"] = json!(form.op);
+            if let Some(unit) = json.pointer_mut("/meaning/unit") {
+                *unit = json!("kg");
+            }
             Step::from_json(json.clone()).unwrap_or_else(|problem| panic!("{json}: {problem}"))
         })
     }))

@@ -1,17 +1,23 @@
 //! A column keeps the text that was read, and parses its values when a step needs them.
 
+mod computed;
 mod layers;
 
 use std::borrow::Cow;
 use std::sync::{Arc, OnceLock};
 
+use itertools::Itertools;
 use polars_core::prelude::IdxCa;
-use reins_script::{Code, Evidence, Problem, Type, Value};
+use reins_script::spelling::means_missing;
+use reins_script::{Evidence, Field, Order, Problem, Spelling, Type, Unit, Value};
 use uuid::Uuid;
 
 use super::selection::positions;
-use super::{Reading, Selection, Text, Values, standard_types};
+use super::{Doubt, Reading, Selection, Text, Values, standard_types};
 pub use layers::{Patch, WeakColumn};
+
+/// So many cells show which order a column of text follows.
+const ORDER_SAMPLE: usize = 512;
 
 /// A name and cells. Clones share the cells, and what has been parsed from them.
 #[derive(Debug, Clone)]
@@ -29,6 +35,7 @@ struct Cells {
     text: OnceLock<Text>,
     values: OnceLock<Values>,
     reading: OnceLock<Reading>,
+    text_order: OnceLock<Order>,
 }
 
 /// Which form is the original. The others are made from it on demand.
@@ -89,26 +96,6 @@ impl Column {
         Column::from_text(name, cells.into_iter().map(Some).collect())
     }
 
-    /// A computed column, whose cells are shown in their standard spelling.
-    pub fn from_values(name: &str, values: Values) -> Column {
-        let reading = Reading {
-            kind: values.kind(),
-            ..Reading::default()
-        };
-        match values.to_text() {
-            Some(text) => Column::with_reading(name, text, reading),
-            None => Column::new(
-                name,
-                Cells {
-                    origin: Origin::Values,
-                    values: values.into(),
-                    reading: reading.into(),
-                    ..Cells::default()
-                },
-            ),
-        }
-    }
-
     /// So many blanks, of no type.
     pub fn blank(name: &str, rows: usize) -> Column {
         Column::from_values(name, Values::blank(rows))
@@ -161,7 +148,7 @@ impl Column {
     fn merge_layers(&self, text: fn(&Text) -> Text) -> Column {
         let column = match self.is_as_typed() {
             true => Column::with_reading(&self.name, text(self.text()), self.reading()),
-            false => Column::from_values(&self.name, self.values().clone()),
+            false => Column::in_unit(&self.name, self.values().clone(), self.unit()),
         };
         column.with_order(self.order.clone())
     }
@@ -239,6 +226,53 @@ impl Column {
         self.reading().kind.unwrap_or_default()
     }
 
+    /// What its values are in: a currency, a measure, percent or a kind of period.
+    pub fn unit(&self) -> Option<Unit> {
+        let unit = self.reading().spelling.unit;
+        unit.filter(|unit| ![Unit::number(), Unit::anything()].contains(unit))
+    }
+
+    /// The order that its text follows, where that is not the alphabet's.
+    pub fn text_order(&self) -> Order {
+        if self.reading().kind != Some(Type::Text) {
+            return Order::Usual;
+        }
+        *get_or_make(&self.cells.text_order, || {
+            let rows = (0..self.len()).step_by(self.len().div_ceil(ORDER_SAMPLE).max(1));
+            let cells = rows.map(|row| self.cell(row)).collect_vec();
+            let cells = cells
+                .iter()
+                .map(|cell| cell.trim())
+                .filter(|cell| !means_missing(cell));
+            Some(Order::infer(&cells.unique().collect_vec()))
+                .filter(|order| order.has_meaning())
+                .unwrap_or_default()
+        })
+    }
+
+    /// What a script may know of it.
+    pub fn field(&self) -> Field {
+        Field {
+            name: self.name().to_owned(),
+            kind: self.reading().kind,
+            unit: self.unit(),
+            order: self.text_order(),
+        }
+    }
+
+    /// Like `Field::is_sequence`, if it can be sorted with no question.
+    pub fn is_sequence(&self) -> bool {
+        self.reading().doubt.is_none() && self.field().is_sequence()
+    }
+
+    /// The conventions that are certain, as a script remembers them.
+    pub fn certain_spelling(&self) -> Spelling {
+        Spelling {
+            order: Some(self.text_order()).filter(|order| order.has_meaning()),
+            ..self.reading().certain_spelling()
+        }
+    }
+
     /// Every cell as it is shown.
     pub fn text(&self) -> &Text {
         get_or_make(&self.cells.text, || match self.selection() {
@@ -263,21 +297,18 @@ impl Column {
 
     /// The values, for a step whose result depends on them.
     pub fn certain_values(&self) -> Result<&Values, Problem> {
-        let Some(doubt) = self.reading().doubt else {
-            return Ok(self.values());
-        };
-        let (row, cell) = self
-            .text()
-            .iter()
-            .enumerate()
-            .find_map(|(row, cell)| Some((row, cell?)))
-            .unwrap_or_default();
-        let message = format!(
-            "{} holds “{cell}”, and nothing in the column shows {}. Say which is meant.",
-            self.name,
-            doubt.question()
-        );
-        Err(Problem::new(Code::Ambiguous, message).with_evidence(vec![self.evidence(row)]))
+        match self.doubt() {
+            Some((_, problem)) => Err(problem),
+            None => Ok(self.values()),
+        }
+    }
+
+    /// Like `certain_values`, for putting them in order. That is the same in every unit.
+    pub fn ordered_values(&self) -> Result<&Values, Problem> {
+        match self.reading().doubt {
+            Some(Doubt::Unit) => Ok(self.values()),
+            _ => self.certain_values(),
+        }
     }
 
     /// The cells as typed, as text values.
@@ -287,7 +318,17 @@ impl Column {
 
     /// What tells equal cells from different ones. That needs no meaning for a doubtful spelling.
     pub fn keys(&self) -> Cow<'_, Values> {
-        if self.reading().doubt.is_some() {
+        let values = self.stored_values();
+        values.compose().map_or(values, Cow::Owned)
+    }
+
+    /// The values for a file that has types. Where a value would say less than its cell, that stays text.
+    pub fn stored_values(&self) -> Cow<'_, Values> {
+        let reading = self.reading();
+        if reading.doubt.is_some_and(|doubt| doubt != Doubt::Formulas)
+            || reading.is_stored_as_text
+            || reading.spelling.unit == Some(Unit::anything())
+        {
             Cow::Owned(self.text_values())
         } else {
             Cow::Borrowed(self.values())

@@ -2,16 +2,16 @@
 
 use rayon::prelude::*;
 use reins_script::spelling::{
-    DateOrder, DecimalMark, USUAL_LATEST_YEAR, YES_AND_NO, means_missing, read_date,
-    read_date_time, read_number, read_time, to_half_width,
+    DateOrder, DecimalMark, USUAL_LATEST_YEAR, YES_AND_NO, Zones, means_missing, read_date,
+    read_date_time, read_number, read_time, split_zone, to_half_width,
 };
-use reins_script::steps::Meaning;
 use reins_script::{Spelling, Type, Value};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 use wide::u8x16;
 
-use super::{Text, pack_bytes};
+use super::{Doubt, Text, pack_bytes};
+use crate::quantities::{infer_periods, infer_quantities};
 
 /// Beyond this many digits, a whole number is an identifier.
 const MOST_DIGITS: usize = 15;
@@ -28,46 +28,9 @@ pub struct Reading {
     pub spelling: Spelling,
     /// Set while `spelling` is only the likelier of two.
     pub doubt: Option<Doubt>,
-}
-
-/// What the cells leave open about their spelling, so that a person must say.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
-#[serde(rename_all = "snake_case")]
-pub enum Doubt {
-    DateOrder,
-    DecimalMark,
-    Century,
-}
-
-impl Doubt {
-    /// Completes “nothing shows …”.
-    pub fn question(self) -> &'static str {
-        match self {
-            Doubt::DateOrder => "whether the day or the month comes first",
-            Doubt::DecimalMark => "whether the mark separates thousands or decimals",
-            Doubt::Century => "which century its years are in",
-        }
-    }
-
-    /// The choices to offer, each with the meaning that it states.
-    pub fn answers(self) -> &'static [(&'static str, Meaning)] {
-        match self {
-            Doubt::DateOrder => &[
-                ("Day first", Meaning::DayFirst),
-                ("Month first", Meaning::MonthFirst),
-            ],
-            Doubt::DecimalMark => &[
-                ("1,234 is over a thousand", Meaning::DecimalPoint),
-                ("1,234 is a little over one", Meaning::DecimalComma),
-            ],
-            Doubt::Century => &[
-                ("From 1950 to 2049", Meaning::LatestYear(2049)),
-                ("From 1930 to 2029", Meaning::LatestYear(2029)),
-                ("In the 1900s", Meaning::LatestYear(1999)),
-                ("In the 2000s", Meaning::LatestYear(2099)),
-            ],
-        }
-    }
+    /// The file stores these numbers as text, so `1.1` and `1.10` differ, and are written as text again.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_stored_as_text: bool,
 }
 
 impl Reading {
@@ -78,9 +41,23 @@ impl Reading {
             decimal_mark: None,
             date_order: None,
             latest_year: None,
+            unit: None,
+            negative_credits: false,
+            zones: None,
+            order: None,
         },
         doubt: None,
+        is_stored_as_text: false,
     };
+
+    /// With nothing in doubt.
+    pub fn new(kind: Type, spelling: Spelling) -> Reading {
+        Reading {
+            kind: Some(kind),
+            spelling,
+            ..Reading::default()
+        }
+    }
 
     /// The narrowest type that fits every cell, with its spelling.
     pub fn infer(text: &Text) -> Reading {
@@ -117,6 +94,8 @@ impl Reading {
                     .then(|| plain(Type::Time))
             })
             .or_else(|| is_yes_or_no(cells).then(|| plain(Type::Boolean)))
+            .or_else(|| infer_periods(cells, known))
+            .or_else(|| infer_quantities(cells, known, None))
             .unwrap_or(Reading::TEXT)
     }
 
@@ -126,18 +105,28 @@ impl Reading {
             self.kind,
             None | Some(Type::Text | Type::Integer | Type::Decimal)
         ) || self.spelling.decimal_mark.is_some()
+            || self.spelling.unit.is_some()
     }
 
     /// The conventions that are certain.
     pub fn certain_spelling(&self) -> Spelling {
         match self.doubt {
-            None => self.spelling,
-            Some(Doubt::DecimalMark) => Spelling::default(),
+            None
+            | Some(
+                Doubt::Unit | Doubt::Percent | Doubt::Clock | Doubt::Currency | Doubt::Formulas,
+            ) => self.spelling,
+            Some(Doubt::DecimalMark | Doubt::List) => Spelling {
+                decimal_mark: None,
+                ..self.spelling
+            },
             Some(Doubt::Century) => Spelling {
                 latest_year: None,
                 ..self.spelling
             },
-            Some(Doubt::DateOrder) => Spelling::default(),
+            Some(Doubt::DateOrder) => Spelling {
+                zones: self.spelling.zones,
+                ..Spelling::default()
+            },
         }
     }
 
@@ -150,12 +139,12 @@ impl Reading {
 
 /// The cells of a column, leaving out those that mean a missing value.
 #[derive(Clone, Copy)]
-struct Cells<'a>(&'a Text);
+pub(super) struct Cells<'a>(pub &'a Text);
 
 impl Cells<'_> {
     /// The flags that `judge` gives the cells, joined; or `None` once it gives that for any cell.
     /// Most guesses fail on the first cell, so the other cores join in only after one block.
-    fn survey(self, judge: impl Fn(&str) -> Option<u8> + Sync) -> Option<u8> {
+    pub fn survey(self, judge: impl Fn(&str) -> Option<u8> + Sync) -> Option<u8> {
         let block = |start: usize| {
             let mut flags = 0;
             let rows = start..self.0.len().min(start + BLOCK);
@@ -176,7 +165,7 @@ impl Cells<'_> {
             .try_reduce(|| first, |a, b| Some(a | b))
     }
 
-    fn all(self, fits: impl Fn(&str) -> bool + Sync) -> bool {
+    pub fn all(self, fits: impl Fn(&str) -> bool + Sync) -> bool {
         self.survey(|cell| fits(cell).then_some(0)).is_some()
     }
 }
@@ -277,14 +266,13 @@ fn infer_numbers(cells: Cells, known: Spelling) -> Option<Reading> {
                     .map(|flag| flag as u8)
             }
         })?;
-        Some(Reading {
-            kind: Some(KINDS[usize::from(flags)]),
-            spelling: Spelling {
+        Some(Reading::new(
+            KINDS[usize::from(flags)],
+            Spelling {
                 decimal_mark,
                 ..Spelling::default()
             },
-            doubt: None,
-        })
+        ))
     };
     known
         .decimal_mark
@@ -312,11 +300,14 @@ fn infer_dates(cells: Cells, known: Spelling) -> Option<Reading> {
     const HAS_TIME: u8 = 1;
     const NEEDS_ORDER: u8 = 2;
     const HAS_TWO_MEANINGS: u8 = 4;
+    const NO_ZONE: u8 = 8;
+    const IN_UTC: u8 = 16;
+    const HAS_OFFSET: u8 = 32;
     let with = |order: DateOrder, latest_year: Option<i32>| {
         let spelling = |date_order| Spelling {
-            decimal_mark: None,
             date_order: Some(date_order),
             latest_year,
+            ..Spelling::default()
         };
         let other = spelling(if order == DateOrder::DayFirst {
             DateOrder::MonthFirst
@@ -329,8 +320,16 @@ fn infer_dates(cells: Cells, known: Spelling) -> Option<Reading> {
                 .get(..4)
                 .is_some_and(|year| year.iter().all(u8::is_ascii_digit));
             if is_year_first && cell.len() == 10 {
-                return read_date(cell, &other).map(|_| 0);
+                return read_date(cell, &other).map(|_| NO_ZONE);
             }
+            let (cell, offset) = split_zone(cell);
+            let zone_flag = offset.map_or(NO_ZONE, |offset| {
+                if offset.local_minus_utc() == 0 {
+                    IN_UTC
+                } else {
+                    HAS_OFFSET
+                }
+            });
             let moment = read_date_time(cell, &spelling(order))?;
             let order_flag = match if is_year_first {
                 Some(moment)
@@ -341,8 +340,15 @@ fn infer_dates(cells: Cells, known: Spelling) -> Option<Reading> {
                 Some(other) if other != moment => HAS_TWO_MEANINGS,
                 Some(_) => 0,
             };
-            Some(order_flag | if cell.contains(':') { HAS_TIME } else { 0 })
+            Some(order_flag | zone_flag | if cell.contains(':') { HAS_TIME } else { 0 })
         })?;
+        // A time that names no zone cannot be placed among those that do.
+        let zones = match (flags & NO_ZONE != 0, flags & HAS_OFFSET != 0) {
+            (true, true) => return None,
+            (true, false) => None,
+            (false, true) => Some(Zones::Offsets),
+            (false, false) => Some(Zones::Utc),
+        };
         let is_known = known.date_order == Some(order);
         let date_order =
             (is_known || flags & (NEEDS_ORDER | HAS_TWO_MEANINGS) != 0).then_some(order);
@@ -354,9 +360,12 @@ fn infer_dates(cells: Cells, known: Spelling) -> Option<Reading> {
             }),
             spelling: Spelling {
                 date_order,
+                zones,
                 ..spelling(order)
             },
-            doubt: (!is_known && flags & !HAS_TIME == HAS_TWO_MEANINGS).then_some(Doubt::DateOrder),
+            doubt: (!is_known && flags & (NEEDS_ORDER | HAS_TWO_MEANINGS) == HAS_TWO_MEANINGS)
+                .then_some(Doubt::DateOrder),
+            is_stored_as_text: false,
         })
     };
     let in_century = |latest_year: Option<i32>| {

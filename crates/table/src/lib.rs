@@ -8,6 +8,7 @@
 mod blocks;
 mod column;
 pub mod diff;
+mod doubt;
 pub mod edit;
 mod groups;
 mod infer;
@@ -16,6 +17,8 @@ mod keys;
 mod lookup;
 pub mod memory;
 mod merge;
+mod odd_cells;
+mod quantities;
 mod selection;
 mod standard_types;
 pub mod stated_totals;
@@ -26,8 +29,9 @@ mod values;
 
 pub use blocks::{BATCH, BLOCK, batches, map_blocks, prefetch};
 pub use column::{Column, Patch, WeakColumn};
+pub use doubt::Doubt;
 pub use groups::Groups;
-pub use infer::{Doubt, Reading};
+pub use infer::Reading;
 pub use keys::{key_column, paired_key_columns};
 pub use lookup::Lookup;
 pub use selection::{Selection, build_array, build_selection};

@@ -1,8 +1,9 @@
 //! Compares the rows of a file with the totals that it states for them.
 
 use itertools::Itertools;
-use reins_script::spelling::{DecimalMark, read_number_within};
+use reins_script::spelling::DecimalMark;
 use reins_script::wording::listed;
+use reins_script::{Spelling, Type, Unit};
 use rust_decimal::Decimal;
 
 use crate::Table;
@@ -11,7 +12,12 @@ use crate::Table;
 pub fn compare_total(table: &Table, name: &str) -> Option<(Decimal, Decimal)> {
     let (column, totals) = (table.column(name).ok()?, table.stated_totals.get(name)?);
     let with = |mark: DecimalMark| {
-        let number = |cell: &str| read_number_within(cell, Some(mark))?.as_decimal();
+        let spelling = Spelling {
+            decimal_mark: Some(mark),
+            unit: column.reading().spelling.unit.or(Some(Unit::anything())),
+            ..column.reading().spelling
+        };
+        let number = |cell: &str| spelling.read(cell, Type::Decimal)?.as_decimal();
         let stated = totals.iter().filter_map(|cell| number(cell)).collect_vec();
         let sum = add_up((0..column.len()).filter_map(|row| number(&column.cell(row))))?;
         // Subtotals with no grand total state one together.

@@ -29,6 +29,8 @@ pub struct Table {
     pub headerless: bool,
     /// By column, the cells of the total rows that were left out when its file was read.
     pub stated_totals: BTreeMap<String, Vec<String>>,
+    /// The positions of the rows that total other rows, in order.
+    pub total_rows: Arc<[u32]>,
 }
 
 impl Table {
@@ -45,6 +47,7 @@ impl Table {
             height,
             row_ids: None,
             headerless: false,
+            total_rows: Arc::default(),
             stated_totals: BTreeMap::new(),
         }
     }
@@ -113,12 +116,8 @@ impl Table {
     /// The names and types. Types that are not yet known are inferred, in parallel.
     pub fn schema(&self) -> Schema {
         Column::infer_standard_types(&self.columns);
-        Schema::new(
-            self.columns
-                .par_iter()
-                .map(|column| (column.name(), column.reading().kind))
-                .collect::<Vec<_>>(),
-        )
+        let fields: Vec<_> = self.columns.par_iter().map(Column::field).collect();
+        fields.into_iter().collect()
     }
 
     /// The same rows with other columns.
@@ -130,6 +129,7 @@ impl Table {
             row_ids: self.row_ids.clone(),
             headerless: self.headerless,
             stated_totals: self.stated_totals.clone(),
+            total_rows: self.total_rows.clone(),
         }
     }
 
@@ -200,13 +200,50 @@ impl Table {
             .iter()
             .map(|column| column.select_rows(&mut compose))
             .collect();
+        let is_total = |row: Option<u32>| row.is_some_and(|row| self.is_total(row as usize));
+        let total_rows = match self.total_rows.is_empty() {
+            true => Arc::default(),
+            false => (0..)
+                .zip(rows.iter())
+                .filter(|(_, row)| is_total(*row))
+                .map(|(at, _)| at)
+                .collect(),
+        };
         Table {
             columns,
+            total_rows,
             height: rows.len(),
             row_ids: Some(compose(self.row_ids.as_ref())),
             headerless: self.headerless,
             stated_totals: BTreeMap::new(),
         }
+    }
+
+    /// Whether the row totals other rows.
+    pub fn is_total(&self, row: usize) -> bool {
+        self.total_rows.binary_search(&(row as u32)).is_ok()
+    }
+
+    /// The rows that are data.
+    pub fn without_totals(&self) -> Table {
+        if self.total_rows.is_empty() {
+            return self.clone();
+        }
+        self.take(
+            (0..self.height as u32)
+                .filter(|row| !self.is_total(*row as usize))
+                .collect(),
+        )
+    }
+
+    /// The rows of totals that tables have once they stand under one another.
+    pub fn stack_total_rows<'a>(tables: impl IntoIterator<Item = &'a Table>) -> Arc<[u32]> {
+        let (mut rows, mut above) = (Vec::new(), 0);
+        for table in tables {
+            rows.extend(table.total_rows.iter().map(|row| above + row));
+            above += table.height as u32;
+        }
+        rows.into()
     }
 
     /// A row's identity across versions; `None` if a step added the row.

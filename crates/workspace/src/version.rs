@@ -32,6 +32,9 @@ pub struct Version {
 pub(crate) struct ColumnInfo {
     pub name: String,
     pub kind: Type,
+    /// What its values are in, such as `€`, `kg` or `%`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub unit: Option<String>,
     /// What its file says of it under the header: a question's text, or a unit.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub label: Option<String>,
@@ -43,6 +46,7 @@ impl Version {
         let columns = fields.map(|f| ColumnInfo {
             name: f.name,
             kind: f.kind.unwrap_or_default(),
+            unit: f.unit.map(|unit| unit.to_string()),
             label: None,
         });
         Self {

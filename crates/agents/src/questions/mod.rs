@@ -8,9 +8,10 @@ mod remedies;
 mod results;
 mod trials;
 
+use itertools::Itertools;
 use reins_execution::Run;
 use reins_script::wording::capitalised;
-use reins_script::{Candidate, Script};
+use reins_script::{Action, Candidate, Script};
 use serde::{Deserialize, Serialize};
 
 use effects::describe_effect;
@@ -165,6 +166,9 @@ pub(crate) fn resolve(trials: &mut Trials, candidates: Vec<Candidate>) -> Option
     loop {
         let problems = match trials.run(&candidate.script) {
             Ok(run) => {
+                if state_orders(trials, &mut candidate.script, &run) {
+                    continue;
+                }
                 if let Some(asked) = hazards::find_question(trials, &mut candidate, &run) {
                     return Some(Resolution::Question(asked));
                 }
@@ -197,4 +201,19 @@ pub(crate) fn resolve(trials: &mut Trials, candidates: Vec<Candidate>) -> Option
             }
         }
     }
+}
+
+/// Has each new sort say which order its text follows. False if none had to.
+fn state_orders(trials: &Trials, script: &mut Script, run: &Run) -> bool {
+    let mut has_changed = false;
+    for (step, done) in script.steps.iter_mut().zip(&run.steps) {
+        let is_new = !trials.was_waiting(step);
+        if let (Action::Sort(sort), Ok((_, table)), true) =
+            (&mut step.action, done.read.iter().exactly_one(), is_new)
+        {
+            let stated = reins_execution::state_orders(table, &sort.by);
+            has_changed |= std::mem::replace(&mut sort.by, stated) != sort.by;
+        }
+    }
+    has_changed
 }

@@ -1,8 +1,6 @@
 //! A problem's fixes as the choices of a question.
 
-use itertools::Itertools;
-use reins_script::steps::Convert;
-use reins_script::{Action, Candidate, Change, Code, Fix, Problem};
+use reins_script::{Candidate, Code, Fix, Problem};
 use reins_table::Column;
 
 use super::results::{dedupe_by_result, same_result};
@@ -41,7 +39,7 @@ pub(super) fn find(
     }
     let mut tried = dedupe_by_result(tried, same_result);
     if let [only] = tried.as_slice()
-        && is_harmless(only, problem)
+        && is_harmless(problem)
     {
         let added = only.script.steps.len() > candidate.script.steps.len();
         let notice = (added && problem.code == Code::WrongType).then(|| {
@@ -85,17 +83,12 @@ fn ask(trials: &mut Trials, problem: &Problem, tried: Vec<TriedChoice>) -> OpenQ
 }
 
 /// Whether the one fix that works needs nobody's consent.
-fn is_harmless(only: &TriedChoice, problem: &Problem) -> bool {
-    let fix = problem.fixes.iter().find(|fix| fix.text == only.text);
-    match (problem.code, fix.map(|fix| &fix.change)) {
+fn is_harmless(problem: &Problem) -> bool {
+    match problem.code {
         // Every meaning gave this result.
-        (Code::Ambiguous, _) => true,
+        Code::Ambiguous => problem.fixes.len() > 1,
         // A conversion stops at whatever it would lose, and that is a question of its own.
-        (Code::WrongType, _) => true,
-        (Code::Unconverted, Some(Change::Replace(step))) => {
-            matches!(step.action, Action::Convert(Convert { strip: true, .. }))
-                && converted_column(only, problem).is_some_and(|(before, _)| has_one_unit(before))
-        }
+        Code::WrongType => true,
         _ => false,
     }
 }
@@ -110,19 +103,4 @@ fn converted_column<'a>(
     let [before, after] = [&step.read, &step.written]
         .map(|tables| tables.iter().find_map(|(_, table)| table.column(name).ok()));
     before.zip(after)
-}
-
-/// `$5` and `$7` lose nothing with their sign, unlike `5 kg` and `300 g`.
-fn has_one_unit(column: &Column) -> bool {
-    let unit = |cell: &str| {
-        cell.chars()
-            .filter(|c| !c.is_ascii_digit() && !c.is_whitespace() && !".,+-()".contains(*c))
-            .collect::<String>()
-    };
-    let cells = column
-        .text()
-        .iter()
-        .flatten()
-        .filter(|cell| cell.contains(|c: char| c.is_ascii_digit()));
-    cells.map(unit).all_equal()
 }

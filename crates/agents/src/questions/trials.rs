@@ -97,15 +97,12 @@ pub(super) fn apply_fix(candidate: &Candidate, problem: &Problem, fix: &Fix) -> 
         script: candidate.script.with_change(index + 1, &fix.change),
         ..candidate.clone()
     };
-    if let Change::InsertBefore(step) = &fix.change {
-        if index > 0 && candidate.script.steps.get(index - 1) == Some(step) {
-            return None;
-        }
-        fixed
-            .open
-            .iter_mut()
-            .filter(|(step, _)| *step >= index)
-            .for_each(|(step, _)| *step += 1);
+    let is_repeat = |step: &Step| index > 0 && candidate.script.steps.get(index - 1) == Some(step);
+    if matches!(&fix.change, Change::InsertBefore(step) if is_repeat(step)) {
+        return None;
     }
+    let added = fixed.script.steps.len() - candidate.script.steps.len();
+    let later = fixed.open.iter_mut().filter(|(step, _)| *step >= index);
+    later.for_each(|(step, _)| *step += added);
     (fixed.script != candidate.script).then_some(fixed)
 }

@@ -133,9 +133,12 @@ fn sum(column: &Lookup, groups: &Groups, finish: fn(Value, usize) -> Value) -> O
     totals.i128().ok()?.iter().zip(counts).map(value).collect()
 }
 
-/// Text compares without case or accents, and floats to 15 digits, which Polars does not do.
+/// Text compares without case or accents, and floats to 15 digits, which Polars does not do. Nor
+/// does it keep a time's offset.
 fn extreme(column: &Lookup, groups: &Groups, aggregation: Aggregation) -> Option<Vec<Value>> {
-    if matches!(column.values.kind()?, Type::Text | Type::Float) {
+    if matches!(column.values.kind()?, Type::Text | Type::Float)
+        || column.values.offsets().is_some()
+    {
         return None;
     }
     let extremes = Values::from_series(apply(aggregation, column.gather().series(), groups));
@@ -149,7 +152,11 @@ fn count_unique(values: &Values, groups: &Groups) -> Option<Vec<Value>> {
     if !matches!(values.kind()?, Type::Text | Type::Integer | Type::Decimal) {
         return None;
     }
-    let counts = count(Aggregation::CountUnique, key_column(values), groups)?;
+    let counts = count(
+        Aggregation::CountUnique,
+        key_column(values.compose().as_ref().unwrap_or(values)),
+        groups,
+    )?;
     let present = (0..values.len()).map(|row| !values.is_blank(row));
     let present = count_present(Some(present.collect()), groups)?;
     let sizes = count_present(None, groups)?;

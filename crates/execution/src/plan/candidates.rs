@@ -87,9 +87,16 @@ impl Candidates {
 fn comparable_values(left: &Column, right: &Column) -> Result<[Values; 2], Problem> {
     let doubts = [left, right].map(|column| column.reading().doubt);
     let same_doubt = doubts[0].is_some() && doubts[0] == doubts[1];
-    if same_doubt || left.kind().unify(right.kind()) == Type::Text {
+    let other_units = left
+        .unit()
+        .zip(right.unit())
+        .is_some_and(|(left, right)| left != right);
+    let both_text = [left, right]
+        .iter()
+        .all(|column| column.reading().is_stored_as_text);
+    if same_doubt || other_units || both_text || left.kind().unify(right.kind()) == Type::Text {
         return Ok([left, right].map(|column| match column.kind() {
-            Type::Text => column.values().clone(),
+            Type::Text => column.keys().into_owned(),
             _ => column.text_values(),
         }));
     }

@@ -6,10 +6,9 @@ use foldhash::HashMap;
 use itertools::Itertools;
 use rayon::prelude::*;
 use reins_script::plan::{Scope, Set};
-use reins_script::spelling::{DateOrder, DecimalMark};
-use reins_script::steps::{Meaning, Unlisted};
-use reins_script::wording::listed;
-use reins_script::{Code, Formula, Problem, Spelling, Type};
+use reins_script::steps::Unlisted;
+use reins_script::wording::{composed, listed};
+use reins_script::{Code, Formula, Problem, Spelling};
 use reins_table::{Column, Reading, Table, Text, Values, batches, map_blocks};
 
 use crate::Effect;
@@ -80,7 +79,7 @@ pub(super) fn compute(
 }
 
 fn finish_column(old: Option<&Column>, set: &Set, values: Values) -> Column {
-    let column = Column::from_values(&set.name, values);
+    let column = Column::in_unit(&set.name, values, set.unit);
     match old {
         Some(old) if set.typed => old.replace_text(column.text().clone()),
         None if set.typed => Column::from_text(&set.name, column.text().clone()),
@@ -102,7 +101,7 @@ fn compute_some_rows(
     let values = Values::compute(rows.len(), None, |block| {
         prepared.evaluate_rows(rows[block].iter().map(|row| *row as usize))
     })?;
-    let new = Column::from_values(&set.name, values);
+    let new = Column::in_unit(&set.name, values, set.unit);
     let kept = old
         .cloned()
         .unwrap_or_else(|| Column::blank(&set.name, height));
@@ -194,15 +193,16 @@ pub(super) fn recode(
 ) -> Result<Table, Problem> {
     let old = table.column(name)?;
     let chosen = Evaluator::new(&table, &Scope::default()).mask(only)?;
-    let mapping: HashMap<&str, &str> = pairs
+    let mapping: HashMap<Cow<str>, &str> = pairs
         .iter()
         .rev()
-        .map(|(from, to)| (from.as_str(), to.as_str()))
+        .map(|(from, to)| (composed(from), to.as_str()))
         .collect();
     let cells = old.text_values();
     let cell = |row: usize| cells.str(row).unwrap_or_default();
-    let is_unlisted =
-        |row: &usize| chosen[*row] && !cell(*row).is_empty() && !mapping.contains_key(cell(*row));
+    let is_unlisted = |row: &usize| {
+        chosen[*row] && !cell(*row).is_empty() && !mapping.contains_key(&composed(cell(*row)))
+    };
     let strangers: Vec<usize> = (0..old.len())
         .filter(is_unlisted)
         .unique_by(|row| cell(*row))
@@ -223,68 +223,12 @@ pub(super) fn recode(
     effect
         .unlisted
         .extend(strangers.iter().map(|row| old.evidence(*row).cell));
-    let recoded = |row: usize| match mapping.get(cell(row)) {
+    let recoded = |row: usize| match mapping.get(&composed(cell(row))) {
         Some(new) if chosen[row] => Cow::Borrowed(*new),
         None if chosen[row] && unlisted == Unlisted::Blank => Cow::Borrowed(""),
         _ => Cow::Borrowed(cell(row)),
     };
     let new = old.replace_text(Text::from_fn(old.len(), &[old.text()], recoded));
     effect.add(count_changes(old, &new));
-    Ok(table.with([new]))
-}
-
-pub(super) fn interpret(table: Table, name: &str, meaning: Meaning) -> Result<Table, Problem> {
-    let old = table.column(name)?;
-    let known = old.reading().certain_spelling();
-    let stated = match meaning {
-        Meaning::DayFirst => Spelling {
-            date_order: Some(DateOrder::DayFirst),
-            ..known
-        },
-        Meaning::MonthFirst => Spelling {
-            date_order: Some(DateOrder::MonthFirst),
-            ..known
-        },
-        Meaning::DecimalPoint => Spelling {
-            decimal_mark: Some(DecimalMark::Point),
-            ..known
-        },
-        Meaning::DecimalComma => Spelling {
-            decimal_mark: Some(DecimalMark::Comma),
-            ..known
-        },
-        Meaning::LatestYear(year) => Spelling {
-            latest_year: Some(year.into()),
-            ..known
-        },
-    };
-    let reading = Reading::infer_with(old.text(), stated);
-    let is_number = matches!(meaning, Meaning::DecimalPoint | Meaning::DecimalComma);
-    let (kind, latest_year) = if is_number {
-        (Type::Decimal, None)
-    } else {
-        (
-            Type::DateTime,
-            stated.latest_year.or(reading.spelling.latest_year),
-        )
-    };
-    let spelling = Spelling {
-        latest_year,
-        date_order: stated.date_order.or(reading.spelling.date_order),
-        ..stated
-    };
-    if let Some(row) = old
-        .text()
-        .position(|cell| spelling.read(cell, kind).is_none())
-    {
-        let evidence = old.evidence(row);
-        let message = format!(
-            "{name} should read as the step says, but row {} holds “{}”. Correct that cell, or the step.",
-            evidence.row, evidence.cell
-        );
-        return Err(Problem::new(Code::Unconverted, message).with_evidence(vec![evidence]));
-    }
-    let new =
-        Column::with_reading(name, old.text().clone(), reading).with_order(old.order().cloned());
     Ok(table.with([new]))
 }

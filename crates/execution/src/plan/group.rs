@@ -58,7 +58,7 @@ pub(super) fn group(table: &Table, by: &[String], values: &[Set]) -> Result<Tabl
         let values = Values::compute(firsts.len(), set.kind, |groups| {
             prepared.evaluate_rows(firsts[groups].iter().map(|row| *row as usize))
         })?;
-        columns.push(Column::from_values(&set.name, values));
+        columns.push(Column::in_unit(&set.name, values, set.unit));
     }
     Ok(Table::with_height(firsts.len(), columns))
 }
@@ -120,13 +120,8 @@ pub(super) fn pivot(
     let (down, across) = (cells.group_by(rows)?, cells.group_by(&[column])?);
     let _room = table.claim_memory(down.len(), rows.len() + across.len())?;
     // The cell after the last stands for those that no row reaches.
-    let nothing = Column::from_values(
-        "",
-        Values::of(
-            &[empty.evaluate(|_| Default::default()).unwrap_or_default()],
-            None,
-        ),
-    );
+    let nothing = [empty.evaluate(|_| Default::default()).unwrap_or_default()];
+    let nothing = Column::in_unit("", Values::of(&nothing, None), value.unit);
     let values = Table::new(vec![Column::concat(
         "",
         &[cells.column(&value.name)?.clone(), nothing],
@@ -136,7 +131,7 @@ pub(super) fn pivot(
         sources[across.of_row()[cell] as usize][down.of_row()[cell] as usize] = cell as u32
     });
 
-    let ordered = |table: &Table, names: &[String]| {
+    let ordered = |table: &Table, names: &[String], sorted: bool| {
         let follows = |name: &&String| {
             sorted
                 || table
@@ -153,8 +148,12 @@ pub(super) fn pivot(
         )
     };
     let headings = cells.take(across.firsts().to_vec());
-    let order = ordered(&headings, std::slice::from_ref(column))?;
     let heading = headings.column(column)?;
+    let order = ordered(
+        &headings,
+        std::slice::from_ref(column),
+        sorted || heading.is_sequence(),
+    )?;
     let names = distinct_names(
         order.iter().map(|row| label(heading, *row, "(blank)")),
         rows.iter().map(String::as_str),
@@ -166,7 +165,9 @@ pub(super) fn pivot(
             .with_name(&name)
     });
     let result = cells.select(rows)?.take(down.firsts().to_vec()).with(new);
-    Ok(result.take(ordered(&result, rows)?).with_row_ids(None))
+    Ok(result
+        .take(ordered(&result, rows, sorted)?)
+        .with_row_ids(None))
 }
 
 /// A table for each value of the column. None takes the name of a table that exists.

@@ -13,6 +13,9 @@ use super::distinct_names;
 use crate::Effect;
 use crate::evaluate::{Evaluator, explain_fault};
 
+/// A longer cell is prose, whose brackets mean nothing.
+const LONGEST_LIST: usize = 10_000;
+
 pub(super) fn append(
     first: &Table,
     others: Vec<Table>,
@@ -45,6 +48,7 @@ pub(super) fn append(
     let mut table = Table::with_height(height, names.iter().map(stacked).collect())
         .with_row_ids(Some(Arc::new(ids.collect())));
     table.headerless = first.headerless;
+    table.total_rows = Table::stack_total_rows(parts);
     Ok(table)
 }
 
@@ -75,9 +79,30 @@ pub(super) fn unpivot(
     Ok(long)
 }
 
+/// An answer such as `Chat (Slack, Teams)` stays whole.
 fn split_cell<'a>(cell: Option<&'a str>, separator: &'a str) -> impl Iterator<Item = &'a str> {
-    cell.unwrap_or_default()
-        .split(separator)
+    let cell = cell.unwrap_or_default();
+    // Brackets around the whole cell hold the list itself.
+    let is_in_brackets = move |at: usize| {
+        let open = cell[..at]
+            .rfind(['(', ')'])
+            .filter(|open| cell[*open..].starts_with('('));
+        let close = || {
+            cell[at..]
+                .find(['(', ')'])
+                .filter(|close| cell[at + close..].starts_with(')'))
+        };
+        open.and_then(|open| Some((open, at + close()? + 1)))
+            .is_some_and(|ends| ends != (0, cell.len()))
+    };
+    let has_brackets =
+        cell.len() <= LONGEST_LIST && cell.contains('(') && !separator.contains(['(', ')']);
+    let cuts = cell.match_indices(separator).map(|(at, _)| at);
+    let cuts = cuts.filter(move |at| !(has_brackets && is_in_brackets(*at)));
+    let piece = move |start: &mut usize, end: usize| {
+        Some(&cell[std::mem::replace(start, end + separator.len())..end])
+    };
+    (cuts.chain([cell.len()]).scan(0, piece))
         .map(str::trim)
         .filter(|piece| !piece.is_empty())
 }
@@ -115,6 +140,7 @@ pub(super) fn explode(
 
 pub(super) fn add_indicators(table: Table, name: &str, separator: &str) -> Result<Table, Problem> {
     let cells = table.column(name)?.text_values();
+    let cells = cells.compose().unwrap_or(cells);
     let groups = Groups::of_values(&cells);
     let cell = |key: usize| cells.str(groups.firsts()[key] as usize);
     let answers: Vec<&str> = (0..groups.len())

@@ -3,11 +3,13 @@
 mod candidates;
 mod compute;
 mod group;
+mod interpret;
 mod join;
 mod lengthen;
 mod reconcile;
 mod statistics;
 mod stop;
+mod totals;
 mod transpose;
 
 use reins_script::plan::{Op, Plan, RowOrigin, Scope};
@@ -18,7 +20,7 @@ pub(crate) use group::divide;
 
 use crate::Effect;
 use crate::evaluate::Evaluator;
-use crate::sort::sort_rows;
+use crate::sort::{describe_orders, sort_rows};
 
 /// Carries out a plan on the table that it starts from, and adds what it counts to `effect`.
 pub fn execute(plan: &Plan, tables: &Tables, effect: &mut Effect) -> Result<Table, Problem> {
@@ -30,12 +32,19 @@ pub fn execute(plan: &Plan, tables: &Tables, effect: &mut Effect) -> Result<Tabl
         .unwrap_or_default();
     plan.ops.iter().try_fold(start, |table, op| {
         effect.reshaped |= matches!(op.access().rows, RowOrigin::Group(_) | RowOrigin::Cell);
+        effect.double_count =
+            (effect.double_count.take()).or_else(|| totals::find_double_count(op, &table));
         apply(op, table, tables, effect)
     })
 }
 
 fn apply(op: &Op, table: Table, tables: &Tables, effect: &mut Effect) -> Result<Table, Problem> {
-    let side = |plan: &Plan| execute(plan, tables, &mut Effect::default());
+    let mut side = |plan: &Plan| {
+        let mut own = Effect::default();
+        let table = execute(plan, tables, &mut own);
+        effect.double_count = effect.double_count.take().or(own.double_count);
+        table
+    };
     Ok(match op {
         Op::Keep(names) => table.select(names)?,
         Op::Drop(names) => table.without(names),
@@ -48,7 +57,7 @@ fn apply(op: &Op, table: Table, tables: &Tables, effect: &mut Effect) -> Result<
             unlisted,
             only,
         } => compute::recode(table, column, pairs, *unlisted, only.as_ref(), effect)?,
-        Op::Interpret { column, meaning } => compute::interpret(table, column, *meaning)?,
+        Op::Interpret { column, meaning } => interpret::interpret(table, column, *meaning)?,
         Op::Order { column, values } => {
             let ordered = table
                 .column(column)?
@@ -71,7 +80,13 @@ fn apply(op: &Op, table: Table, tables: &Tables, effect: &mut Effect) -> Result<
             let among = Evaluator::new(&table, &Scope::default()).mask(only.as_ref())?;
             effect.add_matching(reins_matching::dedupe(&table, columns, similarity, &among)?)
         }
-        Op::Sort(keys) => table.take(sort_rows(&table, keys)?),
+        Op::Sort(keys) => {
+            if !effect.reshaped {
+                effect.notes.extend(describe_orders(&table, keys));
+            }
+            table.take(sort_rows(&table, keys)?)
+        }
+        Op::Totals(treatment) => totals::treat(table, *treatment),
         Op::Stop(stop) => stop::stop_if(&table, stop).map(|()| table)?,
         Op::ExpectOne(condition) => stop::expect_one(&table, condition).map(|()| table)?,
         Op::Rows(count) => table
@@ -107,7 +122,8 @@ fn apply(op: &Op, table: Table, tables: &Tables, effect: &mut Effect) -> Result<
         } => transpose::sort_columns(&table, columns, *row, *descending)?,
         Op::Join(join) => join::join(&table, &side(&join.right)?, join, effect)?,
         Op::FuzzyJoin(join) => {
-            effect.add_matching(reins_matching::join(&table, &side(&join.right)?, join)?)
+            let right = side(&join.right)?;
+            effect.add_matching(reins_matching::join(&table, &right, join)?)
         }
         Op::Append(parts) => lengthen::append(
             &table,

@@ -144,7 +144,7 @@ fn tally(
         );
         for choice in &field.choices {
             let plain = choice.value.is_empty() && value.is_array()
-                || choice.value == "false" && value.is_null()
+                || ["false", "usual"].contains(&choice.value.as_str()) && value.is_null()
                 || choice.value == "true" && *value == true;
             option(
                 format!("{owner}.{}={}", field.name, choice.value),

@@ -59,7 +59,7 @@ fn spellings_and_types_are_read_as_before() {
     let next = tables("day,amount,code\n03/04/2024,\"1,234\",9\n05/04/2024,,10\n");
     assert_eq!(
         result(run(&script, &next)),
-        "day,amount,code,m\n05/04/2024,,10,\n03/04/2024,1.234,9,4.234\n"
+        "day,amount,code,m\n03/04/2024,1.234,9,4.234\n05/04/2024,,10,\n"
     );
 }
 

@@ -2,10 +2,10 @@
 
 use itertools::Itertools;
 use reins_script::spelling::{
-    DateOrder, DecimalMark, USUAL_LATEST_YEAR, means_missing, read_date, read_number_within,
+    DateOrder, DecimalMark, USUAL_LATEST_YEAR, means_missing, read_date, read_figure,
 };
-use reins_script::steps::{Convert, DateForm};
-use reins_script::{Spelling, Type};
+use reins_script::steps::{Convert, DateForm, Pair, Recode};
+use reins_script::{Columns, Spelling, Type};
 use reins_table::Doubt;
 
 use super::cells::blanking_remedy;
@@ -14,57 +14,11 @@ use crate::census::quantile;
 
 /// The share of a column that must convert.
 const MOSTLY: f64 = 0.8;
-const UNITS: &str = "kg g mg lb lbs oz km m cm mm mi ft in l ml h hr hrs min s usd eur gbp chf kr kwh c f years yrs days";
-const SIGNS: &str = "$€£¥₹%°~≈()-−";
 const SENTINELS: &[f64] = &[
     99.0, 999.0, 9999.0, 99999.0, 999999.0, 9999999.0, 99.9, 999.9, 9999.9, 999.99, 9999.99,
 ];
 /// Fewer values than this cannot show that one of them is odd.
 const FEWEST_VALUES: usize = 8;
-
-/// Whether only signs and units stand around the number. `G-104` and `12B` are codes.
-fn is_amount(text: &str) -> bool {
-    let (Some(start), Some(end)) = (
-        text.find(|c: char| c.is_ascii_digit()),
-        text.rfind(|c: char| c.is_ascii_digit()),
-    ) else {
-        return false;
-    };
-    let is_fringe = |fringe: &str, shortest: usize| {
-        let word =
-            fringe.trim_matches(|c: char| c.is_whitespace() || c == '.' || SIGNS.contains(c));
-        word.is_empty()
-            || word.len() >= shortest
-                && UNITS.split(' ').any(|unit| unit.eq_ignore_ascii_case(word))
-    };
-    let after = &text[end + 1..];
-    let is_code = matches!(text.as_bytes()[start..], [b'0', b'0'..=b'9', ..])
-        || text.bytes().filter(u8::is_ascii_digit).count() > 15;
-    !is_code
-        && is_fringe(&text[..start], 3)
-        && is_fringe(
-            after,
-            if after.starts_with(char::is_uppercase) {
-                2
-            } else {
-                1
-            },
-        )
-}
-
-/// The unit or currency of an amount, in the singular.
-fn unit(amount: &str) -> String {
-    let letters: String = amount
-        .chars()
-        .filter(|c| c.is_alphabetic() || "$€£¥₹%".contains(*c))
-        .collect();
-    let letters = letters.to_lowercase();
-    letters
-        .strip_suffix('s')
-        .filter(|rest| !rest.is_empty())
-        .unwrap_or(&letters)
-        .to_owned()
-}
 
 /// The cells that pass, if most do. It gives up as soon as too many have failed.
 fn cells_if_most(subject: &Subject<'_>, passes: impl Fn(&str) -> bool) -> Option<Vec<usize>> {
@@ -83,56 +37,30 @@ fn cells_if_most(subject: &Subject<'_>, passes: impl Fn(&str) -> bool) -> Option
     Some(passed)
 }
 
+/// A column of amounts is one of numbers already, unless a few of its cells are something else.
 pub(super) fn suggest_numbers(subject: &Subject<'_>) -> Option<Suggestion> {
     let census = subject.census;
-    let is_padded =
-        |text: &str| text.starts_with('+') || matches!(text.as_bytes(), [b'0', b'0'..=b'9', ..]);
-    if census.kind() != Type::Text
-        || census
-            .present_cells()
-            .any(|cell| is_padded(census.text(cell)))
-    {
-        return None;
-    }
-    let with = |mark: DecimalMark| {
-        let cells = cells_if_most(subject, |text| {
-            is_amount(text) && read_number_within(text, Some(mark)).is_some()
-        })?;
-        Some((cells, mark))
+    let is_figure = |text: &str| {
+        [DecimalMark::Point, DecimalMark::Comma]
+            .iter()
+            .any(|mark| read_figure(text, *mark).is_some())
     };
-    let readings = [DecimalMark::Comma, DecimalMark::Point]
-        .into_iter()
-        .filter_map(with);
-    let (cells, mark) = readings.max_by_key(|(cells, _)| cells.len())?;
-    // Without their units, 5 kg and 300 g would no longer compare.
-    let mut units = cells
-        .iter()
-        .map(|cell| unit(census.text(*cell)))
-        .filter(|unit| !unit.is_empty());
-    if !units.all_equal() {
-        return None;
-    }
-    let is_bare = |cell: &usize| {
-        census
-            .text(*cell)
-            .trim()
-            .bytes()
-            .all(|byte| byte.is_ascii_digit() || b"-.,".contains(&byte))
+    (census.kind() == Type::Text).then(|| cells_if_most(subject, is_figure))??;
+    let cells = census.cells.odd_cells()?;
+    let pair = |cell: usize| Pair {
+        from: census.text(cell).to_owned(),
+        to: String::new(),
     };
-    let convert = Convert {
-        strip: !cells.iter().all(is_bare),
-        decimal_comma: mark == DecimalMark::Comma,
-        ..Convert::new(subject.name, Type::Decimal)
+    let blank = Recode {
+        columns: Columns::named([subject.name]),
+        pairs: cells.iter().copied().map(pair).collect(),
+        ..Recode::default()
     };
-    // Plain numbers that are text all the same were made text on purpose.
-    if !convert.strip && subject.cover(&cells, 1.0) {
-        return None;
-    }
     subject.suggest(
         SuggestionKind::Numbers,
-        "Numbers held as text",
+        "Other text among numbers",
         &cells,
-        vec![subject.remedy("Convert to numbers", convert)],
+        vec![subject.remedy("Leave those cells blank", blank)],
     )
 }
 
@@ -144,7 +72,7 @@ pub(super) fn suggest_dates(subject: &Subject<'_>) -> Option<Suggestion> {
             &Spelling {
                 date_order,
                 latest_year: Some(USUAL_LATEST_YEAR),
-                decimal_mark: None,
+                ..Spelling::default()
             },
         )
     };

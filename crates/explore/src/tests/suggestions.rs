@@ -3,13 +3,13 @@
 use super::*;
 
 #[test]
-fn amounts_in_several_units_are_not_offered_as_plain_numbers() {
+fn amounts_need_no_converting_and_the_cells_among_them_are_pointed_out() {
     let offers = |cells: &[&str]| {
         column_suggestions("t", "x", &column(cells))
             .iter()
-            .any(|found| found.title == "Numbers held as text")
+            .any(|found| found.title == "Other text among numbers")
     };
-    assert!(offers(&["5 lbs", "1 lb", "12", "~7 LB"]));
+    assert!(offers(&["5 lbs", "1 lb", "12", "3 lb", "~7 LB"]));
     assert!(!offers(&["5 kg", "300 g", "2 kg"]));
     assert!(!offers(&["$5", "€7", "$9"]));
 }
@@ -55,12 +55,8 @@ fn dirty_columns_get_a_count_and_an_example() {
         (&with("-99"), "Placeholders for missing values (1): -99 > "),
         (&with("4100"), "Values far from the rest (1): 4100 > ?"),
         (
-            &["£2,350", "£7.50", "n/a"],
-            "Numbers held as text (2): £2,350 > 2350",
-        ),
-        (
-            &["1,5 kg", "12 kg"],
-            "Numbers held as text (2): 1,5 kg > 1.5",
+            &["£2,350", "£7.50", "£9", "£12", "ask Ann"],
+            "Other text among numbers (1): ask Ann > ",
         ),
         (
             &["2024-01-18", "29 Jan 2024"],
@@ -96,6 +92,7 @@ fn clean_columns_get_nothing() {
         &["G-0001", "G-0002"][..],
         &["02210", "10115", "99950"],
         &["12A", "14C", "3F"],
+        &["1,5 kg", "12 kg"],
         &["NA", "DE", "FR"],
         &["None", "Some", "Severe"],
         &["Kaya, Zoë", "Zhou, Noor", "Zhou, Mei"],

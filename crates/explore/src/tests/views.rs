@@ -18,7 +18,7 @@ fn totals_leave_out_identifiers_alone() {
 
 #[test]
 fn a_profile_counts_every_row() {
-    let details = column(&["3", "1", "", "N/A", "3", "10"]).details(None, "");
+    let details = column(&["3", "1", "", "N/A", "3", "10"]).details(None, &[], "");
     let Profile {
         rows,
         missing,
@@ -38,14 +38,17 @@ fn a_profile_counts_every_row() {
         .collect();
     assert_eq!(statistics, ["1", "10", "3", "4.25", "3.948"]);
     assert_eq!(
-        column(&["1", "2", "4", "9"]).details(None, "").statistics[2].value,
+        column(&["1", "2", "4", "9"])
+            .details(None, &[], "")
+            .statistics[2]
+            .value,
         "3"
     );
     assert_eq!(
-        column(&["1", "2", "9"]).details(None, "").statistics[2].value,
+        column(&["1", "2", "9"]).details(None, &[], "").statistics[2].value,
         "2"
     );
-    assert_eq!(column(&[]).details(None, "").profile.rows, 0);
+    assert_eq!(column(&[]).details(None, &[], "").profile.rows, 0);
 }
 
 #[test]
@@ -63,7 +66,7 @@ fn each_pattern_selects_the_rows_that_it_counts() {
         "",
     ];
     let table = Table::new(vec![Column::from_cells("x", cells)]);
-    let patterns = column(&cells).details(None, "").patterns;
+    let patterns = column(&cells).details(None, &[], "").patterns;
     assert_eq!(
         (patterns[0].text.as_str(), patterns[0].count),
         ("AA-999", 2)

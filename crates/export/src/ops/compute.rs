@@ -6,7 +6,7 @@ use reins_script::spelling::DecimalMark;
 use reins_script::steps::Unlisted;
 use reins_script::{Formula, Function, Problem, Type};
 
-use crate::dialect::Expression;
+use crate::dialect::{Expression, refusal};
 use crate::frame::{Frame, FrameColumn};
 use crate::over_rows::WindowScope;
 use crate::rewrite::apply_rule;
@@ -71,8 +71,23 @@ impl Writer<'_> {
             } else {
                 value
             };
-            return Ok((FrameColumn::computed(&set.name, value.kind), value));
+            return Ok((
+                FrameColumn {
+                    unit: set.unit,
+                    ..FrameColumn::computed(&set.name, value.kind)
+                },
+                value,
+            ));
         };
+        let has_commas = old
+            .spelling
+            .is_some_and(|spelling| spelling.decimal_mark == Some(DecimalMark::Comma));
+        if !set.typed && old.unit.is_some_and(|unit| has_commas || unit.is_written()) {
+            return Err(refusal(format!(
+                "it cannot write computed values among the amounts of {}. Convert them to numbers first",
+                set.name
+            )));
+        }
         // Cells that stay keep their spelling, so the new ones join them as text.
         self.as_text(frame, &set.name, |spelling| {
             set.typed || spelling.decimal_mark != Some(DecimalMark::Comma)

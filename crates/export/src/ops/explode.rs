@@ -37,6 +37,17 @@ impl Writer<'_> {
         cell: &Formula,
         separator: &str,
     ) -> Result<Formula, Problem> {
+        // Reins keeps an answer such as `Chat (Slack, Teams)` whole.
+        let is_inside = apply_rule(
+            r#"CONTAINS(REGEXEXTRACTALL(a, "\([^()]*\)", "()"), b)"#,
+            &[cell.clone(), Formula::value(separator)],
+        )?;
+        self.stop(
+            frame,
+            &is_inside,
+            &Scope::default(),
+            "A separator stands inside brackets, and only Reins itself keeps such a piece whole.",
+        )?;
         let arguments = [
             self.value(frame, cell, &Scope::default())?,
             self.text_constant(frame, separator)?,

@@ -97,12 +97,14 @@ impl Writer<'_> {
                     .expression_as(frame, &formula, frame.kind(&formula)?.unwrap_or_default())
                     .and_then(|value| self.scratch(frame, "result", value))?,
             };
-            if let Some((_, held)) = picked {
-                frame.set(FrameColumn {
-                    name: name.clone(),
-                    ..held
-                });
-            }
+            let computed = FrameColumn {
+                unit: set.unit,
+                ..frame.column(&name)?.clone()
+            };
+            frame.set(FrameColumn {
+                name: name.clone(),
+                ..picked.map_or(computed, |(_, held)| held)
+            });
             renames.push((name, set.name.clone()));
         }
         self.rename(frame, &renames)

@@ -8,8 +8,9 @@ mod remembered;
 mod reshape;
 
 use reins_script::Place;
-use reins_script::plan::{Op, Plan, Scope};
-use reins_script::{Formula, Function, Problem, Type};
+use reins_script::plan::{Op, Plan, Scope, TotalRows};
+use reins_script::spelling::DecimalMark;
+use reins_script::{Formula, Function, Problem, Spelling, Type, Unit};
 
 use crate::dialect::refusal;
 use crate::frame::{Frame, FrameColumn};
@@ -99,6 +100,10 @@ impl Writer<'_> {
                 blank_keys,
             } => self.dedupe(frame, columns, *blank_keys),
             Op::Sort(keys) => self.sort(frame, keys),
+            Op::Totals(TotalRows::Count | TotalRows::Mark) => Ok(()),
+            Op::Totals(TotalRows::LeaveOut) => Err(refusal(
+                "it cannot find rows of totals. Remove them by their labels, with a filter",
+            )),
             Op::Stop(stop) => self.stop(
                 frame,
                 &stop.condition,
@@ -214,10 +219,32 @@ impl Writer<'_> {
             .filter(|held| held.kind != Type::Text)
             .map(|held| held.spelling.unwrap_or_default())
             .collect();
+        let in_unit = spellings.iter().find(|spelling| spelling.unit.is_some());
+        let is_comma = |spelling: &Spelling| spelling.decimal_mark == Some(DecimalMark::Comma);
+        if let Some(typed) = in_unit.filter(|_| kind != Type::Text) {
+            let fits = |held: &FrameColumn| {
+                let own = held.spelling.unwrap_or_default();
+                let is_alike = own
+                    .unit
+                    .or(held.unit)
+                    .map_or(!typed.unit.is_some_and(Unit::is_written), |unit| {
+                        Some(unit) == typed.unit
+                    });
+                is_alike
+                    && is_comma(&own) == is_comma(typed)
+                    && (own.unit.is_none() || own.negative_credits == typed.negative_credits)
+            };
+            if !all.iter().all(fits) {
+                return Err(refusal(
+                    "it cannot put amounts that are written in different ways in one column. Convert them to numbers first",
+                ));
+            }
+        }
         let shared = spellings
             .first()
             .copied()
             .filter(|first| spellings.iter().all(|spelling| spelling == first))
+            .or(in_unit.copied().filter(|_| kind != Type::Text))
             .unwrap_or_default();
         for name in names {
             self.as_text(frame, name, |own| {

@@ -23,7 +23,7 @@ impl Writer<'_> {
             &[rows, std::slice::from_ref(column)].concat(),
             std::slice::from_ref(value),
         )?;
-        let order = |frame: &Frame, names: &[String]| {
+        let order = |frame: &Frame, names: &[String], sorted: bool| {
             let follows = |name: &&String| {
                 sorted || frame.find(name).is_some_and(|held| !held.order.is_empty())
             };
@@ -48,12 +48,16 @@ impl Writer<'_> {
             &apply_rule("ROW() = 1", &[])?,
             &Scope::new(std::slice::from_ref(&label), &[]),
         )?;
-        self.sort(&mut headings, &order(frame, std::slice::from_ref(column)))?;
+        let is_sequence = frame.schema().field(&frame.name, column)?.is_sequence();
+        self.sort(
+            &mut headings,
+            &order(frame, std::slice::from_ref(column), sorted || is_sequence),
+        )?;
         if *empty != Formula::BLANK {
             self.add_empty_cells(frame, &headings, (rows, &label), &value.name, empty)?;
         }
         self.spread(frame, &headings, rows, &label, &value.name)?;
-        self.sort(frame, &order(frame, rows))
+        self.sort(frame, &order(frame, rows, sorted))
     }
 
     /// Adds a cell for each row and heading that has none. It comes after the others, and so gives way to them.

@@ -33,6 +33,18 @@ impl GridBuilder {
         Ok(())
     }
 
+    /// Takes out cells, given in order by row from 1 and column from 0.
+    pub fn remove(&mut self, places: &[(u32, usize)]) {
+        if !places.is_empty() {
+            let is_gone = |(row, column): (u32, u32)| {
+                places
+                    .binary_search(&(row.saturating_add(1), column as usize))
+                    .is_ok()
+            };
+            self.cells.retain(|(at, _)| !is_gone(*at));
+        }
+    }
+
     /// The memory that the cells so far will take beyond what they have.
     pub fn remaining_memory(&self) -> usize {
         (budget::TEXT_FACTOR - 1) * self.text.len() + CELL_BYTES * self.cells.len()

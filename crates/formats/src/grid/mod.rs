@@ -33,6 +33,10 @@ pub struct Grid {
     pub merged: Vec<Area>,
     /// Row numbers, ascending.
     pub hidden: Vec<u32>,
+    /// Each column that has numbers stored as text, after the number of the last such row.
+    pub numbers_as_text: Vec<(u32, usize)>,
+    /// The row number and the column of each formula that has no result.
+    pub uncomputed: Vec<(u32, usize)>,
 }
 
 /// What the columns of a table go on reading from.

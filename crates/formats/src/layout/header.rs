@@ -66,6 +66,32 @@ pub fn find(block: &Block) -> Header {
     }
 }
 
+/// How many rows at the top are a block of `#` comments, whatever separators they hold. The last
+/// stays if data follows it, since it may name the columns.
+pub fn count_comments(block: &Block) -> usize {
+    let count = count_comment_lines((0..block.len()).map(|row| block.first_cell(row)));
+    count - usize::from(count > 0 && is_data(block, count))
+}
+
+/// The lines that begin with `#`, if there are several, most are not codes such as `#1001`, and others follow.
+pub fn count_comment_lines<'a>(lines: impl Iterator<Item = &'a str>) -> usize {
+    let mut lines = lines.map(|line| line.trim_start_matches('"')).peekable();
+    let comments = lines
+        .peeking_take_while(|line| line.starts_with('#') || line.is_empty())
+        .collect_vec();
+    let is_code = |line: &&&str| {
+        line.get(1..)
+            .is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_hexdigit()))
+    };
+    let are_comments =
+        comments.len() >= 3 && comments.iter().filter(is_code).count() * 2 < comments.len();
+    if are_comments && lines.next().is_some() {
+        comments.len()
+    } else {
+        0
+    }
+}
+
 /// The first row that is as full as the rows of a table are.
 fn find_first_full_row(block: &Block) -> usize {
     let usual = block.usual_fill(0);

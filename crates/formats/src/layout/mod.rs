@@ -21,6 +21,7 @@ use crate::message::bad_file;
 use crate::options::ReadOptions;
 use crate::request::ReadRequest;
 use block::Block;
+pub use header::count_comment_lines;
 use regions::Region;
 
 /// A table comes first if it has this many times the cells of the short ones above it.
@@ -52,7 +53,14 @@ pub fn find_tables(grid: &Grid, request: &ReadRequest) -> Result<Vec<FoundTable>
     let regions = if is_one {
         vec![Region::new(whole)]
     } else {
-        regions::split(&whole)
+        let comments = header::count_comments(&whole);
+        let mut regions = regions::split(&whole.slice(comments..whole.len()));
+        if let Some(first) = regions.first_mut() {
+            first
+                .preamble
+                .splice(0..0, whole.rows[..comments].iter().copied());
+        }
+        regions
     };
     let count = regions.len();
     limits::check_table_count(count)?;

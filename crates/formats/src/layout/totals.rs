@@ -3,9 +3,10 @@
 use std::ops::Range;
 
 use itertools::Itertools;
+use reins_script::spelling::DecimalMark;
 
 use super::block::Block;
-use crate::shape::{Shape, parse_number};
+use crate::shape::{Shape, parse_number, parse_number_with};
 
 /// A label is looked for in this many columns from the left.
 const LABEL_COLUMNS: usize = 3;
@@ -14,6 +15,10 @@ pub const LAST_ROWS: usize = 5;
 /// Where no word says so, a total needs this many rows, and a size that chance seldom gives.
 const SUMMED_ROWS: std::ops::RangeInclusive<usize> = 4..=1000;
 const LEAST_UNLABELLED: f64 = 20.0;
+/// A supplier called Total Care Ltd may be on every tenth row of a long file. These keep the tests few.
+const MOST_MISSES: usize = 100;
+const MOST_SUBTOTALS: usize = 30;
+const MOST_SUMMED: usize = 20_000;
 const LONGEST_LABEL: usize = 60;
 /// Words that mean a total wherever they begin or end a label.
 const CERTAIN: &[&str] = &[
@@ -24,24 +29,90 @@ const CERTAIN: &[&str] = &[
     "insgesamt",
     "zwischensumme",
     "gesamtsumme",
+    "endsumme",
+    "gesamtergebnis",
     "sous-total",
+    "total général",
+    "total general",
+    "total geral",
+    "subtotaal",
+    "eindtotaal",
+    "subtotale",
+    "totale complessivo",
+    "delsumma",
+    "ara toplam",
+    "genel toplam",
+    "mezisoučet",
 ];
 /// Words that also begin names, such as Total Recall. With other words, the numbers must add up.
 const LIKELY: &[&str] = &[
     "total",
     "totals",
+    "totales",
+    "totaux",
+    "totais",
     "sum",
     "summe",
+    "summa",
+    "soma",
+    "somme",
+    "suma",
     "gesamt",
+    "gesamtbetrag",
+    "ergebnis",
     "totaal",
     "totale",
     "totalt",
-    "suma",
+    "totali",
+    "i alt",
+    "samlet",
+    "yhteensä",
     "razem",
+    "ogółem",
+    "celkem",
+    "spolu",
+    "összesen",
+    "ukupno",
+    "toplam",
+    "jumlah",
+    "tổng",
+    "overall",
+    "ensemble",
     "итого",
     "Итого",
+    "ИТОГО",
+    "всего",
+    "Всего",
+    "ВСЕГО",
+    "Разом",
+    "Σύνολο",
     "合計",
     "合计",
+    "小計",
+    "小计",
+    "総計",
+    "总计",
+    "總計",
+    "합계",
+    "소계",
+    "총계",
+    "المجموع",
+    "รวม",
+];
+/// These name a row of totals only if its number is the mean of the others.
+const MEANS: &[&str] = &[
+    "average",
+    "mean",
+    "durchschnitt",
+    "mittelwert",
+    "moyenne",
+    "promedio",
+    "média",
+    "gemiddelde",
+];
+/// How a row for the whole begins, as in `All regions`.
+const WHOLE: &[&str] = &[
+    "all", "alle", "tous", "toutes", "todos", "todas", "tutti", "tutte",
 ];
 
 /// Knows the labels of totals, and how they begin and end, to rule out nearly every cell at a glance.
@@ -56,6 +127,7 @@ impl LabelMatcher {
         let slots = CERTAIN
             .iter()
             .chain(LIKELY)
+            .chain(MEANS)
             .flat_map(|word| hash_edges(word.as_bytes()));
         slots.flatten().for_each(|slot| edges[slot] = true);
         let reach = block.extent(block.len() / 2).start + LABEL_COLUMNS;
@@ -112,22 +184,84 @@ pub fn find(block: &Block, rows: &[u32], candidates: &[u32]) -> Vec<u32> {
             .clone()
             .any(|column| parse_number(block.grid.cell(rows[at], column)).is_some())
     };
-    let starts = [0].into_iter().chain(labelled.iter().map(|(at, _)| at + 1));
-    let totals = labelled
+    let mut totals: Vec<usize> = Vec::new();
+    for (index, (at, is_certain)) in labelled
         .iter()
-        .zip(starts)
-        .filter(|((at, is_certain), start)| {
-            has_numbers(*at) && (*is_certain || adds_up(block, &rows[*start..=*at]))
-        });
-    let mut totals = totals.map(|((at, _), _)| rows[*at]).collect_vec();
+        .enumerate()
+        .filter(|(_, (at, _))| has_numbers(*at))
+    {
+        let later = labelled[index + 1..].iter().map(|(at, _)| *at);
+        let is_tested = index < MOST_MISSES + totals.len() || at + LAST_ROWS >= rows.len();
+        if *is_certain
+            || is_tested
+                && (sums_rows_above(block, rows, *at, &totals)
+                    || sums_rows_below(block, rows, *at, later))
+        {
+            totals.push(*at);
+        }
+    }
+    let mut totals = totals.into_iter().map(|at| rows[at]).collect_vec();
     if totals.is_empty() {
         totals.extend(find_unlabelled(block, rows));
     }
-    if totals.len() * 2 > rows.len() {
+    // A column of nothing but such words names kinds of rows.
+    if totals.len() * 4 > rows.len() * 3 {
         Vec::new()
     } else {
         totals
     }
+}
+
+/// Whether the row sums the rows since an earlier total or the top, so that totals may nest.
+fn sums_rows_above(block: &Block, rows: &[u32], at: usize, totals: &[usize]) -> bool {
+    let starts = totals
+        .iter()
+        .rev()
+        .take(MOST_SUBTOTALS)
+        .map(|total| total + 1)
+        .chain([0]);
+    starts
+        .filter(|start| at - start <= MOST_SUMMED || at + LAST_ROWS >= rows.len())
+        .any(|start| {
+            let data = (start..at).filter(|row| totals.binary_search(row).is_err());
+            is_total_of(block, rows[at], &data.map(|row| rows[row]).collect_vec())
+        })
+}
+
+/// Whether the row heads the rows that it sums, up to the next label or the end.
+fn sums_rows_below(
+    block: &Block,
+    rows: &[u32],
+    at: usize,
+    later: impl Iterator<Item = usize> + Clone,
+) -> bool {
+    let end = later.clone().next().unwrap_or(rows.len());
+    let all = || {
+        let labelled = later.clone().collect_vec();
+        (1..rows.len())
+            .filter(|row| labelled.binary_search(row).is_err())
+            .map(|row| rows[row])
+            .collect_vec()
+    };
+    end - at <= MOST_SUMMED && is_total_of(block, rows[at], &rows[at + 1..end])
+        || at == 0 && is_total_of(block, rows[at], &all())
+}
+
+fn is_total_of(block: &Block, row: u32, others: &[u32]) -> bool {
+    let mut cells = block.columns.clone().map(|column| {
+        block
+            .grid
+            .cell(row, column)
+            .trim()
+            .trim_end_matches(':')
+            .to_lowercase()
+    });
+    let parts = if cells.any(|cell| MEANS.contains(&cell.as_str())) {
+        others.len()
+    } else {
+        1
+    };
+    matching_sums(block, row, others, parts).next().is_some()
 }
 
 /// A last row with no name, or a first or last one such as `All regions`, that sums up the others.
@@ -140,15 +274,18 @@ fn find_unlabelled(block: &Block, rows: &[u32]) -> Option<u32> {
         (block.columns.clone()).any(|column| Shape::of(block.grid.cell(row, column)) == Shape::Word)
     };
     if name(*last).is_empty() && !name(*first).is_empty() && !holds_words(*last) {
-        return adds_up(block, rows).then_some(*last);
+        return is_total_of(block, *last, &rows[..rows.len() - 1]).then_some(*last);
     }
     let is_whole = |(row, others): &(&u32, &[u32])| {
-        let needed = if name(**row).starts_with("All ") {
-            1
-        } else {
-            2
-        };
-        let sums = matching_sums(block, **row, others).filter(|sum| sum.abs() >= LEAST_UNLABELLED);
+        let first_word = name(**row)
+            .split(' ')
+            .next()
+            .unwrap_or_default()
+            .to_lowercase();
+        let is_named = WHOLE.contains(&first_word.as_str());
+        let needed = if is_named { 1 } else { 2 };
+        let sums = matching_sums(block, **row, others, 1)
+            .filter(|sum| is_named || sum.abs() >= LEAST_UNLABELLED);
         Shape::of(name(**row)) == Shape::Word && sums.take(needed).count() == needed
     };
     let ends = [rows.split_last(), rows.split_first()]
@@ -168,9 +305,10 @@ pub fn is_certain(label: &str) -> Option<bool> {
             return false;
         };
         let is_break = |at: usize| {
-            bytes
-                .get(at)
-                .is_none_or(|byte| matches!(byte, b' ' | b':' | b','))
+            bytes.get(at).is_none_or(|byte| {
+                matches!(byte, b' ' | b':' | b',' | b'(' | b'-')
+                    || !word.is_ascii() && !byte.is_ascii()
+            })
         };
         is_break(word.len()) && bytes[..word.len()].eq_ignore_ascii_case(word.as_bytes())
             || is_break(rest.wrapping_sub(1)) && bytes[rest..].eq_ignore_ascii_case(word.as_bytes())
@@ -178,31 +316,39 @@ pub fn is_certain(label: &str) -> Option<bool> {
     if CERTAIN.iter().any(is_edge) {
         Some(true)
     } else {
-        LIKELY
+        let is_alone = LIKELY
             .iter()
             .copied()
-            .find(is_edge)
+            .filter(is_edge)
             .map(|word| word.len() == label.len())
+            .max();
+        is_alone.or_else(|| {
+            MEANS
+                .iter()
+                .any(|word| word.eq_ignore_ascii_case(label))
+                .then_some(false)
+        })
     }
 }
 
-/// Whether the last row holds the sum of the others in some column.
-fn adds_up(block: &Block, rows: &[u32]) -> bool {
-    matches!(rows, [others @ .., last] if matching_sums(block, *last, others).next().is_some())
-}
-
-/// The numbers in `row` that are the sum of the others in their column.
-fn matching_sums(block: &Block, row: u32, others: &[u32]) -> impl Iterator<Item = f64> {
-    block.columns.clone().filter_map(move |column| {
-        let value = |row: &u32| parse_number(block.grid.cell(*row, column));
+/// The numbers in `row` that are the sum of the others in their column, divided into so many parts.
+fn matching_sums(
+    block: &Block,
+    row: u32,
+    others: &[u32],
+    parts: usize,
+) -> impl Iterator<Item = f64> {
+    let with = move |column: usize, mark: DecimalMark| {
+        let value = |row: &u32| parse_number_with(block.grid.cell(*row, column), mark);
         let total = value(&row).filter(|total| *total != 0.0)?;
+        let goal = total * parts as f64;
         // Most rows that get here are data, and their number is soon passed.
-        let sum = others
-            .iter()
-            .filter_map(value)
-            .try_fold(0.0, |sum, value| {
-                Some(sum + value).filter(|sum| sum.abs() <= total.abs() * 100.0)
-            })?;
-        ((sum - total).abs() <= total.abs() * 1e-3).then_some(total)
-    })
+        let sum = (others.iter().filter_map(value)).try_fold(0.0, |sum, value| {
+            Some(sum + value).filter(|sum| sum.abs() <= goal.abs() * 100.0)
+        })?;
+        ((sum - goal).abs() <= goal.abs() * 1e-3).then_some(total)
+    };
+    let in_either =
+        move |column| with(column, DecimalMark::Point).or_else(|| with(column, DecimalMark::Comma));
+    block.columns.clone().filter_map(in_either)
 }

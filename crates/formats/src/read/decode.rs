@@ -1,7 +1,7 @@
 //! Bytes to text.
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use encoding_rs::{Encoding, UTF_8, WINDOWS_1250};
+use encoding_rs::{Encoding, UTF_8, WINDOWS_1252};
 use polars_buffer::Buffer;
 use reins_script::{Oddity, Problem};
 
@@ -62,10 +62,12 @@ pub fn decode(bytes: &Buffer<u8>, options: &ReadOptions) -> Result<Decoded, Prob
         let is_guess = chosen.is_none() && Encoding::for_bom(bytes).is_none();
         is_guess.then(|| format!("The file is not UTF-8, and was read as {}. If letters look wrong, choose another encoding.", encoding.name()))
     };
-    // With no words to go by, the detector takes a pound sign for a Polish letter.
-    let offer = |notice: Notice| match chosen.is_none() && encoding == WINDOWS_1250 {
+    let offer = |notice: Notice| match chosen.is_none()
+        && encoding.is_single_byte()
+        && encoding != WINDOWS_1252
+    {
         true => notice.offering(
-            "Read it as Western European, where Ł is £",
+            "Read it as Western European",
             options.with(|options| options.encoding = Some("windows-1252".into())),
         ),
         false => notice,
@@ -86,5 +88,9 @@ fn guess_encoding(bytes: &[u8]) -> &'static Encoding {
         .min(Encoding::ascii_valid_up_to(bytes) + EVIDENCE);
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     detector.feed(&bytes[..end], end == bytes.len());
-    detector.guess(None, Utf8Detection::Deny)
+    // A Western hint keeps a lone `£` from being read as `Ł`. It would also rule out Polish or Turkish
+    // words, so it is given only where no word has an accent.
+    let is_in_word = |pair: &[u8]| !pair[0].is_ascii() && pair[1].is_ascii_alphabetic();
+    let region = (!bytes[..end].windows(2).any(is_in_word)).then_some(b"uk".as_slice());
+    detector.guess(region, Utf8Detection::Deny)
 }

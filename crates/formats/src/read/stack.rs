@@ -83,6 +83,7 @@ pub fn stack(name: &str, mut tables: Vec<FoundTable>) -> Result<FoundTable, Prob
         twins: Vec::new(),
         ..first.source.clone()
     };
+    found.table.total_rows = Table::stack_total_rows(tables.iter().map(|found| &found.table));
     found.notices.push(Notice::new(format!(
         "Put {} under one another. The column {source} says where each row is from.",
         counted(tables.len(), "table")

@@ -1,5 +1,6 @@
 //! Files as people have them, and files that Reins writes.
 
+mod amounts;
 mod fuzz;
 mod layout;
 #[cfg(unix)]

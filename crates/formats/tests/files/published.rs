@@ -151,7 +151,7 @@ fn tables_laid_out_for_the_eye_give_bare_cells() {
 }
 
 #[test]
-fn lines_that_spaces_line_up_are_split_when_asked() {
+fn lines_that_spaces_line_up_are_split() {
     let rows = "Ann Lee    31   2\nBo          5   4\n";
     for (above, names) in [
         ("name      age   n\n", "name|age|n"),
@@ -162,9 +162,12 @@ fn lines_that_spaces_line_up_are_split_when_asked() {
         ("          age   n\n", "column_1|age|n"),
     ] {
         let file = format!("{above}{rows}");
-        assert_eq!(one("a.txt", &file).table.width(), 1);
         assert_eq!(
-            shown(&accepting("Split them", "a.txt", &file)),
+            accepting("Keep one column", "a.txt", &file).table.width(),
+            1
+        );
+        assert_eq!(
+            shown(&one("a.txt", &file)),
             format!("{names} / Ann Lee|31|2 / Bo|5|4")
         );
     }

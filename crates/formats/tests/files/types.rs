@@ -247,12 +247,9 @@ fn other_columns_settle_what_a_mark_means() {
     ] {
         assert_eq!(write::csv(&csv(file).table), written);
     }
-    let found = accepting(
-        "Read them as thousands",
-        "a.csv",
-        "town;n\nAlm;1.500\nBerg;980\n",
-    );
-    assert_eq!(write::csv(&found.table), "town,n\nAlm,1500\nBerg,980\n");
+    let found = one("a.csv", "town;n\nAlm;1.500\nBerg;980\n");
+    assert_eq!(write::csv(&found.table), "town,n\nAlm,1.500\nBerg,980\n");
+    assert_eq!(found.table.columns()[1].answers()[0].0, "1.500 is 1500");
 }
 
 #[test]
@@ -280,11 +277,10 @@ fn days_as_a_spreadsheet_counts_them_can_be_read_as_dates() {
 }
 
 #[test]
-fn signs_and_stray_spaces_stay_and_are_named() {
+fn stray_spaces_stay_and_are_named() {
     let file = "town,paid\n Oslo ,$5\nNew\u{a0}York,$7\n";
     let found = one("a.csv", file);
     assert_eq!(shown(&found), "town|paid /  Oslo |$5 / New\u{a0}York|$7");
-    assert_says(&found, "The numbers in paid carry a sign, as in “$5”");
     assert_eq!(
         shown(&accepting("Remove them", "a.csv", file)),
         "town|paid / Oslo|$5 / New York|$7"

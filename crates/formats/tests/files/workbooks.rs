@@ -375,3 +375,42 @@ fn a_point_is_a_mark_of_thousands_only_in_a_cell_of_text() {
         );
     }
 }
+
+#[test]
+fn numbers_stored_as_text_stay_text_into_the_next_workbook() {
+    let bytes = book("code|id / a|a / b|b", |sheet| {
+        for (row, (code, id)) in (1..).zip([("1.1", "17"), ("1.10", "4")]) {
+            sheet
+                .write(row, 0, code)
+                .unwrap()
+                .write(row, 1, id)
+                .unwrap();
+        }
+    });
+    let table = one("a.xlsx", bytes).table;
+    assert!(table.columns()[1].kind().is_number());
+    let options = write::WriteOptions {
+        format: write::OutputFormat::from_name("xlsx").unwrap(),
+        ..Default::default()
+    };
+    let mut next = Vec::new();
+    write::to(&mut next, &[("t", &table)], &options).unwrap();
+    let next = one("b.xlsx", next);
+    assert_eq!(shown(&next), "code|id / 1.1|17 / 1.10|4");
+    assert_eq!(next.stored_as_text, ["code", "id"]);
+}
+
+#[test]
+fn formulas_that_were_never_calculated_are_not_zeros() {
+    let bytes = book("qty|twice / 2|a / 4|b", |sheet| {
+        sheet
+            .write_formula(1, 1, "=A2*2")
+            .unwrap()
+            .write_formula(2, 1, "=A3*2")
+            .unwrap();
+    });
+    let found = one("a.xlsx", bytes);
+    assert_eq!(shown(&found), "qty|twice / 2| / 4|");
+    assert_says(&found, "A formula has no stored result in B2 and B3");
+    assert!(found.table.columns()[1].certain_values().is_err());
+}

@@ -17,9 +17,12 @@ use std::rc::Rc;
 
 use itertools::Itertools;
 use reins_intent::{Kind, Node};
+use reins_script::sentence::PartKind;
+use reins_script::steps::Target;
 use reins_script::steps::{AddColumn, DropColumns};
 use reins_script::wording::unused;
 use reins_script::{Action, Candidate, Columns, Formula, Script, SortKey, Step};
+use reins_script::{Change, Problem};
 
 use crate::Context;
 use crate::choice::{Choices, Point};
@@ -279,9 +282,12 @@ impl<'a> Lowering<'a> {
 
     fn push(&mut self, step: Step) -> Lowered<()> {
         let steps = [step];
-        self.scope
-            .check(&steps)
-            .map_err(|problem| Failure::Unfit(Box::new(problem)))?;
+        while let Err(problem) = self.scope.check(&steps) {
+            let conversion = self.conversion_for(&problem);
+            self.scope = self
+                .scope
+                .after(&[conversion.ok_or(Failure::Unfit(Box::new(problem)))?]);
+        }
         self.scope = self.scope.after(&steps);
         let subject = self.step.subject.iter().map(|column| column.name.clone());
         self.focus = if self.scope.focus.is_empty() {
@@ -302,6 +308,20 @@ impl<'a> Lowering<'a> {
             self.step.sheet = Rc::clone(sheet);
         }
         Ok(())
+    }
+
+    /// The step that a problem offers, if it makes numbers of a column that mostly holds them. The
+    /// conversation then asks about the other cells.
+    fn conversion_for(&self, problem: &Problem) -> Option<Step> {
+        let Change::InsertBefore(step) = &problem.fixes.first()?.change else {
+            return None;
+        };
+        let sheet = self.scope.sheet(step.tables.first()?)?;
+        let column = sheet.column(step.names(PartKind::Column).first()?)?;
+        let is_new = !self.scope.script.steps.contains(step);
+        let makes_numbers =
+            matches!(&step.action, Action::Convert(convert) if convert.to == Target::Number);
+        (is_new && makes_numbers && column.has_numbers()).then(|| step.clone())
     }
 
     /// Has the conversation ask about an option of the last step, if the data makes it matter.

@@ -209,7 +209,7 @@ impl Lowering<'_> {
             && key.children[0].kind == Kind::Col
         {
             // Amounts that are still text are in order by their numbers.
-            let value = self.column(&key.children[0], Profile::any)?.value();
+            let value = self.column(&key.children[0], Profile::any)?.cell();
             if !matches!(value, Formula::Column(_)) {
                 let side = if key.kind == Kind::Desc {
                     Function::LessOrEqual
@@ -387,14 +387,14 @@ impl Lowering<'_> {
         }) && value.kind != Kind::Rounded;
         let equal = match is_inexact {
             true => column
-                .value()
+                .cell()
                 .then(Function::Subtract, [formula])
                 .then(Function::Abs, [])
                 .then(
                     Function::LessOrEqual,
                     [number_formula(rust_decimal::Decimal::new(5, 3))],
                 ),
-            false => column.value().then(Function::Equal, [formula]),
+            false => column.cell().then(Function::Equal, [formula]),
         };
         rules.push(
             Relation {

@@ -2,9 +2,11 @@
 
 mod evaluate;
 mod functions;
+mod ordering;
 mod parse;
 mod print;
 mod resolve;
+mod units;
 
 use std::fmt;
 use std::str::FromStr;
@@ -17,11 +19,13 @@ pub use functions::{
     Body, Computed, Fault, Function, Lazy, TimeUnit, Window, mean_of, pattern, replacement,
     unit_named,
 };
+pub use ordering::undecided;
 pub use parse::is_word_letter;
 pub(crate) use parse::{Cursor, formula_at};
 pub(crate) use print::bracket_name;
 pub use print::{quoted, written_name};
 pub use resolve::Context;
+pub use units::Measured;
 
 use crate::{Problem, Value};
 

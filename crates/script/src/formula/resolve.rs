@@ -1,6 +1,8 @@
 //! Checks a formula's names and types against a table, and makes its conversions explicit.
 
 use super::functions::{Parameter, Takes};
+use super::ordering::follow_order;
+use super::units::{Measured, reconcile, round_share};
 use super::{Formula, Function, pattern};
 use crate::spelling::{DecimalMark, Spelling};
 use crate::steps::Convert;
@@ -18,26 +20,50 @@ type Typed = (Formula, Option<Type>);
 impl Formula {
     /// The formula as the engine runs it, and its type; `None` if only the data can tell.
     pub fn resolve(&self, context: Context<'_>) -> Result<(Formula, Option<Type>), Problem> {
-        match self {
-            Formula::Value(value) => Ok((self.clone(), value.kind())),
-            Formula::Column(name) => Ok((
-                self.clone(),
-                context.schema.field(context.table, name)?.kind,
-            )),
+        self.measure(context)
+            .map(|measured| (measured.formula, measured.kind))
+    }
+
+    /// Like `resolve`, with the unit of its values.
+    pub fn measure(&self, context: Context<'_>) -> Result<Measured, Problem> {
+        let ((formula, kind), unit) = match self {
+            Formula::Value(value) => ((self.clone(), value.kind()), None),
+            Formula::Column(name) => {
+                let field = context.schema.field(context.table, name)?;
+                ((self.clone(), field.kind), field.unit)
+            }
             Formula::Call(function @ (Function::BlankCount | Function::BlankShare), arguments)
                 if arguments.is_empty() =>
             {
                 let cells = context.schema.names().map(Formula::column).collect();
-                Ok((Formula::Call(*function, cells), function.result_type(&[])))
+                (
+                    (Formula::Call(*function, cells), function.result_type(&[])),
+                    None,
+                )
             }
             Formula::Call(function, arguments) => {
-                let typed = arguments
-                    .iter()
-                    .map(|argument| argument.resolve(context))
-                    .collect::<Result<_, _>>()?;
-                context.call(*function, typed)
+                if let Some(on_keys) = follow_order(*function, arguments, context.schema)? {
+                    return on_keys.measure(context);
+                }
+                let measured = arguments.iter().map(|argument| argument.measure(context));
+                let mut measured: Vec<Measured> = measured.collect::<Result<_, _>>()?;
+                let unit = reconcile(*function, &mut measured)?;
+                let typed = match round_share(*function, &measured) {
+                    Some(rounded) => rounded.resolve(context)?,
+                    None => {
+                        let typed = measured.into_iter().map(|own| (own.formula, own.kind));
+                        context.call(*function, typed.collect())?
+                    }
+                };
+                let is_text = typed.1 == Some(Type::Text);
+                (typed, unit.filter(|_| !is_text))
             }
-        }
+        };
+        Ok(Measured {
+            formula,
+            kind,
+            unit,
+        })
     }
 
     /// Like `resolve`, for a formula that must be true or false.
@@ -71,7 +97,33 @@ impl Context<'_> {
         let alike: Vec<usize> = (0..fitted.len())
             .filter(|index| parameters[*index].takes == Takes::Alike)
             .collect();
+        let ends_on_a_day = fitted.last().is_some_and(|(last, _)| is_whole_day(last));
         self.align(function, &mut fitted, &alike)?;
+        // A range of days includes all of its last day.
+        if let [
+            (moment, Some(Type::DateTime)),
+            ..,
+            (_, Some(Type::Date | Type::DateTime)),
+        ] = &mut fitted[..]
+            && matches!(
+                function,
+                Function::Between | Function::LessOrEqual | Function::Greater
+            )
+            && ends_on_a_day
+            && !matches!(moment, Formula::Call(Function::StartOf, _))
+        {
+            let day = moment
+                .clone()
+                .then(Function::StartOf, [Formula::value("day")]);
+            if let [(moment, _), (first, _), (last, _)] = &fitted[..] {
+                let from = moment
+                    .clone()
+                    .then(Function::GreaterOrEqual, [first.clone()]);
+                return Formula::all([from, day.then(Function::LessOrEqual, [last.clone()])])
+                    .resolve(self);
+            }
+            fitted[0].0 = day;
+        }
         let results: Vec<Option<Type>> = (fitted.iter().zip(&parameters))
             .filter(|(_, parameter)| parameter.takes == Takes::Result)
             .filter(|((formula, _), _)| *formula != Formula::BLANK)
@@ -113,6 +165,12 @@ impl Context<'_> {
                     super::functions::unit_named(&unit.as_text())?;
                 }
                 return Ok(argument);
+            }
+            Takes::Zone => {
+                if let Formula::Value(zone) = &argument.0 {
+                    super::functions::require_zone(&zone.as_text())?;
+                }
+                return Ok(as_text(argument));
             }
             Takes::Number => &[Type::Integer, Type::Decimal, Type::Float],
             Takes::Amount => &[
@@ -233,6 +291,14 @@ impl Context<'_> {
             format!("Convert {column} to {}", wanted.plural()),
             Change::InsertBefore(convert),
         )
+    }
+}
+
+fn is_whole_day(formula: &Formula) -> bool {
+    match formula {
+        Formula::Value(Value::Text(text)) => !text.contains(':'),
+        Formula::Value(value) => value.kind() == Some(Type::Date),
+        _ => false,
     }
 }
 

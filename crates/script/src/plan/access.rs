@@ -88,6 +88,7 @@ impl Op {
             | Op::Drop(_)
             | Op::Move { .. }
             | Op::Order { .. }
+            | Op::Totals(_)
             | Op::Rows(_)
             | Op::Stop(_)
             | Op::ExpectOne(_)

@@ -7,7 +7,7 @@ mod schema;
 pub use access::{Access, OtherWrites, RowOrigin};
 
 use crate::steps::{JoinKind, Matches, Meaning, TestKind, Unlisted};
-use crate::{Code, Fix, Formula, Place, SortKey, Type};
+use crate::{Code, Fix, Formula, Place, SortKey, Type, Unit};
 
 /// Primitives that are applied to a table one after another.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -31,6 +31,8 @@ pub struct Set {
     pub formula: Formula,
     /// The type of the formula.
     pub kind: Option<Type>,
+    /// What its values are in.
+    pub unit: Option<Unit>,
     /// Other rows keep their cell as it was typed.
     pub only: Option<Formula>,
     /// The result is text, taken as if a person had typed it: the column's type is decided anew.
@@ -85,6 +87,7 @@ pub enum Op {
         only: Option<Formula>,
     },
     Sort(Vec<SortKey>),
+    Totals(TotalRows),
     Stop(Stop),
     /// Stops unless exactly one row meets the condition.
     ExpectOne(Formula),
@@ -148,6 +151,16 @@ pub enum Op {
         second: String,
         level: f64,
     },
+}
+
+/// What to do about the rows that total others. No step sums a table that has any.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum TotalRows {
+    LeaveOut,
+    /// They become ordinary rows.
+    Count,
+    /// Every row of the table is one.
+    Mark,
 }
 
 /// Stops the script if any row meets the condition, and names those rows.

@@ -1,6 +1,6 @@
 //! The columns that each primitive leaves, as far as they can be known without the rows.
 
-use super::{Op, Plan, TEST_COLUMNS};
+use super::{Op, Plan, TEST_COLUMNS, TotalRows};
 use crate::steps::JoinKind;
 use crate::{Catalog, Field, Schema, Type};
 
@@ -21,7 +21,14 @@ fn unify(a: Option<Type>, b: Option<Type>) -> Option<Type> {
 }
 
 fn select_fields<'a>(schema: &Schema, names: impl IntoIterator<Item = &'a str>) -> Schema {
-    Schema::new(names.into_iter().map(|name| (name, schema.kind(name))))
+    let field = |name: &str| match schema.position(name) {
+        Some(index) => schema.fields[index].clone(),
+        None => Field {
+            name: name.to_owned(),
+            ..Field::default()
+        },
+    };
+    names.into_iter().map(field).collect()
 }
 
 impl Op {
@@ -38,7 +45,16 @@ impl Op {
             | Op::Stop(_)
             | Op::ExpectOne(_)
             | Op::Rows(_)
+            | Op::Totals(TotalRows::Count | TotalRows::Mark)
             | Op::Order { .. } => {}
+            // A label such as Total may have been all that made a column text.
+            Op::Totals(TotalRows::LeaveOut) => {
+                let texts = schema
+                    .fields
+                    .iter_mut()
+                    .filter(|field| field.kind == Some(Type::Text));
+                texts.for_each(|field| field.kind = None);
+            }
             Op::Pivot { .. }
             | Op::Indicators { .. }
             | Op::Transpose { .. }
@@ -65,7 +81,16 @@ impl Op {
                     } else {
                         set.kind
                     };
-                    schema.set(&set.name, kind.filter(|_| !set.typed));
+                    let unit = if mixed {
+                        schema.unit(&set.name)
+                    } else {
+                        set.unit
+                    };
+                    schema.set_in_unit(
+                        &set.name,
+                        kind.filter(|_| !set.typed),
+                        unit.filter(|_| !set.typed),
+                    );
                 }
             }
             Op::Recode { column, .. }
@@ -76,7 +101,7 @@ impl Op {
                 schema = select_fields(&schema, by.iter().map(String::as_str));
                 values
                     .iter()
-                    .for_each(|value| schema.set(&value.name, value.kind));
+                    .for_each(|value| schema.set_in_unit(&value.name, value.kind, value.unit));
             }
             Op::Unpivot {
                 columns,
@@ -88,9 +113,10 @@ impl Op {
                     .map(|column| schema.kind(column))
                     .reduce(unify)
                     .flatten();
+                let unit = columns.iter().find_map(|column| schema.unit(column));
                 schema.fields.retain(|field| !columns.contains(&field.name));
                 schema.set(name, None);
-                schema.set(value, kind);
+                schema.set_in_unit(value, kind, unit);
             }
             Op::Join(join) if matches!(join.kind, JoinKind::Semi | JoinKind::Anti) => {}
             Op::Join(join) => {
@@ -116,7 +142,7 @@ impl Op {
                     } else {
                         field.kind
                     };
-                    schema.set(&field.name, kind);
+                    schema.set_in_unit(&field.name, kind, schema.unit(&field.name).or(field.unit));
                 }
             }
             Op::Reconcile(reconcile) => {

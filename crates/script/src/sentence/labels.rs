@@ -48,6 +48,7 @@ const LABELS: &[(&str, &str, &str)] = &[
     ("split", "at", "Split"),
     ("split", "names", "New columns"),
     ("split", "extra", "Extra pieces"),
+    ("summarise", "sorted", "Order of the groups"),
     ("summarise", "measures", "Work out"),
     ("test", "grouped", "Compare"),
     ("test", "other", "Other column"),
@@ -55,6 +56,9 @@ const LABELS: &[(&str, &str, &str)] = &[
     ("test", "level", "Significance level"),
     ("top", "last", "Keep the"),
     ("top", "count", "Rows"),
+    ("totals", "count", "Treat them"),
+    ("change_zone", "to", "New zone"),
+    ("change_zone", "from", "Zone of times without an offset"),
     ("total_row", "of", "Kind of total"),
     ("transpose", "bare", "Names"),
     ("trim", "inside", "Spaces"),
@@ -83,12 +87,14 @@ const LABELS: &[(&str, &str, &str)] = &[
 const INNER_LABELS: &[(&str, &str)] = &[
     ("other", "Its name in the other table"),
     ("descending", "Order"),
+    ("text_order", "For text"),
 ];
 
 /// Labels for the choices that add no words to a sentence.
 const SILENT_CHOICES: &[(&str, &str)] = &[
     ("nearest", "To the nearest"),
     ("any", "Any"),
+    ("usual", "As suits the cells"),
     ("unstated", "As the column shows"),
 ];
 

@@ -22,13 +22,14 @@ const PHRASES: &[(&str, &str)] = &[
     ("$order", "[ in order of (order|, then |$key)]"),
     (
         "$key",
-        "{column:column}<descending|false= ascending|true= descending>",
+        "{column:column}<descending|false= ascending|true= descending><text_order|$text_order>",
     ),
     (
         "$place",
         "<place|last=, at the end|first=, at the start|before=, before {:column}|after=, after {:column}>",
     ),
     ("$pair", "{column:column}[ matching {other:column}]"),
+    ("$text_order", crate::order::WORDS),
     ("$range", crate::steps::RANGE),
     ("$measure", crate::steps::MEASURE),
     ("$must", "<warn|false=must|true=should>"),

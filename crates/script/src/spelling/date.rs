@@ -2,49 +2,9 @@
 
 use chrono::{NaiveDate, NaiveDateTime, NaiveTime};
 
-use super::{DateOrder, Spelling};
+use super::{DateOrder, MONTHS, Spelling, month_name, weekday_name};
 
-/// The English names, from January.
-pub const MONTHS: [&str; 12] = [
-    "January",
-    "February",
-    "March",
-    "April",
-    "May",
-    "June",
-    "July",
-    "August",
-    "September",
-    "October",
-    "November",
-    "December",
-];
-/// German, French, Spanish, Italian, Portuguese and Dutch, where they are not the start of the English.
-const OTHER_MONTHS: [&str; 12] = [
-    "jänner janvier janv enero ene gennaio gen janeiro januari",
-    "février févr fév febrero febbraio fevereiro fev februari",
-    "märz mär mrz mars marzo março maart mrt",
-    "avril avr abril abr aprile",
-    "mai mayo maggio mag maio mei",
-    "juni juin junio giugno giu junho",
-    "juli juillet juil julio luglio lug julho",
-    "août agosto ago augustus",
-    "septembre septiembre settembre set setembro",
-    "oktober okt octobre octubre ottobre ott outubro out",
-    "novembre noviembre novembro",
-    "dezember dez décembre déc diciembre dic dicembre dezembro",
-];
 const UTC: [&str; 6] = ["Z", "UTC", "GMT", "+00:00", "+0000", "+00"];
-/// The English names, from Monday.
-pub const WEEKDAYS: [&str; 7] = [
-    "Monday",
-    "Tuesday",
-    "Wednesday",
-    "Thursday",
-    "Friday",
-    "Saturday",
-    "Sunday",
-];
 
 /// The position of a name, or of its first three or more letters, in `names`.
 pub(super) fn find_name(word: &str, names: &[&str]) -> Option<usize> {
@@ -108,22 +68,6 @@ fn day_number(word: &str) -> Option<u32> {
     })
 }
 
-fn month_name(word: &str) -> Option<u32> {
-    if word.as_bytes()[0].is_ascii_digit() {
-        return None;
-    }
-    let foreign = || {
-        Some(word.to_lowercase()).and_then(|word| {
-            OTHER_MONTHS
-                .iter()
-                .position(|names| names.split(' ').any(|name| name == word))
-        })
-    };
-    find_name(word, &MONTHS)
-        .or_else(foreign)
-        .map(|index| index as u32 + 1)
-}
-
 /// `25JUN2024`, as SAS and Stata write a day.
 fn read_compact_date(text: &str) -> Option<NaiveDate> {
     let bytes @ [_, _, b'A'..=b'z', _, _, _, _, _, _] = text.as_bytes() else {
@@ -144,11 +88,16 @@ pub fn read_date(text: &str, spelling: &Spelling) -> Option<NaiveDate> {
     let is_filler = |word: &str| {
         word.len() >= 2
             && !word.as_bytes()[0].is_ascii_digit()
-            && (matches!(word, "of" | "de") || find_name(word, &WEEKDAYS).is_some())
+            && (matches!(word, "of" | "de" | "del" | "den")
+                || month_name(word).is_none() && weekday_name(word).is_some())
     };
     let mut words = text
         .split(|c: char| {
-            c.is_whitespace() || matches!(c, '-' | '/' | '.' | ',' | '年' | '月' | '日')
+            c.is_whitespace()
+                || matches!(
+                    c,
+                    '-' | '/' | '.' | ',' | '年' | '月' | '日' | '년' | '월' | '일'
+                )
         })
         .filter(|word| !word.is_empty() && !is_filler(word));
     let (a, b, c) = (words.next()?, words.next()?, words.next()?);
@@ -234,6 +183,13 @@ pub fn read_date_time(text: &str, spelling: &Spelling) -> Option<NaiveDateTime> 
         return Some(read_date(text, spelling)?.and_time(NaiveTime::MIN));
     };
     if let Some(day) = read_compact_date(&text[..colon]) {
+        return Some(day.and_time(read_time(&text[colon + 1..])?));
+    }
+    // A web server's log has a colon after the year.
+    if let [.., b'/', _, _, _, _] = &text.as_bytes()[..colon]
+        && text[colon + 1..].contains(':')
+        && let Some(day) = read_date(&text[..colon], spelling)
+    {
         return Some(day.and_time(read_time(&text[colon + 1..])?));
     }
     let day = text[..colon].trim_end_matches(|c: char| c.is_ascii_digit());

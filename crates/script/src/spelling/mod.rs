@@ -1,17 +1,29 @@
 //! How people spell numbers, dates and yes-or-no values, and what those spellings mean.
 
+mod band;
 mod date;
+mod duration;
+mod figure;
+mod names;
 mod number;
 mod pattern;
+mod period;
+mod zone;
 
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-pub use date::{MONTHS, WEEKDAYS, is_standard_date, read_date, read_date_time, read_time};
+pub use band::read_band;
+pub use date::{is_standard_date, read_date, read_date_time, read_time};
+pub use duration::write_duration;
+pub use figure::{Figure, MINUS_SIGNS, MONEY_SCALES, SCALES, SIDES, Side, TRIANGLES, read_figure};
+pub use names::{MONTHS, WEEKDAYS, month_name, weekday_name};
 pub use number::{plain_number, read_number, read_number_within, to_half_width};
 pub use pattern::{DatePart, NumberPattern, date_parts, format_value, read_with_pattern};
+pub use period::{read_period, read_time_of_year, write_period};
+pub use zone::{read_instant, split_zone, zone_named};
 
-use crate::{Type, Value};
+use crate::{Order, Type, Unit, Value};
 
 /// The conventions of one column. Where one is `None`, only cells that do not need it are read.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
@@ -24,6 +36,26 @@ pub struct Spelling {
     /// A year of two digits is the last such year up to this one.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub latest_year: Option<i32>,
+    /// What the values are in. Where it is set, cells may have signs, scales and units around them.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schema(value_type = Option<String>)]
+    pub unit: Option<Unit>,
+    /// Credits stand against amounts with no mark, as on a card's statement. Otherwise debits are negative.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub negative_credits: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub zones: Option<Zones>,
+    /// Of text. Only a script remembers it: a column works it out from its cells.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub order: Option<Order>,
+}
+
+/// What a column's times say of their zone.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Zones {
+    Utc,
+    Offsets,
 }
 
 /// The sign before the decimals. The other one may group thousands.
@@ -86,21 +118,43 @@ impl Spelling {
         let value = match kind {
             Type::Text if text.trim().is_empty() => Some(Value::Blank),
             Type::Text => return Some(Value::text(text)),
-            Type::Integer => read_number(text, self.decimal_mark).and_then(|number| {
+            Type::Integer => self.read_number(text).and_then(|number| {
                 let whole = Value::Integer(number.as_i64()?);
                 (whole == number).then_some(whole)
             }),
-            Type::Decimal => read_number(text, self.decimal_mark)
+            Type::Decimal => (self.read_number(text))
                 .and_then(|n| n.as_decimal())
                 .map(Value::Decimal),
-            Type::Float => read_number(text, self.decimal_mark)
+            Type::Float => (self.read_number(text))
                 .and_then(|n| n.as_f64())
                 .map(Value::float),
             Type::Boolean => read_boolean(text).map(Value::Boolean),
+            Type::Date if self.unit.is_some() => read_period(text, self.latest_year)
+                .filter(|(_, unit)| self.unit == Some(*unit))
+                .map(|(first, _)| Value::Date(first)),
             Type::Date => read_date(text, self).map(Value::Date),
+            Type::DateTime if self.zones.is_some() => read_instant(text, self).map(Value::Zoned),
             Type::Time => read_time(text).map(Value::Time),
             Type::DateTime => read_date_time(text, self).map(Value::DateTime),
         };
         value.or_else(|| means_missing(text).then_some(Value::Blank))
+    }
+
+    fn read_number(&self, text: &str) -> Option<Value> {
+        let Some(unit) = self.unit else {
+            return read_number(text, self.decimal_mark);
+        };
+        let figure = read_figure(text, self.decimal_mark.unwrap_or(DecimalMark::Point))?;
+        let negative = if self.negative_credits {
+            Side::Credit
+        } else {
+            Side::Debit
+        };
+        let number = figure.in_unit(unit)?;
+        Some(Value::Decimal(if figure.side == Some(negative) {
+            -number
+        } else {
+            number
+        }))
     }
 }

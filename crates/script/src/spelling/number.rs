@@ -66,8 +66,11 @@ pub fn to_half_width(text: &str) -> String {
     text.chars().map(narrow).collect()
 }
 
-/// The one number in a text such as `$1,200`, `~50` or `12 kg`.
+/// The one number in a text such as `$1,200`, `~50` or `12 kg`. An error such as `#DIV/0!` has none.
 pub fn read_number_within(text: &str, mark: Option<DecimalMark>) -> Option<Value> {
+    if text.starts_with('#') && text.ends_with('!') {
+        return None;
+    }
     read_number(text, mark).or_else(|| {
         let text = &if text.is_ascii() {
             Cow::from(text)
@@ -122,8 +125,11 @@ fn split_sign(text: &str) -> (bool, &str) {
         .and_then(|rest| rest.strip_suffix(')'));
     match bracketed
         .or_else(|| text.strip_prefix(['-', '−']))
-        .or_else(|| text.strip_suffix('-'))
-    {
+        // `100,-` has no cents, and is not negative.
+        .or_else(|| {
+            text.strip_suffix('-')
+                .filter(|rest| !rest.ends_with([',', '.']))
+        }) {
         Some(rest) => (true, rest),
         None => (false, text.strip_prefix('+').unwrap_or(text)),
     }
@@ -131,7 +137,7 @@ fn split_sign(text: &str) -> (bool, &str) {
 
 fn push_ungrouped(whole: &str, may_group: bool, plain: &mut CompactString) -> Option<()> {
     let groups: Vec<&str> = whole
-        .split([',', '.', ' ', '\u{a0}', '\u{202f}', '\'', '’'])
+        .split([',', '.', ' ', '\u{a0}', '\u{202f}', '\u{2009}', '\'', '’'])
         .collect();
     if let [first, middle @ .., last] = groups.as_slice() {
         // Indian grouping has pairs before the last three digits.

@@ -3,7 +3,8 @@ use serde::{Deserialize, Serialize};
 use super::{Definition, Kind};
 use crate::lowering::{Lowering, Outcome};
 use crate::plan::{Scope, Set, Stop};
-use crate::{Code, Columns, Formula, Function, Type};
+use crate::units::Quantity;
+use crate::{Code, Columns, Formula, Function, Type, Unit};
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -81,7 +82,14 @@ impl Kind for Convert {
     fn lower(&self, to: &mut Lowering<'_>) -> Outcome {
         let mut sets = Vec::new();
         for name in to.select(&self.columns)? {
-            let converted = self.formula(Formula::column(&name), to.schema.kind(&name));
+            let converted = match (self.to, to.schema.unit(&name)) {
+                (Target::Number | Target::WholeNumber, Some(unit))
+                    if unit.quantity() != Quantity::Period =>
+                {
+                    self.without_unit(&name, unit)
+                }
+                _ => self.formula(Formula::column(&name), to.schema.kind(&name)),
+            };
             if self.to != Target::Text {
                 let lost = converted.clone().then(Function::IsBlank, []).then(
                     Function::If,
@@ -120,6 +128,21 @@ impl Convert {
             to,
             ..Convert::default()
         }
+    }
+
+    /// Amounts are numbers already. Without its sign, `8%` is 8.
+    fn without_unit(&self, column: &str, unit: Unit) -> Formula {
+        let factor = if self.strip && unit.quantity() == Quantity::Share {
+            100
+        } else {
+            1
+        };
+        let number = Formula::column(column).then(Function::Multiply, [Formula::count(factor)]);
+        let plain = Convert {
+            decimal_comma: false,
+            ..self.clone()
+        };
+        plain.formula(number, Some(Type::Decimal))
     }
 
     /// A column that already holds such values is not read again, unless the step says how.
@@ -250,7 +273,7 @@ impl Convert {
     fn failure(&self, lost: &Formula) -> Doubt {
         let can_strip = matches!(self.to, Target::Number | Target::WholeNumber) && !self.strip;
         let strip = (
-            "Strip the signs and units around the numbers",
+            "Take the number in each cell, whatever stands around it",
             Convert {
                 strip: true,
                 ..self.clone()

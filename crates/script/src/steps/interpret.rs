@@ -1,6 +1,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Definition, Kind};
+use crate::Unit;
 use crate::lowering::{Lowering, Outcome};
 use crate::plan::Op;
 
@@ -22,6 +23,10 @@ pub enum Meaning {
     DecimalComma,
     /// For years of two digits.
     LatestYear(u16),
+    /// Other units are converted into it, and a bare number is in it.
+    Unit(Unit),
+    /// A workbook's formulas that were never worked out count as missing values.
+    BlankFormulas,
 }
 
 impl Kind for Interpret {
@@ -29,12 +34,13 @@ impl Kind for Interpret {
         op: "interpret",
         title: "Say how to read dates or numbers",
         group: "Cells",
-        about: "Settles what a spelling such as 03/04/2024 or 1,234 means. The cells stay as \
-            they were typed.",
+        about: "Settles what a spelling such as 03/04/2024 or 1,234 means, or which unit a column of \
+            several is counted in. The cells stay as they were typed.",
         sentence: "read {column:column} of $tables <meaning|day_first=as dates with the day first|\
             month_first=as dates with the month first|decimal_point=as numbers with a \
             decimal point|decimal_comma=as numbers with a decimal comma|latest_year=as \
-            dates no later than the year {:count}>",
+            dates no later than the year {:count}|unit=as amounts in {:text}|blank_formulas=as blank where a formula has \
+            no result>",
         ..Definition::USUAL
     };
 

@@ -5,6 +5,7 @@ mod add_column;
 mod append;
 mod bin;
 mod change_case;
+mod change_zone;
 mod compare;
 mod concatenate;
 mod convert;
@@ -64,6 +65,7 @@ mod swap_rows;
 mod test;
 mod top;
 mod total_row;
+mod totals;
 mod transpose;
 mod trim;
 mod unpivot;
@@ -76,6 +78,7 @@ pub use add_column::AddColumn;
 pub use append::Append;
 pub use bin::{Band, Bin};
 pub use change_case::{Case, ChangeCase};
+pub use change_zone::ChangeZone;
 pub use compare::Compare;
 pub use concatenate::Concatenate;
 pub use convert::{Convert, DateForm, Target, Unconverted};
@@ -135,6 +138,7 @@ pub use swap_rows::SwapRows;
 pub use test::{Test, TestKind};
 pub use top::Top;
 pub use total_row::{Total, TotalRow};
+pub use totals::Totals;
 pub use transpose::Transpose;
 pub use trim::Trim;
 pub use unpivot::Unpivot;
@@ -267,6 +271,7 @@ actions! {
     DropSparseColumns,
     Dedupe,
     FuzzyDedupe,
+    Totals,
     Top,
     Sample,
     Sort,
@@ -289,6 +294,7 @@ actions! {
     Bin,
     Convert,
     Interpret,
+    ChangeZone,
     OrderValues,
     Split,
     Concatenate,

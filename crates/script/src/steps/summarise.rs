@@ -1,6 +1,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Definition, Kind, Measure};
+use crate::SortKey;
 use crate::lowering::{Lowering, Outcome};
 use crate::plan::Op;
 
@@ -9,6 +10,7 @@ use crate::plan::Op;
 pub struct Summarise {
     pub by: Vec<String>,
     pub measures: Vec<Summary>,
+    pub sorted: bool,
 }
 
 /// One column of a summary, and what it measures.
@@ -27,7 +29,7 @@ impl Kind for Summarise {
         about: "Makes a row for each group, or one row for the whole table. Blanks form a group \
             of their own.",
         sentence: "summarise $tables[ for each (by| and |{:column})]: (measures|; |<of|$measure> \
-            as {name:new_column})",
+            as {name:new_column})<sorted|false=|true=, with the groups in order>",
         makes: Some("summary"),
         ..Definition::USUAL
     };
@@ -50,6 +52,11 @@ impl Kind for Summarise {
             by: self.by.clone(),
             values,
         });
+        if self.sorted {
+            to.push(Op::Sort(
+                self.by.iter().map(|key| SortKey::new(key, false)).collect(),
+            ));
+        }
         Ok(())
     }
 }

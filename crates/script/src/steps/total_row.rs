@@ -2,7 +2,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Definition, Kind};
 use crate::lowering::{Lowering, Outcome};
-use crate::plan::{Op, Set};
+use crate::plan::{Op, Set, TotalRows};
 use crate::{Columns, Formula, Function, Type};
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -65,6 +65,7 @@ impl Kind for TotalRow {
                 .map(|set| to.resolve(set))
                 .collect::<Result<_, _>>()?,
         });
+        totals.push(Op::Totals(TotalRows::Mark));
         to.insert_rows(totals, None)
     }
 }

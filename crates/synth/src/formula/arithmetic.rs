@@ -91,12 +91,7 @@ fn factors() -> impl Iterator<Item = (Bound, f32)> {
         let cost = match quantity {
             Quantity::Time | Quantity::Data => 5.0,
             Quantity::Length | Quantity::Weight => 5.5,
-            Quantity::Volume
-            | Quantity::Area
-            | Quantity::Speed
-            | Quantity::Energy
-            | Quantity::Pressure
-            | Quantity::Angle => 6.0,
+            _ => 6.0,
         };
         (number(&factor.to_string()), cost)
     });

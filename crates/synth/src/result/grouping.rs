@@ -252,6 +252,7 @@ pub fn summaries(state: &State, target: &Target) -> Vec<Move> {
     let summarise = |measures: Vec<Summary>| {
         Move::reshaping(
             vec![state.step(Summarise {
+                sorted: false,
                 by: by.clone(),
                 measures,
             })],

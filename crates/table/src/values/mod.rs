@@ -2,11 +2,13 @@
 
 mod parse;
 
+use std::borrow::Cow;
 use std::ops::Range;
 
-use chrono::{DateTime, NaiveDate, NaiveTime, Timelike};
+use chrono::{DateTime, FixedOffset, NaiveDate, NaiveTime, Timelike};
 use polars_arrow::array::{Array, BooleanArray, PrimitiveArray};
 use polars_core::prelude::*;
+use reins_script::wording::composed;
 use reins_script::{Type, Value};
 use rust_decimal::Decimal;
 
@@ -34,6 +36,8 @@ enum Cells {
     Date(PrimitiveArray<i32>),
     Time(PrimitiveArray<i64>),
     DateTime(PrimitiveArray<i64>),
+    /// Instants, and the seconds by which each was written ahead of UTC.
+    Zoned(PrimitiveArray<i64>, PrimitiveArray<i32>),
 }
 
 /// The scale of a column of whole numbers or decimals.
@@ -152,6 +156,9 @@ impl Values {
                     .into_series()
             }
             Type::DateTime => {
+                if let Some(zoned) = zoned_cells(values) {
+                    return Values(zoned);
+                }
                 let microseconds: Int64Chunked = cells
                     .map(|cell| Some(cell.as_date_time()?.and_utc().timestamp_micros()))
                     .collect();
@@ -193,17 +200,23 @@ impl Values {
         }
         let model = (parts.iter().filter(|part| part.kind() == Some(kind)))
             .max_by_key(|part| part.exact().map_or(0, |exact| exact.scale));
-        let appended = model.map(Values::series).and_then(|model| {
-            let mut whole = model.clear();
-            for part in parts {
-                let part = match part.kind() {
-                    None => Series::full_null(PlSmallStr::EMPTY, part.len(), model.dtype()),
-                    Some(_) => Some(part.series()).filter(|part| part.dtype() == model.dtype())?,
-                };
-                whole.append(&part).ok()?;
-            }
-            Some(Values::from_series(whole))
-        });
+        let has_offsets = parts.iter().any(|part| part.offsets().is_some());
+        let appended = model
+            .filter(|_| !has_offsets)
+            .map(Values::series)
+            .and_then(|model| {
+                let mut whole = model.clear();
+                for part in parts {
+                    let part = match part.kind() {
+                        None => Series::full_null(PlSmallStr::EMPTY, part.len(), model.dtype()),
+                        Some(_) => {
+                            Some(part.series()).filter(|part| part.dtype() == model.dtype())?
+                        }
+                    };
+                    whole.append(&part).ok()?;
+                }
+                Some(Values::from_series(whole))
+            });
         appended.unwrap_or_else(|| {
             Values::of(
                 &parts.iter().flat_map(Values::iter).collect::<Vec<_>>(),
@@ -232,10 +245,14 @@ impl Values {
             Cells::Date(array) => Cells::Date(gather(array, rows)),
             Cells::Time(array) => Cells::Time(gather(array, rows)),
             Cells::DateTime(array) => Cells::DateTime(gather(array, rows)),
+            Cells::Zoned(array, offsets) => {
+                Cells::Zoned(gather(array, rows), gather(offsets, rows))
+            }
         })
     }
 
-    /// String, Int64, Decimal, Float64, Boolean, Date, Time, or Datetime in microseconds.
+    /// String, Int64, Decimal, Float64, Boolean, Date, Time, or Datetime in microseconds. Times with
+    /// an offset are given in UTC.
     pub fn series(&self) -> Series {
         let name = PlSmallStr::EMPTY;
         match self.0.clone() {
@@ -257,9 +274,11 @@ impl Values {
             Cells::Time(array) => Int64Chunked::with_chunk(name, array)
                 .into_time()
                 .into_series(),
-            Cells::DateTime(array) => Int64Chunked::with_chunk(name, array)
-                .into_datetime(TimeUnit::Microseconds, None)
-                .into_series(),
+            Cells::DateTime(array) | Cells::Zoned(array, _) => {
+                Int64Chunked::with_chunk(name, array)
+                    .into_datetime(TimeUnit::Microseconds, None)
+                    .into_series()
+            }
         }
     }
 
@@ -319,6 +338,27 @@ impl Values {
         }
     }
 
+    /// For times that have offsets, the seconds by which each is ahead of UTC.
+    pub fn offsets(&self) -> Option<&PrimitiveArray<i32>> {
+        match &self.0 {
+            Cells::Zoned(_, offsets) => Some(offsets),
+            _ => None,
+        }
+    }
+
+    /// The values with one spelling for all texts that Unicode calls the same. `None` if they have that.
+    pub fn compose(&self) -> Option<Values> {
+        let text = self.as_text()?;
+        // Text that repeats a shorter column, as after a join, is looked at once.
+        let source = text.selection().map(|(source, _)| source);
+        let shorter = source.as_ref().filter(|source| source.len() < text.len());
+        shorter
+            .unwrap_or(text)
+            .position(|cell| matches!(composed(cell), Cow::Owned(new) if new != cell))?;
+        let cell = |row: usize| composed(self.str(row).unwrap_or_default());
+        Some(Values::of_text(Text::from_fn(text.len(), &[text], cell)))
+    }
+
     /// How the `bits` of whole numbers and decimals are to be read.
     pub fn exact(&self) -> Option<Exact> {
         match self.0 {
@@ -337,7 +377,10 @@ impl Values {
     fn array(&self) -> Option<&dyn Array> {
         Some(match &self.0 {
             Cells::Blank(_) | Cells::Text { .. } => return None,
-            Cells::Integer(array) | Cells::Time(array) | Cells::DateTime(array) => array,
+            Cells::Integer(array)
+            | Cells::Time(array)
+            | Cells::DateTime(array)
+            | Cells::Zoned(array, _) => array,
             Cells::Decimal(array, _) => array,
             Cells::Float(array) => array,
             Cells::Boolean(array) => array,
@@ -382,7 +425,7 @@ impl Values {
             Cells::Boolean(_) => Type::Boolean,
             Cells::Date(_) => Type::Date,
             Cells::Time(_) => Type::Time,
-            Cells::DateTime(_) => Type::DateTime,
+            Cells::DateTime(_) | Cells::Zoned(..) => Type::DateTime,
         })
     }
 
@@ -416,6 +459,11 @@ impl Values {
             Cells::Time(array) => time_of_day(array.get(row)?).map(Value::Time),
             Cells::DateTime(array) => DateTime::from_timestamp_micros(array.get(row)?)
                 .map(|moment| Value::DateTime(moment.naive_utc())),
+            Cells::Zoned(array, offsets) => {
+                let offset = FixedOffset::east_opt(offsets.get(row)?)?;
+                let instant = DateTime::from_timestamp_micros(array.get(row)?)?;
+                Some(Value::Zoned(instant.with_timezone(&offset)))
+            }
             _ => None,
         }
     }
@@ -430,9 +478,10 @@ impl Values {
     pub fn bits(&self, row: usize) -> Option<i128> {
         match &self.0 {
             Cells::Blank(_) | Cells::Text { .. } => None,
-            Cells::Integer(array) | Cells::Time(array) | Cells::DateTime(array) => {
-                array.get(row).map(i128::from)
-            }
+            Cells::Integer(array)
+            | Cells::Time(array)
+            | Cells::DateTime(array)
+            | Cells::Zoned(array, _) => array.get(row).map(i128::from),
             Cells::Decimal(array, _) => array.get(row),
             Cells::Float(array) => array.get(row).map(|number| number.to_bits().into()),
             Cells::Boolean(array) => array.get(row).map(i128::from),
@@ -459,6 +508,26 @@ impl Values {
     pub fn is_blank(&self, row: usize) -> bool {
         self.str(row).is_none() && self.bits(row).is_none()
     }
+}
+
+/// `None` unless there are values, and all have an offset.
+fn zoned_cells(values: &[Value]) -> Option<Cells> {
+    let instant = |value: &Value| match value {
+        Value::Zoned(instant) => Some(Some(*instant)),
+        other => other.is_blank().then_some(None),
+    };
+    let instants: Vec<_> = values.iter().map(instant).collect::<Option<_>>()?;
+    instants.iter().flatten().next()?;
+    Some(Cells::Zoned(
+        instants
+            .iter()
+            .map(|instant| Some((*instant)?.timestamp_micros()))
+            .collect(),
+        instants
+            .iter()
+            .map(|instant| Some((*instant)?.offset().local_minus_utc()))
+            .collect(),
+    ))
 }
 
 fn time_of_day(nanoseconds: i64) -> Option<NaiveTime> {

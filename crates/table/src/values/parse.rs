@@ -47,7 +47,7 @@ fn parse_digits(cell: &str, reading: Reading) -> Option<(i128, u32)> {
     if cell.is_empty() {
         return None;
     }
-    match plain_number(cell) {
+    match plain_number(cell).filter(|_| reading.spelling.unit.is_none()) {
         Some((digits, 0)) => Some((digits.into(), 0)),
         Some((digits, scale))
             if reading.kind == Some(Type::Decimal)

@@ -110,9 +110,11 @@ impl Explorer<'_> {
             query
                 .view
                 .visible_rows(&table, &|column| self.census(column), Some(&query.column))?;
-        Ok(self
-            .census(table.column(&query.column)?)
-            .details(shown.as_deref(), &query.find))
+        Ok(self.census(table.column(&query.column)?).details(
+            shown.as_deref(),
+            &table.total_rows,
+            &query.find,
+        ))
     }
 
     /// The marks of a quick chart, computed over all rows.

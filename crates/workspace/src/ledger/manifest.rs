@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use reins_script::Unit;
 use reins_table::Reading;
 use serde::{Deserialize, Serialize};
 use uuid::Uuid;
@@ -11,6 +12,8 @@ pub(crate) struct Manifest {
     pub(crate) height: usize,
     pub(crate) headerless: bool,
     pub(crate) row_ids: Option<Uuid>,
+    #[serde(default, skip_serializing_if = "<[u32]>::is_empty")]
+    pub(crate) total_rows: Arc<[u32]>,
     pub(crate) columns: Vec<StoredColumn>,
 }
 
@@ -37,7 +40,10 @@ pub(crate) enum LayerKind {
     Text {
         reading: Reading,
     },
-    Values,
+    Values {
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        unit: Option<Unit>,
+    },
     Patch {
         reading: Reading,
     },

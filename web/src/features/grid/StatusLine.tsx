@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import type { ColumnInfo, Version } from "@/api";
 import { count } from "@/ui";
-import { kinds } from "./kinds";
+import { describeKind } from "./kinds";
 import { rowCount, type Selection } from "./selection";
 import type { Rows } from "./useRows";
 
@@ -59,7 +59,7 @@ function describeSelection(selection: Selection, rows: Rows): string {
   if (selection.kind === "rows") return `${count(height, "row")} selected`;
   if (selection.kind === "columns")
     return width === 1 && column
-      ? `${formatColumnTitle(column)}: ${kinds[column.kind].name}`
+      ? `${formatColumnTitle(column)}: ${describeKind(column).name}`
       : `${count(width, "column")} selected`;
   if (width * height > 1)
     return `${count(height, "row")} × ${count(width, "column")} selected`;

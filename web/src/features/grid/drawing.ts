@@ -1,6 +1,6 @@
 import type { Palette } from "@/ui";
 import { FONT, shorten } from "@/ui/canvas";
-import { kinds } from "./kinds";
+import { describeKind } from "./kinds";
 import type { Column, Status } from "./rowSource";
 
 export const NAME_HEIGHT = 32;
@@ -59,7 +59,7 @@ export function drawName(
   }
   context.textBaseline = "middle";
   context.fillStyle = colors?.ink ?? palette.faint;
-  const { mark } = kinds[column.kind];
+  const { mark } = describeKind(column);
   context.font = `500 10px ${FONT}`;
   if ("text" in mark) context.fillText(mark.text, left, middle);
   else outline(context, mark.path, left + 1, middle - 7);

@@ -63,21 +63,63 @@ fn split_off_preamble(text: &str) -> Option<(&str, &str)> {
     (lines.get(top)?.trim().contains("  ")).then_some((titles, text))
 }
 
-/// Columns are where two or more spaces run through every line. The first line names all, or all but one.
+/// Like `split_on_spaces`, unless the delimiter that was sniffed, with so many cells, explains the file.
+pub fn find_columns(text: &str, delimiter: &str, width: usize) -> Option<String> {
+    let (_, table) = split_off_preamble(sample(text))?;
+    let mut lines = table
+        .lines()
+        .filter(|line| !line.trim().is_empty() && !is_rule(line));
+    let is_explained = match delimiter {
+        "" => false,
+        " " => lines
+            .take(DEEPEST)
+            .all(|line| line.split_whitespace().count() == width),
+        _ => lines.next()?.contains(delimiter),
+    };
+    (!is_explained).then(|| split_on_spaces(text))?
+}
+
+/// Columns are where two spaces run through every line, or one does between two names and most
+/// lines have more. The first line names all, or all but one.
 pub fn split_on_spaces(text: &str) -> Option<String> {
     let (titles, text) = split_off_preamble(text)?;
-    let mut inked = vec![false; LONGEST_LINE];
-    for line in text.lines() {
-        for (at, letter) in line.chars().enumerate() {
-            *inked.get_mut(at)? |= letter != ' ';
+    let (mut inked, mut padded, mut height) = (vec![false; LONGEST_LINE], vec![0; LONGEST_LINE], 0);
+    for line in text.lines().filter(|line| !line.trim().is_empty()) {
+        let letters = line.chars().collect_vec();
+        for (at, letter) in letters.iter().enumerate() {
+            *inked.get_mut(at)? |= *letter != ' ';
+            let is_space = |at: usize| letters.get(at) == Some(&' ');
+            padded[at] += usize::from(is_space(at.wrapping_sub(1)) || is_space(at + 1));
         }
+        height += 1;
     }
-    let join = |left: Range<usize>, right: Range<usize>| match right.start - left.end {
-        0 | 1 => Ok(left.start..right.end),
-        _ => Err((left, right)),
+    let header = text.lines().next()?.chars().collect_vec();
+    let is_named = |column: &Range<usize>| {
+        header
+            .iter()
+            .take(column.end)
+            .skip(column.start)
+            .any(|letter| *letter != ' ')
     };
-    let places = inked.iter().positions(|is_inked| *is_inked);
-    let columns = places.map(|at| at..at + 1).coalesce(join).collect_vec();
+    let join_within = |gap: usize| {
+        let (is_named, padded) = (&is_named, &padded);
+        move |left: Range<usize>, right: Range<usize>| {
+            let is_edge = padded[left.end] * 2 > height && is_named(&left) && is_named(&right);
+            match right.start - left.end {
+                0 => Ok(left.start..right.end),
+                own if own <= gap && !is_edge => Ok(left.start..right.end),
+                _ => Err((left, right)),
+            }
+        }
+    };
+    let places = inked
+        .iter()
+        .positions(|is_inked| *is_inked)
+        .map(|at| at..at + 1);
+    let columns = places
+        .coalesce(join_within(0))
+        .coalesce(join_within(1))
+        .collect_vec();
     let cells = |line: &str| {
         let letters = line.chars().collect_vec();
         let cell = |column: &Range<usize>| {

@@ -89,20 +89,15 @@ fn parse_grid(text: Utf8, options: &ReadOptions) -> Result<(Grid, Vec<Notice>), 
     {
         return parse_aligned(text, lines, options);
     }
-    // Only an offer, since such lines are also how one column of text looks.
-    let offer =
-        (detected == Some("") && aligned::split_on_spaces(&text[start..]).is_some()).then(|| {
-            Notice::new("The lines are read as one column, but spaces line them up like a table.")
-                .offering(
-                    "Split them where the spaces line up",
-                    options.with(|options| options.delimiter = Some(aligned::CHOICE.into())),
-                )
-        });
+    if let Some(delimiter) = detected.filter(|_| stated.is_none())
+        && let Some(lines) = aligned::find_columns(&text[start..], delimiter, width)
+    {
+        return parse_aligned(text, lines, options);
+    }
     let first_line = u32::from(stated.is_some());
     let tokenized = tokenize_chunks(&text, start, &dialect, width);
     let (mut grid, mut notices) = build_grid(text, tokenized, first_line, options)?;
     grid.delimiter = Some(dialect.delimiter);
-    notices.extend(offer);
     if let Some(lines) = options
         .delimiter
         .is_none()

@@ -7,6 +7,7 @@ use reins_script::Problem;
 
 use super::dialect::Dialect;
 use super::tokenizer::{Records, tokenize};
+use crate::layout::count_comment_lines;
 use crate::message::bad_file;
 use crate::options::ReadOptions;
 use crate::shape::{Shape, parse_number};
@@ -74,6 +75,9 @@ pub fn sniff_dialect(
             ));
         }
     };
+    let lines = || text[start..].split_inclusive('\n');
+    let comments = count_comment_lines(lines().map(str::trim_end));
+    let start = start + lines().take(comments).map(str::len).sum::<usize>();
     let end = sample_end(text, start);
     let sample = &text[start..end];
     let candidate = |delimiter: &str| {

@@ -45,6 +45,6 @@ fn write_value(value: &Value, bytes: &mut Vec<u8>) -> io::Result<()> {
         Value::Decimal(number) => write!(bytes, "{}", number.normalize()),
         Value::Integer(_) | Value::Boolean(_) => write!(bytes, "{value}"),
         Value::DateTime(moment) => write!(bytes, "\"{}T{}\"", moment.date(), moment.time()),
-        Value::Date(_) | Value::Time(_) => write!(bytes, "\"{value}\""),
+        Value::Date(_) | Value::Time(_) | Value::Zoned(_) => write!(bytes, "\"{value}\""),
     }
 }

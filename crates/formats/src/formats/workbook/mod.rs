@@ -5,6 +5,7 @@ mod metadata;
 mod number_format;
 mod write;
 
+use std::collections::BTreeMap;
 use std::io::Cursor;
 
 use calamine::{Data, Ods, Reader as _, Sheet, SheetType, SheetVisible, Sheets, Xls, Xlsb, Xlsx};
@@ -21,6 +22,7 @@ use crate::found::{FoundTable, Notice};
 use crate::grid::{Area, Grid, GridBuilder, column_letters};
 use crate::message::bad_file;
 use crate::request::ReadRequest;
+use crate::shape::parse_number;
 use crate::{budget, layout, limits};
 use metadata::{SheetMetadata, ods, xls, xlsx};
 use number_format::NumberFormat;
@@ -81,6 +83,8 @@ struct SheetCells {
     errors: Vec<(u32, usize)>,
     /// Some number is written with three decimals, and must not be taken for thousands.
     has_fractions: bool,
+    /// By column, the last row with a number that is stored as text.
+    numbers_as_text: BTreeMap<usize, u32>,
     claim: Claim,
 }
 
@@ -94,6 +98,11 @@ impl SheetCells {
         self.errors.extend(
             matches!(value, Data::Error(_)).then_some((at.0.saturating_add(1), at.1 as usize)),
         );
+        if matches!(value, Data::String(text) if text.len() < 32 && text.ends_with(|c: char| c.is_ascii_digit()) && parse_number(text).is_some())
+        {
+            self.numbers_as_text
+                .insert(at.1 as usize, at.0.saturating_add(1));
+        }
         self.builder.add(at, |text| {
             number_format.write(value, text);
             self.has_fractions |= matches!(
@@ -171,6 +180,8 @@ fn read(bytes: Buffer<u8>, request: &ReadRequest) -> ReadResult {
         (Sheets::Xls(_), _) => (Vec::new(), xls::read_sheets(bytes).unwrap_or_default()),
         _ => Default::default(),
     };
+    let awaits_calculation =
+        !parts.is_empty() && zip.as_mut().is_some_and(xlsx::awaits_calculation);
     let sheets = book
         .sheets_metadata()
         .iter()
@@ -202,15 +213,23 @@ fn read(bytes: Buffer<u8>, request: &ReadRequest) -> ReadResult {
             .get_mut(*index)
             .map(std::mem::take)
             .unwrap_or_default();
-        let own =
-            || (zip.as_mut().zip(parts.get(*index))).map(|(zip, part)| xlsx::read_sheet(zip, part));
+        let own = || {
+            (zip.as_mut().zip(parts.get(*index)))
+                .map(|(zip, part)| xlsx::read_sheet(zip, part, awaits_calculation))
+        };
         let (cells, own) = rayon::join(|| read_cells(&mut book, &sheet.name, &known), own);
         let (cells, mut metadata) = (cells?, own.unwrap_or(known));
         metadata
             .merged
             .extend(read_merged_areas(&mut book, &sheet.name));
         drop(cells.claim);
-        let mut grid = cells.builder.into_grid()?;
+        let mut builder = cells.builder;
+        builder.remove(&metadata.uncomputed);
+        let mut grid = builder.into_grid()?;
+        grid.uncomputed.clone_from(&metadata.uncomputed);
+        grid.numbers_as_text = (cells.numbers_as_text.into_iter())
+            .map(|(column, row)| (row, column))
+            .collect();
         (grid.merged, grid.hidden) = (
             std::mem::take(&mut metadata.merged),
             std::mem::take(&mut metadata.hidden_rows),

@@ -4,6 +4,8 @@ mod body;
 mod merged;
 mod notices;
 
+use std::ops::Range;
+
 use itertools::Itertools;
 use reins_script::Problem;
 use reins_script::wording::{counted, listed};
@@ -30,6 +32,7 @@ pub fn build_table(
         options,
         notices: Vec::new(),
         totals: Vec::new(),
+        kept_totals: Vec::new(),
     };
     builder.build(region, name)
 }
@@ -41,6 +44,8 @@ struct TableBuilder<'a> {
     notices: Vec<Notice>,
     /// The rows of the grid that were left out as totals.
     totals: Vec<u32>,
+    /// Those that hold totals, and stay in the table.
+    kept_totals: Vec<u32>,
 }
 
 impl TableBuilder<'_> {
@@ -92,6 +97,14 @@ impl TableBuilder<'_> {
                 .collect(),
         );
         table.headerless = head.names.is_empty();
+        if !self.kept_totals.is_empty() {
+            let is_total = |row: &u32| self.kept_totals.binary_search(row).is_ok();
+            table.total_rows = rows
+                .iter()
+                .positions(is_total)
+                .map(|at| at as u32)
+                .collect();
+        }
         let named = || names.iter().cloned().zip(columns.iter().copied());
         table.stated_totals = named()
             .filter_map(|(name, column)| Some((name, self.stated_totals(column)?)))
@@ -102,6 +115,22 @@ impl TableBuilder<'_> {
         found.labels = named()
             .filter_map(|(name, column)| Some((name, label(column)?)))
             .collect();
+        let data = self.area(&Header::on(head.body..head.body), &rows, &columns);
+        let holding = |cells: &[(u32, usize)], rows: Range<u32>| {
+            let holds = |column: &usize| {
+                cells
+                    .iter()
+                    .any(|(row, at)| at == column && rows.contains(row))
+            };
+            named()
+                .filter(|(_, column)| holds(column))
+                .map(|(name, _)| name)
+                .collect()
+        };
+        if let Some(data) = data {
+            found.stored_as_text = holding(&grid.numbers_as_text, data.rows.start..u32::MAX);
+            found.uncomputed = holding(&grid.uncomputed, data.rows);
+        }
         found.source.lines = self.raw_lines(region, &head, &rows);
         (found.source.range, found.source.delimiter) = (range, grid.delimiter.clone());
         (found.header, found.notices) = (header, self.notices);

@@ -1,6 +1,5 @@
 //! What the other columns of a file say about `1.234` and `1,234`.
 
-use itertools::Itertools;
 use reins_script::spelling::DecimalMark::{self, Comma, Point};
 use reins_script::wording::listed;
 use reins_script::{Spelling, Type};
@@ -9,22 +8,19 @@ use reins_table::{Column, Doubt, Reading};
 use super::sample::sample_cells;
 use crate::found::{FoundTable, Notice};
 
-const MOST_CHOICES: u8 = 30;
+const MOST_CHOICES: u8 = 40;
 
 pub fn resolve(found: &mut FoundTable) {
     let has =
         |mark| (found.table.columns().iter()).any(|column| certain_mark(column) == Some(mark));
     let (has_points, mut has_commas) = (has(Point), has(Comma));
     let is_chosen = found.options.decimal_comma;
-    if !is_chosen && found.source.delimiter.as_deref() == Some(",") {
+    if !is_chosen {
         let is_survey = !found.labels.is_empty();
-        let may_list_choices = |column: &Column| may_list_choices(column, is_survey);
+        let usual_commas = found.source.delimiter.as_deref() == Some(";");
+        let may_list_choices = |column: &Column| may_list_choices(column, is_survey, usual_commas);
         let lists = select_columns(found, may_list_choices);
-        let mut others = found
-            .table
-            .columns()
-            .iter()
-            .filter(|column| !may_list_choices(column));
+        let mut others = (found.table.columns().iter()).filter(|column| !may_list_choices(column));
         has_commas = others.any(|column| certain_mark(column) == Some(Comma));
         if !has_commas {
             resolve_choice_lists(found, &lists, has_points);
@@ -52,17 +48,22 @@ pub fn resolve(found: &mut FoundTable) {
         let thousands = "are read as marks of thousands, because the file has decimal points";
         apply_mark(found, &doubted, Point, "commas", thousands);
     } else if has_commas || found.source.delimiter.as_deref() == Some(";") {
-        let pointed = read_with_mark(&pointed, Comma);
-        let text = format!(
-            "The points in {} are read as decimal points, but could be marks of thousands.",
-            list_names(&pointed)
-        );
-        let options = found.options.with(|options| options.decimal_comma = true);
-        let notice = Notice::new(text).offering("Read them as thousands", options);
-        found
-            .notices
-            .extend((!pointed.is_empty()).then_some(notice));
+        found.replace_columns(with_doubt(
+            &read_with_mark(&pointed, Comma),
+            Doubt::DecimalMark,
+        ));
     }
+}
+
+pub fn with_doubt(columns: &[Column], doubt: Doubt) -> Vec<Column> {
+    let doubted = |column: &Column| {
+        let reading = Reading {
+            doubt: Some(doubt),
+            ..column.reading()
+        };
+        Column::with_reading(column.name(), column.text().clone(), reading)
+    };
+    columns.iter().map(doubted).collect()
 }
 
 fn select_columns(found: &FoundTable, is_wanted: impl Fn(&Column) -> bool) -> Vec<Column> {
@@ -94,15 +95,20 @@ fn certain_mark(column: &Column) -> Option<DecimalMark> {
 }
 
 fn may_be_thousands(column: &Column) -> bool {
+    let own = column.reading().spelling;
     let grouped = Spelling {
         decimal_mark: Some(Comma),
-        ..Spelling::default()
+        ..own
     };
-    column.kind() == Type::Decimal
-        && column.reading().spelling.decimal_mark.is_none()
-        && sample_cells(column)
-            .iter()
-            .all(|cell| grouped.read(cell, Type::Integer).is_some())
+    let is_grouped =
+        |cell: &String| !cell.contains(',') && grouped.read(cell, Type::Decimal).is_some();
+    column.kind().is_number() && own.decimal_mark.is_none() && {
+        let cells = sample_cells(column);
+        cells.iter().all(is_grouped)
+            && cells
+                .iter()
+                .any(|cell| grouped.read(cell, Type::Decimal) != own.read(cell, Type::Decimal))
+    }
 }
 
 /// Those of the columns that can be read with this decimal mark, read so.
@@ -136,25 +142,38 @@ fn apply_mark(
     }
 }
 
-/// `2` and `1,3`, as a survey writes the boxes that were ticked.
-fn may_list_choices(column: &Column, is_survey: bool) -> bool {
-    let choices = 1..=if is_survey { MOST_CHOICES } else { 9 };
-    let is_list = |cell: &String| {
-        let choice = |digits: &str| {
-            (digits.parse().ok()).filter(|n| choices.contains(n) && !digits.starts_with('0'))
-        };
-        match cell
-            .split_once(',')
-            .map(|(first, second)| (choice(first), choice(second)))
-        {
-            Some((first, second)) => first.is_some() && first < second,
-            None => cell.len() == 1 || choice(cell).is_some(),
-        }
-    };
-    certain_mark(column) == Some(Comma) && {
-        let cells = sample_cells(column);
-        cells.iter().all(is_list) && (is_survey || cells.iter().map(String::len).contains(&1))
+/// `2` and `1,3`, as a survey writes the boxes that were ticked. Where decimal commas are usual,
+/// it takes a zero that no decimal would have, as in `2,10` beside `1,3`.
+fn may_list_choices(column: &Column, is_survey: bool, usual_commas: bool) -> bool {
+    if certain_mark(column) != Some(Comma) || column.reading().spelling.unit.is_some() {
+        return false;
     }
+    let cells = sample_cells(column);
+    let choice = |digits: &str| {
+        digits
+            .parse::<u8>()
+            .ok()
+            .filter(|n| *n <= MOST_CHOICES && !digits.starts_with(['0', '+']))
+    };
+    let is_list = |cell: &String| match cell.split_once(',') {
+        Some((first, second)) => choice(first)
+            .zip(choice(second))
+            .is_some_and(|(first, second)| first != second),
+        None => cell == "0" || choice(cell).is_some(),
+    };
+    let seconds = || {
+        cells
+            .iter()
+            .map(|cell| cell.split_once(',').map_or("", |(_, second)| second))
+    };
+    let has_idle_zero =
+        seconds().any(|second| second.ends_with('0')) && seconds().any(|second| second.len() == 1);
+    let rises = |cell: &String| {
+        cell.split_once(',')
+            .is_none_or(|(first, second)| choice(first) < choice(second))
+    };
+    let are_ticks = cells.iter().all(rises) && seconds().any(str::is_empty);
+    cells.iter().all(is_list) && (has_idle_zero || !usual_commas && (is_survey || are_ticks))
 }
 
 fn resolve_choice_lists(found: &mut FoundTable, lists: &[Column], has_points: bool) {
@@ -174,12 +193,6 @@ fn resolve_choice_lists(found: &mut FoundTable, lists: &[Column], has_points: bo
         };
         found.replace_columns(lists.iter().map(as_text).collect());
     } else {
-        let text = format!(
-            "The commas in {names} are read as decimal commas, but could separate choices."
-        );
-        let options = found.options.with(|options| options.all_text = true);
-        found
-            .notices
-            .push(Notice::new(text).offering("Read every cell as text", options));
+        found.replace_columns(with_doubt(lists, Doubt::List));
     }
 }

@@ -11,19 +11,9 @@ use crate::message::excerpt;
 use crate::shape::Shape;
 
 pub fn notice(column: &Column) -> Option<String> {
-    let (name, reading) = (column.name(), column.reading());
-    if let Some(doubt) = reading.doubt {
-        let is_telling = |cell: &str| {
-            reading
-                .certain_spelling()
-                .read(cell, column.kind())
-                .is_none()
-        };
-        let (_, cell) = filled_cells(column).find(|(_, cell)| is_telling(cell))?;
-        return Some(format!(
-            "{name} holds “{cell}”, and nothing in the column shows {}. Reins will ask when that matters.",
-            doubt.question()
-        ));
+    let reading = column.reading();
+    if let Some((_, said)) = column.describe_doubt() {
+        return Some(format!("{said} Reins will ask when that matters."));
     }
     match reading.kind? {
         Type::Text => date_order_notice(column)

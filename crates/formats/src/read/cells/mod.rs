@@ -9,11 +9,11 @@ use rayon::prelude::*;
 use reins_script::{Oddity, Type};
 
 use reins_script::wording::listed;
-use reins_table::{Column, build_text, stated_totals};
+use reins_table::{Column, Doubt, Reading, build_text, stated_totals};
 
 use crate::found::{FoundTable, Notice};
 use crate::message::excerpt;
-use crate::shape::{CURRENCIES, parse_number};
+use decimal_marks::with_doubt;
 use sample::sample_cells;
 
 const NO_BREAK: [char; 2] = ['\u{a0}', '\u{202f}'];
@@ -40,6 +40,7 @@ pub fn review_types(found: &mut FoundTable) {
     // Decides all the types together.
     found.table.schema();
     decimal_marks::resolve(found);
+    keep_stored_text(found);
     let notice = |column: &Column| {
         serial_dates::notice(column, &found.options)
             .or_else(|| doubts::notice(column).map(Notice::new))
@@ -50,10 +51,47 @@ pub fn review_types(found: &mut FoundTable) {
         .par_iter()
         .filter_map(notice)
         .collect();
-    notices.extend(signs_notice(found));
     notices.extend(spaces_notice(found));
     found.notices.extend(totals_notice(found));
     found.notices.extend(notices);
+    let uncomputed = found
+        .uncomputed
+        .iter()
+        .filter_map(|name| found.table.column(name).ok().cloned());
+    found.replace_columns(with_doubt(&uncomputed.collect::<Vec<_>>(), Doubt::Formulas));
+}
+
+/// Numbers that a workbook stores as text can be computed with, and are written as text again.
+fn keep_stored_text(found: &mut FoundTable) {
+    let keep = |name: &String| {
+        let column = found
+            .table
+            .column(name)
+            .ok()
+            .filter(|column| column.kind().is_number())?;
+        let reading = match has_version_numbers(column) {
+            true => Reading::TEXT,
+            false => Reading {
+                is_stored_as_text: true,
+                ..column.reading()
+            },
+        };
+        Some(Column::with_reading(name, column.text().clone(), reading))
+    };
+    found.replace_columns(found.stored_as_text.iter().filter_map(keep).collect());
+}
+
+/// No number is written `1.10` beside `1.2`.
+fn has_version_numbers(column: &Column) -> bool {
+    let cells = sample_cells(column);
+    let decimals = || {
+        cells
+            .iter()
+            .filter_map(|cell| Some(cell.split_once('.')?.1))
+    };
+    let shortest = decimals().map(str::len).min().unwrap_or(0);
+    column.unit().is_none()
+        && decimals().any(|digits| digits.ends_with('0') && digits.len() > shortest)
 }
 
 fn totals_notice(found: &FoundTable) -> Option<Notice> {
@@ -77,17 +115,6 @@ fn find_in_text_columns(
         .filter_map(|column| Some((excerpt(column.name(), 40), find(sample_cells(column))?)))
         .unzip();
     Some((listed(names), excerpt(cells.first()?, 40)))
-}
-
-fn signs_notice(found: &FoundTable) -> Option<Notice> {
-    let has_sign = |cell: &String| cell.contains(CURRENCIES) || cell.contains('%');
-    let (names, cell) = find_in_text_columns(found, |cells| {
-        let are_numbers = cells.iter().all(|cell| parse_number(cell).is_some());
-        (are_numbers && cells.iter().all(has_sign)).then(|| cells.into_iter().next())?
-    })?;
-    Some(Notice::new(format!(
-        "The numbers in {names} carry a sign, as in “{cell}”, so they stay text until a step converts them."
-    )))
 }
 
 fn spaces_notice(found: &FoundTable) -> Option<Notice> {

@@ -37,9 +37,6 @@ impl Lowering<'_> {
             None if node.has(Kind::Interpolate) => Filler::Interpolation,
             None => self.ask_filler(&selection)?,
         };
-        if matches!(with, Filler::Mean | Filler::Median | Filler::Interpolation) {
-            self.convert_amounts(&selection)?;
-        }
         // A label that is written once stands at the end that is filled from.
         let is_blank =
             |row: usize| row < first.column.len() && first.column.cell(row).trim().is_empty();

@@ -4,9 +4,10 @@ use std::rc::Rc;
 
 use itertools::Itertools;
 use reins_intent::{Kind, Node};
+use reins_script::Function;
 use reins_script::steps::{
-    Case, ChangeCase, Convert, DateForm, Direction, Format, Pad, Replace, Round, SetColumns,
-    Target, Trim,
+    Case, ChangeCase, ChangeZone, Convert, DateForm, Direction, Format, Pad, Replace, Round,
+    SetColumns, Target, Trim,
 };
 use reins_script::{Action, Columns, Formula, Value};
 
@@ -215,6 +216,19 @@ impl Lowering<'_> {
     }
 
     pub(super) fn set_to_formula(&mut self, columns: Columns, formula: Formula) -> Lowered<()> {
+        // Its own step stops at a time that the clocks skipped, where the formula leaves a blank.
+        if let Formula::Call(Function::InZone, arguments) = &formula
+            && let [Formula::Column(_), Formula::Value(to), from @ ..] = &arguments[..]
+        {
+            let from = from
+                .first()
+                .and_then(|from| from.evaluate(|_| Value::Blank).ok());
+            return self.emit(ChangeZone {
+                columns,
+                from: from.map(|zone| zone.to_string()),
+                to: to.to_string(),
+            });
+        }
         let (per, order) = self.take_window();
         self.emit(SetColumns {
             columns,
@@ -264,7 +278,7 @@ impl Lowering<'_> {
                 if first.nature == Nature::Amount && self.leaves_bare_numbers(change, &first) =>
             {
                 Convert {
-                    strip: true,
+                    strip: first.is_percent(),
                     ..convert(Target::Number)
                 }
                 .into()
@@ -286,7 +300,6 @@ impl Lowering<'_> {
             }
             Kind::Rounded => match self.precision(change)? {
                 Precision::Places(places) => {
-                    self.convert_amounts(selection)?;
                     let direction = if change.has(Kind::Up) {
                         Direction::Up
                     } else if change.has(Kind::Down) {
@@ -312,7 +325,6 @@ impl Lowering<'_> {
                         .any(|number| !number.is_integer())
                 }) =>
             {
-                self.convert_amounts(selection)?;
                 let direction = self.choose(
                     "What should happen to the decimals?",
                     [
@@ -338,10 +350,7 @@ impl Lowering<'_> {
                 } else {
                     doubt::GRAVE
                 });
-                let strip = selection
-                    .columns
-                    .iter()
-                    .any(|column| column.nature == Nature::Amount);
+                let strip = selection.columns.iter().all(|column| column.is_percent());
                 Convert {
                     strip,
                     ..convert(if change.kind == Kind::AsWhole {
@@ -377,7 +386,6 @@ impl Lowering<'_> {
                         ..convert(Target::Date)
                     })?;
                 }
-                self.convert_amounts(selection)?;
                 Format { columns, pattern }.into()
             }
         };
@@ -399,26 +407,6 @@ impl Lowering<'_> {
             .cells
             .iter()
             .all(|cell| bare(cell).trim().parse::<f64>().is_ok())
-    }
-
-    /// Numbers that are still text become numbers first.
-    pub(super) fn convert_amounts(&mut self, selection: &Selection) -> Lowered<()> {
-        let amounts = Selection::of(
-            selection
-                .columns
-                .iter()
-                .filter(|column| column.nature == Nature::Amount)
-                .cloned()
-                .collect(),
-        );
-        if amounts.columns.is_empty() || selection.is_sweeping() {
-            return Ok(());
-        }
-        self.prepare(Convert {
-            columns: amounts.said,
-            strip: true,
-            ..Default::default()
-        })
     }
 }
 

@@ -12,7 +12,8 @@ use crate::lower::{Lowering, doubt, option, value_nodes};
 use crate::profile::{Nature, Profile};
 use crate::refusal::{Failure, Lowered};
 
-const SEPARATORS: [&str; 9] = [",", ";", "|", " - ", "/", "_", " ", "-", ":"];
+/// Where a column has both, a semicolon parts the pieces and the commas are their own.
+const SEPARATORS: [&str; 9] = [";", "|", ",", " - ", "/", "_", " ", "-", ":"];
 
 impl Lowering<'_> {
     pub(super) fn add_column(&mut self, node: &Node) -> Lowered<()> {

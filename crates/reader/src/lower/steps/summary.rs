@@ -144,6 +144,7 @@ impl Lowering<'_> {
         }
         (self.step.per, self.step.scaffolding) = (None, Vec::new());
         self.emit(Summarise {
+            sorted: self.is_by_time(node.child(Kind::By).or(nested), &by),
             by,
             measures: measures.clone(),
         })?;
@@ -156,6 +157,13 @@ impl Lowering<'_> {
                     .ok_or(Failure::Misread)?;
                 self.add_share(value, &figure.name, name, is_extra)
             })
+    }
+
+    /// Months, weeks and bands are expected in their order, where other groups come as they appear.
+    fn is_by_time(&self, said: Option<&Node>, keys: &[String]) -> bool {
+        let mut columns = keys.iter().filter_map(|key| self.step.sheet.column(key));
+        said.is_some_and(|said| said.has(Kind::DatePart))
+            || columns.any(|key| key.column.is_sequence())
     }
 
     fn add_share(
@@ -302,7 +310,7 @@ impl Lowering<'_> {
                 .such(|column| column.is_measure() && !by.contains(&column.name));
             let options = measures
                 .iter()
-                .flat_map(|column| ways(&column.name, column.value()));
+                .flat_map(|column| ways(&column.name, column.cell()));
             return self.choose(
                 "What should each group show?",
                 [rows].into_iter().chain(options),
@@ -389,6 +397,10 @@ impl Lowering<'_> {
         let empty = option(node, Kind::IfEmpty)
             .map(|leaf| self.cell_value(leaf, None))
             .transpose()?;
+        let sorted = self.is_by_time(node.child(Kind::By), &rows)
+            || node
+                .child(Kind::Across)
+                .is_some_and(|across| across.has(Kind::DatePart));
         let adds_up = matches!(of, Measure::Rows | Measure::Sum(_) | Measure::Count(_));
         (self.step.per, self.step.scaffolding) = (None, Vec::new());
         self.emit(Pivot {
@@ -396,7 +408,7 @@ impl Lowering<'_> {
             column,
             of,
             empty,
-            sorted: false,
+            sorted,
         })?;
         if let Some(Precision::Places(places)) = places {
             self.emit(Round {
@@ -454,7 +466,6 @@ impl Lowering<'_> {
             selection =
                 crate::lower::families::Selection::of(self.step.sheet.such(Profile::is_measure));
         }
-        self.convert_amounts(&selection)?;
         self.emit(TotalRow {
             of,
             columns: selection.said,

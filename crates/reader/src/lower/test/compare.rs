@@ -5,9 +5,14 @@ use std::rc::Rc;
 use itertools::Itertools;
 use reins_intent::names::stem;
 use reins_intent::{Kind, Node};
-use reins_script::spelling::{DateOrder, means_missing, read_boolean, read_time};
+use reins_script::Unit;
+use reins_script::spelling::{
+    DateOrder, DecimalMark, means_missing, read_boolean, read_figure, read_period, read_time,
+    write_duration,
+};
 use reins_script::{Amount, Formula, Function, Value, units};
 use rust_decimal::Decimal;
+use rust_decimal::prelude::ToPrimitive;
 
 use super::flag_test;
 use crate::link::{self, Fit};
@@ -225,12 +230,18 @@ impl Lowering<'_> {
                 && Quantity::read(&leaves[0].text).is_none() =>
             {
                 self.doubt(doubt::SLIGHT);
-                named
-                    .into_iter()
-                    .map(|(_, column)| column.value())
-                    .collect()
+                named.into_iter().map(|(_, column)| column.cell()).collect()
             }
             (Nature::Time, Some(times)) => times,
+            (Nature::Time, None)
+                if Quantity::read(&leaves[0].text)
+                    .is_some_and(|quantity| quantity.unit().is_some()) =>
+            {
+                leaves
+                    .iter()
+                    .map(|leaf| self.number_in(leaf, term))
+                    .try_collect()?
+            }
             (Nature::Date, Some(times)) => {
                 let time = term
                     .formula
@@ -238,6 +249,12 @@ impl Lowering<'_> {
                     .then(Function::Text, [Formula::value("HH:MM:SS")])
                     .then(Function::TimeValue, []);
                 return Ok(time.then(operator(kind), times));
+            }
+            (Nature::Date, _) if leaves.iter().all(|leaf| is_own_period(term, &leaf.text)) => {
+                leaves
+                    .iter()
+                    .map(|leaf| Formula::value(leaf.text.as_str()))
+                    .collect()
             }
             (Nature::Date | Nature::DateText, _) => return self.compare_dates(kind, term, leaves),
             (Nature::Number | Nature::Amount, _)
@@ -289,6 +306,13 @@ impl Lowering<'_> {
         if let Some(place) = ordinal(&leaf.text).filter(|_| is_place) {
             return Ok(Formula::count(place));
         }
+        if let Some(amount) = term
+            .column
+            .as_ref()
+            .and_then(|column| self.amount_in(leaf, column))
+        {
+            return Ok(amount);
+        }
         let quantity = Quantity::read(&leaf.text).ok_or(Failure::Misread)?;
         let is_fraction = |column: &Rc<Profile>| {
             column.nature == Nature::Number
@@ -311,12 +335,11 @@ impl Lowering<'_> {
             {
                 quantity.as_factor()
             }
-            (_, Some((said, own))) if said.quantity == own.quantity => (quantity
-                .number
-                .checked_mul(said.size / own.size)
-                .ok_or(Failure::Misread)?)
-            .round_dp(9)
-            .normalize(),
+            (_, Some((said, own))) if said.quantity() == own.quantity() => {
+                (said.convert(quantity.number, own).ok_or(Failure::Misread)?)
+                    .round_dp(9)
+                    .normalize()
+            }
             (Measure::Unit(unit), _)
                 if own_unit.as_ref().is_some_and(|own| stem(own) != stem(unit))
                     && units::named(unit).is_some() =>
@@ -326,6 +349,46 @@ impl Lowering<'_> {
             }
             _ => quantity.number,
         }))
+    }
+
+    /// A limit for a column that has a unit, with a unit of its own, so that it holds in any.
+    fn amount_in(&mut self, leaf: &Node, column: &Profile) -> Option<Formula> {
+        let unit = column
+            .column
+            .unit()
+            .or((column.nature == Nature::Time).then(Unit::duration))?;
+        let in_words = || {
+            let quantity = Quantity::read(&leaf.text)?;
+            let is_fraction =
+                quantity.measure == Measure::Plain && quantity.number.abs() < Decimal::ONE;
+            match &quantity.measure {
+                Measure::Unit(word) => Some(format!("{} {word}", quantity.number)),
+                _ if column.is_percent() && is_fraction => Some(format!(
+                    "{}%",
+                    (quantity.number * Decimal::ONE_HUNDRED).normalize()
+                )),
+                _ => column.is_percent().then(|| format!("{}%", quantity.number)),
+            }
+        };
+        let named = |said: String| {
+            Some((
+                read_figure(&said, DecimalMark::Point).filter(|figure| figure.unit.is_some())?,
+                said,
+            ))
+        };
+        let (figure, said) = named(leaf.text.clone()).or_else(|| named(in_words()?))?;
+        let is_other = figure.in_unit(unit).is_none();
+        match unit.quantity() {
+            _ if is_other => self.doubt(doubt::REAL),
+            units::Quantity::Money => {}
+            _ if column.nature == Nature::Time => {
+                return Some(Formula::value(
+                    write_duration(figure.in_unit(unit)?.to_f64()?, false).as_str(),
+                ));
+            }
+            _ => return Some(Formula::value(said.as_str())),
+        }
+        None
     }
 
     /// Cells are any of some values, in the given column or in those that hold them.
@@ -491,6 +554,12 @@ impl Lowering<'_> {
         }
         Err(self.absent(said))
     }
+}
+
+/// Whether the column holds periods, and the words name one of that kind.
+fn is_own_period(term: &Term, said: &str) -> bool {
+    let unit = term.column.as_ref().and_then(|column| column.column.unit());
+    read_period(said, None).is_some_and(|(_, own)| unit == Some(own))
 }
 
 fn count_only(leaf: &Node) -> Option<u32> {

@@ -216,9 +216,9 @@ impl Lowering<'_> {
             () if column.is_date() => self
                 .readable(&Term::of(&column))?
                 .then(Function::Less, [day(limit)]),
-            () if column.is_year() => column.value().then(Function::Less, [limit.year()]),
+            () if column.is_year() => column.cell().then(Function::Less, [limit.year()]),
             () => column
-                .value()
+                .cell()
                 .then(Function::Greater, [Formula::value(length)]),
         })
     }

@@ -2,6 +2,9 @@
 
 use itertools::Itertools;
 use reins_intent::{Kind, Node, split_words};
+use reins_script::Unit;
+use reins_script::spelling::zone_named;
+use reins_script::steps::{Interpret, Meaning};
 use reins_script::{Formula, Function, units};
 use rust_decimal::Decimal;
 
@@ -36,7 +39,7 @@ impl Lowering<'_> {
                 let factors: Vec<Formula> = node
                     .children
                     .iter()
-                    .map(|child| self.factor(child))
+                    .map(|child| self.number(child))
                     .try_collect()?;
                 factors
                     .into_iter()
@@ -115,31 +118,28 @@ impl Lowering<'_> {
                     ..Term::number(self.rounded(node, term.formula)?)
                 });
             }
+            Kind::InUnit if zone_named(&node.children[1].text).is_some() => {
+                return self.in_zone(node);
+            }
             Kind::InUnit => self.in_unit(node)?,
             Kind::AsWhole => self.number(first)?.then(Function::Round, []),
-            Kind::AsFraction => self.number(first)?.then(Function::Divide, hundred()),
-            _ => self.text(first)?.then(
-                Function::NumberIn,
-                node.has(Kind::DecimalComma).then(|| Formula::value(",")),
-            ),
+            Kind::AsFraction => match self.number_term(first)? {
+                term if term.is_percent() => {
+                    term.formula.then(Function::Multiply, [Formula::count(1)])
+                }
+                term => term.formula.then(Function::Divide, hundred()),
+            },
+            _ => match self.value(first, Profile::any)? {
+                term if term.is_percent() => term.formula.then(Function::Multiply, hundred()),
+                term if term.nature.is_number() => {
+                    term.formula.then(Function::Multiply, [Formula::count(1)])
+                }
+                term => term.formula.then(
+                    Function::Value,
+                    node.has(Kind::DecimalComma).then(|| Formula::value(",")),
+                ),
+            },
         }))
-    }
-
-    /// A column of percentages multiplies by its share.
-    fn factor(&mut self, node: &Node) -> Lowered<Formula> {
-        if node.kind == Kind::Val {
-            return self.number(node);
-        }
-        let term = self.number_term(node)?;
-        let is_percent = term
-            .column
-            .as_ref()
-            .is_some_and(|column| column.nature == Nature::Amount && column.holds_part("%"));
-        Ok(if is_percent {
-            term.formula.then(Function::Divide, [Formula::count(100)])
-        } else {
-            term.formula
-        })
     }
 
     fn sum_or_difference(&mut self, node: &Node) -> Lowered<Term> {
@@ -187,7 +187,14 @@ impl Lowering<'_> {
                     .formula
                     .clone()
                     .then(function, [self.number_in(other, &term)?]),
-                None => term.formula.then(function, [self.number(other)?]),
+                None => match self.number_term(other)? {
+                    // A price less a discount of 10% is nine tenths of it.
+                    share if share.is_percent() && !term.is_percent() => {
+                        let factor = Formula::count(1).then(function, [share.formula]);
+                        term.formula.then(Function::Multiply, [factor])
+                    }
+                    other => term.formula.then(function, [other.formula]),
+                },
             };
         }
         Ok(Term::number(term.formula))
@@ -367,6 +374,7 @@ impl Lowering<'_> {
         let term = self.number_term(&node.children[0])?;
         let last_word = |leaf: &Node| words_of(&leaf.text).pop().unwrap_or_default();
         let (value, to) = (term.formula, last_word(&node.children[1]));
+        let held = term.column.as_ref().and_then(|column| column.column.unit());
         let own = term.unit.or_else(|| term.column.as_ref()?.unit());
         let from = option(node, Kind::From).map(last_word).or(own);
         let [nine_fifths, freezing] = [Decimal::new(18, 1), Decimal::from(32)].map(number_formula);
@@ -392,21 +400,35 @@ impl Lowering<'_> {
                 node.children[1].text
             ))
         })?;
-        let start = from
-            .as_deref()
-            .and_then(units::named)
-            .filter(|start| start.quantity == goal.quantity);
+        let start = held
+            .or_else(|| units::named(from.as_deref()?))
+            .filter(|start| start.quantity() == goal.quantity());
         let start = start.ok_or_else(|| {
             Failure::Unsuited(format!(
                 "Say which unit to convert from, as in “from kg to {to}”."
             ))
         })?;
-        self.doubt(if start == goal { doubt::GRAVE } else { 1.0 });
+        let is_mixed = term
+            .column
+            .as_ref()
+            .is_some_and(|column| column.column.reading().doubt.is_some());
+        if let Some(column) = term.column.as_ref().filter(|_| is_mixed) {
+            self.prepare(Interpret {
+                column: column.name.clone(),
+                meaning: Meaning::Unit(goal),
+            })?;
+            return Ok(value.then(Function::Multiply, [Formula::count(1)]));
+        }
+        self.doubt(if start == goal && held != Some(Unit::duration()) {
+            doubt::GRAVE
+        } else {
+            1.0
+        });
         // Of a factor and its inverse, the one that ends is exact.
-        let (factor, inverse) = (
-            (start.size / goal.size).normalize(),
-            (goal.size / start.size).normalize(),
-        );
+        let factors = start
+            .convert(Decimal::ONE, goal)
+            .zip(goal.convert(Decimal::ONE, start));
+        let (factor, inverse) = factors.ok_or(Failure::Misread)?;
         Ok(if factor.scale() <= inverse.scale() {
             value.then(Function::Multiply, [number_formula(factor.round_dp(15))])
         } else {

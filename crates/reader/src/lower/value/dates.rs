@@ -5,7 +5,7 @@ use reins_script::{Formula, Function};
 
 use super::{Term, date_pattern};
 use crate::literal::words_of;
-use crate::lower::Lowering;
+use crate::lower::{Lowering, option};
 use crate::period::{TimeUnit, live_today};
 use crate::profile::{Nature, Profile};
 use crate::refusal::{Failure, Lowered};
@@ -31,6 +31,29 @@ impl Lowering<'_> {
         }
     }
 
+    pub(super) fn in_zone(&mut self, node: &Node) -> Lowered<Term> {
+        let term = self.value(&node.children[0], Profile::is_date)?;
+        let zones = [Some(&node.children[1]), option(node, Kind::From)]
+            .into_iter()
+            .flatten();
+        let zones: Vec<Formula> = zones
+            .map(|zone| Formula::value(zone.text.as_str()))
+            .collect();
+        let has_offsets = term
+            .column
+            .as_ref()
+            .is_some_and(|column| column.column.reading().spelling.zones.is_some());
+        if zones.len() == 1 && !has_offsets {
+            return Err(Failure::Unsuited(
+                "Say which zone the times are in, as in “from London to Tokyo”.".to_owned(),
+            ));
+        }
+        Ok(Term::new(
+            term.formula.then(Function::InZone, zones),
+            Nature::Date,
+        ))
+    }
+
     fn elapsed(&mut self, node: &Node) -> Lowered<Term> {
         let (from, to) = (&node.children[0], &node.children[1]);
         let said = node
@@ -47,7 +70,7 @@ impl Lowering<'_> {
             if let Some(year) = column {
                 let now = live_today().year();
                 return Ok(Term::counting(
-                    now.then(Function::Subtract, [year.value()]),
+                    now.then(Function::Subtract, [year.cell()]),
                     "year",
                 ));
             }
@@ -128,6 +151,16 @@ impl Lowering<'_> {
                 part(Function::Quarter).formula,
             ],
         ));
+        let week = Term::text(Formula::call(
+            Function::Concat,
+            [
+                part(Function::WeekYear).formula,
+                Formula::value("-W"),
+                part(Function::WeekNum)
+                    .formula
+                    .then(Function::PadLeft, [Formula::count(2)]),
+            ],
+        ));
         let (as_number, as_name) = (
             says(&["number", "no", "num", "numeric"]),
             says(&["name", "named", "word"]),
@@ -175,6 +208,7 @@ impl Lowering<'_> {
                 "How should the week be written?",
                 [
                     ("By its Monday", start_of(TimeUnit::Week)),
+                    ("With its year, such as 2024-W05", week),
                     ("By its number", part(Function::WeekNum)),
                 ],
             )?,

@@ -185,7 +185,7 @@ impl Lowering<'_> {
     fn bands(&mut self, node: &Node) -> Lowered<Formula> {
         let column = self.column(&node.children[0], Profile::is_measure)?;
         let (value, labels) = (
-            column.value(),
+            column.cell(),
             node.all(Kind::Val)
                 .map(|leaf| self.literal(leaf))
                 .collect_vec(),

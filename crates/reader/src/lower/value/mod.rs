@@ -11,7 +11,7 @@ mod totals;
 use std::rc::Rc;
 
 use reins_intent::{Kind, Node};
-use reins_script::{Formula, Function};
+use reins_script::{Formula, Function, Order};
 
 pub(super) use self::arithmetic::Precision;
 pub(super) use self::patterns::date_pattern;
@@ -37,8 +37,14 @@ impl Term {
     pub fn of(column: &Rc<Profile>) -> Term {
         Term {
             column: Some(Rc::clone(column)),
-            ..Term::new(column.value(), column.nature)
+            ..Term::new(column.cell(), column.nature)
         }
+    }
+
+    pub fn is_percent(&self) -> bool {
+        self.column
+            .as_ref()
+            .is_some_and(|column| column.is_percent())
     }
 
     fn new(formula: Formula, nature: Nature) -> Term {
@@ -121,7 +127,8 @@ impl Lowering<'_> {
             .as_ref()
             .is_some_and(|column| column.cells.is_empty());
         match &term.column {
-            _ if term.nature.is_number() || is_empty => Ok(term),
+            // Times such as 7:30 count as durations.
+            _ if term.nature.is_number() || term.nature == Nature::Time || is_empty => Ok(term),
             Some(column) if column.is_flag() => Ok(Term::number(
                 column
                     .cell()
@@ -130,14 +137,7 @@ impl Lowering<'_> {
                     .then(Function::N, []),
             )),
             // The checker says which cells are in the way, and offers to convert them.
-            Some(column)
-                if column.is_text()
-                    && column.cells.iter().any(|cell| {
-                        Quantity::read(cell).is_some_and(|quantity| quantity.unit().is_none())
-                    }) =>
-            {
-                Ok(term)
-            }
+            Some(column) if column.is_text() && column.has_numbers() => Ok(term),
             Some(column) => Err(Failure::Unsuited(format!(
                 "{} does not hold numbers, so that cannot be computed.",
                 column.name
@@ -159,7 +159,7 @@ impl Lowering<'_> {
         self.readable(&term)
     }
 
-    /// As typed, where [`Lowering::value`] would give the number inside an amount.
+    /// A literal stays text, though it may look like a number.
     pub fn text(&mut self, node: &Node) -> Lowered<Formula> {
         if node.kind == Kind::Val {
             return Ok(Formula::value(self.sign_or_text(node).as_str()));
@@ -178,10 +178,14 @@ impl Lowering<'_> {
             return Ok(term.formula.clone());
         };
         let orders = [("Day first", "DMY"), ("Month first", "MDY")];
-        let order = self.choose(
-            &format!("Does the day or the month come first in {}?", column.name),
-            orders,
-        )?;
+        let order = match column.column.text_order() {
+            Order::Date | Order::DayFirst => "DMY",
+            Order::MonthFirst => "MDY",
+            _ => self.choose(
+                &format!("Does the day or the month come first in {}?", column.name),
+                orders,
+            )?,
+        };
         Ok(column
             .cell()
             .then(Function::DateValue, [Formula::value(order)]))

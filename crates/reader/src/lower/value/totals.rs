@@ -219,7 +219,7 @@ impl Lowering<'_> {
             Kind::Previous | Kind::Next => {
                 let column = self.column(first, Profile::any)?;
                 Term::new(
-                    column.value().then(
+                    column.cell().then(
                         if node.kind == Kind::Next {
                             Function::Next
                         } else {
@@ -237,9 +237,7 @@ impl Lowering<'_> {
             Kind::Share => {
                 let part = self.number(first)?;
                 let whole = match &part {
-                    Formula::Column(_) | Formula::Call(Function::NumberIn, _) => {
-                        part.clone().then(Function::Sum, [])
-                    }
+                    Formula::Column(_) => part.clone().then(Function::Sum, []),
                     Formula::Call(Function::CountIf, _) => Formula::call(Function::Rows, []),
                     _ => return Err(Failure::Misread),
                 };
@@ -358,7 +356,15 @@ impl Lowering<'_> {
         let term = self.value(subject, want)?;
         let is_age =
             term.nature.is_number() && !term.column.as_ref().is_some_and(|column| column.is_year());
-        let formula = self.readable(&term)?;
+        let has_order = term
+            .column
+            .as_ref()
+            .is_some_and(|column| column.column.is_sequence());
+        let formula = if has_order {
+            term.formula.clone()
+        } else {
+            self.readable(&term)?
+        };
         let column = self.add_scaffolding("sort key", formula)?;
         let descending = match key.kind {
             Kind::Oldest => {

@@ -6,7 +6,10 @@ use super::{
     Body, Computed, DATE, Definition, FIRST, Fault, Function, INTEGER, at, integer_argument,
     on_text,
 };
-use crate::spelling::{DateOrder, USUAL_LATEST_YEAR, read_date_time, read_time, read_with_pattern};
+use crate::spelling::{
+    DateOrder, USUAL_LATEST_YEAR, read_date_time, read_time, read_with_pattern, split_zone,
+    zone_named,
+};
 use crate::{Code, Problem, Spelling, Type, Value};
 
 pub(super) const DEFINITIONS: &[Definition] = &[
@@ -61,7 +64,9 @@ pub(super) const DEFINITIONS: &[Definition] = &[
         example: r#"DATEVALUE("03/04/2024", "DMY")"#,
         body: Body::Row(|a| {
             on_text(a, |text| {
-                parse_moment(text, a).map(|moment| Value::Date(moment.date()))
+                parse_moment(text, a)
+                    .or_else(|| parse_moment(split_zone(text).0, a))
+                    .map(|moment| Value::Date(moment.date()))
             })
         }),
     },
@@ -263,6 +268,15 @@ pub(super) const DEFINITIONS: &[Definition] = &[
                 .into())
         }),
     },
+    Definition {
+        function: Function::InZone,
+        name: "INZONE",
+        signature: "time:date zone from:zone?",
+        gives: |_| Some(Type::DateTime),
+        about: "The same instant in another time zone. A time without an offset is taken to be in the last zone given, and is blank if there is none, or if the clocks there skipped it or showed it twice.",
+        example: r#"INZONE("2024-06-25 09:30", "Tokyo", "Europe/London")"#,
+        body: Body::Row(|a| Ok(in_zone(a).into())),
+    },
 ];
 
 /// A length of time. Months vary, so they are not counted in seconds.
@@ -306,6 +320,42 @@ pub fn unit_named(name: &str) -> Result<TimeUnit, Problem> {
             format!("“{name}” is not a unit of time. The units are {known}."),
         )
     })
+}
+
+/// A problem, unless the name is that of a time zone.
+pub fn require_zone(name: &str) -> Result<(), Problem> {
+    let unknown =
+        || format!("“{name}” is not a time zone. Name one as Europe/Berlin, New York or UTC.");
+    zone_named(name)
+        .map(drop)
+        .ok_or_else(|| Problem::new(Code::BadFormula, unknown()))
+}
+
+fn in_zone(arguments: &[Value]) -> Option<Value> {
+    let zone = |index: usize| zone_named(&at(arguments, index).as_text());
+    let instant = match at(arguments, 0) {
+        Value::Zoned(instant) => *instant,
+        local => local
+            .as_date_time()?
+            .and_local_timezone(zone(2)?)
+            .single()?
+            .fixed_offset(),
+    };
+    Some(Value::Zoned(
+        instant.with_timezone(&zone(1)?).fixed_offset(),
+    ))
+}
+
+/// The moment with the offset of `model`, if that has one.
+pub(super) fn with_offset_of(model: &Value, moment: NaiveDateTime) -> Value {
+    match model {
+        Value::Zoned(instant) => moment
+            .and_local_timezone(*instant.offset())
+            .single()
+            .map(Value::Zoned)
+            .into(),
+        _ => Value::DateTime(moment),
+    }
 }
 
 fn unit(name: &Value) -> Option<TimeUnit> {
@@ -402,7 +452,10 @@ fn shift(value: &Value, amount: Option<i64>, unit: Option<TimeUnit>) -> Computed
         return Ok(Value::Blank);
     };
     shift_moment(from, amount, unit)
-        .map(|moment| with_type_of(value, moment))
+        .map(|moment| match value {
+            Value::Zoned(_) => with_offset_of(value, moment),
+            _ => with_type_of(value, moment),
+        })
         .ok_or(Fault::Overflow)
 }
 
@@ -420,7 +473,10 @@ fn end_of_month(arguments: &[Value]) -> Computed {
 }
 
 fn units_between(arguments: &[Value]) -> Option<i64> {
-    let (start, end) = (moment(at(arguments, 0))?, moment(at(arguments, 1))?);
+    let (start, end) = (at(arguments, 0), at(arguments, 1));
+    let (start, end) = start
+        .on_one_clock(end)
+        .or_else(|| moment(start).zip(moment(end)))?;
     match arguments
         .get(2)
         .map_or(Some(TimeUnit::Seconds(DAY)), unit)?

@@ -19,19 +19,20 @@ handles! {
     // numbers.rs
     Add, Subtract, Multiply, Divide, Caret, Power, Negate, Abs, Sign, Round, RoundUp, RoundDown,
     RoundSig, Int, Floor, Ceiling, MRound, Mod, Sqrt, Exp, Ln, Log10, Sin, Cos, Asin, Acos, Radians,
-    Value, NumberIn, IsNumber,
+    Value, NumberIn, IsNumber, UnitOf,
     // numerals.rs
     Ordinal, Roman, Arabic, Base, Decimal,
     // text.rs
     Ampersand, Concat, TextJoin, Text, Len, Upper, Lower, Proper, SentenceCase, Trim, Strip,
     Unaccent, Left, Right, Mid, Find, Search, Contains, Lacks, StartsWith, EndsWith, Substitute,
     TextBefore, TextAfter, SplitPart, Occurrences, PadLeft, PadRight, Rept, Char, Code,
+    OrderKey,
     // patterns.rs
     RegexMatch, RegexExtract, RegexExtractAll, RegexReplace, RegexCount,
     // dates.rs
     Date, Time, DateTime, DateValue, DateTimeValue, TimeValue, Year, Quarter, Month, Day, Weekday,
     WeekNum, WeekYear, DayOfYear, Hour, Minute, Second, DateAdd, EDate, EoMonth, DateDif, StartOf,
-    RoundTime, NetworkDays, Live,
+    RoundTime, NetworkDays, InZone, Live,
     // summaries.rs
     Sum, Average, Median, Min, Max, Mode, Count, CountUnique, CountIf, Stdev, StdevP, Var, Product,
     First, Last, Any, All, Rows, Only, Percentile, WeightedAverage, JoinAll, JoinUnique,

@@ -18,6 +18,7 @@ use std::sync::LazyLock;
 use compact_str::CompactString;
 use itertools::Itertools;
 
+pub(super) use dates::require_zone;
 pub use dates::{TimeUnit, unit_named};
 pub use handle::Function;
 pub use patterns::{pattern, replacement};
@@ -149,6 +150,7 @@ pub(super) enum Takes {
     Text,
     Pattern,
     Unit,
+    Zone,
     Number,
     /// A number or a date.
     Amount,
@@ -224,6 +226,14 @@ impl Function {
         self.definition().body
     }
 
+    /// Whether it computes with the numbers that it is given.
+    pub(super) fn takes_numbers(self) -> bool {
+        let first = self.definition().signature.split_whitespace().next();
+        first.is_some_and(|first| {
+            matches!(Parameter::parse(first).takes, Takes::Number | Takes::Amount)
+        })
+    }
+
     pub(super) fn result_type(self, arguments: &[Option<Type>]) -> Option<Type> {
         (self.definition().gives)(arguments)
     }
@@ -283,6 +293,7 @@ impl Parameter {
             "text" => Takes::Text,
             "pattern" => Takes::Pattern,
             "unit" => Takes::Unit,
+            "zone" => Takes::Zone,
             "number" => Takes::Number,
             "amount" => Takes::Amount,
             "date" => Takes::Date,

@@ -7,8 +7,8 @@ use super::{
     BOOLEAN, Body, COMMON, Computed, DECIMAL, Definition, FIRST, FLOAT, Fault, Function, Gives,
     INTEGER, at, integer_argument, on_text,
 };
-use crate::spelling::{DecimalMark, read_number, read_number_within};
-use crate::{Type, Value};
+use crate::spelling::{DecimalMark, read_figure, read_number, read_number_within};
+use crate::{Type, Unit, Value};
 
 pub(super) const DEFINITIONS: &[Definition] = &[
     Definition {
@@ -290,6 +290,21 @@ pub(super) const DEFINITIONS: &[Definition] = &[
                 .into())
         }),
     },
+    Definition {
+        function: Function::UnitOf,
+        name: "UNITOF",
+        signature: "text",
+        gives: super::TEXT,
+        about: "The currency or unit of an amount, in one spelling.",
+        example: r#"UNITOF("12,50 EUR")"#,
+        body: Body::Row(|a| {
+            on_text(a, |text| {
+                let figure = read_figure(text, DecimalMark::Point)
+                    .or_else(|| read_figure(text, DecimalMark::Comma));
+                figure.and_then(|figure| figure.unit).map(Unit::symbol)
+            })
+        }),
+    },
 ];
 
 const SUM_OF: Gives = |kinds| {
@@ -337,8 +352,8 @@ fn arithmetic(
 
 pub(super) fn add(a: &Value, b: &Value) -> Computed {
     match (a, b) {
-        (day @ (Value::Date(_) | Value::DateTime(_)), days)
-        | (days, day @ (Value::Date(_) | Value::DateTime(_))) => {
+        (day @ (Value::Date(_) | Value::DateTime(_) | Value::Zoned(_)), days)
+        | (days, day @ (Value::Date(_) | Value::DateTime(_) | Value::Zoned(_))) => {
             let Some(days) = days.as_f64() else {
                 return Ok(Value::Blank);
             };
@@ -351,7 +366,7 @@ pub(super) fn add(a: &Value, b: &Value) -> Computed {
             Ok(if matches!(day, Value::Date(_)) {
                 Value::Date(moment.date())
             } else {
-                Value::DateTime(moment)
+                super::dates::with_offset_of(day, moment)
             })
         }
         _ => arithmetic((a, b), i64::checked_add, Decimal::checked_add, |x, y| x + y),
@@ -359,9 +374,9 @@ pub(super) fn add(a: &Value, b: &Value) -> Computed {
 }
 
 pub(super) fn subtract(a: &Value, b: &Value) -> Computed {
-    match (a, b, a.as_date_time(), b.as_date_time()) {
+    match (a, b, a.as_date_time(), a.on_one_clock(b)) {
         (Value::Date(a), Value::Date(b), ..) => Ok(Value::Integer((*a - *b).num_days())),
-        (.., Some(a), Some(b)) => Ok(Value::float(
+        (.., Some((a, b))) => Ok(Value::float(
             (a - b).num_milliseconds() as f64 / DAY_MILLISECONDS,
         )),
         (.., Some(_), None) => add(a, &multiply(b, &Value::Integer(-1))?),

@@ -6,6 +6,7 @@ use itertools::{Either, Itertools};
 use super::{Computed, Fault, at, integer_argument};
 use crate::Value;
 use crate::spelling::format_value;
+use crate::wording::composed;
 
 /// No formula makes a longer text than this, in bytes.
 const LONGEST: usize = 1 << 24;
@@ -46,7 +47,7 @@ pub(super) fn format_text(arguments: &[Value]) -> Computed {
 
 pub(super) fn lower(arguments: &[Value], index: usize) -> CompactString {
     let mut lower = CompactString::default();
-    to_lower(&at(arguments, index).as_text(), &mut lower);
+    to_lower(&composed(&at(arguments, index).as_text()), &mut lower);
     lower
 }
 
@@ -98,12 +99,28 @@ pub(super) fn proper<'a>(text: &str, proper: &'a mut CompactString) -> &'a str {
     proper
 }
 
+/// Spaces of no width, and marks of direction, which come along when text is copied.
+fn is_unseen(letter: char) -> bool {
+    matches!(
+        letter,
+        '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{202a}'
+            ..='\u{202e}' | '\u{2060}' | '\u{feff}' | '\u{ad}'
+    )
+}
+
+/// Inside a word, these are part of its spelling.
+fn is_joiner(letter: char) -> bool {
+    matches!(letter, '\u{200c}' | '\u{200d}')
+}
+
 /// Most cells plainly have no space at their ends.
 #[inline]
 fn strip_spaces(text: &str) -> &str {
     match text.as_bytes() {
         [b'!'..=b'~', .., b'!'..=b'~'] => text,
-        _ => text.trim(),
+        _ => text.trim_matches(|letter: char| {
+            letter.is_whitespace() || is_unseen(letter) || is_joiner(letter)
+        }),
     }
 }
 
@@ -126,7 +143,10 @@ pub(super) fn trim<'a>(text: &'a str, new: &'a mut CompactString) -> &'a str {
     if is_plain {
         return text;
     }
-    new.extend(Itertools::intersperse(text.split_whitespace(), " "));
+    let words = text
+        .split_whitespace()
+        .filter(|word| !word.chars().all(is_unseen));
+    new.extend(Itertools::intersperse(words, " ").flat_map(|word| word.split(is_unseen)));
     new
 }
 

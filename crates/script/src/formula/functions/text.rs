@@ -5,8 +5,8 @@ use super::strings::{
     split_around, split_part, strip, substitute, to_lower, trim,
 };
 use super::{BOOLEAN, Body, Definition, Function, INTEGER, TEXT, at, integer_argument, on_text};
-use crate::Value;
 use crate::wording::{capitalised, without_accents};
+use crate::{Order, Value};
 
 pub(super) const DEFINITIONS: &[Definition] = &[
     Definition {
@@ -317,5 +317,18 @@ pub(super) const DEFINITIONS: &[Definition] = &[
         about: "The Unicode number of the first character.",
         example: r#"CODE("A")"#,
         body: Body::Row(|a| on_text(a, |text| text.chars().next().map(|c| c as i64))),
+    },
+    Definition {
+        function: Function::OrderKey,
+        name: "ORDERKEY",
+        signature: "text order:text",
+        gives: TEXT,
+        about: "A text that sorts by the alphabet as this one does in an order: natural, calendar, weekday, date, day_first, month_first, size or size_with_comma. Blank if it does not fit.",
+        example: r#"ORDERKEY("Seat 7", "natural")"#,
+        body: Body::Row(|a| {
+            on_text(a, |text| {
+                Some(Value::text(Order::named(&at(a, 1).as_text())?.key(text)?))
+            })
+        }),
     },
 ];

@@ -81,6 +81,7 @@ impl ColumnStore {
         let manifest = Manifest {
             height: table.height(),
             headerless: table.headerless,
+            total_rows: table.total_rows.clone(),
             row_ids: table
                 .row_ids()
                 .map(|rows| self.describe_rows(rows, &mut contents)),
@@ -143,7 +144,7 @@ impl ColumnStore {
                 },
                 (_, Some(_)) => LayerKind::Patch { reading },
                 _ if layer.is_as_typed() => LayerKind::Text { reading },
-                _ => LayerKind::Values,
+                _ => LayerKind::Values { unit: layer.unit() },
             };
             if layer.selection().is_none() {
                 contents.insert(id, Content::Cells(layer.clone()));
@@ -194,6 +195,10 @@ impl ColumnStore {
         }
         let mut table = Table::with_height(manifest.height, columns).with_row_ids(row_ids);
         table.headerless = manifest.headerless;
+        let total_rows = manifest.total_rows.iter().copied();
+        table.total_rows = total_rows
+            .filter(|row| (*row as usize) < manifest.height)
+            .collect();
         Ok(table)
     }
 
@@ -211,7 +216,7 @@ impl ColumnStore {
                 let series = files::read_one(&path, self.is_own)?;
                 Column::with_reading("", series.str().map_err(damaged_error)?.into(), *reading)
             }
-            (LayerKind::Values, None) => {
+            (LayerKind::Values { unit }, None) => {
                 let series = files::read_one(&path, self.is_own)?;
                 let is_blank = series.str().is_ok() && series.null_count() == series.len();
                 let values = if is_blank {
@@ -219,7 +224,7 @@ impl ColumnStore {
                 } else {
                     Values::from_series(series)
                 };
-                Column::from_values("", values)
+                Column::in_unit("", values, *unit)
             }
             (LayerKind::Patch { reading }, Some(under)) => {
                 under.with_patch(serde_json::from_slice(&fs::read(path)?)?, *reading)

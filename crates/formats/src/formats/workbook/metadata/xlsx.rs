@@ -43,6 +43,20 @@ pub fn sheet_parts(zip: &mut Zip) -> Vec<String> {
         .collect()
 }
 
+/// Whether the program that wrote the workbook left its formulas for a spreadsheet to work out.
+pub fn awaits_calculation(zip: &mut Zip) -> bool {
+    let mut awaits = false;
+    visit_part(zip, "xl/workbook.xml", |event| {
+        if let Event::Start(element) = event {
+            awaits |= matches!(
+                attribute(element, "fullCalcOnLoad").as_deref(),
+                Some("1" | "true")
+            );
+        }
+    });
+    awaits
+}
+
 /// Parses only the chunks of whole rows that say more than their values, which calamine parses too.
 fn visit_metadata(zip: &mut Zip, part: &str, mut see: impl FnMut(&Event)) -> Option<()> {
     let (mut file, mut xml) = (zip.by_name(part).ok()?, Vec::new());
@@ -65,7 +79,7 @@ fn visit_metadata(zip: &mut Zip, part: &str, mut see: impl FnMut(&Event)) -> Opt
 }
 
 /// A sheet that is not well formed gives what came before the fault, which reading its values reports.
-pub fn read_sheet(zip: &mut Zip, part: &str) -> SheetMetadata {
+pub fn read_sheet(zip: &mut Zip, part: &str, awaits_calculation: bool) -> SheetMetadata {
     let mut metadata = SheetMetadata::default();
     let is_hidden = |element: &BytesStart| {
         matches!(attribute(element, "hidden").as_deref(), Some("1" | "true"))
@@ -75,6 +89,7 @@ pub fn read_sheet(zip: &mut Zip, part: &str) -> SheetMetadata {
     };
     let (mut row, mut cell) = (0u32, String::new());
     let (mut is_pending, mut is_in_value) = (false, false);
+    let (mut is_zero, mut has_results, mut zeros) = (false, false, Vec::new());
     visit_metadata(zip, part, |event| match event {
         Event::Start(element) => match element.local_name().as_ref() {
             "c" => element.attributes_raw().clone_into(&mut cell),
@@ -100,7 +115,11 @@ pub fn read_sheet(zip: &mut Zip, part: &str) -> SheetMetadata {
             ),
             _ => {}
         },
-        Event::Text(_) if is_in_value => is_pending = false,
+        Event::Text(value) if is_in_value && is_pending => {
+            is_zero = &**value == "0";
+            is_pending = is_zero && awaits_calculation;
+            has_results |= !is_zero;
+        }
         Event::End(element) if element.local_name().as_ref() == "c" => {
             if is_pending {
                 let element = BytesStart::from_content(format!("c{cell}"), 1);
@@ -110,14 +129,22 @@ pub fn read_sheet(zip: &mut Zip, part: &str) -> SheetMetadata {
                 let at = attribute(&element, "r")
                     .filter(|_| !is_empty_text)
                     .and_then(|cell| Area::parse(&cell));
-                metadata
-                    .uncomputed
-                    .extend(at.map(|at| (row, at.columns.start)));
+                let cells = if is_zero {
+                    &mut zeros
+                } else {
+                    &mut metadata.uncomputed
+                };
+                cells.extend(at.map(|at| (row, at.columns.start)));
             }
-            (is_pending, is_in_value) = (false, false);
+            (is_pending, is_in_value, is_zero) = (false, false, false);
         }
         _ => {}
     });
+    // XlsxWriter stores 0 for each formula that it is given no result for.
+    metadata
+        .uncomputed
+        .extend(zeros.into_iter().filter(|_| !has_results));
+    metadata.uncomputed.sort_unstable();
     metadata.hidden_rows.sort_unstable();
     metadata
 }

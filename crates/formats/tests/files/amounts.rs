@@ -1,0 +1,202 @@
+//! Amounts, durations, periods, offsets and totals, as files spell them.
+
+use itertools::Itertools;
+use reins_formats::write;
+use reins_script::{Order, Type};
+use reins_table::{Column, Doubt};
+
+use super::{csv, one};
+
+fn column(cells: &str) -> Column {
+    Column::from_cells("x", cells.split('|'))
+}
+
+#[test]
+fn signs_scales_and_units_are_read() {
+    for (cells, unit, values) in [
+        (
+            "$1,200.50|($3.00)|-$4|$5-|N/A",
+            "$",
+            "1200.50 -3.00 -4.00 -5.00 ",
+        ),
+        ("-R$ 12,50|R$ 1.900,00", "R$", "-12.50 1900.00"),
+        ("–€12.50|EUR 9|3 euros|€ −1", "€", "-12.50 9.00 3.00 -1.00"),
+        ("CHF 1'200.50|Fr. 12.–", "CHF", "1200.50 12.00"),
+        ("₹1,23,456|₹2.5 lakh", "₹", "123456 250000"),
+        ("1,200円|3万円|▲500円", "JPY", "1200 30000 -500"),
+        ("£950k|£1.2m|£2bn", "£", "950000 1200000 2000000000"),
+        ("1,5 Mio. €|20 T€|3 k€", "€", "1500000 20000 3000"),
+        ("$5 CAD|C$7", "CAD", "5 7"),
+        ("950K|1.2M|3", "", "950000 1200000 3"),
+        ("12.50 DR|900.00 CR", "", "-12.50 900.00"),
+        ("12,50 S|900,00 H", "", "-12.50 900.00"),
+        ("12.50|900.00 CR", "", "12.50 -900.00"),
+        ("14%|-2.5 %|0", "%", "0.140 -0.025 0.000"),
+        ("5 kg|2.5KG|7", "kg", "5.0 2.5 7.0"),
+        ("5 ft 3 in|6'1\"", "in", "63 73"),
+        ("27:15|120:00|-0:30", "h:mm", "27.25 120 -0.5"),
+        ("1h 30m|45m|2 hours|1h15|PT2H", "h:mm", "1.5 0.75 2 1.25 2"),
+        ("1 day, 2:30:00|0:15:00", "h:mm", "26.5 0.25"),
+        (
+            "Apr-2024|12/2023|março de 2024",
+            "YYYY-MM",
+            "2024-04-01 2023-12-01 2024-03-01",
+        ),
+        (
+            "Q4 2023|2024-Q1|2. Quartal 2024",
+            "YYYY-Qn",
+            "2023-10-01 2024-01-01 2024-04-01",
+        ),
+        ("2024-W05|KW 1 2025", "YYYY-Wnn", "2024-01-29 2024-12-30"),
+    ] {
+        let column = column(cells);
+        assert_eq!(column.reading().doubt, None, "{cells}");
+        assert_eq!(
+            column.unit().map_or("", |unit| unit.symbol()),
+            unit,
+            "{cells}"
+        );
+        assert_eq!(column.values().iter().join(" "), values, "{cells}");
+    }
+}
+
+#[test]
+fn what_only_looks_like_an_amount_stays_text() {
+    for cells in [
+        "12|12B|100",
+        "4K|4L|4M",
+        "80s|90s",
+        "R12|R14",
+        "RM-5|RM-7",
+        "INR-001|INR-002",
+        "18-24|65+",
+        "+44|+49",
+        "$5|5 kg",
+        "$5|about $7",
+        "1.2m|800",
+        "12 DR|9 CR|4",
+        "2010-11|2011-12",
+        "1st|2nd",
+        "▲5%|▲7%",
+    ] {
+        assert_eq!(column(cells).kind(), Type::Text, "{cells}");
+    }
+}
+
+#[test]
+fn a_mix_is_in_doubt() {
+    for (cells, doubt) in [
+        ("5 kg|300 g", Doubt::Unit),
+        ("$5|€7", Doubt::Currency),
+        ("20 °C|70 °F", Doubt::Currency),
+        ("14%|0.15", Doubt::Percent),
+        ("1.200 €|950 €", Doubt::DecimalMark),
+        ("45:10|1:02:10", Doubt::Clock),
+        ("Jan-24|Dec-23", Doubt::Century),
+    ] {
+        assert_eq!(column(cells).reading().doubt, Some(doubt), "{cells}");
+    }
+}
+
+#[test]
+fn columns_in_different_spellings_stack_without_a_change_of_value() {
+    let stacked = |a: &str, b: &str| Column::concat("x", &[column(a), column(b)]);
+    assert_eq!(
+        stacked("1.234,50 €", "€12.25").values().iter().join(" "),
+        "1234.50 12.25"
+    );
+    assert_eq!(
+        stacked("12,50 €", "3.25").values().iter().join(" "),
+        "12.50 3.25"
+    );
+    assert_eq!(stacked("$5", "€7").reading().doubt, Some(Doubt::Currency));
+    assert_eq!(stacked("5%", "7").reading().doubt, Some(Doubt::Percent));
+}
+
+#[test]
+fn text_has_the_order_of_what_it_stands_for() {
+    for (cells, order) in [
+        ("März|Mai|Januar", Order::Calendar),
+        ("janv.|févr.|Total", Order::Calendar),
+        ("lunes|martes|domingo", Order::Weekday),
+        ("Karl|May|April|June", Order::Usual),
+        ("MA|MO|WA", Order::Usual),
+        ("$10k-$20k|Under $10k|$100k+|Prefer not to say", Order::Size),
+        ("A2|A10|B1", Order::Natural),
+        ("A02|A10|B01", Order::Usual),
+        ("25/03/2024|Pending|01/04/2024", Order::DayFirst),
+    ] {
+        assert_eq!(column(cells).text_order(), order, "{cells}");
+    }
+}
+
+#[test]
+fn texts_that_look_the_same_are_one_key() {
+    let table = csv("town / K\u{f6}ln / Ko\u{308}ln / Bonn").table;
+    assert_eq!(table.distinct_rows(&["town"]).unwrap(), [0, 2]);
+    assert_eq!(table.to_rows()[1], ["Ko\u{308}ln"]);
+}
+
+#[test]
+fn rows_of_totals_are_marked() {
+    for (file, rows) in [
+        ("who,n / Total Care Ltd,5 / Ann,7 / Bo,9", vec![]),
+        ("who,n / Ann,10 / Bo,20 / Cy,30", vec![]),
+        (
+            "who,n / Ann,$10 / Bo,$20 / Total,$30 / Average,$15",
+            vec![2, 3],
+        ),
+        (
+            "who,n / North total,12 / Ann,5 / Bo,7 / South total,3 / Cy,1 / Di,2",
+            vec![0, 3],
+        ),
+        (
+            "who;n / Miete;1.200,00 / Strom;65,50 / Summe Wohnen;1.265,50 / Bahn;40,00",
+            vec![2],
+        ),
+        ("who,n / 東京,5 / 大阪,7 / 合計,12", vec![2]),
+    ] {
+        assert_eq!(*csv(file).table.total_rows, rows, "{file}");
+    }
+}
+
+#[test]
+fn lists_of_choices_are_written_as_typed() {
+    for file in ["id,ticked\na,\"1,3\"\nb,2\n", "id;ticked\na;1,3\nb;2,10\n"] {
+        assert!(
+            write::csv(&one("a.csv", file).table).contains("\"1,3\""),
+            "{file}"
+        );
+    }
+}
+
+#[test]
+fn comments_and_columns_of_fixed_width_are_found() {
+    let comments = "# Gauges, checked weekly, by hand\n#,,\n".repeat(80);
+    let table = one(
+        "a.csv",
+        format!("{comments}site,day,depth\nAlm,2024-03-01,1.5\nBerg,2024-03-02,2\n"),
+    )
+    .table;
+    assert_eq!(
+        (table.names().join(" "), table.height()),
+        ("site day depth".into(), 2)
+    );
+    let lined_up = "Qty Item        Shelves\n4   Brass hinge A1\n12  Latch       B2, B3, B4\n1   Bolt        C7\n";
+    assert_eq!(
+        one("a.txt", lined_up).table.to_rows()[1],
+        ["12", "Latch", "B2, B3, B4"]
+    );
+}
+
+#[test]
+fn a_lone_pound_sign_is_one_and_polish_stays_polish() {
+    assert_eq!(
+        one("a.csv", b"what,paid\nCASH \xa320,5\n".to_vec())
+            .table
+            .to_rows()[0][0],
+        "CASH £20"
+    );
+    let polish = b"miasto,n\n\xa3\xf3d\x9f,5\nBia\xb3ystok,7\nGda\xf1sk,9\n".to_vec();
+    assert_eq!(one("a.csv", polish).table.to_rows()[0][0], "Łódź");
+}
