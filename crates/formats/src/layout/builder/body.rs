@@ -236,7 +236,7 @@ impl TableBuilder<'_> {
                 capitalised(&self.describe_rows(&totals)),
                 excerpt(&self.row_text(*first), 40)
             );
-            self.kept_totals = totals;
+            self.kept_totals.clone_from(&totals);
             self.notices.insert(
                 0,
                 Notice::new(text)
