@@ -9,6 +9,7 @@ services:
       # Each is passed on only if it is set.
       - REINS_TOKEN
       - REINS_MODEL
+      - REINS_PROVIDER
       - REINS_BASE_URL
       - REINS_API_KEY
     volumes:

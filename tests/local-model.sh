@@ -6,7 +6,7 @@ set -eu
 model=${1:-smollm2:135m}
 reins=${2:-target/debug/reins}
 work=$(mktemp -d)
-export OLLAMA_HOST=127.0.0.1:11499 OLLAMA_NO_CLOUD=1 OLLAMA_CONTEXT_LENGTH="${OLLAMA_CONTEXT_LENGTH:-16384}"
+export OLLAMA_HOST=127.0.0.1:11499 OLLAMA_NO_CLOUD=1
 [ ! -d "$model" ] || export OLLAMA_MODELS="$work/models"
 ollama serve >"$work/log" 2>&1 &
 server=$!
@@ -20,7 +20,7 @@ if [ -d "$model" ]; then
 fi
 
 printf 'fruit,price\nquince,3\nmedlar,1\n' >"$work/fruit.csv"
-REINS_MODEL=$model REINS_BASE_URL=http://$OLLAMA_HOST/v1 REINS_API_KEY='' \
+REINS_PROVIDER=ollama REINS_MODEL=$model REINS_BASE_URL=http://$OLLAMA_HOST/v1 REINS_API_KEY='' \
     "$reins" ask "sort by price" "$work/fruit.csv" --model-only --show-sent --json -o "$work/out.csv" >"$work/report" || true
 python3 - "$work" <<'PYTHON'
 import json, pathlib, sys

@@ -1,4 +1,4 @@
-//! A chat endpoint on loopback that gives prepared replies, under `/v1` alone.
+//! A chat endpoint on loopback that gives prepared replies, at the paths of the three APIs alone.
 
 use std::collections::VecDeque;
 use std::sync::{Arc, Mutex};
@@ -45,12 +45,17 @@ pub fn error(status: u16, message: &str) -> Canned {
 
 pub fn plan(op: &str) -> Canned {
     says(
-        json!({ "verdict": "plan", "summary": "The summary.", "plan": [{ "op": op, "what": "as planned" }] }),
+        json!({ "verdict": "plan", "text": "The summary.", "plan": [{ "op": op, "what": "as planned" }] }),
     )
 }
 
 pub fn steps(steps: Value) -> Canned {
     says(json!({ "steps": steps }))
+}
+
+/// Steps that change or drop some of those that are waiting.
+pub fn revision(steps: Value, removes: &[usize]) -> Canned {
+    says(json!({ "steps": steps, "removes": removes }))
 }
 
 #[derive(Default)]
@@ -74,9 +79,7 @@ async fn chat(
     let reply = {
         let mut traffic = traffic.lock().unwrap();
         // Every script is followed by a request for checks, which only some tests care about.
-        let wants_checks = request["messages"][0]["content"]
-            .to_string()
-            .contains("You write checks");
+        let wants_checks = request.to_string().contains("You write checks");
         if wants_checks
             && !traffic
                 .replies
@@ -108,6 +111,8 @@ impl Endpoint {
         let models = || async { Json(json!({ "data": [{ "id": "small" }, { "id": "large" }] })) };
         let routes = Router::new()
             .route("/v1/chat/completions", post(chat))
+            .route("/v1/messages", post(chat))
+            .route("/api/chat", post(chat))
             .route("/v1/models", get(models))
             .with_state(traffic.clone());
         let runtime = tokio::runtime::Builder::new_multi_thread()
@@ -141,6 +146,12 @@ impl Endpoint {
             model_only: true,
             ..Context::new(tables)
         }
+    }
+
+    /// Everything that was sent, requests for checks included.
+    pub fn take_sent(&self) -> String {
+        let exchanges = self.model.take_exchanges().into_iter();
+        json!(exchanges.map(|sent| sent.request).collect::<Vec<_>>()).to_string()
     }
 
     pub fn requests(&self) -> Vec<Value> {

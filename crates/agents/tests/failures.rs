@@ -9,7 +9,7 @@ use crate::endpoint::{Canned, Endpoint, KEY, body, error, plan, says, settings, 
 use crate::pipeline::{SORTED, sales, sort};
 use crate::{question, result};
 
-fn failure(model: &Model) -> String {
+pub fn failure(model: &Model) -> String {
     let tables = sales();
     let problem = Conversation::default()
         .send(
@@ -67,10 +67,17 @@ fn each_failure_has_its_message() {
                 429,
                 json!({ "error": { "type": "insufficient_quota", "message": "No quota" } }),
             ),
-            "credit is used up",
+            "quota is used up",
+        ),
+        (
+            Canned {
+                status: 401,
+                body: "Unauthorized".into(),
+                ..Canned::default()
+            },
+            "did not accept the key",
         ),
         (error(404, "No such model"), "has no model named large"),
-        (error(500, "Oops"), "server failed, with status 500"),
         (
             choice(json!({ "message": { "refusal": "I will not." } })),
             "refused this request. I will not.",
@@ -83,9 +90,9 @@ fn each_failure_has_its_message() {
         (
             body(
                 200,
-                json!({ "choices": [{ "message": { "content": "{}" } }], "usage": { "prompt_tokens": 512 } }),
+                json!({ "choices": [{ "message": { "content": "{}" } }], "usage": { "prompt_tokens": 256 } }),
             ),
-            "read only 512 tokens",
+            "read only 256 tokens",
         ),
         (
             Canned {
@@ -105,6 +112,22 @@ fn each_failure_has_its_message() {
 }
 
 #[test]
+fn a_failing_server_is_tried_again_and_its_page_is_not_quoted() {
+    let page = Canned {
+        status: 502,
+        body: "<html><h1>502 Bad Gateway</h1></html>".into(),
+        header: Some(("retry-after", "0".into())),
+        ..Canned::default()
+    };
+    let endpoint = Endpoint::new(vec![page; 3]);
+    assert_eq!(
+        failure(&endpoint.model),
+        "The model's server failed, with status 502. Try again later."
+    );
+    assert_eq!(endpoint.requests().len(), 3);
+}
+
+#[test]
 fn steps_that_never_parse_give_no_script() {
     let endpoint = Endpoint::new([plan("sort")].into_iter().chain(vec![says("import os"); 4]));
     assert!(failure(&endpoint.model).contains("did not reply in the form"));
@@ -121,9 +144,8 @@ fn a_dead_server_is_named() {
 
 #[test]
 fn a_failure_leaves_the_question_open() {
-    let asks = says(
-        json!({ "verdict": "question", "question": "By what?", "choices": ["Town", "Price"] }),
-    );
+    let asks =
+        says(json!({ "verdict": "question", "text": "By what?", "choices": ["Town", "Price"] }));
     let (endpoint, tables) = (
         Endpoint::new([
             asks,
@@ -223,7 +245,7 @@ fn fences_and_reasoning_around_a_reply_are_passed_over() {
         result(Conversation::default().send(&endpoint.context(&sales()), "sort it", &[])),
         SORTED
     );
-    assert!(endpoint.said(1, 3).contains("Reply again"));
+    assert!(endpoint.said(1, 1).contains("Reply again"));
 }
 
 #[test]

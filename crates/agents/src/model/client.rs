@@ -5,25 +5,19 @@ use std::time::{Duration, Instant};
 
 use reins_script::Problem;
 use serde::{Deserialize, Serialize};
-use serde_json::{Value as Json, json};
+use serde_json::Value as Json;
 use tokio_util::sync::CancellationToken;
 use utoipa::ToSchema;
 
-use super::Settings;
-use super::connection::{connect, explain_failure, wait_for, with_timeout};
+use super::connection::{explain_failure, send, wait_for};
 use super::failure::Failure;
+use super::protocol::{Message, Prompt, Request, read_completion};
+use super::tokens::{estimate_tokens, fewest_tokens};
+use super::{Refusals, Settings};
+use crate::GivenNames;
 
-const MOST_REPLY_TOKENS: usize = 8_000;
-/// The library's own retries last under a second, unless the server says how long to wait.
+/// Between attempts, unless the server says how long to wait.
 const PAUSES: [Duration; 2] = [Duration::from_secs(1), Duration::from_secs(4)];
-/// No tokeniser packs this many characters into a token, on average, in prompts like ours.
-const MOST_LETTERS_A_TOKEN: usize = 6;
-
-#[derive(Serialize)]
-pub(crate) struct Message {
-    pub role: String,
-    pub content: String,
-}
 
 /// One request exactly as it was sent, but for the key, and what came back.
 #[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
@@ -44,27 +38,10 @@ pub struct Exchange {
 #[derive(Debug)]
 pub struct Model {
     pub(super) settings: Settings,
-    /// The parameters that this endpoint has turned down.
-    refused: Mutex<Vec<&'static str>>,
+    refusals: Refusals,
+    /// Without them, the tables of a request count as read from files.
+    pub(crate) given_names: Option<GivenNames>,
     exchanges: Mutex<Vec<Exchange>>,
-}
-
-/// Parameters that some endpoints refuse, each with the words that such a refusal has.
-const OPTIONAL: &[(&str, &[&str])] = &[
-    ("max_tokens", &["max_tokens"]),
-    ("max_completion_tokens", &["max_completion_tokens"]),
-    ("temperature", &["temperature"]),
-    ("json_schema", &["response_format", "schema", "grammar"]),
-    ("json_object", &["response_format", "json_object"]),
-];
-
-impl Message {
-    pub(crate) fn new(role: &str, content: impl Into<String>) -> Message {
-        Message {
-            role: role.to_owned(),
-            content: content.into(),
-        }
-    }
 }
 
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
@@ -76,8 +53,22 @@ impl Model {
     pub fn new(settings: Settings) -> Model {
         Model {
             settings,
-            refused: Mutex::default(),
+            refusals: Refusals::default(),
+            given_names: None,
             exchanges: Mutex::default(),
+        }
+    }
+
+    /// Shares what the endpoint has refused with other clients of the same model.
+    pub fn with_refusals(self, refusals: Refusals) -> Model {
+        Model { refusals, ..self }
+    }
+
+    /// For tables that steps have made, some of whose names may have come from cells.
+    pub fn with_given_names(self, names: GivenNames) -> Model {
+        Model {
+            given_names: Some(names),
+            ..self
         }
     }
 
@@ -86,7 +77,8 @@ impl Model {
         std::mem::take(&mut lock(&self.exchanges))
     }
 
-    pub(crate) fn sends_values(&self) -> bool {
+    /// Whether the model may see cells.
+    pub fn sends_values(&self) -> bool {
         self.settings.send_values
     }
 
@@ -100,10 +92,13 @@ impl Model {
         cancel: &CancellationToken,
         stage: &str,
         messages: &[Message],
-        schema: &Json,
+        schema: Option<&Json>,
     ) -> Result<String, Problem> {
         wait_for(cancel, async {
-            match self.ask_with_retries(stage, messages, schema).await {
+            match self
+                .ask_with_retries(stage, &Prompt { messages, schema })
+                .await
+            {
                 Ok(text) => Ok(text),
                 Err(failure) => Err(explain_failure(&self.settings, &failure).await),
             }
@@ -114,87 +109,75 @@ impl Model {
     pub(super) async fn ask_with_retries(
         &self,
         stage: &str,
-        messages: &[Message],
-        schema: &Json,
+        prompt: &Prompt<'_>,
     ) -> Result<String, Failure> {
-        let mut pauses = PAUSES.iter();
+        let (mut pauses, mut refused) = (PAUSES.iter(), self.refusals.recall());
         loop {
-            let failure = match self.exchange(stage, self.request(messages, schema)).await {
-                Ok(text) => return Ok(text),
+            let request = Request::new(&self.settings, prompt, &refused);
+            let failure = match self.exchange(stage, prompt, &request).await {
+                Ok(text) => {
+                    self.refusals.remember(refused);
+                    return Ok(text);
+                }
                 Err(failure) => failure,
             };
-            match &failure {
-                Failure::Status {
-                    status: Some(429 | 503),
-                    message,
-                } if !message.contains("quota") => match pauses.next() {
-                    Some(pause) => tokio::time::sleep(*pause).await,
-                    None => return Err(failure),
-                },
-                Failure::Status {
-                    status: None | Some(400 | 422 | 500),
-                    message,
-                } if self.drop_refused_parameter(message) => {}
-                _ => return Err(failure),
+            let sent = request.sent;
+            let Failure::Status {
+                status,
+                message,
+                wait,
+            } = &failure
+            else {
+                return Err(failure);
+            };
+            if matches!(status, None | Some(400 | 413 | 422 | 500))
+                && refused.learn(message, &sent, prompt.schema_bytes())
+            {
+                continue;
             }
+            let pause = match (status, pauses.next()) {
+                (Some(408 | 429 | 500..), Some(usual)) => wait.unwrap_or(*usual),
+                _ => return Err(failure),
+            };
+            if pause > self.settings.timeout {
+                return Err(Failure::KeptWaiting);
+            }
+            tokio::time::sleep(pause).await;
         }
     }
 
-    /// Gives up the parameter that an error names, if it names one that is still in use.
-    fn drop_refused_parameter(&self, error: &str) -> bool {
-        let mut refused = lock(&self.refused);
-        let named = OPTIONAL.iter().find(|(name, signs)| {
-            !refused.contains(name) && signs.iter().any(|sign| error.contains(sign))
-        });
-        refused.extend(named.map(|(name, _)| name));
-        named.is_some()
-    }
-
-    fn request(&self, messages: &[Message], schema: &Json) -> Json {
-        let refused = lock(&self.refused);
-        let takes = |name: &str| !refused.contains(&name);
-        let mut request = json!({ "model": self.settings.model, "messages": messages });
-        if takes("max_tokens") {
-            request["max_tokens"] = json!(MOST_REPLY_TOKENS);
-        } else if takes("max_completion_tokens") {
-            // Models that want this name count their reasoning against it.
-            request["max_completion_tokens"] = json!(4 * MOST_REPLY_TOKENS);
-        }
-        if takes("temperature") {
-            request["temperature"] = json!(0);
-        }
-        if takes("json_schema") {
-            request["response_format"] = json!({ "type": "json_schema", "json_schema": { "name": "reply", "schema": schema } });
-        } else if takes("json_object") {
-            request["response_format"] = json!({ "type": "json_object" });
-        }
-        request
-    }
-
-    async fn exchange(&self, stage: &str, request: Json) -> Result<String, Failure> {
+    async fn exchange(
+        &self,
+        stage: &str,
+        prompt: &Prompt<'_>,
+        request: &Request<'_>,
+    ) -> Result<String, Failure> {
         let started = Instant::now();
         // It is recorded first, because a cancelled request has been sent all the same.
         lock(&self.exchanges).push(Exchange {
             stage: stage.to_owned(),
-            url: format!("{}/chat/completions", self.settings.base_url()),
-            request: request.clone(),
+            url: request.url.clone(),
+            request: request.body.clone(),
             reply: None,
             error: None,
             prompt_tokens: None,
             reply_tokens: None,
             milliseconds: 0,
         });
-        let client = connect(&self.settings, self.settings.base_url())?;
-        let response: Result<Json, Failure> =
-            with_timeout(&self.settings, client.chat().create_byot(&request)).await;
-        let text = response
-            .clone()
-            .and_then(|response| reply_text(&response, &request))
-            .map(|text| self.settings.key.redact_from(&text));
+        let mut tokens = (None, None);
+        let response = send(&self.settings, &request.url, Some(&request.body)).await;
+        let text = response.and_then(|response| {
+            let completion = read_completion(self.settings.provider, &response);
+            tokens = (completion.prompt_tokens, completion.reply_tokens);
+            match completion.prompt_tokens.unwrap_or(0) as usize {
+                counted if was_cut(prompt, counted, &response) => {
+                    Err(Failure::PromptCut { counted })
+                }
+                _ => Ok(self.settings.key.redact_from(&completion.text?)),
+            }
+        });
         if let Some(exchange) = lock(&self.exchanges).last_mut() {
-            let usage = |name: &str| response.as_ref().ok()?["usage"][name].as_u64();
-            (exchange.prompt_tokens, exchange.reply_tokens) =
-                (usage("prompt_tokens"), usage("completion_tokens"));
+            (exchange.prompt_tokens, exchange.reply_tokens) = tokens;
             exchange.reply = text.clone().ok();
             exchange.error = text
                 .as_ref()
@@ -206,34 +189,10 @@ impl Model {
     }
 }
 
-/// Replies are read leniently, because servers leave out fields that OpenAI's types require.
-fn reply_text(response: &Json, request: &Json) -> Result<String, Failure> {
-    let Some(choice) = response["choices"].get(0) else {
-        return Err(Failure::from_body(&response.to_string()));
-    };
-    let contents = request["messages"]
-        .as_array()
-        .into_iter()
-        .flatten()
-        .filter_map(|message| message["content"].as_str());
-    let letters: usize = contents.map(|content| content.chars().count()).sum();
-    let counted = response["usage"]["prompt_tokens"].as_u64().unwrap_or(0) as usize;
-    if counted > 0 && counted.saturating_mul(MOST_LETTERS_A_TOKEN) < letters {
-        return Err(Failure::PromptCut {
-            counted,
-            sent: letters / 400 * 100,
-        });
-    }
-    match (
-        choice["finish_reason"].as_str(),
-        choice["message"]["refusal"].as_str(),
-    ) {
-        (_, Some(why)) if !why.is_empty() => Err(Failure::Refused(why.to_owned())),
-        (Some("content_filter" | "refusal"), _) => Err(Failure::Refused(String::new())),
-        (Some("length"), _) => Err(Failure::CutOff),
-        _ => Ok(choice["message"]["content"]
-            .as_str()
-            .unwrap_or_default()
-            .to_owned()),
-    }
+/// Ollama, when it is not known as such, cuts a prompt to the size of its context and says nothing.
+fn was_cut(prompt: &Prompt, counted: usize, response: &Json) -> bool {
+    let fills_context = response["system_fingerprint"] == "fp_ollama"
+        && (counted.saturating_sub(2)..=counted.saturating_add(2)).any(usize::is_power_of_two)
+        && counted < prompt.count(estimate_tokens);
+    counted > 0 && (counted < prompt.count(fewest_tokens) || fills_context)
 }

@@ -2,64 +2,73 @@
 
 use std::time::Duration;
 
-use async_openai::Client;
-use async_openai::config::OpenAIConfig;
-use async_openai::error::OpenAIError;
 use reins_script::{Code, Problem};
+use reqwest::header::RETRY_AFTER;
+use reqwest::{Client, RequestBuilder};
 use serde_json::Value as Json;
 use tokio_util::sync::CancellationToken;
 
-use super::Settings;
 use super::failure::Failure;
+use super::protocol::models_url;
+use super::{Provider, Settings};
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
 const LIST_TIMEOUT: Duration = Duration::from_secs(15);
+const MOST_REPLY_BYTES: usize = 32 << 20;
 
-pub(super) fn connect(
-    settings: &Settings,
-    base_url: &str,
-) -> Result<Client<OpenAIConfig>, Failure> {
-    // The HTTP client takes its cryptography from here. A second installation fails, harmlessly.
-    #[expect(
-        deprecated,
-        reason = "ring lacks post-quantum key exchange, but is far quicker to build than aws-lc"
-    )]
-    let _ = rustls::crypto::ring::default_provider().install_default();
+fn connect(settings: &Settings) -> reqwest::Result<Client> {
     // A redirect would take the data, and perhaps the key, to an address that nobody chose.
-    let http = reqwest::Client::builder()
+    let mut http = Client::builder()
         .redirect(reqwest::redirect::Policy::none())
         .connect_timeout(CONNECT_TIMEOUT)
         .timeout(settings.timeout);
-    let http = if settings.is_local() {
-        http.no_proxy()
-    } else {
-        http
-    };
-    // Each of these would otherwise be filled from an OPENAI_ variable.
-    let mut config = OpenAIConfig::new()
-        .with_api_base(base_url)
-        .with_api_key(settings.key.reveal())
-        .with_org_id("")
-        .with_project_id("");
-    if settings.url.host_str() == Some("api.anthropic.com") {
-        // Its list of models is not part of its compatibility layer.
-        config = config
-            .with_header("x-api-key", settings.key.reveal())?
-            .with_header("anthropic-version", "2023-06-01")?;
+    if settings.is_local() {
+        http = http.no_proxy();
     }
-    Ok(Client::build(
-        http.build().map_err(OpenAIError::Reqwest)?,
-        config,
-    ))
+    // A system with no certificates, such as a bare container, can still reach a local model.
+    if settings.is_local() && settings.url.scheme() == "http" {
+        http = http.tls_certs_only([]);
+    }
+    http.build()
 }
 
-/// The library waits for as long as `Retry-After` says, which may be hours.
-pub(super) async fn with_timeout<T>(
+fn sign(request: RequestBuilder, settings: &Settings) -> RequestBuilder {
+    match (settings.provider, settings.key.reveal()) {
+        (Provider::Anthropic, key) => request
+            .header("x-api-key", key)
+            .header("anthropic-version", "2023-06-01"),
+        (_, "") => request,
+        (_, key) => request.bearer_auth(key),
+    }
+}
+
+/// Posts the body, or with none gets the address.
+pub(super) async fn send(
     settings: &Settings,
-    call: impl Future<Output = Result<T, OpenAIError>>,
-) -> Result<T, Failure> {
-    let outcome = tokio::time::timeout(settings.timeout + Duration::from_secs(1), call).await;
-    Ok(outcome.map_err(|_| Failure::KeptWaiting)??)
+    url: &str,
+    body: Option<&Json>,
+) -> Result<Json, Failure> {
+    let client = connect(settings)?;
+    let request = body.map_or_else(|| client.get(url), |body| client.post(url).json(body));
+    let mut response = sign(request, settings).send().await?;
+    let mut bytes = Vec::new();
+    while let Some(chunk) = response.chunk().await? {
+        bytes.extend(chunk);
+        if bytes.len() > MOST_REPLY_BYTES {
+            return Err(Failure::Malformed);
+        }
+    }
+    let body = serde_json::from_slice(&bytes)
+        .unwrap_or_else(|_| Json::from(String::from_utf8_lossy(&bytes)));
+    if response.status().is_success() {
+        return Ok(body);
+    }
+    let retry_after = response.headers().get(RETRY_AFTER);
+    Err(Failure::of_response(
+        Some(response.status().as_u16()),
+        retry_after.and_then(|value| value.to_str().ok()),
+        &body,
+    ))
 }
 
 pub(super) fn wait_for<T>(
@@ -81,38 +90,38 @@ pub(super) fn wait_for<T>(
     outcome.ok_or_else(Problem::cancelled)
 }
 
-pub(super) async fn list_models(
-    settings: &Settings,
-    base_url: &str,
-) -> Result<Vec<String>, Failure> {
+pub(super) async fn list_models(settings: &Settings) -> Result<Vec<String>, Failure> {
     let settings = Settings {
         timeout: settings.timeout.min(LIST_TIMEOUT),
         ..settings.clone()
     };
-    let list: Json = with_timeout(
-        &settings,
-        connect(&settings, base_url)?.models().list_byot(),
-    )
-    .await?;
-    let entries = list
-        .get("data")
-        .ok_or_else(|| Failure::from_body(&list.to_string()))?;
+    let list = send(&settings, &models_url(&settings), None).await?;
+    let entries = list.get("data").ok_or_else(|| Failure::in_body(&list))?;
+    let name = |entry: &Json| match (settings.provider, entry["id"].as_str()?) {
+        // It lists its whole catalogue, but a request must name one of the person's deployments.
+        (Provider::Azure, _) => None,
+        (Provider::Gemini, id) => Some(id.trim_start_matches("models/").to_owned()),
+        (_, id) => Some(id.to_owned()),
+    };
     let mut names: Vec<String> = entries
         .as_array()
         .into_iter()
         .flatten()
-        .filter_map(|entry| Some(entry["id"].as_str()?.to_owned()))
+        .filter_map(name)
         .collect();
     names.sort();
     Ok(names)
 }
 
 pub(super) async fn find_better_url(settings: &Settings, failure: &Failure) -> Option<String> {
-    let url = format!("{}/v1", settings.url.origin().ascii_serialization());
+    let other = Settings {
+        url: settings.url.join("/v1").ok()?,
+        ..settings.clone()
+    };
     (failure.may_be_wrong_address()
-        && url != settings.base_url()
-        && list_models(settings, &url).await.is_ok())
-    .then_some(url)
+        && models_url(&other) != models_url(settings)
+        && list_models(&other).await.is_ok())
+    .then(|| other.base_url().to_owned())
 }
 
 pub(super) fn describe_wrong_address(settings: &Settings, better_url: &str) -> String {

@@ -11,7 +11,8 @@ use utoipa::ToSchema;
 
 use super::connection::{describe_wrong_address, find_better_url, list_models, wait_for};
 use super::failure::Failure;
-use super::{Message, Model, Settings};
+use super::protocol::Prompt;
+use super::{Message, Model, Provider, Settings};
 
 /// Time for a local model to load.
 const GREETING_TIMEOUT: Duration = Duration::from_secs(90);
@@ -30,8 +31,11 @@ pub struct Diagnosis {
 /// Lists the endpoint's models, and greets the chosen one. None of the person's data is sent.
 pub fn diagnose(settings: &Settings) -> Result<Diagnosis, Problem> {
     wait_for(&CancellationToken::new(), async {
-        let listed = list_models(settings, settings.base_url()).await;
+        let listed = list_models(settings).await;
         let outcome = match (&listed, settings.model.as_str()) {
+            (Ok(_), "") if settings.provider == Provider::Azure => Ok(
+                "The endpoint answers. As the model, enter the name of your deployment.".to_owned(),
+            ),
             (Ok(_), "") => Ok("The endpoint answers. Choose a model.".to_owned()),
             (Err(failure), "") | (Err(failure @ Failure::Unreachable(_)), _) => {
                 Err(failure.clone())
@@ -80,12 +84,9 @@ async fn greet(settings: &Settings) -> Result<(), Failure> {
         "required": ["ok"],
         "additionalProperties": false,
     });
-    model
-        .ask_with_retries(
-            "",
-            &[Message::new("user", r#"Reply with the JSON {"ok": true}."#)],
-            &schema,
-        )
-        .await
-        .map(drop)
+    let prompt = Prompt {
+        messages: &[Message::new("user", r#"Reply with the JSON {"ok": true}."#)],
+        schema: Some(&schema),
+    };
+    model.ask_with_retries("", &prompt).await.map(drop)
 }

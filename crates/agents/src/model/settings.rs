@@ -5,58 +5,12 @@ use std::time::Duration;
 
 use reins_script::{Code, Problem};
 use reqwest::Url;
-use serde::Serialize;
-use utoipa::ToSchema;
+
+use super::Provider;
+use super::provider::AZURE_PLACEHOLDER;
 
 /// Long enough for a reasoning model, or a local one on a laptop.
 const USUAL_TIMEOUT: Duration = Duration::from_secs(300);
-
-/// A well-known provider and its address.
-#[derive(Debug, Clone, Copy, Serialize, ToSchema)]
-pub struct Preset {
-    pub name: &'static str,
-    pub base_url: &'static str,
-    pub needs_key: bool,
-}
-
-/// The providers that the settings offer.
-pub const PRESETS: &[Preset] = &[
-    Preset {
-        name: "OpenAI",
-        base_url: "https://api.openai.com/v1",
-        needs_key: true,
-    },
-    Preset {
-        name: "Azure",
-        base_url: "https://RESOURCE.openai.azure.com/openai/v1",
-        needs_key: true,
-    },
-    Preset {
-        name: "Anthropic",
-        base_url: "https://api.anthropic.com/v1",
-        needs_key: true,
-    },
-    Preset {
-        name: "Gemini",
-        base_url: "https://generativelanguage.googleapis.com/v1beta/openai",
-        needs_key: true,
-    },
-    Preset {
-        name: "OpenRouter",
-        base_url: "https://openrouter.ai/api/v1",
-        needs_key: true,
-    },
-    Preset {
-        name: "Ollama",
-        base_url: "http://localhost:11434/v1",
-        needs_key: false,
-    },
-    Preset {
-        name: "llama.cpp",
-        base_url: "http://localhost:8080/v1",
-        needs_key: false,
-    },
-];
 
 /// An API key.
 /// It can be neither printed nor serialised by accident.
@@ -101,12 +55,19 @@ impl fmt::Debug for Key {
 #[derive(Debug, Clone, PartialEq)]
 pub struct Settings {
     pub(super) url: Url,
+    pub provider: Provider,
     pub model: String,
     pub key: Key,
     /// Whether cells may be sent. Names, types and counts always are.
     pub send_values: bool,
     /// For one reply.
     pub timeout: Duration,
+}
+
+fn variable(name: &str) -> Option<String> {
+    std::env::var(name)
+        .ok()
+        .filter(|value| !value.trim().is_empty())
 }
 
 impl Settings {
@@ -129,7 +90,13 @@ impl Settings {
             .ok()
             .filter(is_plain)
             .ok_or_else(bad)?;
+        if url.host_str() == Some(AZURE_PLACEHOLDER) {
+            let advice =
+                "Put the name of your Azure resource in the address, in place of YOUR-RESOURCE.";
+            return Err(Problem::new(Code::Model, advice));
+        }
         Ok(Settings {
+            provider: Provider::at(&url),
             url,
             model: model.trim().to_owned(),
             key,
@@ -140,11 +107,6 @@ impl Settings {
 
     /// `None` unless `REINS_MODEL` is set. No other program's key is ever picked up.
     pub fn from_env() -> Result<Option<Settings>, Problem> {
-        let variable = |name: &str| {
-            std::env::var(name)
-                .ok()
-                .filter(|value| !value.trim().is_empty())
-        };
         let Some(model) = variable("REINS_MODEL") else {
             return Ok(None);
         };
@@ -161,8 +123,12 @@ impl Settings {
             &model,
             key,
         )?;
-        settings.send_values = variable("REINS_SEND_VALUES")
-            .is_none_or(|value| ["1", "true", "yes"].contains(&value.to_lowercase().as_str()));
+        settings.send_values = Settings::env_allows_values();
+        if let Some(name) = variable("REINS_PROVIDER") {
+            let advice = "REINS_PROVIDER should be openai, azure, anthropic, gemini, openrouter, ollama, lmstudio, llamacpp or other.";
+            settings.provider =
+                Provider::named(&name).ok_or_else(|| Problem::new(Code::Model, advice))?;
+        }
         if let Some(seconds) = variable("REINS_MODEL_TIMEOUT") {
             let seconds: u16 = seconds.parse().map_err(|_| {
                 Problem::new(
@@ -173,6 +139,12 @@ impl Settings {
             settings.timeout = Duration::from_secs(seconds.into());
         }
         Ok(Some(settings))
+    }
+
+    /// What `REINS_SEND_VALUES` says. It holds for assistants too, which need no model.
+    pub fn env_allows_values() -> bool {
+        variable("REINS_SEND_VALUES")
+            .is_none_or(|value| ["1", "true", "yes"].contains(&value.to_lowercase().as_str()))
     }
 
     /// The address without a final slash or `/chat/completions`.

@@ -2,7 +2,7 @@
 
 use axum::Json;
 use axum::extract::State;
-use reins_workspace::{Diagnosis, ModelChoice, ModelSettings, OpenProject, Sent};
+use reins_workspace::{Diagnosis, LocalServer, ModelChoice, ModelSettings, OpenProject, Sent};
 use utoipa_axum::routes;
 
 use super::Routes;
@@ -13,6 +13,7 @@ pub(crate) fn routes() -> Routes {
     Routes::new()
         .routes(routes!(model_settings, choose_model))
         .routes(routes!(test_model))
+        .routes(routes!(find_local_models))
         .routes(routes!(sent_to_model))
 }
 
@@ -47,6 +48,16 @@ async fn test_model(
     Ok(Json(
         app.workspace
             .quick(|workspace| workspace.model().test(choice))
+            .await?,
+    ))
+}
+
+/// Asks Ollama, LM Studio and llama.cpp on the server's computer for their models.
+#[utoipa::path(post, path = "/api/model/local", responses((status = OK, body = Vec<LocalServer>)))]
+async fn find_local_models(State(app): State<App>) -> ApiResult<Json<Vec<LocalServer>>> {
+    Ok(Json(
+        app.workspace
+            .quick(|workspace| workspace.model().find_local())
             .await?,
     ))
 }

@@ -127,8 +127,6 @@ impl App {
             self.url,
             if is_whole { "" } else { &self.project }
         );
-        #[expect(deprecated, reason = "it is the provider that the program uses")]
-        let _ = rustls::crypto::ring::default_provider().install_default();
         let client = Client::builder()
             .no_proxy()
             .redirect(reqwest::redirect::Policy::none());

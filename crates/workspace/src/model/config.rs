@@ -3,14 +3,18 @@
 use std::fs;
 use std::io::{self, Write};
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use reins_agents::Model;
-use reins_agents::model::{Diagnosis, Key, PRESETS, Preset, Settings, diagnose};
+use reins_agents::model::{
+    Diagnosis, Key, LocalServer, PRESETS, Preset, Provider, Refusals, Settings, diagnose,
+    find_local_servers, local_addresses,
+};
 use serde::{Deserialize, Serialize};
 use tempfile::NamedTempFile;
 use utoipa::ToSchema;
 
+use crate::lock::lock;
 use crate::storage::DataFolder;
 use crate::{Error, Result};
 
@@ -20,10 +24,13 @@ const FORMAT: u32 = 1;
 /// What the person enters. With no model, nothing is sent.
 #[derive(Clone, Default, Serialize, Deserialize, ToSchema)]
 pub struct ModelChoice {
+    /// Left out, the address shows it.
+    provider: Option<Provider>,
     base_url: String,
     model: String,
     /// Left out, it stays as it is, as long as the server is the same. Empty removes it.
     key: Option<String>,
+    /// It holds for assistants too, and so counts with no model.
     send_values: bool,
 }
 
@@ -37,6 +44,7 @@ struct ModelFile {
 /// The settings as the page may see them, which is without the key.
 #[derive(Serialize, ToSchema)]
 pub struct ModelSettings {
+    provider: Option<Provider>,
     base_url: String,
     model: String,
     has_key: bool,
@@ -50,11 +58,16 @@ pub struct ModelSettings {
 #[derive(Clone)]
 pub struct ModelConfig {
     folder: Arc<DataFolder>,
+    /// What the endpoint of these settings has refused.
+    refusals: Arc<Mutex<Option<(Settings, Refusals)>>>,
 }
 
 impl ModelConfig {
     pub(crate) fn new(folder: Arc<DataFolder>) -> Self {
-        Self { folder }
+        Self {
+            folder,
+            refusals: Arc::default(),
+        }
     }
 
     fn model_file(&self) -> PathBuf {
@@ -86,10 +99,26 @@ impl ModelConfig {
 
     /// Settings that cannot be used count as none; the page shows their problem.
     pub(super) fn model(&self) -> Option<Model> {
-        self.settings()
+        let settings = self
+            .settings()
             .ok()?
-            .filter(|settings| !settings.model.is_empty())
-            .map(Model::new)
+            .filter(|settings| !settings.model.is_empty())?;
+        let mut known = lock(&self.refusals);
+        known.take_if(|(earlier, _)| *earlier != settings);
+        let (_, refusals) = known.get_or_insert_with(|| (settings.clone(), Refusals::default()));
+        Some(Model::new(settings).with_refusals(refusals.clone()))
+    }
+
+    /// Whether a model or an assistant may see cells. Not if the settings cannot be read.
+    pub(crate) fn allows_values(&self) -> bool {
+        self.stored_choice().is_ok_and(|choice| {
+            choice.map_or_else(Settings::env_allows_values, |choice| choice.send_values)
+        })
+    }
+
+    /// Asks the usual local servers for their models.
+    pub fn find_local(&self) -> Result<Vec<LocalServer>> {
+        Ok(find_local_servers(&local_addresses()?)?)
     }
 
     /// The settings in force, or why they cannot be used.
@@ -106,9 +135,8 @@ impl ModelConfig {
             has_key: settings
                 .as_ref()
                 .is_some_and(|settings| !settings.key.reveal().is_empty()),
-            send_values: settings
-                .as_ref()
-                .is_none_or(|settings| settings.send_values),
+            provider: settings.as_ref().map(|settings| settings.provider),
+            send_values: self.allows_values(),
             model: settings.map(|settings| settings.model).unwrap_or_default(),
             problem,
             presets: PRESETS.to_vec(),
@@ -118,7 +146,10 @@ impl ModelConfig {
     /// Saves a choice. An empty address turns the model off.
     pub fn choose(&self, choice: ModelChoice) -> Result<ModelSettings> {
         let choice = match choice.base_url.trim() {
-            "" => ModelChoice::default(),
+            "" => ModelChoice {
+                send_values: choice.send_values,
+                ..ModelChoice::default()
+            },
             _ => self.with_stored_key(choice)?,
         };
         // A temporary file can be read by its owner alone, and stays so when it is moved.
@@ -160,6 +191,7 @@ impl ModelChoice {
             Key::new(self.key.as_deref().unwrap_or_default())?,
         )?;
         settings.send_values = self.send_values;
+        settings.provider = self.provider.unwrap_or(settings.provider);
         if let Ok(Some(ambient)) = Settings::from_env() {
             settings.timeout = ambient.timeout;
             if self.key.is_none() && ambient.is_same_server(&settings) {

@@ -50,7 +50,8 @@ const AUTHORS: Record<string, string> = {
 };
 
 function Request({ sent: { at, exchange } }: { sent: Sent }): ReactNode {
-  const { messages, ...options } = exchange.request as unknown as {
+  const { system, messages, ...options } = exchange.request as unknown as {
+    system?: string;
     messages: { role: string; content: string }[];
   };
   return (
@@ -61,6 +62,7 @@ function Request({ sent: { at, exchange } }: { sent: Sent }): ReactNode {
           {formatTimeAgo(at)}, to {exchange.url}
         </span>
       </h3>
+      {system && <Text title={AUTHORS.system ?? ""} text={system} />}
       {messages.map(({ role, content }, index) => (
         <Text
           key={index}

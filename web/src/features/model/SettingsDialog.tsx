@@ -2,14 +2,13 @@ import { useMutation } from "@tanstack/react-query";
 import { useId, useState, type ReactNode } from "react";
 import { api, call, type Schemas } from "@/api";
 import { Button, Checkbox, Dialog, Field, Input, Notice, Select } from "@/ui";
+import { LocalModels } from "./LocalModels";
 import {
   chooseModel,
   useSettings,
   type Choice,
   type Settings,
 } from "./useModel";
-
-const OFF: Choice = { base_url: "", model: "", send_values: true };
 
 export function SettingsDialog({ close }: { close: () => void }): ReactNode {
   const settings = useSettings();
@@ -27,8 +26,9 @@ function Form({
   settings: Settings;
   close: () => void;
 }): ReactNode {
-  const { base_url, model, send_values } = settings;
+  const { provider, base_url, model, send_values } = settings;
   const [choice, setChoice] = useState<Choice>({
+    provider,
     base_url,
     model,
     send_values,
@@ -48,7 +48,7 @@ function Form({
   return (
     <Dialog
       title="Language model"
-      description="Reins works without one. A model understands more requests, and gets only those that Reins cannot work out by itself."
+      description="Reins works without one. A model understands more. It is sent every request except those of which Reins is all but certain."
       onClose={close}
       onSubmit={() => save.mutate(choice)}
       footer={
@@ -57,7 +57,13 @@ function Form({
             <Button
               variant="ghost"
               className="mr-auto"
-              onClick={() => save.mutate(OFF)}
+              onClick={() =>
+                save.mutate({
+                  base_url: "",
+                  model: "",
+                  send_values: choice.send_values,
+                })
+              }
             >
               Stop using a model
             </Button>
@@ -73,7 +79,7 @@ function Form({
             variant="primary"
             type="submit"
             busy={save.isPending}
-            disabled={!choice.base_url || !choice.model.trim()}
+            disabled={Boolean(choice.base_url) && !choice.model.trim()}
           >
             Save
           </Button>
@@ -81,6 +87,7 @@ function Form({
       }
     >
       <div className="flex flex-col gap-3">
+        <LocalModels presets={settings.presets} pick={change} />
         <Endpoint settings={settings} choice={choice} change={change} />
         <ModelName choice={choice} models={models} change={change} />
         <div>
@@ -88,12 +95,12 @@ function Form({
             checked={choice.send_values}
             onChange={(event) => change({ send_values: event.target.checked })}
           >
-            Let the model see some cells
+            Let models and assistants see cells
           </Checkbox>
           <p className="mt-1 pl-5.5 text-sm text-faint">
-            A few rows and example values help it to get steps right. Your
-            words, the steps of the script, and the names, types and counts of
-            tables and columns are sent either way.
+            A few rows and example values help them to get steps right. With
+            this off, they get your words, the names, types and counts of tables
+            and columns, and steps with their values hidden.
           </p>
         </div>
         {test.data ? (
@@ -117,28 +124,31 @@ function Endpoint({
   change,
 }: Editing & { settings: Settings }): ReactNode {
   const preset = settings.presets.find(
-    ({ base_url }) => base_url === choice.base_url,
+    ({ provider }) => provider === choice.provider,
   );
   const keyIsKept =
     settings.has_key && origin(choice.base_url) === origin(settings.base_url);
+  function pick(name: string): void {
+    const picked = settings.presets.find(({ provider }) => provider === name);
+    change({
+      provider: picked?.provider,
+      base_url: picked?.base_url ?? "",
+      model: "",
+      // One provider's key must not go to the next.
+      key: undefined,
+    });
+  }
   return (
     <>
       <div className="flex gap-3">
         <Field label="Provider" className="w-36 shrink-0">
           <Select
-            value={preset?.base_url ?? ""}
-            // One provider's key must not go to the next.
-            onChange={(event) =>
-              change({
-                base_url: event.target.value,
-                model: "",
-                key: undefined,
-              })
-            }
+            value={preset?.provider ?? ""}
+            onChange={(event) => pick(event.target.value)}
           >
             <option value="">{choice.base_url ? "Other" : "Choose…"}</option>
-            {settings.presets.map(({ name, base_url }) => (
-              <option key={name} value={base_url}>
+            {settings.presets.map(({ name, provider }) => (
+              <option key={name} value={provider}>
                 {name}
               </option>
             ))}
@@ -185,7 +195,10 @@ function ModelName({
     <Field
       label="Model"
       hint={
-        models.length === 0 && "Test lists the models that this address offers."
+        choice.provider === "azure"
+          ? "The name that you gave the deployment."
+          : models.length === 0 &&
+            "Test lists the models that this address offers."
       }
     >
       <Input
