@@ -4,7 +4,7 @@ use reins_execution::run;
 use reins_script::{Check, Script};
 use serde_json::json;
 
-use crate::endpoint::{Endpoint, plan, says, steps};
+use crate::endpoint::{Endpoint, plan, revision, says, steps};
 use crate::pipeline::{sales, sort};
 use crate::proposal;
 
@@ -120,20 +120,19 @@ fn a_repair_by_a_model_is_held_to_the_check_and_its_loss_is_counted() {
     let run = run(&script, &tables).unwrap();
     let history = History::new(&script, &tables, &run);
     let findings = history.examine(Depth::Result, None);
-    let attempt = |op: &str, step| {
-        let endpoint = Endpoint::new([plan(op), steps(json!([step]))]);
-        let cx = Context {
-            script: Some(&script),
-            ..endpoint.context(&tables)
+    let attempt =
+        |op: &str, step| {
+            let endpoint = Endpoint::new([plan(op), revision(json!([step]), &[1])]);
+            let cx = Context {
+                script: Some(&script),
+                ..endpoint.context(&tables)
+            };
+            let repairs = checks::repairs(&cx, &history, &findings, 0, "mend it").unwrap();
+            assert!(endpoint.said(0, 1).contains(
+                "## A check that fails\n\nIn sales, price must be below 25. 1 of 3 rows"
+            ));
+            repairs
         };
-        let repairs = checks::repairs(&cx, &history, &findings, 0, "mend it").unwrap();
-        assert!(
-            endpoint
-                .said(0, 1)
-                .contains("This check fails: In sales, price must be below 25. 1 of 3 rows")
-        );
-        repairs
-    };
     let useless = attempt("sort", sort("price"));
     assert!(useless.found.is_empty() && useless.setback.is_some());
     let lossy = attempt(

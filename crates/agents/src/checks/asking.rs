@@ -9,10 +9,11 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value as Json, json};
 
-use crate::Context;
 use crate::model::Message;
-use crate::prompting::brief;
-use crate::prompting::schema::{self, extract_object};
+use crate::prompting::brief::{Brief, section};
+use crate::prompting::schema::{extract_object, record};
+use crate::withholding::Mask;
+use crate::{Context, Model};
 
 const CHECKS: &str = include_str!("../../../../prompts/checks.md");
 const JUDGE: &str = include_str!("../../../../prompts/judge.md");
@@ -24,6 +25,12 @@ const JUDGED_AT_ONCE: usize = 50;
 const MOST_JUDGED_LETTERS: usize = 300;
 const MOST_TEST_ROWS: usize = 100;
 
+fn need_model<'a>(cx: &Context<'a>) -> Result<&'a Model, Problem> {
+    let advice = "This needs a model. Choose one in the settings.";
+    cx.model
+        .ok_or_else(|| Problem::new(Code::Unsupported, advice))
+}
+
 /// Asks for an object whose one field, `key`, is a list.
 fn ask_for_list<T: DeserializeOwned>(
     cx: &Context,
@@ -31,18 +38,13 @@ fn ask_for_list<T: DeserializeOwned>(
     (system, user): (&str, String),
     (key, item): (&str, Json),
 ) -> Result<Vec<T>, Problem> {
-    let model = cx.model.ok_or_else(|| {
-        Problem::new(
-            Code::Unsupported,
-            "This needs a model. Choose one in the settings.",
-        )
-    })?;
-    let schema = object(json!({ key: { "type": "array", "items": item } }));
+    let model = need_model(cx)?;
+    let schema = record(json!({ key: { "type": "array", "items": item } }));
     let reply = cx.ask_model(
         model,
         stage,
         &[Message::new("system", system), Message::new("user", user)],
-        &schema,
+        Some(&schema),
     )?;
     let items = extract_object(key, &reply)
         .ok()
@@ -50,23 +52,11 @@ fn ask_for_list<T: DeserializeOwned>(
     items.ok_or_else(|| model.malformed_reply())
 }
 
-/// An object that must have all its fields.
-fn object(properties: Json) -> Json {
-    let names = properties
-        .as_object()
-        .into_iter()
-        .flat_map(|fields| fields.keys());
-    schema::object(properties.clone(), &names.map(String::as_str).collect_vec())
-}
-
-fn checks_prompt() -> String {
-    let forms = kinds::DEFINITIONS
-        .iter()
-        .flat_map(|(_, definition)| definition.forms);
-    CHECKS.replace(
-        "{{forms}}",
-        &forms.map(|form| format!("- {form}")).join("\n"),
-    )
+/// An example sentence of each form of check.
+pub(crate) fn forms() -> String {
+    let definitions = kinds::DEFINITIONS.iter();
+    let forms = definitions.flat_map(|(_, definition)| definition.forms);
+    forms.map(|form| format!("- {form}")).join("\n")
 }
 
 pub(super) fn write_checks(
@@ -81,30 +71,33 @@ pub(super) fn write_checks(
         #[serde(default)]
         asked: String,
     }
-    let of_result = Context {
-        tables: result,
-        current: None,
-        ..cx.clone()
-    };
-    let tables = cx
-        .model
-        .map(|model| brief::describe_tables(&of_result, model, words))
-        .unwrap_or_default();
-    let existing = known.iter().map(|check| check.sentence().text).join("\n");
-    let started = json!(cx.tables.names().collect_vec());
-    let user = format!(
-        "{tables}At the start there were {started}.\n\n## Checks that exist\n\n{existing}\n\n## Words\n\n{words}"
+    let brief = Brief::new(cx, need_model(cx)?, words);
+    let system = CHECKS.replace("{{forms}}", &forms());
+    let existing = known
+        .iter()
+        .map(|check| brief.mask.sentence(&check.sentence()))
+        .join("\n");
+    let started = json!(
+        cx.tables
+            .names()
+            .map(|name| brief.mask.name(name))
+            .collect_vec()
     );
-    let item = object(json!({ "sentence": { "type": "string" }, "asked": { "type": "string" } }));
-    let written: Vec<Written> = ask_for_list(
-        cx,
-        "Writing checks",
-        (&checks_prompt(), user),
-        ("checks", item),
-    )?;
+    let rest = [
+        section("Tables at the start", &started.to_string()),
+        section("Checks that exist", &existing),
+        section("Words", words),
+    ]
+    .concat();
+    let tables = brief.profile(result.iter(), "", brief.room_after(&[&system, &rest]));
+    let user = section("Result", &tables) + rest.trim_end();
+    let item = record(json!({ "sentence": { "type": "string" }, "asked": { "type": "string" } }));
+    let written: Vec<Written> =
+        ask_for_list(cx, "Writing checks", (&system, user), ("checks", item))?;
     let catalog = super::catalog(cx, result);
     let read = |Written { sentence, asked }| {
         let check = Check::parse(&sentence)
+            .and_then(|check| brief.mask.reveal_check(check))
             .ok()
             .filter(|check| check.lower(&catalog).is_ok())?;
         // The page quotes these as the person's own words, so they must be.
@@ -167,13 +160,14 @@ pub fn test_data(cx: &Context, request: &str, table: &Table) -> Result<Table, Pr
         tries: String,
         cells: Vec<String>,
     }
-    let columns = table
+    let columns = Mask::for_model(cx, need_model(cx)?, request)
+        .table(table)
         .columns()
         .iter()
         .map(|column| format!("- {}: {}", json!(column.name()), column.kind().plural()))
         .join("\n");
     let user = format!("## Columns\n\n{columns}\n\n## Request\n\n{request}");
-    let item = object(
+    let item = record(
         json!({ "tries": { "type": "string" }, "cells": { "type": "array", "items": { "type": "string" } } }),
     );
     let rows: Vec<Row> = ask_for_list(cx, "Making test data", (TEST_DATA, user), ("rows", item))?;

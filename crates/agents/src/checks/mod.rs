@@ -8,6 +8,7 @@ use reins_reader::Wording;
 use reins_script::{Check, Code, Problem, Script};
 use reins_table::Tables;
 
+pub(crate) use asking::forms;
 pub use asking::test_data;
 pub use repair::{Repairs, repairs, report};
 
@@ -82,7 +83,7 @@ pub fn describe(cx: &Context, text: &str, result: &Tables) -> Result<Described, 
 }
 
 /// The tables that a check's plan may read.
-fn catalog(cx: &Context, result: &Tables) -> reins_script::Catalog {
+pub(crate) fn catalog(cx: &Context, result: &Tables) -> reins_script::Catalog {
     let mut catalog = cx.tables.catalog();
     for (name, table) in cx.tables.iter() {
         catalog.set(&reins_script::check::at_start(name), table.schema());
@@ -116,8 +117,16 @@ pub(crate) fn attach(cx: &Context, task: &Task, proposal: &mut Proposal) {
         .into_iter()
         .map(|(name, table)| (name, table.clone()))
         .collect();
-    let mut checks = reins_reader::expect(&task.text, Wording::Request, &result, cx.tables).checks;
+    // The reader's checks would hold the script to a reading that the person may have turned down.
+    let mut checks = match task.is_disputed {
+        true => Vec::new(),
+        false => reins_reader::expect(&task.text, Wording::Request, &result, cx.tables).checks,
+    };
     if task.source == Source::Model && !task.text.is_empty() {
+        let cx = &Context {
+            script: Some(script),
+            ..cx.clone()
+        };
         match asking::write_checks(cx, &task.text, &result, &checks) {
             // Nobody has looked at these yet, so they only warn.
             Ok(more) => checks.extend(more.into_iter().map(|check| Check {

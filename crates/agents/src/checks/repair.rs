@@ -4,7 +4,7 @@ use reins_checks::{Finding, History, Repair};
 use reins_script::{Problem, Script};
 
 use crate::questions::{self, Resolution, Trials};
-use crate::task::{Found, Task};
+use crate::task::{Failing, Found, Task};
 use crate::{Context, sources};
 
 /// What can be offered for one failed check.
@@ -16,19 +16,15 @@ pub struct Repairs {
     pub setback: Option<String>,
 }
 
-/// The check, the step and the failing rows, in words. Cells are quoted only if `values`.
-pub fn report(script: &Script, finding: &Finding, values: bool) -> String {
+/// The check, the step and the failing rows, in words.
+pub fn report(script: &Script, finding: &Finding) -> String {
     let step = finding.step.and_then(|step| {
         Some(format!(
             " Step {step} is: {}",
             script.steps.get(step - 1)?.sentence().text
         ))
     });
-    let account = if values {
-        finding.account()
-    } else {
-        finding.origin().unwrap_or_default()
-    };
+    let account = finding.account();
     format!(
         "This check fails: {} {account}{}",
         finding.sentence.text,
@@ -53,8 +49,8 @@ pub fn repairs(
     cx.stop_if_cancelled()?;
     let wants_more = !words.is_empty()
         || cx.model.is_some() && repairs.found.iter().all(|repair| repair.loss.is_some());
-    if let (Some(finding), Some(script), true) = (findings.get(index), cx.script, wants_more) {
-        match propose_repair(cx, history, script, finding, words) {
+    if let (Some(finding), Some(_), true) = (findings.get(index), cx.script, wants_more) {
+        match propose_repair(cx, history, finding, words) {
             Ok(repair) if repair.helps(findings, finding) => repairs.found.insert(0, repair),
             Ok(_) => {
                 repairs.setback = Some(
@@ -73,16 +69,13 @@ pub fn repairs(
 fn propose_repair(
     cx: &Context,
     history: &History,
-    script: &Script,
     finding: &Finding,
     words: &str,
 ) -> Result<Repair, String> {
-    let text = match cx.model {
-        Some(model) => format!(
-            "{} Change the waiting script so that it passes, by mending the cause. Drop, blank or clamp values only if nothing else can. {words}",
-            report(script, finding, model.sends_values())
-        ),
-        None => words.to_owned(),
+    let failing = Failing {
+        sentence: finding.sentence.clone(),
+        account: finding.account(),
+        origin: finding.origin().unwrap_or_default(),
     };
     let cx = &Context {
         model_only: cx.model.is_some(),
@@ -91,13 +84,14 @@ fn propose_repair(
     let (candidates, summary) = match sources::find_candidates(
         cx,
         &mut Task {
-            text,
+            text: words.to_owned(),
+            failing: Some(failing),
             ..Task::default()
         },
     ) {
         Ok(Found::Readings(candidates)) => (candidates, words.to_owned()),
         Ok(Found::Written { candidate, summary }) => (vec![candidate], summary),
-        Ok(Found::Question(question)) => {
+        Ok(Found::Question { question, .. }) => {
             return Err(format!("{} Say so, and I will try again.", question.text));
         }
         Ok(Found::Guess { message, .. } | Found::Nothing { message, .. }) => return Err(message),

@@ -2,12 +2,13 @@
 //! what it writes is checked, tried and shown like any other script.
 
 pub(crate) mod brief;
-mod catalogue;
+pub(crate) mod catalogue;
+mod edits;
+mod feedback;
 mod intent;
-mod profile;
-mod prompts;
+pub(crate) mod profile;
+pub(crate) mod prompts;
 pub(crate) mod schema;
 mod synthesis;
 
-pub(crate) use intent::propose;
-pub(crate) use synthesis::reword;
+pub(crate) use intent::{propose, reword};

@@ -1,4 +1,4 @@
-//! Tables as a model sees them, in a bounded number of characters however large they are.
+//! Tables as a model sees them, in a bounded number of tokens however large they are.
 
 use std::borrow::Cow;
 use std::cmp::Reverse;
@@ -10,6 +10,10 @@ use reins_script::wording::counted;
 use reins_table::{Column, Table};
 use serde_json::json;
 
+use super::prompts::note;
+use crate::model::estimate_tokens;
+use crate::withholding::pad_words;
+
 /// A table up to this long is shown whole, if there is room.
 const SHORT_TABLE: usize = 25;
 const FIRST_ROWS: usize = 8;
@@ -18,124 +22,201 @@ const MOST_LISTED: usize = 30;
 const MOST_EXAMPLES: usize = 10;
 const MOST_CELL_LETTERS: usize = 160;
 
+/// Names may take this many tokens whatever the budget, since a model cannot guess one.
+const NAME_TOKENS: usize = 5_000;
+/// So may the details of the columns that the words are about.
+const LEAST_DETAIL_TOKENS: usize = 250;
+/// How far the words are looked for among the cells.
+const SEARCHED_COLUMNS: usize = 200;
+const SEARCHED_ROWS: usize = 200;
+
 #[derive(Clone, Copy)]
-pub(super) struct Profiler<'a> {
+pub(crate) struct Profiler<'a> {
     /// The tables and columns that these words name come first.
     pub words: &'a str,
     pub values: bool,
-    /// In bytes.
-    pub budget: usize,
+    pub tokens: usize,
 }
+
+/// What has been written of a table so far.
+struct Profile<'t> {
+    name: &'t str,
+    table: &'t Table,
+    /// By the column's position.
+    lines: BTreeMap<usize, String>,
+    rows: Vec<String>,
+}
+
+/// A column, by its table's index and its position.
+type Place = (usize, usize);
 
 /// Takes room for a text, if there is enough.
 fn take_room(room: &mut usize, text: &str) -> bool {
-    room.checked_sub(text.len() + 1)
+    room.checked_sub(estimate_tokens(text) + 1)
         .map(|left| *room = left)
         .is_some()
 }
 
 impl Profiler<'_> {
+    /// Names come first, then the cells of short tables, then details, then the first rows.
     pub(crate) fn describe<'t>(self, tables: impl Iterator<Item = (&'t str, &'t Table)>) -> String {
         let words = pad_words(self.words);
-        let mut tables: Vec<(&str, &Table)> = tables.collect();
-        let count = tables.len();
-        tables.sort_by_cached_key(|(name, _)| Reverse(relevance(name, &words)));
-        let mut room = self.budget / 4;
-        tables.retain(|(name, table)| {
-            take_room(
-                &mut room,
-                &format!("{}\nand 10,000 more columns\n", heading(name, table)),
-            )
-        });
-        room += self.budget - self.budget / 4;
-        let columns = self.columns(&tables, &words, &mut room);
-        let mut sections = Vec::new();
-        for ((name, table), lines) in tables.iter().zip(columns) {
-            let hidden = table.width() - lines.len();
-            let rest = match hidden {
-                0 => Some(rows(table)).filter(|rows| self.values && take_room(&mut room, rows)),
-                _ => Some(format!("and {}", counted(hidden, "more column"))),
-            };
-            sections.push(
-                [heading(name, table)]
-                    .into_iter()
-                    .chain(lines.into_values())
-                    .chain(rest)
-                    .join("\n"),
-            );
-        }
-        sections.extend(
-            (count > tables.len())
-                .then(|| format!("and {}", counted(count - tables.len(), "more table"))),
-        );
-        sections.join("\n\n")
-    }
-
-    /// For each table, the lines of the columns that there is room for, by position. Names come
-    /// before details, and the first columns of every table before the last of any.
-    fn columns(
-        self,
-        tables: &[(&str, &Table)],
-        words: &str,
-        room: &mut usize,
-    ) -> Vec<BTreeMap<usize, String>> {
-        let mut places: Vec<(usize, usize)> = tables
-            .iter()
-            .enumerate()
-            .flat_map(|(index, (_, table))| {
-                (0..table.width()).map(move |position| (index, position))
-            })
-            .collect();
-        let column = |(index, position): (usize, usize)| &tables[index].1.columns()[position];
-        let named: Vec<bool> = tables
-            .iter()
-            .map(|(name, _)| relevance(name, words) == 2)
-            .collect();
-        places.sort_by_cached_key(|place| {
-            (
-                Reverse(relevance(column(*place).name(), words)),
-                !named[place.0],
-                place.1,
-            )
-        });
-        let mut lines = vec![BTreeMap::new(); tables.len()];
-        let for_details = *room / 3;
-        *room -= for_details;
-        places.retain(|place| {
-            let line = (*room > 0)
-                .then(|| name_and_type(column(*place)))
-                .filter(|line| take_room(room, line));
-            line.map(|line| lines[place.0].insert(place.1, line))
+        let mut profiles: Vec<Profile> = tables.map(Profile::new).collect();
+        let count = profiles.len();
+        profiles.sort_by_cached_key(|profile| Reverse(relevance(profile.name, &words)));
+        let most = self.tokens.max(NAME_TOKENS);
+        let mut room = most / 3;
+        profiles.retain(|profile| take_room(&mut room, &heading(profile.name, profile.table)));
+        room += most - most / 3;
+        let mut places = self.rank_columns(&profiles, &words);
+        places.retain(|(_, (index, position))| {
+            let profile = &mut profiles[*index];
+            let line = (room > 0).then(|| name_and_type(&profile.table.columns()[*position]));
+            let line = line.filter(|line| take_room(&mut room, line));
+            line.map(|line| profile.lines.insert(*position, line))
                 .is_some()
         });
-        *room += for_details;
-        // The rows of a short table say it all, as long as there is room for them.
-        let terse = places.len() <= 60;
-        for place in places
-            .into_iter()
-            .filter(|place| !(self.values && terse && tables[place.0].1.height() <= SHORT_TABLE))
-        {
-            let details = details(column(place), self.values);
-            if !take_room(room, &details) {
-                break;
+        let notes = write_notes(&profiles);
+        room = self
+            .tokens
+            .saturating_sub(most - room + estimate_tokens(&notes.concat()))
+            .max(LEAST_DETAIL_TOKENS);
+        if self.values {
+            // A short table must leave room for the others.
+            let share = room / profiles.len().clamp(1, 2);
+            for profile in profiles
+                .iter_mut()
+                .filter(|profile| profile.table.height() <= SHORT_TABLE)
+            {
+                profile.add_whole(&mut room, share);
             }
-            lines[place.0]
-                .entry(place.1)
-                .and_modify(|line| *line += &details);
         }
-        lines
+        places.retain(|(_, (index, _))| profiles[*index].rows.is_empty());
+        self.add_details(&mut profiles, &places, &mut room);
+        for row in (0..FIRST_ROWS).filter(|_| self.values) {
+            profiles
+                .iter_mut()
+                .for_each(|profile| profile.add_row(row, &mut room));
+        }
+        let more = (count > profiles.len())
+            .then(|| format!("and {}", counted(count - profiles.len(), "more table")));
+        profiles
+            .into_iter()
+            .map(Profile::write)
+            .chain(more)
+            .chain(notes)
+            .join("\n\n")
+    }
+
+    /// Each column with whether the words are about it. Those come first, and then the first
+    /// columns of every table before the last of any.
+    fn rank_columns(self, profiles: &[Profile], words: &str) -> Vec<(bool, Place)> {
+        let mut ranked = Vec::new();
+        for (index, profile) in profiles.iter().enumerate() {
+            let is_named = relevance(profile.name, words) == 2;
+            for (position, column) in profile.table.columns().iter().enumerate() {
+                let is_searched = self.values && ranked.len() < SEARCHED_COLUMNS;
+                let relevance = match relevance(column.name(), words) {
+                    0 => u8::from(is_searched && holds_word(column, words)),
+                    named => named,
+                };
+                ranked.push((Reverse(relevance), !is_named, position, index));
+            }
+        }
+        ranked.sort_unstable();
+        let place = |(Reverse(relevance), _, position, index)| (relevance > 0, (index, position));
+        ranked.into_iter().map(place).collect()
+    }
+
+    /// Every column gets an example before any but the relevant ones gets all its details.
+    fn add_details(self, profiles: &mut [Profile], places: &[(bool, Place)], room: &mut usize) {
+        let mut added: BTreeMap<Place, String> = BTreeMap::new();
+        for is_first_round in [true, false] {
+            for (is_relevant, place) in places {
+                let column = &profiles[place.0].table.columns()[place.1];
+                let texts = match (is_first_round, is_relevant) {
+                    (true, true) => {
+                        vec![details(column, self.values), example(column, self.values)]
+                    }
+                    (true, false) => vec![example(column, self.values)],
+                    (false, false) => vec![details(column, self.values)],
+                    (false, true) => continue,
+                };
+                let mut with_own = *room + added.get(place).map_or(0, |own| estimate_tokens(own));
+                match texts
+                    .into_iter()
+                    .find(|text| take_room(&mut with_own, text))
+                {
+                    Some(text) => drop(added.insert(*place, text)),
+                    None => break,
+                }
+                *room = with_own;
+            }
+        }
+        for ((index, position), text) in added {
+            profiles[index]
+                .lines
+                .entry(position)
+                .and_modify(|line| *line += &text);
+        }
     }
 }
 
-/// In small letters, with a space on both sides of each word.
-fn pad_words(text: &str) -> String {
-    format!(
-        " {} ",
-        text.to_lowercase()
-            .split(|c: char| !c.is_alphanumeric())
-            .filter(|word| !word.is_empty())
-            .join(" ")
-    )
+impl<'t> Profile<'t> {
+    fn new((name, table): (&'t str, &'t Table)) -> Profile<'t> {
+        Profile {
+            name,
+            table,
+            lines: BTreeMap::new(),
+            rows: Vec::new(),
+        }
+    }
+
+    fn has_every_column(&self) -> bool {
+        self.lines.len() == self.table.width()
+    }
+
+    fn add_whole(&mut self, room: &mut usize, most: usize) {
+        if self.has_every_column() {
+            let rows: Vec<String> = (0..self.table.height())
+                .map(|row| quote_row(self.table, row))
+                .collect();
+            let text = rows.join("\n");
+            if estimate_tokens(&text) <= most && take_room(room, &text) {
+                self.rows = rows;
+            }
+        }
+    }
+
+    fn add_row(&mut self, row: usize, room: &mut usize) {
+        if self.has_every_column() && row == self.rows.len() && row < self.table.height() {
+            let text = quote_row(self.table, row);
+            self.rows.extend(take_room(room, &text).then_some(text));
+        }
+    }
+
+    fn write(self) -> String {
+        let after_columns = match (self.table.width() - self.lines.len(), self.rows.len()) {
+            (0, 0) => None,
+            (0, rows) if rows == self.table.height() => Some("Rows:".to_owned()),
+            (0, _) => Some("First rows:".to_owned()),
+            (hidden, _) => Some(format!("and {}", counted(hidden, "more column"))),
+        };
+        [heading(self.name, self.table)]
+            .into_iter()
+            .chain(self.lines.into_values())
+            .chain(after_columns)
+            .chain(self.rows)
+            .join("\n")
+    }
+}
+
+/// Whether the words have a text of the column, as “the cancelled orders” has one of `status`.
+fn holds_word(column: &Column, words: &str) -> bool {
+    let is_said =
+        |cell: Cow<str>| (3..40).contains(&cell.len()) && words.contains(&pad_words(&cell));
+    column.kind() == Type::Text
+        && (0..column.len().min(SEARCHED_ROWS)).any(|row| is_said(column.cell(row)))
 }
 
 /// 2 if the words hold the whole name, and 1 if they hold a word of it.
@@ -150,8 +231,27 @@ fn relevance(name: &str, words: &str) -> u8 {
     }
 }
 
+/// What a model would get wrong if it went by the look of the cells.
+fn write_notes(profiles: &[Profile]) -> Vec<String> {
+    let mut tables = profiles.iter().map(|profile| profile.table);
+    let is_amount =
+        |column: &Column| column.kind().is_number() && column.reading().spelling.unit.is_some();
+    let has_amounts = tables.clone().flat_map(Table::columns).any(is_amount);
+    let has_totals = tables.any(|table| !table.total_rows.is_empty());
+    [(has_amounts, "amounts"), (has_totals, "totals")]
+        .into_iter()
+        .filter(|(applies, _)| *applies)
+        .map(|(_, key)| note(key).to_owned())
+        .collect()
+}
+
 fn heading(name: &str, table: &Table) -> String {
-    format!("Table {}: {}", json!(name), counted(table.height(), "row"))
+    let totals = match table.total_rows.len() {
+        0 => String::new(),
+        rows => format!(", with {} of totals", counted(rows, "row")),
+    };
+    let rows = counted(table.height(), "row");
+    format!("Table {}: {rows}{totals}", json!(name))
 }
 
 fn name_and_type(column: &Column) -> String {
@@ -160,8 +260,13 @@ fn name_and_type(column: &Column) -> String {
         .doubt
         .map(|doubt| format!(", and nothing shows {}", doubt.question()))
         .unwrap_or_default();
+    let unit = match column.unit() {
+        Some(unit) if unit.is_duration() => " in hours".to_owned(),
+        Some(unit) => format!(" in {unit}"),
+        None => String::new(),
+    };
     format!(
-        "- {}: {}{doubt}",
+        "- {}: {}{unit}{doubt}",
         json!(column.name()),
         reading.kind.map_or("empty", Type::plural)
     )
@@ -174,26 +279,19 @@ pub(super) fn quote_cell(cell: &str) -> String {
     }
 }
 
-fn rows(table: &Table) -> String {
-    let (title, count) = if table.height() <= SHORT_TABLE {
-        ("Rows:", table.height())
-    } else {
-        ("First rows:", FIRST_ROWS)
-    };
-    let row = |row: usize| {
-        format!(
-            "[{}]",
-            table
-                .columns()
-                .iter()
-                .map(|column| quote_cell(&column.cell(row)))
-                .join(",")
-        )
-    };
-    [title.to_owned()]
-        .into_iter()
-        .chain((0..count).map(row))
-        .join("\n")
+pub(crate) fn quote_row(table: &Table, row: usize) -> String {
+    let mut cells = table
+        .columns()
+        .iter()
+        .map(|column| quote_cell(&column.cell(row)));
+    format!("[{}]", cells.join(","))
+}
+
+fn example(column: &Column, values: bool) -> String {
+    let mut cells = (0..column.len().min(SEARCHED_ROWS)).map(|row| column.cell(row));
+    let cell = cells.find(|cell| values && !cell.is_empty());
+    cell.map(|cell| format!(" like {}", quote_cell(&cell)))
+        .unwrap_or_default()
 }
 
 fn details(column: &Column, values: bool) -> String {

@@ -14,23 +14,20 @@ pub(super) static INTENT: LazyLock<String> = LazyLock::new(|| {
     fill_slots(
         prompt!("intent"),
         &[
-            ("operations", &catalogue::purposes()),
-            ("functions", &catalogue::function_names()),
+            ("topics", &catalogue::topics().join("; ")),
+            ("operations", &catalogue::operation_names()),
         ],
     )
 });
 
-pub(super) static STEPS: LazyLock<String> = LazyLock::new(|| {
-    let operations = catalogue::signatures(|op| catalogue::COMMON.contains(&op));
-    fill_slots(
-        prompt!("steps"),
-        &[
-            ("shapes", &catalogue::shared_shapes()),
-            ("functions", &catalogue::functions()),
-            ("operations", &operations),
-        ],
-    )
-});
+pub(super) const STEPS: &str = prompt!("steps");
+
+/// The text under a heading of `notes.md`, if it has that heading.
+pub(crate) fn note(key: &str) -> &'static str {
+    let mut notes = prompt!("notes").split("\n## ");
+    let body = notes.find_map(|note| note.strip_prefix(key)?.strip_prefix('\n'));
+    body.unwrap_or_default().trim()
+}
 
 pub(super) fn repair(problems: &str) -> String {
     fill_slots(prompt!("repair"), &[("problems", problems)])

@@ -4,13 +4,29 @@
 use reins_script::sentence::{FieldKind, Form, FormChoice, FormField};
 use serde_json::{Map, Value as Json, json};
 
-use super::catalogue::FORMS;
+use super::catalogue::{self, FORMS, lossy_fields, order_fields};
+
+/// Providers refuse larger schemas, and llama.cpp is slow to sample under them.
+const MOST_BYTES: usize = 12_000;
 
 /// Stands for a step of the script that is waiting.
 pub(super) const EXISTING: &str = "existing";
 
-pub(crate) fn object(properties: Json, required: &[&str]) -> Json {
+fn object(properties: Json, required: &[&str]) -> Json {
     json!({ "type": "object", "properties": properties, "required": required, "additionalProperties": false })
+}
+
+/// An object that must have all its properties.
+pub(crate) fn record(properties: Json) -> Json {
+    let names = properties.as_object().into_iter().flat_map(Map::keys);
+    object(
+        properties.clone(),
+        &names.map(String::as_str).collect::<Vec<_>>(),
+    )
+}
+
+fn one_of(words: &[&str]) -> Json {
+    json!({ "type": "string", "enum": words })
 }
 
 fn array(items: Json) -> Json {
@@ -24,72 +40,67 @@ pub(super) fn intent_schema() -> Json {
         .map(|form| form.op.as_str())
         .chain([EXISTING])
         .collect();
-    let step = object(
-        json!({ "op": { "type": "string", "enum": ops }, "what": text }),
-        &["op", "what"],
-    );
-    let verdict = json!({ "type": "string", "enum": ["plan", "question", "decline"] });
-    let properties = json!({ "verdict": verdict, "summary": text, "plan": array(step), "question": text, "choices": array(text.clone()), "reason": text });
-    object(properties, &["verdict"])
+    // Under a grammar, a small model closes the object as soon as it may.
+    record(json!({
+        "verdict": one_of(&["plan", "question", "decline"]),
+        "text": text,
+        "plan": array(record(json!({ "op": one_of(&ops), "what": text }))),
+        "functions": array(one_of(&catalogue::topics())),
+        "choices": array(text.clone()),
+    }))
 }
 
-pub(super) fn steps_schema(wanted: impl Fn(&str) -> bool) -> Json {
-    let existing = object(
-        json!({ "op": { "type": "string", "enum": [EXISTING] }, "step": { "type": "integer" } }),
-        &["op", "step"],
-    );
+/// `None` if there are too many operations for one schema.
+pub(super) fn steps_schema(ops: &[&str], has_waiting: bool) -> Option<Json> {
+    let number = json!({ "type": "integer" });
+    let existing = record(json!({ "op": one_of(&[EXISTING]), "step": number }));
     let steps: Vec<Json> = FORMS
         .iter()
-        .filter(|form| wanted(&form.op))
+        .filter(|form| ops.contains(&form.op.as_str()))
         .map(step_schema)
-        .chain([existing])
+        .chain(has_waiting.then_some(existing))
         .collect();
-    object(
-        json!({ "steps": array(json!({ "anyOf": steps })), "reason": { "type": "string" } }),
-        &["steps"],
-    )
+    let mut properties = json!({ "steps": array(json!({ "anyOf": steps })) });
+    if has_waiting {
+        properties["removes"] = array(number);
+    }
+    properties["reason"] = json!({ "type": "string" });
+    Some(object(properties, &["steps"]))
+        .filter(|schema| !steps.is_empty() && schema.to_string().len() <= MOST_BYTES)
 }
 
 fn step_schema(form: &Form) -> Json {
-    // Grammars keep the order of the properties, and the operation has to be chosen first.
-    let mut properties = Map::from_iter([(
-        "op".to_owned(),
-        json!({ "type": "string", "enum": [form.op] }),
-    )]);
-    let mut fields: Vec<&FormField> = form.fields.iter().collect();
-    fields.sort_by_key(|field| field.name != "tables");
-    properties.extend(
-        fields
-            .iter()
-            .map(|field| (field.name.clone(), field_schema(field))),
-    );
-    properties.insert("unsettled".to_owned(), array(json!({ "type": "string" })));
-    object(
-        properties.into(),
-        &[vec!["op"], required_fields(&form.fields)].concat(),
+    let op = ("op", one_of(&[&form.op]), true);
+    let own = order_fields(&form.fields, form.makes.is_some());
+    let lossy = lossy_fields(&form.op);
+    let unsettled = (!lossy.is_empty()).then(|| ("unsettled", array(one_of(&lossy)), false));
+    object_of(
+        [op].into_iter()
+            .chain(own.into_iter().map(property))
+            .chain(unsettled),
     )
 }
 
-fn required_fields(fields: &[FormField]) -> Vec<&str> {
-    fields
-        .iter()
-        .filter(|field| {
-            !field.optional && !matches!(field.kind, FieldKind::Flag | FieldKind::Choice)
-        })
-        .map(|field| field.name.as_str())
-        .collect()
+/// A name, its schema, and whether it is required.
+type Property<'a> = (&'a str, Json, bool);
+
+fn property((field, required): (&FormField, bool)) -> Property<'_> {
+    (&field.name, field_schema(field), required)
+}
+
+fn object_of<'a>(properties: impl Iterator<Item = Property<'a>>) -> Json {
+    let (mut all, mut needed) = (Map::new(), Vec::new());
+    for (name, schema, required) in properties {
+        all.insert(name.to_owned(), schema);
+        needed.extend(required.then_some(name));
+    }
+    object(all.into(), &needed)
 }
 
 fn fields_schema(fields: &[FormField]) -> Json {
     match fields {
         [whole] if whole.name.is_empty() => field_schema(whole),
-        _ => object(
-            fields
-                .iter()
-                .map(|field| (field.name.clone(), field_schema(field)))
-                .collect(),
-            &required_fields(fields),
-        ),
+        _ => object_of(order_fields(fields, false).into_iter().map(property)),
     }
 }
 

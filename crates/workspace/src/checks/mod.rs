@@ -38,7 +38,7 @@ pub struct CheckReport {
 }
 
 /// What to evaluate the checks on.
-#[derive(Deserialize, IntoParams)]
+#[derive(Default, Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]
 pub struct CheckQuery {
     /// Test data to use in place of the project's tables.

@@ -99,7 +99,7 @@ impl Checks<'_> {
         self.project.commit(|ledger| {
             ledger.refuse_while_recording()?;
             let text = if words.is_empty() {
-                checks::report(&checked.script, finding, true)
+                checks::report(&checked.script, finding)
             } else {
                 words.to_owned()
             };

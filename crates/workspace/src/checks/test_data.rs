@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use reins_agents::{Context, checks};
+use reins_agents::{Context, Model, checks};
 use reins_checks::edge_cases;
 use reins_formats::read::{self, ReadOptions};
 use reins_script::Script;
@@ -90,13 +90,21 @@ impl Checks<'_> {
                 model,
                 ..Context::new(&checked.start)
             };
-            checks::test_data(&cx, &self.latest_requests(), table)
+            let values = model.is_some_and(Model::sends_values);
+            checks::test_data(&cx, &self.latest_requests(values), table)
         })?;
         Ok(self.keep_test_data(start, Tables::from_iter([(name, made)]), "from the model"))
     }
 
-    fn latest_requests(&self) -> String {
+    /// The person's messages include the choices that they picked, which quote cells.
+    fn latest_requests(&self, values: bool) -> String {
         let ledger = self.project.ledger();
+        if !values {
+            let chat = ledger.project.chat.as_ref();
+            return chat
+                .map(|chat| chat.conversation.request())
+                .unwrap_or_default();
+        }
         let said =
             ledger
                 .messages

@@ -1,6 +1,7 @@
 //! The language model: which one is chosen, and what a project has sent to it.
 
 mod config;
+mod names;
 
 use std::sync::Mutex;
 
@@ -11,7 +12,9 @@ use utoipa::ToSchema;
 
 use crate::ledger::now;
 use crate::lock::lock;
+use crate::project::Status;
 pub use config::{ModelChoice, ModelConfig, ModelSettings};
+pub(crate) use names::given_names;
 
 const MOST_REMEMBERED: usize = 40;
 
@@ -27,13 +30,15 @@ pub struct Sent {
 /// A project's only way to the model, so that all that is sent is on record.
 pub(crate) struct ModelAccess {
     config: ModelConfig,
+    status: Status,
     sent: Mutex<Vec<Sent>>,
 }
 
 impl ModelAccess {
-    pub(crate) fn new(config: ModelConfig) -> Self {
+    pub(crate) fn new(config: ModelConfig, status: Status) -> Self {
         Self {
             config,
+            status,
             sent: Mutex::default(),
         }
     }
@@ -48,7 +53,10 @@ impl ModelAccess {
         message: Option<usize>,
         work: impl FnOnce(Option<&Model>) -> T,
     ) -> T {
-        let model = self.config.model();
+        let model = self.config.model().map(|model| match model.sends_values() {
+            true => model,
+            false => model.with_given_names(given_names(&self.status.ledger())),
+        });
         let outcome = work(model.as_ref());
         let mut sent = lock(&self.sent);
         sent.extend(
