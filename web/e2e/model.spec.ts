@@ -5,6 +5,8 @@ import { text } from "node:stream/consumers";
 import { test as base, expect } from "./harness";
 
 const KEY = "sk-a-test-key";
+/** The built-in reader has a reading of this, and is not certain of it. */
+const UNSURE = "cheapest at the top";
 const VAGUE = "make it nice for the harvest festival";
 
 interface Endpoint {
@@ -44,6 +46,12 @@ const test = base.extend<{ endpoint: Endpoint }>({
   },
 });
 
+/** Reins looks for local models at the test's own endpoint, and nowhere else. */
+const local = test.extend({
+  environment: ({ endpoint }, use) =>
+    use({ REINS_LOCAL_SERVERS: `llamacpp=${endpoint.origin}/v1` }),
+});
+
 const FRUIT = { "fruit.csv": "name,price\nquince,3\nmedlar,1\n" };
 
 test("from the settings to a question to a result", async ({
@@ -70,12 +78,12 @@ test("from the settings to a question to a result", async ({
   endpoint.replies.push(
     {
       verdict: "question",
-      question: "What would be nice?",
+      text: "What would be nice?",
       choices: ["By name", "Cheapest first"],
     },
     {
       verdict: "plan",
-      summary: "Put the cheapest fruit first.",
+      text: "Put the cheapest fruit first.",
       plan: [{ op: "sort", what: "by price" }],
     },
     { steps: [{ op: "sort", tables: ["fruit"], by: [{ column: "price" }] }] },
@@ -146,8 +154,30 @@ test("a saved key does not follow the address to another server", async ({
   await request.post("/api/model/test", { data: elsewhere });
   expect(endpoint.requests.map(({ key }) => key)).toEqual([
     `Bearer ${KEY}`,
-    "Bearer",
+    undefined,
   ]);
   const saved = await request.put("/api/model", { data: elsewhere });
   expect(await saved.json()).toMatchObject({ has_key: false });
 });
+
+local(
+  "a local model is found on request, and the reader's steps show while it reads",
+  async ({ app, page, endpoint }) => {
+    await app.start(FRUIT);
+    await app.button("Model settings: No model").click();
+    await expect(page.getByLabel("Address")).toBeVisible();
+    expect(endpoint.requests).toEqual([]);
+    await app.button("Look for a model on this computer").click();
+    await app.button("large in llama.cpp").click();
+    await app.expectAccessible();
+    await app.button("Save").click();
+    await page.getByRole("textbox", { name: "Request" }).fill(UNSURE);
+    await app.button("Send").click();
+    const conversation = page.getByRole("log");
+    await expect(conversation).toContainText("Sort fruit by price ascending.");
+    await expect(page.getByTestId("glide-cell-1-0")).toHaveText("medlar");
+    await app.button("Cancel").click();
+    await expect(conversation).not.toContainText("Sort fruit");
+    await expect(page.getByTestId("glide-cell-1-0")).toHaveText("quince");
+  },
+);

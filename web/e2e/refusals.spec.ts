@@ -92,3 +92,18 @@ test("a list that cannot be loaded says so, until it can", async ({
   await expectTold(/\/api\/projects$/, () => page.goto("/bin"));
   await expect(page.getByText("The bin is empty")).toBeVisible();
 });
+
+test("a refusal is in sight above waiting steps, and offers the nearest form", async ({
+  app,
+  page,
+}) => {
+  await page.setViewportSize({ width: 1024, height: 700 });
+  await app.start({ "sales.csv": SALES });
+  for (const limit of [5, 6, 7, 8, 9])
+    await app.addStep(`Keep the rows of sales where price is below ${limit}.`);
+  await app.ask("pad the warehouse codes");
+  await expect(app.lastMessage).toContainText("warehouse");
+  await expect(app.lastMessage).toBeInViewport({ ratio: 1 });
+  await app.button("Pad to a width…").click();
+  await expect(page.getByRole("dialog")).toContainText("Pad to a width");
+});

@@ -1,5 +1,6 @@
 //! What a conversation is about, and how it reports to its caller.
 
+use reins_execution::Run;
 use reins_script::{Problem, Script};
 use reins_table::Tables;
 use tokio_util::sync::CancellationToken;
@@ -23,6 +24,8 @@ pub struct Context<'a> {
     pub model_only: bool,
     /// Told of each stage of the work, in words for the person.
     pub on_stage: &'a (dyn Fn(&str) + Sync),
+    /// Given the built-in reader's steps and their trial, while the model reads the request too.
+    pub on_draft: &'a (dyn Fn(&Script, &Run) + Sync),
     pub cancel: CancellationToken,
 }
 
@@ -37,6 +40,7 @@ impl<'a> Context<'a> {
             model: None,
             model_only: false,
             on_stage: &|_| {},
+            on_draft: &|_, _| {},
             cancel: CancellationToken::new(),
         }
     }
@@ -47,7 +51,7 @@ impl<'a> Context<'a> {
         model: &Model,
         stage: &str,
         messages: &[Message],
-        schema: &serde_json::Value,
+        schema: Option<&serde_json::Value>,
     ) -> Result<String, Problem> {
         (self.on_stage)(stage);
         model.ask(&self.cancel, stage, messages, schema)

@@ -1,12 +1,13 @@
 //! One request, from its first words through its questions to a script.
 
-use reins_script::{Candidate, Code, Decision, Edit, Problem};
+use reins_script::{Candidate, Code, Decision, Edit, Problem, Script};
 use serde::{Deserialize, Serialize};
 
+use crate::hand_changes::HandChanges;
 use crate::questions::{self, Branch, OpenQuestion, Resolution, Topic, Trials};
 use crate::sources;
-use crate::task::{Found, MOST_REQUEST_BYTES, Source, Task, WITHHELD};
-use crate::{Answer, Context, Question, Reply};
+use crate::task::{Found, MOST_REQUEST_BYTES, Source, Task};
+use crate::{Answer, Context, Proposal, Question, Reply};
 
 /// The version of the stored form.
 const FORMAT: u32 = 1;
@@ -52,17 +53,20 @@ impl Conversation {
             ));
         }
         let answered = self.asked.as_ref().filter(|_| edits.is_empty());
-        if let Some(index) = answered.and_then(|asked| asked.find_choice(text)) {
-            return self.answer(cx, Answer::Choice(index));
+        if answered.is_some_and(|asked| asked.is_answered_by(text)) {
+            return self.answer(cx, Answer::Text(text.to_owned()));
         }
-        self.try_on_copy(|next| {
-            *next = Conversation {
-                task: next.task.next_task(text.trim(), edits),
-                ..Conversation::default()
-            };
-            let found = sources::find_candidates(cx, &mut next.task)?;
-            next.reply_to(cx, found)
-        })
+        let mut next = Conversation {
+            task: self.task.next_task(text.trim(), edits),
+            ..Conversation::default()
+        };
+        let found = sources::find_candidates(cx, &mut next.task)?;
+        let reply = next.reply_to(cx, found)?;
+        // Words that lead nowhere may have been meant as an answer, so the question stays open.
+        if answered.is_none() || !matches!(reply, Reply::Unsupported { .. }) {
+            *self = next;
+        }
+        Ok(reply)
     }
 
     /// Starts on candidates that came from elsewhere, the likeliest first.
@@ -90,9 +94,10 @@ impl Conversation {
         })
     }
 
-    /// Another script for the same request, with another result.
+    /// Another script for the same request, with another result. The context's script is the one
+    /// that is turned down, and what the person has changed in it carries over.
     pub fn regenerate(&mut self, cx: &Context) -> Result<Reply, Problem> {
-        // The caller's script is by now the one that is being turned down.
+        let by_hand = self.task.shown.last().cloned().zip(cx.script.cloned());
         let base = self.task.base.clone();
         let cx = &Context {
             script: base.as_ref(),
@@ -100,6 +105,7 @@ impl Conversation {
         };
         self.try_on_copy(|next| {
             next.asked = None;
+            next.task.by_hand = by_hand.map(|(proposed, edited)| HandChanges { proposed, edited });
             let others = questions::keep_unlike(&mut Trials::new(cx), &next.readings, &next.task.shown);
             if !others.is_empty() && next.task.source != Source::Model {
                 return next.resolve(cx, others);
@@ -107,7 +113,7 @@ impl Conversation {
             if cx.model.is_none() || next.task.is_empty() {
                 return Ok(Reply::unsupported("I see no other way to read this. Edit a step, or say what should be different."));
             }
-            next.task.hand_to_model(cx);
+            next.task.source = Source::Model;
             let found = sources::find_candidates(cx, &mut next.task)?;
             next.reply_to(cx, found)
         })
@@ -116,6 +122,15 @@ impl Conversation {
     /// The question that awaits an answer.
     pub fn question(&self) -> Option<&Question> {
         self.asked.as_ref().map(|asked| &asked.question)
+    }
+
+    pub(crate) fn open_question(&self) -> Option<&OpenQuestion> {
+        self.asked.as_ref()
+    }
+
+    /// The latest request, in the person's own words.
+    pub fn request(&self) -> String {
+        self.task.own_words()
     }
 
     /// Whether the open question offers a guess at words that were not understood. Only a person
@@ -154,13 +169,15 @@ impl Conversation {
                     None => Ok(Reply::unsupported(message)),
                 }
             }
-            Found::Question(question) => {
-                let branches = vec![Branch::default(); question.choices.len()];
-                Ok(self.ask(OpenQuestion {
+            Found::Question { question, rival } => {
+                self.task.asked_by_model.push(question.text.clone());
+                let mut asked = OpenQuestion {
                     topic: Topic::Intent,
+                    branches: vec![Branch::default(); question.choices.len()],
                     question,
-                    branches,
-                }))
+                };
+                questions::offer_reading(&mut Trials::new(cx), &mut asked, rival);
+                Ok(self.ask(asked))
             }
             Found::Nothing {
                 message,
@@ -185,6 +202,14 @@ impl Conversation {
             Some(Resolution::Question(asked)) => self.ask(asked),
             Some(Resolution::Ready(mut proposal)) => {
                 self.task.shown.push(proposal.script.clone());
+                if self.task.source == Source::Model {
+                    proposal
+                        .notices
+                        .extend(announce_removals(cx, &proposal.script));
+                }
+                if let Some(by_hand) = &self.task.by_hand {
+                    keep_hand_changes(cx, by_hand, &mut proposal);
+                }
                 crate::checks::attach(cx, &self.task, &mut proposal);
                 if let Some(summary) = &self.summary {
                     proposal.summary.clone_from(summary);
@@ -212,11 +237,12 @@ impl Conversation {
             choice: choice.text.clone(),
         };
         let candidates = asked.branches.swap_remove(index).candidates;
-        if matches!(asked.topic, Topic::Intent | Topic::Reading) {
+        let is_for_model = asked.topic == Topic::Intent && candidates.is_empty();
+        if is_for_model || asked.topic == Topic::Reading {
             self.task.chosen.push(decision);
         }
         match asked.topic {
-            Topic::Intent => {
+            _ if is_for_model => {
                 let found = sources::find_candidates(cx, &mut self.task)?;
                 self.reply_to(cx, found)
             }
@@ -244,21 +270,15 @@ impl Conversation {
             return self.send(cx, text, &[]);
         }
         let about_data = asked.topic == Topic::Data;
-        let private = about_data && cx.model.is_some_and(|model| !model.sends_values());
-        let question = if private {
-            WITHHELD
-        } else {
-            &asked.question.text
-        };
         self.task.typed.push(Decision {
-            question: question.to_owned(),
+            question: asked.question.text.clone(),
             choice: text.to_owned(),
         });
         if self.task.is_empty() || about_data && cx.model.is_none() {
             return Err(lost());
         }
         if about_data {
-            self.task.hand_to_model(cx);
+            self.task.source = Source::Model;
         }
         match sources::find_candidates(cx, &mut self.task)? {
             Found::Nothing { .. } | Found::Guess { .. } if self.task.source != Source::Model => {
@@ -267,4 +287,28 @@ impl Conversation {
             found => self.reply_to(cx, found),
         }
     }
+}
+
+fn announce_removals(cx: &Context, script: &Script) -> Vec<String> {
+    let waiting = cx.script.into_iter().flat_map(|waiting| &waiting.steps);
+    waiting
+        .filter(|step| !script.steps.contains(step))
+        .map(|step| {
+            format!(
+                "This changes or removes a step that was waiting: {}",
+                step.sentence().text
+            )
+        })
+        .collect()
+}
+
+fn keep_hand_changes(cx: &Context, by_hand: &HandChanges, proposal: &mut Proposal) {
+    let script = by_hand.apply_to(proposal.script.clone());
+    if script.steps != proposal.script.steps {
+        let outcome = Trials::new(cx).run(&script);
+        proposal.summary = "Another reading, with your own changes kept.".to_owned();
+        proposal.problems = outcome.clone().err().unwrap_or_default();
+        proposal.run = outcome.ok();
+    }
+    proposal.script = script;
 }

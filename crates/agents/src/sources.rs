@@ -1,11 +1,16 @@
 //! Who proposes candidates: the built-in reader, the learner, or the model.
 
+use reins_reader::NotUnderstood;
 use reins_script::{Candidate, Code, Decision, Problem, Script};
 
 use crate::task::{Found, Source, Task};
-use crate::{Context, prompting};
+use crate::{Context, prompting, second_opinion};
 
-/// Nothing is sent to a model that Reins can work out by itself.
+/// With a model at hand, the built-in reader goes ahead alone only at this confidence.
+const CERTAIN: f32 = 0.99;
+/// Below this, its reading is likelier wrong than right, and is not set against the model's.
+const RIVAL: f32 = 0.5;
+
 pub(crate) fn find_candidates(cx: &Context, task: &mut Task) -> Result<Found, Problem> {
     task.base = cx.script.cloned();
     let Some(model) = cx.model else {
@@ -19,13 +24,24 @@ pub(crate) fn find_candidates(cx: &Context, task: &mut Task) -> Result<Found, Pr
     };
     // The learner takes words only as hints, and could pass over what they ask for.
     let explained = !task.edits.is_empty() && (!task.text.is_empty() || !task.typed.is_empty());
-    if !cx.model_only && !explained && task.source == Source::BuiltIn {
-        let found = find_without_model(cx, task)?;
-        if matches!(found, Found::Readings(_)) {
-            return Ok(found);
+    let is_ours = !cx.model_only && !explained && task.source == Source::BuiltIn;
+    if is_ours && task.edits.is_empty() {
+        match ask_reader(cx, &task.text, &task.typed) {
+            Ok(candidates) => return Ok(Found::Readings(candidates)),
+            Err(mut unsure) if unsure.confidence >= RIVAL => {
+                return second_opinion::ask_model_too(
+                    cx,
+                    model,
+                    task,
+                    unsure.nearest.swap_remove(0),
+                );
+            }
+            Err(_) => {}
         }
+    } else if is_ours && let found @ Found::Readings(_) = find_without_model(cx, task)? {
+        return Ok(found);
     }
-    task.hand_to_model(cx);
+    task.source = Source::Model;
     prompting::propose(cx, model, task)
 }
 
@@ -33,24 +49,15 @@ fn find_without_model(cx: &Context, task: &Task) -> Result<Found, Problem> {
     if task.edits.is_empty() {
         return Ok(read_request(cx, &task.text, &task.typed));
     }
-    let words: Vec<&str> = std::iter::once(task.text.as_str())
-        .chain(task.typed.iter().map(|typed| typed.choice.as_str()))
-        .collect();
-    match reins_synth::from_edits(
-        cx.tables,
-        &task.edits,
-        Some(words.join(" ").trim()).filter(|words| !words.is_empty()),
-    ) {
+    let words = Some(task.own_words()).filter(|words| !words.is_empty());
+    match reins_synth::from_edits(cx.tables, &task.edits, words.as_deref()) {
         Ok(candidates) => Ok(Found::Readings(
             candidates
                 .into_iter()
                 .map(|candidate| append_to_waiting(cx.script, candidate))
                 .collect(),
         )),
-        Err(problem) if problem.code == Code::Unsupported => Ok(Found::Nothing {
-            message: problem.message,
-            suggestions: Vec::new(),
-        }),
+        Err(problem) if problem.code == Code::Unsupported => Ok(Found::nothing(problem.message)),
         Err(problem) => Err(problem),
     }
 }
@@ -69,7 +76,11 @@ fn append_to_waiting(waiting: Option<&Script>, mut candidate: Candidate) -> Cand
     candidate
 }
 
-pub(crate) fn read_request(cx: &Context, text: &str, answers: &[Decision]) -> Found {
+fn ask_reader(
+    cx: &Context,
+    text: &str,
+    answers: &[Decision],
+) -> Result<Vec<Candidate>, NotUnderstood> {
     let context = reins_reader::Context {
         tables: cx.tables,
         current: cx.current,
@@ -77,12 +88,20 @@ pub(crate) fn read_request(cx: &Context, text: &str, answers: &[Decision]) -> Fo
         previous: cx.previous,
         answers,
     };
-    match reins_reader::read(text, &context) {
+    match cx.model {
+        Some(_) => reins_reader::read_if_sure(text, &context, CERTAIN),
+        None => reins_reader::read(text, &context),
+    }
+}
+
+pub(crate) fn read_request(cx: &Context, text: &str, answers: &[Decision]) -> Found {
+    match ask_reader(cx, text, answers) {
         Ok(candidates) => Found::Readings(candidates),
-        Err(reins_reader::NotUnderstood {
+        Err(NotUnderstood {
             message,
             suggestions,
             nearest,
+            ..
         }) if nearest.is_empty() => Found::Nothing {
             message,
             suggestions,

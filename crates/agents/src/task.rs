@@ -1,13 +1,13 @@
 //! One request: all that the person has said about it, and what a source may find for it.
 
-use reins_script::{Candidate, Decision, Edit, Script};
+use reins_script::{Candidate, Decision, Edit, Script, Sentence};
 use serde::{Deserialize, Serialize};
 
-use crate::{Context, Question};
+use crate::Question;
+use crate::hand_changes::HandChanges;
 
 /// How many earlier requests the model is reminded of.
 const MOST_EARLIER: usize = 5;
-pub(crate) const WITHHELD: &str = "(A question about the cells.)";
 pub(crate) const MOST_REQUEST_BYTES: usize = 50_000;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
@@ -34,6 +34,27 @@ pub(crate) struct Task {
     pub typed: Vec<Decision>,
     /// The scripts that were proposed already.
     pub shown: Vec<Script>,
+    /// The questions that the model wrote, which quote no cell that it may not see.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub asked_by_model: Vec<String>,
+    /// The model did not share the built-in reader's reading.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub is_disputed: bool,
+    /// What the person changed in the proposal before asking for another.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub by_hand: Option<HandChanges>,
+    /// For a repair.
+    #[serde(skip)]
+    pub failing: Option<Failing>,
+}
+
+/// A check that fails.
+#[derive(Debug, Clone)]
+pub(crate) struct Failing {
+    pub sentence: Sentence,
+    /// It quotes cells, and `origin` does not.
+    pub account: String,
+    pub origin: String,
 }
 
 impl Task {
@@ -49,15 +70,11 @@ impl Task {
         }
     }
 
-    /// The questions that Reins asked by itself quote cells, which the model may not be allowed.
-    pub(crate) fn hand_to_model(&mut self, cx: &Context) {
-        if self.source != Source::Model && cx.model.is_some_and(|model| !model.sends_values()) {
-            self.chosen.clear();
-            self.typed
-                .iter_mut()
-                .for_each(|typed| typed.question = WITHHELD.to_owned());
-        }
-        self.source = Source::Model;
+    /// The request and the answers that were typed.
+    pub(crate) fn own_words(&self) -> String {
+        let typed = self.typed.iter().map(|typed| typed.choice.as_str());
+        let words: Vec<&str> = std::iter::once(self.text.as_str()).chain(typed).collect();
+        words.join(" ").trim().to_owned()
     }
 
     pub(crate) fn is_empty(&self) -> bool {
@@ -94,9 +111,22 @@ pub(crate) enum Found {
         message: String,
         readings: Vec<Vec<Candidate>>,
     },
-    Question(Question),
+    /// The model's question, and the built-in reader's reading if it has one.
+    Question {
+        question: Question,
+        rival: Vec<Candidate>,
+    },
     Nothing {
         message: String,
         suggestions: Vec<String>,
     },
+}
+
+impl Found {
+    pub(crate) fn nothing(message: String) -> Found {
+        Found::Nothing {
+            message,
+            suggestions: Vec::new(),
+        }
+    }
 }

@@ -1,8 +1,12 @@
 mod checks;
 mod endpoint;
 mod failures;
+mod limits;
 mod pipeline;
+mod providers;
 mod questions;
+mod second_opinion;
+mod withheld;
 
 use reins_agents::{Proposal, Question, Reply};
 use reins_script::Problem;

@@ -304,6 +304,38 @@ fn blanks_that_empty_a_sum_are_asked_about_once() {
 }
 
 #[test]
+fn blanks_in_a_sum_are_answered_in_words_and_no_other_cell_is_filled() {
+    let tables = tables(&[("t", "credit|debit / 5| / 7| / |2")]);
+    let cx = Context::new(&tables);
+    for (step, answer, rows) in [
+        (
+            "Add a column net to t, computed as credit - debit",
+            "treating blanks as zero",
+            "5||5 / 7||7 / |2|-2",
+        ),
+        (
+            "Add a column net to t, computed as credit - debit",
+            "no",
+            "5|| / 7|| / |2|",
+        ),
+        (
+            "Set the column credit of t to cell - debit",
+            "yes please",
+            "5| / 7| / -2|2",
+        ),
+    ] {
+        let mut conversation = Conversation::default();
+        question(conversation.choose(&cx, vec![candidate(step, &[])]));
+        let negated = Answer::Text("do not count blanks as zero".into());
+        assert!(conversation.answer(&cx, negated).is_err());
+        assert_eq!(
+            result(conversation.answer(&cx, Answer::Text(answer.into()))),
+            rows
+        );
+    }
+}
+
+#[test]
 fn an_open_option_follows_its_step_past_an_added_conversion() {
     let tables = tables(&[("t", "id|n / 1|$5 / 1|$7")]);
     let steps =
@@ -348,4 +380,35 @@ fn a_number_or_a_choices_words_in_the_chat_answer_the_open_question() {
     let reply = conversation.send(&cx, "no", &[]).unwrap();
     assert!(matches!(reply, reins_agents::Reply::Unsupported { .. }));
     assert!(conversation.question().is_none());
+}
+
+#[test]
+fn words_that_lead_nowhere_leave_the_question_open() {
+    let tables = tables(&[("books", "title|year / A|1990 / B|2005 / C|2020")]);
+    let (cx, mut conversation) = (Context::new(&tables), Conversation::default());
+    let asked = question(conversation.choose(&cx, cutoffs(&[2000, 2010])));
+    for words in ["yes", "7", "tell me a joke"] {
+        let reply = conversation.send(&cx, words, &[]);
+        assert!(
+            matches!(reply, Err(_) | Ok(Reply::Unsupported { .. })),
+            "{words}"
+        );
+        assert_eq!(conversation.question(), Some(&asked), "{words}");
+    }
+    assert_eq!(result(conversation.send(&cx, "before 2010", &[])), "C|2020");
+}
+
+#[test]
+fn a_number_is_a_position_where_the_choices_do_not_differ_in_numbers() {
+    let tables = tables(&[("t", "a|b / 1|9 / 9|1")]);
+    let (cx, mut conversation) = (Context::new(&tables), Conversation::default());
+    let readings = ["a", "b"].map(|name| Candidate {
+        decisions: vec![Decision {
+            question: "Which?".into(),
+            choice: format!("{name} above 5"),
+        }],
+        ..candidate(&format!("Keep the rows of t where {name} > 5"), &[])
+    });
+    question(conversation.choose(&cx, readings.to_vec()));
+    assert_eq!(result(conversation.send(&cx, "2", &[])), "1|9");
 }

@@ -84,6 +84,15 @@ impl<'a> Context<'a> {
 
 /// The ways to settle a request's open points, as whole scripts, the likeliest first.
 pub fn read(text: &str, context: &Context<'_>) -> Result<Vec<Candidate>, NotUnderstood> {
+    read_if_sure(text, context, rank::SURE)
+}
+
+/// Like `read`, with the confidence that a reading needs in order to go ahead.
+pub fn read_if_sure(
+    text: &str,
+    context: &Context<'_>,
+    sure: f32,
+) -> Result<Vec<Candidate>, NotUnderstood> {
     if context.tables.is_empty() {
         return Err(NotUnderstood::because(
             "There is no table yet. Add a file first.",
@@ -106,6 +115,7 @@ pub fn read(text: &str, context: &Context<'_>) -> Result<Vec<Candidate>, NotUnde
         &request,
         &parses.ok_or_else(|| NotUnderstood::because(NO_PARSER))?,
         context.answers,
+        sure,
     )
 }
 

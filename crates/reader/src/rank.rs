@@ -12,7 +12,7 @@ use crate::lower::{Reading, Request};
 use crate::refusal::Failure;
 
 /// With this confidence a reading goes ahead unasked. `training/README.md` says how it was set.
-const SURE: f32 = 0.9;
+pub(crate) const SURE: f32 = 0.9;
 /// With less than this a reading is not offered, and with less than `PLAUSIBLE` it is not offered alone.
 const OFFERED: f32 = 0.02;
 const PLAUSIBLE: f32 = 0.05;
@@ -34,6 +34,7 @@ pub(crate) fn decide(
     request: &Request<'_>,
     parses: &[Parse],
     answers: &[Decision],
+    sure: f32,
 ) -> Result<Vec<Candidate>, NotUnderstood> {
     let pools = pool(request, parses);
     let refuse = |failure: &Failure| Err(NotUnderstood::of(failure, &request.waiting));
@@ -70,7 +71,7 @@ pub(crate) fn decide(
             .ok_or_else(|| NotUnderstood::because(lost));
     }
     let message = match &best.outcome {
-        Ok(_) if best.confidence >= SURE => {
+        Ok(_) if best.confidence >= sure => {
             return Ok(readings.next().unwrap_or_default());
         }
         Ok(reading) => reading
@@ -81,6 +82,7 @@ pub(crate) fn decide(
     };
     Err(NotUnderstood {
         nearest: readings.collect(),
+        confidence: offered[0].confidence,
         ..NotUnderstood::because(message)
     })
 }

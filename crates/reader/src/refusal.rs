@@ -90,6 +90,8 @@ pub struct NotUnderstood {
     pub suggestions: Vec<String>,
     /// Plausible readings for the person to confirm, each with its ways to settle its open points.
     pub nearest: Vec<Vec<Candidate>>,
+    /// In the first of those readings, from 0 to 1.
+    pub confidence: f32,
 }
 
 impl NotUnderstood {

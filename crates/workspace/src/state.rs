@@ -7,7 +7,7 @@ use uuid::Uuid;
 
 use crate::Result;
 use crate::ledger::Message;
-use crate::project::Snapshot;
+use crate::project::{Draft, Snapshot};
 use crate::script::{ScriptResolver, ScriptView};
 use crate::storage::Storage;
 use crate::version::Version;
@@ -33,6 +33,7 @@ pub struct ProjectState {
     pub(crate) messages: Vec<Message>,
     /// The work in hand.
     pub(crate) busy: Option<String>,
+    pub(crate) draft: Option<Draft>,
 }
 
 #[derive(Serialize, ToSchema)]
@@ -61,6 +62,7 @@ impl ProjectState {
             script: ScriptView::new(ScriptResolver::new(storage), ledger)?,
             outputs: project.outputs.clone(),
             messages: ledger.transcript(),
+            draft: snapshot.work.as_ref().and_then(|work| work.draft.clone()),
             busy: snapshot.work.map(|work| work.stage),
         })
     }

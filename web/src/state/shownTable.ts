@@ -46,11 +46,12 @@ export function useTableName(): string | undefined {
 
 /** The version that belongs in the grid: a chosen one, else a preview, else the table as it is. */
 export function useShownTable(): ShownTable | undefined {
-  const { tables } = useProject();
+  const { tables, draft } = useProject();
   const name = useTableName();
   const against = useScreen((screen) => screen.against);
   const hidden = useScreen((screen) => screen.previewHidden);
   const chosen = useVersion(useScreen((screen) => screen.version));
+  const drafted = useVersion(draft?.result ?? undefined);
   const { preview } = usePreview();
 
   if (chosen) {
@@ -62,6 +63,8 @@ export function useShownTable(): ShownTable | undefined {
       against,
     };
   }
+  if (draft && drafted)
+    return { version: drafted, current: false, mode: "preview" };
   const table = tables.find((version) => version.table === name);
   const previews = hidden ? [] : (preview?.tables ?? []);
   const previewed =

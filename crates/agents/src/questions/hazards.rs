@@ -1,7 +1,7 @@
 //! Questions about the lossy options that a request left open.
 
 use reins_execution::{Effect, Run};
-use reins_script::steps::{AddColumn, Dedupe, Join, JoinKind, Matches, Survivor};
+use reins_script::steps::{AddColumn, Dedupe, Join, JoinKind, Matches, SetColumns, Survivor};
 use reins_script::wording::{capitalised, counted, grouped, listed};
 use reins_script::{Action, Candidate, Change, Formula, Function, Step};
 
@@ -136,45 +136,46 @@ fn ask_about_blanks(
 ) -> Option<OpenQuestion> {
     let step = &candidate.script.steps[index];
     let settled = (index, BLANKS_SETTLED.to_owned());
-    let Action::AddColumn(add) = &step.action else {
-        return None;
+    let (sum, target) = match &step.action {
+        Action::AddColumn(AddColumn { formula, name, .. }) => (formula, name.as_str()),
+        Action::SetColumns(SetColumns { formula, .. }) => (formula, "the result"),
+        _ => return None,
     };
     let emptied = run.steps[index]
         .effects
         .iter()
         .find(|effect| effect.became_missing * 2 >= effect.rows_out.max(1))?;
-    if !is_sum(&add.formula) || candidate.open.contains(&settled) || trials.was_waiting(step) {
+    if !is_sum(sum) || candidate.open.contains(&settled) || trials.was_waiting(step) {
         return None;
     }
-    let formula = add
-        .formula
-        .map_columns(&|name| Formula::column(name).then(Function::Coalesce, [Formula::count(0)]));
-    let zeroed = Step {
-        action: AddColumn {
-            formula,
-            ..add.clone()
-        }
-        .into(),
-        ..step.clone()
-    };
+    let mut zeroed = step.clone();
+    if let Action::AddColumn(AddColumn { formula, .. })
+    | Action::SetColumns(SetColumns { formula, .. }) = &mut zeroed.action
+    {
+        *formula = sum.map_columns(&|name| {
+            Formula::column(name).then(Function::Coalesce, [Formula::count(0)])
+        });
+    }
     let is_number = |name: &&str| {
         run.steps[index].read.iter().all(|(_, table)| {
+            // What is no column is `cell`, the one being set.
             table
                 .column(name)
-                .is_ok_and(|column| column.kind().is_number())
+                .ok()
+                .is_none_or(|column| column.kind().is_number())
         })
     };
-    if !add.formula.columns().iter().all(is_number) {
+    if !sum.columns().iter().all(is_number) {
         return None;
     }
     let mut unchanged = candidate.clone();
     unchanged.open.push(settled);
     let tried = [
         (
-            "Count blanks as zero",
+            "Yes, count blanks as zero",
             replace_step(candidate, index, zeroed),
         ),
-        ("Leave the result blank", vec![unchanged]),
+        ("No, leave the result blank", vec![unchanged]),
     ];
     let tried = dedupe_by_result(
         tried
@@ -188,9 +189,8 @@ fn ask_about_blanks(
         counted(emptied.rows_out, "row"),
     );
     let text = format!(
-        "Blanks in {} leave {} blank in {blanks} of {rows}. Do they count as zero?",
-        listed(add.formula.columns()),
-        add.name
+        "Blanks in {} leave {target} blank in {blanks} of {rows}. Do they count as zero?",
+        listed(sum.columns())
     );
     (tried.len() > 1).then(|| OpenQuestion::new(Topic::Data, &text, trials, tried))
 }

@@ -15,13 +15,21 @@ use reins_script::{Action, Candidate, Script};
 use serde::{Deserialize, Serialize};
 
 use effects::describe_effect;
-pub(crate) use readings::{ask_about_guess, keep_unlike, label_candidates};
+pub(crate) use readings::{
+    ask_about_guess, describe_change, keep_unlike, label_candidates, offer_reading,
+};
+pub(crate) use results::same_in_substance;
 pub(crate) use trials::Trials;
 
 use crate::{Choice, Proposal, Question};
 use remedies::Remedy;
 
 pub(crate) const MOST_CHOICES: usize = 6;
+/// Words that an answer may have beside those of a choice.
+const FILLERS: &[&str] = &[
+    "please", "just", "them", "they", "it", "the", "are", "is", "should", "be", "use", "treat",
+    "treating", "counting",
+];
 
 #[expect(clippy::large_enum_variant, reason = "there is one for each request")]
 pub(crate) enum Resolution {
@@ -54,7 +62,7 @@ pub(crate) struct OpenQuestion {
 pub(crate) struct Branch {
     /// None at all, for a choice that gives up.
     pub candidates: Vec<Candidate>,
-    /// The likeliest script after this choice. Nothing reads it, but it is part of the stored form.
+    /// The likeliest script after this choice.
     pub preview: Option<Script>,
 }
 
@@ -100,6 +108,13 @@ impl OpenQuestion {
         self.branches.push(branch);
     }
 
+    /// Whether words typed in the chat answer this, where others start a new request.
+    pub(crate) fn is_answered_by(&self, text: &str) -> bool {
+        let word = text.trim().trim_end_matches(['.', '!', '%']).to_lowercase();
+        let is_bare = word.parse::<f64>().is_ok() || ["yes", "no"].contains(&word.as_str());
+        self.find_choice(text).is_some() || is_bare && self.topic != Topic::Guess
+    }
+
     /// The choice that a typed answer spells out or numbers. For a question about the data, some of
     /// its words will do, if no other choice has them.
     pub(crate) fn find_choice(&self, answer: &str) -> Option<usize> {
@@ -115,12 +130,16 @@ impl OpenQuestion {
             .iter()
             .map(|choice| words(&choice.text))
             .collect();
-        // Where the choices are numbers themselves, a number is no position.
-        let are_numbers = self.topic != Topic::Guess
-            && choices
-                .iter()
-                .flatten()
-                .any(|word| word.contains(char::is_numeric));
+        // Where the choices differ in their numbers, a number may be an amount and no position.
+        let numbers = choices.iter().map(|choice| {
+            let numbers = choice.iter().filter(|word| word.contains(char::is_numeric));
+            numbers.collect_vec()
+        });
+        let are_numbers = match self.topic {
+            Topic::Guess => false,
+            Topic::Data => numbers.flatten().contains(&&answer.concat()),
+            Topic::Intent | Topic::Reading => !{ numbers }.all_equal(),
+        };
         match (self.topic, answer.concat().as_str()) {
             (Topic::Guess, "yes" | "y" | "ok" | "yesplease") => return Some(0),
             (Topic::Guess, "no" | "n" | "none" | "neither") => return choices.len().checked_sub(1),
@@ -139,6 +158,10 @@ impl OpenQuestion {
             .iter()
             .position(|choice| *choice == answer)
             .or_else(|| {
+                let answer: Vec<&String> = answer
+                    .iter()
+                    .filter(|word| !FILLERS.contains(&word.as_str()))
+                    .collect();
                 let mut holding = (0..choices.len())
                     .filter(|index| answer.iter().all(|word| choices[*index].contains(word)));
                 holding.next().filter(|_| {

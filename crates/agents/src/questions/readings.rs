@@ -1,8 +1,10 @@
 //! Questions about which reading of a request is meant.
 
 use itertools::Itertools;
+use reins_script::wording::listed;
 use reins_script::{Candidate, Decision, Script};
 
+use super::effects::describe_effect;
 use super::results::{dedupe_by_result, same_result};
 use super::{Branch, OpenQuestion, Topic, Trials};
 
@@ -59,6 +61,40 @@ fn filter_by_decision(candidates: &[Candidate], decision: &Decision) -> Vec<Cand
     having
 }
 
+/// The sentences of a script's new steps, and which waiting steps it drops.
+pub(crate) fn describe_change(trials: &Trials, script: &Script) -> String {
+    let new = script.steps.iter().filter(|step| !trials.was_waiting(step));
+    let mut sentences = new.map(|step| step.sentence().text).collect_vec();
+    let waiting = trials.waiting().iter().zip(1..);
+    let dropped = waiting.filter(|(step, _)| !script.steps.contains(step));
+    let dropped = listed(dropped.map(|(_, number)| format!("step {number}")));
+    match (sentences.is_empty(), dropped.is_empty()) {
+        (true, true) => sentences = script.sentences(),
+        (true, false) => sentences.push(format!("Remove {dropped}.")),
+        (false, false) => sentences.push(format!("This replaces {dropped}.")),
+        (false, true) => {}
+    }
+    sentences.join(" ")
+}
+
+/// Adds a reading that is ready to the choices of a question, if it runs.
+pub(crate) fn offer_reading(
+    trials: &mut Trials,
+    asked: &mut OpenQuestion,
+    candidates: Vec<Candidate>,
+) {
+    if let Some(tried) = trials.try_choice("", candidates) {
+        asked.offer(
+            describe_change(trials, &tried.script),
+            describe_effect(trials.tables(), &tried.run),
+            Branch {
+                candidates: tried.candidates,
+                preview: Some(tried.script),
+            },
+        );
+    }
+}
+
 /// Offers the plausible readings of a request, of which only a person may accept one.
 pub(crate) fn ask_about_guess(
     trials: &mut Trials,
@@ -67,15 +103,7 @@ pub(crate) fn ask_about_guess(
 ) -> Option<OpenQuestion> {
     let try_reading = |candidates: Vec<Candidate>| {
         let mut tried = trials.try_choice("", candidates)?;
-        let new = tried
-            .script
-            .steps
-            .iter()
-            .filter(|step| !trials.was_waiting(step));
-        tried.text = new.map(|step| step.sentence().text).join(" ");
-        if tried.text.is_empty() {
-            tried.text = tried.script.sentences().join(" ");
-        }
+        tried.text = describe_change(trials, &tried.script);
         Some(tried)
     };
     let tried = dedupe_by_result(

@@ -33,11 +33,13 @@ impl<'a> Trials<'a> {
         self.cx.tables
     }
 
+    pub(crate) fn waiting(&self) -> &'a [Step] {
+        self.cx.script.map_or(&[], |script| &script.steps)
+    }
+
     /// Whether the step was in the script before this request, and so has had its questions.
     pub(crate) fn was_waiting(&self, step: &Step) -> bool {
-        self.cx
-            .script
-            .is_some_and(|waiting| waiting.steps.contains(step))
+        self.waiting().contains(step)
     }
 
     pub(crate) fn run(&mut self, script: &Script) -> Outcome {

@@ -25,7 +25,12 @@ pub(super) fn read_as_labelled(
         clauses: example.clauses.clone(),
         probability: 1.0,
     };
-    rank::decide(&Request::new(&example.text, context), &[parse], &[])
+    rank::decide(
+        &Request::new(&example.text, context),
+        &[parse],
+        &[],
+        rank::SURE,
+    )
 }
 
 fn described(candidates: &[Candidate]) -> String {

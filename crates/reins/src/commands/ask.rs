@@ -7,6 +7,7 @@ use crate::report::{Failure, Report};
 #[derive(clap::Args)]
 pub(crate) struct Args {
     /// What to do, in your own words
+    #[arg(allow_hyphen_values = true, value_parser = parse_request)]
     request: String,
     #[command(flatten)]
     inputs: Inputs,
@@ -14,6 +15,14 @@ pub(crate) struct Args {
     output: Output,
     #[command(flatten)]
     dialogue: Dialogue,
+}
+
+/// “-99 means missing” is a request, but `--yess` is a mistyped option.
+fn parse_request(text: &str) -> Result<String, String> {
+    match text.starts_with('-') && !text.contains(char::is_whitespace) {
+        true => Err("there is no such option".to_owned()),
+        false => Ok(text.to_owned()),
+    }
 }
 
 pub(crate) fn run(mut args: Args, report: &mut Report) -> Result<(), Failure> {

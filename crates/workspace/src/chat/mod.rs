@@ -5,12 +5,13 @@ mod recording;
 mod request;
 
 use reins_agents::{Answer, Context, Model, Proposal, Reply};
-use reins_script::{Code, Edit, Problem};
+use reins_execution::Run;
+use reins_script::{Code, Edit, Problem, Script};
 use uuid::Uuid;
 
 use crate::ledger::{ChatState, Ledger, MessageBody, WorkingScript};
 use crate::model::ModelAccess;
-use crate::project::{Busy, Project, run_cancellable};
+use crate::project::{Busy, Draft, Project, run_cancellable};
 use crate::script::{ScriptResolver, Trial, Trials};
 use crate::storage::Storage;
 use crate::{Error, Result};
@@ -87,8 +88,16 @@ impl<'a> Chat<'a> {
             Turn::Regenerate => self.resolver.runnable_script(ledger)?,
             _ => self.resolver.waiting_script(ledger)?,
         };
+        if let Turn::Proposal { seen, .. } = turn
+            && seen.as_deref() != working.as_ref().map(|working| &working.script)
+        {
+            return Err(Error::Superseded);
+        }
         let edits = ledger.recorded_edits();
-        if let Turn::Request { .. } | Turn::Demonstration { .. } | Turn::PastedResult { .. } = turn
+        if let Turn::Request { .. }
+        | Turn::Demonstration { .. }
+        | Turn::PastedResult { .. }
+        | Turn::Proposal { .. } = turn
         {
             chat.waiting = working.as_ref().map(|working| working.script.clone());
             chat.table = match turn {
@@ -127,10 +136,14 @@ impl<'a> Chat<'a> {
         } = &mut turn_inputs.chat;
         let context = Context {
             current: table.as_deref(),
-            script: waiting.as_ref(),
+            script: match turn {
+                Turn::Regenerate => Some(&turn_inputs.working.script),
+                _ => waiting.as_ref(),
+            },
             previous: ledger.scripts_that_ran().next_back(),
             model,
             on_stage: &|text| self.project.status().report_stage(text),
+            on_draft: &|script, run| self.show_draft(script, &turn_inputs.inputs, run),
             cancel: busy.cancel.clone(),
             ..Context::new(&tables)
         };
@@ -147,8 +160,21 @@ impl<'a> Chat<'a> {
             Turn::Choice(choice) => conversation.answer(&context, Answer::Choice(*choice)),
             Turn::Other(text) => conversation.answer(&context, Answer::Text(text.clone())),
             Turn::Regenerate => conversation.regenerate(&context),
+            Turn::Proposal { candidate, .. } => {
+                conversation.choose(&context, vec![*candidate.clone()])
+            }
         };
         Ok(run_cancellable(&busy.cancel, reply).flatten())
+    }
+
+    /// The built-in reader's steps and their result can be looked at while the model reads too.
+    fn show_draft(&self, script: &Script, inputs: &[Uuid], run: &Run) {
+        let trial = Trial::new(script.clone(), inputs.to_vec(), run.clone(), Vec::new());
+        let trial = self.trials.keep(trial);
+        self.project.status().report_draft(Draft {
+            steps: trial.reports(),
+            result: trial.ids.iter().flatten().next_back().copied(),
+        });
     }
 
     /// A demonstration from which nothing was learnt goes on recording, so its edits are not lost.

@@ -1,5 +1,7 @@
 //! The person's side of a turn.
 
+use reins_script::{Candidate, Script};
+
 use crate::ledger::{Ledger, MessageBody};
 use crate::tables::describe_edit;
 use crate::{Error, Result};
@@ -25,6 +27,11 @@ pub enum Turn {
     Other(String),
     /// Asks for another script for the same request.
     Regenerate,
+    /// An assistant's script, to take the place of the one that it saw waiting.
+    Proposal {
+        candidate: Box<Candidate>,
+        seen: Option<Box<Script>>,
+    },
 }
 
 /// Adds the person's side of a turn to the chat, or says why it is not their turn.
@@ -57,6 +64,11 @@ pub(super) fn record_turn(ledger: &mut Ledger, turn: &Turn) -> Result<()> {
                     "The tables have changed since this script ran. Ask again.",
                 ));
             }
+            return Ok(());
+        }
+        Turn::Proposal { .. } => {
+            let text = "Your assistant proposes steps.".to_owned();
+            ledger.add_reply(MessageBody::Text { text });
             return Ok(());
         }
         Turn::Demonstration { text } => {

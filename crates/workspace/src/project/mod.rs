@@ -11,7 +11,7 @@ use crate::ledger::{Ledger, validate_name};
 use crate::lock::lock;
 use crate::storage::{Database, Storage};
 use crate::{Error, Result};
-pub(crate) use status::{Busy, Status, run_cancellable};
+pub(crate) use status::{Busy, Draft, Status, run_cancellable};
 pub use status::{Event, Snapshot};
 
 /// The right to change a project. A part that only reads is given its [`Status`] instead.

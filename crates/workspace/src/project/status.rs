@@ -9,8 +9,9 @@ use serde::Serialize;
 use tokio::sync::broadcast;
 use tokio_util::sync::CancellationToken;
 use utoipa::ToSchema;
+use uuid::Uuid;
 
-use crate::ledger::Ledger;
+use crate::ledger::{Ledger, StepReport};
 use crate::lock::lock;
 use crate::{Error, Result};
 
@@ -34,7 +35,16 @@ pub struct Snapshot {
 #[derive(Clone)]
 pub(crate) struct Work {
     pub stage: String,
+    pub draft: Option<Draft>,
     cancel: CancellationToken,
+}
+
+/// The built-in reader's reading of a request, while the model reads it too.
+#[derive(Clone, Serialize, ToSchema)]
+pub(crate) struct Draft {
+    pub steps: Vec<StepReport>,
+    /// The last table that it writes, as a preview's.
+    pub result: Option<Uuid>,
 }
 
 /// What the tabs that show a project are told.
@@ -98,6 +108,7 @@ impl Status {
             idle @ None => {
                 *idle = Some(Work {
                     stage: stage.to_owned(),
+                    draft: None,
                     cancel: cancel.clone(),
                 })
             }
@@ -117,6 +128,14 @@ impl Status {
             text.clone_into(&mut work.stage);
         }
         self.send(Event::Stage { text: text.into() });
+    }
+
+    pub(crate) fn report_draft(&self, draft: Draft) {
+        self.publish(|now| {
+            if let Some(work) = &mut now.work {
+                work.draft = Some(draft);
+            }
+        });
     }
 
     pub(crate) fn cancel_work(&self) {

@@ -50,7 +50,7 @@ impl Trial {
             .zip(self.run.steps[step].written.iter())
     }
 
-    pub(super) fn reports(&self) -> Vec<StepReport> {
+    pub(crate) fn reports(&self) -> Vec<StepReport> {
         self.script
             .steps
             .iter()

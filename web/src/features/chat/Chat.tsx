@@ -1,10 +1,11 @@
+import clsx from "clsx";
 import { useEffect, useRef, type ReactNode } from "react";
 import type { Version } from "@/api";
 import { Slot } from "@/plugins";
 import { useChat, usePendingMessage, useProject, useSync } from "@/state";
 import { Button, Spinner } from "@/ui";
 import { Composer } from "./Composer";
-import { MessageView, UserMessage } from "./MessageView";
+import { MessageView, StepReports, UserMessage } from "./MessageView";
 import { useVocabulary } from "./useVocabulary";
 import { Welcome } from "./Welcome";
 
@@ -36,6 +37,7 @@ export function Chat({ version, script }: Props): ReactNode {
         {said?.text && said.after === last?.id && (
           <UserMessage text={said.text} />
         )}
+        <Draft />
         <Working />
       </Thread>
       {script}
@@ -69,13 +71,33 @@ function Thread({ children }: { children: ReactNode }): ReactNode {
       role="log"
       aria-label="Conversation"
       tabIndex={0}
-      className="relative flex min-h-16 flex-1 flex-col overflow-y-auto -outline-offset-2"
+      className={clsx(
+        "relative flex flex-1 flex-col overflow-y-auto -outline-offset-2",
+        // The waiting steps give way, so that a refusal is read whole.
+        messages.at(-1)?.body.type === "unsupported"
+          ? "min-h-[min(21rem,50%)]"
+          : "min-h-16",
+      )}
       onScroll={({ currentTarget: box }) =>
         (following.current =
           box.scrollHeight - box.scrollTop - box.clientHeight < 120)
       }
     >
       <div className="flex grow flex-col gap-3 p-3">{children}</div>
+    </div>
+  );
+}
+
+/** The built-in reader's steps, while the model reads the request too. */
+function Draft(): ReactNode {
+  const { draft } = useProject();
+  if (!draft) return null;
+  return (
+    <div className="rounded-xl border border-dashed px-3 py-2.5">
+      <p className="text-muted">
+        Reins reads it like this, and is asking the model too.
+      </p>
+      <StepReports steps={draft.steps} />
     </div>
   );
 }

@@ -119,14 +119,7 @@ function RunSummary({ run }: { run: MessageBody<"ran"> }): ReactNode {
         <CircleCheck className="text-good" /> Ran{" "}
         {count(run.steps.length, "step")}
       </p>
-      <ol className="mt-1.5 flex list-decimal flex-col gap-1 pl-6 wrap-anywhere marker:text-sm marker:text-faint">
-        {run.steps.map(({ text, effect }, index) => (
-          <li key={index}>
-            {text}
-            <span className="block text-sm text-faint">{effect}</span>
-          </li>
-        ))}
-      </ol>
+      <StepReports steps={run.steps} />
       {run.notices?.length ? (
         <div className="mt-2 -ml-1 text-sm">
           <Folded
@@ -151,5 +144,22 @@ function RunSummary({ run }: { run: MessageBody<"ran"> }): ReactNode {
         ))}
       </div>
     </div>
+  );
+}
+
+export function StepReports({
+  steps,
+}: {
+  steps: MessageBody<"ran">["steps"];
+}): ReactNode {
+  return (
+    <ol className="mt-1.5 flex list-decimal flex-col gap-1 pl-6 wrap-anywhere marker:text-sm marker:text-faint">
+      {steps.map(({ text, effect }, index) => (
+        <li key={index}>
+          {text}
+          <span className="block text-sm text-faint">{effect}</span>
+        </li>
+      ))}
+    </ol>
   );
 }

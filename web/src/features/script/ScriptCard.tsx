@@ -38,7 +38,7 @@ export function ScriptCard(): ReactNode {
   return (
     <section
       aria-label="Script"
-      className="mx-3 flex max-h-[62%] shrink-0 flex-col rounded-xl border bg-surface shadow-card"
+      className="mx-3 flex max-h-[62%] min-h-9 flex-col rounded-xl border bg-surface shadow-card"
     >
       <div className="flex h-9 shrink-0 items-center gap-1 pr-1.5 pl-2">
         <h2 className="min-w-0 grow">
