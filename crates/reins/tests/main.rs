@@ -6,6 +6,7 @@ mod convert;
 #[cfg(unix)]
 mod docs;
 mod export;
+mod mcp;
 mod months;
 mod run;
 mod watch;

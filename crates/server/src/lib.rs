@@ -1,5 +1,6 @@
 //! The HTTP face of a workspace: thin handlers, their OpenAPI document, and the page.
 
+mod address;
 mod error;
 mod guard;
 
@@ -9,7 +10,6 @@ mod token;
 mod transfer;
 
 use std::io;
-use std::net::SocketAddr;
 use std::path::PathBuf;
 
 use axum::Router;
@@ -20,6 +20,7 @@ use reins_workspace::Workspace;
 use tokio::net::TcpListener;
 use tower_http::trace::TraceLayer;
 
+pub use crate::address::Address;
 use crate::guard::Access;
 
 /// Room for a paste of a few hundred thousand cells. Uploads have a limit of their own.
@@ -45,7 +46,8 @@ struct App {
 pub struct Server {
     listener: TcpListener,
     router: Router,
-    url: String,
+    address: Address,
+    data_dir: PathBuf,
 }
 
 impl Server {
@@ -53,13 +55,14 @@ impl Server {
     pub async fn open(listener: TcpListener, settings: Settings) -> io::Result<Self> {
         let workspace = Workspace::open(&settings.data_dir).await;
         let workspace = workspace.map_err(io::Error::other)?;
+        Address::remove_from(&settings.data_dir)?;
         let address = listener.local_addr()?;
         let access = match settings.token {
             Some(token) => Access::Token(token::validate(token)?),
             None if address.ip().is_loopback() => Access::Loopback,
             None => Access::Token(token::load_or_create(workspace.data_dir())?),
         };
-        let url = url(address, &access);
+        let address = Address::new(address, &access);
         let web_dir = settings.web_dir;
         let router = Router::from(routes::all())
             .fallback(page::serve)
@@ -74,13 +77,24 @@ impl Server {
         Ok(Self {
             listener,
             router,
-            url,
+            address,
+            data_dir: settings.data_dir,
         })
     }
 
     /// The address to open, with the token if there is one.
-    pub fn url(&self) -> &str {
-        &self.url
+    pub fn url(&self) -> String {
+        self.address.link()
+    }
+
+    /// Where it answers, for a program.
+    pub fn address(&self) -> &Address {
+        &self.address
+    }
+
+    /// Leaves its address in the data folder, where `reins mcp` looks.
+    pub fn announce(&self) -> io::Result<()> {
+        self.address.write_to(&self.data_dir)
     }
 
     /// Answers until it is dropped. Every change is on disk before its reply, so it can be at any time.
@@ -95,18 +109,6 @@ impl Server {
 /// Names a request in the log. Its query is left out, since that may hold the token.
 fn span(request: &Request) -> tracing::Span {
     tracing::info_span!("request", method = %request.method(), path = ?request.uri().path())
-}
-
-fn url(address: SocketAddr, access: &Access) -> String {
-    let host = if address.ip().is_unspecified() {
-        format!("localhost:{}", address.port())
-    } else {
-        address.to_string()
-    };
-    match access {
-        Access::Loopback => format!("http://{host}"),
-        Access::Token(token) => format!("http://{host}/?token={token}"),
-    }
 }
 
 /// The OpenAPI document, from which the page's client is generated.

@@ -21,6 +21,7 @@ mod queue;
 mod version;
 
 // The parts of a project.
+mod assistant;
 mod chat;
 mod checks;
 mod explore;
@@ -34,6 +35,7 @@ mod tables;
 // What puts the parts together. No part imports these.
 mod open_project;
 mod state;
+mod tools;
 mod workspace;
 
 pub use chat::{Chat, Ending, Turn};
@@ -53,11 +55,12 @@ pub use model::{ModelChoice, ModelConfig, ModelSettings, Sent};
 pub use open_project::OpenProject;
 pub use project::{Event, Snapshot};
 pub use purge::{Purge, PurgePlan, Purger};
-pub use reins_agents::model::Diagnosis;
+pub use reins_agents::model::{Diagnosis, LocalServer};
 pub use replay::{ReplayRequest, ReplayView, Replayer};
 pub use script::{Preview, ScriptEdit, ScriptEditor, StepReview, StepView};
 pub use state::ProjectState;
 pub use storage::{IncomingFile, OutgoingFile};
 pub use tables::{ReadingTrial, ReadingView, TableEditor};
+pub use tools::{ToolCall, ToolReply};
 pub use version::Version;
 pub use workspace::{ProjectSummary, Sample, Workspace};

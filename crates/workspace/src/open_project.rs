@@ -8,6 +8,7 @@ use tokio::sync::broadcast;
 use uuid::Uuid;
 
 use crate::Result;
+use crate::assistant::Assistant;
 use crate::chat::{Chat, Ending, Turn};
 use crate::checks::{Checks, RepairRequest};
 use crate::explore::Explorer;
@@ -59,7 +60,7 @@ impl OpenProject {
         let project = Project::new(id, ledger, shared.database.clone(), storage.clone());
         Ok(Self(Arc::new(Inner {
             trials: Trials::new(project.status().clone(), storage.clone(), cache.clone()),
-            model: ModelAccess::new(shared.model.clone()),
+            model: ModelAccess::new(shared.model.clone(), project.status().clone()),
             project,
             storage,
             cache,
@@ -147,6 +148,16 @@ impl OpenProject {
     pub fn purger(&self) -> Purger<'_> {
         let Inner { cache, model, .. } = &*self.0;
         Purger::new(self.project(), self.storage(), cache, model, self.library())
+    }
+
+    /// The project in words, for an assistant.
+    pub(crate) fn assistant(&self, values: bool) -> Assistant<'_> {
+        Assistant::new(
+            self.project().status(),
+            self.storage(),
+            &self.0.trials,
+            values,
+        )
     }
 
     /// What is saved for all projects.

@@ -8,6 +8,7 @@ mod explain;
 mod export;
 mod learn;
 mod matching;
+mod mcp;
 mod openapi;
 mod run;
 mod serve;
@@ -37,6 +38,8 @@ pub(crate) enum Command {
     Explain(explain::Args),
     /// Print a script as pandas, DuckDB or PySpark code
     Export(export::Args),
+    /// Let an assistant work in the app's projects, by the Model Context Protocol
+    Mcp(mcp::Args),
     /// Print completions for a shell
     Completions(completions::Args),
     /// Print the OpenAPI document of the app's API
@@ -54,6 +57,7 @@ impl Command {
     pub(crate) fn run(self, report: &mut Report) -> Result<(), Failure> {
         match self {
             Command::Serve(args) => serve::run(args),
+            Command::Mcp(args) => mcp::run(args),
             Command::Openapi => openapi::run(report),
             Command::Ask(args) => ask::run(args, report),
             Command::Convert(args) => convert::run(args, report),

@@ -19,21 +19,30 @@ pub(crate) struct Args {
     /// 0 takes any free port [default: 7346, or a free one if that is taken]
     #[arg(long, env = "REINS_PORT")]
     port: Option<u16>,
-    /// Where projects are kept [default: reins, in your account's data folder]
-    #[arg(long, env = "REINS_DATA_DIR")]
-    data_dir: Option<PathBuf>,
+    #[command(flatten)]
+    data_dir: DataDir,
     /// Serve this built page in place of the embedded one
     #[arg(long, env = "REINS_WEB_DIR", hide = true)]
     web_dir: Option<PathBuf>,
 }
 
+#[derive(clap::Args)]
+pub(super) struct DataDir {
+    /// Where projects are kept [default: reins, in your account's data folder]
+    #[arg(long, env = "REINS_DATA_DIR")]
+    data_dir: Option<PathBuf>,
+}
+
+impl DataDir {
+    pub(super) fn path(self) -> io::Result<PathBuf> {
+        self.data_dir
+            .or_else(|| Some(dirs::data_local_dir()?.join("reins")))
+            .ok_or_else(|| io::Error::other("Choose a folder with --data-dir."))
+    }
+}
+
 pub(crate) fn run(args: Args) -> Result<(), Failure> {
     let filter = EnvFilter::try_from_env("REINS_LOG").unwrap_or_else(|_| "warn".into());
-    // That library logs an endpoint's errors whole, and some repeat the key.
-    let filter = "async_openai=off"
-        .parse()
-        .into_iter()
-        .fold(filter, EnvFilter::add_directive);
     tracing_subscriber::fmt()
         .with_env_filter(filter)
         .with_writer(io::stderr)
@@ -47,11 +56,8 @@ pub(crate) fn run(args: Args) -> Result<(), Failure> {
 }
 
 async fn serve(args: Args) -> io::Result<()> {
-    let data_dir = args
-        .data_dir
-        .or_else(|| Some(dirs::data_local_dir()?.join("reins")));
     let settings = Settings {
-        data_dir: data_dir.ok_or_else(|| io::Error::other("Choose a folder with --data-dir."))?,
+        data_dir: args.data_dir.path()?,
         // Not an option, which other users of the computer could read in the list of processes.
         token: std::env::var("REINS_TOKEN")
             .ok()
@@ -60,6 +66,7 @@ async fn serve(args: Args) -> io::Result<()> {
     };
     let kept_in = settings.data_dir.display().to_string();
     let server = Server::open(listen(&args.host, args.port).await?, settings).await?;
+    server.announce()?;
     println!("Reins is at {}", server.url());
     if io::stderr().is_terminal() {
         eprintln!("Projects are kept in {kept_in}. Press Ctrl+C to stop.");

@@ -4,6 +4,7 @@
 mod complete;
 mod form;
 mod labels;
+mod outline;
 mod parse;
 mod template;
 mod write;
@@ -15,6 +16,7 @@ use utoipa::ToSchema;
 pub use complete::{Completion, complete};
 pub(crate) use form::missing_field;
 pub use form::{FieldKind, Form, FormChoice, FormField, forms};
+pub use outline::outline;
 pub(crate) use parse::{parse, parse_check};
 
 use crate::wording::capitalised;

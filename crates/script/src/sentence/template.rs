@@ -185,7 +185,7 @@ pub(super) fn check_templates() -> &'static [(&'static str, Vec<Node>)] {
     &TEMPLATES
 }
 
-fn expand_phrases(template: String) -> Vec<Node> {
+pub(super) fn expand_phrases(template: String) -> Vec<Node> {
     nodes(
         &mut PHRASES
             .iter()

@@ -18,6 +18,7 @@ mod replay;
 mod script;
 mod sentences;
 mod tables;
+mod tools;
 
 use axum::Json;
 use axum::extract::{FromRequestParts, RawPathParams};
@@ -51,6 +52,7 @@ pub(crate) fn all() -> Routes {
         .merge(script::routes())
         .merge(sentences::routes())
         .merge(tables::routes())
+        .merge(tools::routes())
         .merge(explore::routes())
 }
 
