@@ -26,6 +26,10 @@ pub(crate) struct Prepared<'a> {
     text_bytes: AtomicUsize,
 }
 
+#[expect(
+    clippy::large_enum_variant,
+    reason = "a formula has few, and reads them for each row"
+)]
 pub(super) enum Input<'a> {
     Column(Lookup),
     Presence(Bitmap),

@@ -192,9 +192,7 @@ fn comments_and_columns_of_fixed_width_are_found() {
 #[test]
 fn a_lone_pound_sign_is_one_and_polish_stays_polish() {
     assert_eq!(
-        one("a.csv", b"what,paid\nCASH \xa320,5\n".to_vec())
-            .table
-            .to_rows()[0][0],
+        one("a.csv", b"what,paid\nCASH \xa320,5\n").table.to_rows()[0][0],
         "CASH £20"
     );
     let polish = b"miasto,n\n\xa3\xf3d\x9f,5\nBia\xb3ystok,7\nGda\xf1sk,9\n".to_vec();

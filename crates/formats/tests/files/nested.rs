@@ -178,14 +178,14 @@ fn parquet_keeps_far_dates_seconds_long_decimals_and_intervals() {
     assert_eq!(
         shown(&one(
             "a.parquet",
-            include_bytes!("samples/extremes.parquet").to_vec()
+            include_bytes!("samples/extremes.parquet")
         )),
         "until|clock|id|price / 9999-12-31 00:00:00|09:30:15|123456789012345678901234567890|123456789012.123456"
     );
     assert_eq!(
         shown(&one(
             "a.parquet",
-            include_bytes!("samples/interval.parquet").to_vec()
+            include_bytes!("samples/interval.parquet")
         )),
         "id|wait.months|wait.days|wait.nanoseconds / 1|2|3|0:00"
     );

@@ -10,7 +10,8 @@ use crate::units::Unit;
 const YEARS: std::ops::RangeInclusive<i32> = 1800..=2200;
 const LONGEST: usize = 40;
 const FILLERS: &str = "de del of st nd rd th er e º 年 월 년 第 г";
-const NAMES: &[(fn() -> Unit, &str)] = &[
+type Period = fn() -> Unit;
+const NAMES: &[(Period, &str)] = &[
     (Unit::half_year, "h hy half hj halbjahr semester semestre"),
     (
         Unit::quarter,

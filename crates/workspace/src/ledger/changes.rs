@@ -26,6 +26,7 @@ pub(crate) struct Change {
 
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]
+#[expect(clippy::large_enum_variant, reason = "there is one for each change")]
 pub(crate) enum Action {
     Start,
     Upload,
