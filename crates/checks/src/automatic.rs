@@ -1,13 +1,15 @@
-//! What steps should not do unnoticed: lose values, repeat rows, or empty a table.
+//! What steps should not do unnoticed: lose values, flatten a column, repeat rows, or empty a table.
 
 use std::collections::HashSet;
 
 use itertools::Itertools;
-use reins_execution::Effect;
+use reins_execution::{Effect, rows_where};
 use reins_script::check::{Evaluation, Limit, Rule, kinds};
 use reins_script::plan::Op;
-use reins_script::steps::{Action, JoinKind};
-use reins_script::{Check, Formula};
+use reins_script::spelling::means_missing;
+use reins_script::steps::{Action, JoinKind, Measure, Pivot};
+use reins_script::wording::counted;
+use reins_script::{Check, Formula, Function, Problem};
 use reins_table::{Column, map_blocks};
 
 use super::History;
@@ -17,6 +19,19 @@ use super::history::Point;
 
 /// A step on more columns than this gets checks only for those that lose something.
 const MOST_WATCHED: usize = 4;
+
+/// For a pivot that shows one of each cell's values, the column that they come from.
+fn picked_column(action: &Action) -> Option<(&Pivot, &String)> {
+    match action {
+        Action::Pivot(
+            pivot @ Pivot {
+                of: Measure::First(column) | Measure::Last(column),
+                ..
+            },
+        ) => Some((pivot, column)),
+        _ => None,
+    }
+}
 
 impl History<'_> {
     fn effect(&self, flow: &Flow) -> Option<&Effect> {
@@ -45,17 +60,27 @@ impl History<'_> {
     fn automatic_rules(&self, flow: &Flow) -> Vec<Rule> {
         let action = &self.script.steps[flow.step - 1].action;
         let mut rules = Vec::new();
-        if action.keeps_values() {
-            let is_few = flow.made.len() <= MOST_WATCHED;
-            let columns = flow.made.iter().filter(|(name, from)| {
-                !from.is_empty() && (is_few || !self.lost_rows(flow, name).is_empty())
-            });
-            rules.extend(columns.map(|(name, _)| {
-                Rule::Kept(kinds::Kept {
-                    column: name.clone(),
-                })
-            }));
+        let flattened = flow.made.iter().map(|(name, _)| name);
+        let flattened = flattened.filter(|name| self.has_flattened(flow, name));
+        rules.extend(
+            flattened
+                .cloned()
+                .map(|column| kinds::Varied { column }.into()),
+        );
+        if picked_column(action).is_some() {
+            rules.push(kinds::Whole {}.into());
         }
+
+        let is_few = action.keeps_values() && flow.made.len() <= MOST_WATCHED;
+        let columns = flow.made.iter().filter(|(name, from)| {
+            !from.is_empty() && (is_few || !self.lost_rows(flow, name).is_empty())
+        });
+        rules.extend(columns.map(|(name, _)| {
+            Rule::Kept(kinds::Kept {
+                column: name.clone(),
+            })
+        }));
+
         if let Action::Join(join) = action
             && !matches!(join.kind, JoinKind::Cross | JoinKind::Semi | JoinKind::Anti)
         {
@@ -78,7 +103,76 @@ impl History<'_> {
         rules
     }
 
-    /// The rows where the step left the column blank although it had something to go on.
+    /// Whether the step left at most one value in a column that had several, whatever their case.
+    fn has_flattened(&self, flow: &Flow, name: &str) -> bool {
+        let before = self
+            .aligned_source(flow)
+            .and_then(|table| table.column(name).ok());
+        let after =
+            (self.table_after(flow.step, &flow.table)).and_then(|table| table.column(name).ok());
+        let is_varied = |column: &Column, plain: fn(&str) -> String| {
+            let cells = (0..column.len()).map(|row| column.cell(row));
+            let mut filled = cells
+                .filter(|cell| !means_missing(cell))
+                .map(|cell| plain(&cell));
+            !filled.all_equal()
+        };
+        before.zip(after).is_some_and(|(before, after)| {
+            after.len() > 2
+                && !is_varied(after, str::to_owned)
+                && is_varied(before, |cell| cell.trim().to_lowercase())
+        })
+    }
+
+    /// The first pivot into the table that left values out, or else the last that could have.
+    pub(super) fn lost_in_reshape(&self, table: &str) -> Result<(usize, Outcome), Problem> {
+        let mut found = (0, Outcome::default());
+        for flow in self.flows.iter().filter(|flow| flow.table == table) {
+            let step = &self.script.steps[flow.step - 1];
+            let source = flow
+                .sources
+                .first()
+                .and_then(|name| self.source(flow, name));
+            let (Some((pivot, value)), Some(source)) = (picked_column(&step.action), source) else {
+                continue;
+            };
+            let filled = Formula::column(value).then(Function::NotBlank, []);
+            let seen = Formula::all(step.only.clone().into_iter().chain([filled]));
+            let source = source.take(rows_where(source, &seen)?);
+            let mut keys = pivot.rows.iter().chain([&pivot.column]).collect_vec();
+            let cells = source.group_by(&keys)?.len();
+            // Two payments of one amount are two payments, but a label said twice is one label.
+            let values = match source.column(value)?.kind().is_number() {
+                true => source.height(),
+                false => {
+                    keys.push(value);
+                    source.group_by(&keys)?.len()
+                }
+            };
+            let figure = (values > cells).then(|| {
+                format!(
+                    "It leaves out {} of {value}, since other rows fill the same cells.",
+                    counted(values - cells, "value")
+                )
+            });
+            let seen = source.height();
+            found = (
+                flow.step,
+                Outcome {
+                    seen,
+                    figure,
+                    ..Outcome::default()
+                },
+            );
+            if values > cells {
+                break;
+            }
+        }
+        Ok(found)
+    }
+
+    /// The rows where the step left the column blank although it had something to go on. A step
+    /// that is meant to blank some cells loses values only if it wipes most of them.
     fn lost_rows(&self, flow: &Flow, column: &str) -> Vec<u32> {
         let has_lost = self
             .effect(flow)
@@ -104,14 +198,20 @@ impl History<'_> {
         let had_value = |row: usize| {
             sources
                 .iter()
-                .any(|source| !reins_script::spelling::means_missing(&source.cell(row)))
+                .any(|source| !means_missing(&source.cell(row)))
         };
         let values = after.values();
         let lost = |row: &usize| values.is_blank(*row) && had_value(*row);
-        map_blocks(after.len(), |rows| {
+        let mut rows = map_blocks(after.len(), |rows| {
             rows.filter(lost).map(|row| row as u32).collect_vec()
         })
-        .concat()
+        .concat();
+        let is_wiped = before.position(column).is_some()
+            && rows.len() > (after.len() - values.blanks()).max(2);
+        if !is_wiped && !self.script.steps[flow.step - 1].action.keeps_values() {
+            rows.clear();
+        }
+        rows
     }
 
     fn repeated_rows(&self, flow: &Flow) -> Vec<u32> {
@@ -154,11 +254,7 @@ impl History<'_> {
                 .first()
                 .filter(|_| rule.evaluation() != Evaluation::RepeatedRows);
             let fresh = match (flow, column) {
-                (Some(flow), Some(column))
-                    if self.script.steps[flow.step - 1].action.keeps_values() =>
-                {
-                    self.lost_rows(flow, column)
-                }
+                (Some(flow), Some(column)) => self.lost_rows(flow, column),
                 (Some(flow), None) => self.repeated_rows(flow),
                 _ => Vec::new(),
             };

@@ -66,6 +66,21 @@ impl History<'_> {
             Evaluation::LostValues | Evaluation::RepeatedRows => {
                 self.follow_harm(finding, last, &[])
             }
+            Evaluation::Never => {
+                finding.detail =
+                    "Reins could not check all of this. Edit it, and say it another way."
+                        .to_owned();
+            }
+            Evaluation::LostInReshape => {
+                let (step, outcome) = self.lost_in_reshape(&check.table)?;
+                let culprit = (outcome.failing() > 0).then_some(0);
+                self.conclude(
+                    finding,
+                    &vec![(Point { step, ..last }, outcome)],
+                    culprit,
+                    0,
+                );
+            }
             // It is about the file, whatever the steps make of it.
             Evaluation::StatedTotal(column) => {
                 let outcome = stated::apply(self.start.table(&check.table)?, column)?;

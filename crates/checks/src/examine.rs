@@ -5,7 +5,7 @@ use reins_execution::Run;
 use reins_script::{Check, Script};
 use reins_table::Tables;
 
-use super::{Depth, Finding, History, Judge};
+use super::{Depth, Finding, History, Judge, Status};
 
 /// The script's checks in their order, then the automatic ones.
 pub fn examine(script: &Script, start: &Tables, run: &Run, judge: Option<Judge>) -> Vec<Finding> {
@@ -38,6 +38,12 @@ impl History<'_> {
         };
         self.spread_losses(&mut findings);
         self.link_causes(&mut findings);
+        for finding in &mut findings {
+            let is_claim = finding.stored.is_some() && !finding.check.restates;
+            if finding.status == Status::Pass && !is_claim {
+                finding.status = Status::Guard;
+            }
+        }
         findings
     }
 }

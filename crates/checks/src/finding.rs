@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use reins_script::check::Evaluation;
 use reins_script::{Check, Sentence};
 use serde::Serialize;
 use utoipa::ToSchema;
@@ -11,6 +12,8 @@ use utoipa::ToSchema;
 #[serde(rename_all = "snake_case")]
 #[schema(as = CheckStatus)]
 pub enum Status {
+    /// It holds, but nobody claimed it, or it only restates its step. It is no evidence.
+    Guard,
     Pass,
     Unchecked,
     Warn,
@@ -58,6 +61,8 @@ pub struct Finding {
     pub why: String,
     pub off: bool,
     pub warns: bool,
+    /// It is in free words, which a model judges.
+    pub needs_model: bool,
     pub status: Status,
     /// The step at which a failure first arises, or which left nothing to check.
     pub step: Option<usize>,
@@ -75,9 +80,15 @@ impl Status {
         self >= Status::Warn
     }
 
+    /// It was tested, and no row breaks it.
+    pub fn holds(self) -> bool {
+        self <= Status::Pass
+    }
+
     /// As the command line and the report write it.
     pub fn word(self) -> &'static str {
         match self {
+            Status::Guard => "guard",
             Status::Pass => "pass",
             Status::Unchecked => "unchecked",
             Status::Warn => "warn",
@@ -94,6 +105,7 @@ impl Finding {
             why: why(&check, stored),
             off: check.off,
             warns: check.warn,
+            needs_model: matches!(check.rule.evaluation(), Evaluation::Model(_)),
             status: Status::Unchecked,
             step: None,
             detail: String::new(),
@@ -145,6 +157,9 @@ impl Finding {
 
 fn why(check: &Check, stored: Option<usize>) -> String {
     match (&check.asked, check.rule.definition().why) {
+        (Some(words), _) if check.restates => {
+            format!("It restates the step for “{words}”, and guards later steps and later runs.")
+        }
         (Some(words), _) => format!("You asked: “{words}”"),
         (_, Some(why)) => why.to_owned(),
         _ if stored.is_none() => "A step should not empty a table unnoticed.".to_owned(),

@@ -28,5 +28,5 @@ pub use finding::{Finding, Stage, State, Status};
 pub use history::History;
 pub use judge::Judge;
 pub use lineage::ColumnsByTable;
-pub use repair::{Repair, assess_repair, repairs};
+pub use repair::{Repair, assess_repair, concessions, repairs};
 pub use trace::Trace;

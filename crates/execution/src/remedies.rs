@@ -1,7 +1,7 @@
 //! The remedies that need a step and its tables, which a primitive does not know.
 
 use reins_script::plan::Plan;
-use reins_script::spelling::{DecimalMark, read_figure, read_number_within};
+use reins_script::spelling::{DecimalMark, is_figure, read_figure, read_number_within};
 use reins_script::steps::{
     Action, AddColumn, Filter, Interpret, Meaning, Measure, Pair, Pivot, Recode, Target, Totals,
 };
@@ -47,7 +47,11 @@ pub(crate) fn with_fixes(
         (Code::Unconverted, Action::Convert(convert))
             if convert.to == Target::Number && !convert.strip =>
         {
-            obstacles.find_map(|obstacle| obstacle.clear_odd_cells())
+            obstacles.find_map(|obstacle| {
+                obstacle
+                    .clear_odd_cells()
+                    .or_else(|| obstacle.refuse_to_strip())
+            })
         }
         _ => None,
     };
@@ -157,6 +161,22 @@ impl Obstacle<'_> {
         ])
     }
 
+    /// Digits alone would be other amounts, so taking them is not offered.
+    fn refuse_to_strip(&self) -> Option<Problem> {
+        let row = self.column.text().position(|cell| {
+            read_figure(cell, DecimalMark::Point)
+                .is_some_and(|own| own.side.is_some() || own.scale > 0)
+        })?;
+        let message = format!(
+            "{} holds “{}”, and its other cells do not show what that is worth beside them. Write them all in one way.",
+            self.column.name(),
+            self.column.cell(row)
+        );
+        Some(
+            Problem::new(Code::Unconverted, message).with_evidence(vec![self.column.evidence(row)]),
+        )
+    }
+
     /// Once the few cells that are no amounts are dealt with, the rest are read with their signs and
     /// units. Each is named, so that a new one stops the script again.
     fn clear_odd_cells(&self) -> Option<Problem> {
@@ -212,8 +232,7 @@ fn find_amount(cell: &str) -> Option<&str> {
         let ends = edges.iter().filter(is_edge).filter(move |end| *end > start);
         ends.map(move |end| cell[*start..*end].trim())
     });
-    let marks = [DecimalMark::Point, DecimalMark::Comma];
     parts
-        .filter(|part| marks.iter().any(|mark| read_figure(part, *mark).is_some()))
+        .filter(|part| is_figure(part))
         .max_by_key(|part| part.len())
 }

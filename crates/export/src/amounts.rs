@@ -40,12 +40,17 @@ impl Writer<'_> {
                 read_amount(cell, spelling, unit)?
             }
         };
-        let value = self.expression_as(frame, &formula, kind)?;
+        // The code is written for whole numbers if the script saw only those, and must not cut others.
+        let (exact, lost) = match kind {
+            Type::Integer => (Type::Float, "IF(ISBLANK(a), not ISNA(b), a <> INT(a))"),
+            _ => (kind, "ISBLANK(a) and not ISNA(b)"),
+        };
+        let value = self.expression_as(frame, &formula, exact)?;
         let value = Formula::column(self.scratch(frame, "value", value)?);
-        let is_lost = apply_rule("ISBLANK(a) and not ISNA(b)", &[value.clone(), cell])?;
+        let is_lost = apply_rule(lost, &[value.clone(), cell])?;
         let message = format!("{name} holds a cell that only Reins itself can read in {unit}.");
         self.stop(frame, &is_lost, &Scope::default(), &message)?;
-        self.expression(frame, &value)
+        self.expression_as(frame, &value, kind)
     }
 }
 

@@ -32,6 +32,8 @@ pub struct FoundTable {
     pub uncomputed: Vec<String>,
     /// The file states each column's type, so no spelling is in doubt.
     pub has_declared_types: bool,
+    /// It was found in a grid of cells, with its header and totals.
+    pub is_laid_out: bool,
     pub source: FileSource,
 }
 
@@ -49,6 +51,7 @@ impl FoundTable {
             stored_as_text: Vec::new(),
             uncomputed: Vec::new(),
             has_declared_types: false,
+            is_laid_out: false,
             source: FileSource::default(),
         }
     }

@@ -1,7 +1,7 @@
 //! What a cell looks like. Headers, notes and separators are told apart by this; types are not.
 
 use reins_script::spelling::{
-    DateOrder, DecimalMark, Side, USUAL_LATEST_YEAR, means_missing, read_figure, read_instant,
+    DateOrder, DecimalMark, USUAL_LATEST_YEAR, means_missing, read_figure, read_instant,
     read_number, read_time,
 };
 use reins_script::units::Quantity;
@@ -72,20 +72,15 @@ pub fn parse_number(cell: &str) -> Option<f64> {
 }
 
 /// A measure such as `5 kg` or `30 days` is left out, since it often names a column.
-pub fn parse_number_with(cell: &str, mark: DecimalMark) -> Option<f64> {
+fn parse_number_with(cell: &str, mark: DecimalMark) -> Option<f64> {
     let cell = cell.trim_matches(AROUND_NUMBERS);
     let figure = || {
         let figure = read_figure(cell, mark)?;
         let is_amount = |unit: Unit| matches!(unit.quantity(), Quantity::Money | Quantity::Share);
-        let number = if figure.side == Some(Side::Debit) {
-            -figure.number
-        } else {
-            figure.number
-        };
         figure
             .unit
             .map_or(figure.scale == 0, is_amount)
-            .then_some(Value::Decimal(number))
+            .then_some(Value::Decimal(figure.number))
     };
     read_number(cell, Some(mark)).or_else(figure)?.as_f64()
 }

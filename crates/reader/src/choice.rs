@@ -1,7 +1,7 @@
 //! Points that a request leaves open. A reading takes one option at each, and the other readings
 //! come from lowering its tree again with other options picked.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
 
 use reins_intent::names::key;
 use reins_script::Decision;
@@ -23,6 +23,37 @@ pub(crate) struct Choices<'a> {
 pub(crate) struct Point {
     pub decision: Decision,
     pub options: usize,
+}
+
+/// What `lower` makes of each way to settle the points that it meets, those that depart least from
+/// the likeliest first.
+pub(crate) fn explore_choices<T>(
+    answers: &[Decision],
+    most: usize,
+    mut lower: impl FnMut(&Choices<'_>) -> Option<(T, Vec<Point>)>,
+) -> Vec<T> {
+    let first = Choices {
+        answers,
+        ..Choices::default()
+    };
+    let (mut waiting, mut made) = (VecDeque::from([(first, 0)]), Vec::new());
+    for _ in 0..most {
+        let Some((choices, settled)) = waiting.pop_front() else {
+            break;
+        };
+        let Some((own, points)) = lower(&choices) else {
+            continue;
+        };
+        for (index, point) in points.iter().enumerate().skip(settled) {
+            for option in 1..point.options {
+                let mut other = choices.clone();
+                other.picked.insert(point.decision.question.clone(), option);
+                waiting.push_back((other, index + 1));
+            }
+        }
+        made.push(own);
+    }
+    made
 }
 
 impl Lowering<'_> {

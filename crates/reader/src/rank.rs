@@ -1,13 +1,11 @@
 //! Decides among a request's parses: go ahead, offer a few readings, or refuse.
 
-use std::collections::VecDeque;
-
 use itertools::Itertools;
 use reins_intent::{Node, Parse};
 use reins_script::{Candidate, Decision};
 
 use crate::NotUnderstood;
-use crate::choice::Choices;
+use crate::choice::{Choices, explore_choices};
 use crate::lower::{Reading, Request};
 use crate::refusal::Failure;
 
@@ -120,31 +118,9 @@ fn pool<'a>(request: &Request<'_>, parses: &'a [Parse]) -> Vec<Pool<'a>> {
     pools
 }
 
-/// Every way to settle a tree's open points, those that depart least from the likeliest first.
 fn settle_points(request: &Request<'_>, clauses: &[Node], answers: &[Decision]) -> Vec<Candidate> {
-    let mut waiting = VecDeque::from([(
-        Choices {
-            answers,
-            ..Choices::default()
-        },
-        0,
-    )]);
-    let mut candidates = Vec::new();
-    for _ in 0..MOST_CANDIDATES {
-        let Some((choices, settled)) = waiting.pop_front() else {
-            break;
-        };
-        let Ok(reading) = request.lower(clauses, &choices) else {
-            continue;
-        };
-        for (index, point) in reading.points.iter().enumerate().skip(settled) {
-            for option in 1..point.options {
-                let mut other = choices.clone();
-                other.picked.insert(point.decision.question.clone(), option);
-                waiting.push_back((other, index + 1));
-            }
-        }
-        candidates.push(reading.candidate());
-    }
-    candidates
+    explore_choices(answers, MOST_CANDIDATES, |choices| {
+        let reading = request.lower(clauses, choices).ok()?;
+        Some((reading.candidate(), reading.points))
+    })
 }

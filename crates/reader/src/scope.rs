@@ -106,6 +106,17 @@ impl Sheet {
         }
     }
 
+    pub fn without(&self, name: &str) -> Sheet {
+        Sheet {
+            sources: self.sources.clone(),
+            ..Sheet::new(
+                &self.name,
+                self.such(|column| column.name != name),
+                self.height,
+            )
+        }
+    }
+
     pub fn column(&self, name: &str) -> Option<&Rc<Profile>> {
         self.columns.get(*self.positions.get(name)?)
     }

@@ -60,6 +60,9 @@ pub(crate) struct CheckLine {
     pub step: Option<usize>,
     /// `pass`, `warn`, `fail` or `unchecked`.
     pub status: String,
+    /// It holds, but is no evidence that the result is what was asked for.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub guard: bool,
     /// What was found, and where a failure comes from.
     pub detail: String,
 }
@@ -244,7 +247,8 @@ impl Report {
                 .for_each(|line| words += &format!("  {line}\n"));
         }
         for check in &self.checks {
-            let _ = writeln!(words, "[{}] {} {}", check.status, check.text, check.detail);
+            let status = if check.guard { "guard" } else { &check.status };
+            let _ = writeln!(words, "[{status}] {} {}", check.text, check.detail);
         }
         for notice in &self.notices {
             let _ = writeln!(words, "Note: {notice}");

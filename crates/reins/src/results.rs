@@ -1,7 +1,7 @@
 //! What every command does with a script that has run.
 
 use reins_agents::{Context, Model, checks};
-use reins_checks::{Depth, History};
+use reins_checks::{Depth, History, Status};
 use reins_execution::Run;
 use reins_formats::write::Sheet;
 use reins_script::Script;
@@ -107,7 +107,14 @@ pub(crate) fn evaluate_checks(cx: &Context, script: &Script, run: &Run, report: 
                     .map(str::to_owned)
                     .collect(),
                 step: finding.step,
-                status: finding.status.word().to_owned(),
+                status: match finding.status {
+                    Status::Guard if finding.check.restates => Status::Unchecked,
+                    Status::Guard => Status::Pass,
+                    status => status,
+                }
+                .word()
+                .to_owned(),
+                guard: finding.status == Status::Guard,
                 detail: finding.account(),
             }),
     );

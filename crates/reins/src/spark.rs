@@ -101,12 +101,16 @@ pub(crate) fn run(
                 });
             }
             Some(Event::Check { check, status }) => {
-                let columns = script
-                    .checks
-                    .iter()
-                    .filter(|own| own.sentence().text == check)
-                    .flat_map(|own| own.columns());
+                let own = (script.checks.iter()).find(|own| own.sentence().text == check);
+                let columns = own.into_iter().flat_map(|own| own.columns());
+                let guard = status == "pass" && own.is_some_and(|own| own.restates);
+                let status = if guard {
+                    "unchecked".to_owned()
+                } else {
+                    status
+                };
                 report.checks.push(CheckLine {
+                    guard,
                     detail: String::new(),
                     columns: columns.map(|name| name.to_string()).collect(),
                     text: check,

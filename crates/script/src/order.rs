@@ -7,8 +7,8 @@ use utoipa::ToSchema;
 
 use crate::Value;
 use crate::spelling::{
-    DateOrder, DecimalMark, Spelling, USUAL_LATEST_YEAR, read_band, read_instant, read_period,
-    read_time_of_year, weekday_name,
+    DateOrder, DecimalMark, Spelling, USUAL_LATEST_YEAR, may_be_slot, read_band, read_instant,
+    read_period, read_time, read_time_of_year, split_leading_number, weekday_name,
 };
 
 /// Numbers in a label are compared as if they had so many digits.
@@ -23,7 +23,7 @@ const FIRST_NAMES: [&str; 8] = [
 /// In the notation of `sentence/template.rs`.
 pub(crate) const WORDS: &str = "usual=|alphabet= by the alphabet|natural= with its numbers in order\
     |calendar= by the calendar|weekday= by the day of the week|date= by date|day_first= by date with the day first\
-    |month_first= by date with the month first|size= by size|size_with_comma= by size with a decimal comma";
+    |month_first= by date with the month first|clock= by the time of day|size= by size|size_with_comma= by size with a decimal comma";
 
 /// How a column of text is put in order. Cells that do not fit come after those that do.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
@@ -42,6 +42,8 @@ pub enum Order {
     Date,
     DayFirst,
     MonthFirst,
+    /// Times of day, and slots by their start.
+    Clock,
     /// Amounts and bands.
     Size,
     SizeWithComma,
@@ -58,7 +60,7 @@ impl Order {
                 Vec::new(),
             );
             for cell in cells {
-                keys.push(order.key(cell));
+                keys.push(order.exact_key(cell));
                 // A word such as Pending may stand among them, and another spelling of a value may not.
                 if keys.last()?.is_none() {
                     spare = spare
@@ -86,14 +88,49 @@ impl Order {
             (Some(_), Some(_)) => Order::Undecided,
             (Some(_), None) => Order::DayFirst,
             (None, Some(_)) => Order::MonthFirst,
-            _ if fitting(Order::Calendar).is_some_and(|keys| !are_people(&keys)) => Order::Calendar,
-            _ if fitting(Order::Weekday).is_some_and(|keys| are_days(&keys)) => Order::Weekday,
-            _ => {
-                let sizes = [Order::Size, Order::SizeWithComma].into_iter();
-                let mut sizes = sizes.filter(|order| fitting(*order).is_some());
-                sizes.next().unwrap_or_else(|| Order::of_labels(cells))
+            _ if fitting(Order::Calendar).is_some_and(|keys| !are_people(&keys)) => {
+                if have_years(cells) {
+                    Order::Date
+                } else {
+                    Order::Calendar
+                }
             }
+            _ if fitting(Order::Weekday).is_some_and(|keys| are_days(&keys)) => Order::Weekday,
+            _ if fitting(Order::Clock).is_some() => Order::Clock,
+            _ => match (fitting(Order::Size), fitting(Order::SizeWithComma)) {
+                // Every mark has three digits after it, and so is likelier to group thousands.
+                (Some(_), Some(_)) if cells.iter().any(|cell| has_mark(cell, '.')) => {
+                    Order::SizeWithComma
+                }
+                (Some(_), _) => Order::Size,
+                (_, Some(_)) => Order::SizeWithComma,
+                _ => Order::of_measures(cells).unwrap_or_else(|| Order::of_labels(cells)),
+            },
         }
+    }
+
+    /// Numbers with signs or decimals in one unit that Reins does not know, such as `-3.5 dB`.
+    fn of_measures(cells: &[&str]) -> Option<Order> {
+        let numbered = cells
+            .iter()
+            .filter(|cell| cell.contains(|c: char| c.is_ascii_digit()));
+        let fits = |(_, mark): &(Order, DecimalMark)| {
+            let parts: Option<Vec<_>> = numbered
+                .clone()
+                .map(|cell| split_leading_number(cell, *mark))
+                .collect();
+            parts.is_some_and(|parts| {
+                parts.iter().map(|(_, unit)| unit).all_equal()
+                    && parts
+                        .iter()
+                        .any(|(number, _)| number.scale() > 0 || number.is_sign_negative())
+            })
+        };
+        let orders = [
+            (Order::Size, DecimalMark::Point),
+            (Order::SizeWithComma, DecimalMark::Comma),
+        ];
+        orders.into_iter().find(fits).map(|(order, _)| order)
     }
 
     /// Where numbers have one length, their order is the alphabet's.
@@ -156,6 +193,24 @@ impl Order {
 
     /// A text that sorts by the alphabet as the cell does in this order. `None` if the cell does not fit.
     pub fn key(self, cell: &str) -> Option<String> {
+        let measure = |mark| {
+            let (number, _) = split_leading_number(cell.trim(), mark)?;
+            self.exact_key(
+                &number
+                    .to_string()
+                    .replace('.', if mark == DecimalMark::Comma { "," } else { "." }),
+            )
+        };
+        self.exact_key(cell).or_else(|| match self {
+            Order::Date => self.exact_key(&cell.trim().replace(' ', "-")),
+            Order::Size => measure(DecimalMark::Point),
+            Order::SizeWithComma => measure(DecimalMark::Comma),
+            _ => None,
+        })
+    }
+
+    /// Like `key`, for the spellings that by themselves speak for this order.
+    fn exact_key(self, cell: &str) -> Option<String> {
         let cell = cell.trim();
         let moment = |date_order: Option<DateOrder>| {
             let spelling = Spelling {
@@ -169,7 +224,9 @@ impl Order {
                     spelling.latest_year,
                 )
             };
-            let moment = read_instant(cell, &spelling).map(|moment| moment.naive_utc());
+            let start = cell.rsplit_once('-').filter(|_| may_be_slot(cell));
+            let moment = read_instant(start.map_or(cell, |(start, _)| start), &spelling)
+                .map(|moment| moment.naive_utc());
             Some(moment.or_else(|| Some(period()?.0.into()))?.to_string())
         };
         let size = |mark: DecimalMark| {
@@ -189,10 +246,40 @@ impl Order {
             Order::Date | Order::Undecided => moment(None),
             Order::DayFirst => moment(Some(DateOrder::DayFirst)),
             Order::MonthFirst => moment(Some(DateOrder::MonthFirst)),
+            Order::Clock => {
+                let mut times = cell.split(['-', '–']).map(|time| read_time(time.trim()));
+                let start = times.next()??;
+                times.all(|end| end.is_some()).then(|| start.to_string())
+            }
             Order::Size => size(DecimalMark::Point),
             Order::SizeWithComma => size(DecimalMark::Comma),
         }
     }
+}
+
+fn has_mark(cell: &str, mark: char) -> bool {
+    let mut letters = cell.chars().tuple_windows();
+    letters.any(|(before, own, after)| {
+        own == mark && before.is_ascii_digit() && after.is_ascii_digit()
+    })
+}
+
+/// `Dec 23`, `Jan 24` and `Feb 24` have a few neighbouring numbers among them, as days seldom do.
+fn have_years(cells: &[&str]) -> bool {
+    let parts = cells
+        .iter()
+        .filter_map(|cell| read_time_of_year(cell))
+        .collect_vec();
+    let Some((first, last)) = parts
+        .iter()
+        .map(|(_, number)| *number)
+        .minmax()
+        .into_option()
+    else {
+        return false;
+    };
+    let months = parts.iter().map(|(month, _)| month).unique().count();
+    first >= 15 && last - first <= 4 && months > (last - first + 1) as usize
 }
 
 /// A float's bits sort as it does, once the negative ones are turned round.

@@ -2,8 +2,8 @@
 
 use rayon::prelude::*;
 use reins_script::spelling::{
-    DateOrder, DecimalMark, USUAL_LATEST_YEAR, YES_AND_NO, Zones, means_missing, read_date,
-    read_date_time, read_number, read_time, split_zone, to_half_width,
+    DateOrder, DecimalMark, USUAL_LATEST_YEAR, YES_AND_NO, Zones, may_be_slot, means_missing,
+    read_date, read_date_time, read_number, read_time, split_zone, to_half_width,
 };
 use reins_script::{Spelling, Type, Value};
 use serde::{Deserialize, Serialize};
@@ -303,6 +303,7 @@ fn infer_dates(cells: Cells, known: Spelling) -> Option<Reading> {
     const NO_ZONE: u8 = 8;
     const IN_UTC: u8 = 16;
     const HAS_OFFSET: u8 = 32;
+    const NO_SLOT: u8 = 64;
     let with = |order: DateOrder, latest_year: Option<i32>| {
         let spelling = |date_order| Spelling {
             date_order: Some(date_order),
@@ -322,13 +323,11 @@ fn infer_dates(cells: Cells, known: Spelling) -> Option<Reading> {
             if is_year_first && cell.len() == 10 {
                 return read_date(cell, &other).map(|_| NO_ZONE);
             }
-            let (cell, offset) = split_zone(cell);
-            let zone_flag = offset.map_or(NO_ZONE, |offset| {
-                if offset.local_minus_utc() == 0 {
-                    IN_UTC
-                } else {
-                    HAS_OFFSET
-                }
+            let (whole, (cell, offset)) = (cell, split_zone(cell));
+            let zone_flag = offset.map_or(NO_ZONE, |offset| match offset.local_minus_utc() {
+                0 => IN_UTC | NO_SLOT,
+                _ if may_be_slot(whole) => HAS_OFFSET,
+                _ => HAS_OFFSET | NO_SLOT,
             });
             let moment = read_date_time(cell, &spelling(order))?;
             let order_flag = match if is_year_first {
@@ -346,6 +345,7 @@ fn infer_dates(cells: Cells, known: Spelling) -> Option<Reading> {
         let zones = match (flags & NO_ZONE != 0, flags & HAS_OFFSET != 0) {
             (true, true) => return None,
             (true, false) => None,
+            (false, true) if flags & NO_SLOT == 0 => return None,
             (false, true) => Some(Zones::Offsets),
             (false, false) => Some(Zones::Utc),
         };

@@ -1,7 +1,7 @@
 //! The few cells that keep a column of numbers from being one.
 
 use itertools::Itertools;
-use reins_script::spelling::{DecimalMark, means_missing, read_figure};
+use reins_script::spelling::{is_figure, means_missing};
 
 use crate::{Column, Groups, Reading};
 
@@ -11,14 +11,10 @@ const MOST: usize = 20;
 impl Column {
     /// The first row of each different cell that is no amount, if the rest make a column of numbers.
     pub fn odd_cells(&self) -> Option<Vec<usize>> {
-        let is_figure = |row: &usize| {
-            let cell = self.cell(*row);
-            let marks = [DecimalMark::Point, DecimalMark::Comma];
-            means_missing(&cell) || marks.iter().any(|mark| read_figure(&cell, *mark).is_some())
-        };
+        let fits = |row: &usize| means_missing(&self.cell(*row)) || is_figure(&self.cell(*row));
         let groups = Groups::of_values(&self.text_values());
         let firsts = groups.firsts().iter().map(|row| *row as usize);
-        let (figures, odd): (Vec<usize>, Vec<usize>) = firsts.partition(is_figure);
+        let (figures, odd): (Vec<usize>, Vec<usize>) = firsts.partition(fits);
         let figures = figures.iter().map(|row| self.cell(*row)).collect_vec();
         let kind = Reading::infer(&figures.iter().map(Some).collect()).kind?;
         // Digits that are no number, such as `02210`, make the column one of codes.

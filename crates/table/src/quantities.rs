@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 
+use chrono::Datelike;
 use itertools::Itertools;
 use reins_script::spelling::{
     DecimalMark, Figure, Side, USUAL_LATEST_YEAR, means_missing, read_figure, read_period,
@@ -12,6 +13,8 @@ use rust_decimal::Decimal;
 
 use crate::infer::Cells;
 use crate::{BLOCK, Doubt, Reading, Text, map_blocks};
+
+const RECENT: std::ops::RangeInclusive<i32> = 1990..=2035;
 
 const MARKED: u32 = 1;
 /// Some number other than zero has no unit, and some has no side.
@@ -34,6 +37,8 @@ const HAS_COMMA: u32 = 1 << 14;
 /// Some cell is another number with the other decimal mark, and some is none.
 const DIFFERS: u32 = 1 << 15;
 const NEEDS_MARK: u32 = 1 << 16;
+/// Some credit may be something else: degrees Celsius, or crores.
+const WEAK_CREDIT: u32 = 1 << 17;
 
 /// What the figures of a column are like.
 #[derive(Default)]
@@ -86,6 +91,11 @@ impl Survey {
             (NO_SIDE, figure.side.is_none() && !figure.number.is_zero()),
             (DEBIT, figure.side == Some(Side::Debit)),
             (CREDIT, figure.side == Some(Side::Credit)),
+            (
+                WEAK_CREDIT,
+                figure.side == Some(Side::Credit)
+                    && (figure.number.scale() == 1 || cell.trim_end().ends_with(['C', 'H'])),
+            ),
             (NEGATIVE, figure.number.is_sign_negative()),
             (DECIMALS, figure.number.scale() > 0),
             (SCALED, figure.scale > 0),
@@ -180,7 +190,7 @@ impl Survey {
             .any(|(unit, _)| ["₹", "rs"].contains(&unit.symbol()));
         match (self.has(DEBIT), self.has(CREDIT), self.has(NO_SIDE)) {
             (true, true, true) => None,
-            (false, true, true) if is_indian || self.has(SCALED) => None,
+            (false, true, true) if is_indian || self.has(SCALED | WEAK_CREDIT) => None,
             (false, true, true) => Some(!self.has(NEGATIVE)),
             (true, false, true) if self.has(NEGATIVE) => None,
             _ => Some(false),
@@ -233,7 +243,9 @@ pub(super) fn infer_quantities(
         ),
         (true, false) if is_price => (Some(DecimalMark::Comma), true),
         (_, has_comma) => (
-            Some(mark).filter(|_| has_comma || known.decimal_mark == Some(mark)),
+            Some(mark).filter(|mark| {
+                has_comma || *mark == DecimalMark::Comma || known.decimal_mark == Some(*mark)
+            }),
             false,
         ),
     };
@@ -269,9 +281,14 @@ pub(super) fn infer_periods(cells: Cells, known: Spelling) -> Option<Reading> {
             cells.all(|cell| spelling.read(cell, Type::Date).is_some()) && !cells.all(is_season);
         fits.then(|| Reading::new(Type::Date, spelling))
     };
+    // Nobody takes `Jan-24` for 1924.
+    let is_recent = |cell: &str| {
+        read_period(cell, Some(USUAL_LATEST_YEAR))
+            .is_some_and(|(first, _)| RECENT.contains(&first.year()))
+    };
     with(known.latest_year).or_else(|| {
         Some(Reading {
-            doubt: Some(Doubt::Century),
+            doubt: (!cells.all(is_recent)).then_some(Doubt::Century),
             ..with(Some(USUAL_LATEST_YEAR))?
         })
     })

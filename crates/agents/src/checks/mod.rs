@@ -5,6 +5,7 @@ mod repair;
 
 use reins_checks::{Depth, Finding, History, Status};
 use reins_reader::Wording;
+use reins_script::check::kinds::Unread;
 use reins_script::{Check, Code, Problem, Script};
 use reins_table::Tables;
 
@@ -16,14 +17,6 @@ use crate::task::MOST_REQUEST_BYTES;
 use crate::task::{Source, Task};
 use crate::{Context, Proposal};
 
-/// The checks that a description gives.
-#[derive(Debug, Clone, Default)]
-pub struct Described {
-    pub checks: Vec<Check>,
-    /// Its sentences that gave no check.
-    pub unread: Vec<String>,
-}
-
 /// Evaluates the checks. Those in free words go to the model, if there is one.
 pub fn examine(cx: &Context, history: &History, depth: Depth) -> Vec<Finding> {
     let judge = |statement: &str, columns: &[String], rows: &[Vec<String>]| {
@@ -33,8 +26,8 @@ pub fn examine(cx: &Context, history: &History, depth: Depth) -> Vec<Finding> {
 }
 
 /// Reads a description of `result`, whose likeliest table comes last. The model gets only a
-/// description of which Reins could not read every sentence.
-pub fn describe(cx: &Context, text: &str, result: &Tables) -> Result<Described, Problem> {
+/// description of which Reins could not read every sentence. What nobody read stands as unchecked.
+pub fn describe(cx: &Context, text: &str, result: &Tables) -> Result<Vec<Check>, Problem> {
     if text.len() > MOST_REQUEST_BYTES {
         return Err(Problem::new(
             Code::TooLarge,
@@ -79,7 +72,13 @@ pub fn describe(cx: &Context, text: &str, result: &Tables) -> Result<Described, 
             problem.map_or(advice.to_owned(), |problem| problem.message),
         ));
     }
-    Ok(Described { checks, unread })
+    let table = checks[0].table.clone();
+    let unread = unread.into_iter().map(|words| Check {
+        asked: Some(words.clone()),
+        ..Check::new(&table, Unread { words })
+    });
+    checks.extend(unread);
+    Ok(checks)
 }
 
 /// The tables that a check's plan may read.
@@ -127,6 +126,8 @@ pub(crate) fn attach(cx: &Context, task: &Task, proposal: &mut Proposal) {
             script: Some(script),
             ..cx.clone()
         };
+        // Two readers that agree are evidence.
+        checks.iter_mut().for_each(|check| check.restates = false);
         match asking::write_checks(cx, &task.text, &result, &checks) {
             // Nobody has looked at these yet, so they only warn.
             Ok(more) => checks.extend(more.into_iter().map(|check| Check {

@@ -10,7 +10,7 @@ use crate::{Context, sources};
 /// What can be offered for one failed check.
 #[derive(Debug, Default)]
 pub struct Repairs {
-    /// Each is held to the check as it stands. Those that lose nothing come first.
+    /// Changes of the steps that lose nothing, then of the check, then of the steps that lose data.
     pub found: Vec<Repair>,
     /// Why the person's words, or the model, gave none.
     pub setback: Option<String>,
@@ -50,18 +50,20 @@ pub fn repairs(
     let wants_more = !words.is_empty()
         || cx.model.is_some() && repairs.found.iter().all(|repair| repair.loss.is_some());
     if let (Some(finding), Some(_), true) = (findings.get(index), cx.script, wants_more) {
-        match propose_repair(cx, history, finding, words) {
-            Ok(repair) if repair.helps(findings, finding) => repairs.found.insert(0, repair),
+        match propose_repair(cx, history, findings, finding, words) {
+            Ok(repair) if repair.helps(finding) => repairs.found.insert(0, repair),
             Ok(_) => {
-                repairs.setback = Some(
-                    "I tried a change, but the check still fails or another one starts to."
-                        .to_owned(),
-                )
+                repairs.setback = Some("I tried a change, but the check still fails.".to_owned())
             }
             Err(setback) => repairs.setback = Some(setback),
         }
     }
     cx.stop_if_cancelled()?;
+    if let Some(finding) = findings.get(index).filter(|_| words.is_empty()) {
+        repairs
+            .found
+            .extend(reins_checks::concessions(history, finding));
+    }
     repairs.found.sort_by_key(|repair| repair.loss.is_some());
     Ok(repairs)
 }
@@ -69,6 +71,7 @@ pub fn repairs(
 fn propose_repair(
     cx: &Context,
     history: &History,
+    findings: &[Finding],
     finding: &Finding,
     words: &str,
 ) -> Result<Repair, String> {
@@ -102,7 +105,9 @@ fn propose_repair(
             script,
             run: Some(run),
             ..
-        })) => Ok(reins_checks::assess_repair(history, summary, script, &run)),
+        })) => Ok(reins_checks::assess_repair(
+            history, findings, summary, script, &run,
+        )),
         Some(Resolution::Question(asked)) => Err(format!(
             "{} Say so, and I will try again.",
             asked.question.text

@@ -1,18 +1,19 @@
-//! Repairs for a failed check. Each is tried on the real tables, with every check as it is.
+//! Repairs for a failed check. Each change of the steps is tried on the real tables.
 
 mod additions;
 mod amendments;
+mod concessions;
 
 use std::ops::ControlFlow;
 
 use itertools::Itertools;
 use reins_execution::{Run, run_watched};
-use reins_script::check::Evaluation;
 use reins_script::wording::{counted, listed};
 use reins_script::{Script, Step};
 use reins_table::Table;
 
 use super::{Finding, History, Status, examine};
+pub use concessions::concessions;
 
 /// Every try is a whole run.
 const MOST_TRIES: usize = 40;
@@ -37,8 +38,8 @@ struct Proposal {
     clamps: bool,
 }
 
-/// The repairs that help one of the findings and break no other. Those that lose nothing come
-/// first. `go_on` is asked between tries.
+/// The repairs that help one of the findings. Those that lose nothing come first, and one that
+/// breaks another check is offered only if it keeps all the data. `go_on` is asked between tries.
 pub fn repairs(
     history: &History,
     findings: &[Finding],
@@ -73,7 +74,7 @@ pub fn repairs(
         let Ok(run) = run_watched(&script, history.start, &mut watch) else {
             continue;
         };
-        let mut repair = assess_repair(history, idea.text, script, &run);
+        let mut repair = assess_repair(history, findings, idea.text, script, &run);
         if idea.clamps {
             repair.loss = Some("changes values to make them fit".to_owned());
         }
@@ -81,18 +82,21 @@ pub fn repairs(
             .final_table()
             .map(|(_, table)| table.clone())
             .unwrap_or_default();
-        if repair.helps(findings, finding)
+        if repair.helps(finding)
+            && (repair.loss.is_none() || repair.breaks(findings).is_empty())
             && !found.iter().any(|(_, known)| is_same(known, &result))
         {
             found.push((repair, result));
         }
     }
     // A part of a repair is worth offering only where no whole one keeps the data.
+    let is_whole =
+        |repair: &Repair| repair.rows_left(finding) == 0 && repair.breaks(findings).is_empty();
     if found
         .iter()
-        .any(|(repair, _)| repair.loss.is_none() && repair.rows_left(finding) == 0)
+        .any(|(repair, _)| repair.loss.is_none() && is_whole(repair))
     {
-        found.retain(|(repair, _)| repair.rows_left(finding) == 0);
+        found.retain(|(repair, _)| is_whole(repair));
     }
     let still_broken = |repair: &Repair| {
         repair
@@ -109,16 +113,48 @@ pub fn repairs(
 }
 
 /// Another script for the same tables as a repair: held to the old checks, with its losses counted.
-pub fn assess_repair(history: &History, text: String, script: Script, run: &Run) -> Repair {
-    let script = Script {
+pub fn assess_repair(
+    history: &History,
+    before: &[Finding],
+    text: String,
+    script: Script,
+    run: &Run,
+) -> Repair {
+    let mut script = Script {
         checks: history.script.checks.clone(),
         ..script
     };
+    if script.steps.len() == history.script.steps.len() {
+        script = follow_amended_steps(history, before, script);
+    }
     Repair {
         text,
         loss: loss(history.run, run),
         findings: examine(&script, history.start, run, None),
         script,
+    }
+}
+
+/// A guard that restated a step goes with the step, and so is not in the way of amending it.
+fn follow_amended_steps(history: &History, before: &[Finding], mut script: Script) -> Script {
+    let guards = before
+        .iter()
+        .filter(|finding| finding.status == Status::Guard);
+    let guards = guards.map(|finding| &finding.check).collect_vec();
+    let mut others = script
+        .checks
+        .extract_if(.., |check| !guards.contains(&&*check))
+        .collect_vec();
+    for (index, old) in history.script.steps.iter().enumerate() {
+        script.follow_edit(old, Some(index));
+    }
+    script
+        .checks
+        .retain(|check| !others.iter().any(|other| other.is_like(check)));
+    others.append(&mut script.checks);
+    Script {
+        checks: others,
+        ..script
     }
 }
 
@@ -134,21 +170,23 @@ impl Repair {
         self.finding_after(finding).map_or(0, count_failing)
     }
 
-    /// Whether the finding passes now, or fails on fewer rows with nothing lost, while no check
-    /// that passed before has stopped passing.
-    pub fn helps(&self, before: &[Finding], finding: &Finding) -> bool {
-        let passes = |finding: &Finding| {
-            self.finding_after(finding)
-                .is_none_or(|now| now.status == Status::Pass)
-        };
+    /// Whether the finding holds now, or fails on fewer rows with nothing lost.
+    pub fn helps(&self, finding: &Finding) -> bool {
         let is_better =
             self.loss.is_none() && (1..count_failing(finding)).contains(&self.rows_left(finding));
-        let is_judged =
-            |finding: &Finding| matches!(finding.check.rule.evaluation(), Evaluation::Model(_));
-        let mut passed = before
-            .iter()
-            .filter(|other| other.status == Status::Pass && !is_judged(other));
-        (passes(finding) || is_better) && passed.all(passes)
+        self.holds(finding) || is_better
+    }
+
+    /// The checks that held before it, and no longer do. A model is not asked again.
+    pub fn breaks<'a>(&self, before: &'a [Finding]) -> Vec<&'a Finding> {
+        let is_lost =
+            |other: &&Finding| other.status.holds() && !other.needs_model && !self.holds(other);
+        before.iter().filter(is_lost).collect()
+    }
+
+    fn holds(&self, finding: &Finding) -> bool {
+        self.finding_after(finding)
+            .is_none_or(|now| now.status.holds())
     }
 }
 

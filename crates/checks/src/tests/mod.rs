@@ -1,4 +1,5 @@
 mod blame;
+mod guards;
 mod repairs;
 mod rules;
 

@@ -119,3 +119,47 @@ fn a_check_with_two_causes_is_repaired_one_cause_at_a_time() {
         ("Band share, not a", 1)
     );
 }
+
+#[test]
+fn a_repair_names_the_check_in_its_way() {
+    let trial = trial(
+        &[("t", "a,n / 5,1 / 6,2")],
+        "Add a column b to t, computed as a + n.",
+        &[
+            "In t, it must always hold that b = a * n.",
+            "In t, b must be at most 10.",
+        ],
+    );
+    let findings = trial.findings();
+    let repair = &repairs(&trial.history(), &findings, 0, &|| true)[0];
+    assert_eq!(repair.text, "Compute it as the check says");
+    let in_way = repair.breaks(&findings);
+    assert_eq!(in_way[0].sentence.text, "In t, b must be at most 10.");
+}
+
+#[test]
+fn the_check_can_be_changed_or_dropped() {
+    let trial = trial(
+        &[("t", "qty / 2 / 4 / 9")],
+        "Keep the rows of t where qty is above 3.",
+        &["In t, qty must be above 5."],
+    );
+    let offers = concessions(&trial.history(), &trial.findings()[0]);
+    let checks = |repair: &Repair| {
+        repair
+            .script
+            .checks
+            .iter()
+            .map(|check| check.sentence().text)
+            .collect_vec()
+    };
+    assert_eq!(
+        offers.iter().map(checks).collect_vec(),
+        [vec!["In t, qty must be above 3."], vec![]]
+    );
+    assert!(
+        offers
+            .iter()
+            .all(|repair| repair.script.steps == trial.script.steps)
+    );
+}

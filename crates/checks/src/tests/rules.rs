@@ -159,7 +159,7 @@ fn edge_cases_find_a_gap_that_the_real_rows_miss() {
         r#"Band age of t as g: "young" below 30; "old" above 30."#,
         &[],
     );
-    assert_eq!(trial.findings()[0].status, Status::Pass);
+    assert_eq!(trial.findings()[0].status, Status::Guard);
     let tables = edge_cases(&trial.script, &trial.start, &trial.run);
     let tried = run(&trial.script, &tables).unwrap();
     let finding = &examine(&trial.script, &tables, &tried, None)[0];

@@ -138,7 +138,7 @@ fn is_trailer(block: &Block, body: usize, row: usize, usual: usize) -> bool {
         column == block.extent(body).start
             && Shape::of(cell) == Shape::Word
             && !cell.contains(|c: char| c.is_ascii_digit())
-            && totals::is_certain(cell.trim_end_matches(':')).is_none()
+            && !totals::speaks_of_total(cell)
             && block.column_class(&data, column).is_some()
     };
     let is_thin = block.count_filled(row) * 2 <= usual;

@@ -79,13 +79,21 @@ pub fn count_comment_lines<'a>(lines: impl Iterator<Item = &'a str>) -> usize {
     let comments = lines
         .peeking_take_while(|line| line.starts_with('#') || line.is_empty())
         .collect_vec();
-    let is_code = |line: &&&str| {
-        line.get(1..)
-            .is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_hexdigit()))
+    let Some(next) = lines.next() else {
+        return 0;
     };
-    let are_comments =
-        comments.len() >= 3 && comments.iter().filter(is_code).count() * 2 < comments.len();
-    if are_comments && lines.next().is_some() {
+    // Codes such as `#N1`, colours and tags begin rows that are like the others.
+    let separators = |line: &str| line.matches([',', ';', '\t', '|']).count();
+    let is_row = |line: &&&str| {
+        let mut word = line
+            .chars()
+            .skip(1)
+            .take_while(|letter| letter.is_alphanumeric());
+        word.clone().any(|letter| letter.is_ascii_digit())
+            || word.clone().count() >= 3 && word.clone().all(|letter| letter.is_ascii_hexdigit())
+            || word.next().is_some() && separators(line) > 0 && separators(line) == separators(next)
+    };
+    if comments.len() >= 3 && comments.iter().filter(is_row).count() * 2 < comments.len() {
         comments.len()
     } else {
         0

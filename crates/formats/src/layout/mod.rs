@@ -8,7 +8,7 @@ mod labels;
 pub mod names;
 mod regions;
 mod stub;
-mod totals;
+pub(crate) mod totals;
 
 use itertools::Itertools;
 use reins_script::wording::counted;

@@ -92,6 +92,9 @@ fn open(
         } else if !found.has_declared_types {
             cells::review_types(found);
         }
+        if !found.is_laid_out {
+            crate::layout::totals::mark_totals(found);
+        }
     }
     if options.stack {
         tables = vec![FoundTable {

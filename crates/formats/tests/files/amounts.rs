@@ -32,6 +32,13 @@ fn signs_scales_and_units_are_read() {
         ("12,50 S|900,00 H", "", "-12.50 900.00"),
         ("12.50|900.00 CR", "", "12.50 -900.00"),
         ("14%|-2.5 %|0", "%", "0.140 -0.025 0.000"),
+        ("1.250.000 €|950.000 €|800 €", "€", "1250000 950000 800"),
+        ("$5.00|$ -|$7.50", "$", "5.00 0.00 7.50"),
+        (
+            "Jan-24|January-24|Dec-23",
+            "YYYY-MM",
+            "2024-01-01 2024-01-01 2023-12-01",
+        ),
         ("5 kg|2.5KG|7", "kg", "5.0 2.5 7.0"),
         ("5 ft 3 in|6'1\"", "in", "63 73"),
         ("27:15|120:00|-0:30", "h:mm", "27.25 120 -0.5"),
@@ -77,6 +84,9 @@ fn what_only_looks_like_an_amount_stays_text() {
         "12 DR|9 CR|4",
         "2010-11|2011-12",
         "1st|2nd",
+        "36.50 C|37.20 C|36.80",
+        "2.5 Cr|1.2 Cr|5000",
+        "2024-07-01 09:00-10:00|2024-07-01 08:00-12:00",
         "▲5%|▲7%",
     ] {
         assert_eq!(column(cells).kind(), Type::Text, "{cells}");
@@ -92,7 +102,7 @@ fn a_mix_is_in_doubt() {
         ("14%|0.15", Doubt::Percent),
         ("1.200 €|950 €", Doubt::DecimalMark),
         ("45:10|1:02:10", Doubt::Clock),
-        ("Jan-24|Dec-23", Doubt::Century),
+        ("Jan-64|Dec-43", Doubt::Century),
     ] {
         assert_eq!(column(cells).reading().doubt, Some(doubt), "{cells}");
     }
@@ -131,6 +141,54 @@ fn text_has_the_order_of_what_it_stands_for() {
 }
 
 #[test]
+fn measures_times_and_bands_among_text_sort_by_meaning() {
+    for sorted in [
+        "0.25 mg/L|0.5 mg/L|10 mg/L",
+        "-12 dB|-3.5 dB|2 dB",
+        "9:00 AM|1:00 PM|TBD",
+        "9:00-10:00|10:00-11:00",
+        "unter 500 €|1.000-5.000 €|über 10.000 €",
+        "12|950|1.200|offen",
+        "Dec 23|Jan 24|Feb 24",
+        "Jan 15|Feb 2|Dec 23",
+        "2024-07-01 08:00-12:00|2024-07-01 09:00-10:00",
+    ] {
+        let order = Some(column(sorted).text_order()).filter(|order| order.has_meaning());
+        let key = |cell: &&str| order.and_then(|order| order.key(cell)).ok_or(());
+        assert_eq!(sorted.rsplit('|').sorted_by_key(key).join("|"), sorted);
+    }
+}
+
+#[test]
+fn a_point_that_may_group_thousands_is_in_doubt() {
+    let doubt = |file| csv(file).table.columns()[1].reading().doubt;
+    assert_eq!(
+        doubt("k,n / a,1.200 kg / b,950 kg"),
+        Some(Doubt::DecimalMark)
+    );
+    assert_eq!(doubt("k,n / a,1.200 / b,950"), Some(Doubt::DecimalMark));
+    assert_eq!(doubt("k,n / a,1.234 / b,2.500"), None);
+}
+
+#[test]
+fn totals_among_records_are_marked() {
+    let file = r#"[{"k":"A","n":5},{"k":"B","n":7},{"k":"Total","n":12}]"#;
+    assert_eq!(*one("a.json", file).table.total_rows, [2]);
+}
+
+#[test]
+fn rows_that_only_look_like_comments_or_columns_stay() {
+    assert_eq!(
+        csv("#,name / #N1,x / #N2,y / #N3,z / N4,w").table.height(),
+        4
+    );
+    assert_eq!(
+        csv("name / Ann  Lee / Bob  Ray / Cyd  Foo").table.height(),
+        3
+    );
+}
+
+#[test]
 fn texts_that_look_the_same_are_one_key() {
     let table = csv("town / K\u{f6}ln / Ko\u{308}ln / Bonn").table;
     assert_eq!(table.distinct_rows(&["town"]).unwrap(), [0, 2]);
@@ -154,6 +212,32 @@ fn rows_of_totals_are_marked() {
             "who;n / Miete;1.200,00 / Strom;65,50 / Summe Wohnen;1.265,50 / Bahn;40,00",
             vec![2],
         ),
+        ("who,n / A,5 kg / B,700 g / Total weight,5.7 kg", vec![2]),
+        ("who,n / A,7:30 / B,8:00 / Total,15:30", vec![2]),
+        ("who,n / A,$1.2M / B,$300K / Total sales,$1.5M", vec![2]),
+        ("who,n / A,5 / B,7 / **Total**,12", vec![2]),
+        ("who,n / A,5 / B,7 / ÖSSZESEN,12", vec![2]),
+        ("who,n / A,5000 / B,-4990 / C,25 / Total net,35", vec![3]),
+        (
+            "who,n / A,33.3 / B,33.3 / C,16.6 / D,16.6 / Total (rounded),100",
+            vec![4],
+        ),
+        (
+            "who,n / A,5 / B,7 / ,12 / C,10 / D,20 / ,30 / Total,42",
+            vec![2, 5, 6],
+        ),
+        (
+            "who,n / A,1 / B,1 / ,2 / C,10 / ,7 / D,20 / ,3 / E,4",
+            vec![],
+        ),
+        (
+            "g,who,n / N,A,5 / N,B,7 / N,All,12 / S,A,10 / S,B,20 / S,All,30",
+            vec![2, 5],
+        ),
+        (
+            "who,year,n / Ann,2024,7 / Total Care Ltd,2024,5 / Bo,2024,9",
+            vec![],
+        ),
         ("who,n / 東京,5 / 大阪,7 / 合計,12", vec![2]),
     ] {
         assert_eq!(*csv(file).table.total_rows, rows, "{file}");
@@ -162,7 +246,10 @@ fn rows_of_totals_are_marked() {
 
 #[test]
 fn lists_of_choices_are_written_as_typed() {
-    for file in ["id,ticked\na,\"1,3\"\nb,2\n", "id;ticked\na;1,3\nb;2,10\n"] {
+    for file in [
+        "id,ticked\na,\"1,3\"\nb,\"2,4\"\n",
+        "id;ticked\na;1,3\nb;2,10\n",
+    ] {
         assert!(
             write::csv(&one("a.csv", file).table).contains("\"1,3\""),
             "{file}"

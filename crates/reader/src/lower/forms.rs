@@ -40,7 +40,8 @@ impl Lowering<'_> {
             Kind::Trimmed => format(Format::Trimmed),
             Kind::Squeezed => [format(Format::Trimmed), format(Format::SingleSpaced)].concat(),
             Kind::Digits => format(Format::Digits),
-            Kind::AsNumber => holds(Target::Number),
+            Kind::AsNumber => [holds(Target::Number), format(Format::Bare)].concat(),
+            Kind::AsYesNo => holds(Target::YesNo),
             Kind::AsWhole => holds(Target::WholeNumber),
             Kind::AsDate => holds(Target::Date),
             Kind::Padded if said.is_some() => format(Format::Length(

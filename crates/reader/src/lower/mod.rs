@@ -29,6 +29,7 @@ use crate::choice::{Choices, Point};
 use crate::profile::Profile;
 use crate::refusal::{Failure, Lowered};
 use crate::scope::{Scope, Sheet};
+pub(crate) use promises::Promise;
 
 /// How much less likely a reading is for something that it had to assume.
 pub(crate) mod doubt {
@@ -86,6 +87,8 @@ struct Draft {
     this: Option<Rc<Profile>>,
     /// The column that the step last spoke of.
     subject: Option<Rc<Profile>>,
+    /// The words say something that the checks made from them do not test.
+    is_partly_checked: bool,
     /// The groups and the order that functions over rows look at, once one has said.
     per: Option<Vec<String>>,
     order: Vec<SortKey>,
@@ -184,6 +187,7 @@ impl Draft {
             when: None,
             this: None,
             subject: None,
+            is_partly_checked: false,
             per: None,
             order: Vec::new(),
             is_summing: false,

@@ -1,26 +1,35 @@
 //! What a step of a tree promises of the result, as checks. The scope holds the result's tables.
 
+use std::rc::Rc;
+
 use itertools::Itertools;
 use reins_intent::{Kind, Node};
 use reins_script::check::kinds::{
-    Distinct, Forbidden, HasFormat, Order, Relation, Rows, SameRows, SameTotal, Unique,
+    Distinct, Extremes, Forbidden, HasFormat, Order, Relation, Rows, SameRows, SameTotal, Unique,
 };
 use reins_script::check::{Format, Limit, Rule};
 use reins_script::{Check, Formula, Function, SortKey};
-use reins_table::Tables;
+use reins_table::{Table, Tables};
 
 use super::test::negate;
-use super::{Lowering, children_in, column_nodes, doubt, option, value_nodes};
+use super::{Lowering, Request, children_in, column_nodes, doubt, option, value_nodes};
+use crate::choice::{Choices, Point};
 use crate::link::{self, Fit};
 use crate::literal::{count, number_formula};
 use crate::profile::Profile;
 use crate::refusal::{Failure, Lowered};
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Promise {
     pub checks: Vec<Check>,
     /// Every right script for the step meets them.
     pub is_certain: bool,
+    /// The step says more than they test.
+    pub is_partial: bool,
+    /// From 0 to 1: how well the step's words suit the result.
+    pub fit: f32,
+    /// The columns that "it" means afterwards.
+    pub focus: Vec<String>,
     /// Columns that get other values than they had.
     changed: Vec<String>,
     reorders: bool,
@@ -40,9 +49,24 @@ impl Promise {
     }
 }
 
+impl Request<'_> {
+    /// With the points that it left open. `focus` holds the columns that "it" means.
+    pub fn promise(
+        &self,
+        step: &Node,
+        clause: &Node,
+        choices: &Choices<'_>,
+        focus: &[String],
+        start: &Tables,
+    ) -> Option<(Promise, Vec<Point>)> {
+        let mut lowering = Lowering::new(self, choices).ok()?;
+        lowering.focus = focus.to_vec();
+        Some((lowering.promise(step, clause, start), lowering.points))
+    }
+}
+
 impl Lowering<'_> {
-    /// With how well the step's words suit the result, from 0 to 1.
-    pub fn promise(&mut self, node: &Node, clause: &Node, start: &Tables) -> (Promise, f32) {
+    fn promise(&mut self, node: &Node, clause: &Node, start: &Tables) -> Promise {
         use Kind::*;
         let mut promise = Promise {
             is_certain: matches!(node.kind, Set | Sort | Dedupe | Keep | Remove | Replace),
@@ -64,20 +88,26 @@ impl Lowering<'_> {
             ),
             ..Promise::default()
         };
-        let before = self.scope.clone();
-        (self.fit, self.points) = (1.0, Vec::new());
         let rules = self.begin_step(node, clause).and_then(|()| {
             // Of several tables that would do, the words are about the last.
             self.points.clear();
             self.promised_rules(node, start, &mut promise.changed)
         });
-        // A rule that needs a question or a step of its own is not one that the words gave.
-        let is_plain =
-            self.points.is_empty() && self.scope.script.steps.is_empty() && !node.has(When);
-        self.scope = before;
-        if let Some(subject) = &self.step.subject {
-            self.focus = vec![subject.name.clone()];
-        }
+        // Some limit always suits the data, but the words gave none.
+        let is_vague = (node.walk().iter()).any(|inner| {
+            matches!(
+                inner.kind,
+                High | Low | Old | Recent | Near | Outlier | Bands
+            )
+        });
+        // A rule that needs a step of its own is not one that the words gave.
+        let is_plain = !is_vague && self.scope.script.steps.is_empty() && !node.has(When);
+        promise.is_partial = self.step.is_partly_checked;
+        promise.fit = if rules.is_ok() { self.fit } else { 0.0 };
+        promise.focus = match &self.step.subject {
+            Some(subject) => vec![subject.name.clone()],
+            None => self.focus.clone(),
+        };
         let checks = rules.unwrap_or_default().into_iter().filter(|_| is_plain);
         promise.checks = checks
             .map(|rule| Check {
@@ -85,7 +115,7 @@ impl Lowering<'_> {
                 ..Check::new(&self.step.sheet.name, rule)
             })
             .collect();
-        (promise, self.fit)
+        promise
     }
 
     fn promised_rules(
@@ -107,16 +137,7 @@ impl Lowering<'_> {
                 self.unique_rule(node)?
             }
             Kind::Top if node.has(Kind::Val) && !node.has(Kind::Per) && !node.has(Kind::Ties) => {
-                let most = node
-                    .child(Kind::Val)
-                    .and_then(|leaf| count(&leaf.text))
-                    .ok_or(Failure::Misread)?;
-                vec![
-                    Rows {
-                        limits: vec![Limit::AtMost(Formula::count(most))],
-                    }
-                    .into(),
-                ]
+                self.promise_of_top(node, start)?
             }
             Kind::Fill
                 if !column_nodes(node).is_empty()
@@ -135,8 +156,59 @@ impl Lowering<'_> {
             Kind::Set => self.promise_of_change(node, changed)?,
             Kind::Replace => self.promise_of_replacing(node, changed)?,
             Kind::Add => self.promise_of_column(node, start)?,
+            Kind::Summarise if let Some(by) = node.child(Kind::By) => {
+                self.step.only = None;
+                self.step.is_partly_checked = true;
+                let keys = by
+                    .children
+                    .iter()
+                    .map(|key| Ok(self.column(key, Profile::any)?.name.clone()));
+                let columns: Lowered<Vec<String>> = keys.collect();
+                Vec::from_iter(columns.ok().map(|columns| Unique { columns }.into()))
+            }
+            // The next words may speak of "it".
+            Kind::Tidy if let [column] = column_nodes(node)[..] => {
+                _ = self.column(column, Profile::any);
+                Vec::new()
+            }
             _ => Vec::new(),
         })
+    }
+
+    /// The rows are few, and the best of a table that had more.
+    fn promise_of_top(&mut self, node: &Node, start: &Tables) -> Lowered<Vec<Rule>> {
+        let count =
+            (node.child(Kind::Val).and_then(|leaf| count(&leaf.text))).ok_or(Failure::Misread)?;
+        let limits = vec![Limit::AtMost(Formula::count(count))];
+        let mut rules = vec![Rows { limits }.into()];
+        let (points, before) = (self.points.len(), self.scope.clone());
+        let key = children_in(node, &["Key"]).exactly_one().ok();
+        let key = key
+            .filter(|_| self.step.only.is_none())
+            .and_then(|key| self.sort_key(key, false).ok());
+        let is_plain =
+            self.points.drain(points..).count() == 0 && self.scope.script.steps.is_empty();
+        self.scope = before;
+        let extremes = key.filter(|_| is_plain).and_then(|key| {
+            let is_source = |(_, table): &(&str, &Table)| {
+                table.height() > count
+                    && table
+                        .column(&key.column)
+                        .is_ok_and(|column| column.kind().is_number())
+            };
+            let (other, source) = start.iter().filter(is_source).exactly_one().ok()?;
+            // With no script, a table that is too long is no source of itself.
+            let own = self.step.sheet.column(&key.column)?;
+            (source.column(&key.column).ok()?.id() != own.column.id()).then(|| Extremes {
+                column: key.column.clone(),
+                count,
+                lowest: !key.descending,
+                other: other.to_owned(),
+            })
+        });
+        self.step.is_partly_checked |= extremes.is_none();
+        rules.extend(extremes.map(Rule::from));
+        Ok(rules)
     }
 
     fn claim(&mut self, node: &Node, start: &Tables) -> Lowered<Vec<Rule>> {
@@ -330,7 +402,6 @@ impl Lowering<'_> {
 
     /// A new column holds what its words define.
     fn promise_of_column(&mut self, node: &Node, start: &Tables) -> Lowered<Vec<Rule>> {
-        let value = *value_nodes(node).first().ok_or(Failure::Misread)?;
         let is_new = |column: &Profile| {
             start
                 .iter()
@@ -343,27 +414,39 @@ impl Lowering<'_> {
                 .map(|(_, column)| column),
             None => self.step.sheet.such(is_new).into_iter().exactly_one().ok(),
         };
-        let column = column.ok_or(Failure::Misread)?;
-        let mut rules = if matches!(value.kind, Kind::Rounded | Kind::Formatted) {
-            self.forms(value, &column.name)?
-        } else {
-            Vec::new()
+        // A new column is usually among the last.
+        let column = match column {
+            Some(column) => column,
+            None => self.pick(
+                "Which column is new?",
+                self.step
+                    .sheet
+                    .columns
+                    .iter()
+                    .rev()
+                    .take(3)
+                    .cloned()
+                    .collect(),
+            )?,
         };
-        let (points, formula) = (self.points.len(), self.cell_value(value, None));
+        let Some(value) = value_nodes(node).first().copied() else {
+            self.step.subject = Some(column);
+            return Ok(Vec::new());
+        };
+        let mut rules = self.forms(value, &column.name).unwrap_or_default();
+        // It is not among its own sources.
+        let sheet = Rc::clone(&self.step.sheet);
+        self.step.sheet = Rc::new(sheet.without(&column.name));
+        let formula = self.cell_value(value, None);
+        self.step.sheet = sheet;
         let (per, order) = self.take_window();
-        let is_settled = self.points.drain(points..).all(|point| {
-            point
-                .decision
-                .question
-                .starts_with("What about the rows with no")
-        });
         self.step.subject = Some(column.clone());
         let Some(formula) = formula.ok().filter(|formula| {
-            is_settled
-                && order.is_empty()
+            order.is_empty()
                 && !formula.columns().contains(&column.name.as_str())
                 && !formula.columns().is_empty()
         }) else {
+            self.step.is_partly_checked = true;
             return Ok(rules);
         };
         // Rows may have been sorted or removed since.

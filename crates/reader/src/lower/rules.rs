@@ -2,23 +2,16 @@
 
 use itertools::Itertools;
 use reins_intent::{Kind, Node};
-use reins_script::check::kinds::{
-    Allowed, Forbidden, Found, HasFormat, HasType, Present, Range, Relation, Rows,
-};
-use reins_script::check::{Format, Limit, Rule};
+use reins_script::Formula;
+use reins_script::check::Rule;
+use reins_script::check::kinds::{Found, HasFormat, HasType, Present};
+use reins_script::formula::opposite;
 use reins_script::steps::Target;
-use reins_script::{Formula, Function, Value};
 
-use super::test::{format_of, negate};
+use super::test::format_of;
 use super::{Lowering, doubt};
 use crate::profile::{Nature, Profile};
 use crate::refusal::{Failure, Lowered};
-
-/// Each comparison with the one that holds where it fails.
-const OPPOSITES: [(Function, Function); 2] = [
-    (Function::Greater, Function::LessOrEqual),
-    (Function::Less, Function::GreaterOrEqual),
-];
 
 impl Lowering<'_> {
     pub(super) fn rules(&mut self, test: &Node, holds: bool) -> Lowered<Vec<Rule>> {
@@ -139,6 +132,7 @@ impl Lowering<'_> {
                 .iter()
                 .any(|inner| inner.kind == Kind::RowNumber)
         {
+            self.step.is_partly_checked = true;
             return Ok(Vec::new());
         }
         Ok(self.rules_of(if holds {
@@ -148,19 +142,8 @@ impl Lowering<'_> {
         }))
     }
 
-    pub(super) fn rules_of(&mut self, condition: Formula) -> Vec<Rule> {
-        if let Formula::Call(Function::And, parts) = condition {
-            return parts
-                .into_iter()
-                .flat_map(|part| self.rules_of(part))
-                .collect();
-        }
-        let per = self.step.per.clone().unwrap_or_default();
-        vec![
-            plain_rule(&condition)
-                .filter(|_| per.is_empty())
-                .unwrap_or(Relation { condition, per }.into()),
-        ]
+    pub(super) fn rules_of(&self, condition: Formula) -> Vec<Rule> {
+        Rule::of_condition(condition, self.step.per.as_deref().unwrap_or_default())
     }
 }
 
@@ -180,97 +163,4 @@ fn is_about_writing(kind: Kind) -> bool {
             | HasPlaces
             | Shaped
     )
-}
-
-fn opposite(condition: Formula) -> Formula {
-    let Formula::Call(function, arguments) = &condition else {
-        return negate(condition);
-    };
-    match OPPOSITES
-        .iter()
-        .flat_map(|(a, b)| [(a, b), (b, a)])
-        .find(|(own, _)| *own == function)
-    {
-        Some((_, other)) => Formula::call(*other, arguments.clone()),
-        None => negate(condition),
-    }
-}
-
-fn plain_rule(condition: &Formula) -> Option<Rule> {
-    let Formula::Call(function, arguments) = condition else {
-        return None;
-    };
-    let (subject, values) = arguments.split_first()?;
-    let literals: Vec<&Value> = values
-        .iter()
-        .map(|value| {
-            if let Formula::Value(value) = value {
-                Some(value)
-            } else {
-                None
-            }
-        })
-        .collect::<Option<_>>()?;
-    let texts = literals
-        .iter()
-        .all(|value| matches!(value, Value::Text(_)))
-        .then(|| {
-            literals
-                .iter()
-                .map(|value| value.as_text().into_owned())
-                .collect_vec()
-        });
-    let limits = match (function, values) {
-        (Function::Greater, [limit]) => vec![Limit::Above(limit.clone())],
-        (Function::GreaterOrEqual, [limit]) => vec![Limit::AtLeast(limit.clone())],
-        (Function::Less, [limit]) => vec![Limit::Below(limit.clone())],
-        (Function::LessOrEqual, [limit]) => vec![Limit::AtMost(limit.clone())],
-        (Function::Between, [low, high]) => {
-            vec![Limit::AtLeast(low.clone()), Limit::AtMost(high.clone())]
-        }
-        (Function::Equal, [limit]) if texts.is_none() && !matches!(subject, Formula::Column(_)) => {
-            vec![Limit::Exactly(limit.clone())]
-        }
-        _ => Vec::new(),
-    };
-    let column = subject
-        .columns()
-        .first()
-        .map(|name| (*name).to_owned())
-        .unwrap_or_default();
-    Some(match (subject, function, texts) {
-        (Formula::Call(Function::Rows, _), ..) if !limits.is_empty() => Rows { limits }.into(),
-        (Formula::Call(Function::Len, inner), ..)
-            if matches!(inner[..], [Formula::Column(_)]) && limits.len() == 1 =>
-        {
-            let length = u16::try_from(literals[0].as_i64()?).ok()?;
-            let format = match limits[0] {
-                Limit::Exactly(_) => Format::Length(length),
-                Limit::AtMost(_) => Format::Longest(length),
-                Limit::AtLeast(_) => Format::Shortest(length),
-                _ => return None,
-            };
-            HasFormat { column, format }.into()
-        }
-        (Formula::Column(_), ..) if !limits.is_empty() => Range { column, limits }.into(),
-        (Formula::Column(_), Function::NotBlank, _) => Present { column }.into(),
-        (Formula::Column(_), Function::Equal | Function::In, Some(values)) => {
-            Allowed { column, values }.into()
-        }
-        (Formula::Column(_), Function::NotEqual | Function::NotIn, Some(values)) => Forbidden {
-            column,
-            values,
-            within: false,
-            any_case: true,
-        }
-        .into(),
-        (Formula::Column(_), Function::Lacks, Some(values)) => Forbidden {
-            column,
-            values,
-            within: true,
-            any_case: false,
-        }
-        .into(),
-        _ => return None,
-    })
 }

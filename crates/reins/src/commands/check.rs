@@ -37,15 +37,9 @@ pub(crate) fn run(args: Args, report: &mut Report) -> Result<(), Failure> {
         .rev()
         .map(|(name, table)| (name, table.clone()))
         .collect();
-    let described = checks::describe(&cx, &args.expect.join("\n"), &likeliest_last)?;
-    report.notices.extend(
-        described
-            .unread
-            .iter()
-            .map(|words| format!("No check came from “{words}”")),
-    );
+    let checks = checks::describe(&cx, &args.expect.join("\n"), &likeliest_last)?;
     let script = Script {
-        checks: described.checks,
+        checks,
         ..Script::default()
     };
     let run = reins_execution::run(&script, &loaded.tables)?;

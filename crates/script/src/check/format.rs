@@ -22,6 +22,8 @@ pub enum Format {
     Email,
     Url,
     Digits,
+    /// Numbers with no currency or unit around them.
+    Bare,
     Letters,
     Length(u16),
     Longest(u16),
@@ -80,6 +82,7 @@ impl Format {
             Format::Email => matches(r"^[^@\s,;]+@[^@\s,;.]+(\.[^@\s,;.]+)+$"),
             Format::Url => matches(r"^(?i)(https?://|www\.)[^\s.]+\.\S+$"),
             Format::Digits => matches("^[0-9]+$"),
+            Format::Bare => matches(r"^\s*[-−+]?[0-9.,]+(?:[eE][-+]?[0-9]+)?\s*$"),
             Format::Letters => matches(r"^[\p{L}\p{M} ]+$"),
             Format::Length(count) => length(Function::Equal, *count),
             Format::Longest(count) => length(Function::LessOrEqual, *count),

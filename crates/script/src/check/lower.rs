@@ -30,7 +30,9 @@ impl Check {
             Evaluation::StatedTotal(_)
             | Evaluation::Model(_)
             | Evaluation::LostValues
-            | Evaluation::RepeatedRows => None,
+            | Evaluation::RepeatedRows
+            | Evaluation::LostInReshape
+            | Evaluation::Never => None,
         })
     }
 }
@@ -144,10 +146,9 @@ pub(super) fn summarise(to: &mut Lowering<'_>, name: &str, figure: Formula) -> O
 pub(super) fn keep_differing(
     to: &mut Lowering<'_>,
     found: Formula,
-    other: &str,
+    mut start: Lowering<'_>,
     expected: Formula,
 ) -> Outcome {
-    let mut start = to.other(Some(&at_start(other)))?;
     summarise(&mut start, "expected", expected)?;
     summarise(to, "found", found)?;
     push_join(to, start.plan, JoinKind::Cross, Vec::new());

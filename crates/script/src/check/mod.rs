@@ -4,7 +4,9 @@
 mod format;
 pub mod kinds;
 mod lower;
+mod plain;
 mod repair;
+mod restate;
 #[cfg(test)]
 mod tests;
 
@@ -36,6 +38,10 @@ pub struct Check {
     /// The words of a request that it came from.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub asked: Option<String>,
+    /// It and its step come from one reading of the same words, so that it holds says nothing of
+    /// whether they were read correctly. It guards later steps and later runs.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub restates: bool,
 }
 
 /// One end of a range.
@@ -78,6 +84,7 @@ impl Check {
             warn: false,
             off: false,
             asked: None,
+            restates: false,
         }
     }
 
@@ -107,6 +114,13 @@ impl Check {
         let parts = self.sentence().parts.into_iter();
         let tables = parts.filter(|part| part.kind == sentence::PartKind::Table);
         tables.map(|part| part.value).unique().collect()
+    }
+
+    /// Whether the person stated it as a rule for the table, which no later request overrules.
+    pub fn is_typed(&self) -> bool {
+        let is_about_run = self.rule.definition().why.is_some()
+            || matches!(self.rule, Rule::StatedTotal(_) | Rule::Unread(_));
+        self.asked.is_none() && !self.off && !is_about_run
     }
 
     /// Whether both test the same thing, whatever they do about it.

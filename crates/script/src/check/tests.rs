@@ -1,7 +1,7 @@
 use itertools::Itertools;
 
 use super::*;
-use crate::Script;
+use crate::{Script, Step};
 
 const WRITTEN: &[&str] = &[
     "In orders, amount must hold whole numbers.",
@@ -26,6 +26,10 @@ const WRITTEN: &[&str] = &[
     r#"In orders, city and country must fit the words "the city is in the country"."#,
     "In orders, amount should lose no value.",
     "In joined, a join should repeat no row.",
+    "In best, score must have the 5 highest values that it had in results at the start.",
+    "In orders, status should keep more than one value.",
+    "In wide, a pivot should leave out no value.",
+    r#"In orders, you must see for yourself whether "it looks right"."#,
 ];
 
 fn checks() -> Vec<Check> {
@@ -87,4 +91,34 @@ fn a_misspelled_field_is_refused() {
 fn a_half_sentence_says_what_comes_next() {
     let problem = Check::parse("In orders, amount must never").unwrap_err();
     assert!(problem.message.contains("“be”"), "{problem}");
+}
+
+#[test]
+fn a_requests_checks_follow_an_edit_of_their_step_and_typed_ones_stay() {
+    let follow = |steps: &str, new: Option<&str>| {
+        let mut script = Script::parse(steps).unwrap();
+        let asked = |text: &str| Check {
+            asked: Some("the big ones, by name".to_owned()),
+            ..Check::parse(text).unwrap()
+        };
+        script.checks = vec![
+            asked("In t, qty must be above 5."),
+            asked("In t, the rows must be in order of name ascending."),
+            Check::parse("In t, qty must never be blank.").unwrap(),
+        ];
+        let old = script.steps.remove(0);
+        script
+            .steps
+            .splice(..0, new.map(|text| Step::parse(text).unwrap()));
+        script.follow_edit(&old, new.map(|_| 0));
+        let sentences = script.checks.iter().map(|check| check.sentence().text);
+        sentences.skip(1).collect_vec()
+    };
+    let steps = "Keep the rows of t where qty is above 5.\nSort t by name.";
+    let typed = "In t, qty must never be blank.";
+    let lower = Some("Keep the rows of t where qty is above 3.");
+    assert_eq!(follow(steps, lower), [typed, "In t, qty must be above 3."]);
+    assert_eq!(follow(steps, None), [typed]);
+    let then_changed = format!("{steps}\nRound qty of t to 0 places.");
+    assert_eq!(follow(&then_changed, lower), [typed]);
 }

@@ -2,6 +2,7 @@
 
 mod evaluate;
 mod functions;
+mod negation;
 mod ordering;
 mod parse;
 mod print;
@@ -19,6 +20,7 @@ pub use functions::{
     Body, Computed, Fault, Function, Lazy, TimeUnit, Window, mean_of, pattern, replacement,
     unit_named,
 };
+pub use negation::{negate, opposite};
 pub use ordering::undecided;
 pub use parse::is_word_letter;
 pub(crate) use parse::{Cursor, formula_at};

@@ -97,7 +97,7 @@ impl Context<'_> {
         let alike: Vec<usize> = (0..fitted.len())
             .filter(|index| parameters[*index].takes == Takes::Alike)
             .collect();
-        let ends_on_a_day = fitted.last().is_some_and(|(last, _)| is_whole_day(last));
+        let ends_on_a_day = fitted.last().is_some_and(is_whole_day);
         self.align(function, &mut fitted, &alike)?;
         // A range of days includes all of its last day.
         if let [
@@ -294,11 +294,10 @@ impl Context<'_> {
     }
 }
 
-fn is_whole_day(formula: &Formula) -> bool {
+fn is_whole_day((formula, kind): &Typed) -> bool {
     match formula {
         Formula::Value(Value::Text(text)) => !text.contains(':'),
-        Formula::Value(value) => value.kind() == Some(Type::Date),
-        _ => false,
+        _ => *kind == Some(Type::Date),
     }
 }
 

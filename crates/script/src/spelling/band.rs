@@ -3,7 +3,7 @@
 use rust_decimal::Decimal;
 
 use super::DecimalMark;
-use super::figure::{Figure, Side, read_figure};
+use super::figure::{Figure, read_figure, split_digits};
 
 const BELOW: &str = "<=|<|≤|under|below|less than|fewer than|up to|younger than|unter|bis|weniger als|moins de|\
     jusqu'à|menos de|hasta|até|meno di|fino a|minder dan|tot|до|or less|or fewer|or under|or younger|and under|\
@@ -38,18 +38,11 @@ fn read_bound(text: &str, mark: DecimalMark) -> Option<Figure> {
         .filter(|figure| figure.scale != 9 || figure.unit.is_some())
 }
 
-fn size(figure: Figure) -> Option<Decimal> {
-    let number = if figure.side == Some(Side::Debit) {
-        -figure.number
-    } else {
-        figure.number
-    };
-    number.checked_mul(
-        figure
-            .unit
-            .and_then(|unit| unit.size())
-            .unwrap_or(Decimal::ONE),
-    )
+/// A signed number, and whatever follows it, such as a unit that Reins does not know.
+pub fn split_leading_number(text: &str, mark: DecimalMark) -> Option<(Decimal, &str)> {
+    let (before, digits, after) = split_digits(text)?;
+    let figure = read_figure(&text[..before.len() + digits.len()], mark)?;
+    Some((figure.size()?, after.trim()))
 }
 
 /// Its lower bound, then -1 if it lies below that and 1 if it has no end, then its upper bound.
@@ -58,7 +51,7 @@ pub fn read_band(text: &str, mark: DecimalMark) -> Option<[Decimal; 3]> {
         return None;
     }
     let open = |text: &str, side: i64| {
-        let bound = size(read_bound(text, mark)?)?;
+        let bound = read_bound(text, mark)?.size()?;
         Some([bound, side.into(), bound])
     };
     let text = strip_word(text, ABOUT)
@@ -73,7 +66,7 @@ pub fn read_band(text: &str, mark: DecimalMark) -> Option<[Decimal; 3]> {
             low.number = scaled;
         }
         low.unit = low.unit.or(high.unit);
-        let (low, high) = (size(low)?, size(high)?);
+        let (low, high) = (low.size()?, high.size()?);
         (low < high).then_some([low, Decimal::ZERO, high])
     };
     (strip_word(text, BELOW).and_then(|bound| open(bound, -1)))

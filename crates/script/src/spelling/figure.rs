@@ -82,6 +82,21 @@ pub fn read_figure(text: &str, mark: DecimalMark) -> Option<Figure> {
     read_single(text, mark)
         .or_else(|| read_duration(text, mark))
         .or_else(|| read_compound(text, mark))
+        .or_else(|| read_dash(text, mark))
+}
+
+/// Whether the text is a figure with either decimal mark.
+pub fn is_figure(text: &str) -> bool {
+    let marks = [DecimalMark::Point, DecimalMark::Comma];
+    marks.iter().any(|mark| read_figure(text, *mark).is_some())
+}
+
+/// Accounts write zero as `$ -`.
+fn read_dash(text: &str, mark: DecimalMark) -> Option<Figure> {
+    let (before, after) = text.split_once(MINUS_SIGNS)?;
+    let is_alone = before.is_empty() != after.is_empty() && !text.contains(char::is_alphanumeric);
+    let zero = is_alone.then(|| read_single(&format!("{before}0{after}"), mark))?;
+    zero.filter(|zero| zero.unit.as_ref().is_some_and(is_money))
 }
 
 /// What stands before a cell's first number, its digits, and what follows them.
@@ -282,6 +297,18 @@ impl Figure {
             Some(_) => return None,
         });
         Some(())
+    }
+
+    /// What it comes to with no column to go by: in the smallest unit of its quantity, and
+    /// negative if it is a debit.
+    pub fn size(&self) -> Option<Decimal> {
+        let sign = if self.side == Some(Side::Debit) {
+            -1
+        } else {
+            1
+        };
+        let unit = self.unit.and_then(Unit::size).unwrap_or(Decimal::ONE);
+        self.number.checked_mul(unit * Decimal::from(sign))
     }
 
     /// Its value in a column of this unit. A bare number is in that unit already.

@@ -13,15 +13,17 @@ mod zone;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-pub use band::read_band;
+pub use band::{read_band, split_leading_number};
 pub use date::{is_standard_date, read_date, read_date_time, read_time};
 pub use duration::write_duration;
-pub use figure::{Figure, MINUS_SIGNS, MONEY_SCALES, SCALES, SIDES, Side, TRIANGLES, read_figure};
+pub use figure::{
+    Figure, MINUS_SIGNS, MONEY_SCALES, SCALES, SIDES, Side, TRIANGLES, is_figure, read_figure,
+};
 pub use names::{MONTHS, WEEKDAYS, month_name, weekday_name};
 pub use number::{plain_number, read_number, read_number_within, to_half_width};
 pub use pattern::{DatePart, NumberPattern, date_parts, format_value, read_with_pattern};
 pub use period::{read_period, read_time_of_year, write_period};
-pub use zone::{read_instant, split_zone, zone_named};
+pub use zone::{may_be_slot, read_instant, split_zone, zone_named};
 
 use crate::{Order, Type, Unit, Value};
 

@@ -3,7 +3,7 @@
 use chrono::{DateTime, FixedOffset};
 use chrono_tz::{TZ_VARIANTS, Tz};
 
-use super::{Spelling, read_date_time};
+use super::{Spelling, read_date_time, read_time};
 
 /// Minutes ahead of UTC. `IST` and the like have several meanings, and are left out.
 const ABBREVIATIONS: &[(i32, &str)] = &[
@@ -56,6 +56,22 @@ pub fn split_zone(text: &str) -> (&str, Option<FixedOffset>) {
     split()
         .filter(|(_, offset)| offset.is_some())
         .unwrap_or((text, None))
+}
+
+/// Whether what looks like an offset may be the end of a slot, as in `2024-07-01 09:00-10:00`.
+pub fn may_be_slot(text: &str) -> bool {
+    let times = text
+        .trim()
+        .rsplit_once(' ')
+        .and_then(|(_, times)| times.split_once('-'));
+    let is_clock = |time: &str| time.matches(':').count() == 1;
+    times.is_some_and(|(start, end)| {
+        is_clock(start)
+            && is_clock(end)
+            && read_time(start)
+                .zip(read_time(end))
+                .is_some_and(|(start, end)| start < end)
+    })
 }
 
 fn abbreviation(name: &str) -> Option<i32> {

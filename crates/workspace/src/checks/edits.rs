@@ -7,7 +7,6 @@ use serde::Deserialize;
 use utoipa::ToSchema;
 
 use super::Checks;
-use crate::ledger::MessageBody;
 use crate::project::Snapshot;
 use crate::{Error, Result};
 
@@ -53,7 +52,7 @@ pub(super) fn add_checks(checks: &mut Vec<Check>, more: Vec<Check>) -> Result<()
 }
 
 impl Checks<'_> {
-    /// Changes the checks, and says in the chat which words gave none.
+    /// Changes the checks of the script, or starts one that has only checks.
     pub fn edit(&self, edit: CheckEdit) -> Result<Snapshot> {
         let seen = self.project.ledger();
         let is_new =
@@ -67,12 +66,10 @@ impl Checks<'_> {
                 .then_some(index)
                 .ok_or(Error::NotFound("check"))
         };
-        let mut unread = Vec::new();
-        let mut read = |text: &str, table: Option<&str>| {
+        let read = |text: &str, table: Option<&str>| {
             let described = self.read_description(text, table, working.is_some())?;
-            unread = described.unread;
             // What was typed as a check is the person's own, and no later request overrules it.
-            Ok::<_, Error>(described.checks.into_iter().map(|check| Check {
+            Ok::<_, Error>(described.into_iter().map(|check| Check {
                 asked: None,
                 ..check
             }))
@@ -98,15 +95,8 @@ impl Checks<'_> {
                 checks.get_mut(index).ok_or(Error::NotFound("check"))?.off = off
             }
         }
-        self.project.commit(|ledger| {
-            ledger.set_checks(&seen, checks, is_new)?;
-            for words in unread {
-                ledger.add_reply(MessageBody::Text {
-                    text: format!("No check came from “{words}”"),
-                });
-            }
-            Ok(())
-        })
+        self.project
+            .commit(|ledger| ledger.set_checks(&seen, checks, is_new))
     }
 
     /// The tables that the script starts from, and those that it leaves with `table` last.
@@ -144,7 +134,7 @@ impl Checks<'_> {
         text: &str,
         table: Option<&str>,
         has_script: bool,
-    ) -> Result<checks::Described> {
+    ) -> Result<Vec<Check>> {
         let (start, result) = self.tables_to_check(table, has_script)?;
         let describe = |model: Option<&_>| {
             checks::describe(

@@ -38,24 +38,29 @@ fn cache_key(message: usize) -> String {
     format!("repairs {message}")
 }
 
-fn describe_repair(base: &Script, finding: &Finding, repair: &Repair) -> RepairView {
+fn describe_repair(checked: &CheckedRun, finding: &Finding, repair: &Repair) -> RepairView {
+    let base = &checked.script;
     let only_in = |own: &Script, other: &Script| {
-        let steps = own
-            .steps
-            .iter()
-            .zip(1..)
-            .filter(|(step, _)| !other.steps.contains(step));
-        steps
-            .map(|(step, number)| format!("{number}. {}", step.sentence().text))
-            .collect()
+        let steps = (own.steps.iter().zip(1..))
+            .filter(|(step, _)| !other.steps.contains(step))
+            .map(|(step, number)| format!("{number}. {}", step.sentence().text));
+        let checks = (own.checks.iter())
+            .filter(|check| !check.off && !other.checks.contains(check))
+            .map(|check| format!("Check: {}", check.sentence().text));
+        steps.chain(checks).collect()
     };
     let left = repair.rows_left(finding);
-    let outcome = match repair
-        .findings
-        .iter()
-        .filter(|finding| finding.status.is_broken())
-        .count()
-    {
+    let in_way = repair.breaks(&checked.findings);
+    let broken = repair.findings.iter().filter(|now| now.status.is_broken());
+    let outcome = match broken.count() {
+        _ if !in_way.is_empty() && base.steps != repair.script.steps => format!(
+            "After it, this no longer holds: {}",
+            in_way
+                .iter()
+                .map(|other| other.sentence.text.as_str())
+                .collect::<Vec<_>>()
+                .join(" ")
+        ),
         _ if left > 0 => format!(
             "It helps, but the check still fails on {}.",
             counted(left, "row")
@@ -69,6 +74,7 @@ fn describe_repair(base: &Script, finding: &Finding, repair: &Repair) -> RepairV
         removed: only_in(base, &repair.script),
         added: only_in(&repair.script, base),
         outcome,
+        concedes: base.steps == repair.script.steps,
     }
 }
 
@@ -86,7 +92,7 @@ impl Checks<'_> {
                 "Say how in up to {MOST_LETTERS} characters."
             )));
         }
-        let checked = self.evaluate(request.data, false)?;
+        let checked = self.evaluate(request.data)?;
         let is_it = |finding: &Finding| {
             finding.sentence.text == request.check && finding.status.is_broken()
         };
@@ -140,7 +146,7 @@ impl Checks<'_> {
                     repairs: repairs
                         .found
                         .iter()
-                        .map(|repair| describe_repair(&checked.script, finding, repair))
+                        .map(|repair| describe_repair(&checked, finding, repair))
                         .collect(),
                     setback: repairs.setback,
                     data: request.data,
@@ -150,7 +156,7 @@ impl Checks<'_> {
             .map(drop)
     }
 
-    /// The script gets the repair's steps, and keeps its checks.
+    /// The script gets the repair's steps and checks.
     pub fn take_repair(
         &self,
         editor: &ScriptEditor,
@@ -163,19 +169,26 @@ impl Checks<'_> {
             .cache
             .get::<OfferedRepairs>(&cache_key(message))
             .ok_or_else(lapsed)?;
-        let (script, _) = self.resolver.script_and_inputs(&self.project.ledger())?;
-        if (&script.steps, &script.lists) != (&offered.base.steps, &offered.base.lists) {
+        let seen = self.project.ledger();
+        let (script, _) = self.resolver.script_and_inputs(&seen)?;
+        let base = &offered.base;
+        if (&script.steps, &script.lists, &script.checks)
+            != (&base.steps, &base.lists, &base.checks)
+        {
             return Err(lapsed());
         }
         let repaired = offered
             .scripts
             .get(repair)
             .ok_or(Error::NotFound("repair"))?;
-        editor.replace(Script {
-            checks: script.checks,
-            ..repaired.clone()
-        })?;
+        let concedes = repaired.steps == base.steps;
+        if !concedes {
+            editor.replace(repaired.clone())?;
+        }
         self.project.commit(|ledger| {
+            if concedes {
+                ledger.set_checks(&seen, repaired.checks.clone(), false)?;
+            }
             ledger.add_reply(MessageBody::Text {
                 text: "The script has the repair now.".into(),
             });

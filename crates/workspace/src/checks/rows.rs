@@ -57,7 +57,7 @@ pub struct TraceQuery {
 impl Checks<'_> {
     /// A page of a table as it is after one step, with the rows that fail marked.
     pub fn rows(&self, query: &CheckedRowsQuery) -> Result<CheckedRows> {
-        let checked = self.evaluate(query.data, false)?;
+        let checked = self.evaluate(query.data)?;
         let history = checked.history();
         let table = history
             .table_after(query.step, &query.table)
@@ -112,7 +112,7 @@ impl Checks<'_> {
 
     /// A cell's source rows, and its value after each step.
     pub fn trace_cell(&self, query: &TraceQuery) -> Result<Trace> {
-        let checked = self.evaluate(query.data, false)?;
+        let checked = self.evaluate(query.data)?;
         Ok(checked.history().trace(
             query.step,
             &query.table,

@@ -73,7 +73,7 @@ impl Checks<'_> {
 
     /// Makes up rows in place of the tables that the script starts from.
     pub fn make_test_data(&self, source: TestSource) -> Result<TestData> {
-        let checked = self.evaluate(None, false)?;
+        let checked = self.evaluate(None)?;
         let start = checked.start.clone();
         if let TestSource::EdgeCases = source {
             let made = edge_cases(&checked.script, &start, &checked.run);

@@ -103,6 +103,9 @@ pub(crate) struct RepairView {
     pub added: Vec<String>,
     /// How all the checks stand after it.
     pub outcome: String,
+    /// It changes the check, and not the steps.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub concedes: bool,
 }
 
 impl Ledger {

@@ -4,7 +4,7 @@ use reins_script::{Check, Script};
 use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
-use super::{ChangeId, Ledger};
+use super::{ChangeId, Ledger, MessageBody};
 use crate::{Error, Result};
 
 /// The script being worked on.
@@ -86,6 +86,48 @@ impl Ledger {
             summary: String::new(),
             ..working
         }));
+    }
+
+    /// Checks that were typed outlive their script: the next one takes them over.
+    pub(crate) fn keep_typed_checks(&mut self, before: &Ledger) {
+        let Some(old) = &before.project.script else {
+            return;
+        };
+        let has_ended = match (&self.project.script, old.run) {
+            (None, _) => !old.script.steps.is_empty(),
+            (Some(new), Some(run)) => new.run.is_none() && !new.replaces.contains(&run),
+            (Some(_), None) => false,
+        };
+        for check in (old.script.checks.iter()).filter(|check| has_ended && check.is_typed()) {
+            let working = self.project.script.clone().unwrap_or_default();
+            if working
+                .script
+                .checks
+                .iter()
+                .any(|known| known.is_like(check) && known.is_typed())
+            {
+                continue;
+            }
+            let inputs = self.script_inputs(&working).unwrap_or_default();
+            let has_columns = self
+                .find_version(&inputs, &check.table)
+                .is_some_and(|version| {
+                    let has =
+                        |name: &&str| version.cells.columns.iter().any(|own| own.name == *name);
+                    check.columns().iter().all(has)
+                });
+            if has_columns {
+                let checks = &mut self.project.script.get_or_insert_default().script.checks;
+                checks.retain(|known| !known.is_like(check));
+                checks.push(check.clone());
+            } else {
+                let text = format!(
+                    "This check no longer applies, because its table or column is gone: {}",
+                    check.sentence().text
+                );
+                self.add_reply(MessageBody::Text { text });
+            }
+        }
     }
 
     /// Checks change no table, so a script that ran stays one that ran.

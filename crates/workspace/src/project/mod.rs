@@ -69,6 +69,7 @@ impl Project {
         let old = self.ledger();
         let mut new = Ledger::clone(&old);
         change(&mut new)?;
+        new.keep_typed_checks(&old);
         new.finish_change()?;
         if !self.storage.has_files(&old, &new) {
             return Err(Error::Stale);

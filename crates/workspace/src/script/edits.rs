@@ -110,6 +110,13 @@ impl ScriptEditor<'_> {
             let tables = self.resolver.start_tables(ledger, working)?;
             self.apply_sentence(&tables, &working.script, place, &text.unwrap_or_default())
         };
+        let changed = match edit {
+            ScriptEdit::Replace { index, .. } | ScriptEdit::Switch { index, .. } => {
+                Some((index, Some(index)))
+            }
+            ScriptEdit::Remove { index } => Some((index, None)),
+            ScriptEdit::Add { .. } | ScriptEdit::Move { .. } => None,
+        };
         match edit {
             ScriptEdit::Add { at, text, step } => {
                 let at = within(at.unwrap_or(count), count + 1)?;
@@ -136,6 +143,9 @@ impl ScriptEditor<'_> {
                 script.steps.insert(within(to, count)?, step);
             }
             ScriptEdit::Switch { index, off } => script.steps[within(index, count)?].off = off,
+        }
+        if let Some((old, new)) = changed {
+            script.follow_edit(&working.script.steps[old], new);
         }
         Ok(script)
     }

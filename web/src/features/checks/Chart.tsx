@@ -335,9 +335,8 @@ function Totals({
       {columns.map((column, index) => {
         const own = column.findings.flatMap((at) => findings[at] ?? []);
         const { status, text } = summariseFindings(own);
-        const passed = own.filter(
-          (finding) => finding.status === "pass",
-        ).length;
+        const claims = own.filter((finding) => finding.status !== "guard");
+        const passed = claims.filter((finding) => finding.status === "pass");
         return (
           <div
             key={index}
@@ -353,7 +352,7 @@ function Totals({
               <>
                 <b>{own.filter(isBroken).length}</b>
                 <br />
-                {Math.floor((100 * passed) / own.length)}
+                {claims.length ? Math.floor((100 * passed.length) / claims.length) : "–"}
               </>
             )}
           </div>

@@ -1,7 +1,7 @@
-import { FlaskConical, RefreshCw, X } from "lucide-react";
+import { FlaskConical, Hourglass, RefreshCw, X } from "lucide-react";
 import { Dialog as Radix } from "radix-ui";
 import { useEffect, useReducer, type ReactNode } from "react";
-import { useProject, useScreen } from "@/state";
+import { useChat, useProject, useScreen } from "@/state";
 import {
   Badge,
   Banner,
@@ -52,6 +52,7 @@ function ChecksDialog({ close }: { close: () => void }): ReactNode {
   const { place, finding, data, table, moveFocus } = useFocus();
   const checks = useChecks(data?.id);
   const { edit } = useCheckActions();
+  const { cancel } = useChat();
   // A table is being checked as it is now, so the checks of the script that ran are beside the point.
   const report = table !== undefined && script?.ran ? undefined : checks.report;
   const findings = report?.findings;
@@ -97,6 +98,19 @@ function ChecksDialog({ close }: { close: () => void }): ReactNode {
         <SetsMenu table={table} onLoaded={started} />
         <IconButton icon={X} label="Close" onClick={close} />
       </div>
+      {checks.judging && (
+        <Banner
+          tone="accent"
+          icon={Hourglass}
+          actions={
+            <Button size="sm" onClick={cancel}>
+              Cancel
+            </Button>
+          }
+        >
+          The model is judging the checks that are in free words.
+        </Banner>
+      )}
       {data && (
         <Banner
           tone="accent"

@@ -6,6 +6,7 @@ import {
   CircleDashed,
   CircleX,
   Minus,
+  Shield,
   TriangleAlert,
   X,
   type LucideIcon,
@@ -94,6 +95,7 @@ export const STATUSES: Record<
   Status,
   { icon: LucideIcon; tone: Tone; text: string; words: string }
 > = {
+  guard: { icon: Shield, tone: "neutral", text: "text-faint", words: "Guards" },
   pass: { icon: CircleCheck, tone: "good", text: "text-good", words: "Passes" },
   warn: {
     icon: TriangleAlert,

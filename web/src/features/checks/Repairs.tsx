@@ -42,7 +42,7 @@ export function Repairs({
       <p className="px-1 wrap-anywhere">{body.cause}</p>
       {body.setback && <Notice tone="warn">{body.setback}</Notice>}
       {offers(false)}
-      {body.repairs.every(({ loss }) => loss) && (
+      {body.repairs.every(({ loss, concedes }) => loss || concedes) && (
         <p className="px-1">
           I have no repair that keeps all your data. Correct those cells in the
           grid, or say how to mend them.

@@ -9,7 +9,7 @@ export function isBroken({ status }: Finding): boolean {
   return status === "fail" || status === "warn";
 }
 
-const WORST_FIRST: Status[] = ["fail", "warn", "unchecked", "pass"];
+const WORST_FIRST: Status[] = ["fail", "warn", "unchecked", "pass", "guard"];
 
 /** The worst status among the checks that are switched on, and all of them in words. */
 export function summariseFindings(all: Finding[]): {
@@ -21,11 +21,14 @@ export function summariseFindings(all: Finding[]): {
     findings.filter((finding) => finding.status === status).length;
   const status = WORST_FIRST.find(of);
   if (!status) return { text: "No checks" };
+  // A guard that holds is no evidence that the result is what was asked for.
+  const claims = findings.length - of("guard");
   const parts = [
     of("fail") && `${of("fail")} failed`,
     of("warn") && count(of("warn"), "warning"),
     of("unchecked") && `${of("unchecked")} unchecked`,
-    `${of("pass")} of ${findings.length} passed`,
+    claims ? `${of("pass")} of ${claims} passed` : "",
+    of("guard") && count(of("guard"), "guard"),
   ];
   return { status, text: parts.filter(Boolean).join(", ") };
 }

@@ -21,6 +21,7 @@ export function useChecksKey(data: string | undefined): unknown[] {
 interface Checks {
   report?: Report;
   loading: boolean;
+  judging: boolean;
   error: Error | null;
   rerun: () => void;
 }
@@ -29,10 +30,10 @@ interface Checks {
 export function useChecks(data?: string): Checks {
   const { id, script, recording } = useProject();
   const queryKey = useChecksKey(data);
-  const fetch = (again: boolean): Promise<Report> =>
+  const fetch = (judge: boolean, again = false): Promise<Report> =>
     call(
       api.GET("/api/projects/{project}/checks", {
-        params: { path: { project: id }, query: { data, again } },
+        params: { path: { project: id }, query: { data, again, judge } },
       }),
     );
   // The preview and the checks share one trial run, so the checks wait for it.
@@ -47,13 +48,27 @@ export function useChecks(data?: string): Checks {
     staleTime: Infinity,
     gcTime: 0,
   });
+  // The other checks show while a model judges those in free words.
+  const judged = useQuery({
+    queryKey: [...queryKey, "judged", query.dataUpdatedAt],
+    queryFn: () => fetch(true),
+    enabled: wanted && Boolean(query.data?.awaits_model),
+    meta: { showsError: true },
+    staleTime: Infinity,
+    gcTime: 0,
+  });
   return {
-    report: wanted ? query.data : undefined,
+    report: wanted ? (judged.data ?? query.data) : undefined,
     loading: wanted && (query.isPending || query.isFetching),
-    error: query.error,
+    judging: judged.isFetching,
+    error: query.error ?? judged.error,
     rerun: () =>
       void queryClient
-        .fetchQuery({ queryKey, queryFn: () => fetch(true), staleTime: 0 })
+        .fetchQuery({
+          queryKey,
+          queryFn: () => fetch(false, true),
+          staleTime: 0,
+        })
         .catch(showError),
   };
 }

@@ -65,7 +65,11 @@ fn split_off_preamble(text: &str) -> Option<(&str, &str)> {
 
 /// Like `split_on_spaces`, unless the delimiter that was sniffed, with so many cells, explains the file.
 pub fn find_columns(text: &str, delimiter: &str, width: usize) -> Option<String> {
-    let (_, table) = split_off_preamble(sample(text))?;
+    let (titles, table) = split_off_preamble(sample(text))?;
+    // One word over names with doubled spaces is their header.
+    if titles.split_whitespace().count() == 1 && !table.contains(|c: char| c.is_ascii_digit()) {
+        return None;
+    }
     let mut lines = table
         .lines()
         .filter(|line| !line.trim().is_empty() && !is_rule(line));

@@ -117,15 +117,24 @@ impl TableBuilder<'_> {
         all
     }
 
+    fn first_column(&self) -> usize {
+        self.block.extent(self.block.len() / 2).start
+    }
+
     /// The rows that may hold totals, or the header again. One pass over the file finds both.
     fn find_candidates(&self, head: &Header, end: usize) -> Vec<usize> {
-        let (block, labels) = (self.block, totals::LabelMatcher::new(self.block));
+        let (block, labels) = (self.block, totals::LabelMatcher::new());
         let name = head
             .names
             .clone()
             .last()
             .and_then(|row| block.cells(row).next());
-        let columns = labels.columns.clone().chain(name.map(|(column, _)| column));
+        let near = block.columns.start
+            ..block
+                .columns
+                .end
+                .min(self.first_column() + totals::LABEL_COLUMNS);
+        let columns = near.chain(name.map(|(column, _)| column));
         let columns = block
             .grid
             .columns(&block.rows[head.body..end], &columns.unique().collect_vec());
@@ -209,11 +218,21 @@ impl TableBuilder<'_> {
     }
 
     fn handle_totals(&mut self, rows: &mut Vec<u32>, candidates: &[usize]) {
-        let candidates = candidates
-            .iter()
-            .map(|row| self.block.rows[*row])
-            .collect_vec();
-        let totals = totals::find(self.block, rows, &candidates);
+        let block = self.block;
+        let position = |row: &usize| rows.binary_search(&block.rows[*row]).ok();
+        let body = totals::Rows {
+            height: rows.len(),
+            width: block.columns.len(),
+            first: self.first_column().saturating_sub(block.columns.start),
+            cell: &|row, column| {
+                block
+                    .grid
+                    .cell(rows[row], block.columns.start + column)
+                    .into()
+            },
+        };
+        let totals = body.find_totals(&candidates.iter().filter_map(position).collect_vec());
+        let totals = totals.into_iter().map(|row| rows[row]).collect_vec();
         if self.options.drop_totals {
             self.set_aside(
                 &totals,

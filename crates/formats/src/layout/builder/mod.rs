@@ -20,7 +20,6 @@ use crate::grid::{Area, BLANK_ROW, column_letters};
 use crate::limits;
 use crate::message::bad_file;
 use crate::options::ReadOptions;
-use crate::shape::parse_number;
 
 pub fn build_table(
     region: &Region,
@@ -128,9 +127,23 @@ impl TableBuilder<'_> {
                 .collect()
         };
         if let Some(data) = data {
-            found.stored_as_text = holding(&grid.numbers_as_text, data.rows.start..u32::MAX);
+            // A stray text among numbers is a number too, unless that would change it.
+            let counts = grid.numbers_as_text.iter().counts_by(|(_, column)| *column);
+            let is_padded = |cell: &str| cell.contains('.') && cell.ends_with('0');
+            let telling = (columns.iter().zip(found.table.columns()))
+                .filter(|(at, own)| {
+                    counts.get(at).is_some_and(|count| {
+                        count * 2 >= rows.len() || own.text().position(is_padded).is_some()
+                    })
+                })
+                .map(|(at, _)| *at)
+                .collect_vec();
+            let cells = grid.numbers_as_text.iter().copied();
+            let cells = cells.filter(|(_, column)| telling.contains(column));
+            found.stored_as_text = holding(&cells.collect_vec(), data.rows.start..u32::MAX);
             found.uncomputed = holding(&grid.uncomputed, data.rows);
         }
+        found.is_laid_out = true;
         found.source.lines = self.raw_lines(region, &head, &rows);
         (found.source.range, found.source.delimiter) = (range, grid.delimiter.clone());
         (found.header, found.notices) = (header, self.notices);
@@ -139,7 +152,7 @@ impl TableBuilder<'_> {
 
     fn stated_totals(&self, column: usize) -> Option<Vec<String>> {
         let cells = (self.totals.iter()).map(|row| self.block.grid.cell(*row, column));
-        let numbers = cells.filter(|cell| parse_number(cell).is_some());
+        let numbers = cells.filter(|cell| super::totals::is_amount(cell));
         Some(numbers.map(str::to_owned).collect_vec()).filter(|cells| !cells.is_empty())
     }
 

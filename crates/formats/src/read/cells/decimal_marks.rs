@@ -47,7 +47,10 @@ pub fn resolve(found: &mut FoundTable) {
     } else if has_points && !has_commas {
         let thousands = "are read as marks of thousands, because the file has decimal points";
         apply_mark(found, &doubted, Point, "commas", thousands);
-    } else if has_commas || found.source.delimiter.as_deref() == Some(";") {
+    } else {
+        let is_continental = has_commas || found.source.delimiter.as_deref() == Some(";");
+        let mut pointed = pointed;
+        pointed.retain(|column| is_continental || suggests_thousands(column));
         found.replace_columns(with_doubt(
             &read_with_mark(&pointed, Comma),
             Doubt::DecimalMark,
@@ -111,6 +114,23 @@ fn may_be_thousands(column: &Column) -> bool {
     }
 }
 
+/// `1.200 kg`, or `1.200` beside `950`: decimals that are written out are so in every cell.
+fn suggests_thousands(column: &Column) -> bool {
+    let cells = sample_cells(column);
+    let is_whole =
+        |cell: &&String| !cell.contains('.') && cell.contains(|c| matches!(c, '1'..='9'));
+    let has_idle_zero = cells
+        .iter()
+        .any(|cell| cell.contains('.') && cell.ends_with('0'));
+    column
+        .unit()
+        .is_some_and(|unit| !unit.is_written() && !unit.has_decimal_point())
+        || cells
+            .iter()
+            .filter(is_whole)
+            .any(|whole| has_idle_zero || whole.len() >= 3)
+}
+
 /// Those of the columns that can be read with this decimal mark, read so.
 fn read_with_mark(columns: &[Column], mark: DecimalMark) -> Vec<Column> {
     let spelling = Spelling {
@@ -167,12 +187,12 @@ fn may_list_choices(column: &Column, is_survey: bool, usual_commas: bool) -> boo
             .map(|cell| cell.split_once(',').map_or("", |(_, second)| second))
     };
     let has_idle_zero =
-        seconds().any(|second| second.ends_with('0')) && seconds().any(|second| second.len() == 1);
+        seconds().any(|second| second.ends_with('0')) && seconds().any(|second| second.len() < 2);
     let rises = |cell: &String| {
         cell.split_once(',')
             .is_none_or(|(first, second)| choice(first) < choice(second))
     };
-    let are_ticks = cells.iter().all(rises) && seconds().any(str::is_empty);
+    let are_ticks = cells.iter().all(rises);
     cells.iter().all(is_list) && (has_idle_zero || !usual_commas && (is_survey || are_ticks))
 }
 

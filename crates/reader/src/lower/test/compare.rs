@@ -61,6 +61,18 @@ fn suited_to(leaf: &Node) -> Want {
     }
 }
 
+/// Whether `1m` is a million beside these numbers, and no metre or minute.
+fn counts_millions(term: &Term) -> bool {
+    term.column.as_ref().is_some_and(|column| {
+        let is_measure = column
+            .unit()
+            .and_then(|unit| units::named(&unit))
+            .is_some_and(|unit| unit.size().is_some());
+        let most = column.sorted().last().and_then(|most| most.as_f64());
+        !is_measure && most.is_some_and(|most| most >= 100_000.0)
+    })
+}
+
 impl Lowering<'_> {
     pub(super) fn comparison(&mut self, node: &Node) -> Lowered<Formula> {
         let (subject, others) = node.children.split_first().ok_or(Failure::Misread)?;
@@ -306,6 +318,7 @@ impl Lowering<'_> {
         if let Some(place) = ordinal(&leaf.text).filter(|_| is_place) {
             return Ok(Formula::count(place));
         }
+        let leaf = &self.settle_marks(leaf, term)?;
         if let Some(amount) = term
             .column
             .as_ref()
@@ -335,6 +348,9 @@ impl Lowering<'_> {
             {
                 quantity.as_factor()
             }
+            (Measure::Unit(unit), _) if unit == "m" && counts_millions(term) => {
+                quantity.number * Decimal::from(1_000_000)
+            }
             (_, Some((said, own))) if said.quantity() == own.quantity() => {
                 (said.convert(quantity.number, own).ok_or(Failure::Misread)?)
                     .round_dp(9)
@@ -349,6 +365,43 @@ impl Lowering<'_> {
             }
             _ => quantity.number,
         }))
+    }
+
+    /// Beside decimal commas, `1.500` may be either number. Nobody writes one as `1.000`.
+    fn settle_marks(&mut self, leaf: &Node, term: &Term) -> Lowered<Node> {
+        let [point, comma] =
+            [DecimalMark::Point, DecimalMark::Comma].map(|mark| read_figure(&leaf.text, mark));
+        let with = |text: String| Node {
+            text,
+            ..leaf.clone()
+        };
+        let mark = term
+            .column
+            .as_ref()
+            .and_then(|column| column.column.reading().spelling.decimal_mark);
+        let Some((point, comma)) = point
+            .zip(comma)
+            .filter(|(point, comma)| point.number != comma.number)
+        else {
+            return Ok(leaf.clone());
+        };
+        let (large, small) = (
+            point.number.max(comma.number),
+            point.number.min(comma.number),
+        );
+        let thousands = with(leaf.text.replacen(['.', ','], "", 1));
+        if leaf.text.contains(".000") || leaf.text.contains(",000") {
+            return Ok(thousands);
+        }
+        if mark != Some(DecimalMark::Comma) {
+            return Ok(leaf.clone());
+        }
+        let decimals = with(leaf.text.replacen(',', ".", 1));
+        let options = [
+            (large.to_string(), thousands),
+            (small.normalize().to_string(), decimals),
+        ];
+        self.choose(&format!("Which number is “{}”?", leaf.text), options)
     }
 
     /// A limit for a column that has a unit, with a unit of its own, so that it holds in any.

@@ -7,7 +7,8 @@ mod vague;
 
 use itertools::Itertools;
 use reins_intent::{Kind, Node};
-use reins_script::{Action, Formula, Function, Step, Type, Value};
+pub(crate) use reins_script::formula::negate;
+use reins_script::{Action, Formula, Function, Step, Type};
 
 pub(super) use self::shape::{format_of, shape_like};
 pub(super) use self::vague::limits;
@@ -338,32 +339,5 @@ fn flag_test(column: &Profile, wanted: bool) -> Formula {
             .cell()
             .then(Function::YesNo, [])
             .then(Function::Equal, [Formula::value(wanted)]),
-    }
-}
-
-/// True wherever the condition is not, blanks included, in its plainest words.
-pub(crate) fn negate(condition: Formula) -> Formula {
-    const OPPOSITES: [(Function, Function); 4] = [
-        (Function::Equal, Function::NotEqual),
-        (Function::In, Function::NotIn),
-        (Function::IsBlank, Function::NotBlank),
-        (Function::Contains, Function::Lacks),
-    ];
-    let Formula::Call(function, arguments) = &condition else {
-        return condition.then(Function::NotEqual, [Formula::value(true)]);
-    };
-    let opposite = OPPOSITES
-        .iter()
-        .flat_map(|(a, b)| [(a, b), (b, a)])
-        .find(|(own, _)| *own == function);
-    match (opposite, function, &arguments[..]) {
-        (Some((_, opposite)), ..) => Formula::call(*opposite, arguments.clone()),
-        (_, Function::Or, _) => Formula::all(arguments.iter().cloned().map(negate)),
-        (_, Function::Not, [Formula::Call(Function::Coalesce, inner)])
-            if inner.last() == Some(&Formula::Value(Value::Boolean(false))) =>
-        {
-            inner[0].clone()
-        }
-        _ => condition.fails(),
     }
 }

@@ -1,5 +1,7 @@
 //! Sums, percentages, rounding and units.
 
+use std::rc::Rc;
+
 use itertools::Itertools;
 use reins_intent::{Kind, Node, split_words};
 use reins_script::Unit;
@@ -33,8 +35,14 @@ impl Lowering<'_> {
         let first = &node.children[0];
         let hundred = || [Formula::count(100)];
         Ok(Term::number(match node.kind {
-            Kind::Formula => return self.typed_formula(&first.text),
-            Kind::Plus | Kind::Minus => return self.sum_or_difference(node),
+            Kind::Formula | Kind::Plus | Kind::Minus => {
+                let mut term = match node.kind {
+                    Kind::Formula => self.typed_formula(&first.text)?,
+                    _ => self.sum_or_difference(node)?,
+                };
+                term.formula = self.as_meant(term.formula)?;
+                return Ok(term);
+            }
             Kind::Times => {
                 let factors: Vec<Formula> = node
                     .children
@@ -46,9 +54,10 @@ impl Lowering<'_> {
                     .reduce(|product, factor| product.then(Function::Multiply, [factor]))
                     .ok_or(Failure::Misread)?
             }
-            Kind::Over => self
-                .number(first)?
-                .then(Function::Divide, [self.number(&node.children[1])?]),
+            Kind::Over => {
+                let parts = [self.number(first)?, self.number(&node.children[1])?];
+                self.as_meant(Formula::call(Function::Divide, parts))?
+            }
             Kind::Power => self
                 .number(first)?
                 .then(Function::Caret, [self.number(&node.children[1])?]),
@@ -140,6 +149,51 @@ impl Lowering<'_> {
                 ),
             },
         }))
+    }
+
+    /// People divide a percentage by 100 although it is a fraction already, take one off a price,
+    /// and subtract times that lie on two days.
+    fn as_meant(&mut self, formula: Formula) -> Lowered<Formula> {
+        let Formula::Call(function, parts) = formula else {
+            return Ok(formula);
+        };
+        let parts: Vec<Formula> = parts
+            .into_iter()
+            .map(|part| self.as_meant(part))
+            .try_collect()?;
+        let sheet = Rc::clone(&self.step.sheet);
+        let is_share = |part: &Formula| matches!(part, Formula::Column(name) if sheet.column(name).is_some_and(|own| own.is_percent()));
+        let has_share = |part: &Formula| match part {
+            Formula::Call(Function::Multiply, factors) => factors.iter().any(is_share),
+            part => is_share(part),
+        };
+        let whole = Formula::call(function, parts.clone());
+        Ok(match (function, &parts[..]) {
+            (Function::Divide, [share, Formula::Value(by)])
+                if has_share(share) && by.as_f64() == Some(100.0) =>
+            {
+                match share {
+                    Formula::Column(_) => {
+                        share.clone().then(Function::Multiply, [Formula::count(1)])
+                    }
+                    product => product.clone(),
+                }
+            }
+            (Function::Add | Function::Subtract, [price @ Formula::Column(_), share])
+                if is_share(share) && !is_share(price) =>
+            {
+                price.clone().then(
+                    Function::Multiply,
+                    [Formula::count(1).then(function, [share.clone()])],
+                )
+            }
+            (Function::Subtract, [end, start]) if self.passes_midnight(start, end)? => {
+                let is_next_day = end.clone().then(Function::Less, [start.clone()]);
+                let added = is_next_day.then(Function::If, [24, 0].map(Formula::count));
+                whole.then(Function::Add, [added])
+            }
+            _ => whole,
+        })
     }
 
     fn sum_or_difference(&mut self, node: &Node) -> Lowered<Term> {

@@ -1,7 +1,7 @@
 //! Parts of dates, and the time between two.
 
 use reins_intent::{Kind, Node};
-use reins_script::{Formula, Function};
+use reins_script::{Formula, Function, Unit, Value};
 
 use super::{Term, date_pattern};
 use crate::literal::words_of;
@@ -54,6 +54,67 @@ impl Lowering<'_> {
         ))
     }
 
+    /// The day that stands for a period in these parts of it. A week belongs where its Thursday is.
+    fn day_within(&self, date: Formula, parts: &[TimeUnit]) -> Lowered<Formula> {
+        let column = self
+            .step
+            .subject
+            .as_ref()
+            .filter(|column| column.cell() == date);
+        let Some((name, period)) =
+            column.and_then(|column| Some((&column.name, column.column.unit()?)))
+        else {
+            return Ok(date);
+        };
+        let within: &[TimeUnit] = match period {
+            _ if period == Unit::week() && parts.contains(&TimeUnit::Week) => return Ok(date),
+            _ if period == Unit::week() => return Ok(date.then(Function::Add, [Formula::count(3)])),
+            _ if period == Unit::quarter() => &[TimeUnit::Month, TimeUnit::Week],
+            _ if period == Unit::half_year() => {
+                &[TimeUnit::Quarter, TimeUnit::Month, TimeUnit::Week]
+            }
+            _ => &[TimeUnit::Week],
+        };
+        match parts.iter().find(|part| within.contains(part)) {
+            Some(part) => Err(Failure::Unsuited(format!(
+                "{name} holds longer periods, which do not tell the {}.",
+                part.name()
+            ))),
+            None => Ok(date),
+        }
+    }
+
+    /// Whether an end that is earlier in the day than its start is on the next day.
+    pub(super) fn passes_midnight(&mut self, start: &Formula, end: &Formula) -> Lowered<bool> {
+        let clock = |time: &Formula| match time {
+            Formula::Column(name) => self
+                .step
+                .sheet
+                .column(name)
+                .filter(|own| own.nature == Nature::Time)
+                .cloned(),
+            _ => None,
+        };
+        let Some((start, end)) = clock(start).zip(clock(end)) else {
+            return Ok(false);
+        };
+        let mut times = start.column.values().iter().zip(end.column.values().iter());
+        if !times.any(|pair| matches!(pair, (Value::Time(start), Value::Time(end)) if end < start))
+        {
+            return Ok(false);
+        }
+        self.choose(
+            &format!(
+                "What does it mean where {} is earlier than {}?",
+                end.name, start.name
+            ),
+            [
+                ("It is on the next day", true),
+                ("The difference is negative", false),
+            ],
+        )
+    }
+
     fn elapsed(&mut self, node: &Node) -> Lowered<Term> {
         let (from, to) = (&node.children[0], &node.children[1]);
         let said = node
@@ -100,14 +161,16 @@ impl Lowering<'_> {
             )?,
             None => TimeUnit::Day,
         };
+        let passes_midnight = self.passes_midnight(&start, &end)?;
         let whole = |unit: TimeUnit| {
-            start.clone().then(
-                Function::DateDif,
-                [
-                    end.clone(),
-                    Formula::value(format!("{}s", unit.name()).as_str()),
-                ],
-            )
+            let name = Formula::value(format!("{}s", unit.name()).as_str());
+            let length = start.clone().then(Function::DateDif, [end.clone(), name]);
+            match unit {
+                TimeUnit::Minute if passes_midnight => {
+                    length.then(Function::Mod, [Formula::count(24 * 60)])
+                }
+                _ => length,
+            }
         };
         let formula = match unit {
             TimeUnit::Hour => whole(TimeUnit::Minute).then(Function::Divide, [Formula::count(60)]),
@@ -132,6 +195,7 @@ impl Lowering<'_> {
             }
         }
         let date = self.date(&node.children[0])?;
+        let date = self.day_within(date, &units)?;
         let part = |function: Function| Term::number(date.clone().then(function, []));
         let written = |pattern: &str| {
             Term::text(date.clone().then(Function::Text, [Formula::value(pattern)]))

@@ -24,7 +24,7 @@ impl Kind for HasFormat {
             |upper=be in upper case|title=start each word with a capital|trimmed=have no spaces at its ends\
             |single_spaced=have no doubled spaces|consistent=spell each value one way\
             |email=hold email addresses|url=hold web addresses|digits=hold only digits\
-            |letters=hold only letters|length=have exactly {:count} characters\
+            |bare=hold plain numbers|letters=hold only letters|length=have exactly {:count} characters\
             |longest=have at most {:count} characters|shortest=have at least {:count} characters\
             |places=show exactly {:count} decimal places|rounded=have at most {:count} decimal places\
             |written=be written as {:text}|shape=have the shape {:text}|pattern=match the pattern {:text}\

@@ -2,6 +2,7 @@
 
 mod allowed;
 mod distinct;
+mod extremes;
 mod forbidden;
 mod found;
 mod has_format;
@@ -17,7 +18,10 @@ mod same_rows;
 mod same_total;
 mod stated_total;
 mod unique;
+mod unread;
 mod unrepeated;
+mod varied;
+mod whole;
 
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
@@ -67,6 +71,10 @@ pub enum Evaluation<'a> {
     LostValues,
     /// Each step's rows are compared with those that it started from.
     RepeatedRows,
+    /// The values that went into a pivot are compared with those that came out.
+    LostInReshape,
+    /// It is not tested.
+    Never,
 }
 
 /// A second table that a rule's plan reads.
@@ -180,10 +188,14 @@ kinds! {
     "same_rows" => same_rows::SameRows,
     "same_total" => same_total::SameTotal,
     "stated_total" => stated_total::StatedTotal,
+    "extremes" => extremes::Extremes,
     "found" => found::Found,
     "judged" => judged::Judged,
     "kept" => kept::Kept,
     "unrepeated" => unrepeated::Unrepeated,
+    "varied" => varied::Varied,
+    "whole" => whole::Whole,
+    "unread" => unread::Unread,
 }
 
 impl Rule {
@@ -206,11 +218,12 @@ impl Rule {
     /// Whether it is about one figure for the table, so that no single row is at fault.
     pub fn is_summary(&self) -> bool {
         match self.evaluation() {
-            Evaluation::Figure(_) | Evaluation::StatedTotal(_) => true,
+            Evaluation::Figure(_) | Evaluation::StatedTotal(_) | Evaluation::LostInReshape => true,
             Evaluation::Rows
             | Evaluation::Model(_)
             | Evaluation::LostValues
-            | Evaluation::RepeatedRows => false,
+            | Evaluation::RepeatedRows
+            | Evaluation::Never => false,
         }
     }
 

@@ -1,7 +1,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Definition, Evaluation, Kind, OtherTable};
-use crate::check::lower::keep_differing;
+use crate::check::lower::{at_start, keep_differing};
 use crate::lowering::{Lowering, Outcome};
 use crate::{Formula, Function};
 
@@ -25,7 +25,8 @@ impl Kind for SameRows {
 
     fn lower(&self, to: &mut Lowering<'_>) -> Outcome {
         let rows = Formula::call(Function::Rows, []);
-        keep_differing(to, rows.clone(), &self.other, rows)
+        let start = to.other(Some(&at_start(&self.other)))?;
+        keep_differing(to, rows.clone(), start, rows)
     }
 
     fn evaluation(&self) -> Evaluation<'_> {

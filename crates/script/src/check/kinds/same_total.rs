@@ -1,7 +1,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Definition, Evaluation, Kind, OtherTable};
-use crate::check::lower::keep_differing;
+use crate::check::lower::{at_start, keep_differing};
 use crate::lowering::{Lowering, Outcome};
 use crate::{Formula, Function};
 
@@ -27,12 +27,8 @@ impl Kind for SameTotal {
 
     fn lower(&self, to: &mut Lowering<'_>) -> Outcome {
         let total = |name: &str| Formula::column(name).then(Function::Sum, []);
-        keep_differing(
-            to,
-            total(&self.column),
-            &self.other,
-            total(&self.other_column),
-        )
+        let start = to.other(Some(&at_start(&self.other)))?;
+        keep_differing(to, total(&self.column), start, total(&self.other_column))
     }
 
     fn evaluation(&self) -> Evaluation<'_> {
