@@ -12,6 +12,7 @@ import os
 import re
 import runpy
 import sys
+import unicodedata
 from pathlib import Path
 
 
@@ -26,7 +27,8 @@ def rows(path):
 def same(got, expected):
     """Computed decimals are floats in the targets, so 49.8 stands for 49.80."""
     numbers = NUMBER.fullmatch(got) and NUMBER.fullmatch(expected)
-    return got == expected or bool(numbers and math.isclose(float(got), float(expected), rel_tol=1e-12))
+    is_equal = unicodedata.normalize("NFC", got) == unicodedata.normalize("NFC", expected)
+    return is_equal or bool(numbers and math.isclose(float(got), float(expected), rel_tol=1e-12))
 
 
 def run_sql(folder):

@@ -42,7 +42,7 @@ test("a missing table can be added in the dialog", async ({ app, page }) => {
   await save(app, page);
   await app.pick(app.button("Run on files…"), { "b.csv": "town,n\nUlm,2\n" });
   const dialog = page.getByRole("dialog");
-  await expect(dialog).toContainText("also reads towns");
+  await expect(dialog).toContainText("The script reads towns");
   await app.pick(app.button("Add files…"), { "places.csv": towns });
   await dialog.getByRole("button", { name: "Run", exact: true }).click();
   await app.expectGrid(["town,n,land", "Ulm,2,DE"]);

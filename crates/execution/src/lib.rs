@@ -16,7 +16,7 @@ pub use effect::Effect;
 pub use evaluate::{evaluate, rows_where};
 pub use plan::execute;
 pub use replay::{
-    adapt_inputs, describe_columns, find_jumps, named_columns, read_as_before, remember,
+    Jump, adapt_inputs, describe_columns, find_jumps, named_columns, read_as_before, remember,
 };
 pub use run::{Run, StepRun, run, run_watched};
 pub use sort::{sort_rows, state_orders};

@@ -4,13 +4,14 @@
 use std::collections::HashSet;
 
 use reins_script::sentence::PartKind;
-use reins_script::spelling::DecimalMark;
+use reins_script::spelling::{means_missing, read_boolean};
 use reins_script::steps::{Action, Convert, NewName, Rename};
-use reins_script::wording::{listed, nearest};
+use reins_script::wording::{counted, listed, nearest};
 use reins_script::{
     Change, Check, Code, Formula, Input, InputColumn, Problem, Script, Seen, Spelling, Step, Type,
+    Unit,
 };
-use reins_table::{Column, Reading, Table, Tables};
+use reins_table::{Column, Doubt, Reading, Table, Tables};
 
 use crate::{Effect, Run};
 
@@ -70,6 +71,7 @@ pub fn remember(script: &Script, tables: &Tables, run: &Run) -> Script {
             let seen = Seen {
                 unmatched: effect.unmatched,
                 became_missing: effect.became_missing,
+                multiplied: effect.multiplied > 0,
                 unlisted: effect.unlisted.clone(),
                 columns: (!is_foreseen).then(|| describe_columns(table)),
                 ..entry(name)
@@ -189,7 +191,7 @@ impl Needs {
                 .collect(),
             by_type: steps().any(|step| {
                 let minds_types = step.action.definition().group == "Cells"
-                    || matches!(step.action, Action::TotalRow(_))
+                    || matches!(step.action, Action::TotalRow(_) | Action::Unpivot(_))
                     || matches!(
                         step.to_json()["columns"].as_str(),
                         Some("numbers" | "texts")
@@ -236,38 +238,37 @@ pub fn read_as_before(column: &Column, before: &InputColumn) -> Option<Column> {
     let (now, Some(kind)) = (column.reading(), before.kind) else {
         return Some(column.clone());
     };
+    let is_settled = match now.doubt {
+        Some(Doubt::DecimalMark | Doubt::List) => before.decimal_mark().is_some(),
+        Some(Doubt::DateOrder) => before.spelling.date_order.is_some(),
+        Some(Doubt::Century) => before.spelling.latest_year.is_some(),
+        _ => false,
+    };
+    let fits = |own: Type| own == kind || own.unify(kind) != Type::Text;
     let reading = match now.kind {
-        Some(own) if now.doubt.is_none() && (own == kind || own.unify(kind) != Type::Text) => {
+        // A doubt that the script has no answer to stays, for the step that meets it.
+        Some(own) if !is_settled && fits(own) => return Some(column.clone()),
+        // Hours worked look like times of day until one passes 24.
+        _ if kind == Type::Time && column.unit() == Some(Unit::duration()) => {
             return Some(column.clone());
         }
         _ if kind == Type::Text => Reading::TEXT,
-        _ if column
-            .text()
-            .iter()
-            .flatten()
-            .all(reins_script::spelling::means_missing) =>
+        // One month may have nothing but `Y`, or nothing but `N/A`.
+        _ if column.text().iter().flatten().all(|cell| {
+            means_missing(cell) || kind == Type::Boolean && read_boolean(cell).is_some()
+        }) =>
         {
             Reading::new(kind, before.spelling)
         }
-        _ => {
-            // Decimals that needed no thousands marks were written with a point.
-            let mark = before
-                .spelling
-                .decimal_mark
-                .or((kind.is_number() && kind != Type::Integer).then_some(DecimalMark::Point));
-            Reading::infer_with(
-                column.text(),
-                Spelling {
-                    decimal_mark: mark,
-                    ..before.spelling
-                },
-            )
-        }
+        _ => Reading::infer_with(
+            column.text(),
+            Spelling {
+                decimal_mark: before.decimal_mark(),
+                ..before.spelling
+            },
+        ),
     };
-    let fits = reading
-        .kind
-        .is_some_and(|own| own == kind || own.unify(kind) != Type::Text);
-    fits.then(|| {
+    reading.kind.is_some_and(fits).then(|| {
         Column::with_reading(column.name(), column.text().clone(), reading)
             .with_order(column.order().cloned())
     })
@@ -375,17 +376,38 @@ pub(crate) fn note_drift(script: &Script, index: usize, effect: &mut Effect) {
     effect.notes.extend(jumps_in(index, effect, seen));
 }
 
-/// A sentence for each step that left far more rows unmatched or blank than when it was saved,
-/// with its index.
-pub fn find_jumps(script: &Script, run: &Run) -> Vec<(usize, String)> {
+/// A way in which a step fared far worse than when it was saved.
+pub struct Jump {
+    /// Counted from 1.
+    pub step: usize,
+    pub topic: &'static str,
+    pub text: String,
+}
+
+/// Where the steps left far more rows unmatched or blank than they did, or now repeat rows.
+pub fn find_jumps(script: &Script, run: &Run) -> Vec<Jump> {
     let mut jumps = Vec::new();
     for (index, done) in run.steps.iter().enumerate() {
         for effect in &done.effects {
             let seen = script
                 .seen_at(index)
                 .find(|seen| seen.table == effect.table);
-            let found = seen.map(|seen| jumps_in(index, effect, seen));
-            jumps.extend(found.into_iter().flatten().map(|jump| (index, jump)));
+            let Some(seen) = seen else { continue };
+            let jump = |topic, text| Jump {
+                step: index + 1,
+                topic,
+                text,
+            };
+            let blanks = jumps_in(index, effect, seen).into_iter();
+            jumps.extend(blanks.map(|text| jump("blanks and unmatched rows", text)));
+            if effect.multiplied > 0 && !seen.multiplied {
+                let text = format!(
+                    "Step {} repeats {} that found several matches. When the script was saved, no row did.",
+                    index + 1,
+                    counted(effect.multiplied, "row")
+                );
+                jumps.push(jump("repeated rows", text));
+            }
         }
     }
     jumps

@@ -15,6 +15,7 @@ use std::collections::HashMap;
 
 use itertools::Itertools;
 use reins_script::formula::is_word_letter;
+use reins_script::wording::composed;
 use reins_script::{Code, Problem, Type};
 
 use crate::Target;
@@ -151,13 +152,18 @@ impl Dialect {
         Ok(code)
     }
 
+    /// The code composes the accents of what it reads, so that equal texts are the same bytes.
     pub fn text(&self, text: &str) -> String {
+        self.exact_text(&composed(text))
+    }
+
+    pub fn exact_text(&self, text: &str) -> String {
         match self.target {
             // Whoever opens the file may turn a carriage return into a line feed.
             Target::Duckdb if text.contains('\r') => format!(
                 "({})",
                 text.split('\r')
-                    .map(|piece| self.text(piece))
+                    .map(|piece| self.exact_text(piece))
                     .join(" || chr(13) || ")
             ),
             Target::Duckdb => format!("'{}'", text.replace('\'', "''")),
@@ -168,7 +174,7 @@ impl Dialect {
     /// How code refers to a column.
     pub fn name(&self, name: &str) -> String {
         match self.target {
-            Target::Duckdb => format!("\"{}\"", name.replace('"', "\"\"")),
+            Target::Duckdb => format!("\"{}\"", composed(name).replace('"', "\"\"")),
             Target::Pyspark if name.contains(['.', '`', '*']) => {
                 self.text(&format!("`{}`", name.replace('`', "``")))
             }

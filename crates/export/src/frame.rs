@@ -1,6 +1,7 @@
 //! What the translator knows of a table in the exported code.
 
 use reins_script::formula::Context;
+use reins_script::live::LiveDay;
 use reins_script::{Field, Formula, InputColumn, Problem, Schema, Spelling, Type, Unit, Value};
 
 #[derive(Debug, Clone, Default)]
@@ -29,9 +30,7 @@ impl FrameColumn {
             name: name.to_owned(),
             kind,
             spelling: Some(spelling),
-            unit: spelling
-                .unit
-                .filter(|unit| ![Unit::number(), Unit::anything()].contains(unit)),
+            unit: spelling.named_unit(),
             order: Vec::new(),
         }
     }
@@ -54,6 +53,12 @@ impl FrameColumn {
             column.spelling,
         )
     }
+}
+
+/// Whether it counts from the day on which the code runs.
+fn is_live(formula: &Formula) -> bool {
+    LiveDay::of(formula).is_some()
+        || matches!(formula, Formula::Call(_, parts) if parts.iter().any(is_live))
 }
 
 impl Frame {
@@ -112,7 +117,8 @@ impl Frame {
             table: &self.name,
             schema: &self.types(),
         })?;
-        let is_constant = formula.columns().is_empty() && !formula.uses_other_rows();
+        let is_constant =
+            formula.columns().is_empty() && !formula.uses_other_rows() && !is_live(&formula);
         let constant = is_constant.then(|| formula.evaluate(|_| Value::Blank).ok());
         Ok((constant.flatten().map_or(formula, Formula::Value), kind))
     }

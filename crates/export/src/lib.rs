@@ -13,6 +13,7 @@ mod ordering;
 mod over_rows;
 mod patterns;
 mod program;
+mod reading;
 pub mod report;
 mod rewrite;
 mod values;

@@ -1,8 +1,8 @@
 //! Regular expressions and format patterns, in each target's own notation.
 
 use reins_script::formula::{pattern, replacement};
-use reins_script::spelling::{DatePart, NumberPattern, date_parts};
-use reins_script::{Formula, Function, Type, Value};
+use reins_script::spelling::{DatePart, NumberPattern, USUAL_LATEST_YEAR, date_parts};
+use reins_script::{Formula, Function, Problem, Type, Value};
 
 use crate::Target;
 use crate::dialect::{Expression, Translation, refusal};
@@ -13,22 +13,72 @@ use crate::writer::Writer;
 /// How a replacement refers to a bracketed group.
 type GroupSign = fn(char) -> String;
 
-/// DuckDB's `\w` knows ASCII alone.
-fn with_unicode_words(pattern: &str) -> String {
-    let (mut written, mut in_class) = (String::new(), false);
-    let mut letters = pattern.chars();
-    while let Some(letter) = letters.next() {
-        match (letter, (letter == '\\').then(|| letters.next()).flatten()) {
-            (_, Some('w')) => written += if in_class { r"\pL\pN_" } else { r"[\pL\pN_]" },
-            (_, Some('W')) if !in_class => written += r"[^\pL\pN_]",
-            (_, Some(escaped)) => written.extend([letter, escaped]),
-            _ => {
-                in_class = letter == '[' || in_class && letter != ']';
-                written.push(letter);
-            }
+/// What DuckDB needs for each class, alone and between brackets, since its own know ASCII alone.
+const CLASSES: [(char, &str, &str); 6] = [
+    ('w', r"[\pL\pN_]", r"\pL\pN_"),
+    ('W', r"[^\pL\pN_]", r"\W"),
+    ('s', r"[\s\pZ]", r"\s\pZ"),
+    ('S', r"[^\s\pZ]", r"\S"),
+    ('d', r"\p{Nd}", r"\p{Nd}"),
+    ('D', r"\P{Nd}", r"\P{Nd}"),
+];
+
+/// Copies a pattern with `escape` for each escaped letter, which is told whether it stands between
+/// brackets. Groups lose their names, which each target writes in its own way.
+fn rewrite_pattern(pattern: &str, escape: impl Fn(char, bool) -> Option<&'static str>) -> String {
+    let (mut written, mut in_class, mut rest) = (String::new(), false, pattern);
+    while let Some(letter) = rest.chars().next() {
+        rest = &rest[letter.len_utf8()..];
+        if let Some(escaped) = rest.chars().next().filter(|_| letter == '\\') {
+            rest = &rest[escaped.len_utf8()..];
+            written += &escape(escaped, in_class).map_or(format!("\\{escaped}"), str::to_owned);
+            continue;
+        }
+        in_class = letter == '[' || in_class && letter != ']';
+        written.push(letter);
+        let name = rest.strip_prefix("?<").or(rest.strip_prefix("?P<"));
+        if let Some((_, after)) = name
+            .filter(|_| letter == '(' && !in_class)
+            .and_then(|name| name.split_once('>'))
+        {
+            rest = after;
         }
     }
     written
+}
+
+/// DuckDB's `\b` sees a boundary beside any accented letter. Where only a match counts, one at
+/// an end of the pattern can take in the letter beyond it.
+fn for_duckdb(function: Function, pattern: &str) -> Result<String, Problem> {
+    let (flags, mut middle) = pattern.split_at(if pattern.starts_with("(?i)") { 4 } else { 0 });
+    let (mut before, mut after) = ("", "");
+    if function == Function::RegexMatch && !middle.contains('|') {
+        if let Some(rest) = middle
+            .strip_prefix(r"\b")
+            .filter(|rest| rest.starts_with(char::is_alphanumeric))
+        {
+            (before, middle) = (r"(?:^|\W)", rest);
+        }
+        let ends_in_letter = |rest: &&str| {
+            rest.strip_suffix(char::is_alphanumeric)
+                .is_some_and(|start| !start.ends_with('\\'))
+        };
+        if let Some(rest) = middle.strip_suffix(r"\b").filter(ends_in_letter) {
+            (middle, after) = (rest, r"(?:$|\W)");
+        }
+    }
+    if rewrite_pattern(middle, |letter, _| (letter == 'b').then_some("\0")).contains('\0') {
+        return Err(refusal(format!(
+            "it does not know where a word with accents ends, as {pattern} asks"
+        )));
+    }
+    Ok(rewrite_pattern(
+        &format!("{flags}{before}{middle}{after}"),
+        |letter, in_class| {
+            let (_, alone, inside) = CLASSES.iter().find(|(own, ..)| *own == letter)?;
+            Some(if in_class { inside } else { alone })
+        },
+    ))
 }
 
 /// For `strftime`, or for Java's formatter.
@@ -99,12 +149,12 @@ impl Writer<'_> {
         let (source, group_sign, escapes): (String, GroupSign, &[(char, &str)]) =
             match self.dialect.target {
                 Target::Duckdb => (
-                    with_unicode_words(&source),
+                    for_duckdb(function, &source)?,
                     |group| format!("\\{group}"),
                     &[('\\', r"\\")],
                 ),
                 Target::Pyspark => (
-                    format!("(?U){source}"),
+                    format!("(?U){}", rewrite_pattern(&source, |_, _| None)),
                     |group| format!("${group}"),
                     &[('\\', r"\\"), ('$', r"\$")],
                 ),
@@ -114,7 +164,7 @@ impl Writer<'_> {
                     )));
                 }
                 _ => (
-                    source.into_owned(),
+                    rewrite_pattern(&source, |_, _| None),
                     |group| format!("\\g<{group}>"),
                     &[('\\', r"\\")],
                 ),
@@ -165,7 +215,18 @@ impl Writer<'_> {
             self.expression(frame, text)?,
             self.text_constant(frame, &date_pattern(pattern, self.dialect.target, true))?,
         ];
-        self.call(frame, "PARSE.moment", &arguments, Some(Type::DateTime))
+        let moment = self.call(frame, "PARSE.moment", &arguments, Some(Type::DateTime))?;
+        if !date_parts(pattern)
+            .iter()
+            .any(|part| matches!(part, DatePart::Year(..=2)))
+        {
+            return Ok(moment);
+        }
+        // Each target has a century of its own for years of two digits.
+        let moment = Formula::column(self.scratch(frame, "moment", moment)?);
+        let rule = r#"IF(YEAR(a) > b, DATEADD(a, -100, "years"), a)"#;
+        let latest = Formula::value(i64::from(USUAL_LATEST_YEAR));
+        self.expression(frame, &apply_rule(rule, &[moment, latest])?)
     }
 
     pub fn format_value(

@@ -2,12 +2,17 @@
 
 use reins_script::check::{OtherTable, at_start};
 use reins_script::plan::Scope;
-use reins_script::{Catalog, Check, Code, Formula, Guard, Problem, Script, Seen, Step, Write};
+use reins_script::spelling::Zones;
+use reins_script::{
+    Catalog, Check, Code, Formula, Guard, Problem, Script, Seen, Spelling, Step, Type, Unit, Write,
+};
 
 use crate::Target;
 use crate::dialect::{Cell, Dialect, refusal};
 use crate::frame::{Frame, FrameColumn};
 use crate::writer::{Outcome, Writer};
+
+const TOTALS: &str = "Stop at a new row of totals, which the steps would count with the rest.";
 
 struct Program<'a> {
     script: &'a Script,
@@ -59,6 +64,9 @@ pub(crate) fn write_cells(script: &Script, dialect: &Dialect) -> Result<Vec<Cell
         })?;
     }
     program.finish(!checks.is_empty())?;
+    if !program.writer.combines_rows {
+        program.cells.retain(|cell| cell.title != TOTALS);
+    }
     Ok(program.cells)
 }
 
@@ -101,36 +109,7 @@ impl<'a> Program<'a> {
                 columns: input.columns.iter().map(FrameColumn::from_input).collect(),
                 scratch: Vec::new(),
             };
-            let separator = input
-                .reading
-                .get("delimiter")
-                .and_then(|delimiter| delimiter.as_str())
-                .unwrap_or(",");
-            // DuckDB takes a file's name as a glob.
-            let file: String = input
-                .table
-                .chars()
-                .map(|letter| {
-                    if "[*?".contains(letter) {
-                        format!("[{letter}]")
-                    } else {
-                        letter.into()
-                    }
-                })
-                .collect();
-            let letters = [
-                ('d', self.writer.dialect.text(separator)),
-                ('f', self.writer.dialect.text(&format!("{file}.csv"))),
-            ];
-            let arguments = [self.writer.text(&input.table), position.to_string().into()];
-            self.writer.emit(
-                "load",
-                &frame,
-                &arguments,
-                &letters
-                    .each_ref()
-                    .map(|(letter, text)| (*letter, text.as_str())),
-            )?;
+            self.writer.load(input, position, &frame)?;
             let original = Some(OtherTable::AtStart(&input.table));
             let is_needed = |check: &Check| check.rule.other_table() == original;
             if self.script.checks.iter().any(is_needed) {
@@ -141,6 +120,12 @@ impl<'a> Program<'a> {
             self.store(&input.table, frame)?;
         }
         self.close("Read the tables.".to_owned());
+        for input in &self.script.inputs {
+            self.writer.stop_at_totals(input)?;
+        }
+        if !self.writer.code.is_empty() {
+            self.close(TOTALS.to_owned());
+        }
         Ok(())
     }
 
@@ -254,6 +239,39 @@ impl<'a> Program<'a> {
         Ok(())
     }
 
+    /// The variable of the result with values in the place of text, for a target that writes Parquet.
+    fn typed_copy(&mut self, result: &Frame) -> Result<String, Problem> {
+        if !self.writer.dialect.has("as.date") {
+            return Ok(String::new());
+        }
+        let name = self.writer.variable("typed");
+        let mut frame = self.writer.copy(result, name)?;
+        for held in result.columns.iter().filter(|held| held.kind != Type::Text) {
+            // Spark has no type for times of day, and a value would lose its unit or offset.
+            let is_marked = |own: Spelling| own.unit.is_some() || own.zones == Some(Zones::Offsets);
+            if held.kind == Type::Time
+                || held.spelling.is_some_and(is_marked)
+                || held.unit.is_some_and(Unit::is_written)
+            {
+                self.writer.as_text(&mut frame, &held.name, |_| true)?;
+                continue;
+            }
+            let mut value = self.writer.read(&mut frame, &held.name)?;
+            if held.kind == Type::Date {
+                value = self
+                    .writer
+                    .call(&frame, "as.date", &[value], Some(Type::Date))?;
+            }
+            self.writer.assign(
+                &mut frame,
+                FrameColumn::computed(&held.name, Some(held.kind)),
+                value,
+            )?;
+        }
+        self.writer.drop_scratch(&mut frame)?;
+        Ok(frame.name)
+    }
+
     fn finish(&mut self, checked: bool) -> Outcome {
         let last = self
             .written
@@ -266,6 +284,7 @@ impl<'a> Program<'a> {
                 "The script has no table to export. Add a step first.",
             )
         })?;
+        let typed = self.typed_copy(&frame)?;
         for name in frame.names() {
             self.writer.as_text(&mut frame, &name, |spelling| {
                 spelling.decimal_mark.is_none()
@@ -281,7 +300,7 @@ impl<'a> Program<'a> {
             .into_iter()
             .filter(|(key, wanted)| *wanted && self.writer.dialect.has(key))
         {
-            self.writer.emit(key, &frame, &[], &[])?;
+            self.writer.emit(key, &frame, &[], &[('u', &typed)])?;
         }
         self.close("The result.".to_owned());
         Ok(())

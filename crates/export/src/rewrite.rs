@@ -1,6 +1,7 @@
 //! Functions that the targets lack, in terms of those that they have.
 
 use itertools::Itertools;
+use reins_script::live::LiveDay;
 use reins_script::{Formula, Function, Problem, Type};
 
 use crate::frame::Frame;
@@ -111,6 +112,13 @@ impl Writer<'_> {
                     .clone()
                     .then(function, present.pad_using(1, |_| Formula::BLANK))
             }
+            (Function::Live, [date, ..]) => match LiveDay::of(&call(function)) {
+                Some(LiveDay::TODAY) => return Ok(None),
+                Some(day) => {
+                    day.counted_from(date.clone().then(function, [Formula::value("today")]))
+                }
+                None => date.clone(),
+            },
             (Function::NotIn, _) => call(Function::In).fails(),
             (Function::In, [value, choices @ ..])
                 if is_day(0)

@@ -28,6 +28,8 @@ pub(crate) struct Writer<'a> {
     pub seen: Option<&'a [InputColumn]>,
     /// The scratch names of this step, on any of its tables.
     pub scratch: Vec<String>,
+    /// Some primitive so far sums, counts or ranks rows.
+    pub combines_rows: bool,
     variables: Vec<String>,
 }
 
@@ -41,6 +43,7 @@ impl<'a> Writer<'a> {
             tables: HashMap::new(),
             seen: None,
             scratch: Vec::new(),
+            combines_rows: false,
             variables: Vec::new(),
         }
     }

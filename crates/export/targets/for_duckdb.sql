@@ -2,6 +2,21 @@ CREATE OR REPLACE TEMP MACRO strip(cell) AS
     regexp_replace(cell, '^[\s\pZ\x{200b}-\x{200f}\x{202a}-\x{202e}\x{2060}\x{feff}\x{ad}]+|[\s\pZ\x{200b}-\x{200f}\x{202a}-\x{202e}\x{2060}\x{feff}\x{ad}]+$', '', 'g');
 
 
+CREATE OR REPLACE TEMP MACRO trimmed(cell) AS translate(strip(cell), chr(160) || chr(8239), '  ');
+
+
+-- A column with no header, or with that of another, has a name with a number after it.
+CREATE OR REPLACE TEMP MACRO is_named(cell, name) AS
+    coalesce(nullif(regexp_replace(cell, '[\s\pZ]', '', 'g'), ''), 'column')
+    IN (regexp_replace(name, '[\s\pZ]', '', 'g'), regexp_replace(name, '[\s\pZ]|_\d+$', '', 'g'));
+
+
+CREATE OR REPLACE TEMP MACRO unaccent(cell) AS
+    replace(replace(replace(replace(replace(replace(replace(
+        translate(strip_accents(cell), 'ÐðØøĐđĦħıĿŀŁłŦŧ', 'DdOoDdHhiLlLlTt'),
+        'Æ', 'AE'), 'æ', 'ae'), 'Œ', 'OE'), 'œ', 'oe'), 'Þ', 'Th'), 'þ', 'th'), 'ß', 'ss');
+
+
 CREATE OR REPLACE TEMP MACRO finite(x) AS CASE WHEN isfinite(x) THEN x END;
 
 

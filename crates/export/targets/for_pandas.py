@@ -1,4 +1,5 @@
 import argparse
+import csv
 import re
 import sys
 import unicodedata
@@ -27,21 +28,82 @@ MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", 
 def options() -> argparse.Namespace:
     parser = argparse.ArgumentParser()
     parser.add_argument("files", nargs="*", help="each named after its table, or NAME=FILE")
-    parser.add_argument("-o", "--output", default=sys.stdout)
+    parser.add_argument("-o", "--output")
     return parser.parse_args([] if "ipykernel" in sys.modules else None)
 
 
-def read_table(name: str, position: int, separator: str) -> pd.DataFrame:
-    files = options().files
+LETTERS = {"Æ": "AE", "æ": "ae", "Œ": "OE", "œ": "oe", "Þ": "Th", "þ": "th", "ß": "ss"}
+
+
+FORMULA = r"^(?='*\s*(?![+-]([\d\s.,%$€£¥]*|-*|[\d.]+[eE][-+]?\d+)$)[-=+@＝＋－＠][\s\S])"
+
+
+def find_file(name: str, position: int) -> str:
+    files: list[str] = options().files
     named = [file.split("=", 1)[1] for file in files if file.startswith(f"{name}=")]
     named += [file for file in files if Path(file).stem == name]
-    path = (named or files[position:] or [f"{name}.csv"])[0]
-    table = pd.read_csv(path, sep=separator, dtype=object, keep_default_na=False, na_values=[""])
-    return table.astype(pd.StringDtype("python"))
+    return (named or files[position:] or [f"{name}.csv"])[0]
+
+
+def name_columns(table: str, header: list[str], known: list[str]) -> list[str]:
+    """The header as Reins names it. A column that is missing stops the code."""
+    spelt = {"".join(name.split()): name for name in known}
+    names: list[str] = []
+    for position, cell in enumerate(header, 1):
+        name = wanted = spelt.get("".join(cell.split()), cell.strip()) or f"column_{position}"
+        for count in range(2, len(header) + 2):
+            name = f"{wanted}_{count}" if name in names else name
+        names.append(name)
+    missing = [name for name in known if name not in names]
+    stop_if(bool(missing), f"The file of {table} lacks these columns: {missing}")
+    return names
+
+
+def read_table(
+    name: str,
+    position: int,
+    columns: list[str],
+    separator: str = ",",
+    quote: str = '"',
+    encoding: str = "utf-8-sig",
+    skip: int = 0,
+    header: bool = True,
+    empty_rows: bool = False,
+    trim: bool = False,
+) -> pd.DataFrame:
+    """The csv module splits the file, because pandas shifts or cuts a row that is too long."""
+    stop_if(int(pd.__version__.split(".")[0]) < 3, "This code needs pandas 3 or later.")
+    csv.field_size_limit(2**24)
+    with open(find_file(name, position), encoding=encoding, newline="") as file:
+        for _ in range(skip):
+            file.readline()
+        quoting: Literal[0, 3] = csv.QUOTE_MINIMAL if quote else csv.QUOTE_NONE
+        # The two ways to store é are one text.
+        lines = (unicodedata.normalize("NFC", line) for line in file)
+        rows = list(csv.reader(lines, delimiter=separator, quotechar=quote or None, quoting=quoting))
+    names = name_columns(name, rows.pop(0), columns) if header else columns
+    rows = [row for row in rows if empty_rows or "".join(row).strip()]
+    stop_if(any("".join(row[len(names) :]).strip() for row in rows), f"A row of {name} has too many cells.")
+    table = pd.DataFrame(rows, dtype=pd.StringDtype("python")).reindex(columns=range(len(names)))
+    table = table.astype(pd.StringDtype("python")).set_axis(names, axis=1)[columns]
+    if trim:
+        table = table.apply(lambda cells: cells.str.strip().str.replace("[\u00a0\u202f]", " ", regex=True))
+    return table.replace("", pd.NA)
 
 
 def write_table(table: pd.DataFrame) -> None:
-    table.to_csv(options().output, index=False, lineterminator="\n")
+    """A cell that a spreadsheet would run as a formula gets an apostrophe before it."""
+
+    def written(cell: object) -> str:
+        text = re.sub(FORMULA, "'", cell) if isinstance(cell, str) else ""
+        return '"' + text.replace('"', '""') + '"' if re.search('[",\r\n]', text) else text
+
+    rows = [tuple(table.columns), *table.astype("string").itertuples(index=False, name=None)]
+    text = "".join((",".join(map(written, row)) or '""') + "\n" for row in rows)
+    if output := options().output:
+        Path(output).write_text(text, encoding="utf-8", newline="")
+    else:
+        sys.stdout.write(text)
 
 
 def stop_if(condition: object, message: str) -> None:
@@ -172,7 +234,8 @@ def proper(cell: str) -> str:
 
 
 def unaccent(cell: str) -> str:
-    return re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", cell))
+    plain = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", cell))
+    return plain.translate(str.maketrans("ÐðØøĐđĦħıĿŀŁłŦŧ", "DdOoDdHhiLlLlTt")).translate(str.maketrans(LETTERS))
 
 
 def mid(cell: str, start: int, count: int) -> str:

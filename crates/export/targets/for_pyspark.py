@@ -5,6 +5,7 @@ import shutil
 import sys
 import unicodedata
 from collections.abc import Callable
+from datetime import date
 from pathlib import Path
 
 from pyspark.sql import Column, DataFrame, SparkSession, Window, WindowSpec
@@ -27,7 +28,8 @@ def options() -> argparse.Namespace:
 def session() -> SparkSession:
     settings = {"caseSensitive": "true", "ansi.enabled": "true", "session.timeZone": "UTC", "pivotMaxValues": "20000"}
     spark = SparkSession.builder.appName("Reins").getOrCreate()
-    for name, value in {**settings, "legacy.timeParserPolicy": "CORRECTED"}.items():
+    stop_if(int(spark.version.split(".")[0]) < 4, "This code needs Spark 4 or later.")
+    for name, value in {**settings, "legacy.timeParserPolicy": "CORRECTED", "legacy.javaCharsets": "true"}.items():
         spark.conf.set(f"spark.sql.{name}", value)
     return spark
 
@@ -56,27 +58,93 @@ def column(name: str) -> Column:
     return F.col("`" + name.replace("`", "``") + "`")
 
 
-def read_table(name: str, position: int, separator: str) -> DataFrame:
-    files = options().files
+LETTERS = {"Æ": "AE", "æ": "ae", "Œ": "OE", "œ": "oe", "Þ": "Th", "þ": "th", "ß": "ss"}
+
+
+FORMULA = r"^(?='*\s*(?![+-]([\d\s.,%$€£¥]*|-*|[\d.]+[eE][-+]?\d+)$)[-=+@＝＋－＠][\s\S])"
+
+
+def find_file(name: str, position: int) -> str:
+    files: list[str] = options().files
     named = [file.split("=", 1)[1] for file in files if file.startswith(f"{name}=")]
     named += [file for file in files if Path(file).stem == name]
-    path = re.sub(r"([\[\]{}])", r"\\\1", (named or files[position:] or [f"{name}.csv"])[0])
+    return (named or files[position:] or [f"{name}.csv"])[0]
+
+
+def name_columns(table: str, header: list[str], known: list[str]) -> list[str]:
+    """The header as Reins names it. A column that is missing stops the code."""
+    spelt = {"".join(name.split()): name for name in known}
+    names: list[str] = []
+    for position, cell in enumerate(header, 1):
+        name = wanted = spelt.get("".join(cell.split()), cell.strip()) or f"column_{position}"
+        for count in range(2, len(header) + 2):
+            name = f"{wanted}_{count}" if name in names else name
+        names.append(name)
+    missing = [name for name in known if name not in names]
+    stop_if(bool(missing), f"The file of {table} lacks these columns: {missing}")
+    return names
+
+
+def compose(cell: str | None) -> str | None:
+    return cell and unicodedata.normalize("NFC", cell)
+
+
+def composed(table: DataFrame, columns: list[str]) -> DataFrame:
+    """The two ways to store é are one text. Spark cannot compose them, so Python does, where there is need."""
+    marks = r"[\p{M}\u1161-\u11c2\u2126\u212a\u212b\uf900-\ufaff]"
+    if table.where(F.concat_ws("", *map(column, columns)).rlike(marks)).isEmpty():
+        return table
+    return table.withColumns({own: F.udf(compose, useArrow=False)(column(own)) for own in columns})
+
+
+def today() -> Column:
+    return F.to_timestamp(F.lit(date.today().isoformat()))
+
+
+def read_table(
+    name: str,
+    position: int,
+    columns: list[str],
+    separator: str = ",",
+    quote: str = '"',
+    encoding: str = "UTF-8",
+    header: bool = True,
+    empty_rows: bool = False,
+    trim: bool = False,
+) -> DataFrame:
+    """Files of one folder whose headers differ are refused, since Spark would line them up by position."""
+    path = re.sub(r"([\[\]{}])", r"\\\1", find_file(name, position))
     if path.rstrip("/").endswith(".parquet"):
         table = session().read.parquet(path)
+        table = table.toDF(*(compose(own) or "" for own in table.columns))
     else:
-        table = session().read.csv(path, header=True, sep=separator, escape='"', multiLine=True)
-    cells = [or_blank(column(own).cast("string")).alias(own) for own in table.columns]
+        reader = session().read.options(sep=separator, quote=quote, escape='"', encoding=encoding, multiLine=True)
+        table = reader.csv(path, header=header, enforceSchema=False)
+        first = reader.csv(path, header=False).first() if header else None
+        names = [compose(cell) or "" for cell in first or [""] * len(table.columns)]
+        table = table.toDF(*name_columns(name, names, columns))
+        # A line break in the header makes Spark take CRLF for LF.
+        last = table.columns[-1]
+        table = table.withColumn(last, F.regexp_replace(column(last), r"\r\z", ""))
+        if not empty_rows:
+            table = table.where(strip(F.concat_ws("", *map(column, table.columns))) != "")
+    texts = [column(own).cast("string") for own in columns]
+    texts = [F.translate(strip(text), "\u00a0\u202f", "  ") if trim else text for text in texts]
+    cells = [or_blank(text).alias(own) for text, own in zip(texts, columns, strict=True)]
     # Spark reads the largest files first, so a folder's parts are put back in order.
     table = table.select(*cells, F.input_file_name().alias("_file"), F.monotonically_increasing_id().alias("_row"))
     is_plain = len(table.inputFiles()) == 1
-    return (table if is_plain else numbered(table, "_row", F.col("_file"))).drop("_file")
+    return composed((table if is_plain else numbered(table, "_row", F.col("_file"))).drop("_file"), columns)
 
 
-def write_table(table: DataFrame) -> None:
+def write_table(table: DataFrame, typed: DataFrame) -> None:
     """Only a plain path that ends in .csv becomes one file; the workers write it all the same."""
     table, output = table.orderBy("_row").drop("_row"), options().output
     if output.rstrip("/").endswith(".parquet"):
-        return table.write.parquet(output)
+        return typed.orderBy("_row").drop("_row").write.parquet(output)
+    # A cell that a spreadsheet would run as a formula gets an apostrophe before it.
+    guarded = [F.regexp_replace(column(own), f"(?U){FORMULA}", "'") for own in table.columns]
+    table = table.select(*guarded).toDF(*(re.sub(FORMULA, "'", own) for own in table.columns))
     if len(table.columns) == 1:
         # Spark would leave out a row that is nothing but a null.
         table = table.select(F.coalesce(column(table.columns[0]), F.lit("")).alias(table.columns[0]))
@@ -170,8 +238,11 @@ def proper(cell: Column) -> Column:
 
 
 def unaccent(cell: Column) -> Column:
-    letters = "".join(chr(code) for code in range(0xC0, 0x250) if unicodedata.decomposition(chr(code))[:2] == "00")
-    return F.translate(cell, letters, "".join(unicodedata.normalize("NFD", letter)[0] for letter in letters))
+    latin = [chr(code) for code in (*range(0xC0, 0x250), *range(0x1E00, 0x1F00))]
+    plain = {own: base for own in latin if (base := unicodedata.normalize("NFD", own)[0]).isascii()}
+    for letter, spelt in LETTERS.items():
+        cell = F.replace(cell, F.lit(letter), F.lit(spelt))
+    return F.translate(cell, "".join(plain) + "ÐðØøĐđĦħıĿŀŁłŦŧ", "".join(plain.values()) + "DdOoDdHhiLlLlTt")
 
 
 def around(cell: Column, separator: Column, occurrence: Column) -> Column:

@@ -4,6 +4,7 @@
 
 #[path = "../../../tests/cases.rs"]
 mod cases;
+mod files;
 
 use std::collections::BTreeSet;
 use std::fs;
@@ -190,6 +191,29 @@ fn checked() -> (String, Script, Tables) {
     )
 }
 
+/// Python writes a file, in which formulas are guarded. SQL only selects.
+fn expected(table: &Table, target: Target) -> Vec<u8> {
+    let options = write::WriteOptions {
+        exact: target == Target::Duckdb,
+        ..Default::default()
+    };
+    let (mut bytes, mut table) = (Vec::new(), table.clone());
+    table.headerless = false;
+    write::to(&mut bytes, &[("t", &table)], &options).unwrap();
+    bytes
+}
+
+fn run_programs(target: Target, root: &Path) -> bool {
+    let python =
+        std::env::var_os("REINS_PYTHON").expect("REINS_PYTHON is not set: run scripts/test");
+    let mut command = Command::new(python);
+    command
+        .arg(cases::root().join("tests/run_exports.py"))
+        .arg(format!("{target:?}"))
+        .arg(root);
+    command.status().unwrap().success()
+}
+
 /// Writes a folder with the code, its inputs and, unless the script must stop, the expected table.
 fn prepare(
     folder: &Path,
@@ -260,7 +284,7 @@ fn prepare(
     if let Ok(run) = outcome {
         fs::write(
             folder.join("expected.txt"),
-            write::csv(run.final_table().unwrap().1),
+            expected(run.final_table().unwrap().1, target),
         )
         .unwrap();
     }
@@ -300,16 +324,9 @@ fn gives_the_same_tables(target: Target, others: bool) {
             );
         }
     }
-    let python =
-        std::env::var_os("REINS_PYTHON").expect("REINS_PYTHON is not set: run scripts/test");
-    let status = Command::new(python)
-        .arg(cases::root().join("tests/run_exports.py"))
-        .arg(format!("{target:?}"))
-        .arg(&root)
-        .status()
-        .unwrap();
+    let all_agree = run_programs(target, &root);
     assert_eq!(surprises, Vec::<String>::new());
-    assert!(status.success());
+    assert!(all_agree);
     assert_eq!(refused.len(), if others { REFUSED.len() } else { 0 });
 }
 

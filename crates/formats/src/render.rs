@@ -38,18 +38,18 @@ impl Lines {
 
 /// The values for a format that has types. A spelling in doubt stays text, rather than be guessed,
 /// and so does a cell whose unit or offset would be lost.
+pub fn typed_values(column: &Column) -> Values {
+    let spelling = column.reading().spelling;
+    match (spelling.unit, spelling.zones) {
+        (Some(_), _) if column.is_as_typed() => column.text_values(),
+        (_, Some(Zones::Offsets)) => column.text_values(),
+        (_, Some(Zones::Utc)) => Values::from_series(column.stored_values().series()),
+        _ => column.stored_values().into_owned(),
+    }
+}
+
 pub fn typed_columns(table: &Table) -> Vec<Values> {
-    let columns = table.columns().par_iter();
-    let values = |column: &Column| {
-        let reading = column.reading();
-        match (reading.spelling.unit, reading.spelling.zones) {
-            (Some(_), _) if column.is_as_typed() => column.text_values(),
-            (_, Some(Zones::Offsets)) => column.text_values(),
-            (_, Some(Zones::Utc)) => Values::from_series(column.stored_values().series()),
-            _ => column.stored_values().into_owned(),
-        }
-    };
-    columns.map(values).collect()
+    table.columns().par_iter().map(typed_values).collect()
 }
 
 fn rows_per_block(table: &Table) -> usize {

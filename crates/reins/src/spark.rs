@@ -31,6 +31,10 @@ const CAUSES: &[(&str, &str)] = &[
         "The output exists already. Remove it, or choose another name.",
     ),
     (
+        "header does not conform",
+        "The files of a folder do not all have the same columns in the same order.",
+    ),
+    (
         "UNRESOLVED_COLUMN",
         "A file lacks a column that the script needs.",
     ),

@@ -41,10 +41,15 @@ fn example_folder() -> Folder {
     fs::create_dir(path.join("2024")).unwrap();
     std::os::unix::fs::symlink(Path::new(ROOT).join("examples"), path.join("examples")).unwrap();
     for name in [
-        "result", "january", "february", "jan", "feb", "sales", "orders", "2024/a", "2024/b",
+        "result", "january", "february", "jan", "feb", "sales", "orders", "2024/a",
     ] {
         fs::write(path.join(format!("{name}.csv")), SALES).unwrap();
     }
+    fs::write(
+        path.join("2024/b.csv"),
+        SALES.replace("-05", "-07").replace("-06", "-08"),
+    )
+    .unwrap();
     assert_runs(&folder, "gzip -c sales.csv > may.csv.gz");
     fs::write(path.join("export.txt"), SALES).unwrap();
     folder.done(&["convert", "sales.csv", "-o", "sales.xlsx"]);

@@ -9,6 +9,7 @@ mod export;
 mod mcp;
 mod months;
 mod run;
+mod units;
 mod watch;
 
 use std::fs;

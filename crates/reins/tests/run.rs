@@ -265,3 +265,71 @@ fn a_result_that_would_outgrow_memory_is_refused_with_its_size() {
         "{said}"
     );
 }
+
+#[test]
+fn a_header_on_a_file_that_had_none_is_not_counted() {
+    let folder = Folder::with(&[
+        ("a.csv", "1,Ann,5\n2,Bo,6\n3,Cy,7\n"),
+        ("b.csv", "id,name,sum\n1,Ann,5\n2,Bo,6\n"),
+    ]);
+    folder.done(&[
+        "ask",
+        "Summarise a: the number of rows as n",
+        "a.csv",
+        "--save",
+        "s.toml",
+    ]);
+    assert_eq!(folder.reins(&["run", "s.toml", "b.csv"]).0, 3);
+    folder.done(&[
+        "run", "s.toml", "b.csv", "--answer", "header", "-o", "out.csv",
+    ]);
+    assert_eq!(folder.read("out.csv").unwrap(), "n\n2\n");
+}
+
+#[test]
+fn a_real_total_is_not_counted_like_a_customer_called_total() {
+    let rows = "name,n\nAna,5\nTotal,1\nBo,6\nCy,7\n";
+    let folder = Folder::with(&[
+        ("a.csv", rows),
+        ("b.csv", &format!("{rows}Grand Total,19\n")),
+    ]);
+    let steps = "Treat the rows of totals in a as ordinary rows\nSummarise a: the sum of n as s";
+    folder.done(&["ask", steps, "a.csv", "--save", "s.toml"]);
+    folder.done(&["run", "s.toml", "a.csv"]);
+    assert_eq!(folder.reins(&["run", "s.toml", "b.csv"]).0, 3);
+}
+
+#[test]
+fn numbered_files_of_a_folder_come_in_their_order() {
+    let folder = Folder::with(&[("s 10.csv", "a,n\nz,10\n"), ("s 2.csv", "a,n\ny,2\n")]);
+    folder.done(&["convert", ".", "-o", "out.txt", "--format", "csv"]);
+    assert_eq!(
+        folder.read("out.txt").unwrap(),
+        "source,a,n\ns 2,y,2\ns 10,z,10\n"
+    );
+}
+
+#[test]
+fn a_key_that_a_table_to_look_up_now_has_twice_is_a_question() {
+    let folder = months();
+    let join = "Join jan with towns on town";
+    folder.done(&[
+        "ask",
+        join,
+        "jan.csv",
+        "towns.csv",
+        "--yes",
+        "--save",
+        "j.toml",
+    ]);
+    let towns = folder.read("towns.csv").unwrap() + "Ulm,DE\n";
+    std::fs::write(folder.0.path().join("towns.csv"), towns).unwrap();
+    let (status, report) = folder.reins(&["run", "j.toml", "feb.csv", "towns.csv"]);
+    assert_eq!(status, 3, "{report}");
+    assert!(
+        report["question"]["text"]
+            .as_str()
+            .unwrap()
+            .contains("repeats 1 row")
+    );
+}

@@ -188,7 +188,7 @@ impl<'a> Assignment<'a> {
             (Some(_), _) => (Ask::Never, table.clone()),
             (None, true) => (
                 Ask::Always,
-                format!("The script also reads {described}. Add a file for it."),
+                format!("The script reads {described}, and no file is left for it. Add one."),
             ),
             (None, false) => (Ask::Always, format!("Which table is {described}?")),
         };

@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use itertools::Itertools;
-use reins_execution::{find_jumps, read_as_before, run_watched};
+use reins_execution::{Jump, find_jumps, run_watched};
 use reins_formats::read::{FoundTable, Notice, ReadOptions};
 use reins_script::wording::{counted, unused};
 use reins_script::{Code, Input, InputColumn, Problem, Script};
@@ -138,6 +138,7 @@ impl Comparison<'_, '_> {
             self.settle_new_times(&mut found);
             self.settle_variants(&mut found);
             self.doubt_emptiness(&found.table);
+            self.doubt_lost_texts(&found.table);
         }
         self.input
             .columns
@@ -165,23 +166,18 @@ impl Comparison<'_, '_> {
             if self.needs.counts_rows {
                 doubt_missing_totals(self.input, &part, self.decisions);
             }
-            let mut part = settle_oddities(self.input, part, files, self.decisions)?;
+            let mut part = settle_oddities(self.input, part, files, self.needs, self.decisions)?;
+            self.settle_first_row(&mut part);
             self.match_names(&mut part);
+            self.doubt_labels(&part);
             settled.push(part);
         }
         for at in 0..settled.len() {
             self.settle_marks(&mut settled, at);
+            self.settle_units(&mut settled[at]);
         }
-        for table in settled.iter_mut().map(|part| &mut part.found.table) {
-            let as_before =
-                |before: &InputColumn| read_as_before(table.column(&before.name).ok()?, before);
-            *table = table.clone().with(
-                self.input
-                    .columns
-                    .iter()
-                    .filter_map(as_before)
-                    .collect_vec(),
-            );
+        for part in &mut settled {
+            self.settle_spellings(part);
         }
         Ok(settled)
     }
@@ -271,7 +267,10 @@ pub(crate) fn run_with_fixes(
         let doubt =
             (problem.fixes.iter()).fold(doubt, |doubt, fix| doubt.choice(&fix.text, &fix.text));
         let chosen = decisions.decide(&mut Input::default(), doubt);
-        asked = asked.or(decisions.is_last_open().then_some(decisions.met.len()));
+        if decisions.is_last_open() {
+            asked = asked.or(Some(decisions.met.len()));
+            decisions.guessed_fixes += 1;
+        }
         let Some(fix) = problem.fixes.iter().find(|fix| fix.text == chosen) else {
             break;
         };
@@ -292,13 +291,10 @@ pub(crate) fn doubt_jumps(script: &mut Script, outcome: &Outcome, decisions: &mu
     let Some(input) = script.inputs.first_mut() else {
         return;
     };
-    for (index, text) in jumps {
-        let doubt = Doubt::new(Ask::Always, format!("blanks of step {}", index + 1), text)
+    for Jump { step, topic, text } in jumps {
+        let doubt = Doubt::new(Ask::Always, format!("{topic} of step {step}"), text)
             .choice("go on", "Go on")
-            .or_always(
-                "blanks and unmatched rows",
-                "Go on, and never stop for this",
-            );
+            .or_always(topic, "Go on, and never stop for this");
         decisions.decide(input, doubt);
     }
 }

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 use reins_formats::read::{FoundTable, Notice};
-use reins_script::wording::{counted, listed, nearest};
+use reins_script::wording::{counted, listed, nearest, unused};
 use reins_script::{Input, InputColumn, Type, Value};
 use reins_table::{Column, Table, Text};
 
@@ -78,6 +78,7 @@ impl Comparison<'_, '_> {
             if is_missing(part, before) {
                 self.replace_missing(part, before);
             }
+            self.settle_namesake(part, &before.name);
         }
         remove_repeated_headers(&mut part.found, &remembered);
         if part.found.table.headerless
@@ -94,13 +95,67 @@ impl Comparison<'_, '_> {
         }
     }
 
+    /// The script's file had no header, and this one seemed to have one.
+    pub fn settle_first_row(&mut self, part: &mut Part) {
+        let table = &part.found.table;
+        if part.found.options.header_row != Some(0)
+            || self.input.reading.contains_key("header_row")
+            || table.height() == 0
+        {
+            return;
+        }
+        let cells = listed(
+            table
+                .columns()
+                .iter()
+                .map(|column| format!("“{}”", column.evidence(0).cell)),
+        );
+        let text = format!(
+            "The script was made on a file with no header, but {} starts with {cells}.",
+            part.label()
+        );
+        let doubt = Doubt::new(Ask::Always, "first row", text)
+            .choice("header", "That is a header: leave it out")
+            .choice("data", "That is a row of data");
+        if self.decide(doubt) == "header" {
+            part.found.table = retyped(&table.take((1..table.height() as u32).collect()));
+            part.found.notices.push(Notice::new(
+                "Left out the header, which the script does not know.",
+            ));
+        }
+        // The next file is looked at anew.
+        part.found.options.header_row = None;
+    }
+
+    /// Reading numbers the second of two columns with one name, and either may be the old one.
+    fn settle_namesake(&mut self, part: &mut Part, name: &str) {
+        let second = unused(name, |own| own == name);
+        let mut new = self.new_columns(&part.found.table).into_iter();
+        if !self.needs.used.contains(name) || new.all(|column| column.name() != second) {
+            return;
+        }
+        let text = format!(
+            "{} has both {name} and {second}. Which is the script's {name}?",
+            part.label()
+        );
+        let doubt = Doubt::new(Ask::IfItMatters, format!("second {name}"), text)
+            .lasting("first", format!("Use {name}"))
+            .lasting("second", format!("Use {second}, and leave out {name}"));
+        if self.decide(doubt) == "second" {
+            part.found.table = part.found.table.without(&[name]);
+            rename(&mut part.found, &second, name);
+        }
+    }
+
     fn replace_missing(&mut self, part: &mut Part, before: &InputColumn) {
         let name = &before.name;
         let mut new = self.new_columns(&part.found.table);
         let near = nearest(name, new.iter().map(|column| column.name()));
+        let place = own_columns(self.input).position(|known| known.name == *name);
         new.sort_by_key(|column| {
             (
                 near != Some(column.name()),
+                part.found.table.position(column.name()) != place,
                 column.reading().kind != before.kind,
             )
         });
@@ -318,14 +373,19 @@ fn remove_repeated_headers(found: &mut FoundTable, remembered: &[InputColumn]) {
     };
     let (headers, rows): (Vec<u32>, Vec<u32>) = (0..table.height() as u32).partition(is_header);
     if !headers.is_empty() {
-        let rest = table.take(rows);
-        let retyped =
-            |column: &Column| Column::from_text(column.name(), Text::concat(&[column.text()]));
-        found.table = Table::new(rest.columns().iter().map(retyped).collect());
+        found.table = retyped(&table.take(rows));
         let text = format!(
             "Left out {} where the header is repeated.",
             counted(headers.len(), "row")
         );
         found.notices.push(Notice::new(text));
     }
+}
+
+/// The same cells, whose types are decided anew.
+fn retyped(table: &Table) -> Table {
+    let anew = |column: &Column| Column::from_text(column.name(), Text::concat(&[column.text()]));
+    table
+        .with_columns(table.columns().iter().map(anew).collect())
+        .with_row_ids(None)
 }

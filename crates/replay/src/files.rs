@@ -4,9 +4,10 @@ use std::cell::RefCell;
 use std::time::SystemTime;
 
 use itertools::Itertools;
-use reins_formats::read::{FoundTable, ReadOptions, table_name};
+use reins_formats::read::{FoundTable, Notice, ReadOptions, table_name};
 use reins_script::wording::unused;
 use reins_script::{Input, Problem};
+use reins_table::Column;
 
 use crate::likeness::Likeness;
 
@@ -43,6 +44,23 @@ impl Part {
             .into_iter()
             .chain(self.place())
             .join(", ")
+    }
+
+    /// Puts a column in that is read otherwise. `how` takes the place of what was said of its doubt.
+    pub fn reread(&mut self, column: Column, how: String) {
+        let found = &mut self.found;
+        let doubt = found
+            .table
+            .column(column.name())
+            .ok()
+            .and_then(Column::describe_doubt);
+        if let Some((_, said)) = doubt {
+            found
+                .notices
+                .retain(|notice| !notice.text.starts_with(&said));
+        }
+        found.notices.push(Notice::new(how));
+        found.table = std::mem::take(&mut found.table).with([column]);
     }
 
     /// Whether both hold the same cells, perhaps read in different ways.

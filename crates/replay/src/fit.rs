@@ -47,9 +47,18 @@ pub struct Fit {
     pub run: Outcome,
     /// The day that live dates count from, if the script has any.
     pub today: Option<NaiveDate>,
+    guessed_fixes: usize,
 }
 
 impl Fit {
+    /// What a choice gives. A figure that rests on a guessed fix would mislead.
+    fn effect(&self) -> String {
+        match self.guessed_fixes > 0 {
+            true => "leaves another question".to_owned(),
+            false => summarise(&self.run),
+        }
+    }
+
     /// The tables that the run started from.
     pub fn start(&self) -> Tables {
         start_tables(&self.tables)
@@ -153,6 +162,7 @@ impl<'a> Replay<'a> {
             questions: Vec::new(),
             run,
             today: self.today,
+            guessed_fixes: decisions.guessed_fixes,
         };
         Ok((fit, decisions.met))
     }
@@ -167,22 +177,20 @@ impl<'a> Replay<'a> {
     ) -> bool {
         let mut is_harmless = ask != Ask::Always;
         for (at, choice) in question.choices.iter_mut().enumerate().take(MOST_TRIED) {
-            if at == 0 || choice.id == ALWAYS {
-                choice.effect = summarise(&fit.run);
+            // The run so far took the first choice, and the first fix of each problem.
+            if (at == 0 || choice.id == ALWAYS) && fit.guessed_fixes == 0 {
+                choice.effect = fit.effect();
                 continue;
             }
             let mut answers = answers.clone();
             answers.insert(question.key.clone(), choice.id.clone());
-            let other = self.attempt(&answers, &|_| ());
-            let other = other.map_or_else(|problem| Err(vec![problem]), |(fit, _)| fit.run);
+            let other = self.attempt(&answers, &|_| ()).map(|(other, _)| other);
+            let may_be_wider = ask == Ask::IfOtherColumnsChange;
             is_harmless = is_harmless
-                && agree(
-                    &fit.script,
-                    &fit.run,
-                    &other,
-                    ask == Ask::IfOtherColumnsChange,
-                );
-            choice.effect = summarise(&other);
+                && other
+                    .as_ref()
+                    .is_ok_and(|other| agree(&fit.script, &fit.run, &other.run, may_be_wider));
+            choice.effect = other.map_or_else(|problem| problem.message, |other| other.effect());
         }
         is_harmless
     }

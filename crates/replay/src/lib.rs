@@ -19,7 +19,9 @@ mod outcome;
 mod outputs;
 mod question;
 mod remember;
+mod spellings;
 mod stack;
+mod units;
 mod variants;
 
 pub use files::Source;

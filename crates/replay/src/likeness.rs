@@ -3,12 +3,13 @@
 use std::collections::HashSet;
 
 use reins_formats::read::FoundTable;
+use reins_script::wording::composed;
 use reins_script::{Input, InputColumn, Type};
 
 /// A name or a cell without its letter case and stray spaces.
 pub(crate) fn folded(text: &str) -> String {
     let words: Vec<&str> = text.split_whitespace().collect();
-    words.join(" ").to_lowercase()
+    composed(&words.join(" ")).to_lowercase()
 }
 
 /// A column's name as it is compared: `Order_ID` is `order id`.

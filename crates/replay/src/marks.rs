@@ -57,15 +57,6 @@ fn evident_mark(column: &Column) -> Option<DecimalMark> {
     is_evident.then(|| column.reading().spelling.decimal_mark.unwrap_or(Point))
 }
 
-/// Decimals that needed no thousands marks were written with a point.
-fn remembered_mark(before: &InputColumn) -> Option<DecimalMark> {
-    let has_decimals = matches!(before.kind, Some(Type::Decimal | Type::Float));
-    before
-        .spelling
-        .decimal_mark
-        .or(has_decimals.then_some(Point))
-}
-
 impl Comparison<'_, '_> {
     /// Reads each ambiguous column of `parts[at]` by what the script, its file and the other files
     /// show. Where they disagree, it asks.
@@ -94,13 +85,15 @@ impl Comparison<'_, '_> {
             let text = format!("In {}, “{cell}” is read as {value}.", before.name);
             let has_changed =
                 column.reading().read(&cell) != Some(value) || column.reading().doubt.is_some();
-            let found = &mut parts[at].found;
             if has_changed {
-                found.table = found.table.clone().with([read]);
-                found.notices.retain(|notice| {
-                    notice.oddity.is_some() || !notice.text.contains(&before.name)
-                });
-                found.notices.push(Notice::new(text));
+                // The reader may have said how it took the marks.
+                let is_outdated =
+                    |notice: &Notice| notice.oddity.is_none() && notice.text.contains(&before.name);
+                parts[at]
+                    .found
+                    .notices
+                    .retain(|notice| !is_outdated(notice));
+                parts[at].reread(read, text);
             }
         }
     }
@@ -122,8 +115,12 @@ impl Comparison<'_, '_> {
             .iter()
             .filter(|part| part.found.source.delimiter == *delimiter))
         .find_map(|part| evident_mark(part.found.table.column(&before.name).ok()?));
-        let remembered =
-            remembered_mark(before).or_else(|| self.input.columns.iter().find_map(remembered_mark));
+        let remembered = (before.decimal_mark()).or_else(|| {
+            self.input
+                .columns
+                .iter()
+                .find_map(InputColumn::decimal_mark)
+        });
         let is_same_kind = self
             .input
             .layout

@@ -3,10 +3,10 @@
 use std::collections::HashSet;
 
 use itertools::Itertools;
-use reins_script::plan::{Op, OtherWrites, Plan};
+use reins_script::plan::{Op, OtherWrites, Plan, TotalRows};
 use reins_script::sentence::PartKind;
 use reins_script::{
-    Catalog, Formula, Function, Input, Lowered, Schema, Script, Step, Value, Write,
+    Catalog, Formula, Function, Input, InputColumn, Lowered, Script, Step, Value, Write,
 };
 use reins_table::Table;
 
@@ -51,10 +51,12 @@ pub(crate) struct Needs {
     pub keys: HashSet<String>,
     /// Some step keeps or removes rows by their position.
     pub counts_rows: bool,
+    /// Some step takes rows that look like totals for data.
+    pub counts_totals: bool,
 }
 
 fn remembered_catalog(script: &Script) -> Catalog {
-    let schema = |input: &Input| Schema::new(input.columns.iter().map(|c| (&c.name, c.kind)));
+    let schema = |input: &Input| input.columns.iter().map(InputColumn::field).collect();
     Catalog::new(
         script
             .inputs
@@ -122,6 +124,7 @@ impl Needs {
             named,
             keys: HashSet::new(),
             counts_rows: false,
+            counts_totals: false,
         };
         all_ops(&lower_steps(script, remembered_catalog(script)))
             .into_iter()
@@ -130,6 +133,7 @@ impl Needs {
     }
 
     fn add(&mut self, op: &Op) {
+        self.counts_totals |= matches!(op, Op::Totals(TotalRows::Count));
         let access = op.access();
         let rewrites_itself = |name: &str| {
             matches!(op, Op::Compute { .. } | Op::Interpret { .. })

@@ -4,12 +4,13 @@ use reins_formats::read::{Notice, Offer, ReadOptions};
 use reins_script::{Input, Oddity, Problem};
 
 use crate::files::{Files, Part};
+use crate::needs::Needs;
 use crate::question::{Ask, Decisions, Doubt};
 
 /// These make a wrong result of nearly any script, whatever it was made on.
 const GRAVE: [Oddity; 2] = [Oddity::Totals, Oddity::SwallowedRows];
 
-fn is_new(input: &Input, oddity: Oddity, rows: usize) -> bool {
+fn is_new(input: &Input, needs: &Needs, oddity: Oddity, rows: usize) -> bool {
     if oddity == Oddity::WrongTotal {
         // A script that leaves out the totals of one file has a check for them.
         return input.several || !input.reading.contains_key("drop_totals");
@@ -22,6 +23,8 @@ fn is_new(input: &Input, oddity: Oddity, rows: usize) -> bool {
         Oddity::RowsLeftOut | Oddity::Repairs => false,
         Oddity::BeyondRange => rows != before,
         Oddity::RowsBelow | Oddity::Labels => rows > before,
+        // A customer called Total is no reason to count a real one.
+        Oddity::Totals if needs.counts_totals => rows > before,
         _ => before == 0,
     }
 }
@@ -89,13 +92,14 @@ pub(crate) fn settle_oddities(
     input: &mut Input,
     mut part: Part,
     files: &Files,
+    needs: &Needs,
     decisions: &mut Decisions,
 ) -> Result<Part, Problem> {
     let mut settled = Vec::new();
     loop {
         let next = part.found.notices.iter().find_map(|notice| {
             let (oddity, rows) = notice.oddity?;
-            let is_open = !settled.contains(&oddity) && is_new(input, oddity, rows);
+            let is_open = !settled.contains(&oddity) && is_new(input, needs, oddity, rows);
             is_open.then_some((notice, (oddity, rows)))
         });
         let Some((notice, oddity)) = next else {

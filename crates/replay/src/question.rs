@@ -105,12 +105,17 @@ impl Doubt {
 pub(crate) struct Decisions<'a> {
     given: &'a Answers,
     pub met: Vec<(Ask, ReplayQuestion)>,
+    /// How many problems took their first fix for want of an answer.
+    pub guessed_fixes: usize,
 }
 
 impl<'a> Decisions<'a> {
     pub fn new(given: &'a Answers) -> Self {
-        let met = Vec::new();
-        Decisions { given, met }
+        Decisions {
+            given,
+            met: Vec::new(),
+            guessed_fixes: 0,
+        }
     }
 
     /// The id of the choice to go on with. A lasting answer is written into `input`.

@@ -2,12 +2,12 @@
 
 use reins_execution::Run;
 use reins_formats::read::{FoundTable, LineRole, ReadOptions};
-use reins_script::{Input, Layout, Script};
-use reins_table::Tables;
+use reins_script::{Input, Layout, Oddity, Script};
+use reins_table::{Column, Tables};
 
 use crate::files::place_of;
 use crate::needs::Needs;
-use crate::variants::find_variants;
+use crate::variants::{count_sought, find_variants};
 
 /// `None` for a table that came from no file.
 pub(crate) fn layout_of(found: &FoundTable) -> Option<Layout> {
@@ -39,11 +39,21 @@ pub(crate) fn layout_of(found: &FoundTable) -> Option<Layout> {
             .chain(others(&source.members, &options.member))
             .chain(source.twins.iter().map(twin))
             .collect(),
+        labels: (found.labels.clone().into_iter())
+            .filter(|(name, _)| (found.table.column(name)).is_ok_and(|own| own.kind().is_number()))
+            .collect(),
         ..Layout::default()
     };
     for (oddity, rows) in found.notices.iter().filter_map(|notice| notice.oddity) {
         let most = layout.oddities.entry(oddity).or_default();
         *most = rows.max(*most);
+    }
+    // In a file of one column, Reins takes an empty line for a blank cell.
+    if let [only] = found.table.columns()
+        && source.delimiter.is_some()
+        && only.text().null_count() > 0
+    {
+        layout.oddities.insert(Oddity::Repairs, 1);
     }
     Some(layout).filter(|layout| !layout.format.is_empty())
 }
@@ -114,6 +124,14 @@ pub fn remember(script: &Script, tables: &Tables, run: &Run, origins: &[Input]) 
                 .iter()
                 .filter(|column| !find_variants(column, &needs).is_empty());
             layout.uneven = uneven.map(|column| column.name().to_owned()).collect();
+            let sought = |column: &Column| (column.name().to_owned(), count_sought(column, &needs));
+            layout.sought = table
+                .columns()
+                .iter()
+                .map(sought)
+                .filter(|(_, rows)| *rows > 0)
+                .collect();
+            layout.labels.retain(|name, _| needs.used.contains(name));
         }
     }
     script

@@ -8,7 +8,7 @@ use foldhash::quality::FixedState;
 use itertools::Itertools;
 use reins_formats::read::{self, FoundTable, Notice, table_name};
 use reins_script::Problem;
-use reins_script::wording::{counted, listed};
+use reins_script::wording::{composed, counted, listed};
 use reins_table::{Column, Table};
 
 use crate::columns::Comparison;
@@ -26,7 +26,7 @@ pub(crate) fn hash_rows<'c>(rows: usize, columns: impl Iterator<Item = &'c Colum
             // `5.0` is `5`.
             *hash = match value.as_decimal().filter(|_| column.kind().is_number()) {
                 Some(number) => state.hash_one((*hash, number)),
-                None => state.hash_one((*hash, value.as_text())),
+                None => state.hash_one((*hash, composed(&value.as_text()))),
             };
         }
     }

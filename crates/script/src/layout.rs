@@ -27,6 +27,12 @@ pub struct Layout {
     /// The columns that spelt one value in several ways, such as `Paid` and `paid`.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub uneven: Vec<String>,
+    /// By column of numbers, what stood under its name, such as a unit.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub labels: BTreeMap<String, String>,
+    /// By column, how many rows held a text that the steps look for.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub sought: BTreeMap<String, usize>,
 }
 
 /// A way in which a file is more than a header with rows under it.

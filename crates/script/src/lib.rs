@@ -24,6 +24,7 @@ pub mod sentence;
 pub mod spelling;
 mod step;
 pub mod steps;
+pub mod totals;
 pub mod units;
 mod value;
 pub mod wording;

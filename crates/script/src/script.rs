@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Change, Check, Layout, Output, Problem, Spelling, Step, Type};
+use crate::spelling::DecimalMark;
+use crate::{Change, Check, Field, Layout, Output, Problem, Spelling, Step, Type};
 
 /// Long lists of pairs, such as a recoding, by the name that a sentence gives them.
 pub type Lists = BTreeMap<String, Vec<(String, String)>>;
@@ -41,6 +42,9 @@ pub struct Seen {
     pub rows: usize,
     pub unmatched: usize,
     pub became_missing: usize,
+    /// Some row found several matches.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub multiplied: bool,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub unlisted: Vec<String>,
     /// Left out where the checker can tell them.
@@ -90,6 +94,27 @@ impl InputColumn {
             kind,
             spelling: Spelling::default(),
         }
+    }
+
+    /// What a script may know of it.
+    pub fn field(&self) -> Field {
+        Field {
+            name: self.name.clone(),
+            kind: self.kind,
+            unit: self.spelling.named_unit(),
+            order: self.spelling.order.unwrap_or_default(),
+        }
+    }
+
+    /// The mark that its cells showed. Decimals that needed no thousands marks had a point, but
+    /// the values of `14%` and `27:15` have decimals that no cell had.
+    pub fn decimal_mark(&self) -> Option<DecimalMark> {
+        let had_decimals = match (self.kind, self.spelling.unit) {
+            (Some(Type::Decimal | Type::Float), None) => true,
+            (Some(Type::Decimal), Some(unit)) => !unit.is_written(),
+            _ => false,
+        };
+        (self.spelling.decimal_mark).or(had_decimals.then_some(DecimalMark::Point))
     }
 }
 

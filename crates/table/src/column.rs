@@ -228,8 +228,7 @@ impl Column {
 
     /// What its values are in: a currency, a measure, percent or a kind of period.
     pub fn unit(&self) -> Option<Unit> {
-        let unit = self.reading().spelling.unit;
-        unit.filter(|unit| ![Unit::number(), Unit::anything()].contains(unit))
+        self.reading().spelling.named_unit()
     }
 
     /// The order that its text follows, where that is not the alphabet's.

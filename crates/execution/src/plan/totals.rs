@@ -1,8 +1,8 @@
 //! Rows that total other rows never enter a sum unasked.
 
-use reins_script::plan::{Op, Scope, TotalRows};
+use reins_script::plan::{Op, TotalRows};
 use reins_script::wording::counted;
-use reins_script::{Code, Evidence, Formula, Function, Problem, Type};
+use reins_script::{Code, Evidence, Problem, Type};
 use reins_table::{Column, Table};
 
 const MOST_EVIDENCE: usize = 20;
@@ -32,13 +32,7 @@ pub(super) fn treat(mut table: Table, treatment: TotalRows) -> Table {
 /// The problem that the primitive would count the table's totals along with what they total.
 pub(super) fn find_double_count(op: &Op, table: &Table) -> Option<Problem> {
     table.total_rows.first()?;
-    let combines_rows = match op {
-        Op::Group { .. } | Op::Pivot { .. } | Op::Test { .. } => true,
-        Op::Compute { sets, scope } => sets.iter().any(|set| weighs_rows(&set.formula, scope)),
-        Op::Filter { condition, scope } => weighs_rows(condition, scope),
-        _ => false,
-    };
-    if !combines_rows || table.total_rows.len() == table.height() {
+    if !op.combines_rows() || table.total_rows.len() == table.height() {
         return None;
     }
     let evidence: Vec<Evidence> = (table.total_rows.iter().take(MOST_EVIDENCE))
@@ -67,25 +61,4 @@ fn find_label(table: &Table, row: usize) -> Option<Evidence> {
             .find(|column| !column.cell(row).trim().is_empty())?
             .evidence(row),
     )
-}
-
-/// Whether it sums up or ranks rows. Numbering them as they stand, or filling down, does not.
-fn weighs_rows(formula: &Formula, scope: &Scope) -> bool {
-    let Formula::Call(function, arguments) = formula else {
-        return false;
-    };
-    let weighs = match function {
-        Function::Row => !scope.order.is_empty(),
-        Function::Rows
-        | Function::Previous
-        | Function::Next
-        | Function::FillDown
-        | Function::FillUp => false,
-        Function::First | Function::Last | Function::Shuffle => false,
-        _ => formula.spans_rows(),
-    };
-    weighs
-        || arguments
-            .iter()
-            .any(|argument| weighs_rows(argument, scope))
 }

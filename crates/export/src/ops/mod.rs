@@ -67,6 +67,7 @@ impl Writer<'_> {
             },
         };
         for (op, sides) in plan.ops.iter().zip(sides) {
+            self.combines_rows |= op.combines_rows();
             self.op(&mut frame, op, sides)?;
             self.drop_scratch(&mut frame)?;
         }

@@ -188,8 +188,109 @@ fn formats_add_meaning_but_never_round() {
         formatted(sheet, (1, 2), 0.125, "0.0");
     });
     let found = one("a.xlsx", patched(bytes, "<v>99</v>", "<f>A2+B2</f>"));
-    assert_eq!(shown(&found), "zip|price|share|sum / 00123|0.30|0.125|");
+    assert_eq!(shown(&found), "zip|price|share|sum / 00123|€0.30|0.125|");
     assert_says(&found, "no stored result in D2");
+}
+
+#[test]
+fn percent_and_currency_formats_are_units() {
+    for (number, code, cell, value) in [
+        (0.07, "0%", "7%", "0.07"),
+        (0.07, "0.0%", "7.0%", "0.070"),
+        (14.0, r#"0"%""#, "14%", "0.14"),
+        (
+            -1200.5,
+            r##""£"#,##0.00;[Red]\-"£"#,##0.00"##,
+            "-£1200.50",
+            "-1200.50",
+        ),
+        (1.659, r"#,##0.000\ [$€-407]", "1.659 €", "1.659"),
+        (5.0, r"_($* #,##0.00_);_($* (#,##0.00)", "$5.00", "5.00"),
+        (5.0, "[$CHF] 0.00", "CHF 5.00", "5.00"),
+        (2.5, r#"General" kg""#, "2.5 kg", "2.5"),
+        (5.0, r"#,##0.00\ _€", "5.00", "5.00"),
+        (5000.0, r#"0,"€""#, "5000", "5000"),
+        (1.5, r#""$"0.0"m""#, "1.5", "1.5"),
+        (5.0, r#""No. "0"#, "5", "5"),
+        (1.5, "[h]:mm", "36:00", "36"),
+    ] {
+        let found = one(
+            "a.xlsx",
+            book("id|x / a", |sheet| formatted(sheet, (1, 1), number, code)),
+        );
+        let column = &found.table.columns()[1];
+        assert_eq!(column.cell(0), cell, "{code}");
+        assert_eq!(
+            column.certain_values().unwrap().get(0).as_f64(),
+            value.parse().ok(),
+            "{code}"
+        );
+    }
+}
+
+/// Each cell of the first row of data, as it is stored, with its format.
+fn stored(bytes: Vec<u8>) -> Vec<String> {
+    let mut book: calamine::Xlsx<_> = calamine::Reader::new(Cursor::new(bytes)).unwrap();
+    let (mut reader, mut cells) = (book.worksheet_cells_reader("table").unwrap(), Vec::new());
+    while let Some((cell, style)) = reader.next_cell_with_style_id().unwrap() {
+        let code = &reader.styles()[style]
+            .number_format
+            .as_ref()
+            .unwrap()
+            .format_code;
+        let value = calamine::Data::from(cell.get_value().clone());
+        cells.extend((cell.get_position().0 == 1).then(|| format!("{value} as {code}")));
+    }
+    cells
+}
+
+#[test]
+fn amounts_are_written_as_numbers_with_their_formats() {
+    for (cells, first) in [
+        (["£1,200.50", "-£3.00"], r##"1200.5 as "£"#,##0.00"##),
+        (["1.200,50 €", "3,00 €"], r#"1200.5 as #,##0.00 "€""#),
+        (["($5)", "$7"], r##"-5 as "$"#,##0_);("$"#,##0)"##),
+        (["12.50 DR", "3.00 CR"], "-12.5 as 0.00"),
+        (["12.5%", "7%"], "0.125 as 0.0%"),
+        (["5 kg", "2 kg"], r#"5 as 0 "kg""#),
+        (["36:00", "27:15"], "1.5 as [h]:mm"),
+        (["25.06.2024", "01.07.2024"], r"45468 as dd\.mm\.yyyy"),
+        (["12:00", "09:30"], "0.5 as hh:mm"),
+        (["Y", "N"], "Y as @"),
+        (["Q1 2024", "Q2 2024"], "Q1 2024 as @"),
+        (["$5", "€4"], "$5 as @"),
+    ] {
+        let table = Table::new(vec![Column::from_cells("x", cells)]);
+        assert_eq!(stored(written(&table, "xlsx")), [first]);
+        let (own, again) = (&table.columns()[0], reread(&table, "xlsx").table);
+        let meaning = |column: &Column| (column.unit(), column.values().iter().collect::<Vec<_>>());
+        assert_eq!(meaning(&again.columns()[0]), meaning(own), "{first}");
+    }
+}
+
+#[test]
+fn a_sheet_has_a_filter_its_labels_and_its_highlights() {
+    let sheet = write::Sheet {
+        labels: [("n".to_owned(), "How many?".to_owned())].into(),
+        highlighted: vec![1],
+        ..write::Sheet::new("t", &csv("a,n / x,1 / y, / z,2 / Total,3").table)
+    };
+    let options = WriteOptions {
+        format: OutputFormat::XLSX,
+        ..WriteOptions::default()
+    };
+    let mut bytes = Vec::new();
+    write::sheets_to(&mut bytes, &[sheet], &options).unwrap();
+    let mut zip = zip::ZipArchive::new(Cursor::new(bytes)).unwrap();
+    let mut part = |name: &str| std::io::read_to_string(zip.by_name(name).unwrap()).unwrap();
+    let cells = part("xl/worksheets/sheet1.xml");
+    assert!(cells.contains(r#"<autoFilter ref="A1:B4"/>"#), "{cells}");
+    let style =
+        |cell: &str| cells.split(&format!(r#"r="{cell}" s="#)).nth(1).unwrap()[..3].to_owned();
+    assert_eq!(style("A2"), style("A4"));
+    assert_ne!(style("A2"), style("A3"));
+    assert_ne!(style("B2"), style("B3"));
+    assert!(part("xl/comments1.xml").contains("How many?"));
 }
 
 #[test]
@@ -343,8 +444,8 @@ fn xls_and_ods_keep_formats_errors_merges_and_hidden_rows() {
             shown(&found[0])
                 .replace(":00|", "|")
                 .replace("|14|", "|14:00|"),
-            "team|name|zip|pay|day|at|rate|secret / Red|Zoë|00123|0.30|2012-03-28|09:46|0.4|1 / \
-             |Bo|02210|5.00|2024-06-25|14:00|#DIV/0!|2 / |Cy|94105|1234.50|1999-12-31|00:30||A7",
+            "team|name|zip|pay|day|at|rate|secret / Red|Zoë|00123|€0.30|2012-03-28|09:46|0.4|1 / \
+             |Bo|02210|€5.00|2024-06-25|14:00|#DIV/0!|2 / |Cy|94105|€1234.50|1999-12-31|00:30||A7",
             "{name}"
         );
         for words in [

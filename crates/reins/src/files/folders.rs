@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use reins_formats::read::is_known_extension;
-use reins_script::{Code, Problem};
+use reins_script::{Code, Order, Problem};
 
 #[derive(Default)]
 pub(crate) struct Listing {
@@ -26,6 +26,8 @@ pub(crate) fn list(folder: &Path, own: &[PathBuf]) -> Result<Listing, Problem> {
     let paths: Result<Vec<PathBuf>, _> = entries.map(|entry| Ok(entry?.path())).collect();
     let mut paths = paths.map_err(failed)?;
     paths.sort();
+    // `2.csv` comes before `10.csv`.
+    paths.sort_by_cached_key(|path| Order::Natural.key(&path.file_name()?.to_string_lossy()));
     let mut listing = Listing::default();
     for path in paths {
         let name = path.file_name().unwrap_or_default().to_string_lossy();

@@ -202,7 +202,7 @@ impl Inputs {
         let others = listed(&listing.others);
         let notice = (!others.is_empty()).then(|| {
             Notice::new(format!(
-                "Left out {others} from the folder {}, as not being tables.",
+                "Left out {others} from the folder {}, where only files with tables are read.",
                 folder.path.display()
             ))
         });

@@ -63,11 +63,11 @@ pub fn file(sales: &[Sale]) -> String {
     text(&rows(sales))
 }
 
-fn workbook(sheets: &[(&str, &[Sale])]) -> Vec<u8> {
+fn workbook(sheets: &[(&str, &[Sale])], sign: &str) -> Vec<u8> {
     let table = |sales: &[Sale]| {
         let mut rows = rows(sales);
         rows.iter_mut()
-            .for_each(|row| row[4] = row[4].replace(',', "."));
+            .for_each(|row| row[4] = sign.to_owned() + &row[4].replace(',', "."));
         Table::from_rows(&NAMES, &rows[1..])
     };
     let tables: Vec<(&str, Table)> = sheets
@@ -156,7 +156,7 @@ pub fn months(rng: &mut Rng) -> Vec<Month> {
         "a workbook",
         Runs,
         &june,
-        vec![("june.xlsx", workbook(&[("Sales", &june)]))],
+        vec![("june.xlsx", workbook(&[("Sales", &june)], ""))],
     );
     add(
         "a title",
@@ -210,6 +210,25 @@ pub fn months(rng: &mut Rng) -> Vec<Month> {
         &june,
         edited(&|_, row| row[1] = row[1].rsplit('/').collect::<Vec<_>>().join("-")),
     );
+    add(
+        "a currency sign",
+        Runs,
+        &june,
+        edited(&|n, row| row[4] += if n > 0 { " €" } else { "" }),
+    );
+    let priced = workbook(&[("Sales", &june)], "€");
+    add(
+        "a workbook with a currency format",
+        Runs,
+        &june,
+        vec![("june.xlsx", priced)],
+    );
+    add(
+        "an accent stored apart",
+        Runs,
+        &june,
+        one(plain.replace('é', "e\u{301}").replacen("e\u{301}", "é", 1)),
+    );
     let early: Vec<Sale> = june
         .iter()
         .map(|sale| Sale {
@@ -259,7 +278,10 @@ pub fn months(rng: &mut Rng) -> Vec<Month> {
         "two sheets",
         MayAsk,
         &june,
-        vec![("june.xlsx", workbook(&[("Early", first), ("Late", second)]))],
+        vec![(
+            "june.xlsx",
+            workbook(&[("Early", first), ("Late", second)], ""),
+        )],
     );
     add(
         "two files",

@@ -115,6 +115,11 @@ pub fn read_boolean(text: &str) -> Option<bool> {
 }
 
 impl Spelling {
+    /// The unit that the values are in. Signs and scales alone make none.
+    pub fn named_unit(&self) -> Option<Unit> {
+        (self.unit).filter(|unit| ![Unit::number(), Unit::anything()].contains(unit))
+    }
+
     /// What a cell of a column of this type means, or `None` if it is not of the type.
     pub fn read(&self, text: &str, kind: Type) -> Option<Value> {
         let value = match kind {

@@ -148,6 +148,10 @@ impl<'a> Scrubber<'a> {
             input
                 .columns
                 .retain(|column| !self.names.contains(&column.name));
+            if let Some(layout) = &mut input.layout {
+                layout.labels.retain(|name, _| !self.names.contains(name));
+                layout.sought.retain(|name, _| !self.names.contains(name));
+            }
         }
         self.remove_values(script)
     }

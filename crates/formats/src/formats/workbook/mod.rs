@@ -1,5 +1,6 @@
 //! xlsx, xlsb, xls and ods, through calamine.
 
+mod display;
 mod footprint;
 mod metadata;
 mod number_format;
@@ -11,10 +12,11 @@ use std::io::Cursor;
 use calamine::{Data, Ods, Reader as _, Sheet, SheetType, SheetVisible, Sheets, Xls, Xlsb, Xlsx};
 use itertools::Itertools;
 use polars_buffer::Buffer;
+use reins_script::spelling::DecimalMark;
 use reins_script::wording::{counted, listed};
-use reins_script::{Oddity, Problem};
-use reins_table::Column;
+use reins_script::{Oddity, Problem, Spelling};
 use reins_table::memory::Claim;
+use reins_table::{Column, Reading};
 
 use crate::archive::{self, Zip};
 use crate::format::{FileFormat, OutputFormat, ReadResult, Reader, Writer};
@@ -83,6 +85,8 @@ struct SheetCells {
     errors: Vec<(u32, usize)>,
     /// Some number is written with three decimals, and must not be taken for thousands.
     has_fractions: bool,
+    /// By column, one such number that has a unit.
+    prices: BTreeMap<u32, String>,
     /// By column, the last row with a number that is stored as text.
     numbers_as_text: BTreeMap<usize, u32>,
     claim: Claim,
@@ -104,11 +108,19 @@ impl SheetCells {
                 .insert(at.1 as usize, at.0.saturating_add(1));
         }
         self.builder.add(at, |text| {
+            let start = text.len();
             number_format.write(value, text);
-            self.has_fractions |= matches!(
-                (value, text.as_bytes()),
+            let cell = &text[start..];
+            let digits = cell.trim_end_matches(|letter: char| !letter.is_ascii_digit());
+            if matches!(
+                (value, digits.as_bytes()),
                 (Data::Float(_), [.., b'.', _, _, _])
-            );
+            ) {
+                self.has_fractions = true;
+                if number_format.has_unit() {
+                    self.prices.entry(at.1).or_insert_with(|| cell.to_owned());
+                }
+            }
         })?;
         let subject = || format!("Up to row {}, it", u64::from(at.0) + 1);
         self.claim.grow(self.builder.remaining_memory(), subject)
@@ -122,6 +134,7 @@ struct FilledSheet<'a> {
     metadata: SheetMetadata,
     errors: Vec<(u32, usize)>,
     has_fractions: bool,
+    prices: Vec<String>,
 }
 
 impl FilledSheet<'_> {
@@ -140,8 +153,29 @@ impl FilledSheet<'_> {
             }
             found.stores_fractions = self.has_fractions;
             found.source.sheets = all_sheets.to_vec();
+            if !self.prices.is_empty() {
+                let columns = found.table.columns().iter();
+                found.replace_columns(columns.filter_map(|own| self.with_point(own)).collect());
+            }
         }
         Ok(tables)
+    }
+
+    /// A typed `1.659 €` may be over a thousand. One that the sheet stores as a number is not.
+    fn with_point(&self, column: &Column) -> Option<Column> {
+        let is_stored = |cell: &str| self.prices.iter().any(|price| price == cell);
+        column.reading().doubt?;
+        column.text().position(is_stored)?;
+        let spelling = Spelling {
+            decimal_mark: Some(DecimalMark::Point),
+            ..Spelling::default()
+        };
+        let reading = Reading::infer_with(column.text(), spelling);
+        Some(Column::with_reading(
+            column.name(),
+            column.text().clone(),
+            reading,
+        ))
     }
 }
 
@@ -240,6 +274,7 @@ fn read(bytes: Buffer<u8>, request: &ReadRequest) -> ReadResult {
             metadata,
             errors: cells.errors,
             has_fractions: cells.has_fractions,
+            prices: cells.prices.into_values().collect(),
         }));
     }
     let (mut tables, are_several) = (Vec::new(), filled.len() > 1);

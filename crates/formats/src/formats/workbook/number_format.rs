@@ -4,7 +4,8 @@ use std::fmt::Write;
 
 use calamine::{Data, ExcelDateTime};
 use chrono::{NaiveTime, TimeDelta};
-use reins_script::Value;
+use reins_script::spelling::{DecimalMark, read_figure, write_duration};
+use reins_script::{Unit, Value};
 
 /// What a number format says about a value's meaning.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -14,26 +15,99 @@ pub struct NumberFormat {
     decimals: usize,
     has_clock: bool,
     hides_seconds: bool,
+    /// What stands before and after the digits, if that is a unit.
+    unit: Option<(String, String)>,
+    is_percent: bool,
+}
+
+/// The first section of a format's code, taken apart.
+#[derive(Default)]
+struct Code {
+    /// The letters that place digits and parts of dates, in lower case.
+    bare: String,
+    /// The text that is shown before the digits, and after them.
+    around: [String; 2],
+}
+
+impl Code {
+    fn of(code: &str) -> Code {
+        let (mut parsed, code) = (Code::default(), code.replace("General", "#"));
+        let mut letters = code.chars();
+        while let Some(letter) = letters.next() {
+            let mut until = |end: char| -> String {
+                let within = letters.by_ref().take_while(|letter| *letter != end);
+                within.collect()
+            };
+            let shown = match letter {
+                ';' => break,
+                '"' => until('"'),
+                // Brackets hold colours and conditions too, and a language after the currency.
+                '[' => match until(']').as_str() {
+                    "h" | "hh" | "H" | "HH" => {
+                        parsed.bare.push('h');
+                        continue;
+                    }
+                    within => (within.strip_prefix('$'))
+                        .and_then(|currency| currency.split('-').next())
+                        .map_or(String::new(), str::to_owned),
+                },
+                '\\' => {
+                    let escaped: String = letters.next().into_iter().collect();
+                    parsed.bare.extend(escaped.matches(['-', ' ']));
+                    escaped
+                }
+                // These only make room.
+                '_' | '*' => {
+                    letters.next();
+                    continue;
+                }
+                _ => {
+                    parsed.bare.extend(letter.to_lowercase());
+                    let is_code = "0#?.,%".contains(letter);
+                    Some(letter).filter(|_| !is_code).into_iter().collect()
+                }
+            };
+            let is_after = parsed.bare.contains(['0', '#', '?']);
+            parsed.around[usize::from(is_after)] += &shown;
+        }
+        parsed
+    }
+}
+
+/// The texts around a number, spaced as a cell has them, if they are a unit and nothing else.
+fn unit_around(before: &str, after: &str) -> Option<(String, String)> {
+    let is_idle = |letter: char| letter.is_whitespace() || "+-−()".contains(letter);
+    let around = match (before.trim_matches(is_idle), after.trim_matches(is_idle)) {
+        ("", "%") => (String::new(), "%".to_owned()),
+        ("", sign) => (String::new(), format!(" {sign}")),
+        (code, "") if code.ends_with(char::is_alphabetic) => (format!("{code} "), String::new()),
+        (sign, "") => (sign.to_owned(), String::new()),
+        _ => return None,
+    };
+    let (before, after) = &around;
+    let figure = read_figure(&format!("{before}12{after}"), DecimalMark::Point)?;
+    let unit = Unit::spelt(&format!("{before}{after}"))?;
+    // A lone m is as often millions as metres.
+    (figure.unit == Some(unit) && !figure.is_in_m).then_some(around)
 }
 
 impl NumberFormat {
     pub fn of(code: &str) -> NumberFormat {
-        let positive = code.split(';').next().unwrap_or(code);
-        // Quotes hold literal text, and brackets hold colours and currencies.
-        let unquoted: String = positive.split('"').step_by(2).collect();
-        let bare = unquoted
-            .split(['[', ']'])
-            .step_by(2)
-            .collect::<String>()
-            .replace('\\', "")
-            .to_lowercase();
+        let Code { bare, around } = Code::of(code);
+        let is_percent = bare.contains('%');
+        // A comma after the digits shows thousands as ones.
+        let is_scaled = (bare.rsplit(['0', '#', '?']).next()).is_some_and(|end| end.contains(','));
+        let unit = match is_percent {
+            true => unit_around("", "%"),
+            false => unit_around(&around[0], &around[1]).filter(|_| !is_scaled),
+        };
         let is_mask = bare.starts_with('0')
             && bare.len() > 1
             && bare.ends_with('0')
             && bare.bytes().all(|byte| matches!(byte, b'0' | b'-' | b' '));
         let decimals = bare
             .split_once('.')
-            .filter(|_| !bare.contains(['%', 'e', 's']))
+            .filter(|_| !bare.contains(['e', 's']))
             .map_or(0, |(_, after)| {
                 after.bytes().take_while(|byte| *byte == b'0').count()
             });
@@ -43,23 +117,36 @@ impl NumberFormat {
             has_clock,
             hides_seconds: has_clock && !bare.contains('s'),
             mask: is_mask.then_some(bare),
+            unit,
+            is_percent,
         }
     }
 
     /// The format that a number's shown text gives away, such as `00123` or `0,30 €`.
     pub fn of_shown(shown: &str) -> NumberFormat {
         let digits = shown.trim_matches(|c: char| !c.is_ascii_digit());
-        match digits.rsplit_once(['.', ',']) {
+        let (before, after) = shown.split_once(digits).unwrap_or_default();
+        let unit = unit_around(before, after);
+        let plain = match digits.rsplit_once(['.', ',']) {
             // Three digits may be thousands.
-            Some((_, decimals)) if decimals.len() < 3 && !shown.contains('%') => NumberFormat {
+            Some((_, decimals)) if decimals.len() < 3 => NumberFormat {
                 decimals: decimals.len(),
                 ..NumberFormat::default()
             },
-            None if shown.starts_with('0') => {
+            None if shown.starts_with('0') && unit.is_none() => {
                 NumberFormat::of(&shown.replace(|c: char| c.is_ascii_digit(), "0"))
             }
             _ => NumberFormat::default(),
+        };
+        NumberFormat {
+            is_percent: unit.is_some() && shown.contains('%'),
+            unit,
+            ..plain
         }
+    }
+
+    pub fn has_unit(&self) -> bool {
+        self.unit.is_some()
     }
 
     pub fn write(&self, value: &Data, text: &mut String) {
@@ -68,10 +155,10 @@ impl NumberFormat {
             Data::Empty => Ok(()),
             Data::String(typed) => text.write_str(typed),
             Data::Int(number) if *self != NumberFormat::default() => {
-                self.write_number(*number as f64, text)
+                self.write_amount(*number as f64, text)
             }
             Data::Int(number) => write!(text, "{number}"),
-            Data::Float(number) => self.write_number(*number, text),
+            Data::Float(number) => self.write_amount(*number, text),
             Data::Bool(flag) => write!(text, "{flag}"),
             Data::Error(error) => write!(text, "{error}"),
             Data::DateTime(moment) => self.write_date_time(moment, text),
@@ -83,6 +170,18 @@ impl NumberFormat {
                     .replace('S', ""),
             ),
         };
+    }
+
+    fn write_amount(&self, number: f64, text: &mut String) -> std::fmt::Result {
+        let Some((before, after)) = &self.unit else {
+            return self.write_number(number, text);
+        };
+        write!(text, "{}{before}", if number < 0.0 { "-" } else { "" })?;
+        self.write_number(
+            number.abs() * if self.is_percent { 100.0 } else { 1.0 },
+            text,
+        )?;
+        text.write_str(after)
     }
 
     fn write_number(&self, number: f64, text: &mut String) -> std::fmt::Result {
@@ -124,7 +223,11 @@ impl NumberFormat {
         write!(
             text,
             "{plain}{}{:0<missing$}",
-            if is_whole && missing > 0 { "." } else { "" },
+            if missing > 0 && !plain.contains('.') {
+                "."
+            } else {
+                ""
+            },
             ""
         )
     }
@@ -146,15 +249,8 @@ impl NumberFormat {
                 NaiveTime::MIN + TimeDelta::milliseconds((days * DAY).round() as i64),
             )),
             _ if moment.is_duration() => {
-                let seconds = (days.abs() * DAY / 1000.0).round() as u64;
-                write!(
-                    text,
-                    "{}{}:{:02}:{:02}",
-                    if days < 0.0 { "-" } else { "" },
-                    seconds / 3600,
-                    seconds / 60 % 60,
-                    seconds % 60
-                )
+                let hours = (days * DAY / 1000.0).round() / 3600.0;
+                text.write_str(&write_duration(hours, !self.hides_seconds))
             }
             Some(moment) if moment.time() == NaiveTime::MIN && !self.has_clock => {
                 write!(text, "{}", moment.date())

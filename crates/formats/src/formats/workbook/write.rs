@@ -1,14 +1,18 @@
-//! Writes xlsx: real types, number formats, a frozen header and a sheet for each table.
+//! Writes xlsx: a sheet for each table, with real types, formats, a filter and highlighted rows.
 
 use chrono::Datelike;
-
+use itertools::Itertools;
+use rayon::prelude::*;
+use reins_script::spelling::write_duration;
 use reins_script::wording::counted;
-use reins_script::{Code, Problem, Value};
-use reins_table::{Table, Values};
-use rust_xlsxwriter::{Format, FormatAlign, Workbook, Worksheet, XlsxError};
+use reins_script::{Code, Problem, Type, Value};
+use reins_table::{Column, Table};
+use rust_xlsxwriter::{
+    Format, FormatAlign, FormatBorder, IntoExcelData, Note, Workbook, Worksheet, XlsxError,
+};
 
+use super::display::Display;
 use crate::format::{Sheet, Sink};
-use crate::render::typed_columns;
 
 const MOST_ROWS: usize = 1_048_576;
 const MOST_COLUMNS: usize = 16_384;
@@ -18,6 +22,14 @@ const LONGEST_NAME: usize = 31;
 const MOST_EXACT: u128 = 999_999_999_999_999;
 /// Above this, rows go to a temporary file as they are written.
 const MOST_CELLS_IN_MEMORY: usize = 200_000;
+/// In characters. A name has its filter's button beside it.
+const WIDTHS: (usize, usize) = (9, 60);
+const BUTTON_WIDTH: usize = 3;
+/// A wider sheet is printed on its side, and one of over twice that on several pages.
+const PAGE_WIDTH: usize = 90;
+const HEADER_COLOUR: u32 = 0xE7_ECF2;
+const HIGHLIGHT_COLOUR: u32 = 0xFF_EB9C;
+const LONGEST_LABEL: usize = 2_000;
 
 pub fn write(out: Sink, tables: &[Sheet]) -> Result<(), Problem> {
     tables
@@ -33,7 +45,9 @@ pub fn write(out: Sink, tables: &[Sheet]) -> Result<(), Problem> {
     // At the usual level, packing takes half of the time, for a slightly smaller file.
     workbook.set_zip_compression_level(3);
     let mut names: Vec<String> = Vec::new();
-    for Sheet { name, table, .. } in tables {
+    let all = (tables.iter().flat_map(|sheet| sheet.table.columns())).collect_vec();
+    for content in tables {
+        let Sheet { name, table, .. } = content;
         names.push(sheet_name(name, &names));
         let is_large = table.height() * table.width() > MOST_CELLS_IN_MEMORY;
         let sheet = if is_large {
@@ -45,7 +59,8 @@ pub fn write(out: Sink, tables: &[Sheet]) -> Result<(), Problem> {
         };
         fill_sheet(
             sheet.set_name(&names[names.len() - 1]).map_err(failed)?,
-            table,
+            content,
+            &all,
         )
         .map_err(failed)?;
     }
@@ -130,56 +145,117 @@ fn sheet_name(table: &str, taken: &[String]) -> String {
     (1..).map(numbered).find(is_free).unwrap_or_default()
 }
 
-fn fill_sheet(sheet: &mut Worksheet, table: &Table) -> Result<(), XlsxError> {
-    let columns = typed_columns(table);
-    let (top, bold) = (u32::from(!table.headerless), Format::new().set_bold());
-    for ((at, column), values) in (0..).zip(table.columns()).zip(&columns) {
-        let widths = values
-            .iter()
-            .take(200)
-            .map(|value| value.as_text().chars().count());
-        sheet.set_column_width(
-            at,
-            (widths.fold(column.name().chars().count(), usize::max) + 2).clamp(9, 60) as f64,
-        )?;
+fn fill_sheet(sheet: &mut Worksheet, content: &Sheet, all: &[&Column]) -> Result<(), XlsxError> {
+    let table = &content.table;
+    let columns = table.columns().par_iter();
+    let displays: Vec<Display> = columns.map(|column| Display::of(column, all)).collect();
+    let formats = (displays.iter())
+        .map(|own| Format::new().set_num_format(own.code.as_deref().unwrap_or("General")))
+        .collect_vec();
+    let mut whole_width = 0;
+    for (at, (column, display)) in table.columns().iter().zip(&displays).enumerate() {
+        let width = display
+            .width
+            .max(column.name().chars().count() + BUTTON_WIDTH);
+        let width = (width + 2).clamp(WIDTHS.0, WIDTHS.1);
+        whole_width += width;
+        sheet.set_column_width(at as u16, width as f64)?;
         // Cells take their column's format. One given with each cell is hashed each time.
-        if let Some(code) = number_format(values) {
-            sheet.set_column_format(at, &Format::new().set_num_format(code))?;
-        }
-        if !table.headerless {
-            sheet.write_string_with_format(0, at, column.name(), &bold)?;
+        if display.code.is_some() {
+            sheet.set_column_format(at as u16, &formats[at])?;
         }
     }
-    sheet.set_freeze_panes(top, 0)?;
+    if whole_width > PAGE_WIDTH {
+        sheet.set_landscape();
+    }
+    if whole_width <= 2 * PAGE_WIDTH {
+        sheet.set_print_fit_to_pages(1, 0);
+    }
+    if !table.headerless && table.width() > 0 {
+        write_header(sheet, content, &displays)?;
+    }
+    let top = u32::from(!table.headerless);
     for row in 0..table.height() {
-        for (at, column) in (0..).zip(&columns) {
-            write_cell(sheet, top + row as u32, at, &column.get(row))?;
+        let is_highlighted = content.highlighted.binary_search(&(row as u32)).is_ok();
+        for ((at, display), format) in (0..).zip(&displays).zip(&formats) {
+            let mut own = table.is_total(row).then(|| format.clone().set_bold());
+            if is_highlighted {
+                let plain = own.unwrap_or_else(|| format.clone());
+                own = Some(plain.set_background_color(HIGHLIGHT_COLOUR));
+            }
+            let cell = Cell {
+                sheet,
+                place: (top + row as u32, at),
+                format: own,
+            };
+            write_cell(cell, &display.values.get(row), display.is_duration)?;
         }
     }
     Ok(())
 }
 
-fn number_format(column: &Values) -> Option<String> {
-    Some(match column.iter().find(|value| !value.is_blank()) {
-        Some(Value::Integer(_)) => "0".to_owned(),
-        Some(Value::Decimal(number)) if (1..=6).contains(&number.scale()) => {
-            format!("0.{}", "0".repeat(number.scale() as usize))
+fn write_header(
+    sheet: &mut Worksheet,
+    content: &Sheet,
+    displays: &[Display],
+) -> Result<(), XlsxError> {
+    let table = &content.table;
+    let format = (Format::new().set_bold())
+        .set_background_color(HEADER_COLOUR)
+        .set_border_bottom(FormatBorder::Thin);
+    let above_numbers = format.clone().set_align(FormatAlign::Right).set_indent(2);
+    for ((at, name), display) in (0..).zip(table.names()).zip(displays) {
+        let is_left = matches!(
+            display.values.kind(),
+            None | Some(Type::Text | Type::Boolean)
+        );
+        sheet.write_string_with_format(
+            0,
+            at,
+            name,
+            if is_left { &format } else { &above_numbers },
+        )?;
+        // In a row of its own, a label would be data to a filter, a pivot or a program.
+        if let Some(label) = content.labels.get(name) {
+            let label = &label[..label.floor_char_boundary(LONGEST_LABEL)];
+            sheet.insert_note(
+                0,
+                at,
+                &Note::new(label).add_author_prefix(false).set_width(280),
+            )?;
         }
-        Some(Value::Date(_)) => "yyyy-mm-dd".to_owned(),
-        Some(Value::Time(_)) => "hh:mm:ss".to_owned(),
-        Some(Value::DateTime(_)) => "yyyy-mm-dd hh:mm:ss".to_owned(),
-        // Text stays text even when somebody edits the cell.
-        Some(Value::Text(_)) => "@".to_owned(),
-        _ => return None,
-    })
+    }
+    // The totals at the end stay there when the rows are sorted.
+    let last = (0..table.height()).rfind(|row| !table.is_total(*row));
+    sheet.autofilter(
+        0,
+        0,
+        last.map_or(0, |row| row as u32 + 1),
+        table.width() as u16 - 1,
+    )?;
+    sheet.set_freeze_panes(1, 0)?.set_repeat_rows(0, 0)?;
+    Ok(())
 }
 
-fn write_cell(
-    sheet: &mut Worksheet,
-    row: u32,
-    column: u16,
-    value: &Value,
-) -> Result<(), XlsxError> {
+struct Cell<'s> {
+    sheet: &'s mut Worksheet,
+    place: (u32, u16),
+    /// Where it is not its column's.
+    format: Option<Format>,
+}
+
+impl Cell<'_> {
+    fn put(self, data: impl IntoExcelData) -> Result<(), XlsxError> {
+        let (row, column) = self.place;
+        match &self.format {
+            Some(format) => self.sheet.write_with_format(row, column, data, format),
+            None => self.sheet.write(row, column, data),
+        }
+        .map(|_| ())
+    }
+}
+
+fn write_cell(mut cell: Cell, value: &Value, is_duration: bool) -> Result<(), XlsxError> {
     // Workbooks have no days before 1900, and count a 29 February in that year.
     let is_in_calendar = value
         .as_date()
@@ -189,22 +265,25 @@ fn write_cell(
             .as_decimal()
             .is_some_and(|number| number.normalize().mantissa().unsigned_abs() <= MOST_EXACT)
     };
-    match value {
-        Value::Blank => return Ok(()),
-        Value::Boolean(flag) => sheet.write_boolean(row, column, *flag),
-        Value::Float(number) => sheet.write_number(row, column, *number),
-        Value::Integer(_) | Value::Decimal(_) if is_exact() => {
-            sheet.write_number(row, column, value.as_f64().unwrap_or_default())
+    match (value, value.as_f64().filter(|_| is_duration)) {
+        // Excel shows a negative time as ####.
+        (_, Some(hours)) if hours < 0.0 => cell.put(write_duration(hours, false)),
+        (_, Some(hours)) => cell.put(hours / 24.0),
+        (Value::Blank, _) if cell.format.is_none() => Ok(()),
+        (Value::Boolean(flag), _) => cell.put(*flag),
+        (Value::Float(number), _) => cell.put(*number),
+        (Value::Integer(_) | Value::Decimal(_), _) if is_exact() => {
+            cell.put(value.as_f64().unwrap_or_default())
         }
-        Value::Date(day) if is_in_calendar => sheet.write_datetime(row, column, day),
-        Value::DateTime(moment) if is_in_calendar => sheet.write_datetime(row, column, moment),
-        Value::Time(time) => sheet.write_datetime(row, column, time),
+        (Value::Date(day), _) if is_in_calendar => cell.put(day),
+        (Value::DateTime(moment), _) if is_in_calendar => cell.put(moment),
+        (Value::Time(time), _) => cell.put(time),
         // Excel shows a long cell in the text format as ####.
-        Value::Text(text) if text.len() > 255 => {
-            let general = Format::new().set_align(FormatAlign::Left);
-            sheet.write_string_with_format(row, column, text.as_str(), &general)
+        (Value::Text(text), _) if text.len() > 255 => {
+            let general = cell.format.unwrap_or_default().set_num_format("General");
+            cell.format = Some(general.set_align(FormatAlign::Left));
+            cell.put(text.as_str())
         }
-        other => sheet.write_string(row, column, other.as_text()),
+        (other, _) => cell.put(other.as_text().as_ref()),
     }
-    .map(|_| ())
 }

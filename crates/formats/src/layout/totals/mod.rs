@@ -8,6 +8,7 @@ use std::ops::Range;
 
 use itertools::Itertools;
 use reins_script::spelling::DecimalMark;
+pub use reins_script::totals::LABEL_COLUMNS;
 use reins_script::{Oddity, Type};
 use reins_table::Text;
 
@@ -17,8 +18,6 @@ use labels::Label;
 pub use labels::{LabelMatcher, speaks_of_total};
 use sums::{Sums, read_amount};
 
-/// A label is looked for in this many columns from the left.
-pub const LABEL_COLUMNS: usize = 3;
 /// In this many last rows, it may also be the first thing further right.
 pub const LAST_ROWS: usize = 5;
 /// Where no word says so, a total needs this many rows, and a size that chance seldom gives.

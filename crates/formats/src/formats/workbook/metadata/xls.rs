@@ -19,7 +19,9 @@ pub const SHORT_NUMBERS: u16 = 0x00bd;
 pub const FORMULA: u16 = 0x0006;
 const EXCEL_97: u16 = 0x0600;
 /// The formats that a file need not spell out, as far as they add meaning.
-const BUILT_IN: [(&[u16], &str); 3] = [
+const BUILT_IN: [(&[u16], &str); 5] = [
+    (&[9], "0%"),
+    (&[10], "0.00%"),
     (&[2, 4, 7, 8, 39, 40, 43, 44], "0.00"),
     (&[18, 20, 22], "h:mm"),
     (&[19, 21], "h:mm:ss"),
