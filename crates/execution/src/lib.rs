@@ -6,6 +6,7 @@
 
 mod effect;
 mod evaluate;
+mod plain_edits;
 mod plan;
 mod remedies;
 mod replay;
@@ -14,6 +15,7 @@ mod sort;
 
 pub use effect::Effect;
 pub use evaluate::{evaluate, rows_where};
+pub use plain_edits::equals_cell;
 pub use plan::execute;
 pub use replay::{
     adapt_inputs, describe_columns, find_jumps, named_columns, read_as_before, remember,

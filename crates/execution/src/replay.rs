@@ -72,6 +72,7 @@ pub fn remember(script: &Script, tables: &Tables, run: &Run) -> Script {
                 became_missing: effect.became_missing,
                 unlisted: effect.unlisted.clone(),
                 columns: (!is_foreseen).then(|| describe_columns(table)),
+                plain_steps: crate::plain_edits::plain_steps(done, name),
                 ..entry(name)
             };
             let is_watched = step.when.is_some()

@@ -69,7 +69,10 @@ fn run_checked(
 ) -> Result<Run, Problem> {
     let script = script.script();
     let mut run = Run {
-        tables: tables.clone(),
+        tables: tables
+            .iter()
+            .map(|(name, table)| (name, table.clone().into_input(name)))
+            .collect(),
         ..Run::default()
     };
     for (index, step) in script.steps.iter().enumerate() {
@@ -197,6 +200,6 @@ impl StepRun {
             columns_out: table.width(),
             ..effect
         });
-        self.written.insert(name, table);
+        self.written.insert(name, table.with_all_records());
     }
 }

@@ -145,6 +145,19 @@ impl<'a> Program<'a> {
     }
 
     fn step(&mut self, index: usize, step: &Step) -> Outcome {
+        match self
+            .script
+            .seen_at(index)
+            .find_map(|seen| seen.plain_steps.as_ref())
+        {
+            Some(steps) => steps
+                .iter()
+                .try_for_each(|plain| self.write_step(index, plain)),
+            None => self.write_step(index, step),
+        }
+    }
+
+    fn write_step(&mut self, index: usize, step: &Step) -> Outcome {
         let lowered = step.lower(&self.catalog, &self.script.lists)?;
         let seen: Vec<&'a Seen> = self.script.seen_at(index).collect();
         if self.writer.dialect.has("progress") {

@@ -46,6 +46,9 @@ pub struct Seen {
     /// Left out where the checker can tell them.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub columns: Option<Vec<InputColumn>>,
+    /// Steps that do the same to these rows, for exported code, in which a row has no identity.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub plain_steps: Option<Vec<Step>>,
 }
 
 /// A table that the script starts from, as it was when the script was made.

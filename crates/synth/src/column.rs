@@ -1,7 +1,7 @@
 //! A column from examples: the filled cells teach a formula for the blank ones.
 
 use itertools::Itertools;
-use reins_script::steps::{Fill, Filler};
+use reins_script::steps::{Fill, Filler, SetColumns};
 use reins_script::wording::counted;
 use reins_script::{Candidate, Code, Columns, Decision, Formula, Problem, Script, Step};
 use reins_table::{Column, Table, Tables};
@@ -111,6 +111,23 @@ fn fill_step(table: &str, column: &str, formula: Formula) -> Step {
     )
 }
 
+/// In a column that holds nothing but examples, the formula takes their place, so that they do not
+/// go stale when an earlier step changes.
+fn accept_step(table: &str, column: &Column, examples: usize, formula: Formula) -> Step {
+    if examples > MOST_UNASKED_EXAMPLES || column.root().reading().kind.is_some() {
+        return fill_step(table, column.name(), formula);
+    }
+    let columns = Columns::named([column.name()]);
+    Step::new(
+        table,
+        SetColumns {
+            columns,
+            formula,
+            ..SetColumns::default()
+        },
+    )
+}
+
 /// Unless it was `asked` for, a suggestion is made only for a column that has just been begun, and
 /// only if its examples look computed.
 pub fn suggest(
@@ -139,7 +156,7 @@ pub fn suggest(
     Ok(Suggestion {
         formula: best.formula.clone(),
         cautious: best.cautious(),
-        step: fill_step(name, column, accepted),
+        step: accept_step(name, cells, examples.len(), accepted),
         doubtful_row: doubtful_row(table, &rules),
     })
 }

@@ -13,5 +13,5 @@ mod sample;
 mod trial;
 
 pub use column::{Suggestion, from_column, suggest};
-pub use edits::{from_edits, literal_steps};
+pub use edits::from_edits;
 pub use result::from_result;

@@ -1,5 +1,5 @@
 use reins_script::{Code, Edit, Script};
-use reins_synth::{from_edits, literal_steps};
+use reins_synth::from_edits;
 use reins_table::edit::apply_all;
 
 use crate::{ran, result, tables, written};
@@ -195,8 +195,7 @@ fn just_these_edits_are_always_a_choice() {
     for (before, shown, _) in CASES.iter().chain(&tangled) {
         let (tables, edits) = (tables(&[("t", before), ("u", OTHER)]), edits(shown));
         let edited = written(apply_all(&tables, &edits).unwrap().get("t").unwrap());
-        let steps = literal_steps(&tables, &edits).unwrap();
-        assert_eq!(result(&Script::new(steps), &tables, "t"), edited, "{shown}");
+
         let gives = |script: &Script| {
             reins_execution::run(script, &tables)
                 .is_ok_and(|run| written(run.tables.get("t").unwrap()) == edited)
@@ -212,12 +211,14 @@ fn just_these_edits_are_always_a_choice() {
 }
 
 #[test]
-fn a_single_edit_finds_its_row_again() {
-    let steps = literal_steps(&tables(&[("t", "id|n / A|1 / B|2")]), &edits("set 1 n 9")).unwrap();
-    let next_month = tables(&[("t", "id|n / B|4 / C|5 / A|6")]);
+fn a_single_edit_does_not_go_by_a_column_that_happens_to_be_unique() {
+    let shown = tables(&[("t", "city|name|n / Lima|bo|900 / Oslo|di|820")]);
+    let script =
+        &from_edits(&shown, &edits("set 0 n 950"), Some("just this one")).unwrap()[0].script;
+    let next_month = tables(&[("t", "city|name|n / Lima|ed|12 / Lima|bo|5")]);
     assert_eq!(
-        result(&Script::new(steps), &next_month, "t"),
-        "id|n / B|9 / C|5 / A|6"
+        result(script, &next_month, "t"),
+        "city|name|n / Lima|ed|12 / Lima|bo|950"
     );
 }
 

@@ -32,7 +32,10 @@ fn written(table: &Table) -> String {
 
 /// Runs the script as its sentences read, so that those must parse back too.
 fn ran(script: &Script, tables: &Tables) -> Tables {
-    let script = Script::parse(&script.sentences().join("\n")).unwrap();
+    let script = Script {
+        lists: script.lists.clone(),
+        ..Script::parse(&script.sentences().join("\n")).unwrap()
+    };
     reins_execution::run(&script, tables)
         .unwrap_or_else(|problems| panic!("{:?}: {problems:?}", script.sentences()))
         .tables

@@ -11,6 +11,7 @@ use reins_script::{Code, Problem, Schema};
 
 use crate::Column;
 use crate::memory::{self, BYTES_PER_CELL, Claim};
+use crate::records::Records;
 use crate::selection::{self, Selection};
 
 const MOST_CELLS: usize = 500_000_000;
@@ -25,6 +26,8 @@ pub struct Table {
     /// Which row each one is, across versions; `None` while that is its position. A row that a
     /// step added has a null, and the copies of a multiplied row share an identity.
     row_ids: Option<Selection>,
+    /// What hand edits find their rows by. Only the tables of a run have it.
+    pub(crate) records: Option<Records>,
     /// The file had no header, and no step has named the columns.
     pub headerless: bool,
     /// By column, the cells of the total rows that were left out when its file was read.
@@ -46,6 +49,7 @@ impl Table {
             columns,
             height,
             row_ids: None,
+            records: None,
             headerless: false,
             total_rows: Arc::default(),
             stated_totals: BTreeMap::new(),
@@ -127,6 +131,7 @@ impl Table {
             columns,
             height: self.height,
             row_ids: self.row_ids.clone(),
+            records: self.records.clone(),
             headerless: self.headerless,
             stated_totals: self.stated_totals.clone(),
             total_rows: self.total_rows.clone(),
@@ -214,6 +219,10 @@ impl Table {
             total_rows,
             height: rows.len(),
             row_ids: Some(compose(self.row_ids.as_ref())),
+            records: self
+                .records
+                .as_ref()
+                .map(|records| records.select(&mut compose)),
             headerless: self.headerless,
             stated_totals: BTreeMap::new(),
         }

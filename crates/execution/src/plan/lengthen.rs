@@ -46,7 +46,8 @@ pub(super) fn append(
     };
     let ids = (0..height).map(|row| (row < first.height()).then(|| first.row_id(row)).flatten());
     let mut table = Table::with_height(height, names.iter().map(stacked).collect())
-        .with_row_ids(Some(Arc::new(ids.collect())));
+        .with_row_ids(Some(Arc::new(ids.collect())))
+        .with_stacked_records(&parts);
     table.headerless = first.headerless;
     table.total_rows = Table::stack_total_rows(parts);
     Ok(table)

@@ -2,6 +2,7 @@
 
 mod candidates;
 mod compute;
+mod edit;
 mod group;
 mod interpret;
 mod join;
@@ -34,8 +35,18 @@ pub fn execute(plan: &Plan, tables: &Tables, effect: &mut Effect) -> Result<Tabl
         effect.reshaped |= matches!(op.access().rows, RowOrigin::Group(_) | RowOrigin::Cell);
         effect.double_count =
             (effect.double_count.take()).or_else(|| totals::find_double_count(op, &table));
-        apply(op, table, tables, effect)
+        Ok(identify_rows(op, apply(op, table, tables, effect)?))
     })
+}
+
+/// Says which record each row is, where a primitive has made new rows.
+fn identify_rows(op: &Op, table: Table) -> Table {
+    match (op, op.access().rows) {
+        (_, RowOrigin::Group(keys)) => table.with_new_records(keys),
+        (Op::Unpivot { name, .. } | Op::Explode { column: name, .. }, _) => table.with_parts(name),
+        (Op::Range(range), _) => table.with_parts(&range.name),
+        _ => table,
+    }
 }
 
 fn apply(op: &Op, table: Table, tables: &Tables, effect: &mut Effect) -> Result<Table, Problem> {
@@ -89,6 +100,7 @@ fn apply(op: &Op, table: Table, tables: &Tables, effect: &mut Effect) -> Result<
         Op::Totals(treatment) => totals::treat(table, *treatment),
         Op::Stop(stop) => stop::stop_if(&table, stop).map(|()| table)?,
         Op::ExpectOne(condition) => stop::expect_one(&table, condition).map(|()| table)?,
+        Op::Edit { edits, stop } => edit::edit_rows(&table, edits, stop.as_deref(), effect)?,
         Op::Rows(count) => table
             .claim_memory(*count, 1)
             .map(|_room| Table::with_height(*count, Vec::new()))?,

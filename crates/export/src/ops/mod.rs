@@ -111,6 +111,9 @@ impl Writer<'_> {
                 &format!("{}. {}", stop.expected, stop.remedy),
             ),
             Op::ExpectOne(condition) => self.expect_one(frame, condition),
+            Op::Edit { .. } => Err(refusal(
+                "it can make hand edits to at most 200 rows of one table. Download the edited table, and export the steps after it",
+            )),
             Op::Rows(count) => self.emit("rows", frame, &[count.to_string().into()], &[]),
             Op::Group { by, values } => self.group(frame, by, values),
             Op::Pivot {

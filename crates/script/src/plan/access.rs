@@ -1,5 +1,7 @@
 //! What each primitive reads and writes. The match has no wildcard, so a new primitive must say.
 
+use itertools::Itertools;
+
 use super::{Op, Plan, Scope, Set};
 use crate::Formula;
 
@@ -106,6 +108,12 @@ impl Op {
             Op::Recode { column, .. }
             | Op::Explode { column, .. }
             | Op::Interpret { column, .. } => access.write(column, vec![column]),
+            Op::Edit { edits, .. } => {
+                let cells = edits.iter().flat_map(|edit| &edit.change.set);
+                for column in cells.map(|(column, _)| column.as_str()).unique() {
+                    access.write(column, vec![column]);
+                }
+            }
             Op::Filter { condition, scope } => {
                 access.read_scope(scope);
                 access.read_formulas([condition]);

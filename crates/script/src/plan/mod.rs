@@ -7,7 +7,7 @@ mod schema;
 pub use access::{Access, OtherWrites, RowOrigin};
 
 use crate::steps::{JoinKind, Matches, Meaning, TestKind, Unlisted};
-use crate::{Code, Fix, Formula, Place, SortKey, Type, Unit};
+use crate::{Code, Fix, Formula, Place, RowEdit, SortKey, Type, Unit};
 
 /// Primitives that are applied to a table one after another.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -91,6 +91,11 @@ pub enum Op {
     Stop(Stop),
     /// Stops unless exactly one row meets the condition.
     ExpectOne(Formula),
+    /// Hand edits. With `stop`, a row that is not in the file is a problem, which has that fix.
+    Edit {
+        edits: Vec<RowEdit>,
+        stop: Option<Box<Fix>>,
+    },
     /// Rows without columns.
     Rows(usize),
     /// A row for each key, in order of first appearance; one row if there are no keys.

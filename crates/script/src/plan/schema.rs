@@ -96,6 +96,13 @@ impl Op {
             Op::Recode { column, .. }
             | Op::Explode { column, .. }
             | Op::Interpret { column, .. } => schema.set(column, None),
+            Op::Edit { .. } => {
+                for (column, _) in self.access().writes {
+                    if schema.has(column) {
+                        schema.set(column, None);
+                    }
+                }
+            }
             Op::Range(range) => schema.set(&range.name, range.kind),
             Op::Group { by, values } => {
                 schema = select_fields(&schema, by.iter().map(String::as_str));

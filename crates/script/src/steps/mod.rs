@@ -22,6 +22,7 @@ mod divide_by_conditions;
 mod drop_columns;
 mod drop_sparse;
 mod drop_sparse_columns;
+mod edit_rows;
 mod expand;
 mod extract;
 mod fill;
@@ -95,6 +96,7 @@ pub use divide_by_conditions::{DivideByConditions, Division};
 pub use drop_columns::DropColumns;
 pub use drop_sparse::DropSparse;
 pub use drop_sparse_columns::DropSparseColumns;
+pub use edit_rows::EditRows;
 pub use expand::{Expand, Stride};
 pub use extract::{Extract, Piece};
 pub use fill::{Fill, Filler};
@@ -280,8 +282,7 @@ actions! {
     MoveRow,
     SwapRows,
     CopyRows,
-    SetCell,
-    SetColumns,
+    SetCell, EditRows, SetColumns,
     Fill,
     Trim,
     ChangeCase,

@@ -3,6 +3,7 @@
 mod access;
 mod app;
 mod archive;
+mod edits;
 mod formats;
 mod history;
 mod library;

@@ -17,7 +17,7 @@ mod twins;
 
 use itertools::Itertools;
 use reins_execution::Run;
-use reins_script::{Action, Candidate, Code, Decision, Edit, Problem, Script, Step};
+use reins_script::{Action, Candidate, Code, Decision, Edit, Problem, Script};
 use reins_table::{Table, Tables};
 
 use crate::trial::fingerprint;
@@ -47,25 +47,15 @@ struct Interpretation {
     layout: Vec<PlannedStep>,
 }
 
-/// The steps that redo exactly these edits, finding each row by its key.
-pub fn literal_steps(tables: &Tables, edits: &[Edit]) -> Result<Vec<Step>, Problem> {
-    if let Some(steps) = net_steps(tables, edits)? {
-        return Ok(steps);
+/// Whether the net effect of the edits can be read as a whole. A copy depends on where the rows
+/// stood at that moment, so among other edits it may not.
+fn has_net_effect(tables: &Tables, edits: &[Edit]) -> Result<bool, Problem> {
+    let is_copy = |edit: &Edit| matches!(edit, Edit::CopyRow { .. } | Edit::CopyColumn { .. });
+    if edits.len() == 1 || !edits.iter().any(is_copy) {
+        return Ok(true);
     }
-    let (mut steps, mut current) = (Vec::new(), tables.clone());
-    for edit in edits {
-        steps.extend(net_steps(&current, std::slice::from_ref(edit))?.unwrap_or_default());
-        current = reins_table::edit::apply(&current, edit)?;
-    }
-    Ok(steps)
-}
-
-/// The literal steps for the net effect of the edits. A copy depends on where the rows stood at
-/// that moment, so among other edits it may have none.
-fn net_steps(tables: &Tables, edits: &[Edit]) -> Result<Option<Vec<Step>>, Problem> {
     let understood = Interpretation::of(tables, edits, None)?;
     let script = to_script(&understood.plan(&vec![0; understood.points.len()]));
-    let is_copy = |edit: &Edit| matches!(edit, Edit::CopyRow { .. } | Edit::CopyColumn { .. });
     let cells = |table: &Table| table.columns().iter().map(fingerprint).collect_vec();
     let redoes = |run: Run| {
         understood
@@ -74,10 +64,7 @@ fn net_steps(tables: &Tables, edits: &[Edit]) -> Result<Option<Vec<Step>>, Probl
             .iter()
             .all(|trace| run.tables.get(&trace.name).map(cells) == Some(cells(&trace.after)))
     };
-    let is_right = edits.len() == 1
-        || !edits.iter().any(is_copy)
-        || reins_execution::run(&script, tables).is_ok_and(redoes);
-    Ok(is_right.then_some(script.steps))
+    Ok(reins_execution::run(&script, tables).is_ok_and(redoes))
 }
 
 /// Scripts that generalise the edits, the likeliest first. They start from the tables before the edits.
@@ -92,9 +79,12 @@ pub fn from_edits(
             "A demonstration can have up to 20,000 edits. A few of each kind are enough.",
         ));
     }
-    if net_steps(tables, edits)?.is_none() {
+    if !has_net_effect(tables, edits)? {
+        let inputs = tables
+            .iter()
+            .map(|(name, table)| (name, table.clone().into_input(name)));
         return Ok(vec![Candidate {
-            script: Script::new(literal_steps(tables, edits)?),
+            script: reins_table::edit::to_script(&inputs.collect(), edits)?.0,
             ..Candidate::default()
         }]);
     }

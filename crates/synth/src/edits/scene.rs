@@ -1,12 +1,16 @@
 //! One table at one point of a demonstration, and the readings that are proposed for it.
 
 use itertools::Itertools;
-use reins_script::{Action, Formula, Function, Step, Type, Value};
+use reins_execution::equals_cell;
+use reins_script::{Action, Formula, Function, Step};
 use reins_table::{Column, Table, Tables};
 
 use super::trace::{Origin, Trace};
 use crate::formula::{Term, find_conditions};
 use crate::{sample, trial};
+
+/// So many cells that agree leave no doubt about a row, and still make a sentence.
+const MOST_STEADY: usize = 6;
 
 /// One way to understand a part of the demonstration.
 #[derive(Debug, Clone)]
@@ -84,7 +88,8 @@ impl Scene<'_> {
             .collect()
     }
 
-    /// Conditions that find these rows again, one each: by a key, else by content, else by position.
+    /// Conditions that find these rows again, one each: by content, else by position. A column that
+    /// is unique here may not be so once an earlier step changes, so all count that nobody typed in.
     /// `changing` is a column that cannot serve, because the steps themselves write it.
     pub fn locate(&self, rows: &[usize], changing: Option<&str>) -> Vec<Formula> {
         let is_steady = |column: &&Column| {
@@ -93,28 +98,12 @@ impl Scene<'_> {
                     traced.origin == Origin::Original && traced.typed.is_empty()
                 })
         };
-        let steady: Vec<&Column> = self.table.columns().iter().filter(is_steady).collect();
-        let is_key = |column: &&&Column| {
-            matches!(column.kind(), Type::Text | Type::Integer)
-                && rows.iter().all(|row| !column.cell(*row).trim().is_empty())
-                && is_unique(column)
-        };
-        let key = steady.iter().find(is_key);
-        let others = self.table.columns().iter().filter(|column| {
-            !is_steady(column) && (rows.len() == 1 || Some(column.name()) != changing)
-        });
-        let content: Vec<&Column> = key.map_or_else(
-            || steady.iter().copied().chain(others).collect(),
-            |key| vec![*key],
-        );
+        let (steady, mut others): (Vec<&Column>, Vec<&Column>) =
+            self.table.columns().iter().partition(is_steady);
+        others.retain(|column| rows.len() == 1 || Some(column.name()) != changing);
+        let content = [&steady[..], &others].concat();
         rows.iter()
-            .map(|row| {
-                if let Some(key) = key {
-                    equals_cell(key, *row)
-                } else {
-                    self.by_content(&content, steady.len(), *row)
-                }
-            })
+            .map(|row| self.by_content(&content, steady.len(), *row))
             .collect()
     }
 
@@ -123,7 +112,7 @@ impl Scene<'_> {
         for (index, column) in columns.iter().enumerate() {
             let (keys, cell) = (column.keys(), column.keys().get(row));
             alike.retain(|other| keys.get(*other) == cell);
-            if alike.len() == 1 && index + 1 >= least.min(4) {
+            if alike.len() == 1 && index + 1 >= least.min(MOST_STEADY) {
                 return Formula::all(
                     columns[..=index]
                         .iter()
@@ -137,7 +126,7 @@ impl Scene<'_> {
             std::iter::once(position).chain(
                 columns
                     .iter()
-                    .take(least.min(4))
+                    .take(least.min(MOST_STEADY))
                     .map(|column| equals_cell(column, row)),
             ),
         )
@@ -163,25 +152,6 @@ impl Scene<'_> {
             &(0..yes.len()).collect_vec(),
             &(yes.len()..rows.len()).collect_vec(),
         )
-    }
-}
-
-fn is_unique(column: &Column) -> bool {
-    let (keys, mut seen) = (column.keys(), foldhash::HashSet::default());
-    keys.iter()
-        .filter(|key| !key.is_blank())
-        .all(|key| seen.insert(key))
-}
-
-/// The condition that a column holds what it holds on this row.
-fn equals_cell(column: &Column, row: usize) -> Formula {
-    let cell = Formula::column(column.name());
-    match column.value(row) {
-        Value::Blank => cell.then(Function::IsBlank, []),
-        _ if column.reading().doubt.is_some() => cell
-            .then(Function::Text, [])
-            .then(Function::Equal, [Formula::value(&*column.cell(row))]),
-        value => cell.then(Function::Equal, [Formula::Value(value)]),
     }
 }
 

@@ -1,15 +1,19 @@
 //! Applies edits made by hand in the grid. No cells are copied: typed cells become a patch on their
 //! column, and added, removed or moved rows become a selection.
 
+mod net;
 mod order;
+mod redo;
 mod typing;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use reins_script::wording::{counted, unused};
 use reins_script::{Code, Edit, Problem};
 
+pub use net::to_script;
 use order::RowOrder;
+pub use redo::{Redone, redo};
 
 use crate::{Column, Patch, Table, Tables};
 
@@ -47,6 +51,10 @@ struct OpenTable {
     /// Each column as it is in `start`, and what has been typed into it, by key.
     columns: Vec<(Column, Patch)>,
     is_named: bool,
+    /// By its present name, the name that a column has in `start`.
+    earlier_names: BTreeMap<String, String>,
+    moved_columns: BTreeSet<String>,
+    moved_rows: BTreeSet<u32>,
 }
 
 impl Editor {
@@ -70,6 +78,7 @@ impl Editor {
                 let (key, _) = (sheet.key(*row)?, sheet.key(*to)?);
                 sheet.order.remove(*row);
                 sheet.order.insert(*to, key);
+                sheet.moved_rows.insert(key);
                 Ok(())
             }
             Edit::CopyRow {
@@ -87,11 +96,15 @@ impl Editor {
             Edit::DeleteColumn { table, column } => {
                 let sheet = self.open_table(table)?;
                 sheet.columns.remove(sheet.position(column)?);
+                sheet.earlier_names.remove(column);
                 Ok(())
             }
             Edit::MoveColumn { table, column, to } => {
                 let sheet = self.open_table(table)?;
                 let moved = sheet.columns.remove(sheet.position(column)?);
+                sheet
+                    .moved_columns
+                    .extend(sheet.earlier_names.get(column).cloned());
                 sheet.insert_column(*to, moved)
             }
             Edit::CopyColumn {
@@ -161,6 +174,12 @@ impl OpenTable {
                 .map(|column| (column.clone(), Patch::new()))
                 .collect(),
             is_named: false,
+            earlier_names: table
+                .names()
+                .map(|name| (name.to_owned(), name.to_owned()))
+                .collect(),
+            moved_columns: BTreeSet::new(),
+            moved_rows: BTreeSet::new(),
         }
     }
 
@@ -258,6 +277,9 @@ impl OpenTable {
         }
         self.columns[position].0 = self.columns[position].0.with_name(name);
         self.is_named = true;
+        if let Some(earlier) = self.earlier_names.remove(column) {
+            self.earlier_names.insert(name.to_owned(), earlier);
+        }
         Ok(())
     }
 

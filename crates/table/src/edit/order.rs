@@ -85,10 +85,14 @@ impl RowOrder {
         self.next_key += 1;
     }
 
+    /// Every row's key, from the top.
+    pub fn keys(&self) -> impl Iterator<Item = u32> {
+        self.runs.iter().flat_map(Range::clone)
+    }
+
     /// For each row, where it was at the start.
     pub fn rows(&self) -> impl Iterator<Item = Option<u32>> {
-        let keys = self.runs.iter().flat_map(Range::clone);
-        keys.map(|key| (key < self.height).then_some(key))
+        self.keys().map(|key| (key < self.height).then_some(key))
     }
 
     /// Cells by key become cells by position. Those of removed rows are left out.

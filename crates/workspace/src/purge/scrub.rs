@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashSet};
 use std::sync::Arc;
 
 use reins_script::sentence::PartKind;
-use reins_script::{Output, Script, Step};
+use reins_script::{NamedCells, Output, Script, Step};
 use reins_table::Column;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -187,6 +187,7 @@ impl<'a> Scrubber<'a> {
                 mentions(&condition.to_string(), self.names) && !self.is_clean(condition)
             });
         }
+        self.remove_from_edits(script)?;
         for name in self.lists_about_column(script) {
             script
                 .lists
@@ -212,6 +213,27 @@ impl<'a> Scrubber<'a> {
             } else {
                 Some(step)
             });
+        }
+        Ok(())
+    }
+
+    /// A hand edit names its row by all that the file held there.
+    fn remove_from_edits(&self, script: &mut Script) -> Result<()> {
+        let remove = |cells: &mut NamedCells| cells.retain(|(name, _)| !self.names.contains(name));
+        for list in script.edit_lists() {
+            script.revise_edits(&list, |edits| {
+                for edit in edits {
+                    remove(&mut edit.change.set);
+                    if let Some(key) = &mut edit.row {
+                        remove(&mut key.cells);
+                        remove(&mut key.now);
+                    }
+                }
+            })?;
+        }
+        for seen in &mut script.seen {
+            seen.plain_steps
+                .take_if(|steps| steps.iter().any(|step| self.is_about_column(step)));
         }
         Ok(())
     }

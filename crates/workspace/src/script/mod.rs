@@ -3,6 +3,7 @@
 mod append;
 mod edits;
 mod preview;
+mod redo;
 mod resolver;
 mod run;
 mod trials;
@@ -136,8 +137,10 @@ impl<'a> ScriptEditor<'a> {
             let waiting = self.resolver.waiting_script(ledger)?.unwrap_or_default();
             let mut replaces = ledger.step_changes_since(from.unwrap_or(0));
             replaces.retain(|change| !waiting.replaces.contains(change));
-            let mut script = self.resolver.script_of_changes(ledger, &replaces)?;
-            append_script(&mut script, waiting.script);
+            let inputs = ledger.script_inputs(&waiting)?;
+            let script =
+                self.resolver
+                    .script_after_changes(ledger, &replaces, waiting.script, &inputs)?;
             if script.steps.is_empty() {
                 return Err(Error::Conflict("No steps have been taken yet.".into()));
             }

@@ -6,7 +6,8 @@ use reins_table::Tables;
 use uuid::Uuid;
 
 use super::append::append_script;
-use crate::ledger::{Action, ChangeId, Ledger, WorkingScript};
+use super::redo::Redo;
+use crate::ledger::{ChangeId, Ledger, WorkingScript};
 use crate::storage::Storage;
 use crate::{Error, Result};
 
@@ -37,8 +38,12 @@ impl<'a> ScriptResolver<'a> {
             .map(|first| ledger.step_changes_since(*first))
             .unwrap_or_default();
         later.retain(|id| !working.replaces.contains(id));
-        append_script(&mut working.script, self.script_of_changes(ledger, &later)?);
-        working.replaces.extend(later);
+        if !later.is_empty() {
+            let mut redo = Redo::new(self.storage, ledger);
+            redo.script_of(&ledger.changes_redone_by(&working))?;
+            append_script(&mut working.script, redo.script_of(&later)?);
+            working.replaces.extend(later);
+        }
         Ok(Some(working))
     }
 
@@ -100,45 +105,23 @@ impl<'a> ScriptResolver<'a> {
         let (mut script, mut versions) = self.script_and_inputs(ledger)?;
         let earlier = ledger.changes_before_script();
         if from_files && !earlier.is_empty() {
-            let own = std::mem::replace(&mut script, self.script_of_changes(ledger, &earlier)?);
-            append_script(&mut script, own);
+            script = self.script_after_changes(ledger, &earlier, script, &versions)?;
             versions = ledger.tables_without(&ledger.step_changes_since(0))?;
         }
         Ok((script, versions))
     }
 
-    /// One script that redoes some runs and hand edits.
-    pub(super) fn script_of_changes(
+    /// One script that redoes some runs and hand edits, and goes on with one made for `inputs`.
+    pub(super) fn script_after_changes(
         &self,
         ledger: &Ledger,
         changes: &[ChangeId],
+        then: Script,
+        inputs: &[Uuid],
     ) -> Result<Script> {
-        let mut script = Script::default();
-        let edits_of = |id: &ChangeId| match &ledger.changes[*id].action {
-            Action::Edit { edits } => Some(edits),
-            _ => None,
-        };
-        let in_a_row = |a: &ChangeId, b: &ChangeId| {
-            edits_of(a).and(edits_of(b)).is_some() && ledger.changes[*b].parent == Some(*a)
-        };
-        for group in changes.chunk_by(in_a_row) {
-            if let Action::Run { script: ran, .. } = &ledger.changes[group[0]].action {
-                append_script(&mut script, ran.clone());
-            } else {
-                let edits: Vec<_> = group
-                    .iter()
-                    .filter_map(edits_of)
-                    .flatten()
-                    .cloned()
-                    .collect();
-                let tables = self
-                    .storage
-                    .load_tables(ledger, ledger.inputs_of(group[0]))?;
-                script
-                    .steps
-                    .extend(reins_synth::literal_steps(&tables, &edits)?);
-            }
-        }
+        let mut redo = Redo::new(self.storage, ledger);
+        let mut script = redo.script_of(changes)?;
+        append_script(&mut script, redo.continue_with(then, inputs)?);
         Ok(script)
     }
 }

@@ -83,6 +83,19 @@ impl Storage {
         versions.iter().map(named).collect()
     }
 
+    /// Tables that are slow to make, kept in memory while there is room.
+    pub(crate) fn keep_tables(
+        &self,
+        key: &str,
+        make: impl FnOnce() -> Tables,
+    ) -> Result<Arc<Tables>> {
+        self.cache.get_or_make(key, || {
+            let tables = make();
+            let bytes = estimate_tables_bytes(&tables);
+            Ok((tables, bytes))
+        })
+    }
+
     /// Writes a table's cells. The version exists once a change that holds it is committed.
     pub(crate) fn save_table(&self, name: &str, table: &Table) -> Result<StoredVersion> {
         Ok(StoredVersion {
