@@ -4,7 +4,11 @@ use std::ops::ControlFlow;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use reins_script::plan::Plan;
-use reins_script::{Catalog, CheckedScript, Code, Lowered, Problem, Script, Step, Write};
+use reins_script::wording::counted;
+use reins_script::{
+    Catalog, Change, CheckedScript, Code, Columns, Formula, Function, Lowered, Problem, Script,
+    Step, Write,
+};
 use reins_table::{Table, Tables};
 
 use crate::plan::{divide, execute};
@@ -146,7 +150,8 @@ fn run_step(
         match write {
             Write::Delete(name) => done.deleted.push(name.clone()),
             Write::Table { name, plan } => {
-                let (table, effect) = execute_counting(plan, tables)?;
+                let (table, mut effect) = execute_counting(plan, tables)?;
+                effect.notes.extend(note_unfit_cells(step, plan, tables));
                 done.write(name, table, effect);
             }
             Write::Divide {
@@ -174,6 +179,34 @@ fn run_step(
         catalog.set_family(family, done.written.names().map(str::to_owned).collect());
     }
     Ok(StepRun { lowered, ..done })
+}
+
+/// Counts the cells that a formula leaves alone because they are not as it needs them.
+fn note_unfit_cells(step: &Step, plan: &Plan, tables: &Tables) -> Option<String> {
+    let (Action::SetColumns(set), Some(only)) = (&step.action, &step.only) else {
+        return None;
+    };
+    let [name] = only.columns()[..] else {
+        return None;
+    };
+    if set.columns != Columns::named([name]) || set.formula.columns() != [name] {
+        return None;
+    }
+    let unfit = Formula::all([
+        only.clone().fails(),
+        Formula::column(name).then(Function::NotBlank, []),
+    ]);
+    let table = tables.get(plan.from.as_ref()?)?;
+    let rows = crate::rows_where(table, &unfit).ok()?;
+    let first = table
+        .column(name)
+        .ok()?
+        .evidence(*rows.first()? as usize)
+        .cell;
+    Some(format!(
+        "It leaves alone {} that it does not fit, such as “{first}”.",
+        counted(rows.len(), "cell")
+    ))
 }
 
 fn execute_counting(plan: &Plan, tables: &Tables) -> Result<(Table, Effect), Problem> {

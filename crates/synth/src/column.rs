@@ -2,25 +2,24 @@
 
 use itertools::Itertools;
 use reins_script::steps::{Fill, Filler, SetColumns};
-use reins_script::wording::counted;
+use reins_script::wording::{capitalised, counted};
 use reins_script::{Candidate, Code, Columns, Decision, Formula, Problem, Script, Step};
 use reins_table::{Column, Table, Tables};
 
-use crate::lookup;
-use crate::misfits::Misfits;
 use crate::rules::{self, MARGIN, Rule};
+use crate::{lookup, wording};
 
 const MOST_CHOICES: usize = 4;
 const MOST_UNASKED_EXAMPLES: usize = 12;
 /// For each example. A dearer formula is not suggested unasked.
 const CONVINCING: f32 = 24.0;
-/// In a longer table, a suggestion keeps all its conditions rather than wait to see which are needed.
-const MOST_GUARDED_ROWS: usize = 50_000;
 
 /// The likeliest formula for a column, to show before it is accepted.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Suggestion {
     pub formula: Formula,
+    /// What it does in words, with an example.
+    pub words: String,
     /// The same, but blank on every row that it does not fit.
     pub cautious: Formula,
     /// The step that accepts it.
@@ -74,9 +73,9 @@ fn nothing_found(column: &str, examples: usize) -> Problem {
     ))
 }
 
-/// A row that the best rule does not fit although it has cells, or else the first on which the rules differ.
+/// A row that the best rule does not fit although it has cells, or else one on which the rules differ.
 fn doubtful_row(table: &Table, rules: &[Rule]) -> Option<usize> {
-    let (best, others) = rules.split_first()?;
+    let best = rules.first()?;
     let has_cells = |row: usize| {
         best.formula.columns().iter().any(|name| {
             table
@@ -88,16 +87,9 @@ fn doubtful_row(table: &Table, rules: &[Rule]) -> Option<usize> {
         .sampled
         .iter()
         .find(|(row, value)| value.is_blank() && has_cells(*row));
-    let disputed = || {
-        others.iter().find_map(|other| {
-            best.sampled
-                .iter()
-                .zip(&other.sampled)
-                .find(|(own, theirs)| own.1.as_text() != theirs.1.as_text())
-                .map(|(own, _)| own)
-        })
-    };
-    unfit.or_else(disputed).map(|(row, _)| *row)
+    unfit
+        .map(|(row, _)| *row)
+        .or_else(|| rules::disputed_row(rules))
 }
 
 fn fill_step(table: &str, column: &str, formula: Formula) -> Step {
@@ -141,22 +133,18 @@ pub fn suggest(
         return Err(unsupported(format!("{column} is mostly filled already.")));
     }
     let examples = examples(cells)?;
-    let rules = likely_rules(table, column, &examples);
+    let rules = rules::learn(table, column, false, &examples);
     let convinces =
         |best: &&Rule| asked || !best.is_fixed() && best.cost < CONVINCING * examples.len() as f32;
     let best = rules
         .first()
         .filter(convinces)
         .ok_or_else(|| nothing_found(column, examples.len()))?;
-    let accepted = if table.height() > MOST_GUARDED_ROWS {
-        best.cautious()
-    } else {
-        best.guard_on(table)
-    };
     Ok(Suggestion {
+        words: wording::offer(table, best, None),
         formula: best.formula.clone(),
-        cautious: best.cautious(),
-        step: accept_step(name, cells, examples.len(), accepted),
+        cautious: best.guarded(),
+        step: accept_step(name, cells, examples.len(), best.guarded()),
         doubtful_row: doubtful_row(table, &rules),
     })
 }
@@ -165,14 +153,15 @@ pub fn suggest(
 pub fn from_column(tables: &Tables, name: &str, column: &str) -> Result<Vec<Candidate>, Problem> {
     let table = tables.table(name)?;
     let examples = examples(table.column(column)?)?;
-    let mut misfits = Misfits::of(table);
-    let computed = likely_rules(table, column, &examples)
-        .into_iter()
-        .map(|rule| {
+    let rules = likely_rules(table, column, &examples);
+    let computed = rules
+        .iter()
+        .zip(wording::offers(table, &rules))
+        .map(|(rule, words)| {
             (
                 rule.cost,
-                rule.formula.to_string(),
-                vec![fill_step(name, column, rule.guard_with(&mut misfits))],
+                capitalised(&words),
+                vec![fill_step(name, column, rule.guarded())],
             )
         });
     let found = lookup::from_examples(tables, name, &examples)
@@ -192,7 +181,7 @@ pub fn from_column(tables: &Tables, name: &str, column: &str) -> Result<Vec<Cand
         .first()
         .ok_or_else(|| nothing_found(column, examples.len()))?
         .0;
-    let question = format!("Several formulas give your examples in {column}. Which do you mean?");
+    let question = format!("Several rules give your examples in {column}. Which do you mean?");
     let candidate = |(_, choice, steps): (f32, String, Vec<Step>)| Candidate {
         script: Script::new(steps),
         decisions: vec![Decision {

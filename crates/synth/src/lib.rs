@@ -6,11 +6,12 @@ mod column;
 mod edits;
 mod formula;
 mod lookup;
-mod misfits;
+mod needs;
 mod result;
 mod rules;
 mod sample;
 mod trial;
+mod wording;
 
 pub use column::{Suggestion, from_column, suggest};
 pub use edits::from_edits;

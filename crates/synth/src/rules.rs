@@ -6,9 +6,8 @@ use reins_script::{Formula, Function, Value};
 use reins_table::{Column, Table};
 
 use crate::formula::{self, Program, Task};
-use crate::misfits::Misfits;
-use crate::sample;
 use crate::trial::{agrees, is_plain_number};
+use crate::{needs, sample};
 
 const FIRST_EXAMPLES: usize = 5;
 const MOST_ROUNDS: usize = 4;
@@ -19,6 +18,8 @@ const MOST_ROWS_ACROSS: usize = 50_000;
 /// Below this cost, nothing that looks at other rows could be likelier.
 const CONVINCING: f32 = 8.0;
 
+/// What a source gains if the new column is named after it.
+const NAMESAKE: f32 = 1.5;
 /// A formula that costs this much more than the best is not worth offering.
 pub const MARGIN: f32 = 2.8;
 
@@ -71,6 +72,9 @@ pub fn learn(table: &Table, target: &str, own: bool, examples: &Examples) -> Vec
     }
     let least = rules.first().map_or(0.0, |best| best.cost);
     rules.retain(|rule| rule.cost <= least + MARGIN);
+    for rule in &mut rules {
+        rule.add_needs(table, examples, own);
+    }
     rules
 }
 
@@ -136,6 +140,11 @@ impl Learner<'_> {
             false => {
                 0.005 * place(column.name()).abs_diff(place(self.target)).min(15) as f32
                     + if own { 2.5 } else { 0.0 }
+                    - if is_named_after(self.target, column.name()) {
+                        NAMESAKE
+                    } else {
+                        0.0
+                    }
             }
         };
         // A column that has cells only beside the examples explains nothing else.
@@ -182,6 +191,12 @@ impl Learner<'_> {
     }
 }
 
+/// Whether a name such as `amount band` holds another.
+fn is_named_after(name: &str, other: &str) -> bool {
+    let (name, other) = (name.to_lowercase(), other.to_lowercase());
+    formula::words(&other).any(|word| word.len() > 2 && formula::words(&name).contains(&word))
+}
+
 /// A formula's values on some rows, without computing the others where that can be avoided.
 pub fn cells_at(table: &Table, formula: &Formula, rows: &[usize]) -> Option<Vec<Value>> {
     if let Formula::Column(name) = formula {
@@ -213,7 +228,7 @@ impl Rule {
         let needs = program
             .needs
             .into_iter()
-            .map(|need| need.formula)
+            .map(|need| needs::simplify(need.formula))
             .unique_by(Formula::to_string)
             .collect();
         let sampled = rows
@@ -234,41 +249,68 @@ impl Rule {
         matches!(self.formula, Formula::Value(_))
     }
 
-    /// The formula, blank wherever it does not fit. It takes no look at the table, and may be long.
-    pub fn cautious(&self) -> Formula {
-        self.within((!self.needs.is_empty()).then(|| Formula::all(self.needs.clone())))
+    fn add_needs(&mut self, table: &Table, examples: &Examples, own: bool) {
+        let mut more = needs::from_examples(table, &self.formula, examples, own);
+        more.extend(needs::gives_number(&self.formula, examples));
+        let rows = self.sampled.iter().map(|(row, _)| *row).collect_vec();
+        for need in &more {
+            let met = cells_at(table, need, &rows).unwrap_or_default();
+            for ((_, value), _) in self
+                .sampled
+                .iter_mut()
+                .zip(met)
+                .filter(|(_, met)| !met.is_true())
+            {
+                *value = Value::Blank;
+            }
+        }
+        self.needs.extend(more);
     }
 
-    /// The formula, blank on the rows of this table that it does not fit.
-    pub fn guard_on(&self, table: &Table) -> Formula {
-        self.guard_with(&mut Misfits::of(table))
+    /// The formula, blank wherever it does not fit.
+    pub fn guarded(&self) -> Formula {
+        match self.needs.as_slice() {
+            [] => self.formula.clone(),
+            needs => Formula::all(needs.to_vec()).then(Function::If, [self.formula.clone()]),
+        }
     }
 
-    pub fn guard_with(&self, misfits: &mut Misfits<'_>) -> Formula {
-        self.within(misfits.guard(&self.needs))
+    /// The condition for the cells that it may replace, unless it gives something for every cell.
+    pub fn reach(&self, column: &str) -> Option<Formula> {
+        let is_joined =
+            matches!(self.formula, Formula::Call(Function::Ampersand, _)) && !self.needs.is_empty();
+        let may_fail = needs::may_fail(&self.formula)
+            || self.formula.columns().iter().any(|read| *read != column);
+        let gives = (may_fail && !is_joined)
+            .then(|| needs::simplify(self.formula.clone().then(Function::NotBlank, [])));
+        let all = self
+            .needs
+            .iter()
+            .cloned()
+            .chain(gives)
+            .unique_by(Formula::to_string)
+            .collect_vec();
+        (!all.is_empty()).then(|| Formula::all(all))
     }
+}
 
-    fn within(&self, guard: Option<Formula>) -> Formula {
-        guard.map_or_else(
-            || self.formula.clone(),
-            |guard| guard.then(Function::If, [self.formula.clone()]),
-        )
-    }
-
-    /// The condition for the rows where the formula gives something, unless those are all that have
-    /// a cell in `column`.
-    pub fn reach(&self, table: &Table, column: &str) -> Option<Formula> {
-        let gives = self.formula.clone().then(Function::NotBlank, []);
-        let gives = if self.needs.is_empty() {
-            Formula::any([gives, Formula::column(column).then(Function::IsBlank, [])])
-        } else {
-            gives
+/// The row whose value would tell the rules apart best, weighing each by how likely it is.
+pub fn disputed_row(rules: &[Rule]) -> Option<usize> {
+    let (best, others) = rules.split_first()?;
+    let dissent = |(index, (row, value)): (usize, &(usize, Value))| {
+        let differs = |other: &&Rule| {
+            other
+                .sampled
+                .get(index)
+                .is_some_and(|(_, theirs)| theirs.as_text() != value.as_text())
         };
-        let guard = Misfits::of(table).guard(&[&self.needs[..], &[gives]].concat())?;
-        Some(if self.needs.is_empty() {
-            self.formula.clone().then(Function::NotBlank, [])
-        } else {
-            guard
-        })
-    }
+        let weight: f32 = others
+            .iter()
+            .filter(differs)
+            .map(|other| (best.cost - other.cost).exp())
+            .sum();
+        (weight > 0.0).then_some((*row, weight))
+    };
+    let rows = best.sampled.iter().enumerate().filter_map(dissent);
+    rows.min_by(|a, b| b.1.total_cmp(&a.1)).map(|(row, _)| row)
 }

@@ -34,6 +34,30 @@ const CASES: &[(usize, &str)] = &[
     (1, "qty|price|new / 3|2.5|7.5 / 4|1.2|4.8"),
     (1, "share|new / 0.1274|12.7% / 0.5|50.0%"),
     (1, "age|new / 37|30-39 / 50|50-59 / 8|0-9"),
+    (2, "n|new / 71.8|72.0 / 71.2|71.0 / 96.7|97.0"),
+    (1, "h|m|new / 9|45|09:45 / 6|5|06:05"),
+    (1, "code|new / [A-1|[A-1] / [B-2]|[B-2] / [C-3|[C-3]"),
+    (
+        1,
+        "day|new / 2024-W12-3|20 March 2024 / 2021-W01-1|4 January 2021",
+    ),
+    (
+        1,
+        "day|new / 2024-177|25 June 2024 / 2023-045|14 February 2023",
+    ),
+    (
+        1,
+        "day|new / 3252024|March 25, 2024 / 7142023|July 14, 2023",
+    ),
+    (2, "at|new / 11:12|11AM-1PM / 08:29|7AM-9AM / 16:40|3PM-5PM"),
+    (
+        3,
+        "tel|new / 503 555 0141|+1 503 555 0141 / 206 555 0112|+1 206 555 0112 / 512 555 0178|+1 512 555 0178 / 030 1234567| / 020 7946 0958| / 415 555 0190|+1 415 555 0190",
+    ),
+    (
+        3,
+        "name|city|amount|new / ada|Oslo|40|low / bo|Lima|900|high / cy|Rome|75|low / di|Oslo|820|high / ed|Lima|12|low",
+    ),
     (1, "inches|new / 7|17.78 / 12|30.48"),
     (
         1,
@@ -87,6 +111,10 @@ fn a_suggestion_is_short_and_points_to_the_row_in_doubt() {
     )
     .unwrap();
     assert_eq!(found.formula.to_string(), r#"TEXTAFTER(name, " ", -1)"#);
+    assert_eq!(
+        found.words,
+        "the part of name after the last space: “Bo Lind” gives “Lind”"
+    );
     assert_eq!(found.doubtful_row, Some(2));
 }
 

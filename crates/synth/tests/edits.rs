@@ -276,3 +276,31 @@ fn edits_that_cancel_out_or_cannot_be_made_say_so() {
             .starts_with("Edit 2: ")
     );
 }
+
+#[test]
+fn a_rule_leaves_alone_what_it_does_not_fit_in_every_table_and_counts_it() {
+    let tables = tables(&[
+        ("t", "name|n / King, Ada|1 / Lind, Bo|2 / Moss, Cy|3"),
+        ("u", "Name|n / Ivy Udo|1 / Park, Di|2 / Acme Ltd|3"),
+    ]);
+    let found = from_edits(&tables, &edits("set 0 name Ada King"), None).unwrap();
+    let script = &found[0].script;
+    assert_eq!(
+        result(script, &tables, "t"),
+        "name|n / Ada King|1 / Bo Lind|2 / Cy Moss|3"
+    );
+    assert_eq!(
+        result(script, &tables, "u"),
+        "Name|n / Ivy Udo|1 / Di Park|2 / Acme Ltd|3"
+    );
+    let run = reins_execution::run(script, &tables).unwrap();
+    let notes = run
+        .steps
+        .iter()
+        .flat_map(|step| &step.effects)
+        .flat_map(|effect| &effect.notes);
+    assert_eq!(
+        notes.collect::<Vec<_>>(),
+        ["It leaves alone 2 cells that it does not fit, such as “Ivy Udo”."]
+    );
+}

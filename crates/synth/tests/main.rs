@@ -1,3 +1,4 @@
+mod bands;
 mod columns;
 mod edits;
 mod results;

@@ -103,3 +103,19 @@ fn a_result_from_nowhere_is_refused() {
     );
     assert_eq!(found.unwrap_err().code, Code::Unsupported);
 }
+
+#[test]
+fn the_top_of_a_long_table_is_found() {
+    let rows: String = (0..14_000)
+        .map(|row| format!(" / r{row}|{}", row * 7919 % 14_000))
+        .collect();
+    let tables = crate::tables(&[("t", &format!("name|amount{rows}"))]);
+    let top =
+        reins_script::Script::parse("Sort t by amount descending.\nKeep the first 50 rows of t.")
+            .unwrap();
+    let after = crate::ran(&top, &tables).get("t").unwrap().clone();
+    assert_eq!(
+        reins_synth::from_result(&tables, "t", &after).unwrap()[0].script,
+        top
+    );
+}

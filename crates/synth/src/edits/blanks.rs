@@ -61,7 +61,7 @@ pub fn readings(scene: &Scene<'_>, column: &Column, examples: &Examples) -> Vec<
         };
         found.extend(
             (cost < 16.0 * examples.len() as f32)
-                .then(|| reading(Filler::Formula(rule.guard_on(scene.table)), cost)),
+                .then(|| reading(Filler::Formula(rule.guarded()), cost)),
         );
     }
     let lookups = lookup::from_examples(scene.tables, scene.name(), examples).into_iter();

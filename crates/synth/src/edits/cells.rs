@@ -12,6 +12,7 @@ use super::scene::{Reading, Scene, skipped_rows};
 use crate::formula::words;
 use crate::rules::{self, Examples, Rule};
 use crate::trial::{fingerprint, holds};
+use crate::wording;
 
 /// A formula dearer than this for each example is a coincidence.
 const MOST_COST: f32 = 26.0;
@@ -267,18 +268,24 @@ fn formulas(scene: &Scene<'_>, column: &Column, examples: &Examples) -> Vec<Read
         !(rule.is_fixed() && examples.len() == 1)
             && rule.cost * weight < MOST_COST * examples.len() as f32
     });
-    let reading = |rule: &Rule| {
-        let step = scene.step(as_action(name, &rule.formula));
+    let reading = |(rule, words): (&Rule, String)| {
+        let step = Step {
+            only: rule.reach(name),
+            ..scene.step(as_action(name, &rule.formula))
+        };
         let cost = 1.0 + rule.cost * weight + if rule.is_fixed() { 8.0 } else { 0.0 };
-        Reading::rule(
-            vec![Step {
-                only: rule.reach(scene.table, name),
-                ..step
-            }],
-            cost,
-        )
+        match step.action {
+            Action::Round(_) | Action::Replace(Replace { pattern: false, .. }) => {
+                Reading::rule(vec![step], cost)
+            }
+            _ => Reading::rule(vec![step], cost).with_label(format!("Change {name} to {words}")),
+        }
     };
-    found.iter().map(reading).collect()
+    found
+        .iter()
+        .zip(wording::offers(scene.table, &found))
+        .map(reading)
+        .collect()
 }
 
 /// The step that says a formula most plainly.

@@ -83,7 +83,7 @@ pub fn narrow_readings(mut readings: Vec<Reading>, said: &str) -> Vec<Reading> {
         if reading.literal {
             0
         } else {
-            keywords(&reading.label)
+            keywords(&format!("{} {}", reading.label, reading.sentences()))
                 .iter()
                 .filter(|word| said.contains(word))
                 .count()

@@ -17,7 +17,7 @@ mod twins;
 
 use itertools::Itertools;
 use reins_execution::Run;
-use reins_script::{Action, Candidate, Code, Decision, Edit, Problem, Script};
+use reins_script::{Action, Candidate, Code, Decision, Edit, Problem};
 use reins_table::{Table, Tables};
 
 use crate::trial::fingerprint;

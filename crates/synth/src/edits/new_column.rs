@@ -7,7 +7,7 @@ use super::cells::{confirm_readings, retype_steps, typed_cells};
 use super::scene::{Reading, Scene};
 use super::trace::Origin;
 use crate::lookup::{self, Lookup};
-use crate::rules;
+use crate::{rules, wording};
 
 pub fn readings(scene: &Scene<'_>, name: &str) -> Vec<Reading> {
     match scene.trace.column(name).map(|traced| &traced.origin) {
@@ -63,13 +63,15 @@ fn inserted_column(scene: &Scene<'_>, name: &str) -> Vec<Reading> {
     if !scene.learning || examples.is_empty() {
         return vec![literal];
     }
-    let computed = rules::learn(scene.table, name, false, &examples)
-        .into_iter()
+    let rules = rules::learn(scene.table, name, false, &examples);
+    let computed = rules
+        .iter()
+        .zip(wording::offers(scene.table, &rules))
         .take(5)
-        .map(|rule| {
+        .map(|(rule, words)| {
             let add = AddColumn {
                 name: name.to_owned(),
-                formula: rule.guard_on(scene.table),
+                formula: rule.guarded(),
                 place: place(scene, name),
                 ..AddColumn::default()
             };
@@ -80,7 +82,7 @@ fn inserted_column(scene: &Scene<'_>, name: &str) -> Vec<Reading> {
                 rule.cost
             };
             Reading::rule(vec![scene.step(add)], cost)
-                .with_label(format!("Compute it on every row as {}", rule.formula))
+                .with_label(format!("Fill every row with {words}"))
         });
     let found = lookup::from_examples(scene.tables, scene.name(), &examples)
         .into_iter()

@@ -51,6 +51,10 @@ impl Reading {
         }
     }
 
+    pub fn sentences(&self) -> String {
+        self.steps.iter().map(|step| step.sentence().text).join(" ")
+    }
+
     pub fn with_label(self, label: impl Into<String>) -> Reading {
         Reading {
             label: label.into(),

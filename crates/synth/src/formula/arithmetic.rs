@@ -271,6 +271,7 @@ pub fn expressions(quantities: &[Term]) -> Vec<Expression<'_>> {
     found.extend(
         quantities
             .iter()
+            .filter(|quantity| !quantity.formula.columns().is_empty())
             .take(6)
             .flat_map(|quantity| bands(quantity, 0.0)),
     );

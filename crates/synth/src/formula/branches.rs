@@ -180,7 +180,7 @@ impl Search<'_> {
         if let [only] = branches {
             return vec![only.program.clone()];
         }
-        let mut found = Vec::new();
+        let mut found = Vec::from_iter(fallback(branches));
         for (index, branch) in branches.iter().enumerate() {
             let rest = [&branches[..index], &branches[index + 1..]].concat();
             let no: Vec<usize> = rest
@@ -232,12 +232,37 @@ impl Search<'_> {
         let cost = if lonely { 1.5 } else { 0.0 }
             + if labelled { 0.5 } else { 5.0 } * astray as f32 / unfilled.len().max(1) as f32;
         let names_row = matches!(&condition.formula, Formula::Call(function, arguments) if matches!(function, Function::Equal | Function::NotEqual | Function::Lacks) && matches!(&arguments[..], [Formula::Column(_), Formula::Value(_)]));
+        // Any one row has a value of its own in some column.
+        let cost = cost
+            + if labelled && names_row && branch.examples.len() == 1 {
+                2.0
+            } else {
+                0.0
+            };
         let one_sided = lonely || unfilled.clone().all(|row| holds(&row));
         (!(one_sided
             && branch.examples.len() == 1
             && (labelled && !(1..=2).contains(&unfilled.len()) || names_row)))
             .then(|| condition.add_cost(cost))
     }
+}
+
+/// A formula, and a fixed text such as “Unknown” for the rows that it does not fit.
+fn fallback(branches: &[Branch]) -> Option<Program> {
+    let (fixed, computed): (Vec<_>, Vec<_>) = branches
+        .iter()
+        .partition(|branch| branch.program.is_fixed());
+    let ([fixed], [computed]) = (&fixed[..], &computed[..]) else {
+        return None;
+    };
+    let Program { term, needs } = &computed.program;
+    let is_unfit = |row: &usize| term.values[*row].is_blank();
+    (needs.is_empty() && fixed.examples.iter().all(is_unfit)).then(|| {
+        Program::new(
+            Term::call(Function::Coalesce, &[term, &fixed.program.term], BRANCH),
+            Vec::new(),
+        )
+    })
 }
 
 fn branch_on(condition: &Term, then: &Program, otherwise: &Program) -> Program {
@@ -253,14 +278,16 @@ fn branch_on(condition: &Term, then: &Program, otherwise: &Program) -> Program {
         arguments.splice(2.., cases.iter().cloned());
     }
     let always = Term::constant(Value::Boolean(true), term.values.len());
-    let first = then
-        .needs
-        .iter()
-        .map(|need| Term::call(Function::If, &[condition, need, &always], 0.0));
+    // A need that every row meets reads better without its branch.
+    let within = |need: &Term, cases: [&Term; 2]| match need.values.iter().all(Value::is_true) {
+        true => need.clone(),
+        false => Term::call(Function::If, &[condition, cases[0], cases[1]], 0.0),
+    };
+    let first = then.needs.iter().map(|need| within(need, [need, &always]));
     let second = otherwise
         .needs
         .iter()
-        .map(|need| Term::call(Function::If, &[condition, &always, need], 0.0));
+        .map(|need| within(need, [&always, need]));
     // A row on which the condition is unknown belongs to neither branch.
     let known = condition
         .values
@@ -299,8 +326,14 @@ pub fn mappings(task: &Task) -> Vec<Program> {
         let unfilled = &term.values[task.outputs.len()..];
         let missed = unfilled.iter().filter(|value| value.is_blank()).count();
         if missed < unfilled.len() {
+            // A list that covers every row needs nothing else to explain it.
+            let each = if missed == 0 && unfilled.len() > pairs.len() {
+                1.0
+            } else {
+                2.0
+            };
             let cost =
-                7.0 + 2.0 * pairs.len() as f32 + 10.0 * missed as f32 / unfilled.len() as f32;
+                7.0 + each * pairs.len() as f32 + 10.0 * missed as f32 / unfilled.len() as f32;
             found.push(Program::new(term.add_cost(cost), Vec::new()));
         }
     }

@@ -263,9 +263,14 @@ fn letter_costs(goal: &Goal<'_>) -> Vec<f32> {
             && lowered
                 .chars()
                 .all(|letter| known.iter().any(|word| word.starts_with(letter)));
-        let given = !everywhere && known.iter().any(|word| word.starts_with(&lowered));
+        let given = !everywhere
+            && known
+                .iter()
+                .any(|word| word.starts_with(&lowered) || word.trim_start_matches('0') == lowered);
         for (index, letter) in token.char_indices() {
             costs[start + index] = match letter {
+                // The zeros of `:00` or `.00` belong to a format.
+                '0' if token == "00" => 1.5,
                 _ if letter.is_numeric() && index == 0 => 4.4,
                 _ if letter.is_numeric() => 3.5,
                 _ if is_initials && !everywhere => 5.0,
@@ -342,13 +347,50 @@ fn spell_path(goal: &Goal<'_>, pieces: &[Piece], path: &Path, cased: bool) -> Te
     whole.unwrap_or_else(|| Term::new(Formula::BLANK, vec![Value::Blank; goal.task.height], 0.0))
 }
 
+/// A formula that only adds a text at one end does not add it to cells that have it already.
+fn spare_finished(goal: &Goal<'_>, program: Program) -> Program {
+    let Formula::Call(Function::Ampersand, parts) = &program.term.formula else {
+        return program;
+    };
+    let (test, cell, added) = match parts.as_slice() {
+        [cell @ Formula::Column(_), Formula::Value(added)] => (Function::EndsWith, cell, added),
+        [Formula::Value(added), cell @ Formula::Column(_)] => (Function::StartsWith, cell, added),
+        _ => return program,
+    };
+    let Some(cells) = goal.task.texts().find(|source| source.formula == *cell) else {
+        return program;
+    };
+    let has_it = cells.then(test, [super::term::text(&added.as_text())], 0.0);
+    let any_has_it = |rows: &[usize]| rows.iter().any(|row| has_it.values[*row].is_true());
+    // A letter or digit may be there by chance, as the s of “bus” is.
+    let is_telling = added.as_text().len() > 2 || !added.as_text().contains(char::is_alphanumeric);
+    if !is_telling || any_has_it(&goal.examples) || !any_has_it(&goal.others) {
+        return program;
+    }
+    let term = Term::call(Function::If, &[&has_it, cells, &program.term], 0.0);
+    Program::new(
+        Term {
+            cost: program.term.cost,
+            ..term
+        },
+        program.needs,
+    )
+}
+
 /// The formulas without a condition.
 pub fn learn_unbranched(goal: &Goal<'_>, deep: bool) -> Vec<Program> {
     let moments = moments::moments(goal);
     let mut pieces = text::pieces(goal, deep);
     pieces.extend(dates::pieces(goal, &moments));
     pieces.extend(numbers::pieces(goal, dates::numbers(goal, &moments)));
-    let mut found = programs(goal, pieces);
+    let pieces = pieces
+        .into_iter()
+        .map(|piece| text::pad_alike(goal, piece))
+        .collect();
+    let found = programs(goal, pieces).into_iter();
+    let mut found = found
+        .map(|program| spare_finished(goal, program))
+        .collect_vec();
     found.sort_by(|a, b| a.term.cost.total_cmp(&b.term.cost));
     found
 }

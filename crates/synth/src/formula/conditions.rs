@@ -269,7 +269,7 @@ impl Sides<'_> {
 }
 
 /// The roundest numbers from `low` to `high`, the roundest first.
-fn round_numbers(low: &Value, high: &Value) -> Vec<Value> {
+pub fn round_numbers(low: &Value, high: &Value) -> Vec<Value> {
     let (Some(low), Some(high)) = (low.as_f64(), high.as_f64()) else {
         return Vec::new();
     };

@@ -26,6 +26,7 @@ const CLASSES: &[Class] = &[
     (r"\p{Lu}", char::is_uppercase, 3.8, 3),
     (r"\p{Ll}+", char::is_lowercase, 3.8, 1),
     (r"\D+", char::is_numeric, 3.0, 2),
+    (r"[^,;()\[\]]+", |sign| "([".contains(sign), 3.0, 3),
     (r"\p{L}+(?: \p{L}+)*", char::is_whitespace, 3.2, 2),
     (r"\d.*", char::is_numeric, 3.6, 0),
     (r"\p{L}.*", char::is_alphabetic, 3.6, 0),

@@ -59,6 +59,15 @@ pub fn numbers(goal: &Goal<'_>, moments: &[Moment]) -> Vec<Term> {
     let of = |function: Function| call(function, [X]);
     let parts = [
         ('Y', Template::of(Function::Year, [], 1.0)),
+        // Around New Year, a week belongs to another year than its day does.
+        (
+            'D',
+            Template::of(
+                Function::WeekYear,
+                [],
+                3.0 - named(&["w", "wk", "cw", "week"]),
+            ),
+        ),
         ('M', Template::of(Function::Month, [], 1.6)),
         ('D', Template::of(Function::Day, [], 1.6)),
         ('H', Template::of(Function::Hour, [], 1.8)),
@@ -222,9 +231,21 @@ fn move_moment(goal: &Goal<'_>, moment: &Moment) -> Vec<Term> {
             found.extend([
                 later(&start, minutes, "minutes", 1.2),
                 later(&start, minutes - 1, "minutes", 1.4),
+                later(&start, 60 * minutes - 1, "seconds", 1.5),
                 start,
             ]);
-            found.extend([to(None, cost + 0.1), to(Some("up"), cost + 0.4)]);
+            // A slot may also lie around the nearest mark, as 11AM-1PM does around noon.
+            let middle = to(None, cost + 0.1);
+            let stem = Some(Stem {
+                id: middle.behaviour() ^ !(minutes as u64),
+                cost: middle.cost + 3.0,
+            });
+            let ends = [-1, 1].map(|side| Term {
+                stem,
+                ..later(&middle, side * minutes / 2, "minutes", 1.6)
+            });
+            found.extend(ends.into_iter().filter(|_| minutes >= 30));
+            found.extend([middle, to(Some("up"), cost + 0.4)]);
         }
     }
     found.extend(shifts(goal, term).into_iter().map(|(amount, unit)| {

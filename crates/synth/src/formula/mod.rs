@@ -4,7 +4,9 @@
 //! budget: the same task always gives the same formulas.
 
 mod arithmetic;
+mod bands;
 mod branches;
+mod calendars;
 mod chain;
 mod conditions;
 mod cuts;
@@ -23,6 +25,7 @@ mod written;
 use itertools::Itertools;
 
 pub use conditions::find_conditions;
+pub use cuts::NUMBER;
 pub use program::Program;
 pub use task::{Source, Task};
 pub use term::Term;
@@ -62,6 +65,7 @@ pub fn learn(task: &Task) -> Vec<Program> {
         programs.extend(branches::learn_conditional(task));
     }
     programs.extend(branches::mappings(task));
+    programs.extend(bands::learn_bands(task));
     programs.retain(|program| {
         program
             .term

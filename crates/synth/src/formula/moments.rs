@@ -5,6 +5,7 @@ use reins_script::formula::Bound;
 use reins_script::spelling::{MONTHS, WEEKDAYS};
 use reins_script::{Function, Type, Value};
 
+use super::calendars;
 use super::fit::blanks;
 use super::task::Goal;
 use super::term::{Template, Term, X, call, distinct, int, text};
@@ -172,6 +173,12 @@ fn cell_parsers(cells: &Term, row: usize) -> Vec<(Template, String)> {
             .filter(works),
     );
     found.extend(serial_parsers(&cell).filter(works));
+    found.extend(
+        calendars::parsers(&cell)
+            .into_iter()
+            .map(|op| (op, "YMD".to_owned()))
+            .filter(works),
+    );
     found.sort_by(|a, b| a.0.cost.total_cmp(&b.0.cost));
     found
 }

@@ -218,5 +218,10 @@ fn round_and_format(
             && matches!(&term.formula, Formula::Call(function, arguments) if *function == Function::Value && !matches!(arguments[0], Formula::Column(_)));
         found.extend(bare.then(|| rounded.add_cost(surcharge + if copies { 2.5 } else { 0.0 })));
     }
+    for rounding in target.coarser_roundings().filter(|_| !all_whole) {
+        let rounded = rounding.on(&[term]);
+        let fitting = formats.iter().filter(|format| gives(format, &rounded));
+        found.extend(fitting.map(|format| format.on(&[&rounded])));
+    }
     distinct(found).into_iter().take(4).collect()
 }

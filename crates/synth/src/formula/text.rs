@@ -12,7 +12,7 @@ use super::fit::{blanks, misfit};
 use super::rewrites::{replacements, rewrites};
 use super::task::Goal;
 use super::term::{Template, Term, X, Y, call, distinct, int, text};
-use super::tokens::{separators, shared_stretches};
+use super::tokens::{separators, shared_stretches, words};
 
 /// How many sources are looked into, beyond being copied whole.
 const MOST_SOURCES: usize = 5;
@@ -222,6 +222,35 @@ impl Search<'_> {
         } else {
             term
         }
+    }
+}
+
+/// Where a result pads one number with zeros, as in `09:45`, its other numbers of that width are
+/// padded too.
+pub fn pad_alike(goal: &Goal<'_>, piece: Term) -> Term {
+    let digits = |row: &usize| {
+        let cell = piece.values[*row].as_text();
+        (!cell.is_empty() && cell.bytes().all(|digit| digit.is_ascii_digit())).then_some(cell.len())
+    };
+    let Ok(Some(width @ 2..)) = goal.examples.iter().map(digits).all_equal_value() else {
+        return piece;
+    };
+    let is_padded =
+        |word: &str| word.len() == width && word.starts_with('0') && !word.ends_with('0');
+    let pads = goal
+        .examples
+        .iter()
+        .any(|row| words(&goal.task.outputs[*row]).any(is_padded));
+    if pads
+        && goal
+            .others
+            .iter()
+            .filter_map(digits)
+            .any(|length| length < width)
+    {
+        piece.then(Function::PadLeft, [int(width as i64)], 0.0)
+    } else {
+        piece
     }
 }
 

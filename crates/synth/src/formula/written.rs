@@ -54,13 +54,31 @@ impl WrittenNumber {
         })
     }
 
+    /// Its places, without the zeros at their end.
+    fn needed_places(&self) -> usize {
+        let zeros = self.text.len() - self.text.trim_end_matches('0').len();
+        self.places.saturating_sub(zeros)
+    }
+
+    /// Roundings to fewer places than are written, as in 72.0 for 71.8.
+    pub fn coarser_roundings(&self) -> impl Iterator<Item = Template> {
+        let round = |places: usize| {
+            Template::of(
+                Function::Round,
+                (places > 0).then(|| int(places as i64)),
+                1.6,
+            )
+        };
+        (self.needed_places()..self.places).take(3).map(round)
+    }
+
     /// Whether some rounding of `number` could be this.
     pub fn is_near(&self, number: f64) -> bool {
         let zeros = self.text.len() - self.text.trim_end_matches('0').len();
         let unit = if self.places == 0 && self.text.len() >= zeros + 3 {
             10f64.powi(zeros as i32)
         } else {
-            10f64.powi(-(self.places as i32))
+            10f64.powi(-(self.needed_places() as i32))
         };
         (number - self.value).abs() < unit
     }

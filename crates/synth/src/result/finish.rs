@@ -251,7 +251,7 @@ fn formula(
             let blanks = blanks.into_iter().map(|(row, _)| row).collect_vec();
             let rules = rules::learn(&table, name, false, &examples)
                 .into_iter()
-                .map(|rule| (rule.guard_on(&table), 0.15 * rule.cost));
+                .map(|rule| (rule.guarded(), 0.15 * rule.cost));
             rules.into_iter().find(|(formula, _)| {
                 rules::cells_at(&table, formula, &blanks)
                     .is_some_and(|cells| cells.iter().all(reins_script::Value::is_blank))

@@ -6,6 +6,7 @@ mod distance;
 mod finish;
 mod grid;
 mod grouping;
+mod leaders;
 mod reshaping;
 mod state;
 mod tidying;
@@ -78,6 +79,11 @@ pub fn from_result(tables: &Tables, name: &str, after: &Table) -> Result<Vec<Can
     }
     let seen = table.head(MOST_ROWS.min(MOST_CELLS / table.width()));
     let is_start = seen.height() < table.height();
+    if after.height() < table.height()
+        && let Some(scripts) = leaders::sort_scripts(name, table, after)
+    {
+        return Ok(candidates(&scripts));
+    }
     let start = State::new(name, seen);
     let target = Target::new(
         &start.grid,

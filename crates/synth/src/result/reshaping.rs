@@ -222,6 +222,7 @@ fn lists(state: &State, target: &Target) -> Vec<Move> {
             found.extend(keys.map(|by| {
                 Move::reshaping(
                     vec![state.step(JoinRows {
+                        rejoin: false,
                         by,
                         columns: Columns::named([column]),
                         separator: separator.to_owned(),

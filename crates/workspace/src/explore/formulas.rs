@@ -36,6 +36,8 @@ pub struct SuggestedQuery {
 pub enum ColumnSuggestion {
     Found {
         formula: String,
+        /// What it does in words, with an example.
+        words: String,
         /// The formula, but blank on the rows that it does not fit.
         cautious: String,
         /// The step that accepts it.
@@ -60,11 +62,13 @@ impl Explorer<'_> {
         match reins_synth::suggest(&name, &table, &query.column, query.asked) {
             Ok(Suggestion {
                 formula,
+                words,
                 cautious,
                 step,
                 doubtful_row,
             }) => Ok(ColumnSuggestion::Found {
                 formula: formula.to_string(),
+                words,
                 cautious: cautious.to_string(),
                 step: Box::new(step),
                 doubtful_row,
