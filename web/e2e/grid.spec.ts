@@ -203,7 +203,7 @@ test("filling down and downloading take in a cell that is still being stored", a
   expect(await file).toContain("fig,2,1.50\nfig,3,2.00\n");
 });
 
-test("an edit of rows that have since moved is refused", async ({
+test("an edit of a row that has since moved follows it", async ({
   app,
   page,
 }) => {
@@ -218,7 +218,6 @@ test("an edit of rows that have since moved is refused", async ({
     "pear",
   );
   await page.keyboard.type("s\n");
-  await expect(page.getByRole("alert")).toContainText("changed meanwhile");
   release();
-  await app.expectGrid(["name,qty,price", "pear,3,2.00", "plum,5,0.40"]);
+  await app.expectGrid(["name,qty,price", "pears,3,2.00", "plum,5,0.40"]);
 });

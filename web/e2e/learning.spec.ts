@@ -41,7 +41,8 @@ test("one example greys in the rest, and a key accepts it", async ({
   await app.type("site", 0, "north.example");
 
   const suggestion = page.getByRole("region", { name: "Suggestion" });
-  await expect(suggestion).toContainText('TEXTAFTER(email, "@")');
+  await expect(suggestion).toContainText("the part of email after “@”");
+  await expect(suggestion.getByText('TEXTAFTER(email, "@")')).toBeHidden();
   await expect(suggestion).toContainText("Row 3 is the least certain");
   await expect(app.cell(2, 1)).toHaveText("south.example (suggested)");
   await expect(app.cell(2, 2)).toContainText("does not fit");
@@ -53,6 +54,9 @@ test("one example greys in the rest, and a key accepts it", async ({
   expect(await app.download()).toBe(
     "name,email,site\nAda King,ada@north.example,north.example\nBo Lind,bo@south.example,south.example\nCy Moss,unknown,\nDi Park,di@east.example,east.example\n",
   );
+  await app.button(/^Undo/).click();
+  await app.type("site", 1, "south.example");
+  await expect(suggestion).toBeVisible();
 });
 
 test("a column with no example says what to do", async ({ app, page }) => {

@@ -16,7 +16,7 @@ async function planPurge(app: App, column: string): Promise<void> {
   await app.button("Continue").click();
 }
 
-test("two tabs see each other's changes, and a stale edit is refused", async ({
+test("two tabs see each other's changes, and what is being typed follows its row", async ({
   app,
   page,
   context,
@@ -30,12 +30,22 @@ test("two tabs see each other's changes, and a stale edit is refused", async ({
   await other.choose("Delete row");
   await expect(app.statusLine).toContainText("2 rows");
   await page.getByRole("textbox", { name: "Edit name" }).press("Enter");
-  await expect(page.getByRole("alert")).toBeVisible();
   await app.expectGrid([
     "name,email",
-    "Bo,bo@example.org",
+    "Bob,bo@example.org",
     "Cy,cy@example.org",
   ]);
+
+  await app.click("name", 0);
+  await page.keyboard.type("Robert");
+  await other.click(-1, 0, "right");
+  await other.choose("Delete row");
+  await expect(app.statusLine).toContainText("1 row");
+  await page.getByRole("textbox", { name: "Edit name" }).press("Enter");
+  await expect(page.getByRole("alert")).toContainText(
+    "“Robert” was not stored",
+  );
+  await app.expectGrid(["name,email", "Cy,cy@example.org"]);
 });
 
 test("a recording survives a reload and a lost connection", async ({

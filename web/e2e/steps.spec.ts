@@ -13,7 +13,13 @@ test("the palette opens a form for every kind of step", async ({
   await app.button("Commands").click();
   await expect
     .poll(() => page.getByRole("option").allTextContents())
-    .toEqual(expect.arrayContaining(forms.map(({ title }) => `${title}…`)));
+    .toEqual(
+      expect.arrayContaining(
+        forms
+          .map(({ title }) => `${title}…`)
+          .filter((title) => title !== "Make hand edits…"),
+      ),
+    );
 });
 
 test("menus chain steps on a preview, by mouse", async ({ app, page }) => {

@@ -59,7 +59,8 @@ fn read_in_place(
         .get(at)
         .and_then(|step| step.tables.first())
         .map(String::as_str);
-    let current = own.or(before.written.names().last()).or(cx.current);
+    let in_view = cx.current.filter(|name| before.tables.get(name).is_some());
+    let current = own.or(in_view).or(before.written.names().last());
     let there = Context {
         tables: &before.tables,
         current,

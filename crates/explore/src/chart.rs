@@ -1,6 +1,7 @@
 //! The points of a quick chart, made from all the rows in view.
 
 use foldhash::HashSet;
+use itertools::Itertools;
 use reins_execution::sort_rows;
 use reins_script::wording::counted;
 use reins_script::{Code, Problem, SortKey};
@@ -139,31 +140,36 @@ impl ChartSpec {
         notes: &mut Vec<String>,
     ) -> Vec<ChartPoint> {
         let totals = ChartSpec::totals(census, entries);
-        let bar = |cell: usize| Some((cell, self.height([totals[cell]].into_iter())?));
-        let mut bars: Vec<(usize, f64)> = census
-            .sorted_cells()
-            .iter()
-            .filter_map(|(_, cell)| bar(*cell as usize))
-            .collect();
+        let bar = |same: &[(f64, u32)]| {
+            let height = self.height(same.iter().map(|(_, cell)| totals[*cell as usize]))?;
+            Some((same[0].1 as usize, height))
+        };
+        let ordered = census.sorted_cells().chunk_by(|a, b| a.0 == b.0);
+        let mut bars: Vec<(usize, f64)> = ordered.filter_map(bar).collect();
+        let alone = |cell: u32| bar(&[(0.0, cell)]);
         if bars.is_empty() && census.cells.is_sequence() {
             let order =
                 sort_rows(&census.table("x"), &[SortKey::new("x", false)]).unwrap_or_default();
-            let cells = order.into_iter().map(|cell| cell as usize);
-            bars = cells
-                .filter(|cell| !census.cells.values().is_blank(*cell))
-                .filter_map(bar)
-                .collect();
+            let is_present = |cell: &u32| !census.cells.values().is_blank(*cell as usize);
+            bars.extend(order.into_iter().filter(is_present).filter_map(alone));
         }
-        if bars.is_empty() || bars.len() > MOST_BARS {
-            bars = census.present_cells().filter_map(bar).collect();
+        if bars.is_empty() {
+            bars.extend(census.present_cells().filter_map(|cell| alone(cell as u32)));
             bars.sort_by(|a, b| b.1.total_cmp(&a.1));
         }
-        notes.extend((bars.len() > MOST_BARS).then(|| {
-            format!(
-                "Shows the {MOST_BARS} highest of {}.",
+        if bars.len() > MOST_BARS {
+            notes.push(format!(
+                "Shows the {MOST_BARS} longest bars of {}.",
                 counted(bars.len(), "value")
-            )
-        }));
+            ));
+            let longest = bars.iter().copied().enumerate();
+            let longest =
+                longest.k_largest_by(MOST_BARS, |(_, a), (_, b)| a.1.abs().total_cmp(&b.1.abs()));
+            bars = longest
+                .sorted_by_key(|(place, _)| *place)
+                .map(|(_, bar)| bar)
+                .collect();
+        }
         let point = |label: &str, y: f64| ChartPoint {
             label: clip_cell(label),
             x: None,
@@ -174,7 +180,6 @@ impl ChartSpec {
             .height(blanks.map(|cell| totals[cell]))
             .map(|y| point("(blank)", y));
         bars.iter()
-            .take(MOST_BARS)
             .map(|(cell, y)| point(census.text(*cell), *y))
             .chain(blanks)
             .collect()

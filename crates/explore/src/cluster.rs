@@ -167,7 +167,7 @@ fn phonetic_key(words: Vec<&str>) -> String {
     words.into_iter().map(sound).sorted().join(" ")
 }
 
-fn is_typo(a: &str, b: &str) -> bool {
+pub(crate) fn is_typo(a: &str, b: &str) -> bool {
     let (a, b) = (Value::sort_key(a.trim()), Value::sort_key(b.trim()));
     let allowed = match a.chars().count().max(b.chars().count()) {
         ..4 => 0,

@@ -6,6 +6,8 @@ use reins_table::Tables;
 use serde::Serialize;
 use utoipa::ToSchema;
 
+use crate::cluster::is_typo;
+
 /// Names are compared in pairs, so past this many that drift, only the first are.
 const MOST_COMPARED: usize = 200;
 
@@ -103,6 +105,7 @@ fn propose_matches(headers: &[Header]) -> Vec<Option<usize>> {
     };
     let pairs = (0..names.len())
         .tuple_combinations()
+        .filter(|(a, b)| can_mean_the_same(names[*a], names[*b]))
         .map(score)
         .filter(|(score, ..)| *score >= 0.5);
     let mut taken: Vec<Vec<bool>> = headers
@@ -122,4 +125,28 @@ fn propose_matches(headers: &[Header]) -> Vec<Option<usize>> {
         }
     }
     same_as
+}
+
+/// One name may add words, or shorten or misspell them. “Start date” and “End date” each have a
+/// word of their own.
+fn can_mean_the_same(a: &str, b: &str) -> bool {
+    let words = |name: &str| -> Vec<String> {
+        let words = name.split(|letter: char| !letter.is_alphanumeric());
+        words
+            .filter(|word| !word.is_empty())
+            .map(str::to_lowercase)
+            .collect()
+    };
+    let shortens = |short: &str, long: &str| {
+        let mut letters = long.chars();
+        short.chars().next() == long.chars().next()
+            && short.chars().all(|letter| letters.contains(&letter))
+    };
+    let are_alike = |a: &str, b: &str| shortens(a, b) || shortens(b, a) || is_typo(a, b);
+    let is_within = |some: &[String], all: &[String]| {
+        some.iter()
+            .all(|word| all.iter().any(|other| are_alike(word, other)))
+    };
+    let (a, b) = (words(a), words(b));
+    is_within(&a, &b) || is_within(&b, &a) || are_alike(&a.concat(), &b.concat())
 }

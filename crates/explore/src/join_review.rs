@@ -3,7 +3,7 @@
 use foldhash::HashMap;
 use itertools::Itertools;
 use reins_execution::{StepRun, evaluate, run};
-use reins_script::steps::{FuzzyJoin, Join, JoinKind, Matches, Recode, SetColumns};
+use reins_script::steps::{Difference, FuzzyJoin, Join, JoinKind, Matches, Recode};
 use reins_script::wording::{counted, grouped, listed, unused};
 use reins_script::{
     Action, Change, Columns, Formula, Function, Problem, Script, Step, Type, Value,
@@ -13,27 +13,13 @@ use serde::Serialize;
 use utoipa::ToSchema;
 
 use super::profile::Counted;
-use super::{Census, Remedy, clip_cell};
+use super::{Census, ColumnDetails, Remedy, clip_cell};
 
 const MOST_LISTED: usize = 50;
 const MOST_TOTALS: usize = 3;
 
-type Tidy = fn(Formula) -> Formula;
-/// A key's column, its counterpart, and the pairs of their cells that nearly match.
-type NearKey<'a> = (&'a String, &'a Column, Vec<(String, String)>);
-
-/// The ways in which keys differ by accident, each with the formula that undoes it.
-const DIFFERENCES: [(&str, Tidy); 4] = [
-    ("spaces", |key| key.then(Function::Trim, [])),
-    ("letter case", |key| key.then(Function::Lower, [])),
-    ("accents", |key| key.then(Function::Unaccent, [])),
-    ("leading zeros", |key| {
-        key.then(
-            Function::RegexReplace,
-            [Formula::value(r"^(\s*)0+(\d)"), Formula::value("$1$2")],
-        )
-    }),
-];
+/// A key's column, and the pairs of its cells and its counterpart's that nearly match.
+type NearKey<'a> = (&'a String, Vec<(String, String)>);
 
 /// What a join does to the rows, and how more of them might match.
 #[derive(Debug, Clone, Default, Serialize, ToSchema)]
@@ -44,6 +30,8 @@ pub struct JoinReview {
     pub warnings: Vec<String>,
     /// The commonest keys that find no match.
     pub unmatched: Vec<Counted>,
+    /// How many different keys find none.
+    pub unmatched_keys: usize,
     pub near_misses: Vec<NearMiss>,
     /// Each is the whole script, changed.
     pub remedies: Vec<Remedy>,
@@ -211,6 +199,7 @@ impl JoinTrial<'_> {
                     text: clip_cell(&value.text),
                     ..value
                 };
+                review.unmatched_keys = details.found;
                 review.unmatched = details
                     .values
                     .into_iter()
@@ -218,16 +207,14 @@ impl JoinTrial<'_> {
                     .map(short)
                     .collect();
             }
-            keys.push((
-                &key.column,
-                other,
-                find_near_pairs(&own, &Census::of(other))?,
-            ));
+            keys.push((&key.column, find_near_pairs(&own, &Census::of(other))?));
         }
         if self.join.on.len() > 1 {
-            review.unmatched = composite_keys(&alone, self.join)?;
+            let keys = composite_keys(&alone, self.join)?;
+            review.unmatched_keys = keys.found;
+            review.unmatched = keys.values.into_iter().take(MOST_LISTED).collect();
         }
-        keys.retain(|(_, _, pairs)| !pairs.is_empty());
+        keys.retain(|(_, pairs)| !pairs.is_empty());
         if !keys.is_empty() {
             self.explain_near_misses(&keys, review)?;
         }
@@ -263,28 +250,21 @@ impl JoinTrial<'_> {
         can_be.then(|| self.replace_step("Match by similar text", fuzzy))
     }
 
-    /// Explains the near misses, and offers to respell those keys, or to tidy both columns.
+    /// Explains the near misses, and offers to respell those keys, or to ignore such differences.
     fn explain_near_misses(
         &self,
         keys: &[NearKey<'_>],
         review: &mut JoinReview,
     ) -> Result<(), Problem> {
-        let (mut recodings, mut lists, mut tidyings, mut all) = (
-            Vec::new(),
-            self.script.lists.clone(),
-            Vec::new(),
-            Vec::new(),
-        );
-        for (own, other, pairs) in keys {
+        let (mut recodings, mut lists) = (Vec::new(), self.script.lists.clone());
+        let mut ignoring = self.join.ignoring.clone();
+        for (own, pairs) in keys {
             let differences = find_differences(pairs)?;
             for ((key, other), found) in pairs.iter().zip(&differences).take(MOST_LISTED) {
                 let has_no_break = [key, other].iter().any(|text| text.contains('\u{a0}'));
-                let word = |index: &usize| {
-                    if *index == 0 && has_no_break {
-                        "a no-break space"
-                    } else {
-                        DIFFERENCES[*index].0
-                    }
+                let word = |difference: &Difference| match difference {
+                    Difference::Spaces if has_no_break => "a no-break space",
+                    _ => difference.name(),
                 };
                 review.near_misses.push(NearMiss {
                     key: clip_cell(key),
@@ -302,36 +282,26 @@ impl JoinTrial<'_> {
                     ..Recode::default()
                 },
             ));
-            let needed: Vec<usize> = differences.into_iter().flatten().sorted().dedup().collect();
-            for (table, column) in [
-                (self.name, self.tables.table(self.name)?.column(own)?),
-                (&self.join.other, *other),
-            ] {
-                let formula = tidy_formula(column.name(), needed.iter().copied());
-                let set = SetColumns {
-                    columns: Columns::named([column.name()]),
-                    formula,
-                    ..SetColumns::default()
-                };
-                tidyings.extend((column.kind() == Type::Text).then(|| Step::new(table, set)));
-            }
-            all.extend(needed);
+            ignoring.extend(differences.into_iter().flatten());
         }
         let mut respell = self.insert_before(
             format!("Spell these keys as {} does", self.join.other),
             recodings,
         );
         respell.source.lists = lists;
-        let ways = listed(
-            all.into_iter()
-                .sorted()
-                .dedup()
-                .map(|index| DIFFERENCES[index].0),
+        let ignoring = ignoring.into_iter().sorted().dedup().collect_vec();
+        let text = format!(
+            "Match regardless of {}",
+            listed(ignoring.iter().map(|one| one.name()))
         );
-        review.remedies.extend([
-            respell,
-            self.insert_before(format!("Normalise {ways} in both tables"), tidyings),
-        ]);
+        let loosen = self.replace_step(
+            &text,
+            Join {
+                ignoring,
+                ..self.join.clone()
+            },
+        );
+        review.remedies.extend([respell, loosen]);
         Ok(())
     }
 }
@@ -369,19 +339,10 @@ fn is_amount(column: &Column) -> bool {
     column.kind().is_number() && column.reading().doubt.is_none() && !is_id
 }
 
-fn composite_keys(table: &Table, join: &Join) -> Result<Vec<Counted>, Problem> {
+fn composite_keys(table: &Table, join: &Join) -> Result<ColumnDetails, Problem> {
     let parts = join.on.iter().map(|key| Formula::column(&key.column));
     let keys = evaluate(table, &Formula::value(", ").then(Function::TextJoin, parts))?;
-    Ok(Census::of(&Column::from_values("key", keys))
-        .details(None, &[], "")
-        .values
-        .into_iter()
-        .take(MOST_LISTED)
-        .collect())
-}
-
-fn tidy_formula(column: &str, ways: impl Iterator<Item = usize>) -> Formula {
-    ways.fold(Formula::column(column), |key, way| DIFFERENCES[way].1(key))
+    Ok(Census::of(&Column::from_values("key", keys)).details(None, &[], ""))
 }
 
 /// Each key with the one other key that it equals once both are tidied.
@@ -389,7 +350,7 @@ fn find_near_pairs(own: &Census, others: &Census) -> Result<Vec<(String, String)
     let tidy = |census: &Census| {
         evaluate(
             &census.table("key"),
-            &tidy_formula("key", 0..DIFFERENCES.len()),
+            &Difference::undo(&Difference::ALL, "key"),
         )
     };
     let (own_keys, other_keys) = (tidy(own)?, tidy(others)?);
@@ -418,14 +379,16 @@ fn find_near_pairs(own: &Census, others: &Census) -> Result<Vec<(String, String)
 }
 
 /// For each pair, the ways of tidying that it cannot do without.
-fn find_differences(pairs: &[(String, String)]) -> Result<Vec<Vec<usize>>, Problem> {
+fn find_differences(pairs: &[(String, String)]) -> Result<Vec<Vec<Difference>>, Problem> {
     let rows: Vec<[&String; 2]> = pairs.iter().map(|(key, other)| [key, other]).collect();
     let table = Table::from_rows(&["a", "b"], &rows);
     let mut found = vec![Vec::new(); pairs.len()];
-    for way in 0..DIFFERENCES.len() {
-        let without = |column: &str| {
-            tidy_formula(column, (0..DIFFERENCES.len()).filter(|other| *other != way))
-        };
+    for way in Difference::ALL {
+        let others = Difference::ALL
+            .into_iter()
+            .filter(|other| *other != way)
+            .collect_vec();
+        let without = |column: &str| Difference::undo(&others, column);
         for row in reins_execution::rows_where(
             &table,
             &without("a").then(Function::NotEqual, [without("b")]),

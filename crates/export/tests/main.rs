@@ -17,10 +17,12 @@ use reins_script::{Check, Code, Function, Input, InputColumn, Script};
 use reins_table::{Column, Table, Tables};
 
 /// The steps that docs/export.md lists as refused.
-const REFUSED: [&str; 6] = [
+const REFUSED: [&str; 8] = [
     "change_zone",
+    "edit_rows",
     "fuzzy_dedupe",
     "fuzzy_join",
+    "join_rows",
     "reconcile",
     "test",
     "totals",

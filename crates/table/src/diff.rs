@@ -1,6 +1,8 @@
 //! What changed between two versions of a table. Rows are matched by their hidden identity, so a
 //! sort changes no cell, and columns by name or else by their cells, so neither does a rename.
 
+mod rows;
+
 use std::collections::HashMap;
 use std::ops::Range;
 
@@ -9,6 +11,8 @@ use serde::Serialize;
 use utoipa::ToSchema;
 
 use crate::{Column, Table, map_blocks};
+pub use rows::follow_rows;
+use rows::{find_moved, match_rows};
 
 /// Stands for no row. An `Option` would double the memory of ten million pairs.
 const NONE: u32 = u32::MAX;
@@ -18,8 +22,10 @@ pub struct Diff {
     /// The columns and rows of both versions, as (before, after), in the order shown.
     columns: Vec<(Option<Column>, Option<Column>)>,
     rows: Vec<(u32, u32)>,
-    /// The positions in `rows` that were added, removed or changed.
+    /// The positions in `rows` that were added, removed, moved or changed.
     changed: Vec<u32>,
+    /// By its position in the later version, whether a row has moved.
+    is_moved: Vec<bool>,
     pub counts: DiffCounts,
 }
 
@@ -29,6 +35,8 @@ pub struct DiffCounts {
     pub changed_cells: usize,
     pub added_rows: usize,
     pub removed_rows: usize,
+    /// The fewest that must move to give the new order.
+    pub moved_rows: usize,
 }
 
 /// Whether a row or column is in both versions, or in only one.
@@ -67,6 +75,8 @@ pub struct DiffRow {
     /// As they are now, or as they were if they are gone.
     pub cells: Vec<Option<String>>,
     pub changes: Vec<CellChange>,
+    /// Its earlier position, if it has moved.
+    pub moved_from: Option<u32>,
 }
 
 /// What a changed cell held before. `column` is its position in the row.
@@ -94,7 +104,9 @@ impl Diff {
         let columns: Vec<_> = columns
             .map(|(old, new)| (pick(before, old), pick(after, new)))
             .collect();
-        let rows = interleave(before.height(), match_rows(before, after));
+        let matches = match_rows(before, after);
+        let is_moved = find_moved(&matches);
+        let rows = interleave(before.height(), matches);
 
         let kept = columns
             .iter()
@@ -108,7 +120,9 @@ impl Diff {
                     .iter()
                     .filter(|differs| is_kept && differs(old, new))
                     .count();
-                changed.extend((count > 0 || !is_kept).then_some(index as u32));
+                changed.extend(
+                    (count > 0 || !is_kept || is_moved[new as usize]).then_some(index as u32),
+                );
                 cells += count;
             }
             (changed, cells)
@@ -118,6 +132,7 @@ impl Diff {
             changed_cells: blocks.iter().map(|(_, cells)| cells).sum(),
             added_rows: rows.len() - before.height(),
             removed_rows: rows.len() - after.height(),
+            moved_rows: is_moved.iter().filter(|moved| **moved).count(),
         };
         let changed = blocks
             .into_iter()
@@ -127,24 +142,31 @@ impl Diff {
             columns,
             rows,
             changed,
+            is_moved,
             counts,
         }
     }
 
-    /// With `only_changes`, the range counts only rows that were added, removed or changed.
-    pub fn window(&self, range: Range<usize>, only_changes: bool) -> DiffWindow {
-        let total = if only_changes {
-            self.changed.len()
-        } else {
-            self.rows.len()
-        };
-        let index = |row: usize| {
-            if only_changes {
-                self.changed[row] as usize
-            } else {
-                row
-            }
-        };
+    /// With `only_changes`, the range counts only rows that differ. With a `view`, it counts only
+    /// those rows of the later version, in that order.
+    pub fn window(
+        &self,
+        range: Range<usize>,
+        only_changes: bool,
+        view: Option<&[u32]>,
+    ) -> DiffWindow {
+        let in_view = view.map(|view| {
+            let kept = (0..).zip(&self.rows).filter(|(_, (_, new))| *new != NONE);
+            let indices: Vec<u32> = kept.map(|(index, _)| index).collect();
+            let is_shown = |index: &u32| !only_changes || self.changed.binary_search(index).is_ok();
+            view.iter()
+                .map(|row| indices[*row as usize])
+                .filter(is_shown)
+                .collect::<Vec<_>>()
+        });
+        let shown = in_view.as_ref().or(only_changes.then_some(&self.changed));
+        let total = shown.map_or(self.rows.len(), Vec::len);
+        let index = |row: usize| shown.map_or(row, |shown| shown[row] as usize);
         let column = |(old, new): &(Option<Column>, Option<Column>)| {
             let shown = new.as_ref().or(old.as_ref())?;
             Some(DiffColumn {
@@ -188,6 +210,7 @@ impl Diff {
             status: DiffStatus::of(old_row != NONE, new_row != NONE),
             cells,
             changes,
+            moved_from: (self.is_moved.get(new_row as usize) == Some(&true)).then_some(old_row),
         }
     }
 }
@@ -228,27 +251,6 @@ fn match_columns(before: &Table, after: &Table) -> Vec<u32> {
         *found = left.remove(&column.root().id()).unwrap_or(NONE);
     }
     matches
-}
-
-/// For each row of `after`, its position in `before`. Rows that share an identity, or that have
-/// none, pair up in order.
-fn match_rows(before: &Table, after: &Table) -> Vec<u32> {
-    let slot = |table: &Table, row: usize| table.row_id(row).map_or(0, |id| id as usize + 1);
-    let slots = (0..before.height())
-        .map(|row| slot(before, row))
-        .max()
-        .unwrap_or(0)
-        + 1;
-    // The rows of each identity, as a linked list.
-    let (mut first, mut next) = (vec![NONE; slots], vec![NONE; before.height()]);
-    for row in (0..before.height()).rev() {
-        next[row] = std::mem::replace(&mut first[slot(before, row)], row as u32);
-    }
-    let take = |row: usize| match first.get_mut(slot(after, row)) {
-        Some(first) if *first != NONE => std::mem::replace(first, next[*first as usize]),
-        _ => NONE,
-    };
-    (0..after.height()).map(take).collect()
 }
 
 /// Pairs of (before, after) in the new order, with what was removed just ahead of what followed it.
@@ -302,13 +304,35 @@ mod tests {
             DiffCounts {
                 changed_cells: 0,
                 added_rows: 0,
-                removed_rows: 0
+                removed_rows: 0,
+                moved_rows: 1
             }
         );
         assert_eq!(
-            diff.window(0..9, false).columns[1].was.as_deref(),
+            diff.window(0..9, false, None).columns[1].was.as_deref(),
             Some("age")
         );
+    }
+
+    #[test]
+    fn inserted_rows_pair_only_if_they_are_alike() {
+        let with = |name: &str, age: &str| {
+            let table = people().take_or_blank([Some(0), None]);
+            table.with([
+                Column::from_cells("name", ["Ada", name]),
+                Column::from_cells("age", ["36", age]),
+            ])
+        };
+        let added = |after: &Table| Diff::new(&with("Di", "9"), after).counts.added_rows;
+        assert_eq!([added(&with("Di", "10")), added(&with("Ed", "70"))], [0, 1]);
+    }
+
+    #[test]
+    fn a_view_picks_and_orders_the_rows() {
+        let diff = Diff::new(&people(), &people().take(vec![1, 2]));
+        let rows = diff.window(0..9, false, Some(&[1])).rows;
+        assert_eq!(rows.len(), 1);
+        assert_eq!(rows[0].cells[0].as_deref(), Some("Cy"));
     }
 
     #[test]
@@ -322,10 +346,11 @@ mod tests {
             DiffCounts {
                 changed_cells: 1,
                 added_rows: 1,
-                removed_rows: 1
+                removed_rows: 1,
+                moved_rows: 0
             }
         );
-        let rows = diff.window(0..9, true).rows;
+        let rows = diff.window(0..9, true, None).rows;
         assert_eq!(
             rows.iter().map(|row| row.status).collect::<Vec<_>>(),
             [Removed, Same, Added]

@@ -46,7 +46,7 @@ pub use checks::{
 pub use error::{Error, Result};
 pub use explore::{
     ColumnSuggestion, DetailsQuery, DiffQuery, Explorer, OpenView, Rows, RowsQuery, SuggestedQuery,
-    SuggestionQuery, ViewAction,
+    SuggestionQuery, ViewAction, ViewRequest,
 };
 pub use export::{ArchiveContents, DownloadQuery, Exporter};
 pub use history::{ChangeView, Graph, History};

@@ -21,6 +21,10 @@ pub struct ProjectState {
     pub(crate) revision: u64,
     /// The change that the tables are at.
     pub(crate) head: usize,
+    /// The change before that.
+    pub(crate) parent: Option<usize>,
+    /// It is in the bin, and takes no changes.
+    pub(crate) deleted: bool,
     /// What undo and redo would take back or bring back.
     pub(crate) undo: Option<String>,
     pub(crate) redo: Option<String>,
@@ -51,6 +55,8 @@ impl ProjectState {
             name: project.name.clone(),
             revision: snapshot.revision,
             head: project.head,
+            parent: ledger.head().parent,
+            deleted: project.deleted,
             undo: ledger.undo_target().map(|_| label(&project.head)),
             redo: project.redo.last().map(label),
             tables: tables

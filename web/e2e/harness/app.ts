@@ -1,6 +1,6 @@
 import { AxeBuilder } from "@axe-core/playwright";
-import { expect, type Locator, type Page } from "@playwright/test";
-import { readFile } from "node:fs/promises";
+import { expect, test, type Locator, type Page } from "@playwright/test";
+import { readFile, writeFile } from "node:fs/promises";
 import { Traffic } from "./traffic";
 
 /** File names with their contents. */
@@ -47,6 +47,29 @@ export class App {
         buffer: Buffer.from(content),
       })),
     );
+  }
+
+  /** Drags files from the disk into the middle of the window, as the system does. */
+  async drop(files: Files): Promise<void> {
+    const paths = Object.keys(files).map((name) =>
+      test.info().outputPath(name),
+    );
+    await Promise.all(
+      Object.values(files).map((content, index) =>
+        writeFile(paths[index] ?? "", content),
+      ),
+    );
+    await expect(this.page.getByRole("heading", { level: 1 })).toBeAttached();
+    const browser = await this.page.context().newCDPSession(this.page);
+    const data = { items: [], files: paths, dragOperationsMask: 1 };
+    for (const type of ["dragEnter", "dragOver", "drop"] as const)
+      await browser.send("Input.dispatchDragEvent", {
+        type,
+        x: 500,
+        y: 400,
+        data,
+      });
+    await this.settled();
   }
 
   /** Starts a project from the first page. */

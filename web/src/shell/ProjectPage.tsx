@@ -1,9 +1,10 @@
 import { useQuery } from "@tanstack/react-query";
-import { FolderX, WifiOff } from "lucide-react";
+import { FolderX, Trash2, WifiOff } from "lucide-react";
 import { useEffect, type ReactNode } from "react";
 import { navigate } from "wouter/use-browser-location";
 import { Chat } from "@/features/chat/Chat";
 import { PaletteButton } from "@/features/palette/PaletteButton";
+import { restoreProject } from "@/features/projects/actions";
 import { ProjectMenu } from "@/features/projects/ProjectMenu";
 import { UndoButtons } from "@/features/provenance/UndoButtons";
 import { VersionsDrawer } from "@/features/provenance/VersionsDrawer";
@@ -33,6 +34,7 @@ import {
   ErrorBoundary,
   FileDrop,
   Splitter,
+  useFocusKeeper,
 } from "@/ui";
 import { useCoreCommands } from "./commands";
 import { PLUGINS } from "./plugins";
@@ -45,7 +47,7 @@ export function ProjectPage({ id }: { id: string }): ReactNode {
   useEffect(() => resetScreen, []);
   return (
     <div className="flex h-dvh min-w-200 flex-col">
-      {project && !isGone(error) ? (
+      {project && !project.deleted && !isGone(error) ? (
         <ProjectContext value={project}>
           <PluginsContext value={PLUGINS}>
             <Workspace />
@@ -56,6 +58,19 @@ export function ProjectPage({ id }: { id: string }): ReactNode {
         <>
           <TopBar />
           <main className="flex grow">
+            {project?.deleted && !error && (
+              <EmptyState
+                icon={Trash2}
+                title={`${project.name} is in the bin`}
+                actions={
+                  <Button variant="primary" onClick={() => restoreProject(id)}>
+                    Restore
+                  </Button>
+                }
+              >
+                Restore it to work in it. Emptying the bin erases it.
+              </EmptyState>
+            )}
             {error && (
               <EmptyState
                 icon={FolderX}
@@ -80,6 +95,7 @@ function Workspace(): ReactNode {
   const tables = useTables();
   const chatWidth = useLayout((layout) => layout.chatWidth);
   const connected = useSync((sync) => sync.connected);
+  useFocusKeeper("main canvas[tabindex]");
   // Fixes the first choice of table, which would otherwise move when that table is edited.
   const first = useTableName();
   useEffect(

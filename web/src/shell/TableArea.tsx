@@ -1,6 +1,7 @@
 import { FileUp, X } from "lucide-react";
 import { Tabs } from "radix-ui";
 import { useState, type ReactNode } from "react";
+import { useOpenView } from "@/features/explore/queries";
 import { DiffGrid } from "@/features/grid/DiffGrid";
 import { TableGrid } from "@/features/grid/TableGrid";
 import { RecordingBanner } from "@/features/recording/RecordingBanner";
@@ -48,6 +49,7 @@ export function TableArea({ shown }: { shown?: ShownTable }): ReactNode {
 function Table({ shown }: { shown: ShownTable }): ReactNode {
   const { version, current, against } = shown;
   const [onlyChanges, setOnlyChanges] = useState(false);
+  const view = useOpenView(version).open?.id;
   return (
     <>
       <Toolbar version={version} current={current} />
@@ -65,6 +67,7 @@ function Table({ shown }: { shown: ShownTable }): ReactNode {
             version={version}
             against={against}
             onlyChanges={onlyChanges}
+            view={view}
             isPreview={shown.mode === "preview"}
           />
         ) : (
@@ -82,7 +85,8 @@ function SidePanel(table: TableProps): ReactNode {
   return (
     <section
       aria-label={panel.title}
-      className="flex w-72 shrink-0 flex-col border-r"
+      tabIndex={-1}
+      className="flex w-72 shrink-0 flex-col border-r outline-none"
     >
       <div className="flex h-9 shrink-0 items-center justify-between border-b pr-1.5 pl-3">
         <h2 className="font-semibold">{panel.title}</h2>

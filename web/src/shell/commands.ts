@@ -30,9 +30,14 @@ import {
   useSync,
   type TableProps,
 } from "@/state";
-import { download, toggleTheme } from "@/ui";
+import { count, download, toggleTheme } from "@/ui";
 
 type Entry = Omit<Command, "group"> | false | null | undefined | "";
+
+const DOWNLOADS = [
+  { format: "csv", name: "CSV" },
+  { format: "xlsx", name: "an Excel workbook" },
+];
 
 function inGroup(group: string, entries: Entry[]): Command[] {
   return entries.flatMap((entry) => (entry ? { ...entry, group } : []));
@@ -46,6 +51,7 @@ export function useCoreCommands(table: TableProps | undefined): Command[] {
   const { run } = useScript();
   const { pick, addBlank } = useTables();
   const panels = usePanels();
+  const view = useScreen((screen) => screen.gridView);
   return [
     ...inGroup("Project", [
       isWaiting(project) && {
@@ -92,13 +98,19 @@ export function useCoreCommands(table: TableProps | undefined): Command[] {
         run: pick,
       },
       { title: "New blank table", icon: Sheet, run: addBlank },
-      table &&
-        !saving && {
-          title: `Download ${table.version.name} as CSV`,
-          icon: Download,
-          keywords: "export save",
-          run: () => download(downloadUrl(project.id, table.version.id, "csv")),
-        },
+      ...DOWNLOADS.map(
+        ({ format, name }) =>
+          table &&
+          !saving && {
+            title: `Download ${view ? `the ${count(view.rows, "row")} in view` : table.version.name} as ${name}`,
+            icon: Download,
+            keywords: `export save ${format}`,
+            run: () =>
+              download(
+                downloadUrl(project.id, table.version.id, format, view?.id),
+              ),
+          },
+      ),
     ]),
     ...inGroup("View", [
       ...project.tables.map(({ table }) => ({

@@ -14,6 +14,7 @@ import type { Plugin } from "@/plugins";
 /** Where several fill one slot, their parts appear in this order. */
 export const PLUGINS: Plugin[] = [
   charts,
+  reviews,
   checks,
   explore,
   library,
@@ -21,7 +22,6 @@ export const PLUGINS: Plugin[] = [
   learning,
   model,
   reading,
-  reviews,
   script,
   steps,
 ];

@@ -1,5 +1,6 @@
 import { notifyManager } from "@tanstack/react-query";
 import { api, call, RequestError, type Edit, type ProjectState } from "@/api";
+import { dismissError } from "@/ui";
 import { cacheProject, refreshProject } from "./project";
 import { pinTable } from "./screen";
 import { useSync } from "./sync";
@@ -9,8 +10,11 @@ addEventListener("beforeunload", (event) => {
   if (useSync.getState().lastEdit) event.preventDefault();
 });
 
-/** The head that was shown, moved on by this tab's own edits since. Anyone else's change makes it stale. */
-function headAfter(shown: ProjectState): number {
+/** The project as it was when the rows that are edited were shown. */
+export type Shown = Pick<ProjectState, "id" | "head" | "revision">;
+
+/** The head that was shown, moved on by this tab's own edits since. The server catches up with any other change. */
+function headAfter(shown: Shown): number {
   const later = useSync
     .getState()
     .ownMoves.filter(
@@ -24,7 +28,7 @@ function headAfter(shown: ProjectState): number {
 }
 
 async function postEdits(
-  shown: ProjectState,
+  shown: Shown,
   edits: Edit[],
   shiftsRows: boolean,
 ): Promise<ProjectState> {
@@ -36,7 +40,8 @@ async function postEdits(
         body: { head, edits },
       }),
     );
-    if (!shiftsRows)
+    dismissError();
+    if (!shiftsRows && state.parent === head)
       useSync.setState(({ ownMoves }) => ({
         ownMoves: [
           ...ownMoves.slice(-500),
@@ -53,18 +58,23 @@ async function postEdits(
 
 /**
  * Sends grid edits as one undo step. Edits typed faster than the server answers go one after
- * another, and when one is refused, so are those behind it. After one that `shiftsRows`, so are
- * those made on the rows as they stood before.
+ * another, also after an undo. One that `shiftsRows` leaves those behind it to the
+ * server, which finds where their rows have gone.
  */
 export function sendEdits(
-  shown: ProjectState,
+  shown: Shown,
   edits: Edit[],
   shiftsRows: boolean,
 ): Promise<ProjectState> {
   pinTable(true);
-  const sent = Promise.resolve(useSync.getState().lastEdit).then(() =>
-    postEdits(shown, edits, shiftsRows),
-  );
+  return sendInTurn(() => postEdits(shown, edits, shiftsRows));
+}
+
+/** Sends a change of the tables once the one before it has been answered. */
+export function sendInTurn(
+  send: () => Promise<ProjectState>,
+): Promise<ProjectState> {
+  const sent = Promise.resolve(useSync.getState().lastEdit).then(send, send);
   const finish = (): void => {
     if (useSync.getState().lastEdit === sent)
       useSync.setState({ lastEdit: undefined });

@@ -1,5 +1,6 @@
 export { useChat, usePendingMessage } from "./chat";
-export { sendEdits } from "./edits";
+export { useDrafts } from "./drafts";
+export { sendEdits, type Shown } from "./edits";
 export { useProjectEvents } from "./events";
 export { useHistoryActions } from "./history";
 export { useLayout, useStoredColumns, type StoredColumns } from "./layout";
@@ -23,6 +24,7 @@ export {
   showVersion,
   useScreen,
 } from "./screen";
+export { useDiscarding } from "./discard";
 export { useScript, type ScriptEdit } from "./script";
 export { useSession, type FillTarget } from "./session";
 export {

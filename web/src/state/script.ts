@@ -11,7 +11,7 @@ interface Script {
     onError?: (error: Error) => void,
   ) => Promise<ProjectState | undefined>;
   run: () => void;
-  discard: () => void;
+
   pending: boolean;
 }
 
@@ -47,10 +47,6 @@ export function useScript(): Script {
         onError,
       ),
     run,
-    discard: () =>
-      change((path) =>
-        api.DELETE("/api/projects/{project}/script", { params: { path } }),
-      ),
     pending,
   };
 }

@@ -1,5 +1,5 @@
 import { create } from "zustand";
-import type { Version, View } from "@/api";
+import type { Version } from "@/api";
 
 /** The column that is being filled in by example. */
 export interface FillTarget {
@@ -12,14 +12,21 @@ export interface FillTarget {
 
 /** What this tab remembers, across projects, until it is reloaded. */
 interface Session {
-  /** By `project/table`, how it is filtered and sorted. */
-  views: Record<string, View>;
   /** Whole rows or columns that were copied. They are pasted as such while the clipboard holds `text`. */
   copied?: {
     text: string;
     version: Version;
     columns?: string[];
     positions?: number[];
+    /** Pasting moves them. */
+    cut?: boolean;
+  };
+  /** The steps that were last discarded, and the change from which they redid earlier ones. */
+  discarded?: {
+    project: string;
+    head: number;
+    source: unknown;
+    revises?: number;
   };
   closedBanners: string[];
   fillTarget?: FillTarget;
@@ -28,7 +35,6 @@ interface Session {
 }
 
 export const useSession = create<Session>(() => ({
-  views: {},
   closedBanners: [],
   declinedFills: [],
 }));

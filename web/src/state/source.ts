@@ -1,4 +1,5 @@
 import { api, type ProjectState } from "@/api";
+import { unusedName } from "@/ui";
 import { useChange, useProject } from "./project";
 
 export type Pair = [string, string];
@@ -20,9 +21,10 @@ export function withPairs(
   const step = source.steps[index];
   if (!step || !pairs.length) return source;
   const lists = new Map(Object.entries(source.lists ?? {}));
-  let name = newName;
-  for (let number = 2; lists.has(name); number++) name = `${newName}_${number}`;
-  if (typeof step[field] === "string") name = step[field];
+  const name =
+    typeof step[field] === "string"
+      ? step[field]
+      : unusedName(newName, [...lists.keys()]);
   lists.set(name, [...(lists.get(name) ?? []), ...pairs]);
   return {
     ...source,

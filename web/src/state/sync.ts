@@ -24,7 +24,7 @@ interface Sync {
   uploading?: string;
   /** By project, the chat message that the server has not answered yet. */
   pendingMessages: Record<string, PendingMessage | undefined>;
-  /** The reply to the last grid edit, while it is on its way. */
+  /** The reply to the last grid edit or undo, while it is on its way. */
   lastEdit?: Promise<ProjectState>;
   /** The grid shows something that the versions on hand still lack. */
   saving: boolean;

@@ -1,7 +1,7 @@
 import { useMemo } from "react";
 import type { Facet, Version, View } from "@/api";
+import { useDrafts } from "./drafts";
 import { useProject } from "./project";
-import { useSession } from "./session";
 
 const WHOLE: View = { facets: [], sort: [] };
 
@@ -16,6 +16,8 @@ export function hasFilters(view: View): boolean {
 
 interface ViewState {
   view: View;
+  /** The head when it was last set. Cells typed since then move no row in or out of it. */
+  since?: number;
   change: (part: Partial<View>) => void;
   /** Replaces the facet on its column. One that chooses nothing is dropped. */
   setFacet: (facet: Facet) => void;
@@ -24,8 +26,10 @@ interface ViewState {
 
 /** How this tab filters and sorts a table, through all its versions. */
 export function useViewState({ table, columns }: Version): ViewState {
-  const key = `${useProject().id}/${table}`;
-  const stored = useSession((session) => session.views[key]) ?? WHOLE;
+  const { id, head } = useProject();
+  const key = `${id}/${table}`;
+  const { view: stored = WHOLE, since } =
+    useDrafts((drafts) => drafts.views[key]) ?? {};
   return useMemo(() => {
     const exists = (column: string): boolean =>
       columns.some(({ name }) => name === column);
@@ -38,8 +42,8 @@ export function useViewState({ table, columns }: Version): ViewState {
       sort: stored.sort.filter(({ column }) => exists(column)),
     };
     const store = (next: View): void =>
-      useSession.setState(({ views }) => ({
-        views: { ...views, [key]: next },
+      void useDrafts.setState(({ views }) => ({
+        views: { ...views, [key]: { view: next, since: head } },
       }));
     const change = (part: Partial<View>): void => store({ ...view, ...part });
     const setFacet = (facet: Facet): void => {
@@ -48,11 +52,6 @@ export function useViewState({ table, columns }: Version): ViewState {
         at < 0 ? [...view.facets, facet] : view.facets.with(at, facet);
       change({ facets: facets.filter(hasChoice) });
     };
-    return {
-      view,
-      change,
-      setFacet,
-      clear: () => store(WHOLE),
-    };
-  }, [key, stored, columns]);
+    return { view, since, change, setFacet, clear: () => store(WHOLE) };
+  }, [key, stored, since, head, columns]);
 }

@@ -1,13 +1,15 @@
 import clsx from "clsx";
 import { X } from "lucide-react";
 import { Dialog as Radix } from "radix-ui";
-import { useState, type ComponentProps, type ReactNode } from "react";
+import { useRef, useState, type ComponentProps, type ReactNode } from "react";
 import { Button, IconButton } from "./Button";
 
 const widths = { sm: "w-105", md: "w-140", lg: "w-230", xl: "w-330" };
 
 interface FrameProps {
   width: keyof typeof widths;
+  /** It holds choices, which a stray click outside must not throw away. */
+  holdsWork?: boolean;
   onClose: () => void;
   children: ReactNode;
 }
@@ -15,6 +17,7 @@ interface FrameProps {
 /** The bare window of a dialog. It is open for as long as it is mounted. */
 export function DialogFrame({
   width,
+  holdsWork,
   onClose,
   children,
 }: FrameProps): ReactNode {
@@ -25,6 +28,7 @@ export function DialogFrame({
         <Radix.Overlay className="fixed inset-0 z-50 bg-[rgb(12_12_18/0.4)]" />
         <Radix.Content
           aria-describedby={undefined}
+          onInteractOutside={(event) => holdsWork && event.preventDefault()}
           onCloseAutoFocus={(event) => {
             event.preventDefault();
             const lost = document.activeElement === document.body;
@@ -48,7 +52,7 @@ interface Props {
   width?: keyof typeof widths;
   /** Buttons, the main one last. With `type="submit"` it calls `onSubmit`, as Enter does. */
   footer?: ReactNode;
-  onSubmit?: () => void;
+  onSubmit?: () => unknown;
   onClose: () => void;
   children?: ReactNode;
 }
@@ -62,14 +66,25 @@ export function Dialog({
   onClose,
   children,
 }: Props): ReactNode {
+  const submitting = useRef(false);
+  // A double click must not do the work twice.
+  async function submit(): Promise<void> {
+    if (submitting.current) return;
+    submitting.current = true;
+    try {
+      await onSubmit?.();
+    } finally {
+      submitting.current = false;
+    }
+  }
   return (
-    <DialogFrame width={width} onClose={onClose}>
+    <DialogFrame width={width} holdsWork={Boolean(onSubmit)} onClose={onClose}>
       <form
         className="flex min-h-0 flex-col"
         onSubmit={(event) => {
           event.preventDefault();
           event.stopPropagation();
-          onSubmit?.();
+          void submit();
         }}
       >
         <div className="px-5 pt-4 pr-12 pb-3">

@@ -27,7 +27,9 @@ function PasteDialog({
       onClose={onClose}
       onSubmit={() => {
         onClose();
-        upload([new File([cells], `${name.trim() || "pasted"}.tsv`)]);
+        // In a file's name, a slash would end a folder.
+        const stem = name.trim().replaceAll(/[/\\]/g, "-") || "pasted";
+        upload([new File([cells], `${stem}.tsv`)]);
       }}
       footer={
         <Button type="submit" variant="primary" disabled={!cells.trim()}>

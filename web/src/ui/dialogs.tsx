@@ -39,7 +39,7 @@ interface Confirmation {
   onConfirm: () => void;
 }
 
-/** Asks before something that cannot be undone. */
+/** Asks before something that takes work away. */
 export function confirm({ action, onConfirm, ...words }: Confirmation): void {
   openDialog((close) => (
     <Dialog

@@ -18,10 +18,10 @@ export function pickFiles(
 }
 
 /** Lets the browser save what the server sends as an attachment. */
-export function download(url: string): void {
+export function download(url: string, name = ""): void {
   Object.assign(document.createElement("a"), {
     href: url,
-    download: "",
+    download: name,
   }).click();
 }
 

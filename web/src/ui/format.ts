@@ -35,3 +35,11 @@ export function formatTimeAgo(time: string, now = Date.now()): string {
     ? relative.format(-Math.floor(passed / unit[1]), unit[0])
     : "just now";
 }
+
+/** The name, or else the first of `name_2`, `name_3` and so on that is not taken. */
+export function unusedName(wanted: string, taken: string[]): string {
+  let name = wanted;
+  for (let number = 2; taken.includes(name); number++)
+    name = `${wanted}_${number}`;
+  return name;
+}

@@ -16,7 +16,13 @@ export {
 } from "./fields";
 export { FileDrop } from "./FileDrop";
 export { describeFiles, download, downloadOrExplain, pickFiles } from "./files";
-export { count, formatBytes, formatPercent, formatTimeAgo } from "./format";
+export {
+  count,
+  formatBytes,
+  formatPercent,
+  formatTimeAgo,
+  unusedName,
+} from "./format";
 export {
   Menu,
   MenuItem,
@@ -34,4 +40,5 @@ export { Splitter } from "./Splitter";
 export { toggleTheme, usePalette, useTheme, type Palette } from "./theme";
 export { dismissError, toast, Toasts } from "./toasts";
 export { Tooltip } from "./Tooltip";
+export { useFocusKeeper } from "./useFocusKeeper";
 export { useDebounced } from "./useDebounced";

@@ -21,10 +21,10 @@ function dismiss(gone: Toast): void {
   }));
 }
 
-/** Takes an error away, once the person has moved on from it. */
+/** Takes an error away, once the person has moved on from it, unless it offers a remedy. */
 export function dismissError(): void {
   useToasts.setState(({ toasts }) => ({
-    toasts: toasts.filter(({ tone }) => tone !== "bad"),
+    toasts: toasts.filter(({ tone, action }) => tone !== "bad" || action),
   }));
 }
 

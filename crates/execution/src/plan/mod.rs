@@ -15,7 +15,7 @@ mod transpose;
 
 use reins_script::plan::{Op, Plan, RowOrigin, Scope};
 use reins_script::{Problem, Value};
-use reins_table::{Column, Table, Tables};
+use reins_table::{Column, Table, Tables, Values};
 
 pub(crate) use group::divide;
 
@@ -101,6 +101,7 @@ fn apply(op: &Op, table: Table, tables: &Tables, effect: &mut Effect) -> Result<
         Op::Stop(stop) => stop::stop_if(&table, stop).map(|()| table)?,
         Op::ExpectOne(condition) => stop::expect_one(&table, condition).map(|()| table)?,
         Op::Edit { edits, stop } => edit::edit_rows(&table, edits, stop.as_deref(), effect)?,
+        Op::Identity(name) => add_identity(table, name)?,
         Op::Rows(count) => table
             .claim_memory(*count, 1)
             .map(|_room| Table::with_height(*count, Vec::new()))?,
@@ -168,6 +169,12 @@ fn rename(table: &Table, pairs: &[(String, String)]) -> Table {
     let mut table = table.with_columns(table.columns().iter().map(renamed).collect());
     table.headerless = false;
     table
+}
+
+fn add_identity(table: Table, name: &str) -> Result<Table, Problem> {
+    let id = |row: usize| table.row_id(row).map(|id| Value::count(id as usize)).into();
+    let ids = Values::compute::<Problem>(table.height(), None, |rows| Ok(rows.map(id).collect()))?;
+    Ok(table.with([Column::from_values(name, ids)]))
 }
 
 fn drop_where(table: &Table, tests: &[(String, reins_script::Formula)]) -> Result<Table, Problem> {

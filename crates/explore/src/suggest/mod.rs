@@ -1,6 +1,7 @@
 //! What looks wrong with a table, and the steps that would mend it. A clean table gets nothing.
 
 mod cells;
+mod mixed;
 mod shape;
 mod types;
 mod wide;
@@ -30,6 +31,7 @@ pub enum SuggestionKind {
     Numbers,
     Dates,
     Variants,
+    Spellings,
     SeveralValues,
     Outliers,
     EmptyColumns,
@@ -180,10 +182,15 @@ pub fn column_suggestions(table: &str, name: &str, census: &Census) -> Vec<Sugge
         name,
         census,
     };
-    let converts = types::suggest_numbers(&subject).or_else(|| types::suggest_dates(&subject));
+    let converts = types::suggest_numbers(&subject)
+        .or_else(|| types::suggest_dates(&subject))
+        .or_else(|| mixed::suggest_moments(&subject))
+        .or_else(|| mixed::suggest_units(&subject))
+        .or_else(|| mixed::suggest_yes_and_no(&subject));
     let as_text = [
         cells::suggest_trimming,
         cells::suggest_blanks,
+        mixed::suggest_misspellings,
         // Lists with their items in another order are not spellings of one thing.
         |subject: &Subject<'_>| {
             cells::suggest_splitting(subject).or_else(|| cells::suggest_merging(subject))
@@ -195,6 +202,11 @@ pub fn column_suggestions(table: &str, name: &str, census: &Census) -> Vec<Sugge
         .filter(|_| is_text)
         .filter_map(|detect| detect(&subject))
         .collect();
+    found.extend(
+        (census.kind() == reins_script::Type::Text)
+            .then(|| mixed::suggest_errors(&subject))
+            .flatten(),
+    );
     found.extend(converts.or_else(|| types::flag_outliers(&subject)));
     found
 }

@@ -126,6 +126,7 @@ pub fn suggest_rejoining(name: &str, table: &Table, steps: &[&Step]) -> Option<S
                     columns,
                     separator,
                     unique,
+                    rejoin: true,
                     ..JoinRows::default()
                 },
             ),

@@ -21,7 +21,10 @@ const SENTINELS: &[f64] = &[
 const FEWEST_VALUES: usize = 8;
 
 /// The cells that pass, if most do. It gives up as soon as too many have failed.
-fn cells_if_most(subject: &Subject<'_>, passes: impl Fn(&str) -> bool) -> Option<Vec<usize>> {
+pub(super) fn cells_if_most(
+    subject: &Subject<'_>,
+    passes: impl Fn(&str) -> bool,
+) -> Option<Vec<usize>> {
     let census = subject.census;
     let cells = census
         .present_cells()
@@ -136,7 +139,7 @@ pub(super) fn suggest_dates(subject: &Subject<'_>) -> Option<Suggestion> {
 }
 
 /// A date's format, whatever its day: Y for a full year, 9 for another number, a for a word.
-fn date_format(date: &str) -> String {
+pub(super) fn date_format(date: &str) -> String {
     let symbol = |c: char| {
         if c.is_ascii_digit() {
             '9'

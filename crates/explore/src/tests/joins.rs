@@ -51,7 +51,7 @@ fn near_misses_are_explained_and_can_be_mended() {
     );
     assert_eq!(
         result(&review.remedies[1].source, &tables),
-        ["7,x", "acme,y", "zed,"]
+        ["007,x", "Acme\u{a0},y", "Zed,"]
     );
 }
 
@@ -82,4 +82,31 @@ fn drifting_headers_are_paired_and_remembered() {
         [same, vec![("Total".into(), "Amount".into())]].concat(),
     );
     assert_eq!(result(&script, &tables), ["1,5,2,a,", "2,6,3,,b"]);
+}
+
+#[test]
+fn a_review_counts_the_keys_that_it_does_not_list_and_explains_a_dash() {
+    let orders = format!(
+        "key / C-005 / {}",
+        (0..127)
+            .map(|n| format!("k{n}"))
+            .collect::<Vec<_>>()
+            .join(" / ")
+    );
+    let review = reviewed(&named(&[
+        ("orders", &orders),
+        ("customers", "key,name / C005,x"),
+    ]));
+    assert_eq!((review.unmatched.len(), review.unmatched_keys), (50, 128));
+    assert_eq!(review.near_misses[0].differs_in, "punctuation");
+}
+
+#[test]
+fn names_with_a_word_of_their_own_are_not_proposed_as_the_same() {
+    let tables = named(&[
+        ("jan", "Start date,Net amount,First name / 2024-01-01,5,a"),
+        ("feb", "End date,Gross amount,Last name / 2024-02-01,6,b"),
+    ]);
+    let review = HeaderReview::of(&tables, &[]).unwrap();
+    assert!(review.columns.iter().all(|column| column.same_as.is_none()));
 }

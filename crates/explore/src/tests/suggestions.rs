@@ -186,3 +186,35 @@ fn a_split_into_rows_can_be_joined_again() {
     assert_eq!(result(&script, &tables), ["1,a|b", "2,c"]);
     assert!(offer(&script).is_none());
 }
+
+#[test]
+fn one_thing_in_several_spellings_is_found() {
+    for (cells, expected) in [
+        (
+            &["5 kg", "300 g", "2 kg"][..],
+            "Amounts in several units or currencies (1): 300 g > ?",
+        ),
+        (
+            &["$5", "€7", "$9"],
+            "Amounts in several units or currencies (1): €7 > ?",
+        ),
+        (
+            &["yes", "yes", "Y", "TRUE", "no"],
+            "Yes and no in several spellings (2): Y > yes",
+        ),
+        (
+            &["25/03/2024 14:00", "2024-03-01 09:30"],
+            "Dates and times in several formats (2): 25/03/2024 14:00 > 2024-03-25 14:00:00",
+        ),
+        (
+            &["Leeds", "#REF!", "York"],
+            "Errors from a spreadsheet (1): #REF! > ",
+        ),
+        (
+            &["Sheffield", "Sheffield", "Shefield", "Sheffield"],
+            "Likely misspellings (1): Shefield > Sheffield",
+        ),
+    ] {
+        assert_eq!(suggested(cells), [expected]);
+    }
+}

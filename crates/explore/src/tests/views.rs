@@ -259,3 +259,30 @@ fn charts_cover_the_rows_in_view() {
     );
     assert!(points("line", "city", json!({})).is_err());
 }
+
+#[test]
+fn a_range_of_days_takes_in_all_of_its_last_day() {
+    let table =
+        csv("at / 2024-02-29 23:00 / 2024-03-01 00:00 / 2024-03-31 18:30 / 2024-04-01 00:00");
+    let view = json!({"facets": [{"column": "at", "from": "2024-03-01", "to": "2024-03-31"}]});
+    let view: ViewSpec = serde_json::from_value(view).unwrap();
+    assert_eq!(
+        view.visible_rows(&table, &census, None).unwrap().unwrap(),
+        [false, true, true, false]
+    );
+}
+
+#[test]
+fn bars_keep_the_longest_in_the_order_of_their_values() {
+    let rows: String = (2..40).map(|n| format!(" / {n},{n}")).collect();
+    let spec = json!({"kind": "bar", "x": "x", "y": "y", "mean": false, "view": {}});
+    let spec: ChartSpec = serde_json::from_value(spec).unwrap();
+    let chart = spec
+        .chart(&csv(&format!("x,y / 1,-90 / 1.0,-10{rows}")), &census)
+        .unwrap();
+    let heights: Vec<f64> = chart.points.iter().map(|point| point.y).collect();
+    assert_eq!(
+        (heights.len(), &heights[..3]),
+        (30, &[-100.0, 11.0, 12.0][..])
+    );
+}

@@ -112,7 +112,10 @@ impl Writer<'_> {
             ),
             Op::ExpectOne(condition) => self.expect_one(frame, condition),
             Op::Edit { .. } => Err(refusal(
-                "it can make hand edits to at most 200 rows of one table. Download the edited table, and export the steps after it",
+                "it takes hand edits only once they have run, and to at most 200 rows. Download the edited table, and export the steps after it",
+            )),
+            Op::Identity(_) => Err(refusal(
+                "it cannot tell which rows were one row. Combine them by a key",
             )),
             Op::Rows(count) => self.emit("rows", frame, &[count.to_string().into()], &[]),
             Op::Group { by, values } => self.group(frame, by, values),

@@ -92,6 +92,7 @@ impl Op {
             | Op::Order { .. }
             | Op::Totals(_)
             | Op::Rows(_)
+            | Op::Identity(_)
             | Op::Stop(_)
             | Op::ExpectOne(_)
             | Op::DropWhere(_)

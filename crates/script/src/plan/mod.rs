@@ -96,6 +96,8 @@ pub enum Op {
         edits: Vec<RowEdit>,
         stop: Option<Box<Fix>>,
     },
+    /// A new column with each row's identity, which the rows that were made of one row share.
+    Identity(String),
     /// Rows without columns.
     Rows(usize),
     /// A row for each key, in order of first appearance; one row if there are no keys.

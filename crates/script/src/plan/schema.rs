@@ -103,6 +103,7 @@ impl Op {
                     }
                 }
             }
+            Op::Identity(name) => schema.set(name, Some(Type::Integer)),
             Op::Range(range) => schema.set(&range.name, range.kind),
             Op::Group { by, values } => {
                 schema = select_fields(&schema, by.iter().map(String::as_str));

@@ -1,7 +1,8 @@
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
-use super::{Definition, Kind};
+use super::loose_keys::join_ignoring;
+use super::{Definition, Difference, Kind};
 use crate::lowering::{Lowering, Outcome};
 use crate::plan::Op;
 use crate::{Code, Columns, Formula, Problem, plan};
@@ -11,6 +12,8 @@ use crate::{Code, Columns, Formula, Problem, plan};
 pub struct Join {
     pub other: String,
     pub on: Vec<Key>,
+    /// Keys match although they differ in these ways.
+    pub ignoring: Vec<Difference>,
     pub condition: Option<Formula>,
     pub kind: JoinKind,
     /// The columns to bring from the other table.
@@ -59,7 +62,9 @@ impl Kind for Join {
             column that both have gets the other table's name after its own, also in the \
             condition. It can also keep just the rows that have a match (semi) or have none \
             (anti), or pair every row with every row (cross).",
-        sentence: "join $tables with {other:table}[ on (on| and |$pair)][ where \
+        sentence: "join $tables with {other:table}[ on (on| and |$pair)][, ignoring (ignoring|, |\
+            <|spaces=spaces|case=letter case|accents=accents|punctuation=punctuation|\
+            leading_zeros=leading zeros>)][ where \
             {condition:condition}]<kind|left=, keeping every row of the first|inner=, \
             keeping only rows that match|full=, keeping every row of both|right=, keeping \
             every row of the second|semi=, keeping the rows of the first that have a match|\
@@ -137,13 +142,17 @@ impl Kind for Join {
         } else {
             self.kind
         };
-        to.push(Op::Join(plan::Join {
-            right: right.plan,
+        let join = plan::Join {
+            right: right.plan.clone(),
             kind,
             keys,
             condition,
             matches: self.matches,
-        }));
+        };
+        match self.ignoring.as_slice() {
+            [] => to.push(Op::Join(join)),
+            differences => join_ignoring(to, right, join, differences)?,
+        }
         if passing.iter().any(|name| to.schema.has(name)) {
             to.push(Op::Drop(passing));
         }

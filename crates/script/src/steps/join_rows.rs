@@ -12,6 +12,8 @@ pub struct JoinRows {
     pub columns: Columns,
     pub separator: String,
     pub unique: bool,
+    /// Only the rows that a step made of one row merge.
+    pub rejoin: bool,
 }
 
 impl Kind for JoinRows {
@@ -22,7 +24,8 @@ impl Kind for JoinRows {
         about: "Merges rows into one, joining the texts of some columns. Without keys, rows \
             merge when all their other cells agree; with keys, other columns give their \
             first value.",
-        sentence: "combine the rows of $tables[ for each (by| and |{:column})], joining \
+        sentence: "combine the rows of $tables<rejoin|false=|true= that were one row>[ for each \
+            (by| and |{:column})], joining \
             {columns:columns} with {separator:text}<unique|false=|true=, without repeats>",
         ..Definition::USUAL
     };
@@ -32,7 +35,7 @@ impl Kind for JoinRows {
         to.require_columns(&self.by)?;
         let joined = to.select(&self.columns)?;
         let all: Vec<String> = to.schema.names().map(str::to_owned).collect();
-        let by: Vec<String> = if self.by.is_empty() {
+        let mut by: Vec<String> = if self.by.is_empty() {
             all.iter()
                 .filter(|name| !joined.contains(name))
                 .cloned()
@@ -60,7 +63,15 @@ impl Kind for JoinRows {
             .filter(|name| !by.contains(name))
             .map(|name| to.resolve(value(name)))
             .collect::<Result<_, _>>()?;
+        let identity = self.rejoin.then(|| to.scratch("row"));
+        if let Some(name) = &identity {
+            to.push(Op::Identity(name.clone()));
+            by.push(name.clone());
+        }
         to.push(Op::Group { by, values });
+        if let Some(name) = identity {
+            to.push(Op::Drop(vec![name]));
+        }
         to.place(all, &Place::First)
     }
 }

@@ -1,4 +1,4 @@
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 
 use super::{Definition, Kind, Measure};
 use crate::Formula;
@@ -11,8 +11,24 @@ pub struct Pivot {
     pub rows: Vec<String>,
     pub column: String,
     pub of: Measure,
+    #[serde(deserialize_with = "read_filler")]
     pub empty: Option<Formula>,
     pub sorted: bool,
+}
+
+/// It can read no column, so what is no formula of fixed values, such as `-` or `n/a`, is text.
+fn read_filler<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Formula>, D::Error> {
+    let written = serde_json::Value::deserialize(deserializer)?;
+    let written = written
+        .as_str()
+        .map_or_else(|| written.to_string(), str::to_owned);
+    let formula = written
+        .parse()
+        .ok()
+        .filter(|formula: &Formula| formula.columns().is_empty());
+    Ok(Some(
+        formula.unwrap_or_else(|| Formula::value(written.as_str())),
+    ))
 }
 
 impl Kind for Pivot {

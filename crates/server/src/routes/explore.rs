@@ -6,7 +6,9 @@ use reins_explore::{
     ChartSpec, ClusterMethod, Clusters, ColumnDetails, Profile, QuickChart, Suggestion, ViewSpec,
 };
 use reins_script::Script;
-use reins_workspace::{DetailsQuery, OpenProject, OpenView, ProjectState, StepReview, ViewAction};
+use reins_workspace::{
+    DetailsQuery, OpenProject, OpenView, ProjectState, StepReview, ViewAction, ViewRequest,
+};
 use serde::Deserialize;
 use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::routes;
@@ -64,11 +66,11 @@ async fn column_details(
 async fn open_view(
     project: OpenProject,
     VersionId(id): VersionId,
-    Json(spec): Json<ViewSpec>,
+    Json(request): Json<ViewRequest>,
 ) -> ApiResult<Json<OpenView>> {
     Ok(Json(
         project
-            .quick(move |p| p.explorer().open_view(id, spec))
+            .quick(move |p| p.explorer().open_view(id, request))
             .await?,
     ))
 }

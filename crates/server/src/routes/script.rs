@@ -1,10 +1,11 @@
 //! The project's current script: changing, previewing and running it.
 
 use axum::Json;
+use axum::extract::Query;
 use reins_script::Script;
-use reins_workspace::{OpenProject, Preview, ProjectState, ScriptEdit};
+use reins_workspace::{OpenProject, Preview, ProjectState, ScriptEdit, Version};
 use serde::Deserialize;
-use utoipa::ToSchema;
+use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::routes;
 
 use super::{Routes, StateReply};
@@ -15,6 +16,7 @@ pub(crate) fn routes() -> Routes {
         .routes(routes!(replace_script, remove_script))
         .routes(routes!(edit_script))
         .routes(routes!(preview))
+        .routes(routes!(tables_before))
         .routes(routes!(run))
 }
 
@@ -65,4 +67,24 @@ async fn preview(
 #[utoipa::path(post, path = "/api/projects/{project}/script/run", responses((status = OK, body = ProjectState)))]
 async fn run(project: OpenProject) -> StateReply {
     Ok(Json(project.run_script().await?))
+}
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+struct StepQuery {
+    /// Counted from 0.
+    step: usize,
+}
+
+/// The tables as a step finds them.
+#[utoipa::path(get, path = "/api/projects/{project}/script/tables", params(StepQuery), responses((status = OK, body = Vec<Version>)))]
+async fn tables_before(
+    project: OpenProject,
+    Query(query): Query<StepQuery>,
+) -> ApiResult<Json<Vec<Version>>> {
+    Ok(Json(
+        project
+            .heavy(move |p| p.script().tables_before(query.step))
+            .await?,
+    ))
 }

@@ -286,3 +286,102 @@ fn random_steps_and_edits_agree_with_a_model_that_tracks_rows() {
         }
     }
 }
+
+#[test]
+fn a_typed_cell_follows_its_row_if_the_table_changed_meanwhile() {
+    let app = App::with(&[SALES]);
+    let head = app.state()["head"].clone();
+    let type_in = |row: usize| {
+        let edit = json!({"edit": "set", "table": "sales", "row": row, "column": "city", "value": "Quito"});
+        app.post("/edits", json!({"head": head, "edits": [edit]}))
+    };
+    app.edit(json!({"edit": "delete_row", "table": "sales", "row": 0}));
+    type_in(1).ok();
+    assert_eq!(type_in(0).json()["code"], "stale");
+    assert!(
+        app.csv("sales")
+            .starts_with("city,name,amount\nQuito,bo,900\nRome,cy,75\n")
+    );
+}
+
+#[test]
+fn typing_takes_no_row_out_of_a_view() {
+    let app = App::with(&[SALES]);
+    let view =
+        json!({"facets": [{"column": "city", "values": ["Lima"]}], "since": app.state()["head"]});
+    let version = app.set("sales", 1, "city", "Quito")["tables"][0]["id"].clone();
+    let open = app
+        .post(
+            &format!("/versions/{}/view", version.as_str().unwrap()),
+            view,
+        )
+        .ok();
+    assert_eq!(
+        (&open["rows"], &open["outdated"]),
+        (&json!(2), &json!(true))
+    );
+}
+
+#[test]
+fn rows_chosen_before_the_waiting_steps_are_the_rows_that_are_kept() {
+    let app = App::with(&[("t.csv", "area,n\nNorth,1\nnorth,2\n")]);
+    app.add("Set the column area of t to PROPER(area)");
+    let version = app.state()["tables"][0]["id"].clone();
+    let view = json!({"facets": [{"column": "area", "values": ["North"]}]});
+    let path = format!("/versions/{}/view/steps", version.as_str().unwrap());
+    app.post(&path, json!({"view": view, "then": {"action": "keep"}}))
+        .ok();
+    app.run(&[]);
+    assert_eq!(app.csv("t"), "area,n\nNorth,1\n");
+}
+
+#[test]
+fn an_edit_of_an_earlier_edited_version_makes_a_new_one() {
+    let app = App::with(&[SALES]);
+    let start = app.state()["head"].clone();
+    let edited = app.set("sales", 0, "name", "a")["head"].clone();
+    app.post("/goto", json!({"change": start})).ok();
+    app.set("sales", 0, "name", "b");
+    app.post("/goto", json!({"change": edited})).ok();
+    app.set("sales", 0, "name", "c");
+    assert_eq!(app.names(), ["sales_v4"]);
+}
+
+#[test]
+fn a_step_is_made_for_the_table_in_view_and_sees_its_own_columns() {
+    let app = App::with(&[SALES, ("costs.csv", "name,amount\nrent,5\n")]);
+    let script = app.change_script(
+        json!({"action": "add", "text": "drop the amount column", "table": "costs"}),
+    );
+    assert_eq!(script["steps"][0]["step"]["tables"], json!(["costs"]));
+    let width = |step: usize| {
+        app.get(&format!("/script/tables?step={step}")).ok()[1]["columns"]
+            .as_array()
+            .unwrap()
+            .len()
+    };
+    assert_eq!([width(0), width(1)], [2, 1]);
+}
+
+#[test]
+fn a_project_in_the_bin_takes_no_work() {
+    let app = App::with(&[SALES]);
+    app.delete("");
+    assert_eq!(app.state()["deleted"], true);
+    app.post("/tables", json!({})).refused(409);
+}
+
+#[test]
+fn an_archive_among_files_opens_as_its_project() {
+    let mut app = App::with(&[SALES]);
+    app.set("sales", 0, "name", "a");
+    let archive = [("copy (1).zip", app.get("/archive").bytes)];
+    assert!(
+        app.upload("/files", &archive)
+            .refused(422)
+            .contains("whole project")
+    );
+    let state = app.upload("/api/projects/upload", &archive).ok();
+    app.enter(&state);
+    assert_eq!(app.names(), ["sales_v2"]);
+}

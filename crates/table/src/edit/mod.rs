@@ -1,6 +1,7 @@
 //! Applies edits made by hand in the grid. No cells are copied: typed cells become a patch on their
 //! column, and added, removed or moved rows become a selection.
 
+mod catch_up;
 mod net;
 mod order;
 mod redo;
@@ -11,6 +12,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use reins_script::wording::{counted, unused};
 use reins_script::{Code, Edit, Problem};
 
+pub use catch_up::catch_up;
 pub use net::to_script;
 use order::RowOrder;
 pub use redo::{Redone, redo};

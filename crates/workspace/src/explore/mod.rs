@@ -15,7 +15,7 @@ use crate::storage::{ProjectCache, Storage};
 use crate::version::Version;
 pub use formulas::{ColumnSuggestion, SuggestedQuery, SuggestionQuery};
 pub use rows::{DiffQuery, Rows, RowsQuery};
-pub use views::{DetailsQuery, OpenView, ViewAction};
+pub use views::{DetailsQuery, OpenView, ViewAction, ViewRequest};
 
 /// Reads tables, and keeps what it finds in the cache. It cannot change the project.
 pub struct Explorer<'a> {

@@ -36,6 +36,8 @@ pub struct DiffQuery {
     start: Option<usize>,
     count: Option<usize>,
     only_changes: Option<bool>,
+    /// A selection of the later version's rows.
+    view: Option<Uuid>,
 }
 
 /// A window of a table's cells, as text.
@@ -91,9 +93,14 @@ impl Explorer<'_> {
             .get_or_make(&format!("diff {} {version}", query.against), || {
                 Ok((Diff::new(&before, &after), estimate_table_bytes(&after)))
             })?;
+        let view = query
+            .view
+            .map(|view| self.view_rows(version, view))
+            .transpose()?;
         Ok(diff.window(
             row_range(query.start, query.count),
             query.only_changes.unwrap_or(false),
+            view.as_ref().map(|rows| rows.as_slice()),
         ))
     }
 }

@@ -12,6 +12,7 @@ use utoipa::ToSchema;
 use uuid::Uuid;
 
 use super::Explorer;
+use crate::ledger::ChangeId;
 use crate::project::Snapshot;
 use crate::script::ScriptEditor;
 use crate::{Error, Result};
@@ -22,6 +23,17 @@ pub struct OpenView {
     /// For windows and downloads of any version. It is kept in memory only.
     pub(crate) id: Uuid,
     pub(crate) rows: usize,
+    /// Cells were typed since it was set, and setting it again would show other rows.
+    pub(crate) outdated: bool,
+}
+
+/// A view, and when it was set.
+#[derive(Serialize, Deserialize, ToSchema)]
+pub struct ViewRequest {
+    #[serde(flatten)]
+    view: ViewSpec,
+    /// The head at that time. Cells that are typed later take no row away from under the cursor.
+    since: Option<ChangeId>,
 }
 
 /// A column to describe, among the rows of a view.
@@ -58,28 +70,41 @@ fn hash_to_id(part: &impl Serialize) -> Uuid {
 
 impl Explorer<'_> {
     /// Finds a view's rows, and gives the id by which to ask for them.
-    pub fn open_view(&self, version: Uuid, spec: ViewSpec) -> Result<OpenView> {
-        let id = hash_to_id(&spec);
+    pub fn open_view(&self, version: Uuid, request: ViewRequest) -> Result<OpenView> {
+        let (id, applied_now) = (
+            hash_to_id(&request),
+            self.apply_view(version, &request.view)?,
+        );
         self.cache
-            .get_or_make(&format!("view {id}"), || Ok((spec, 0)))?;
+            .get_or_make(&format!("view {id}"), || Ok((request, 0)))?;
+        let rows = self.view_rows(version, id)?;
         Ok(OpenView {
             id,
-            rows: self.view_rows(version, id)?.len(),
+            rows: rows.len(),
+            outdated: rows != applied_now,
         })
     }
 
     /// The positions of a view's rows in a version, in the view's order.
     pub(crate) fn view_rows(&self, version: Uuid, id: Uuid) -> Result<Arc<Vec<u32>>> {
-        let spec = self
+        let request = self
             .cache
-            .get_or_make::<ViewSpec>(&format!("view {id}"), || Err(Error::NotFound("view")))?;
+            .get_or_make::<ViewRequest>(&format!("view {id}"), || Err(Error::NotFound("view")))?;
+        let ledger = self.status.ledger();
+        let set_on = request
+            .since
+            .map_or(version, |since| ledger.before_typing(version, since));
+        self.apply_view(set_on, &request.view)
+    }
+
+    fn apply_view(&self, version: Uuid, spec: &ViewSpec) -> Result<Arc<Vec<u32>>> {
         self.cache
-            .get_or_make(&format!("view {id} of {version}"), || {
+            .get_or_make(&format!("view {} of {version}", hash_to_id(spec)), || {
                 let table = self.table(version)?;
                 let shown = spec.visible_rows(&table, &|column| self.census(column), None)?;
                 let is_shown = |row: &u32| shown.as_ref().is_none_or(|shown| shown[*row as usize]);
                 let rows: Vec<u32> = self
-                    .sort_order(&table, &spec)?
+                    .sort_order(&table, spec)?
                     .iter()
                     .copied()
                     .filter(is_shown)
@@ -152,6 +177,9 @@ impl Explorer<'_> {
                 );
             }
         };
-        editor.add_steps(steps)
+        match self.trials.find_table(version) {
+            Some(_) => editor.add_steps(steps),
+            None => editor.add_steps_on_stored(&name, steps),
+        }
     }
 }

@@ -70,8 +70,12 @@ impl<'a> Exporter<'a> {
             format: query.format.unwrap_or_default(),
             ..WriteOptions::default()
         };
-        let name = format!("{}.{}", version.name, options.format.extension());
         let sheet = self.labelled(Sheet::new(&version.table, &table));
+        let ledger = self.status.ledger();
+        let stem = ledger
+            .version(version.id)
+            .map_or(version.name.clone(), |stored| ledger.unique_name(stored));
+        let name = format!("{stem}.{}", options.format.extension());
         self.storage.create_outgoing(name, |file| {
             let mut out = BufWriter::new(file);
             write::sheets_to(&mut out, &[sheet], &options)?;

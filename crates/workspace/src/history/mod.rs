@@ -6,6 +6,7 @@ use std::collections::HashSet;
 
 use serde::Serialize;
 use utoipa::ToSchema;
+use uuid::Uuid;
 
 use crate::ledger::{Action, ChangeId};
 use crate::project::{Project, Snapshot};
@@ -32,6 +33,8 @@ pub struct ChangeView {
     pub(crate) label: String,
     pub(crate) steps: Vec<String>,
     pub(crate) at: String,
+    /// The version of each table afterwards.
+    pub(crate) tables: Vec<Uuid>,
     /// The current tables rest on it: it was neither undone nor redone by a later run.
     pub(crate) applied: bool,
 }
@@ -114,6 +117,7 @@ impl<'a> History<'a> {
                     _ => Vec::new(),
                 },
                 at: change.at.clone(),
+                tables: change.tables.clone(),
                 applied: applied.contains(&id),
             })
             .collect()

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use reins_formats::read::{Notice, ReadOptions};
+use reins_script::Edit;
 use reins_script::Input;
 use reins_table::memory::BYTES_PER_CELL;
 use serde::{Deserialize, Serialize};
@@ -136,6 +137,35 @@ impl Ledger {
         std::iter::successors(Some(version), earlier)
             .last()
             .unwrap_or(version)
+    }
+
+    /// The version from before the cells that were typed since a change. It has the same rows.
+    pub(crate) fn before_typing(&self, version: Uuid, since: ChangeId) -> Uuid {
+        let earlier = |version: &&StoredVersion| {
+            let Action::Edit { edits } = &self.changes[version.change].action else {
+                return None;
+            };
+            let is_typed =
+                version.change > since && edits.iter().all(|edit| matches!(edit, Edit::Set { .. }));
+            self.find_version(&version.sources, &version.table)
+                .filter(|_| is_typed)
+        };
+        let versions = std::iter::successors(self.version(version).ok(), earlier);
+        versions.last().map_or(version, |version| version.id)
+    }
+
+    /// A name that no other version has: edits in a row share a number, so they are counted too.
+    pub(crate) fn unique_name(&self, version: &StoredVersion) -> String {
+        let earlier = self
+            .versions
+            .iter()
+            .take_while(|other| other.id != version.id);
+        let namesakes =
+            earlier.filter(|other| other.table == version.table && other.number == version.number);
+        match namesakes.count() {
+            0 => version.name(),
+            count => format!("{}-{}", version.name(), count + 1),
+        }
     }
 
     /// How a table was read, while it is as it was read or has only been edited by hand.

@@ -69,6 +69,11 @@ impl Project {
         let old = self.ledger();
         let mut new = Ledger::clone(&old);
         change(&mut new)?;
+        if old.project.deleted && new.project.deleted {
+            return Err(Error::Conflict(
+                "This project is in the bin. Restore it first.".into(),
+            ));
+        }
         new.finish_change()?;
         if !self.storage.has_files(&old, &new) {
             return Err(Error::Stale);

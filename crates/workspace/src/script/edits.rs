@@ -17,6 +17,8 @@ use crate::{Error, Result};
 pub enum ScriptEdit {
     Add {
         at: Option<usize>,
+        /// The table in view, for a sentence that names none.
+        table: Option<String>,
         text: Option<String>,
         step: Option<serde_json::Value>,
     },
@@ -77,16 +79,26 @@ impl ScriptEditor<'_> {
         script: &Script,
         place: Place,
         text: &str,
+        current: Option<&str>,
     ) -> Result<Script> {
         self.model.with_model(None, |model| {
             if model.is_none() || Step::parse(text).is_ok() {
-                return Ok(reword(&Context::new(tables), script, place, text)?);
+                return Ok(reword(
+                    &Context {
+                        current,
+                        ..Context::new(tables)
+                    },
+                    script,
+                    place,
+                    text,
+                )?);
             }
             let busy = self.project.status().begin_work("Reading the sentence")?;
             let context = Context {
                 model,
                 on_stage: &|text| self.project.status().report_stage(text),
                 cancel: busy.cancel.clone(),
+                current,
                 ..Context::new(tables)
             };
             Ok(reword(&context, script, place, text)?)
@@ -106,23 +118,34 @@ impl ScriptEditor<'_> {
                 .then_some(index)
                 .ok_or(Error::NotFound("step"))
         };
-        let reworded = |place, text: Option<String>| {
+        let reworded = |place, text: Option<String>, table: Option<String>| {
             let tables = self.resolver.start_tables(ledger, working)?;
-            self.apply_sentence(&tables, &working.script, place, &text.unwrap_or_default())
+            self.apply_sentence(
+                &tables,
+                &working.script,
+                place,
+                &text.unwrap_or_default(),
+                table.as_deref(),
+            )
         };
         match edit {
-            ScriptEdit::Add { at, text, step } => {
+            ScriptEdit::Add {
+                at,
+                table,
+                text,
+                step,
+            } => {
                 let at = within(at.unwrap_or(count), count + 1)?;
                 match step {
                     Some(step) => script.steps.insert(at, Step::from_json(step)?),
-                    None => script = reworded(Place::Insert(at), text)?,
+                    None => script = reworded(Place::Insert(at), text, table)?,
                 }
             }
             ScriptEdit::Replace { index, text, step } => {
                 let was_off = script.steps[within(index, count)?].off;
                 match step {
                     Some(step) => script.steps[index] = Step::from_json(step)?,
-                    None => script = reworded(Place::Replace(index), text)?,
+                    None => script = reworded(Place::Replace(index), text, None)?,
                 }
                 script
                     .steps

@@ -101,6 +101,33 @@ impl<'a> ScriptEditor<'a> {
         })
     }
 
+    /// Like `add_steps`, for steps that were made on a table as it is stored. They go before any
+    /// waiting step that changes it, so that they reach the rows that the person saw.
+    pub(crate) fn add_steps_on_stored(&self, table: &str, mut steps: Script) -> Result<Snapshot> {
+        let ledger = self.project.ledger();
+        let changes_it = |working: &WorkingScript| {
+            working
+                .script
+                .steps
+                .iter()
+                .any(|step| step.tables.iter().any(|own| own == table))
+        };
+        let Some(waiting) = self.resolver.waiting_script(&ledger)?.filter(changes_it) else {
+            return self.add_steps(steps);
+        };
+        if !ledger.changes_redone_by(&waiting).is_empty() {
+            let message =
+                "The script changes earlier steps, and so these rows. Choose them under After.";
+            return Err(Error::Conflict(message.into()));
+        }
+        steps.steps.extend(waiting.script.steps);
+        self.replace(Script {
+            steps: steps.steps,
+            seen: Vec::new(),
+            ..waiting.script
+        })
+    }
+
     /// Makes a saved script the current one. Steps that were waiting stay, ahead of it.
     pub fn load(&self, library: &Library, id: &str) -> Result<Snapshot> {
         let (name, script) = library.load_script(id)?;

@@ -63,6 +63,25 @@ impl ScriptEditor<'_> {
         Ok(build_preview(&trial, &ledger, through))
     }
 
+    /// The tables as a step of the script finds them, or as far as the script runs.
+    pub fn tables_before(&self, step: usize) -> Result<Vec<Version>> {
+        let ledger = self.project.ledger();
+        let (script, inputs) = self.resolver.script_and_inputs(&ledger)?;
+        let trial = self.trials.run(&ledger, &script, &inputs)?;
+        let stored = inputs
+            .iter()
+            .map(|id| Version::load(self.storage, &ledger, *id));
+        let mut tables = stored.collect::<Result<Vec<_>>>()?;
+        for (index, done) in trial.run.steps.iter().enumerate().take(step) {
+            tables.retain(|old| {
+                done.written.get(&old.table).is_none() && !done.deleted.contains(&old.table)
+            });
+            let written = trial.written_tables(index);
+            tables.extend(written.map(|(id, (name, table))| Version::new(id, name, table)));
+        }
+        Ok(tables)
+    }
+
     /// One review for each join, append or fuzzy step that has something to show.
     pub fn reviews(&self) -> Result<Vec<StepReview>> {
         let ledger = self.project.ledger();

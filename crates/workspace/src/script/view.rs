@@ -14,8 +14,8 @@ pub(crate) struct ScriptView {
     pub summary: String,
     /// The current tables hold its results.
     pub ran: bool,
-    /// It holds earlier steps, and runs on the tables from before them.
-    pub revises: bool,
+    /// The first of the earlier changes that it holds. It runs on the tables from before that.
+    pub revises: Option<usize>,
     /// Other steps or edits came between the uploaded files and its own.
     pub has_earlier_steps: bool,
     pub steps: Vec<StepView>,
@@ -69,7 +69,11 @@ impl ScriptView {
         Ok(Some(ScriptView {
             ran,
             has_earlier_steps: !ledger.changes_before_script().is_empty(),
-            revises: !ran && !ledger.changes_redone_by(&working).is_empty(),
+            revises: ledger
+                .changes_redone_by(&working)
+                .first()
+                .copied()
+                .filter(|_| !ran),
             steps: working
                 .script
                 .steps

@@ -123,6 +123,14 @@ fn damaged_error() -> Error {
     Error::Refused("This is not a whole Reins archive. Export the project again.".into())
 }
 
+/// Whether a file is an exported project, whatever its name.
+pub(crate) fn is_archive(file: &IncomingFile) -> bool {
+    let zip = File::open(&file.path)
+        .ok()
+        .and_then(|file| ZipArchive::new(BufReader::new(file)).ok());
+    zip.is_some_and(|zip| zip.index_for_name(INDEX).is_some())
+}
+
 fn read_index(zip: &mut Zip) -> Result<Ledger> {
     let mut text = Vec::new();
     let entry = zip.by_name(INDEX).map_err(|_| damaged_error())?;

@@ -4,7 +4,8 @@ use std::collections::BTreeSet;
 
 use reins_script::Edit;
 use reins_script::wording::{counted, listed};
-use reins_table::edit::apply_all;
+use reins_table::edit::{apply_all, catch_up};
+use uuid::Uuid;
 
 use super::TableEditor;
 use crate::ledger::{Action, ChangeId, Ledger, StoredVersion};
@@ -14,27 +15,32 @@ use crate::{Error, Result};
 const SHOWN_LETTERS: usize = 60;
 
 impl TableEditor<'_> {
-    /// Applies edits as one step of undo. Edits name rows by position, so they are refused unless
-    /// their tables are still as they were at `head`, where the person saw them.
-    pub fn edit(&self, head: ChangeId, edits: Vec<Edit>) -> Result<Snapshot> {
+    /// Applies edits as one step of undo. Edits name rows by their position at `head`, where the
+    /// person saw them. If a table has changed since, typed cells follow their rows, and all else
+    /// is refused.
+    pub fn edit(&self, head: ChangeId, mut edits: Vec<Edit>) -> Result<Snapshot> {
         if edits.is_empty() {
             return Ok(self.project.snapshot());
         }
         self.project.commit(|ledger| {
             let current = ledger.head().tables.clone();
             let seen = &ledger.changes.get(head).ok_or(Error::Stale)?.tables;
-            let id_in = |tables, name| ledger.find_version(tables, name).map(|version| version.id);
+            let id_in = |tables: &[Uuid], name: &str| {
+                ledger.find_version(tables, name).map(|version| version.id)
+            };
             let involved: BTreeSet<_> = edits
                 .iter()
                 .flat_map(|e| [source_table(e), e.target()])
                 .collect();
-            if involved
+            let has_changed = involved
                 .iter()
-                .any(|name| id_in(seen, name) != id_in(&current, name))
-            {
-                return Err(Error::Stale);
+                .any(|name| id_in(seen, name) != id_in(&current, name));
+            let tables = self.storage.load_tables(ledger, &current)?;
+            if has_changed {
+                let seen = self.storage.load_tables(ledger, seen)?;
+                edits = catch_up(&edits, &seen, &tables).ok_or(Error::Stale)?;
             }
-            let after = apply_all(&self.storage.load_tables(ledger, &current)?, &edits)?;
+            let after = apply_all(&tables, &edits)?;
 
             let mut written = Vec::new();
             for name in edits.iter().map(Edit::target).collect::<BTreeSet<_>>() {
@@ -64,13 +70,13 @@ impl TableEditor<'_> {
     }
 }
 
-/// Edits in a row make one numbered version, until something else is made from it.
+/// Edits in a row make one numbered version, until the table has another or something is made from it.
 fn number_to_share(ledger: &Ledger, old: &StoredVersion) -> Option<u32> {
     let is_edited = matches!(ledger.changes[old.change].action, Action::Edit { .. });
-    let is_used = ledger
-        .versions
-        .iter()
-        .any(|version| version.sources.contains(&old.id));
+    let is_used = ledger.versions.iter().any(|version| {
+        version.sources.contains(&old.id)
+            || version.table == old.table && version.change > old.change
+    });
     old.number
         .filter(|_| is_edited && !is_used && ledger.project.recording.is_none())
 }

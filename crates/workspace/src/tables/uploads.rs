@@ -14,6 +14,7 @@ use super::{TableEditor, add_tables};
 use crate::ledger::{Action, FileReading, Ledger, StoredVersion, Upload};
 use crate::project::Snapshot;
 use crate::replay::{Origin, save_fitted_table};
+use crate::storage::archive::is_archive;
 use crate::storage::{IncomingFile, Storage, read_contents};
 use crate::{Error, Result};
 
@@ -43,6 +44,13 @@ impl NewFiles {
         // All are read before any is stored, so that a bad one leaves nothing behind.
         let mut opened = Vec::new();
         for file in files {
+            if is_archive(&file) {
+                let message = format!(
+                    "{} is a whole project. Drop it by itself on the first page.",
+                    file.name
+                );
+                return Err(Error::Refused(message));
+            }
             let (bytes, _room) = read_contents(&file.name, &file.path)?;
             let (upload, tables) = thread::scope(|scope| {
                 // The disk works meanwhile, so that keeping the upload has little left to wait for.

@@ -12,7 +12,7 @@ use crate::ledger::{Ledger, validate_name};
 use crate::open_project::OpenProject;
 use crate::replay::file_source;
 use crate::state::ProjectState;
-use crate::storage::archive::UnpackedArchive;
+use crate::storage::archive::{UnpackedArchive, is_archive};
 use crate::storage::{IncomingFile, Storage};
 use crate::tables::NewFiles;
 
@@ -30,8 +30,13 @@ impl Workspace {
         open.state()
     }
 
-    /// A new project, named after the first of its files.
+    /// A new project, named after the first of its files, or the one that an archive holds.
     pub fn create_from_files(&self, files: Vec<IncomingFile>) -> Result<ProjectState> {
+        if let [only] = files.as_slice()
+            && is_archive(only)
+        {
+            return self.create_from_archive(only);
+        }
         let stem = files.first().map(|file| read::table_name(&file.name));
         self.create(stem.and_then(|stem| validate_name(stem).ok()), files)
     }

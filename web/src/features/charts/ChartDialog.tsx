@@ -1,9 +1,11 @@
 import { useQuery } from "@tanstack/react-query";
-import { lazy, Suspense, useState, type ReactNode } from "react";
+import { Download } from "lucide-react";
+import { lazy, Suspense, useRef, useState, type ReactNode } from "react";
 import { api, call, type ColumnInfo, type Schemas, type Version } from "@/api";
 import { isDate, isNumber } from "@/api/columns";
 import { useProject, useViewState } from "@/state";
 import {
+  Button,
   Dialog,
   Field,
   Notice,
@@ -12,6 +14,7 @@ import {
   Select,
   Spinner,
 } from "@/ui";
+import { savePicture } from "./savePicture";
 
 type Kind = Schemas["ChartKind"];
 
@@ -84,6 +87,8 @@ function ChartDialog({
     : kind === "scatter"
       ? y
       : `${chosen.mean ? "Mean" : "Sum"} of ${y}`;
+  const title = `${height} by ${body.x}`;
+  const figure = useRef<HTMLElement>(null);
   const options = (columns: ColumnInfo[]): ReactNode =>
     columns.map(({ name }) => (
       <option key={name} value={name}>
@@ -91,7 +96,20 @@ function ChartDialog({
       </option>
     ));
   return (
-    <Dialog title={`${height} by ${body.x}`} width="lg" onClose={close}>
+    <Dialog
+      title={title}
+      width="lg"
+      footer={
+        <Button
+          icon={Download}
+          disabled={!data}
+          onClick={() => savePicture(figure.current, title)}
+        >
+          Save as a picture
+        </Button>
+      }
+      onClose={close}
+    >
       <div className="mb-4 flex flex-wrap items-end gap-3">
         <Segmented<Kind>
           label="Kind of chart"
@@ -125,7 +143,7 @@ function ChartDialog({
           />
         )}
       </div>
-      <figure aria-label="Chart">
+      <figure ref={figure} aria-label="Chart">
         <div className="h-90">
           {error && <Notice tone="warn">{error.message}</Notice>}
           <Suspense fallback={<Spinner />}>

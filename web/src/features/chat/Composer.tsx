@@ -1,9 +1,29 @@
 import { ArrowUp, MessageCircleMore } from "lucide-react";
-import { useMemo, type ReactNode } from "react";
+import { useEffect, useMemo, type ReactNode } from "react";
 import { Slot } from "@/plugins";
-import { CHAT_BOX, fillChatBox, useChat, useProject, useScreen } from "@/state";
+import {
+  CHAT_BOX,
+  fillChatBox,
+  useChat,
+  useDrafts,
+  useProject,
+  useScreen,
+} from "@/state";
 import { Completing, IconButton, Menu, MenuItem, MenuLabel } from "@/ui";
 import { completeTerms, type Term } from "./completion";
+
+/** A half-typed request outlasts a reload, and a visit to another project. */
+function useKeptRequest(project: string): void {
+  useEffect(() => {
+    useScreen.setState({ chatText: useDrafts.getState().requests[project] });
+    return useScreen.subscribe(({ chatText }, before) => {
+      if (chatText !== undefined && chatText !== before.chatText)
+        useDrafts.setState(({ requests }) => ({
+          requests: { ...requests, [project]: chatText },
+        }));
+    });
+  }, [project]);
+}
 
 export function Composer({
   terms,
@@ -12,7 +32,8 @@ export function Composer({
   terms: Term[];
   ideas: string[];
 }): ReactNode {
-  const { recording } = useProject();
+  const { id, recording } = useProject();
+  useKeptRequest(id);
   const { send, busy } = useChat();
   const chatText = useScreen((screen) => screen.chatText ?? "");
   const completions = useMemo(

@@ -30,6 +30,9 @@ export function ChecksBadge(): ReactNode {
   );
 }
 
+/** In a lower window, the chart would leave no room for the steps. */
+const ROOM_FOR_CHART = 800;
+
 /** The chart under the steps. It opens by itself when a check is broken. */
 export function ScriptChecks({ script }: Slots["scriptFooter"]): ReactNode {
   const { report, loading } = useChecks();
@@ -41,7 +44,7 @@ export function ScriptChecks({ script }: Slots["scriptFooter"]): ReactNode {
   const causes = [...findings.entries()].filter(
     ([, finding]) => isBroken(finding) && typeof finding.cause !== "number",
   );
-  const open = chosen ?? causes.length > 0;
+  const open = chosen ?? (causes.length > 0 && innerHeight >= ROOM_FOR_CHART);
   return (
     <section
       aria-label="Checks of the script"

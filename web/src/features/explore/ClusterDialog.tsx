@@ -17,7 +17,7 @@ import {
   Spinner,
   SubmitOrCancel,
 } from "@/ui";
-import { makeRecodeScript } from "./recoding";
+import { combinePairs, makeRecodeScript } from "./recoding";
 import { useSteps } from "./useSteps";
 
 type Method = Schemas["ClusterMethod"];
@@ -83,9 +83,9 @@ function ClusterDialog({ version, column, close }: Props): ReactNode {
   const project = useProject().id;
   const { add, pending } = useSteps(version);
   const [method, setMethod] = useState<Method>("fingerprint");
-  const [decided, setDecided] = useState<Partial<Record<Method, Decision[]>>>(
-    {},
-  );
+  const [decided, setDecided] = useState<
+    Partial<Record<Method, { clusters: Cluster[]; decisions: Decision[] }>>
+  >({});
   const { data, error } = useQuery({
     queryKey: ["clusters", project, version.id, column, method],
     meta: { showsError: true },
@@ -101,18 +101,21 @@ function ClusterDialog({ version, column, close }: Props): ReactNode {
   });
   const clusters = data?.clusters ?? [];
   const decisions =
-    decided[method] ??
+    decided[method]?.decisions ??
     clusters.map((cluster): Decision => ({
       merge: false,
       kept: cluster[0]?.text ?? "",
       apart: [],
     }));
   const decide = (all: Decision[]): void =>
-    setDecided({ ...decided, [method]: all });
-  const pairs = decisions.flatMap((decision, index) =>
-    pairsOf(clusters[index] ?? [], decision),
+    setDecided({ ...decided, [method]: { clusters, decisions: all } });
+  const pairs = combinePairs(
+    Object.values(decided).flatMap(({ clusters, decisions }) =>
+      decisions.flatMap((decision, index) =>
+        pairsOf(clusters[index] ?? [], decision),
+      ),
+    ),
   );
-
   async function submit(): Promise<void> {
     if (
       pairs.length &&
@@ -150,7 +153,7 @@ function ClusterDialog({ version, column, close }: Props): ReactNode {
   return (
     <Dialog
       title={`Cluster the spellings of ${column}`}
-      description="Tick the groups that are one thing. Click a spelling to keep that one."
+      description="Tick the groups that are one thing. Click a spelling to keep that one. The ticks of every method count."
       width="lg"
       footer={footer}
       onSubmit={submit}

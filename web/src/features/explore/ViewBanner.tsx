@@ -5,7 +5,6 @@ import {
   hasFilters,
   sourceKey,
   useProject,
-  useScreen,
   useViewState,
   type TableProps,
 } from "@/state";
@@ -16,11 +15,12 @@ import { useSteps, useTakesSteps } from "./useSteps";
 /** Says that the grid shows a view, and turns it into steps. */
 export function ViewBanner(table: TableProps): ReactNode {
   const { version } = table;
-  const { view, clear } = useViewState(version);
+  const { view, change, clear } = useViewState(version);
   const { open, error } = useOpenView(version);
   const { fromView, pending } = useSteps(version);
-  const takesSteps = useTakesSteps(table);
-  const inGrid = useScreen((screen) => screen.gridView);
+  // A step goes by the filters, so first they must pick the rows that are shown.
+  const takesSteps = useTakesSteps(table) && !open?.outdated;
+
   useFollowSort(table);
   const reset = (
     <Button size="sm" variant="ghost" onClick={clear}>
@@ -34,13 +34,6 @@ export function ViewBanner(table: TableProps): ReactNode {
       </Banner>
     );
   if (!open) return null;
-  if (!inGrid && !table.current)
-    return (
-      <Banner icon={ListFilter} actions={reset}>
-        Differences are shown on all rows, without the view.
-      </Banner>
-    );
-
   const step = (label: string, action: "keep" | "remove"): ReactNode => (
     <Button
       size="sm"
@@ -52,6 +45,12 @@ export function ViewBanner(table: TableProps): ReactNode {
   );
   const actions = (
     <>
+      {" "}
+      {open.outdated && (
+        <Button size="sm" onClick={() => change({})}>
+          Apply again
+        </Button>
+      )}
       {takesSteps &&
         step(hasFilters(view) ? "Keep these rows" : "Keep this order", "keep")}
       {takesSteps && hasFilters(view) && step("Remove them", "remove")}

@@ -17,6 +17,7 @@ import { useOpenView } from "./queries";
 import { SEARCH_BOX } from "./SearchBox";
 import { SuggestionCount, Suggestions } from "./Suggestions";
 import { ViewBanner } from "./ViewBanner";
+import { useViewCommands } from "./viewCommands";
 
 function useGrid({ version }: TableProps): GridExtension {
   return {
@@ -66,6 +67,7 @@ function ColumnItems(props: Slots["columnMenu"]): ReactNode {
 
 function useCommands(table: TableProps | undefined): Command[] {
   const clustering = useClusterCommands(table);
+  const viewing = useViewCommands(table);
   function run(): void {
     openPanel("explore");
     requestAnimationFrame(() => document.getElementById(SEARCH_BOX)?.focus());
@@ -73,11 +75,12 @@ function useCommands(table: TableProps | undefined): Command[] {
   return table
     ? [
         ...clustering,
+        ...viewing,
         {
           title: "Search and replace",
           group: "View",
           icon: Search,
-          keywords: "find facet filter",
+          keywords: "find facet filter keep these rows",
           shortcut: "Mod+F",
           run,
         },

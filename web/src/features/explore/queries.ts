@@ -22,7 +22,10 @@ export function useOpenView(version: Version): {
   error: Error | null;
 } {
   const project = useProject().id;
-  const view = useDebouncedView(version);
+  const view = {
+    ...useDebouncedView(version),
+    since: useViewState(version).since,
+  };
   const enabled = hasFilters(view) || view.sort.length > 0;
   const { data, error } = useQuery({
     queryKey: ["view", project, version.id, view],

@@ -1,4 +1,11 @@
-import { useRef, useState, type KeyboardEvent, type ReactNode } from "react";
+import {
+  useEffect,
+  useEffectEvent,
+  useRef,
+  useState,
+  type KeyboardEvent,
+  type ReactNode,
+} from "react";
 import { useFunctions, type Version } from "@/api";
 import { completeFormula } from "@/api/formula";
 import { Button, Completing } from "@/ui";
@@ -16,6 +23,8 @@ interface Props {
   /** The column seems to hold nothing, so a formula is meant to fill it. */
   empty: boolean;
   rect: Rect;
+  /** Hears what closing it would store, if anything. */
+  onDraft: (value: string | undefined) => void;
   /** No value leaves the cell as it was. No move means that the focus has gone elsewhere. */
   onClose: (value: string | undefined, move?: Move) => void;
 }
@@ -39,6 +48,7 @@ export function CellEditor({
   stored,
   empty,
   rect,
+  onDraft,
   onClose,
 }: Props): ReactNode {
   const [text, setText] = useState(initial);
@@ -47,6 +57,11 @@ export function CellEditor({
   const isFormula = text.startsWith("=") && !stored.startsWith("=");
   const formula = useFormula(version, column, text.slice(1));
 
+  const report = useEffectEvent(onDraft);
+  useEffect(() => {
+    if (!closed.current)
+      report(isFormula || text === stored ? undefined : text);
+  }, [isFormula, text, stored]);
   function close(value: string | undefined, move?: Move): void {
     if (closed.current) return;
     closed.current = true;

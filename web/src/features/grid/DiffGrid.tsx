@@ -7,7 +7,7 @@ import { copyCells, useClipboardEvents } from "./clipboard";
 import { useColumnLayout } from "./columnLayout";
 import { diffRowSource } from "./diff";
 import { Grid, type GridHandle } from "./Grid";
-import { refuseTyping } from "./keys";
+import { refuseEditing, refuseTyping } from "./keys";
 import type { Selection } from "./selection";
 import { StatusLine } from "./StatusLine";
 import { useRows } from "./useRows";
@@ -16,6 +16,8 @@ interface Props {
   version: Version;
   against: string;
   onlyChanges: boolean;
+  /** The id of a view of the version. */
+  view?: string;
   /** More steps can be added to a preview, from its columns' menus. */
   isPreview: boolean;
 }
@@ -25,12 +27,13 @@ export function DiffGrid({
   version,
   against,
   onlyChanges,
+  view,
   isPreview,
 }: Props): ReactNode {
   const project = useProject().id;
   const rowSource = useMemo(
-    () => diffRowSource(project, version, against, onlyChanges),
-    [project, version, against, onlyChanges],
+    () => diffRowSource(project, version, against, onlyChanges, view),
+    [project, version, against, onlyChanges, view],
   );
   const rows = useRows(rowSource, {
     columns: version.columns,
@@ -47,6 +50,8 @@ export function DiffGrid({
   useClipboardEvents(area, {
     copy: (data) =>
       selection && void copyCells(rowSource, rows, selection, data),
+    cut: refuseEditing,
+    paste: refuseEditing,
   });
   return (
     <div ref={area} className="flex min-w-0 flex-1 flex-col">

@@ -1,4 +1,4 @@
-// With glide.ts, gestures.ts and useLook.ts, all that knows Glide Data Grid. Its editor and clipboard are not used: the
+// With glide.ts, gestures.ts and useAppearance.ts, all that knows Glide Data Grid. Its editor and clipboard are not used: the
 // editor opens too late for fast typing, and pasting would need the browser's permission to read the clipboard.
 
 import {
@@ -71,7 +71,8 @@ export function Grid({ ref, ...props }: Props): ReactNode {
   const editor = useRef<DataEditorRef>(null);
   const [selection, setSelection] = useState(emptyGridSelection);
   const look = useAppearance(props, Boolean(props.onMenu));
-  const clicks = useClicks(props, { selection, select }, props);
+  const focus = (): void => editor.current?.focus();
+  const clicks = useClicks(props, { selection, select, focus }, props);
   const fontReady = useFontReady();
 
   function select(next: GridSelection): void {
@@ -80,7 +81,7 @@ export function Grid({ ref, ...props }: Props): ReactNode {
   }
 
   useImperativeHandle(ref, () => ({
-    focus: () => editor.current?.focus(),
+    focus,
     bounds: ([column, row]) => editor.current?.getBounds(column, row),
     select: (kind, cell) => {
       select(toGlide(kind, cell));
@@ -113,7 +114,7 @@ export function Grid({ ref, ...props }: Props): ReactNode {
           onGridSelectionChange={select}
           onVisibleRegionChanged={onRegion}
           onKeyDown={(event) =>
-            handleKeyDown(event, editor.current, rows, props.onKey)
+            handleKeyDown(event, editor.current, rows, props.onKey, select)
           }
           onColumnResize={({ title }, width) => layout.resize(title, width)}
           onColumnMoved={props.onMoveColumn}

@@ -17,6 +17,7 @@ import {
   Pencil,
   Pin,
   PinOff,
+  Scissors,
   Trash2,
 } from "lucide-react";
 import type { ReactNode } from "react";
@@ -48,6 +49,15 @@ export function GridMenu(props: Props): ReactNode {
         <Slot name="columnMenu" props={{ version, current, column }} />
       )}
       <MenuSeparator />
+      {current && (
+        <MenuItem
+          icon={Scissors}
+          shortcut="Mod+X"
+          onSelect={() => editing.cut(selection)}
+        >
+          Cut
+        </MenuItem>
+      )}
       <MenuItem
         icon={Copy}
         shortcut="Mod+C"

@@ -67,5 +67,7 @@ function describeSelection(selection: Selection, rows: Rows): string {
   const was = row.before?.has(x)
     ? ` (was ${row.before.get(x) ?? "blank"})`
     : "";
-  return `${formatColumnTitle(column)}: ${row.cells[x] ?? "blank"}${was}`;
+  const moved =
+    row.movedFrom === undefined ? "" : ` (was in row ${row.movedFrom + 1})`;
+  return `${formatColumnTitle(column)}: ${row.cells[x] ?? "blank"}${was}${moved}`;
 }

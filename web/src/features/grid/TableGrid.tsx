@@ -8,7 +8,7 @@ import { NAME_HEIGHT } from "./drawing";
 import type { Gestures, Point } from "./gestures";
 import { Grid, type GridHandle } from "./Grid";
 import { GridMenu } from "./GridMenu";
-import { editByKey, opensMenu, refuseTyping } from "./keys";
+import { editByKey, opensMenu, refuseEditing, refuseTyping } from "./keys";
 import type { Selection } from "./selection";
 import { StatusLine } from "./StatusLine";
 import type { Editing } from "./useEditing";
@@ -82,13 +82,10 @@ function makeClipboardHandlers(
 ): Handlers {
   return {
     copy: (data) => editing.copy(selection, data),
-    cut: async (data) =>
-      (await editing.copy(selection, data)) &&
-      current &&
-      selection.kind === "cells" &&
-      editing.clear(selection),
-    paste: (data) =>
-      current && editing.paste(selection, data.getData("text/plain")),
+    cut: current ? (data) => editing.cut(selection, data) : refuseEditing,
+    paste: current
+      ? (data) => editing.paste(selection, data.getData("text/plain"))
+      : refuseEditing,
   };
 }
 

@@ -12,6 +12,7 @@ interface DiffQuery {
   start: number;
   count: number;
   only_changes?: boolean;
+  view?: string;
 }
 
 function fetchDiff(
@@ -33,25 +34,29 @@ export function diffRowSource(
   version: Version,
   against: string,
   onlyChanges: boolean,
+  view?: string,
 ): RowSource {
   return {
-    key: [project, version.id, "against", against, onlyChanges].join("/"),
+    key: [project, version.id, "against", against, onlyChanges, view].join("/"),
     pageSize: pageSize(version),
     async fetch(start, count, signal) {
       const diff = await fetchDiff(
         project,
         version.id,
-        { against, start, count, only_changes: onlyChanges },
+        { against, start, count, only_changes: onlyChanges, view },
         signal,
       );
-      const rows = diff.rows.map(({ status, cells, changes }, index) => ({
-        position: start + index,
-        cells,
-        status,
-        before: new Map(
-          changes.map(({ column, before }) => [column, before ?? null]),
-        ),
-      }));
+      const rows = diff.rows.map(
+        ({ status, cells, changes, moved_from }, index) => ({
+          position: start + index,
+          cells,
+          status,
+          movedFrom: moved_from ?? undefined,
+          before: new Map(
+            changes.map(({ column, before }) => [column, before ?? null]),
+          ),
+        }),
+      );
       return { total: diff.total, columns: diff.columns, rows };
     },
   };
@@ -64,6 +69,7 @@ function summarise({ counts, columns }: Diff): string {
     [counts.changed_cells, "cell", "changed"],
     [counts.added_rows, "row", "added"],
     [counts.removed_rows, "row", "removed"],
+    [counts.moved_rows, "row", "moved"],
     [having("added"), "column", "added"],
     [having("removed"), "column", "removed"],
     [columns.filter(({ was }) => was).length, "column", "renamed"],

@@ -100,3 +100,47 @@ export function copyColumns(
     to: at + done,
   }));
 }
+
+/** Inserts rows of values from `at` on. Cells line up by name, and columns that the table lacks are added. */
+export function insertRows(
+  { table, columns }: Shape,
+  at: number,
+  names: string[],
+  values: string[][],
+): Edit[] {
+  const added = names.filter((name) => !columns.includes(name));
+  return [
+    ...added.map((name, index): Edit => ({
+      edit: "insert_column",
+      table,
+      at: columns.length + index,
+      name,
+    })),
+    ...values.flatMap((line, done): Edit[] => [
+      { edit: "insert_row", table, at: at + done },
+      ...names.map((column, index): Edit => ({
+        edit: "set",
+        table,
+        row: at + done,
+        column,
+        value: line[index] ?? "",
+      })),
+    ]),
+  ];
+}
+
+/** The moves, one after another, that bring some positions together just before what is now at `at`. */
+export function moves(
+  positions: number[],
+  at: number,
+): [from: number, to: number][] {
+  const sorted = positions.toSorted((a, b) => a - b);
+  return [
+    ...sorted
+      .filter((from) => from < at)
+      .map((from, done): [number, number] => [from - done, at - 1]),
+    ...sorted
+      .filter((from) => from >= at)
+      .map((from, done): [number, number] => [from, at + done]),
+  ];
+}

@@ -37,14 +37,22 @@ export function handleKeyDown(
   editor: DataEditorRef | null,
   { columns, total }: Rows,
   onKey: Gestures["onKey"],
+  select: (next: GridSelection) => void,
 ): void {
   if (!rawEvent) return;
-  // Glide scrolls only if the cursor moves, so it would stay out of sight in a corner where it already is.
+  // Glide would end on the line that adds a row, and would not scroll to a corner where the cursor already is.
+  const corners: Partial<Record<string, Cell>> = {
+    Home: [0, 0],
+    End: [columns.length - 1, Math.max(0, total - 1)],
+  };
   const corner =
     (rawEvent.ctrlKey || rawEvent.metaKey) &&
-    { Home: [0, 0], End: [columns.length - 1, total - 1] }[rawEvent.key];
-  if (corner) editor?.scrollTo(corner[0] ?? 0, corner[1] ?? 0);
-  if (!onKey?.(rawEvent)) return;
+    !rawEvent.shiftKey &&
+    corners[rawEvent.key];
+  if (corner) {
+    select(toGlide("cells", corner));
+    editor?.scrollTo(...corner);
+  } else if (!onKey?.(rawEvent)) return;
   cancel();
   rawEvent.preventDefault();
   rawEvent.stopPropagation();
@@ -53,6 +61,7 @@ export function handleKeyDown(
 interface Selecting {
   selection: GridSelection;
   select: (next: GridSelection) => void;
+  focus: () => void;
 }
 
 interface Clicks {
@@ -89,6 +98,8 @@ export function useClicks(
         else if (event.pointerType === "touch") activate(cell);
       },
       onCellClicked: ([column, row]) => {
+        // Glide takes the focus only when the selection changes.
+        selecting.focus();
         if (column >= 0 && row < rows.total) clicked.current = [column, row];
       },
       onHeaderClicked: (
@@ -100,7 +111,10 @@ export function useClicks(
         if (localEventY > NAME_HEIGHT) header?.onClick?.(column.name);
         else if (localEventX > bounds.width - MENU_WIDTH)
           openColumnMenu(index, bounds, selecting, onMenu);
-        else clicked.current = [index, -1];
+        else {
+          selecting.focus();
+          clicked.current = [index, -1];
+        }
       },
     },
   };

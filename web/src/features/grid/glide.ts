@@ -129,6 +129,8 @@ export function cellPainter(
       );
     } else if (row.before?.has(col)) {
       drawCorner(ctx, rect, palette.warn);
+    } else if (col === 0 && row.movedFrom !== undefined) {
+      drawCorner(ctx, rect, palette.accent);
     }
     ctx.restore();
   };

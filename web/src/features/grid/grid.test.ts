@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { fitNumber } from "./drawing";
-import { copyRows, deleteRows, freshNames, writeBlock } from "./edits";
+import { copyRows, deleteRows, freshNames, moves, writeBlock } from "./edits";
 import { fromTsv, toTsv } from "./tsv";
 
 test("any block survives the clipboard", () => {
@@ -56,4 +56,11 @@ test("rows copied within a table are found after they have moved down", () => {
     { row: 4, to: 3 },
     { row: 6, to: 4 },
   ]);
+});
+
+test("cut rows come together in their order, wherever they were", () => {
+  const rows = [..."abcdef"];
+  for (const [from, to] of moves([5, 0, 1], 3))
+    rows.splice(to, 0, ...rows.splice(from, 1));
+  expect(rows.join("")).toBe("cabfde");
 });

@@ -12,12 +12,17 @@ function readTypedText(event: KeyboardEvent): string | undefined {
   return [...event.key].length === 1 ? event.key : undefined;
 }
 
-export function refuseTyping(event: KeyboardEvent): boolean {
-  if (readTypedText(event) === undefined) return false;
+export function refuseEditing(): void {
   toast(
     "Only the current version can be edited, and this is a preview or an earlier one.",
     "neutral",
   );
+}
+
+export function refuseTyping(event: KeyboardEvent): boolean {
+  if (readTypedText(event) === undefined && event.key !== "Delete")
+    return false;
+  refuseEditing();
   return true;
 }
 

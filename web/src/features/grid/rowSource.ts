@@ -15,6 +15,8 @@ export interface Row {
   position: number;
   cells: (string | null)[];
   status?: Status;
+  /** Its position before it was moved. */
+  movedFrom?: number;
   /** What the changed cells held, by column index. */
   before?: Map<number, string | null>;
 }

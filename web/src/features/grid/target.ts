@@ -1,6 +1,7 @@
-import { showError, type Edit, type ProjectState, type Version } from "@/api";
+import type { Edit, ProjectState, Version } from "@/api";
 import { sendEdits } from "@/state";
 import { refuseIfTooMany } from "./clipboard";
+import { showRefusal } from "./draft";
 import { shiftsRows } from "./edits";
 import { fetchRows, type RowSource } from "./rowSource";
 import { range, rowCount, rowsOf, type Selection } from "./selection";
@@ -21,12 +22,13 @@ export async function send(
   { project, version, rows, inView }: Target,
   edits: Edit[] | Promise<Edit[]>,
 ): Promise<ProjectState | undefined> {
+  let list: Edit[] = [];
   try {
-    const list = Array.isArray(edits) ? edits : await edits;
+    list = Array.isArray(edits) ? edits : await edits;
     const shifts = shiftsRows(list, inView ? version.rows : rows.total);
     return list.length ? await sendEdits(project, list, shifts) : undefined;
   } catch (error) {
-    showError(error);
+    showRefusal(error, list);
     return undefined;
   }
 }

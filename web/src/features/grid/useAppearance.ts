@@ -26,7 +26,7 @@ export function useAppearance(
   hasMenu: boolean,
 ): Appearance {
   const palette = usePalette();
-  const theme = useMemo(() => gridTheme(palette), [palette]);
+
   const columns = useSizedColumns(rows, layout);
   const getCellContent = useMemo(
     () => cellSource(rows.columns, rows.row, palette, ghost, columns),
@@ -36,8 +36,12 @@ export function useAppearance(
     () => cellPainter(rows.columns, rows.row, palette),
     [rows.columns, rows.row, palette],
   );
-  const drawHeader = useMemo(
-    () => headerPainter(rows.columns, palette, hasMenu, header),
+  // Glide does not notice a new painter of headers, but it draws everything again for a new theme.
+  const { theme, drawHeader } = useMemo(
+    () => ({
+      theme: gridTheme(palette),
+      drawHeader: headerPainter(rows.columns, palette, hasMenu, header),
+    }),
     [rows.columns, palette, hasMenu, header],
   );
   const headerHeight = NAME_HEIGHT + (header?.height ?? 0);

@@ -1,10 +1,11 @@
 import { useState } from "react";
 import { showError, type Edit, type ProjectState } from "@/api";
-import { useProject } from "@/state";
+import { useProject, type Shown } from "@/state";
 import { askName } from "@/ui";
 import { refuseIfTooMany } from "./clipboard";
-import { copy, paste } from "./copying";
+import { copy, cut } from "./copying";
 import { deleteRows, freshNames } from "./edits";
+import { paste } from "./pasting";
 import { rowCount, type Selection } from "./selection";
 import {
   columnNames,
@@ -30,23 +31,27 @@ interface ColumnEditing {
 }
 
 export interface Editing extends RowEditing, ColumnEditing {
+  shown: Shown;
   send: (edits: Edit[]) => Promise<ProjectState | undefined>;
   clear: (selection: Selection) => void;
   fillDown: (selection: Selection) => void;
   copy: (selection: Selection, data?: DataTransfer) => Promise<boolean>;
+  cut: (selection: Selection, data?: DataTransfer) => void;
   /** With no text, pastes what was last copied in this tab. */
   paste: (selection: Selection, text?: string) => void;
 }
 
 /** Turns what is done in the grid into edits of the table. */
 export function useEditing(table: Omit<Target, "project">): Editing {
-  // The old rows stay on screen until the new ones arrive, and an edit of them must count as stale.
+  // The old rows stay on screen until the new ones arrive, and an edit is meant for them.
   const latest = useProject();
   const [project, setProject] = useState(latest);
   if (table.rows.fresh && project !== latest) setProject(latest);
   const target = { ...table, project };
   return {
+    shown: { id: project.id, head: project.head, revision: project.revision },
     send: (edits) => send(target, edits),
+    cut: (selection, data) => void cut(target, selection, data),
     copy: (selection, data) => copy(target, selection, data),
     paste: (selection, text) => paste(target, selection, text),
     fillDown: (selection) => void fillDown(target, selection).catch(showError),

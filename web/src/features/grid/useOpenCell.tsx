@@ -1,7 +1,9 @@
 import { useCallback, useState, type ReactNode, type RefObject } from "react";
 import { flushSync } from "react-dom";
-import { useScreen } from "@/state";
+import type { Edit } from "@/api";
+import { useDrafts, useScreen, type Shown } from "@/state";
 import { CellEditor, type Move } from "./CellEditor";
+import { useStoredDraft } from "./draft";
 import type { Rect } from "./drawing";
 import { writeBlock } from "./edits";
 import type { GridHandle } from "./Grid";
@@ -17,7 +19,8 @@ interface OpenCell {
   rect: Rect;
   column: string;
   row?: Row;
-  /** Writes to the table as it was when the editor opened, so that a change from elsewhere makes it stale. */
+  /** The table as it was when the editor opened, from which the server follows the row. */
+  shown: Shown;
   send: Editing["send"];
 }
 
@@ -39,6 +42,7 @@ interface Opener {
 export function useOpenCell(setting: Setting): Opener {
   const { version, rows, grid, editing } = setting;
   const [opened, setOpened] = useState<OpenCell>();
+  useStoredDraft();
 
   function open(cell: Cell, text?: string): void {
     const [x, y] = cell;
@@ -48,8 +52,10 @@ export function useOpenCell(setting: Setting): Opener {
     if (!rect || column === undefined || (!row && y < rows.total))
       return grid.current?.select("cells", cell);
     const initial = text ?? row?.cells[x] ?? "";
-    const { send } = editing;
-    flushSync(() => setOpened({ cell, rect, row, send, column, initial }));
+    const { send, shown } = editing;
+    flushSync(() =>
+      setOpened({ cell, rect, row, send, shown, column, initial }),
+    );
   }
 
   const follow = useCallback(() => {
@@ -70,6 +76,17 @@ export function useOpenCell(setting: Setting): Opener {
       stored={opened.row?.cells[x] ?? ""}
       empty={range(y - 100, y + 100).every((at) => !rows.row(at)?.cells[x])}
       rect={opened.rect}
+      onDraft={(value) =>
+        useDrafts.setState({
+          cell:
+            value === undefined
+              ? undefined
+              : {
+                  shown: opened.shown,
+                  edits: typeIn(setting, opened, value).edits,
+                },
+        })
+      }
       onClose={(value, move) =>
         close(setting, opened, () => setOpened(undefined), value, move)
       }
@@ -78,25 +95,39 @@ export function useOpenCell(setting: Setting): Opener {
   return { open, follow, editor };
 }
 
+function typeIn(
+  { version, rows, inView }: Setting,
+  { column, row }: OpenCell,
+  value: string,
+): { position: number; edits: Edit[] } {
+  const height = inView ? version.rows : rows.total;
+  const position = row?.position ?? height;
+  const shape = { table: version.table, columns: [column], rows: height };
+  return { position, edits: writeBlock(shape, [position], 0, [[value]]) };
+}
+
 function close(
-  { version, rows, inView, grid, showPending }: Setting,
-  { cell: [x, y], column, row, send }: OpenCell,
+  setting: Setting,
+  opened: OpenCell,
   hide: () => void,
   value: string | undefined,
   move?: Move,
 ): void {
-  const height = inView ? version.rows : rows.total;
-  const position = row?.position ?? height;
+  const { rows, grid, showPending } = setting;
+  const {
+    cell: [x, y],
+    column,
+    row,
+    send,
+  } = opened;
+  useDrafts.setState({ cell: undefined });
   const changed = value !== undefined && value !== (row?.cells[x] ?? "");
   flushSync(() => {
     hide();
     if (!changed) return;
     if (row && !row.cells[x]) useScreen.setState({ filledColumn: column });
-    const shape = { table: version.table, columns: [column], rows: height };
-    showPending(
-      { position, column, value },
-      send(writeBlock(shape, [position], 0, [[value]])),
-    );
+    const { position, edits } = typeIn(setting, opened, value);
+    showPending({ position, column, value }, send(edits));
   });
   if (!move) return;
   const next: Cell = [

@@ -29,10 +29,16 @@ export function FillBanner(table: TableProps): ReactNode {
       <Banner icon={WandSparkles} actions={actions} className="border-b-0">
         <div role="status">
           {found ? (
-            <p className="line-clamp-3">
-              <b className="font-semibold">{column}</b> looks like{" "}
-              <code className="font-mono text-sm">{found.formula}</code>
-            </p>
+            <>
+              <p className="line-clamp-3">
+                <b className="font-semibold">{column}</b> looks like{" "}
+                {found.words}
+              </p>
+              <details className="text-sm text-muted">
+                <summary className="w-fit cursor-pointer">Formula</summary>
+                <code className="font-mono">{found.formula}</code>
+              </details>
+            </>
           ) : (
             message
           )}

@@ -113,7 +113,7 @@ export function useFill(table: TableProps | undefined): Fill {
   async function accept(): Promise<void> {
     if (!found || pending) return;
     if (!(await edit({ action: "add", step: found.step }))) return;
-    declineFill();
+    useSession.setState({ fillTarget: undefined });
     run();
   }
 

@@ -63,12 +63,12 @@ function useShortcuts(commands: Command[], openPalette: () => void): void {
   }, []);
 }
 
-/** Titles that start with what was typed come first, then those that hold all of its words. */
+/** Titles that start with what was typed come first, the shortest of them on top, then those that hold all of its words. */
 function findCommands(commands: Command[], search: string): Command[] {
   const wanted = search.trim().toLowerCase();
   const words = wanted.split(/\s+/);
   const starts = ({ title }: Command): number =>
-    Number(title.toLowerCase().startsWith(wanted));
+    wanted && title.toLowerCase().startsWith(wanted) ? 1 / title.length : 0;
   return commands
     .filter(({ title, group, keywords = "" }) =>
       words.every((word) =>

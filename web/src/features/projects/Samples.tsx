@@ -1,11 +1,17 @@
 import { Table2 } from "lucide-react";
-import type { ReactNode } from "react";
+import { useState, type ReactNode } from "react";
 import { api, useSamples } from "@/api";
 import { openNewProject } from "@/state";
 import { Badge } from "@/ui";
 
 export function Samples(): ReactNode {
   const samples = useSamples();
+  const [opening, setOpening] = useState(false);
+  async function open(sample: string): Promise<void> {
+    setOpening(true);
+    await openNewProject(api.POST("/api/projects", { body: { sample } }));
+    setOpening(false);
+  }
   if (!samples?.length) return null;
   return (
     <section>
@@ -15,11 +21,8 @@ export function Samples(): ReactNode {
           <button
             key={id}
             type="button"
-            onClick={() =>
-              openNewProject(
-                api.POST("/api/projects", { body: { sample: id } }),
-              )
-            }
+            disabled={opening}
+            onClick={() => open(id)}
             className="flex flex-col rounded-xl border bg-surface p-4 text-left shadow-card transition-colors hover:border-accent"
           >
             <span className="font-semibold">{title}</span>

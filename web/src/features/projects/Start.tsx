@@ -83,7 +83,9 @@ export function Start(): ReactNode {
             <Button
               size="lg"
               icon={Sheet}
-              onClick={() => openNewProject(blankProject())}
+              onClick={({ detail: clicks }) =>
+                clicks < 2 && openNewProject(blankProject())
+              }
             >
               Blank table
             </Button>

@@ -60,7 +60,7 @@ function Entry({ change }: { change: Change }): ReactNode {
         )}
       </div>
       {!change.applied && <Badge className="mt-0.75">Undone</Badge>}
-      {change.kind === "run" && change.applied && (
+      {(change.kind === "run" || change.kind === "edit") && change.applied && (
         <Button size="sm" variant="ghost" onClick={() => reopen(change.id)}>
           Edit from here
         </Button>

@@ -1,7 +1,12 @@
 import { Redo2, Undo2 } from "lucide-react";
-import type { ReactNode } from "react";
+import type { MouseEvent, ReactNode } from "react";
 import { useHistoryActions, useProject } from "@/state";
 import { IconButton } from "@/ui";
+
+/** The next keys are meant for the grid, and must not press the button again. */
+function keepFocus(event: MouseEvent): void {
+  event.preventDefault();
+}
 
 export function UndoButtons(): ReactNode {
   const project = useProject();
@@ -13,6 +18,7 @@ export function UndoButtons(): ReactNode {
         label={project.undo ? `Undo: ${project.undo}` : "Undo"}
         shortcut="Mod+Z"
         disabled={!project.undo}
+        onMouseDown={keepFocus}
         onClick={undo}
       />
       <IconButton
@@ -20,6 +26,7 @@ export function UndoButtons(): ReactNode {
         label={project.redo ? `Redo: ${project.redo}` : "Redo"}
         shortcut="Mod+Shift+Z"
         disabled={!project.redo}
+        onMouseDown={keepFocus}
         onClick={redo}
       />
     </>

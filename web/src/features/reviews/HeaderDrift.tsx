@@ -58,10 +58,14 @@ function HeaderDialog({
   function candidates(index: number): string[] {
     const own = columns[index];
     if (!own || same.includes(own.name)) return [];
+    const meets = ({ present }: (typeof columns)[number]): boolean =>
+      present.some((has, table) => has && own.present[table]);
+    const isTaken = (name: string): boolean =>
+      columns.some(
+        (rival, at) => at !== index && same[at] === name && meets(rival),
+      );
     const fits = columns.filter(
-      ({ present }, other) =>
-        !same[other] &&
-        present.every((has, table) => !has || !own.present[table]),
+      (column, at) => !same[at] && !meets(column) && !isTaken(column.name),
     );
     return fits.map(({ name }) => name);
   }

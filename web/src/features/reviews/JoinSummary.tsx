@@ -18,6 +18,7 @@ export function JoinSummary({
     matched,
     warnings,
     unmatched,
+    unmatched_keys: keys,
     near_misses: misses,
     remedies,
   } = review;
@@ -37,6 +38,21 @@ export function JoinSummary({
             {warning}
           </li>
         ))}
+      </ul>
+      <div className="mt-1 flex flex-wrap gap-1 empty:hidden">
+        {remedies.map(({ text, source }) => (
+          <Button
+            key={text}
+            size="sm"
+            className="h-auto! min-h-6 max-w-full text-left whitespace-normal!"
+            disabled={pending}
+            onClick={() => replace(source)}
+          >
+            {text}
+          </Button>
+        ))}
+      </div>
+      <ul className="text-sm">
         {misses.slice(0, SHOWN).map(({ key, other, differs_in }, index) => (
           <li key={index} className="mt-1">
             “<Spelling text={key} />” and “<Spelling text={other} />” differ
@@ -48,6 +64,8 @@ export function JoinSummary({
         <details className="mt-1 text-sm">
           <summary className="cursor-pointer font-medium">
             Keys without a match
+            {keys > unmatched.length &&
+              ` (the ${unmatched.length} commonest of ${keys.toLocaleString("en")})`}{" "}
           </summary>
           <ul>
             {unmatched.map(({ text, count: amount }, index) => (
@@ -65,19 +83,6 @@ export function JoinSummary({
           </ul>
         </details>
       )}
-      <div className="mt-2 flex flex-wrap gap-1 empty:hidden">
-        {remedies.map(({ text, source }) => (
-          <Button
-            key={text}
-            size="sm"
-            className="h-auto! min-h-6 max-w-full text-left whitespace-normal!"
-            disabled={pending}
-            onClick={() => replace(source)}
-          >
-            {text}
-          </Button>
-        ))}
-      </div>
     </Notice>
   );
 }

@@ -10,12 +10,13 @@ import { DoubtfulPairs } from "./PairsDialog";
 
 const REVIEWED = ["join", "append", "fuzzy_join", "fuzzy_dedupe"];
 
-/** What the waiting script's joins, appends and fuzzy steps would do. */
+/** What the script's joins, appends and fuzzy steps would do, or did. */
 function Reviews({ script, preview }: Slots["scriptFooter"]): ReactNode {
   const { id: project, head } = useProject();
   const { steps } = script.source as unknown as Source;
   const enabled =
-    Boolean(preview) && steps.some(({ op }) => REVIEWED.includes(op));
+    (Boolean(preview) || script.ran) &&
+    steps.some(({ op }) => REVIEWED.includes(op));
   const { data, error } = useQuery({
     queryKey: ["reviews", project, head, sourceKey(script)],
     meta: { showsError: true },

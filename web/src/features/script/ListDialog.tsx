@@ -10,6 +10,7 @@ import {
   openDialog,
   SubmitOrCancel,
 } from "@/ui";
+import { HandEdit } from "./HandEdit";
 
 const MOST_SHOWN = 100;
 
@@ -37,6 +38,10 @@ function ListDialog({
   close: () => void;
 }): ReactNode {
   const { source, replace, pending } = useSource();
+  const holdsEdits = source.steps.some(
+    ({ op, list }) => op === "edit_rows" && list === name,
+  );
+  const noun = holdsEdits ? "edited row" : "pair";
   const [pairs, setPairs] = useState(source.lists?.[name] ?? []);
   const [search, setSearch] = useState("");
   const found = [...pairs.entries()].filter(([, pair]) =>
@@ -50,16 +55,18 @@ function ListDialog({
 
   const footer = (
     <>
-      <Button
-        className="mr-auto"
-        onClick={() => {
-          // A search would hide the empty pair.
-          setSearch("");
-          setPairs([["", ""], ...pairs]);
-        }}
-      >
-        Add a pair
-      </Button>
+      {!holdsEdits && (
+        <Button
+          className="mr-auto"
+          onClick={() => {
+            // A search would hide the empty pair.
+            setSearch("");
+            setPairs([["", ""], ...pairs]);
+          }}
+        >
+          Add a pair
+        </Button>
+      )}
       <SubmitOrCancel onCancel={close} busy={pending}>
         Save
       </SubmitOrCancel>
@@ -68,7 +75,7 @@ function ListDialog({
   return (
     <Dialog
       title={name}
-      description={count(pairs.length, "pair")}
+      description={count(pairs.length, noun)}
       footer={footer}
       onSubmit={save}
       onClose={close}
@@ -83,31 +90,37 @@ function ListDialog({
       />
       {found.slice(0, MOST_SHOWN).map(([index, [from, to]]) => (
         <div key={index} className="mb-1 flex items-center gap-2">
-          <Input
-            aria-label={`From, pair ${index + 1}`}
-            value={from}
-            onChange={(event) =>
-              setPairs(pairs.with(index, [event.target.value, to]))
-            }
-          />
-          <ArrowRight className="text-faint" />
-          <Input
-            aria-label={`To, pair ${index + 1}`}
-            value={to}
-            onChange={(event) =>
-              setPairs(pairs.with(index, [from, event.target.value]))
-            }
-          />
+          {holdsEdits ? (
+            <HandEdit pair={[from, to]} />
+          ) : (
+            <>
+              <Input
+                aria-label={`From, pair ${index + 1}`}
+                value={from}
+                onChange={(event) =>
+                  setPairs(pairs.with(index, [event.target.value, to]))
+                }
+              />
+              <ArrowRight className="text-faint" />
+              <Input
+                aria-label={`To, pair ${index + 1}`}
+                value={to}
+                onChange={(event) =>
+                  setPairs(pairs.with(index, [from, event.target.value]))
+                }
+              />
+            </>
+          )}
           <IconButton
             icon={X}
-            label={`Remove pair ${index + 1}`}
+            label={`Remove ${noun} ${index + 1}`}
             onClick={() => setPairs(pairs.toSpliced(index, 1))}
           />
         </div>
       ))}
       {found.length > MOST_SHOWN && (
         <p className="mt-2 text-faint">
-          Search to see the other {count(found.length - MOST_SHOWN, "pair")}.
+          Search to see the other {count(found.length - MOST_SHOWN, noun)}.
         </p>
       )}
     </Dialog>

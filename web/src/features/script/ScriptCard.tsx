@@ -7,10 +7,12 @@ import {
   isWaiting,
   showResult,
   sourceKey,
+  useDiscarding,
   usePreview,
   useProject,
   useScreen,
   useScript,
+  useShownTable,
   useSync,
 } from "@/state";
 import { Badge, Button, count, Notice, Spinner } from "@/ui";
@@ -23,6 +25,8 @@ import { StepRow } from "./StepRow";
 export function ScriptCard(): ReactNode {
   const { script, messages, tables } = useProject();
   const { edit } = useScript();
+  const { restore } = useDiscarding();
+  const table = useShownTable()?.version.table;
   const [adding, setAdding] = useState(false);
   const [chosen, setChosen] = useState<{ open: boolean; when: string }>();
   const steps = script?.steps.length ?? 0;
@@ -38,7 +42,7 @@ export function ScriptCard(): ReactNode {
   return (
     <section
       aria-label="Script"
-      className="mx-3 flex max-h-[62%] min-h-9 flex-col rounded-xl border bg-surface shadow-card"
+      className="@container mx-3 flex max-h-[min(100%-10.5rem,max(62%,32rem))] min-h-9 flex-col rounded-xl border bg-surface shadow-card"
     >
       <div className="flex h-9 shrink-0 items-center gap-1 pr-1.5 pl-2">
         <h2 className="min-w-0 grow">
@@ -76,18 +80,34 @@ export function ScriptCard(): ReactNode {
           icon={Plus}
           disabled={!tables.length}
           onClick={() => setAdding(true)}
+          title="Add a step"
         >
-          Add a step
+          {" "}
+          <span className="@max-sm:sr-only">Add a step</span>{" "}
         </Button>
         <ScriptMenu />
       </div>
       {script && open && <Steps script={script} />}
+      {restore && (
+        <Notice
+          className="mx-2 mb-2"
+          actions={
+            <Button size="sm" onClick={restore}>
+              Bring them back
+            </Button>
+          }
+        >
+          The steps were discarded.
+        </Notice>
+      )}
       {adding && (
         <div className="shrink-0 border-t p-2">
           <SentenceInput
             label="New step"
             initial=""
-            onSubmit={(text, onError) => edit({ action: "add", text }, onError)}
+            onSubmit={(text, onError) =>
+              edit({ action: "add", text, table }, onError)
+            }
             onClose={() => setAdding(false)}
           />
         </div>
@@ -128,9 +148,14 @@ function Steps({ script }: { script: ScriptView }): ReactNode {
   const general = problems.filter(
     ({ step }) => !step || step > script.steps.length,
   );
+  // The steps and each thing that needs attention scroll by themselves, so that none pushes another out of sight.
   return (
-    <div className="relative min-h-0 overflow-y-auto border-t">
-      <ol aria-label="Steps" className="p-1">
+    <>
+      {" "}
+      <ol
+        aria-label="Steps"
+        className="relative min-h-14 shrink-2 overflow-y-auto border-t p-1"
+      >
         {script.steps.map((step, index) => {
           const done = preview?.steps[index];
           return (
@@ -149,14 +174,14 @@ function Steps({ script }: { script: ScriptView }): ReactNode {
           );
         })}
       </ol>
-      <div className="flex flex-col gap-2 px-2 pb-2 empty:hidden">
+      <div className="relative flex min-h-0 flex-col gap-2 overflow-y-auto px-2 py-2 empty:hidden *:relative *:min-h-8 *:overflow-y-auto">
         {general.map((problem, index) => (
           <ProblemNotice key={index} problem={problem} />
         ))}
         {error && <Notice tone="bad">{error.message}</Notice>}
-        <Slot name="scriptFooter" props={{ script, preview }} />
-      </div>
-    </div>
+        <Slot name="scriptFooter" props={{ script, preview }} />{" "}
+      </div>{" "}
+    </>
   );
 }
 
@@ -168,10 +193,12 @@ function Stage(): ReactNode {
 
 function Footer({ script }: { script: ScriptView }): ReactNode {
   const project = useProject();
-  const { run, discard, pending } = useScript();
+  const { run, pending } = useScript();
+  const { discard } = useDiscarding();
   const { preview, loading } = usePreview();
 
-  const blocked = problemsOf(script, preview).length > 0;
+  const [problem] = problemsOf(script, preview);
+  const blocked = Boolean(problem);
   if (script.ran)
     return (
       <p className="shrink-0 border-t px-3 py-2 text-sm text-faint">
@@ -186,8 +213,8 @@ function Footer({ script }: { script: ScriptView }): ReactNode {
             <Spinner /> Previewing… <Stage />
           </>
         ) : blocked ? (
-          "Mend the problem to run"
-        ) : script.revises ? (
+          `Mend ${problem?.step ? `step ${problem.step}` : "the problem"} to run`
+        ) : typeof script.revises === "number" ? (
           "Runs again from before these steps"
         ) : (
           "Nothing has changed yet"

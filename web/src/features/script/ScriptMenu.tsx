@@ -1,13 +1,13 @@
 import { Ellipsis, History, RefreshCw, Trash2 } from "lucide-react";
 import type { ReactNode } from "react";
 import { Slot } from "@/plugins";
-import { useChat, useHistoryActions, useProject, useScript } from "@/state";
+import { useChat, useDiscarding, useHistoryActions, useProject } from "@/state";
 import { IconButton, Menu, MenuItem, MenuSeparator } from "@/ui";
 
 export function ScriptMenu(): ReactNode {
   const { script, messages } = useProject();
   const { regenerate, busy } = useChat();
-  const { discard } = useScript();
+  const { discard } = useDiscarding();
   const { reopen } = useHistoryActions();
   const asked = messages.some(({ role }) => role === "user");
   return (

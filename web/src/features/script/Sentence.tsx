@@ -142,6 +142,13 @@ function Choices({ part, parts, onPick }: PickerProps): ReactNode {
   const fitting = choices
     .filter((choice) => choice.toLowerCase().includes(wanted.toLowerCase()))
     .slice(0, 200);
+  // A bare number typed over a percentage is most likely another percentage.
+  const percent =
+    part.kind === "number" &&
+    part.value.endsWith("%") &&
+    /^[\d.]+$/.test(wanted)
+      ? [`${wanted}%`]
+      : [];
   const free =
     part.kind !== "choice" &&
     (wanted !== "" || part.kind === "text") &&
@@ -160,7 +167,7 @@ function Choices({ part, parts, onPick }: PickerProps): ReactNode {
         className="h-8 w-full border-b px-3 outline-none"
       />
       <Command.List className="max-h-60 overflow-y-auto p-1">
-        {fitting.map((choice) => (
+        {[...percent, ...fitting].map((choice) => (
           <Command.Item
             key={choice}
             value={choice}

@@ -10,7 +10,7 @@ import {
   ToggleRight,
   Trash2,
 } from "lucide-react";
-import { useState, type ReactNode } from "react";
+import { useEffect, useRef, useState, type ReactNode } from "react";
 import type { Problem, StepView } from "@/api";
 import { Slot } from "@/plugins";
 import { isWaiting, useProject, useScreen, useScript } from "@/state";
@@ -45,8 +45,14 @@ export function StepRow({
     onError?: (error: Error) => void,
   ): Promise<unknown> => edit({ action: "replace", index, text }, onError);
   const close = (): void => setTyping(undefined);
+  const row = useRef<HTMLLIElement>(null);
+  const problem = problems[0]?.message;
+  useEffect(() => {
+    if (problem) row.current?.scrollIntoView({ block: "nearest" });
+  }, [problem]);
   return (
     <li
+      ref={row}
       className={clsx(
         "group/step relative rounded-lg px-1.5 py-1.5 hover:bg-canvas",
         (over || through === index) &&

@@ -95,7 +95,6 @@ interface ControlProps {
 const PLACEHOLDERS: Partial<Record<FormField["kind"], string>> = {
   formula: "Such as price * qty",
   condition: 'Such as region is "North" and qty > 5',
-  amount: "Such as 3, or 30%",
 };
 
 function Control(props: ControlProps): ReactNode {
@@ -118,6 +117,7 @@ function Control(props: ControlProps): ReactNode {
       </Checkbox>
     );
   if (field.choices.length) return <Choice {...props} />;
+  if (kind === "amount") return <Amount {...props} />;
   const onText = (text: string): void => onEntry({ ...entry, text });
   const placeholder = PLACEHOLDERS[kind] ?? (inline ? label : undefined);
   const shared = {
@@ -165,6 +165,34 @@ function Control(props: ControlProps): ReactNode {
       placeholder={placeholder}
       onChange={(event) => onText(event.target.value)}
     />
+  );
+}
+
+/** A number and its unit, so that typing over the one leaves the other. */
+function Amount({ field, label, entry, onEntry }: ControlProps): ReactNode {
+  const [number, unit] = entry.text.endsWith("%")
+    ? [entry.text.slice(0, -1), "%"]
+    : [entry.text, ""];
+  const set = (text: string, unit: string): void =>
+    onEntry({ ...entry, text: text.endsWith("%") ? text : text + unit });
+  return (
+    <div className="flex gap-1.5">
+      <Input
+        aria-label={label}
+        inputMode="decimal"
+        required={!field.optional}
+        value={number}
+        onChange={(event) => set(event.target.value, unit)}
+      />
+      <Select
+        aria-label="Unit"
+        value={unit}
+        onChange={(event) => set(number, event.target.value)}
+      >
+        <option value="">in number</option>
+        <option value="%">per cent</option>
+      </Select>
+    </div>
   );
 }
 

@@ -1,9 +1,10 @@
 import { ChevronRight } from "lucide-react";
 import { useState, type ReactNode } from "react";
-import { useKnownTables, useScript } from "@/state";
-import { Dialog, Notice, openDialog, SubmitOrCancel } from "@/ui";
+import { useScript } from "@/state";
+import { Dialog, Notice, openDialog, SubmitOrCancel, unusedName } from "@/ui";
 import { draftOf, isExtra, jsonOf, type Form } from "./draft";
 import { Fields, Tables } from "./Fields";
+import { useTablesBefore } from "./useTablesBefore";
 
 type Step = Record<string, unknown>;
 
@@ -25,10 +26,21 @@ function StepDialog({
   index?: number;
   close: () => void;
 }): ReactNode {
-  const [draft, setDraft] = useState(() => draftOf(form.fields, step));
+  const all = useTablesBefore(index);
+  const [draft, setDraft] = useState(() => {
+    // A new table must not take the place of another.
+    const isNew = index === undefined && typeof step.into === "string";
+    const into = isNew
+      ? unusedName(
+          String(step.into),
+          all.map(({ table }) => table),
+        )
+      : step.into;
+    return draftOf(form.fields, { ...step, into });
+  });
   const [error, setError] = useState<Error>();
   const { edit, pending } = useScript();
-  const all = useKnownTables();
+
   const json = jsonOf(form.fields, draft) as Step;
   const names = form.fields
     .filter(

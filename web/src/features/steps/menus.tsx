@@ -64,6 +64,21 @@ const COLUMN_STEPS: [label: string, icon: LucideIcon, ops: string[]][] = [
   ],
 ];
 
+/** What spreadsheets and their users call a step. */
+const OTHER_NAMES: Partial<Record<string, string>> = {
+  join: "lookup vlookup xlookup merge match",
+  append: "stack union",
+  summarise: "group total subtotal summary",
+  dedupe: "duplicates unique",
+  split: "text to columns",
+  unpivot: "melt",
+};
+
+/** A step that needs one of the script's lists is made elsewhere, together with that list. */
+function canStart({ fields }: Form): boolean {
+  return !fields.some(({ kind, optional }) => kind === "list" && !optional);
+}
+
 function open(
   form: Form,
   { version }: TableProps,
@@ -92,7 +107,7 @@ export function StepMenus(table: TableProps): ReactNode {
           }
         >
           {forms
-            .filter((form) => form.group === group)
+            .filter((form) => form.group === group && canStart(form))
             .map((form) => (
               <MenuItem key={form.op} onSelect={() => open(form, table)}>
                 {form.title}…
@@ -170,11 +185,11 @@ export function StepOptions({ step, index }: Slots["stepMenu"]): ReactNode {
 export function useStepCommands(table: TableProps | undefined): Command[] {
   const forms = useForms();
   if (!table) return [];
-  return forms.map((form) => ({
+  return forms.filter(canStart).map((form) => ({
     title: `${form.title}…`,
     group: form.group,
     icon: ICONS[form.group],
-    keywords: form.op,
+    keywords: `${form.op} ${OTHER_NAMES[form.op] ?? ""}`,
     run: () => open(form, table),
   }));
 }

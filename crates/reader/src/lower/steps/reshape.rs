@@ -50,6 +50,7 @@ impl Lowering<'_> {
                 }
                 let (columns, separator) = (selection.said, self.list_separator(node));
                 self.emit(JoinRows {
+                    rejoin: false,
                     by,
                     columns,
                     separator,

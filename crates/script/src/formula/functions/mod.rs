@@ -243,7 +243,7 @@ impl Function {
         let parameter = |parameter: &str| {
             let name = parameter.split(':').next().unwrap_or_default();
             let name = if parameter.contains('…') {
-                format!("{name}…")
+                format!("{}…", name.trim_end_matches('…'))
             } else {
                 name.to_owned()
             };
