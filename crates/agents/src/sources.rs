@@ -70,8 +70,7 @@ fn append_to_waiting(waiting: Option<&Script>, mut candidate: Candidate) -> Cand
             .iter_mut()
             .for_each(|(step, _)| *step += waiting.steps.len());
         let learned = std::mem::replace(&mut candidate.script, waiting.clone());
-        candidate.script.steps.extend(learned.steps);
-        candidate.script.lists.extend(learned.lists);
+        candidate.script.append(learned);
     }
     candidate
 }

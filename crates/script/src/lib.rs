@@ -2,6 +2,7 @@
 //! checker, lowering to a plan of few primitives, and the script file. It does no I/O.
 
 mod amount;
+mod append;
 mod candidate;
 pub mod check;
 mod checker;

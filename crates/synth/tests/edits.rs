@@ -215,7 +215,7 @@ fn a_single_edit_does_not_go_by_a_column_that_happens_to_be_unique() {
     let shown = tables(&[("t", "city|name|n / Lima|bo|900 / Oslo|di|820")]);
     let script =
         &from_edits(&shown, &edits("set 0 n 950"), Some("just this one")).unwrap()[0].script;
-    let next_month = tables(&[("t", "city|name|n / Lima|ed|12 / Lima|bo|5")]);
+    let next_month = tables(&[("t", "city|name|n / Lima|ed|12 / Lima|bo|900")]);
     assert_eq!(
         result(script, &next_month, "t"),
         "city|name|n / Lima|ed|12 / Lima|bo|950"

@@ -17,7 +17,7 @@ mod twins;
 
 use itertools::Itertools;
 use reins_execution::Run;
-use reins_script::{Action, Candidate, Code, Decision, Edit, Problem};
+use reins_script::{Action, Candidate, Code, Decision, Edit, Problem, Script};
 use reins_table::{Table, Tables};
 
 use crate::trial::fingerprint;
@@ -45,6 +45,14 @@ struct Interpretation {
     shown: Demonstration,
     points: Vec<TopicReadings>,
     layout: Vec<PlannedStep>,
+}
+
+/// Redoes exactly these edits, each on its own record.
+fn literal_script(tables: &Tables, edits: &[Edit]) -> Result<Script, Problem> {
+    let inputs = tables
+        .iter()
+        .map(|(name, table)| (name, table.clone().into_input(name)));
+    Ok(reins_table::edit::to_script(&inputs.collect(), edits)?.0)
 }
 
 /// Whether the net effect of the edits can be read as a whole. A copy depends on where the rows
@@ -80,11 +88,8 @@ pub fn from_edits(
         ));
     }
     if !has_net_effect(tables, edits)? {
-        let inputs = tables
-            .iter()
-            .map(|(name, table)| (name, table.clone().into_input(name)));
         return Ok(vec![Candidate {
-            script: reins_table::edit::to_script(&inputs.collect(), edits)?.0,
+            script: literal_script(tables, edits)?,
             ..Candidate::default()
         }]);
     }
@@ -111,11 +116,30 @@ pub fn from_edits(
     let mut candidates = Vec::new();
     for (picks, decisions) in understood.choices(MOST_QUESTIONS - usize::from(spreads.len() > 1)) {
         let plan = understood.plan(&picks);
-        candidates.extend(spreads.iter().map(|spread| Candidate {
-            script: spread.script(&plan, &catalog),
-            decisions: decisions.iter().chain(&spread.decision).cloned().collect(),
-            ..Candidate::default()
-        }));
+        let is_literal = understood
+            .points
+            .iter()
+            .zip(&picks)
+            .all(|(point, pick)| point.readings[*pick].literal);
+        let names_rows = plan.iter().any(|planned| {
+            matches!(
+                planned.step.action,
+                Action::SetCell(_) | Action::DeleteRow(_) | Action::MoveRow(_)
+            )
+        });
+        for spread in &spreads {
+            let script = spread.script(&plan, &catalog);
+            let is_just_the_edits = is_literal && names_rows && script == to_script(&plan);
+            candidates.push(Candidate {
+                script: if is_just_the_edits {
+                    literal_script(tables, edits)?
+                } else {
+                    script
+                },
+                decisions: decisions.iter().chain(&spread.decision).cloned().collect(),
+                ..Candidate::default()
+            });
+        }
     }
     Ok(candidates)
 }

@@ -1,6 +1,5 @@
 //! The script that a project is working on: changing it, previewing it and running it.
 
-mod append;
 mod edits;
 mod preview;
 mod redo;
@@ -18,7 +17,6 @@ use crate::model::ModelAccess;
 use crate::project::{Project, Snapshot};
 use crate::storage::Storage;
 use crate::{Error, Result};
-use append::append_script;
 pub use edits::ScriptEdit;
 pub use preview::{Preview, StepReview};
 pub(crate) use resolver::ScriptResolver;
@@ -67,7 +65,7 @@ impl<'a> ScriptEditor<'a> {
                 since
                     .lists
                     .retain(|name, _| !working.script.lists.contains_key(name));
-                append_script(&mut working.script, since);
+                working.script.append(since);
             }
             ledger.set_edited_script(working);
             Ok(())
@@ -94,7 +92,7 @@ impl<'a> ScriptEditor<'a> {
                 ledger.start_script(None);
             }
             let mut working = waiting.unwrap_or_default();
-            append_script(&mut working.script, steps);
+            working.script.append(steps);
             working.script.allow_length()?;
             ledger.set_edited_script(working);
             Ok(())
@@ -139,7 +137,7 @@ impl<'a> ScriptEditor<'a> {
             }
             let working = match self.resolver.waiting_script(ledger)? {
                 Some(mut waiting) => {
-                    append_script(&mut waiting.script, script);
+                    waiting.script.append(script);
                     waiting
                 }
                 None => WorkingScript {

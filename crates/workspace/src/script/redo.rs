@@ -10,7 +10,6 @@ use reins_table::edit::to_script;
 use reins_table::{Found, Table, Tables};
 use uuid::Uuid;
 
-use super::append::append_script;
 use crate::Result;
 use crate::ledger::{Action, ChangeId, Ledger};
 use crate::storage::Storage;
@@ -57,8 +56,8 @@ impl<'a> Redo<'a> {
             {
                 let ran = self.continue_with(ran.clone(), inputs)?;
                 drop_examples(&mut typed, ran.steps.first())?;
-                append_script(&mut script, std::mem::take(&mut typed));
-                append_script(&mut script, ran.clone());
+                script.append(std::mem::take(&mut typed));
+                script.append(ran.clone());
                 self.unfollowed.push((group[0], ran));
             } else {
                 let edits: Vec<Edit> = group
@@ -68,7 +67,7 @@ impl<'a> Redo<'a> {
                     .cloned()
                     .collect();
                 let (steps, after) = to_script(&self.load(ledger.inputs_of(group[0]))?, &edits)?;
-                append_script(&mut typed, steps);
+                typed.append(steps);
                 for id in &ledger.changes[group[group.len() - 1]].tables {
                     let version = ledger.version(*id)?;
                     if group.contains(&version.change) {
@@ -78,7 +77,7 @@ impl<'a> Redo<'a> {
                 }
             }
         }
-        append_script(&mut script, typed);
+        script.append(typed);
         Ok(script)
     }
 

@@ -5,7 +5,6 @@ use reins_script::Script;
 use reins_table::Tables;
 use uuid::Uuid;
 
-use super::append::append_script;
 use super::redo::Redo;
 use crate::ledger::{ChangeId, Ledger, WorkingScript};
 use crate::storage::Storage;
@@ -41,7 +40,7 @@ impl<'a> ScriptResolver<'a> {
         if !later.is_empty() {
             let mut redo = Redo::new(self.storage, ledger);
             redo.script_of(&ledger.changes_redone_by(&working))?;
-            append_script(&mut working.script, redo.script_of(&later)?);
+            working.script.append(redo.script_of(&later)?);
             working.replaces.extend(later);
         }
         Ok(Some(working))
@@ -62,8 +61,8 @@ impl<'a> ScriptResolver<'a> {
         let replaces = ledger.step_changes_since(0);
         let mut earlier = replaces.clone();
         earlier.retain(|change| !own.replaces.contains(change));
-        let mut script = self.script_of_changes(ledger, &earlier)?;
-        append_script(&mut script, own.script);
+        let inputs = ledger.script_inputs(&own)?;
+        let script = self.script_after_changes(ledger, &earlier, own.script, &inputs)?;
         Ok(WorkingScript {
             script,
             replaces,
@@ -121,7 +120,7 @@ impl<'a> ScriptResolver<'a> {
     ) -> Result<Script> {
         let mut redo = Redo::new(self.storage, ledger);
         let mut script = redo.script_of(changes)?;
-        append_script(&mut script, redo.continue_with(then, inputs)?);
+        script.append(redo.continue_with(then, inputs)?);
         Ok(script)
     }
 }
