@@ -123,8 +123,9 @@ fn change_rows(table: &Table, changes: &[(Option<Formula>, &RowChange)]) -> Vec<
 
 /// By the cells that every target spells alike, and by position too if those do not single it out.
 fn locate(table: &Table, row: usize) -> Formula {
-    let is_portable =
-        |column: &&Column| matches!(column.kind(), Type::Text | Type::Integer | Type::Date);
+    let is_portable = |column: &&Column| {
+        matches!(column.kind(), Type::Text | Type::Integer | Type::Date) && column.unit().is_none()
+    };
     let columns = table
         .columns()
         .iter()
@@ -151,7 +152,7 @@ pub fn equals_cell(column: &Column, row: usize) -> Formula {
     let cell = Formula::column(column.name());
     match column.value(row) {
         value if value.is_blank() => cell.then(Function::IsBlank, []),
-        _ if column.reading().doubt.is_some() => cell
+        _ if column.reading().doubt.is_some() || column.unit().is_some() => cell
             .then(Function::Text, [])
             .then(Function::Equal, [Formula::value(&*column.cell(row))]),
         value => cell.then(Function::Equal, [Formula::Value(value)]),

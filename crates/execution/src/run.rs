@@ -6,7 +6,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use reins_script::plan::Plan;
 use reins_script::wording::counted;
 use reins_script::{
-    Catalog, Change, CheckedScript, Code, Columns, Formula, Function, Lowered, Problem, Script,
+    Action, Catalog, CheckedScript, Code, Columns, Formula, Function, Lowered, Problem, Script,
     Step, Write,
 };
 use reins_table::{Table, Tables};

@@ -69,35 +69,18 @@ impl Facet {
         };
         let mut chosen: Vec<Formula> = self.among_values(column).into_iter().collect();
         chosen.extend(self.patterns.iter().map(matches));
-        chosen.extend(self.within_range(column)?);
+        chosen.extend(
+            match (
+                parse_bound(&self.from, column)?,
+                parse_bound(&self.to, column)?,
+            ) {
+                (Some(from), Some(to)) => Some(cell().then(Function::Between, [from, to])),
+                (Some(from), None) => Some(cell().then(Function::GreaterOrEqual, [from])),
+                (None, to) => to.map(|to| cell().then(Function::LessOrEqual, [to])),
+            },
+        );
         chosen.extend(self.blanks.then(|| cell().then(Function::IsBlank, [])));
         Ok((!chosen.is_empty()).then(|| Formula::any(chosen)))
-    }
-
-    fn within_range(&self, column: &Column) -> Result<Option<Formula>, Problem> {
-        // A day without a time ends the range with all of that day.
-        let last_day = self
-            .to
-            .as_deref()
-            .and_then(|to| read_date(to.trim(), &Spelling::default()));
-        let next_day = last_day
-            .and_then(|day| day.succ_opt())
-            .filter(|_| column.kind() == Type::DateTime);
-        let cell = || Formula::column(&self.column);
-        let from = parse_bound(&self.from, column)?;
-        let at_least = |from: Formula| cell().then(Function::GreaterOrEqual, [from]);
-        Ok(match (from, parse_bound(&self.to, column)?, next_day) {
-            (from, _, Some(next)) => {
-                let before = cell().then(
-                    Function::Less,
-                    [Formula::Value(reins_script::Value::Date(next))],
-                );
-                Some(Formula::all(from.map(at_least).into_iter().chain([before])))
-            }
-            (Some(from), Some(to), _) => Some(cell().then(Function::Between, [from, to])),
-            (from, None, _) => from.map(at_least),
-            (None, Some(to), _) => Some(cell().then(Function::LessOrEqual, [to])),
-        })
     }
 
     fn among_values(&self, column: &Column) -> Option<Formula> {
@@ -150,8 +133,11 @@ fn parse_bound(text: &Option<String>, column: &Column) -> Result<Option<Formula>
             read_date(text, &standard).map(reins_script::Value::Date),
             "a date such as 2024-06-25",
         ),
+        // A day stays a day, so that a range which ends on it takes in all of it.
         Type::DateTime => (
-            read_date_time(text, &standard).map(reins_script::Value::DateTime),
+            (read_date(text, &standard).map(reins_script::Value::Date))
+                .filter(|_| !text.contains(':'))
+                .or_else(|| read_date_time(text, &standard).map(reins_script::Value::DateTime)),
             "a date such as 2024-06-25 14:30",
         ),
         _ => return Ok(None),

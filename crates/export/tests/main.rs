@@ -30,7 +30,8 @@ const REFUSED: [&str; 8] = [
 /// The cases whose tables hold what docs/export.md lists as refused.
 const REFUSED_CASES: [&str; 2] = ["bands", "change_zone"];
 
-const REFUSED_FUNCTIONS: [Function; 6] = [
+const REFUSED_FUNCTIONS: [Function; 7] = [
+    Function::Amount,
     Function::InZone,
     Function::UnitOf,
     Function::Arabic,

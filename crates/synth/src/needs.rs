@@ -21,6 +21,7 @@ const MAY_FAIL: &[Function] = &[
     TimeValue,
     Function::Value,
     NumberIn,
+    Amount,
     Arabic,
     Decimal,
     Switch,

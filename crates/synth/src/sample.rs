@@ -1,8 +1,10 @@
 //! Picks the few rows of a table that a search looks at.
 
 use itertools::Itertools;
-use reins_script::{Formula, Function, Type, Value};
-use reins_table::{Column, Table};
+use reins_script::formula::Bound;
+use reins_script::spelling::{DecimalMark, read_figure};
+use reins_script::{Formula, Function, Type, Unit, Value};
+use reins_table::{Column, Doubt, Table};
 
 use crate::formula::{Source, Term, shape};
 
@@ -63,12 +65,46 @@ pub fn source(column: &Column, rows: &[usize], cost: f32) -> Source {
             value: term(&|row| column.value(row)),
             text: Some(text),
         },
-        _ => Source {
-            kind: Type::Text,
-            value: text.clone(),
-            text: Some(text),
+        _ => match amounts(column, &text) {
+            Some(value) => Source {
+                kind: Type::Decimal,
+                value,
+                text: Some(text),
+            },
+            None => Source {
+                kind: Type::Text,
+                value: text.clone(),
+                text: Some(text),
+            },
         },
     }
+}
+
+/// What the cells come to, if their digits alone would mislead, as in `5 kg` and `300 g`, or `$1.2M`.
+fn amounts(column: &Column, cells: &Term) -> Option<Term> {
+    let reading = column.reading();
+    let mark = reading.spelling.decimal_mark.unwrap_or(DecimalMark::Point);
+    let filled = || cells.values.iter().filter(|cell| !cell.is_blank());
+    let figures = filled()
+        .filter_map(|cell| read_figure(&cell.as_text(), mark))
+        .collect_vec();
+    let units = figures.iter().filter_map(|figure| figure.unit);
+    let units = units.unique().collect_vec();
+    let is_scaled = figures.iter().any(|figure| figure.scale > 0);
+    let unit = match (reading.doubt, units.first()) {
+        (Some(Doubt::Unit), _) => reading.spelling.unit?,
+        (Some(Doubt::Currency), _) => Unit::anything(),
+        (Some(_), _) => return None,
+        _ if 5 * figures.len() < 4 * filled().count() => return None,
+        (_, Some(first)) if units.len() == 1 && is_scaled => *first,
+        (_, Some(first)) if units.len() > 1 && first.size().is_some() => *first,
+        _ => return None,
+    };
+    let comma = (mark == DecimalMark::Comma).then_some(",");
+    let rest = std::iter::once(unit.symbol()).chain(comma);
+    let rest = rest.map(|word| Bound::Value(Value::text(word)));
+    let converts = |other: &Unit| other.quantity() == units[0].quantity();
+    (units.iter().all(converts)).then(|| cells.then(Function::Amount, rest, 0.5))
 }
 
 pub fn row_number(rows: &[usize]) -> Source {

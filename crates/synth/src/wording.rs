@@ -4,7 +4,7 @@ use itertools::Itertools;
 use reins_script::Function::*;
 use reins_script::spelling::format_value;
 use reins_script::wording::listed;
-use reins_script::{Formula, Function};
+use reins_script::{Formula, Function, Unit};
 use reins_table::Table;
 
 use crate::rules::{self, Rule};
@@ -43,6 +43,7 @@ const PHRASES: &[(Function, &str)] = &[
     (Occurrences, "the number of {1} in {0}"),
     (Value, "{0}"),
     (NumberIn, "the number in {0}"),
+    (Amount, "{0} in {'1}"),
     (Text, "{0}, written like {@1}"),
     (Round, "{0}, rounded to {1} places"),
     (Round, "{0}, rounded"),
@@ -195,6 +196,12 @@ fn phrase(formula: &Formula) -> String {
     };
     let all = || arguments.iter().map(phrase);
     match (function, arguments) {
+        (Multiply, [cell, one]) if *one == Formula::count(1) => {
+            format!("{} as a plain number", phrase(cell))
+        }
+        (Amount, [cell, unit, ..]) if *unit == Formula::value(Unit::anything().symbol()) => {
+            phrase(cell)
+        }
         (Ampersand, _) => all().join(", then "),
         (Coalesce, _) => all().dedup().join(", or else "),
         (TextJoin, [sign, parts @ ..]) => format!(

@@ -58,6 +58,20 @@ const CASES: &[(usize, &str)] = &[
         3,
         "name|city|amount|new / ada|Oslo|40|low / bo|Lima|900|high / cy|Rome|75|low / di|Oslo|820|high / ed|Lima|12|low",
     ),
+    (
+        1,
+        "price|new / $12.50|12.50 / -$1,200.25|-1200.25 / $3.10|3.10",
+    ),
+    (1, "price|qty|new / $12.50|3|37.50 / ($4.00)|2|-8.00"),
+    (1, "weight|new / 5 kg|5000 / 300 g|300 / 2 kg|2000"),
+    (
+        2,
+        "sales|new / $1.2M|1200000 / $300k|300000 / $2.5M|2500000 / $900|900 / tbc|",
+    ),
+    (
+        3,
+        "weight|new / 5 kg|heavy / 300 g|light / 8 kg|heavy / 900 g|light / 7 kg|heavy",
+    ),
     (1, "inches|new / 7|17.78 / 12|30.48"),
     (
         1,

@@ -195,7 +195,6 @@ fn just_these_edits_are_always_a_choice() {
     for (before, shown, _) in CASES.iter().chain(&tangled) {
         let (tables, edits) = (tables(&[("t", before), ("u", OTHER)]), edits(shown));
         let edited = written(apply_all(&tables, &edits).unwrap().get("t").unwrap());
-
         let gives = |script: &Script| {
             reins_execution::run(script, &tables)
                 .is_ok_and(|run| written(run.tables.get("t").unwrap()) == edited)

@@ -11,7 +11,6 @@ interface Script {
     onError?: (error: Error) => void,
   ) => Promise<ProjectState | undefined>;
   run: () => void;
-
   pending: boolean;
 }
 

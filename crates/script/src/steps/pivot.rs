@@ -19,6 +19,9 @@ pub struct Pivot {
 /// It can read no column, so what is no formula of fixed values, such as `-` or `n/a`, is text.
 fn read_filler<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Formula>, D::Error> {
     let written = serde_json::Value::deserialize(deserializer)?;
+    if written.is_null() {
+        return Ok(None);
+    }
     let written = written
         .as_str()
         .map_or_else(|| written.to_string(), str::to_owned);

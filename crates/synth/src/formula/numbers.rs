@@ -216,7 +216,8 @@ fn round_and_format(
         // Digits that are only copied are a cut, which is ranked with more care.
         let copies = index == 0
             && matches!(&term.formula, Formula::Call(function, arguments) if *function == Function::Value && !matches!(arguments[0], Formula::Column(_)));
-        found.extend(bare.then(|| rounded.add_cost(surcharge + if copies { 2.5 } else { 0.0 })));
+        let cost = surcharge + if copies { 2.5 } else { 0.0 };
+        found.extend(bare.then(|| as_plain_number(goal, rounded).add_cost(cost)));
     }
     for rounding in target.coarser_roundings().filter(|_| !all_whole) {
         let rounded = rounding.on(&[term]);
@@ -224,4 +225,16 @@ fn round_and_format(
         found.extend(fitting.map(|format| format.on(&[&rounded])));
     }
     distinct(found).into_iter().take(4).collect()
+}
+
+/// A bare column gives its cells as they were typed, such as `-$1,200`, so its number takes a calculation.
+fn as_plain_number(goal: &Goal<'_>, term: Term) -> Term {
+    let is_spelt_otherwise = |cells: &Term| {
+        let differs = |(cell, number): (&Value, &Value)| cell.as_text() != number.as_text();
+        cells.formula == term.formula && cells.values.iter().zip(&term.values).any(differs)
+    };
+    match goal.task.texts().any(is_spelt_otherwise) {
+        true => term.then(Function::Multiply, [int(1)], 0.3),
+        false => term,
+    }
 }

@@ -79,7 +79,8 @@ pub fn from_result(tables: &Tables, name: &str, after: &Table) -> Result<Vec<Can
     }
     let seen = table.head(MOST_ROWS.min(MOST_CELLS / table.width()));
     let is_start = seen.height() < table.height();
-    if after.height() < table.height()
+    if is_start
+        && after.height() < table.height()
         && let Some(scripts) = leaders::sort_scripts(name, table, after)
     {
         return Ok(candidates(&scripts));

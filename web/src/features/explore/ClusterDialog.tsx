@@ -116,6 +116,7 @@ function ClusterDialog({ version, column, close }: Props): ReactNode {
       ),
     ),
   );
+
   async function submit(): Promise<void> {
     if (
       pairs.length &&

@@ -20,7 +20,6 @@ export function ViewBanner(table: TableProps): ReactNode {
   const { fromView, pending } = useSteps(version);
   // A step goes by the filters, so first they must pick the rows that are shown.
   const takesSteps = useTakesSteps(table) && !open?.outdated;
-
   useFollowSort(table);
   const reset = (
     <Button size="sm" variant="ghost" onClick={clear}>
@@ -45,7 +44,6 @@ export function ViewBanner(table: TableProps): ReactNode {
   );
   const actions = (
     <>
-      {" "}
       {open.outdated && (
         <Button size="sm" onClick={() => change({})}>
           Apply again

@@ -2,7 +2,6 @@ import { showError } from "@/api";
 import { useSession } from "@/state";
 import { count, toast } from "@/ui";
 import { copyCells, MOST_CELLS, writeClipboard } from "./clipboard";
-
 import { rowCount, type Selection } from "./selection";
 import {
   columnNames,

@@ -26,7 +26,6 @@ export function useAppearance(
   hasMenu: boolean,
 ): Appearance {
   const palette = usePalette();
-
   const columns = useSizedColumns(rows, layout);
   const getCellContent = useMemo(
     () => cellSource(rows.columns, rows.row, palette, ghost, columns),

@@ -65,7 +65,7 @@ export function JoinSummary({
           <summary className="cursor-pointer font-medium">
             Keys without a match
             {keys > unmatched.length &&
-              ` (the ${unmatched.length} commonest of ${keys.toLocaleString("en")})`}{" "}
+              ` (the ${unmatched.length} commonest of ${keys.toLocaleString("en")})`}
           </summary>
           <ul>
             {unmatched.map(({ text, count: amount }, index) => (

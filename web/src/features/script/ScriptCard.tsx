@@ -82,8 +82,7 @@ export function ScriptCard(): ReactNode {
           onClick={() => setAdding(true)}
           title="Add a step"
         >
-          {" "}
-          <span className="@max-sm:sr-only">Add a step</span>{" "}
+          <span className="@max-sm:sr-only">Add a step</span>
         </Button>
         <ScriptMenu />
       </div>
@@ -151,7 +150,6 @@ function Steps({ script }: { script: ScriptView }): ReactNode {
   // The steps and each thing that needs attention scroll by themselves, so that none pushes another out of sight.
   return (
     <>
-      {" "}
       <ol
         aria-label="Steps"
         className="relative min-h-14 shrink-2 overflow-y-auto border-t p-1"
@@ -179,8 +177,8 @@ function Steps({ script }: { script: ScriptView }): ReactNode {
           <ProblemNotice key={index} problem={problem} />
         ))}
         {error && <Notice tone="bad">{error.message}</Notice>}
-        <Slot name="scriptFooter" props={{ script, preview }} />{" "}
-      </div>{" "}
+        <Slot name="scriptFooter" props={{ script, preview }} />
+      </div>
     </>
   );
 }

@@ -40,7 +40,6 @@ function StepDialog({
   });
   const [error, setError] = useState<Error>();
   const { edit, pending } = useScript();
-
   const json = jsonOf(form.fields, draft) as Step;
   const names = form.fields
     .filter(

@@ -19,7 +19,7 @@ handles! {
     // numbers.rs
     Add, Subtract, Multiply, Divide, Caret, Power, Negate, Abs, Sign, Round, RoundUp, RoundDown,
     RoundSig, Int, Floor, Ceiling, MRound, Mod, Sqrt, Exp, Ln, Log10, Sin, Cos, Asin, Acos, Radians,
-    Value, NumberIn, IsNumber, UnitOf,
+    Value, NumberIn, Amount, IsNumber, UnitOf,
     // numerals.rs
     Ordinal, Roman, Arabic, Base, Decimal,
     // text.rs

@@ -8,7 +8,7 @@ use super::{
     INTEGER, at, integer_argument, on_text,
 };
 use crate::spelling::{DecimalMark, read_figure, read_number, read_number_within};
-use crate::{Type, Unit, Value};
+use crate::{Spelling, Type, Unit, Value};
 
 pub(super) const DEFINITIONS: &[Definition] = &[
     Definition {
@@ -276,6 +276,24 @@ pub(super) const DEFINITIONS: &[Definition] = &[
         about: "The one number in a text, without the signs and units around it.",
         example: r#"NUMBERIN("about $1,200")"#,
         body: Body::Row(|a| on_text(a, |text| read_number_within(text, decimal_mark(a)))),
+    },
+    Definition {
+        function: Function::Amount,
+        name: "AMOUNT",
+        signature: "text unit:text decimal_mark:text?",
+        gives: DECIMAL,
+        about: "An amount with its sign and scale, counted in a unit. It is blank if it does not convert. In the unit \"anything\", each number stands as it is.",
+        example: r#"AMOUNT("300 g", "kg")"#,
+        body: Body::Row(|a| {
+            on_text(a, |text| {
+                let spelling = Spelling {
+                    unit: Some(Unit::spelt(&at(a, 1).as_text())?),
+                    decimal_mark: decimal_mark(&a[1..]),
+                    ..Spelling::default()
+                };
+                spelling.read(text, Type::Decimal)
+            })
+        }),
     },
     Definition {
         function: Function::IsNumber,
