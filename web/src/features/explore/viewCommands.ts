@@ -12,6 +12,7 @@ const NO_TABLE: Version = {
   rows: 0,
   columns: [],
   notices: [],
+  is_whole_file: false,
 };
 
 /** What the view's banner and a column's menu do to the view. */
