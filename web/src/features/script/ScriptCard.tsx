@@ -152,7 +152,7 @@ function Steps({ script }: { script: ScriptView }): ReactNode {
     <>
       <ol
         aria-label="Steps"
-        className="relative min-h-14 shrink-2 overflow-y-auto border-t p-1"
+        className="relative min-h-20 shrink-1000 overflow-y-auto border-t p-1"
       >
         {script.steps.map((step, index) => {
           const done = preview?.steps[index];
