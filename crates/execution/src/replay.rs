@@ -74,6 +74,7 @@ pub fn remember(script: &Script, tables: &Tables, run: &Run) -> Script {
                 multiplied: effect.multiplied > 0,
                 unlisted: effect.unlisted.clone(),
                 columns: (!is_foreseen).then(|| describe_columns(table)),
+                plain_steps: crate::plain_edits::plain_steps(done, name),
                 ..entry(name)
             };
             let is_watched = step.when.is_some()

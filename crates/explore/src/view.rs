@@ -133,8 +133,11 @@ fn parse_bound(text: &Option<String>, column: &Column) -> Result<Option<Formula>
             read_date(text, &standard).map(reins_script::Value::Date),
             "a date such as 2024-06-25",
         ),
+        // A day stays a day, so that a range which ends on it takes in all of it.
         Type::DateTime => (
-            read_date_time(text, &standard).map(reins_script::Value::DateTime),
+            (read_date(text, &standard).map(reins_script::Value::Date))
+                .filter(|_| !text.contains(':'))
+                .or_else(|| read_date_time(text, &standard).map(reins_script::Value::DateTime)),
             "a date such as 2024-06-25 14:30",
         ),
         _ => return Ok(None),

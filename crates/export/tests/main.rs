@@ -18,10 +18,12 @@ use reins_script::{Check, Code, Function, Input, InputColumn, Script};
 use reins_table::{Column, Table, Tables};
 
 /// The steps that docs/export.md lists as refused.
-const REFUSED: [&str; 6] = [
+const REFUSED: [&str; 8] = [
     "change_zone",
+    "edit_rows",
     "fuzzy_dedupe",
     "fuzzy_join",
+    "join_rows",
     "reconcile",
     "test",
     "totals",
@@ -29,7 +31,8 @@ const REFUSED: [&str; 6] = [
 /// The cases whose tables hold what docs/export.md lists as refused.
 const REFUSED_CASES: [&str; 2] = ["bands", "change_zone"];
 
-const REFUSED_FUNCTIONS: [Function; 6] = [
+const REFUSED_FUNCTIONS: [Function; 7] = [
+    Function::Amount,
     Function::InZone,
     Function::UnitOf,
     Function::Arabic,

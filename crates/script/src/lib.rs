@@ -2,6 +2,7 @@
 //! checker, lowering to a plan of few primitives, and the script file. It does no I/O.
 
 mod amount;
+mod append;
 mod candidate;
 pub mod check;
 mod checker;
@@ -17,6 +18,7 @@ mod output;
 mod parameters;
 pub mod plan;
 mod problem;
+mod row_edit;
 mod schema;
 mod script;
 mod selector;
@@ -39,6 +41,7 @@ pub use layout::{Layout, Oddity};
 pub use order::{NUMBER_WIDTH, Order};
 pub use output::Output;
 pub use problem::{Change, Code, Evidence, Fix, Problem};
+pub use row_edit::{NamedCells, Nth, RowChange, RowEdit, RowKey};
 pub use schema::{Catalog, Field, Schema};
 pub use script::{Input, InputColumn, Lists, Script, Seen};
 pub use selector::{Columns, Place, SortKey};

@@ -1,5 +1,5 @@
 use reins_script::{Code, Edit, Script};
-use reins_synth::{from_edits, literal_steps};
+use reins_synth::from_edits;
 use reins_table::edit::apply_all;
 
 use crate::{ran, result, tables, written};
@@ -195,8 +195,6 @@ fn just_these_edits_are_always_a_choice() {
     for (before, shown, _) in CASES.iter().chain(&tangled) {
         let (tables, edits) = (tables(&[("t", before), ("u", OTHER)]), edits(shown));
         let edited = written(apply_all(&tables, &edits).unwrap().get("t").unwrap());
-        let steps = literal_steps(&tables, &edits).unwrap();
-        assert_eq!(result(&Script::new(steps), &tables, "t"), edited, "{shown}");
         let gives = |script: &Script| {
             reins_execution::run(script, &tables)
                 .is_ok_and(|run| written(run.tables.get("t").unwrap()) == edited)
@@ -212,12 +210,14 @@ fn just_these_edits_are_always_a_choice() {
 }
 
 #[test]
-fn a_single_edit_finds_its_row_again() {
-    let steps = literal_steps(&tables(&[("t", "id|n / A|1 / B|2")]), &edits("set 1 n 9")).unwrap();
-    let next_month = tables(&[("t", "id|n / B|4 / C|5 / A|6")]);
+fn a_single_edit_does_not_go_by_a_column_that_happens_to_be_unique() {
+    let shown = tables(&[("t", "city|name|n / Lima|bo|900 / Oslo|di|820")]);
+    let script =
+        &from_edits(&shown, &edits("set 0 n 950"), Some("just this one")).unwrap()[0].script;
+    let next_month = tables(&[("t", "city|name|n / Lima|ed|12 / Lima|bo|900")]);
     assert_eq!(
-        result(&Script::new(steps), &next_month, "t"),
-        "id|n / B|9 / C|5 / A|6"
+        result(script, &next_month, "t"),
+        "city|name|n / Lima|ed|12 / Lima|bo|950"
     );
 }
 
@@ -273,5 +273,33 @@ fn edits_that_cancel_out_or_cannot_be_made_say_so() {
             .unwrap_err()
             .message
             .starts_with("Edit 2: ")
+    );
+}
+
+#[test]
+fn a_rule_leaves_alone_what_it_does_not_fit_in_every_table_and_counts_it() {
+    let tables = tables(&[
+        ("t", "name|n / King, Ada|1 / Lind, Bo|2 / Moss, Cy|3"),
+        ("u", "Name|n / Ivy Udo|1 / Park, Di|2 / Acme Ltd|3"),
+    ]);
+    let found = from_edits(&tables, &edits("set 0 name Ada King"), None).unwrap();
+    let script = &found[0].script;
+    assert_eq!(
+        result(script, &tables, "t"),
+        "name|n / Ada King|1 / Bo Lind|2 / Cy Moss|3"
+    );
+    assert_eq!(
+        result(script, &tables, "u"),
+        "Name|n / Ivy Udo|1 / Di Park|2 / Acme Ltd|3"
+    );
+    let run = reins_execution::run(script, &tables).unwrap();
+    let notes = run
+        .steps
+        .iter()
+        .flat_map(|step| &step.effects)
+        .flat_map(|effect| &effect.notes);
+    assert_eq!(
+        notes.collect::<Vec<_>>(),
+        ["It leaves alone 2 cells that it does not fit, such as “Ivy Udo”."]
     );
 }

@@ -11,7 +11,6 @@ interface Script {
     onError?: (error: Error) => void,
   ) => Promise<ProjectState | undefined>;
   run: () => void;
-  discard: () => void;
   pending: boolean;
 }
 
@@ -47,10 +46,6 @@ export function useScript(): Script {
         onError,
       ),
     run,
-    discard: () =>
-      change((path) =>
-        api.DELETE("/api/projects/{project}/script", { params: { path } }),
-      ),
     pending,
   };
 }

@@ -22,6 +22,7 @@ mod divide_by_conditions;
 mod drop_columns;
 mod drop_sparse;
 mod drop_sparse_columns;
+mod edit_rows;
 mod expand;
 mod extract;
 mod fill;
@@ -38,6 +39,7 @@ mod interpret;
 mod join;
 mod join_rows;
 mod keep_columns;
+mod loose_keys;
 mod measure;
 mod move_columns;
 mod move_row;
@@ -95,6 +97,7 @@ pub use divide_by_conditions::{DivideByConditions, Division};
 pub use drop_columns::DropColumns;
 pub use drop_sparse::DropSparse;
 pub use drop_sparse_columns::DropSparseColumns;
+pub use edit_rows::EditRows;
 pub use expand::{Expand, Stride};
 pub use extract::{Extract, Piece};
 pub use fill::{Fill, Filler};
@@ -111,6 +114,7 @@ pub use interpret::{Interpret, Meaning};
 pub use join::{Join, JoinKind, Key, Matches, renamed_in};
 pub use join_rows::JoinRows;
 pub use keep_columns::KeepColumns;
+pub use loose_keys::Difference;
 pub use measure::Measure;
 pub use move_columns::MoveColumns;
 pub use move_row::MoveRow;
@@ -281,6 +285,7 @@ actions! {
     SwapRows,
     CopyRows,
     SetCell,
+    EditRows,
     SetColumns,
     Fill,
     Trim,

@@ -17,7 +17,7 @@ mod twins;
 
 use itertools::Itertools;
 use reins_execution::Run;
-use reins_script::{Action, Candidate, Code, Decision, Edit, Problem, Script, Step};
+use reins_script::{Action, Candidate, Code, Decision, Edit, Problem, Script};
 use reins_table::{Table, Tables};
 
 use crate::trial::fingerprint;
@@ -47,25 +47,23 @@ struct Interpretation {
     layout: Vec<PlannedStep>,
 }
 
-/// The steps that redo exactly these edits, finding each row by its key.
-pub fn literal_steps(tables: &Tables, edits: &[Edit]) -> Result<Vec<Step>, Problem> {
-    if let Some(steps) = net_steps(tables, edits)? {
-        return Ok(steps);
-    }
-    let (mut steps, mut current) = (Vec::new(), tables.clone());
-    for edit in edits {
-        steps.extend(net_steps(&current, std::slice::from_ref(edit))?.unwrap_or_default());
-        current = reins_table::edit::apply(&current, edit)?;
-    }
-    Ok(steps)
+/// Redoes exactly these edits, each on its own record.
+fn literal_script(tables: &Tables, edits: &[Edit]) -> Result<Script, Problem> {
+    let inputs = tables
+        .iter()
+        .map(|(name, table)| (name, table.clone().into_input(name)));
+    Ok(reins_table::edit::to_script(&inputs.collect(), edits)?.0)
 }
 
-/// The literal steps for the net effect of the edits. A copy depends on where the rows stood at
-/// that moment, so among other edits it may have none.
-fn net_steps(tables: &Tables, edits: &[Edit]) -> Result<Option<Vec<Step>>, Problem> {
+/// Whether the net effect of the edits can be read as a whole. A copy depends on where the rows
+/// stood at that moment, so among other edits it may not.
+fn has_net_effect(tables: &Tables, edits: &[Edit]) -> Result<bool, Problem> {
+    let is_copy = |edit: &Edit| matches!(edit, Edit::CopyRow { .. } | Edit::CopyColumn { .. });
+    if edits.len() == 1 || !edits.iter().any(is_copy) {
+        return Ok(true);
+    }
     let understood = Interpretation::of(tables, edits, None)?;
     let script = to_script(&understood.plan(&vec![0; understood.points.len()]));
-    let is_copy = |edit: &Edit| matches!(edit, Edit::CopyRow { .. } | Edit::CopyColumn { .. });
     let cells = |table: &Table| table.columns().iter().map(fingerprint).collect_vec();
     let redoes = |run: Run| {
         understood
@@ -74,10 +72,7 @@ fn net_steps(tables: &Tables, edits: &[Edit]) -> Result<Option<Vec<Step>>, Probl
             .iter()
             .all(|trace| run.tables.get(&trace.name).map(cells) == Some(cells(&trace.after)))
     };
-    let is_right = edits.len() == 1
-        || !edits.iter().any(is_copy)
-        || reins_execution::run(&script, tables).is_ok_and(redoes);
-    Ok(is_right.then_some(script.steps))
+    Ok(reins_execution::run(&script, tables).is_ok_and(redoes))
 }
 
 /// Scripts that generalise the edits, the likeliest first. They start from the tables before the edits.
@@ -92,9 +87,9 @@ pub fn from_edits(
             "A demonstration can have up to 20,000 edits. A few of each kind are enough.",
         ));
     }
-    if net_steps(tables, edits)?.is_none() {
+    if !has_net_effect(tables, edits)? {
         return Ok(vec![Candidate {
-            script: Script::new(literal_steps(tables, edits)?),
+            script: literal_script(tables, edits)?,
             ..Candidate::default()
         }]);
     }
@@ -121,11 +116,30 @@ pub fn from_edits(
     let mut candidates = Vec::new();
     for (picks, decisions) in understood.choices(MOST_QUESTIONS - usize::from(spreads.len() > 1)) {
         let plan = understood.plan(&picks);
-        candidates.extend(spreads.iter().map(|spread| Candidate {
-            script: spread.script(&plan, &catalog),
-            decisions: decisions.iter().chain(&spread.decision).cloned().collect(),
-            ..Candidate::default()
-        }));
+        let is_literal = understood
+            .points
+            .iter()
+            .zip(&picks)
+            .all(|(point, pick)| point.readings[*pick].literal);
+        let names_rows = plan.iter().any(|planned| {
+            matches!(
+                planned.step.action,
+                Action::SetCell(_) | Action::DeleteRow(_) | Action::MoveRow(_)
+            )
+        });
+        for spread in &spreads {
+            let script = spread.script(&plan, &catalog);
+            let is_just_the_edits = is_literal && names_rows && script == to_script(&plan);
+            candidates.push(Candidate {
+                script: if is_just_the_edits {
+                    literal_script(tables, edits)?
+                } else {
+                    script
+                },
+                decisions: decisions.iter().chain(&spread.decision).cloned().collect(),
+                ..Candidate::default()
+            });
+        }
     }
     Ok(candidates)
 }

@@ -1,8 +1,8 @@
 //! The script that a project is working on: changing it, previewing it and running it.
 
-mod append;
 mod edits;
 mod preview;
+mod redo;
 mod resolver;
 mod run;
 mod trials;
@@ -17,7 +17,6 @@ use crate::model::ModelAccess;
 use crate::project::{Project, Snapshot};
 use crate::storage::Storage;
 use crate::{Error, Result};
-use append::append_script;
 pub use edits::ScriptEdit;
 pub use preview::{Preview, StepReview};
 pub(crate) use resolver::ScriptResolver;
@@ -66,7 +65,7 @@ impl<'a> ScriptEditor<'a> {
                 since
                     .lists
                     .retain(|name, _| !working.script.lists.contains_key(name));
-                append_script(&mut working.script, since);
+                working.script.append(since);
             }
             ledger.set_edited_script(working);
             Ok(())
@@ -93,10 +92,37 @@ impl<'a> ScriptEditor<'a> {
                 ledger.start_script(None);
             }
             let mut working = waiting.unwrap_or_default();
-            append_script(&mut working.script, steps);
+            working.script.append(steps);
             working.script.allow_length()?;
             ledger.set_edited_script(working);
             Ok(())
+        })
+    }
+
+    /// Like `add_steps`, for steps that were made on a table as it is stored. They go before any
+    /// waiting step that changes it, so that they reach the rows that the person saw.
+    pub(crate) fn add_steps_on_stored(&self, table: &str, mut steps: Script) -> Result<Snapshot> {
+        let ledger = self.project.ledger();
+        let changes_it = |working: &WorkingScript| {
+            working
+                .script
+                .steps
+                .iter()
+                .any(|step| step.tables.iter().any(|own| own == table))
+        };
+        let Some(waiting) = self.resolver.waiting_script(&ledger)?.filter(changes_it) else {
+            return self.add_steps(steps);
+        };
+        if !ledger.changes_redone_by(&waiting).is_empty() {
+            let message =
+                "The script changes earlier steps, and so these rows. Choose them under After.";
+            return Err(Error::Conflict(message.into()));
+        }
+        steps.steps.extend(waiting.script.steps);
+        self.replace(Script {
+            steps: steps.steps,
+            seen: Vec::new(),
+            ..waiting.script
         })
     }
 
@@ -111,7 +137,7 @@ impl<'a> ScriptEditor<'a> {
             }
             let working = match self.resolver.waiting_script(ledger)? {
                 Some(mut waiting) => {
-                    append_script(&mut waiting.script, script);
+                    waiting.script.append(script);
                     waiting
                 }
                 None => WorkingScript {
@@ -136,8 +162,10 @@ impl<'a> ScriptEditor<'a> {
             let waiting = self.resolver.waiting_script(ledger)?.unwrap_or_default();
             let mut replaces = ledger.step_changes_since(from.unwrap_or(0));
             replaces.retain(|change| !waiting.replaces.contains(change));
-            let mut script = self.resolver.script_of_changes(ledger, &replaces)?;
-            append_script(&mut script, waiting.script);
+            let inputs = ledger.script_inputs(&waiting)?;
+            let script =
+                self.resolver
+                    .script_after_changes(ledger, &replaces, waiting.script, &inputs)?;
             if script.steps.is_empty() {
                 return Err(Error::Conflict("No steps have been taken yet.".into()));
             }
