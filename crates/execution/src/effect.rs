@@ -6,7 +6,6 @@ use reins_matching::{DoubtfulPair, Report};
 use reins_script::Problem;
 use reins_script::spelling::means_missing;
 use reins_script::wording::{counted, listed};
-use reins_table::Table;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
@@ -70,12 +69,12 @@ impl Effect {
         self.became_missing += changes.lost;
     }
 
-    /// Takes note of what a fuzzy match found, and gives its table.
-    pub(crate) fn add_matching(&mut self, (table, report): (Table, Report)) -> Table {
+    /// Takes note of what a match found, and gives its result.
+    pub(crate) fn add_matching<T>(&mut self, (result, report): (T, Report)) -> T {
         self.unmatched += report.unmatched;
         self.notes.extend(report.notes);
         self.doubtful.extend(report.doubtful);
-        table
+        result
     }
 
     /// Such as “removes 14 of 200 rows”.

@@ -18,7 +18,11 @@ use reins_script::{Check, Code, Function, Input, InputColumn, Script};
 use reins_table::{Column, Table, Tables};
 
 /// The steps that docs/export.md lists as refused.
-const REFUSED: [&str; 8] = [
+const REFUSED: &[&str] = &[
+    "categorise",
+    "replace_words",
+    "split_name",
+    "standardise",
     "change_zone",
     "edit_rows",
     "fuzzy_dedupe",

@@ -4,8 +4,10 @@
 //! how alike two texts are.
 
 mod index;
+mod names;
 mod score;
 mod spellings;
+mod standard;
 mod tokens;
 
 use std::borrow::Cow;
@@ -23,6 +25,7 @@ use utoipa::ToSchema;
 use self::index::{Index, Tally};
 use self::score::Likeness;
 pub use self::spellings::{cluster_texts, pair_scores};
+pub use self::standard::{categorise, rewrite, split_name};
 
 /// A pair is doubtful from this far below the threshold, up to the score that needs no review.
 const NEARLY: f64 = 0.2;
@@ -40,6 +43,15 @@ pub struct DoubtfulPair {
     pub score: f64,
     /// Whether the step takes them as the same.
     pub taken: bool,
+}
+
+/// A cell as a note shows it.
+fn quoted(cell: &str) -> String {
+    const LONGEST: usize = 60;
+    match cell.char_indices().nth(LONGEST) {
+        Some((end, _)) => format!("“{}…”", &cell[..end]),
+        None => format!("“{cell}”"),
+    }
 }
 
 /// The different texts of some columns, each row's cells joined by spaces.

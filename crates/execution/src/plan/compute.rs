@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use foldhash::HashMap;
 use itertools::Itertools;
 use rayon::prelude::*;
-use reins_script::plan::{Scope, Set};
+use reins_script::plan::{Rewriting, Scope, Set};
 use reins_script::steps::Unlisted;
 use reins_script::wording::{composed, listed};
 use reins_script::{Code, Formula, Problem, Spelling};
@@ -181,6 +181,23 @@ fn count_lost(table: &Table, formula: &Formula, new: &Column) -> usize {
     map_blocks(new.len(), |rows| rows.filter(is_lost).count())
         .into_iter()
         .sum()
+}
+
+pub(super) fn rewrite(
+    table: &Table,
+    names: &[String],
+    rewriting: &Rewriting,
+    among: &[bool],
+    effect: &mut Effect,
+) -> Result<Table, Problem> {
+    let mut columns = Vec::new();
+    for name in names {
+        let _room = table.claim_column_memory()?;
+        let new = effect.add_matching(reins_matching::rewrite(table, name, rewriting, among)?);
+        effect.add(count_changes(table.column(name)?, &new));
+        columns.push(new);
+    }
+    Ok(table.clone().with(columns))
 }
 
 pub(super) fn recode(

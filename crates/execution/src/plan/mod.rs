@@ -14,8 +14,8 @@ mod totals;
 mod transpose;
 
 use reins_script::plan::{Op, Plan, RowOrigin, Scope};
-use reins_script::{Problem, Value};
 use reins_table::{Column, Table, Tables, Values};
+use reins_script::{Formula, Problem, Value};
 
 pub(crate) use group::divide;
 
@@ -56,6 +56,8 @@ fn apply(op: &Op, table: Table, tables: &Tables, effect: &mut Effect) -> Result<
         effect.double_count = effect.double_count.take().or(own.double_count);
         table
     };
+    let among =
+        |only: &Option<Formula>| Evaluator::new(&table, &Scope::default()).mask(only.as_ref());
     Ok(match op {
         Op::Keep(names) => table.select(names)?,
         Op::Drop(names) => table.without(names),
@@ -68,6 +70,25 @@ fn apply(op: &Op, table: Table, tables: &Tables, effect: &mut Effect) -> Result<
             unlisted,
             only,
         } => compute::recode(table, column, pairs, *unlisted, only.as_ref(), effect)?,
+        Op::Rewrite {
+            columns,
+            rewriting,
+            only,
+        } => compute::rewrite(&table, columns, rewriting, &among(only)?, effect)?,
+        Op::SplitName {
+            column,
+            parts,
+            only,
+        } => effect.add_matching(reins_matching::split_name(
+            &table,
+            column,
+            parts,
+            &among(only)?,
+        )?),
+        Op::Categorise(plan) => {
+            let (rules, among) = (side(&plan.rules)?, among(&plan.only)?);
+            effect.add_matching(reins_matching::categorise(&table, &rules, plan, &among)?)
+        }
         Op::Interpret { column, meaning } => interpret::interpret(table, column, *meaning)?,
         Op::Order { column, values } => {
             let ordered = table
@@ -87,10 +108,12 @@ fn apply(op: &Op, table: Table, tables: &Tables, effect: &mut Effect) -> Result<
             columns,
             similarity,
             only,
-        } => {
-            let among = Evaluator::new(&table, &Scope::default()).mask(only.as_ref())?;
-            effect.add_matching(reins_matching::dedupe(&table, columns, similarity, &among)?)
-        }
+        } => effect.add_matching(reins_matching::dedupe(
+            &table,
+            columns,
+            similarity,
+            &among(only)?,
+        )?),
         Op::Sort(keys) => {
             if !effect.reshaped {
                 effect.notes.extend(describe_orders(&table, keys));
@@ -177,7 +200,7 @@ fn add_identity(table: Table, name: &str) -> Result<Table, Problem> {
     Ok(table.with([Column::from_values(name, ids)]))
 }
 
-fn drop_where(table: &Table, tests: &[(String, reins_script::Formula)]) -> Result<Table, Problem> {
+fn drop_where(table: &Table, tests: &[(String, Formula)]) -> Result<Table, Problem> {
     let whole = Scope::default();
     let evaluator = Evaluator::new(table, &whole);
     let mut dropped = Vec::new();

@@ -153,11 +153,15 @@ impl Writer<'_> {
             Op::Append(_) => sides
                 .into_iter()
                 .try_for_each(|part| self.append(frame, part)),
-            Op::Reconcile(_) | Op::Test { .. } | Op::FuzzyJoin(_) | Op::FuzzyDedupe { .. } => {
-                Err(refusal(
-                    "it has no such step. Run that step in Reins, and export the steps after it",
-                ))
-            }
+            Op::Reconcile(_)
+            | Op::Test { .. }
+            | Op::FuzzyJoin(_)
+            | Op::FuzzyDedupe { .. }
+            | Op::Rewrite { .. }
+            | Op::SplitName { .. }
+            | Op::Categorise(_) => Err(refusal(
+                "it has no such step. Run that step in Reins, and export the steps after it",
+            )),
         }
     }
 

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::{Op, Plan, Scope, Set};
+use super::{Op, Plan, Rewriting, Scope, Set};
 use crate::Formula;
 
 /// How one primitive uses its table.
@@ -114,6 +114,28 @@ impl Op {
                 for column in cells.map(|(column, _)| column.as_str()).unique() {
                     access.write(column, vec![column]);
                 }
+            }
+            Op::Rewrite {
+                columns, rewriting, ..
+            } => {
+                if let Rewriting::Standard { country_column, .. } = rewriting {
+                    access.read(country_column);
+                }
+                columns
+                    .iter()
+                    .for_each(|name| access.write(name, vec![name]));
+            }
+            Op::SplitName { column, parts, .. } => {
+                parts
+                    .iter()
+                    .for_each(|part| access.write(part, vec![column]));
+            }
+            Op::Categorise(rules) => {
+                access.write(
+                    &rules.name,
+                    vec![&rules.column, &rules.keyword, &rules.category],
+                );
+                access.sides = std::slice::from_ref(&rules.rules);
             }
             Op::Filter { condition, scope } => {
                 access.read_scope(scope);

@@ -2,9 +2,11 @@
 //! Every formula in a plan is resolved: its names exist, and its conversions are explicit.
 
 mod access;
+mod matching;
 mod schema;
 
 pub use access::{Access, OtherWrites, RowOrigin};
+pub use matching::{Categorise, Rewriting};
 
 use crate::steps::{JoinKind, Matches, Meaning, TestKind, Unlisted};
 use crate::{Code, Fix, Formula, Place, RowEdit, SortKey, Type, Unit};
@@ -61,6 +63,18 @@ pub enum Op {
         unlisted: Unlisted,
         only: Option<Formula>,
     },
+    Rewrite {
+        columns: Vec<String>,
+        rewriting: Rewriting,
+        only: Option<Formula>,
+    },
+    /// `parts` are the new columns for the title, the first, middle and last names, and the suffix.
+    SplitName {
+        column: String,
+        parts: Vec<String>,
+        only: Option<Formula>,
+    },
+    Categorise(Categorise),
     /// Settles an ambiguous spelling, and changes no cell.
     Interpret {
         column: String,

@@ -104,6 +104,13 @@ impl Op {
                 }
             }
             Op::Identity(name) => schema.set(name, Some(Type::Integer)),
+            Op::Rewrite { columns, .. } => columns.iter().for_each(|name| schema.set(name, None)),
+            Op::SplitName { parts, .. } => {
+                parts
+                    .iter()
+                    .for_each(|part| schema.set(part, Some(Type::Text)));
+            }
+            Op::Categorise(rules) => schema.set(&rules.name, None),
             Op::Range(range) => schema.set(&range.name, range.kind),
             Op::Group { by, values } => {
                 schema = select_fields(&schema, by.iter().map(String::as_str));

@@ -3,6 +3,10 @@
 /// The step (`*` for any), the field, and its label. The first that fits is taken.
 const LABELS: &[(&str, &str, &str)] = &[
     ("append", "source", "Column for the source"),
+    ("categorise", "other", "Table of rules"),
+    ("categorise", "keyword", "Its keywords"),
+    ("categorise", "category", "Its categories"),
+    ("categorise", "fit", "Keywords count"),
     ("convert", "to", "Convert to"),
     ("convert", "strip", "Signs and units"),
     ("convert", "order", "Order in dates"),
@@ -45,12 +49,16 @@ const LABELS: &[(&str, &str, &str)] = &[
     ("reconcile", "other_amount", "Its name in the other"),
     ("replace", "pattern", "Look for"),
     ("replace", "with", "Replace with"),
+    ("replace_words", "pairs", "Words"),
     ("sample", "count", "Rows"),
     ("sort", "by", "Sort by"),
     ("sort_columns", "by", "Sort"),
     ("split", "at", "Split"),
     ("split", "names", "New columns"),
     ("split", "extra", "Extra pieces"),
+    ("standardise", "to", "As"),
+    ("standardise", "country", "Country of phone numbers"),
+    ("standardise", "country_column", "Column of their countries"),
     ("summarise", "sorted", "Order of the groups"),
     ("summarise", "measures", "Work out"),
     ("test", "grouped", "Compare"),
@@ -103,6 +111,7 @@ const SILENT_CHOICES: &[(&str, &str)] = &[
 
 /// What a new form holds where a step needs a value and nearly any will do.
 const STARTS: &[(&str, &str, &str)] = &[
+    ("categorise", "name", "category"),
     ("concatenate", "separator", " "),
     ("join_rows", "separator", ", "),
     ("pad", "filler", "0"),

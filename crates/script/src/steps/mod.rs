@@ -4,6 +4,7 @@
 mod add_column;
 mod append;
 mod bin;
+mod categorise;
 mod change_case;
 mod change_zone;
 mod compare;
@@ -53,6 +54,7 @@ mod rename;
 mod rename_by;
 mod rename_table;
 mod replace;
+mod replace_words;
 mod round;
 mod sample;
 mod set;
@@ -60,7 +62,9 @@ mod set_cell;
 mod sort;
 mod sort_columns;
 mod split;
+mod split_name;
 mod split_rows;
+mod standardise;
 mod summarise;
 mod swap_columns;
 mod swap_rows;
@@ -79,6 +83,7 @@ use serde_json::{Map, Value as Json};
 pub use add_column::AddColumn;
 pub use append::Append;
 pub use bin::{Band, Bin};
+pub use categorise::{Categorise, KeywordFit};
 pub use change_case::{Case, ChangeCase};
 pub use change_zone::ChangeZone;
 pub use compare::Compare;
@@ -128,6 +133,7 @@ pub use rename::{NewName, Rename};
 pub use rename_by::RenameBy;
 pub use rename_table::RenameTable;
 pub use replace::Replace;
+pub use replace_words::ReplaceWords;
 pub use round::{Direction, Round};
 pub use sample::Sample;
 pub use set::SetColumns;
@@ -135,7 +141,9 @@ pub use set_cell::SetCell;
 pub use sort::Sort;
 pub use sort_columns::{ColumnOrder, SortColumns};
 pub use split::{Cut, ExtraPieces, Split};
+pub use split_name::SplitName;
 pub use split_rows::SplitRows;
+pub use standardise::{Standard, Standardise};
 pub use summarise::{Summarise, Summary};
 pub use swap_columns::SwapColumns;
 pub use swap_rows::SwapRows;
@@ -292,6 +300,8 @@ actions! {
     ChangeCase,
     Replace,
     Recode,
+    ReplaceWords,
+    Standardise,
     Extract,
     Pad,
     Round,
@@ -302,8 +312,10 @@ actions! {
     ChangeZone,
     OrderValues,
     Split,
+    SplitName,
     Concatenate,
     Indicators,
+    Categorise,
     Summarise,
     TotalRow,
     Pivot,

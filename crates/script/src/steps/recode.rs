@@ -1,9 +1,9 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Definition, Kind};
-use crate::Columns;
 use crate::lowering::{Lowering, Outcome};
 use crate::plan::Op;
+use crate::{Columns, Problem};
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -21,6 +21,21 @@ pub struct Recode {
 pub struct Pair {
     pub from: String,
     pub to: String,
+}
+
+impl Pair {
+    /// A step's own pairs, and then those of the list that it names.
+    pub(super) fn with_list(
+        pairs: &[Pair],
+        list: &Option<String>,
+        to: &Lowering<'_>,
+    ) -> Result<Vec<(String, String)>, Problem> {
+        let own = pairs
+            .iter()
+            .map(|pair| (pair.from.clone(), pair.to.clone()));
+        let listed = list.as_ref().map(|list| to.list(list)).transpose()?;
+        Ok(own.chain(listed.into_iter().flatten().cloned()).collect())
+    }
 }
 
 /// What happens to a value that the recoding does not name.
@@ -46,14 +61,7 @@ impl Kind for Recode {
     };
 
     fn lower(&self, to: &mut Lowering<'_>) -> Outcome {
-        let mut pairs: Vec<(String, String)> = self
-            .pairs
-            .iter()
-            .map(|pair| (pair.from.clone(), pair.to.clone()))
-            .collect();
-        if let Some(list) = &self.list {
-            pairs.extend_from_slice(to.list(list)?);
-        }
+        let pairs = Pair::with_list(&self.pairs, &self.list, to)?;
         let only = to.take_only()?;
         let mut columns = to.select(&self.columns)?;
         // The condition must see its own columns unchanged, so they go last.

@@ -1,0 +1,5 @@
+//! People's names.
+
+mod parts;
+
+pub(crate) use parts::PersonName;
