@@ -88,7 +88,7 @@ test("suggestions clean the grants sample, and the clean table gets none", async
   for (const name of [
     "Stray spaces: Recipient",
     "Dates in several formats",
-    "Several values in a cell",
+    "A layout that is hard to sort",
   ]) {
     await suggestion(page, name).getByRole("button").first().click();
     await expect(suggestion(page, name)).toBeHidden();

@@ -9,6 +9,7 @@ mod export;
 mod mcp;
 mod months;
 mod run;
+mod tidy;
 mod units;
 mod watch;
 

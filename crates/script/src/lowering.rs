@@ -308,7 +308,7 @@ impl<'a> Lowering<'a> {
         Ok(())
     }
 
-    fn sort_by_scratch(&mut self, name: String) {
+    pub fn sort_by_scratch(&mut self, name: String) {
         self.push(Op::Sort(vec![SortKey::new(&name, false)]));
         self.push(Op::Drop(vec![name]));
     }
@@ -325,6 +325,27 @@ impl<'a> Lowering<'a> {
         rows.set(&name, Formula::count(at.saturating_sub(1)))?;
         self.push(Op::Append(vec![rows.plan]));
         self.sort_by_scratch(name);
+        Ok(())
+    }
+
+    /// A row for each key, with these summaries.
+    pub fn group(&mut self, by: &[String], values: impl IntoIterator<Item = Set>) -> Outcome {
+        let values = values.into_iter().map(|set| self.resolve(set));
+        self.push(Op::Group {
+            by: by.to_vec(),
+            values: values.collect::<Result<_, _>>()?,
+        });
+        Ok(())
+    }
+
+    /// Gives up its own plan for the rows of plans that were each made from some of its columns.
+    pub fn become_stack(&mut self, parts: Vec<Lowering<'a>>) -> Outcome {
+        let mut parts = parts.into_iter();
+        *self = (parts.next())
+            .ok_or_else(|| Problem::new(Code::BadStep, "The step needs at least one column."))?;
+        if parts.len() > 0 {
+            self.push(Op::Append(parts.map(|part| part.plan).collect()));
+        }
         Ok(())
     }
 

@@ -14,8 +14,8 @@ mod totals;
 mod transpose;
 
 use reins_script::plan::{Op, Plan, RowOrigin, Scope};
-use reins_table::{Column, Table, Tables, Values};
 use reins_script::{Formula, Problem, Value};
+use reins_table::{Column, Table, Tables, Values};
 
 pub(crate) use group::divide;
 

@@ -2,6 +2,7 @@
 
 #[path = "../../../../tests/cases.rs"]
 mod cases;
+mod published;
 mod random;
 mod reference;
 mod replay;

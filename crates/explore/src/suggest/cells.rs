@@ -1,6 +1,5 @@
 //! Faults in columns of text.
 
-use foldhash::HashSet;
 use itertools::Itertools;
 use reins_script::Columns;
 use reins_script::spelling::means_missing;
@@ -24,8 +23,6 @@ const PLACEHOLDERS: &[&str] = &[
 ];
 /// These are as often an answer as a gap.
 const ANSWERS: &[&str] = &["none", "nil", "nan"];
-/// Pieces longer than this, on average, are clauses of a sentence.
-const LONGEST_PIECE: usize = 32;
 
 pub(super) fn suggest_trimming(subject: &Subject<'_>) -> Option<Suggestion> {
     let is_odd = |text: &str| text.contains("  ") || !text.is_ascii() && text.contains('\u{a0}');
@@ -125,42 +122,16 @@ pub(super) fn suggest_merging(subject: &Subject<'_>) -> Option<Suggestion> {
 }
 
 pub(super) fn suggest_splitting(subject: &Subject<'_>) -> Option<Suggestion> {
-    ["|", ";", ","].into_iter().find_map(|separator| {
-        let cells = subject.cells_where(|text| {
-            text.trim()
-                .trim_matches(['|', ';', ','])
-                .contains(separator)
-        });
-        if cells.len() < 2 || !subject.cover(&cells, 0.15) {
-            return None;
-        }
-        let pieces = |cell: &usize| subject.census.text(*cell).split(separator).map(str::trim);
-        let all = || cells.iter().flat_map(pieces);
-        let is_short = all().map(str::len).sum::<usize>() <= LONGEST_PIECE * all().count();
-        // "Kaya, Zoë" and "12 Mill St, Leeds" have commas too. A list varies in length, and reuses its items.
-        let is_list = || {
-            let kinds = all().collect::<HashSet<_>>().len();
-            let alone: HashSet<&str> = subject
-                .census
-                .present_cells()
-                .map(|cell| subject.census.text(cell).trim())
-                .collect();
-            kinds * 2 <= all().count()
-                && all().filter(|piece| alone.contains(piece)).count() * 2 >= all().count()
-        };
-        let split = SplitRows {
-            column: subject.name.to_owned(),
-            separator: separator.to_owned(),
-        };
-        let remedies = vec![subject.remedy("Split into rows", split)];
-        let is_several = separator == "|" || is_short && (separator == ";" || is_list());
-        is_several.then(|| {
-            subject.suggest(
-                SuggestionKind::SeveralValues,
-                "Several values in a cell",
-                &cells,
-                remedies,
-            )
-        })?
-    })
+    let texts = (subject.census.present_cells()).map(|cell| subject.census.text(cell));
+    let separator = reins_tidy::find_separator(texts)?;
+    let split = SplitRows {
+        column: subject.name.to_owned(),
+        separator: separator.to_owned(),
+    };
+    subject.suggest(
+        SuggestionKind::SeveralValues,
+        "Several values in a cell",
+        &subject.cells_where(|text| text.contains(separator)),
+        vec![subject.remedy("Split into rows", split)],
+    )
 }

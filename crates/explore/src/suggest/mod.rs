@@ -1,10 +1,10 @@
 //! What looks wrong with a table, and the steps that would mend it. A clean table gets nothing.
 
 mod cells;
+mod layout;
 mod mixed;
 mod shape;
 mod types;
-mod wide;
 
 use reins_execution::run;
 use reins_script::{Action, Script, Step};
@@ -12,6 +12,7 @@ use reins_table::Tables;
 use serde::Serialize;
 use utoipa::ToSchema;
 
+use layout::RemedyPreview;
 pub use shape::{suggest_rejoining, table_suggestions};
 
 use super::{Census, Facet, Remedy, clip_cell};
@@ -24,7 +25,7 @@ const MOST_SUGGESTIONS: usize = 60;
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum SuggestionKind {
-    WideColumns,
+    Layout,
     Duplicates,
     Spaces,
     Placeholders,
@@ -51,6 +52,8 @@ pub struct Suggestion {
     pub examples: Vec<SuggestionExample>,
     /// The likeliest first. Variants have none: they are reviewed as clusters.
     pub remedies: Vec<Remedy>,
+    /// For a layout: what each remedy makes of the table.
+    pub previews: Vec<RemedyPreview>,
     /// Shows the rows in question.
     pub facet: Option<Facet>,
 }
@@ -80,6 +83,7 @@ impl Suggestion {
             noun: noun.to_owned(),
             examples: Vec::new(),
             remedies: Vec::new(),
+            previews: Vec::new(),
             facet: None,
         }
     }
@@ -214,6 +218,16 @@ pub fn column_suggestions(table: &str, name: &str, census: &Census) -> Vec<Sugge
 /// The few that matter most, in the order in which they are best taken.
 pub fn rank_suggestions(mut suggestions: Vec<Suggestion>) -> Vec<Suggestion> {
     suggestions.sort_by_key(|suggestion| (suggestion.kind, std::cmp::Reverse(suggestion.count)));
+    // A list in a cell is found both in its column and in the layout, which has a preview.
+    let mut offered: Vec<Script> = Vec::new();
+    suggestions.retain(|suggestion| {
+        let mut scripts = suggestion.remedies.iter().map(|remedy| &remedy.source);
+        if suggestion.kind == SuggestionKind::Layout {
+            offered.extend(scripts.cloned());
+            return true;
+        }
+        !scripts.any(|script| offered.contains(script))
+    });
     // A wide table with one fault in every column must not hide its other faults.
     let mut shown = [0; SuggestionKind::JoinKey as usize + 1];
     suggestions.retain(|suggestion| {

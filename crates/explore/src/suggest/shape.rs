@@ -8,7 +8,7 @@ use reins_script::wording::{listed, nearest};
 use reins_script::{Action, Columns, Step, Type};
 use reins_table::{Column, Table, Tables};
 
-use super::wide::suggest_unpivot;
+use super::layout::suggest_reshaping;
 use super::{EXAMPLES, Suggestion, SuggestionExample, SuggestionKind};
 use crate::{Censuses, Profile, Remedy};
 
@@ -30,11 +30,8 @@ pub fn table_suggestions(
             profile.distinct <= 1 && profile.top.iter().all(|value| means_missing(&value.text))
         })
         .collect();
-    let mut found = Vec::new();
-    found.extend(
-        suggest_unpivot(name, table, &profiles, &is_empty)
-            .or_else(|| suggest_dropping_empty(name, table, &is_empty)),
-    );
+    let mut found = Vec::from_iter(suggest_reshaping(name, table));
+    found.extend(suggest_dropping_empty(name, table, &is_empty));
     if profiles
         .iter()
         .all(|profile| profile.distinct < profile.rows)

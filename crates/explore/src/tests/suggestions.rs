@@ -130,7 +130,7 @@ fn a_whole_table_shows_repeats_series_and_keys() {
     assert_eq!(
         titles,
         [
-            ("A column for each year".into(), 3),
+            ("A layout that is hard to sort, filter and sum".into(), 1),
             ("Rows that repeat an earlier row".into(), 1),
             ("Matches id in names".into(), 3)
         ]
@@ -143,24 +143,17 @@ fn a_whole_table_shows_repeats_series_and_keys() {
 }
 
 #[test]
-fn wide_columns_become_tidy_rows() {
-    let tidied = |lines: &str| {
-        let tables = named(&[("t", lines)]);
-        let profile = |column: &Column| Census::of(column).profile();
-        let found = table_suggestions("t", tables.get("t").unwrap(), &tables, &census, &profile);
-        result(&found[0].remedies[0].source, &tables)
-    };
-    assert_eq!(
-        tidied("song,wk1,wk2,wk3 / a,9,7,NA / b,4,NA,NA"),
-        ["a,1,9", "a,2,7", "b,1,4"]
-    );
-    let names =
-        ["in_m", "in_f", "inb_m", "inb_f"].map(|stem| format!("{stem}014,{stem}15,{stem}65"));
-    let names = names.join(",").replace("in", "new");
-    assert_eq!(
-        tidied(&format!("land,{names} / x{}", ",1".repeat(12)))[9],
-        "x,newb_f014,1,newb,f,014"
-    );
+fn a_list_is_suggested_once_and_with_a_preview() {
+    let tables = named(&[("t", "id,tags / 1,a|b / 2,c / 3,b|c|d")]);
+    let (table, profile) = (tables.get("t").unwrap(), |column: &Column| {
+        Census::of(column).profile()
+    });
+    let mut found = column_suggestions("t", "tags", &Census::of(&table.columns()[1]));
+    assert_eq!(found.len(), 1);
+    found.extend(table_suggestions("t", table, &tables, &census, &profile));
+    let found = rank_suggestions(found);
+    assert_eq!(found.len(), 1);
+    assert_eq!(found[0].previews[0].rows[..2], [["1", "a"], ["1", "b"]]);
 }
 
 #[test]

@@ -56,7 +56,9 @@ impl Writer<'_> {
         if *empty != Formula::BLANK {
             self.add_empty_cells(frame, &headings, (rows, &label), &value.name, empty)?;
         }
-        self.spread(frame, &headings, rows, &label, &value.name)?;
+        let seen = self.seen.into_iter().flatten().map(|seen| &seen.name);
+        let names = seen.filter(|name| !rows.contains(name)).cloned().collect();
+        self.spread(frame, (&headings, names), rows, &label, &value.name)?;
         self.sort(frame, &order(frame, rows, sorted))
     }
 
@@ -88,10 +90,11 @@ impl Writer<'_> {
     }
 
     /// A column for each label, in the order of `headings`, whatever the labels are next time.
+    /// `names` are those that it gave when the script last ran.
     fn spread(
         &mut self,
         frame: &mut Frame,
-        headings: &Frame,
+        (headings, names): (&Frame, Vec<String>),
         rows: &[String],
         label: &str,
         value: &str,
@@ -120,17 +123,13 @@ impl Writer<'_> {
         )?;
         frame.columns.truncate(rows.len());
         frame.scratch.clear();
-        frame.columns.extend(
-            self.seen
-                .into_iter()
-                .flatten()
-                .skip(rows.len())
-                .map(|seen| FrameColumn {
-                    name: seen.name.clone(),
-                    order: Vec::new(),
-                    ..cells.clone()
-                }),
-        );
+        frame
+            .columns
+            .extend(names.into_iter().map(|name| FrameColumn {
+                name,
+                order: Vec::new(),
+                ..cells.clone()
+            }));
         Ok(())
     }
 
@@ -209,9 +208,10 @@ impl Writer<'_> {
             self.scratch_name(frame, "turned"),
         );
         self.unpivot(frame, &body, &name, &value)?;
+        let seen = self.seen.into_iter().flatten().skip(1);
         self.spread(
             frame,
-            &headings,
+            (&headings, seen.map(|seen| seen.name.clone()).collect()),
             std::slice::from_ref(&name),
             &label,
             &value,

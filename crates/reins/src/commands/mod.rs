@@ -12,6 +12,7 @@ mod mcp;
 mod openapi;
 mod run;
 mod serve;
+mod tidy;
 mod watch;
 
 use crate::report::{Failure, Report};
@@ -26,6 +27,8 @@ pub(crate) enum Command {
     Convert(convert::Args),
     /// Learn a script from grid edits, from a few cells of a column, or from its result
     Learn(learn::Args),
+    /// Offer the reshapings that would give a table a row for each record
+    Tidy(tidy::Args),
     /// Run a saved script and its checks
     Run(run::Args),
     /// Run a saved script whenever a file arrives in a folder
@@ -62,6 +65,7 @@ impl Command {
             Command::Ask(args) => ask::run(args, report),
             Command::Convert(args) => convert::run(args, report),
             Command::Learn(args) => learn::run(args, report),
+            Command::Tidy(args) => tidy::run(args, report),
             Command::Check(args) => check::run(args, report),
             Command::Run(args) => run::run(args, report),
             Command::Watch(args) => watch::run(args, report),

@@ -9,7 +9,7 @@ pub use access::{Access, OtherWrites, RowOrigin};
 pub use matching::{Categorise, Rewriting};
 
 use crate::steps::{JoinKind, Matches, Meaning, TestKind, Unlisted};
-use crate::{Code, Fix, Formula, Place, RowEdit, SortKey, Type, Unit};
+use crate::{Code, Fix, Formula, Place, Problem, RowEdit, SortKey, Type, Unit};
 
 /// Primitives that are applied to a table one after another.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -282,6 +282,12 @@ impl Set {
             typed: true,
             ..Set::new(name, formula)
         }
+    }
+
+    /// From pairs of a name and a formula, for a plan that has named all its columns itself.
+    pub(crate) fn parse_all(sets: &[(&str, &str)]) -> Result<Vec<Set>, Problem> {
+        let parse = |(name, formula): &(&str, &str)| Ok(Set::new(*name, formula.parse()?));
+        sets.iter().map(parse).collect()
     }
 
     /// Leaves alone the rows that do not meet the condition.

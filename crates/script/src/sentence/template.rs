@@ -29,6 +29,10 @@ const PHRASES: &[(&str, &str)] = &[
         "<place|last=, at the end|first=, at the start|before=, before {:column}|after=, after {:column}>",
     ),
     ("$pair", "{column:column}[ matching {other:column}]"),
+    (
+        "$blanks",
+        "<blanks|false=, leaving out blanks|true=, counting blanks too>",
+    ),
     ("$text_order", crate::order::WORDS),
     ("$range", crate::steps::RANGE),
     ("$measure", crate::steps::MEASURE),

@@ -7,6 +7,7 @@ mod bin;
 mod categorise;
 mod change_case;
 mod change_zone;
+mod codebook;
 mod compare;
 mod concatenate;
 mod convert;
@@ -14,6 +15,7 @@ mod copy_column;
 mod copy_rows;
 mod copy_table;
 mod create_table;
+mod crosstab;
 mod dedupe;
 mod delete_row;
 mod delete_table;
@@ -30,6 +32,7 @@ mod fill;
 mod filter;
 mod fold_rows;
 mod format;
+mod frequencies;
 mod fuzzy_dedupe;
 mod fuzzy_join;
 mod generate;
@@ -38,6 +41,7 @@ mod insert_column;
 mod insert_row;
 mod interpret;
 mod join;
+mod join_by_date;
 mod join_rows;
 mod keep_columns;
 mod loose_keys;
@@ -50,13 +54,16 @@ mod pivot;
 mod promote_header;
 mod recode;
 mod reconcile;
+mod reliability;
 mod rename;
 mod rename_by;
 mod rename_table;
 mod replace;
 mod replace_words;
+mod reverse_scale;
 mod round;
 mod sample;
+mod scale_mean;
 mod set;
 mod set_cell;
 mod sort;
@@ -68,6 +75,7 @@ mod standardise;
 mod summarise;
 mod swap_columns;
 mod swap_rows;
+mod tally;
 mod test;
 mod top;
 mod total_row;
@@ -75,6 +83,7 @@ mod totals;
 mod transpose;
 mod trim;
 mod unpivot;
+mod unpivot_groups;
 mod window;
 
 use serde::de::Error;
@@ -86,6 +95,7 @@ pub use bin::{Band, Bin};
 pub use categorise::{Categorise, KeywordFit};
 pub use change_case::{Case, ChangeCase};
 pub use change_zone::ChangeZone;
+pub use codebook::Codebook;
 pub use compare::Compare;
 pub use concatenate::Concatenate;
 pub use convert::{Convert, DateForm, Target, Unconverted};
@@ -93,6 +103,7 @@ pub use copy_column::CopyColumn;
 pub use copy_rows::CopyRows;
 pub use copy_table::CopyTable;
 pub use create_table::CreateTable;
+pub use crosstab::{Crosstab, Shown};
 pub use dedupe::{Dedupe, Survivor};
 pub use delete_row::DeleteRow;
 pub use delete_table::DeleteTable;
@@ -109,6 +120,7 @@ pub use fill::{Fill, Filler};
 pub use filter::Filter;
 pub use fold_rows::FoldRows;
 pub use format::Format;
+pub use frequencies::{Answers, Frequencies};
 pub use fuzzy_dedupe::FuzzyDedupe;
 pub use fuzzy_join::FuzzyJoin;
 pub use generate::Generate;
@@ -117,6 +129,7 @@ pub use insert_column::InsertColumn;
 pub use insert_row::{Cell, InsertRow};
 pub use interpret::{Interpret, Meaning};
 pub use join::{Join, JoinKind, Key, Matches, renamed_in};
+pub use join_by_date::{JoinByDate, Nearest, Ties};
 pub use join_rows::JoinRows;
 pub use keep_columns::KeepColumns;
 pub use loose_keys::Difference;
@@ -129,13 +142,16 @@ pub use pivot::Pivot;
 pub use promote_header::PromoteHeader;
 pub use recode::{Pair, Recode, Unlisted};
 pub use reconcile::{DateWindow, Reconcile};
+pub use reliability::Reliability;
 pub use rename::{NewName, Rename};
 pub use rename_by::RenameBy;
 pub use rename_table::RenameTable;
 pub use replace::Replace;
 pub use replace_words::ReplaceWords;
+pub use reverse_scale::ReverseScale;
 pub use round::{Direction, Round};
 pub use sample::Sample;
+pub use scale_mean::ScaleMean;
 pub use set::SetColumns;
 pub use set_cell::SetCell;
 pub use sort::Sort;
@@ -154,6 +170,7 @@ pub use totals::Totals;
 pub use transpose::Transpose;
 pub use trim::Trim;
 pub use unpivot::Unpivot;
+pub use unpivot_groups::{ColumnGroup, UnpivotGroups};
 pub use window::{Running, Window};
 pub(crate) use {expand::RANGE, measure::MEASURE};
 
@@ -320,6 +337,7 @@ actions! {
     TotalRow,
     Pivot,
     Unpivot,
+    UnpivotGroups,
     SplitRows,
     JoinRows,
     Transpose,
@@ -336,8 +354,15 @@ actions! {
     DivideByConditions,
     Append,
     Join,
+    JoinByDate,
     FuzzyJoin,
     Compare,
     Reconcile,
     Test,
+    Crosstab,
+    Frequencies,
+    ReverseScale,
+    ScaleMean,
+    Reliability,
+    Codebook,
 }

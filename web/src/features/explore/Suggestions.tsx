@@ -20,6 +20,7 @@ import {
   useDebounced,
 } from "@/ui";
 import { openClusters } from "./ClusterDialog";
+import { Reshaping } from "./Reshaping";
 import { useSteps, useTakesSteps } from "./useSteps";
 
 type Suggestion = Schemas["Suggestion"];
@@ -110,7 +111,7 @@ function Card({
   stale,
   ...table
 }: TableProps & { suggestion: Suggestion; stale: boolean }): ReactNode {
-  const { kind, title, column, examples, remedies, facet } = suggestion;
+  const { kind, title, column, examples, remedies, previews, facet } = suggestion;
   const { add, pending } = useSteps(table.version);
   const { change } = useViewState(table.version);
   const disabled = !useTakesSteps(table) || stale || pending;
@@ -150,7 +151,20 @@ function Card({
           </li>
         ))}
       </ul>
-      <div className="mt-2 flex flex-wrap gap-1">
+      {remedies.map(
+        ({ text, source }, index) =>
+          previews[index] && (
+            <Reshaping
+              key={text}
+              text={text}
+              preview={previews[index]}
+              likeliest={index === 0}
+              disabled={disabled}
+              onChoose={() => add(source)}
+            />
+          ),
+      )}
+      <div className="mt-2 flex flex-wrap gap-1 empty:hidden">
         {kind === "variants" && column && (
           <Button
             size="sm"
@@ -160,7 +174,7 @@ function Card({
             Review…
           </Button>
         )}
-        {remedies.map(({ text, source }) => (
+        {remedies.slice(previews.length).map(({ text, source }) => (
           <Button
             key={text}
             size="sm"

@@ -8,6 +8,7 @@ import {
   Rows3,
   Shapes,
   SlidersHorizontal,
+  Table2,
   TextCursorInput,
   Wand2,
   type LucideIcon,
@@ -27,6 +28,7 @@ const ICONS: Record<string, LucideIcon> = {
   Cells: TextCursorInput,
   Reshape: Shapes,
   Tables: Combine,
+  Report: Table2,
 };
 
 /** The steps in a column's own menu. */
@@ -62,6 +64,7 @@ const COLUMN_STEPS: [label: string, icon: LucideIcon, ops: string[]][] = [
       "join",
     ],
   ],
+  ["Count", Table2, ["frequencies", "crosstab"]],
 ];
 
 /** What spreadsheets and their users call a step. */
