@@ -54,7 +54,7 @@ def run_python(folder):
     status = None
     try:
         with contextlib.redirect_stdout(io.StringIO()), contextlib.redirect_stderr(io.StringIO()):
-            runpy.run_path(str(program))
+            runpy.run_path(str(program), run_name="__main__")
     except SystemExit as stop:
         status = stop.code
     if status not in (None, 0, 4):

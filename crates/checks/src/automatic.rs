@@ -73,7 +73,7 @@ impl History<'_> {
 
         let is_few = action.keeps_values() && flow.made.len() <= MOST_WATCHED;
         let columns = flow.made.iter().filter(|(name, from)| {
-            !from.is_empty() && (is_few || !self.lost_rows(flow, name).is_empty())
+            (is_few && !from.is_empty()) || !self.lost_rows(flow, name).is_empty()
         });
         rules.extend(columns.map(|(name, _)| {
             Rule::Kept(kinds::Kept {

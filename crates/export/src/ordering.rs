@@ -87,7 +87,7 @@ fn key_formula(text: &Formula, order: Order) -> Result<Formula, Problem> {
         Order::DayFirst => by_date("DMY"),
         Order::MonthFirst => by_date("MDY"),
         _ => Err(refusal(
-            "it cannot put bands in order. List them in a step that gives values an order",
+            "it cannot put bands or times of day in order. List them in a step that gives values an order",
         )),
     }
 }

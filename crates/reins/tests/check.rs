@@ -20,11 +20,8 @@ fn a_file_is_checked_against_words_and_the_checks_run_again() {
         "1 of 3 rows breaks it: row 2 (“~50”)."
     );
     assert_eq!(report["checks"][1]["columns"][0], "id");
-    assert!(
-        report["notices"]
-            .to_string()
-            .contains("No check came from “It is for Tuesday.”")
-    );
+    assert_eq!(report["checks"][2]["status"], "unchecked");
+    assert!(report["checks"][2].to_string().contains("for Tuesday"));
     folder.done(&["run", "checks.toml", "next.csv"]);
     assert_eq!(folder.reins(&["run", "checks.toml", "out.csv"]).0, 4);
 }

@@ -22,7 +22,17 @@ fn even_one_offer_is_asked_and_its_script_takes_in_next_years_column() {
     assert_eq!(folder.read("same.csv").unwrap(), WIDE);
 
     folder.done(&["tidy", "sales.csv", "--yes", "--save", "tidy.toml"]);
-    folder.done(&["run", "tidy.toml", "next.csv", "-o", "out.csv"]);
+    let (_, report) = folder.reins(&["run", "tidy.toml", "next.csv"]);
+    assert_eq!(report["question"]["choices"][0]["text"], "Take in 2025");
+    folder.done(&[
+        "run",
+        "tidy.toml",
+        "next.csv",
+        "--answer",
+        "1",
+        "-o",
+        "out.csv",
+    ]);
     assert_eq!(
         folder.read("out.csv").unwrap(),
         "shop,year,value\nEly,2023,5\nEly,2024,6\nEly,2025,3\n"

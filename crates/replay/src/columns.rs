@@ -164,8 +164,9 @@ impl Comparison<'_, '_> {
             .take(MOST_CHOICES)
             .map(|column| column.name().to_owned())
             .collect_vec();
+        let is_needed = self.needs.used.contains(name) && !self.needs.stacked.contains(name);
         // Among several files, a renamed column would come out as two half-empty ones.
-        if self.needs.used.contains(name) || self.input.several && !new.is_empty() {
+        if is_needed || self.input.several && !new.is_empty() {
             let text = format!(
                 "The script expects a column {name} in {}, but there is none.",
                 part.label()

@@ -49,6 +49,8 @@ pub(crate) struct Needs {
     pub used: HashSet<String>,
     /// The columns by whose cells rows are picked, grouped or matched.
     pub keys: HashSet<String>,
+    /// The columns that a selector turns into rows. One fewer is only fewer rows.
+    pub stacked: HashSet<String>,
     /// Some step keeps or removes rows by their position.
     pub counts_rows: bool,
     /// Some step takes rows that look like totals for data.
@@ -123,6 +125,7 @@ impl Needs {
             used: named.clone(),
             named,
             keys: HashSet::new(),
+            stacked: HashSet::new(),
             counts_rows: false,
             counts_totals: false,
         };
@@ -134,6 +137,10 @@ impl Needs {
 
     fn add(&mut self, op: &Op) {
         self.counts_totals |= matches!(op, Op::Totals(TotalRows::Count));
+        if let Op::Unpivot { columns, .. } = op {
+            let unnamed = columns.iter().filter(|name| !self.named.contains(*name));
+            self.stacked.extend(unnamed.cloned());
+        }
         let access = op.access();
         let rewrites_itself = |name: &str| {
             matches!(op, Op::Compute { .. } | Op::Interpret { .. })

@@ -55,21 +55,11 @@ pub fn offers(name: &str, table: &Table) -> Vec<Offer> {
     };
     let sample = Sample::new(name, table, table.height(), &mut search.known);
     let measure = Measure::of(&sample);
-    if std::env::var("TRACE").is_ok() {
-        for f in measure.flaws.iter().take(4) {
-            println!("      flaw {:.2} {}", f.evidence, f.remedy);
-        }
-    } // TRACE
     if measure.flaws.iter().any(|flaw| flaw.excess() > 0.0) {
         search.extend(&Chain::default(), &sample, &measure);
     }
     let mut chains = search.found;
     chains.sort_by(|a, b| b.gain.total_cmp(&a.gain));
-    if std::env::var("TRACE").is_ok() {
-        for c in chains.iter().take(4) {
-            println!("      gain {:.2} {:?}", c.gain, c.remedies);
-        }
-    } // TRACE
     let is_untidy = chains.first().is_some_and(|best| best.gain > 0.0);
     let offer = |chain: Chain| Offer {
         text: capitalised(&chain.remedies.join(", then ")),

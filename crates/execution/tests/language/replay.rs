@@ -54,7 +54,7 @@ fn a_changed_type_stops_the_script() {
 fn spellings_and_types_are_read_as_before() {
     let script = saved(
         "Add a column m to t, computed as MONTH(day) + amount\nSort t by code",
-        "day,amount,code\n06/25/2024,\"1,5\",A7\n",
+        "day,amount,code\n06/25/2024,\"1,50\",A7\n",
     );
     let next = tables("day,amount,code\n03/04/2024,\"1,234\",9\n05/04/2024,,10\n");
     assert_eq!(

@@ -70,6 +70,7 @@ impl Writer<'_> {
             self.combines_rows |= op.combines_rows();
             self.op(&mut frame, op, sides)?;
             self.drop_scratch(&mut frame)?;
+            self.check_names(&frame)?;
         }
         Ok(frame)
     }

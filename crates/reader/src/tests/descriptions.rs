@@ -119,7 +119,7 @@ fn the_best_rank_is_the_smallest() {
 
 #[test]
 fn the_top_rows_are_checked_against_their_source_or_named_as_unchecked() {
-    let words = "Keep the 2 trips with the highest cost.";
+    let words = "Keep the 2 rows with the highest cost.";
     let best = ("best", table(TRIPS).take(vec![0, 1]));
     let both = Tables::from_iter([("trips", table(TRIPS)), best.clone()]);
     let found = sentences(words, Wording::Description, &both, &both);

@@ -177,7 +177,7 @@ impl Layout<'_> {
             Formula::column(of).then(Function::Sum, [])
         });
         let [of_row, of_column, of_all, cell] =
-            ["row", "column", "all", "cell"].map(|hint| to.scratch(hint));
+            ["of_row", "of_column", "of_all", "shown"].map(|hint| to.scratch(hint));
         let sums = [
             (&of_row, &rows[..]),
             (&of_column, std::slice::from_ref(column)),

@@ -84,7 +84,8 @@ fn a_purge_reaches_every_file_of_a_table() {
     app.post("/purge", json!({"column": "name"})).ok();
     let folder = app.stop();
     for path in crate::app::files_under(folder.path()) {
-        let text = String::from_utf8_lossy(&std::fs::read(&path).unwrap()).into_owned();
+        // SQLite may still be removing its journal.
+        let text = String::from_utf8_lossy(&std::fs::read(&path).unwrap_or_default()).into_owned();
         assert!(
             !text.contains("Adalbert") && !text.contains("Boudicca"),
             "{path:?}"

@@ -14,7 +14,11 @@ use crate::sample::Sample;
 use crate::shape::{Likeness, likeness};
 
 /// The three variables in a name such as `cases_north_f65`.
-const CODE_PARTS: [&str; 3] = [r"^(.+)_[^_]+$", r"_([^_\d]+)\d+$", r"(\d+)$"];
+const CODE_PARTS: [(&str, &str); 3] = [
+    (r"^(.+)_[^_]+$", "start"),
+    (r"_([^_\d]+)\d+$", "letters"),
+    (r"(\d+)$", "number"),
+];
 
 /// What neighbouring names have in common.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
@@ -257,11 +261,11 @@ fn find_varying<'a>(names: impl Iterator<Item = &'a str>) -> Option<[bool; 3]> {
 
 /// Reads the values out of codes, once they are in a column.
 fn decode_names(sample: &Sample<'_>, column: &str, names: &[&str], are_times: bool) -> Vec<Step> {
-    let extract = |(pattern, number): (&str, usize)| {
+    let extract = |(pattern, part): (&str, &str)| {
         sample.step(Extract {
             part: Piece::Pattern(pattern.to_owned()),
             column: column.to_owned(),
-            name: sample.unused_name(&format!("{column}_part_{number}")),
+            name: sample.unused_name(&format!("{column}_{part}")),
             place: Place::Before(sample.unused_name("value")),
         })
     };
@@ -270,7 +274,7 @@ fn decode_names(sample: &Sample<'_>, column: &str, names: &[&str], are_times: bo
             strip: true,
             ..Convert::new(column, Type::Integer)
         })],
-        Some([true, true, true]) => CODE_PARTS.into_iter().zip(1..).map(extract).collect(),
+        Some([true, true, true]) => CODE_PARTS.map(extract).into(),
         _ => Vec::new(),
     }
 }

@@ -1,5 +1,6 @@
 //! What the other columns of a file say about `1.234` and `1,234`.
 
+use itertools::Itertools;
 use reins_script::spelling::DecimalMark::{self, Comma, Point};
 use reins_script::wording::listed;
 use reins_script::{Spelling, Type};
@@ -192,7 +193,16 @@ fn may_list_choices(column: &Column, is_survey: bool, usual_commas: bool) -> boo
         cell.split_once(',')
             .is_none_or(|(first, second)| choice(first) < choice(second))
     };
-    let are_ticks = cells.iter().all(rises);
+    // Boxes are numbered from 1, so a high number needs many others beside it.
+    let boxes = cells
+        .iter()
+        .flat_map(|cell| cell.split(','))
+        .filter_map(choice);
+    let boxes = boxes.sorted().dedup().collect_vec();
+    let are_dense = boxes
+        .last()
+        .is_some_and(|last| usize::from(*last) <= (2 * boxes.len()).max(12));
+    let are_ticks = are_dense && cells.iter().all(rises);
     cells.iter().all(is_list) && (has_idle_zero || !usual_commas && (is_survey || are_ticks))
 }
 
