@@ -2,6 +2,7 @@
 
 use reins_execution::{Run, StepRun};
 use reins_script::plan::RowOrigin;
+use reins_script::steps::Action;
 use reins_script::{Check, Script, Write};
 use reins_table::{Table, Tables};
 
@@ -99,6 +100,25 @@ impl<'a> History<'a> {
         let Some(flow) = self.flow(point.step, &point.table) else {
             return Vec::new();
         };
+        // A traced line puts the next state of a table in the place of the last.
+        let step = &self.script.steps[point.step - 1];
+        let earlier = self.table_after(point.step - 1, &point.table);
+        if let Some(earlier) =
+            earlier.filter(|_| step.origin.is_some() && matches!(step.action, Action::CopyTable(_)))
+        {
+            let has_columns = point
+                .columns
+                .iter()
+                .all(|name| earlier.position(name).is_some());
+            let step = self.writer(point.step - 1, &point.table);
+            return has_columns
+                .then(|| Point {
+                    step,
+                    ..point.clone()
+                })
+                .into_iter()
+                .collect();
+        }
         let in_source = |source: &String| {
             let table = self.source(flow, source)?;
             let names = point

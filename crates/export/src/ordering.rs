@@ -86,6 +86,7 @@ fn key_formula(text: &Formula, order: Order) -> Result<Formula, Problem> {
         Order::Date => by_date(""),
         Order::DayFirst => by_date("DMY"),
         Order::MonthFirst => by_date("MDY"),
+        Order::Unicode => Err(refusal("it cannot compare text with capitals first")),
         _ => Err(refusal(
             "it cannot put bands or times of day in order. List them in a step that gives values an order",
         )),

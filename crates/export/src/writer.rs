@@ -338,7 +338,11 @@ impl<'a> Writer<'a> {
             let has_meaning =
                 order.has_meaning() && held.kind == Type::Text && held.order.is_empty();
             let by_meaning = has_meaning
-                .then(|| self.order_key(frame, &cell, order))
+                .then(|| match order {
+                    // Every target sorts text so by itself.
+                    Order::Unicode => Ok(cell.clone()),
+                    _ => self.order_key(frame, &cell, order),
+                })
                 .transpose()?;
             for formula in ranked
                 .into_iter()

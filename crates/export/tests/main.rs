@@ -35,8 +35,10 @@ const REFUSED: &[&str] = &[
 /// The cases whose tables hold what docs/export.md lists as refused.
 const REFUSED_CASES: [&str; 2] = ["bands", "change_zone"];
 
-const REFUSED_FUNCTIONS: [Function; 7] = [
+const REFUSED_FUNCTIONS: [Function; 9] = [
     Function::Amount,
+    Function::RoundFloat,
+    Function::Title,
     Function::InZone,
     Function::UnitOf,
     Function::Arabic,

@@ -6,8 +6,9 @@ use std::path::PathBuf;
 use indicatif::ProgressBar;
 use reins_agents::model::{Exchange, Settings};
 use reins_agents::{Answer, Context, Conversation, Model, Proposal, Question, Reply};
+use reins_execution::Run;
 use reins_script::wording::counted;
-use reins_script::{Code, Problem};
+use reins_script::{Code, Problem, Script};
 
 use crate::files::{Asker, Inputs, LoadedTables, Output};
 use crate::report::{self, Failure, Report};
@@ -99,16 +100,28 @@ impl Dialogue {
                 Failure::unsupported(report::join_problems(&problems))
             });
         };
+        self.deliver((script, &run), loaded, output, model.as_ref(), report)
+    }
+
+    /// Saves a script that has run, and delivers its result.
+    pub(crate) fn deliver(
+        &self,
+        (script, run): (Script, &Run),
+        loaded: &LoadedTables,
+        output: &Output,
+        model: Option<&Model>,
+        report: &mut Report,
+    ) -> Result<(), Failure> {
         let script = output.name_outputs(script)?;
         reins_replay::sheets(&script.outputs, &run.tables)?;
         if let Some(path) = &self.save {
-            let mut script = loaded.script_to_save(&script, &run);
+            let mut script = loaded.script_to_save(&script, run);
             for (name, value) in &self.parameter {
                 script.name_value(name, value)?;
             }
             script_file::save(path, &script)?;
         }
-        results::deliver(&script, &run, loaded, output, model.as_ref(), report)
+        results::deliver(&script, run, loaded, output, model, report)
     }
 
     fn report_exchanges(&self, exchanges: Vec<Exchange>, report: &mut Report) {

@@ -8,7 +8,7 @@ use std::process::ExitCode;
 use reins_agents::Question;
 use reins_agents::model::Exchange;
 use reins_script::wording::counted;
-use reins_script::{Code, Problem};
+use reins_script::{Code, Origin, Problem};
 use serde::Serialize;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize)]
@@ -33,6 +33,9 @@ pub(crate) struct Report {
     #[serde(skip_serializing_if = "Option::is_none")]
     file: Option<String>,
     pub steps: Vec<String>,
+    /// For each step, the code that it came from.
+    #[serde(skip_serializing_if = "has_none")]
+    pub origins: Vec<Option<Origin>>,
     /// One for each step that ran.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub effects: Vec<String>,
@@ -52,12 +55,19 @@ pub(crate) struct Report {
     files: Vec<Report>,
 }
 
+fn has_none(origins: &[Option<Origin>]) -> bool {
+    origins.iter().all(Option::is_none)
+}
+
 #[derive(Debug, Serialize)]
 pub(crate) struct CheckLine {
     pub text: String,
     pub columns: Vec<String>,
     /// Counted from 1.
     pub step: Option<usize>,
+    /// Where that step is in imported code, such as “line 7”.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub line: Option<String>,
     /// `pass`, `warn`, `fail` or `unchecked`.
     pub status: String,
     /// It holds, but is no evidence that the result is what was asked for.
@@ -230,6 +240,17 @@ impl Report {
                 .map(|effect| format!(" ({effect})"))
                 .unwrap_or_default();
             let _ = writeln!(words, "{}. {step}{effect}", index + 1);
+            if let Some(Some(origin)) = self.origins.get(index) {
+                let _ = writeln!(
+                    words,
+                    "   {origin}: {}",
+                    origin.code.lines().next().unwrap_or_default()
+                );
+                origin
+                    .warnings
+                    .iter()
+                    .for_each(|warning| words += &format!("   Warning: {warning}\n"));
+            }
         }
         for part in &self.files {
             let _ = writeln!(
@@ -248,7 +269,15 @@ impl Report {
         }
         for check in &self.checks {
             let status = if check.guard { "guard" } else { &check.status };
-            let _ = writeln!(words, "[{status}] {} {}", check.text, check.detail);
+            let is_broken = ["warn", "fail"].contains(&status);
+            let line = check
+                .line
+                .as_ref()
+                .filter(|_| is_broken)
+                .map_or(String::new(), |line| {
+                    format!(" That is {line} of the code.")
+                });
+            let _ = writeln!(words, "[{status}] {} {}{line}", check.text, check.detail);
         }
         for notice in &self.notices {
             let _ = writeln!(words, "Note: {notice}");

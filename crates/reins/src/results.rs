@@ -33,6 +33,11 @@ pub(crate) fn examine(
     report: &mut Report,
 ) {
     report.steps = script.sentences();
+    report.origins = script
+        .steps
+        .iter()
+        .map(|step| step.origin.as_deref().cloned())
+        .collect();
     report.effects = run
         .steps
         .iter()
@@ -107,6 +112,10 @@ pub(crate) fn evaluate_checks(cx: &Context, script: &Script, run: &Run, report: 
                     .map(str::to_owned)
                     .collect(),
                 step: finding.step,
+                line: (finding
+                    .step
+                    .and_then(|step| script.steps.get(step.checked_sub(1)?)))
+                .and_then(|step| Some(step.origin.as_ref()?.to_string())),
                 status: match finding.status {
                     Status::Guard if finding.check.restates => Status::Unchecked,
                     Status::Guard => Status::Pass,

@@ -114,6 +114,7 @@ pub(crate) fn run(
                     status
                 };
                 report.checks.push(CheckLine {
+                    line: None,
                     guard,
                     detail: String::new(),
                     columns: columns.map(|name| name.to_string()).collect(),

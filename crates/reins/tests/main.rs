@@ -6,6 +6,7 @@ mod convert;
 #[cfg(unix)]
 mod docs;
 mod export;
+mod import;
 mod mcp;
 mod months;
 mod run;

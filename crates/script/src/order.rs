@@ -23,7 +23,8 @@ const FIRST_NAMES: [&str; 8] = [
 /// In the notation of `sentence/template.rs`.
 pub(crate) const WORDS: &str = "usual=|alphabet= by the alphabet|natural= with its numbers in order\
     |calendar= by the calendar|weekday= by the day of the week|date= by date|day_first= by date with the day first\
-    |month_first= by date with the month first|clock= by the time of day|size= by size|size_with_comma= by size with a decimal comma";
+    |month_first= by date with the month first|clock= by the time of day|size= by size|size_with_comma= by size with a decimal comma\
+    |unicode= with capitals before small letters";
 
 /// How a column of text is put in order. Cells that do not fit come after those that do.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
@@ -47,6 +48,8 @@ pub enum Order {
     /// Amounts and bands.
     Size,
     SizeWithComma,
+    /// By the number of each character, as programs sort.
+    Unicode,
     /// Dates that could be day first or month first, so that a person must say.
     Undecided,
 }
@@ -211,7 +214,7 @@ impl Order {
 
     /// Like `key`, for the spellings that by themselves speak for this order.
     fn exact_key(self, cell: &str) -> Option<String> {
-        let cell = cell.trim();
+        let (whole, cell) = (cell, cell.trim());
         let moment = |date_order: Option<DateOrder>| {
             let spelling = Spelling {
                 date_order,
@@ -251,6 +254,7 @@ impl Order {
                 let start = times.next()??;
                 times.all(|end| end.is_some()).then(|| start.to_string())
             }
+            Order::Unicode => Some(whole.bytes().map(|byte| format!("{byte:02x}")).collect()),
             Order::Size => size(DecimalMark::Point),
             Order::SizeWithComma => size(DecimalMark::Comma),
         }

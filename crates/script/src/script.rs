@@ -170,7 +170,7 @@ impl Script {
                 }
             }
             Change::Replace(step) if index < script.steps.len() => {
-                script.steps[index] = step.clone()
+                script.steps[index] = step.clone().in_place_of(&script.steps[index])
             }
             Change::Replace(step) | Change::InsertBefore(step) => {
                 script.steps.insert(index, step.clone());

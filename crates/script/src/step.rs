@@ -5,7 +5,7 @@ use serde_json::{Map, Value as Json};
 
 use crate::sentence::{self, PartKind};
 use crate::steps::{Action, Reads};
-use crate::{Code, Formula, Problem, Sentence};
+use crate::{Code, Formula, Origin, Problem, Sentence};
 
 /// One line of a script.
 #[derive(Debug, Clone, PartialEq)]
@@ -22,6 +22,8 @@ pub struct Step {
     pub when_table: Option<String>,
     /// Kept in the script, and not run.
     pub off: bool,
+    /// The imported code that it came from.
+    pub origin: Option<Box<Origin>>,
 }
 
 /// A lossy option of a step, as a ready-made question.
@@ -45,6 +47,7 @@ struct Envelope {
     when: Option<Formula>,
     when_table: Option<String>,
     off: bool,
+    origin: Option<Box<Origin>>,
 }
 
 impl Step {
@@ -67,6 +70,7 @@ impl Step {
             when: None,
             when_table: None,
             off: false,
+            origin: None,
         }
     }
 
@@ -84,6 +88,21 @@ impl Step {
             into: Some(name.into()),
             ..self
         }
+    }
+
+    /// This step in the place of another, whose lines of code it keeps.
+    pub fn in_place_of(self, old: &Step) -> Step {
+        let is_same = Step {
+            off: old.off,
+            ..self.clone()
+        }
+        .to_json()
+            == old.to_json();
+        let origin = old.origin.as_ref().map(|origin| match is_same {
+            true => origin.clone(),
+            false => Box::new(origin.edited()),
+        });
+        Step { origin, ..self }
     }
 
     /// How it reads to a person. `parse` gives the step back.
@@ -121,7 +140,7 @@ impl Step {
             .collect()
     }
 
-    /// The step as flat JSON, without the fields that are unset.
+    /// The step as flat JSON, without the fields that are unset, and without its origin.
     pub fn to_json(&self) -> Json {
         let Step {
             tables,
@@ -142,6 +161,7 @@ impl Step {
             when,
             when_table,
             off,
+            origin: None,
         };
         let mut json = serde_json::to_value(envelope).unwrap_or_default();
         prune(&mut json);
@@ -169,6 +189,7 @@ impl Step {
             when,
             when_table,
             off,
+            origin,
         } = Envelope::deserialize(&json).map_err(bad)?;
         let action = Action::from_fields(&op, action).map_err(bad)?;
         if let Some(field) = sentence::missing_field(action.definition(), &json) {
@@ -185,6 +206,7 @@ impl Step {
             when_table: when_table.filter(|_| when.is_some()),
             when,
             off,
+            origin,
         })
     }
 }
@@ -209,7 +231,11 @@ fn prune(json: &mut Json) {
 
 impl Serialize for Step {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        self.to_json().serialize(serializer)
+        let mut json = self.to_json();
+        if let Some(origin) = &self.origin {
+            json["origin"] = serde_json::json!(origin);
+        }
+        json.serialize(serializer)
     }
 }
 

@@ -15,7 +15,7 @@ use crate::version::Version;
 /// All that the page shows of a project but its cells. It is the reply to every change.
 #[derive(Serialize, ToSchema)]
 pub struct ProjectState {
-    pub(crate) id: Uuid,
+    pub id: Uuid,
     pub(crate) name: String,
     /// Rises with everything that happens, so that the later of two replies can be told.
     pub(crate) revision: u64,

@@ -81,6 +81,19 @@ pub fn describe(cx: &Context, text: &str, result: &Tables) -> Result<Vec<Check>,
     Ok(checks)
 }
 
+/// Like `describe`, but words that give no check at all stand as unchecked too.
+pub fn describe_or_keep(cx: &Context, text: &str, result: &Tables) -> Result<Vec<Check>, Problem> {
+    describe(cx, text, result).or_else(|problem| match result.names().last() {
+        Some(table) if problem.code == Code::Unsupported => Ok(vec![Check::new(
+            table,
+            Unread {
+                words: text.to_owned(),
+            },
+        )]),
+        _ => Err(problem),
+    })
+}
+
 /// The tables that a check's plan may read.
 pub(crate) fn catalog(cx: &Context, result: &Tables) -> reins_script::Catalog {
     let mut catalog = cx.tables.catalog();

@@ -21,6 +21,9 @@ use crate::lower::{Promise, Request};
 const TRIED_ROWS: usize = 2000;
 /// The parser is never as sure as it says.
 const ALWAYS_OPEN: f32 = 0.02;
+/// The table chooses only among parses with this share of the likeliest's probability. Otherwise
+/// a result that is wrong in most rows would turn the words into their opposite.
+const NEAR: f32 = 0.1;
 /// Each further option at an open point is this much less likely.
 const NEXT_OPTION: f32 = 0.6;
 
@@ -106,7 +109,9 @@ impl<'a> Scales<'a> {
         let total = accounts.iter().map(|account| account.weight).sum::<f32>()
             + unreached / 2.0
             + ALWAYS_OPEN;
-        let Some(best) = accounts.iter().max_by(|a, b| a.weight.total_cmp(&b.weight)) else {
+        let is_near = |parse: &&Parse| parse.probability >= NEAR * parses[0].probability;
+        let near = &accounts[..parses.iter().take_while(is_near).count()];
+        let Some(best) = near.iter().max_by(|a, b| a.weight.total_cmp(&b.weight)) else {
             return Vec::new();
         };
         let support = |(check, trial): (&Check, &Trial)| {

@@ -6,6 +6,7 @@ mod completions;
 mod convert;
 mod explain;
 mod export;
+mod import;
 mod learn;
 mod matching;
 mod mcp;
@@ -13,6 +14,7 @@ mod openapi;
 mod run;
 mod serve;
 mod tidy;
+mod trace;
 mod watch;
 
 use crate::report::{Failure, Report};
@@ -29,6 +31,10 @@ pub(crate) enum Command {
     Learn(learn::Args),
     /// Offer the reshapings that would give a table a row for each record
     Tidy(tidy::Args),
+    /// Turn a pandas script, a notebook or an OpenRefine recipe into a script, and run that
+    Import(import::Args),
+    /// Run Python code in your own Python, and find the line at which its tables go wrong
+    Trace(trace::Args),
     /// Run a saved script and its checks
     Run(run::Args),
     /// Run a saved script whenever a file arrives in a folder
@@ -66,6 +72,8 @@ impl Command {
             Command::Convert(args) => convert::run(args, report),
             Command::Learn(args) => learn::run(args, report),
             Command::Tidy(args) => tidy::run(args, report),
+            Command::Import(args) => import::run(args, report),
+            Command::Trace(args) => trace::run(args, report),
             Command::Check(args) => check::run(args, report),
             Command::Run(args) => run::run(args, report),
             Command::Watch(args) => watch::run(args, report),

@@ -38,7 +38,7 @@ pub(crate) struct Batch {
     pub inputs: Inputs,
 }
 
-struct InputFile {
+pub(super) struct InputFile {
     name: Option<String>,
     path: PathBuf,
     mapped: Option<MappedFile>,
@@ -59,7 +59,7 @@ impl InputFile {
         }
     }
 
-    fn at(path: PathBuf, name: Option<String>) -> InputFile {
+    pub(super) fn at(path: PathBuf, name: Option<String>) -> InputFile {
         InputFile {
             name,
             path,
@@ -72,7 +72,7 @@ impl InputFile {
         self.path == Path::new("-")
     }
 
-    fn file_name(&self) -> String {
+    pub(super) fn file_name(&self) -> String {
         if self.is_piped() {
             "input".to_owned()
         } else {
@@ -122,7 +122,7 @@ impl InputFile {
         }
     }
 
-    fn contents(&self) -> Result<Vec<u8>, Problem> {
+    pub(super) fn contents(&self) -> Result<Vec<u8>, Problem> {
         if !self.is_piped() {
             return read::contents(&self.path);
         }
@@ -139,7 +139,11 @@ impl InputFile {
     }
 
     /// Its tables; the first takes `name`, if there is one.
-    fn read(&self, options: &ReadOptions, name: Option<&str>) -> Result<Vec<FoundTable>, Problem> {
+    pub(super) fn read(
+        &self,
+        options: &ReadOptions,
+        name: Option<&str>,
+    ) -> Result<Vec<FoundTable>, Problem> {
         let _spinner = progress::spinner("Reading");
         let opened = match &self.mapped {
             Some(mapped) => read::mapped_file(&self.file_name(), mapped, options),

@@ -1,6 +1,7 @@
 //! The files that a command reads and writes, and the options that all commands share for them.
 
 mod asking;
+mod code;
 mod folders;
 mod inputs;
 mod loaded;
@@ -8,6 +9,7 @@ mod output;
 mod reading;
 
 pub(crate) use asking::Asker;
+pub(crate) use code::CodeFiles;
 pub(crate) use inputs::Inputs;
 pub(crate) use loaded::LoadedTables;
 pub(crate) use output::Output;

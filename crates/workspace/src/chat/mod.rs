@@ -1,5 +1,6 @@
 //! The conversation in a project: requests, answers and demonstrations.
 
+mod code;
 mod pasted;
 mod recording;
 mod request;
@@ -148,6 +149,10 @@ impl<'a> Chat<'a> {
             ..Context::new(&tables)
         };
         let reply = || match turn {
+            Turn::Request { text, .. } if reins_import::is_code(text) => {
+                let files = code::table_files(ledger, self.storage, &turn_inputs.inputs);
+                code::take_over(conversation, &context, &files, text)
+            }
             Turn::Request { text, .. } | Turn::Demonstration { text } => {
                 conversation.send(&context, text, &turn_inputs.edits)
             }

@@ -44,6 +44,9 @@ pub(super) fn record_turn(ledger: &mut Ledger, turn: &Turn) -> Result<()> {
     let question = chat.and_then(|chat| chat.asked.and(chat.conversation.question()));
     let question = question.ok_or_else(|| conflict("That question is no longer open. Ask again."));
     let text = match turn {
+        Turn::Request { text, .. } if reins_import::is_code(text) => {
+            "Take over this code.".to_owned()
+        }
         Turn::Request { text, .. } => text.clone(),
         Turn::PastedResult { table, .. } => {
             format!("Make {table} look like the rows that I pasted.")

@@ -149,16 +149,15 @@ impl ScriptEditor<'_> {
                 }
             }
             ScriptEdit::Replace { index, text, step } => {
-                let was_off = script.steps[within(index, count)?].off;
+                let old = script.steps[within(index, count)?].clone();
                 match step {
                     Some(step) => script.steps[index] = Step::from_json(step)?,
                     None => script = reworded(Place::Replace(index), text, None)?,
                 }
-                script
-                    .steps
-                    .get_mut(index)
-                    .into_iter()
-                    .for_each(|step| step.off |= was_off);
+                if let Some(step) = script.steps.get_mut(index) {
+                    step.off |= old.off;
+                    *step = step.clone().in_place_of(&old);
+                }
             }
             ScriptEdit::Remove { index } => drop(script.steps.remove(within(index, count)?)),
             ScriptEdit::Move { index, to } => {

@@ -1,7 +1,7 @@
 //! The script as the page shows it.
 
 use reins_execution::adapt_inputs;
-use reins_script::{Problem, Script, Sentence, Step};
+use reins_script::{Origin, Problem, Script, Sentence, Step};
 use serde::Serialize;
 use utoipa::ToSchema;
 
@@ -32,6 +32,9 @@ pub struct StepView {
     pub(crate) step: Step,
     pub(crate) sentence: Sentence,
     pub(crate) off: bool,
+    /// The imported code that it came from, and where that is, such as “line 7”.
+    pub(crate) origin: Option<Origin>,
+    pub(crate) place: Option<String>,
 }
 
 impl From<Step> for StepView {
@@ -39,6 +42,8 @@ impl From<Step> for StepView {
         Self {
             sentence: step.sentence(),
             off: step.off,
+            origin: step.origin.as_deref().cloned(),
+            place: step.origin.as_ref().map(ToString::to_string),
             step,
         }
     }

@@ -18,6 +18,7 @@ import { IconButton, Menu, MenuItem, MenuSeparator } from "@/ui";
 import { ProblemNotice } from "./ProblemNotice";
 import { Sentence } from "./Sentence";
 import { SentenceInput } from "./SentenceInput";
+import { StepOrigin } from "./StepOrigin";
 
 interface Props {
   step: StepView;
@@ -120,6 +121,7 @@ export function StepRow({
               {step.off ? "Switched off" : effect}
             </p>
           )}
+          <StepOrigin step={step} />
         </div>
         <div className={clsx("flex", typing === "this" && "hidden")}>
           <IconButton

@@ -1,6 +1,7 @@
 import { api, withFiles, type ProjectState } from "@/api";
-import { showResult, useChange, useProject, useScript, useSync } from "@/state";
+import { showResult, useChange, useChat, useProject, useScript, useSync } from "@/state";
 import { askName, describeFiles, pickFiles, toast } from "@/ui";
+import { readCode } from "./code";
 
 interface Tables {
   upload: (files: File[]) => void;
@@ -14,6 +15,7 @@ export function useTables(): Tables {
   const { tables } = useProject();
   const script = useScript();
   const { change } = useChange();
+  const chat = useChat();
 
   function showNew(state: ProjectState | undefined): void {
     const added = state?.tables.find(
@@ -22,7 +24,16 @@ export function useTables(): Tables {
     if (added) showResult(added.table);
   }
 
+  /** Code goes to the chat, once the tables that came with it are there. */
   async function upload(files: File[]): Promise<void> {
+    const codes = await Promise.all(files.map(readCode));
+    const tables = files.filter((_, at) => codes[at] === undefined);
+    if (tables.length) await uploadTables(tables);
+    const code = codes.find((text) => text !== undefined);
+    if (code !== undefined) chat.send(code);
+  }
+
+  async function uploadTables(files: File[]): Promise<void> {
     useSync.setState({ uploading: describeFiles(files) });
     showNew(
       await change((path) =>

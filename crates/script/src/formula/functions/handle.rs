@@ -19,14 +19,14 @@ handles! {
     // numbers.rs
     Add, Subtract, Multiply, Divide, Caret, Power, Negate, Abs, Sign, Round, RoundUp, RoundDown,
     RoundSig, Int, Floor, Ceiling, MRound, Mod, Sqrt, Exp, Ln, Log10, Sin, Cos, Asin, Acos, Radians,
-    Value, NumberIn, Amount, IsNumber, UnitOf,
+    RoundEven, RoundFloat, Value, NumberIn, Amount, IsNumber, UnitOf,
     // numerals.rs
     Ordinal, Roman, Arabic, Base, Decimal,
     // text.rs
     Ampersand, Concat, TextJoin, Text, Len, Upper, Lower, Proper, SentenceCase, Trim, Strip,
     Unaccent, Left, Right, Mid, Find, Search, Contains, Lacks, StartsWith, EndsWith, Substitute,
     TextBefore, TextAfter, SplitPart, Occurrences, PadLeft, PadRight, Rept, Char, Code,
-    OrderKey,
+    OrderKey, Title,
     // patterns.rs
     RegexMatch, RegexExtract, RegexExtractAll, RegexReplace, RegexCount,
     // dates.rs

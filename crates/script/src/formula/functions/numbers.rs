@@ -120,6 +120,24 @@ pub(super) const DEFINITIONS: &[Definition] = &[
         body: Body::Row(|a| round(a, RoundingStrategy::ToZero)),
     },
     Definition {
+        function: Function::RoundEven,
+        name: "ROUNDEVEN",
+        signature: "number places:number?",
+        gives: FLOAT,
+        about: "Rounds as pandas does: as a float, with halves going to the even neighbour.",
+        example: "ROUNDEVEN(2.5)",
+        body: Body::Row(|a| Ok(round_to_even(a).into())),
+    },
+    Definition {
+        function: Function::RoundFloat,
+        name: "ROUNDFLOAT",
+        signature: "number places:number",
+        gives: FLOAT,
+        about: "Rounds as Python does: by the float's binary value, which may lie just under a half.",
+        example: "ROUNDFLOAT(1.115, 2)",
+        body: Body::Row(|a| Ok(round_binary(a).into())),
+    },
+    Definition {
         function: Function::RoundSig,
         name: "ROUNDSIG",
         signature: "number digits:number",
@@ -459,6 +477,22 @@ fn round(arguments: &[Value], strategy: RoundingStrategy) -> Computed {
         )),
         _ => Ok(value.clone()),
     }
+}
+
+fn round_to_even(arguments: &[Value]) -> Option<Value> {
+    let number = at(arguments, 0).as_f64()?;
+    let places = integer_argument(arguments, 1, 0)?.clamp(-22, 22) as i32;
+    let scale = 10f64.powi(places.abs());
+    Some(Value::float(match places {
+        0.. => (number * scale).round_ties_even() / scale,
+        _ => (number / scale).round_ties_even() * scale,
+    }))
+}
+
+fn round_binary(arguments: &[Value]) -> Option<Value> {
+    let number = at(arguments, 0).as_f64()?;
+    let places = usize::try_from(integer_argument(arguments, 1, 0)?.min(22)).ok()?;
+    format!("{number:.places$}").parse().ok().map(Value::float)
 }
 
 fn to_digits(arguments: &[Value]) -> Option<Value> {

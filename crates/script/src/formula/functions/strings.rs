@@ -99,6 +99,18 @@ pub(super) fn proper<'a>(text: &str, proper: &'a mut CompactString) -> &'a str {
     proper
 }
 
+pub(super) fn title<'a>(text: &str, title: &'a mut CompactString) -> &'a str {
+    let mut is_inside = false;
+    for letter in text.chars() {
+        match is_inside {
+            true => title.extend(letter.to_lowercase()),
+            false => title.extend(letter.to_uppercase()),
+        }
+        is_inside = letter.is_lowercase() || letter.is_uppercase();
+    }
+    title
+}
+
 /// Spaces of no width, and marks of direction, which come along when text is copied.
 fn is_unseen(letter: char) -> bool {
     matches!(

@@ -89,6 +89,15 @@ pub(super) const DEFINITIONS: &[Definition] = &[
         body: Body::Text(|text, _, new| Ok(proper(text, new))),
     },
     Definition {
+        function: Function::Title,
+        name: "TITLE",
+        signature: "text",
+        gives: TEXT,
+        about: "A capital after everything that is not a letter, as Python's title gives.",
+        example: r#"TITLE("joe's 2nd")"#,
+        body: Body::Text(|text, _, new| Ok(super::strings::title(text, new))),
+    },
+    Definition {
         function: Function::SentenceCase,
         name: "SENTENCECASE",
         signature: "text",
@@ -323,7 +332,7 @@ pub(super) const DEFINITIONS: &[Definition] = &[
         name: "ORDERKEY",
         signature: "text order:text",
         gives: TEXT,
-        about: "A text that sorts by the alphabet as this one does in an order: natural, calendar, weekday, date, day_first, month_first, size or size_with_comma. Blank if it does not fit.",
+        about: "A text that sorts by the alphabet as this one does in an order: natural, calendar, weekday, date, day_first, month_first, size, size_with_comma or unicode. Blank if it does not fit.",
         example: r#"ORDERKEY("Seat 7", "natural")"#,
         body: Body::Row(|a| {
             on_text(a, |text| {
