@@ -18,6 +18,7 @@ export default defineConfig({
       "/api": {
         target: process.env.REINS_URL ?? "http://127.0.0.1:7346",
         changeOrigin: false,
+        headers: { Authorization: `Bearer ${process.env.REINS_TOKEN ?? ""}` },
       },
     },
   },

@@ -44,7 +44,7 @@ class App:
         line = self.process.stdout.readline()
         if "http://" not in line:
             raise RuntimeError("reins serve did not start")
-        self.address = line.split("http://")[1].strip()
+        self.address, self.token = line.split("http://")[1].strip().split("/?token=")
 
     def __enter__(self) -> "App":
         return self
@@ -59,7 +59,9 @@ class App:
     def send(self, method: str, path: str, body: bytes | None = None, kind: str = "application/json") -> bytes:
         connection = http.client.HTTPConnection(self.address, timeout=600)
         try:
-            connection.request(method, f"/api{path}", body, {"Content-Type": kind})
+            connection.request(
+                method, f"/api{path}", body, {"Content-Type": kind, "Authorization": f"Bearer {self.token}"}
+            )
             reply = connection.getresponse()
             data = reply.read()
         finally:

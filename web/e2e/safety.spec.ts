@@ -1,4 +1,5 @@
-import { readFile } from "node:fs/promises";
+import { readdir, readFile, rm } from "node:fs/promises";
+import { join } from "node:path";
 import { App, expect, hold, test } from "./harness";
 
 const PEOPLE = {
@@ -202,4 +203,20 @@ test("a formula completes the name of a function", async ({ app, page }) => {
   await page.keyboard.press("Tab");
   await page.keyboard.type("name)\n");
   await expect(app.sentences).toContainText(["UPPER(name)"]);
+});
+
+test("a version whose cells are lost says so, and is computed again", async ({ app, page, server }) => {
+  await app.start({ "pets.csv": "name,age\nRex,9\nTib,3\n" });
+  await app.addStep("Sort pets by age.");
+  await app.run();
+  await server.stop();
+  const id = page.url().split("/").at(-1) ?? "";
+  const cells = join(server.folder, "projects", id, "cells");
+  for (const file of await readdir(cells)) await rm(join(cells, file));
+  await server.start();
+  await page.reload();
+  await expect(page.getByRole("main")).toContainText("The stored cells of pets_v2 are damaged.");
+  await page.screenshot({ path: "/tmp/w/x/damage.png" });
+  await app.button("Compute it again").click();
+  await app.expectGrid(["name,age", "Tib,3", "Rex,9"]);
 });

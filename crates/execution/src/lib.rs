@@ -20,5 +20,5 @@ pub use plan::execute;
 pub use replay::{
     Jump, adapt_inputs, describe_columns, find_jumps, named_columns, read_as_before, remember,
 };
-pub use run::{Run, StepRun, run, run_watched};
+pub use run::{Run, StepRun, run, run_after, run_watched};
 pub use sort::{sort_rows, state_orders};

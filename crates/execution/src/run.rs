@@ -37,6 +37,8 @@ pub struct StepRun {
     pub effects: Vec<Effect>,
     /// The primitives that it ran.
     pub lowered: Lowered,
+    /// The families of tables that it made, with their members.
+    families: Vec<(String, Vec<String>)>,
 }
 
 impl Run {
@@ -60,15 +62,49 @@ pub fn run_watched(
     tables: &Tables,
     watch: &mut dyn FnMut(usize) -> ControlFlow<()>,
 ) -> Result<Run, Vec<Problem>> {
+    run_after(script, tables, &[], watch)
+}
+
+impl Run {
+    /// Of this run of `earlier`, the first steps that `script` would take alike on the same tables.
+    pub fn steps_shared(&self, earlier: &Script, script: &Script) -> &[StepRun] {
+        let setting = |script: &Script| Script {
+            steps: Vec::new(),
+            checks: Vec::new(),
+            ..script.clone()
+        };
+        let pairs = earlier
+            .steps
+            .iter()
+            .zip(&script.steps)
+            .take(self.steps.len());
+        let same = pairs.take_while(|(old, new)| old == new).count();
+        &self.steps[..if setting(earlier) == setting(script) {
+            same
+        } else {
+            0
+        }]
+    }
+}
+
+/// Like `run_watched`, where the first steps are known to give `known`.
+pub fn run_after(
+    script: &Script,
+    tables: &Tables,
+    known: &[StepRun],
+    watch: &mut dyn FnMut(usize) -> ControlFlow<()>,
+) -> Result<Run, Vec<Problem>> {
     let tables = &replay::adapt_inputs(script, tables)?;
     let catalog = tables.catalog();
-    run_checked(script.check(&catalog)?, catalog, tables, watch).map_err(|problem| vec![problem])
+    run_checked(script.check(&catalog)?, catalog, tables, known, watch)
+        .map_err(|problem| vec![problem])
 }
 
 fn run_checked(
     script: CheckedScript<'_>,
     mut catalog: Catalog,
     tables: &Tables,
+    known: &[StepRun],
     watch: &mut dyn FnMut(usize) -> ControlFlow<()>,
 ) -> Result<Run, Problem> {
     let script = script.script();
@@ -79,7 +115,7 @@ fn run_checked(
             .collect(),
         ..Run::default()
     };
-    for (index, step) in script.steps.iter().enumerate() {
+    for index in 0..script.steps.len() {
         reins_table::interrupt::check();
         if watch(index + 1).is_break() {
             return Err(Problem::new(
@@ -87,23 +123,13 @@ fn run_checked(
                 "The run was cancelled. Nothing has changed.",
             ));
         }
-        let attempt = catch_unwind(AssertUnwindSafe(|| {
-            run_step(step, script, &mut catalog, &run.tables)
-        }));
-        let fault = |_| {
-            // Being interrupted is no fault.
-            reins_table::interrupt::check();
-            Err(Problem::new(
-                Code::Internal,
-                "Reins could not finish this step, through a fault of its own. Nothing has changed.",
-            ))
+        let done = match known.get(index) {
+            Some(done) => done.clone(),
+            None => attempt_step(script, index, &catalog, &run.tables)?,
         };
-        let mut done = attempt.unwrap_or_else(fault).map_err(|problem| {
-            with_fixes(problem, step, &catalog, &run.tables).at_step(index + 1)
-        })?;
-        done.effects
-            .iter_mut()
-            .for_each(|effect| replay::note_drift(script, index, effect));
+        for (family, members) in &done.families {
+            catalog.set_family(family, members.clone());
+        }
         for name in &done.deleted {
             run.tables.remove(name);
             run.written.remove(name);
@@ -120,10 +146,35 @@ fn run_checked(
     Ok(run)
 }
 
+fn attempt_step(
+    script: &Script,
+    index: usize,
+    catalog: &Catalog,
+    tables: &Tables,
+) -> Result<StepRun, Problem> {
+    let step = &script.steps[index];
+    let attempt = catch_unwind(AssertUnwindSafe(|| run_step(step, script, catalog, tables)));
+    let fault = |_| {
+        // Being interrupted is no fault.
+        reins_table::interrupt::check();
+        Err(Problem::new(
+            Code::Internal,
+            "Reins could not finish this step, through a fault of its own. Nothing has changed.",
+        ))
+    };
+    let outcome = attempt.unwrap_or_else(fault);
+    let mut done =
+        outcome.map_err(|problem| with_fixes(problem, step, catalog, tables).at_step(index + 1))?;
+    done.effects
+        .iter_mut()
+        .for_each(|effect| replay::note_drift(script, index, effect));
+    Ok(done)
+}
+
 fn run_step(
     step: &Step,
     script: &Script,
-    catalog: &mut Catalog,
+    catalog: &Catalog,
     tables: &Tables,
 ) -> Result<StepRun, Problem> {
     let mut done = StepRun::default();
@@ -161,7 +212,8 @@ fn run_step(
             } => {
                 let (whole, effect) = execute_counting(plan, tables)?;
                 let parts = divide(&whole, column, family, tables)?;
-                catalog.set_family(family, parts.names().map(str::to_owned).collect());
+                done.families
+                    .push((family.clone(), parts.names().map(str::to_owned).collect()));
                 parts.iter().for_each(|(name, part)| {
                     done.write(
                         name,
@@ -176,7 +228,10 @@ fn run_step(
         }
     }
     if let Some(family) = &lowered.family {
-        catalog.set_family(family, done.written.names().map(str::to_owned).collect());
+        done.families.push((
+            family.clone(),
+            done.written.names().map(str::to_owned).collect(),
+        ));
     }
     Ok(StepRun { lowered, ..done })
 }

@@ -1,3 +1,4 @@
+mod books;
 mod extremes;
 mod interrupt;
 mod language;

@@ -29,6 +29,7 @@ const REFUSED: &[&str] = &[
     "fuzzy_join",
     "join_rows",
     "reconcile",
+    "same_person",
     "test",
     "totals",
 ];

@@ -9,6 +9,7 @@ use reins_script::wording::listed;
 use reins_table::memory::{self, Claim};
 use zip::ZipArchive;
 
+use crate::formats::names_of_tables;
 use crate::message::bad_file;
 use crate::request::table_name;
 use crate::{budget, limits};
@@ -96,11 +97,7 @@ pub struct Members {
 }
 
 /// Selects the `wanted` file, or else those that may hold tables. Fails if there is none.
-pub fn select_members(
-    zip: &Zip,
-    wanted: Option<&str>,
-    is_known_extension: fn(&str) -> bool,
-) -> Result<Members, Problem> {
+pub fn select_members(zip: &Zip, wanted: Option<&str>) -> Result<Members, Problem> {
     let is_clutter = |name: &str| {
         name.ends_with('/')
             || name
@@ -112,17 +109,23 @@ pub fn select_members(
         .map(|name| name.unwrap_or_default().into_owned())
         .enumerate()
         .filter(|(_, name)| !is_clutter(name));
-    let is_data = |name: &str| {
-        let is_about = ["readme", "license", "licence"]
+    let names: Vec<(usize, String)> = names.collect();
+    let is_about = |name: &str| {
+        let stem = table_name(name).to_lowercase();
+        ["readme", "license", "licence"]
             .iter()
-            .any(|word| table_name(name).to_lowercase().starts_with(word));
-        !is_about
-            && name.rsplit_once('.').is_some_and(|(_, extension)| {
-                is_known_extension(extension) || extension.eq_ignore_ascii_case("gz")
-            })
+            .any(|word| stem.starts_with(word))
     };
-    let (selected, others): (Vec<_>, Vec<_>) =
-        names.partition(|(_, name)| wanted.map_or_else(|| is_data(name), |wanted| wanted == name));
+    let tables = names_of_tables(
+        names
+            .iter()
+            .map(|(_, name)| name.as_str())
+            .filter(|name| !is_about(name)),
+        &["gz"],
+    );
+    let (selected, others): (Vec<_>, Vec<_>) = names.into_iter().partition(|(_, name)| {
+        wanted.map_or_else(|| tables.contains(name), |wanted| wanted == name)
+    });
     let left_out = listed(others.iter().map(|(_, name)| name));
     if selected.is_empty() {
         let wanted = wanted.unwrap_or("table");

@@ -1,23 +1,26 @@
 //! Gets a large file into memory quickly. Done plainly, that takes longer than all the parsing.
 
-use std::fs::{self, File};
+use std::fs::{self, File, Metadata};
 use std::io::{self, Read, Seek, SeekFrom};
+use std::path::Path;
 
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
-use std::time::SystemTime;
-
-use polars_buffer::Buffer;
 use rayon::prelude::*;
-use reins_script::Problem;
-
-use crate::message::bad_file;
 
 /// What one core takes at a time.
 pub const CHUNK_BYTES: usize = 8 << 20;
 
-/// `length` is what the file system says, which is zero for a pipe.
-pub fn read(path: &Path, length: usize) -> io::Result<Vec<u8>> {
+/// `before` is what the file system said of it. `None` if it was written to meanwhile.
+pub fn read(path: &Path, before: &Metadata) -> io::Result<Option<Vec<u8>>> {
+    let bytes = read_in_chunks(path, before.len() as usize);
+    let stamp = |about: &Metadata| (about.len(), about.modified().ok());
+    // A pipe changes by being read.
+    if before.is_file() && stamp(&path.metadata()?) != stamp(before) {
+        return Ok(None);
+    }
+    bytes.map(Some)
+}
+
+fn read_in_chunks(path: &Path, length: usize) -> io::Result<Vec<u8>> {
     if length <= CHUNK_BYTES {
         return fs::read(path);
     }
@@ -31,48 +34,26 @@ pub fn read(path: &Path, length: usize) -> io::Result<Vec<u8>> {
     Ok(bytes)
 }
 
-/// A memory-mapped file, for work that is soon over. If another program
-/// writes to it meanwhile, the result must not be kept.
-#[derive(Debug, Clone)]
-pub struct MappedFile {
-    pub(crate) bytes: Buffer<u8>,
-    path: PathBuf,
-    file: Arc<File>,
-    stamp: (u64, SystemTime),
-}
+#[cfg(test)]
+mod tests {
+    use super::*;
 
-fn size_and_time(file: &File) -> Option<(u64, SystemTime)> {
-    let about = file.metadata().ok()?;
-    Some((about.len(), about.modified().ok()?))
-}
-
-impl MappedFile {
-    /// `None` if the file is better read. Windows would not let an output replace a mapped file.
-    #[expect(unsafe_code, reason = "a copy would be a third of a report's time")]
-    pub fn open(path: &Path) -> Option<MappedFile> {
-        if !cfg!(unix) || path.metadata().ok()?.len() <= CHUNK_BYTES as u64 {
-            return None;
+    #[test]
+    fn a_file_that_grew_or_shrank_meanwhile_gives_nothing() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("in.csv");
+        let whole = b"0123456789\n".repeat(CHUNK_BYTES / 10);
+        for later in [100, whole.len() + 1] {
+            fs::write(&path, &whole).unwrap();
+            let before = path.metadata().unwrap();
+            assert!(read(&path, &before).unwrap().unwrap() == whole);
+            File::options()
+                .write(true)
+                .open(&path)
+                .unwrap()
+                .set_len(later as u64)
+                .unwrap();
+            assert!(read(&path, &before).unwrap().is_none());
         }
-        let file = File::open(path).ok()?;
-        let stamp = size_and_time(&file)?;
-        // SAFETY: Reins never writes into a file, but replaces it. Another program might: that ends
-        // this process, or is found by `check_unchanged` before any output is kept.
-        let map = unsafe { memmap2::Mmap::map(&file) }.ok()?;
-        Some(MappedFile {
-            bytes: Buffer::from_owner(map),
-            path: path.to_owned(),
-            file: Arc::new(file),
-            stamp,
-        })
-    }
-
-    pub(crate) fn check_unchanged(&self) -> Result<(), Problem> {
-        if size_and_time(&self.file) == Some(self.stamp) {
-            return Ok(());
-        }
-        Err(bad_file(format!(
-            "{} changed while it was being read. Run the script again once the file is complete.",
-            self.path.display()
-        )))
     }
 }

@@ -7,7 +7,6 @@ use polars_buffer::Buffer;
 use reins_script::Problem;
 use reins_table::Table;
 
-use crate::file::MappedFile;
 use crate::found::FoundTable;
 use crate::request::ReadRequest;
 use crate::utf8::Utf8;
@@ -107,6 +106,4 @@ pub struct WriteOptions {
     pub exact: bool,
     /// For CSV and TSV, a first line to write in place of the columns' names.
     pub header: Option<Vec<String>>,
-    /// The files that the cells still lie in. The writing fails if one has changed.
-    pub sources: Vec<MappedFile>,
 }

@@ -21,5 +21,6 @@ pub mod read;
 mod render;
 mod request;
 mod shape;
+mod sheets;
 mod utf8;
 pub mod write;

@@ -73,6 +73,9 @@ pub struct ReadOptions {
     /// Reads `1.234` as over a thousand, and `1,234` as a little over one.
     #[serde(skip_serializing_if = "is_off")]
     pub decimal_comma: bool,
+    /// Of SPSS and Stata, keeps the codes that labels and declared missing values stand for.
+    #[serde(skip_serializing_if = "is_off")]
+    pub keep_codes: bool,
     /// Columns whose numbers are days as a spreadsheet counts them.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub serial_dates: Vec<String>,

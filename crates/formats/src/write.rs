@@ -2,7 +2,8 @@
 
 use std::fs;
 use std::io::{self, BufWriter, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use reins_script::wording::counted;
 use reins_script::{Code, Problem};
@@ -10,7 +11,6 @@ use reins_table::Table;
 
 pub use crate::format::{OutputFormat, Sheet, WriteOptions};
 
-use crate::file::MappedFile;
 use crate::format::Writer;
 use crate::message::bad_file;
 
@@ -48,11 +48,7 @@ pub fn sheets_to(
             return Err(Problem::new(Code::Unsupported, message));
         }
     }
-    out.flush().map_err(failed)?;
-    options
-        .sources
-        .iter()
-        .try_for_each(MappedFile::check_unchanged)
+    out.flush().map_err(failed)
 }
 
 /// The file appears whole or not at all: it is written beside its place, and then renamed.
@@ -83,19 +79,43 @@ pub fn path(path: &Path, tables: &[Sheet], options: &WriteOptions) -> Result<(),
         .or_else(|_| std::path::absolute(path))
         .map_err(failed)?;
     let folder = target.parent().unwrap_or(Path::new("."));
-    let file = tempfile::Builder::new()
-        .prefix(".reins-")
-        .make_in(folder, |path| fs::File::create_new(path))
-        .map_err(failed)?;
+    // In a private folder, so that it has the usual permissions and yet nobody reads it half done.
+    let mut builder = tempfile::Builder::new();
+    #[cfg(unix)]
+    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
+    let private = {
+        let mut known = unfinished();
+        let private = builder
+            .prefix(".reins-")
+            .tempdir_in(folder)
+            .map_err(failed)?;
+        known.retain(|path| path.exists());
+        known.push(private.path().to_owned());
+        private
+    };
+    let partial = private.path().join("output");
+    let file = fs::File::create_new(&partial).map_err(failed)?;
     if let Some(earlier) = earlier {
-        file.as_file()
-            .set_permissions(earlier.permissions())
+        file.set_permissions(earlier.permissions())
             .map_err(failed)?;
     }
-    sheets_to(BufWriter::new(file.as_file()), tables, options)?;
-    file.persist(target)
-        .map(|_| ())
-        .map_err(|error| failed(error.error))
+    sheets_to(BufWriter::new(file), tables, options)?;
+    let _not_ending = unfinished();
+    fs::rename(partial, target).map_err(failed)
+}
+
+fn unfinished() -> MutexGuard<'static, Vec<PathBuf>> {
+    static FOLDERS: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
+    FOLDERS.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Removes the files that are still being written, and then lets `end` stop the process.
+pub fn abandon_and(end: impl FnOnce()) {
+    let folders = unfinished();
+    folders
+        .iter()
+        .for_each(|folder| drop(fs::remove_dir_all(folder)));
+    end();
 }
 
 /// A table as CSV text, with no formula escaped.

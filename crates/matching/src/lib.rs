@@ -1,10 +1,12 @@
 //! Matching of texts that are spelt differently: fuzzy joins and fuzzy duplicates.
 //!
 //! `tokens` reduces a text to weighted words, `index` finds a few candidates for it, and `score` says
-//! how alike two texts are.
+//! how alike two texts are. `linkage` compares whole records field by field, and `reconcile` pairs payments.
 
 mod index;
+mod linkage;
 mod names;
+mod reconcile;
 mod score;
 mod spellings;
 mod standard;
@@ -23,6 +25,8 @@ use serde::Serialize;
 use utoipa::ToSchema;
 
 use self::index::{Index, Tally};
+pub use self::linkage::number_entities;
+pub use self::reconcile::{Pairing, reconcile};
 use self::score::Likeness;
 pub use self::spellings::{cluster_texts, pair_scores};
 pub use self::standard::{categorise, rewrite, split_name};
@@ -32,6 +36,8 @@ const NEARLY: f64 = 0.2;
 const SURE: f64 = 0.85;
 /// Two candidates that fit this nearly alike make each other less sure, by the factor.
 const TIE: (f32, f32) = (0.015, 0.8);
+/// A second candidate with this score would be a match by itself.
+const RIVAL: f32 = 0.75;
 /// Searches that share one tally.
 const BATCH: usize = 512;
 
@@ -43,6 +49,8 @@ pub struct DoubtfulPair {
     pub score: f64,
     /// Whether the step takes them as the same.
     pub taken: bool,
+    /// For whole records, which fields agree and which do not.
+    pub reason: Option<String>,
 }
 
 /// A cell as a note shows it.
@@ -123,6 +131,7 @@ impl<'a> Rule<'a> {
                 other: others[best.other as usize].to_owned(),
                 score: best.score,
                 taken: self.takes(&best),
+                reason: None,
             })
         };
         let mut pairs: Vec<DoubtfulPair> = found.iter().zip(own).filter_map(pair).collect();
@@ -173,7 +182,8 @@ fn find_best_matches(own: &[&str], others: &[&str], rule: &Rule<'_>) -> Vec<Opti
         let found = index.search(&sought[number], allowed, tally);
         let (other, best) = *found.first()?;
         let is_rival = |(rival, likeness): &(u32, Likeness)| {
-            best.fit - likeness.fit < TIE.0
+            let fits_too = likeness.score >= RIVAL.max(best.score - 0.08) && best.score < 0.95;
+            (best.fit - likeness.fit < TIE.0 || fits_too)
                 && known[*rival as usize].letters != known[other as usize].letters
         };
         let is_tied = best.score < 1.0 && found.iter().any(is_rival);
@@ -240,9 +250,7 @@ impl Report {
         if !doubtful.is_empty() {
             let taken = doubtful.iter().filter(|pair| pair.taken).count();
             let pairs = counted(doubtful.len(), "doubtful pair");
-            notes.push(format!(
-                "Found {pairs} of spellings, and took {taken} as the same."
-            ));
+            notes.push(format!("Found {pairs}, and took {taken} as the same."));
         }
         Report {
             unmatched: 0,
@@ -252,8 +260,12 @@ impl Report {
     }
 }
 
-/// Gives each row of `left` the columns of the most similar row of `right`.
-pub fn join(left: &Table, right: &Table, join: &FuzzyJoin) -> Result<(Table, Report), Problem> {
+/// For each row of `left`, the row of `right` whose text is most like its own.
+fn match_texts(
+    left: &Table,
+    right: &Table,
+    join: &FuzzyJoin,
+) -> Result<(Vec<Option<Best>>, Report), Problem> {
     let own = Names::of(left, join.keys.iter().map(|(own, _)| own))?;
     let others = Names::of(right, join.keys.iter().map(|(_, other)| other))?;
     let (rule, texts, other_texts) = (
@@ -265,27 +277,37 @@ pub fn join(left: &Table, right: &Table, join: &FuzzyJoin) -> Result<(Table, Rep
     let mut report = Report::new(rule.find_doubtful(&found, &texts, &other_texts));
     let taken = |key: &u32| found[*key as usize].filter(|best| rule.takes(best));
     let matches: Vec<Option<Best>> = own.groups.of_row().iter().map(taken).collect();
-    report.unmatched += matches.iter().filter(|best| best.is_none()).count();
-    let mut sizes = vec![0u32; others.groups.len()];
-    others
-        .groups
-        .of_row()
-        .iter()
-        .for_each(|key| sizes[*key as usize] += 1);
-    let several = matches
-        .iter()
-        .flatten()
-        .filter(|best| sizes[best.other as usize] > 1)
-        .count();
+    let is_repeated = |best: &&Best| others.groups.rows(best.other as usize).len() > 1;
+    let several = matches.iter().flatten().filter(is_repeated).count();
     if several > 0 {
         let rows = counted(several, "row");
         report.notes.push(format!(
             "For {rows}, the match is on several rows of the other table, and the first was taken."
         ));
     }
-    let rows = matches
-        .iter()
-        .map(|best| Some(others.groups.firsts()[(*best)?.other as usize]));
+    let first_row = |best: Best| Best {
+        other: others.groups.firsts()[best.other as usize],
+        ..best
+    };
+    Ok((
+        matches
+            .into_iter()
+            .map(|best| best.map(first_row))
+            .collect(),
+        report,
+    ))
+}
+
+/// Gives each row of `left` the columns of the most similar row of `right`.
+pub fn join(left: &Table, right: &Table, join: &FuzzyJoin) -> Result<(Table, Report), Problem> {
+    let find = if join.by_field {
+        linkage::link
+    } else {
+        match_texts
+    };
+    let (matches, mut report) = find(left, right, join)?;
+    report.unmatched += matches.iter().filter(|best| best.is_none()).count();
+    let rows = matches.iter().map(|best| Some((*best)?.other));
     let score = |best: &Option<Best>| {
         best.map_or(Value::Blank, |best| {
             Value::Decimal(Decimal::new((best.score * 1000.0).round() as i64, 3))

@@ -2,6 +2,7 @@
 
 use std::cmp::Ordering;
 
+use super::names::may_be_two_names;
 use super::tokens::{Tokens, Word};
 
 /// Longer texts are compared by their letter groups alone, since pairing words is quadratic.
@@ -17,6 +18,8 @@ const SHORTENED: f32 = 0.8;
 const SAME_STEM: f32 = 0.6;
 /// What is left of a score when the texts name different numbers.
 const OTHER_NUMBER: f32 = 0.7;
+/// Just under the usual threshold, so that Paul and Paula are reviewed, and not matched.
+const OTHER_PERSON: f32 = 0.79;
 
 #[derive(Clone, Copy)]
 pub(super) struct Likeness {
@@ -70,9 +73,30 @@ pub(super) fn likeness(a: &Tokens, b: &Tokens) -> Likeness {
         let help = 0.05 + 0.55 * (1.0 - words * words);
         0.99 * numbers * ((1.0 - help) * words + help * letters)
     };
+    let score = blend((of_a * of_b).sqrt()) * contrast;
     Likeness {
-        score: blend((of_a * of_b).sqrt()) * contrast,
+        score: if score > OTHER_PERSON && may_be_two_people(a, b) {
+            OTHER_PERSON
+        } else {
+            score
+        },
         fit: blend(of_a.powf(0.75) * (0.2 + 0.8 * of_b).powf(0.25)),
+    }
+}
+
+fn may_be_two_people(a: &Tokens, b: &Tokens) -> bool {
+    let own_words = |text: &Tokens, other: &Tokens| -> Vec<String> {
+        let own = text
+            .words
+            .iter()
+            .filter(|word| other.words.iter().all(|it| it.hash != word.hash));
+        own.map(|word| text.spelling(word).iter().collect())
+            .collect()
+    };
+    a.words.len().max(b.words.len()) <= 4 && {
+        let (own, others) = (own_words(a, b), own_words(b, a));
+        own.iter()
+            .any(|word| others.iter().any(|other| may_be_two_names(word, other)))
     }
 }
 

@@ -37,10 +37,7 @@ impl Link {
         let request = self
             .client
             .request(method, format!("{}/api/{path}", self.address.origin));
-        match &self.address.token {
-            Some(token) => request.bearer_auth(token),
-            None => request,
-        }
+        request.bearer_auth(&self.address.token)
     }
 }
 
@@ -60,12 +57,11 @@ async fn find_or_start_server(data_dir: &Path) -> io::Result<Address> {
             }
             Err(error) => error,
         };
-        let cause = error.get_ref().and_then(|cause| cause.downcast_ref());
-        if !matches!(cause, Some(reins_workspace::Error::Conflict(_))) || pauses.next().is_none() {
-            return Err(error);
-        }
-        if let Some(address) = Address::read_from(data_dir) {
+        if let Some(address) = Address::of_holder(data_dir, &error) {
             return Ok(address);
+        }
+        if !Address::is_held(&error) || pauses.next().is_none() {
+            return Err(error);
         }
         tokio::time::sleep(PAUSE).await;
     }

@@ -7,6 +7,7 @@ use std::process::ExitCode;
 
 use reins_agents::Question;
 use reins_agents::model::Exchange;
+use reins_matching::DoubtfulPair;
 use reins_script::wording::counted;
 use reins_script::{Code, Origin, Problem};
 use serde::Serialize;
@@ -43,6 +44,9 @@ pub(crate) struct Report {
     question: Option<Question>,
     pub checks: Vec<CheckLine>,
     pub notices: Vec<String>,
+    /// Pairs to review, the most doubtful first.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub doubtful: Vec<DoubtfulPair>,
     #[serde(skip_serializing_if = "Option::is_none")]
     message: Option<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -281,6 +285,19 @@ impl Report {
         }
         for notice in &self.notices {
             let _ = writeln!(words, "Note: {notice}");
+        }
+        for pair in self.doubtful.iter().take(20) {
+            let verdict = if pair.taken {
+                "Taken as the same"
+            } else {
+                "Kept apart"
+            };
+            let reason = pair.reason.as_deref().unwrap_or_default();
+            let _ = writeln!(
+                words,
+                "{verdict} ({:.2}): “{}” and “{}”. {reason}",
+                pair.score, pair.text, pair.other
+            );
         }
         if let Some(question) = &self.question {
             let _ = writeln!(

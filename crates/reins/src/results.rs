@@ -12,6 +12,8 @@ use crate::files::{LoadedTables, Output};
 use crate::progress;
 use crate::report::{CheckLine, Failure, Report};
 
+const MOST_DOUBTFUL: usize = 200;
+
 pub(crate) fn deliver(
     script: &Script,
     run: &Run,
@@ -51,6 +53,9 @@ pub(crate) fn examine(
         .collect();
     for effect in run.steps.iter().flat_map(|step| &step.effects) {
         report.notices.extend(effect.notes.iter().cloned());
+        report
+            .doubtful
+            .extend(effect.doubtful.iter().take(MOST_DOUBTFUL).cloned());
     }
     evaluate_checks(
         &Context {

@@ -9,7 +9,7 @@ use crate::Folder;
 const ROOT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../..");
 
 /// Commands that build, measure, or need a service. Any other command in a block is run.
-const NOT_RUN: [&str; 9] = [
+const NOT_RUN: [&str; 10] = [
     "cargo ",
     "scripts/",
     "docker ",
@@ -19,6 +19,7 @@ const NOT_RUN: [&str; 9] = [
     "run bench",
     "tests/",
     "reins serve",
+    "reins trace",
 ];
 
 const SALES: &str = "id,month,region,category,status,qty,amount,town\n\
@@ -35,6 +36,10 @@ fn example_folder() -> Folder {
         ("customers.csv", "id,customer\n1,Ada\n2,Bo\n"),
         ("signups.csv", "typed\nada lovelace\n"),
         ("roster.csv", "name\nAda Lovelace\n"),
+        (
+            "clean.py",
+            "import pandas as pd\ndf = pd.read_csv('sales.csv')\ndf = df.dropna()\ndf.to_csv('out.csv', index=False)\n",
+        ),
         ("may.csv", &SALES.replace("amount", "amount_usd")),
     ]);
     let path = folder.0.path();

@@ -116,7 +116,7 @@ fn every_line_that_is_not_taken_over_is_named() {
 #[test]
 fn a_surprise_and_a_failed_check_point_at_their_line() {
     let code = format!(
-        "{START}df['item'] = df.item.str.upper()\ndf['item'] = df.item.map({{'LAMP': 'Light'}})\ndf.to_csv('out.csv', index=False)"
+        "{START}df['item'] = df.item.str.upper()\ndf['item'] = df.item.map({{'LAMP': 'Light'}})\ndf = df.rename(columns={{'Price': 'cost', 'day': 'date'}})\ndf['large'] = df.qty > 1\ndf.to_csv('out.csv', index=False)"
     );
     let folder = Folder::with(&[ORDERS, ITEMS, ("code.py", &code)]);
     let (status, report) = folder.reins(&[
@@ -134,7 +134,9 @@ fn a_surprise_and_a_failed_check_point_at_their_line() {
     let origins = report["origins"].to_string();
     assert!(
         origins.contains("lose their leading zeros")
-            && origins.contains("This blanks 5 values of item"),
+            && origins.contains("This blanks 5 values of item")
+            && origins.contains("no column Price to rename")
+            && origins.contains("false for 1 row with no qty"),
         "{origins}"
     );
 }
@@ -174,7 +176,7 @@ fn a_script_with_a_while_loop_is_traced_to_the_line_that_breaks_a_check() {
         "trace",
         "code.py",
         "--expect",
-        "qty must be above 0",
+        "In df, qty must be above 0.",
         "-o",
         "trace.reins",
     ]);

@@ -3,6 +3,8 @@
 mod ask;
 mod check;
 mod convert;
+#[cfg(target_os = "linux")]
+mod databases;
 #[cfg(unix)]
 mod docs;
 mod export;
@@ -10,6 +12,8 @@ mod import;
 mod mcp;
 mod months;
 mod run;
+#[cfg(unix)]
+mod serve;
 mod tidy;
 mod units;
 mod watch;

@@ -142,9 +142,9 @@ impl<'a> Lowering<'a> {
         }
     }
 
-    /// A name for a column that the plan drops again.
+    /// A name for a column that the plan drops again. Exported code keeps those with one `_` for itself.
     pub fn scratch(&self, hint: &str) -> String {
-        unused(&format!("_{hint}"), |name| {
+        unused(&format!("__{hint}"), |name| {
             self.catalog
                 .tables
                 .iter()

@@ -41,7 +41,8 @@ impl From<Error> for ApiError {
         let (status, code) = match &error {
             Error::NotFound(_) => (StatusCode::NOT_FOUND, "not_found"),
             Error::Stale => (StatusCode::CONFLICT, "stale"),
-            Error::Conflict(_) => (StatusCode::CONFLICT, "conflict"),
+            Error::Damaged(_) | Error::DamagedDatabase => (StatusCode::CONFLICT, "damaged"),
+            Error::Conflict(_) | Error::InUse(_) => (StatusCode::CONFLICT, "conflict"),
             Error::Superseded => (StatusCode::CONFLICT, "superseded"),
             Error::Refused(_) => (StatusCode::UNPROCESSABLE_ENTITY, "refused"),
             Error::Problems(_) => (StatusCode::UNPROCESSABLE_ENTITY, "problems"),

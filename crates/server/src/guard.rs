@@ -1,10 +1,7 @@
 //! Who may talk to the server, and what a browser may do with its replies.
 
-use std::net::IpAddr;
-
 use axum::extract::{Request, State};
 use axum::http::header::{self, AsHeaderName};
-use axum::http::uri::Authority;
 use axum::http::{HeaderMap, HeaderValue, Method, StatusCode};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Redirect, Response};
@@ -28,19 +25,27 @@ const PROTECTIONS: [(&str, &str); 6] = [
 ];
 
 const COOKIE: &str = "reins_token";
+/// The longest that browsers keep a cookie. Each visit starts it again.
+const COOKIE_SECONDS: u32 = 400 * 24 * 60 * 60;
+/// They say nothing of anybody's data.
+const OPEN_TO_ALL: [&str; 2] = ["/api/health", "/api/openapi.json"];
 
+/// The token that every request needs, since other users of a computer can reach its loopback too.
 #[derive(Clone)]
-pub(crate) enum Access {
-    /// Anything on this computer that addresses the server by a loopback name.
-    Loopback,
-    /// Whoever has this token.
-    Token(String),
+pub(crate) struct Access {
+    pub token: String,
+    /// A browser shares cookies among a host's ports, so each port names its own.
+    pub port: u16,
 }
 
 pub(crate) async fn guard(State(access): State<Access>, request: Request, next: Next) -> Response {
-    let mut response = match admit(&access, &request) {
-        Ok(None) => next.run(request).await,
-        Ok(Some(sign_in)) => sign_in,
+    let opens_page = request.method() == Method::GET && !request.uri().path().starts_with("/api/");
+    let signs_in = opens_page && link_token(&request).is_some_and(equals(&access.token));
+    let mut response = match admit(&access, &request, opens_page) {
+        // Moves the token out of the address bar.
+        _ if signs_in => (access.cookie(), Redirect::to("/")).into_response(),
+        Ok(()) if opens_page => (access.cookie(), next.run(request).await).into_response(),
+        Ok(()) => next.run(request).await,
         Err(refusal) => refusal.into_response(),
     };
     for (name, value) in PROTECTIONS {
@@ -50,34 +55,34 @@ pub(crate) async fn guard(State(access): State<Access>, request: Request, next: 
     response
 }
 
-/// Lets a request through, refuses it, or answers a link that holds the token.
-fn admit(access: &Access, request: &Request) -> ApiResult<Option<Response>> {
-    let (headers, path) = (request.headers(), request.uri().path());
-    let forbidden = |message| Err(ApiError::new(StatusCode::FORBIDDEN, "forbidden", message));
+impl Access {
+    /// One that scripts cannot read.
+    fn cookie(&self) -> [(header::HeaderName, String); 1] {
+        let Access { token, port } = self;
+        let cookie = format!(
+            "{COOKIE}_{port}={token}; Path=/; HttpOnly; SameSite=Lax; Max-Age={COOKIE_SECONDS}"
+        );
+        [(header::SET_COOKIE, cookie)]
+    }
+}
+
+fn admit(access: &Access, request: &Request, opens_page: bool) -> ApiResult<()> {
+    let headers = request.headers();
     // A link on another site may open the page, and do nothing more.
-    let opens_page = request.method() == Method::GET && !path.starts_with("/api/");
     if !opens_page && is_from_another_site(headers) {
-        return forbidden("Reins answers only its own page, and this request came from another.");
+        let message = "Reins answers only its own page, and this request came from another.";
+        return Err(ApiError::new(StatusCode::FORBIDDEN, "forbidden", message));
     }
-    match access {
-        Access::Loopback if names_loopback(headers) => Ok(None),
-        Access::Loopback => forbidden(
-            "Reins answers only at localhost. To reach it by another name, start it with a token.",
-        ),
-        Access::Token(token) if opens_page && link_token(request).is_some_and(equals(token)) => {
-            Ok(Some(sign_in(token)))
-        }
-        Access::Token(token)
-            if path == "/api/health" || sent_tokens(headers).any(equals(token)) =>
-        {
-            Ok(None)
-        }
-        Access::Token(_) => Err(ApiError::new(
-            StatusCode::UNAUTHORIZED,
-            "unauthorized",
-            "Open the address that Reins printed when it started, with its ?token= part.",
-        )),
+    if OPEN_TO_ALL.contains(&request.uri().path())
+        || sent_tokens(headers).any(equals(&access.token))
+    {
+        return Ok(());
     }
+    Err(ApiError::new(
+        StatusCode::UNAUTHORIZED,
+        "unauthorized",
+        "You are not signed in. Run reins again, or open the address that it printed, with its ?token= part.",
+    ))
 }
 
 fn header_text(headers: &HeaderMap, name: impl AsHeaderName) -> Option<&str> {
@@ -92,17 +97,6 @@ fn is_from_another_site(headers: &HeaderMap) -> bool {
     header_text(headers, header::ORIGIN).is_some_and(|origin| {
         let authority = origin.split_once("://").map(|(_, authority)| authority);
         authority.is_none() || authority != header_text(headers, header::HOST)
-    })
-}
-
-/// A site can point its own name at 127.0.0.1, but cannot make the browser hide that name.
-fn names_loopback(headers: &HeaderMap) -> bool {
-    let authority =
-        header_text(headers, header::HOST).and_then(|host| host.parse::<Authority>().ok());
-    authority.is_some_and(|authority| {
-        let host = authority.host();
-        let address = host.trim_matches(['[', ']']).parse::<IpAddr>();
-        host.eq_ignore_ascii_case("localhost") || address.is_ok_and(|ip| ip.is_loopback())
     })
 }
 
@@ -122,12 +116,6 @@ fn sent_tokens(headers: &HeaderMap) -> impl Iterator<Item = &str> {
         .unwrap_or_default()
         .split(';');
     cookies
-        .filter_map(|cookie| cookie.trim().strip_prefix(COOKIE)?.strip_prefix('='))
+        .filter_map(|cookie| Some(cookie.trim().strip_prefix(COOKIE)?.split_once('=')?.1))
         .chain(bearer)
-}
-
-/// Moves the token from the address bar into a cookie that scripts cannot read.
-fn sign_in(token: &str) -> Response {
-    let cookie = format!("{COOKIE}={token}; Path=/; HttpOnly; SameSite=Lax; Max-Age=2592000");
-    ([(header::SET_COOKIE, cookie)], Redirect::to("/")).into_response()
 }

@@ -3,7 +3,6 @@
 mod address;
 mod error;
 mod guard;
-
 mod page;
 mod routes;
 mod token;
@@ -13,8 +12,11 @@ use std::io;
 use std::path::PathBuf;
 
 use axum::Router;
+use axum::body::HttpBody;
 use axum::extract::{DefaultBodyLimit, Request};
-use axum::middleware::{from_fn, from_fn_with_state};
+use axum::http::StatusCode;
+use axum::middleware::{Next, from_fn, from_fn_with_state};
+use axum::response::{IntoResponse, Response};
 use axum::serve::ListenerExt;
 use reins_workspace::Workspace;
 use tokio::net::TcpListener;
@@ -25,11 +27,12 @@ use crate::guard::Access;
 
 /// Room for a paste of a few hundred thousand cells. Uploads have a limit of their own.
 const MAX_JSON_BYTES: usize = 32 << 20;
+const SMALL_BODY_BYTES: usize = 64 << 10;
 
 /// Where a server keeps its projects, and who may reach it.
 pub struct Settings {
     pub data_dir: PathBuf,
-    /// Required of every request. Off loopback, one is generated if this is `None`.
+    /// Required of every request. The data folder's own is used if this is `None`.
     pub token: Option<String>,
     /// A built page to serve in place of the embedded one.
     pub web_dir: Option<PathBuf>,
@@ -57,12 +60,15 @@ impl Server {
         let workspace = workspace.map_err(io::Error::other)?;
         Address::remove_from(&settings.data_dir)?;
         let address = listener.local_addr()?;
-        let access = match settings.token {
-            Some(token) => Access::Token(token::validate(token)?),
-            None if address.ip().is_loopback() => Access::Loopback,
-            None => Access::Token(token::load_or_create(workspace.data_dir())?),
+        let token = match settings.token {
+            Some(token) => token::validate(token)?,
+            None => token::load_or_create(workspace.data_dir())?,
         };
-        let address = Address::new(address, &access);
+        let access = Access {
+            token: token.clone(),
+            port: address.port(),
+        };
+        let address = Address::new(address, token);
         let web_dir = settings.web_dir;
         let router = Router::from(routes::all())
             .fallback(page::serve)
@@ -73,6 +79,7 @@ impl Server {
             .fallback_service(router)
             .layer(from_fn(error::isolate_request))
             .layer(from_fn_with_state(access, guard::guard))
+            .layer(from_fn(read_small_body))
             .layer(TraceLayer::new_for_http().make_span_with(span));
         Ok(Self {
             listener,
@@ -82,12 +89,7 @@ impl Server {
         })
     }
 
-    /// The address to open, with the token if there is one.
-    pub fn url(&self) -> String {
-        self.address.link()
-    }
-
-    /// Where it answers, for a program.
+    /// Where it answers, and with what token.
     pub fn address(&self) -> &Address {
         &self.address
     }
@@ -104,6 +106,25 @@ impl Server {
             .tap_io(|stream| drop(stream.set_nodelay(true)));
         axum::serve(listener, self.router).await
     }
+}
+
+/// A connection that closes on a body that nobody read is reset, and the reply may be lost.
+async fn read_small_body(request: Request, next: Next) -> Response {
+    let (parts, mut body) = request.into_parts();
+    if body
+        .size_hint()
+        .exact()
+        .is_some_and(|bytes| bytes <= SMALL_BODY_BYTES as u64)
+    {
+        match axum::body::to_bytes(body, SMALL_BODY_BYTES).await {
+            Ok(bytes) => body = bytes.into(),
+            Err(_) => {
+                return error::reject_malformed(StatusCode::BAD_REQUEST, "It broke off.")
+                    .into_response();
+            }
+        }
+    }
+    next.run(Request::from_parts(parts, body)).await
 }
 
 /// Names a request in the log. Its query is left out, since that may hold the token.

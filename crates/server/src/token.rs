@@ -1,11 +1,13 @@
-//! The secret that a server asks for when other computers can reach it.
+//! The secret that a server asks of every request.
 
 use std::fs;
 use std::io::{self, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
 use uuid::Uuid;
+
+const FILE: &str = "token";
 
 /// A token travels in a link and a cookie, so it holds only what both carry unchanged.
 pub(crate) fn validate(token: String) -> io::Result<String> {
@@ -20,14 +22,18 @@ pub(crate) fn validate(token: String) -> io::Result<String> {
 
 /// The data folder's own token, made on first use, so that a restart signs nobody out.
 pub(crate) fn load_or_create(data_dir: &Path) -> io::Result<String> {
-    let path = data_dir.join("token");
-    if let Ok(token) = fs::read_to_string(&path).and_then(validate) {
+    if let Ok(token) = fs::read_to_string(data_dir.join(FILE)).and_then(validate) {
         return Ok(token);
     }
     let token = Uuid::new_v4().simple().to_string();
-    // Made readable by its owner alone.
-    let mut file = NamedTempFile::new_in(data_dir)?;
-    file.write_all(token.as_bytes())?;
-    file.persist(path)?;
+    write_private(data_dir, FILE, token.as_bytes())?;
     Ok(token)
+}
+
+/// Writes a file that its owner alone can read.
+pub(crate) fn write_private(folder: &Path, name: &str, bytes: &[u8]) -> io::Result<PathBuf> {
+    let (mut file, path) = (NamedTempFile::new_in(folder)?, folder.join(name));
+    file.write_all(bytes)?;
+    file.persist(&path)?;
+    Ok(path)
 }

@@ -26,6 +26,17 @@ pub enum Error {
     Problems(Vec<Problem>),
     #[error("The disk is full, so nothing was changed. Free some space, or empty the bin.")]
     DiskFull,
+    #[error("Another Reins is using {0}. Stop it, or choose another folder with --data-dir.")]
+    InUse(String),
+    /// It names the version.
+    #[error(
+        "The stored cells of {0} are damaged. Its banner, or reins doctor, computes them again."
+    )]
+    Damaged(String),
+    #[error(
+        "The project list is damaged or missing. Stop Reins and run reins doctor, which has a recent copy."
+    )]
+    DamagedDatabase,
     #[error("The data folder could not be read or written: {0}")]
     Storage(String),
     #[error("Reins hit a fault of its own, and stopped this request. Your saved work is safe.")]
@@ -56,8 +67,12 @@ impl From<io::Error> for Error {
 impl From<sqlx::Error> for Error {
     fn from(error: sqlx::Error) -> Self {
         const SQLITE_FULL: &str = "13";
-        match error.as_database_error().and_then(|error| error.code()) {
-            Some(code) if code == SQLITE_FULL => Self::DiskFull,
+        const SQLITE_CORRUPT: &str = "11";
+        const SQLITE_NOTADB: &str = "26";
+        let code = error.as_database_error().and_then(|error| error.code());
+        match code.as_deref() {
+            Some(SQLITE_FULL) => Self::DiskFull,
+            Some(SQLITE_CORRUPT | SQLITE_NOTADB) => Self::DamagedDatabase,
             _ => Self::Storage(error.to_string()),
         }
     }

@@ -63,4 +63,4 @@ pub use storage::{IncomingFile, OutgoingFile};
 pub use tables::{ReadingTrial, ReadingView, TableEditor};
 pub use tools::{ToolCall, ToolReply};
 pub use version::Version;
-pub use workspace::{ProjectSummary, Sample, Workspace};
+pub use workspace::{Checkup, ProjectSummary, Sample, Workspace};

@@ -14,7 +14,7 @@ use crate::checks::{Checks, RepairRequest};
 use crate::explore::Explorer;
 use crate::export::Exporter;
 use crate::history::History;
-use crate::ledger::Ledger;
+use crate::ledger::{Ledger, MessageBody};
 use crate::library::Library;
 use crate::model::{ModelAccess, ModelConfig, Sent};
 use crate::project::{Busy, Event, Project, Snapshot};
@@ -336,6 +336,19 @@ impl OpenProject {
     pub async fn purge(&self, purge: Purge) -> Result<ProjectState> {
         self.work("Purging the column", move |this, _busy| {
             this.purger().purge(&purge)
+        })
+        .await
+    }
+
+    /// Computes again each version whose cells are damaged, and tells the outcome in the chat.
+    pub async fn mend(&self) -> Result<ProjectState> {
+        self.work("Checking the stored cells", |this, _busy| {
+            let text = this.tables().mend_all()?.to_string();
+            let tell = |ledger: &mut Ledger| {
+                ledger.add_reply(MessageBody::Text { text });
+                Ok(())
+            };
+            this.project().commit(tell).map(drop)
         })
         .await
     }

@@ -1,14 +1,14 @@
 //! A version of a table as the page shows it, without its cells.
 
 use reins_script::Type;
-use reins_table::Table;
+use reins_table::{Column, Table};
 use serde::Serialize;
 use utoipa::ToSchema;
 use uuid::Uuid;
 
-use crate::Result;
 use crate::ledger::{FileReading, Ledger};
 use crate::storage::Storage;
+use crate::{Error, Result};
 
 /// A table at one point of the history, or in a preview, without its cells.
 #[derive(Serialize, ToSchema)]
@@ -26,6 +26,8 @@ pub struct Version {
     /// The columns of its files, if it takes any number of them.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) gathers: Option<Vec<String>>,
+    /// Its stored cells cannot be read, and it stands here with no rows.
+    pub(crate) is_damaged: bool,
 }
 
 #[derive(Serialize, ToSchema)]
@@ -58,20 +60,29 @@ impl Version {
             notices: Vec::new(),
             is_whole_file: false,
             gathers: None,
+            is_damaged: false,
         }
     }
 
     pub(crate) fn load(storage: &Storage, ledger: &Ledger, id: Uuid) -> Result<Version> {
         let stored = ledger.version(id)?;
         let notices = stored.reading.iter().flat_map(|reading| &reading.notices);
+        let (table, is_damaged) = match storage.load_table(stored) {
+            Err(Error::Damaged(_)) => {
+                let columns = stored.cells.roots().map(|(name, _)| Column::blank(name, 0));
+                (Table::new(columns.collect()), true)
+            }
+            table => (table?, false),
+        };
         let mut version = Version {
+            is_damaged,
             name: stored.name(),
             is_whole_file: stored
                 .reading
                 .as_ref()
                 .is_some_and(FileReading::is_whole_file),
             notices: notices.map(ToString::to_string).collect(),
-            ..Version::new(id, &stored.table, &storage.load_table(stored)?)
+            ..Version::new(id, &stored.table, &table)
         };
         let first = ledger.first_version(stored);
         if let Some(reading) = &first.reading {

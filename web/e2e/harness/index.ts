@@ -25,7 +25,7 @@ export const test = base.extend<Fixtures>({
   },
   baseURL: ({ server }, use) => use(server.url),
   // Every test also fails on an uncaught error, and on anything that the security policy blocks.
-  app: async ({ page }, use) => {
+  app: async ({ page, server }, use) => {
     const faults: string[] = [];
     page.on("pageerror", (error) => faults.push(error.stack ?? error.message));
     page.on(
@@ -37,7 +37,7 @@ export const test = base.extend<Fixtures>({
     if (process.env.REINS_DELAY)
       await delayRequests(page, Number(process.env.REINS_DELAY));
     const app = new App(page);
-    await page.goto("/");
+    await page.goto(server.link);
     await use(app);
     expect(faults).toEqual([]);
   },

@@ -7,10 +7,12 @@ const BINARY = process.env.REINS_BIN ?? "../target/debug/reins";
 /** The real binary, on a free port and a data folder of its own. */
 export class Server {
   url = "";
+  /** The printed address, which signs a browser in. */
+  link = "";
   private process?: ChildProcess;
 
   constructor(
-    private readonly folder: string,
+    readonly folder: string,
     private readonly environment: Record<string, string>,
   ) {}
 
@@ -33,17 +35,18 @@ export class Server {
     this.process = child;
     let log = "";
     child.stderr.on("data", (text) => (log += text));
-    this.url = await new Promise((resolve, reject) => {
+    this.link = await new Promise((resolve, reject) => {
       child
         .once("error", reject)
         .once("exit", () =>
           reject(new Error(`reins serve ended before it was ready. ${log}`)),
         );
       createInterface(child.stdout).on("line", (line) => {
-        const [address] = /http:\/\/[^\s/]+/.exec(line) ?? [];
+        const [address] = /http:\S+/.exec(line) ?? [];
         if (address) resolve(address);
       });
     });
+    this.url = new URL(this.link).origin;
   }
 
   /** Kills it, as a power cut would. */

@@ -59,7 +59,8 @@ pub(super) fn compute(
             Some(old) => known.unwrap_or_else(|| count_changes(old, &new)),
             None => Changes {
                 cells: 0,
-                lost: if set.only.is_none() {
+                // A step's working columns start with `__`, and their blanks are no loss.
+                lost: if set.only.is_none() && !set.name.starts_with("__") {
                     count_lost(&table, &set.formula, &new)
                 } else {
                     0

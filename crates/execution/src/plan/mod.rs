@@ -114,6 +114,7 @@ fn apply(op: &Op, table: Table, tables: &Tables, effect: &mut Effect) -> Result<
             similarity,
             &among(only)?,
         )?),
+        Op::Entities(plan) => effect.add_matching(reins_matching::number_entities(&table, plan)?),
         Op::Sort(keys) => {
             if !effect.reshaped {
                 effect.notes.extend(describe_orders(&table, keys));

@@ -158,6 +158,7 @@ impl Writer<'_> {
             | Op::Test { .. }
             | Op::FuzzyJoin(_)
             | Op::FuzzyDedupe { .. }
+            | Op::Entities(_)
             | Op::Rewrite { .. }
             | Op::SplitName { .. }
             | Op::Categorise(_) => Err(refusal(

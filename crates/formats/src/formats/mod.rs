@@ -1,9 +1,16 @@
 //! The list of file formats. Detection, messages, the command line and the HTTP API follow it.
 
 mod delimited;
+mod html;
 mod json;
 mod parquet;
+mod pdf;
+mod sqlite;
+mod statistics;
 mod workbook;
+mod xml;
+
+use std::collections::HashSet;
 
 use std::path::Path;
 use std::sync::LazyLock;
@@ -23,11 +30,37 @@ pub const FORMATS: &[FileFormat] = &[
     workbook::FORMAT,
     parquet::FORMAT,
     json::FORMAT,
+    xml::FORMAT,
+    html::FORMAT,
+    html::ARCHIVE,
+    statistics::SPSS,
+    statistics::STATA,
+    sqlite::FORMAT,
+    pdf::FORMAT,
 ];
 
-pub fn is_known_extension(extension: &str) -> bool {
-    let mut known = FORMATS.iter().flat_map(|format| format.extensions);
-    known.any(|known| known.eq_ignore_ascii_case(extension))
+/// Beside other tables, a file of these kinds is likelier to be about them than to be one.
+const DOCUMENTS: [&str; 7] = ["pdf", "html", "htm", "mht", "mhtml", "xml", "db"];
+
+/// Of the files in a folder or an archive, those that are to be read as tables. `archives` are the
+/// extensions of packed files that count too.
+pub fn names_of_tables<'a>(
+    names: impl Iterator<Item = &'a str>,
+    archives: &[&'static str],
+) -> HashSet<String> {
+    let known = FORMATS
+        .iter()
+        .flat_map(|format| format.extensions)
+        .chain(archives);
+    let has = |name: &str, extension: &str| {
+        name.rsplit_once('.')
+            .is_some_and(|(_, own)| own.eq_ignore_ascii_case(extension))
+    };
+    let (documents, tables): (HashSet<String>, HashSet<String>) = names
+        .filter(|name| known.clone().any(|extension| has(name, extension)))
+        .map(str::to_owned)
+        .partition(|name| DOCUMENTS.iter().any(|extension| has(name, extension)));
+    if tables.is_empty() { documents } else { tables }
 }
 
 impl OutputFormat {

@@ -8,7 +8,7 @@ use reins_script::Problem;
 use super::{decode, unsupported};
 use crate::archive::{self, Members};
 use crate::format::{FileFormat, ReadResult, Reader};
-use crate::formats::{FORMATS, is_known_extension};
+use crate::formats::FORMATS;
 use crate::found::{FormatName, FoundTable, Notice};
 use crate::message::{bad_file, in_file};
 use crate::request::{ReadRequest, table_name};
@@ -104,7 +104,7 @@ fn read_zip(bytes: &[u8], request: &ReadRequest) -> ReadResult {
     if request.depth > 0 && chosen.is_some() || request.depth >= MOST_ARCHIVES {
         return Err(nested_too_deeply());
     }
-    let Members { selected, left_out } = archive::select_members(&zip, chosen, is_known_extension)?;
+    let Members { selected, left_out } = archive::select_members(&zip, chosen)?;
     let names_members = chosen.is_some() || selected.len() > 1;
     let mut tables = Vec::new();
     for (index, member) in &selected {

@@ -8,13 +8,11 @@ mod unsupported;
 
 use std::path::Path;
 
-use polars_buffer::Buffer;
 use reins_script::Problem;
 use reins_table::{Column, Reading, Table};
 
 pub use crate::budget::{TEXT_FACTOR, estimate_text_memory};
-pub use crate::file::MappedFile;
-pub use crate::formats::is_known_extension;
+pub use crate::formats::names_of_tables;
 pub use crate::found::{FileSource, FormatName, FoundTable, LineRole, Notice, Offer, RawLine};
 pub use crate::limits::MOST_BYTES;
 pub use crate::options::ReadOptions;
@@ -39,9 +37,15 @@ pub fn path(path: &Path, options: &ReadOptions) -> Result<Vec<FoundTable>, Probl
 pub fn contents(path: &Path) -> Result<Vec<u8>, Problem> {
     let failed =
         |error: std::io::Error| bad_file(format!("{} cannot be opened: {error}.", path.display()));
-    let length = path.metadata().map_err(failed)?.len();
-    limits::check_bytes(length).map_err(|problem| in_file(&path.to_string_lossy(), problem))?;
-    file::read(path, length as usize).map_err(failed)
+    let about = path.metadata().map_err(failed)?;
+    limits::check_bytes(about.len())
+        .map_err(|problem| in_file(&path.to_string_lossy(), problem))?;
+    file::read(path, &about).map_err(failed)?.ok_or_else(|| {
+        bad_file(format!(
+            "{} changed while it was being read. Try again once the file is complete.",
+            path.display()
+        ))
+    })
 }
 
 /// Reads a file of any format, which its content shows. Its name gives the tables theirs.
@@ -49,23 +53,6 @@ pub fn contents(path: &Path) -> Result<Vec<u8>, Problem> {
 pub fn bytes(
     file_name: &str,
     bytes: Vec<u8>,
-    options: &ReadOptions,
-) -> Result<Vec<FoundTable>, Problem> {
-    open(file_name, bytes.into(), options)
-}
-
-/// Like [`bytes`]. Whatever is written from its tables must have `file` among its `sources`.
-pub fn mapped_file(
-    file_name: &str,
-    file: &MappedFile,
-    options: &ReadOptions,
-) -> Result<Vec<FoundTable>, Problem> {
-    open(file_name, file.bytes.clone(), options)
-}
-
-fn open(
-    file_name: &str,
-    bytes: Buffer<u8>,
     options: &ReadOptions,
 ) -> Result<Vec<FoundTable>, Problem> {
     let skips_broken = options.skip_broken;
@@ -78,8 +65,8 @@ fn open(
         depth: 0,
         skips_broken,
     };
-    let mut tables =
-        detect::read_tables(bytes, &request).map_err(|problem| in_file(file_name, problem))?;
+    let mut tables = detect::read_tables(bytes.into(), &request)
+        .map_err(|problem| in_file(file_name, problem))?;
     for found in &mut tables {
         cells::apply_options(found);
         if options.all_text {

@@ -4,11 +4,11 @@ mod amounts;
 mod fuzz;
 mod layout;
 #[cfg(unix)]
-mod mapped;
 mod names;
 mod nested;
 mod published;
 mod round_trip;
+mod sources;
 mod text;
 mod types;
 mod workbooks;

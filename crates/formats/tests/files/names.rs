@@ -17,7 +17,7 @@ fn an_output_is_chosen_by_its_name_or_extension() {
     }
     assert_eq!(
         OutputFormat::from_name("ods").unwrap_err().message,
-        "Reins does not write “ods” files. It writes csv, excel-csv, tsv, xlsx, parquet, json and jsonl."
+        "Reins does not write “ods” files. It writes csv, excel-csv, tsv, xlsx, parquet, json, jsonl and sqlite."
     );
 }
 

@@ -234,7 +234,6 @@ fn odd_names_work_like_any_other() {
 #[test]
 fn what_is_no_table_or_too_large_is_refused() {
     assert!(refusal("a.csv", "%PDF-1.7").contains("PDF"));
-    assert!(refusal("a.xls", "<html><table>").contains("web page"));
     assert!(refusal("a.csv", b"i\0d\0,\0n\0\n\0").contains("utf-16le"));
     assert!(refusal("a.xlsx", b"PK\x03\x04 and no more").contains("damaged"));
     assert!(refusal("a.csv", "a,".repeat(30_000)).contains("20,000 columns"));

@@ -263,6 +263,7 @@ impl Interpreter<'_> {
                     [mapper, _, axis] if axis.is_across()? => mapper,
                     _ => return unknown("renaming rows"),
                 };
+                self.warn_of_absent_names(frame, &mapper);
                 let mut new = Vec::new();
                 for old in labels.iter().map(|it| Val::of_label(it)) {
                     new.push(

@@ -112,42 +112,42 @@ impl Interpreter<'_> {
         {
             return Ok(None);
         }
-        let result =
-            self.on_values(value, &mut |it, series| {
-                if *series.dtype() == Dtype::Span && name == "abs" {
-                    return Ok(series.of_type(fx!("ABS(a)", series.formula), Dtype::Span));
+        let result = self.on_values(value, &mut |it, series| {
+            if *series.dtype() == Dtype::Span && name == "abs" {
+                return Ok(series.of_type(fx!("ABS(a)", series.formula), Dtype::Span));
+            }
+            let series = &it.numeric(series, name)?;
+            let formula = match (name, template) {
+                ("sign", _) => {
+                    return Ok(
+                        series.of_type(fx!("SIGN(a)", series.formula), series.dtype().clone())
+                    );
                 }
-                let series = &it.numeric(series, name)?;
-                let formula =
-                    match (name, template) {
-                        ("sign", _) => {
-                            return Ok(series
-                                .of_type(fx!("SIGN(a)", series.formula), series.dtype().clone()));
-                        }
-                        (_, Some(template)) => {
-                            return it.typed(series, fx!(template, series.formula), Dtype::Float);
-                        }
-                        ("floor", _) => it.floor(series)?,
-                        ("ceil", _) => it.whole(series, &CEILINGS, f64::ceil)?,
-                        ("trunc", _) => it.truncate(series)?,
-                        ("rint", _) => return it.round(series, 0, true),
-                        _ => {
-                            return Ok(series
-                                .of_type(fx!("ABS(a)", series.formula), series.dtype().clone()));
-                        }
-                    };
-                if !is_numpy {
-                    it.reject_missing(series, "ValueError")?;
+                (_, Some(template)) => {
+                    return it.typed(series, fx!(template, series.formula), Dtype::Float);
                 }
-                Ok(series.of_type(
-                    formula,
-                    if is_numpy {
-                        series.dtype().clone()
-                    } else {
-                        Dtype::Int
-                    },
-                ))
-            });
+                ("floor", _) => it.floor(series)?,
+                ("ceil", _) => it.whole(series, &CEILINGS, f64::ceil)?,
+                ("trunc", _) => it.truncate(series)?,
+                ("rint", _) => return it.round(series, 0, true),
+                _ => {
+                    return Ok(
+                        series.of_type(fx!("ABS(a)", series.formula), series.dtype().clone())
+                    );
+                }
+            };
+            if !is_numpy {
+                it.reject_missing(series, "ValueError")?;
+            }
+            Ok(series.of_type(
+                formula,
+                if is_numpy {
+                    series.dtype().clone()
+                } else {
+                    Dtype::Int
+                },
+            ))
+        });
         result.map(Some)
     }
 

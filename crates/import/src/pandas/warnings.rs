@@ -81,7 +81,7 @@ impl Interpreter<'_> {
         })
     }
 
-    /// Rows that lie exactly on a limit which the comparison leaves out, and blanks that fail a test.
+    /// Rows that a comparison leaves out though they seem to meet it, or have nothing to compare.
     pub(super) fn warn_of_limit(
         &mut self,
         operator: &str,
@@ -115,7 +115,31 @@ impl Interpreter<'_> {
                     )
                 })
             }
+            ("<" | "<=" | ">" | ">=", ..) => match a.missing() {
+                Ok(missing) => self.warn_of_rows(a, &missing, |count, _| {
+                    format!(
+                        "To pandas, this comparison is false for {} with no {}.",
+                        counted(count, "row"),
+                        plain(a.hint())
+                    )
+                }),
+                Err(_) => Ok(()),
+            },
             _ => Ok(()),
+        }
+    }
+
+    pub(super) fn warn_of_absent_names(&mut self, frame: &Frame, mapper: &Val) {
+        let Val::Dict(pairs) = mapper else { return };
+        for (old, _) in pairs.borrow().iter() {
+            if let Ok(label) = old.label()
+                && self.find(frame, &label).is_none()
+            {
+                self.warn(format!(
+                    "There is no column {} to rename, and pandas passes over that.",
+                    plain(&label)
+                ));
+            }
         }
     }
 

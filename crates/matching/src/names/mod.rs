@@ -1,5 +1,7 @@
 //! People's names.
 
+mod given;
 mod parts;
 
+pub(crate) use given::{are_forms_of_one_name, may_be_two_names};
 pub(crate) use parts::PersonName;

@@ -17,6 +17,9 @@ pub(crate) struct Args {
     /// A column of the first file and its counterpart in the second, or one name for both; repeatable
     #[arg(long, value_name = "A=B", required = true)]
     on: Vec<String>,
+    /// Weigh each pair of columns by itself, as for people's records
+    #[arg(long)]
+    by_field: bool,
     /// The least score of a match, from 0 to 1 [default: 0.8]
     #[arg(long, value_name = "T")]
     threshold: Option<f64>,
@@ -52,6 +55,7 @@ pub(crate) fn run(args: Args, report: &mut Report) -> Result<(), Failure> {
     let join = FuzzyJoin {
         other: other_name.to_owned(),
         on: args.on.iter().map(key).collect(),
+        by_field: args.by_field,
         threshold: args.threshold,
         score: Some(unused("score", |name| {
             table.position(name).or(other.position(name)).is_some()

@@ -2,8 +2,10 @@
 
 mod ask;
 mod check;
+mod cluster;
 mod completions;
 mod convert;
+mod doctor;
 mod explain;
 mod export;
 mod import;
@@ -21,7 +23,7 @@ use crate::report::{Failure, Report};
 
 #[derive(clap::Subcommand)]
 pub(crate) enum Command {
-    /// Serve the app; this is what `reins` alone does
+    /// Serve the app; `reins` alone does this and opens the browser
     Serve(serve::Args),
     /// Turn words into a script, and run it
     Ask(ask::Args),
@@ -43,12 +45,16 @@ pub(crate) enum Command {
     Check(check::Args),
     /// Give each row of a file its most similar row in a reference file
     Match(matching::Args),
+    /// Number the rows that are one person or thing
+    Cluster(cluster::Args),
     /// Print a script's steps as sentences
     Explain(explain::Args),
     /// Print a script as pandas, DuckDB or PySpark code
     Export(export::Args),
     /// Let an assistant work in the app's projects, by the Model Context Protocol
     Mcp(mcp::Args),
+    /// Check the data folder for damage, and mend what can be mended
+    Doctor(doctor::Args),
     /// Print completions for a shell
     Completions(completions::Args),
     /// Print the OpenAPI document of the app's API
@@ -58,7 +64,7 @@ pub(crate) enum Command {
 impl Default for Command {
     fn default() -> Command {
         // Parsed, so that it gets its defaults and the environment's settings.
-        Command::Serve(clap::Parser::parse_from(["reins"]))
+        Command::Serve(clap::Parser::parse_from(["reins", "--open"]))
     }
 }
 
@@ -78,8 +84,10 @@ impl Command {
             Command::Run(args) => run::run(args, report),
             Command::Watch(args) => watch::run(args, report),
             Command::Match(args) => matching::run(args, report),
+            Command::Cluster(args) => cluster::run(args, report),
             Command::Explain(args) => explain::run(args, report),
             Command::Export(args) => export::run(args, report),
+            Command::Doctor(args) => doctor::run(args, report),
             Command::Completions(args) => completions::run(args, report),
         }
     }

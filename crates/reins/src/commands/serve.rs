@@ -1,9 +1,9 @@
 //! `reins serve` serves the app.
 
 use std::io::{self, IsTerminal};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use reins_server::{Server, Settings};
+use reins_server::{Address, Server, Settings};
 use tokio::net::TcpListener;
 use tracing_subscriber::EnvFilter;
 
@@ -13,12 +13,15 @@ const USUAL_PORT: u16 = 7346;
 
 #[derive(clap::Parser)]
 pub(crate) struct Args {
-    /// The address to listen on. Any but loopback needs a token
+    /// The address to listen on
     #[arg(long, env = "REINS_HOST", default_value = "127.0.0.1")]
     host: String,
     /// 0 takes any free port [default: 7346, or a free one if that is taken]
     #[arg(long, env = "REINS_PORT")]
     port: Option<u16>,
+    /// Open the browser, signed in; if Reins is running already, open that one
+    #[arg(long)]
+    open: bool,
     #[command(flatten)]
     data_dir: DataDir,
     /// Serve this built page in place of the embedded one
@@ -56,24 +59,53 @@ pub(crate) fn run(args: Args) -> Result<(), Failure> {
 }
 
 async fn serve(args: Args) -> io::Result<()> {
+    let data_dir = args.data_dir.path()?;
     let settings = Settings {
-        data_dir: args.data_dir.path()?,
+        data_dir: data_dir.clone(),
         // Not an option, which other users of the computer could read in the list of processes.
         token: std::env::var("REINS_TOKEN")
             .ok()
             .filter(|token| !token.is_empty()),
         web_dir: args.web_dir,
     };
-    let kept_in = settings.data_dir.display().to_string();
-    let server = Server::open(listen(&args.host, args.port).await?, settings).await?;
+    let server = match Server::open(listen(&args.host, args.port).await?, settings).await {
+        Ok(server) => server,
+        Err(error) => {
+            let running = Address::of_holder(&data_dir, &error).filter(|_| args.open);
+            let running = running.ok_or(error)?;
+            println!("Reins is running already, at {}", running.link());
+            open_browser(&running, &data_dir);
+            return Ok(());
+        }
+    };
     server.announce()?;
-    println!("Reins is at {}", server.url());
+    println!("Reins is at {}", server.address().link());
     if io::stderr().is_terminal() {
-        eprintln!("Projects are kept in {kept_in}. Press Ctrl+C to stop.");
+        eprintln!(
+            "Projects are kept in {}. Press Ctrl+C to stop.",
+            data_dir.display()
+        );
+    }
+    if args.open {
+        // A browser in the terminal would not return.
+        let address = server.address().clone();
+        std::thread::spawn(move || open_browser(&address, &data_dir));
     }
     tokio::select! {
         outcome = server.run() => outcome,
         outcome = stop_signal() => outcome,
+    }
+}
+
+fn open_browser(address: &Address, data_dir: &Path) {
+    let page = address
+        .write_start_page(data_dir)
+        .and_then(std::path::absolute);
+    if page
+        .and_then(|page| webbrowser::open(&page.to_string_lossy()))
+        .is_err()
+    {
+        eprintln!("Open that address in your browser.");
     }
 }
 

@@ -1,7 +1,6 @@
 //! `reins tidy` asks which reshaping makes a table relational.
 
-use reins_script::wording::counted;
-use reins_script::{Candidate, Code, Decision, Problem, Script};
+use reins_script::{Candidate, Decision, Script};
 
 use crate::dialogue::Dialogue;
 use crate::files::{Inputs, Output};
@@ -19,13 +18,7 @@ pub(crate) struct Args {
 
 pub(crate) fn run(mut args: Args, report: &mut Report) -> Result<(), Failure> {
     let loaded = args.dialogue.load(&args.inputs)?;
-    let [(name, table)] = loaded.tables.iter().collect::<Vec<_>>()[..] else {
-        let found = counted(loaded.tables.len(), "table");
-        let message = format!(
-            "Tidying takes one table, but got {found}. Give one file, or pick a sheet with --sheet."
-        );
-        return Err(Problem::new(Code::BadFile, message).into());
-    };
+    let (name, table) = loaded.only_table("Tidying")?;
     let offers = reins_tidy::offers(name, table);
     if offers.is_empty() {
         report.notices.push(format!("{name} needs no reshaping."));

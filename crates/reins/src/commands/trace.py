@@ -9,6 +9,7 @@ from types import FrameType
 
 import pandas as pd
 
+
 # A loop may change its table for ever, so only the first and the last few turns of a line are kept.
 KEPT_TURNS = 3
 

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use reins_formats::read::is_known_extension;
+use reins_formats::read::names_of_tables;
 use reins_script::{Code, Order, Problem};
 
 #[derive(Default)]
@@ -28,24 +28,27 @@ pub(crate) fn list(folder: &Path, own: &[PathBuf]) -> Result<Listing, Problem> {
     paths.sort();
     // `2.csv` comes before `10.csv`.
     paths.sort_by_cached_key(|path| Order::Natural.key(&path.file_name()?.to_string_lossy()));
-    let mut listing = Listing::default();
-    for path in paths {
-        let name = path.file_name().unwrap_or_default().to_string_lossy();
-        if name.starts_with(['.', '~'])
-            || fs::canonicalize(&path).is_ok_and(|path| own.contains(&path))
-        {
-            continue;
-        }
-        let extension = path
-            .extension()
+    let name = |path: &Path| {
+        path.file_name()
             .unwrap_or_default()
             .to_string_lossy()
-            .to_lowercase();
-        match path.is_file()
-            && (is_known_extension(&extension) || ["gz", "zip"].contains(&extension.as_str()))
-        {
+            .into_owned()
+    };
+    paths.retain(|path| {
+        !name(path).starts_with(['.', '~'])
+            && !fs::canonicalize(path).is_ok_and(|path| own.contains(&path))
+    });
+    let files: Vec<String> = paths
+        .iter()
+        .filter(|path| path.is_file())
+        .map(|path| name(path))
+        .collect();
+    let tables = names_of_tables(files.iter().map(String::as_str), &["gz", "zip"]);
+    let mut listing = Listing::default();
+    for path in paths {
+        match tables.contains(&name(&path)) {
             true => listing.tables.push(path),
-            false => listing.others.push(name.into_owned()),
+            false => listing.others.push(name(&path)),
         }
     }
     Ok(listing)

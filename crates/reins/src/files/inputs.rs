@@ -7,8 +7,9 @@ use std::path::{Path, PathBuf};
 
 use chrono::NaiveDate;
 use indicatif::ProgressBar;
+use reins_databases::Source as Database;
 use reins_execution::Run;
-use reins_formats::read::{self, FoundTable, MappedFile, Notice, ReadOptions};
+use reins_formats::read::{self, FoundTable, Notice, ReadOptions};
 use reins_replay::{Replay, Source, describe, folder_input};
 use reins_script::live::today;
 use reins_script::wording::listed;
@@ -21,7 +22,7 @@ use crate::report::Failure;
 
 #[derive(clap::Args)]
 pub(crate) struct Inputs {
-    /// A table is named after its file or folder; NAME=FILE names it otherwise, and - is standard input
+    /// A table is named after its file or folder; NAME=FILE names it otherwise, - is standard input, and postgres://user@host/name#table is a database
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
     #[command(flatten)]
@@ -41,7 +42,6 @@ pub(crate) struct Batch {
 pub(super) struct InputFile {
     name: Option<String>,
     path: PathBuf,
-    mapped: Option<MappedFile>,
     /// A pipe gives its bytes only once.
     piped: OnceCell<Vec<u8>>,
 }
@@ -63,7 +63,6 @@ impl InputFile {
         InputFile {
             name,
             path,
-            mapped: None,
             piped: OnceCell::new(),
         }
     }
@@ -72,8 +71,20 @@ impl InputFile {
         self.path == Path::new("-")
     }
 
+    fn database(&self) -> Option<Result<Database, Problem>> {
+        let address = self
+            .path
+            .to_str()
+            .filter(|it| reins_databases::is_address(it))?;
+        // Other users of the computer can read a command line.
+        let password = std::env::var("REINS_DATABASE_PASSWORD").unwrap_or_default();
+        Some(Database::parse(address).map(|it| it.with_password(&password)))
+    }
+
     pub(super) fn file_name(&self) -> String {
-        if self.is_piped() {
+        if let Some(database) = self.database() {
+            database.map_or("database".to_owned(), |it| it.file_name())
+        } else if self.is_piped() {
             "input".to_owned()
         } else {
             self.path
@@ -123,10 +134,17 @@ impl InputFile {
     }
 
     pub(super) fn contents(&self) -> Result<Vec<u8>, Problem> {
+        let mut bytes = Vec::new();
+        if let Some(database) = self.database() {
+            let runtime = tokio::runtime::Runtime::new()
+                .map_err(|error| Problem::new(Code::Internal, error.to_string()))?;
+            return runtime
+                .block_on(database?.fetch(&mut bytes))
+                .map(|()| bytes);
+        }
         if !self.is_piped() {
             return read::contents(&self.path);
         }
-        let mut bytes = Vec::new();
         let piped = io::stdin()
             .take(read::MOST_BYTES as u64 + 1)
             .read_to_end(&mut bytes);
@@ -145,11 +163,7 @@ impl InputFile {
         name: Option<&str>,
     ) -> Result<Vec<FoundTable>, Problem> {
         let _spinner = progress::spinner("Reading");
-        let opened = match &self.mapped {
-            Some(mapped) => read::mapped_file(&self.file_name(), mapped, options),
-            None => read::bytes(&self.file_name(), self.contents()?, options),
-        };
-        let mut tables = opened?;
+        let mut tables = read::bytes(&self.file_name(), self.contents()?, options)?;
         if let Some(name) = name {
             tables[0].name = name.to_owned();
         }
@@ -174,6 +188,7 @@ impl Inputs {
     pub(crate) fn paths(&self) -> Vec<PathBuf> {
         let within = |file: InputFile| match folders::list(&file.path, &self.own) {
             Ok(listing) => listing.tables,
+            Err(_) if file.database().is_some() => Vec::new(),
             Err(_) => vec![file.path],
         };
         self.files().into_iter().flat_map(within).collect()
@@ -186,7 +201,10 @@ impl Inputs {
 
     /// Refuses a file or folder that is not there.
     pub(crate) fn require_present(&self) -> Result<(), Problem> {
-        let missing = self.files().into_iter().find(|file| !file.path.exists());
+        let missing = self
+            .files()
+            .into_iter()
+            .find(|file| !file.path.exists() && file.database().is_none());
         missing.map_or(Ok(()), |file| {
             let message = format!("There is no file or folder {}.", file.path.display());
             Err(Problem::new(Code::BadFile, message))
@@ -271,7 +289,9 @@ impl Inputs {
                 .chain([turn.into()])
                 .collect();
             Batch {
-                file: file.path.display().to_string(),
+                file: file
+                    .database()
+                    .map_or_else(|| file.path.display().to_string(), |_| file.file_name()),
                 stem: file.table_name(),
                 inputs: Inputs {
                     files,
@@ -400,9 +420,6 @@ impl Inputs {
                 files.push(file);
             }
         }
-        for file in files.iter_mut().filter(|file| !file.is_piped()) {
-            file.mapped = MappedFile::open(&file.path);
-        }
         let (given, bar) = (self.options(), asker.progress);
         let replay = Replay::new(
             script,
@@ -420,9 +437,6 @@ impl Inputs {
         let mut loaded = LoadedTables::new(found, origins, self.paths(), &given);
         loaded.tables = start;
         loaded.notices.extend(notices);
-        loaded
-            .mapped
-            .extend(files.iter().filter_map(|file| file.mapped.clone()));
         Ok((loaded, fit.script, fit.run?))
     }
 }

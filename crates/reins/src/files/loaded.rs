@@ -4,11 +4,11 @@ use std::path::PathBuf;
 
 use reins_checks::stated;
 use reins_execution::Run;
-use reins_formats::read::{FoundTable, MappedFile, ReadOptions};
+use reins_formats::read::{FoundTable, ReadOptions};
 use reins_formats::write::Sheet;
-use reins_script::wording::unused;
-use reins_script::{Input, Script};
-use reins_table::Tables;
+use reins_script::wording::{counted, unused};
+use reins_script::{Code, Input, Problem, Script};
+use reins_table::{Table, Tables};
 
 use super::reading::{describe_notice, format_flags};
 
@@ -19,8 +19,6 @@ pub(crate) struct LoadedTables {
     /// How each table was read, in the order of `tables`.
     pub found: Vec<FoundTable>,
     pub paths: Vec<PathBuf>,
-    /// The files that the tables still read from.
-    pub mapped: Vec<MappedFile>,
     /// What a script is to remember of each.
     origins: Vec<Input>,
     given: ReadOptions,
@@ -67,6 +65,15 @@ impl LoadedTables {
             origins,
             ..loaded
         }
+    }
+
+    /// For a command that takes just one.
+    pub(crate) fn only_table(&self, work: &str) -> Result<(&str, &Table), Problem> {
+        let only = self.tables.iter().next().filter(|_| self.tables.len() == 1);
+        only.ok_or_else(|| {
+            let found = counted(self.tables.len(), "table");
+            Problem::new(Code::BadFile, format!("{work} takes one table, but got {found}. Give one file, or pick a sheet with --sheet."))
+        })
     }
 
     /// The flags that read just this table.

@@ -12,6 +12,9 @@ use reins_script::{Code, Problem, Script};
 use super::{Inputs, LoadedTables};
 use crate::{progress, script_file};
 
+/// The status that shells give a program that Ctrl-C ended.
+const INTERRUPTED: i32 = 130;
+
 #[derive(clap::Args, Clone)]
 #[command(next_help_heading = "Writing")]
 pub(crate) struct Output {
@@ -162,11 +165,7 @@ impl Output {
         sheets: Vec<Sheet>,
         json: bool,
     ) -> Result<(), Problem> {
-        let options = WriteOptions {
-            sources: loaded.mapped.clone(),
-            ..self.options()?
-        };
-        self.write_all(loaded, sheets, &options, json)
+        self.write_all(loaded, sheets, &self.options()?, json)
     }
 
     pub(crate) fn write_all(
@@ -181,6 +180,8 @@ impl Output {
             .map(|sheet| loaded.labelled(sheet))
             .collect();
         let tables = sheets.as_slice();
+        // It fails only if it has been set before.
+        let _ = ctrlc::set_handler(|| write::abandon_and(|| std::process::exit(INTERRUPTED)));
         // Standard output may be the same terminal.
         let _spinner = self
             .file()

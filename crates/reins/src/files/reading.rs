@@ -75,6 +75,9 @@ pub(crate) struct ReadingFlags {
     /// Read 1.234 as over a thousand, and 1,234 as a little over one
     #[arg(long)]
     decimal_comma: bool,
+    /// Of SPSS and Stata, keep the codes that labels and declared missing values stand for
+    #[arg(long)]
+    keep_codes: bool,
     /// Read a column's numbers as the dates that a spreadsheet counts; repeatable
     #[arg(long, value_name = "COLUMN")]
     serial_dates: Vec<String>,
@@ -106,6 +109,7 @@ impl ReadingFlags {
             skip_broken: self.skip_broken,
             trim: self.trim,
             decimal_comma: self.decimal_comma,
+            keep_codes: self.keep_codes,
             serial_dates: self.serial_dates.clone(),
         }
     }

@@ -130,6 +130,13 @@ impl Op {
                     .iter()
                     .for_each(|part| access.write(part, vec![column]));
             }
+            Op::Entities(plan) => {
+                access.read(&plan.columns);
+                access.write(
+                    &plan.name,
+                    plan.columns.iter().map(String::as_str).collect(),
+                );
+            }
             Op::Categorise(rules) => {
                 access.write(
                     &rules.name,
@@ -191,8 +198,15 @@ impl Op {
                 access.rows = RowOrigin::Stack;
             }
             Op::Reconcile(reconcile) => {
-                access.read_pairs([&reconcile.amount]);
-                access.read_pairs(&reconcile.date);
+                for book in &reconcile.books {
+                    access.read(
+                        [&book.amount]
+                            .into_iter()
+                            .chain(&book.less)
+                            .chain(&book.date)
+                            .chain(&book.texts),
+                    );
+                }
                 access.sides = std::slice::from_ref(&reconcile.right);
             }
             Op::Test { first, second, .. } => {

@@ -100,6 +100,7 @@ pub enum Op {
         similarity: Similarity,
         only: Option<Formula>,
     },
+    Entities(Entities),
     Sort(Vec<SortKey>),
     Totals(TotalRows),
     Stop(Stop),
@@ -226,6 +227,8 @@ pub struct FuzzyJoin {
     pub right: Plan,
     pub keys: Vec<(String, String)>,
     pub similarity: Similarity,
+    /// Each pair of columns is weighed by itself, and the score is a probability.
+    pub by_field: bool,
     pub keep_unmatched: bool,
     /// A new column for the score.
     pub score: Option<String>,
@@ -239,17 +242,37 @@ pub struct Similarity {
     pub rejected: Vec<(String, String)>,
 }
 
-/// Pairs rows one to one. Each pair of names is a left and a right column, and all are kept.
+/// Numbers the rows that are one person or thing.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Entities {
+    pub columns: Vec<String>,
+    /// Without one, rows are one if they agree in any of the columns.
+    pub similarity: Option<Similarity>,
+    pub name: String,
+}
+
+/// Pairs the rows of two tables. All columns are kept.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Reconcile {
     pub right: Plan,
-    pub amount: (String, String),
+    pub books: [Book; 2],
     pub tolerance: f64,
-    pub date: Option<(String, String)>,
     pub days: usize,
-    /// The new column, and what it says of a row found on the left or on the right alone.
+    /// The new column that says what became of each row.
     pub status: String,
-    pub alone: (String, String),
+    /// If several rows may stand against one, a new column that numbers those which belong together.
+    pub group: Option<String>,
+}
+
+/// One table of a reconciliation, and its columns.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Book {
+    pub name: String,
+    pub amount: String,
+    pub less: Option<String>,
+    pub is_opposite: bool,
+    pub date: Option<String>,
+    pub texts: Vec<String>,
 }
 
 /// The columns of a test's result.

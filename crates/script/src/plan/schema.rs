@@ -110,6 +110,7 @@ impl Op {
                     .iter()
                     .for_each(|part| schema.set(part, Some(Type::Text)));
             }
+            Op::Entities(plan) => schema.set(&plan.name, Some(Type::Integer)),
             Op::Categorise(rules) => schema.set(&rules.name, None),
             Op::Range(range) => schema.set(&range.name, range.kind),
             Op::Group { by, values } => {
@@ -163,6 +164,10 @@ impl Op {
             Op::Reconcile(reconcile) => {
                 schema.fields.extend(reconcile.right.schema(catalog).fields);
                 schema.set(&reconcile.status, Some(Type::Text));
+                reconcile
+                    .group
+                    .iter()
+                    .for_each(|name| schema.set(name, Some(Type::Integer)));
             }
             Op::Test { .. } => {
                 return Schema::new(TEST_COLUMNS.map(|(name, kind)| (name, Some(kind))));

@@ -36,6 +36,7 @@ const PHRASES: &[(&str, &str)] = &[
     ("$text_order", crate::order::WORDS),
     ("$range", crate::steps::RANGE),
     ("$measure", crate::steps::MEASURE),
+    ("$preference", crate::steps::PREFERENCE),
     ("$must", "<warn|false=must|true=should>"),
     (
         "$limits",

@@ -14,15 +14,16 @@ const ABOVE: &str = ">=|>|≥|over|above|more than|at least|older than|über|ab|
 const ABOUT: &str = "about|approx.|approx|around|ca.|c.|circa|~|≈|from|between|von|de|entre|da|van";
 const BETWEEN: &str = " to | and | bis | à | a | al | y | e | et | tot | til |–|—|~|〜|～|-";
 
-/// The text without one of the words at its start or end.
+/// The text without the longest of the words at its start or end.
 fn strip_word<'a>(text: &'a str, words: &str) -> Option<&'a str> {
     let is_word =
         |part: Option<&str>, word: &str| part.is_some_and(|part| part.to_lowercase() == word);
-    words.split('|').find_map(|word| {
+    let stripped = words.split('|').filter_map(|word| {
         let end = text.len().checked_sub(word.len())?;
         let lead = is_word(text.get(..word.len()), word).then(|| &text[word.len()..]);
         lead.or_else(|| is_word(text.get(end..), word).then(|| &text[..end]))
-    })
+    });
+    stripped.min_by_key(|rest| rest.len())
 }
 
 /// A figure in the smallest unit of its quantity. A noun after it, as in `10 employees`, is passed over.

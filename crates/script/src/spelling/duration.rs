@@ -11,7 +11,17 @@ const SIXTY: Decimal = Decimal::from_parts(60, 0, 0, false, 0);
 /// In seconds. A single part, such as `90 min`, is a figure like any other.
 pub(super) fn read_duration(text: &str, mark: DecimalMark) -> Option<Figure> {
     let unsigned = text.strip_prefix(MINUS_SIGNS);
-    let iso = text.strip_prefix("PT").map(str::to_lowercase);
+    let iso =
+        text.strip_prefix('P')
+            .and_then(|rest| match rest.split_once('T').unwrap_or((rest, "")) {
+                ("", time) => Some(time.to_lowercase()),
+                // `P1D` alone is likelier a code, and before the T an M is a month.
+                (days, time) => Some(format!(
+                    "{} days {}",
+                    days.strip_suffix('D').filter(|_| !time.is_empty())?,
+                    time.to_lowercase()
+                )),
+            });
     let mut rest = iso.as_deref().or(unsigned).unwrap_or(text);
     let (mut seconds, mut parts, mut larger) = (Decimal::ZERO, 0, None::<Unit>);
     while !rest.is_empty() {

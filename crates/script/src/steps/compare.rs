@@ -19,15 +19,27 @@ impl Kind for Compare {
         title: "Compare two tables",
         group: "Tables",
         about: "Lines two tables up by a key, and says of each row whether it was added, \
-            removed, changed or is the same, and which columns changed.",
-        sentence: "compare $tables with {other:table} on (on| and |$pair)",
+            removed, changed or is the same, and which columns changed. Rows that share a key pair up \
+            in their order. With no key, all rows do.",
+        sentence: "compare $tables with {other:table}[ on (on| and |$pair)]",
         makes: Some("changes"),
         ..Definition::USUAL
     };
 
     fn lower(&self, to: &mut Lowering<'_>) -> Outcome {
         let mut right = to.other(Some(&self.other))?;
-        let keys = Key::pairs(&self.on, to, &right)?;
+        let mut keys = Key::pairs(&self.on, to, &right)?;
+        let (turn, (own, others)): (_, (Vec<String>, Vec<String>)) =
+            (to.scratch("turn"), keys.iter().cloned().unzip());
+        to.compute(
+            [Set::new(&turn, Formula::call(Function::Row, []))],
+            Scope::new(&own, &[]),
+        )?;
+        right.compute(
+            [Set::new(&turn, Formula::call(Function::Row, []))],
+            Scope::new(&others, &[]),
+        )?;
+        keys.push((turn.clone(), turn.clone()));
         let shared = right.rename_clashes(
             &to.schema,
             &keys.iter().map(|(_, key)| key.as_str()).collect::<Vec<_>>(),
@@ -71,7 +83,7 @@ impl Kind for Compare {
             Set::new(name("changed_columns"), changed).only(in_both),
         ];
         to.add(sets, Scope::default(), &Place::Last)?;
-        to.push(Op::Drop(vec![in_first, in_second]));
+        to.push(Op::Drop(vec![in_first, in_second, turn]));
         Ok(())
     }
 }

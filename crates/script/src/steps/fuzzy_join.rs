@@ -15,6 +15,7 @@ const USUAL_THRESHOLD: f64 = 0.8;
 pub struct FuzzyJoin {
     pub other: String,
     pub on: Vec<Key>,
+    pub by_field: bool,
     pub threshold: Option<f64>,
     pub matched_only: bool,
     /// The columns to bring from the other table, beside those that are compared.
@@ -33,7 +34,8 @@ impl Kind for FuzzyJoin {
         about: "Adds the columns of the most similar row of another table, despite typos, \
             accents, word order, initials and abbreviations. Both spellings are kept. A score \
             runs from 0 to 1, and a match needs 0.8 unless the step says otherwise.",
-        sentence: "match $tables to the most similar row of {other:table} on (on| and |$pair)[, \
+        sentence: "match $tables to the most similar row of {other:table} on (on| and |$pair)\
+            <by_field|false=|true=, weighing each column by itself>[, \
             scoring at least {threshold:number}]<matched_only|false=, keeping every row|true=, \
             keeping only rows that match>[, adding {columns:columns}][, with the score in \
             {score:new_column}][, accepting the pairs in {accepted:list}][, rejecting the pairs \
@@ -64,6 +66,7 @@ impl Kind for FuzzyJoin {
             right: right.plan,
             keys: keys.into_iter().map(now).collect(),
             similarity: similarity(to, self.threshold, &self.accepted, &self.rejected)?,
+            by_field: self.by_field,
             keep_unmatched: !self.matched_only,
             score: self.score.clone(),
         }));

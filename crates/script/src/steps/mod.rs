@@ -46,6 +46,7 @@ mod join_rows;
 mod keep_columns;
 mod loose_keys;
 mod measure;
+mod merge_records;
 mod move_columns;
 mod move_row;
 mod order_values;
@@ -62,6 +63,7 @@ mod replace;
 mod replace_words;
 mod reverse_scale;
 mod round;
+mod same_person;
 mod sample;
 mod scale_mean;
 mod set;
@@ -134,6 +136,8 @@ pub use join_rows::JoinRows;
 pub use keep_columns::KeepColumns;
 pub use loose_keys::Difference;
 pub use measure::Measure;
+pub(crate) use merge_records::PREFERENCE;
+pub use merge_records::{Choice, MergeRecords, Preference};
 pub use move_columns::MoveColumns;
 pub use move_row::MoveRow;
 pub use order_values::OrderValues;
@@ -150,6 +154,7 @@ pub use replace::Replace;
 pub use replace_words::ReplaceWords;
 pub use reverse_scale::ReverseScale;
 pub use round::{Direction, Round};
+pub use same_person::{SamePerson, Sameness};
 pub use sample::Sample;
 pub use scale_mean::ScaleMean;
 pub use set::SetColumns;
@@ -300,6 +305,8 @@ actions! {
     DropSparseColumns,
     Dedupe,
     FuzzyDedupe,
+    SamePerson,
+    MergeRecords,
     Totals,
     Top,
     Sample,

@@ -20,6 +20,7 @@ pub(crate) fn routes() -> Routes {
         .routes(routes!(import_project))
         .routes(routes!(download_original))
         .routes(routes!(plan_purge, purge))
+        .routes(routes!(mend_project))
 }
 
 #[utoipa::path(
@@ -89,4 +90,10 @@ async fn plan_purge(
 #[utoipa::path(post, path = "/api/projects/{project}/purge", responses((status = OK, body = ProjectState)))]
 async fn purge(project: OpenProject, Json(purge): Json<Purge>) -> StateReply {
     Ok(Json(project.purge(purge).await?))
+}
+
+/// Checks every version's stored cells, and computes the damaged ones again.
+#[utoipa::path(post, path = "/api/projects/{project}/mend", responses((status = OK, body = ProjectState)))]
+async fn mend_project(project: OpenProject) -> StateReply {
+    Ok(Json(project.mend().await?))
 }

@@ -3,6 +3,7 @@
 mod archive;
 mod chat;
 mod checks;
+mod databases;
 mod edits;
 mod events;
 mod explore;
@@ -39,6 +40,7 @@ pub(crate) fn all() -> Routes {
         .merge(archive::routes())
         .merge(chat::routes())
         .merge(checks::routes())
+        .merge(databases::routes())
         .merge(edits::routes())
         .merge(events::routes())
         .merge(export::routes())

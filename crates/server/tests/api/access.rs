@@ -1,4 +1,3 @@
-use reins_server::{Server, Settings};
 use reqwest::Method;
 use tempfile::TempDir;
 
@@ -21,15 +20,6 @@ fn status(app: &App, headers: &[(&'static str, &str)]) -> u16 {
 fn another_site_cannot_reach_the_app() {
     let app = App::empty();
     assert_eq!(status(&app, &[("origin", &app.url)]), 200);
-    assert_eq!(status(&app, &[("host", "localhost:1")]), 200);
-    assert_eq!(status(&app, &[("host", "[::1]:1")]), 200);
-    for host in [
-        "site.example",
-        "localhost.site.example",
-        "127.0.0.1.site.example",
-    ] {
-        assert_eq!(status(&app, &[("host", host)]), 403);
-    }
     for origin in ["http://site.example", "null", "http://127.0.0.1:1"] {
         assert_eq!(status(&app, &[("origin", origin)]), 403);
     }
@@ -38,7 +28,10 @@ fn another_site_cannot_reach_the_app() {
 
 #[test]
 fn a_token_is_needed_for_all_but_the_health_check() {
-    let app = App::on(TempDir::new().unwrap(), Some(TOKEN));
+    let app = App {
+        token: None,
+        ..App::on(TempDir::new().unwrap(), Some(TOKEN))
+    };
     app.get("/api/health").ok();
     assert_eq!(status(&app, &[]), 401);
     assert_eq!(
@@ -56,6 +49,13 @@ fn a_token_is_needed_for_all_but_the_health_check() {
     assert!(cookie.contains("HttpOnly"));
     let cookie = ("cookie", cookie.split(';').next().unwrap());
     assert_eq!(status(&app, &[cookie, ("host", "reins.example")]), 200);
+    let bookmark = app.send(Method::GET, "/?", |request| {
+        request.header(cookie.0, cookie.1)
+    });
+    assert_eq!(
+        bookmark.headers["set-cookie"],
+        signed_in.headers["set-cookie"]
+    );
     assert_eq!(
         status(&app, &[cookie, ("origin", "http://site.example")]),
         403
@@ -80,26 +80,13 @@ fn replies_forbid_foreign_and_inline_scripts() {
 }
 
 #[test]
-fn off_loopback_a_token_is_made_and_kept() {
-    let folder = TempDir::new().unwrap();
-    let url = || {
-        tokio::runtime::Runtime::new().unwrap().block_on(async {
-            let settings = Settings {
-                data_dir: folder.path().into(),
-                token: None,
-                web_dir: None,
-            };
-            let listener = tokio::net::TcpListener::bind("0.0.0.0:0").await.unwrap();
-            Server::open(listener, settings)
-                .await
-                .unwrap()
-                .url()
-                .to_owned()
-        })
-    };
-    let [first, second] = [url(), url()].map(|url| url.split_once("?token=").unwrap().1.to_owned());
-    assert_eq!(first.len(), 32);
-    assert_eq!(first, second);
+fn loopback_needs_a_token_too_which_outlasts_a_restart() {
+    let app = App::empty();
+    let token = app.token.clone();
+    let app = app.restart();
+    assert_eq!(app.token, token);
+    assert_eq!(status(&app, &[]), 200);
+    assert_eq!(status(&App { token: None, ..app }, &[]), 401);
 }
 
 #[cfg(unix)]
@@ -125,7 +112,13 @@ fn the_data_is_private_even_in_a_shared_folder() {
         }
         let app = App::on(folder, None);
         assert_eq!(others_may(&app, ""), is_shared);
-        for name in ["projects", "reins.db", "reins.db-wal", "unfinished.reins"] {
+        for name in [
+            "projects",
+            "token",
+            "reins.db",
+            "reins.db-wal",
+            "unfinished.reins",
+        ] {
             assert!(!others_may(&app, name), "{name}");
         }
     }

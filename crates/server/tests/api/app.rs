@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use reins_server::{Server, Settings};
+use reins_server::{Address, Server, Settings};
 use reqwest::{Client, Method, RequestBuilder};
 use serde_json::{Value, json};
 use tempfile::TempDir;
@@ -11,6 +11,8 @@ use tokio::runtime::Runtime;
 
 pub struct App {
     pub url: String,
+    /// Sent with every request.
+    pub token: Option<String>,
     /// Dropped first: that stops the server, and frees the folder.
     pub runtime: Runtime,
     pub folder: TempDir,
@@ -78,10 +80,11 @@ impl App {
     pub fn on(folder: TempDir, token: Option<&str>) -> App {
         let runtime = Runtime::new().unwrap();
         let server = runtime.block_on(open(folder.path(), token)).unwrap();
-        let url = server.url().split("/?").next().unwrap().to_owned();
+        let Address { origin: url, token } = server.address().clone();
         runtime.spawn(server.run());
         App {
             url,
+            token: Some(token),
             runtime,
             folder,
             project: String::new(),
@@ -132,7 +135,11 @@ impl App {
             .redirect(reqwest::redirect::Policy::none());
         let client = client.tls_certs_only([]).build().unwrap();
         self.runtime.block_on(async {
-            let reply = with(client.request(method, url)).send().await.unwrap();
+            let request = self
+                .token
+                .iter()
+                .fold(client.request(method, url), RequestBuilder::bearer_auth);
+            let reply = with(request).send().await.unwrap();
             let (status, headers) = (reply.status().as_u16(), reply.headers().clone());
             Reply {
                 status,

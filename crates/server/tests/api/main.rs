@@ -3,6 +3,7 @@
 mod access;
 mod app;
 mod archive;
+mod damage;
 mod edits;
 mod formats;
 mod history;

@@ -100,6 +100,7 @@ fn another_tab_hears_of_a_change() {
     let events = async {
         client
             .get(format!("{}{}/events", app.url, app.project))
+            .bearer_auth(app.token.as_ref().unwrap())
             .send()
             .await
     };

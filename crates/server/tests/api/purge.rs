@@ -228,3 +228,23 @@ fn a_rewritten_file_keeps_its_offers() {
     );
     assert_eq!(holders(&app, "secret"), NOWHERE);
 }
+
+#[test]
+fn parts_of_values_go_and_the_rest_still_works() {
+    let names = "id,name\n1,Åsa Ödman\n2,Bo Lindqvist\n3,name\n4,contains\n";
+    let app = App::with(&[("people.csv", names)]);
+    app.run(&[
+        r#"Remove the rows of people where name contains "ÖDMAN""#,
+        "Add a column next to people, computed as id + 1",
+    ]);
+    app.post("/chat", json!({"text": "is anybody's name lindqvist?"}))
+        .ok();
+    app.post("/purge", json!({"column": "name"})).ok();
+    for part in ["ödman", "lindqvist"] {
+        assert_eq!(holders(&app, part), NOWHERE, "{part}");
+    }
+    assert_eq!(app.csv("people"), "id,next\n2,3\n3,4\n4,5\n");
+    let report = String::from_utf8(app.get("/report").bytes).unwrap();
+    assert!(report.contains("where name contains"), "{report}");
+    assert_eq!(app.get("/script/export?to=pandas").status, 200);
+}

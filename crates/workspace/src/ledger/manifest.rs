@@ -1,5 +1,6 @@
 //! Which files make up a table.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use reins_script::Unit;
@@ -15,6 +16,9 @@ pub(crate) struct Manifest {
     #[serde(default, skip_serializing_if = "<[u32]>::is_empty")]
     pub(crate) total_rows: Arc<[u32]>,
     pub(crate) columns: Vec<StoredColumn>,
+    /// The CRC-32 of each file. The first release kept none.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub(crate) sums: BTreeMap<Uuid, u32>,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -81,5 +85,7 @@ impl Manifest {
 
     pub(crate) fn remove_column(&mut self, name: &str) {
         self.columns.retain(|column| column.name != name);
+        let files: Vec<Uuid> = self.files().collect();
+        self.sums.retain(|file, _| files.contains(file));
     }
 }

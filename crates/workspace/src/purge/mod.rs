@@ -87,7 +87,7 @@ impl<'a> Purger<'a> {
         let saved = self.library.entries()?;
         let columns = reach::load_columns(self.storage, &ledger, &purged)?;
         let hashes = ValueHashes::of(&columns);
-        let scrubber = Scrubber::new(&ledger, &saved, &names, &columns, &hashes)?;
+        let scrubber = Scrubber::new(&ledger, &saved, &own, &names, &columns, &hashes)?;
         let versions = ledger.versions.iter();
         let losers = versions.filter(|version| purged.contains_key(&version.id));
         let tables: BTreeSet<_> = losers.map(|version| version.table.clone()).collect();
@@ -132,7 +132,7 @@ impl<'a> Purger<'a> {
 
         let mut saved = self.library.entries()?;
         saved.retain(|saved| !purge.keep_saved.contains(&saved.name));
-        let scrubber = Scrubber::new(ledger, &saved, &names, &columns, &hashes)?;
+        let scrubber = Scrubber::new(ledger, &saved, &own, &names, &columns, &hashes)?;
         scrubber.scrub(ledger)?;
         // A pivot's columns are named after values.
         let derived = names.difference(&own).filter(|name| !hashes.occur_in(name));

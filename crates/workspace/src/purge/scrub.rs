@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashSet};
 use std::sync::Arc;
 
-use reins_script::sentence::PartKind;
+use reins_script::sentence::{Part, PartKind};
 use reins_script::{NamedCells, Output, Script, Step};
 use reins_table::Column;
 use serde::Serialize;
@@ -11,9 +11,9 @@ use serde::de::DeserializeOwned;
 
 use super::hashes::{MIN_IDENTIFYING_LETTERS, ValueHashes};
 use super::table_names::TableRenames;
-use super::text::{PLACEHOLDER, mentions, replace, visit_texts, words};
+use super::text::{PLACEHOLDER, fold, mentions, replace, visit_texts, words};
 use crate::Result;
-use crate::ledger::{Action, Ledger, MessageBody};
+use crate::ledger::{Action, Ledger, MessageBody, Role};
 use crate::library::LibraryEntry;
 
 /// Fields that hold the stored format's own words, or the names of tables.
@@ -31,6 +31,7 @@ impl<'a> Scrubber<'a> {
     pub(crate) fn new(
         ledger: &Ledger,
         saved: &[LibraryEntry],
+        own: &BTreeSet<String>,
         names: &'a BTreeSet<String>,
         columns: &[Column],
         hashes: &ValueHashes,
@@ -46,26 +47,39 @@ impl<'a> Scrubber<'a> {
             &ledger.changes,
             &ledger.messages,
             steps,
-            saved,
+            &saved,
         ))?;
         let mut corpus = String::new();
         visit_texts(&mut said, &STRUCTURE, &mut |text| {
-            corpus += &format!("{}\n", text.to_ascii_lowercase())
+            corpus += &format!("{}\n", fold(text))
         });
+        let (mut quoted, mut asked) = (
+            quoted_in_steps(ledger, &saved, names),
+            words_of_requests(ledger, names),
+        );
         let known: HashSet<&str> = words(&corpus).collect();
 
         let (mut values, mut seen) = (HashSet::new(), HashSet::new());
-        let mut lower = String::new();
         for column in columns {
             column.for_each_stored_cell(&mut seen, &mut |cell| {
-                cell.trim().clone_into(&mut lower);
-                lower.make_ascii_lowercase();
+                let lower = fold(cell.trim());
+                values.extend(quoted.extract_if(|part| lower.contains(part)));
+                values.extend(words(&lower).filter_map(|word| asked.take(word)));
                 let is_said = words(&lower).next().is_some()
                     && words(&lower).all(|word| known.contains(word));
                 if is_said && !values.contains(&lower) {
                     values.insert(lower.clone());
                 }
             });
+        }
+        // A cell may repeat the name of its column, which is no secret.
+        let uploaded = ledger
+            .versions
+            .iter()
+            .filter(|version| version.reading.is_some());
+        let headers = uploaded.flat_map(|version| version.cells.roots().map(|(name, _)| name));
+        for name in headers.chain(own.iter().map(String::as_str)) {
+            values.remove(&fold(name));
         }
         // Inside a formula, a quote is written twice.
         let quoted: Vec<_> = values
@@ -153,7 +167,59 @@ impl<'a> Scrubber<'a> {
                 layout.sought.retain(|name, _| !self.names.contains(name));
             }
         }
-        self.remove_values(script)
+        self.remove_values(script)?;
+        // They could not run again, and would keep all the others from it.
+        for step in &mut script.steps {
+            step.off |= uses(step, self.names);
+        }
+        Ok(())
+    }
+
+    /// Only what was typed into a step changes, never its own words. `None` if it makes no sense so.
+    fn redact(&self, step: &Step) -> Option<Step> {
+        let without = |text: &str, is_telling: &dyn Fn(&String) -> bool, with: &str| {
+            let mut text = text.to_owned();
+            self.values
+                .iter()
+                .filter(|value| is_telling(value))
+                .for_each(|value| replace(&mut text, value, with));
+            text
+        };
+        // A pivot's columns are named after values.
+        let is_name = |value: &String| self.names.iter().any(|name| fold(name) == *value);
+        let is_number = |value: &String| !value.contains(char::is_alphabetic);
+        let piece = |(at, piece): (usize, &str)| match at % 2 {
+            0 => without(
+                &without(piece, &is_name, PLACEHOLDER),
+                &is_number,
+                &format!("\"{PLACEHOLDER}\""),
+            ),
+            _ => without(piece, &|_| true, PLACEHOLDER),
+        };
+        let part = |part: &Part| match part.kind {
+            PartKind::Formula => part
+                .text
+                .split('"')
+                .enumerate()
+                .map(piece)
+                .collect::<Vec<_>>()
+                .join("\""),
+            PartKind::Column | PartKind::NewColumn => without(&part.text, &is_name, PLACEHOLDER),
+            PartKind::Text | PartKind::Number => without(&part.text, &|_| true, PLACEHOLDER),
+            _ => part.text.clone(),
+        };
+        let sentence = step.sentence();
+        let text: String = sentence.parts.iter().map(part).collect();
+        let redacted = match text == sentence.text {
+            true => step.clone(),
+            false => Step::parse(&text).ok()?,
+        };
+        // Imported code quotes whatever its step does.
+        Some(Step {
+            off: step.off,
+            origin: None,
+            ..redacted
+        })
     }
 
     /// A condition on the column may quote its values.
@@ -213,7 +279,7 @@ impl<'a> Scrubber<'a> {
         script.seen.retain(|seen| self.is_clean(seen));
         for (step, is_own) in std::mem::take(&mut script.steps).into_iter().zip(own) {
             script.steps.extend(if is_own {
-                self.scrub_values(&step)?
+                self.redact(&step)
             } else {
                 Some(step)
             });
@@ -272,4 +338,65 @@ impl<'a> Scrubber<'a> {
         });
         Ok(serde_json::from_value(json).ok())
     }
+}
+
+fn uses(step: &Step, columns: &BTreeSet<String>) -> bool {
+    step.sentence().parts.iter().any(|part| {
+        matches!(
+            part.kind,
+            PartKind::Column | PartKind::NewColumn | PartKind::Formula
+        ) && mentions(&part.text, columns)
+    })
+}
+
+/// The texts in quotes in the steps about these columns, which may be parts of values.
+fn quoted_in_steps(
+    ledger: &Ledger,
+    saved: &[&Script],
+    columns: &BTreeSet<String>,
+) -> HashSet<String> {
+    let ran = ledger
+        .changes
+        .iter()
+        .filter_map(|change| match &change.action {
+            Action::Run { script, .. } => Some(script),
+            _ => None,
+        });
+    let waiting = ledger.project.script.iter().map(|working| &working.script);
+    let scripts = ran.chain(waiting).chain(saved.iter().copied());
+    let mut typed = HashSet::new();
+    for step in scripts
+        .flat_map(|script| &script.steps)
+        .filter(|step| uses(step, columns))
+    {
+        let sentence = fold(&step.sentence().text);
+        typed.extend(
+            sentence
+                .split('"')
+                .skip(1)
+                .step_by(2)
+                .map(|text| text.trim().to_owned()),
+        );
+    }
+    typed.retain(|text| words(text).next().is_some());
+    typed
+}
+
+/// The words that the person typed about these columns, which may be parts of values too.
+fn words_of_requests(ledger: &Ledger, columns: &BTreeSet<String>) -> HashSet<String> {
+    let requests =
+        ledger
+            .messages
+            .iter()
+            .filter_map(|message| match (message.role, &message.body) {
+                (Role::User, MessageBody::Text { text }) if mentions(text, columns) => {
+                    Some(fold(text))
+                }
+                _ => None,
+            });
+    let requests: Vec<String> = requests.collect();
+    let all = requests.iter().flat_map(|text| words(text));
+    all.filter(|word| word.len() >= MIN_IDENTIFYING_LETTERS)
+        .map(str::to_owned)
+        .collect()
 }

@@ -12,13 +12,26 @@ pub(crate) fn words(text: &str) -> impl Iterator<Item = &str> {
         .filter(|word| !word.is_empty())
 }
 
-pub(crate) fn mentions(text: &str, names: &BTreeSet<String>) -> bool {
-    let text = text.to_ascii_lowercase();
-    names.iter().any(|name| {
-        occurrences(&text, &name.to_ascii_lowercase())
+/// Lower case that keeps every letter's place, so that a find in it is a find in the text.
+pub(crate) fn fold(text: &str) -> String {
+    let lower = |letter: char| {
+        letter
+            .to_lowercase()
             .next()
-            .is_some()
-    })
+            .filter(|lower| lower.len_utf8() == letter.len_utf8())
+            .unwrap_or(letter)
+    };
+    match text.is_ascii() {
+        true => text.to_ascii_lowercase(),
+        false => text.chars().map(lower).collect(),
+    }
+}
+
+pub(crate) fn mentions(text: &str, names: &BTreeSet<String>) -> bool {
+    let text = fold(text);
+    names
+        .iter()
+        .any(|name| occurrences(&text, &fold(name)).next().is_some())
 }
 
 /// Where `value` stands in `text`, other than as part of a longer word.
@@ -34,7 +47,7 @@ fn occurrences<'a>(text: &'a str, value: &'a str) -> impl Iterator<Item = usize>
 }
 
 pub(crate) fn replace(text: &mut String, lower: &str, with: &str) {
-    let found: Vec<_> = occurrences(&text.to_ascii_lowercase(), lower).collect();
+    let found: Vec<_> = occurrences(&fold(text), lower).collect();
     for at in found.into_iter().rev() {
         text.replace_range(at..at + lower.len(), with);
     }

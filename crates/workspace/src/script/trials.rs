@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 use std::sync::{Arc, Mutex};
 
-use reins_execution::{Run, StepRun, run_watched};
+use reins_execution::{Run, StepRun, run_after};
 use reins_script::{Problem, Script, Step};
 use reins_table::{Table, Tables, interrupt};
 use uuid::Uuid;
@@ -89,13 +89,14 @@ fn report_step((step, done): (&Step, &StepRun)) -> StepReport {
 fn run_until_problem(
     script: &Script,
     tables: &Tables,
+    known: &[StepRun],
     on_step: impl Fn(usize),
 ) -> (Run, Vec<Problem>) {
     let watch = &mut |step| {
         on_step(step);
         ControlFlow::Continue(())
     };
-    let problems = match run_watched(script, tables, watch) {
+    let problems = match run_after(script, tables, known, watch) {
         Ok(run) => return (run, Vec::new()),
         Err(problems) => problems,
     };
@@ -107,7 +108,7 @@ fn run_until_problem(
     let mut sound = script.clone();
     sound.steps.truncate(first - 1);
     (
-        run_watched(&sound, tables, watch).unwrap_or_default(),
+        run_after(&sound, tables, known, watch).unwrap_or_default(),
         problems,
     )
 }
@@ -192,8 +193,16 @@ impl Trials {
             move || is_outdated(&status, &seen) || status.ledger().script_changed_since(&seen);
         let (status, is_over) = (self.status.clone(), is_superseded.clone());
         let is_unwanted = move || status.is_cancelled() || is_over();
+        let earlier: Vec<_> = self
+            .recent()
+            .filter(|trial| trial.inputs == inputs)
+            .collect();
+        let shared = earlier
+            .iter()
+            .map(|trial| trial.run.steps_shared(&trial.script, script));
+        let shared = shared.max_by_key(|steps| steps.len()).unwrap_or_default();
         let outcome = interrupt::run_unless(is_unwanted, || {
-            run_until_problem(script, &tables, |step| {
+            run_until_problem(script, &tables, shared, |step| {
                 self.status
                     .report_stage(&format!("Step {step} of {}", script.steps.len()));
             })

@@ -1,12 +1,12 @@
 //! The script as the page shows it.
 
 use reins_execution::adapt_inputs;
-use reins_script::{Origin, Problem, Script, Sentence, Step};
+use reins_script::{Code, Origin, Problem, Script, Sentence, Step};
 use serde::Serialize;
 use utoipa::ToSchema;
 
 use super::ScriptResolver;
-use crate::ledger::Ledger;
+use crate::ledger::{Ledger, WorkingScript};
 use crate::{Error, Result};
 
 #[derive(Serialize, ToSchema)]
@@ -56,17 +56,22 @@ impl ScriptView {
             return Ok(None);
         };
         let ran = ledger.script_has_run();
-        let (working, problems) = match resolver.waiting_script(ledger) {
-            Ok(Some(working)) => {
-                let problems = match adapt_inputs(
-                    &working.script,
-                    &resolver.start_tables(ledger, &working)?,
-                ) {
+        let checked = |working: WorkingScript| {
+            let problems =
+                match adapt_inputs(&working.script, &resolver.start_tables(ledger, &working)?) {
                     Ok(tables) => working.script.follow(&tables.catalog()).1,
                     Err(problems) => problems,
                 };
-                (working, problems)
-            }
+            Ok((working, problems))
+        };
+        let waiting = resolver.waiting_script(ledger);
+        let (working, problems) = match waiting.and_then(|working| working.map(checked).transpose())
+        {
+            Ok(Some(checked)) => checked,
+            Err(error @ Error::Damaged(_)) => (
+                stored.clone(),
+                vec![Problem::new(Code::BadFile, error.to_string())],
+            ),
             Ok(None) => (stored.clone(), Vec::new()),
             Err(Error::Problems(problems)) => (stored.clone(), problems),
             Err(error) => return Err(error),

@@ -14,7 +14,7 @@ use zip::{ZipArchive, ZipWriter};
 
 use super::columns::{ColumnStore, sync_folder};
 use super::{DataFolder, IncomingFile, OutgoingFile, Storage};
-use crate::ledger::Ledger;
+use crate::ledger::{Ledger, StoredVersion};
 use crate::{Error, Result};
 
 /// The version of the archive that this release writes.
@@ -32,6 +32,11 @@ struct Index<L> {
 }
 
 pub(crate) fn write(storage: &Storage, ledger: &Ledger) -> Result<OutgoingFile> {
+    let is_damaged =
+        |version: &&Arc<StoredVersion>| !storage.columns.damaged_files(&version.cells).is_empty();
+    if let Some(version) = ledger.versions.iter().find(is_damaged) {
+        return Err(Error::Damaged(version.name()));
+    }
     let cells = ledger
         .cell_files()
         .into_iter()

@@ -2,8 +2,8 @@
 //! Everything but `open` blocks, and so belongs on a thread of the queue.
 
 use std::path::Path;
-use std::sync::Arc;
-use std::time::Duration;
+use std::sync::{Arc, Weak};
+use std::time::{Duration, Instant};
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -16,15 +16,18 @@ use sqlx::{SqliteConnection, SqlitePool};
 use tokio::runtime::Handle;
 use uuid::Uuid;
 
+use super::copy::DatabaseCopy;
 use crate::ledger::{Ledger, ProjectRecord};
 use crate::{Error, Result};
 
 /// Changes queue for the one connection, and compacting a large database holds it for a while.
 const LONGEST_WAIT: Duration = Duration::from_secs(600);
+const SHORTEST_PAUSE: Duration = Duration::from_secs(2);
 
 pub(crate) struct Database {
     pool: SqlitePool,
     runtime: Handle,
+    copy: DatabaseCopy,
 }
 
 #[derive(sqlx::FromRow)]
@@ -36,7 +39,11 @@ pub(crate) struct ScriptRow {
 }
 
 impl Database {
-    pub(crate) async fn open(path: &Path) -> Result<Self> {
+    pub(crate) async fn open(path: &Path) -> Result<Arc<Self>> {
+        let copy = DatabaseCopy::beside(path);
+        if path.metadata()?.len() == 0 && copy.exists() {
+            return Err(Error::DamagedDatabase);
+        }
         let options = SqliteConnectOptions::new()
             .filename(path)
             // Needs no shared-memory file, so the folder opens on a full disk too.
@@ -55,6 +62,7 @@ impl Database {
             MigrateError::VersionMissing(format) => Error::Conflict(format!(
                 "This data folder has format {format}, from a newer Reins. Update Reins to open it."
             )),
+            MigrateError::Execute(error) => error.into(),
             error => Error::Storage(error.to_string()),
         })?;
         // A purge that was cut short leaves old text in the log. On a full disk this has to wait.
@@ -62,17 +70,55 @@ impl Database {
             .execute(&pool)
             .await;
         let runtime = Handle::current();
-        Ok(Self { pool, runtime })
+        let database = Arc::new(Self {
+            pool,
+            runtime,
+            copy,
+        });
+        database
+            .runtime
+            .spawn(Self::keep_copy_recent(Arc::downgrade(&database)));
+        Ok(database)
     }
 
+    /// However large the database, copying it takes a fiftieth of the time at most.
+    async fn keep_copy_recent(this: Weak<Self>) {
+        let mut pause = SHORTEST_PAUSE;
+        loop {
+            tokio::time::sleep(pause).await;
+            let Some(database) = this.upgrade() else {
+                return;
+            };
+            let start = Instant::now();
+            // On a full disk, the last copy has to do.
+            let _ = database.copy.refresh(&database.pool).await;
+            pause = SHORTEST_PAUSE.max(start.elapsed() * 50);
+        }
+    }
+
+    /// Whether SQLite finds its pages in order.
+    pub(crate) fn is_whole(&self) -> bool {
+        let query = sqlx::query_scalar::<_, String>("PRAGMA integrity_check(1)");
+        self.runtime
+            .block_on(query.fetch_one(&self.pool))
+            .is_ok_and(|found| found == "ok")
+    }
+
+    /// Replaces the records that are not whole with the copy's, and gives how many they were.
+    pub(crate) fn mend_records(&self) -> Result<u64> {
+        self.runtime.block_on(self.copy.mend_records(&self.pool))
+    }
+
+    pub(crate) fn close(&self) {
+        self.runtime.block_on(self.pool.close());
+    }
+
+    /// A damaged one is left out, so that the others open.
     pub(crate) fn project_records(&self) -> Result<Vec<(Uuid, ProjectRecord)>> {
         let query = sqlx::query_as("SELECT id, body FROM projects");
         let rows: Vec<(String, String)> = self.runtime.block_on(query.fetch_all(&self.pool))?;
-        let parse = |(id, body): (String, String)| {
-            let id = Uuid::parse_str(&id).map_err(|error| Error::Storage(error.to_string()))?;
-            Ok((id, serde_json::from_str(&body)?))
-        };
-        rows.into_iter().map(parse).collect()
+        let read = |(id, body): (String, String)| Some((id.parse().ok()?, parse(&body).ok()?));
+        Ok(rows.into_iter().filter_map(read).collect())
     }
 
     pub(crate) fn load(&self, project: Uuid) -> Result<Ledger> {
@@ -80,7 +126,7 @@ impl Database {
         let query = sqlx::query_scalar("SELECT body FROM projects WHERE id = ?").bind(&id);
         let body: Option<String> = self.runtime.block_on(query.fetch_optional(&self.pool))?;
         Ok(Ledger {
-            project: serde_json::from_str(&body.ok_or(Error::NotFound("project"))?)?,
+            project: parse(&body.ok_or(Error::NotFound("project"))?)?,
             changes: self.load_records(&id, "change")?,
             versions: self.load_records(&id, "version")?,
             messages: self.load_records(&id, "message")?,
@@ -92,8 +138,7 @@ impl Database {
         let sql = "SELECT body FROM records WHERE project = ? AND kind = ? ORDER BY position";
         let query = sqlx::query_scalar(sql).bind(project).bind(kind);
         let bodies: Vec<String> = self.runtime.block_on(query.fetch_all(&self.pool))?;
-        let parsed = bodies.iter().map(|body| Ok(serde_json::from_str(body)?));
-        parsed.collect()
+        bodies.iter().map(|body| parse(body)).collect()
     }
 
     pub(crate) fn write_difference(&self, project: Uuid, old: &Ledger, new: &Ledger) -> Result<()> {
@@ -135,8 +180,9 @@ impl Database {
         Ok(())
     }
 
-    /// Gives freed pages back to the disk, and empties the log, which still holds their old text.
+    /// Gives freed pages back to the disk, and empties the log and the copies, which hold their old text.
     pub(crate) fn compact(&self) -> Result<()> {
+        self.runtime.block_on(self.copy.replace(&self.pool))?;
         let query = sqlx::raw_sql("VACUUM; PRAGMA wal_checkpoint(TRUNCATE);");
         self.runtime.block_on(query.execute(&self.pool))?;
         Ok(())
@@ -168,6 +214,10 @@ impl Database {
         self.runtime.block_on(query.execute(&self.pool))?;
         Ok(())
     }
+}
+
+fn parse<T: DeserializeOwned>(body: &str) -> Result<T> {
+    serde_json::from_str(body).map_err(|_| Error::DamagedDatabase)
 }
 
 /// Writes the records that are new or were replaced. A ledger never loses one.

@@ -17,6 +17,8 @@ pub(crate) struct DataFolder {
 }
 
 impl DataFolder {
+    pub(super) const SCRATCH: &str = "unfinished.reins";
+
     pub(crate) fn open(root: &Path) -> Result<Self> {
         fs::create_dir_all(root)?;
         // A folder that holds other things too is not ours to close, so only our part of it is.
@@ -25,10 +27,7 @@ impl DataFolder {
         }
         let lock = File::create(root.join("reins.lock"))?;
         lock.try_lock().map_err(|error| match error {
-            TryLockError::WouldBlock => Error::Conflict(format!(
-                "Another Reins is using {}. Stop it, or choose another folder with --data-dir.",
-                root.display()
-            )),
+            TryLockError::WouldBlock => Error::InUse(root.display().to_string()),
             TryLockError::Error(error) => error.into(),
         })?;
         let folder = Self {
@@ -76,7 +75,20 @@ impl DataFolder {
 
     /// Unfinished files, on the same disk so that a rename can finish them. Emptied at each start.
     pub(crate) fn scratch(&self) -> PathBuf {
-        self.root.join("unfinished.reins")
+        self.root.join(Self::SCRATCH)
+    }
+
+    /// Whether its database is empty though it holds projects.
+    pub(crate) fn has_lost_database(&self) -> Result<bool> {
+        Ok(self.database().metadata()?.len() == 0 && !self.projects()?.is_empty())
+    }
+
+    /// Every project that has files here.
+    pub(crate) fn projects(&self) -> Result<Vec<Uuid>> {
+        let entries = fs::read_dir(self.root.join("projects"))?.flatten();
+        Ok(entries
+            .filter_map(|entry| entry.file_name().to_str()?.parse().ok())
+            .collect())
     }
 
     pub(crate) fn project(&self, id: Uuid) -> PathBuf {
@@ -86,7 +98,7 @@ impl DataFolder {
 
 /// On Windows, a folder has the permissions of the one that it is in.
 #[cfg_attr(not(unix), expect(unused_variables))]
-fn make_private(path: &Path, mode: u32) -> Result<()> {
+pub(super) fn make_private(path: &Path, mode: u32) -> Result<()> {
     #[cfg(unix)]
     fs::set_permissions(path, std::os::unix::fs::PermissionsExt::from_mode(mode))?;
     Ok(())

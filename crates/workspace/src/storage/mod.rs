@@ -4,22 +4,25 @@
 pub(crate) mod archive;
 mod cache;
 mod columns;
+mod copy;
 mod database;
 mod folder;
 mod transfer;
 
 use std::collections::HashSet;
 use std::fs::{self, File};
+use std::io::ErrorKind;
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use reins_table::{Table, Tables};
 use uuid::Uuid;
 
-use crate::Result;
 use crate::ledger::{Ledger, StoredVersion};
+use crate::{Error, Result};
 pub(crate) use cache::{Cache, ProjectCache, estimate_table_bytes, estimate_tables_bytes};
 use columns::{ColumnStore, sync_folder};
+pub(crate) use copy::restore_database;
 pub(crate) use database::{Database, ScriptRow};
 pub(crate) use folder::{DataFolder, bytes_under};
 pub use transfer::{IncomingFile, OutgoingFile};
@@ -62,7 +65,15 @@ impl Storage {
 
     pub(crate) fn load_table(&self, version: &StoredVersion) -> Result<Table> {
         let load = || {
-            let table = self.columns.load(&version.cells)?;
+            let table = self
+                .columns
+                .load(&version.cells)
+                .map_err(|error| match error.kind() {
+                    ErrorKind::InvalidData | ErrorKind::InvalidInput | ErrorKind::UnexpectedEof => {
+                        Error::Damaged(version.name())
+                    }
+                    _ => error.into(),
+                })?;
             let bytes = estimate_table_bytes(&table);
             Ok((table, bytes))
         };
@@ -81,6 +92,19 @@ impl Storage {
             Ok((version.table.clone(), table))
         };
         versions.iter().map(named).collect()
+    }
+
+    /// Drops all that is in memory, so that what follows is read from the disk, and checked.
+    pub(crate) fn forget(&self) {
+        self.cache.clear();
+        self.columns.forget();
+    }
+
+    /// Whether `table` was the damaged version's, whose files are then whole again.
+    pub(crate) fn restore(&self, version: &StoredVersion, table: &Table) -> Result<bool> {
+        Ok(self
+            .columns
+            .restore(&version.cells, table, &self.folder.scratch())?)
     }
 
     /// Tables that are slow to make, kept in memory while there is room.

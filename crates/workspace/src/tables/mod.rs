@@ -1,6 +1,7 @@
 //! Changing a project's tables without a script: uploads, readings and edits made by hand.
 
 mod edits;
+mod mending;
 mod reading;
 mod uploads;
 

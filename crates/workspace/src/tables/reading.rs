@@ -171,7 +171,7 @@ impl TableEditor<'_> {
     }
 
     /// The files of a table that takes several, read as one again.
-    fn gather_again(
+    pub(super) fn gather_again(
         &self,
         ledger: &Ledger,
         reading: &FileReading,

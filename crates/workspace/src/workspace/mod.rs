@@ -2,6 +2,7 @@
 
 mod bin;
 mod create;
+mod doctor;
 mod samples;
 
 use std::fs::File;
@@ -22,6 +23,7 @@ use crate::storage::{
     Cache, DataFolder, Database, IncomingFile, bytes_under, estimate_files_bytes,
 };
 use crate::{Error, Result};
+pub use doctor::Checkup;
 pub use samples::Sample;
 
 /// Beyond so many, projects that no request or tab is using are closed.
@@ -53,7 +55,14 @@ impl Workspace {
     /// Locks the folder against other processes, and makes it if it is missing.
     pub async fn open(data_dir: &Path) -> Result<Self> {
         let folder = Arc::new(DataFolder::open(data_dir)?);
-        let database = Arc::new(Database::open(&folder.database()).await?);
+        if folder.has_lost_database()? {
+            return Err(Error::DamagedDatabase);
+        }
+        Self::on(folder).await
+    }
+
+    async fn on(folder: Arc<DataFolder>) -> Result<Self> {
+        let database = Database::open(&folder.database()).await?;
         let cache = Arc::<Cache>::default();
         let shared = Shared {
             queue: Queue::new(memory::budget(), cache.clone()),

@@ -352,7 +352,9 @@ function Totals({
               <>
                 <b>{own.filter(isBroken).length}</b>
                 <br />
-                {claims.length ? Math.floor((100 * passed.length) / claims.length) : "–"}
+                {claims.length
+                  ? Math.floor((100 * passed.length) / claims.length)
+                  : "–"}
               </>
             )}
           </div>

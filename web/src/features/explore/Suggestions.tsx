@@ -111,7 +111,8 @@ function Card({
   stale,
   ...table
 }: TableProps & { suggestion: Suggestion; stale: boolean }): ReactNode {
-  const { kind, title, column, examples, remedies, previews, facet } = suggestion;
+  const { kind, title, column, examples, remedies, previews, facet } =
+    suggestion;
   const { add, pending } = useSteps(table.version);
   const { change } = useViewState(table.version);
   const disabled = !useTakesSteps(table) || stale || pending;

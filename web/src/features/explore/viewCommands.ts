@@ -13,6 +13,7 @@ const NO_TABLE: Version = {
   columns: [],
   notices: [],
   is_whole_file: false,
+  is_damaged: false,
 };
 
 /** What the view's banner and a column's menu do to the view. */

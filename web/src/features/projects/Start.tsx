@@ -62,7 +62,7 @@ export function Start(): ReactNode {
             {reading ? `Reading ${reading}…` : "Drop your files here"}
           </p>
           <p className="text-muted">
-            CSV, Excel, JSON or Parquet. Your originals are never changed.
+            CSV, Excel, PDF, JSON and more. Your originals are never changed.
           </p>
           <div className="mt-5 flex flex-wrap justify-center gap-2">
             <Button

@@ -1,7 +1,8 @@
+import { useQueryClient } from "@tanstack/react-query";
 import { X } from "lucide-react";
 import type { ReactNode } from "react";
-import type { Version } from "@/api";
-import { useSession, type TableProps } from "@/state";
+import { api, type Version } from "@/api";
+import { useChange, useSession, type TableProps } from "@/state";
 import { Banner, Button, count, IconButton } from "@/ui";
 import { openReading } from "./ReadingDialog";
 import { useReading, useReread } from "./useReading";
@@ -29,10 +30,35 @@ function Close({ banner }: { banner: string }): ReactNode {
 
 export function Banners({ version, current }: TableProps): ReactNode {
   const closed = useIsClosed(version.id);
+  if (version.is_damaged) return <Damage version={version} />;
   return (
     current &&
     version.notices.length > 0 &&
     !closed && <Notices version={version} />
+  );
+}
+
+function Damage({ version }: { version: Version }): ReactNode {
+  const { change, pending } = useChange();
+  const queries = useQueryClient();
+  async function mend(): Promise<void> {
+    await change((path) =>
+      api.POST("/api/projects/{project}/mend", { params: { path } }),
+    );
+    // The version keeps its id, under which its empty rows are remembered.
+    await queries.invalidateQueries();
+  }
+  return (
+    <Banner
+      actions={
+        <Button size="sm" disabled={pending} onClick={mend}>
+          Compute it again
+        </Button>
+      }
+    >
+      The stored cells of {version.name} are damaged. The other versions are in
+      the history.
+    </Banner>
   );
 }
 

@@ -14,6 +14,7 @@ const OTHERS: { format: string; label: string; icon: LucideIcon }[] = [
   { format: "json", label: "JSON", icon: Braces },
   { format: "jsonl", label: "JSON Lines", icon: Braces },
   { format: "parquet", label: "Parquet", icon: Database },
+  { format: "sqlite", label: "SQLite", icon: Database },
 ];
 const LARGE_ROWS = 50_000;
 

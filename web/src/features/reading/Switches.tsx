@@ -26,12 +26,17 @@ const SWITCHES: { key: Switch; label: string; formats?: Source["format"][] }[] =
     {
       key: "fill_merged",
       label: "Repeat merged values",
-      formats: ["workbook"],
+      formats: ["workbook", "html", "web_archive"],
     },
     {
       key: "split_lists",
       label: "Give list items their own columns",
       formats: ["json"],
+    },
+    {
+      key: "keep_codes",
+      label: "Show codes in place of their labels",
+      formats: ["spss", "stata"],
     },
     // These come from a notice's offer, and show only so that it can be taken back.
     { key: "one_table", label: "Read as one table", formats: [] },

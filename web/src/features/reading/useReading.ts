@@ -12,7 +12,13 @@ export type Trial = Schemas["ReadingTrial"];
 export type Source = Trial["source"];
 
 /** The formats that have rows, among which the table has to be found. */
-export const GRIDS: Source["format"][] = ["delimited", "workbook"];
+export const GRIDS: Source["format"][] = [
+  "delimited",
+  "workbook",
+  "html",
+  "web_archive",
+  "pdf",
+];
 
 /** How the file behind a version was read; nothing for a table that came from no file. */
 export function useReading(version: string): Reading | undefined {

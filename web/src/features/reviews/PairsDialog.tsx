@@ -39,7 +39,7 @@ export function DoubtfulPairs({
       }
     >
       {label}
-      {count(review.doubtful, "pair")} of spellings may or may not be the same.
+      {count(review.doubtful, "pair")} may or may not be the same.
     </Notice>
   );
 }
@@ -128,7 +128,7 @@ function PairsDialog({
           </tr>
         </thead>
         <tbody>
-          {pairs.map(({ text, other, score, taken }, index) => (
+          {pairs.map(({ text, other, score, taken, reason }, index) => (
             <tr key={index} className="border-t">
               <td className="py-1.5 pr-3 wrap-anywhere">
                 <Spelling text={text} />
@@ -139,6 +139,7 @@ function PairsDialog({
               <td className="pr-3 tabular-nums">{score.toFixed(2)}</td>
               <td className="pr-3 text-muted">
                 {taken ? "Matched" : "Not matched"}
+                {reason && <p className="text-sm text-faint">{reason}</p>}
               </td>
               <td className="w-px">
                 <Segmented<Verdict>

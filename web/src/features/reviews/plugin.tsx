@@ -8,7 +8,13 @@ import { HeaderDrift } from "./HeaderDrift";
 import { JoinSummary } from "./JoinSummary";
 import { DoubtfulPairs } from "./PairsDialog";
 
-const REVIEWED = ["join", "append", "fuzzy_join", "fuzzy_dedupe"];
+const REVIEWED = [
+  "join",
+  "append",
+  "fuzzy_join",
+  "fuzzy_dedupe",
+  "same_person",
+];
 
 /** What the script's joins, appends and fuzzy steps would do, or did. */
 function Reviews({ script, preview }: Slots["scriptFooter"]): ReactNode {

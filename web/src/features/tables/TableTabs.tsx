@@ -1,5 +1,13 @@
 import clsx from "clsx";
-import { ClipboardPaste, Eye, FileUp, Plus, Sheet, Table2 } from "lucide-react";
+import {
+  ClipboardPaste,
+  Database,
+  Eye,
+  FileUp,
+  Plus,
+  Sheet,
+  Table2,
+} from "lucide-react";
 import { Tabs } from "radix-ui";
 import { useEffect, useRef, type ReactNode } from "react";
 import type { Version } from "@/api";
@@ -53,6 +61,9 @@ export function TableTabs({ active }: { active?: string }): ReactNode {
           onSelect={() => askForCells(actions.upload)}
         >
           Paste cells…
+        </MenuItem>
+        <MenuItem icon={Database} onSelect={actions.askForDatabase}>
+          From a database…
         </MenuItem>
         <MenuItem icon={Sheet} onSelect={actions.addBlank}>
           Blank table

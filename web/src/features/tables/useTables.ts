@@ -1,11 +1,20 @@
 import { api, withFiles, type ProjectState } from "@/api";
-import { showResult, useChange, useChat, useProject, useScript, useSync } from "@/state";
+import {
+  showResult,
+  useChange,
+  useChat,
+  useProject,
+  useScript,
+  useSync,
+} from "@/state";
 import { askName, describeFiles, pickFiles, toast } from "@/ui";
 import { readCode } from "./code";
+import { askForDatabase } from "./DatabaseDialog";
 
 interface Tables {
   upload: (files: File[]) => void;
   pick: () => void;
+  askForDatabase: () => void;
   addBlank: () => void;
   askNewName: (name: string) => void;
   remove: (name: string) => void;
@@ -74,6 +83,17 @@ export function useTables(): Tables {
         onName: (name) => rename(table, name),
       }),
     pick: () => pickFiles(upload),
+    askForDatabase: () =>
+      askForDatabase(async (body) => {
+        const state = await change((path) =>
+          api.POST("/api/projects/{project}/database", {
+            params: { path },
+            body,
+          }),
+        );
+        showNew(state);
+        return state !== undefined;
+      }),
     addBlank: () =>
       change((path) =>
         api.POST("/api/projects/{project}/tables", {

@@ -82,7 +82,7 @@ fn read(text: Utf8, request: &ReadRequest) -> ReadResult {
     Ok(tables)
 }
 
-fn parse_tables(
+pub(super) fn parse_tables(
     text: &str,
     request: &ReadRequest,
     may_repair: bool,

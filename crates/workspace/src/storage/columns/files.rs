@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 use std::fs::File;
-use std::io::{self, BufWriter, Write};
+use std::io::{self, BufRead, BufReader, BufWriter, Write};
 use std::path::Path;
 
 use polars_core::prelude::*;
@@ -14,6 +14,7 @@ use tempfile::NamedTempFile;
 const MAPPED_FROM_BYTES: u64 = 1 << 20;
 /// A selection is stored as runs of rows if they are this long on average.
 const WORTHWHILE_RUN: usize = 8;
+const CHECKED_AT_ONCE: usize = 256 << 10;
 
 pub(crate) fn damaged_error(reason: impl Display) -> io::Error {
     io::Error::new(
@@ -118,4 +119,16 @@ fn read(path: &Path, may_map: bool) -> io::Result<DataFrame> {
     // never written again.
     let reader = unsafe { IpcReader::new(file).memory_mapped(is_mapped.then(|| path.to_owned())) };
     reader.finish().map_err(from_polars)
+}
+
+/// The CRC-32 of a file's bytes.
+pub(crate) fn checksum(path: &Path) -> io::Result<u32> {
+    let mut file = BufReader::with_capacity(CHECKED_AT_ONCE, File::open(path)?);
+    let mut sum = crc32fast::Hasher::new();
+    while let bytes @ [_, ..] = file.fill_buf()? {
+        sum.update(bytes);
+        let length = bytes.len();
+        file.consume(length);
+    }
+    Ok(sum.finalize())
 }

@@ -3,8 +3,8 @@
 
 mod files;
 
-use std::collections::{HashMap, HashSet};
-use std::path::PathBuf;
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, Weak};
 use std::{fs, io};
 
@@ -38,6 +38,8 @@ pub(crate) struct ColumnStore {
 struct Loaded {
     columns: HashMap<Uuid, WeakColumn>,
     selections: HashMap<Uuid, Weak<IdxCa>>,
+    /// Of the files that were written, or found whole, since the project was opened.
+    sums: HashMap<Uuid, u32>,
 }
 
 /// What one file holds.
@@ -78,7 +80,8 @@ impl ColumnStore {
         // Decides the columns' types in parallel, before they are asked for one by one.
         table.schema();
         let mut contents = HashMap::new();
-        let manifest = Manifest {
+        let mut manifest = Manifest {
+            sums: BTreeMap::new(),
             height: table.height(),
             headerless: table.headerless,
             total_rows: table.total_rows.clone(),
@@ -111,7 +114,73 @@ impl ColumnStore {
             contents.par_iter().try_for_each(write)?;
         }
         files::sync_folder(&self.folder)?;
+        let files: HashSet<Uuid> = manifest.files().collect();
+        let summed = files
+            .par_iter()
+            .map(|file| Ok((*file, self.checksum(*file)?)));
+        manifest.sums = summed.collect::<io::Result<_>>()?;
         Ok(manifest)
+    }
+
+    fn checksum(&self, file: Uuid) -> io::Result<u32> {
+        if let Some(known) = lock(&self.loaded).sums.get(&file) {
+            return Ok(*known);
+        }
+        let sum = files::checksum(&self.path(file))?;
+        lock(&self.loaded).sums.insert(file, sum);
+        Ok(sum)
+    }
+
+    /// Those of a table's files that are missing, or not as they were written.
+    pub(crate) fn damaged_files(&self, manifest: &Manifest) -> Vec<Uuid> {
+        let is_damaged = |file: &Uuid| match manifest.sums.get(file) {
+            Some(sum) => self.checksum(*file).ok() != Some(*sum),
+            None => !self.path(*file).exists(),
+        };
+        let files: HashSet<Uuid> = manifest.files().collect();
+        files.into_par_iter().filter(is_damaged).collect()
+    }
+
+    /// Makes the next look at each file a fresh one.
+    pub(crate) fn forget(&self) {
+        *lock(&self.loaded) = Loaded::default();
+    }
+
+    /// Writes the damaged files of `lost` from `table`, if that gives the bytes that they had.
+    pub(crate) fn restore(
+        &self,
+        lost: &Manifest,
+        table: &Table,
+        scratch: &Path,
+    ) -> io::Result<bool> {
+        let folder = tempfile::tempdir_in(scratch)?;
+        let spare = ColumnStore::new(folder.path().to_owned());
+        let again = spare.save(table)?;
+        let pairs = || lost.files().zip(again.files());
+        let is_same = lost.height == again.height
+            && lost
+                .roots()
+                .map(|(name, _)| name)
+                .eq(again.roots().map(|(name, _)| name))
+            && lost.files().count() == again.files().count()
+            && pairs().all(|(old, new)| {
+                lost.sums
+                    .get(&old)
+                    .is_none_or(|sum| *sum == again.sums[&new])
+            });
+        if !is_same {
+            return Ok(false);
+        }
+        for (old, new) in pairs() {
+            if files::checksum(&self.path(old)).ok() != Some(again.sums[&new]) {
+                let copy = |out: &mut dyn io::Write| {
+                    io::copy(&mut fs::File::open(spare.path(new))?, out).map(drop)
+                };
+                files::write_whole(&self.path(old), copy)?;
+                lock(&self.loaded).sums.remove(&old);
+            }
+        }
+        files::sync_folder(&self.folder).map(|()| true)
     }
 
     fn describe_rows(&self, rows: &Selection, contents: &mut HashMap<Uuid, Content>) -> Uuid {
@@ -172,6 +241,9 @@ impl ColumnStore {
 
     pub(crate) fn load(&self, manifest: &Manifest) -> io::Result<Table> {
         Table::check_size(manifest.height, manifest.columns.len()).map_err(damaged_error)?;
+        if !self.damaged_files(manifest).is_empty() {
+            return Err(damaged_error("a file is missing or changed"));
+        }
         let row_ids = manifest
             .row_ids
             .map(|file| self.load_rows(file))
