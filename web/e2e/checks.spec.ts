@@ -45,7 +45,9 @@ async function repair(app: App, words: string, first: string): Promise<void> {
 }
 
 async function expectAllPass(app: App): Promise<void> {
-  await expect(app.button(/^Checks: (\d+) of \1 passed$/)).toBeVisible();
+  await expect(
+    app.button(/^Checks: ((\d+) of \2 passed|\d+ guards?)(, \d+ guards?)?$/),
+  ).toBeVisible();
 }
 
 test("an approximate amount, a wrong date format and a wrong column are each traced and mended", async ({
@@ -183,27 +185,18 @@ for (const fault of FAULTS)
     expect(await app.download()).toContain(fault.row);
   });
 
-test("a request brings its own checks, which catch a step that is then made wrong", async ({
+test("a request brings its own checks, which catch a later step that undoes it", async ({
   app,
-  page,
 }) => {
   await app.start({ "t.csv": "name,score\nAnn,3\nBo,9\nCy,5\n" });
   await app.ask("sort by score, highest first");
   await expectAllPass(app);
-  await app.button("Edit step 1").click();
-  await page
-    .getByRole("textbox", { name: "Step 1" })
-    .fill("Sort t by score ascending.");
-  await page.keyboard.press("Enter");
-  await expect(
-    app.script.getByRole("button", {
-      name: "Step 1 reads score of t: a failure arises",
-    }),
-  ).toBeVisible();
+  await app.addStep("Sort t by name.");
+  await expect(app.button(/^Checks: 1 failed/)).toBeVisible();
   await app.run();
   await app.button(/^Checks: 1 failed/).click();
   await expect(check(app, "in order of score")).toContainText(
-    "You asked: “sort by score, highest first”",
+    "It restates the step for “sort by score, highest first”",
   );
   await check(app, "in order of score")
     .getByRole("button", { name: "Menu of the check" })
@@ -242,7 +235,9 @@ test("test data finds a gap without touching the tables", async ({ app }) => {
     ['Band age of t as stage: "young" below 30; "older" above 30.'],
     "age must be a number",
   );
-  await expect(dialog(app).getByRole("status")).toHaveText("2 of 2 passed");
+  await expect(dialog(app).getByRole("status")).toHaveText(
+    "1 of 1 passed, 1 guard",
+  );
   await app.button("Test data").click();
   await app.choose(/^Edge cases/);
   await check(app, "stage should lose no value")

@@ -12,32 +12,53 @@ t["Size"] = pd.cut(t["Amount"], [0, 0.5, 1], labels=["low", "high"])
 t.to_csv("out.csv", index=False)
 `;
 
-test("a pasted pandas script is checked, mended at its lines, and exported again", async ({ app, page }) => {
+test("a pasted pandas script is checked, mended at its lines, and exported again", async ({
+  app,
+  page,
+}) => {
   const dialog = page.getByRole("dialog", { name: "Checks" });
   const check = (words: string): Locator =>
-    dialog.getByRole("list", { name: "Checks" }).getByRole("listitem").filter({ hasText: words });
+    dialog
+      .getByRole("list", { name: "Checks" })
+      .getByRole("listitem")
+      .filter({ hasText: words });
   async function repair(words: string, name: string): Promise<void> {
     await check(words).getByRole("button", { name: "Repair" }).click();
-    await app.lastMessage.getByRole("article", { name }).getByRole("button", { name: "Use" }).click();
-    await expect(app.lastMessage).toContainText("The script has the repair now.");
+    await app.lastMessage
+      .getByRole("article", { name })
+      .getByRole("button", { name: "Use" })
+      .click();
+    await expect(app.lastMessage).toContainText(
+      "The script has the repair now.",
+    );
   }
 
-  await app.start({ "t.csv": "Date,Amount,Quantity\n25/01/2024,100,4\n13/02/2024,~50,5\n30/03/2024,20,2\n" });
+  await app.start({
+    "t.csv":
+      "Date,Amount,Quantity\n25/01/2024,100,4\n13/02/2024,~50,5\n30/03/2024,20,2\n",
+  });
   await app.ask(CODE);
   await expect(app.sentences).toHaveCount(5);
   await expect(app.script).toContainText("line 4");
-  await page.screenshot({ path: "/tmp/w/x/import.png" });
 
   await app.button("Open the checks").click();
   const words = dialog.getByRole("textbox", { name: "New check" });
-  await words.fill("Price can't be blank. Date must be written as DD-MM-YYYY. Every row needs a Size.");
+  await words.fill(
+    "Price can't be blank. Date must be written as DD-MM-YYYY. Every row needs a Size.",
+  );
   await words.press("Enter");
-  await expect(check("Price must never be blank")).toContainText("Inherited from step 1");
-  await page.screenshot({ path: "/tmp/w/x/import2.png" });
-  await repair("Price must never be blank", "Strip the signs and units around the numbers");
+  await expect(check("Price must never be blank")).toContainText(
+    "Inherited from step 1",
+  );
+  await repair(
+    "Price must never be blank",
+    "Strip the signs and units around the numbers",
+  );
 
   await app.button("Open the checks").click();
-  await check("must be written as").getByRole("button", { name: "Edit the check" }).click();
+  await check("must be written as")
+    .getByRole("button", { name: "Edit the check" })
+    .click();
   const box = dialog.getByRole("textbox", { name: "Check", exact: true });
   await box.fill('In t, Date must be written as "YYYY-MM-DD".');
   await box.press("Enter");
@@ -47,5 +68,7 @@ test("a pasted pandas script is checked, mended at its lines, and exported again
   expect(await app.download()).toContain("2024-02-13,50,5,10,0.5,low");
 
   await app.command("Export as code");
-  await expect(page.getByLabel("Code", { exact: true })).toContainText("Band Normalized of t as Size");
+  await expect(page.getByLabel("Code", { exact: true })).toContainText(
+    "Band Normalized of t as Size",
+  );
 });

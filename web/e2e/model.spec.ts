@@ -137,9 +137,10 @@ test("a wait shows its stage and can be cancelled, and no cell is sent if so cho
 });
 
 test("a saved key does not follow the address to another server", async ({
-  request,
+  app,
   endpoint,
 }) => {
+  const { request } = app.page;
   const here = {
     base_url: `${endpoint.origin}/v1`,
     model: "",

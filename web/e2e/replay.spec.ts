@@ -20,11 +20,10 @@ test("a file that differs is asked about once", async ({ app, page }) => {
 
   const dialog = page.getByRole("dialog");
   const run = dialog.getByRole("button", { name: "Run", exact: true });
-  await dialog.getByRole("radio", { name: "Use gross as amount" }).check();
-  await expect(dialog).toContainText("gives total 102");
   await expect(run).toBeDisabled();
+  await dialog.getByRole("radio", { name: "Use gross as amount" }).check();
+  await expect(dialog).toContainText("Set aside line 4, holding totals");
   await app.expectAccessible();
-  await dialog.getByRole("radio", { name: "Leave out the totals" }).check();
   await run.click();
   await app.expectGrid(["total", "51"]);
   await expect(app.lastMessage).toContainText("gross is used as amount");

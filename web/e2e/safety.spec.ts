@@ -39,6 +39,7 @@ test("two tabs see each other's changes, and what is being typed follows its row
 
   await app.click("name", 0);
   await page.keyboard.type("Robert");
+  await other.expectGrid(["name,email", "Bob,bo@example.org"]);
   await other.click(-1, 0, "right");
   await other.choose("Delete row");
   await expect(app.statusLine).toContainText("1 row");
@@ -205,7 +206,11 @@ test("a formula completes the name of a function", async ({ app, page }) => {
   await expect(app.sentences).toContainText(["UPPER(name)"]);
 });
 
-test("a version whose cells are lost says so, and is computed again", async ({ app, page, server }) => {
+test("a version whose cells are lost says so, and is computed again", async ({
+  app,
+  page,
+  server,
+}) => {
   await app.start({ "pets.csv": "name,age\nRex,9\nTib,3\n" });
   await app.addStep("Sort pets by age.");
   await app.run();
@@ -215,8 +220,9 @@ test("a version whose cells are lost says so, and is computed again", async ({ a
   for (const file of await readdir(cells)) await rm(join(cells, file));
   await server.start();
   await page.reload();
-  await expect(page.getByRole("main")).toContainText("The stored cells of pets_v2 are damaged.");
-  await page.screenshot({ path: "/tmp/w/x/damage.png" });
+  await expect(page.getByRole("main")).toContainText(
+    "The stored cells of pets_v2 are damaged.",
+  );
   await app.button("Compute it again").click();
   await app.expectGrid(["name,age", "Tib,3", "Rex,9"]);
 });

@@ -42,9 +42,11 @@ test("a crosstab with percentages comes from the menus", async ({
     "poll.csv": csv("id,sex,fan", "1,F,Yes", "2,F,No", "3,M,Yes", "4,F,Yes"),
   });
   await app.columnMenu("sex", "Count", "Crosstab");
-  await page.getByLabel("A column for each").selectOption("fan");
   await page
-    .getByLabel("Show", { exact: true })
+    .getByRole("combobox", { name: "A column for each" })
+    .selectOption("fan");
+  await page
+    .getByRole("combobox", { name: "Show", exact: true })
     .selectOption({ label: "Showing percentages of each row" });
   await app.button("Preview").click();
   await app.expectGrid([

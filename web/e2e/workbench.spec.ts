@@ -97,14 +97,16 @@ test("suggestions clean the grants sample, and the clean table gets none", async
   await page.getByLabel(/^Select all/).check();
   await app.expectAccessible();
   await app.button(/^Merge \d/).click();
-  await expect(app.sentences).toHaveCount(5);
+  await expect(app.sentences).toHaveCount(4);
   await app.run();
   const cleaned = await app.download();
-  expect(cleaned).toContain("2024-01-29,4000,sport\n");
+  expect(cleaned).toContain('2024-01-29,"£4,000",sport\n');
   expect(new Set(cleaned.match(/Canal Repair Caf.,/gi)).size).toBe(1);
   await app.button("Join them again").click();
   await app.run();
-  expect(await app.download()).toContain("2024-01-29,4000,youth;sport;arts\n");
+  expect(await app.download()).toContain(
+    '2024-01-29,"£4,000",youth;sport;arts\n',
+  );
   await page.goto("/");
   await app.start({ "clean.csv": csv("id,town", "1,Oslo", "2,Rome") });
   await app.button(/^Suggestions/).click();

@@ -6,7 +6,7 @@
 /// A formula from its text, in which the columns `a`, `b`, … stand for the given formulas.
 macro_rules! fx {
     ($text:expr $(, $part:expr)* $(,)?) => {
-        $crate::fill_template($text, &[$($part.clone()),*])
+        $crate::fill_template($text, &[$($part.to_owned()),*])
     };
 }
 

@@ -228,6 +228,8 @@ export class App {
       await this.page.waitForFunction(() =>
         document.activeElement?.closest("canvas"),
       );
+    // The grid takes the focus again in the next frame, from an editor that opened sooner.
+    await this.traffic.drawn();
   }
 
   async type(

@@ -62,13 +62,8 @@ fn read_table(
     let mut statement = database
         .prepare(&format!("SELECT * FROM {}", quoted(name)))
         .map_err(damaged)?;
-    let (names, renamed) = names::make_unique(
-        &statement
-            .column_names()
-            .into_iter()
-            .map(str::to_owned)
-            .collect_vec(),
-    );
+    let (names, renamed) =
+        names::make_unique(&statement.column_names().map(str::to_owned).collect_vec());
     let is_flag = |column: &str| {
         let query = "SELECT 1 FROM pragma_table_info(?) WHERE name = ? AND type LIKE 'bool%'";
         database

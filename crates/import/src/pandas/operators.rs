@@ -257,9 +257,9 @@ impl Interpreter<'_> {
     fn joined(&mut self, like: &Series, a: &Series, b: &Series) -> R<Series> {
         let (mut guards, mut parts) = (Vec::new(), Vec::new());
         for side in [a, b] {
-            if !matches!(side.dtype(), Dtype::Text | Dtype::Null)
-                && !(side.is_single() && matches!(side.dtype(), Dtype::Category(_)))
-            {
+            let is_text = matches!(side.dtype(), Dtype::Text | Dtype::Null)
+                || side.is_single() && matches!(side.dtype(), Dtype::Category(_));
+            if !is_text {
                 return stops(format!("it adds text and {}", side.dtype().words()));
             }
             self.reject_missing(side, "TypeError")?;

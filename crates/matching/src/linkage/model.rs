@@ -201,7 +201,7 @@ impl<'a> Model<'a> {
         self.log_odds(pair, &self.compare(pair)) - self.prior
     }
 
-    /// Whether the two may be relatives, who share a surname, an address and a phone.
+    /// Whether the two may be relatives, who share a surname, an address, a phone and even an email.
     pub fn may_be_relatives(&self, (a, b): Pair, levels: &[Level]) -> bool {
         let of_role = |role: Role| {
             self.fields
@@ -213,7 +213,9 @@ impl<'a> Model<'a> {
             Level::Loose => crate::names::may_be_two_names(field.value(a), field.value(b)),
             level => *level == Level::Different,
         });
-        has_other_name && of_role(Role::Personal).all(|(_, level)| *level < Level::Close)
+        let mut personal = of_role(Role::Personal);
+        has_other_name
+            && personal.all(|(field, level)| *level < Level::Close || field.value(a).contains('@'))
     }
 
     /// Such as “Same surname and town. Similar first name. Different phone.”

@@ -27,6 +27,7 @@ fn worked_on() -> App {
     app.run(&[
         "Set name of items to UPPER(name)",
         "Add a column double to items, computed as price * 2",
+        r#"Add a column label to items, computed as CONCAT(name, " ", id)"#,
         "Sort items by name",
     ]);
     app

@@ -7,7 +7,7 @@ use polars_arrow::array::{Utf8ViewArray, View};
 use polars_arrow::datatypes::ArrowDataType;
 use polars_buffer::Buffer;
 
-use crate::blocks::{Slots, fill_array};
+use crate::blocks::{BLOCK, Slots, fill_array};
 
 /// Well within what a view's offset can reach.
 const MOST_BUFFER_BYTES: usize = 1 << 30;
@@ -27,6 +27,8 @@ pub struct TextBuilder<'a, 'b> {
     recent: (u32, Range<usize>),
     /// Buffers of its own, with their numbers.
     own: Vec<(u32, Vec<u8>)>,
+    /// It follows from the block, so that the same cells are always stored as the same bytes.
+    first_number: u32,
 }
 
 fn addresses(bytes: &[u8]) -> Range<usize> {
@@ -100,7 +102,10 @@ impl TextBuilder<'_, '_> {
     fn copy_bytes(&mut self, bytes: &[u8]) -> (u32, usize) {
         let has_room = |(_, own): &(u32, Vec<u8>)| own.len() < MOST_BUFFER_BYTES;
         if !self.own.last().is_some_and(has_room) {
-            let number = self.shared.next_number.fetch_add(1, Relaxed);
+            let number = match self.own.is_empty() {
+                true => self.first_number,
+                false => self.shared.next_number.fetch_add(1, Relaxed),
+            };
             self.own.push((number, Vec::new()));
         }
         let last = self.own.len() - 1;
@@ -124,7 +129,7 @@ pub(super) fn build_views<E: Send>(
     buffers.dedup_by_key(|buffer| addresses(buffer));
     let shared = Shared {
         are_used: buffers.iter().map(|_| AtomicBool::new(false)).collect(),
-        next_number: AtomicU32::new(buffers.len() as u32),
+        next_number: AtomicU32::new((buffers.len() + rows.div_ceil(BLOCK)) as u32),
         buffers,
     };
     let views = fill_array(rows, |rows, views| {
@@ -133,6 +138,7 @@ pub(super) fn build_views<E: Send>(
             shared: &shared,
             recent: (0, 0..0),
             own: Vec::new(),
+            first_number: (shared.buffers.len() + rows.start / BLOCK) as u32,
         };
         fill(rows, &mut builder)?;
         // The room that a buffer grew by is given back for the next block to use.
@@ -150,6 +156,7 @@ pub(super) fn build_views<E: Send>(
             buffers[number as usize] = buffer;
         }
     }
+    while buffers.pop_if(|buffer| buffer.is_empty()).is_some() {}
     // SAFETY: `TextBuilder::push` makes each view from a `&str`, whose bytes are in the view or lie in
     // the buffer and at the offset that it names.
     Ok(unsafe {

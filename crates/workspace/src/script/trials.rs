@@ -68,7 +68,7 @@ fn report_step((step, done): (&Step, &StepRun)) -> StepReport {
         [] => "deletes the table".to_owned(),
         [only] => [only.summary()]
             .into_iter()
-            .chain(only.notes.clone())
+            .chain(only.notes.iter().map(|it| it.trim_end_matches('.').into()))
             .collect::<Vec<_>>()
             .join(". "),
         many if many.len() > NAMED_TABLES => format!("writes {} tables", many.len()),

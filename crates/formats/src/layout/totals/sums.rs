@@ -33,13 +33,15 @@ pub fn read_amount(cell: &str, mark: DecimalMark) -> Option<(f64, f64)> {
     Some((figure.size()?.to_f64()?, rounding))
 }
 
+type Running = Vec<(f64, f64)>;
+
 /// Running sums at the rows that may be totals, so that each cell is read once however many there are.
 pub struct Sums<'a, 'c> {
     rows: &'a Rows<'c>,
     /// Ascending, from the first row to the end.
     edges: Vec<usize>,
     /// By column and mark, the sum and its rounding before each edge, as far as they were needed.
-    running: RefCell<HashMap<(usize, u8), Vec<(f64, f64)>>>,
+    running: RefCell<HashMap<(usize, u8), Running>>,
 }
 
 impl<'a, 'c> Sums<'a, 'c> {

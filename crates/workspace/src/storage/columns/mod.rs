@@ -234,7 +234,13 @@ impl ColumnStore {
             Content::Cells(column) => match column.patch() {
                 Some((_, patch)) => Ok(serde_json::to_writer(out, patch)?),
                 None if column.is_as_typed() => files::write_text(out, column.text()),
-                None => files::write_series(out, vec![column.values().series()]),
+                None => {
+                    let series = column.values().series();
+                    match series.str() {
+                        Ok(text) => files::write_text(out, &text.into()),
+                        Err(_) => files::write_series(out, vec![series]),
+                    }
+                }
             },
         })
     }
