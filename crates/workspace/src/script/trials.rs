@@ -66,11 +66,8 @@ fn report_step((step, done): (&Step, &StepRun)) -> StepReport {
         _ if step.off => "switched off".to_owned(),
         [] if done.deleted.is_empty() => "changes nothing".to_owned(),
         [] => "deletes the table".to_owned(),
-        [only] => [only.summary()]
-            .into_iter()
-            .chain(only.notes.iter().map(|it| it.trim_end_matches('.').into()))
-            .collect::<Vec<_>>()
-            .join(". "),
+        [only] if only.notes.is_empty() => only.summary(),
+        [only] => format!("{}. {}", only.summary(), only.notes.join(" ")),
         many if many.len() > NAMED_TABLES => format!("writes {} tables", many.len()),
         some => {
             let each = some
