@@ -1,7 +1,5 @@
 //! Files on their way in and out. They pass through the disk, so memory does not grow with them.
 
-use std::io::Seek;
-
 use axum::body::Body;
 use axum::extract::{DefaultBodyLimit, FromRequest, Multipart, Request};
 use axum::http::StatusCode;
@@ -83,9 +81,8 @@ impl FromRequest<App> for Files {
 }
 
 /// A reply that the browser saves, and never shows.
-pub(crate) fn attachment(OutgoingFile { name, mut file }: OutgoingFile) -> ApiResult<Response> {
+pub(crate) fn attachment(OutgoingFile { name, file }: OutgoingFile) -> ApiResult<Response> {
     let length = file.metadata().map_err(Error::from)?.len();
-    file.rewind().map_err(Error::from)?;
     let plain = |letter: char| letter.is_ascii_alphanumeric() || "-_. ".contains(letter);
     let fallback = name.replace(|letter| !plain(letter), "_");
     let name = name.replace(

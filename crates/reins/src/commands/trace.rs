@@ -195,7 +195,6 @@ async fn write_archive(
         project.exporter().archive()
     };
     let mut archive = workspace.quick(make).await?;
-    io::Seek::rewind(&mut archive.file)?;
     io::copy(&mut archive.file, &mut fs::File::create(path)?)?;
     Ok(())
 }

@@ -32,8 +32,7 @@ struct Index<L> {
 }
 
 pub(crate) fn write(storage: &Storage, ledger: &Ledger) -> Result<OutgoingFile> {
-    let is_damaged =
-        |version: &&Arc<StoredVersion>| !storage.columns.damaged_files(&version.cells).is_empty();
+    let is_damaged = |version: &&Arc<StoredVersion>| storage.columns.is_damaged(&version.cells);
     if let Some(version) = ledger.versions.iter().find(is_damaged) {
         return Err(Error::Damaged(version.name()));
     }

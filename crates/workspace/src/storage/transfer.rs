@@ -61,6 +61,7 @@ impl DataFolder {
     ) -> Result<OutgoingFile> {
         let mut file = tempfile::tempfile_in(self.scratch())?;
         write(&mut file)?;
+        std::io::Seek::rewind(&mut file)?;
         Ok(OutgoingFile { name, file })
     }
 }

@@ -131,14 +131,14 @@ impl ColumnStore {
         Ok(sum)
     }
 
-    /// Those of a table's files that are missing, or not as they were written.
-    pub(crate) fn damaged_files(&self, manifest: &Manifest) -> Vec<Uuid> {
+    /// Whether any of a table's files is missing, or not as they were written.
+    pub(crate) fn is_damaged(&self, manifest: &Manifest) -> bool {
         let is_damaged = |file: &Uuid| match manifest.sums.get(file) {
             Some(sum) => self.checksum(*file).ok() != Some(*sum),
             None => !self.path(*file).exists(),
         };
         let files: HashSet<Uuid> = manifest.files().collect();
-        files.into_par_iter().filter(is_damaged).collect()
+        files.par_iter().any(is_damaged)
     }
 
     /// Makes the next look at each file a fresh one.
@@ -247,7 +247,7 @@ impl ColumnStore {
 
     pub(crate) fn load(&self, manifest: &Manifest) -> io::Result<Table> {
         Table::check_size(manifest.height, manifest.columns.len()).map_err(damaged_error)?;
-        if !self.damaged_files(manifest).is_empty() {
+        if self.is_damaged(manifest) {
             return Err(damaged_error("a file is missing or changed"));
         }
         let row_ids = manifest
