@@ -412,3 +412,30 @@ fn a_number_is_a_position_where_the_choices_do_not_differ_in_numbers() {
     question(conversation.choose(&cx, readings.to_vec()));
     assert_eq!(result(conversation.send(&cx, "2", &[])), "1|9");
 }
+
+#[test]
+fn keys_that_look_alike_or_hold_lists_are_asked_about() {
+    for (rows, answered) in [
+        (
+            "k|n / Lions|3 / Lions\u{200b}|4 / Owls|1",
+            ["Lions|7 / Owls|1", "Lions|3 / Lions\u{200b}|4 / Owls|1"],
+        ),
+        (
+            "k|n / Bus; Train|1 / Bike|2 / Train;Bike;Bus|4 / Train|8",
+            [
+                "Bus|5 / Train|13 / Bike|6",
+                "Bus; Train|1 / Bike|2 / Train;Bike;Bus|4 / Train|8",
+            ],
+        ),
+    ] {
+        let tables = tables(&[("t", rows)]);
+        for (answer, wanted) in ["yes", "no"].into_iter().zip(answered) {
+            let (cx, mut conversation) = (Context::new(&tables), Conversation::default());
+            question(conversation.choose(
+                &cx,
+                vec![candidate("Summarise t for each k: the sum of n as s", &[])],
+            ));
+            assert_eq!(result(conversation.send(&cx, answer, &[])), wanted);
+        }
+    }
+}

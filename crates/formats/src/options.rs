@@ -61,6 +61,9 @@ pub struct ReadOptions {
     /// Repeats the value of a merged cell in each of its rows.
     #[serde(skip_serializing_if = "is_off")]
     pub fill_merged: bool,
+    /// Leaves a merged label in its first row alone.
+    #[serde(skip_serializing_if = "is_off")]
+    pub keep_merged: bool,
     /// Gives each item of a JSON list a column of its own.
     #[serde(skip_serializing_if = "is_off")]
     pub split_lists: bool,

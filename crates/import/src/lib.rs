@@ -47,6 +47,7 @@ impl Reading {
             "delimiter": self.delimiter, "encoding": self.encoding, "sheet": self.sheet,
             "header_row": self.header_row, "keep_empty_rows": self.keep_empty_rows,
             "keep_empty_columns": true, "keep_notes": true, "one_table": true,
+            "keep_merged": self.delimiter.is_none(),
         });
         options.as_object().cloned().unwrap_or_default()
     }

@@ -8,16 +8,22 @@ use utoipa::ToSchema;
 use crate::Value;
 use crate::spelling::{
     DateOrder, DecimalMark, Spelling, USUAL_LATEST_YEAR, may_be_slot, read_band, read_instant,
-    read_period, read_time, read_time_of_year, split_leading_number, weekday_name,
+    read_slot_start, read_start, read_start_in_year, read_time_of_year, split_leading_number,
+    weekday_name,
 };
 
 /// Numbers in a label are compared as if they had so many digits.
 pub const NUMBER_WIDTH: usize = 12;
 const LONGEST_LABEL: usize = 80;
 const MOST_NUMBERS: usize = 4;
-/// Months that are also first names.
-const FIRST_NAMES: [&str; 8] = [
-    "jan", "april", "may", "mai", "june", "juli", "julio", "august",
+/// Months and seasons that are also first names.
+const FIRST_NAMES: [&str; 12] = [
+    "jan", "april", "may", "mai", "june", "juli", "julio", "august", "julius", "summer", "autumn",
+    "winter",
+];
+/// Among bands, these come first.
+const NOTHING: [&str; 9] = [
+    "none", "never", "zero", "keine", "nie", "aucun", "jamais", "ninguno", "nunca",
 ];
 
 /// In the notation of `sentence/template.rs`.
@@ -65,7 +71,7 @@ impl Order {
             for cell in cells {
                 keys.push(order.exact_key(cell));
                 // A word such as Pending may stand among them, and another spelling of a value may not.
-                if keys.last()?.is_none() {
+                if keys.last()?.is_none() && !order.takes_as_year(cell) {
                     spare = spare
                         .checked_sub(1)
                         .filter(|_| !cell.contains(|c: char| c.is_ascii_digit()))?;
@@ -205,11 +211,29 @@ impl Order {
             )
         };
         self.exact_key(cell).or_else(|| match self {
-            Order::Date => self.exact_key(&cell.trim().replace(' ', "-")),
+            _ if self.takes_as_year(cell) => self.exact_key(&format!("{}-01-01", cell.trim())),
+            Order::Date => read_time_of_year(cell).and_then(|(month, year)| {
+                self.exact_key(&format!("20{year:02}-{month:02}-01"))
+                    .filter(|_| year > 0)
+            }),
+            Order::Size | Order::SizeWithComma
+                if NOTHING.contains(&cell.trim().to_lowercase().as_str()) =>
+            {
+                self.exact_key("0")
+            }
             Order::Size => measure(DecimalMark::Point),
             Order::SizeWithComma => measure(DecimalMark::Comma),
             _ => None,
         })
+    }
+
+    /// Among dates, four digits are a year.
+    fn takes_as_year(self, cell: &str) -> bool {
+        matches!(self, Order::Date | Order::DayFirst | Order::MonthFirst)
+            && cell
+                .trim()
+                .parse()
+                .is_ok_and(|year: u32| (1500..2200).contains(&year))
     }
 
     /// Like `key`, for the spellings that by themselves speak for this order.
@@ -221,16 +245,21 @@ impl Order {
                 latest_year: Some(USUAL_LATEST_YEAR),
                 ..Spelling::default()
             };
-            let period = || {
-                read_period(
-                    cell.trim_start_matches("FY").replace(" FY", " ").as_str(),
-                    spelling.latest_year,
-                )
-            };
             let start = cell.rsplit_once('-').filter(|_| may_be_slot(cell));
             let moment = read_instant(start.map_or(cell, |(start, _)| start), &spelling)
                 .map(|moment| moment.naive_utc());
-            Some(moment.or_else(|| Some(period()?.0.into()))?.to_string())
+            // `1 Jan 2024 9am`, or a slot after its day.
+            let with_hour = || {
+                let (day, time) = cell.rsplit_once(' ')?;
+                let time = read_slot_start(time)?;
+                Some(read_start(day, &spelling)?.and_time(time))
+            };
+            Some(
+                moment
+                    .or_else(|| Some(read_start(cell, &spelling)?.into()))
+                    .or_else(with_hour)?
+                    .to_string(),
+            )
         };
         let size = |mark: DecimalMark| {
             let bounds = read_band(cell, mark)?;
@@ -243,17 +272,21 @@ impl Order {
             Order::Usual | Order::Alphabet => Some(Value::sort_key(cell).into_owned()),
             Order::Natural => Some(pad_numbers(&Value::sort_key(cell))),
             Order::Calendar => {
-                read_time_of_year(cell).map(|(month, day)| format!("{month:02}{day:02}"))
+                let (month, day) = read_time_of_year(cell).or_else(|| read_start_in_year(cell))?;
+                Some(format!("{month:02}{day:02}"))
             }
-            Order::Weekday => weekday_name(cell).map(|day| day.to_string()),
+            Order::Weekday => weekday_name(cell).map(|day| day.to_string()).or_else(|| {
+                let (day, time) = cell.split_once(' ')?;
+                let day = weekday_name(day.trim_end_matches(','))?;
+                // A bare AM or PM starts at twelve.
+                let time =
+                    read_slot_start(time).or_else(|| read_slot_start(&format!("12:00 {time}")))?;
+                Some(format!("{day} {time}"))
+            }),
             Order::Date | Order::Undecided => moment(None),
             Order::DayFirst => moment(Some(DateOrder::DayFirst)),
             Order::MonthFirst => moment(Some(DateOrder::MonthFirst)),
-            Order::Clock => {
-                let mut times = cell.split(['-', '–']).map(|time| read_time(time.trim()));
-                let start = times.next()??;
-                times.all(|end| end.is_some()).then(|| start.to_string())
-            }
+            Order::Clock => read_slot_start(cell).map(|start| start.to_string()),
             Order::Unicode => Some(whole.bytes().map(|byte| format!("{byte:02x}")).collect()),
             Order::Size => size(DecimalMark::Point),
             Order::SizeWithComma => size(DecimalMark::Comma),

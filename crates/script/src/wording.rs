@@ -57,6 +57,15 @@ pub fn composed(text: &str) -> Cow<'_, str> {
     Cow::Owned(text.nfc().collect())
 }
 
+/// Spaces of no width, and marks of direction, which come along when text is copied.
+pub fn is_unseen(letter: char) -> bool {
+    matches!(
+        letter,
+        '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{202a}'
+            ..='\u{202e}' | '\u{2060}' | '\u{feff}' | '\u{ad}'
+    )
+}
+
 /// Latin letters lose their accents; other scripts stay as they are.
 pub fn without_accents(text: &str) -> Cow<'_, str> {
     if text.is_ascii() {

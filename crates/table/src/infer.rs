@@ -2,8 +2,8 @@
 
 use rayon::prelude::*;
 use reins_script::spelling::{
-    DateOrder, DecimalMark, USUAL_LATEST_YEAR, YES_AND_NO, Zones, may_be_slot, means_missing,
-    read_date, read_date_time, read_number, read_time, split_zone, to_half_width,
+    DateOrder, DecimalMark, USUAL_LATEST_YEAR, YES_AND_NO, Zones, in_plain_signs, may_be_slot,
+    means_missing, read_date, read_date_time, read_number, read_time, split_zone,
 };
 use reins_script::{Spelling, Type, Value};
 use serde::{Deserialize, Serialize};
@@ -187,8 +187,8 @@ fn is_yes_or_no(cells: Cells) -> bool {
 
 /// Whether reading the cell as a number would lose something, as with `007`, `+44` or `9e42`.
 fn is_code(cell: &str) -> bool {
-    if !cell.is_ascii() && to_half_width(cell) != cell {
-        return is_code(&to_half_width(cell));
+    if let Some(plain) = in_plain_signs(cell) {
+        return is_code(&plain);
     }
     let digits = match cell.trim().trim_start_matches(['-', '−', '(']).as_bytes() {
         // Banks sign their credits, and no telephone number has cents.

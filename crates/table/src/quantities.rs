@@ -5,7 +5,8 @@ use std::cmp::Reverse;
 use chrono::Datelike;
 use itertools::Itertools;
 use reins_script::spelling::{
-    DecimalMark, Figure, Side, USUAL_LATEST_YEAR, means_missing, read_figure, read_period,
+    DecimalMark, Figure, Side, USUAL_LATEST_YEAR, means_missing, read_figure,
+    read_figure_among_others, read_period,
 };
 use reins_script::units::Quantity;
 use reins_script::{Spelling, Type, Unit};
@@ -39,6 +40,9 @@ const DIFFERS: u32 = 1 << 15;
 const NEEDS_MARK: u32 = 1 << 16;
 /// Some credit may be something else: degrees Celsius, or crores.
 const WEAK_CREDIT: u32 = 1 << 17;
+/// Some cell, such as `50p`, needs another that surely has a unit, and some cell does.
+const NEEDS_COMPANY: u32 = 1 << 18;
+const SURE_UNIT: u32 = 1 << 19;
 
 /// What the figures of a column are like.
 #[derive(Default)]
@@ -52,7 +56,7 @@ impl Survey {
     fn of(text: &Text, mark: DecimalMark) -> Option<Survey> {
         let block = |rows| {
             let mut survey = Survey::default();
-            let read = text.try_for_each(rows, |cell| match read_figure(cell, mark) {
+            let read = text.try_for_each(rows, |cell| match read_figure_among_others(cell, mark) {
                 Some(figure) => {
                     survey.add(cell, &figure, mark);
                     Ok(())
@@ -83,7 +87,7 @@ impl Survey {
             DecimalMark::Comma => DecimalMark::Point,
         };
         // Once one cell has settled the mark, the others need not be read twice.
-        let otherwise = (!self.has(NEEDS_MARK)).then(|| read_figure(cell, other));
+        let otherwise = (!self.has(NEEDS_MARK)).then(|| read_figure_among_others(cell, other));
         let facts = [
             (MARKED, figure.is_marked),
             (NO_UNIT, is_bare),
@@ -104,6 +108,8 @@ impl Survey {
                 figure.scale > 0 && (!cell.ends_with('B') || cell.contains(['.', ','])),
             ),
             (IN_M, figure.is_in_m),
+            (NEEDS_COMPANY, figure.needs_company),
+            (SURE_UNIT, figure.unit.is_some() && !figure.needs_company),
             (IN_PARTS, figure.colons.is_some()),
             (
                 ONE_COLON,
@@ -164,6 +170,7 @@ impl Survey {
         if units.iter().any(|other| other.quantity() != quantity)
             || self.has(SCALED) && !matches!(quantity, Quantity::Money | Quantity::Count)
             || may_be_millions
+            || self.has(NEEDS_COMPANY) && !self.has(SURE_UNIT)
         {
             return None;
         }
@@ -271,6 +278,17 @@ pub(super) fn infer_periods(cells: Cells, known: Spelling) -> Option<Reading> {
             .map(|(first, next)| (first.parse::<u32>(), next.parse::<u32>()));
         matches!(years, Some((Ok(first @ 1000..), Ok(next))) if (first + 1) % 100 == next)
     };
+    // `1H30` is a length of time, and `1H24` beside `2H23` is half a year.
+    let minutes = |cell: &str| {
+        read_figure(cell, DecimalMark::Point)
+            .and_then(|_| cell.trim().get(2..)?.parse::<u32>().ok())
+    };
+    let are_minutes = cells.all(|cell| minutes(cell).is_some_and(|it| it % 5 == 0))
+        || cells.all(|cell| minutes(cell).is_some())
+            && !cells.all(|cell| minutes(cell).is_some_and(|it| (10..=35).contains(&it)));
+    if unit == Unit::half_year() && are_minutes {
+        return None;
+    }
     let with = |latest_year: Option<i32>| {
         let spelling = Spelling {
             latest_year,

@@ -6,7 +6,7 @@ use reins_script::wording::{capitalised, counted, grouped, listed};
 use reins_script::{Action, Candidate, Change, Formula, Function, Step};
 
 use super::results::{dedupe_by_result, same_result, same_result_in_any_order};
-use super::{Branch, OpenQuestion, Topic, Trials};
+use super::{Branch, OpenQuestion, Topic, Trials, keys};
 
 /// Marks, among a candidate's open options, a sum whose blanks have been asked about.
 const BLANKS_SETTLED: &str = "blanks_settled";
@@ -20,15 +20,17 @@ pub(super) fn find_question(
     while let Some(position) = candidate
         .open
         .iter()
-        .position(|(_, field)| field != BLANKS_SETTLED)
+        .position(|(_, field)| field != BLANKS_SETTLED && !keys::SETTLED.contains(&field.as_str()))
     {
         let (index, field) = candidate.open.remove(position);
         if let Some(asked) = ask_about_option(trials, candidate, run, index, &field) {
             return Some(asked);
         }
     }
-    (0..candidate.script.steps.len())
-        .find_map(|index| ask_about_blanks(trials, candidate, run, index))
+    (0..candidate.script.steps.len()).find_map(|index| {
+        ask_about_blanks(trials, candidate, run, index)
+            .or_else(|| keys::find_question(trials, candidate, run, index))
+    })
 }
 
 fn replace_step(candidate: &Candidate, index: usize, step: Step) -> Vec<Candidate> {

@@ -3,6 +3,7 @@
 
 mod effects;
 mod hazards;
+mod keys;
 mod readings;
 mod remedies;
 mod results;

@@ -87,10 +87,15 @@ fn guess_encoding(bytes: &[u8]) -> &'static Encoding {
         .len()
         .min(Encoding::ascii_valid_up_to(bytes) + EVIDENCE);
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    detector.feed(&bytes[..end], end == bytes.len());
+    // The no-break spaces of `1 234,50 €` say nothing of the language, but would pass for letters.
+    let mut evidence = bytes[..end].to_vec();
+    for at in (1..end).filter(|at| bytes[*at] == 0xa0 && bytes[at - 1].is_ascii_digit()) {
+        evidence[at] = b' ';
+    }
+    detector.feed(&evidence, end == bytes.len());
     // A Western hint keeps a lone `£` from being read as `Ł`. It would also rule out Polish or Turkish
     // words, so it is given only where no word has an accent.
     let is_in_word = |pair: &[u8]| !pair[0].is_ascii() && pair[1].is_ascii_alphabetic();
-    let region = (!bytes[..end].windows(2).any(is_in_word)).then_some(b"uk".as_slice());
+    let region = (!evidence.windows(2).any(is_in_word)).then_some(b"uk".as_slice());
     detector.guess(region, Utf8Detection::Deny)
 }

@@ -76,7 +76,9 @@ pub fn bytes(
             found.table = found
                 .table
                 .with_columns(found.table.columns().iter().map(as_text).collect());
-        } else if !found.has_declared_types {
+        } else if found.has_declared_types {
+            cells::find_amounts(found);
+        } else {
             cells::review_types(found);
         }
         if !found.is_laid_out {

@@ -5,7 +5,7 @@ use reins_formats::write;
 use reins_script::{Order, Type};
 use reins_table::{Column, Doubt};
 
-use super::{csv, one};
+use super::{csv, one, reread, written};
 
 fn column(cells: &str) -> Column {
     Column::from_cells("x", cells.split('|'))
@@ -58,6 +58,14 @@ fn signs_scales_and_units_are_read() {
             "YYYY-Qn",
             "2023-10-01 2024-01-01 2024-04-01",
         ),
+        ("1m 30s|45s|2m 15s", "h:mm", "0.025 0.0125 0.0375"),
+        ("50p|£1.20", "£", "0.50 1.20"),
+        ("12€50|3€20", "€", "12.50 3.20"),
+        ("1億2000万円|500万円", "JPY", "120000000 5000000"),
+        ("Rs 500/-|Rs 1200/-", "rs", "500 1200"),
+        ("1\u{200b}200|١٢٠|३०", "", "1200 120 30"),
+        ("2H23|1H24", "YYYY-Hn", "2023-07-01 2024-01-01"),
+        ("1H30|2H15", "h:mm", "1.5 2.25"),
         ("2024-W05|KW 1 2025", "YYYY-Wnn", "2024-01-29 2024-12-30"),
     ] {
         let column = column(cells);
@@ -77,6 +85,9 @@ fn what_only_looks_like_an_amount_stays_text() {
         "12|12B|100",
         "4K|4L|4M",
         "80s|90s",
+        "720p|1080p",
+        "1'30\"|2'15\"",
+        "H1-12|H2-14",
         "R12|R14",
         "RM-5|RM-7",
         "INR-001|INR-002",
@@ -135,6 +146,8 @@ fn text_has_the_order_of_what_it_stands_for() {
         ("lunes|martes|domingo", Order::Weekday),
         ("Karl|May|April|June", Order::Usual),
         ("MA|MO|WA", Order::Usual),
+        ("T1-23|T2-21", Order::Usual),
+        ("Summer|Autumn|Karl", Order::Usual),
         ("$10k-$20k|Under $10k|$100k+|Prefer not to say", Order::Size),
         ("A2|A10|B1", Order::Natural),
         ("A02|A10|B01", Order::Usual),
@@ -155,6 +168,39 @@ fn measures_times_and_bands_among_text_sort_by_meaning() {
         "12|950|1.200|offen",
         "Dec 23|Jan 24|Feb 24",
         "Jan 15|Feb 2|Dec 23",
+        "MON|Tues|Weds|thurs|Fri.",
+        "Mon 09:00|Mon PM|Tue AM|Fri 7:00",
+        "pondělí|úterý|středa",
+        "월요일|화요일|금요일",
+        "tammikuu|helmikuu|joulukuu",
+        "一月|二月|十二月",
+        "Jan-Mar|Apr-Jun|Oct-Dec",
+        "28-30 Jan|9-12 Feb|27 Feb - 3 Mar",
+        "3|3 bis|3 ter|3 quater|12|12 bis",
+        "moins de 18 ans|de 18 à 24 ans|65 ans et plus",
+        "Moins de 1 000 €|1 000 à 4 999 €|10 000 € ou plus",
+        "bis 9 Mitarbeiter|10 bis 49 Mitarbeiter|ab 250 Mitarbeiter",
+        "None|1-2|10+",
+        "Less than a year|1-2 years|More than 10 years",
+        "500K-1M|10M-100M|1B+",
+        "1/4|1/2|1|1 1/2",
+        "9-10am|11-12pm|1-2pm",
+        "4T22|1T23|3T23",
+        "KW 52/23|KW 1/24",
+        "midnight|6 a. m.|noon|6pm",
+        "1 Jan 2024 9am|1 Jan 2024 1pm",
+        "2024-01-02 10:00 Asia/Tokyo|2024-01-02 03:00 Europe/London|open",
+        "Q4FY22|Q1FY23",
+        "Q4 2022/23|Q1 2023/24",
+        "IV/2022|I/2023|III/2023",
+        "Fall 2023|Spring 2024|Summer 2024",
+        "Dec23|Jan24|Feb24",
+        "2019|March 2020|15 June 2020|2021",
+        "w/c 25 Dec 2023|w/c 1 Jan 2024",
+        "5 Jan 2024|3 Feb 2024 (est.)|1 Mar 2024*",
+        "28–30 November 2024|30 December – 2 January 2025|9–12 January 2025",
+        "Nov 28-30, 2024|Dec 30, 2024 - Jan 2, 2025|Feb 27 - Mar 3, 2025",
+        "28.11.–30.11.2024|09.01.–12.01.2025",
         "2024-07-01 08:00-12:00|2024-07-01 09:00-10:00",
     ] {
         let order = Some(column(sorted).text_order()).filter(|order| order.has_meaning());
@@ -273,6 +319,11 @@ fn comments_and_columns_of_fixed_width_are_found() {
         (table.names().join(" "), table.height()),
         ("site day depth".into(), 2)
     );
+    let ruled = "  id product name  stock\n---- ------------- -----\n   1 Tea 50 g         14\n  22 Oat milk         -3\n";
+    assert_eq!(
+        one("a.txt", ruled).table.to_rows()[0],
+        ["1", "Tea 50 g", "14"]
+    );
     let lined_up = "Qty Item        Shelves\n4   Brass hinge A1\n12  Latch       B2, B3, B4\n1   Bolt        C7\n";
     assert_eq!(
         one("a.txt", lined_up).table.to_rows()[1],
@@ -286,6 +337,17 @@ fn a_lone_pound_sign_is_one_and_polish_stays_polish() {
         one("a.csv", b"what,paid\nCASH \xa320,5\n").table.to_rows()[0][0],
         "CASH £20"
     );
+    let french = b"payee;Montant\nAna;1\xa0234,50\xa0\x80\nBo;12,00\xa0\x80\n".to_vec();
+    assert_eq!(one("a.csv", french).table.to_rows()[1][1], "12,00\u{a0}€");
     let polish = b"miasto,n\n\xa3\xf3d\x9f,5\nBia\xb3ystok,7\nGda\xf1sk,9\n".to_vec();
     assert_eq!(one("a.csv", polish).table.to_rows()[0][0], "Łódź");
+}
+
+#[test]
+fn amounts_come_back_from_parquet_and_json_keeps_utc() {
+    let table = csv("paid,code,at / $9.50,007,2024-01-01T10:00:00Z / $10,12,").table;
+    let back = reread(&table, "parquet").table;
+    assert_eq!(back.columns()[0].values().iter().join(" "), "9.50 10.00");
+    assert_eq!(back.columns()[1].kind(), Type::Text);
+    assert!(String::from_utf8_lossy(&written(&table, "json")).contains("T10:00:00Z"));
 }

@@ -134,17 +134,22 @@ fn a_wrong_stored_size_and_a_caption_hide_nothing() {
 }
 
 #[test]
-fn a_merged_value_can_be_repeated_in_its_own_rows_only() {
-    let bytes = book("team|name / |Ann / |Bo / |Cy", |sheet| {
-        _ = sheet.merge_range(1, 0, 2, 0, "Red", &Style::new()).unwrap()
+fn a_merged_label_is_repeated_in_its_own_rows_and_an_amount_only_if_asked() {
+    let bytes = book("team|name|fee / |Ann| / |Bo| / |Cy|3", |sheet| {
+        _ = sheet.merge_range(1, 0, 2, 0, "Red", &Style::new()).unwrap();
+        _ = sheet.merge_range(1, 2, 2, 2, "5", &Style::new()).unwrap();
     });
     assert_eq!(
         shown(&one("a.xlsx", &bytes)),
-        "team|name / Red|Ann / |Bo / |Cy"
+        "team|name|fee / Red|Ann|5 / Red|Bo| / |Cy|3"
+    );
+    assert_eq!(
+        shown(&accepting("Keep it in", "a.xlsx", bytes.clone())),
+        "team|name|fee / Red|Ann|5 / |Bo| / |Cy|3"
     );
     assert_eq!(
         shown(&accepting("Repeat the value", "a.xlsx", bytes)),
-        "team|name / Red|Ann / Red|Bo / |Cy"
+        "team|name|fee / Red|Ann|5 / Red|Bo|5 / |Cy|3"
     );
 }
 
@@ -445,7 +450,7 @@ fn xls_and_ods_keep_formats_errors_merges_and_hidden_rows() {
                 .replace(":00|", "|")
                 .replace("|14|", "|14:00|"),
             "team|name|zip|pay|day|at|rate|secret / Red|Zoë|00123|€0.30|2012-03-28|09:46|0.4|1 / \
-             |Bo|02210|€5.00|2024-06-25|14:00|#DIV/0!|2 / |Cy|94105|€1234.50|1999-12-31|00:30||A7",
+             Red|Bo|02210|€5.00|2024-06-25|14:00|#DIV/0!|2 / |Cy|94105|€1234.50|1999-12-31|00:30||A7",
             "{name}"
         );
         for words in [

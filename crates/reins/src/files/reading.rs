@@ -63,6 +63,9 @@ pub(crate) struct ReadingFlags {
     /// Repeat the value of a merged cell in each of its rows
     #[arg(long)]
     fill_merged: bool,
+    /// Leave a merged label in its first row alone
+    #[arg(long)]
+    keep_merged: bool,
     /// Give each item of a JSON list a column of its own
     #[arg(long)]
     split_lists: bool,
@@ -105,6 +108,7 @@ impl ReadingFlags {
             drop_totals: self.drop_totals,
             drop_hidden: self.drop_hidden,
             fill_merged: self.fill_merged,
+            keep_merged: self.keep_merged,
             split_lists: self.split_lists,
             skip_broken: self.skip_broken,
             trim: self.trim,

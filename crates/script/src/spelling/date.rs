@@ -139,12 +139,20 @@ pub fn read_time(text: &str) -> Option<NaiveTime> {
         );
     }
     let clock = text.trim_end_matches(|c: char| !c.is_ascii_digit());
-    let afternoon = match text[clock.len()..].trim().to_ascii_lowercase().as_str() {
+    let afternoon = match text[clock.len()..]
+        .replace(char::is_whitespace, "")
+        .to_ascii_lowercase()
+        .as_str()
+    {
         "" if clock.contains(':') => None,
         "am" | "a.m." => Some(0),
         "pm" | "p.m." => Some(12),
         _ => return None,
     };
+    // `9.30am`
+    if afternoon.is_some() && matches!(clock.as_bytes(), [_, b'.', _, _] | [_, _, b'.', _, _]) {
+        return read_time(&text.replacen('.', ":", 1));
+    }
     let (clock, fraction) = clock.split_once('.').unwrap_or((clock, ""));
     let mut parts = clock.split(':');
     let hour: u32 = parts

@@ -4,7 +4,7 @@ use compact_str::CompactString;
 use rust_decimal::Decimal;
 
 use super::duration::read_duration;
-use super::{DecimalMark, read_number, to_half_width};
+use super::{DecimalMark, in_plain_signs, read_number};
 use crate::units::{Quantity, Unit};
 
 const LONGEST: usize = 60;
@@ -14,12 +14,12 @@ pub const MINUS_SIGNS: [char; 8] = ['-', '−', '–', '—', '‒', '‑', '‐
 pub const TRIANGLES: [char; 2] = ['▲', '△'];
 /// The words for each power of ten. One with a capital must match in case.
 pub const SCALES: &[(u32, &str)] = &[
-    (3, "k thousand tsd tys тыс 千 천"),
+    (3, "k thousand tsd tys rb ribu тыс 千 천"),
     (4, "万 萬 만"),
     (5, "lakh lakhs lac lacs"),
     (
         6,
-        "M MM mn mio mln mill million millions millionen millones milhões milioni miljoen млн 百万",
+        "M MM mn mio mln mill million millions millionen millones milhões milioni miljoen jt juta млн 百万",
     ),
     (7, "crore crores"),
     (8, "億 亿 억"),
@@ -38,6 +38,13 @@ pub const SIDES: &[(Side, &str)] = &[
 ];
 /// Right after a whole number, other single letters make a code or a decade, as in `12t` and `80s`.
 const MAY_TOUCH: &str = "gmhklKMLBb";
+/// Letters that are a unit only beside surer ones: each with that unit, and how many make one of it.
+const SMALL_UNITS: [(&str, &str, u32); 4] = [
+    ("s", "s", 1),
+    ("p", "£", 100),
+    ("¢", "$", 100),
+    ("c", "$", 100),
+];
 
 /// The side of an account that an amount is on.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -59,6 +66,8 @@ pub struct Figure {
     pub is_marked: bool,
     /// It ends in a lone `m`, so only its column can tell metres from minutes and millions.
     pub is_in_m: bool,
+    /// It is an amount only if other cells of its column surely are.
+    pub needs_company: bool,
     /// For a length of time in several parts, how many colons it has.
     pub colons: Option<usize>,
 }
@@ -76,13 +85,40 @@ pub fn read_figure(text: &str, mark: DecimalMark) -> Option<Figure> {
     if text.len() > LONGEST {
         return None;
     }
-    if !text.is_ascii() && text.contains(|letter| ('！'..='～').contains(&letter)) {
-        return read_figure(&to_half_width(text), mark);
+    if let Some(plain) = in_plain_signs(text) {
+        return read_figure(&plain, mark);
     }
     read_single(text, mark)
         .or_else(|| read_duration(text, mark))
         .or_else(|| read_compound(text, mark))
         .or_else(|| read_dash(text, mark))
+        .or_else(|| read_cents_after_sign(text, mark))
+}
+
+/// Like `read_figure`, and takes `45s` and `50p` too, which by themselves may be codes.
+pub fn read_figure_among_others(text: &str, mark: DecimalMark) -> Option<Figure> {
+    read_figure(text, mark).or_else(|| {
+        let (_, digits, after) =
+            split_digits(text.trim()).filter(|(before, ..)| before.is_empty())?;
+        let (.., sign, parts) = SMALL_UNITS.iter().find(|(own, ..)| *own == after.trim())?;
+        let number = read_number(digits, Some(mark))?.as_decimal()?;
+        Some(Figure {
+            number: number / Decimal::from(*parts),
+            unit: Unit::spelt(sign),
+            is_marked: true,
+            needs_company: true,
+            ..Figure::default()
+        })
+    })
+}
+
+/// `12€50`, as French prices are written.
+fn read_cents_after_sign(text: &str, mark: DecimalMark) -> Option<Figure> {
+    let (whole, cents) = text.split_once('€')?;
+    let fits = whole.ends_with(|sign: char| sign.is_ascii_digit())
+        && matches!(cents.as_bytes(), [b'0'..=b'9', b'0'..=b'9']);
+    let point = if mark == DecimalMark::Comma { ',' } else { '.' };
+    fits.then(|| read_single(&format!("{whole}{point}{cents}€"), mark))?
 }
 
 /// Whether the text is a figure with either decimal mark.
@@ -127,7 +163,7 @@ fn read_single(text: &str, mark: DecimalMark) -> Option<Figure> {
         return None;
     }
     // `100,-` has no cents.
-    let whole = (after.strip_prefix([',', '.', ':'])).and_then(|rest| {
+    let whole = (after.strip_prefix([',', '.', ':', '/'])).and_then(|rest| {
         rest.strip_prefix("--")
             .or_else(|| rest.strip_prefix(MINUS_SIGNS))
     });
@@ -174,7 +210,7 @@ fn scaled(number: Decimal, power: u32) -> Option<Decimal> {
     Some(number.checked_mul(10i64.pow(power).into())?.normalize())
 }
 
-/// `5 ft 3 in` or `1 lb 4 oz`, in the unit of its last part.
+/// `5 ft 3 in`, `1 lb 4 oz` or `1億2000万円`, in the unit of its last part.
 fn read_compound(text: &str, mark: DecimalMark) -> Option<Figure> {
     let (_, _, after) = split_digits(text).filter(|(before, ..)| before.is_empty())?;
     let rest = &after[after.find(|letter: char| letter.is_ascii_digit())?..];
@@ -183,8 +219,24 @@ fn read_compound(text: &str, mark: DecimalMark) -> Option<Figure> {
         mark,
     )?;
     let last = read_single(rest, mark)?;
+    // East Asian scales count on, and the `1k2` of a resistor does not.
+    if first.unit.is_none()
+        && first.scale > last.scale
+        && !text.contains(|c: char| c.is_ascii_alphabetic())
+    {
+        let number = first.number.checked_add(last.number)?;
+        return Some(Figure {
+            number,
+            scale: first.scale,
+            is_marked: true,
+            ..last
+        });
+    }
     let (own, unit) = first.unit.zip(last.unit)?;
-    let is_smaller = own.size() > unit.size() && last.number.is_sign_positive();
+    // `1'30"` has too many inches, and so is minutes and seconds.
+    let is_smaller = own.size() > unit.size()
+        && last.number.is_sign_positive()
+        && last.number < own.convert(Decimal::ONE, unit)?;
     Some(Figure {
         number: (own.convert(first.number, unit).filter(|_| is_smaller)?)
             .checked_add(last.number)?,
@@ -200,7 +252,7 @@ impl Signs {
             match letter {
                 '(' => self.brackets[0] += 1,
                 ')' => self.brackets[1] += 1,
-                '+' | '\u{200e}' | '\u{200f}' => {}
+                '+' => {}
                 _ if MINUS_SIGNS.contains(&letter) || TRIANGLES.contains(&letter) => {
                     self.minus += 1
                 }

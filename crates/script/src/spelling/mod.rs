@@ -8,6 +8,7 @@ mod names;
 mod number;
 mod pattern;
 mod period;
+mod span;
 mod zone;
 
 use serde::{Deserialize, Serialize};
@@ -18,11 +19,13 @@ pub use date::{is_standard_date, read_date, read_date_time, read_time};
 pub use duration::write_duration;
 pub use figure::{
     Figure, MINUS_SIGNS, MONEY_SCALES, SCALES, SIDES, Side, TRIANGLES, is_figure, read_figure,
+    read_figure_among_others,
 };
 pub use names::{MONTHS, WEEKDAYS, month_name, weekday_name};
-pub use number::{plain_number, read_number, read_number_within, to_half_width};
+pub use number::{in_plain_signs, plain_number, read_number, read_number_within};
 pub use pattern::{DatePart, NumberPattern, date_parts, format_value, read_with_pattern};
 pub use period::{read_period, read_time_of_year, write_period};
+pub(crate) use span::{read_slot_start, read_start, read_start_in_year};
 pub use zone::{may_be_slot, read_instant, split_zone, zone_named};
 
 use crate::{Order, Type, Unit, Value};
@@ -151,7 +154,8 @@ impl Spelling {
         let Some(unit) = self.unit else {
             return read_number(text, self.decimal_mark);
         };
-        let figure = read_figure(text, self.decimal_mark.unwrap_or(DecimalMark::Point))?;
+        let figure =
+            read_figure_among_others(text, self.decimal_mark.unwrap_or(DecimalMark::Point))?;
         let negative = if self.negative_credits {
             Side::Credit
         } else {

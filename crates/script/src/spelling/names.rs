@@ -63,30 +63,66 @@ pazartesi sali carsamba persembe cuma cumartesi pazar
 月曜日 火曜日 水曜日 木曜日 金曜日 土曜日 日曜日
 星期一/周一 星期二/周二 星期三/周三 星期四/周四 星期五/周五 星期六/周六 星期日/周日/星期天";
 
+/// These are never cut, since their beginnings are other words, as `Pro` and `Led` are.
+const WHOLE_MONTHS: &str = "
+tammikuu/tammikuuta helmikuu/helmikuuta maaliskuu/maaliskuuta huhtikuu/huhtikuuta toukokuu/toukokuuta kesakuu/kesakuuta heinakuu/heinakuuta elokuu/elokuuta syyskuu/syyskuuta lokakuu/lokakuuta marraskuu/marraskuuta joulukuu/joulukuuta
+leden/ledna unor/unora brezen/brezna duben/dubna kveten/kvetna cerven/cervna cervenec/cervence srpen/srpna zari rijen/rijna listopad/listopadu prosinec/prosince
+januar februar marcius aprilis majus junius julius augusztus szeptember oktober november december
+ianuarie februarie martie aprilie mai iunie iulie august septembrie octombrie noiembrie decembrie
+січень/січня лютий/лютого березень/березня квітень/квітня травень/травня червень/червня липень/липня серпень/серпня вересень/вересня жовтень/жовтня листопад/листопада грудень/грудня
+ιανουάριος/ιανουαρίου φεβρουάριος/φεβρουαρίου μάρτιος/μαρτίου απρίλιος/απριλίου μάιος/μαΐου ιούνιος/ιουνίου ιούλιος/ιουλίου αύγουστος/αυγούστου σεπτέμβριος/σεπτεμβρίου οκτώβριος/οκτωβρίου νοέμβριος/νοεμβρίου δεκέμβριος/δεκεμβρίου
+يناير فبراير مارس أبريل/إبريل مايو يونيو يوليو أغسطس سبتمبر أكتوبر نوفمبر ديسمبر
+一月 二月 三月 四月 五月 六月 七月 八月 九月 十月 十一月 十二月";
+const WHOLE_WEEKDAYS: &str = "
+mondays tuesdays wednesdays/weds thursdays fridays saturdays sundays
+montags dienstags mittwochs donnerstags freitags samstags sonntags
+maanantai tiistai keskiviikko torstai perjantai lauantai sunnuntai
+pondeli utery streda ctvrtek patek sobota nedele
+hetfo kedd szerda csutortok pentek szombat vasarnap
+luni marti miercuri joi vineri sambata duminica
+понеділок вівторок середа четвер п'ятниця/п’ятниця субота неділя
+δευτέρα τρίτη τετάρτη πέμπτη παρασκευή σάββατο κυριακή
+الاثنين/الإثنين الثلاثاء الأربعاء الخميس الجمعة السبت الأحد
+월요일/월 화요일/화 수요일/수 목요일/목 금요일/금 토요일/토 일요일/일
+月 火 水 木 金 土 日";
+/// From spring.
+const SEASONS: &str = "
+spring summer autumn/fall winter
+fruhling/fruhjahr sommer herbst winter
+printemps ete automne hiver
+primavera verano/verao/estate otono/outono/autunno invierno/inverno
+lente/voorjaar zomer herfst/najaar winter";
+
 /// Each spelling's position from 0, or `None` if it has several.
 type Names = HashMap<String, Option<u32>>;
 
-static MONTH_NAMES: LazyLock<Names> = LazyLock::new(|| index(&MONTHS, OTHER_MONTHS, 3));
+static MONTH_NAMES: LazyLock<Names> =
+    LazyLock::new(|| index(&MONTHS, OTHER_MONTHS, 3, WHOLE_MONTHS));
 
-fn index(english: &[&str], others: &str, shortest: usize) -> Names {
+/// Each name of a line, with its position.
+fn forms(line: &str) -> impl Iterator<Item = (u32, &str)> {
+    let places = (0..).zip(line.split_whitespace());
+    places.flat_map(|(position, forms)| forms.split('/').map(move |name| (position, name)))
+}
+
+fn index(english: &[&str], others: &str, shortest: usize, uncut: &str) -> Names {
     let english = english.join(" ").to_lowercase();
-    let (mut all, mut whole) = (Names::new(), Names::new());
-    for line in english.lines().chain(others.lines()) {
+    let lines = || english.lines().chain(others.lines());
+    let mut all = Names::new();
+    for line in lines() {
         let mut own = Names::new();
-        for (position, forms) in (0..).zip(line.split_whitespace()) {
-            for name in forms.split('/') {
-                whole.insert(name.to_owned(), Some(position));
-                for (end, _) in name.char_indices().skip(shortest) {
-                    let known = own.entry(name[..end].to_owned()).or_insert(Some(position));
-                    *known = known.filter(|known| *known == position);
-                }
+        for (position, name) in forms(line) {
+            for (end, _) in name.char_indices().skip(shortest) {
+                let known = own.entry(name[..end].to_owned()).or_insert(Some(position));
+                *known = known.filter(|known| *known == position);
             }
         }
         // The earlier language wins.
         own.extend(all);
         all = own;
     }
-    all.extend(whole);
+    let whole = uncut.lines().chain(lines()).flat_map(forms);
+    all.extend(whole.map(|(position, name)| (name.to_owned(), Some(position))));
     all
 }
 
@@ -105,6 +141,13 @@ pub fn month_name(word: &str) -> Option<u32> {
 
 /// From 1 for Monday.
 pub fn weekday_name(word: &str) -> Option<u32> {
-    static NAMES: LazyLock<Names> = LazyLock::new(|| index(&WEEKDAYS, OTHER_WEEKDAYS, 2));
+    static NAMES: LazyLock<Names> =
+        LazyLock::new(|| index(&WEEKDAYS, OTHER_WEEKDAYS, 2, WHOLE_WEEKDAYS));
     look_up(&NAMES, word).map(|day| day + 1)
+}
+
+/// The month in which a season starts north of the equator.
+pub(super) fn season_start(word: &str) -> Option<u32> {
+    static NAMES: LazyLock<Names> = LazyLock::new(|| index(&[], "", 0, SEASONS));
+    look_up(&NAMES, word).map(|season| 3 * season + 3)
 }

@@ -8,6 +8,7 @@ use rust_decimal::Decimal;
 
 use super::DecimalMark;
 use crate::Value;
+use crate::wording::is_unseen;
 
 /// An integer, an exact decimal or, with an exponent, a float. Thousands marks must fall where
 /// thousands do. Brackets and a trailing minus mean a negative number.
@@ -20,8 +21,10 @@ pub fn read_number(text: &str, mark: Option<DecimalMark>) -> Option<Value> {
             _ => Value::Decimal(Decimal::new(digits, scale)),
         });
     }
-    if mark.is_some() && !text.is_ascii() && text.contains(|c| ('０'..='９').contains(&c)) {
-        return read_number(&to_half_width(text), mark);
+    if mark.is_some()
+        && let Some(plain) = in_plain_signs(text)
+    {
+        return read_number(&plain, mark);
     }
     let (negative, digits) = split_sign(text.trim());
     let point = if mark == Some(DecimalMark::Comma) {
@@ -57,13 +60,23 @@ pub fn read_number(text: &str, mark: Option<DecimalMark>) -> Option<Value> {
         .or_else(|| float(&plain))
 }
 
-/// The text with the full-width signs of East Asian keyboards as plain ones.
-pub fn to_half_width(text: &str) -> String {
-    let narrow = |c: char| match c {
-        '！'..='～' => char::from((c as u32 - 0xfee0) as u8),
-        _ => c,
+/// The text with plain signs for full-width ones and for the digits of other scripts, and without
+/// characters of no width. `None` if it has none of these.
+#[inline]
+pub fn in_plain_signs(text: &str) -> Option<String> {
+    const ZEROS: [char; 5] = ['٠', '۰', '०', '০', '๐'];
+    let plain = |sign: char| match sign {
+        '！'..='～' => Some(char::from((sign as u32 - 0xfee0) as u8)),
+        '\u{66a}' => Some('%'),
+        '\u{66b}' => Some('.'),
+        '\u{66c}' => Some(','),
+        _ if is_unseen(sign) => None,
+        _ => (ZEROS.iter())
+            .find_map(|zero| char::from_digit((sign as u32).checked_sub(*zero as u32)?, 10))
+            .or(Some(sign)),
     };
-    text.chars().map(narrow).collect()
+    let differs = |sign: char| !sign.is_ascii() && plain(sign) != Some(sign);
+    (!text.is_ascii() && text.contains(differs)).then(|| text.chars().filter_map(plain).collect())
 }
 
 /// The one number in a text such as `$1,200`, `~50` or `12 kg`. An error such as `#DIV/0!` has none.
@@ -72,11 +85,7 @@ pub fn read_number_within(text: &str, mark: Option<DecimalMark>) -> Option<Value
         return None;
     }
     read_number(text, mark).or_else(|| {
-        let text = &if text.is_ascii() {
-            Cow::from(text)
-        } else {
-            to_half_width(text).into()
-        };
+        let text = &in_plain_signs(text).map_or(Cow::from(text), Cow::from);
         let mut start = text.find(|c: char| c.is_ascii_digit())?;
         let end = text.rfind(|c: char| c.is_ascii_digit())? + 1;
         if text[..start]

@@ -4,7 +4,7 @@ use chrono::{Datelike, NaiveDate, Weekday};
 use itertools::Itertools;
 
 use super::date::full_year;
-use super::month_name;
+use super::names::{month_name, season_start};
 use crate::units::Unit;
 
 const YEARS: std::ops::RangeInclusive<i32> = 1800..=2200;
@@ -15,9 +15,9 @@ const NAMES: &[(Period, &str)] = &[
     (Unit::half_year, "h hy half hj halbjahr semester semestre"),
     (
         Unit::quarter,
-        "q t k qtr quarter quartal trimestre trim kwartaal kv кв 季度",
+        "q t k qtr quarter quartal trimestre trim kwartaal kwartał kvartal kv кв 季度",
     ),
-    (Unit::month, "m 月"),
+    (Unit::month, "m 月 tháng"),
     (
         Unit::week,
         "w wk week kw cw woche semaine semana settimana uge vecka",
@@ -25,7 +25,7 @@ const NAMES: &[(Period, &str)] = &[
 ];
 
 /// Runs of letters and runs of digits. `None` if anything stands between them but a separator.
-fn split_words(text: &str) -> Option<Vec<&str>> {
+pub(super) fn split_words(text: &str) -> Option<Vec<&str>> {
     let is_separator = |letter: char| letter.is_whitespace() || "-–/.,'’_".contains(letter);
     let mut words = Vec::new();
     for mut piece in text.split(is_separator) {
@@ -50,7 +50,7 @@ fn is_among(words: &str, word: &str) -> bool {
     words.split(' ').any(|known| known == word)
 }
 
-fn is_digits(word: &str) -> bool {
+pub(super) fn is_digits(word: &str) -> bool {
     word.as_bytes()[0].is_ascii_digit()
 }
 
@@ -80,8 +80,10 @@ pub fn read_period(text: &str, latest_year: Option<i32>) -> Option<(NaiveDate, U
             )?;
             (*year, unit, number.parse().ok()?)
         }
-        (Some("Q"), [number, year]) if number.len() == 1 => {
-            (*year, Unit::quarter(), number.parse().ok()?)
+        (Some(name @ ("Q" | "H")), [number, year])
+            if number.len() == 1 && (name == "Q" || !text.contains(['-', '.', '/'])) =>
+        {
+            (*year, period_named(name)?, number.parse().ok()?)
         }
         _ => return None,
     };
@@ -115,7 +117,7 @@ pub fn write_period(day: NaiveDate, unit: Unit) -> String {
 pub fn read_time_of_year(text: &str) -> Option<(u32, u32)> {
     let words = split_words(Some(text).filter(|text| text.len() <= LONGEST)?)?;
     match words[..] {
-        [name] => Some((month_name(name)?, 0)),
+        [name] => Some((month_name(name).or_else(|| season_start(name))?, 0)),
         [number, name] | [name, number]
             if is_digits(number) && !is_digits(name) && number.len() <= 2 =>
         {

@@ -53,7 +53,19 @@ pub fn split_zone(text: &str) -> (&str, Option<FixedOffset>) {
             FixedOffset::east_opt(minutes * 60),
         ))
     };
-    split()
+    // `2024-01-02 10:00 Asia/Tokyo`. An hour that the clocks repeat has no one offset.
+    let by_place = || {
+        let (local, name) = text
+            .rsplit_once(' ')
+            .filter(|(_, name)| name.contains('/'))?;
+        let zone: Tz = name.parse().ok()?;
+        let moment = read_date_time(local, &Spelling::default())?
+            .and_local_timezone(zone)
+            .single()?;
+        Some((local, Some(*moment.fixed_offset().offset())))
+    };
+    by_place()
+        .or_else(split)
         .filter(|(_, offset)| offset.is_some())
         .unwrap_or((text, None))
 }

@@ -39,6 +39,7 @@ const SWITCHES: { key: Switch; label: string; formats?: Source["format"][] }[] =
       formats: ["spss", "stata"],
     },
     // These come from a notice's offer, and show only so that it can be taken back.
+    { key: "keep_merged", label: "Keep merged labels once", formats: [] },
     { key: "one_table", label: "Read as one table", formats: [] },
     { key: "stack", label: "Put tables under one another", formats: [] },
   ];

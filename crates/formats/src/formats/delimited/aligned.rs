@@ -51,6 +51,62 @@ fn split_line_on_bars(line: &str) -> String {
     cells.join(SEPARATOR).replace('\0', "|")
 }
 
+/// The columns that a line such as `---- ------ --` gives under a header.
+fn ruled_columns(line: &str) -> Option<Vec<Range<usize>>> {
+    let is_drawn = line.len() <= LONGEST_LINE
+        && line.contains(' ')
+        && line.trim_end().chars().all(|sign| "-= ".contains(sign));
+    let places = line.match_indices(['-', '=']).map(|(at, _)| at..at + 1);
+    let join = |left: Range<usize>, right: Range<usize>| match left.end == right.start {
+        true => Ok(left.start..right.end),
+        false => Err((left, right)),
+    };
+    let columns = places.take_while(|_| is_drawn).coalesce(join).collect_vec();
+    (columns.len() > 1 && columns.iter().all(|column| column.len() > 1)).then_some(columns)
+}
+
+/// The lines with `SEPARATOR` between their cells, if a rule gives the widths. A line with
+/// letters between the columns is a title or a note, and stays whole.
+fn split_under_rule(text: &str) -> Option<String> {
+    let mut top = sample(text).lines().take(DEEPEST).tuple_windows();
+    let (header, mut columns) =
+        top.find_map(|(header, rule)| Some((header, ruled_columns(rule)?)))?;
+    columns.last_mut()?.end = usize::MAX;
+    columns[0].start = 0;
+    let cells = |line: &str| {
+        let letters = line.chars().collect_vec();
+        let within = |from: usize, to: usize| {
+            letters
+                .iter()
+                .take(to)
+                .skip(from)
+                .collect::<String>()
+                .trim()
+                .to_owned()
+        };
+        let fits = columns
+            .iter()
+            .tuple_windows()
+            .all(|(left, right)| within(left.end, right.start).is_empty());
+        fits.then(|| {
+            columns
+                .iter()
+                .map(|column| within(column.start, column.end))
+                .collect_vec()
+        })
+    };
+    cells(header).filter(|names| names[1..].iter().all(|name| !name.is_empty()))?;
+    let line = |line: &str| cells(line).map_or(line.to_owned(), |cells| cells.join(SEPARATOR));
+    // A rule that is only roughly drawn cuts through the rows.
+    let cut = text
+        .lines()
+        .filter(|line| cells(line).is_none())
+        .collect_vec();
+    let are_notes =
+        cut.len() * 3 < text.lines().count() && cut.iter().all(|line| !line.trim().contains("  "));
+    are_notes.then(|| text.lines().map(line).join("\n"))
+}
+
 /// The titles and comments above the first three lines that have wide gaps, and the lines from there.
 fn split_off_preamble(text: &str) -> Option<(&str, &str)> {
     let lines = text.split_inclusive('\n').take(DEEPEST).collect_vec();
@@ -65,6 +121,9 @@ fn split_off_preamble(text: &str) -> Option<(&str, &str)> {
 
 /// Like `split_on_spaces`, unless the delimiter that was sniffed, with so many cells, explains the file.
 pub fn find_columns(text: &str, delimiter: &str, width: usize) -> Option<String> {
+    if let Some(ruled) = split_under_rule(text) {
+        return Some(ruled);
+    }
     let (titles, table) = split_off_preamble(sample(text))?;
     // One word over names with doubled spaces is their header.
     if titles.split_whitespace().count() == 1 && !table.contains(|c: char| c.is_ascii_digit()) {
@@ -80,12 +139,17 @@ pub fn find_columns(text: &str, delimiter: &str, width: usize) -> Option<String>
             .all(|line| line.split_whitespace().count() == width),
         _ => lines.next()?.contains(delimiter),
     };
-    (!is_explained).then(|| split_on_spaces(text))?
+    (!is_explained).then(|| split_at_gaps(text))?
+}
+
+/// The lines with `SEPARATOR` between their cells, if those are lined up.
+pub fn split_on_spaces(text: &str) -> Option<String> {
+    split_under_rule(text).or_else(|| split_at_gaps(text))
 }
 
 /// Columns are where two spaces run through every line, or one does between two names and most
 /// lines have more. The first line names all, or all but one.
-pub fn split_on_spaces(text: &str) -> Option<String> {
+fn split_at_gaps(text: &str) -> Option<String> {
     let (titles, text) = split_off_preamble(text)?;
     let (mut inked, mut padded, mut height) = (vec![false; LONGEST_LINE], vec![0; LONGEST_LINE], 0);
     for line in text.lines().filter(|line| !line.trim().is_empty()) {

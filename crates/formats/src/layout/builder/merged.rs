@@ -11,9 +11,11 @@ use reins_script::wording::listed;
 use super::TableBuilder;
 use crate::found::Notice;
 use crate::grid::BLANK_ROW;
+use crate::layout::totals::is_amount;
 
 impl TableBuilder<'_> {
-    /// Repeats each merged value in the rows that it covers, or offers to.
+    /// Repeats each merged label in the rows that it covers. An amount would then count several
+    /// times in a sum, so for those it only offers to.
     pub(super) fn handle_merged_cells(
         &mut self,
         rows: &[u32],
@@ -31,7 +33,7 @@ impl TableBuilder<'_> {
             .map(|(at, row)| (grid.row(*row).number, at))
             .collect_vec();
         let mut sources: HashMap<usize, HashMap<usize, usize>> = HashMap::new();
-        let mut areas = Vec::new();
+        let (mut repeated, mut areas) = (Vec::new(), Vec::new());
         for area in &grid.merged {
             let bound = |number: u32| numbers.partition_point(|(other, _)| *other < number);
             let covered = numbers
@@ -42,24 +44,37 @@ impl TableBuilder<'_> {
                 && !below.is_empty()
                 && cells[column].get(*top).is_some()
             {
-                sources
-                    .entry(column)
-                    .or_default()
-                    .extend(below.iter().map(|(_, at)| (*at, *top)));
-                areas.push(area);
+                let is_label = column == 0 || !cells[column].get(*top).is_some_and(is_amount);
+                match self.options.fill_merged || is_label && !self.options.keep_merged {
+                    true => {
+                        let rows = below.iter().map(|(_, at)| (*at, *top));
+                        sources.entry(column).or_default().extend(rows);
+                        repeated.push(area);
+                    }
+                    false => areas.push(area),
+                }
             }
         }
-        if self.options.fill_merged {
-            for (column, sources) in sources {
-                let typed = &cells[column];
-                cells[column] = build_text(rows.len(), |row| {
-                    typed
-                        .get(*sources.get(&row).unwrap_or(&row))
-                        .unwrap_or_default()
-                        .into()
-                });
-            }
-        } else if !areas.is_empty() {
+        for (column, sources) in sources {
+            let typed = &cells[column];
+            cells[column] = build_text(rows.len(), |row| {
+                typed
+                    .get(*sources.get(&row).unwrap_or(&row))
+                    .unwrap_or_default()
+                    .into()
+            });
+        }
+        if !repeated.is_empty() && !self.options.fill_merged {
+            let text = format!(
+                "Cells are merged over several rows at {}, and each of those rows has the label.",
+                listed(repeated)
+            );
+            self.notices.push(Notice::new(text).offering(
+                "Keep it in the first row alone",
+                self.options.with(|options| options.keep_merged = true),
+            ));
+        }
+        if !areas.is_empty() {
             let text = format!(
                 "Cells are merged over several rows at {}, and only the first row of each has the value.",
                 listed(areas)

@@ -21,7 +21,22 @@ const MEANS: &[&str] = &[
 ];
 /// How a row for the whole begins, as in `All regions`.
 const WHOLE: &[&str] = &[
-    "all", "alle", "tous", "toutes", "todos", "todas", "tutti", "tutte",
+    "all",
+    "alle",
+    "tous",
+    "toutes",
+    "todos",
+    "todas",
+    "tutti",
+    "tutte",
+    "combined",
+    "ytd",
+    "year to date",
+    "full year",
+    "balance due",
+    "amount due",
+    "t o t a l",
+    "∑",
 ];
 
 /// What a label says of its row.

@@ -61,6 +61,20 @@ pub fn review_types(found: &mut FoundTable) {
     found.replace_columns(with_doubt(&uncomputed.collect::<Vec<_>>(), Doubt::Formulas));
 }
 
+/// A file that states its types has none for `$5` or `5 kg`, and so holds them as text.
+pub fn find_amounts(found: &mut FoundTable) {
+    let as_amounts = |column: &Column| {
+        let typed = Column::from_text(column.name(), column.text().clone());
+        (typed.kind().is_number() && typed.unit().is_some()).then_some(typed)
+    };
+    let texts = found
+        .table
+        .columns()
+        .iter()
+        .filter(|column| column.kind() == Type::Text);
+    found.replace_columns(texts.filter_map(as_amounts).collect());
+}
+
 /// Numbers that a workbook stores as text can be computed with, and are written as text again.
 fn keep_stored_text(found: &mut FoundTable) {
     let keep = |name: &String| {

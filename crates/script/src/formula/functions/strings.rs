@@ -6,7 +6,7 @@ use itertools::{Either, Itertools};
 use super::{Computed, Fault, at, integer_argument};
 use crate::Value;
 use crate::spelling::format_value;
-use crate::wording::composed;
+use crate::wording::{composed, is_unseen};
 
 /// No formula makes a longer text than this, in bytes.
 const LONGEST: usize = 1 << 24;
@@ -109,15 +109,6 @@ pub(super) fn title<'a>(text: &str, title: &'a mut CompactString) -> &'a str {
         is_inside = letter.is_lowercase() || letter.is_uppercase();
     }
     title
-}
-
-/// Spaces of no width, and marks of direction, which come along when text is copied.
-fn is_unseen(letter: char) -> bool {
-    matches!(
-        letter,
-        '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{202a}'
-            ..='\u{202e}' | '\u{2060}' | '\u{feff}' | '\u{ad}'
-    )
 }
 
 /// Inside a word, these are part of its spelling.
