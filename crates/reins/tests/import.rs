@@ -114,6 +114,62 @@ fn every_line_that_is_not_taken_over_is_named() {
 }
 
 #[test]
+fn what_would_differ_from_pandas_is_refused() {
+    let accents = ("accents.csv", "k\ncaf\u{e9}\ncafe\u{301}\n");
+    for (code, why) in [
+        (
+            "df = df.sort_values('price').head(5)",
+            "Rows tie in this sort",
+        ),
+        (
+            "df['x'] = df.qty.values.mean()",
+            "an array with missing values",
+        ),
+        ("df = df.groupby('item').agg({'qty': sum})", "Python's sum"),
+        (
+            "df['size'] = 1; df['x'] = df.apply(lambda row: row.size, axis=1)",
+            "is not the row's cell",
+        ),
+        (
+            "for i, row in df.iterrows(): df.at[i, 'id'] = df.id.max() + 1",
+            "while it changes it",
+        ),
+        (
+            "df['x'] = df.id.apply(lambda it, seen=[]: seen.append(it) or len(seen))",
+            "remembers earlier rows",
+        ),
+        ("from cleaning import *", "import *"),
+        (
+            "df = pd.read_csv('accents.csv').drop_duplicates()",
+            "two spellings",
+        ),
+        (
+            "df = df.pivot_table('qty', 'item', 'region').melt()",
+            "without var_name",
+        ),
+        (
+            "df['day'] = pd.to_datetime(df.day); df = df.resample('MS', on='day').sum()",
+            "a period that has none",
+        ),
+    ] {
+        let code = format!("{START}{code}\ndf.to_csv('out.csv', index=False)");
+        let folder = Folder::with(&[ORDERS, ITEMS, accents, ("code.py", &code)]);
+        let (status, report) = folder.reins(&[
+            "import",
+            "code.py",
+            "orders.csv",
+            "items.csv",
+            "accents.csv",
+        ]);
+        let message = report["message"].to_string();
+        assert!(
+            status == 3 && message.contains("Line 5") && message.contains(why),
+            "{code}\n{message}"
+        );
+    }
+}
+
+#[test]
 fn a_surprise_and_a_failed_check_point_at_their_line() {
     let code = format!(
         "{START}df['item'] = df.item.str.upper()\ndf['item'] = df.item.map({{'LAMP': 'Light'}})\ndf = df.rename(columns={{'Price': 'cost', 'day': 'date'}})\ndf['large'] = df.qty > 1\ndf.to_csv('out.csv', index=False)"

@@ -5,8 +5,10 @@ use reins_script::steps::{Measure, Summarise, Summary};
 use reins_script::{Formula, Function, Step};
 
 use super::arguments::Args;
+use super::formulas::{all_of, any_of, lit, only};
 use super::frame::Frame;
-use super::series::{Dtype, Kind, Missing, Series, Shape, all_of, any_of, lit, only};
+use super::kind::{Dtype, Kind, Missing};
+use super::series::{Series, Shape};
 use super::value::Val;
 use super::{Interpreter, R, unknown};
 use crate::flow::{self, ColId, plain};
@@ -53,6 +55,7 @@ impl Interpreter<'_> {
         if !args.take("skipna").flag(true)? {
             return unknown("skipna=False");
         }
+        self.note_whole_column(&series.formula);
         let series = &if series.spans_rows() {
             self.stored(series, series.hint())?
         } else {
@@ -103,6 +106,11 @@ impl Interpreter<'_> {
                 "any" => (fx!("COUNTIF(a) > 0", own), Dtype::Bool),
                 _ => (fx!("COUNTIF(a) = ROWS()", own), Dtype::Bool),
             },
+            "sum" if *series.dtype() == Dtype::Text && !self.has_missing(series)? => {
+                return args
+                    .none()
+                    .and_then(|()| self.join_rows(&series.clone().into(), ""));
+            }
             "sum" if series.is_bool() => (fx!("COUNTIF(a)", own), Dtype::Int),
             "first" | "last" if !self.any_row(&series.frame, &self.empty_rows(series)?)? => (
                 fx!(
@@ -201,6 +209,10 @@ impl Interpreter<'_> {
             // numpy's own are not pandas' where a value is missing, or in their degrees of freedom.
             Some("std" | "var" | "median") if !matches!(how, Val::Str(_)) => {
                 unknown("a function of numpy as a summary")
+            }
+            Some(name @ ("sum" | "min" | "max" | "any" | "all")) if matches!(how, Val::Named(path) if path == name) => {
+                self.builtin(name, Args::of([series.clone().into()]))?
+                    .series()
             }
             Some(name) if SUMMARIES.contains(&name) => {
                 self.aggregate(series, name, Args::default())
@@ -405,6 +417,16 @@ impl Interpreter<'_> {
             } else {
                 all_of(tests)
             }));
+        }
+        if let Some(extreme) = name.strip_prefix("idx") {
+            let best = self.across(columns, extreme)?;
+            self.rejects(&best, &best.missing()?, "ValueError")?;
+            let (best, mut arms) = (Val::from(self.stored(&best, extreme)?), Vec::new());
+            for column in columns {
+                let is_best = self.compare("==", &column.clone().into(), &best)?;
+                arms.push((is_best.formula, Val::of_label(column.hint())));
+            }
+            return self.cases(&like, arms, &Val::NAN);
         }
         let are_dates =
             ["min", "max"].contains(&name) && columns.iter().all(|it| *it.dtype() == Dtype::Moment);

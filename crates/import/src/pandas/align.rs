@@ -4,8 +4,10 @@ use reins_script::formula::Body;
 use reins_script::steps::Survivor;
 use reins_script::{Formula, Function};
 
+use super::formulas::all_of;
 use super::frame::Frame;
-use super::series::{Dtype, Kind, Missing, Null, Series, Shape, all_of};
+use super::kind::{Dtype, Kind, Missing, Null};
+use super::series::{Series, Shape};
 use super::value::Val;
 use super::{Interpreter, R, stops, unknown};
 use crate::flow::{self, ColId, Def, NodeId, RowChange};
@@ -44,6 +46,10 @@ impl Interpreter<'_> {
                 self.listed_column(&value.items()?, &like.frame)?
             }
             Val::Listed(series) if !like.is_single() => self.align(series, &like.frame)?,
+            // A key that a row's dictionary lacks is a missing cell.
+            Val::Sometimes(when, inner) if like.shape == Shape::Cell => {
+                self.cases(like, vec![(when.clone(), (**inner).clone())], &Val::NAN)?
+            }
             other => return self.constant(other, like),
         };
         if like.is_single() && !series.is_single() {
@@ -328,6 +334,7 @@ impl Interpreter<'_> {
         {
             return unknown(format!("matching {} with {}", a.words(), b.words()));
         }
+        self.require_one_spelling(&[own, other])?;
         let mut has_blanks = |it: &Series| self.any_row(&it.frame, &fx!("ISBLANK(a)", it.formula));
         if a == &Dtype::Bool || !(has_blanks(own)? && has_blanks(other)?) {
             return Ok((own.clone(), other.clone()));

@@ -5,8 +5,10 @@ use reins_script::Function;
 
 use super::arguments::Args;
 use super::cast::{dtype_name, read_float};
+use super::formulas::{all_of, any_of, lit};
+use super::kind::{Dtype, Null};
 use super::operators::LONGEST;
-use super::series::{Dtype, Null, Series, Shape, all_of, any_of, lit};
+use super::series::{Series, Shape};
 use super::value::Val;
 use super::{Interpreter, R, stops, unknown};
 

@@ -4,7 +4,9 @@
 use itertools::Itertools;
 use reins_script::{Formula, Function};
 
-use super::series::{Dtype, Kind, Missing, Null, Series, Shape, all_of, lit};
+use super::formulas::{all_of, lit};
+use super::kind::{Dtype, Kind, Missing, Null};
+use super::series::{Series, Shape};
 use super::value::Val;
 use super::{Interpreter, R, unknown};
 

@@ -7,7 +7,9 @@ use itertools::Itertools;
 use regex::Regex;
 use reins_script::{Formula, Value};
 
-use super::series::{Dtype, Kind, Null, Series, Shape, all_of, any_of, lit, only};
+use super::formulas::{all_of, any_of, lit, only};
+use super::kind::{Dtype, Kind, Null};
+use super::series::{Series, Shape};
 use super::value::Val;
 use super::{Interpreter, R, stops, unknown};
 

@@ -2,9 +2,11 @@
 
 use super::arguments::Args;
 use super::frame::Frame;
-use super::series::{Dtype, Series, Shape};
+use super::frame_methods::is_hidden;
+use super::kind::Dtype;
+use super::series::{Series, Shape};
 use super::value::Val;
-use super::{Interpreter, R, unknown};
+use super::{Interpreter, R, refuse};
 
 impl Interpreter<'_> {
     pub(super) fn cell_method(&mut self, cell: &Series, name: &str, args: Args) -> R {
@@ -54,8 +56,17 @@ impl Interpreter<'_> {
 
     /// What a function gave for each row, as several columns.
     pub(super) fn rows_frame(&mut self, frame: &Frame, row: &Val) -> R<Frame> {
-        let mut columns = Vec::new();
+        let (mut keys, mut columns) = (Vec::new(), Vec::new());
+        // A key gets its column at the first row that has it.
         for (label, value) in row.pairs()? {
+            let first = match &value {
+                Val::Sometimes(when, _) => self.rows_where(frame, when)?.first().copied(),
+                _ => Some(0),
+            };
+            keys.extend(first.map(|first| (first, label, value)));
+        }
+        keys.sort_by_key(|(first, ..)| *first);
+        for (_, label, value) in keys {
             columns.push((
                 label.label()?,
                 self.leave_row(&value, frame, Shape::Labelled)?.into(),
@@ -87,7 +98,7 @@ impl Interpreter<'_> {
             if skips_missing {
                 self.present(series)?
             } else {
-                super::series::lit(true)
+                super::formulas::lit(true)
             },
         );
         let result = self.for_each_row(&series.frame, false, |it| {
@@ -132,9 +143,15 @@ impl Interpreter<'_> {
                         .collect(),
                 )),
                 (_, "values") => Some(Val::list(fields.iter().map(|(_, value)| value.clone()))),
-                // On a row of `apply`, this is its label and not its cell.
-                (_, "name") if self.rowwise.as_ref().is_some_and(|it| !it.is_loop) => {
-                    return unknown("row.name");
+                // A row of `apply` or `iterrows` is a series, whose own attributes hide its cells.
+                (Some(_), _)
+                    if self.rowwise.is_some()
+                        && fields[0].0 != "Index"
+                        && (name == "name" || is_hidden(name)) =>
+                {
+                    return refuse(format!(
+                        "row.{name} is not the row's cell. Write row[\"{name}\"] for that."
+                    ));
                 }
                 (found, _) => found.map(|(_, value)| value.clone()),
             },
@@ -144,6 +161,24 @@ impl Interpreter<'_> {
     /// A method of a row, or of a value for each column.
     pub(super) fn record_method(&mut self, fields: &[(String, Val)], name: &str, args: Args) -> R {
         match name {
+            "reset_index" | "to_frame" | "to_csv" | "to_excel" | "rename" | "rename_axis"
+            | "sort_values"
+                if self.rowwise.is_none() =>
+            {
+                let (labels, values): (Vec<Val>, Vec<Val>) =
+                    Val::Record(fields.to_vec()).pairs()?.into_iter().unzip();
+                let listed = self.frame_of(vec![
+                    ("label".to_owned(), Val::list(labels)),
+                    ("value".to_owned(), Val::list(values)),
+                ])?;
+                let mut listed = self.set_index(&listed, &["label".to_owned()], true)?;
+                listed.index[0].name = None;
+                let series = Series {
+                    name: None,
+                    ..self.column(&listed, "value")?
+                };
+                self.series_method(&series, name, args)
+            }
             "round" | "astype" | "isna" | "isnull" | "notna" | "notnull" => {
                 let each = |(label, value): &(String, Val)| {
                     Ok((

@@ -7,8 +7,10 @@ use reins_script::wording::counted;
 
 use super::arguments::Args;
 use super::cases::common;
+use super::formulas::lit;
 use super::frame::{Frame, Labels, Level};
-use super::series::{Dtype, Kind, Missing, Series, Shape, lit};
+use super::kind::{Dtype, Kind, Missing};
+use super::series::{Series, Shape};
 use super::value::Val;
 use super::{Interpreter, R, stops, unknown};
 use crate::flow::plain;
@@ -397,7 +399,10 @@ impl Interpreter<'_> {
             .map(|it| self.as_frame(it))
             .collect::<R<Vec<_>>>()?;
         frames.retain(|it| !self.is_void(it));
-        if frames.is_empty() || sort.flag(false)? || axis.is_across()? && renumber.flag(false)? {
+        if frames.is_empty()
+            || sort.flag(false)?
+            || axis.is_across()? && (renumber.flag(false)? || join.is_text("inner"))
+        {
             return unknown("concat with these options");
         }
         if axis.is_across()? {
@@ -460,6 +465,12 @@ impl Interpreter<'_> {
             .try_fold(Dtype::Null, |so_far, it| common(&so_far, it.dtype(), false))
         {
             Some(dtype) => dtype,
+            None if parts
+                .iter()
+                .all(|it| it.is_bool() || it.dtype().is_number()) =>
+            {
+                return unknown("true and false in one column with numbers");
+            }
             None => self.mix(parts)?,
         };
         let missing = parts
@@ -475,7 +486,7 @@ impl Interpreter<'_> {
         })
     }
 
-    fn stack(&mut self, mut frames: Vec<Frame>, only_shared: bool) -> R<Frame> {
+    pub(super) fn stack(&mut self, mut frames: Vec<Frame>, only_shared: bool) -> R<Frame> {
         let (mut columns, mut partial) = (Vec::new(), Vec::new());
         for label in frames
             .iter()

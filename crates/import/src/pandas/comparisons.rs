@@ -3,7 +3,9 @@
 use itertools::Itertools;
 use reins_script::{Formula, Function, Value};
 
-use super::series::{Dtype, Kind, Null, Series, Shape, all_of, any_of, lit, only};
+use super::formulas::{all_of, any_of, lit, only};
+use super::kind::{Dtype, Kind, Null};
+use super::series::{Series, Shape};
 use super::value::Val;
 use super::{Interpreter, R, stops, unknown};
 
@@ -115,6 +117,9 @@ impl Interpreter<'_> {
     }
 
     fn same_text(&mut self, a: &Series, b: &Series) -> R<Formula> {
+        if !matches!(&b.formula, Formula::Value(text) if text.as_text().is_ascii()) {
+            self.require_one_spelling(&[a, b])?;
+        }
         let plain = fx!("a = b", a.formula, b.formula);
         match &b.formula {
             Formula::Value(Value::Blank) => match self.empty_rows(a)? {
@@ -227,16 +232,19 @@ impl Interpreter<'_> {
         let (mut listed, mut tests) = (Vec::new(), Vec::new());
         for choice in choices {
             if choice.is_missing() {
-                let is_same = series.shape != Shape::Cell
-                    || matches!(choice, Val::None) == (series.kind.null == Null::None);
-                if series.shape == Shape::Cell
-                    && !matches!(choice, Val::None)
-                    && self.has_missing(series)?
-                {
+                let is_none = matches!(choice, Val::None);
+                let is_same = match series.shape {
+                    Shape::Cell => is_none == (series.kind.null == Null::None),
+                    _ => !(is_none && series.dtype().is_number()),
+                };
+                if series.shape == Shape::Cell && !is_none && self.has_missing(series)? {
                     return unknown("looking for NaN in a list");
                 }
                 tests.extend(is_same.then(|| series.missing()).transpose()?);
                 continue;
+            }
+            if series.dtype().is_date() && matches!(choice, Val::Str(_)) {
+                return unknown("looking for dates among texts");
             }
             let choice = self
                 .suited(&choice, series)
@@ -244,6 +252,9 @@ impl Interpreter<'_> {
             let is_same_kind = super::cases::common(series.dtype(), choice.dtype(), true).is_some();
             match &choice.formula {
                 Formula::Value(value) if is_same_kind && !value.is_blank() && !series.is_bool() => {
+                    if !value.as_text().is_ascii() {
+                        self.require_one_spelling(&[series, &choice])?;
+                    }
                     listed.push(choice.formula)
                 }
                 Formula::Value(_)

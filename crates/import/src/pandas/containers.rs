@@ -3,7 +3,8 @@
 use itertools::Itertools;
 
 use super::arguments::Args;
-use super::series::{Dtype, Series, Shape};
+use super::kind::Dtype;
+use super::series::{Series, Shape};
 use super::value::Val;
 use super::{Interpreter, R, stops, unknown};
 
@@ -128,7 +129,7 @@ impl Interpreter<'_> {
             .map(Val::split_sometimes)
             .collect_vec();
         for (at, (when, _)) in items.iter().enumerate() {
-            let when = when.clone().unwrap_or(super::series::lit(true));
+            let when = when.clone().unwrap_or(super::formulas::lit(true));
             self.raises(
                 &if at < count {
                     self.negation(&when)
@@ -218,6 +219,10 @@ impl Interpreter<'_> {
                     .map(|it| self.call(&function, Args::of([it.clone()])))
                     .collect::<R<_>>()
                     .map(Val::Labels)
+            }
+            // Reins refuses a table whose names repeat.
+            (Val::Labels(labels), "duplicated") => {
+                Ok(Val::Labels(vec![Val::Bool(false); labels.len()]))
             }
             (Val::Labels(labels), "astype") => labels
                 .iter()
@@ -324,11 +329,20 @@ impl Interpreter<'_> {
             let found = key
                 .position_in(pairs.iter().map(|(key, _)| key))?
                 .map(|at| pairs[at].1.clone());
+            if let Some(Val::Sometimes(when, value)) = &found {
+                let lacks = self.negation(when);
+                let Some(otherwise) = otherwise else {
+                    return self.raises(&lacks, "KeyError").map(|()| (**value).clone());
+                };
+                return self
+                    .row_test(when.clone())
+                    .and_then(|has| self.choose(&has, value, &otherwise));
+            }
             return found.or(otherwise).map_or_else(
                 || {
                     stops(format!(
                         "there is no key {}",
-                        key.label().unwrap_or_default()
+                        crate::flow::plain(&key.label().unwrap_or_default())
                     ))
                 },
                 Ok,

@@ -7,7 +7,9 @@ use itertools::Itertools;
 use reins_script::{Formula, Function, Value};
 
 use super::arguments::Args;
-use super::series::{Dtype, Series, Shape, lit, only};
+use super::formulas::{lit, only};
+use super::kind::{Dtype, Null};
+use super::series::{Series, Shape};
 use super::value::Val;
 use super::{Interpreter, R, stops, unknown};
 
@@ -97,7 +99,7 @@ pub(super) fn period_unit(frequency: &Val) -> R<char> {
         .into())
 }
 
-fn unit_name(unit: char) -> &'static str {
+pub(super) fn unit_name(unit: char) -> &'static str {
     match unit {
         'W' => "week",
         'M' => "month",
@@ -108,11 +110,26 @@ fn unit_name(unit: char) -> &'static str {
 }
 
 impl Interpreter<'_> {
-    pub(super) fn today(&mut self) -> R {
-        self.notice("The present moment is taken as the start of the day of each run.");
+    /// At noon, so that like the real moment it lies between two midnights.
+    pub(super) fn now(&mut self) -> R {
+        self.notice("The present moment is taken as noon on the day of each run.");
+        let noon = fx!("DATETIME(TODAY(), TIME(12, 0, 0))");
         Ok(Series::on(&self.unit()?, Shape::Scalar)
-            .of_type(fx!("TODAY()"), Dtype::Moment)
+            .of_type(noon, Dtype::Moment)
             .into())
+    }
+
+    pub(super) fn today(&mut self) -> R {
+        Ok(Series::on(&self.unit()?, Shape::Scalar)
+            .of_type(fx!("TODAY()"), Dtype::Day)
+            .into())
+    }
+
+    /// A `date`, which pandas never takes for equal to a moment.
+    pub(super) fn day(&mut self, moment: &Val) -> R {
+        let like = Series::on(&self.unit()?, Shape::Scalar);
+        let own = self.operand(moment, &like)?;
+        Ok(own.of_type(own.formula.clone(), Dtype::Day).into())
     }
 
     fn has_times(&mut self, series: &Series) -> R<bool> {
@@ -226,12 +243,11 @@ impl Interpreter<'_> {
                     ("day", "WEEKDAY(a)"),
                 ];
                 let parts = parts.map(|(name, template)| {
-                    (
-                        name.to_owned(),
-                        series
-                            .of_type(fx!(template, series.formula), Dtype::Int)
-                            .into(),
-                    )
+                    let mut part = series.of_type(fx!(template, series.formula), Dtype::Int);
+                    if !series.is_single() {
+                        part.kind.null = Null::Na;
+                    }
+                    (name.to_owned(), part.into())
                 });
                 return if series.is_single() {
                     Ok(Val::Record(parts.into()))

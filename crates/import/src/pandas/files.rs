@@ -5,7 +5,8 @@ use reins_script::Type;
 
 use super::arguments::Args;
 use super::frame::Frame;
-use super::series::{Dtype, Series};
+use super::kind::Dtype;
+use super::series::{Series, Shape};
 use super::value::Val;
 use super::{Interpreter, R, refuse, unknown};
 use crate::flow::{LEVEL, Output};
@@ -186,6 +187,13 @@ impl Interpreter<'_> {
             "*engine",
             "*freeze_panes",
         ])?;
+        // Such a name often holds the day of the run.
+        let path = match path {
+            Val::Series(it) if it.shape == Shape::Scalar => {
+                Val::Str(self.scalar_value(&it)?.as_text().into_owned())
+            }
+            other => other,
+        };
         let name = match &path {
             Val::Workbook(_) if sheet.is_given() => sheet.text()?,
             Val::Workbook(path) => stem(path),
@@ -202,7 +210,7 @@ impl Interpreter<'_> {
             Val::Bool(false) => return unknown("saving without a header"),
             names => frame = self.relabel(&frame, names.labels()?)?,
         }
-        if index.flag(true)? && method != "to_parquet" {
+        if !matches!(index, Val::None) && index.flag(true)? && method != "to_parquet" {
             if index_label.is_given() {
                 frame
                     .index

@@ -7,8 +7,10 @@ use reins_script::steps::Action;
 use reins_script::{Formula, Function, Step, Value};
 use reins_table::{Column, Table, Values};
 
+use super::formulas::size;
 use super::frame::Frame;
-use super::series::{Dtype, Series, size};
+use super::kind::Dtype;
+use super::series::Series;
 use super::{Interpreter, R};
 use crate::flow::{self, ColId, Computed, Def, NodeId, plain};
 

@@ -6,7 +6,9 @@ use regex::Regex;
 use reins_script::{Formula, Value};
 
 use super::arguments::Args;
-use super::series::{Dtype, Series, lit};
+use super::formulas::lit;
+use super::kind::Dtype;
+use super::series::Series;
 use super::value::Val;
 use super::{Interpreter, R, stops, unknown};
 

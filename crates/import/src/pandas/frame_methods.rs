@@ -6,11 +6,13 @@ use super::aggregate::SUMMARIES;
 use super::arguments::Args;
 use super::cast::dtype_name;
 use super::frame::Frame;
+use super::kind::{Dtype, Null};
 use super::operators::operator_of;
-use super::series::{Dtype, Series};
+use super::series::Series;
 use super::value::Val;
 use super::windows::WINDOWS;
 use super::{Interpreter, R, stops, unknown};
+use crate::flow::{self, Def};
 
 /// Methods of a series that a frame applies to each of its columns.
 const BY_COLUMN: [&str; 9] = [
@@ -27,6 +29,11 @@ const HIDING: [&str; 12] = [
     "rank", "size", "values", "mode", "shift", "diff", "items", "filter", "sample", "product",
     "style", "index",
 ];
+
+/// Whether an attribute of this name is pandas' own, even where a column has it.
+pub(super) fn is_hidden(name: &str) -> bool {
+    HIDING.contains(&name) || SUMMARIES.contains(&name) && !["first", "last"].contains(&name)
+}
 
 fn has_dtype(dtype: &Dtype, name: &str) -> R<bool> {
     Ok(match name {
@@ -46,6 +53,30 @@ fn has_dtype(dtype: &Dtype, name: &str) -> R<bool> {
 }
 
 impl Interpreter<'_> {
+    /// `column.dtype == name`. Only a column as it was read has a dtype that is known so exactly.
+    pub(super) fn is_dtype(&mut self, series: &Series, name: &Val) -> R<bool> {
+        let is_as_read = self.untouched(series).is_some_and(|id| {
+            let column = &self.flow[id];
+            column.typed.is_some()
+                || matches!(
+                    (&column.def, &self.flow[column.rows].kind),
+                    (Def::Given, flow::Kind::Source(_))
+                )
+        });
+        match (dtype_name(name)?, series.dtype(), series.kind.null) {
+            ("object" | "O", Dtype::Text, Null::Nan) if is_as_read => {
+                self.warn("Since pandas 3, text has the dtype str, so this test is false for it.");
+                Ok(false)
+            }
+            (
+                name @ ("object" | "O" | "int" | "int64" | "float" | "float64" | "bool"),
+                dtype,
+                Null::Nan,
+            ) if is_as_read => has_dtype(dtype, name),
+            _ => unknown("this test of a dtype"),
+        }
+    }
+
     pub(super) fn spare_label(&self, frame: &Frame, wanted: &str) -> String {
         reins_script::wording::unused(wanted, |label| self.find(frame, label).is_some())
     }
@@ -75,10 +106,7 @@ impl Interpreter<'_> {
             ]),
             "empty" if self.flow.height(frame.node) == 0 => Val::Bool(true),
             "empty" => Val::Bool(self.labels(frame).is_empty()),
-            _ if self.find(frame, name).is_some()
-                && !HIDING.contains(&name)
-                && !SUMMARIES.contains(&name) =>
-            {
+            _ if self.find(frame, name).is_some() && !is_hidden(name) => {
                 self.column(frame, name)?.into()
             }
             _ => return Ok(None),
@@ -141,6 +169,14 @@ impl Interpreter<'_> {
                 };
             }
             "apply" => return self.apply_to_frame(frame, args),
+            "agg" if args.positional.first().is_some_and(Val::is_callable) => {
+                return self.apply_to_frame(frame, args);
+            }
+            "resample" => return self.resample(frame, None, args),
+            "idxmax" | "idxmin" if args.shift("axis").is_across()? => {
+                let columns = args.none().and_then(|()| self.all_columns(frame))?;
+                return self.across(&columns, name).map(Val::from);
+            }
             _ if SUMMARIES.contains(&name) => return self.summarise_frame(frame, name, args),
             _ => match self.column_method(owner, name, args.clone())? {
                 Some(changed) => changed,

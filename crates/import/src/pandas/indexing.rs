@@ -1,11 +1,12 @@
-//! Square brackets, with `loc` and its like: reading through them and assigning.
+//! Reading through square brackets, with `loc` and its like.
 
 use itertools::Itertools;
 use reins_script::Formula;
 
 use super::containers::{position, sliced};
+use super::formulas::{all_of, any_of, lit};
 use super::frame::Frame;
-use super::series::{Series, Shape, all_of, lit};
+use super::series::{Series, Shape};
 use super::value::Val;
 use super::{Interpreter, R, stops, unknown};
 use crate::flow::LEVEL;
@@ -15,7 +16,7 @@ fn is_everything(key: &Val) -> bool {
 }
 
 /// The key for the rows, and that for the columns.
-fn parted(key: &Val) -> (Val, Val) {
+pub(super) fn parted(key: &Val) -> (Val, Val) {
     match key {
         Val::Tuple(both) if both.len() == 2 => (both[0].clone(), both[1].clone()),
         rows => (
@@ -64,6 +65,26 @@ impl Interpreter<'_> {
                 .mask(key, frame)
                 .and_then(|it| self.filter(frame, &it))
                 .map(Val::Index),
+            (Val::Index(frame), Val::Int(_) | Val::List(_) | Val::Slice(_))
+                if self.rowwise.is_none() =>
+            {
+                let rows = self.rows_for(frame, key, true)?;
+                let chosen = self.filter(frame, &rows)?;
+                match key {
+                    Val::Int(_) => self
+                        .index_values(&chosen)
+                        .and_then(|it| self.value_at_end(&it, false))
+                        .map(Val::from),
+                    _ => Ok(Val::Index(chosen)),
+                }
+            }
+            (Val::Labels(_), Val::List(_)) if matches!(key.items()?.first(), Some(Val::Int(_))) => {
+                key.items()?
+                    .iter()
+                    .map(|at| self.item(owner, at))
+                    .collect::<R<_>>()
+                    .map(Val::Labels)
+            }
             (Val::Record(fields), Val::Record(_)) => {
                 let kept = self.flagged(fields.iter().map(|it| it.0.clone()).collect(), key)?;
                 Ok(Val::Record(
@@ -123,7 +144,7 @@ impl Interpreter<'_> {
     }
 
     /// The columns that a key names, and whether it names just one.
-    fn labels_for(
+    pub(super) fn labels_for(
         &mut self,
         frame: &Frame,
         key: &Val,
@@ -193,7 +214,12 @@ impl Interpreter<'_> {
     }
 
     /// Whether the key is the label or the position of the row that a loop is at.
-    fn is_present_row(&mut self, frame: &Frame, key: &Val, by_position: bool) -> R<bool> {
+    pub(super) fn is_present_row(
+        &mut self,
+        frame: &Frame,
+        key: &Val,
+        by_position: bool,
+    ) -> R<bool> {
         let Some(cell) = key
             .series()
             .ok()
@@ -210,7 +236,7 @@ impl Interpreter<'_> {
     }
 
     /// The condition that a key for rows stands for.
-    fn rows_for(&mut self, frame: &Frame, key: &Val, by_position: bool) -> R<Formula> {
+    pub(super) fn rows_for(&mut self, frame: &Frame, key: &Val, by_position: bool) -> R<Formula> {
         match key {
             _ if is_everything(key) => Ok(lit(true)),
             _ if key.is_callable() => self
@@ -243,6 +269,23 @@ impl Interpreter<'_> {
                 },
                 lit(*at)
             )),
+            // Rows come in the order of the list, and a filter keeps their own.
+            Val::List(_)
+                if by_position
+                    && key
+                        .items()?
+                        .iter()
+                        .map(Val::count)
+                        .collect::<R<Vec<_>>>()?
+                        .is_sorted_by(|a, b| a < b) =>
+            {
+                let each = key
+                    .items()?
+                    .iter()
+                    .map(|at| self.rows_for(frame, at, true))
+                    .collect::<R<Vec<_>>>()?;
+                Ok(any_of(each))
+            }
             Val::Int(_) | Val::Str(_) if !by_position => self
                 .binary("==", &Val::Index(frame.clone()), key)?
                 .series()
@@ -253,7 +296,7 @@ impl Interpreter<'_> {
 
     /// The rows whose labels another frame has.
     pub(super) fn among(&mut self, frame: &Frame, other: &Frame) -> R<Formula> {
-        let one = Series::on(other, Shape::Labelled).of_type(lit(1), super::series::Dtype::Int);
+        let one = Series::on(other, Shape::Labelled).of_type(lit(1), super::kind::Dtype::Int);
         let levels = self.levels(frame)?;
         self.require_unique(frame, &levels)?;
         Ok(
@@ -345,7 +388,7 @@ impl Interpreter<'_> {
                 let there =
                     self.either(&series.condition(rows), &series.clone().into(), &Val::NAN)?;
                 let there = Series {
-                    kind: super::series::Kind {
+                    kind: super::kind::Kind {
                         dtype: series.dtype().clone(),
                         ..there.kind.clone()
                     },
@@ -355,184 +398,5 @@ impl Interpreter<'_> {
                     .map(Val::from)
             }
         }
-    }
-
-    pub(super) fn set_item(&mut self, owner: &Val, key: &Val, value: Val) -> R<()> {
-        match owner {
-            Val::Frame(_) if matches!(key, Val::Series(_) | Val::Frame(_) | Val::Slice(_)) => {
-                unknown("assigning to whole rows")
-            }
-            Val::Frame(_) => {
-                let frame = owner.frame()?;
-                let frame = match self.labels_for(&frame, key, false)? {
-                    (labels, true) => self.with_column(&frame, &labels[0], &value)?,
-                    (labels, false) => {
-                        let values = self
-                            .spread(&value, labels.len())?
-                            .iter()
-                            .map(|it| self.in_rows(it, &frame))
-                            .collect::<R<Vec<_>>>()?;
-                        self.with_columns(&frame, labels.into_iter().zip(values).collect())?
-                    }
-                };
-                self.replace_in_place(owner, frame.into())
-            }
-            Val::Member(inner, name) if ["loc", "at", "iloc", "iat"].contains(&name.as_str()) => {
-                match &**inner {
-                    Val::Frame(_) => self.set_located(inner, key, &value, name.starts_with('i')),
-                    _ if name == "loc" => self.set_item(inner, key, value),
-                    other => other.unexpected(),
-                }
-            }
-            Val::Series(series) if matches!(key, Val::Series(_)) && !series.is_single() => {
-                let changed = self
-                    .mask(key, &series.frame)
-                    .and_then(|rows| self.overwrite(series, rows, &value))?;
-                self.replace_in_place(owner, changed.into())
-            }
-            Val::Dict(pairs) => {
-                self.require_own(owner)?;
-                let at = key.position_in(&owner.items()?)?;
-                let value = match (self.reach(), at) {
-                    (Some(rows), Some(at)) => self
-                        .row_test(rows)
-                        .and_then(|test| self.choose(&test, &value, &owner.pairs()?[at].1))?,
-                    _ => value,
-                };
-                let mut pairs = pairs.borrow_mut();
-                match at {
-                    Some(at) => pairs[at].1 = value,
-                    None => pairs.push((key.clone(), value)),
-                }
-                Ok(())
-            }
-            Val::List(items) if self.rowwise.is_none() => {
-                let at = position(key.int()?, owner.items()?.len())?;
-                items.borrow_mut()[at] = value;
-                Ok(())
-            }
-            other => other.unexpected(),
-        }
-    }
-
-    /// What each of several columns gets.
-    fn spread(&mut self, value: &Val, count: usize) -> R<Vec<Val>> {
-        let values = match value {
-            Val::Frame(_) => self
-                .all_columns(&value.frame()?)?
-                .into_iter()
-                .map(Val::from)
-                .collect(),
-            Val::Series(it) if !it.is_single() => return value.unexpected(),
-            _ if value.is_sequence() => value.items()?,
-            _ => vec![value.clone(); count],
-        };
-        if values.len() == count {
-            Ok(values)
-        } else {
-            stops(format!("it puts {} columns in {count}", values.len()))
-        }
-    }
-
-    fn set_located(&mut self, owner: &Val, key: &Val, value: &Val, by_position: bool) -> R<()> {
-        let (frame, (rows, columns)) = (owner.frame()?, parted(key));
-        let (labels, is_one) = self.labels_for(&frame, &columns, by_position)?;
-        let is_in_loop = self.rowwise.as_ref().is_some_and(|it| it.is_loop)
-            && self.is_present_row(&frame, &rows, by_position)?;
-        let condition = if is_in_loop {
-            self.reach().unwrap_or(lit(true))
-        } else {
-            self.rows_for(&frame, &rows, by_position)?
-        };
-        if matches!(rows, Val::Int(_) | Val::Str(_)) && !self.any_row(&frame, &condition)? {
-            return unknown("adding a row by its label");
-        }
-        let values = match value {
-            _ if is_one => vec![value.clone()],
-            // Here a table lines up by its columns' names.
-            Val::Frame(_) => self
-                .columns(&value.frame()?, &labels)?
-                .into_iter()
-                .map(Val::from)
-                .collect(),
-            _ => self.spread(value, labels.len())?,
-        };
-        let mut new = Vec::new();
-        for (label, value) in labels.into_iter().zip(values) {
-            let value = match &value {
-                Val::Series(cell) if is_in_loop && cell.shape == Shape::Cell => {
-                    self.leave_row(&value, &frame, Shape::Labelled)?.into()
-                }
-                Val::Series(it) | Val::Listed(it)
-                    if it.shape == Shape::Positional
-                        && self.flow.height(it.frame.node)
-                            == self.rows_where(&frame, &condition)?.len() =>
-                {
-                    Series {
-                        shape: Shape::Labelled,
-                        ..(**it).clone()
-                    }
-                    .into()
-                }
-                _ => value,
-            };
-            let old = if self.find(&frame, &label).is_some() {
-                self.column(&frame, &label)?
-            } else {
-                self.in_rows(&Val::NAN, &frame)?
-            };
-            let outer = self.rowwise.take();
-            let changed = if condition == lit(true) {
-                self.in_rows(&value, &frame)
-            } else {
-                self.overwrite(&old, condition.clone(), &value)
-            };
-            self.rowwise = outer;
-            new.push((label, changed?));
-        }
-        let changed = self.with_columns(&frame, new)?.into();
-        let outer = self.rowwise.take_if(|_| is_in_loop);
-        let done = self.replace_in_place(owner, changed);
-        self.rowwise = self.rowwise.take().or(outer);
-        done
-    }
-
-    pub(super) fn set_attribute(&mut self, owner: &Val, name: &str, value: Val) -> R<()> {
-        let changed: Val = match (owner, name) {
-            (Val::Labels(_), "name") => return Ok(()),
-            (Val::Frame(_), "columns") => self
-                .relabel(&owner.frame()?, Val::list(value.items()?).labels()?)?
-                .into(),
-            (Val::Frame(_), "index") => {
-                let frame = owner.frame()?;
-                let labels = self.in_rows(&value, &frame)?;
-                self.indexed_by(&frame, &[labels])?.into()
-            }
-            (Val::Frame(_), _) if self.find(&owner.frame()?, name).is_some() => {
-                return self.set_item(owner, &name.into(), value);
-            }
-            (Val::Series(series), "name") => Series {
-                name: Some(value.label()?),
-                ..(**series).clone()
-            }
-            .into(),
-            (Val::Index(frame), "name" | "names") => {
-                let holders = self
-                    .scopes
-                    .iter()
-                    .flat_map(|scope| scope.variables.values());
-                let holders = holders.filter(|it| {
-                    it.frame()
-                        .is_ok_and(|it| it.node == frame.node && it.has_index_of(frame))
-                });
-                let Ok(holder) = holders.cloned().exactly_one() else {
-                    return unknown("naming this index");
-                };
-                let named = self.call_method(&holder, "rename_axis", [value])?;
-                return self.replace_in_place(&holder, named);
-            }
-            _ => return unknown(format!("assigning to {name}")),
-        };
-        self.replace_in_place(owner, changed)
     }
 }

@@ -3,8 +3,9 @@
 
 use reins_script::{Formula, Function};
 
+use super::formulas::{all_of, any_of, lit};
 use super::frame::Frame;
-use super::series::{Series, all_of, any_of, lit};
+use super::series::Series;
 use super::{Interpreter, R, refuse};
 use crate::flow::ColId;
 
@@ -29,6 +30,8 @@ impl Interpreter<'_> {
         let own = match (function, arguments.as_slice()) {
             (Function::Divide, [_, Formula::Value(by)]) if by.as_f64() != Some(0.0) => lit(false),
             (Function::Divide, [a, b]) => fx!("b = 0 and ABS(a) > 0", a, b),
+            (Function::Caret, [a, b]) => fx!("a = 0 and b < 0", a, b),
+            (Function::Exp, [a]) => fx!("a > 709", a),
             (Function::Ln | Function::Log10, [a]) => fx!("a = 0", a),
             _ => lit(false),
         };

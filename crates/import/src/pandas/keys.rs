@@ -4,10 +4,13 @@ use std::sync::LazyLock;
 
 use itertools::Itertools;
 use regex::Regex;
+use reins_script::wording::composed;
 use reins_script::{Formula, Function, Order};
 
-use super::series::{Dtype, Missing, Series, all_of, lit};
-use super::{Interpreter, R};
+use super::formulas::{all_of, lit};
+use super::kind::{Dtype, Missing};
+use super::series::Series;
+use super::{Interpreter, R, unknown};
 use crate::flow::{By, ColId};
 
 /// Dates in this spelling are equal, and in order, whether they are read as text or as dates.
@@ -16,9 +19,22 @@ static STANDARD_DATE: LazyLock<Regex> = LazyLock::new(|| {
 });
 
 impl Interpreter<'_> {
+    /// To Reins an accent is the same whether or not it is composed with its letter, and to pandas it is not.
+    pub(super) fn require_one_spelling(&mut self, all: &[&Series]) -> R<()> {
+        let texts = all.iter().filter(|it| it.dtype().is_text());
+        let columns = texts.map(|it| self.cells(it)).collect::<R<Vec<_>>>()?;
+        let cells = columns.iter().flat_map(|it| it.text().iter().flatten());
+        let different = cells.filter(|cell| !cell.is_ascii()).unique();
+        match different.map(composed).duplicates().next() {
+            Some(text) => unknown(format!("two spellings of the accents in “{text}”")),
+            None => Ok(()),
+        }
+    }
+
     /// A column that compares with any other as the series does, but for its blanks.
     pub(super) fn key(&mut self, series: &Series) -> R<ColId> {
         self.require_finite(series)?;
+        self.require_one_spelling(&[series])?;
         match series.dtype() {
             Dtype::Pieces(_) | Dtype::Mixed(_) | Dtype::Unknown(_) => return series.unfit("a key"),
             _ => {}
@@ -143,7 +159,7 @@ impl Interpreter<'_> {
         match series.dtype() {
             Dtype::Category(_) => Ok(self.category_place(series)?.formula),
             Dtype::Text if self.any_row(&series.frame, &self.empty_rows(series)?)? => {
-                Ok(super::series::only(
+                Ok(super::formulas::only(
                     self.present(series)?,
                     fx!(r#""0" & ORDERKEY(a, "unicode")"#, series.formula),
                 ))

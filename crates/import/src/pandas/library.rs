@@ -1,11 +1,13 @@
 //! The functions and constants of pandas, numpy and Python's own modules.
 
 use chrono::NaiveDate;
+use itertools::Itertools;
 
 use super::arguments::Args;
 use super::dates::seconds_in;
 use super::files::{file_name, split_extension};
-use super::series::{Dtype, Series, Shape};
+use super::kind::Dtype;
+use super::series::{Series, Shape};
 use super::value::Val;
 use super::{Interpreter, R, stops, unknown};
 
@@ -65,11 +67,11 @@ impl Interpreter<'_> {
             ("math", _) => self
                 .number_function(name, &args.one("x")?, false)?
                 .map_or_else(|| unknown(path), Ok),
-            ("datetime", "datetime" | "date") => date_of(args),
+            ("datetime", "datetime") => date_of(args),
+            ("datetime", "date") => date_of(args).and_then(|it| self.day(&it)),
+            ("datetime.date", "today") => self.today(),
             ("datetime", "timedelta") => self.span(args),
-            ("datetime.datetime" | "datetime.date" | "pandas.Timestamp", "now" | "today") => {
-                self.today()
-            }
+            ("datetime.datetime" | "pandas.Timestamp", "now" | "today") => self.now(),
             ("datetime.datetime", "strptime") => {
                 let [text, format] = args.bind(["string", "format"])?;
                 if let Val::Series(cell) = &text {
@@ -177,6 +179,9 @@ impl Interpreter<'_> {
             "CategoricalDtype" => args
                 .bind(["categories", "ordered"])
                 .map(|[categories, _]| categories.member("dtype")),
+            "Grouper" => args
+                .bind(["*key", "*freq"])
+                .map(|both| Val::Tuple(both.into()).member("Grouper")),
             "NamedAgg" => args
                 .bind(["column", "aggfunc"])
                 .map(|pair| Val::Tuple(pair.into())),
@@ -208,20 +213,24 @@ impl Interpreter<'_> {
             _ => {
                 let rows = data.items()?;
                 let labels = match rows.first() {
-                    Some(Val::Dict(_)) => rows[0].items()?,
+                    Some(Val::Dict(_)) => {
+                        let keys = rows
+                            .iter()
+                            .map(|row| Val::list(row.items()?).labels())
+                            .collect::<R<Vec<_>>>()?;
+                        keys.concat()
+                            .iter()
+                            .unique()
+                            .map(|it| Val::of_label(it))
+                            .collect()
+                    }
                     _ => names.items()?,
                 };
                 let mut columns = Vec::new();
                 for (at, label) in (0..).zip(labels) {
-                    let cells = rows.iter().map(|row| {
-                        self.item(
-                            row,
-                            &if matches!(row, Val::Dict(_)) {
-                                label.clone()
-                            } else {
-                                Val::Int(at)
-                            },
-                        )
+                    let cells = rows.iter().map(|row| match row {
+                        Val::Dict(_) => self.entry(row, &label, Some(Val::NAN)),
+                        _ => self.item(row, &Val::Int(at)),
                     });
                     columns.push((label.label()?, Val::list(cells.collect::<R<Vec<_>>>()?)));
                 }
@@ -280,6 +289,22 @@ impl Interpreter<'_> {
                 {
                     return stops("numpy cannot put texts and numbers in one array");
                 }
+                // Beside numbers, true and false become 1 and 0.
+                let has_numbers = all().any(|it| {
+                    matches!(it, Val::Int(_) | Val::Float(_))
+                        || it.series().is_ok_and(|it| it.dtype().is_number())
+                });
+                let mut as_array = |value: &Val| match value {
+                    Val::Bool(flag) if has_numbers => Ok(Val::Int((*flag).into())),
+                    Val::Series(it) if has_numbers && it.is_bool() => {
+                        self.numeric(it, name).map(Val::from)
+                    }
+                    other => Ok(other.clone()),
+                };
+                let (values, otherwise) = (
+                    values.iter().map(&mut as_array).collect::<R<Vec<_>>>()?,
+                    as_array(&otherwise)?,
+                );
                 let like = self.leader(&tests.iter().collect::<Vec<_>>())?;
                 let tests = tests
                     .iter()
@@ -306,6 +331,19 @@ impl Interpreter<'_> {
                 .bind(["x1", "x2"])
                 .and_then(|[a, b]| self.binary("**", &a, &b)),
             "isnan" => self.pandas_function("isna", args),
+            "median" | "std" | "var" => {
+                let values = args.shift("a").series()?;
+                // Of these, only the median does not skip what a series is missing.
+                let shape = if name == "median" {
+                    Shape::Positional
+                } else {
+                    values.shape
+                };
+                if name != "median" && !args.named.iter().any(|(known, _)| known == "ddof") {
+                    args.named.push(("ddof".to_owned(), Val::Int(0)));
+                }
+                self.call(&Val::from(Series { shape, ..values }).member(name), args)
+            }
             "int64" | "float64" => self.builtin(name.trim_end_matches("64"), args),
             "timedelta64" => args.bind(["value", "unit"]).and_then(|[count, unit]| {
                 Ok(Val::Span(
@@ -313,7 +351,10 @@ impl Interpreter<'_> {
                 ))
             }),
             "arange" => self.builtin("range", args),
-            "array" => args.one("object"),
+            "array" => match args.one("object")? {
+                Val::Series(it) => self.series_method(&it, "to_numpy", Args::default()),
+                other => other.items().map(Val::Labels),
+            },
             "average" => {
                 let [values, weights] = args.bind(["a", "*weights"])?;
                 let product = self.binary("*", &values, &weights)?.series()?;

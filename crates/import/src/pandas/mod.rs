@@ -7,12 +7,14 @@
 mod aggregate;
 mod align;
 mod arguments;
+mod assigning;
 mod builtins;
 mod cases;
 mod cast;
 mod cells;
 mod combine;
 mod comparisons;
+mod constants;
 mod containers;
 mod dates;
 mod effects;
@@ -20,12 +22,16 @@ mod expressions;
 mod files;
 mod floats;
 mod format;
+mod formulas;
 mod frame;
 mod frame_methods;
+mod group_methods;
 mod groups;
 mod indexing;
 mod infinity;
 mod keys;
+mod kind;
+mod levels;
 mod library;
 mod numbers;
 mod operators;
@@ -34,14 +40,19 @@ mod patterns;
 mod pieces;
 mod query;
 mod read;
+mod read_cells;
 mod recode;
+mod resample;
 mod reshape;
+mod row_loops;
 mod rows;
 mod rowwise;
 mod series;
 mod series_methods;
 mod statements;
 mod text;
+mod ties;
+mod trials;
 mod value;
 mod warnings;
 mod windows;
@@ -52,9 +63,9 @@ use itertools::Itertools;
 use reins_script::{Formula, Problem, Script, Step};
 
 use crate::flow::{ColId, Emitted, Flow, NodeId, Output};
-use crate::python::{Lines, Source, parse_module};
+use crate::python::{Block, Lines, Source, parse_module};
 use crate::{Files, Imported, Refusal};
-use series::Kind;
+use kind::Kind;
 use value::{FrameRef, Val};
 
 /// Why a statement was not followed. The innermost statement gives it its lines.
@@ -118,6 +129,9 @@ struct Interpreter<'a> {
     filters: Vec<(NodeId, Formula, Vec<ColId>, NodeId)>,
     /// A table of one row, on which constants are computed.
     unit: Option<NodeId>,
+    /// The results of pivots, whose columns have a name as a whole.
+    widened: Vec<NodeId>,
+    ties: ties::Ties,
     outputs: Vec<Output>,
     /// The frame that was assigned or changed last.
     latest: Option<(FrameRef, Lines)>,
@@ -144,8 +158,9 @@ pub(crate) fn import(code: &str, files: &mut dyn Files) -> Result<Imported, Vec<
     })?;
     let mut interpreter = Interpreter::new(files);
     let steps = interpreter
-        .block(&module)
-        .and_then(|_| interpreter.finish());
+        .follow(&module)
+        .and_then(|()| interpreter.require_settled_ties(&module))
+        .and_then(|()| interpreter.emit());
     let steps = steps.map_err(|last| {
         let all = interpreter
             .refusals
@@ -219,6 +234,8 @@ impl<'a> Interpreter<'a> {
             positions: HashMap::new(),
             filters: Vec::new(),
             unit: None,
+            widened: Vec::new(),
+            ties: Default::default(),
             outputs: Vec::new(),
             latest: None,
             refusals: Vec::new(),
@@ -229,7 +246,9 @@ impl<'a> Interpreter<'a> {
         }
     }
 
-    fn finish(&mut self) -> R<Vec<Emitted>> {
+    /// Follows the code up to the tables that it saves.
+    fn follow(&mut self, module: &Block) -> R<()> {
+        self.block(module)?;
         if self.has_failed || self.outputs.is_empty() && !self.refusals.is_empty() {
             return refuse("");
         }
@@ -248,6 +267,10 @@ impl<'a> Interpreter<'a> {
             };
             self.save(&frame, "result")?;
         }
+        Ok(())
+    }
+
+    fn emit(&mut self) -> R<Vec<Emitted>> {
         let steps = self.flow.emit(&self.outputs, &self.files.tables());
         steps.map_err(|(lines, problem)| Refused {
             why: problem.message,

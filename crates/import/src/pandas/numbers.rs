@@ -2,7 +2,9 @@
 
 use reins_script::{Formula, Value};
 
-use super::series::{Dtype, Series, Shape, lit};
+use super::formulas::lit;
+use super::kind::Dtype;
+use super::series::{Series, Shape};
 use super::value::Val;
 use super::{Interpreter, R, unknown};
 
@@ -195,7 +197,7 @@ impl Interpreter<'_> {
         self.cases(
             &like,
             vec![(
-                super::series::any_of([beats.formula.clone(), missing]),
+                super::formulas::any_of([beats.formula.clone(), missing]),
                 b.clone(),
             )],
             a,

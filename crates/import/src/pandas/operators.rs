@@ -5,7 +5,9 @@ use reins_script::{Formula, Function};
 
 use super::arguments::Args;
 use super::comparisons::{COMPARISONS, holds};
-use super::series::{Dtype, Kind, Null, Series, Shape, all_of, any_of, lit, only};
+use super::formulas::{all_of, any_of, lit, only};
+use super::kind::{Dtype, Kind, Null};
+use super::series::{Series, Shape};
 use super::value::Val;
 use super::{Interpreter, R, stops, unknown};
 
@@ -65,6 +67,9 @@ impl Interpreter<'_> {
                     self.binary(if operator == "is not" { "is" } else { "in" }, left, right)?;
                 self.unary("not", &plain)
             }
+            ("==" | "!=", Val::Member(column, name), _) if name == "dtype" => Ok(Val::Bool(
+                self.is_dtype(&column.series()?, right)? == (operator == "=="),
+            )),
             ("%", Val::Str(template), _) => self.percent_format(template, right),
             (_, Val::Index(frame), _) => self
                 .index_values(frame)
@@ -330,6 +335,13 @@ impl Interpreter<'_> {
         match operator {
             "+" | "-" | "*" => self.typed(like, fx!(&format!("a {operator} b"), x, y), dtype),
             "/" => self.typed(like, fx!("a / b", x, y), Dtype::Float),
+            "**" if self.any_row(
+                &like.frame,
+                &fx!("ISBLANK(a) and b = 0 or a = 1 and ISBLANK(b)", x, y),
+            )? =>
+            {
+                unknown("a power that is 1 though a value is missing")
+            }
             "**" => self.typed(like, fx!("a ^ b", x, y), dtype),
             // With a fraction as divisor, the result hangs on its binary value.
             "//" | "%"

@@ -9,7 +9,9 @@ use reins_script::spelling::MONTHS;
 use reins_script::{Formula, Value};
 
 use super::arguments::Args;
-use super::series::{Dtype, Series, all_of, lit, only};
+use super::formulas::{all_of, lit, only};
+use super::kind::Dtype;
+use super::series::Series;
 use super::value::Val;
 use super::{Interpreter, R, stops, unknown};
 
@@ -330,7 +332,7 @@ impl Interpreter<'_> {
             .into());
         }
         if value.is_text("today") || value.is_text("now") {
-            return self.today();
+            return self.now();
         }
         self.on_values(&value, &mut |it, series| {
             let text = match series.dtype() {

@@ -4,7 +4,9 @@ use itertools::Itertools;
 use reins_script::Formula;
 
 use super::arguments::Args;
-use super::series::{Dtype, Kind, Missing, Null, Series, all_of, any_of, lit};
+use super::formulas::{all_of, any_of, lit};
+use super::kind::{Dtype, Kind, Missing, Null};
+use super::series::Series;
 use super::value::Val;
 use super::{Interpreter, R, refuse, stops, unknown};
 

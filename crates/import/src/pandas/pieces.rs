@@ -4,8 +4,10 @@ use reins_script::steps::{Expand, SplitRows};
 use reins_script::{Formula, Step};
 
 use super::arguments::Args;
+use super::formulas::{all_of, lit, only};
 use super::frame::{Frame, Labels, Level};
-use super::series::{Dtype, Kind, Missing, Null, Series, Shape, all_of, lit, only};
+use super::kind::{Dtype, Kind, Missing, Null};
+use super::series::{Series, Shape};
 use super::value::Val;
 use super::{Interpreter, R, stops, unknown};
 use crate::flow::plain;

@@ -4,8 +4,10 @@ use itertools::Itertools;
 
 use super::arguments::Args;
 use super::cast::float_text;
+use super::formulas::{all_of, any_of, lit};
+use super::kind::{Dtype, Kind};
 use super::patterns::{anchors, with_flags};
-use super::series::{Dtype, Kind, Series, Shape, all_of, any_of, lit};
+use super::series::{Series, Shape};
 use super::value::Val;
 use super::{Interpreter, R, stops, unknown};
 
@@ -16,7 +18,25 @@ impl Interpreter<'_> {
             _ if value.is_missing() => series.missing(),
             _ if value.number().is_some_and(f64::is_infinite) => Ok(lit(false)),
             Val::Str(_) if !series.dtype().is_text() && !series.dtype().is_date() => Ok(lit(false)),
-            _ if value.number().is_some() && *series.dtype() == Dtype::Text => Ok(lit(false)),
+            _ if value.number().is_some()
+                && matches!(
+                    series.dtype(),
+                    Dtype::Text | Dtype::Moment | Dtype::Day | Dtype::Span
+                ) =>
+            {
+                Ok(lit(false))
+            }
+            // Python takes True for 1, and a column of pandas does so only if it holds objects.
+            Val::Int(_) | Val::Float(_) if series.is_bool() && !series.is_single() => {
+                Ok(lit(false))
+            }
+            Val::Bool(_) if series.dtype().is_number() && !series.is_single() => Ok(lit(false)),
+            Val::Int(0 | 1) if *series.dtype() == Dtype::Flag && !series.is_single() => {
+                series.unfit("looking for 0 or 1")
+            }
+            Val::Bool(_) if matches!(series.dtype(), Dtype::Mixed(_)) => {
+                series.unfit("looking for True or False")
+            }
             _ => self
                 .suited(value, series)
                 .and_then(|it| self.constant(&it, series))

@@ -5,9 +5,11 @@ use reins_script::steps::{Measure, Pivot, Unpivot};
 use reins_script::{Columns, Step};
 
 use super::arguments::Args;
+use super::formulas::{any_of, lit, only};
 use super::frame::Frame;
 use super::groups::{Grouped, summary_name};
-use super::series::{Dtype, Kind, Series, any_of, lit, only};
+use super::kind::{Dtype, Kind};
+use super::series::Series;
 use super::value::Val;
 use super::{Interpreter, R, stops, unknown};
 use crate::flow::{LEVEL, NUMBERED, plain};
@@ -19,6 +21,14 @@ impl Interpreter<'_> {
     pub(super) fn melt(&mut self, frame: &Frame, args: Args) -> R<Frame> {
         let [ids, values, name, value] =
             args.bind(["id_vars", "value_vars", "var_name", "value_name"])?;
+        if !name.is_given()
+            && self
+                .widened
+                .iter()
+                .any(|wide| self.flow.descends(frame.node, *wide))
+        {
+            return unknown("melt after a pivot without var_name");
+        }
         let ids = ids.or(Val::list([])).labels()?;
         let values = if values.is_given() {
             values.labels()?
@@ -115,6 +125,7 @@ impl Interpreter<'_> {
                 )
             }
         };
+        self.widened.push(wide.node);
         let has_gaps = self.flow.height(wide.node) * labels.len() > self.flow.height(long.node);
         let mut owners = owners.into_iter();
         self.each_column(&wide, |it, column| {

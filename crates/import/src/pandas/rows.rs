@@ -5,8 +5,10 @@ use reins_script::Formula;
 use reins_script::steps::Survivor;
 
 use super::arguments::Args;
+use super::formulas::{all_of, any_of, lit};
 use super::frame::Frame;
-use super::series::{Dtype, Series, Shape, all_of, any_of, lit};
+use super::kind::Dtype;
+use super::series::{Series, Shape};
 use super::value::Val;
 use super::{Interpreter, R, stops, unknown};
 use crate::flow::RowChange;
@@ -38,6 +40,7 @@ impl Interpreter<'_> {
         if *condition == lit(true) {
             return Ok(frame.clone());
         }
+        self.note_whole_column(condition);
         let per = if condition.uses_other_rows() {
             frame.per.clone()
         } else {
@@ -139,7 +142,7 @@ impl Interpreter<'_> {
     }
 
     fn sort_method(&mut self, frame: &Frame, mut keys: Vec<Series>, args: Args) -> R<Frame> {
-        let [ascending, _, blanks, renumber, key] = args.bind([
+        let [ascending, kind, blanks, renumber, key] = args.bind([
             "*ascending",
             "*kind",
             "*na_position",
@@ -160,11 +163,17 @@ impl Interpreter<'_> {
         if ups.len() != keys.len() {
             return stops("ascending is not as long as the list of columns");
         }
-        let keys = keys
+        let mut keys = keys
             .into_iter()
             .zip(ups)
             .map(|(key, up)| Ok((key, !up.flag(true)?)))
             .collect::<R<Vec<_>>>()?;
+        if let [(key, _)] = keys.as_slice()
+            && !kind.is_text("stable")
+            && !kind.is_text("mergesort")
+        {
+            keys.extend(self.tie_break(frame, &key.clone())?);
+        }
         let sorted = self.sort_rows(frame, &keys, blanks.choice(&["last", "first"])? == "first")?;
         if renumber.flag(false)? {
             self.reset_index(&sorted, None, true)
@@ -348,6 +357,11 @@ impl Interpreter<'_> {
                     }
                     .into(),
                 ));
+            }
+            "reindex" if args.take("axis").is_across()? => {
+                let columns = args.shift("labels");
+                args.named.push(("columns".to_owned(), columns));
+                return self.row_method(frame, name, args);
             }
             "reindex" => match args.bind(["labels", "*index", "*columns", "*fill_value"])? {
                 [Val::Absent, Val::Absent, columns, filler] => {

@@ -2,8 +2,9 @@
 
 use super::aggregate::SUMMARIES;
 use super::arguments::Args;
+use super::kind::Dtype;
 use super::operators::operator_of;
-use super::series::{Dtype, Series, Shape};
+use super::series::{Series, Shape};
 use super::value::Val;
 use super::windows::WINDOWS;
 use super::{Interpreter, R, unknown};
@@ -139,14 +140,36 @@ impl Interpreter<'_> {
                     let result = self.binary(operator, &a.into(), &b.into())?.series()?;
                     self.overwrite(
                         &result,
-                        super::series::all_of([series.missing()?, other.missing()?]),
+                        super::formulas::all_of([series.missing()?, other.missing()?]),
                         &Val::NAN,
                     )
                     .map(Val::from)
                 }
             };
         }
+        if series.shape == Shape::Positional
+            && (SUMMARIES.contains(&name) || WINDOWS.contains(&name))
+        {
+            if name != "size" && self.has_missing(series)? {
+                return unknown(format!("{name} of an array with missing values"));
+            }
+            if ["std", "var"].contains(&name) {
+                let degrees = args.take("ddof").or(Val::Int(0));
+                args.named.push(("ddof".to_owned(), degrees));
+            }
+        }
         let result = match name {
+            "quantile" if args.positional.first().is_some_and(Val::is_sequence) => {
+                let shares = args.one("q")?.items()?;
+                let each = |share: &Val| {
+                    Ok((
+                        share.label()?,
+                        self.aggregate(series, name, Args::of([share.clone()]))?
+                            .into(),
+                    ))
+                };
+                return shares.iter().map(each).collect::<R<_>>().map(Val::Record);
+            }
             _ if SUMMARIES.contains(&name) && !["first", "last"].contains(&name) => {
                 self.aggregate(series, name, args)?
             }
@@ -227,6 +250,7 @@ impl Interpreter<'_> {
                     self.group_by(&series.frame, Some(series), args)?.into(),
                 ));
             }
+            "resample" => return self.resample(&series.frame, Some(series), args),
             "rolling" | "expanding" => return self.new_window(own, name, args),
             "unique" => return Ok(Val::Distinct(series.clone().into())),
             "mode" => return Ok(Val::Modes(series.clone().into())),

@@ -375,6 +375,12 @@ impl Interpreter<'_> {
         (def, home, defaults): (&Def, usize, &[Val]),
         mut args: Args,
     ) -> R {
+        // Every call shares a default.
+        if let Some(rowwise) = &mut self.rowwise {
+            rowwise
+                .outer_lists
+                .extend(defaults.iter().flat_map(Val::containers));
+        }
         self.scoped(home, |it| {
             for ((name, _), default) in def.parameters.iter().zip(defaults) {
                 let value = match (args.shift(name), default) {

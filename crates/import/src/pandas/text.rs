@@ -4,8 +4,10 @@ use itertools::Itertools;
 use reins_script::{Formula, Function};
 
 use super::arguments::Args;
+use super::formulas::{all_of, any_of, lit, only};
+use super::kind::{Dtype, Kind, Null};
 use super::patterns::{IGNORE_CASE, anchors, with_flags};
-use super::series::{Dtype, Kind, Null, Series, Shape, all_of, any_of, lit, only};
+use super::series::{Series, Shape};
 use super::value::Val;
 use super::{Interpreter, R, stops, unknown};
 
@@ -516,6 +518,18 @@ impl Interpreter<'_> {
                 let test = match TESTS.iter().find(|(known, _)| *known == name) {
                     Some(("isupper", _)) => fx!("a = UPPER(a) and a <> LOWER(a)", own),
                     Some(("islower", _)) => fx!("a = LOWER(a) and a <> UPPER(a)", own),
+                    // To Python, `²` is a digit and `½` a number, and to a pattern neither is.
+                    Some(_)
+                        if self
+                            .cells(text)?
+                            .text()
+                            .position(|cell| {
+                                cell.contains(|c: char| c.is_numeric() && !c.is_ascii())
+                            })
+                            .is_some() =>
+                    {
+                        return unknown(format!("{name} on digits of this kind"));
+                    }
                     Some((_, pattern)) => fx!("REGEXMATCH(a, b)", own, lit(*pattern)),
                     None => return unknown(format!("{name} of a text")),
                 };

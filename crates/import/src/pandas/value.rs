@@ -75,7 +75,7 @@ pub(super) enum Val {
     Options(Shared<(Val, Val)>),
     /// Something that gives one item for each row of the frame.
     EachRow(Frame, Box<Val>),
-    /// An item of a list that only the rows which meet the condition have.
+    /// An item of a list or a dictionary that only the rows which meet the condition have.
     Sometimes(Formula, Box<Val>),
     /// A list that a loop over rows is filling, and may not read.
     Filling(Shared<Val>),
@@ -248,7 +248,12 @@ impl Val {
         let items = match self {
             Val::List(items) => items.borrow().clone(),
             Val::Tuple(items) | Val::Labels(items) => items.clone(),
-            Val::Dict(pairs) => pairs.borrow().iter().map(|(key, _)| key.clone()).collect(),
+            Val::Dict(pairs) => {
+                let key = |(key, value): &(Val, Val)| {
+                    key.clone().sometimes(value.clone().split_sometimes().0)
+                };
+                pairs.borrow().iter().map(key).collect()
+            }
             Val::Record(fields) => fields.iter().map(|(_, value)| value.clone()).collect(),
             Val::Str(text) => text
                 .chars()

@@ -5,8 +5,10 @@ use reins_script::steps::Survivor;
 use reins_script::wording::counted;
 use reins_script::{Formula, Function};
 
+use super::formulas::{all_of, lit};
 use super::frame::Frame;
-use super::series::{Dtype, Series, Shape, all_of, lit};
+use super::kind::Dtype;
+use super::series::{Series, Shape};
 use super::value::Val;
 use super::{Interpreter, R};
 use crate::flow::plain;

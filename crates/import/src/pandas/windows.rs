@@ -3,8 +3,10 @@
 use reins_script::{Formula, Function};
 
 use super::arguments::Args;
+use super::formulas::{lit, only};
 use super::frame::Frame;
-use super::series::{Dtype, Series, lit, only};
+use super::kind::Dtype;
+use super::series::Series;
 use super::value::Val;
 use super::{Interpreter, R, unknown};
 
@@ -44,6 +46,7 @@ impl Interpreter<'_> {
     /// With no window inside it, so that one can be put around it.
     fn flat(&mut self, series: &Series) -> R<Series> {
         self.require_finite(series)?;
+        self.note_whole_column(&series.formula);
         if series.spans_rows() {
             self.stored(series, series.hint())
         } else {
@@ -86,6 +89,7 @@ impl Interpreter<'_> {
                         )
                     }
                     "shift" => Ok(other),
+                    "diff" if series.is_bool() => series.unfit(name),
                     "diff" => self.binary("-", &own, &other.into())?.series(),
                     _ => self
                         .binary("/", &own, &other.into())

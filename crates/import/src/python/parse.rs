@@ -118,6 +118,12 @@ impl Reader<'_> {
                 [only] => self.simple_statement(*only),
                 _ => Stmt::Expr(Expr::Tuple(self.all(node))),
             },
+            // Any name could then mean something else.
+            "import_from_statement"
+                if parts(node).iter().any(|it| it.kind() == "wildcard_import") =>
+            {
+                Stmt::Other("import *".to_owned())
+            }
             "import_statement" | "import_from_statement" => self.import(node),
             "future_import_statement" | "pass_statement" => Stmt::Pass,
             "function_definition" => match self.def(node, self.body(node)) {
