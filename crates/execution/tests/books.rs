@@ -9,7 +9,8 @@ use reins_table::{Table, Tables};
 const STEP: &str = "Reconcile bank with books on the amount amount within 0.0, and the date day within 5 days, \
     comparing the words of text matching payee, letting several rows add up to one, as a new table both.";
 
-/// A fifth of the amounts are round ones that recur, and one line in twenty is a deposit of several receipts.
+/// A fifth of the amounts are round ones that recur, and one line in twenty is a deposit of several
+/// receipts, some of which are round too.
 fn books(seed: u64) -> Tables {
     let mut random = fastrand::Rng::with_seed(seed);
     let word = |random: &mut fastrand::Rng| (0..7).map(|_| random.lowercase()).collect::<String>();
@@ -24,8 +25,9 @@ fn books(seed: u64) -> Tables {
         );
         let mut total = 0;
         let mut payee = String::new();
-        for _ in 0..if kind < 5 { random.u32(2..4) } else { 1 } {
+        for _ in 0..if kind < 5 { random.u32(2..6) } else { 1 } {
             let cents = match kind {
+                0..5 if random.u32(0..4) == 0 => random.i64(1..5) * 2_500,
                 0..5 => random.i64(1_000..90_000),
                 5..25 => -random.i64(1..20) * 1_000,
                 _ => -random.i64(100..500_000),

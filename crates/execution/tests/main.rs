@@ -3,3 +3,4 @@ mod extremes;
 mod interrupt;
 mod language;
 mod matching;
+mod people;

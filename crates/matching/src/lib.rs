@@ -15,6 +15,7 @@ mod tokens;
 use std::borrow::Cow;
 
 use foldhash::{HashMap, HashSet};
+use itertools::Itertools;
 use rayon::prelude::*;
 use reins_script::plan::{FuzzyJoin, Similarity};
 use reins_script::wording::counted;
@@ -274,17 +275,26 @@ fn match_texts(
         others.distinct(),
     );
     let found = find_best_matches(&texts, &other_texts, &rule);
-    let mut report = Report::new(rule.find_doubtful(&found, &texts, &other_texts));
-    let taken = |key: &u32| found[*key as usize].filter(|best| rule.takes(best));
-    let matches: Vec<Option<Best>> = own.groups.of_row().iter().map(taken).collect();
-    let is_repeated = |best: &&Best| others.groups.rows(best.other as usize).len() > 1;
-    let several = matches.iter().flatten().filter(is_repeated).count();
-    if several > 0 {
-        let rows = counted(several, "row");
-        report.notes.push(format!(
-            "For {rows}, the match is on several rows of the other table, and the first was taken."
-        ));
-    }
+    let taken = |key: usize| found[key].filter(|best| rule.takes(best));
+    let matches: Vec<Option<Best>> = (own.groups.of_row().iter())
+        .map(|key| taken(*key as usize))
+        .collect();
+    // Namesakes in the other table fit equally well, however sure the text is.
+    let of_several = (0..texts.len()).filter_map(|key| {
+        let best = taken(key).filter(|_| !rule.accepted.contains_key(texts[key]))?;
+        let rows = others.groups.rows(best.other as usize).len();
+        (rows > 1).then(|| DoubtfulPair {
+            text: texts[key].to_owned(),
+            other: other_texts[best.other as usize].to_owned(),
+            score: best.score,
+            taken: true,
+            reason: Some(format!(
+                "It is on {rows} rows of the other table, and the first was taken."
+            )),
+        })
+    });
+    let doubtful = of_several.chain(rule.find_doubtful(&found, &texts, &other_texts));
+    let report = Report::new(doubtful.unique_by(|pair| pair.text.clone()).collect());
     let first_row = |best: Best| Best {
         other: others.groups.firsts()[best.other as usize],
         ..best

@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use super::names::may_be_two_names;
+use super::names::{are_forms_of_one_name, may_be_two_names};
 use super::tokens::{Tokens, Word};
 
 /// Longer texts are compared by their letter groups alone, since pairing words is quadratic.
@@ -14,12 +14,15 @@ const MOST_LETTERS: usize = 40;
 const RUN_TOGETHER: f32 = 0.97;
 const ACRONYM: f32 = 0.95;
 const INITIAL: f32 = 0.85;
+const NICKNAME: f32 = 0.85;
 const SHORTENED: f32 = 0.8;
 const SAME_STEM: f32 = 0.6;
 /// What is left of a score when the texts name different numbers.
 const OTHER_NUMBER: f32 = 0.7;
 /// Just under the usual threshold, so that Paul and Paula are reviewed, and not matched.
 const OTHER_PERSON: f32 = 0.79;
+/// Just under a sure match, so that Mary and Maria are matched, and reviewed.
+const OTHER_FORM: f32 = 0.84;
 
 #[derive(Clone, Copy)]
 pub(super) struct Likeness {
@@ -75,16 +78,16 @@ pub(super) fn likeness(a: &Tokens, b: &Tokens) -> Likeness {
     };
     let score = blend((of_a * of_b).sqrt()) * contrast;
     Likeness {
-        score: if score > OTHER_PERSON && may_be_two_people(a, b) {
-            OTHER_PERSON
-        } else {
-            score
+        score: match score > OTHER_PERSON {
+            true => score.min(most_for_names(a, b)),
+            false => score,
         },
         fit: blend(of_a.powf(0.75) * (0.2 + 0.8 * of_b).powf(0.25)),
     }
 }
 
-fn may_be_two_people(a: &Tokens, b: &Tokens) -> bool {
+/// The highest score that two short texts can have, given the first names in which they differ.
+fn most_for_names(a: &Tokens, b: &Tokens) -> f32 {
     let own_words = |text: &Tokens, other: &Tokens| -> Vec<String> {
         let own = text
             .words
@@ -93,10 +96,18 @@ fn may_be_two_people(a: &Tokens, b: &Tokens) -> bool {
         own.map(|word| text.spelling(word).iter().collect())
             .collect()
     };
-    a.words.len().max(b.words.len()) <= 4 && {
-        let (own, others) = (own_words(a, b), own_words(b, a));
+    if a.words.len().max(b.words.len()) > 4 {
+        return 1.0;
+    }
+    let (own, others) = (own_words(a, b), own_words(b, a));
+    let any = |such: fn(&str, &str) -> bool| {
         own.iter()
-            .any(|word| others.iter().any(|other| may_be_two_names(word, other)))
+            .any(|word| others.iter().any(|other| such(word, other)))
+    };
+    match () {
+        _ if any(may_be_two_names) => OTHER_PERSON,
+        _ if any(are_forms_of_one_name) => OTHER_FORM,
+        _ => 1.0,
     }
 }
 
@@ -154,9 +165,15 @@ impl Pairing {
         pair_compounds(a, &mut pairing.a, b, &mut pairing.b);
         pair_compounds(b, &mut pairing.b, a, &mut pairing.a);
         pairing.pair(a, b, |x, y| {
-            match x.exact && y.exact || a.spelling(x)[0].is_numeric() {
-                true => 0.0,
-                false => word_similarity(a.spelling(x), b.spelling(y)),
+            let (own, other) = (a.spelling(x), b.spelling(y));
+            let are_forms =
+                || are_forms_of_one_name(&String::from_iter(own), &String::from_iter(other));
+            match () {
+                _ if x.exact && y.exact || own[0].is_numeric() => 0.0,
+                _ if x.is_first_name && y.is_first_name && are_forms() => {
+                    word_similarity(own, other).max(NICKNAME)
+                }
+                _ => word_similarity(own, other),
             }
         });
         pairing

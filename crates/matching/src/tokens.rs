@@ -8,6 +8,8 @@ use rayon::prelude::*;
 use reins_script::wording::without_accents;
 use reins_table::interrupt;
 
+use crate::names::is_first_name;
+
 /// Words that say little in any table, even in one too small to show that they are common.
 const SLIGHT: &str = "the a an of and in at for on de la le der von van mr mrs ms miss dr prof \
     inc incorporated ltd limited llc plc gmbh co company corp corporation";
@@ -35,6 +37,7 @@ pub(super) struct Word {
     pub exact: bool,
     /// In brackets.
     pub aside: bool,
+    pub is_first_name: bool,
 }
 
 pub(super) fn hash(letters: &[char]) -> u32 {
@@ -97,6 +100,7 @@ impl Tokens {
             weight: 0.0,
             exact: first.is_numeric() || roman.contains(&hash),
             aside,
+            is_first_name: is_first_name(&letters.iter().collect::<String>()),
         });
         self.letters.push(' ');
     }

@@ -36,6 +36,7 @@ fn copes_with_the_ways_names_differ() {
         ("Gideon Parkhrust", "Gideon Parkhurst"),
         ("ZOE  MULLER", "Zoë Müller"),
         ("Okafor, Marta", "Marta Okafor"),
+        ("Bill Harris", "William Harris"),
         ("P. Raman", "Priya Raman"),
         ("Dept of Health", "Department of Health"),
         ("WHO", "World Health Organization"),
@@ -71,6 +72,23 @@ fn prefers_no_match_to_a_wrong_one() {
     }
     assert_eq!(matched(&["J. Smith"], &["John Smith", "Jane Smith"]), [""]);
     assert_eq!(matched(&["Ann"], &[]), [""]);
+}
+
+#[test]
+fn a_match_with_namesakes_is_reviewed() {
+    let script = Script::parse("Match a to the most similar row of b on x matching y.").unwrap();
+    let (_, effect) = last_column(
+        &script,
+        &["Sam Patel"],
+        &["Sam Patel", "Bo Lind", "Sam Patel"],
+    );
+    assert!(
+        effect.doubtful[0]
+            .reason
+            .as_ref()
+            .unwrap()
+            .contains("2 rows")
+    );
 }
 
 #[test]

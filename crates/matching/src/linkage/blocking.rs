@@ -1,5 +1,6 @@
 //! The pairs of records that are worth comparing: those that share a rare value, or two common ones.
 
+use foldhash::HashMap;
 use rayon::prelude::*;
 use reins_table::interrupt;
 
@@ -69,6 +70,19 @@ fn of_field(field: &Field, partners: &[&Field], seeks_slips: bool) -> Vec<Pair> 
     pairs
 }
 
+/// Records whose values in two fields are those of another, the other way round.
+fn swapped(one: &Field, other: &Field) -> Vec<Pair> {
+    let records = || (0..one.ids.len() as u32).filter(|it| one.value(*it) != other.value(*it));
+    let by_values: HashMap<_, u32> = records()
+        .map(|it| ((one.value(it), other.value(it)), it))
+        .collect();
+    let pair = |a: u32| {
+        let b = *by_values.get(&(other.value(a), one.value(a)))?;
+        Some((a.min(b), a.max(b)))
+    };
+    records().filter_map(pair).collect()
+}
+
 pub(super) fn find_pairs(fields: &[Field]) -> Vec<Pair> {
     let mut telling: Vec<&Field> = fields.iter().collect();
     telling.sort_by_key(|field| std::cmp::Reverse(field.values.len()));
@@ -85,6 +99,10 @@ pub(super) fn find_pairs(fields: &[Field]) -> Vec<Pair> {
         pairs
     });
     let mut pairs = of_each.collect::<Vec<_>>().concat();
+    let names = fields
+        .windows(2)
+        .filter(|two| two.iter().all(|it| it.role.is_name()));
+    pairs.extend(names.flat_map(|two| swapped(&two[0], &two[1])));
     pairs.par_sort_unstable();
     pairs.dedup();
     pairs

@@ -5,9 +5,9 @@ use std::borrow::Cow;
 use foldhash::HashMap;
 use itertools::Itertools;
 use rayon::prelude::*;
-use reins_script::NameParts;
 use reins_script::wording::without_accents;
 
+use super::roles::{Role, Sample, date};
 use crate::names::{PersonName, are_forms_of_one_name, may_be_two_names};
 
 /// Longer texts are the same or different.
@@ -27,90 +27,6 @@ pub(super) enum Level {
 
 pub(super) const LEVELS: usize = 6;
 
-/// What a field's name says of it.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub(super) enum Role {
-    FirstName,
-    LastName,
-    /// A whole name, of a person or a thing.
-    Name,
-    /// Relatives do not share it.
-    Personal,
-    Phone,
-    Other,
-}
-
-const ROLES: [(Role, &[&str]); 5] = [
-    (
-        Role::FirstName,
-        &[
-            "first",
-            "firstname",
-            "fname",
-            "given",
-            "givenname",
-            "forename",
-            "vorname",
-            "prenom",
-            "nombre",
-        ],
-    ),
-    (
-        Role::LastName,
-        &[
-            "last", "lastname", "lname", "surname", "family", "nachname", "apellido",
-        ],
-    ),
-    (
-        Role::Personal,
-        &[
-            "dob",
-            "birthdate",
-            "birthday",
-            "born",
-            "email",
-            "mail",
-            "ssn",
-            "sec",
-            "passport",
-        ],
-    ),
-    (
-        Role::Phone,
-        &["phone", "telephone", "tel", "mobile", "cell"],
-    ),
-    (
-        Role::Name,
-        &[
-            "name", "fullname", "contact", "donor", "customer", "patient", "person", "member",
-        ],
-    ),
-];
-
-impl Role {
-    fn of(name: &str) -> Role {
-        let words = NameParts::of(&without_accents(name))
-            .parts
-            .iter()
-            .map(|it| it.to_lowercase())
-            .collect_vec();
-        let has = |wanted: &[&str]| words.iter().any(|word| wanted.contains(&word.as_str()));
-        if has(&["birth"]) && has(&["date", "year"]) {
-            return Role::Personal;
-        }
-        // “last contact” and “customer id” are no names.
-        let is_name = words.len() == 1
-            || has(&["name", "names"]) && !has(&["company", "street", "user", "middle"]);
-        let fits = |(role, names): &&(Role, &[&str])| {
-            has(names) && (is_name || matches!(role, Role::Personal | Role::Phone))
-        };
-        ROLES
-            .iter()
-            .find(fits)
-            .map_or(Role::Other, |(role, _)| *role)
-    }
-}
-
 pub(super) struct Field {
     pub name: String,
     pub role: Role,
@@ -127,10 +43,8 @@ fn plain(cell: &str, role: Role) -> String {
         return String::new();
     }
     // In an email address, every mark counts.
-    let is_kept = |letter: &char| {
-        letter.is_alphanumeric()
-            || role == Role::Personal && !letter.is_whitespace() && cell.contains('@')
-    };
+    let is_kept =
+        |letter: &char| letter.is_alphanumeric() || role == Role::Email && !letter.is_whitespace();
     let letters: String = without_accents(cell)
         .chars()
         .filter(is_kept)
@@ -145,7 +59,12 @@ fn plain(cell: &str, role: Role) -> String {
 
 impl Field {
     fn new(name: &str, role: Role, cells: &[Cow<'_, str>]) -> Field {
-        let plain: Vec<String> = cells.par_iter().map(|cell| plain(cell, role)).collect();
+        let order = Sample::of(cells).date_order();
+        let plain = |cell: &Cow<'_, str>| match order.and_then(|order| date(cell, order)) {
+            Some(day) => plain(&day.to_string(), role),
+            None => plain(cell, role),
+        };
+        let plain: Vec<String> = cells.par_iter().map(plain).collect();
         let mut values: Vec<&str> = plain.iter().map(String::as_str).chain([""]).collect();
         values.par_sort_unstable();
         values.dedup();
@@ -166,27 +85,34 @@ impl Field {
     }
 
     pub fn whole(name: &str, cells: &[Cow<'_, str>]) -> Field {
-        Field::new(name, Role::of(name), cells)
+        Field::new(name, Role::of(name, &Sample::of(cells), &[name]), cells)
     }
 
-    /// A column of people's whole names gives a field for each part.
-    pub fn of_column(name: &str, cells: &[Cow<'_, str>]) -> Vec<Field> {
-        let role = Role::of(name);
-        let sample = cells
-            .iter()
-            .filter(|it| !it.is_empty())
-            .take(200)
-            .collect_vec();
-        if role != Role::Name
-            || sample
-                .iter()
-                .filter(|it| PersonName::parse(it).is_some())
-                .count()
-                * 10
-                < sample.len() * 7
-        {
-            return vec![Field::new(name, role, cells)];
+    /// The fields of some columns. The first that holds people's whole names gives one for each part.
+    pub fn of_columns<'a>(
+        headers: &[&str],
+        cells: impl Fn(usize) -> Vec<Cow<'a, str>>,
+    ) -> Vec<Field> {
+        let mut fields: Vec<Field> = Vec::new();
+        for (at, name) in headers.iter().enumerate() {
+            let cells = cells(at);
+            let sample = Sample::of(&cells);
+            let has_first_name = fields.iter().any(|it| it.role == Role::FirstName);
+            match Role::of(name, &sample, headers) {
+                // A later name is a middle name, or someone else's.
+                Role::FirstName if has_first_name => {
+                    fields.push(Field::new(name, Role::Other, &cells))
+                }
+                Role::Name if !has_first_name && sample.has_full_names() => {
+                    fields.extend(Field::of_full_names(&cells))
+                }
+                role => fields.push(Field::new(name, role, &cells)),
+            }
         }
+        fields
+    }
+
+    fn of_full_names(cells: &[Cow<'_, str>]) -> [Field; 3] {
         let parts = |cell: &Cow<'_, str>| match PersonName::parse(cell) {
             Some(it) => [it.first, it.middle + &it.suffix, it.last],
             None => [String::new(), String::new(), cell.to_string()],
@@ -197,15 +123,13 @@ impl Field {
             (2, "last name", Role::LastName),
             (1, "middle name", Role::Other),
         ];
-        fields
-            .map(|(at, name, role)| {
-                Field::new(
-                    name,
-                    role,
-                    &parts.iter().map(|it| Cow::from(&it[at])).collect_vec(),
-                )
-            })
-            .into()
+        fields.map(|(at, name, role)| {
+            Field::new(
+                name,
+                role,
+                &parts.iter().map(|it| Cow::from(&it[at])).collect_vec(),
+            )
+        })
     }
 
     /// Keeps these records, and counts their values.
@@ -225,10 +149,6 @@ impl Field {
         &self.values[self.ids[record as usize] as usize]
     }
 
-    pub fn is_name(&self) -> bool {
-        matches!(self.role, Role::FirstName | Role::LastName | Role::Name)
-    }
-
     pub fn compare(&self, a: u32, b: u32) -> Level {
         match (self.ids[a as usize], self.ids[b as usize]) {
             (0, _) | (_, 0) => Level::Blank,
@@ -243,7 +163,29 @@ fn letters(text: &str) -> u64 {
     text.bytes().fold(0, |bits, byte| bits | 1 << (byte % 48))
 }
 
+/// Strangers' addresses have the same ending, and namesakes' differ only by a number.
+fn compare_emails(a: &str, b: &str) -> Level {
+    let digits = |text: &str| text.bytes().filter(u8::is_ascii_digit).collect_vec();
+    match compare_texts(a, b, Role::Other) {
+        Level::Close if digits(a) == digits(b) => Level::Close,
+        _ => Level::Different,
+    }
+}
+
+/// Whether a long text is mostly the start and the end of another, as an address that lacks its town is.
+fn shares_its_ends(short: &str, long: &str) -> bool {
+    let is_same = |(a, b): &(u8, u8)| a == b;
+    let start = short.bytes().zip(long.bytes()).take_while(is_same).count();
+    let ends = short.bytes().rev().zip(long.bytes().rev());
+    short.len() > 11
+        && start > 3
+        && (start + ends.take_while(is_same).count()) * 10 >= short.len() * 7
+}
+
 pub(super) fn compare_texts(a: &str, b: &str, role: Role) -> Level {
+    if role == Role::Email {
+        return compare_emails(a, b);
+    }
     let (short, long) = if a.len() <= b.len() { (a, b) } else { (b, a) };
     let is_word = long.starts_with(char::is_alphabetic);
     if role == Role::FirstName && are_forms_of_one_name(a, b) {
@@ -262,6 +204,7 @@ pub(super) fn compare_texts(a: &str, b: &str, role: Role) -> Level {
         1 if long.len() > 2 => Level::Close,
         2 if long.len() > 11 && is_word => Level::Close,
         _ if slips <= allowed && long.len() > 2 => Level::Loose,
+        _ if role == Role::Other && shares_its_ends(short, long) => Level::Loose,
         _ if is_word
             && (long.starts_with(short) && (short.len() > 2 || role == Role::FirstName)
                 || short.len() > 3 && long.ends_with(short)) =>

@@ -4,6 +4,7 @@ mod blocking;
 mod clusters;
 mod fields;
 mod model;
+mod roles;
 
 use std::borrow::Cow;
 
@@ -18,13 +19,11 @@ use reins_table::{Column, Table, Values, interrupt};
 use self::blocking::{Pair, find_pairs};
 use self::clusters::Clusters;
 use self::fields::Field;
-use self::model::{Model, probability};
+use self::model::{Model, Odds, probability};
 use crate::{Best, DoubtfulPair, Report, Rule};
 
 /// A pair that decides something is reviewed if its probability lies here.
 const DOUBTFUL: std::ops::Range<f32> = 0.1..0.95;
-/// The highest probability of two who may be relatives.
-const UNDECIDED: f32 = 0.45;
 /// Pairs below this have no bearing.
 const LEAST: f32 = 0.02;
 /// So many members speak for a cluster, and have this share of the say.
@@ -50,9 +49,8 @@ impl<'a> Records<'a> {
                 .flat_map(|own| (0..own[at].len()).map(move |row| own[at].cell(row)))
                 .collect::<Vec<Cow<'_, str>>>()
         };
-        let mut fields = (0..columns[0].len())
-            .flat_map(|at| Field::of_column(columns[0][at].name(), &cells(at)))
-            .collect_vec();
+        let headers = columns[0].iter().map(|it| it.name()).collect_vec();
+        let mut fields = Field::of_columns(&headers, cells);
         let heights = columns
             .iter()
             .map(|own| own.first().map_or(0, |it| it.len()))
@@ -84,12 +82,9 @@ impl<'a> Records<'a> {
         }
     }
 
-    /// As a review shows it, and as a decision names it.
-    fn text(&self, record: u32) -> String {
-        let (row, height) = (
-            self.firsts[record as usize] as usize,
-            self.columns[0][0].len(),
-        );
+    /// A row, as a review shows it and as a decision names it.
+    fn text(&self, row: usize) -> String {
+        let height = self.columns[0][0].len();
         let (columns, row) = if row < height {
             (&self.columns[0], row)
         } else {
@@ -98,7 +93,7 @@ impl<'a> Records<'a> {
         columns.iter().map(|column| column.cell(row)).join(" · ")
     }
 
-    /// The records that reviewed pairs name.
+    /// The records that reviewed pairs name among some rows. Next month, any of its rows may come first.
     fn named(
         &self,
         similarity: &Similarity,
@@ -108,7 +103,7 @@ impl<'a> Records<'a> {
         let wanted: HashSet<&String> = pairs.flat_map(|(a, b)| [a, b]).collect();
         let all = among
             .filter(|_| !wanted.is_empty())
-            .map(|record| (self.text(record as u32), record as u32));
+            .map(|row| (self.text(row), self.of_row[row]));
         all.filter(|(text, _)| wanted.contains(text)).collect()
     }
 
@@ -121,8 +116,8 @@ impl<'a> Records<'a> {
                 .then(a.0.cmp(&b.0))
         });
         let describe = |(pair, chance, taken): (Pair, f32, bool)| DoubtfulPair {
-            text: self.text(pair.0),
-            other: self.text(pair.1),
+            text: self.text(self.firsts[pair.0 as usize] as usize),
+            other: self.text(self.firsts[pair.1 as usize] as usize),
             score: Best::new(0, chance).score,
             taken,
             reason: Some(model.reason(pair)),
@@ -141,19 +136,8 @@ impl<'a> Records<'a> {
 fn score(model: &Model, pairs: Vec<Pair>) -> Vec<(Pair, f32)> {
     let scored = pairs.into_par_iter().filter_map(|pair| {
         interrupt::check();
-        let levels = model.compare(pair);
-        let odds = model.log_odds(pair, &levels);
-        let is_likely = probability(odds) >= LEAST;
-        is_likely.then(|| {
-            (
-                pair,
-                if model.may_be_relatives(pair, &levels) {
-                    odds.min((UNDECIDED / (1.0 - UNDECIDED)).ln())
-                } else {
-                    odds
-                },
-            )
-        })
+        let odds = model.odds(pair).overall();
+        (probability(odds) >= LEAST).then_some((pair, odds))
     });
     let mut scored: Vec<(Pair, f32)> = scored.collect();
     scored.par_sort_unstable_by(|a, b| b.1.total_cmp(&a.1).then(a.0.cmp(&b.0)));
@@ -167,7 +151,7 @@ fn cluster_by_likeness(records: &Records, similarity: &Similarity) -> (Clusters,
         &pairs,
         (count * count.saturating_sub(1) / 2) as f64,
     );
-    let named = records.named(similarity, 0..count);
+    let named = records.named(similarity, 0..records.of_row.len());
     let decided = |pairs: &[(String, String)]| {
         pairs
             .iter()
@@ -193,14 +177,21 @@ fn cluster_by_likeness(records: &Records, similarity: &Similarity) -> (Clusters,
         let speakers = |record: u32| clusters.members(record).iter().copied().take(SPEAKERS);
         let all = speakers(a)
             .cartesian_product(speakers(b))
-            .map(|pair| model.evidence(pair))
+            .map(|pair| model.odds(pair))
             .collect_vec();
-        let mean = all.iter().sum::<f32>() / all.len() as f32;
-        let chance = probability(odds + OTHERS_SAY * (mean - model.evidence((a, b))));
+        let alone = model.odds((a, b));
+        let with_others = |of: fn(&Odds) -> f32, say: f32| {
+            of(&alone) + say * (all.iter().map(of).sum::<f32>() / all.len() as f32 - of(&alone))
+        };
+        let together = Odds {
+            strangers: with_others(|it| it.strangers, OTHERS_SAY),
+            housemates: with_others(|it| it.housemates, 1.0),
+        };
+        let chance = probability(together.overall());
         if f64::from(chance) >= similarity.threshold {
             clusters.merge(a, b);
             taken.extend(DOUBTFUL.contains(&chance).then_some(((a, b), chance, true)));
-        } else if chance >= DOUBTFUL.start {
+        } else if chance >= DOUBTFUL.start || odds > 0.0 {
             left.push(((a, b), chance, false));
         }
     }
@@ -339,8 +330,8 @@ pub(crate) fn link(
         Model::learn(&records.fields, &pairs, (lefts * (count - lefts)) as f64),
         Rule::new(&join.similarity),
     );
-    let [own, others] =
-        [0..lefts, lefts..count].map(|among| records.named(&join.similarity, among));
+    let [own, others] = [0..left.height(), left.height()..records.of_row.len()]
+        .map(|among| records.named(&join.similarity, among));
     let decided = |pairs: &[(String, String)]| {
         pairs
             .iter()

@@ -40,6 +40,10 @@ fn share_a_line(a: &str, b: &str) -> Option<bool> {
     Some(a.iter().any(|line| b.contains(line)))
 }
 
+pub(crate) fn is_first_name(word: &str) -> bool {
+    LINES.contains_key(word)
+}
+
 /// Such as Bob and Robert.
 pub(crate) fn are_forms_of_one_name(a: &str, b: &str) -> bool {
     share_a_line(a, b) == Some(true)

@@ -255,62 +255,27 @@ pub fn reconcile(
     };
     let edges = books.candidates();
     let partners = assignment::best_pairing(&edges, rights.len());
-    let (contested, mut is_taken, mut pairings) = (
-        books.find_contested(&edges, &partners),
-        vec![false; rights.len()],
-        Vec::new(),
-    );
-    for (own, other) in partners
-        .iter()
-        .enumerate()
-        .filter_map(|(own, other)| Some((own, (*other)? as usize)))
-    {
-        is_taken[other] = true;
-        let (a, b) = (&lefts[own], &rights[other]);
-        let is_doubtful = contested[own]
-            || a.amount != b.amount
-            || books.vocabulary.evidence(a, b) == Evidence::Disagree;
-        pairings.push(Pairing {
-            rows: [vec![a.row], vec![b.row]],
-            is_doubtful,
-        });
+    let contested = books.find_contested(&edges, &partners);
+    // Until the end, a pairing holds lines and not rows.
+    let pair = |(own, other): (usize, &Option<u32>)| {
+        let (a, b) = (&lefts[own], &rights[(*other)? as usize]);
+        Some(Pairing {
+            rows: [vec![own as u32], vec![(*other)?]],
+            is_doubtful: contested[own]
+                || a.amount != b.amount
+                || books.vocabulary.evidence(a, b) == Evidence::Disagree,
+        })
+    };
+    let mut pairings = partners.iter().enumerate().filter_map(pair).collect_vec();
+    if plan.group.is_some() {
+        batches::add_batches(lines, books.days, &mut pairings);
     }
-    let mut open = [
-        partners.iter().positions(Option::is_none).collect_vec(),
-        is_taken.iter().positions(|it| !it).collect(),
-    ];
-    for (takes_doubtful, side) in [false, true]
-        .into_iter()
-        .cartesian_product([0, 1])
-        .filter(|_| plan.group.is_some())
+    for (rows, lines) in pairings
+        .iter_mut()
+        .flat_map(|it| it.rows.iter_mut().zip(lines))
     {
-        let [first, second] = &mut open;
-        let (ones, others) = if side == 0 {
-            (first, second)
-        } else {
-            (second, first)
-        };
-        for batch in batches::take_batches(
-            (lines[side], ones),
-            (lines[1 - side], others),
-            books.days,
-            takes_doubtful,
-        ) {
-            let mut rows = [
-                vec![lines[side][batch.one].row],
-                batch
-                    .several
-                    .iter()
-                    .map(|at| lines[1 - side][*at].row)
-                    .sorted()
-                    .collect(),
-            ];
-            rows.rotate_left(side);
-            pairings.push(Pairing {
-                rows,
-                is_doubtful: !batch.is_sure,
-            });
-        }
+        rows.iter_mut().for_each(|at| *at = lines[*at as usize].row);
+        rows.sort_unstable();
     }
     pairings.sort_by_key(|it| it.rows[0][0]);
     let notes = account(

@@ -44,6 +44,27 @@ export function DoubtfulPairs({
   );
 }
 
+/** Between the fields of a record. */
+const DOT = " · ";
+
+/** A text, or a record in which the fields that differ stand out. */
+function Compared({ text, other }: { text: string; other: string }): ReactNode {
+  const others = other.split(DOT);
+  if (others.length === 1) return <Spelling text={text} />;
+  return text.split(DOT).map((field, at) => (
+    <span key={at} className="text-muted">
+      {at > 0 && DOT}
+      {field && field !== others[at] ? (
+        <b className="font-medium text-ink">
+          <Spelling text={field} />
+        </b>
+      ) : (
+        field || "–"
+      )}
+    </span>
+  ));
+}
+
 function PairsDialog({
   review: { step, pairs, doubtful },
   close,
@@ -131,10 +152,10 @@ function PairsDialog({
           {pairs.map(({ text, other, score, taken, reason }, index) => (
             <tr key={index} className="border-t">
               <td className="py-1.5 pr-3 wrap-anywhere">
-                <Spelling text={text} />
+                <Compared text={text} other={other} />
               </td>
               <td className="pr-3 wrap-anywhere">
-                <Spelling text={other} />
+                <Compared text={other} other={text} />
               </td>
               <td className="pr-3 tabular-nums">{score.toFixed(2)}</td>
               <td className="pr-3 text-muted">
