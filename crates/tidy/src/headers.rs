@@ -22,6 +22,27 @@ const UNNAMED: &[&str] = &["column", "col", "unnamed", "field"];
 const SUMMARIES: &[&str] = &[
     "total", "totals", "sum", "all", "overall", "average", "avg", "mean",
 ];
+/// The words of answers and of groups of people, which are values wherever they stand.
+const ANSWERS: &str = "very strongly somewhat slightly extremely not nor neither agree disagree neutral \
+    excellent good fair poor bad satisfactory satisfied dissatisfied likely unlikely important never \
+    rarely sometimes often always yes no maybe unsure male female males females men women boys girls";
+/// Words that say what is measured, or how.
+const MEASURES: &str =
+    "% $ € £ count number no min max median std sd rate ratio percent cent age size price cost";
+
+pub(crate) fn is_answer(name: &NameParts<'_>) -> bool {
+    (name.parts.iter()).all(|part| ANSWERS.split(' ').any(|word| word == part))
+}
+
+/// Whether a text sounds like the name of a variable.
+pub(crate) fn is_measure(text: &str) -> bool {
+    let name = NameParts::of(text);
+    let is_in = |word: &str| match word.starts_with(char::is_alphabetic) {
+        true => name.parts.iter().any(|part| part == word),
+        false => text.contains(word),
+    };
+    is_summary(&name) || MEASURES.split(' ').any(is_in)
+}
 
 pub(crate) fn is_number(part: &str) -> bool {
     part.starts_with(char::is_numeric)

@@ -2,9 +2,10 @@
 
 use foldhash::HashMap;
 use itertools::Itertools;
+use reins_execution::run;
 use reins_script::wording::unused;
-use reins_script::{Action, Step};
-use reins_table::Table;
+use reins_script::{Action, Script, Step};
+use reins_table::{Table, Tables};
 
 use crate::shape::{Mix, Shape};
 
@@ -66,6 +67,15 @@ impl<'a> Sample<'a> {
             table,
             whole_height,
         }
+    }
+
+    /// What the steps make of it, unless they stop or leave no row.
+    pub fn after(&self, steps: &[Step], known: &mut KnownShapes) -> Option<Sample<'a>> {
+        let tables: Tables = [(self.name, self.table.clone())].into_iter().collect();
+        let run = run(&Script::new(steps.to_vec()), &tables).ok()?;
+        let result = run.tables.get(self.name).filter(|it| it.height() > 0)?;
+        let whole_height = self.whole_height * result.height() / self.height();
+        Some(Sample::new(self.name, result, whole_height, known))
     }
 
     pub fn height(&self) -> usize {

@@ -1,10 +1,9 @@
 //! Tries remedies with the real steps, and ranks the chains by what they gain.
 
 use itertools::Itertools;
-use reins_execution::run;
 use reins_script::wording::capitalised;
 use reins_script::{Script, Step};
-use reins_table::{Table, Tables};
+use reins_table::Table;
 
 use crate::measure::{Flaw, Measure, Property};
 use crate::sample::{KnownShapes, Sample};
@@ -37,8 +36,8 @@ struct Chain {
     result: Table,
 }
 
-struct Search<'a> {
-    name: &'a str,
+#[derive(Default)]
+struct Search {
     known: KnownShapes,
     found: Vec<Chain>,
 }
@@ -48,11 +47,7 @@ pub fn offers(name: &str, table: &Table) -> Vec<Offer> {
     if table.height() == 0 || !(1..=MOST_COLUMNS).contains(&table.width()) {
         return Vec::new();
     }
-    let mut search = Search {
-        name,
-        known: KnownShapes::default(),
-        found: Vec::new(),
-    };
+    let mut search = Search::default();
     let sample = Sample::new(name, table, table.height(), &mut search.known);
     let measure = Measure::of(&sample);
     if measure.flaws.iter().any(|flaw| flaw.excess() > 0.0) {
@@ -74,7 +69,7 @@ pub fn offers(name: &str, table: &Table) -> Vec<Offer> {
         .collect()
 }
 
-impl Search<'_> {
+impl Search {
     fn extend(&mut self, chain: &Chain, sample: &Sample<'_>, measure: &Measure) {
         let (cost, least) = match chain.last {
             None => (0.0, LEAST_ALTERNATIVE),
@@ -85,11 +80,9 @@ impl Search<'_> {
         let open = measure.flaws.iter().filter(is_open);
         for flaw in open.unique_by(|flaw| &flaw.remedy).take(breadth) {
             reins_table::interrupt::check();
-            let Some(result) = self.try_steps(&sample.table, &flaw.steps) else {
+            let Some(after) = sample.after(&flaw.steps, &mut self.known) else {
                 continue;
             };
-            let whole_height = sample.whole_height * result.height() / sample.height();
-            let after = Sample::new(self.name, &result, whole_height, &mut self.known);
             let left = Measure::of(&after);
             let longer = Chain {
                 remedies: [&chain.remedies[..], std::slice::from_ref(&flaw.remedy)].concat(),
@@ -101,14 +94,5 @@ impl Search<'_> {
             self.extend(&longer, &after, &left);
             self.found.push(longer);
         }
-    }
-
-    fn try_steps(&self, table: &Table, steps: &[Step]) -> Option<Table> {
-        let tables: Tables = [(self.name, table.clone())].into_iter().collect();
-        let run = run(&Script::new(steps.to_vec()), &tables).ok()?;
-        run.tables
-            .get(self.name)
-            .filter(|result| result.height() > 0)
-            .cloned()
     }
 }

@@ -2,11 +2,12 @@
 
 use itertools::Itertools;
 use reins_script::steps::{AddColumn, DropSparseColumns, Filter};
-use reins_script::{Amount, Columns, Formula, Function, Place};
+use reins_script::{Amount, Columns, Formula, Function, NameParts, Place};
 
 use super::{ramp, share};
+use crate::headers::is_unnamed;
 use crate::measure::{Flaw, Property};
-use crate::sample::Sample;
+use crate::sample::{Sample, SampledColumn};
 
 pub(super) fn find(sample: &Sample<'_>) -> Vec<Flaw> {
     let columns = 0..sample.width().saturating_sub(1).min(2);
@@ -78,12 +79,23 @@ fn find_in(sample: &Sample<'_>, at: usize) -> Option<Flaw> {
             ..Filter::default()
         }),
     ];
-    if records.iter().all(|(row, _)| column.is_blank[*row]) {
-        // Only the run can tell whether it is empty beyond the sample too.
+    // Headings may have had a column to themselves, or one that only indents the records.
+    let is_spare = |it: &&SampledColumn| {
+        (it.name == column.name || is_unnamed(&NameParts::of(&it.name)))
+            && records.iter().all(|(row, _)| it.is_blank[*row])
+    };
+    let spare = sample
+        .columns
+        .iter()
+        .filter(is_spare)
+        .map(|it| &it.name)
+        .collect_vec();
+    if !spare.is_empty() {
+        // Only the run can tell whether they are empty beyond the sample too.
         steps.push(sample.step(DropSparseColumns {
             at_least: true,
             limit: Amount::Percent(100.into()),
-            columns: Columns::named([&column.name]),
+            columns: Columns::named(spare),
         }));
     }
     (leading > 0).then(|| Flaw {

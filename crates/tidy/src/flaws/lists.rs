@@ -112,9 +112,14 @@ fn weigh_separator(cells: &[&str], separator: &str, prior: f64) -> Option<f64> {
         pieces().count(),
     );
     let is_broken = |item: &&&str| item.matches('(').count() != item.matches(')').count();
-    let evidence =
-        prior + variety + 0.3 * ramp(likeness, 0.5, 0.95) + 0.3 * ramp(reuse, 0.03, 0.35)
-            - 0.35 * ramp(words, 3.0, 7.0)
-            - 0.5 * share(pieces().filter(is_broken).count(), pieces().count());
+    // Single words are seldom the parts of a name or an address, unless a slash joins them.
+    let are_codes = f64::from(prior > 0.0) * (1.0 - ramp(words, 1.0, 2.0));
+    let evidence = prior
+        + variety
+        + 0.3 * ramp(likeness, 0.5, 0.95)
+        + 0.3 * ramp(reuse, 0.03, 0.35)
+        + 0.3 * variety * are_codes
+        - 0.35 * ramp(words, 3.0, 7.0)
+        - 0.5 * share(pieces().filter(is_broken).count(), pieces().count());
     Some(evidence.min(1.0) * (0.45 + 0.55 * ramp(share(lists.len(), all.len()), 0.0, 0.35)))
 }

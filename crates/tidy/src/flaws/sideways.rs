@@ -3,7 +3,8 @@
 use itertools::Itertools;
 use reins_script::steps::Transpose;
 
-use super::weigh_purity;
+use super::{ramp, share, weigh_purity};
+use crate::headers::is_measure;
 use crate::measure::{Flaw, Property};
 use crate::sample::Sample;
 use crate::shape::{Mix, purity};
@@ -36,7 +37,13 @@ fn weigh(sample: &Sample<'_>) -> Option<f64> {
             .collect()
     };
     let rows: Vec<Mix> = (0..sample.height()).map(row).collect();
-    Some(weigh_purity(
-        purity(&rows)? - purity(body.iter().map(|column| &column.mix))?,
-    ))
+    let by_cells = weigh_purity(purity(&rows)? - purity(body.iter().map(|column| &column.mix))?);
+    // Where all cells are numbers, only the names may show which way the variables run.
+    let down = first.cells.iter().filter(|cell| is_measure(cell)).count();
+    let across = body
+        .iter()
+        .filter(|column| is_measure(&column.name))
+        .count();
+    let by_names = share(down, sample.height()) - share(across, body.len());
+    Some(by_cells.max(0.8 * ramp(by_names, 0.1, 0.65)))
 }

@@ -2,13 +2,15 @@
 
 use itertools::Itertools;
 use reins_script::plan::numbered_column;
-use reins_script::steps::{AddColumn, DemoteHeader, DropColumns, Filter, FoldRows, Measure, Pivot};
+use reins_script::steps::{
+    AddColumn, Cut, DemoteHeader, DropColumns, Filter, FoldRows, Measure, Pivot, Split,
+};
 use reins_script::{Columns, Formula, Function, Place};
 
 use super::{SECOND_FORM, ramp, share, weigh_purity};
 use crate::headers::is_value;
 use crate::measure::{Flaw, Property};
-use crate::sample::{Sample, SampledColumn};
+use crate::sample::{KnownShapes, Sample, SampledColumn};
 use crate::shape::{Mix, Shape, purity};
 
 const MOST_FIELDS: usize = 40;
@@ -22,11 +24,54 @@ pub(super) fn find(sample: &Sample<'_>) -> Vec<Flaw> {
     let mut flaws = (0..sample.width() - 1)
         .filter_map(|key| find_named(sample, key))
         .collect_vec();
+    flaws.extend(find_labelled(sample));
     // Names place each field surely, even in a record that lacks some.
     if flaws.iter().all(|flaw| flaw.excess() <= 0.0) {
         flaws.extend(find_periodic(sample));
     }
     flaws
+}
+
+/// Each line has its field's name in it, as in `Town: Ely`. Split there, it has the name beside it.
+fn find_labelled(sample: &Sample<'_>) -> Option<Flaw> {
+    let [column] = &sample.columns[..] else {
+        return None;
+    };
+    let is_labelled = |cell: &String| cell.contains(": ") || cell.ends_with(':');
+    if !column
+        .cells
+        .iter()
+        .all(|cell| cell.is_empty() || is_labelled(cell))
+    {
+        return None;
+    }
+    let has_lost_row = is_labelled(&column.name);
+    let lines = if has_lost_row {
+        numbered_column(1)
+    } else {
+        column.name.clone()
+    };
+    let split = Split {
+        column: lines.clone(),
+        at: Cut::Separator(":".to_owned()),
+        names: ["field", "value"]
+            .map(|name| sample.unused_name(name))
+            .into(),
+        ..Split::default()
+    };
+    let demote = has_lost_row.then(|| sample.step(DemoteHeader {}));
+    let columns = Columns::named([&lines]);
+    let steps = demote
+        .into_iter()
+        .chain([sample.step(split), sample.step(DropColumns { columns })]);
+    let steps = steps.collect_vec();
+    let named = find_named(&sample.after(&steps, &mut KnownShapes::default())?, 0)?;
+    Some(Flaw {
+        columns: 0..1,
+        evidence: 1.1,
+        steps: [steps, named.steps].concat(),
+        ..named
+    })
 }
 
 /// The last column holds the values, and the column `key` says which field each is.

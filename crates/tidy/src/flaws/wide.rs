@@ -8,7 +8,7 @@ use reins_script::steps::{Convert, Extract, Piece, Unpivot};
 use reins_script::{NameParts, Place, Step, Type};
 
 use super::{SECOND_FORM, ramp, select, with_and_without_blanks};
-use crate::headers::{is_counter, is_figure, is_summary, is_unnamed, time_variable};
+use crate::headers::{is_answer, is_counter, is_figure, is_summary, is_unnamed, time_variable};
 use crate::measure::{Flaw, Property};
 use crate::sample::Sample;
 use crate::shape::{Likeness, likeness};
@@ -25,6 +25,7 @@ const CODE_PARTS: [(&str, &str); 3] = [
 enum Kinship {
     Times,
     Figures,
+    Answers,
     /// All but their numbers, which are left out here.
     Numbered(Vec<String>),
     /// Their first letters, and a code at the end.
@@ -42,6 +43,7 @@ fn kinships(name: &str) -> Vec<Kinship> {
     let mut found = Vec::new();
     found.extend(time_variable(name).map(|_| Kinship::Times));
     found.extend(is_figure(name).then_some(Kinship::Figures));
+    found.extend(is_answer(&name_parts).then_some(Kinship::Answers));
     let words = parts
         .iter()
         .filter(|part| !is_counter(part))
@@ -70,7 +72,7 @@ impl Kinship {
         let strength = match self {
             Kinship::Times => 1.06 * written_alike,
             Kinship::Figures => 1.0 * written_alike,
-            Kinship::Numbered(_) => 0.95 * written_alike,
+            Kinship::Numbered(_) | Kinship::Answers => 0.95 * written_alike,
             Kinship::Coded(_) => 1.15 * written_alike,
             Kinship::Start(shared) | Kinship::End(shared) => {
                 (0.62 + 0.08 * shared.len() as f64) * ramp(cells.overall(), 0.0, 0.85)
