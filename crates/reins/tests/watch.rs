@@ -176,3 +176,17 @@ fn a_period_that_came_twice_is_asked_about_and_the_answer_kept() {
     folder.done(&run);
     assert!(folder.read("out.csv").unwrap().contains("Premises,-12000"));
 }
+
+#[test]
+fn a_script_that_remembers_no_files_asks_about_a_folder() {
+    let folder = bank();
+    let script =
+        "format = 2\n[[steps]]\nop = 'sort'\ntables = ['bank']\nby = [{ column = 'text' }]";
+    fs::write(folder.0.path().join("bare.toml"), script).unwrap();
+    let (status, report) = folder.reins(&["run", "bare.toml", "bank"]);
+    assert_eq!(status, 3);
+    assert_eq!(
+        report["question"]["choices"][0]["text"],
+        "Use all 12 tables as one"
+    );
+}

@@ -219,10 +219,16 @@ impl<'a> Assignment<'a> {
                 && !offer.was_passed_over
                 && (offer.is_named || !(0..inputs.len()).any(is_better))
         };
-        let offers = self
-            .free_offers(at)
-            .filter(|_| !inputs[at].columns.is_empty());
-        offers
+        // An input that remembers no columns is like every table, so the chosen one stands for it.
+        let is_like_chosen = |offer: &&Offer| {
+            let is_chosen = |it: &&Offer| self.parts[at].iter().any(|part| part.overlaps(&it.part));
+            self.offers[at].iter().filter(is_chosen).any(|chosen| {
+                chosen.is_named == offer.is_named
+                    && (chosen.part.found.table.names()).eq(offer.part.found.table.names())
+            })
+        };
+        self.free_offers(at)
+            .filter(|offer| !inputs[at].columns.is_empty() || is_like_chosen(offer))
             .filter(is_rival)
             .map(|offer| offer.part.clone())
             .collect()
