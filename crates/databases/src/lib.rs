@@ -37,6 +37,14 @@ fn failed(error: impl std::fmt::Display) -> Problem {
     )
 }
 
+/// The server's own words. The library adds a line number, which is of the server's source code.
+fn refused(error: sqlx::Error) -> Problem {
+    match error.as_database_error() {
+        Some(error) => failed(error.message()),
+        None => failed(error),
+    }
+}
+
 /// Whether an argument is the address of a database, and not a path.
 pub fn is_address(text: &str) -> bool {
     ["postgres://", "postgresql://", "mysql://", "mariadb://"]
@@ -80,7 +88,7 @@ impl Source {
             .to_lowercase();
         self.wanted.contains(char::is_whitespace)
             && (["select", "with", "values", "table"].contains(&first.as_str())
-                || first.starts_with(['(', '-']))
+                || first.starts_with(['(', '-', '/']))
     }
 
     /// For its table. A query's is named after the database.
@@ -100,13 +108,25 @@ impl Source {
 
     /// The names of the tables and views that the user can read.
     pub async fn tables(&self) -> Result<Vec<String>, Problem> {
+        Ok(self
+            .list()
+            .await?
+            .into_iter()
+            .map(|(name, _)| name)
+            .collect())
+    }
+
+    /// Each table's name, and how a query writes it.
+    async fn list(&self) -> Result<Vec<(String, String)>, Problem> {
         let query = match self.is_postgres() {
             true => {
-                "SELECT CASE WHEN table_schema = current_schema() THEN '' ELSE table_schema || '.' END || table_name FROM information_schema.tables \
+                "SELECT CASE WHEN table_schema = current_schema() THEN '' ELSE table_schema || '.' END || table_name, \
+                     format('%I.%I', table_schema, table_name) FROM information_schema.tables \
                      WHERE table_schema NOT IN ('pg_catalog', 'information_schema') ORDER BY 1"
             }
             false => {
-                "SELECT table_name FROM information_schema.tables WHERE table_schema = DATABASE() ORDER BY 1"
+                "SELECT table_name, CONCAT('`', REPLACE(table_name, '`', '``'), '`') \
+                     FROM information_schema.tables WHERE table_schema = DATABASE() ORDER BY 1"
             }
         };
         let mut bytes = Vec::new();
@@ -116,7 +136,7 @@ impl Source {
             .as_array()
             .into_iter()
             .flatten()
-            .filter_map(|row| row[0].as_str().map(str::to_owned))
+            .filter_map(|row| Some((row[0].as_str()?.to_owned(), row[1].as_str()?.to_owned())))
             .collect())
     }
 
@@ -125,29 +145,18 @@ impl Source {
         if self.is_query() {
             return self.run(&self.wanted, out).await;
         }
-        let tables = self.tables().await?;
-        if !tables.contains(&self.wanted) {
+        let tables = self.list().await?;
+        let Some((_, quoted)) = tables.iter().find(|(name, _)| *name == self.wanted) else {
             return Err(failed(format!(
                 "name one of its tables after a #, or give a query there. It has {}",
                 if tables.is_empty() {
                     "none".to_owned()
                 } else {
-                    listed(tables)
+                    listed(tables.iter().map(|(name, _)| name))
                 }
             )));
-        }
-        let (mark, parts) = if self.is_postgres() {
-            ("\"", 2)
-        } else {
-            ("`", 1)
         };
-        let quoted: Vec<String> = self
-            .wanted
-            .splitn(parts, '.')
-            .map(|part| format!("{mark}{}{mark}", part.replace(mark, &mark.repeat(2))))
-            .collect();
-        self.run(&format!("SELECT * FROM {}", quoted.join(".")), out)
-            .await
+        self.run(&format!("SELECT * FROM {quoted}"), out).await
     }
 
     async fn run(&self, query: &str, out: &mut (dyn Write + Send)) -> Result<(), Problem> {
@@ -203,13 +212,13 @@ where
     let connected = tokio::time::timeout(PATIENCE, D::Connection::connect(url)).await;
     let mut connection = connected
         .map_err(|_| failed("it does not answer"))?
-        .map_err(failed)?;
-    connection.execute(read_only).await.map_err(failed)?;
+        .map_err(refused)?;
+    connection.execute(read_only).await.map_err(refused)?;
     // Only a single statement can be prepared, so none can come before it that allows writing again.
     let statement = connection
         .prepare(AssertSqlSafe(query).into_sql_str())
         .await
-        .map_err(failed)?;
+        .map_err(refused)?;
     let (names, kinds): (Vec<&str>, Vec<&str>) = statement
         .columns()
         .iter()
@@ -220,7 +229,7 @@ where
     }
     write!(out, "{{\"columns\":{},\"data\":[", Json::from(names)).map_err(failed)?;
     let (mut rows, mut written) = (connection.fetch(AssertSqlSafe(query)), 0);
-    while let Some(row) = rows.try_next().await.map_err(failed)? {
+    while let Some(row) = rows.try_next().await.map_err(refused)? {
         let value = |(at, kind): (usize, &&str)| {
             Ok(cell(
                 row.try_get_unchecked::<Option<Text>, _>(at)?.map(|it| it.0),

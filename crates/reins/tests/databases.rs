@@ -85,6 +85,8 @@ fn is_read_and_never_written(address: &str, writing: &str) {
     let whole = "code,total,day,note\n007,1200.50,2024-06-25,Åsa's\n012,,,b\n";
     assert_eq!(convert("orders"), whole);
     assert_eq!(convert("select count(*) as n from orders"), "n\n2\n");
+    assert_eq!(convert("sales.2024"), "n\n");
+    assert!(!convert("select nothing from orders").contains("at line"));
     assert!(convert("sales").contains("It has orders"));
     for query in [writing, "select 1; delete from orders"] {
         assert!(convert(query).contains("cannot be read"), "{query}");
@@ -143,7 +145,13 @@ fn postgresql() {
         client
             .env("PGPASSWORD", PASSWORD)
             .env("PGCLIENTENCODING", "UTF8")
-            .args([&address, "-c", ORDERS]),
+            .args([
+                &address,
+                "-c",
+                ORDERS,
+                "-c",
+                r#"CREATE TABLE "sales.2024" (n INT)"#,
+            ]),
     );
     is_read_and_never_written(
         &address,
@@ -187,6 +195,7 @@ fn mysql() {
     };
     let statements = format!(
         "CREATE DATABASE shop CHARACTER SET utf8mb4; USE shop; {ORDERS}
+         CREATE TABLE `sales.2024` (n INT);
          GRANT ALL ON shop.* TO owner@'127.0.0.1' IDENTIFIED BY '{PASSWORD}';"
     );
     once_it_answers(client.args([

@@ -123,6 +123,8 @@ struct HtmlTable {
     covered: Vec<u32>,
     open: Option<OpenCell>,
     filled: usize,
+    /// The row's cells that span rows. Only its end shows whether it is a row of data.
+    undecided: Vec<(Area, String)>,
     /// Texts that reach down over rows of data.
     reaching: Vec<(Area, String)>,
 }
@@ -136,6 +138,13 @@ fn attribute<'a>(tag: &'a StartTag<()>, name: &str) -> Option<std::borrow::Cow<'
 impl HtmlTable {
     fn start_row(&mut self) -> Result<(), Problem> {
         self.end_cell()?;
+        for (area, text) in self.undecided.drain(..) {
+            // A cell that spans rows of data holds for each of them.
+            match self.has_data {
+                true => self.reaching.push((area, text)),
+                false => self.merged.push(area),
+            }
+        }
         (self.row, self.column, self.is_in_row) = (self.row + 1, 0, true);
         self.reaching
             .retain(|(area, _)| area.rows.contains(&self.row));
@@ -203,10 +212,9 @@ impl HtmlTable {
             .add((self.row - 1, area.columns.start as u32), |cell| {
                 cell.push_str(text)
             })?;
-        // A cell that spans rows of data holds for each of them.
-        if area.rows.len() > 1 && self.has_data {
-            self.reaching.push((area, text.to_owned()));
-        } else if area.rows.len() * area.columns.len() > 1 {
+        if area.rows.len() > 1 {
+            self.undecided.push((area, text.to_owned()));
+        } else if area.columns.len() > 1 {
             self.merged.push(area);
         }
         Ok(())
@@ -224,8 +232,8 @@ impl HtmlTable {
 fn is_hidden(tag: &StartTag<()>) -> bool {
     let is_styled = attribute(tag, "style")
         .is_some_and(|style| style.replace(' ', "").contains("display:none"));
-    // A hidden cell or row is data all the same, as in a workbook.
-    [&b"script"[..], b"style", b"template"].contains(&tag.name.as_slice())
+    // A hidden cell or row is data all the same, as in a workbook. LibreOffice writes a note as <comment>.
+    [&b"script"[..], b"style", b"template", b"comment"].contains(&tag.name.as_slice())
         || is_styled && [&b"span"[..], b"sup"].contains(&tag.name.as_slice())
 }
 

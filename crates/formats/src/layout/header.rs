@@ -292,8 +292,12 @@ fn find_top_row(block: &Block, header: usize) -> usize {
             row == 0 || block.gap(row) > 0 || block.count_filled(row - 1) == 1 || is_repeated;
         let is_needed =
             is_repeated || fills_a_hole || is_indented && is_first || merged.count() > 1;
+        // pandas names its one column of values above the row that names its index.
+        let names_last = header + 1 < block.len()
+            && !extent.is_empty()
+            && block.extent(row) == (extent.end..block.extent(header + 1).end);
         block.gap(row + 1) == 0
-            && block.count_filled(row) > 1
+            && (block.count_filled(row) > 1 || names_last)
             && is_needed
             && !is_caption(block, row)
             && block.cells(row).all(is_label)

@@ -31,17 +31,17 @@ pub fn find_under(block: &Block, names: Range<usize>) -> Option<Stub> {
         PERIODS.contains(&period.as_str()) && cells.any(|(_, cell)| Shape::of(cell) == Shape::Year)
     });
     let is_alone = || !(row + 1..block.len().min(row + DEEPEST)).any(|row| is_heading(block, row));
+    let is_unnamed = !left.is_empty() && names.clone().all(|row| corner(row).count() == 0);
+    let heads_values = (block.column_class(&block.sample(row, block.len()), left.start)).is_some();
     if names.clone().any(|row| corner(row).count() > 1)
-        || names.len() == 1 && period.is_none()
+        || names.len() == 1 && period.is_none() && !(is_unnamed && (heads_values || left.len() > 1))
         || period.as_deref() != Some("time") && !is_alone()
     {
         return None;
     }
     let is_lower = |row: usize| block.first_cell(row).starts_with(char::is_lowercase);
-    let is_certain = period.is_some()
-        || names.clone().all(|row| corner(row).count() == 0)
-        || (block.column_class(&block.sample(row, block.len()), left.start)).is_some()
-        || is_lower(row) && !is_lower(row + 1);
+    let is_certain =
+        period.is_some() || is_unnamed || heads_values || is_lower(row) && !is_lower(row + 1);
     Some(if is_certain {
         Stub::Names
     } else {

@@ -1,5 +1,5 @@
 //! Web pages, XML, statistics packages, SQLite and PDF. The samples were written by pandas,
-//! pyreadstat and Chromium's print to PDF.
+//! pyreadstat, LibreOffice and Chromium's print to PDF.
 
 use super::*;
 
@@ -77,5 +77,65 @@ fn a_statement_of_several_pages_is_one_table() {
     assert_eq!(
         shown(&printed),
         shown(&one("a.csv", include_bytes!("samples/statement.csv")))
+    );
+}
+
+#[test]
+fn printed_cells_stay_whole_and_under_their_headings() {
+    // Its dates and texts take two lines, with the figures centred beside them.
+    let centred = one("a.pdf", include_bytes!("samples/centred.pdf"));
+    assert_eq!(
+        shown(&centred),
+        "Date|Text|Ref|Out / 2024-01-05|Thames Water|00549|709.51 / \
+         2024-01-07|Transfer to the savings account|01379|316.47 / 2024-01-09|ATM|00509|748.62"
+    );
+    // Headings stand at the left of their columns, and figures at the right.
+    let sheet = one("a.pdf", include_bytes!("samples/sheet.pdf"));
+    assert_eq!(
+        shown(&sheet),
+        "zip|pct|money|time / 00501|0.0%|£1,200.50|09:30 / 00502|14.5%|£1,201.50|09:31 / \
+         00503|29.0%|£1,202.50|09:32"
+    );
+}
+
+#[test]
+fn an_index_of_pandas_gets_its_names_and_fills_its_rows() {
+    let page = "<table><thead><tr><th><th><th>sold<tr><th>shop<th>item<th></thead>\
+        <tr><th rowspan=2>Ely<th>Tea<td><comment>a note</comment>4<tr><th>Jam<td>5\
+        <tr><th rowspan=2>Wells<th>Tea<td>6<tr><th>Jam<td>7</table>";
+    assert_eq!(
+        shown(&one("a.html", page)),
+        "shop|item|sold / Ely|Tea|4 / Ely|Jam|5 / Wells|Tea|6 / Wells|Jam|7"
+    );
+}
+
+#[test]
+fn an_excel_2003_sheet_follows_its_number_formats() {
+    let cells = [
+        ("00000", "Number", "501"),
+        ("Percent", "Number", "0.14499999999999999"),
+        ("&quot;£&quot;#,##0.00", "Number", "1200.5"),
+        ("[h]:mm", "DateTime", "1900-01-01T03:15:00.000"),
+        ("Short Time", "DateTime", "1899-12-31T27:15:00.000"),
+        ("Short Date", "DateTime", "2024-06-25T00:00:00.000"),
+    ];
+    let (mut styles, mut names, mut row) = (String::new(), String::new(), String::new());
+    for (id, (format, kind, text)) in ('a'..).zip(cells) {
+        styles += &format!(r#"<Style ID="{id}"><NumberFormat Format="{format}"/></Style>"#);
+        names += &format!(r#"<Cell><Data Type="String">{id}</Data></Cell>"#);
+        // The first takes its column's style.
+        let style = if id == 'a' {
+            String::new()
+        } else {
+            format!(r#"StyleID="{id}""#)
+        };
+        row += &format!(r#"<Cell {style}><Data Type="{kind}">{text}</Data></Cell>"#);
+    }
+    let book = format!(
+        r#"<?xml version="1.0"?><Workbook><Styles>{styles}</Styles><Worksheet><Table><Column StyleID="a"/><Row>{names}</Row><Row>{row}</Row></Table></Worksheet></Workbook>"#
+    );
+    assert_eq!(
+        shown(&one("a.xml", book)),
+        "a|b|c|d|e|f / 00501|14.50%|£1200.50|27:15|27:15|2024-06-25"
     );
 }

@@ -6,6 +6,7 @@ mod text;
 use hayro_interpret::hayro_syntax::Pdf;
 use itertools::Itertools;
 use polars_buffer::Buffer;
+use reins_script::Oddity;
 use reins_script::wording::counted;
 
 use crate::format::{FileFormat, ReadResult, Reader};
@@ -81,16 +82,16 @@ fn read(bytes: Buffer<u8>, request: &ReadRequest) -> ReadResult {
                 example(line)
             )
         }),
-        (blank_pages > 0).then(|| {
-            format!(
-                "Found no text on {}, which may be scanned.",
-                counted(blank_pages, "page")
-            )
-        }),
     ];
-    tables
-        .iter_mut()
-        .take(1)
-        .for_each(|found| found.notices.extend(said.iter().flatten().map(Notice::new)));
+    let unread = (blank_pages > 0).then(|| {
+        let pages = counted(blank_pages, "page");
+        Notice::new(format!("Found no text on {pages}, which may be scanned."))
+            .about(Oddity::DamagedText, blank_pages)
+    });
+    if let Some(first) = tables.first_mut() {
+        first
+            .notices
+            .extend(said.iter().flatten().map(Notice::new).chain(unread));
+    }
     Ok(tables)
 }

@@ -53,8 +53,21 @@ fn append(cell: &mut String, text: &str) {
     cell.push_str(text);
 }
 
+/// A line that was broken after a hyphen had no space there.
+fn append_line(cell: &mut String, text: &str) {
+    match cell.strip_suffix('-') {
+        Some(start) if start.ends_with(char::is_alphanumeric) => cell.push_str(text),
+        _ => append(cell, text),
+    }
+}
+
 fn is_figure(text: &str) -> bool {
     text.chars().filter(char::is_ascii_digit).count() * 2 > text.chars().count()
+}
+
+/// As the lines of one row do, where its cells are centred on it.
+fn overlap(a: &Line, b: &Line) -> bool {
+    (a.y - b.y).abs() < 0.8 * a.size
 }
 
 /// The lines of one page from its first full row to its last, with those that go on from them.
@@ -70,7 +83,7 @@ fn extent(page: &[Line], columns: &Columns, least: usize) -> Range<usize> {
             .iter()
             .all(|piece| columns.under(piece).len() == 1);
         (own.y - page[from].y).abs() < if own.pieces.len() > 1 { FAR } else { 1.4 } * own.size
-            && is_inside
+            && (is_inside || overlap(own, &page[from]))
     };
     let above = (0..first)
         .rev()
@@ -92,7 +105,16 @@ fn to_rows(lines: &[Line], columns: &Columns) -> Vec<Vec<String>> {
         lines[at].pieces.len() > 1 && (!own[0].is_empty() || own.iter().any(|it| is_figure(it)))
             || lines[at].pieces.len() * 2 > own.len()
     };
-    let rows = (0..lines.len()).filter(|at| is_row(*at)).collect_vec();
+    // Of lines that overlap, the middle one or the fullest stands for their row.
+    let beside = |at: usize| {
+        let near = at.saturating_sub(1)..lines.len().min(at + 2);
+        near.filter(move |it| overlap(&lines[*it], &lines[at]))
+    };
+    let rank = |at: usize| (beside(at).count(), lines[at].pieces.len());
+    let is_beside_fuller = |at: usize| beside(at).any(|it| rank(it) > rank(at));
+    let rows = (0..lines.len())
+        .filter(|at| is_row(*at) && !is_beside_fuller(*at))
+        .collect_vec();
     let is_close = |at: usize| lines[at + 1].y - lines[at].y < 1.45 * lines[at].size;
     let owner = |at: usize| {
         let next = rows.partition_point(|row| *row < at);
@@ -123,7 +145,7 @@ fn to_rows(lines: &[Line], columns: &Columns) -> Vec<Vec<String>> {
             Some(row) => row
                 .iter_mut()
                 .zip(&own)
-                .for_each(|(cell, text)| append(cell, text)),
+                .for_each(|(cell, text)| append_line(cell, text)),
             None => merged.push(own),
         }
     }
@@ -132,12 +154,8 @@ fn to_rows(lines: &[Line], columns: &Columns) -> Vec<Vec<String>> {
 
 /// A heading may stand beside its figures, and not over them.
 fn join_headings(rows: &mut [Vec<String>]) {
-    let Some(header) = rows.first().cloned() else {
-        return;
-    };
-    let mut at = header.len();
-    while at > 1 {
-        at -= 1;
+    let mut at = 1;
+    while let Some(header) = rows.first().filter(|it| at < it.len()) {
         let is_bare = |at: usize| {
             rows.iter()
                 .all(|row| row[at].is_empty() || row[at] == header[at])
@@ -148,8 +166,8 @@ fn join_headings(rows: &mut [Vec<String>]) {
                 let text = row.remove(at);
                 append(&mut row[at - 1], &text);
             }
-            at -= 1;
         }
+        at += 1;
     }
 }
 

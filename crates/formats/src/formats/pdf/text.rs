@@ -33,6 +33,8 @@ struct Letter {
     piece: Piece,
     y: f64,
     size: f64,
+    /// The first of those that were drawn together.
+    starts_run: bool,
 }
 
 #[derive(Default)]
@@ -40,7 +42,7 @@ struct Letters(Vec<Letter>);
 
 impl Device<'_> for Letters {
     fn draw_glyph_run(&mut self, run: &GlyphRun<'_, '_>, props: DrawProps<'_>, _: &DrawMode) {
-        for glyph in run.glyphs() {
+        for (at, glyph) in run.glyphs().iter().enumerate() {
             let width = match &**glyph {
                 Glyph::Outline(it) => it.advance_width(),
                 Glyph::Type3(it) => it.advance_width(),
@@ -71,6 +73,7 @@ impl Device<'_> for Letters {
                     },
                     y: start.y,
                     size: (top.y - start.y).abs(),
+                    starts_run: at == 0,
                 });
             }
         }
@@ -95,7 +98,13 @@ impl Device<'_> for Letters {
 /// Where a document writes its spaces, a small gap without one parts two cells.
 fn to_pieces(letters: &[Letter], writes_spaces: bool) -> Vec<Piece> {
     let (mut pieces, mut has_space, mut last_left) = (Vec::<Piece>::new(), false, f64::MIN);
-    for Letter { piece, size, .. } in letters {
+    for Letter {
+        piece,
+        size,
+        starts_run,
+        ..
+    } in letters
+    {
         if piece.text.trim().is_empty() {
             has_space = true;
             continue;
@@ -103,10 +112,14 @@ fn to_pieces(letters: &[Letter], writes_spaces: bool) -> Vec<Piece> {
         let gap = pieces
             .last()
             .map_or(f64::MAX, |last| (piece.left - last.right) / size);
-        match pieces
-            .last_mut()
-            .filter(|_| gap < CELL_GAP && (gap < WORD_GAP || has_space || !writes_spaces))
-        {
+        // A page of figures has few spaces, and draws each figure by itself.
+        let goes_on = |last: &&mut Piece| {
+            let is_figure =
+                || last.text.contains(char::is_numeric) && !last.text.contains(char::is_alphabetic);
+            let is_word_gap = || has_space || !(writes_spaces || *starts_run && is_figure());
+            gap < WORD_GAP || gap < CELL_GAP && is_word_gap()
+        };
+        match pieces.last_mut().filter(goes_on) {
             // Bold may be the same letter twice.
             Some(last)
                 if piece.left - last_left < 0.1 * size && last.text.ends_with(&piece.text) => {}

@@ -27,7 +27,7 @@ use crate::request::ReadRequest;
 use crate::shape::parse_number;
 use crate::{budget, layout, limits};
 use metadata::{SheetMetadata, ods, xls, xlsx};
-use number_format::NumberFormat;
+pub(super) use number_format::NumberFormat;
 
 const COVER_ROWS: usize = 30;
 const COVER_NAMES: &[&str] = &[

@@ -149,9 +149,11 @@ fn fill_sheet(sheet: &mut Worksheet, content: &Sheet, all: &[&Column]) -> Result
     let table = &content.table;
     let columns = table.columns().par_iter();
     let displays: Vec<Display> = columns.map(|column| Display::of(column, all)).collect();
-    let formats = (displays.iter())
-        .map(|own| Format::new().set_num_format(own.code.as_deref().unwrap_or("General")))
-        .collect_vec();
+    let format = |(at, own): (usize, &Display)| {
+        let format = Format::new().set_num_format(own.code.as_deref().unwrap_or("General"));
+        format.set_indent(indent(&displays, at))
+    };
+    let formats = displays.iter().enumerate().map(format).collect_vec();
     let mut whole_width = 0;
     for (at, (column, display)) in table.columns().iter().zip(&displays).enumerate() {
         let width = display
@@ -194,6 +196,19 @@ fn fill_sheet(sheet: &mut Worksheet, content: &Sheet, all: &[&Column]) -> Result
     Ok(())
 }
 
+fn stands_left(display: &Display) -> bool {
+    matches!(
+        display.values.kind(),
+        None | Some(Type::Text | Type::Boolean)
+    )
+}
+
+/// Text would touch the figures on its left.
+fn indent(displays: &[Display], at: usize) -> u8 {
+    let is_text = displays[at].values.kind() == Some(Type::Text);
+    u8::from(is_text && at > 0 && !stands_left(&displays[at - 1]))
+}
+
 fn write_header(
     sheet: &mut Worksheet,
     content: &Sheet,
@@ -205,16 +220,11 @@ fn write_header(
         .set_border_bottom(FormatBorder::Thin);
     let above_numbers = format.clone().set_align(FormatAlign::Right).set_indent(2);
     for ((at, name), display) in (0..).zip(table.names()).zip(displays) {
-        let is_left = matches!(
-            display.values.kind(),
-            None | Some(Type::Text | Type::Boolean)
-        );
-        sheet.write_string_with_format(
-            0,
-            at,
-            name,
-            if is_left { &format } else { &above_numbers },
-        )?;
+        let format = match stands_left(display) {
+            true => format.clone().set_indent(indent(displays, at.into())),
+            false => above_numbers.clone(),
+        };
+        sheet.write_string_with_format(0, at, name, &format)?;
         // In a row of its own, a label would be data to a filter, a pivot or a program.
         if let Some(label) = content.labels.get(name) {
             let label = &label[..label.floor_char_boundary(LONGEST_LABEL)];

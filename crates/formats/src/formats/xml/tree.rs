@@ -60,12 +60,12 @@ impl Element {
 
     /// With that of the elements inside it, as of words in bold.
     pub fn whole_text(&self) -> String {
-        let mut whole = self.text.clone();
-        self.children
-            .iter()
-            .rev()
-            .for_each(|child| whole.insert_str(child.offset, &child.whole_text()));
-        whole
+        let (mut whole, mut done) = (String::new(), 0);
+        for child in &self.children {
+            whole += &self.text[std::mem::replace(&mut done, child.offset)..child.offset];
+            whole += &child.whole_text();
+        }
+        whole + &self.text[done..]
     }
 }
 
