@@ -223,3 +223,35 @@ test("in a small window, the review, the failing check and a step's problem are 
   await page.keyboard.press("Enter");
   await expect(app.script.getByRole("alert")).toBeInViewport({ ratio: 0.95 });
 });
+
+test("the palette knows a spreadsheet user's words, and the focus outlasts a button", async ({
+  app,
+  page,
+}) => {
+  await app.start(SALES);
+  await app.button("Commands").click();
+  for (const [words, title] of [
+    ["sort the view", "Sort the view"],
+    ["excel", "Excel workbook"],
+    ["lookup", "Join tables"],
+  ] as const) {
+    await page.getByRole("combobox", { name: "Commands" }).fill(words);
+    await expect(page.getByRole("option").first()).toContainText(title);
+  }
+  await page.keyboard.press("Escape");
+  await app.columnMenu("amount", "Sort the view", "Descending");
+  await app.button("Keep this order").click();
+  await expect(app.button("Keep this order")).toBeHidden();
+  await expect(page.locator("body :focus")).toHaveCount(1);
+});
+
+test("an error goes once a later edit is stored", async ({ app, page }) => {
+  await app.start(SALES);
+  await page.route(/\/edits$/, (route) => route.abort(), { times: 1 });
+  await app.click("name", 0);
+  await page.keyboard.press("Delete");
+  const error = page.getByRole("alert");
+  await expect(error).toBeVisible();
+  await app.type("name", 0, "Ada");
+  await expect(error).toBeHidden();
+});

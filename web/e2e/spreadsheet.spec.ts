@@ -149,3 +149,64 @@ test("a reload keeps the open cell, the request and the view", async ({
     "remove the ro",
   );
 });
+
+test("records are typed with Tab and Enter, at once after a click on New row", async ({
+  app,
+  page,
+}) => {
+  await app.start(SALES);
+  await app.click("amount", 0);
+  const { x, y } = await app.point("name", 3);
+  const release = await hold(page, /\/edits$/);
+  await page.mouse.move(x, y);
+  await page.mouse.click(x, y);
+  for (const record of [
+    ["di", "Oslo", "820"],
+    ["ed", "Lima", "12"],
+  ])
+    for (const [index, cell] of record.entries()) {
+      await page.keyboard.type(cell);
+      await page.keyboard.press(index < 2 ? "Tab" : "Enter");
+    }
+  release();
+  expect(await app.download()).toBe(
+    `${SALES["sales.csv"]}di,Oslo,820\ned,Lima,12\n`,
+  );
+});
+
+test("a cell that is left open for another table is stored once", async ({
+  app,
+  page,
+}) => {
+  await app.start({ ...SALES, "towns.csv": "city\nOslo\n" });
+  await app.tab("sales").click();
+  await app.click("name", 2);
+  await page.keyboard.press("ArrowDown");
+  await page.keyboard.type("di");
+  await app.tab("towns").click();
+  await app.settled();
+  await app.tab("sales").click();
+  expect(await app.download()).toBe(`${SALES["sales.csv"]}di,,\n`);
+});
+
+test("an earlier version refuses a paste in words, and gives a column as it was", async ({
+  app,
+  page,
+}) => {
+  await app.start(SALES);
+  await app.type("amount", 0, "41");
+  await app.button("Versions").click();
+  const show = async (name: string): Promise<void> => {
+    await page.getByTestId("graph").getByRole("button", { name }).click();
+    await expect(app.statusLine).toContainText(name);
+    await app.click("amount", -1);
+  };
+  await show("sales_v1");
+  await page.keyboard.press("Control+c");
+  await expect(page.getByText("Copied 1 column")).toBeVisible();
+  await page.keyboard.press("Control+v");
+  await expect(page.getByText("Only the current version")).toBeVisible();
+  await show("sales_v2");
+  await page.keyboard.press("Control+v");
+  await app.expectGrid(["name,city,amount", "ada,Oslo,40"]);
+});

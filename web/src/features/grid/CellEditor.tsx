@@ -127,7 +127,11 @@ export function CellEditor({
       }
       footer={offer}
       onKeyDown={onKeyDown}
-      onBlur={() => document.hasFocus() && queueMicrotask(() => close(text))}
+      onBlur={({ target }) =>
+        document.hasFocus() &&
+        // If the grid has gone meanwhile, its draft has been stored.
+        queueMicrotask(() => (isFormula || target.isConnected) && close(text))
+      }
     />
   );
 }

@@ -1,5 +1,6 @@
 import { Plus } from "lucide-react";
 import { useRef, useState, type KeyboardEvent, type ReactNode } from "react";
+import { flushSync } from "react-dom";
 import { useScreen, type TableProps } from "@/state";
 import { IconButton, PointMenu } from "@/ui";
 import { useClipboardEvents, type Handlers } from "./clipboard";
@@ -24,7 +25,7 @@ export function TableGrid({ version, current }: TableProps): ReactNode {
   const grid = useRef<GridHandle>(null);
   const [selection, setSelection] = useState<Selection>();
   const [menu, setMenu] = useState<Point>();
-  const { open, follow, editor } = useOpenCell({ ...table, grid });
+  const { open, follow, endRecord, editor } = useOpenCell({ ...table, grid });
   useClipboardEvents(
     area,
     selection ? makeClipboardHandlers(selection, editing, current) : {},
@@ -32,6 +33,7 @@ export function TableGrid({ version, current }: TableProps): ReactNode {
 
   function select(next: Selection | undefined): void {
     setSelection(next);
+    endRecord(next?.cell);
     const column = next && next.kind !== "rows" && rows.columns[next.cell[0]];
     if (column) useScreen.setState({ column: column.name });
   }
@@ -100,14 +102,24 @@ function menuPoint(
 
 /** Adding and dragging rows and columns. A view has an order of its own, so its rows stay put. */
 function makeReshapeGestures({
+  version: { table },
   editing,
   rows,
   inView,
+  showPending,
 }: Table): Gestures & { end: ReactNode } {
+  // The cursor moves only once the row is shown, and until then keys would overwrite its old cell.
+  const addRow = (): void =>
+    flushSync(() =>
+      showPending(
+        { position: rows.total, column: "", value: "" },
+        editing.send([{ edit: "insert_row", table, at: rows.total }]),
+      ),
+    );
   return {
     onMoveColumn: editing.moveColumn,
     onMoveRow: inView ? undefined : editing.moveRow,
-    onAddRow: inView ? undefined : () => editing.insertRow(rows.total),
+    onAddRow: inView ? undefined : addRow,
     end: (
       <div className="p-1">
         <IconButton

@@ -80,6 +80,16 @@ export function useClicks(
   // After a click, Glide takes the focus in the next frame.
   const activate = (cell: Cell | undefined): unknown =>
     cell && requestAnimationFrame(() => onActivate?.(cell));
+  // Glide lets go of a selected row or column that is clicked again, so a paste would find no place.
+  const keepSelected = (
+    kind: "rows" | "columns",
+    cell: Cell,
+    { ctrlKey, metaKey }: { ctrlKey: boolean; metaKey: boolean },
+  ): unknown =>
+    ctrlKey ||
+    metaKey ||
+    selecting.selection[kind].length ||
+    selecting.select(toGlide(kind, cell));
   return {
     outer: {
       onPointerDownCapture: () => (clicked.current = undefined),
@@ -97,15 +107,15 @@ export function useClicks(
         if (event.inputType !== "pointer") onActivate?.(cell);
         else if (event.pointerType === "touch") activate(cell);
       },
-      onCellClicked: ([column, row]) => {
+      onCellClicked: ([column, row], event) => {
         // Glide takes the focus only when the selection changes.
         selecting.focus();
-        if (column >= 0 && row < rows.total) clicked.current = [column, row];
+        if (row >= rows.total) return;
+        if (column < 0) keepSelected("rows", [0, row], event);
+        else clicked.current = [column, row];
       },
-      onHeaderClicked: (
-        index,
-        { localEventX, localEventY, bounds, isEdge },
-      ) => {
+      onHeaderClicked: (index, event) => {
+        const { localEventX, localEventY, bounds, isEdge } = event;
         const column = rows.columns[index];
         if (!column || isEdge) return;
         if (localEventY > NAME_HEIGHT) header?.onClick?.(column.name);
@@ -113,6 +123,7 @@ export function useClicks(
           openColumnMenu(index, bounds, selecting, onMenu);
         else {
           selecting.focus();
+          keepSelected("columns", [index, 0], event);
           clicked.current = [index, -1];
         }
       },

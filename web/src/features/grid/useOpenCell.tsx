@@ -1,4 +1,10 @@
-import { useCallback, useState, type ReactNode, type RefObject } from "react";
+import {
+  useCallback,
+  useRef,
+  useState,
+  type ReactNode,
+  type RefObject,
+} from "react";
 import { flushSync } from "react-dom";
 import type { Edit } from "@/api";
 import { useDrafts, useScreen, type Shown } from "@/state";
@@ -35,6 +41,8 @@ interface Opener {
   open: (cell: Cell, text?: string) => void;
   /** Keeps the editor over its cell. */
   follow: () => void;
+  /** Hears where the cursor has gone. Unless that is on along its row, Enter no longer goes back. */
+  endRecord: (cursor: Cell | undefined) => void;
   editor: ReactNode;
 }
 
@@ -42,7 +50,22 @@ interface Opener {
 export function useOpenCell(setting: Setting): Opener {
   const { version, rows, grid, editing } = setting;
   const [opened, setOpened] = useState<OpenCell>();
+  // As in a spreadsheet, Enter after Tab goes back to the column in which the record was begun.
+  const record = useRef<Cell>(undefined);
   useStoredDraft();
+
+  function endRecord(cursor: Cell | undefined): void {
+    const [x, y] = record.current ?? [Infinity, 0];
+    if (!cursor || cursor[1] !== y || cursor[0] <= x)
+      record.current = undefined;
+  }
+
+  function steer([x, y]: Cell, move: Move | undefined): Move | undefined {
+    if (move?.[0] === 1) record.current ??= [x, y];
+    return move?.[1] === 1 && record.current
+      ? [record.current[0] - x, 1]
+      : move;
+  }
 
   function open(cell: Cell, text?: string): void {
     const [x, y] = cell;
@@ -65,7 +88,7 @@ export function useOpenCell(setting: Setting): Opener {
     );
   }, [grid]);
 
-  if (!opened) return { open, follow, editor: null };
+  if (!opened) return { open, follow, endRecord, editor: null };
   const [x, y] = opened.cell;
   const editor = (
     <CellEditor
@@ -88,11 +111,17 @@ export function useOpenCell(setting: Setting): Opener {
         })
       }
       onClose={(value, move) =>
-        close(setting, opened, () => setOpened(undefined), value, move)
+        close(
+          setting,
+          opened,
+          () => setOpened(undefined),
+          value,
+          steer(opened.cell, move),
+        )
       }
     />
   );
-  return { open, follow, editor };
+  return { open, follow, endRecord, editor };
 }
 
 function typeIn(
