@@ -6,6 +6,7 @@ use reins_script::Function::*;
 use reins_script::{Formula, Function, Value};
 use reins_table::Table;
 
+use crate::formula::words;
 use crate::rules::Examples;
 
 /// Functions that may give a blank for a cell that is not one.
@@ -97,7 +98,7 @@ pub fn from_examples(
         .map(|(row, typed)| (column.cell(*row).into_owned(), typed.as_str()))
         .collect_vec();
     let cell = Formula::column(name);
-    let rearranges = own && count_calls(formula, CUTS) > 1;
+    let rearranges = (own || shown.iter().all(swaps_words)) && count_calls(formula, CUTS) > 1;
     let signs = same_signs(&shown)
         .filter(|_| rearranges)
         .map(|(sign, count)| {
@@ -110,7 +111,31 @@ pub fn from_examples(
         cell.clone()
             .then(RegexMatch, [Formula::value(pattern.as_str())])
     });
-    signs.chain(digits).collect()
+    let leads = takes_leading_number(formula, &shown).then(|| {
+        cell.clone()
+            .then(RegexMatch, [Formula::value(r"^\s*[-+]?\d")])
+    });
+    signs.chain(digits).chain(leads).collect()
+}
+
+/// Whether several examples are each the number that starts a text. Where a text starts otherwise,
+/// its first number is something else, as a postcode is in an address with no house number.
+fn takes_leading_number(formula: &Formula, shown: &[(String, &str)]) -> bool {
+    let leads = |(cell, typed): &(String, &str)| {
+        let rest = cell.strip_prefix(typed).unwrap_or_default();
+        typed.starts_with(char::is_numeric)
+            && !typed.contains(char::is_alphabetic)
+            && rest.contains(char::is_alphabetic)
+            && rest.contains(char::is_numeric)
+    };
+    count_calls(formula, &[RegexExtract]) == 1 && shown.len() > 1 && shown.iter().all(leads)
+}
+
+/// Whether the result is the cell's own words in another order.
+fn swaps_words((cell, typed): &(String, &str)) -> bool {
+    !typed.contains(char::is_numeric)
+        && words(cell).ne(words(typed))
+        && words(cell).sorted().eq(words(typed).sorted())
 }
 
 /// The signs that every example has equally often, and loses. The comma of “King, Ada” is what

@@ -1,7 +1,8 @@
 use reins_script::Code;
 use reins_synth::{from_column, suggest};
+use reins_table::{Column, Reading};
 
-use crate::{result, table, tables};
+use crate::{ran, result, table, tables};
 
 /// Each has a number of examples, and a table whose last column is the one to learn.
 const CASES: &[(usize, &str)] = &[
@@ -73,6 +74,30 @@ const CASES: &[(usize, &str)] = &[
         "weight|new / 5 kg|heavy / 300 g|light / 8 kg|heavy / 900 g|light / 7 kg|heavy",
     ),
     (1, "inches|new / 7|17.78 / 12|30.48"),
+    (
+        1,
+        "who|new / Lind, Bo|Bo Lind / Acme Ltd| / Moss, Cy|Cy Moss",
+    ),
+    (
+        1,
+        "day|new / 14-Nov-2021 09:10|Q4 2021 / Feb 3 2022 17:00|Q1 2022 / 05172020|Q2 2020",
+    ),
+    (
+        1,
+        "day|new / 2024-03-20|Wednesday, 2024W12 / 2021-01-01|Friday, 2020W53",
+    ),
+    (
+        1,
+        "day|new / 2024-03-25|25 March / 20/4/2024|20 April / 8/7/2024|8 July",
+    ),
+    (
+        3,
+        "place|new / 14 Elm St, Reno 89501|14 / 7 Oak Rd, Provo 84601|7 / 230 Mill Ln, Boise 83702|230 / Old Forge, Salem 97301| / 52 High St, Ogden 84401|52",
+    ),
+    (
+        1,
+        "kg|new / 7.5|  7.5   / 120|120.    / 36.1255| 36.1255 / 2|  2.   ",
+    ),
     (
         1,
         "day|new / 2024-06-25|Tuesday 25 June / 2023-01-13|Friday 13 January",
@@ -155,4 +180,26 @@ fn values_are_looked_up_in_another_table() {
         result(&found[0].script, &tables, "t"),
         "sku|item / B|Bolt / A|Axle / Z|"
     );
+}
+
+#[test]
+fn in_a_column_of_text_numbers_keep_to_the_places_that_were_shown() {
+    for (begun, expected) in [
+        ("n|new / 8.1275|8.13 / 6.5|6.5 / 14| / 2.718|", "14 2.72"),
+        (
+            "n|new / 3.712|3.7 / 0.2468|0.25 / 18.3|18 / 64.27| / 1.52|",
+            "64 1.5",
+        ),
+    ] {
+        let begun = table(begun);
+        let as_text = |column: &Column| {
+            Column::with_reading(column.name(), column.text().clone(), Reading::TEXT)
+        };
+        let as_text = begun.columns().iter().map(as_text).collect();
+        let tables = [("t", begun.with_columns(as_text))].into_iter().collect();
+        let found = from_column(&tables, "t", "new").unwrap();
+        let rows = ran(&found[0].script, &tables).get("t").unwrap().to_rows();
+        let filled = rows[rows.len() - 2..].iter().map(|row| row[1].as_str());
+        assert_eq!(filled.collect::<Vec<_>>().join(" "), expected);
+    }
 }

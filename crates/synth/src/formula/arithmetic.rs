@@ -54,7 +54,7 @@ impl<'a> Expression<'a> {
         Expression {
             op,
             inputs: inputs.to_vec(),
-            stem: None,
+            stem: inputs.first().and_then(|input| input.stem),
         }
     }
 

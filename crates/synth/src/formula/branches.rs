@@ -333,7 +333,7 @@ pub fn mappings(task: &Task) -> Vec<Program> {
                 2.0
             };
             let cost =
-                7.0 + each * pairs.len() as f32 + 10.0 * missed as f32 / unfilled.len() as f32;
+                7.0 + each * pairs.len() as f32 + 16.0 * missed as f32 / unfilled.len() as f32;
             found.push(Program::new(term.add_cost(cost), Vec::new()));
         }
     }

@@ -254,8 +254,7 @@ fn letter_costs(goal: &Goal<'_>) -> Vec<f32> {
     for (start, token) in tokens(goal.output()) {
         let lowered = token.to_lowercase();
         let is_word = token.starts_with(char::is_alphabetic);
-        let everywhere = is_word
-            && token.len() > 1
+        let everywhere = token.len() > 1
             && others.len() > 1
             && others.iter().all(|other| other.contains(&lowered));
         let is_initials = is_word

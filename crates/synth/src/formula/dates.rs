@@ -30,6 +30,11 @@ const CODES: &[(&str, char, char, f32)] = &[
     ("AM/PM", 'A', 'H', 0.0),
 ];
 const MOST_PATTERNS: usize = 96;
+const WEEK: &[&str] = &["w", "wk", "cw", "week"];
+
+fn says(goal: &Goal<'_>, names: &[&str]) -> bool {
+    words(goal.lowered()).any(|word| names.contains(&word))
+}
 
 pub fn pieces(goal: &Goal<'_>, moments: &[Moment]) -> Vec<Term> {
     let mut pieces = Vec::new();
@@ -49,25 +54,12 @@ pub fn pieces(goal: &Goal<'_>, moments: &[Moment]) -> Vec<Term> {
 
 /// The numbers that dates give.
 pub fn numbers(goal: &Goal<'_>, moments: &[Moment]) -> Vec<Term> {
-    let named = |names: &[&str]| {
-        if words(goal.lowered()).any(|word| names.contains(&word)) {
-            2.2
-        } else {
-            0.0
-        }
-    };
+    let named = |names: &[&str]| if says(goal, names) { 2.2 } else { 0.0 };
     let of = |function: Function| call(function, [X]);
     let parts = [
         ('Y', Template::of(Function::Year, [], 1.0)),
         // Around New Year, a week belongs to another year than its day does.
-        (
-            'D',
-            Template::of(
-                Function::WeekYear,
-                [],
-                3.0 - named(&["w", "wk", "cw", "week"]),
-            ),
-        ),
+        ('D', Template::of(Function::WeekYear, [], 3.0 - named(WEEK))),
         ('M', Template::of(Function::Month, [], 1.6)),
         ('D', Template::of(Function::Day, [], 1.6)),
         ('H', Template::of(Function::Hour, [], 1.8)),
@@ -76,14 +68,7 @@ pub fn numbers(goal: &Goal<'_>, moments: &[Moment]) -> Vec<Term> {
             'M',
             Template::of(Function::Quarter, [], 2.2 - named(&["q", "qtr", "quarter"])),
         ),
-        (
-            'D',
-            Template::of(
-                Function::WeekNum,
-                [],
-                3.2 - named(&["w", "wk", "cw", "week"]),
-            ),
-        ),
+        ('D', Template::of(Function::WeekNum, [], 3.2 - named(WEEK))),
         ('D', Template::of(Function::DayOfYear, [], 3.6)),
         ('D', Template::of(Function::Weekday, [], 4.0)),
         (
@@ -139,11 +124,12 @@ pub fn numbers(goal: &Goal<'_>, moments: &[Moment]) -> Vec<Term> {
     ];
     let mut found = Vec::new();
     for moment in moments.iter().take(4) {
+        let term = moment.term.clone().into_stem();
         found.extend(
             parts
                 .iter()
                 .filter(|(part, _)| moment.parts.contains(*part))
-                .map(|(_, op)| op.on(&[&moment.term])),
+                .map(|(_, op)| op.on(&[&term])),
         );
     }
     for pair in moments
@@ -338,8 +324,12 @@ fn format_moment(goal: &Goal<'_>, term: &Term, parts: &str, least: usize) -> Vec
         .into_iter()
         .filter(|draft| draft.fields.len() >= least)
         .unique_by(|draft| draft.pattern.clone());
-    let ops = drafts
-        .map(|draft| Template::of(Function::Text, [text(&draft.pattern)], 1.2 + draft.cost()));
+    let ops = drafts.map(|draft| {
+        // The year beside a week's number is the week's own, which no pattern writes.
+        let is_astray = draft.fields.contains('Y') && says(goal, WEEK);
+        let cost = 1.2 + draft.cost() + if is_astray { 6.0 } else { 0.0 };
+        Template::of(Function::Text, [text(&draft.pattern)], cost)
+    });
     ops.filter(|op| goal.admits(|row| op.at(&[term], row)).is_some())
         .sorted_by(|a, b| a.cost.total_cmp(&b.cost))
         .take(MOST_PATTERNS)

@@ -9,7 +9,7 @@ use super::calendars;
 use super::fit::blanks;
 use super::task::Goal;
 use super::term::{Template, Term, X, call, distinct, int, text};
-use super::tokens::tokens;
+use super::tokens::{shape, tokens};
 
 /// Dates and times inside a longer text.
 const WITHIN: &[&str] = &[
@@ -116,9 +116,19 @@ fn add_fallbacks(
                         .chars()
                         .all(|part| own.contains(part) || part == 'H' && parts.len() > 1)
             };
+            // 20/4/2024 shows that 8/7/2024 in the same column has its day first.
+            let look = shape(&cells.values[*row].as_text());
+            let likes = (0..goal.task.height)
+                .filter(|other| shape(&cells.values[*other].as_text()) == look)
+                .collect_vec();
+            let unread = |(op, _): &(Template, String)| {
+                let is_unread = |other: &&usize| op.at(&[cells], **other).is_blank();
+                likes.iter().filter(is_unread).count()
+            };
             let choices = cell_parsers(cells, *row)
                 .into_iter()
                 .filter(alike)
+                .sorted_by_cached_key(unread)
                 .unique_by(|(op, _)| op.at(&[cells], *row));
             let choice = choices.take(1 + usize::from(second_choice)).last();
             terms.extend(choice.map(|(op, _)| Term {

@@ -8,7 +8,7 @@ use super::cuts::NUMBER;
 use super::fit::blanks;
 use super::task::Goal;
 use super::term::{Template, Term, X, call, distinct, int, text};
-use super::written::WrittenNumber;
+use super::written::{WrittenNumber, aligned_formats};
 
 const MOST_QUANTITIES: usize = 24;
 /// How many expressions that come near one number of the result are formatted and tried.
@@ -96,6 +96,10 @@ pub fn pieces(goal: &Goal<'_>, dated: Vec<Term>) -> Vec<Term> {
     let (quantities, mut plain) = (quantities(goal), measures(goal));
     plain.extend(dated);
     let mut pieces = numerals(goal, &quantities, &plain);
+    let outputs = goal.examples.iter().map(|row| &*goal.task.outputs[*row]);
+    for format in aligned_formats(&outputs.collect_vec()).iter().flatten() {
+        pieces.extend(quantities.iter().map(|number| format.on(&[number])));
+    }
     let written: Vec<Vec<WrittenNumber>> = goal
         .examples
         .iter()
@@ -178,6 +182,14 @@ fn round_and_format(
     };
     let is_whole = |row: &usize| matches!(term.values[*row], Value::Integer(_) | Value::Blank);
     let all_whole = goal.examples.iter().chain(&goal.others).all(is_whole);
+    // A column of decimals has the same places throughout, so texts that differ in theirs need a pattern.
+    let places = |row: &usize| {
+        let output = goal.task.outputs[*row].split_once('.');
+        output.map(|(_, fraction)| fraction.len())
+    };
+    let is_ragged = !goal.task.numeric
+        && target.text == goal.output()
+        && !goal.examples.iter().map(places).all_equal();
     let mut found = Vec::new();
     for (index, rounding) in
         roundings
@@ -214,10 +226,13 @@ fn round_and_format(
             0.0
         };
         // Digits that are only copied are a cut, which is ranked with more care.
-        let copies = index == 0
+        let is_unchanged = |row: &usize| rounded.values[*row].order(&term.values[*row]).is_eq();
+        let copies = goal.examples.iter().all(is_unchanged)
             && matches!(&term.formula, Formula::Call(function, arguments) if *function == Function::Value && !matches!(arguments[0], Formula::Column(_)));
         let cost = surcharge + if copies { 2.5 } else { 0.0 };
-        found.extend(bare.then(|| as_plain_number(goal, rounded).add_cost(cost)));
+        let is_decimal = matches!(rounded.values[goal.lead()], Value::Decimal(_));
+        let fits = bare && !(is_ragged && is_decimal);
+        found.extend(fits.then(|| as_plain_number(goal, rounded).add_cost(cost)));
     }
     for rounding in target.coarser_roundings().filter(|_| !all_whole) {
         let rounded = rounding.on(&[term]);

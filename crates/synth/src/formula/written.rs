@@ -166,3 +166,34 @@ impl WrittenNumber {
             .collect()
     }
 }
+
+/// The formats of results that are lined up at their points with spaces, as by a spreadsheet's
+/// `??0.??`. The likelier one keeps a longer fraction whole, and the other rounds it.
+pub fn aligned_formats(outputs: &[&str]) -> Option<[Template; 2]> {
+    const MOST_PLACES: usize = 9;
+    let halves = outputs.iter().map(|output| output.split_once('.'));
+    let halves: Vec<(&str, &str)> = halves.collect::<Option<_>>()?;
+    let (_, padded) = halves
+        .iter()
+        .find(|(_, fraction)| fraction.ends_with(' '))?;
+    let places = Some(padded.len()).filter(|places| *places <= MOST_PLACES)?;
+    let indented = halves.iter().find(|(units, _)| units.starts_with(' '));
+    let with_places = |places: usize| {
+        let number = call(
+            Function::Text,
+            [X, text(&format!("0.{}", "0".repeat(places)))],
+        );
+        match indented.map(|(units, _)| (units.len() + 1 + places) as i64) {
+            Some(width) => call(Function::PadLeft, [number, int(width), text(" ")]),
+            None => number,
+        }
+    };
+    Some([(MOST_PLACES, 0.5), (places, 1.0)].map(|(kept, cost)| {
+        let cut = call(
+            Function::RegexReplace,
+            [with_places(kept), text("0+$"), text("")],
+        );
+        let width = call(Function::Len, [with_places(places)]);
+        Template::new(call(Function::PadRight, [cut, width]), cost)
+    }))
+}
