@@ -1,7 +1,7 @@
 //! Who proposes candidates: the built-in reader, the learner, or the model.
 
 use reins_reader::NotUnderstood;
-use reins_script::{Candidate, Code, Decision, Problem, Script};
+use reins_script::{Candidate, Code, Decision, Problem, Script, Step};
 
 use crate::task::{Found, Source, Task};
 use crate::{Context, prompting, second_opinion};
@@ -27,6 +27,9 @@ pub(crate) fn find_candidates(cx: &Context, task: &mut Task) -> Result<Found, Pr
     let is_ours = !cx.model_only && !explained && task.source == Source::BuiltIn;
     if is_ours && task.edits.is_empty() {
         match ask_reader(cx, &task.text, &task.typed) {
+            Ok(candidates) if combines_tables(cx, task, &candidates) => {
+                return second_opinion::ask_model_too(cx, model, task, candidates);
+            }
             Ok(candidates) => return Ok(Found::Readings(candidates)),
             Err(mut unsure) if unsure.confidence >= RIVAL => {
                 return second_opinion::ask_model_too(
@@ -43,6 +46,20 @@ pub(crate) fn find_candidates(cx: &Context, task: &mut Task) -> Result<Found, Pr
     }
     task.source = Source::Model;
     prompting::propose(cx, model, task)
+}
+
+/// The reader's confidence is in its parse, and says little of which table it took for which side.
+fn combines_tables(cx: &Context, task: &Task, candidates: &[Candidate]) -> bool {
+    let is_new = |step: &&Step| {
+        cx.script
+            .is_none_or(|waiting| !waiting.steps.contains(step))
+    };
+    let steps = candidates.iter().flat_map(|one| &one.script.steps);
+    task.typed.is_empty()
+        && Script::parse(&task.text).is_err()
+        && steps
+            .filter(is_new)
+            .any(|step| step.tables_read().len() > 1)
 }
 
 fn find_without_model(cx: &Context, task: &Task) -> Result<Found, Problem> {

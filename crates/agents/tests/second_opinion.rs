@@ -132,3 +132,21 @@ fn if_the_model_fails_or_declines_the_reading_is_only_offered() {
         assert_eq!(result(conversation.answer(&cx, Answer::Choice(0))), SORTED);
     }
 }
+
+#[test]
+fn a_reading_that_combines_tables_is_read_twice_unless_it_is_a_sentence() {
+    let tables = crate::tables(&[
+        ("sales", "town|price / Quimper|30 / Utrecht|10"),
+        ("towns", "town|land / Quimper|FR / Utrecht|NL"),
+    ]);
+    let declines = says(json!({ "verdict": "decline", "text": "Which way round?" }));
+    let endpoint = Endpoint::new([declines]);
+    let send = |text| Conversation::default().send(&context(&endpoint, &tables), text, &[]);
+    assert_eq!(
+        result(send("Join sales with towns on town, as a new table both.")),
+        "Quimper|30|FR / Utrecht|10|NL"
+    );
+    assert_eq!(endpoint.requests().len(), 0);
+    let asked = question(send("please merge sales and towns on town"));
+    assert!(asked.text.contains("Which way round?"));
+}
