@@ -210,3 +210,16 @@ test("an earlier version refuses a paste in words, and gives a column as it was"
   await page.keyboard.press("Control+v");
   await app.expectGrid(["name,city,amount", "ada,Oslo,40"]);
 });
+
+test("typing in a selected row starts at its first cell", async ({
+  app,
+  page,
+}) => {
+  await app.start(SALES);
+  await app.click(-1, 1, "right");
+  await app.choose("Insert row", "Above");
+  await app.expectGrid(["name,city,amount", "ada,Oslo,40", ",,"]);
+  await app.click(-1, 1);
+  await page.keyboard.type("al\n");
+  await app.expectGrid(["name,city,amount", "ada,Oslo,40", "al,,"]);
+});

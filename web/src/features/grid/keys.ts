@@ -38,8 +38,7 @@ export function editByKey(
   open: (cell: Cell, text: string) => void,
 ): boolean {
   const text = readTypedText(event);
-  if (text !== undefined && selection.kind === "cells")
-    open(selection.cell, text);
+  if (text !== undefined) open(selection.cell, text);
   else if (event.key === "Delete" || event.key === "Backspace")
     editing.clear(selection);
   else if (event.key === "d" && (event.ctrlKey || event.metaKey))
