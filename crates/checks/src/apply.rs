@@ -61,7 +61,7 @@ impl History<'_> {
         })
     }
 
-    fn tables_for(&self, check: &Check, table: Table) -> Result<Tables, Problem> {
+    pub(super) fn tables_for(&self, check: &Check, table: Table) -> Result<Tables, Problem> {
         let mut tables = Tables::default();
         match check.rule.other_table() {
             Some(OtherTable::AtStart(other)) => {
@@ -81,7 +81,7 @@ impl History<'_> {
     }
 }
 
-fn describe_figure(what: &str, found: &Table) -> Option<String> {
+pub(super) fn describe_figure(what: &str, found: &Table) -> Option<String> {
     let cells = found.to_rows().pop()?;
     let shown = |cell: &String| {
         if cell.is_empty() {
@@ -104,7 +104,7 @@ fn count_blanks(column: &Column) -> usize {
 }
 
 /// A rule about values has seen nothing in a row without them.
-fn count_seen(check: &Check, table: &Table) -> Result<usize, Problem> {
+pub(super) fn count_seen(check: &Check, table: &Table) -> Result<usize, Problem> {
     let needs_values = !check.rule.definition().sees_blanks;
     let subject = check
         .rule

@@ -26,6 +26,10 @@ pub enum Depth {
 type Trail = Vec<(Point, Outcome)>;
 type Test<'a> = &'a dyn Fn(&Table) -> Result<Outcome, Problem>;
 
+pub(super) fn holds_for(rows: usize) -> String {
+    format!("It holds for {}.", counted(rows, "row"))
+}
+
 impl History<'_> {
     pub(super) fn finding(
         &self,
@@ -288,7 +292,7 @@ impl History<'_> {
             };
         } else {
             finding.status = Status::Pass;
-            finding.detail = format!("It holds for {}.", counted(outcome.seen, "row"));
+            finding.detail = holds_for(outcome.seen);
         }
     }
 

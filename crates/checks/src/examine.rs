@@ -5,7 +5,7 @@ use reins_execution::Run;
 use reins_script::{Check, Script};
 use reins_table::Tables;
 
-use super::{Depth, Finding, History, Judge, Status};
+use super::{Depth, Finding, History, Judge};
 
 /// The script's checks in their order, then the automatic ones.
 pub fn examine(script: &Script, start: &Tables, run: &Run, judge: Option<Judge>) -> Vec<Finding> {
@@ -13,8 +13,8 @@ pub fn examine(script: &Script, start: &Tables, run: &Run, judge: Option<Judge>)
 }
 
 impl History<'_> {
-    /// The findings of the stored checks and then the automatic ones, each followed to its cause.
-    pub fn examine(&self, depth: Depth, judge: Option<Judge>) -> Vec<Finding> {
+    /// The stored checks, each with its position, and then the automatic ones.
+    pub(super) fn all_checks(&self) -> Vec<(Option<usize>, Check)> {
         let stored = &self.script.checks;
         let mut checks: Vec<(Option<usize>, Check)> = stored
             .iter()
@@ -30,6 +30,12 @@ impl History<'_> {
                 .filter(is_new)
                 .map(|check| (None, check)),
         );
+        checks
+    }
+
+    /// The findings of the stored checks and then the automatic ones, each followed to its cause.
+    pub fn examine(&self, depth: Depth, judge: Option<Judge>) -> Vec<Finding> {
+        let checks = self.all_checks();
         let find = |(index, check)| self.finding(index, check, depth, judge);
         // A model is asked from the caller's thread, and one question at a time.
         let mut findings: Vec<Finding> = match judge {
@@ -38,12 +44,7 @@ impl History<'_> {
         };
         self.spread_losses(&mut findings);
         self.link_causes(&mut findings);
-        for finding in &mut findings {
-            let is_claim = finding.stored.is_some() && !finding.check.restates;
-            if finding.status == Status::Pass && !is_claim {
-                finding.status = Status::Guard;
-            }
-        }
+        findings.iter_mut().for_each(Finding::discount_guard);
         findings
     }
 }

@@ -115,6 +115,14 @@ impl Finding {
         }
     }
 
+    /// A check that nobody claimed is no evidence when it holds.
+    pub(super) fn discount_guard(&mut self) {
+        let is_claim = self.stored.is_some() && !self.check.restates;
+        if self.status == Status::Pass && !is_claim {
+            self.status = Status::Guard;
+        }
+    }
+
     pub(super) fn broken_status(&self) -> Status {
         if self.check.warn {
             Status::Warn

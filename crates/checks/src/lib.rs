@@ -16,6 +16,7 @@ mod judge;
 mod lineage;
 mod repair;
 pub mod stated;
+mod tally;
 #[cfg(test)]
 mod tests;
 mod trace;
@@ -29,4 +30,5 @@ pub use history::History;
 pub use judge::Judge;
 pub use lineage::ColumnsByTable;
 pub use repair::{Repair, assess_repair, concessions, repairs};
+pub use tally::{Counts, Tally};
 pub use trace::Trace;

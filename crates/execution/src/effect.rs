@@ -9,6 +9,8 @@ use reins_script::wording::{counted, listed};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
+pub(crate) const MOST_UNLISTED: usize = 50;
+
 /// What one step did to one table.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Effect {
@@ -67,6 +69,21 @@ impl Effect {
     pub(crate) fn add(&mut self, changes: Changes) {
         self.cells_changed += changes.cells;
         self.became_missing += changes.lost;
+    }
+
+    /// Adds what the same primitives did to a later batch of the table. Its notes are left out.
+    pub(crate) fn add_batch(&mut self, later: &Effect) {
+        self.rows_in += later.rows_in;
+        self.rows_out += later.rows_out;
+        self.cells_changed += later.cells_changed;
+        self.became_missing += later.became_missing;
+        self.unmatched += later.unmatched;
+        self.multiplied += later.multiplied;
+        for value in &later.unlisted {
+            if self.unlisted.len() < MOST_UNLISTED && !self.unlisted.contains(value) {
+                self.unlisted.push(value.clone());
+            }
+        }
     }
 
     /// Takes note of what a match found, and gives its result.

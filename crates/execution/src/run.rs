@@ -6,12 +6,11 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use reins_script::plan::Plan;
 use reins_script::wording::counted;
 use reins_script::{
-    Action, Catalog, CheckedScript, Code, Columns, Formula, Function, Lowered, Problem, Script,
-    Step, Write,
+    Action, Catalog, Code, Columns, Formula, Function, Lowered, Problem, Script, Step, Write,
 };
 use reins_table::{Table, Tables};
 
-use crate::plan::{divide, execute};
+use crate::plan::{Known, divide, execute_after};
 use crate::remedies::{settle_totals, with_fixes};
 use crate::{Effect, replay};
 
@@ -95,38 +94,52 @@ pub fn run_after(
     watch: &mut dyn FnMut(usize) -> ControlFlow<()>,
 ) -> Result<Run, Vec<Problem>> {
     let tables = &replay::adapt_inputs(script, tables)?;
-    let catalog = tables.catalog();
-    run_checked(script.check(&catalog)?, catalog, tables, known, watch)
-        .map_err(|problem| vec![problem])
-}
-
-fn run_checked(
-    script: CheckedScript<'_>,
-    mut catalog: Catalog,
-    tables: &Tables,
-    known: &[StepRun],
-    watch: &mut dyn FnMut(usize) -> ControlFlow<()>,
-) -> Result<Run, Problem> {
-    let script = script.script();
-    let mut run = Run {
-        tables: tables
-            .iter()
-            .map(|(name, table)| (name, table.clone().into_input(name)))
-            .collect(),
-        ..Run::default()
-    };
+    let mut progress = Progress::new(tables);
+    let script = script.check(&progress.catalog)?.script();
     for index in 0..script.steps.len() {
         reins_table::interrupt::check();
         if watch(index + 1).is_break() {
-            return Err(Problem::new(
-                Code::Stopped,
-                "The run was cancelled. Nothing has changed.",
-            ));
+            let message = "The run was cancelled. Nothing has changed.";
+            return Err(vec![Problem::new(Code::Stopped, message)]);
         }
         let done = match known.get(index) {
             Some(done) => done.clone(),
-            None => attempt_step(script, index, &catalog, &run.tables)?,
+            None => (progress.attempt(script, &[]))
+                .map_err(|problem| vec![problem])?
+                .with_drift(script, index),
         };
+        progress.record(done);
+    }
+    Ok(progress.run)
+}
+
+/// A run after some of its steps.
+pub(crate) struct Progress {
+    pub run: Run,
+    pub catalog: Catalog,
+}
+
+impl Progress {
+    pub fn new(tables: &Tables) -> Progress {
+        let inputs = tables.iter();
+        let inputs = inputs.map(|(name, table)| (name, table.clone().into_input(name)));
+        Progress {
+            run: Run {
+                tables: inputs.collect(),
+                ..Run::default()
+            },
+            catalog: tables.catalog(),
+        }
+    }
+
+    /// What the next step gives.
+    pub fn attempt(&self, script: &Script, known: &[Known]) -> Result<StepRun, Problem> {
+        let tables = (&self.run.tables, known);
+        attempt_step(script, self.run.steps.len(), &self.catalog, tables)
+    }
+
+    pub fn record(&mut self, done: StepRun) {
+        let Progress { run, catalog } = self;
         for (family, members) in &done.families {
             catalog.set_family(family, members.clone());
         }
@@ -143,17 +156,18 @@ fn run_checked(
         }
         run.steps.push(done);
     }
-    Ok(run)
 }
 
-fn attempt_step(
+pub(crate) fn attempt_step(
     script: &Script,
     index: usize,
     catalog: &Catalog,
-    tables: &Tables,
+    (tables, known): (&Tables, &[Known]),
 ) -> Result<StepRun, Problem> {
     let step = &script.steps[index];
-    let attempt = catch_unwind(AssertUnwindSafe(|| run_step(step, script, catalog, tables)));
+    let attempt = catch_unwind(AssertUnwindSafe(|| {
+        run_step(step, script, catalog, tables, known)
+    }));
     let fault = |_| {
         // Being interrupted is no fault.
         reins_table::interrupt::check();
@@ -163,12 +177,7 @@ fn attempt_step(
         ))
     };
     let outcome = attempt.unwrap_or_else(fault);
-    let mut done =
-        outcome.map_err(|problem| with_fixes(problem, step, catalog, tables).at_step(index + 1))?;
-    done.effects
-        .iter_mut()
-        .for_each(|effect| replay::note_drift(script, index, effect));
-    Ok(done)
+    outcome.map_err(|problem| with_fixes(problem, step, catalog, tables).at_step(index + 1))
 }
 
 fn run_step(
@@ -176,6 +185,7 @@ fn run_step(
     script: &Script,
     catalog: &Catalog,
     tables: &Tables,
+    known: &[Known],
 ) -> Result<StepRun, Problem> {
     let mut done = StepRun::default();
     if step.off {
@@ -188,7 +198,7 @@ fn run_step(
     for (guard, write) in &lowered.writes {
         let holds = guard
             .as_ref()
-            .map(|guard| execute(&guard.0, tables, &mut Effect::default()))
+            .map(|guard| execute_after(&guard.0, tables, known, &mut Effect::default()))
             .transpose()?;
         if holds.is_some_and(|holds| {
             !holds
@@ -201,7 +211,7 @@ fn run_step(
         match write {
             Write::Delete(name) => done.deleted.push(name.clone()),
             Write::Table { name, plan } => {
-                let (table, mut effect) = execute_counting(plan, tables)?;
+                let (table, mut effect) = execute_counting(plan, tables, known)?;
                 effect.notes.extend(note_unfit_cells(step, plan, tables));
                 done.write(name, table, effect);
             }
@@ -210,7 +220,7 @@ fn run_step(
                 plan,
                 column,
             } => {
-                let (whole, effect) = execute_counting(plan, tables)?;
+                let (whole, effect) = execute_counting(plan, tables, known)?;
                 let parts = divide(&whole, column, family, tables)?;
                 done.families
                     .push((family.clone(), parts.names().map(str::to_owned).collect()));
@@ -264,7 +274,11 @@ fn note_unfit_cells(step: &Step, plan: &Plan, tables: &Tables) -> Option<String>
     ))
 }
 
-fn execute_counting(plan: &Plan, tables: &Tables) -> Result<(Table, Effect), Problem> {
+fn execute_counting(
+    plan: &Plan,
+    tables: &Tables,
+    known: &[Known],
+) -> Result<(Table, Effect), Problem> {
     let source = plan.from.as_ref().and_then(|name| tables.get(name));
     let (rows_in, columns_in) = source.map_or((0, 0), |table| (table.height(), table.width()));
     let mut effect = Effect {
@@ -273,7 +287,7 @@ fn execute_counting(plan: &Plan, tables: &Tables) -> Result<(Table, Effect), Pro
         reshaped: source.is_none(),
         ..Effect::default()
     };
-    let table = execute(plan, tables, &mut effect);
+    let table = execute_after(plan, tables, known, &mut effect);
     match effect.double_count.take() {
         Some(problem) => Err(settle_totals(problem, plan, tables)),
         None => Ok((table?, effect)),
@@ -281,6 +295,12 @@ fn execute_counting(plan: &Plan, tables: &Tables) -> Result<(Table, Effect), Pro
 }
 
 impl StepRun {
+    /// With a note for each way in which the step at `index` fared worse than when it was saved.
+    pub(crate) fn with_drift(mut self, script: &Script, index: usize) -> StepRun {
+        (self.effects.iter_mut()).for_each(|effect| replay::note_drift(script, index, effect));
+        self
+    }
+
     fn write(&mut self, name: &str, table: Table, effect: Effect) {
         self.effects.push(Effect {
             table: name.to_owned(),

@@ -12,12 +12,16 @@ pub const CHUNK_BYTES: usize = 8 << 20;
 /// `before` is what the file system said of it. `None` if it was written to meanwhile.
 pub fn read(path: &Path, before: &Metadata) -> io::Result<Option<Vec<u8>>> {
     let bytes = read_in_chunks(path, before.len() as usize);
-    let stamp = |about: &Metadata| (about.len(), about.modified().ok());
-    // A pipe changes by being read.
-    if before.is_file() && stamp(&path.metadata()?) != stamp(before) {
+    if has_changed(path, before)? {
         return Ok(None);
     }
     bytes.map(Some)
+}
+
+pub fn has_changed(path: &Path, before: &Metadata) -> io::Result<bool> {
+    let stamp = |about: &Metadata| (about.len(), about.modified().ok());
+    // A pipe changes by being read.
+    Ok(before.is_file() && stamp(&path.metadata()?) != stamp(before))
 }
 
 fn read_in_chunks(path: &Path, length: usize) -> io::Result<Vec<u8>> {

@@ -7,6 +7,7 @@ use polars_buffer::Buffer;
 use reins_script::Problem;
 use reins_table::Table;
 
+use crate::formats::delimited;
 use crate::found::FoundTable;
 use crate::request::ReadRequest;
 use crate::utf8::Utf8;
@@ -92,6 +93,11 @@ impl OutputFormat {
         self.extensions[0]
     }
 
+    /// Whether a table can be written batch by batch.
+    pub fn can_be_continued(self) -> bool {
+        (delimited::FORMAT.outputs.iter()).any(|output| output.name == self.name)
+    }
+
     /// Whether one file can take more than one table, as a workbook does.
     pub fn holds_several_tables(self) -> bool {
         matches!(self.writer, Writer::SeveralTables(_))
@@ -106,4 +112,6 @@ pub struct WriteOptions {
     pub exact: bool,
     /// For CSV and TSV, a first line to write in place of the columns' names.
     pub header: Option<Vec<String>>,
+    /// The rows follow others in a file whose format [allows that](OutputFormat::can_be_continued).
+    pub continues: bool,
 }

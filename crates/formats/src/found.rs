@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use crate::options::ReadOptions;
+use crate::portion::Head;
 use crate::request::ReadRequest;
 
 /// A table of a file, with an account of how it was read.
@@ -147,6 +148,9 @@ pub struct FileSource {
     /// The numbers of the sheet's other tables that have as many columns.
     #[serde(skip)]
     pub twins: Vec<usize>,
+    /// Of a first batch, if the later ones can be read like it.
+    #[serde(skip)]
+    pub head: Option<Head>,
     pub lines: Vec<RawLine>,
 }
 

@@ -1,6 +1,7 @@
 //! What a format is told about the file that it reads.
 
 use crate::options::ReadOptions;
+use crate::portion::Portion;
 
 /// What is asked of one file.
 #[derive(Clone, Copy)]
@@ -12,6 +13,8 @@ pub struct ReadRequest<'a> {
     /// How many archives it lies in.
     pub depth: usize,
     pub skips_broken: bool,
+    /// `None` for a whole file.
+    pub portion: Option<&'a Portion>,
 }
 
 impl ReadRequest<'_> {

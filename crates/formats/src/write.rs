@@ -1,15 +1,14 @@
 //! Writes tables as files that people can use.
 
-use std::fs;
 use std::io::{self, BufWriter, Write};
-use std::path::{Path, PathBuf};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::path::Path;
 
 use reins_script::wording::counted;
 use reins_script::{Code, Problem};
 use reins_table::Table;
 
 pub use crate::format::{OutputFormat, Sheet, WriteOptions};
+pub use crate::spool::{Spool, abandon_and};
 
 use crate::format::Writer;
 use crate::message::bad_file;
@@ -51,71 +50,11 @@ pub fn sheets_to(
     out.flush().map_err(failed)
 }
 
-/// The file appears whole or not at all: it is written beside its place, and then renamed.
+/// The file appears whole or not at all.
 pub fn path(path: &Path, tables: &[Sheet], options: &WriteOptions) -> Result<(), Problem> {
-    let failed = |error: io::Error| {
-        bad_file(format!(
-            "{} cannot be written: {}.",
-            path.display(),
-            error.kind()
-        ))
-    };
-    let earlier = fs::metadata(path).ok();
-    if earlier.as_ref().is_some_and(|earlier| !earlier.is_file()) {
-        // A pipe or a device is written to, never replaced.
-        return sheets_to(
-            BufWriter::new(fs::File::create(path).map_err(failed)?),
-            tables,
-            options,
-        );
-    }
-    if earlier
-        .as_ref()
-        .is_some_and(|earlier| earlier.permissions().readonly())
-    {
-        return Err(failed(io::ErrorKind::PermissionDenied.into()));
-    }
-    let target = fs::canonicalize(path)
-        .or_else(|_| std::path::absolute(path))
-        .map_err(failed)?;
-    let folder = target.parent().unwrap_or(Path::new("."));
-    // In a private folder, so that it has the usual permissions and yet nobody reads it half done.
-    let mut builder = tempfile::Builder::new();
-    #[cfg(unix)]
-    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
-    let private = {
-        let mut known = unfinished();
-        let private = builder
-            .prefix(".reins-")
-            .tempdir_in(folder)
-            .map_err(failed)?;
-        known.retain(|path| path.exists());
-        known.push(private.path().to_owned());
-        private
-    };
-    let partial = private.path().join("output");
-    let file = fs::File::create_new(&partial).map_err(failed)?;
-    if let Some(earlier) = earlier {
-        file.set_permissions(earlier.permissions())
-            .map_err(failed)?;
-    }
-    sheets_to(BufWriter::new(file), tables, options)?;
-    let _not_ending = unfinished();
-    fs::rename(partial, target).map_err(failed)
-}
-
-fn unfinished() -> MutexGuard<'static, Vec<PathBuf>> {
-    static FOLDERS: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
-    FOLDERS.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
-/// Removes the files that are still being written, and then lets `end` stop the process.
-pub fn abandon_and(end: impl FnOnce()) {
-    let folders = unfinished();
-    folders
-        .iter()
-        .for_each(|folder| drop(fs::remove_dir_all(folder)));
-    end();
+    let mut spool = Spool::for_path(path)?;
+    sheets_to(BufWriter::new(&mut spool), tables, options)?;
+    spool.move_to(path)
 }
 
 /// A table as CSV text, with no formula escaped.

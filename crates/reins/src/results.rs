@@ -1,7 +1,7 @@
 //! What every command does with a script that has run.
 
 use reins_agents::{Context, Model, checks};
-use reins_checks::{Depth, History, Status};
+use reins_checks::{Depth, Finding, History, Status};
 use reins_execution::Run;
 use reins_formats::write::Sheet;
 use reins_script::Script;
@@ -57,15 +57,14 @@ pub(crate) fn examine(
             .doubtful
             .extend(effect.doubtful.iter().take(MOST_DOUBTFUL).cloned());
     }
-    evaluate_checks(
-        &Context {
-            model,
-            ..Context::new(&loaded.tables)
-        },
-        script,
-        run,
-        report,
-    );
+    let cx = Context {
+        model,
+        ..Context::new(&loaded.tables)
+    };
+    match &loaded.findings {
+        Some(findings) => report_findings(script, findings, report),
+        None => evaluate_checks(&cx, script, run, report),
+    }
 }
 
 /// A folder takes every table that was written. A workbook takes the script's outputs, or else
@@ -104,6 +103,10 @@ pub(crate) fn write(
 pub(crate) fn evaluate_checks(cx: &Context, script: &Script, run: &Run, report: &mut Report) {
     let _spinner = progress::spinner("Checking");
     let findings = checks::examine(cx, &History::new(script, cx.tables, run), Depth::Result);
+    report_findings(script, &findings, report);
+}
+
+fn report_findings(script: &Script, findings: &[Finding], report: &mut Report) {
     report.checks.extend(
         findings
             .iter()

@@ -1,6 +1,7 @@
 //! The built command, run in a folder of its own.
 
 mod ask;
+mod batches;
 mod check;
 mod convert;
 #[cfg(target_os = "linux")]

@@ -1,13 +1,10 @@
 //! One pass from the files to a run, under some answers. An open question takes its first choice.
 
-use std::ops::ControlFlow;
-
 use itertools::Itertools;
-use reins_execution::{Jump, find_jumps, run_watched};
+use reins_execution::{Jump, find_jumps};
 use reins_formats::read::{FoundTable, Notice, ReadOptions};
 use reins_script::wording::{counted, unused};
 use reins_script::{Code, Input, InputColumn, Problem, Script};
-use reins_table::Tables;
 
 use crate::appended::merge_appended_inputs;
 use crate::assign::Assignment;
@@ -110,7 +107,7 @@ fn leftover(script: &Script, tables: &[FittedTable], part: Part) -> FittedTable 
 }
 
 impl Comparison<'_, '_> {
-    fn fit(
+    pub fn fit(
         &mut self,
         parts: Vec<Part>,
         declined: &[Part],
@@ -136,9 +133,8 @@ impl Comparison<'_, '_> {
             self.settle_new_columns(&mut found);
             self.settle_order(&mut found);
             self.settle_new_times(&mut found);
-            self.settle_variants(&mut found);
-            self.doubt_emptiness(&found.table);
-            self.doubt_lost_texts(&found.table);
+            self.settle_categories(&mut found);
+            self.doubt_emptiness(&found);
         }
         self.input
             .columns
@@ -241,20 +237,14 @@ impl Comparison<'_, '_> {
     }
 }
 
-/// Runs the script. A problem that has ready fixes is a question like any other.
+/// Runs the script. A problem that has ready fixes is a question like any other. `run` hears
+/// whether a fix was only guessed.
 pub(crate) fn run_with_fixes(
     script: &mut Script,
-    tables: &Tables,
     decisions: &mut Decisions,
-    watch: &dyn Fn(usize),
+    run: &mut dyn FnMut(&Script, bool) -> Outcome,
 ) -> Outcome {
-    let run = |script: &Script| {
-        run_watched(script, tables, &mut |step| {
-            watch(step);
-            ControlFlow::Continue(())
-        })
-    };
-    let mut outcome = run(script);
+    let mut outcome = run(script, false);
     let mut asked = None;
     for _ in 0..MOST_FIXES {
         let problem = outcome.as_ref().err().and_then(|problems| problems.first());
@@ -275,7 +265,7 @@ pub(crate) fn run_with_fixes(
             break;
         };
         *script = script.with_change(problem.step.unwrap_or(1), &fix.change);
-        outcome = run(script);
+        outcome = run(script, decisions.guessed_fixes > 0);
     }
     // What follows from a fix that nobody has chosen is not asked yet.
     decisions.met.truncate(asked.unwrap_or(usize::MAX));

@@ -20,6 +20,10 @@ pub(crate) struct Comparison<'a, 'd> {
     pub decisions: &'a mut Decisions<'d>,
 }
 
+fn missing_notice(name: &str) -> Notice {
+    Notice::new(format!("There is no column {name} this time."))
+}
+
 fn rename(found: &mut FoundTable, from: &str, to: &str) {
     let renamed = |column: &Column| match column.name() == from {
         true => column.with_name(to),
@@ -183,9 +187,7 @@ impl Comparison<'_, '_> {
             }
         }
         let found = &mut part.found;
-        found
-            .notices
-            .push(Notice::new(format!("There is no column {name} this time.")));
+        found.notices.push(missing_notice(name));
         if self.needs.named.contains(name) {
             found.table = found
                 .table
@@ -276,8 +278,8 @@ impl Comparison<'_, '_> {
     }
 
     /// A file with no rows, or with nothing in a column that counts, is often a failed export.
-    pub fn doubt_emptiness(&mut self, table: &Table) {
-        let name = self.input.table.clone();
+    pub fn doubt_emptiness(&mut self, found: &FoundTable) {
+        let (name, table) = (self.input.table.clone(), &found.table);
         if self
             .input
             .layout
@@ -287,22 +289,20 @@ impl Comparison<'_, '_> {
             return;
         }
         if table.height() == 0 {
-            let doubt = Doubt::new(
-                Ask::Always,
-                "no rows",
-                format!("{name} has no rows this time."),
-            );
+            let doubt = Doubt::of_lack("no rows", format!("{name} has no rows this time."));
             self.decide(doubt.lasting("go on", "Go on"));
             return;
         }
         for before in self.input.columns.clone() {
             let column = table.column(&before.name).ok();
             // A column that stands in for a missing one has been asked about.
-            let is_empty = column
-                .is_some_and(|column| column.is_as_typed() && column.reading().kind.is_none());
+            let is_empty = !found.notices.contains(&missing_notice(&before.name))
+                && column.is_some_and(|column| {
+                    (0..column.len()).all(|row| column.cell(row).trim().is_empty())
+                });
             if is_empty && before.kind.is_some() && self.needs.used.contains(&before.name) {
                 let text = format!("{} in {name} is blank in every row this time.", before.name);
-                let doubt = Doubt::new(Ask::Always, format!("blank {}", before.name), text);
+                let doubt = Doubt::of_lack(format!("blank {}", before.name), text);
                 self.decide(doubt.lasting("go on", "Go on"));
             }
         }

@@ -102,7 +102,7 @@ fn without_positions(options: &ReadOptions) -> ReadOptions {
 pub(crate) struct Files<'a> {
     pub sources: Vec<Source<'a>>,
     /// What the person chose for this run. It overrides what the script remembers.
-    given: ReadOptions,
+    pub given: ReadOptions,
     names: Vec<String>,
     known: RefCell<Vec<(usize, ReadOptions, Found)>>,
 }

@@ -1,6 +1,9 @@
 //! Finds out which differences matter, by trying the script under each choice.
 
+use std::ops::ControlFlow;
+
 use chrono::NaiveDate;
+use reins_execution::run_watched;
 use reins_formats::read::{FoundTable, Notice, ReadOptions};
 use reins_script::{Input, Problem, Script};
 use reins_table::Tables;
@@ -19,8 +22,8 @@ const MOST_EXPLAINED: usize = 3;
 
 /// A script and the files to run it on.
 pub struct Replay<'a> {
-    script: Script,
-    files: Files<'a>,
+    pub(crate) script: Script,
+    pub(crate) files: Files<'a>,
     today: Option<NaiveDate>,
 }
 
@@ -73,7 +76,7 @@ impl Fit {
 }
 
 /// The inputs come last, because a script with no steps gives its last table.
-fn start_tables(tables: &[FittedTable]) -> Tables {
+pub(crate) fn start_tables(tables: &[FittedTable]) -> Tables {
     let (inputs, others): (Vec<_>, Vec<_>) = tables.iter().partition(|table| table.is_input);
     let named = |table: &FittedTable| (table.found.name.clone(), table.found.table.clone());
     others.into_iter().chain(inputs).map(named).collect()
@@ -139,8 +142,24 @@ impl<'a> Replay<'a> {
         watch: &dyn Fn(usize),
     ) -> Result<(Fit, Vec<(Ask, ReplayQuestion)>), Problem> {
         let mut decisions = Decisions::new(answers);
-        let (mut script, mut tables) = fit_tables(&self.script, &self.files, &mut decisions)?;
-        let run = run_with_fixes(&mut script, &start_tables(&tables), &mut decisions, watch);
+        let fitted = fit_tables(&self.script, &self.files, &mut decisions)?;
+        let start = start_tables(&fitted.1);
+        Ok(self.run(fitted, decisions, &mut |script, _| {
+            run_watched(script, &start, &mut |step| {
+                watch(step);
+                ControlFlow::Continue(())
+            })
+        }))
+    }
+
+    /// Runs the fitted script by means of `run`, and gives all the doubts that were met.
+    pub(crate) fn run(
+        &self,
+        (mut script, mut tables): (Script, Vec<FittedTable>),
+        mut decisions: Decisions,
+        run: &mut dyn FnMut(&Script, bool) -> Outcome,
+    ) -> (Fit, Vec<(Ask, ReplayQuestion)>) {
+        let run = run_with_fixes(&mut script, &mut decisions, run);
         if self
             .script
             .inputs
@@ -164,7 +183,7 @@ impl<'a> Replay<'a> {
             today: self.today,
             guessed_fixes: decisions.guessed_fixes,
         };
-        Ok((fit, decisions.met))
+        (fit, decisions.met)
     }
 
     /// Gives the choices their effects, and says whether the question can go unasked.

@@ -4,10 +4,12 @@
 //! script remembers. Every difference is a choice between ways to go on. Where the script gives the
 //! same result either way, it goes through; otherwise it is a [`Question`]. [`remember`] records
 //! what the next replay will compare with, and [`sheets`] gives a script's named outputs.
+//! [`Replay::fit_in_batches`] does the same with a file that is not to be held in memory.
 
 mod appended;
 mod assign;
 mod attempt;
+mod batches;
 mod columns;
 mod files;
 mod fit;
@@ -24,6 +26,7 @@ mod stack;
 mod units;
 mod variants;
 
+pub use batches::{Batched, Batching};
 pub use files::Source;
 pub use fit::{Fit, FittedTable, Replay};
 pub use needs::required_inputs;

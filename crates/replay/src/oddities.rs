@@ -124,7 +124,7 @@ pub(crate) fn doubt_missing_totals(input: &mut Input, part: &Part, decisions: &m
             "{} has no row of totals. The script was made on a file that had one, and picks rows by their position.",
             part.label()
         );
-        let doubt = Doubt::new(Ask::Always, "no totals", text).choice("go on", "Go on");
+        let doubt = Doubt::of_lack("no totals", text).choice("go on", "Go on");
         decisions.decide(input, doubt);
     }
 }

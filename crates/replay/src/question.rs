@@ -23,6 +23,9 @@ pub struct ReplayQuestion {
     pub chosen: Option<String>,
     /// Reins chose, and the person need only look.
     pub is_sure: bool,
+    /// It is about something that the table lacks, which another batch of it may have.
+    #[serde(skip)]
+    pub(crate) is_about_lack: bool,
 }
 
 /// One way to go on.
@@ -55,6 +58,7 @@ pub(crate) struct Doubt {
     choices: Vec<ReplayChoice>,
     /// The topic under which the first choice can be made for all doubts of this kind.
     general: Option<&'static str>,
+    is_about_lack: bool,
 }
 
 impl Doubt {
@@ -65,6 +69,15 @@ impl Doubt {
             ask,
             choices: Vec::new(),
             general: None,
+            is_about_lack: false,
+        }
+    }
+
+    /// A doubt that is always asked, about something that no row of the table has.
+    pub fn of_lack(topic: impl Into<String>, text: impl Into<String>) -> Doubt {
+        Doubt {
+            is_about_lack: true,
+            ..Doubt::new(Ask::Always, topic, text)
         }
     }
 
@@ -148,6 +161,7 @@ impl<'a> Decisions<'a> {
                 choices: doubt.choices,
                 chosen: answer.or(is_sure.then_some(first)),
                 is_sure,
+                is_about_lack: doubt.is_about_lack,
             };
             self.met.push((doubt.ask, question));
         }

@@ -1,7 +1,7 @@
 //! The cells by which rows are picked or grouped: new spellings of them, and those that have gone.
 
 use std::cmp::Reverse;
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use itertools::Itertools;
 use reins_formats::read::{FoundTable, Notice};
@@ -17,13 +17,51 @@ use crate::question::{Ask, Doubt};
 /// A column with more different cells holds no categories.
 const MOST_CATEGORIES: usize = 1_000;
 /// Of a longer column, a sample shows whether it holds categories.
-const MOST_ROWS_UNSAMPLED: usize = 100_000;
+const MOST_ROWS_UNSAMPLED: usize = 1 << 15;
 
 /// A value is missed if chance would leave it out of fewer than this share of files.
 const UNLIKELY: f64 = 0.05;
 
-/// The different cells of a column by which rows are picked or grouped, the commonest first, with their counts.
-fn count_categories(column: &Column, needs: &Needs) -> Vec<(String, usize)> {
+/// The different cells of a column, the commonest first, with their counts.
+type Counts = Vec<(String, usize)>;
+
+/// The counts of each column of a table that holds categories. Those of batches add up.
+#[derive(Default)]
+pub(crate) struct Categories {
+    rows: usize,
+    columns: BTreeMap<String, Counts>,
+}
+
+impl Categories {
+    pub fn of(table: &Table, needs: &Needs) -> Categories {
+        let counts = |column: &Column| (column.name().to_owned(), count_categories(column, needs));
+        let columns = table.columns().iter().map(counts);
+        Categories {
+            rows: table.height(),
+            columns: columns.filter(|(_, counts)| !counts.is_empty()).collect(),
+        }
+    }
+
+    pub fn add(&mut self, mut later: Categories) {
+        if self.rows == 0 {
+            *self = later;
+            return;
+        }
+        self.rows += later.rows;
+        self.columns.retain(|name, counts| {
+            let Some(more) = later.columns.remove(name) else {
+                return later.rows == 0;
+            };
+            let sums = counts.drain(..).chain(more).into_grouping_map().sum();
+            counts.extend(sums);
+            counts.sort_by(|(a, m), (b, n)| n.cmp(m).then(a.cmp(b)));
+            counts.len() <= MOST_CATEGORIES
+        });
+    }
+}
+
+/// Those of a column by which rows are picked or grouped.
+fn count_categories(column: &Column, needs: &Needs) -> Counts {
     let is_key = needs.keys.contains(column.name()) && column.kind() == Type::Text;
     let groups = is_key.then(|| match column.len() <= MOST_ROWS_UNSAMPLED {
         true => Some(Groups::of_values(&column.text_values()))
@@ -50,8 +88,12 @@ fn count_categories(column: &Column, needs: &Needs) -> Vec<(String, usize)> {
 
 /// How many rows hold one of the steps' texts, in whatever letter case.
 pub(crate) fn count_sought(column: &Column, needs: &Needs) -> usize {
+    sought_among(&count_categories(column, needs), needs)
+}
+
+fn sought_among(counts: &Counts, needs: &Needs) -> usize {
     let texts: HashSet<String> = needs.texts().iter().map(|text| folded(text)).collect();
-    let categories = count_categories(column, needs).into_iter();
+    let categories = counts.iter();
     let sought =
         categories.filter(|(cell, _)| !cell.trim().is_empty() && texts.contains(&folded(cell)));
     sought.map(|(_, count)| count).sum()
@@ -59,7 +101,11 @@ pub(crate) fn count_sought(column: &Column, needs: &Needs) -> usize {
 
 /// Each odd spelling of such a column, with its usual one.
 pub(crate) fn find_variants(column: &Column, needs: &Needs) -> Vec<(String, String)> {
-    let (cells, _): (Vec<String>, Vec<usize>) = count_categories(column, needs).into_iter().unzip();
+    variants_among(&count_categories(column, needs), needs)
+}
+
+fn variants_among(counts: &Counts, needs: &Needs) -> Vec<(String, String)> {
+    let cells = counts.iter().map(|(cell, _)| cell.clone()).collect_vec();
     let texts = needs.texts();
     let mut usual: HashMap<String, &str> = HashMap::new();
     let (bare, padded): (Vec<_>, Vec<_>) = cells.iter().partition(|cell| cell.trim() == *cell);
@@ -78,18 +124,15 @@ pub(crate) fn find_variants(column: &Column, needs: &Needs) -> Vec<(String, Stri
 
 impl Comparison<'_, '_> {
     /// Where `paid` has become `settled`, a filter would keep nothing, or remove nothing.
-    pub fn doubt_lost_texts(&mut self, table: &Table) {
+    pub fn doubt_lost_texts(&mut self, categories: &Categories) {
         let layout = self.input.layout.clone().unwrap_or_default();
         for (name, rows) in layout.sought {
-            let Ok(column) = table.column(&name) else {
+            let Some(cells) = categories.columns.get(&name) else {
                 continue;
             };
-            let chance = (1.0 - rows as f64 / layout.rows as f64).powf(table.height() as f64);
-            if chance >= UNLIKELY || count_sought(column, self.needs) > 0 {
-                continue;
-            }
-            let cells = count_categories(column, self.needs);
-            if cells.iter().all(|(cell, _)| cell.is_empty()) {
+            let chance = (1.0 - rows as f64 / layout.rows as f64).powf(categories.rows as f64);
+            let is_blank = cells.iter().all(|(cell, _)| cell.is_empty());
+            if chance >= UNLIKELY || is_blank || sought_among(cells, self.needs) > 0 {
                 continue;
             }
             let text = format!(
@@ -106,21 +149,18 @@ impl Comparison<'_, '_> {
     }
 
     /// `Paid` among cells that were all `paid` would slip past a filter, or form a group of its own.
-    pub fn settle_variants(&mut self, found: &mut FoundTable) {
-        let Some(uneven) = self
-            .input
-            .layout
-            .as_ref()
-            .map(|layout| layout.uneven.clone())
-        else {
-            return;
-        };
-        for column in found.table.columns().to_vec() {
-            let name = column.name();
-            let is_watched = !uneven.iter().any(|known| known == name)
-                && self.input.source.as_deref() != Some(name);
+    /// Gives the columns whose odd spellings are to be read as the usual ones, with those.
+    pub fn doubt_variants(
+        &mut self,
+        categories: &Categories,
+    ) -> Vec<(String, Vec<(String, String)>)> {
+        let uneven = self.input.layout.as_ref().map(|own| own.uneven.clone());
+        let mut evened = Vec::new();
+        for (name, counts) in &categories.columns {
+            let is_watched = uneven.as_ref().is_some_and(|own| !own.contains(name))
+                && self.input.source.as_ref() != Some(name);
             let variants = if is_watched {
-                find_variants(&column, self.needs)
+                variants_among(counts, self.needs)
             } else {
                 Vec::new()
             };
@@ -138,18 +178,37 @@ impl Comparison<'_, '_> {
                     "Treat cells as the same if only letter case or spaces differ",
                 );
             if self.decide(doubt) == "same" {
-                found.notices.push(Notice::new(format!(
-                    "In {name}, cells such as “{odd}” are read as “{usual}”."
-                )));
-                let usual: HashMap<String, String> = variants.into_iter().collect();
+                evened.push((name.clone(), variants));
+            }
+        }
+        evened
+    }
+
+    /// Asks about new spellings and lost texts, and rewrites the cells as it is answered.
+    pub fn settle_categories(&mut self, found: &mut FoundTable) {
+        // A script of format 1 remembers none, and a batch has only some.
+        if self.input.layout.is_none() || found.source.head.is_some() {
+            return;
+        }
+        let categories = Categories::of(&found.table, self.needs);
+        for (name, variants) in self.doubt_variants(&categories) {
+            let (odd, usual) = &variants[0];
+            found.notices.push(Notice::new(format!(
+                "In {name}, cells such as “{odd}” are read as “{usual}”."
+            )));
+            let usual: HashMap<String, String> = variants.into_iter().collect();
+            let even = |column: &Column| {
                 let cell = |row| {
                     let cell = column.cell(row);
                     usual.get(cell.as_ref()).map_or(cell, |usual| usual.into())
                 };
-                let even =
-                    Column::with_reading(name, build_text(column.len(), cell), Reading::TEXT);
-                found.table = found.table.clone().with([even]);
-            }
+                Column::with_reading(&name, build_text(column.len(), cell), Reading::TEXT)
+            };
+            found.table = found
+                .table
+                .clone()
+                .with(found.table.column(&name).map(even));
         }
+        self.doubt_lost_texts(&categories);
     }
 }

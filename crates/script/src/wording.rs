@@ -47,11 +47,16 @@ pub fn capitalised(text: &str) -> String {
         .collect()
 }
 
+/// Whether all its letters are below U+0300, where composing changes nothing.
+#[inline]
+pub fn has_one_spelling(text: &str) -> bool {
+    text.is_ascii() || text.bytes().fold(0, u8::max) < 0xcc
+}
+
 /// The one spelling of all texts that Unicode calls canonically equal.
 #[inline]
 pub fn composed(text: &str) -> Cow<'_, str> {
-    // Nothing below U+0300 changes, and those take no byte above this.
-    if text.bytes().fold(0, u8::max) < 0xcc || is_nfc_quick(text.chars()) == IsNormalized::Yes {
+    if has_one_spelling(text) || is_nfc_quick(text.chars()) == IsNormalized::Yes {
         return Cow::Borrowed(text);
     }
     Cow::Owned(text.nfc().collect())

@@ -268,7 +268,7 @@ impl Codes {
     /// Text that repeats the cells of a shorter column, as after a join, is looked at once.
     fn of_repeated(values: &Values) -> Option<Codes> {
         let (source, rows) = values.text_selection()?;
-        if 2 * (source.len() + 1) > rows.len() {
+        if source.len() >= rows.len() {
             return None;
         }
         let groups = Groups::of_cells(&source);

@@ -49,7 +49,7 @@ pub use explore::{
     SuggestionQuery, ViewAction, ViewRequest,
 };
 pub use export::{ArchiveContents, DownloadQuery, Exporter};
-pub use history::{ChangeView, Graph, History};
+pub use history::{ChangeView, Graph, History, Transcript};
 pub use library::{CheckSet, Library, SavedScript};
 pub use model::{ModelChoice, ModelConfig, ModelSettings, Sent};
 pub use open_project::OpenProject;

@@ -12,6 +12,9 @@ use crate::script::{ScriptResolver, ScriptView};
 use crate::storage::Storage;
 use crate::version::Version;
 
+/// So that a reply does not grow with the conversation.
+const LATEST_MESSAGES: usize = 50;
+
 /// All that the page shows of a project but its cells. It is the reply to every change.
 #[derive(Serialize, ToSchema)]
 pub struct ProjectState {
@@ -34,6 +37,7 @@ pub struct ProjectState {
     pub(crate) script: Option<ScriptView>,
     /// The sheets of its workbook.
     pub(crate) outputs: Vec<Output>,
+    /// The latest. Their ids count from 0, and `/messages` has them all.
     pub(crate) messages: Vec<Message>,
     /// The work in hand.
     pub(crate) busy: Option<String>,
@@ -67,7 +71,7 @@ impl ProjectState {
             }),
             script: ScriptView::new(ScriptResolver::new(storage), ledger)?,
             outputs: project.outputs.clone(),
-            messages: ledger.transcript(),
+            messages: ledger.transcript(LATEST_MESSAGES),
             draft: snapshot.work.as_ref().and_then(|work| work.draft.clone()),
             busy: snapshot.work.map(|work| work.stage),
         })

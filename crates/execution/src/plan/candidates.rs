@@ -10,8 +10,8 @@ use reins_script::{Problem, Type};
 use reins_table::{Column, Groups, Table, Values, interrupt, paired_key_columns};
 
 pub(super) struct Candidates {
-    /// The second table's rows, by key.
-    groups: Groups,
+    /// The second table's rows, by key. `None` if each row is a group of its own.
+    groups: Option<Groups>,
     /// The groups whose key has no blank, since a blank matches nothing.
     keyed: Vec<u32>,
     /// For each row of the first table, a position in `keyed`. It is empty if that is.
@@ -35,6 +35,21 @@ impl Candidates {
             .collect();
         let lefts = combine_keys(lefts, left.height());
         let rights = combine_keys(rights, right.height());
+        let size = left.height() + right.height();
+        let is_complete = validities.iter().all(|valid| valid.unset_bits() == 0)
+            && right_values.iter().all(|key| key.blanks() == 0);
+        // Most lookups have each key once. Polars tests that while it hashes them, before it matches any.
+        if is_complete && left.height() >= right.height() && right.height() > 0 {
+            let (lefts, rights) = (lefts.clone(), rights.rechunk());
+            let join = move || lefts.hash_join_left(&rights, JoinValidation::ManyToOne, false);
+            if let Ok((_, matches)) = interrupt::run_opaque(size, join) {
+                return Ok(Candidates {
+                    groups: None,
+                    keyed: (0..right.height() as u32).collect(),
+                    matches,
+                });
+            }
+        }
         let groups = Groups::of_keys(rights.clone());
         let has_key = |row: u32| {
             !right_values.iter().any(|key| key.is_blank(row as usize))
@@ -52,9 +67,9 @@ impl Candidates {
             let rows = lefts.hash_join_left(&distinct, JoinValidation::ManyToMany, false);
             rows.map(|(_, matches)| matches)
         };
-        let matches = interrupt::run_opaque(left.height() + right.height(), join);
+        let matches = interrupt::run_opaque(size, join);
         Ok(Candidates {
-            groups,
+            groups: Some(groups),
             keyed,
             matches: matches.expect("paired key columns have one type"),
         })
@@ -63,23 +78,31 @@ impl Candidates {
     /// For a row of the first table, in the second table's order.
     #[inline]
     pub fn of(&self, row: usize) -> &[u32] {
-        self.group(row).map_or(&[], |group| self.groups.rows(group))
+        match (self.group(row), &self.groups) {
+            (None, _) => &[],
+            (Some(group), None) => std::slice::from_ref(group),
+            (Some(group), Some(groups)) => groups.rows(*group as usize),
+        }
     }
 
     #[inline]
     pub fn first(&self, row: usize) -> Option<u32> {
-        Some(self.groups.firsts()[self.group(row)?])
+        let group = *self.group(row)?;
+        Some((self.groups.as_ref()).map_or(group, |groups| groups.firsts()[group as usize]))
     }
 
     /// Whether no two rows of the second table share a key.
     pub fn are_unique(&self) -> bool {
-        (self.keyed.iter()).all(|group| self.groups.rows(*group as usize).len() == 1)
+        let is_single = |groups: &Groups| {
+            (self.keyed.iter()).all(|group| groups.rows(*group as usize).len() == 1)
+        };
+        self.groups.as_ref().is_none_or(is_single)
     }
 
     #[inline]
-    fn group(&self, row: usize) -> Option<usize> {
+    fn group(&self, row: usize) -> Option<&u32> {
         let position = self.matches.get(row)?.to_opt()?;
-        Some(self.keyed[position as usize] as usize)
+        Some(&self.keyed[position as usize])
     }
 }
 

@@ -12,10 +12,8 @@ use reins_script::{Code, Formula, Problem, Spelling};
 use reins_table::{Column, Reading, Table, Text, Values, batches, map_blocks};
 
 use crate::Effect;
-use crate::effect::Changes;
+use crate::effect::{Changes, MOST_UNLISTED};
 use crate::evaluate::Evaluator;
-
-const MOST_UNLISTED: usize = 50;
 
 pub(super) fn compute(
     table: Table,

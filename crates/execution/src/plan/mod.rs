@@ -23,20 +23,56 @@ use crate::Effect;
 use crate::evaluate::Evaluator;
 use crate::sort::{describe_orders, sort_rows};
 
+/// The result of a plan's first primitives, which were carried out elsewhere.
+#[derive(Clone)]
+pub struct Known {
+    pub plan: Plan,
+    pub table: Table,
+    pub effect: Effect,
+}
+
 /// Carries out a plan on the table that it starts from, and adds what it counts to `effect`.
 pub fn execute(plan: &Plan, tables: &Tables, effect: &mut Effect) -> Result<Table, Problem> {
-    let start = plan
-        .from
-        .as_ref()
-        .map(|name| tables.table(name).cloned())
-        .transpose()?
-        .unwrap_or_default();
-    plan.ops.iter().try_fold(start, |table, op| {
-        effect.reshaped |= matches!(op.access().rows, RowOrigin::Group(_) | RowOrigin::Cell);
-        effect.double_count =
-            (effect.double_count.take()).or_else(|| totals::find_double_count(op, &table));
-        Ok(identify_rows(op, apply(op, table, tables, effect)?))
+    execute_after(plan, tables, &[], effect)
+}
+
+/// Like `execute`. The plan and its sides go on from any of the `known` results that they start with.
+pub fn execute_after(
+    plan: &Plan,
+    tables: &Tables,
+    known: &[Known],
+    effect: &mut Effect,
+) -> Result<Table, Problem> {
+    let begins = |own: &&Known| own.plan.from == plan.from && plan.ops.starts_with(&own.plan.ops);
+    let (start, done) = match (known.iter().find(begins), &plan.from) {
+        (Some(own), _) => {
+            effect.clone_from(&own.effect);
+            (own.table.clone(), own.plan.ops.len())
+        }
+        (None, Some(name)) => (tables.table(name)?.clone(), 0),
+        (None, None) => (Table::default(), 0),
+    };
+    carry_out(start, &plan.ops[done..], (tables, known), effect)
+}
+
+/// Applies primitives to a table. Their sides come from `others`.
+pub(crate) fn carry_out(
+    start: Table,
+    ops: &[Op],
+    others: (&Tables, &[Known]),
+    effect: &mut Effect,
+) -> Result<Table, Problem> {
+    ops.iter().try_fold(start, |table, op| {
+        take_note(op, &table, effect);
+        Ok(identify_rows(op, apply(op, table, others, effect)?))
     })
+}
+
+/// Notes what a primitive is about to do to the table's rows.
+pub(crate) fn take_note(op: &Op, table: &Table, effect: &mut Effect) {
+    effect.reshaped |= matches!(op.access().rows, RowOrigin::Group(_) | RowOrigin::Cell);
+    effect.double_count =
+        (effect.double_count.take()).or_else(|| totals::find_double_count(op, table));
 }
 
 /// Says which record each row is, where a primitive has made new rows.
@@ -49,10 +85,15 @@ fn identify_rows(op: &Op, table: Table) -> Table {
     }
 }
 
-fn apply(op: &Op, table: Table, tables: &Tables, effect: &mut Effect) -> Result<Table, Problem> {
+fn apply(
+    op: &Op,
+    table: Table,
+    (tables, known): (&Tables, &[Known]),
+    effect: &mut Effect,
+) -> Result<Table, Problem> {
     let mut side = |plan: &Plan| {
         let mut own = Effect::default();
-        let table = execute(plan, tables, &mut own);
+        let table = execute_after(plan, tables, known, &mut own);
         effect.double_count = effect.double_count.take().or(own.double_count);
         table
     };

@@ -1,6 +1,6 @@
 //! The list of file formats. Detection, messages, the command line and the HTTP API follow it.
 
-mod delimited;
+pub(crate) mod delimited;
 mod html;
 mod json;
 mod parquet;

@@ -113,6 +113,10 @@ impl TextSource for Column {
         }
     }
 
+    fn is_composed(&self) -> bool {
+        self.cells.is_composed()
+    }
+
     fn buffers(&self) -> Vec<Buffer<u8>> {
         vec![self.cells.file.bytes()]
     }

@@ -6,10 +6,13 @@ mod chunk;
 mod column;
 
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use itertools::Either;
+use reins_script::wording::has_one_spelling;
 
+use crate::formats::delimited::Dialect;
+use crate::portion::Portion;
 use crate::utf8::Utf8;
 pub use area::{Area, column_letters};
 pub use builder::GridBuilder;
@@ -30,6 +33,8 @@ pub struct Grid {
     pub delimiter: Option<String>,
     /// The file, if its lines were laid out for the eye and had to be rewritten.
     pub original_text: Option<Utf8>,
+    /// If it is one batch of its file: which, its dialect, and the usual number of cells in a row.
+    pub batch: Option<(Portion, Dialect, usize)>,
     pub merged: Vec<Area>,
     /// Row numbers, ascending.
     pub hidden: Vec<u32>,
@@ -47,9 +52,21 @@ struct Cells {
     /// The rows of each chunk.
     rows: Vec<Range<usize>>,
     chunk_index: Vec<u32>,
+    is_composed: OnceLock<bool>,
 }
 
 impl Cells {
+    /// One pass over all the text is quicker than one over a column's cells.
+    fn is_composed(&self) -> bool {
+        *self.is_composed.get_or_init(|| {
+            let is_plain = |chunk: &Chunk| match chunk {
+                Chunk::Irregular(irregular) => has_one_spelling(&irregular.own),
+                Chunk::Regular(_) => true,
+            };
+            has_one_spelling(&self.file) && self.chunks.iter().all(is_plain)
+        })
+    }
+
     /// A row's chunk, and its position there.
     #[inline]
     fn locate(&self, row: usize) -> (usize, usize) {
@@ -81,6 +98,7 @@ impl Grid {
                 chunks,
                 rows,
                 chunk_index,
+                is_composed: OnceLock::new(),
             }),
             ..Grid::default()
         };
@@ -93,6 +111,10 @@ impl Grid {
             .irregular_rows()
             .map(|row| self.row(row).cells as usize);
         self.width = widths.max().unwrap_or(0);
+    }
+
+    pub fn portion(&self) -> Option<&Portion> {
+        self.batch.as_ref().map(|(portion, ..)| portion)
     }
 
     pub fn is_sheet(&self) -> bool {

@@ -8,7 +8,7 @@ use reins_script::Problem;
 use super::{decode, unsupported};
 use crate::archive::{self, Members};
 use crate::format::{FileFormat, ReadResult, Reader};
-use crate::formats::FORMATS;
+use crate::formats::{FORMATS, delimited};
 use crate::found::{FormatName, FoundTable, Notice};
 use crate::message::{bad_file, in_file};
 use crate::request::{ReadRequest, table_name};
@@ -19,6 +19,9 @@ const MOST_ARCHIVES: usize = 2;
 /// Gives at least one table.
 pub fn read_tables(bytes: Buffer<u8>, request: &ReadRequest) -> ReadResult {
     limits::check_bytes(bytes.len() as u64)?;
+    if request.portion.is_some_and(|own| own.head.is_some()) {
+        return read_text(&bytes, request);
+    }
     for format in FORMATS.iter().rev() {
         if let Reader::Binary { sniff, read } = format.reader
             && sniff(&bytes)
@@ -67,12 +70,18 @@ fn read_text(bytes: &Buffer<u8>, request: &ReadRequest) -> ReadResult {
     let claim = (request.depth > 0).then(|| budget::claim_text(bytes));
     let _claim = claim.transpose()?;
     let decoded = decode::decode(bytes, request.options)?;
-    unsupported::refuse_text(&decoded.text, request)?;
+    let is_known = request.portion.is_some_and(|own| own.head.is_some());
+    if !is_known {
+        unsupported::refuse_text(&decoded.text, request)?;
+    }
     let recognise = |format: &'static FileFormat| match format.reader {
         Reader::Text { sniff, read } if sniff(&decoded.text, request) => Some((format, read)),
         _ => None,
     };
-    let recognised = FORMATS.iter().rev().find_map(recognise);
+    let recognised = match is_known {
+        true => recognise(&delimited::FORMAT),
+        false => FORMATS.iter().rev().find_map(recognise),
+    };
     let (format, read) = recognised.expect("any text can be read as delimited");
     let mut tables = finish_tables(read(decoded.text, request)?, format, request)?;
     for found in &mut tables {

@@ -1,5 +1,6 @@
 //! Reads a file: detects the format, finds the tables, and says what it did.
 
+mod batches;
 mod cells;
 mod decode;
 mod detect;
@@ -8,7 +9,9 @@ mod unsupported;
 
 use std::path::Path;
 
-use reins_script::Problem;
+use polars_buffer::Buffer;
+use reins_script::{Code, Problem};
+use reins_table::memory::{self, Claim};
 use reins_table::{Column, Reading, Table};
 
 pub use crate::budget::{TEXT_FACTOR, estimate_text_memory};
@@ -17,9 +20,11 @@ pub use crate::found::{FileSource, FormatName, FoundTable, LineRole, Notice, Off
 pub use crate::limits::MOST_BYTES;
 pub use crate::options::ReadOptions;
 pub use crate::request::table_name;
+pub use batches::{Batch, Batches};
 pub use stack::stack;
 
 use crate::message::{bad_file, in_file};
+use crate::portion::Portion;
 use crate::request::ReadRequest;
 use crate::{file, limits};
 use stack::can_stack;
@@ -35,17 +40,30 @@ pub fn path(path: &Path, options: &ReadOptions) -> Result<Vec<FoundTable>, Probl
 
 /// A file's bytes, unless there are too many.
 pub fn contents(path: &Path) -> Result<Vec<u8>, Problem> {
-    let failed =
-        |error: std::io::Error| bad_file(format!("{} cannot be opened: {error}.", path.display()));
+    let failed = |error| cannot_open(path, &error);
     let about = path.metadata().map_err(failed)?;
-    limits::check_bytes(about.len())
-        .map_err(|problem| in_file(&path.to_string_lossy(), problem))?;
-    file::read(path, &about).map_err(failed)?.ok_or_else(|| {
-        bad_file(format!(
-            "{} changed while it was being read. Try again once the file is complete.",
-            path.display()
-        ))
-    })
+    let _room = claim_room(path)?;
+    let bytes = file::read(path, &about).map_err(failed)?;
+    bytes.ok_or_else(|| has_changed(path))
+}
+
+/// Refuses a file that is past the limit, or that would not fit in memory.
+pub fn claim_room(path: &Path) -> Result<Claim, Problem> {
+    let size = (path.metadata().map_err(|error| cannot_open(path, &error))?).len();
+    limits::check_bytes(size).map_err(|problem| in_file(&path.to_string_lossy(), problem))?;
+    // Its cells' places and values take about as much again.
+    memory::claim(2 * size as usize, || path.display().to_string())
+}
+
+fn cannot_open(path: &Path, error: &std::io::Error) -> Problem {
+    bad_file(format!("{} cannot be opened: {error}.", path.display()))
+}
+
+fn has_changed(path: &Path) -> Problem {
+    bad_file(format!(
+        "{} changed while it was being read. Try again once the file is complete.",
+        path.display()
+    ))
 }
 
 /// Reads a file of any format, which its content shows. Its name gives the tables theirs.
@@ -54,6 +72,15 @@ pub fn bytes(
     file_name: &str,
     bytes: Vec<u8>,
     options: &ReadOptions,
+) -> Result<Vec<FoundTable>, Problem> {
+    read_portion(file_name, bytes.into(), options, None)
+}
+
+fn read_portion(
+    file_name: &str,
+    bytes: Buffer<u8>,
+    options: &ReadOptions,
+    portion: Option<&Portion>,
 ) -> Result<Vec<FoundTable>, Problem> {
     let skips_broken = options.skip_broken;
     // It is remembered only for a table that needed it.
@@ -64,9 +91,13 @@ pub fn bytes(
         options,
         depth: 0,
         skips_broken,
+        portion,
     };
-    let mut tables = detect::read_tables(bytes.into(), &request)
-        .map_err(|problem| in_file(file_name, problem))?;
+    let name_file = |problem: Problem| match portion.is_some() && problem.code == Code::TooLarge {
+        true => problem,
+        false => in_file(file_name, problem),
+    };
+    let mut tables = detect::read_tables(bytes, &request).map_err(name_file)?;
     for found in &mut tables {
         cells::apply_options(found);
         if options.all_text {
@@ -80,6 +111,11 @@ pub fn bytes(
             cells::find_amounts(found);
         } else {
             cells::review_types(found);
+            // These go by the first rows of a file.
+            if portion.is_none_or(|portion| portion.head.is_none()) {
+                cells::point_out_doubts(found);
+            }
+            cells::doubt_formulas(found);
         }
         if !found.is_laid_out {
             crate::layout::totals::mark_totals(found);

@@ -27,6 +27,15 @@ fn every_dialect_gives_the_same_table() {
 }
 
 #[test]
+fn a_quote_that_is_escaped_only_far_down_reads_as_it_does_in_a_short_file() {
+    for rows in [3, 3_000] {
+        let rows = "1,\"plain, text\",2\n".repeat(rows);
+        let file = format!("id,note,n\n{rows}7,\"a \\\"b\\\", c\",8\n1,end,2\n");
+        assert!(shown(&one("a.csv", file)).ends_with("2 / 7|a \"b\", c|8 / 1|end|2"));
+    }
+}
+
+#[test]
 fn a_separator_inside_cells_is_not_taken_for_the_separator() {
     for (file, table) in [
         ("a;b / 1,5;2,5 / 3,5;4,5", "a|b / 1,5|2,5 / 3,5|4,5"),

@@ -44,7 +44,7 @@ pub(crate) fn run(mut args: Args, report: &mut Report) -> Result<(), Failure> {
             progress: &ProgressBar::hidden(),
         };
         let (loaded, fitted, run) =
-            Inputs::from_paths(args.files).replay(&script, today(), &mut asker)?;
+            Inputs::from_paths(args.files).replay(&script, today(), None, &mut asker)?;
         script = loaded.script_to_save(&fitted, &run);
     }
     report.print(export(&script, args.to)?);

@@ -10,7 +10,7 @@ use reins_script::check::Rule;
 use reins_script::live::today;
 use reins_script::{Check, Script};
 
-use crate::files::{Asker, Inputs, Output};
+use crate::files::{Asker, Destination, Inputs, Output};
 use crate::report::{Failure, Report};
 use crate::{html_report, progress, results, script_file, spark};
 
@@ -94,7 +94,17 @@ fn run_once(
         takes_first: false,
         progress: bar,
     };
-    let replayed = inputs.replay(script, args.today.unwrap_or_else(today), &mut asker);
+    let judge = judge_for(script)?;
+    let to = Destination {
+        output,
+        json: report.json,
+        judge: judge.as_ref(),
+        saves: args.save.is_some(),
+        script: &args.script,
+    };
+    // A report shows rows of every table.
+    let to = args.report.is_none().then_some(&to);
+    let replayed = inputs.replay(script, args.today.unwrap_or_else(today), to, &mut asker);
     if matches!(replayed, Err(Failure::Question(_))) && args.save.is_none() && !args.each {
         let hint = format!(
             "To keep an answer for later runs, add --save {}.",
@@ -102,24 +112,22 @@ fn run_once(
         );
         report.notices.push(hint);
     }
+    let remembered = &script.inputs;
     let (loaded, script, run) = replayed?;
     report.notices.extend(loaded.notices.iter().cloned());
     // The table may go to the same terminal.
     bar.finish_and_clear();
     if let Some(path) = &args.save {
-        script_file::save(path, &loaded.script_to_save(&script, &run))?;
+        let saved = match loaded.findings {
+            Some(_) => loaded.script_with_answers(&script, remembered),
+            None => loaded.script_to_save(&script, &run),
+        };
+        script_file::save(path, &saved)?;
     }
     if let Some(path) = &args.report {
         html_report::write(path, &script, &loaded, &run, report)?;
     }
-    results::deliver(
-        &script,
-        &run,
-        &loaded,
-        output,
-        judge_for(&script)?.as_ref(),
-        report,
-    )
+    results::deliver(&script, &run, &loaded, output, judge.as_ref(), report)
 }
 
 /// Only a check in free words has any use for a model.

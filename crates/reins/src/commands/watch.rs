@@ -10,7 +10,7 @@ use chrono::{Local, NaiveDate};
 use indicatif::ProgressBar;
 use reins_script::live::today;
 
-use crate::files::{Asker, Inputs, Output};
+use crate::files::{Asker, Destination, Inputs, Output};
 use crate::report::{Failure, Report};
 use crate::{progress, results, script_file};
 
@@ -145,19 +145,21 @@ impl Args {
             takes_first: false,
             progress: &ProgressBar::hidden(),
         };
-        let replayed = self.inputs.replay(&script, today(), &mut asker);
+        let judge = super::run::judge_for(&script)?;
+        let to = Destination {
+            output: &self.output,
+            json: report.json,
+            judge: judge.as_ref(),
+            saves: false,
+            script: &self.script,
+        };
+        let replayed = self.inputs.replay(&script, today(), Some(&to), &mut asker);
         if self.state().files != state.files {
             return Ok(None);
         }
         let (loaded, script, run) = replayed?;
         report.notices.extend(loaded.notices.iter().cloned());
-        results::examine(
-            &script,
-            &run,
-            &loaded,
-            super::run::judge_for(&script)?.as_ref(),
-            report,
-        );
+        results::examine(&script, &run, &loaded, judge.as_ref(), report);
         if !report.has_failed_check() {
             let written = results::write(&script, &run, &loaded, &self.output, report);
             report.could_not_write = written.is_err();

@@ -4,7 +4,8 @@ use std::io::{self, IsTerminal};
 
 use indicatif::ProgressBar;
 use reins_agents::{Choice, Question};
-use reins_replay::{Answers, Fit, Replay};
+use reins_replay::{Answers, Fit};
+use reins_script::Problem;
 
 use crate::dialogue::read_line;
 use crate::report::{Failure, format_question};
@@ -22,12 +23,11 @@ impl Asker<'_> {
     /// The fit, once no question is open.
     pub(super) fn settle(
         &mut self,
-        replay: &Replay,
-        watch: &dyn Fn(usize),
+        fit: &mut dyn FnMut(&Answers) -> Result<Fit, Problem>,
     ) -> Result<Fit, Failure> {
         let mut answers = Answers::new();
         loop {
-            let fit = replay.fit(&answers, watch)?;
+            let fit = fit(&answers)?;
             let Some(open) = fit.open_question() else {
                 return Ok(fit);
             };

@@ -15,8 +15,9 @@ use reins_script::live::today;
 use reins_script::wording::listed;
 use reins_script::{Code, Input, Problem, Script};
 
+use super::batches::LargeFile;
 use super::reading::ReadingFlags;
-use super::{Asker, LoadedTables, folders};
+use super::{Asker, Destination, LoadedTables, folders};
 use crate::progress;
 use crate::report::Failure;
 
@@ -394,7 +395,9 @@ impl Inputs {
             &given,
             today(),
         )?;
-        let mut tables = asker.settle(&replay, &|_| ())?.tables;
+        let mut tables = asker
+            .settle(&mut |answers| replay.fit(answers, &|_| ()))?
+            .tables;
         let mut table = tables.remove(0);
         let unused = tables
             .into_iter()
@@ -404,10 +407,12 @@ impl Inputs {
     }
 
     /// Fits the files to a saved script and runs it. Flags override what it remembers.
+    /// With a destination, a large file may be read in batches.
     pub(crate) fn replay(
         &self,
         script: &Script,
         day: NaiveDate,
+        to: Option<&Destination>,
         asker: &mut Asker,
     ) -> Result<(LoadedTables, Script, Run), Failure> {
         let (mut files, mut notices) = (Vec::new(), Vec::new());
@@ -421,13 +426,32 @@ impl Inputs {
             }
         }
         let (given, bar) = (self.options(), asker.progress);
-        let replay = Replay::new(
-            script,
-            files.iter().map(InputFile::source).collect(),
-            &given,
-            day,
-        )?;
-        let fit = asker.settle(&replay, &|step| bar.set_position(step as u64 - 1))?;
+        let sources = || files.iter().map(InputFile::source).collect::<Vec<_>>();
+        let mut in_batches = None;
+        if let Some((to, large)) =
+            to.zip(LargeFile::find(files.iter().map(|own| own.path.as_path())))
+        {
+            let mut sources = sources();
+            let replay = (large.shorten(&mut sources))
+                .and_then(|()| Replay::new(script, sources, &given, day));
+            in_batches = large.replay(replay, script, to, asker)?;
+        }
+        let (fit, batched) = match in_batches {
+            Some((fit, batched)) => (fit, Some(batched)),
+            None => {
+                if let Some(to) = to {
+                    let mut rooms = files.iter().filter(|file| file.path.is_file());
+                    (rooms.try_for_each(|file| read::claim_room(&file.path).map(drop)))
+                        .map_err(|cause| to.advise(cause.to_string()))?;
+                }
+                let replay = Replay::new(script, sources(), &given, day)?;
+                let watch = |step| bar.set_position(step as u64 - 1);
+                (
+                    asker.settle(&mut |answers| replay.fit(answers, &watch))?,
+                    None,
+                )
+            }
+        };
         let start = fit.start();
         let (found, origins) = fit
             .tables
@@ -437,6 +461,7 @@ impl Inputs {
         let mut loaded = LoadedTables::new(found, origins, self.paths(), &given);
         loaded.tables = start;
         loaded.notices.extend(notices);
+        loaded.set_batched(batched);
         Ok((loaded, fit.script, fit.run?))
     }
 }

@@ -1,11 +1,13 @@
 //! The tables that a command has read, and what it remembers of how.
 
+use std::cell::RefCell;
 use std::path::PathBuf;
 
-use reins_checks::stated;
+use reins_checks::{Finding, stated};
 use reins_execution::Run;
 use reins_formats::read::{FoundTable, ReadOptions};
-use reins_formats::write::Sheet;
+use reins_formats::write::{Sheet, Spool};
+use reins_replay::Batched;
 use reins_script::wording::{counted, unused};
 use reins_script::{Code, Input, Problem, Script};
 use reins_table::{Table, Tables};
@@ -22,6 +24,10 @@ pub(crate) struct LoadedTables {
     /// What a script is to remember of each.
     origins: Vec<Input>,
     given: ReadOptions,
+    /// Those of a run in batches, of whose larger tables there is only the first batch.
+    pub findings: Option<Vec<Finding>>,
+    /// The tables that such a run has written already.
+    spools: RefCell<Vec<(String, Spool)>>,
 }
 
 impl LoadedTables {
@@ -67,6 +73,19 @@ impl LoadedTables {
         }
     }
 
+    pub(super) fn set_batched(&mut self, batched: Option<Batched>) {
+        if let Some(batched) = batched {
+            self.notices.extend(batched.notices);
+            (self.findings, self.spools) = (Some(batched.findings), batched.spools.into());
+        }
+    }
+
+    pub(super) fn take_spool(&self, table: &str) -> Option<Spool> {
+        let mut spools = self.spools.borrow_mut();
+        let at = spools.iter().position(|(name, _)| name == table)?;
+        Some(spools.remove(at).1)
+    }
+
     /// For a command that takes just one.
     pub(crate) fn only_table(&self, work: &str) -> Result<(&str, &Table), Problem> {
         let only = self.tables.iter().next().filter(|_| self.tables.len() == 1);
@@ -100,6 +119,21 @@ impl LoadedTables {
             }
         }
         saved
+    }
+
+    /// After a run in batches, a script keeps what it `remembered`, and gains only the answers.
+    pub(crate) fn script_with_answers(&self, script: &Script, remembered: &[Input]) -> Script {
+        let mut inputs = remembered.to_vec();
+        for input in &mut inputs {
+            let origins = self.origins.iter().filter(|own| own.table == input.table);
+            input
+                .answers
+                .extend(origins.flat_map(|own| own.answers.clone()));
+        }
+        Script {
+            inputs,
+            ..script.clone()
+        }
     }
 
     /// The sheet with the labels that its columns had in their files.

@@ -1,6 +1,7 @@
 //! The files that a command reads and writes, and the options that all commands share for them.
 
 mod asking;
+mod batches;
 mod code;
 mod folders;
 mod inputs;
@@ -9,6 +10,7 @@ mod output;
 mod reading;
 
 pub(crate) use asking::Asker;
+pub(crate) use batches::Destination;
 pub(crate) use code::CodeFiles;
 pub(crate) use inputs::Inputs;
 pub(crate) use loaded::LoadedTables;

@@ -5,7 +5,7 @@ use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use reins_formats::write::{self, OutputFormat, Sheet, WriteOptions};
+use reins_formats::write::{self, OutputFormat, Sheet, Spool, WriteOptions};
 use reins_script::wording::unused;
 use reins_script::{Code, Problem, Script};
 
@@ -158,6 +158,30 @@ impl Output {
                 .is_ok_and(|options| options.format.holds_several_tables())
     }
 
+    /// Whether a table that a run leaves is to be written.
+    pub(super) fn takes(&self, script: &Script, table: &str, is_last: bool, json: bool) -> bool {
+        match self.folder() {
+            Some(_) => true,
+            None if json && self.file().is_none() => false,
+            None if self.takes_several() && !script.outputs.is_empty() => {
+                script.outputs.iter().any(|output| output.table == table)
+            }
+            None => is_last,
+        }
+    }
+
+    /// A place for a table that is written as it comes.
+    pub(super) fn spool(&self) -> Result<Spool, Problem> {
+        clean_up_on_interrupt();
+        match (self.folder(), self.file()) {
+            (Some(folder), _) => {
+                create_folder(folder).and_then(|()| Spool::for_path(&folder.join(".table")))
+            }
+            (_, Some(path)) => Spool::for_path(path),
+            _ => Spool::temporary().map_err(cannot_write),
+        }
+    }
+
     /// With `json`, nothing goes to standard output.
     pub(crate) fn write(
         &self,
@@ -180,8 +204,12 @@ impl Output {
             .map(|sheet| loaded.labelled(sheet))
             .collect();
         let tables = sheets.as_slice();
-        // It fails only if it has been set before.
-        let _ = ctrlc::set_handler(|| write::abandon_and(|| std::process::exit(INTERRUPTED)));
+        clean_up_on_interrupt();
+        let spool = |tables: &[Sheet]| loaded.take_spool(&tables.first()?.name);
+        let write_to = |path: &Path, tables: &[Sheet]| match spool(tables) {
+            Some(spool) => spool.move_to(path),
+            None => write::path(path, tables, options),
+        };
         // Standard output may be the same terminal.
         let _spinner = self
             .file()
@@ -197,20 +225,24 @@ impl Output {
                 .iter()
                 .try_for_each(|path| self.refuse_overwriting_input(&loaded.paths, path))?;
             create_folder(folder)?;
-            return paths.iter().zip(tables).try_for_each(|(path, table)| {
-                write::path(path, std::slice::from_ref(table), options)
-            });
+            return paths
+                .iter()
+                .zip(tables)
+                .try_for_each(|(path, table)| write_to(path, std::slice::from_ref(table)));
         }
         match self.file() {
             _ if tables.is_empty() => Ok(()),
             Some(path) => self
                 .refuse_overwriting_input(&loaded.paths, path)
-                .and_then(|()| write::path(path, tables, options)),
+                .and_then(|()| write_to(path, tables)),
             None if json => Ok(()),
             None => {
                 let mut pipe = Pipe { is_closed: false };
-                write::sheets_to(&mut pipe, tables, options)
-                    .or_else(|problem| if pipe.is_closed { Ok(()) } else { Err(problem) })
+                let written = match spool(tables) {
+                    Some(spool) => spool.copy_to(&mut pipe).map_err(cannot_write),
+                    None => write::sheets_to(&mut pipe, tables, options),
+                };
+                written.or_else(|problem| if pipe.is_closed { Ok(()) } else { Err(problem) })
             }
         }
     }
@@ -233,6 +265,18 @@ impl Output {
         }
         Ok(())
     }
+}
+
+fn clean_up_on_interrupt() {
+    // It fails only if it has been set before.
+    let _ = ctrlc::set_handler(|| write::abandon_and(|| std::process::exit(INTERRUPTED)));
+}
+
+fn cannot_write(error: io::Error) -> Problem {
+    Problem::new(
+        Code::BadFile,
+        format!("The table could not be written: {error}."),
+    )
 }
 
 fn create_folder(folder: &Path) -> Result<(), Problem> {

@@ -1,7 +1,7 @@
 //! Undo, redo, provenance, and going back to an earlier step.
 
 use axum::Json;
-use reins_workspace::{ChangeView, Graph, OpenProject, ProjectState};
+use reins_workspace::{ChangeView, Graph, OpenProject, ProjectState, Transcript};
 use serde::Deserialize;
 use utoipa::ToSchema;
 use utoipa_axum::routes;
@@ -16,6 +16,7 @@ pub(crate) fn routes() -> Routes {
         .routes(routes!(goto))
         .routes(routes!(graph))
         .routes(routes!(history))
+        .routes(routes!(messages))
         .routes(routes!(open_history))
 }
 
@@ -52,6 +53,11 @@ async fn graph(project: OpenProject) -> ApiResult<Json<Graph>> {
 #[utoipa::path(get, path = "/api/projects/{project}/history", responses((status = OK, body = Vec<ChangeView>)))]
 async fn history(project: OpenProject) -> ApiResult<Json<Vec<ChangeView>>> {
     Ok(Json(project.quick(|p| Ok(p.history().changes())).await?))
+}
+
+#[utoipa::path(get, path = "/api/projects/{project}/messages", responses((status = OK, body = Transcript)))]
+async fn messages(project: OpenProject) -> ApiResult<Json<Transcript>> {
+    Ok(Json(project.quick(|p| Ok(p.history().transcript())).await?))
 }
 
 #[derive(Deserialize, ToSchema)]

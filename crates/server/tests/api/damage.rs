@@ -144,6 +144,26 @@ fn a_damaged_or_missing_database_comes_back_from_its_copy() {
 }
 
 #[test]
+fn restoring_destroys_neither_the_old_database_nor_uploads_that_the_copy_lacks() {
+    let (project, folder) = copied();
+    let newer = folder
+        .path()
+        .join(format!("projects/{project}/uploads/newer"));
+    fs::write(&newer, "a\n2\n").unwrap();
+    let damage = |name: &str, byte: u8| {
+        let _ = fs::remove_file(folder.path().join("reins.db-wal"));
+        fs::write(folder.path().join(name), [byte; 9000]).unwrap();
+    };
+    damage("reins.db", 7);
+    assert!(checkup(&folder).mended[0].contains("Its copy has taken its place"));
+    damage("reins.db", 8);
+    damage("reins.db.copy", 9);
+    assert!(checkup(&folder).mended[0].contains("no whole copy"));
+    let first = fs::read(folder.path().join("reins.db.damaged/1/reins.db")).unwrap();
+    assert!(newer.exists() && first == [7; 9000]);
+}
+
+#[test]
 fn one_broken_record_keeps_no_other_project_from_opening() {
     let (project, folder) = copied();
     let cut = "UPDATE projects SET body = substr(body, 1, 20) WHERE body LIKE '%first%'";

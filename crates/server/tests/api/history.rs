@@ -162,6 +162,19 @@ fn a_request_that_is_not_understood_is_kept_and_changes_nothing() {
 }
 
 #[test]
+fn a_reply_has_only_the_latest_messages() {
+    let app = App::with(&[TREES]);
+    for _ in 0..30 {
+        app.post("/chat", json!({"text": "Sort trees by age."}))
+            .ok();
+    }
+    let (latest, all) = (app.state(), app.get("/messages").ok());
+    let [latest, all] = [&latest, &all].map(|own| own["messages"].as_array().unwrap());
+    assert_eq!((latest.len(), all.len()), (50, 60));
+    assert_eq!(latest[..], all[10..]);
+}
+
+#[test]
 fn a_hand_edit_follows_its_row_when_an_earlier_step_changes() {
     let app = App::with(&[TREES]);
     app.run(&["Sort trees by age"]);

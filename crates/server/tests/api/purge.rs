@@ -248,3 +248,11 @@ fn parts_of_values_go_and_the_rest_still_works() {
     assert!(report.contains("where name contains"), "{report}");
     assert_eq!(app.get("/script/export?to=pandas").status, 200);
 }
+
+#[test]
+fn values_inside_a_pattern_go() {
+    let app = App::with(&[("people.csv", "id,name\n1,Åsa Ödman\n2,Bo Berg\n3,Al\n")]);
+    app.run(&[r#"Remove the rows of people where REGEXMATCH(name, "Ödman|Berg")"#]);
+    app.post("/purge", json!({"column": "name"})).ok();
+    assert_eq!(holders(&app, "ödman"), NOWHERE);
+}

@@ -41,6 +41,11 @@ pub trait TextSource: Debug + Send + Sync {
     fn as_array(&self) -> Option<&Utf8ViewArray> {
         None
     }
+
+    /// Whether it is known that no cell has another spelling which Unicode calls the same.
+    fn is_composed(&self) -> bool {
+        false
+    }
 }
 
 impl TextSource for Utf8ViewArray {
@@ -173,6 +178,10 @@ impl Text {
             Ok(())
         });
         text
+    }
+
+    pub(crate) fn is_known_composed(&self) -> bool {
+        self.source.is_composed()
     }
 
     pub(crate) fn buffers(&self) -> Vec<Buffer<u8>> {

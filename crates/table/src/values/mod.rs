@@ -41,7 +41,7 @@ enum Cells {
 }
 
 /// The scale of a column of whole numbers or decimals.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub struct Exact {
     scale: u32,
     is_whole: bool,
@@ -348,13 +348,12 @@ impl Values {
 
     /// The values with one spelling for all texts that Unicode calls the same. `None` if they have that.
     pub fn compose(&self) -> Option<Values> {
-        let text = self.as_text()?;
+        let text = self.as_text().filter(|text| !text.is_known_composed())?;
         // Text that repeats a shorter column, as after a join, is looked at once.
         let source = text.selection().map(|(source, _)| source);
         let shorter = source.as_ref().filter(|source| source.len() < text.len());
-        shorter
-            .unwrap_or(text)
-            .position(|cell| matches!(composed(cell), Cow::Owned(new) if new != cell))?;
+        let differs = |cell: &str| matches!(composed(cell), Cow::Owned(new) if new != cell);
+        (shorter.unwrap_or(text).count(differs) > 0).then_some(())?;
         let cell = |row: usize| composed(self.str(row).unwrap_or_default());
         Some(Values::of_text(Text::from_fn(text.len(), &[text], cell)))
     }

@@ -8,7 +8,7 @@ use serde::Serialize;
 use utoipa::ToSchema;
 use uuid::Uuid;
 
-use crate::ledger::{Action, ChangeId};
+use crate::ledger::{Action, ChangeId, Message};
 use crate::project::{Project, Snapshot};
 use crate::{Error, Result};
 pub use graph::Graph;
@@ -37,6 +37,12 @@ pub struct ChangeView {
     pub(crate) tables: Vec<Uuid>,
     /// The current tables rest on it: it was neither undone nor redone by a later run.
     pub(crate) applied: bool,
+}
+
+/// All that has been said in a project's chat, oldest first.
+#[derive(Serialize, ToSchema)]
+pub struct Transcript {
+    messages: Vec<Message>,
 }
 
 impl ChangeKind {
@@ -99,6 +105,12 @@ impl<'a> History<'a> {
             (ledger.project.head, ledger.project.redo) = (change, line);
             Ok(())
         })
+    }
+
+    /// The whole conversation.
+    pub fn transcript(&self) -> Transcript {
+        let messages = self.project.ledger().transcript(usize::MAX);
+        Transcript { messages }
     }
 
     /// Every change, on every branch, oldest first.

@@ -122,14 +122,12 @@ impl Ledger {
         self.messages.push(Arc::new(Message { id, at, role, body }));
     }
 
-    /// The messages, with the question that awaits an answer marked as open.
-    pub(crate) fn transcript(&self) -> Vec<Message> {
-        let mut messages: Vec<_> = self.messages.iter().map(|m| Message::clone(m)).collect();
-        let asked = self
-            .project
-            .chat
-            .as_ref()
-            .and_then(|chat| messages.get_mut(chat.asked?));
+    /// The latest messages, with the question that awaits an answer marked as open.
+    pub(crate) fn transcript(&self, most: usize) -> Vec<Message> {
+        let latest = &self.messages[self.messages.len().saturating_sub(most)..];
+        let mut messages: Vec<_> = latest.iter().map(|m| Message::clone(m)).collect();
+        let asked = self.project.chat.as_ref().and_then(|chat| chat.asked);
+        let asked = messages.iter_mut().find(|own| Some(own.id) == asked);
         if let Some(Message {
             body: MessageBody::Question { open, .. },
             ..

@@ -57,6 +57,13 @@ impl<'a> Scrubber<'a> {
             quoted_in_steps(ledger, &saved, names),
             words_of_requests(ledger, names),
         );
+        // A pattern or a list holds several values.
+        let within = quoted.iter().flat_map(|text| words(text));
+        asked.extend(
+            within
+                .filter(|word| word.len() >= MIN_IDENTIFYING_LETTERS)
+                .map(str::to_owned),
+        );
         let known: HashSet<&str> = words(&corpus).collect();
 
         let (mut values, mut seen) = (HashSet::new(), HashSet::new());

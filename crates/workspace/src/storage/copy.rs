@@ -12,7 +12,7 @@ use super::folder::make_private;
 use crate::Result;
 
 const COPY: &str = "reins.db.copy";
-/// What a restored copy took the place of.
+/// A folder with whatever a restored copy has taken the place of.
 const SET_ASIDE: &str = "reins.db.damaged";
 
 const HAS_BROKEN_RECORDS: &str = "SELECT EXISTS (SELECT 1 FROM projects WHERE NOT json_valid(body))
@@ -58,8 +58,8 @@ impl DatabaseCopy {
     /// Leaves nothing of what the database has lost, even if no new copy can be made.
     pub(super) async fn replace(&self, pool: &SqlitePool) -> Result<()> {
         let mut connection = pool.acquire().await?;
-        remove(&self.path)?;
-        remove(&self.path.with_file_name(SET_ASIDE))?;
+        unless_missing(fs::remove_file(&self.path))?;
+        unless_missing(fs::remove_dir_all(self.path.with_file_name(SET_ASIDE)))?;
         let _ = self.write(&mut connection).await;
         Ok(())
     }
@@ -102,22 +102,35 @@ impl DatabaseCopy {
     }
 }
 
-/// Puts the copy in the place of a database that is closed, or else an empty one. Gives which.
-pub(crate) fn restore_database(folder: &DataFolder) -> Result<bool> {
+/// Puts the copy in the place of a database that is closed, if it `may_use_copy`, or else an empty one.
+/// Gives which. The old database is kept, with the log of its latest changes.
+pub(crate) fn restore_database(folder: &DataFolder, may_use_copy: bool) -> Result<bool> {
     let (database, copy) = (folder.database(), folder.root().join(COPY));
-    fs::rename(&database, folder.root().join(SET_ASIDE))?;
-    remove(&folder.root().join("reins.db-wal"))?;
+    let aside = folder.root().join(SET_ASIDE);
+    fs::create_dir_all(&aside)?;
+    let aside = aside.join((fs::read_dir(&aside)?.count() + 1).to_string());
+    fs::create_dir(&aside)?;
+    for name in ["reins.db", "reins.db-wal"] {
+        unless_missing(fs::rename(folder.root().join(name), aside.join(name)))?;
+    }
     let mut file = File::create(&database)?;
     make_private(&database, 0o600)?;
-    if copy.exists() {
+    let has_copy = may_use_copy && copy.exists();
+    if has_copy {
         io::copy(&mut File::open(&copy)?, &mut file)?;
         file.sync_all()?;
     }
-    Ok(copy.exists())
+    Ok(has_copy)
 }
 
-fn remove(path: &Path) -> io::Result<()> {
-    match fs::remove_file(path) {
+/// Whether the database may lack changes whose files are still there.
+pub(crate) fn was_restored(folder: &DataFolder) -> bool {
+    folder.root().join(SET_ASIDE).exists()
+}
+
+/// A file that is not there needs no removing or moving.
+pub(crate) fn unless_missing(outcome: io::Result<()>) -> io::Result<()> {
+    match outcome {
         Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(()),
         outcome => outcome,
     }

@@ -22,7 +22,7 @@ use crate::ledger::{Ledger, StoredVersion};
 use crate::{Error, Result};
 pub(crate) use cache::{Cache, ProjectCache, estimate_table_bytes, estimate_tables_bytes};
 use columns::{ColumnStore, sync_folder};
-pub(crate) use copy::restore_database;
+pub(crate) use copy::{restore_database, unless_missing, was_restored};
 pub(crate) use database::{Database, ScriptRow};
 pub(crate) use folder::{DataFolder, bytes_under};
 pub use transfer::{IncomingFile, OutgoingFile};

@@ -58,8 +58,5 @@ impl Workspace {
 }
 
 pub(super) fn remove_folder(path: &Path) -> io::Result<()> {
-    match fs::remove_dir_all(path) {
-        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(()),
-        outcome => outcome,
-    }
+    crate::storage::unless_missing(fs::remove_dir_all(path))
 }

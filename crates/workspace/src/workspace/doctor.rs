@@ -5,13 +5,12 @@ use std::path::Path;
 use std::sync::Arc;
 
 use reins_script::wording::counted;
-use uuid::Uuid;
 
 use super::Workspace;
 use crate::ledger::Upload;
 use crate::queue::Queue;
 use crate::storage::{DataFolder, Database, restore_database};
-use crate::{Error, Result};
+use crate::{Error, OpenProject, Result};
 
 /// What was wrong with a data folder, in sentences.
 #[derive(Default)]
@@ -26,9 +25,13 @@ impl Checkup {
     pub async fn of(data_dir: &Path) -> Result<Checkup> {
         let (folder, mut checkup) = (Arc::new(DataFolder::open(data_dir)?), Checkup::default());
         if !has_whole_database(&folder).await? {
-            checkup.mended.push(match restore_database(&folder)? {
-                true => "The database was damaged or missing. Its copy has taken its place, so the last changes may be gone.",
-                false => "The database was damaged or missing, and had no copy. An empty one has taken its place.",
+            let mut has_copy = restore_database(&folder, true)?;
+            if has_copy && !has_whole_database(&folder).await? {
+                has_copy = restore_database(&folder, false)?;
+            }
+            checkup.mended.push(match has_copy {
+                true => "The database was damaged or missing. Its copy has taken its place, so the last changes may be gone. Their uploads are still in the folder projects.",
+                false => "The database was damaged or missing, and had no whole copy. An empty one has taken its place.",
             }.to_owned());
         }
         let workspace = Workspace::on(folder).await?;
@@ -46,19 +49,23 @@ impl Checkup {
             ));
         }
         for id in workspace.shared.folder.projects()? {
-            if self.examine_project(workspace, id).is_err() {
+            let Ok(open) = workspace.open_project(id) else {
                 let uploads = workspace.shared.folder.project(id).join("uploads");
                 self.left.push(format!(
                     "The records of one project are lost. The files that were uploaded to it are in {}.",
                     uploads.display()
                 ));
+                continue;
+            };
+            if let Err(error) = self.examine_project(&open) {
+                let name = &open.project().ledger().project.name;
+                self.left.push(format!("{name}: {error}"));
             }
         }
         Ok(self)
     }
 
-    fn examine_project(&mut self, workspace: &Workspace, id: Uuid) -> Result<()> {
-        let open = workspace.open_project(id)?;
+    fn examine_project(&mut self, open: &OpenProject) -> Result<()> {
         let (ledger, mending) = (open.project().ledger(), open.tables().mend_all()?);
         let name = &ledger.project.name;
         if !mending.lost.is_empty() {

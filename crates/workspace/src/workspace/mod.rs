@@ -166,7 +166,9 @@ impl Workspace {
         }
         let open = OpenProject::new(self.shared.clone(), id, ledger)?;
         // Nothing else is using it yet, so a file that no record names was left by a crash.
-        open.project().delete_unused_files()?;
+        if !crate::storage::was_restored(&self.shared.folder) {
+            open.project().delete_unused_files()?;
+        }
         Ok(open)
     }
 }

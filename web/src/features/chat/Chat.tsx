@@ -6,6 +6,7 @@ import { useChat, usePendingMessage, useProject, useSync } from "@/state";
 import { Button, Spinner } from "@/ui";
 import { Composer } from "./Composer";
 import { MessageView, StepReports, UserMessage } from "./MessageView";
+import { useMessages } from "./useMessages";
 import { useVocabulary } from "./useVocabulary";
 import { Welcome } from "./Welcome";
 
@@ -16,7 +17,7 @@ interface Props {
 }
 
 export function Chat({ version, script }: Props): ReactNode {
-  const { messages } = useProject();
+  const { messages, showEarlier } = useMessages();
   const { terms, ideas } = useVocabulary(version);
   const said = usePendingMessage();
   const last = messages.at(-1);
@@ -24,6 +25,11 @@ export function Chat({ version, script }: Props): ReactNode {
     <div className="flex min-w-0 flex-1 flex-col">
       <Thread>
         {!last && !said && <Welcome ideas={ideas} />}
+        {showEarlier && (
+          <Button size="sm" variant="ghost" onClick={showEarlier}>
+            Show earlier messages
+          </Button>
+        )}
         {messages.map((message) => (
           <div
             key={message.id}
@@ -51,6 +57,8 @@ function Thread({ children }: { children: ReactNode }): ReactNode {
   const { messages } = useProject();
   const outer = useRef<HTMLDivElement>(null);
   const following = useRef(true);
+  const last = messages.at(-1);
+  const lastId = last?.id;
   useEffect(() => {
     const box = outer.current;
     if (!box?.firstElementChild) return;
@@ -58,13 +66,13 @@ function Thread({ children }: { children: ReactNode }): ReactNode {
     const observer = new ResizeObserver(
       () =>
         following.current &&
-        messages.length &&
+        lastId !== undefined &&
         box.scrollTo({ top: box.scrollHeight }),
     );
     observer.observe(box);
     observer.observe(box.firstElementChild);
     return () => observer.disconnect();
-  }, [messages.length]);
+  }, [lastId]);
   return (
     <div
       ref={outer}
@@ -74,7 +82,7 @@ function Thread({ children }: { children: ReactNode }): ReactNode {
       className={clsx(
         "relative flex flex-1 flex-col overflow-y-auto -outline-offset-2",
         // The waiting steps give way, so that a refusal is read whole.
-        messages.at(-1)?.body.type === "unsupported"
+        last?.body.type === "unsupported"
           ? "min-h-[min(21rem,50%)]"
           : "min-h-16",
       )}

@@ -26,7 +26,7 @@ export function useSent(): Sent[] | undefined {
   const { id, messages } = useProject();
   const inUse = Boolean(useSettings()?.model);
   return useQuery({
-    queryKey: ["sent", id, messages.length],
+    queryKey: ["sent", id, messages.at(-1)?.id],
     queryFn: () =>
       call(
         api.GET("/api/projects/{project}/sent", {

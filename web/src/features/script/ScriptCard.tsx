@@ -34,7 +34,7 @@ export function ScriptCard(): ReactNode {
     messages.some(({ body }) => body.type === "question" && body.open) ||
     messages.at(-1)?.body.type === "repairs";
   // The card opens for a script that needs attention. The person's own choice holds until that changes.
-  const when = `${script?.ran}/${asking}/${messages.length}`;
+  const when = `${script?.ran}/${asking}/${messages.at(-1)?.id}`;
   const open =
     steps > 0 &&
     (chosen?.when === when ? chosen.open : !script?.ran && !asking);

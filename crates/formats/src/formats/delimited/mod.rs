@@ -21,11 +21,12 @@ use crate::found::{FoundTable, Notice};
 use crate::grid::{Chunk, Grid, RegularRows};
 use crate::message::{bad_file, list_numbers};
 use crate::options::ReadOptions;
+use crate::portion::{Portion, needs_whole_file};
 use crate::request::ReadRequest;
 use crate::shape::Shape;
 use crate::utf8::Utf8;
 use crate::{layout, limits};
-use dialect::Dialect;
+pub use dialect::Dialect;
 use tokenizer::{Records, tokenize};
 
 /// The bytes that one thread reads at a time.
@@ -57,7 +58,7 @@ const TSV: OutputFormat = OutputFormat {
 };
 
 fn read(text: Utf8, request: &ReadRequest) -> ReadResult {
-    let (grid, notices) = parse_grid(text, request.options)?;
+    let (grid, notices) = parse_grid(text, request.options, request.portion)?;
     let mut tables = match grid.height() {
         0 => vec![FoundTable::empty(request)],
         _ => layout::find_tables(&grid, request)?,
@@ -68,8 +69,19 @@ fn read(text: Utf8, request: &ReadRequest) -> ReadResult {
     Ok(tables)
 }
 
-fn parse_grid(text: Utf8, options: &ReadOptions) -> Result<(Grid, Vec<Notice>), Problem> {
+fn parse_grid(
+    text: Utf8,
+    options: &ReadOptions,
+    portion: Option<&Portion>,
+) -> Result<(Grid, Vec<Notice>), Problem> {
     let mark = text.len() - text.trim_start_matches('\u{feff}').len();
+    if let Some((portion, head)) = portion.and_then(|own| Some((own, own.head.as_ref()?))) {
+        let lines = portion.lines_before - head.lines.len() as u32;
+        let (start, dialect) = ((mark, lines), (head.dialect.clone(), head.width));
+        let (mut grid, mut notices) = parse_dialect(text, start, dialect, options, Some(portion))?;
+        notices.extend(ragged::realign(&mut grid, head.width, options));
+        return Ok((grid, notices));
+    }
     let (stated, start) = stated_delimiter(&text[mark..])
         .map_or((None, mark), |(delimiter, length)| {
             (Some(delimiter), mark + length)
@@ -94,10 +106,8 @@ fn parse_grid(text: Utf8, options: &ReadOptions) -> Result<(Grid, Vec<Notice>), 
     {
         return parse_aligned(text, lines, options);
     }
-    let first_line = u32::from(stated.is_some());
-    let tokenized = tokenize_chunks(&text, start, &dialect, width);
-    let (mut grid, mut notices) = build_grid(text, tokenized, first_line, options)?;
-    grid.delimiter = Some(dialect.delimiter);
+    let start = (start, u32::from(stated.is_some()));
+    let (mut grid, mut notices) = parse_dialect(text, start, (dialect, width), options, portion)?;
     if let Some(lines) = options
         .delimiter
         .is_none()
@@ -107,7 +117,7 @@ fn parse_grid(text: Utf8, options: &ReadOptions) -> Result<(Grid, Vec<Notice>), 
         let notice = Notice::repair(
             "Each line was wrapped in quotation marks as a whole, and was split inside them.",
         );
-        let (grid, mut notices) = self::parse_grid(lines.into(), options)?;
+        let (grid, mut notices) = self::parse_grid(lines.into(), options, None)?;
         notices.insert(
             0,
             notice.offering(
@@ -117,10 +127,41 @@ fn parse_grid(text: Utf8, options: &ReadOptions) -> Result<(Grid, Vec<Notice>), 
         );
         return Ok((grid, notices));
     }
-    if !options.keep_empty_rows {
-        notices.extend(ragged::realign(&mut grid, width));
-    }
+    notices.extend(ragged::realign(&mut grid, width, options));
+    Ok((grid, notices))
+}
 
+/// Reads the records from the byte `start`, which so many `lines` come before.
+fn parse_dialect(
+    text: Utf8,
+    (start, lines): (usize, u32),
+    (dialect, width): (Dialect, usize),
+    options: &ReadOptions,
+    portion: Option<&Portion>,
+) -> Result<(Grid, Vec<Notice>), Problem> {
+    let end = portion.map_or(text.len(), |portion| portion.end(&text));
+    let (tokenized, reached) = tokenize_chunks(&text, start..end, &dialect, width);
+    let is_regular = (tokenized.iter()).all(|own| matches!(own, Tokenized::Regular(_)));
+    let sampled = portion
+        .is_none_or(|own| own.head.is_none())
+        .then_some(start);
+    if !is_regular && let Some(escaping) = sniffer::sniff_late_escapes(&text, sampled, &dialect) {
+        if sampled.is_none() {
+            return Err(needs_whole_file(
+                "Only its later rows escape quotation marks with a backslash.",
+            ));
+        }
+        drop(tokenized);
+        return parse_dialect(text, (start, lines), (escaping, width), options, portion);
+    }
+    let (mut grid, notices) = build_grid(text, tokenized, lines, options)?;
+    if portion.is_some() && reached != end {
+        return Err(needs_whole_file(
+            "It has both stray quotation marks and cells of several lines.",
+        ));
+    }
+    grid.delimiter = Some(dialect.delimiter.clone());
+    grid.batch = portion.map(|portion| (portion.clone(), dialect, width));
     Ok((grid, notices))
 }
 
@@ -132,7 +173,7 @@ fn parse_aligned(
     let separated = options.with(|options| {
         (options.delimiter, options.quote) = (Some(aligned::SEPARATOR.into()), Some("none".into()))
     });
-    let (mut grid, mut notices) = parse_grid(lines.into(), &separated)?;
+    let (mut grid, mut notices) = parse_grid(lines.into(), &separated, None)?;
     (grid.delimiter, grid.original_text) = (Some("|".into()), Some(file));
     let text =
         "The columns are lined up for reading, and the spaces that line them up were left out.";
@@ -193,13 +234,18 @@ enum Tokenized {
 
 /// Reads chunks in parallel, each from a line's start. Where that proves to lie inside a quoted
 /// cell, the chunk is read again from the end of the record before it.
-fn tokenize_chunks(text: &str, start: usize, dialect: &Dialect, width: usize) -> Vec<Tokenized> {
+/// Also gives where the last record ends.
+fn tokenize_chunks(
+    text: &str,
+    Range { start, end }: Range<usize>,
+    dialect: &Dialect,
+    width: usize,
+) -> (Vec<Tokenized>, usize) {
     let mut cuts = vec![start];
-    while let Some(&last) = cuts.last().filter(|last| **last < text.len()) {
-        let from = text.len().min(last + CHUNK_BYTES);
-        cuts.push(
-            memchr::memchr(b'\n', &text.as_bytes()[from..]).map_or(text.len(), |at| from + at + 1),
-        );
+    while let Some(&last) = cuts.last().filter(|last| **last < end) {
+        let from = end.min(last + CHUNK_BYTES);
+        let line_end = memchr::memchr(b'\n', &text.as_bytes()[from..end]);
+        cuts.push(line_end.map_or(end, |at| from + at + 1));
     }
     let read = |bytes: Range<usize>| match simd::tokenize(text, bytes.clone(), dialect, width) {
         Some(regular) => Tokenized::Regular(regular),
@@ -220,7 +266,7 @@ fn tokenize_chunks(text: &str, start: usize, dialect: &Dialect, width: usize) ->
             Tokenized::Irregular(records) => records.bytes.end,
         };
     }
-    tokenized
+    (tokenized, at)
 }
 
 fn build_grid(

@@ -5,6 +5,7 @@ use itertools::Itertools;
 use crate::found::Notice;
 use crate::grid::Grid;
 use crate::message::list_numbers;
+use crate::options::ReadOptions;
 use crate::shape::Shape;
 
 /// More long rows than this are the file's manner, not slips.
@@ -12,11 +13,12 @@ const MOST_SLIPS: usize = 100;
 const NEIGHBOURS: usize = 20;
 
 /// Drops the empty cell of a long row, where that puts its values under others like them.
-pub fn realign(grid: &mut Grid, width: usize) -> Option<Notice> {
+pub fn realign(grid: &mut Grid, width: usize, options: &ReadOptions) -> Option<Notice> {
     let with_cells = |cells: usize| grid.rows_with(move |own| own == cells);
     let long = with_cells(width + 1).take(MOST_SLIPS + 1).collect_vec();
     let regular = with_cells(width).skip(1).take(NEIGHBOURS).collect_vec();
     if long.is_empty()
+        || options.keep_empty_rows
         || long.len() > MOST_SLIPS
         || regular.len() < 3
         || long.len() * 10 > grid.height().max(10)

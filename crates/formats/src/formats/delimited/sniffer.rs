@@ -13,6 +13,8 @@ use crate::options::ReadOptions;
 use crate::shape::{Shape, parse_number};
 
 const SAMPLE_LINES: usize = 300;
+/// So many lines on each side are the sample for something that shows only late.
+const NEIGHBOURS: usize = 5;
 const SAMPLE_BYTES: usize = 1 << 18;
 /// With how readily each is believed. The last few are also common inside cells.
 const DELIMITERS: &[(&str, f64)] = &[
@@ -113,6 +115,23 @@ pub fn sniff_dialect(
             (candidate.dialect, candidate.width)
         }),
     )
+}
+
+/// The dialect with backslashes, if the text's first `\"` lies beyond the sample and calls for them.
+/// `start` is where that sample was taken, if this text had one.
+pub fn sniff_late_escapes(text: &str, start: Option<usize>, dialect: &Dialect) -> Option<Dialect> {
+    let mark = [b'\\', dialect.quote.filter(|_| !dialect.has_backslashes)?];
+    let at = memchr::memmem::find(text.as_bytes(), &mark)?;
+    let (before, after) = text.as_bytes().split_at(at);
+    let from = (memchr::memrchr_iter(b'\n', before).nth(NEIGHBOURS)).map_or(0, |end| end + 1);
+    let to = (memchr::memchr_iter(b'\n', after).nth(NEIGHBOURS)).map_or(text.len(), |end| at + end);
+    let escaping = Dialect {
+        has_backslashes: true,
+        ..dialect.clone()
+    };
+    let score = |dialect: &Dialect| Candidate::new(text, from..to, dialect.clone()).score();
+    (start.is_none_or(|start| at >= sample_end(text, start)) && score(&escaping) > score(dialect))
+        .then_some(escaping)
 }
 
 /// The first of the highest scores.

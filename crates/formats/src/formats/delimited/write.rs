@@ -53,7 +53,9 @@ fn write(out: Sink, table: &Table, options: &WriteOptions, style: Style) -> io::
             None => style.write_row(table.names(), &mut top),
         }
     }
-    out.write_all(&top.bytes)?;
+    if !options.continues {
+        out.write_all(&top.bytes)?;
+    }
     let plain = table.with_columns(
         table
             .columns()

@@ -3,8 +3,8 @@
 use itertools::Itertools;
 use reins_table::Text;
 
-use reins_script::Oddity;
 use reins_script::wording::{capitalised, counted};
+use reins_script::{Oddity, Problem};
 
 use super::TableBuilder;
 use crate::found::Notice;
@@ -12,13 +12,19 @@ use crate::grid::BLANK_ROW;
 use crate::layout::header::Header;
 use crate::layout::{footer, totals};
 use crate::message::{excerpt, list_numbers};
+use crate::portion::needs_whole_file;
 
 impl TableBuilder<'_> {
     /// Rows of the grid, with `BLANK_ROW` for each empty one that is kept.
-    pub(super) fn select_rows(&mut self, head: &Header, is_one_column: bool) -> Vec<u32> {
+    pub(super) fn select_rows(
+        &mut self,
+        head: &Header,
+        is_one_column: bool,
+    ) -> Result<Vec<u32>, Problem> {
         let (block, options) = (self.block, self.options);
         let keeps_all = options.keep_notes || options.keep_empty_rows || options.range.is_some();
-        let end = if keeps_all {
+        let goes_on = block.grid.portion().is_some_and(|own| !own.is_last);
+        let end = if keeps_all || goes_on {
             block.len()
         } else {
             footer::find_start(block, head.body)
@@ -64,10 +70,10 @@ impl TableBuilder<'_> {
             );
         }
         self.handle_hidden_rows(&mut rows);
-        self.handle_totals(&mut rows, &candidates);
+        self.handle_totals(&mut rows, &candidates)?;
         // In a table of one column, an empty line is how a blank cell is written.
         if options.keep_empty_rows || is_one_column {
-            return self.with_empty_rows(&rows, head);
+            return Ok(self.with_empty_rows(&rows, head));
         }
         let is_blank = |row: &u32| {
             (0..block.grid.row(*row).cells as usize)
@@ -94,7 +100,7 @@ impl TableBuilder<'_> {
                 options.with(|options| options.keep_empty_rows = true),
             ));
         }
-        rows
+        Ok(rows)
     }
 
     fn with_empty_rows(&self, rows: &[u32], head: &Header) -> Vec<u32> {
@@ -123,7 +129,7 @@ impl TableBuilder<'_> {
 
     /// The rows that may hold totals, or the header again. One pass over the file finds both.
     fn find_candidates(&self, head: &Header, end: usize) -> Vec<usize> {
-        let (block, labels) = (self.block, totals::LabelMatcher::new());
+        let (block, labels) = (self.block, totals::LabelMatcher::shared());
         let name = head
             .names
             .clone()
@@ -217,7 +223,7 @@ impl TableBuilder<'_> {
         }
     }
 
-    fn handle_totals(&mut self, rows: &mut Vec<u32>, candidates: &[usize]) {
+    fn handle_totals(&mut self, rows: &mut Vec<u32>, candidates: &[usize]) -> Result<(), Problem> {
         let block = self.block;
         let position = |row: &usize| rows.binary_search(&block.rows[*row]).ok();
         let body = totals::Rows {
@@ -231,7 +237,17 @@ impl TableBuilder<'_> {
                     .into()
             },
         };
-        let totals = body.find_totals(&candidates.iter().filter_map(position).collect_vec());
+        let candidates = candidates.iter().filter_map(position).collect_vec();
+        let undecided = |row: usize| {
+            let line = block.grid.row(rows[row]).number;
+            needs_whole_file(format!(
+                "Line {line} may hold totals, which only the sums of all rows can show."
+            ))
+        };
+        let totals = match block.grid.portion() {
+            Some(portion) => (body.find_totals_in(portion, &candidates)).map_err(undecided)?,
+            None => body.find_totals(&candidates),
+        };
         let totals = totals.into_iter().map(|row| rows[row]).collect_vec();
         if self.options.drop_totals {
             self.set_aside(
@@ -266,6 +282,7 @@ impl TableBuilder<'_> {
                     ),
             );
         }
+        Ok(())
     }
 
     /// Points out the lines of a text file that have fewer or more cells than its header.

@@ -20,6 +20,7 @@ use crate::grid::{Area, BLANK_ROW, column_letters};
 use crate::limits;
 use crate::message::bad_file;
 use crate::options::ReadOptions;
+use crate::portion::Head;
 
 pub fn build_table(
     region: &Region,
@@ -58,7 +59,7 @@ impl TableBuilder<'_> {
         }
         let is_one_column = (head.names.start..block.len()).all(|row| block.row(row).cells == 1)
             || block.columns.len() == 1;
-        let rows = self.select_rows(&head, is_one_column);
+        let rows = self.select_rows(&head, is_one_column)?;
         let mut width = head
             .names
             .clone()
@@ -144,13 +145,33 @@ impl TableBuilder<'_> {
             found.uncomputed = holding(&grid.uncomputed, data.rows);
         }
         found.is_laid_out = true;
+        found.source.head = self.plain_head(&head);
         found.source.lines = self.raw_lines(region, &head, &rows);
         (found.source.range, found.source.delimiter) = (range, grid.delimiter.clone());
         (found.header, found.notices) = (header, self.notices);
         Ok(found)
     }
 
+    /// Of a first batch whose data start right under the names, and have several columns.
+    fn plain_head(&self, head: &Header) -> Option<Head> {
+        let block = self.block;
+        let (_, dialect, width) = block.grid.batch.clone()?;
+        let is_plain = head.body == head.names.end && head.body < block.len() && width > 1;
+        let end = || match head.names.is_empty() {
+            true => block.number(head.body),
+            false => block.number(head.body) - block.gap(head.body) as u32,
+        };
+        is_plain.then(|| Head {
+            dialect,
+            width,
+            lines: block.number(head.names.start)..end(),
+            rows: head.names.len(),
+        })
+    }
+
+    /// A batch has too few rows to compare with a total.
     fn stated_totals(&self, column: usize) -> Option<Vec<String>> {
+        self.block.grid.portion().is_none().then_some(())?;
         let cells = (self.totals.iter()).map(|row| self.block.grid.cell(*row, column));
         let numbers = cells.filter(|cell| super::totals::is_amount(cell));
         Some(numbers.map(str::to_owned).collect_vec()).filter(|cells| !cells.is_empty())
@@ -158,6 +179,9 @@ impl TableBuilder<'_> {
 
     fn find_header(&self) -> Result<Header, Problem> {
         let (block, options) = (self.block, self.options);
+        if let Some(head) = block.grid.portion().and_then(|own| own.head.as_ref()) {
+            return Ok(Header::on(0..head.rows.min(block.len())));
+        }
         let start = match options.header_row {
             Some(0) => return Ok(Header::on(0..0)),
             Some(number) => (0..block.len())

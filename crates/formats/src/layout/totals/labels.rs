@@ -1,9 +1,12 @@
 //! The words that name a row of totals.
 
 use std::iter::once;
+use std::sync::LazyLock;
 
 use reins_script::totals::{CERTAIN, LIKELY};
 
+/// With fewer slots, many ordinary words would share one with a label.
+const SLOT_BITS: usize = 16;
 const LONGEST_LABEL: usize = 60;
 /// What may stand around a label, as in `**Total:**`.
 const AROUND: &[u8] = b" \t:.*_=>-";
@@ -55,11 +58,16 @@ pub enum Label {
 
 /// Knows how the labels of totals begin and end, to rule out nearly every cell at a glance.
 pub struct LabelMatcher {
-    edges: [bool; 1 << 12],
+    edges: [bool; 1 << SLOT_BITS],
 }
 
 impl LabelMatcher {
-    pub fn new() -> LabelMatcher {
+    pub fn shared() -> &'static LabelMatcher {
+        static MATCHER: LazyLock<LabelMatcher> = LazyLock::new(LabelMatcher::new);
+        &MATCHER
+    }
+
+    fn new() -> LabelMatcher {
         let mut edges = [false; _];
         for word in [CERTAIN, LIKELY, MEANS, WHOLE].concat() {
             let capitalised = reins_script::wording::capitalised(word);
@@ -93,7 +101,7 @@ fn strip(cell: &str) -> &str {
 fn hash_edges(text: &[u8]) -> Option<[usize; 2]> {
     let slot = |[a, b, c]: [u8; 3], side: u8| {
         let letters = u32::from_le_bytes([a, b, c, side]) | 0x20_2020;
-        (letters.wrapping_mul(0x9e37_79b1) >> 20) as usize
+        (letters.wrapping_mul(0x9e37_79b1) >> (32 - SLOT_BITS)) as usize
     };
     Some([slot(*text.first_chunk()?, 0), slot(*text.last_chunk()?, 1)])
 }

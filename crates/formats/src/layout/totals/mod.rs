@@ -13,6 +13,7 @@ use reins_script::{Oddity, Type};
 use reins_table::Text;
 
 use crate::found::{FoundTable, Notice};
+use crate::portion::Portion;
 use crate::shape::Shape;
 use labels::Label;
 pub use labels::{LabelMatcher, speaks_of_total};
@@ -60,9 +61,13 @@ impl<'a> Rows<'a> {
                 .all(|cell| Shape::of(&cell) != Shape::Word || is_amount(&cell))
     }
 
-    /// The rows that hold totals. Any with a label is among `candidates`, which ascend.
-    pub fn find_totals(&self, candidates: &[usize]) -> Vec<usize> {
-        let matcher = LabelMatcher::new();
+    fn has_numbers(&self, row: usize) -> bool {
+        self.cells(row).any(|cell| is_amount(&cell))
+    }
+
+    /// Those of the candidates that have a label and a number.
+    fn read_labels(&self, candidates: &[usize]) -> Vec<(usize, Label)> {
+        let matcher = LabelMatcher::shared();
         let label = |row: &usize| {
             let near = self.cells(*row).take(self.first + LABEL_COLUMNS);
             // An invoice has its label right beside the amount.
@@ -74,12 +79,80 @@ impl<'a> Rows<'a> {
                     .max()?,
             ))
         };
-        let has_numbers = |(row, _): &(usize, Label)| self.cells(*row).any(|cell| is_amount(&cell));
-        let labelled = candidates
-            .iter()
-            .filter_map(label)
-            .filter(has_numbers)
-            .collect_vec();
+        let labelled = candidates.iter().filter_map(label);
+        labelled.filter(|(row, _)| self.has_numbers(*row)).collect()
+    }
+
+    /// Like `find_totals`, in one batch of a file. The error is a row that only sums over other
+    /// batches could decide.
+    pub fn find_totals_in(
+        &self,
+        portion: &Portion,
+        candidates: &[usize],
+    ) -> Result<Vec<usize>, usize> {
+        let labelled = self.read_labels(candidates);
+        let confirmed = self.confirm(&labelled);
+        let name = |row: usize| {
+            self.cells(row)
+                .filter(|cell| !is_amount(cell))
+                .collect_vec()
+        };
+        let is_at_edge = |row: usize| {
+            row == 0 && portion.head.is_none() || row + LAST_ROWS >= self.height && portion.is_last
+        };
+        let is_undecided = |row: usize| {
+            let neighbour = row.checked_sub(1).unwrap_or(self.height - 1);
+            let words = name(row).iter().filter(|cell| !cell.is_empty()).count();
+            let is_unique =
+                || (labelled.iter()).all(|(own, _)| *own == row || name(*own) != name(row));
+            confirmed.binary_search(&row).is_ok()
+                || words == 1 && self.count_filled(row) < self.count_filled(neighbour)
+                || is_at_edge(row) && is_unique()
+        };
+        let (certain, others): (Vec<_>, Vec<_>) =
+            (labelled.iter()).partition(|(_, label)| *label == Label::Certain);
+        let bare = (self.height.checked_sub(1)).filter(|last| {
+            portion.is_last
+                && self.is_unlabelled(*last)
+                && !self.is_unlabelled(0)
+                && self.may_be_sum(*last)
+        });
+        let rows = |all: Vec<&(usize, Label)>| all.iter().map(|(row, _)| *row).collect_vec();
+        match rows(others)
+            .into_iter()
+            .find(|row| is_undecided(*row))
+            .or(bare)
+        {
+            Some(row) => Err(row),
+            None => Ok(self.unless_most(rows(certain))),
+        }
+    }
+
+    /// Whether some number in the row could be the sum of these and any number of earlier rows.
+    fn may_be_sum(&self, row: usize) -> bool {
+        let marks = [DecimalMark::Point, DecimalMark::Comma];
+        (0..self.width)
+            .cartesian_product(marks)
+            .any(|(column, mark)| {
+                let amount = |row: usize| Some(read_amount(&(self.cell)(row, column), mark)?.0);
+                let above = || (row.saturating_sub(*SUMMED_ROWS.end())..row).filter_map(amount);
+                amount(row).is_some_and(|own| {
+                    above().any(|part| part < 0.0) || own >= above().sum::<f64>() * 0.99
+                })
+            })
+    }
+
+    /// A column of nothing but such words names kinds of rows.
+    fn unless_most(&self, totals: Vec<usize>) -> Vec<usize> {
+        match totals.len() * 4 > self.height * 3 {
+            true => Vec::new(),
+            false => totals,
+        }
+    }
+
+    /// The rows that hold totals. Any with a label is among `candidates`, which ascend.
+    pub fn find_totals(&self, candidates: &[usize]) -> Vec<usize> {
+        let labelled = self.read_labels(candidates);
         let from = if self.height > MOST_SUMMED {
             self.height - 1
         } else {
@@ -88,8 +161,8 @@ impl<'a> Rows<'a> {
         let bare =
             (from..self.height).filter(|row| self.is_unlabelled(*row) && !self.is_unlabelled(0));
         let bare = bare
+            .filter(|row| self.has_numbers(*row))
             .map(|row| (row, Label::None))
-            .filter(has_numbers)
             .collect_vec();
         let all = labelled.iter().merge(&bare).copied().collect_vec();
         let mut totals = self.confirm(&all);
@@ -104,11 +177,7 @@ impl<'a> Rows<'a> {
         if totals.is_empty() {
             totals.extend(self.find_whole());
         }
-        // A column of nothing but such words names kinds of rows.
-        if totals.len() * 4 > self.height * 3 {
-            totals.clear();
-        }
-        totals
+        self.unless_most(totals)
     }
 
     /// Those that say so for certain, or that sum the rows above or below them. Totals may nest.
@@ -174,7 +243,7 @@ pub fn mark_totals(found: &mut FoundTable) {
     let table = &found.table;
     let near = table.columns().iter().take(LABEL_COLUMNS);
     let texts = near.filter(|column| column.kind() == Type::Text);
-    let matcher = LabelMatcher::new();
+    let matcher = LabelMatcher::shared();
     let candidates = Text::rows_with(
         &texts.map(|column| column.text().clone()).collect_vec(),
         |cell| matcher.read(cell).is_some(),

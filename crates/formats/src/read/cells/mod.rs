@@ -41,6 +41,9 @@ pub fn review_types(found: &mut FoundTable) {
     found.table.schema();
     decimal_marks::resolve(found);
     keep_stored_text(found);
+}
+
+pub fn point_out_doubts(found: &mut FoundTable) {
     let notice = |column: &Column| {
         serial_dates::notice(column, &found.options)
             .or_else(|| doubts::notice(column).map(Notice::new))
@@ -54,6 +57,9 @@ pub fn review_types(found: &mut FoundTable) {
     notices.extend(spaces_notice(found));
     found.notices.extend(totals_notice(found));
     found.notices.extend(notices);
+}
+
+pub fn doubt_formulas(found: &mut FoundTable) {
     let uncomputed = found
         .uncomputed
         .iter()
