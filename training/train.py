@@ -11,15 +11,20 @@ from typing import TypedDict
 import numpy as np
 import torch
 from huggingface_hub import hf_hub_download
-from network import BIAS_GAIN, Batch, Parser, base_names
+from network import Batch, Parser, base_names
+from patterns import write_blocks
 from safetensors.torch import load_file, save_file
 from torch import Tensor
+from weights import load, save
 
 
 ROOT = Path(__file__).resolve().parent.parent
+TRAINED = ROOT / "crates/intent/trained.safetensors"
 BASE, REVISION = "sentence-transformers/all-MiniLM-L6-v2", "1110a243fdf4706b3f48f1d95db1a4f5529b4d41"
-PIECES_IN_BATCH = 420
+PIECES_IN_BATCH = 900
+PATTERN_BLOCKS_IN_EPOCH = 4000
 ENCODER_RATE, DECODER_RATE = 2e-4, 1.5e-3
+HAS_BFLOAT16 = torch.cpu._is_avx512_bf16_supported()
 
 
 class Move(TypedDict):
@@ -93,29 +98,7 @@ def measure(parser: Parser, lessons: list[Lesson], allowed: Tensor) -> str:
     return f"held out: loss {-chances.mean():.3f}, right tree over half {(chances.exp() > 0.5).float().mean():.1%}"
 
 
-def save(parser: Parser, base: dict[str, Tensor], actions: list[str], path: Path) -> None:
-    """Stores the encoder's matrices as changes at six levels, and other matrices at a byte a number."""
-    names, stored = base_names(), {}
-    for own, weight in parser.state_dict().items():
-        name = names.get(own, own)
-        if own in names and weight.dim() == 2:
-            change = weight - base[name]
-            # The step that loses least of a normal distribution.
-            step = 0.733 * change.square().mean(1, keepdim=True).sqrt().clamp(min=1e-9)
-            digits = (change / step + 2.5).round().clamp(0, 5)
-            levels = digits - 2.5
-            # Rounding shrinks a change, so each row is stretched back to fit.
-            stored[f"{name}.step"] = change.square().sum(1) / (change * levels).sum(1).clamp(min=1e-12)
-            stored[name] = (digits.view(len(weight), -1, 3) @ torch.tensor([1.0, 6, 36])).to(torch.uint8)
-        elif weight.numel() > 10_000:
-            scale = weight.abs().amax(1, keepdim=True).clamp(min=1e-9) / 127
-            stored[name], stored[f"{name}.scale"] = (weight / scale).round().to(torch.int8), scale.flatten()
-        else:
-            stored[name] = weight * BIAS_GAIN if name.endswith(("relation.weight", "length.weight")) else weight
-    save_file(stored, path, metadata={"actions": " ".join(actions)})
-
-
-def train(parser: Parser, epochs: list[str], allowed: Tensor, held_out: list[Lesson]) -> None:
+def train(parser: Parser, epochs: list[str], allowed: Tensor, held_out: list[Lesson], pace: float) -> None:
     pretrained = base_names()
     weights = [(name in pretrained, weight) for name, weight in parser.named_parameters() if weight.requires_grad]
     rates = {True: ENCODER_RATE, False: DECODER_RATE}
@@ -127,8 +110,9 @@ def train(parser: Parser, epochs: list[str], allowed: Tensor, held_out: list[Les
         for step, lessons in enumerate(batches):
             done = (epoch + (step + 1) / len(batches)) / len(epochs)
             for group, rate in zip(optimiser.param_groups, rates.values(), strict=True):
-                group["lr"] = rate * min(done / 0.04, 1, (1.01 - done) / 0.7)
-            loss, _ = parser(make_batch(lessons, allowed))
+                group["lr"] = pace * rate * min(done / 0.04, 1, (1.01 - done) / 0.7)
+            with torch.autocast("cpu", enabled=HAS_BFLOAT16):
+                loss, _ = parser(make_batch(lessons, allowed))
             loss.backward()
             torch.nn.utils.clip_grad_norm_(parser.parameters(), 1.0)
             optimiser.step()
@@ -136,17 +120,23 @@ def train(parser: Parser, epochs: list[str], allowed: Tensor, held_out: list[Les
         print(f"epoch {epoch + 1}, {time.monotonic() - began:.0f} s, {measure(parser, held_out, allowed)}", flush=True)
 
 
+def write_lessons(epochs: int) -> str:
+    command = ["cargo", "run", "-p", "reins-intent", "--example", "lessons", str(epochs)]
+    return subprocess.check_output(command, cwd=ROOT, input=write_blocks(PATTERN_BLOCKS_IN_EPOCH * epochs), text=True)
+
+
 def main() -> None:
     options = argparse.ArgumentParser(description=__doc__)
     options.add_argument("--epochs", type=int, default=8)
     options.add_argument("--lessons", type=Path, help="what the example `lessons` printed, in place of running it")
-    options.add_argument("--out", type=Path, default=ROOT / "crates/intent/trained.safetensors")
+    options.add_argument("--out", type=Path, default=TRAINED)
+    options.add_argument("--fresh", action="store_true", help="start from the base model, not the trained weights")
+    options.add_argument("--pace", type=float, default=1, help="a factor for the learning rates")
     options.add_argument("--checkpoint", type=Path, help="start from these weights if they exist, and save them here")
     args = options.parse_args()
     random.seed(0)
     torch.manual_seed(0)
-    command = ["cargo", "run", "-p", "reins-intent", "--example", "lessons", str(args.epochs)]
-    printed = args.lessons.read_text() if args.lessons else subprocess.check_output(command, cwd=ROOT, text=True)
+    printed = args.lessons.read_text() if args.lessons else write_lessons(args.epochs)
     held_out, *epochs, last = printed.splitlines()
     grammar = json.loads(last)
     allowed = torch.zeros(len(grammar["allowed"]), len(grammar["actions"]), dtype=torch.bool)
@@ -156,7 +146,10 @@ def main() -> None:
     parser = Parser(base, len(grammar["actions"]))
     if args.checkpoint and args.checkpoint.exists():
         parser.load_state_dict(load_file(args.checkpoint))
-    train(parser, epochs, allowed, json.loads(held_out))
+    elif not args.fresh:
+        load(parser, base, grammar["actions"], TRAINED)
+    print(f"start, {measure(parser, json.loads(held_out), allowed)}", flush=True)
+    train(parser, epochs, allowed, json.loads(held_out), args.pace)
     if args.checkpoint:
         save_file(parser.state_dict(), args.checkpoint)
     save(parser, base, grammar["actions"], args.out)

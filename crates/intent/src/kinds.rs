@@ -89,13 +89,21 @@ kinds! {
         /// Orders the columns by their names.
         SortCols "reversed?"
         /// A new column. A bare column is a copy; `add(<notes> empty_cell)` is empty; without a value, the words do not say what it holds.
-        Add "name? Value? Place? blanks_as_zero?"
+        Add "name? Value? Place? blanks_as_zero? answered?"
         /// Changes columns in place; `this` is the cell. `set([email] to(lower(this)))`, `set([status] to("Lapsed") where(…))`
         Set "Columns+ to blanks_as_zero?"
         /// Fills blanks. `fill([city] to("Unknown"))`, `fill([age] to(mean(this per([dept]))))`, `fill([phone] to([mobile]))`, `fill([site] down)`. Without columns, all.
         Fill "Columns* to|down|up|interpolate? per?"
         /// Replaces values, or parts of them. `replace([type] pair("DD" to("Direct Debit")))`, `replace(pair("N/A" to(empty_cell)))`. `else` is for all other values.
-        Replace "Columns* pair+ else?"
+        Replace "Columns* pair+ else? whole_words?"
+        /// Writes phone numbers in the international form. The value is the country of those without a code. `phones([mobile] "UK")`
+        Phones "Columns+ val|Column?"
+        /// Writes countries in one way, named by the words: "ISO codes", "three-letter", "full names". With `add_as`, in a new column.
+        Countries "Column val? add_as?"
+        /// Splits people's names into title, first, middle, last and suffix. For only a first and a last name, use `split`.
+        NameParts "Column"
+        /// Gives each row a category by a table of keywords. `categorise([details] else("Other") {rules})`
+        Categorise "Column name? else?"
         /// "clean up", "fix", "standardise", with no word on how.
         Tidy "Columns*"
         /// Says how cells are to be read, and changes none.
@@ -112,8 +120,14 @@ kinds! {
         Keep "Test"
         /// Removes rows: "delete", "leave out", "filter out", "everything except".
         Remove "Test"
+        /// Colours rows, or makes them stand out.
+        Highlight "Test"
         /// Removes duplicate rows. Keep the latest of each: `dedupe([email] newest([updated]))`. `either` if agreeing in any one column is enough.
         Dedupe "Columns* Survivor|Key? either? any_case? fuzzy?"
+        /// Finds, numbers or flags the rows that are one person or thing despite slips, and removes none.
+        SamePerson "Columns* either? name?"
+        /// Combines each one's rows into one best record, field by field. `merge_records([email] newest([updated]))`
+        MergeRecords "Columns* Survivor|Key? either? fuzzy?"
         /// The different values of some columns, as a list.
         UniqueValues "Columns+"
         /// Keeps the first rows in some order. `top("3" desc([amount]))`; one row without a number; `few` if it is vague. the last 5 rows: `top("5" from_end)`
@@ -137,6 +151,20 @@ kinds! {
         TotalRow "Columns* Total?"
         /// Long to wide, a crosstab. `pivot(by([site]) across([species]) sum([count]) if_empty("0"))`
         Pivot "by? across? Value? if_empty? totals?"
+        /// Counts for each pair of answers, as percentages or weighted. `crosstab(by([age group]) across([vote]) row_percent weight([wt]))`
+        Crosstab "by across Percentages? weight?"
+        /// A frequency table that is weighted, cumulative, has a base, or is of answers where several could be chosen (`several`). For plain counts and shares, use `summarise`.
+        Frequencies "Columns+ several? sep? weight?"
+        /// Reverse-codes items, on a scale from one value to another, or with so many points. `reverse_scale([q2] "1" "5")`
+        ReverseScale "Columns+ val*"
+        /// Cronbach's alpha, or how well the items of a scale agree.
+        Reliability "Columns+"
+        /// A codebook or data dictionary: a row that describes each column.
+        Codebook "Columns*"
+        /// "Make it tidy", "one observation per row", "so that I can pivot on it", with no word on which reshaping.
+        MakeRelational ""
+        /// Repeated groups of columns, such as item 1, price 1, item 2 and price 2, become rows.
+        UnpivotGroups ""
         /// Wide to long. The names are of the new key and value columns. `unpivot(cols_like("month") <month> <units>)`, `unpivot(except([id]))`
         Unpivot "Columns* name* skip_blanks?"
         /// One row for each group, with texts listed in a cell and the other columns kept.
@@ -165,6 +193,8 @@ kinds! {
         Append "source?"
         /// Joins or looks up; the table that receives comes first, where both are named. `join(on([id]) keep_all bring([city]) {orders} {customers})`
         Join "on* Joining? bring? fuzzy?"
+        /// Looks up what was in force at each row's date. `join_by_date([paid] on([currency]) bring([rate]) {payments} {rates})`
+        JoinByDate "Column on* bring?"
         /// "Combine", "merge" or "put together" two tables, with no word on whether to stack or to join.
         Combine ""
         /// What was added, removed or changed between two tables.
@@ -187,7 +217,7 @@ kinds! {
         NeedsKnowledge ""
         /// Is no work on a table: writing, emailing, advice, small talk that asks something.
         NotTableWork ""
-        /// Table work that has no step: charts, colours and fonts, regression, forecasts, Cronbach's alpha.
+        /// Table work that has no step: charts, fonts, regression, forecasts.
         NoSuchStep ""
     }
     Test {
@@ -256,6 +286,9 @@ kinds! {
         HasPlaces "Columns val"
         /// Written in a date pattern, or shaped like an example. `shaped([sku] "BX-100")`, `shaped([due] "yyyy-mm-dd")`
         Shaped "Columns val"
+        /// Is these runs of characters, end to end. `made_of([sku] run("capitals" "two") run("dash") run("digits" "four"))`
+        MadeOf "Column run+"
+        MultipleOf "Value val"
         /// The last statistical test was.
         Significant ""
         Not "Test"
@@ -274,6 +307,8 @@ kinds! {
         Sorted "Key+ per?"
         /// Each value is spelt one way.
         Consistent "Column"
+        /// Counts up by one, with no gaps.
+        Consecutive "Column"
         /// No row is lost or added.
         SameRows "table?"
         /// The total is what it was, or that of another table.
@@ -379,6 +414,8 @@ kinds! {
         Padded "Value val? sep? at_end?"
         /// Texts end to end. a prefix: `joined("Mr" this)`; `joined([first] [last] sep("space"))`; `like` gives an example of the result.
         Joined "Values+ sep? like?"
+        /// The two parts of a name change places: "Hale, Josie" and "Josie Hale".
+        Flipped "Value"
         Length "Value"
         WordCount "Value"
         /// The first so many characters; one without a number.
@@ -452,6 +489,13 @@ kinds! {
         KeepAllSecond ""
         Cross ""
     }
+    Percentages {
+        RowPercent ""
+        ColumnPercent ""
+        TotalPercent ""
+        /// The words do not say of what.
+        SomePercent ""
+    }
     Statistic {
         TTest ""
         Welch ""
@@ -505,6 +549,15 @@ kinds! {
         On "Column Column?"
         /// Only these columns come across: a lookup.
         Bring "Columns+"
+        /// A kind of character or a text, and how many.
+        Run "val val?"
+        /// A mean across a row needs so many cells filled.
+        Answered "val"
+        Weight "Column"
+        AddAs "name?"
+        Several ""
+        /// Only where it stands as a word, and not inside another.
+        WholeWords ""
         Up ""
         Down ""
         Interpolate ""

@@ -26,6 +26,7 @@ pub(crate) struct Lexicon {
     classes: BTreeMap<String, String>,
     findable: BTreeMap<String, String>,
     patterns: BTreeMap<String, String>,
+    countries: BTreeMap<String, String>,
 }
 
 /// For each stem, those that it may stand for.
@@ -78,6 +79,11 @@ impl Lexicon {
     /// A regular expression that finds such a thing as a "domain" in a text.
     pub fn findable(&self, said: &str) -> Option<&str> {
         look_up(&self.findable, said)
+    }
+
+    /// The country that a word such as "French" is of, or else the words themselves.
+    pub fn country<'a>(&'a self, said: &'a str) -> &'a str {
+        look_up(&self.countries, said).unwrap_or(said)
     }
 
     /// The pattern of dates or numbers that words such as "ISO" name.

@@ -21,6 +21,7 @@ mod scope;
 mod suggest;
 #[cfg(test)]
 mod tests;
+mod unused;
 
 use reins_intent::split_words;
 use reins_script::formula::written_name;

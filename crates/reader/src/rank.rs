@@ -6,11 +6,11 @@ use reins_script::{Candidate, Decision};
 
 use crate::NotUnderstood;
 use crate::choice::{Choices, explore_choices};
-use crate::lower::{Reading, Request};
+use crate::lower::{Reading, Request, doubt};
 use crate::refusal::Failure;
 
 /// With this confidence a reading goes ahead unasked. `training/README.md` says how it was set.
-pub(crate) const SURE: f32 = 0.9;
+pub(crate) const SURE: f32 = 0.95;
 /// With less than this a reading is not offered, and with less than `PLAUSIBLE` it is not offered alone.
 const OFFERED: f32 = 0.02;
 const PLAUSIBLE: f32 = 0.05;
@@ -69,7 +69,7 @@ pub(crate) fn decide(
             .ok_or_else(|| NotUnderstood::because(lost));
     }
     let message = match &best.outcome {
-        Ok(_) if best.confidence >= sure => {
+        Ok(reading) if best.confidence >= sure && reading.fit > doubt::REAL => {
             return Ok(readings.next().unwrap_or_default());
         }
         Ok(reading) => reading

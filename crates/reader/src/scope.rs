@@ -246,8 +246,13 @@ impl Scope {
         (sheet.height <= TRIAL_ROWS).then_some(kept.height())
     }
 
+    /// The first rows of a table.
+    pub fn trial(&self, table: &str) -> Option<&Table> {
+        self.trial.get(table)
+    }
+
     pub fn is_taken(&self, table: &str) -> bool {
-        self.trial.get(table).is_some()
+        self.trial(table).is_some()
     }
 
     pub fn after(&self, steps: &[Step]) -> Scope {

@@ -133,9 +133,11 @@ impl<'a> Composer<'a> {
             self.add_asides(&mut clauses);
             let mut example = Example::new(block, &[]);
             let lowers = self.happens(0.05);
+            // Whoever makes one slip makes many.
+            let slips = if self.happens(0.08) { 0.25 } else { 0.01 };
             for clause in &mut clauses {
                 self.rename(clause, block, &mut example.names);
-                self.mistype(clause, &mut example.names);
+                self.mistype(clause, slips, &mut example.names);
                 if lowers {
                     clause.words.make_ascii_lowercase();
                 }
@@ -162,7 +164,7 @@ impl<'a> Composer<'a> {
     }
 
     fn add_asides(&mut self, clauses: &mut [Clause]) {
-        if self.happens(0.06) {
+        if self.happens(0.1) {
             let aside = self
                 .random
                 .choice(&self.asides.before)
@@ -172,7 +174,7 @@ impl<'a> Composer<'a> {
             }
             clauses[0].splice(0..0, &format!("{aside} "));
         }
-        if self.happens(0.08) {
+        if self.happens(0.12) {
             let clause = &mut clauses[self.random.usize(..clauses.len())];
             clause.drop_final_stop();
             clause.append(
@@ -194,7 +196,7 @@ impl<'a> Composer<'a> {
                 .filter(mentions)
                 .map(|leaf| leaf.span.clone())
                 .collect();
-            if spans.is_empty() || !self.happens(0.15) {
+            if spans.is_empty() || !self.happens(0.25) {
                 continue;
             }
             let others =
@@ -220,20 +222,23 @@ impl<'a> Composer<'a> {
     }
 
     /// Makes a slip in a word now and then. Real tables also hold values that are everyday words.
-    fn mistype(&mut self, clause: &mut Clause, names: &mut Names) {
+    fn mistype(&mut self, clause: &mut Clause, slips: f32, names: &mut Names) {
         for word in split_words(&clause.words).into_iter().rev() {
             let mut letters: Vec<char> = clause.words[word.clone()].chars().collect();
             if self.happens(0.01) {
                 names.add_value(value_key(&clause.words[word.clone()]));
             }
-            if letters.len() > 4
+            if letters.len() > 3
                 && letters.iter().all(char::is_ascii_alphabetic)
-                && self.happens(0.015)
+                && self.happens(slips)
             {
                 let at = self.random.usize(1..letters.len() - 1);
-                match self.random.u8(..3) {
-                    0 => letters.swap(at, at + 1),
-                    1 => drop(letters.remove(at)),
+                match self.random.u8(..6) {
+                    0 | 1 => letters.swap(at, at + 1),
+                    2 | 3 => drop(letters.remove(at)),
+                    4 if "aeiou".contains(letters[at]) => {
+                        letters[at] = ['a', 'e', 'i', 'o', 'u'][self.random.usize(..5)];
+                    }
                     _ => letters.insert(at, letters[at]),
                 }
                 clause.splice(word, &String::from_iter(letters));

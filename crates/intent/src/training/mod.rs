@@ -7,7 +7,7 @@ mod lesson;
 use std::fs;
 
 pub use compose::{Composer, Example};
-pub use corpus::Block;
+pub use corpus::{Block, parse_corpus};
 pub use lesson::{Lesson, action_names};
 
 const FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../training");
@@ -22,7 +22,7 @@ pub fn read_corpus() -> Result<Vec<Block>, String> {
     let mut blocks = Vec::new();
     for path in paths {
         let text = fs::read_to_string(&path).map_err(|error| error.to_string())?;
-        let read = corpus::parse_corpus(&text);
+        let read = parse_corpus(&text);
         blocks.extend(read.map_err(|faults| format!("{}:{}", path.display(), faults.join("\n")))?);
     }
     Ok(blocks)

@@ -58,6 +58,7 @@ pub fn expect(text: &str, wording: Wording, result: &Tables, start: &Tables) -> 
         checks: Vec::new(),
         unread: Vec::new(),
         has_other_steps: false,
+        has_just_sorted: false,
     };
     match wording {
         Wording::Request => _ = finder.read(0..text.len()),
@@ -87,6 +88,7 @@ struct Finder<'a> {
     checks: Vec<Check>,
     unread: Vec<Range<usize>>,
     has_other_steps: bool,
+    has_just_sorted: bool,
 }
 
 impl Finder<'_> {
@@ -132,12 +134,19 @@ impl Finder<'_> {
 
     /// How many of the step's checks are believed.
     fn take_checks(&mut self, step: &Weighed) -> usize {
-        self.checks.retain(|check| !step.promise.overrules(check));
+        let is_request = self.wording == Wording::Request;
+        // A sort straight after another breaks its ties.
+        let first_keys = match self.checks.last().map(|last| &last.rule) {
+            Some(Rule::Order(order)) if self.has_just_sorted => order.by.clone(),
+            _ => Vec::new(),
+        };
+        self.has_just_sorted = step.kind == Kind::Sort;
+        self.checks
+            .retain(|check| !step.promise.overrules(check, is_request));
         self.has_other_steps |= !matches!(
             step.kind,
             Kind::Top | Kind::Sort | Kind::Nothing | Kind::Expect
         );
-        let is_request = self.wording == Wording::Request;
         // After other steps, the top rows may be those of a part of the table.
         let doubts_top = is_request || self.has_other_steps;
         let believed = (step.promise.checks.iter().zip(&step.support))
@@ -149,7 +158,12 @@ impl Finder<'_> {
         let asked = self.text[step.clause.clone()].trim_end_matches([',', ';']);
         for (check, support) in &believed {
             // Read back, it is exactly the check that its sentence shows.
-            let check = Check::parse(&check.sentence().text).unwrap_or_else(|_| (*check).clone());
+            let mut check =
+                Check::parse(&check.sentence().text).unwrap_or_else(|_| (*check).clone());
+            if let (Kind::Sort, Rule::Order(order)) = (step.kind, &mut check.rule) {
+                let keys = first_keys.iter().chain(&order.by).cloned();
+                order.by = keys.unique_by(|key| key.column.clone()).collect();
+            }
             let warn = !is_meant || **support < FIRM;
             match self.checks.iter_mut().find(|known| known.is_like(&check)) {
                 Some(known) => known.warn &= warn,

@@ -24,8 +24,10 @@ const ALWAYS_OPEN: f32 = 0.02;
 /// The table chooses only among parses with this share of the likeliest's probability. Otherwise
 /// a result that is wrong in most rows would turn the words into their opposite.
 const NEAR: f32 = 0.1;
+/// Words that say a check this surely mean it, however many rows break it.
+const PLAINLY_SAID: f32 = 0.8;
 /// Each further option at an open point is this much less likely.
-const NEXT_OPTION: f32 = 0.6;
+const NEXT_OPTION: f32 = 0.75;
 
 /// How much likelier a right reading is than a wrong one to find the table so.
 mod odds {
@@ -60,6 +62,8 @@ struct Trial {
 struct Variant {
     promise: Promise,
     trials: Vec<Trial>,
+    /// By the words alone.
+    prior: f32,
     weight: f32,
 }
 
@@ -118,7 +122,11 @@ impl<'a> Scales<'a> {
             let agreeing = accounts
                 .iter()
                 .map(|account| account.weight * account.agreement(check, trial));
-            agreeing.sum::<f32>() / total
+            let said = parses.iter().zip(&accounts);
+            let said: f32 = said
+                .map(|(parse, account)| parse.probability * account.says(check))
+                .sum();
+            (agreeing.sum::<f32>() / total).max(if said >= PLAINLY_SAID { said } else { 0.0 })
         };
         let weighed = |(step, clause, variants): &(&Node, &Node, Rc<[Variant]>)| Weighed {
             kind: step.kind,
@@ -176,6 +184,7 @@ impl<'a> Scales<'a> {
                 .first()
                 .map_or_else(Promise::default, |(promise, _)| promise.clone()),
             trials: Vec::new(),
+            prior: 0.0,
             weight: if promises.is_empty() {
                 odds::UNSUITED
             } else {
@@ -193,6 +202,7 @@ impl<'a> Scales<'a> {
             let least = trials.iter().map(|trial| trial.odds).reduce(f32::min);
             nothing.weight += prior / all * (1.0 - promise.fit) * odds::UNSUITED;
             variants.push(Variant {
+                prior: prior / all * promise.fit,
                 weight: prior / all * promise.fit * least.unwrap_or(1.0),
                 promise,
                 trials,
@@ -213,6 +223,18 @@ impl<'a> Scales<'a> {
 }
 
 impl Account<'_> {
+    /// How far its words alone say a check.
+    fn says(&self, check: &Check) -> f32 {
+        // The story of a fault, such as "some were born after their visit", reads as rows to keep.
+        let steps = self
+            .steps
+            .iter()
+            .filter(|(step, ..)| step.kind != Kind::Keep);
+        let variants = steps.flat_map(|(_, _, variants)| variants.iter());
+        let saying = variants.filter(|own| own.promise.checks.iter().any(|it| it.is_like(check)));
+        saying.map(|own| own.prior).sum::<f32>().min(1.0)
+    }
+
     /// How far it says the same as a check, or finds fault with the same rows.
     fn agreement(&self, check: &Check, trial: &Trial) -> f32 {
         let agrees = |(own, found): (&Check, &Trial)| {

@@ -10,6 +10,7 @@ use reins_script::{Action, Columns, Step};
 
 use super::steps::likely_keys;
 use super::{Lowering, doubt};
+use crate::lexicon::LEXICON;
 use crate::link::{self, Fit};
 use crate::literal::ordinal;
 use crate::profile::{Nature, Profile};
@@ -20,6 +21,8 @@ pub(crate) type Want = fn(&Profile) -> bool;
 
 /// Words this alike in meaning may name one thing, as "salary" and "earnings" do.
 const ALIKE: f32 = 0.36;
+/// Where no more columns than this suit a place, they are offered for words that name none.
+const FEW: usize = 3;
 /// Meaning is compared with no more names than this.
 const MOST_COMPARED: usize = 300;
 
@@ -48,6 +51,19 @@ impl Lowering<'_> {
             Kind::Unsaid => self.unsaid_column(want)?,
             _ => return Err(Failure::Misread),
         };
+        // Different words in one step, such as "nights" and "nightly rate", are for different columns.
+        if node.kind == Kind::Col {
+            let stems = LEXICON.stems(&node.text);
+            let is_other = |(own, name): &(Vec<String>, String)| {
+                *name == column.name && own.iter().all(|stem| !stems.contains(stem))
+            };
+            self.doubt(if self.step.links.iter().any(is_other) {
+                doubt::REAL
+            } else {
+                1.0
+            });
+            self.step.links.push((stems, column.name.clone()));
+        }
         self.step.subject = Some(Rc::clone(&column));
         Ok(column)
     }
@@ -176,6 +192,16 @@ impl Lowering<'_> {
             linked.clear();
         }
         let is_rows = numbers_rows || self.names_rows(said);
+        if let Some(options) = self.beside_a_weak_link(said, &linked, want) {
+            return self.pick(&question, options);
+        }
+        // After "which shops have…", the names are those of the shops.
+        if singular(&key(said)) == "name"
+            && let [group] = &self.last_groups()[..]
+            && let Some(group) = self.step.sheet.column(group).filter(|it| it.is_text())
+        {
+            return Ok(Rc::clone(group));
+        }
         // In "donations over 100", the word names the rows, even if a column is called donation_id.
         if linked.iter().any(|column| want(column))
             || !linked.is_empty() && !is_rows && self.measures().is_empty()
@@ -217,7 +243,8 @@ impl Lowering<'_> {
         let mut near = self.near_columns(said, want);
         // Any event may be what a date column is about, and any column of different texts a name.
         let fitting = self.step.sheet.such(want);
-        if near.is_empty() && fitting.iter().all(|column| column.is_when()) {
+        let are_few = fitting.len() <= FEW && fitting.len() < self.step.sheet.columns.len();
+        if near.is_empty() && (are_few || fitting.iter().all(|column| column.is_when())) {
             near = fitting;
         } else if near.is_empty() && singular(&said.to_lowercase()) == "name" {
             near = self
@@ -231,6 +258,42 @@ impl Lowering<'_> {
         self.doubt(doubt::REAL);
         self.caveat = Some(format!("{} has no column “{said}”.", self.step.sheet.name));
         self.pick(&question, near)
+    }
+
+    /// Where a quantity is wanted, "gifts" is not Gift Aid for sure, "ordered" not Order No, and
+    /// "payments" not Paid On. Gives the figures that may be meant, and then those columns.
+    fn beside_a_weak_link(
+        &self,
+        said: &str,
+        linked: &[Rc<Profile>],
+        want: Want,
+    ) -> Option<Vec<Rc<Profile>>> {
+        let sheet = &self.step.sheet;
+        let is_plural = singular(&key(said)) != key(said);
+        let is_no_figure = |column: &Rc<Profile>| {
+            !want(column)
+                || column.is_identifier()
+                || column.is_date() && is_plural && !key(said).contains("date")
+        };
+        let is_weak = link::columns(said, sheet).first()?.0 >= Fit::Respelt;
+        let wants_figure = sheet.such(want).iter().all(|column| column.is_ordered());
+        let mut options = sheet.such(|column| want(column) && column.is_measure());
+        let applies = is_weak
+            && wants_figure
+            && linked.iter().all(is_no_figure)
+            && self.measures().is_empty();
+        (applies && !options.is_empty()).then(|| {
+            options.extend(linked.iter().filter(|column| want(column)).cloned());
+            options
+        })
+    }
+
+    /// The groups that the last step kept or removed whole.
+    pub(super) fn last_groups(&self) -> Vec<String> {
+        match self.scope.script.steps.last().map(|step| &step.action) {
+            Some(Action::Filter(filter)) if filter.order.is_empty() => filter.per.clone(),
+            _ => Vec::new(),
+        }
     }
 
     pub(super) fn absent(&self, said: &str) -> Failure {
@@ -257,12 +320,20 @@ impl Lowering<'_> {
     /// Columns that only some of the words name, or whose names mean much the same.
     fn near_columns(&mut self, said: &str, want: Want) -> Vec<Rc<Profile>> {
         let words = name_words(said);
-        // The last word of "delivery postcode" says what it is, so the first alone will not do.
+        // The last word of "delivery postcode" says what it is, so it counts before the first.
         let tails =
             (1..words.len()).map(|start| self.linked_columns(&words[start..].join(" "), want));
-        let by_tail = tails.into_iter().find(|linked| !linked.is_empty());
-        by_tail
-            .unwrap_or_else(|| self.alike_columns(words.last().map_or(said, String::as_str), want))
+        if let Some(by_tail) = tails.into_iter().find(|linked| !linked.is_empty()) {
+            return by_tail;
+        }
+        let mut near = self.alike_columns(words.last().map_or(said, String::as_str), want);
+        let heads = (1..words.len())
+            .flat_map(|end| link::columns(&words[..end].join(" "), &self.step.sheet));
+        let heads = heads.filter(|(fit, column)| *fit <= Fit::Respelt && want(column));
+        near.splice(0..0, heads.map(|(_, column)| column));
+        near.into_iter()
+            .unique_by(|column| column.name.clone())
+            .collect()
     }
 
     fn alike_columns(&self, said: &str, want: Want) -> Vec<Rc<Profile>> {
@@ -281,7 +352,7 @@ impl Lowering<'_> {
 
     fn hinted_column(&mut self, said: &str, want: Want) -> Lowered<Rc<Profile>> {
         let mut linked = self.linked_columns(said, want);
-        linked.retain(|column| want(column));
+        linked.retain(|column| want(column) && !column.is_identifier());
         if linked.is_empty() {
             linked = self.measures();
         }

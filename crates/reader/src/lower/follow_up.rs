@@ -25,7 +25,7 @@ impl Lowering<'_> {
                     false,
                 ),
                 None => return Err(Failure::Unsuited(
-                    "No step is waiting to be changed. To take back one that has run, use Undo."
+                    "I did not understand that as a new request, and no step is waiting to be changed. To take back one that has run, use Undo."
                         .to_owned(),
                 )),
             };

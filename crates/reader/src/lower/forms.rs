@@ -5,11 +5,13 @@ use reins_intent::{Kind, Node};
 use reins_script::Formula;
 use reins_script::check::kinds::{Forbidden, HasFormat, HasType, Range};
 use reins_script::check::{Format, Limit, Rule};
+use reins_script::spelling::read_time;
 use reins_script::steps::Target;
 
 use super::Lowering;
+use super::test::{is_multiple, shape_like, time_like};
 use super::value::{Precision, date_pattern};
-use crate::literal::count;
+use crate::literal::{count, number_formula};
 use crate::refusal::{Failure, Lowered};
 
 impl Lowering<'_> {
@@ -26,6 +28,12 @@ impl Lowering<'_> {
             vec![Rule::from(HasType {
                 column: name.to_owned(),
                 is,
+            })]
+        };
+        let range = |limits: Vec<Limit>| {
+            vec![Rule::from(Range {
+                column: name.to_owned(),
+                limits,
             })]
         };
         let said = value
@@ -51,6 +59,7 @@ impl Lowering<'_> {
                     .map_err(|_| Failure::Misread)?,
             )),
             Kind::Formatted => match said.map(|leaf| (date_pattern(&leaf.text), leaf)) {
+                Some((_, leaf)) if read_time(&leaf.text).is_some() => format(time_like(&leaf.text)),
                 Some((Some(pattern), _)) => format(Format::Written(pattern)),
                 Some((None, leaf))
                     if count(&leaf.text).is_some() && leaf.text.contains(char::is_alphabetic) =>
@@ -68,15 +77,27 @@ impl Lowering<'_> {
                         .as_ref()
                         .is_some_and(|column| !column.is_ordered()) =>
                 {
-                    format(super::test::shape_like(&leaf.text))
+                    format(shape_like(&leaf.text))
                 }
                 _ => Vec::new(),
             },
             Kind::Rounded if value.children.len() > 1 => match self.precision(value)? {
                 Precision::Places(0) => holds(Target::WholeNumber),
                 Precision::Places(places @ 1..) => format(Format::Rounded(places.unsigned_abs())),
+                Precision::Multiple(step) => {
+                    self.rules_of(is_multiple(Formula::column(name), number_formula(step)))
+                }
                 _ => Vec::new(),
             },
+            Kind::Joined if value.children.len() == 2 && value.has(Kind::This) => {
+                match (&value.children[0], &value.children[1]) {
+                    (start, _) if start.kind == Kind::Val => {
+                        format(Format::Starts(self.separator(start)))
+                    }
+                    (_, end) if end.kind == Kind::Val => format(Format::Ends(self.separator(end))),
+                    _ => Vec::new(),
+                }
+            }
             Kind::Without if !value.has(Kind::AtStart) && !value.has(Kind::AtEnd) => {
                 let signs = value
                     .all(Kind::Val)
@@ -98,37 +119,13 @@ impl Lowering<'_> {
                     .into_iter()
                     .collect()
             }
-            Kind::AtMost => vec![
-                Range {
-                    column,
-                    limits: vec![Limit::AtMost(self.number(&value.children[1])?)],
-                }
-                .into(),
-            ],
-            Kind::AtLeast => vec![
-                Range {
-                    column,
-                    limits: vec![Limit::AtLeast(self.number(&value.children[1])?)],
-                }
-                .into(),
-            ],
-            Kind::Abs => vec![
-                Range {
-                    column,
-                    limits: vec![Limit::AtLeast(Formula::count(0))],
-                }
-                .into(),
-            ],
-            Kind::Rescaled => vec![
-                Range {
-                    column,
-                    limits: vec![
-                        Limit::AtLeast(Formula::count(0)),
-                        Limit::AtMost(Formula::count(1)),
-                    ],
-                }
-                .into(),
-            ],
+            Kind::AtMost => range(vec![Limit::AtMost(self.number(&value.children[1])?)]),
+            Kind::AtLeast => range(vec![Limit::AtLeast(self.number(&value.children[1])?)]),
+            Kind::Abs => range(vec![Limit::AtLeast(Formula::count(0))]),
+            Kind::Rescaled => range(vec![
+                Limit::AtLeast(Formula::count(0)),
+                Limit::AtMost(Formula::count(1)),
+            ]),
             _ => return Ok(Vec::new()),
         };
         // Spaces and letter case leave each other alone.

@@ -29,6 +29,7 @@ use crate::choice::{Choices, Point};
 use crate::profile::Profile;
 use crate::refusal::{Failure, Lowered};
 use crate::scope::{Scope, Sheet};
+use crate::unused::find_unused;
 pub(crate) use promises::Promise;
 
 /// How much less likely a reading is for something that it had to assume.
@@ -87,6 +88,8 @@ struct Draft {
     this: Option<Rc<Profile>>,
     /// The column that the step last spoke of.
     subject: Option<Rc<Profile>>,
+    /// The stems of the words that named a column, with its name.
+    links: Vec<(Vec<String>, String)>,
     /// The words say something that the checks made from them do not test.
     is_partly_checked: bool,
     /// The groups and the order that functions over rows look at, once one has said.
@@ -131,14 +134,21 @@ impl<'a> Request<'a> {
             scope,
             points,
             open,
-            fit,
-            caveat,
+            mut fit,
+            mut caveat,
             ..
         } = lowering;
         if scope.script.steps == self.waiting.script.steps && points.is_empty() {
             return Err(Failure::cannot(
                 "I did not find anything to do in that. Say what should happen to which columns or rows.",
             ));
+        }
+        let (steps, waiting) = (&scope.script.steps, &self.waiting.script.steps);
+        let same = steps.iter().zip(waiting).take_while(|(a, b)| a == b);
+        let unused = find_unused(self.text, clauses, &steps[same.count()..], &self.waiting);
+        if let Some(words) = unused.first() {
+            fit *= doubt::REAL;
+            caveat.get_or_insert_with(|| format!("I made no use of “{words}”."));
         }
         Ok(Reading {
             scope,
@@ -187,6 +197,7 @@ impl Draft {
             when: None,
             this: None,
             subject: None,
+            links: Vec::new(),
             is_partly_checked: false,
             per: None,
             order: Vec::new(),

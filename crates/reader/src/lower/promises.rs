@@ -8,14 +8,16 @@ use reins_script::check::kinds::{
     Distinct, Extremes, Forbidden, HasFormat, Order, Relation, Rows, SameRows, SameTotal, Unique,
 };
 use reins_script::check::{Format, Limit, Rule};
+use reins_script::steps::Standard;
 use reins_script::{Check, Formula, Function, SortKey};
 use reins_table::{Table, Tables};
 
+use super::rules::{is_inexact, nearly};
 use super::test::negate;
 use super::{Lowering, Request, children_in, column_nodes, doubt, option, value_nodes};
 use crate::choice::{Choices, Point};
 use crate::link::{self, Fit};
-use crate::literal::{count, number_formula};
+use crate::literal::count;
 use crate::profile::Profile;
 use crate::refusal::{Failure, Lowered};
 
@@ -37,13 +39,14 @@ pub(crate) struct Promise {
 }
 
 impl Promise {
-    /// What was promised before this step need not hold after it.
-    pub fn overrules(&self, earlier: &Check) -> bool {
+    /// What was promised before this step need not hold after it. A description is of a table that
+    /// is there, so a regrouping counts only if the table shows it.
+    pub fn overrules(&self, earlier: &Check, is_request: bool) -> bool {
         let is_changed = earlier
             .columns()
             .iter()
             .any(|name| self.changed.iter().any(|changed| changed == name));
-        self.regroups
+        self.regroups && (is_request || !self.checks.is_empty())
             || is_changed && !matches!(earlier.rule, Rule::Present(_) | Rule::HasType(_))
             || self.reorders && matches!(earlier.rule, Rule::Order(_))
     }
@@ -82,6 +85,12 @@ impl Lowering<'_> {
                     | Transpose
                     | JoinRows
                     | TotalRow
+                    | Crosstab
+                    | Frequencies
+                    | Reliability
+                    | Codebook
+                    | MakeRelational
+                    | UnpivotGroups
                     | Undo
                     | Instead
                     | Also
@@ -166,6 +175,16 @@ impl Lowering<'_> {
                 let columns: Lowered<Vec<String>> = keys.collect();
                 Vec::from_iter(columns.ok().map(|columns| Unique { columns }.into()))
             }
+            Kind::Countries if !node.has(Kind::AddAs) => {
+                let column = self.column(first, Profile::is_text)?.name.clone();
+                let format = match self.country_form(node)? {
+                    Standard::CountryCode2 => Format::Shape("AA".to_owned()),
+                    Standard::CountryCode3 => Format::Shape("AAA".to_owned()),
+                    _ => Format::Consistent,
+                };
+                changed.push(column.clone());
+                vec![HasFormat { column, format }.into()]
+            }
             // The next words may speak of "it".
             Kind::Tidy if let [column] = column_nodes(node)[..] => {
                 _ = self.column(column, Profile::any);
@@ -241,6 +260,12 @@ impl Lowering<'_> {
                 }
                 .into(),
             ],
+            Kind::Consecutive => {
+                let cell = self.column(&node.children[0], Profile::is_number)?.cell();
+                let next = (cell.clone().then(Function::Previous, []))
+                    .then(Function::Add, [Formula::count(1)]);
+                self.rules_of(cell.then(Function::Equal, [next]))
+            }
             Kind::SameRows => vec![SameRows { other: source()? }.into()],
             Kind::SameTotal => {
                 let (other, column) = (
@@ -303,11 +328,7 @@ impl Lowering<'_> {
         let by: Vec<SortKey> = children_in(node, &["Key"])
             .map(|key| self.sort_key(key, false))
             .try_collect()?;
-        let per = node
-            .child(Kind::Per)
-            .map(|per| self.group_keys(per))
-            .transpose()?
-            .unwrap_or_default();
+        let per = self.groups(node, Kind::Per)?;
         Ok(vec![Order { by, per }.into()])
     }
 
@@ -317,6 +338,18 @@ impl Lowering<'_> {
             option(node, Kind::Where),
         );
         let selection = self.selection(node, super::steps::suited_to(change))?;
+        let has = |kinds: &[Kind]| {
+            change
+                .walk()
+                .iter()
+                .any(|inner| kinds.contains(&inner.kind))
+        };
+        let is_from_others = has(&[Kind::Col])
+            && !has(&[Kind::This, Kind::It, Kind::Unsaid])
+            && matches!(
+                change.kind,
+                Kind::If | Kind::Plus | Kind::Minus | Kind::Times | Kind::Over
+            );
         let mut rules = Vec::new();
         for column in selection
             .columns
@@ -331,6 +364,7 @@ impl Lowering<'_> {
                 changed.push(column.name.clone());
             }
             match only {
+                None if is_from_others => rules.extend(self.definition(column, change)?),
                 None => rules.extend(self.forms(change, &column.name)?),
                 // Once the negative ones are zero, none is negative.
                 Some(test)
@@ -342,6 +376,14 @@ impl Lowering<'_> {
                     rules.extend(self.rules(test, false)?.into_iter().filter(|_| {
                         is_same_kind && !matches!(test.kind, Kind::Ge | Kind::Le | Kind::Not)
                     }));
+                }
+                Some(test) if change.kind == Kind::Val && selection.columns.len() == 1 => {
+                    let only = self.row_test(test)?;
+                    let value = self.cell_value(change, Some(column))?;
+                    if !only.columns().contains(&column.name.as_str()) {
+                        self.step.only = Some(only);
+                        rules.extend(self.rules_of(column.cell().then(Function::Equal, [value])));
+                    }
                 }
                 Some(_) => {}
             }
@@ -433,6 +475,11 @@ impl Lowering<'_> {
             self.step.subject = Some(column);
             return Ok(Vec::new());
         };
+        self.definition(&column, value)
+    }
+
+    /// The column holds a value that is made of other columns.
+    fn definition(&mut self, column: &Rc<Profile>, value: &Node) -> Lowered<Vec<Rule>> {
         let mut rules = self.forms(value, &column.name).unwrap_or_default();
         // It is not among its own sources.
         let sheet = Rc::clone(&self.step.sheet);
@@ -462,21 +509,8 @@ impl Lowering<'_> {
             .filter(|source| source.has_blanks)
             .map(|source| source.cell().then(Function::IsBlank, []))
             .collect_vec();
-        let is_inexact = value.walk().iter().any(|inner| {
-            matches!(
-                inner.kind,
-                Kind::Over | Kind::Percent | Kind::PercentChange | Kind::Mean | Kind::InUnit
-            )
-        }) && value.kind != Kind::Rounded;
-        let equal = match is_inexact {
-            true => column
-                .cell()
-                .then(Function::Subtract, [formula])
-                .then(Function::Abs, [])
-                .then(
-                    Function::LessOrEqual,
-                    [number_formula(rust_decimal::Decimal::new(5, 3))],
-                ),
+        let equal = match is_inexact(value) {
+            true => nearly(column, formula),
             false => column.cell().then(Function::Equal, [formula]),
         };
         rules.push(

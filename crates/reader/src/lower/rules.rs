@@ -2,14 +2,16 @@
 
 use itertools::Itertools;
 use reins_intent::{Kind, Node};
-use reins_script::Formula;
 use reins_script::check::Rule;
 use reins_script::check::kinds::{Found, HasFormat, HasType, Present};
 use reins_script::formula::opposite;
 use reins_script::steps::Target;
+use reins_script::{Formula, Function};
+use rust_decimal::Decimal;
 
 use super::test::format_of;
 use super::{Lowering, doubt};
+use crate::literal::number_formula;
 use crate::profile::{Nature, Profile};
 use crate::refusal::{Failure, Lowered};
 
@@ -114,10 +116,35 @@ impl Lowering<'_> {
             }
             _ => {}
         }
+        if let (Kind::Is, true, [subject, values @ ..]) = (test.kind, holds, &test.children[..])
+            && matches!(subject.kind, Kind::Col | Kind::It)
+            && let Ok(column) = self.column(subject, Profile::any)
+        {
+            // "Y or N" is about the spelling, since every such cell says yes or no.
+            if column.is_flag() && values.len() > 1 && values.iter().all(|it| it.kind == Kind::Val)
+            {
+                let spelt = |leaf: &Node| {
+                    let own = column
+                        .cells
+                        .iter()
+                        .find(|cell| cell.eq_ignore_ascii_case(&leaf.text));
+                    Formula::value(own.unwrap_or(&leaf.text).as_str())
+                };
+                let listed = column.cell().then(Function::In, values.iter().map(spelt));
+                return Ok(self.rules_of(listed));
+            }
+            if let [value] = values
+                && column.is_number()
+                && is_inexact(value)
+            {
+                let formula = self.number(value)?;
+                return Ok(self.rules_of(nearly(&column, formula)));
+            }
+        }
         let fit = self.fit;
         let condition = self.test(test)?;
         // That a result lacks a value is what is to be tested, and no reason for doubt.
-        if test.kind == Kind::Is && test.children[0].kind == Kind::Col {
+        if test.kind == Kind::Is && matches!(test.children[0].kind, Kind::Col | Kind::It) {
             self.fit = self.fit.max(fit * doubt::SLIGHT);
         }
         // What is about other rows, or counts from today, need not hold of what is left.
@@ -143,8 +170,42 @@ impl Lowering<'_> {
     }
 
     pub(super) fn rules_of(&self, condition: Formula) -> Vec<Rule> {
-        Rule::of_condition(condition, self.step.per.as_deref().unwrap_or_default())
+        let mut rules = Rule::of_condition(condition, self.step.per.as_deref().unwrap_or_default());
+        for rule in &mut rules {
+            // A word that is ruled out may start a sentence.
+            if let Rule::Forbidden(forbidden) = rule {
+                forbidden.any_case |= forbidden.values.concat().contains(char::is_alphabetic);
+            }
+        }
+        rules
     }
+}
+
+/// Whether a value may have more decimals than anybody would write down.
+pub(super) fn is_inexact(value: &Node) -> bool {
+    let is_share = |factor: &Node| factor.kind == Kind::Val && factor.text.contains(['%', '.']);
+    let has_decimals = |inner: &&Node| {
+        matches!(
+            inner.kind,
+            Kind::Over | Kind::Percent | Kind::PercentChange | Kind::Mean | Kind::InUnit
+        ) || is_share(inner)
+    };
+    !matches!(value.kind, Kind::Rounded | Kind::Val | Kind::If)
+        && value.walk().iter().any(has_decimals)
+}
+
+/// The column equals the formula, but for rounding to the places that its cells have.
+pub(super) fn nearly(column: &Profile, formula: Formula) -> Formula {
+    let places = column
+        .sorted()
+        .iter()
+        .filter_map(|value| Some(value.as_decimal()?.scale()));
+    let half = Decimal::new(5, places.max().unwrap_or(2).min(2) + 1);
+    let gap = column
+        .cell()
+        .then(Function::Subtract, [formula])
+        .then(Function::Abs, []);
+    gap.then(Function::LessOrEqual, [number_formula(half)])
 }
 
 fn is_about_writing(kind: Kind) -> bool {
@@ -162,5 +223,6 @@ fn is_about_writing(kind: Kind) -> bool {
             | OnlyLetters
             | HasPlaces
             | Shaped
+            | MadeOf
     )
 }

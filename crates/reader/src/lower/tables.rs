@@ -16,7 +16,13 @@ impl Lowering<'_> {
     pub fn begin_step(&mut self, node: &Node, clause: &Node) -> Lowered<()> {
         let of_two = matches!(
             node.kind,
-            Kind::Join | Kind::Append | Kind::Combine | Kind::Compare | Kind::Reconcile
+            Kind::Join
+                | Kind::Append
+                | Kind::Combine
+                | Kind::Compare
+                | Kind::Reconcile
+                | Kind::Categorise
+                | Kind::JoinByDate
         );
         let needs_none = matches!(
             node.kind,

@@ -133,3 +133,16 @@ fn the_top_rows_are_checked_against_their_source_or_named_as_unchecked() {
         [words]
     );
 }
+
+#[test]
+fn a_plain_rule_fails_though_most_rows_break_it() {
+    let tables = Tables::from_iter([("trips", table(TRIPS))]);
+    let checks = expect(
+        "km must be at most 200.",
+        Wording::Description,
+        &tables,
+        &tables,
+    )
+    .checks;
+    assert_eq!(checks.iter().map(|check| check.warn).collect_vec(), [false]);
+}

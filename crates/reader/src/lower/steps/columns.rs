@@ -5,7 +5,8 @@ use std::rc::Rc;
 use reins_intent::{Kind, Node};
 use reins_script::sentence::PartKind;
 use reins_script::steps::{
-    DropColumns, KeepColumns, MoveColumns, NewName, Rename, RenameBy, SortColumns, SwapColumns,
+    Dedupe, DropColumns, KeepColumns, MoveColumns, NewName, Rename, RenameBy, SortColumns,
+    SwapColumns,
 };
 use reins_script::{Action, Place};
 use reins_table::Column;
@@ -80,7 +81,13 @@ impl Lowering<'_> {
                     .unwrap_or_default();
                 let is_lost = !made.is_empty() && !made.iter().any(|name| names.contains(name));
                 self.doubt(if is_lost { doubt::GRAVE } else { 1.0 });
-                self.emit(KeepColumns { columns })
+                // "Which shops have…? Only the shop" asks for each of them once.
+                let lists_groups = self.last_groups() == names;
+                self.emit(KeepColumns { columns })?;
+                match lists_groups {
+                    true => self.emit(Dedupe::default()),
+                    false => Ok(()),
+                }
             }
             Kind::Swap => match &names[..] {
                 [first, second] => self.emit(SwapColumns {

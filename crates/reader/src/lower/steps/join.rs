@@ -143,10 +143,18 @@ impl Lowering<'_> {
         if sides.is_empty() {
             sides.push((Vec::new(), Vec::new()));
         }
+        let is_exact = |column: &Profile| {
+            (node.walk().iter()).any(|leaf| reins_intent::names::key(&leaf.text) == column.key)
+        };
         let mut keys = Vec::new();
         for (ours, theirs) in sides {
             let options = match (&ours[..], &theirs[..]) {
-                ([ours], [theirs]) => vec![Key::new(&ours.name, &theirs.name)],
+                // A loose name may have found a column with none of the same values.
+                ([one], [theirs]) => Some(likely_keys(&ours, &other.columns))
+                    .filter(|likely| {
+                        key_score(one, theirs) == 0 && !likely.is_empty() && !is_exact(theirs)
+                    })
+                    .unwrap_or_else(|| vec![Key::new(&one.name, &theirs.name)]),
                 _ => likely_keys(
                     if ours.is_empty() { &own.columns } else { &ours },
                     if theirs.is_empty() {

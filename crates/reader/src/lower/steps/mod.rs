@@ -3,13 +3,16 @@
 mod blanks;
 mod cells;
 mod columns;
+mod contacts;
 mod join;
+mod lookups;
 mod new_columns;
 mod replace;
 mod reshape;
 mod rows;
 mod statistics;
 mod summary;
+mod survey;
 mod tables;
 mod tidy;
 
@@ -70,6 +73,19 @@ impl Lowering<'_> {
             Kind::Compare | Kind::Reconcile => self.compare_tables(node),
             Kind::Test => self.statistical_test(node),
             Kind::Undo | Kind::Instead | Kind::Also => self.follow_up(node),
+            Kind::Phones => self.phones(node),
+            Kind::Countries => self.countries(node),
+            Kind::NameParts => self.name_parts(node),
+            Kind::SamePerson => self.same_person(node).map(drop),
+            Kind::MergeRecords => self.merge_records(node),
+            Kind::Categorise => self.categorise(node),
+            Kind::JoinByDate => self.join_by_date(node),
+            Kind::Crosstab => self.crosstab(node),
+            Kind::Frequencies => self.frequencies(node),
+            Kind::ReverseScale => self.reverse_scale(node),
+            Kind::Reliability | Kind::Codebook => self.describe_columns(node),
+            Kind::MakeRelational | Kind::UnpivotGroups => self.make_relational(node),
+            Kind::Highlight => self.highlight(node),
             Kind::Nothing => Ok(()),
             _ => Err(Failure::Misread),
         }

@@ -3,7 +3,8 @@
 use itertools::Itertools;
 use reins_intent::{Kind, Node};
 use reins_script::steps::{
-    AddColumn, Concatenate, CopyColumn, Cut, Extract, InsertColumn, Piece, Running, Split, Window,
+    AddColumn, Concatenate, CopyColumn, Cut, Extract, InsertColumn, Piece, Running, ScaleMean,
+    Split, Window,
 };
 use reins_script::{Action, Columns, Formula, Function, Place, SortKey, Value};
 
@@ -25,6 +26,16 @@ impl Lowering<'_> {
             return self.add_named_only(node, given.ok_or(Failure::Misread)?);
         };
         self.step.this = None;
+        if let Some(least) = option(node, Kind::Answered) {
+            let least = count(&least.text).filter(|_| value.kind == Kind::Mean);
+            let scale = ScaleMean {
+                columns: self.selection(value, Profile::is_number)?.said,
+                name: self.new_column_name(given.as_deref().unwrap_or("score")),
+                least: Some(least.ok_or(Failure::Misread)?),
+                place: self.place(node, &[])?.unwrap_or_default(),
+            };
+            return self.emit(scale);
+        }
         let formula = self.cell_value(value, None)?;
         let formula = if node.has(Kind::BlanksAsZero) {
             blanks_as_zero(&formula)

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use itertools::Itertools;
 use reins_intent::{Kind, Node};
 use reins_script::spelling::read_boolean;
-use reins_script::steps::{Pair, Recode, Replace};
+use reins_script::steps::{Pair, Recode, Replace, ReplaceWords};
 use reins_script::{Columns, Formula, Function};
 
 use crate::link;
@@ -60,6 +60,20 @@ impl Lowering<'_> {
                 .all(is_literal)
         {
             return self.replace_by_formula(node, &selection);
+        }
+        if node.has(Kind::WholeWords) {
+            let pairs = node.all(Kind::Pair).flat_map(|pair| {
+                let to = option(pair, Kind::To).map(|new| self.literal(new));
+                pair.all(Kind::Val).map(move |old| Pair {
+                    from: old.text.clone(),
+                    to: to.clone().unwrap_or_default(),
+                })
+            });
+            return self.emit(ReplaceWords {
+                columns: selection.said,
+                list: None,
+                pairs: pairs.collect(),
+            });
         }
         let (mut pairs, mut parts) = (Vec::new(), Vec::new());
         for pair in node.all(Kind::Pair) {

@@ -1,12 +1,13 @@
 //! Steps that give a table another shape.
 
 use itertools::Itertools;
+use reins_intent::names::key;
 use reins_intent::{Kind, Node};
-use reins_script::Formula;
 use reins_script::steps::{
     DemoteHeader, Expand, FoldRows, Indicators, JoinRows, PromoteHeader, SplitRows, Transpose,
     Unpivot,
 };
+use reins_script::{Action, Formula};
 
 use crate::literal::{count, ordinal};
 use crate::lower::families::Selection;
@@ -40,11 +41,7 @@ impl Lowering<'_> {
             }
             Kind::JoinRows => {
                 let selection = self.selection(node, Profile::any)?;
-                let by = node
-                    .child(Kind::By)
-                    .map(|by| self.group_keys(by))
-                    .transpose()?
-                    .unwrap_or_default();
+                let by = self.groups(node, Kind::By)?;
                 if selection.names().iter().any(|name| by.contains(name)) {
                     return Err(Failure::Misread);
                 }
@@ -101,6 +98,30 @@ impl Lowering<'_> {
         }
     }
 
+    /// The words do not say which columns go where, so the table's own layout must.
+    pub(super) fn make_relational(&mut self, node: &Node) -> Lowered<()> {
+        let name = self.step.sheet.name.clone();
+        let mut offers =
+            reins_tidy::offers(&name, self.scope.trial(&name).ok_or(Failure::Misread)?);
+        let has_groups = |offer: &reins_tidy::Offer| {
+            (offer.script.steps.iter()).any(|step| matches!(step.action, Action::UnpivotGroups(_)))
+        };
+        if node.kind == Kind::UnpivotGroups && offers.iter().any(has_groups) {
+            offers.retain(has_groups);
+        } else if offers.len() == 1 {
+            self.doubt(doubt::REAL);
+        } else if offers.is_empty() {
+            return Err(Failure::Cannot(format!(
+                "I see nothing to reshape in {name}. Say which columns should become rows."
+            )));
+        }
+        let options = offers
+            .into_iter()
+            .map(|offer| (offer.text, offer.script.steps));
+        let steps = self.choose("How should the table be reshaped?", options)?;
+        steps.into_iter().try_for_each(|step| self.push(step))
+    }
+
     fn unpivot(&mut self, node: &Node) -> Lowered<()> {
         let nodes = column_nodes(node)
             .into_iter()
@@ -123,8 +144,9 @@ impl Lowering<'_> {
             self.doubt(doubt::GRAVE);
         }
         let is_staying = |name: &str| {
-            self.step.sheet.column(name).is_some()
-                && !selection.names().iter().any(|own| own == name)
+            let is_named = |column: &Profile| column.key == key(name);
+            !self.step.sheet.such(is_named).is_empty()
+                && !selection.columns.iter().any(|column| is_named(column))
         };
         let mut names = node
             .all(Kind::Name)

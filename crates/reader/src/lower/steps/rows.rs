@@ -6,7 +6,7 @@ use reins_script::steps::{
     Cell, CopyRows, Dedupe, Filter, FuzzyDedupe, InsertRow, KeepColumns, MoveRow, Sample, Sort,
     Survivor, SwapRows, Top,
 };
-use reins_script::{Amount, Columns, Formula, Function, SortKey};
+use reins_script::{Action, Amount, Columns, Formula, Function, SortKey};
 
 use crate::literal::{Quantity, ordinal, quantity_in};
 use crate::lower::families::Selection;
@@ -44,6 +44,18 @@ impl Lowering<'_> {
             per,
             order,
         })
+    }
+
+    /// Tables hold no colours, but a workbook colours the rows that meet a condition.
+    pub(super) fn highlight(&mut self, node: &Node) -> Lowered<()> {
+        self.doubt(doubt::REAL);
+        self.caveat = Some(
+            "A step cannot colour rows, but it can mark them, and a sheet of the workbook can highlight the marked ones."
+                .to_owned(),
+        );
+        let flag = Node::new(Kind::Flag, vec![node.children[0].clone()]);
+        let name = Node::leaf(Kind::Name, &self.new_column_name("marked"), 0..0);
+        self.add_column(&Node::new(Kind::Add, vec![name, flag]))
     }
 
     /// A rule changes nothing by itself. If rows break it, the person says what is to happen.
@@ -85,7 +97,7 @@ impl Lowering<'_> {
             Kind::Consistent => Node::new(Kind::Tidy, test.children.clone()),
             Kind::Unique => Node::new(Kind::Dedupe, test.children.clone()),
             Kind::Sorted => Node::new(Kind::Sort, children_in(test, &["Key"]).cloned().collect()),
-            Kind::SameRows | Kind::SameTotal => return Ok(()),
+            Kind::SameRows | Kind::SameTotal | Kind::Consecutive => return Ok(()),
             _ => Node::new(
                 Kind::Remove,
                 [Node::new(Kind::Not, vec![test.clone()])]
@@ -107,17 +119,7 @@ impl Lowering<'_> {
     }
 
     pub(super) fn dedupe(&mut self, node: &Node) -> Lowered<()> {
-        let is_rows = |column: &Node| {
-            column.kind == Kind::Unsaid
-                || column.kind == Kind::Col
-                    && self.names_rows(&column.text)
-                    && crate::link::columns(&column.text, &self.step.sheet).is_empty()
-        };
-        let nodes = column_nodes(node)
-            .into_iter()
-            .filter(|column| !is_rows(column))
-            .collect_vec();
-        let mut selection = self.select(&nodes, Profile::any)?;
+        let mut selection = self.compared_columns(node)?;
         if node.kind == Kind::UniqueValues {
             let only = self.step.only.take();
             let list = self
@@ -128,7 +130,7 @@ impl Lowering<'_> {
             self.push(reins_script::Step { only, ..list })?;
             return self.emit(Dedupe::default());
         }
-        if nodes.is_empty() {
+        if selection.said == Columns::All && !node.has(Kind::AllCols) {
             selection = self.ask_what_repeats(selection)?;
         }
         if node.has(Kind::Fuzzy) {
@@ -247,20 +249,23 @@ impl Lowering<'_> {
         }
     }
 
+    /// Makes the step's condition a filter before it.
+    fn keep_only_rows(&mut self) -> Lowered<()> {
+        let filter = |condition| Filter {
+            condition,
+            ..Default::default()
+        };
+        self.step
+            .only
+            .take()
+            .map_or(Ok(()), |only| self.emit(filter(only)))
+    }
+
     pub(super) fn top(&mut self, node: &Node) -> Lowered<()> {
         let count = self.how_many(node, Some(1))?;
         let order = self.sort_keys(node, true)?;
-        let per = node
-            .child(Kind::Per)
-            .map(|per| self.group_keys(per))
-            .transpose()?
-            .unwrap_or_default();
-        if let Some(condition) = self.step.only.take() {
-            self.emit(Filter {
-                condition,
-                ..Default::default()
-            })?;
-        }
+        let per = self.groups(node, Kind::Per)?;
+        self.keep_only_rows()?;
         let last = node.has(Kind::FromEnd);
         self.doubt(if last && !order.is_empty() {
             doubt::REAL
@@ -316,17 +321,8 @@ impl Lowering<'_> {
         let (formula, descending) = match node.kind {
             Kind::Sample => {
                 let count = self.how_many(node, None)?;
-                let per = node
-                    .child(Kind::Per)
-                    .map(|per| self.group_keys(per))
-                    .transpose()?
-                    .unwrap_or_default();
-                if let Some(condition) = self.step.only.take() {
-                    self.emit(Filter {
-                        condition,
-                        ..Default::default()
-                    })?;
-                }
+                let per = self.groups(node, Kind::Per)?;
+                self.keep_only_rows()?;
                 return self.emit(Sample {
                     count,
                     per,
@@ -334,27 +330,33 @@ impl Lowering<'_> {
                 });
             }
             Kind::Sort => {
-                if let Some(condition) = self.step.only.take() {
-                    self.doubt(doubt::REAL);
-                    self.emit(Filter {
-                        condition,
-                        ..Default::default()
-                    })?;
+                self.doubt(if self.step.only.is_some() {
+                    doubt::REAL
+                } else {
+                    1.0
+                });
+                self.keep_only_rows()?;
+                let mut by = self.sort_keys(node, false)?;
+                let mut steps = self.scope.script.steps.clone();
+                let is_own = steps.len() > self.request.waiting.script.steps.len();
+                // A sort straight after another would undo it, so it is meant to break the ties.
+                if let Some(last) = steps
+                    .pop()
+                    .filter(|last| is_own && last.tables == self.step.tables)
+                    && let Action::Sort(first) = last.action
+                {
+                    let is_opposed =
+                        |key: &SortKey| by.iter().any(|own| own.column == key.column && own != key);
+                    let is_clear = !first.by.iter().any(is_opposed);
+                    self.doubt(if is_clear {
+                        doubt::SLIGHT
+                    } else {
+                        doubt::GRAVE
+                    });
+                    let keys = first.by.into_iter().chain(by);
+                    by = keys.unique_by(|key| key.column.clone()).collect();
+                    self.rewind(&steps);
                 }
-                // A second sort would undo the first, so the words were probably about one.
-                let own = self
-                    .scope
-                    .script
-                    .steps
-                    .iter()
-                    .skip(self.request.waiting.script.steps.len());
-                if own.into_iter().any(|step| {
-                    matches!(step.action, reins_script::Action::Sort(_))
-                        && step.tables == self.step.tables
-                }) {
-                    self.doubt(doubt::GRAVE);
-                }
-                let by = self.sort_keys(node, false)?;
                 return self.emit(Sort { by });
             }
             Kind::Shuffle => (Formula::call(Function::Shuffle, [Formula::count(1)]), false),

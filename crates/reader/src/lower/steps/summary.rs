@@ -362,11 +362,7 @@ impl Lowering<'_> {
         let column = self
             .group_keys(node.child(Kind::Across).unwrap_or(&unsaid))?
             .remove(0);
-        let mut rows = node
-            .child(Kind::By)
-            .map(|by| self.group_keys(by))
-            .transpose()?
-            .unwrap_or_default();
+        let mut rows = self.groups(node, Kind::By)?;
         let said = value_nodes(node)
             .into_iter()
             .next()

@@ -291,6 +291,14 @@ impl Lowering<'_> {
             _ if kind == Kind::Is && term.column.is_some() => {
                 return self.value_test(term.column.clone(), leaves);
             }
+            // Words are neither above nor below a number.
+            _ if Quantity::read(&leaves[0].text).is_some()
+                && (term.column.as_ref()).is_some_and(|column| {
+                    !column.cells.is_empty() && !column.cells.concat().contains(char::is_numeric)
+                }) =>
+            {
+                return Err(Failure::Misread);
+            }
             _ => {
                 self.doubt(if kind == Kind::Is { 1.0 } else { doubt::GRAVE });
                 leaves
@@ -623,7 +631,11 @@ fn time_of(said: &str) -> Option<Formula> {
     let said = match said.to_lowercase().as_str() {
         "noon" | "midday" => "12:00".to_owned(),
         "midnight" => "00:00".to_owned(),
-        said => said.replace(" o'clock", ":00"),
+        said => (said
+            .replace(" o'clock", ":00")
+            .replace(" in the morning", "am"))
+        .replace(" in the afternoon", "pm")
+        .replace(" in the evening", "pm"),
     };
     read_time(&said).map(|time| Formula::Value(Value::Time(time)))
 }

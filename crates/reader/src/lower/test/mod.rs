@@ -10,7 +10,7 @@ use reins_intent::{Kind, Node};
 pub(crate) use reins_script::formula::negate;
 use reins_script::{Action, Formula, Function, Step, Type};
 
-pub(super) use self::shape::{format_of, shape_like};
+pub(super) use self::shape::{format_of, shape_like, time_like};
 pub(super) use self::vague::limits;
 use super::{Lowering, doubt, value_nodes};
 use crate::lexicon::LEXICON;
@@ -55,6 +55,7 @@ impl Lowering<'_> {
                     [Formula::count(usize::from(node.kind == Kind::Odd))],
                 )
             }
+            Kind::MultipleOf => is_multiple(self.number(first)?, self.number(&node.children[1])?),
             Kind::OlderThan => self.older_than(first, &node.children[1].text)?,
             Kind::High | Kind::Low | Kind::Old | Kind::Recent => self.vague_test(node)?,
             Kind::Near => self.near_test(first, &node.children[1].text)?,
@@ -207,8 +208,24 @@ impl Lowering<'_> {
                         .then(Function::Equal, [Formula::count(1)]),
                 });
             }
-            None => self.selection(node, Profile::any)?.columns,
+            // "Who has not replied" is about a column that has gaps, whatever it is called.
+            None => match self.selection(node, Profile::any) {
+                Err(Failure::Absent { .. }) => {
+                    self.selection(node, |column| column.has_blanks)?.columns
+                }
+                selection => selection?.columns,
+            },
         };
+        // Those "without a pet" may be the rows that say so.
+        let says_none = |column: &std::rc::Rc<Profile>| {
+            !column.has_blanks
+                && ["none", "no"]
+                    .iter()
+                    .any(|word| column.spellings(word).is_some())
+        };
+        if columns.iter().any(says_none) {
+            self.doubt(doubt::REAL);
+        }
         let each = columns
             .iter()
             .map(|column| column.cell().then(Function::IsBlank, []));
@@ -325,6 +342,10 @@ impl Lowering<'_> {
         }
         Ok(flag_test(&column, true))
     }
+}
+
+pub(super) fn is_multiple(value: Formula, step: Formula) -> Formula {
+    (value.then(Function::Mod, [step])).then(Function::Equal, [Formula::count(0)])
 }
 
 fn flag_test(column: &Profile, wanted: bool) -> Formula {

@@ -4,10 +4,11 @@ use reins_intent::{Kind, Node};
 use reins_script::check::Format;
 use reins_script::{Formula, Function};
 
+use crate::lexicon::LEXICON;
 use crate::literal::count;
 use crate::lower::Lowering;
 use crate::lower::value::date_pattern;
-use crate::profile::Profile;
+use crate::profile::{Nature, Profile};
 use crate::refusal::{Failure, Lowered};
 
 impl Lowering<'_> {
@@ -53,6 +54,12 @@ pub(crate) fn format_of(node: &Node, column: &Profile) -> Option<Format> {
         Kind::OnlyDigits => Format::Digits,
         Kind::OnlyLetters => Format::Letters,
         Kind::HasPlaces => Format::Rounded(count(said)?.try_into().ok()?),
+        Kind::MadeOf => Format::Pattern(
+            node.all(Kind::Run)
+                .map(run_pattern)
+                .collect::<Option<_>>()?,
+        ),
+        Kind::Shaped if column.nature == Nature::Time => time_like(said),
         Kind::Shaped => match date_pattern(said)
             .filter(|_| column.is_date() || said.to_lowercase().contains("yy"))
         {
@@ -61,6 +68,33 @@ pub(crate) fn format_of(node: &Node, column: &Profile) -> Option<Format> {
         },
         _ => return None,
     })
+}
+
+fn run_pattern(run: &Node) -> Option<String> {
+    let said = &run.children[0].text;
+    let text = regex::escape(LEXICON.character(said).unwrap_or(said));
+    Some(match (LEXICON.class(said), run.children.get(1)) {
+        (Some(class), Some(times)) => format!("{class}{{{}}}", count(&times.text)?),
+        (Some(class), None) if said.ends_with('s') => format!("{class}+"),
+        (Some(class), None) => class.to_owned(),
+        (None, None) => text,
+        (None, Some(_)) => return None,
+    })
+}
+
+/// An example of a time does not say whether the hour has a zero before it.
+pub(crate) fn time_like(example: &str) -> Format {
+    let seconds = if example.matches(':').count() > 1 {
+        r":\d\d"
+    } else {
+        ""
+    };
+    let half = if example.to_lowercase().contains("pm") || example.to_lowercase().contains("am") {
+        r" ?[AaPp][Mm]"
+    } else {
+        ""
+    };
+    Format::Pattern(format!(r"\d?\d:\d\d{seconds}{half}"))
 }
 
 pub(crate) fn shape_like(example: &str) -> Format {

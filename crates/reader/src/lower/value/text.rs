@@ -44,7 +44,7 @@ impl Lowering<'_> {
             Kind::SentenceCase => text.then(Function::SentenceCase, []),
             Kind::SnakeCase => {
                 let parted = replace(
-                    replace(text, r"(\p{Ll})(\p{Lu})", "${1}_${2}"),
+                    replace(text, r"(\p{Ll})(\p{Lu})", "$1_$2"),
                     r"[^\p{L}\p{N}]+",
                     "_",
                 );
@@ -70,6 +70,19 @@ impl Lowering<'_> {
                     },
                     [Formula::count(width), literal(&filler)],
                 )
+            }
+            Kind::Flipped => {
+                let column = self.step.subject.as_ref();
+                match column.is_some_and(|column| column.holds_part(",")) {
+                    true => replace(text, r"^\s*([^,]+?)\s*,\s*(.+?)\s*$", "$2 $1"),
+                    // Where a surname of several words starts is a guess.
+                    false => {
+                        self.doubt(crate::lower::doubt::REAL);
+                        let options = [("Lee, Ann", "$2, $1"), ("Lee Ann", "$2 $1")];
+                        let with = self.choose("How should Ann Lee be written?", options)?;
+                        replace(text, r"^\s*(.+?)\s+(\S+)\s*$", with)
+                    }
+                }
             }
             Kind::Length => return Ok(Term::number(text.then(Function::Len, []))),
             Kind::WordCount => {

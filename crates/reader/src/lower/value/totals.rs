@@ -295,11 +295,8 @@ impl Lowering<'_> {
     }
 
     fn set_groups_of(&mut self, node: &Node) -> Lowered<()> {
-        let groups = node
-            .child(Kind::Per)
-            .map(|per| self.group_keys(per))
-            .transpose()?;
-        self.set_groups(groups.unwrap_or_default())
+        let groups = self.groups(node, Kind::Per)?;
+        self.set_groups(groups)
     }
 
     /// A step has one set of groups. A total that names none takes those of the others.
@@ -320,6 +317,11 @@ impl Lowering<'_> {
             _ => self.step.per = Some(groups),
         }
         Ok(())
+    }
+
+    /// The columns of a node's `per`, `by` or `across`, if it has that.
+    pub(in crate::lower) fn groups(&mut self, node: &Node, kind: Kind) -> Lowered<Vec<String>> {
+        (node.child(kind)).map_or(Ok(Vec::new()), |keys| self.group_keys(keys))
     }
 
     /// The columns of a `per` or a `by`. A key that must be computed gets a column.
