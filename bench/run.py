@@ -76,6 +76,7 @@ def check_agreement(workload: str, ours: Path, theirs: Path, data: Path) -> str:
 
 def compare_files(workload: str, data: Path, options: argparse.Namespace) -> None:
     tables, peers = WORKLOADS[workload]
+    peers = [peer for peer in peers if peer not in options.without]
     script = BENCH / "workloads" / f"{workload}.toml"
     outputs = {name: data / f"out-{name}.csv" for name in ["reins", *peers]}
     files = [data / f"{table}.csv" for table in tables]
@@ -118,6 +119,7 @@ def main() -> None:
     parser.add_argument("--rows", type=int, action="append", help="repeatable; 1 and 10 million by default")
     parser.add_argument("--runs", type=int, default=3)
     parser.add_argument("--only", choices=names, action="append")
+    parser.add_argument("--without", action="append", default=[], metavar="PEER", help="leave out a slow peer")
     parser.add_argument("--bin", default=str(BENCH.parent / "target" / "release" / "reins"))
     parser.add_argument("--openrefine", default="openrefine", help="the program that starts OpenRefine")
     parser.add_argument("--data", type=Path, help="keep the generated files here, and use them again")

@@ -226,3 +226,20 @@ test("a version whose cells are lost says so, and is computed again", async ({
   await app.button("Compute it again").click();
   await app.expectGrid(["name,age", "Tib,3", "Rex,9"]);
 });
+
+test("a double click on Save stores one script", async ({ app, page }) => {
+  await app.start(PEOPLE);
+  await app.ask("remove the email column");
+  await app.button("Script menu").click();
+  await app.choose("Save to run again");
+  let sent = 0;
+  page.on("request", (request) => {
+    if (request.url().endsWith("/script/save")) sent++;
+  });
+  const release = await hold(page, /\/script\/save$/);
+  await app.button("Save").dblclick();
+  release();
+  await expect(page.getByText("Saved “people”").first()).toBeVisible();
+  expect(sent).toBe(1);
+  expect(await (await page.request.get("/api/scripts")).json()).toHaveLength(1);
+});

@@ -236,3 +236,33 @@ test("charts are drawn from all the rows", async ({ app, page }) => {
   await expect(page.getByRole("heading", { name: "qty by id" })).toBeVisible();
   await expect(chart.locator(".recharts-scatter-symbol")).toHaveCount(5);
 });
+
+test("header profiles are drawn again after Line up", async ({ app, page }) => {
+  await app.start({
+    "jan.csv": csv("id,Amount", "1,5"),
+    "feb.csv": csv("id,amount_usd", "1,6", "1,7"),
+  });
+  const drawn = await page.evaluateHandle(() => {
+    const texts: string[] = [];
+    const canvas = CanvasRenderingContext2D.prototype;
+    const fillText = canvas.fillText;
+    canvas.fillText = function (...args: Parameters<typeof fillText>) {
+      texts.push(args[0]);
+      fillText.apply(this, args);
+    };
+    return texts;
+  });
+  const read = async (): Promise<string> => (await drawn.jsonValue()).join("|");
+  await app.addStep(
+    "Append jan and feb, naming each row's table in month, as a new table year.",
+  );
+  await app.tab("year").click();
+  await expect.poll(read).toContain("% blank");
+  expect(await read()).not.toContain("3 distinct");
+  await app.button("Line up…").click();
+  await expect(page.getByLabel("amount_usd is the same as")).toHaveValue(
+    "Amount",
+  );
+  await app.button("Line up 1 column").click();
+  await expect.poll(read).toContain("3 distinct");
+});

@@ -292,7 +292,10 @@ impl Writer<'_> {
         });
         let mut stays = format!("_row > {}", usize::from(reading.has_header));
         if reading.drops_empty_rows {
-            stays += &format!(" AND strip(concat({})) <> ''", own.join(", "));
+            stays += &format!(
+                r" AND regexp_matches(concat({}), '[^\s\pZ]')",
+                own.join(", ")
+            );
         }
         let message =
             format!("{file} does not have the header and columns that the script was made on.");

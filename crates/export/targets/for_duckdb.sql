@@ -37,7 +37,11 @@ CREATE OR REPLACE TEMP MACRO value_of(cell, mark) AS [
     CASE WHEN regexp_full_match(plain, '[-+]?(\d*|[1-9]\d{0,2}(_\d\d\d?)*_\d{3})(\.\d*)?([eE][-+]?\d+)?')
         THEN try_cast(replace(plain, '_', '') AS DOUBLE) END
     FOR plain IN [translate(
-        regexp_replace(translate(strip(cell), '０１２３４５６７８９．，＋－（）', '0123456789.,+-()'), '^\((.*)\)$|^(.*)-$|^−(.*)', '-\1\2\3'),
+        regexp_replace(translate(
+            regexp_replace(strip(cell), '[\x{200b}\x{200e}\x{200f}\x{202a}-\x{202e}\x{2060}\x{feff}\x{ad}]', '', 'g'),
+            '０１２３４５６７８９٠١٢٣٤٥٦٧٨٩۰۱۲۳۴۵۶۷۸۹०१२३४५६७८९০১২৩৪৫৬৭৮৯๐๑๒๓๔๕๖๗๘๙．，＋－（）' || chr(1643) || chr(1644),
+            repeat('0123456789', 6) || '.,+-().,'
+        ), '^\((.*)\)$|^(.*)-$|^−(.*)', '-\1\2\3'),
         CASE mark WHEN ',' THEN '_,.' ELSE '_.,' END || ' ''’' || chr(160) || chr(8239), '?.______')]
 ][1];
 

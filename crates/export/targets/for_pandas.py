@@ -84,8 +84,10 @@ def read_table(
     names = name_columns(name, rows.pop(0), columns) if header else columns
     rows = [row for row in rows if empty_rows or "".join(row).strip()]
     stop_if(any("".join(row[len(names) :]).strip() for row in rows), f"A row of {name} has too many cells.")
-    table = pd.DataFrame(rows, dtype=pd.StringDtype("python")).reindex(columns=range(len(names)))
-    table = table.astype(pd.StringDtype("python")).set_axis(names, axis=1)[columns]
+    is_repeated = header and not empty_rows and any([cell.strip() for cell in row] == names for row in rows)
+    stop_if(is_repeated, f"The header of {name} is repeated among its rows.")
+    cells = [(row + [""] * len(names))[: len(names)] for row in rows]
+    table = pd.DataFrame(cells, columns=names, dtype=pd.StringDtype("python"))[columns]
     if trim:
         table = table.apply(lambda cells: cells.str.strip().str.replace("[\u00a0\u202f]", " ", regex=True))
     return table.replace("", pd.NA)
@@ -144,7 +146,13 @@ def certain(cells: pd.Series, values: pd.Series) -> pd.Series:
 
 def value_of(cell: str, mark: str) -> float | None:
     """Thousands marks must fall where thousands do. Brackets mean a negative number."""
-    narrow = cell.strip().translate(str.maketrans("０１２３４５６７８９．，＋－（）", "0123456789.,+-()"))
+    # Digits and marks of other scripts become plain ones, and characters of no width go.
+    others = "０１２３４５６７８９"
+    others += "٠١٢٣٤٥٦٧٨٩۰۱۲۳۴۵۶۷۸۹०१२३४५६७८९০১২৩৪৫৬৭৮৯๐๑๒๓๔๕๖๗๘๙"
+    unseen = "\u200b\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2060\ufeff\u00ad"
+    narrow = cell.strip().translate(
+        str.maketrans(others + "．，＋－（）\u066b\u066c", "0123456789" * 6 + ".,+-().,", unseen)
+    )
     plain = re.sub(r"^\((.*)\)$|^(.*)-$|^−(.*)", r"-\1\2\3", narrow)
     marks = ("_,." if mark == "," else "_.,") + " '’\u00a0\u202f"
     plain = plain.translate(str.maketrans(marks, "?.______"))

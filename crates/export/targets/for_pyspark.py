@@ -196,7 +196,10 @@ def certain(cell: Column, value: Column) -> Column:
 
 def value_of(cell: Column, mark: str) -> Column:
     """Thousands marks must fall where thousands do. Brackets mean a negative number."""
-    narrow = F.translate(strip(cell), "０１２３４５６７８９．，＋－（）", "0123456789.,+-()")
+    # Digits and marks of other scripts become plain ones, and characters of no width go.
+    others = "０１２３４５６７８９٠١٢٣٤٥٦٧٨٩۰۱۲۳۴۵۶۷۸۹०१२३४५६७८९০১২৩৪৫৬৭৮৯๐๑๒๓๔๕๖๗๘๙"
+    others += "．，＋－（）\u066b\u066c\u200b\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2060\ufeff\u00ad"
+    narrow = F.translate(strip(cell), others, "0123456789" * 6 + ".,+-().,")
     signed = F.regexp_replace(narrow, r"^\((.*)\)$|^(.*)-$|^−(.*)", "-$1$2$3")
     marked = F.translate(signed, ("_,." if mark == "," else "_.,") + " '’\u00a0\u202f", "?.______")
     form = r"^[-+]?(\d*|[1-9]\d{0,2}(_\d\d\d?)*_\d{3})(\.\d*)?([eE][-+]?\d+)?$"

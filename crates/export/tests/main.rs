@@ -159,7 +159,7 @@ fn functions() -> Vec<(String, Script, Tables)> {
         .collect()
 }
 
-/// Digits and signs as East Asian keyboards type them. Those of other scripts are no numbers.
+/// Digits and signs as East Asian keyboards type them, and those of other scripts.
 fn full_width() -> (String, Script, Tables) {
     let sentences = [
         "Add a column sum to t, computed as whole + part",
@@ -171,7 +171,7 @@ fn full_width() -> (String, Script, Tables) {
         ["１２", "１，２３４．５", "１２ kg"],
         ["－３", "2.5", "１2kg"],
         ["7", "（０．５）", "－４．５ m"],
-        ["１00", "", "٣٤"],
+        ["१\u{200b}00", "", "٣٤"],
         ["", "８", "５６"],
     ];
     let script = Script::parse(&sentences.join("\n")).unwrap();
@@ -181,7 +181,7 @@ fn full_width() -> (String, Script, Tables) {
     let within: Vec<Option<f64>> = result.iter().map(|row| row[5].parse().ok()).collect();
     assert_eq!(
         within,
-        [None, Some(12.0), Some(-4.5), Some(12.0), Some(56.0)]
+        [Some(34.0), Some(12.0), Some(-4.5), Some(12.0), Some(56.0)]
     );
     ("full width".to_owned(), script, start)
 }

@@ -115,7 +115,18 @@ pub fn from_examples(
         cell.clone()
             .then(RegexMatch, [Formula::value(r"^\s*[-+]?\d")])
     });
-    signs.chain(digits).chain(leads).collect()
+    let count_letters = |text: &Formula| {
+        let others = [Formula::value(r"[\s,.;:()/-]"), Formula::value("")];
+        text.clone().then(RegexReplace, others).then(Len, [])
+    };
+    // With more or fewer words than the examples have, a swap would drop or double some.
+    let whole = (rearranges && shown.iter().all(swaps_words))
+        .then(|| count_letters(formula).then(Equal, [count_letters(&cell)]));
+    let has_digit = |(cell, _): &(String, &str)| cell.contains(char::is_numeric);
+    let coded = (count_calls(formula, &[RegexExtractAll]) > 0 && shown.iter().all(has_digit))
+        .then(|| cell.clone().then(RegexMatch, [Formula::value(r"\d")]));
+    let all = signs.chain(digits).chain(leads);
+    all.chain(whole).chain(coded).collect()
 }
 
 /// Whether several examples are each the number that starts a text. Where a text starts otherwise,

@@ -277,6 +277,28 @@ fn edits_that_cancel_out_or_cannot_be_made_say_so() {
 }
 
 #[test]
+fn a_swap_loses_no_word_and_a_placeholder_is_not_regrouped() {
+    let learned = |table: &str, typed: &str| {
+        let tables = tables(&[("t", table)]);
+        let found = from_edits(&tables, &edits(typed), None).unwrap();
+        result(&found[0].script, &tables, "t")
+    };
+    let names = learned(
+        "name|n / King, Ada|1 / Lind, Bo|2 / Moss, Cy|3 / de la Cruz, Ana Maria|4",
+        "set 0 name Ada King; set 1 name Bo Lind",
+    );
+    assert!(
+        names.contains("Cy Moss") && names.contains("Ana"),
+        "{names}"
+    );
+    let phones = learned(
+        "tel|n / (415) 555-1234|1 / (212) 555-9876|2 / (303) 555-1111|3 / n/a|4",
+        "set 0 tel 415-555-1234; set 1 tel 212-555-9876",
+    );
+    assert!(phones.ends_with("303-555-1111|3 / n/a|4"), "{phones}");
+}
+
+#[test]
 fn a_rule_leaves_alone_what_it_does_not_fit_in_every_table_and_counts_it() {
     let tables = tables(&[
         ("t", "name|n / King, Ada|1 / Lind, Bo|2 / Moss, Cy|3"),

@@ -148,10 +148,25 @@ pub(super) fn join(
     effect: &mut Effect,
 ) -> Result<Table, Problem> {
     let candidates = Candidates::find(left, right, &join.keys)?;
-    if let Some(table) = join_by_lookup(left, right, join, &candidates, effect) {
-        return table;
+    let joined = join_by_lookup(left, right, join, &candidates, effect)
+        .unwrap_or_else(|| join_pairs(left, right, join, &candidates, effect))?;
+    let keys = join.keys.iter().map(|(_, key)| key.as_str()).collect_vec();
+    if candidates.are_unique() && !right.had_repeated_keys(&keys) {
+        return Ok(joined);
     }
-    let pairs = match_pairs(left, right, join, &candidates)?;
+    // Where a record can have several partners, a hand edit belongs to one of them.
+    let added = joined.names().filter(|name| left.position(name).is_none());
+    Ok(added.fold(joined.clone(), Table::with_parts))
+}
+
+fn join_pairs(
+    left: &Table,
+    right: &Table,
+    join: &Join,
+    candidates: &Candidates,
+    effect: &mut Effect,
+) -> Result<Table, Problem> {
+    let pairs = match_pairs(left, right, join, candidates)?;
     // Rows without a match are what an anti join is for.
     if join.kind != JoinKind::Anti {
         effect.unmatched += pairs.counts.iter().filter(|count| **count == 0).count();

@@ -80,6 +80,7 @@ fn identify_rows(op: &Op, table: Table) -> Table {
     match (op, op.access().rows) {
         (_, RowOrigin::Group(keys)) => table.with_new_records(keys),
         (Op::Unpivot { name, .. } | Op::Explode { column: name, .. }, _) => table.with_parts(name),
+        (Op::Rename(pairs), _) => table.with_renamed_parts(pairs),
         (Op::Range(range), _) => table.with_parts(&range.name),
         _ => table,
     }

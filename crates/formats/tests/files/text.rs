@@ -27,6 +27,21 @@ fn every_dialect_gives_the_same_table() {
 }
 
 #[test]
+fn a_dialect_that_other_programs_would_misread_counts_as_a_repair() {
+    let is_repaired = |file: &str| {
+        one("a.csv", file)
+            .notices
+            .iter()
+            .any(|own| own.oddity.is_some())
+    };
+    assert!(
+        is_repaired("id, name\n1, Ann\n2, Bo\n")
+            && is_repaired("'id','name'\n1,'Ann Lee'\n2,'Bo'\n")
+    );
+    assert!(!is_repaired("id,name\n1,\"Ann\"\n2,Bo\n"));
+}
+
+#[test]
 fn a_quote_that_is_escaped_only_far_down_reads_as_it_does_in_a_short_file() {
     for rows in [3, 3_000] {
         let rows = "1,\"plain, text\",2\n".repeat(rows);

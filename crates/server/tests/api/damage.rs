@@ -145,10 +145,14 @@ fn a_damaged_or_missing_database_comes_back_from_its_copy() {
 
 #[test]
 fn restoring_destroys_neither_the_old_database_nor_uploads_that_the_copy_lacks() {
-    let (project, folder) = copied();
-    let newer = folder
+    let (_, folder) = copied();
+    let mut projects = fs::read_dir(folder.path().join("projects")).unwrap();
+    let newer = projects
+        .next()
+        .unwrap()
+        .unwrap()
         .path()
-        .join(format!("projects/{project}/uploads/newer"));
+        .join("uploads/newer");
     fs::write(&newer, "a\n2\n").unwrap();
     let damage = |name: &str, byte: u8| {
         let _ = fs::remove_file(folder.path().join("reins.db-wal"));

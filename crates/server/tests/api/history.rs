@@ -187,6 +187,37 @@ fn a_hand_edit_follows_its_row_when_an_earlier_step_changes() {
 }
 
 #[test]
+fn a_hand_edit_never_passes_to_another_partner_or_piece() {
+    let people = ("people.csv", "who,tags,n\nbo,a;b,1\nal,c,2\n");
+    let orders = ("orders.csv", "who,id,amount\nbo,A1,900\nbo,A2,12\n");
+    let joining = [
+        "Keep the rows of orders where amount > 100",
+        "Join people with orders on who, keeping only rows that match",
+    ];
+    let splitting = [
+        r#"Split tags of people into rows at ";""#,
+        r#"Keep the rows of people where tags = "a""#,
+        "Rename tags to tag in people.",
+    ];
+    for (steps, index, other) in [
+        (
+            &joining[..],
+            0,
+            "Keep the rows of orders where amount < 100",
+        ),
+        (&splitting, 1, r#"Keep the rows of people where tags = "b""#),
+    ] {
+        let app = App::with(&[people, orders]);
+        app.run(steps);
+        app.set("people", 0, "n", "77");
+        app.change_script(json!({"action": "replace", "index": index, "text": other}));
+        app.run(&[]);
+        let table = app.csv("people");
+        assert!(table.contains("bo,") && !table.contains("77"), "{table}");
+    }
+}
+
+#[test]
 fn a_demonstration_becomes_a_script_for_the_tables_as_they_were() {
     let app = App::with(&[TREES, ("more.csv", "name,age\nfir,5\n")]);
     app.post("/recording/start", json!({})).ok();

@@ -79,6 +79,17 @@ fn a_further_file_joins_its_table_and_the_steps_run_again() {
 }
 
 #[test]
+fn an_edited_part_of_a_gathered_table_outlasts_running_the_steps_again() {
+    let app = App::with(&[("a.csv", "k,n\nx,1\nw,2\n"), ("b.csv", "k,n\ny,10\nz,20\n")]);
+    app.set("b", 0, "n", "50");
+    let subject = json!({"kind": "gather", "name": "all", "tables": ["a", "b"]});
+    app.post("/replay", json!({"subject": subject})).ok();
+    app.run(&["Summarise all: the sum of n as s, as a new table total"]);
+    app.post("/replay", json!({"subject": {"kind": "steps"}}));
+    assert_eq!(app.csv("total"), "s\n73\n");
+}
+
+#[test]
 fn a_purge_reaches_every_file_of_a_table() {
     let app = gathered();
     app.post("/purge", json!({"column": "name"})).ok();

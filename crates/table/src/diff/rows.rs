@@ -113,9 +113,18 @@ pub fn follow_rows<'a>(
     }
     // Copies of a row share its identity, and a summary gives its rows new ones.
     let are_alike = compare_rows(before, after);
+    let shared = shared_columns(before, after);
     move |row| {
         let new = *positions.get(row).filter(|new| **new != NONE)? as usize;
-        are_alike(row, new).then_some(new)
+        let agreeing =
+            |at: usize| (shared.iter().filter(|(a, b)| a.cell(row) == b.cell(at))).count();
+        let own = agreeing(new);
+        let has_no_rival =
+            || own == shared.len() || (0..after.height()).all(|at| at == new || agreeing(at) < own);
+        let has_moved = before.height() != after.height()
+            || before.row_ids().map(std::sync::Arc::as_ptr)
+                != after.row_ids().map(std::sync::Arc::as_ptr);
+        (are_alike(row, new) && (!has_moved || has_no_rival())).then_some(new)
     }
 }
 

@@ -95,6 +95,25 @@ impl Table {
         self
     }
 
+    /// Follows the columns of `with_parts` through a renaming, given old and new names.
+    pub fn with_renamed_parts(mut self, pairs: &[(String, String)]) -> Table {
+        for part in self.records.iter_mut().flat_map(|own| &mut own.parts) {
+            if let Some((_, new)) = pairs.iter().find(|(old, _)| old == part) {
+                part.clone_from(new);
+            }
+        }
+        self
+    }
+
+    /// Whether records shared these columns' cells before steps picked among them.
+    pub fn had_repeated_keys(&self, keys: &[&str]) -> bool {
+        let picked = self.records.iter().filter(|own| own.rows.is_some());
+        picked.flat_map(|own| &own.sources).any(|source| {
+            let distinct = source.cells.distinct_rows(keys);
+            distinct.is_ok_and(|rows| rows.len() < source.cells.height())
+        })
+    }
+
     /// Rows that are no record yet, such as those just inserted, become records as they are.
     pub fn with_all_records(mut self) -> Table {
         let Some(records) = &self.records else {

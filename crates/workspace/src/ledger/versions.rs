@@ -54,6 +54,9 @@ pub(crate) struct FileReading {
     /// The further files of a table that was made of several.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub others: Vec<Uuid>,
+    /// The file of each part of a table that takes several, and how that part was read.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub parts: Vec<(Uuid, ReadOptions)>,
     /// What a saved script is to remember of the files. Older readings have none.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub input: Option<Input>,
@@ -62,6 +65,17 @@ pub(crate) struct FileReading {
 impl FileReading {
     pub(crate) fn uploads(&self) -> impl Iterator<Item = Uuid> {
         [self.upload].into_iter().chain(self.others.clone())
+    }
+
+    /// Each upload with how it was read, once for every table that came from it.
+    pub(crate) fn parts(&self) -> Vec<(Uuid, ReadOptions)> {
+        match self.parts.is_empty() {
+            true => self
+                .uploads()
+                .map(|id| (id, self.options.clone()))
+                .collect(),
+            false => self.parts.clone(),
+        }
     }
 
     /// Whether its table takes any number of files.

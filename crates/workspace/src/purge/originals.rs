@@ -107,6 +107,7 @@ fn relink_versions(
             for id in [&mut reading.upload]
                 .into_iter()
                 .chain(&mut reading.others)
+                .chain(reading.parts.iter_mut().map(|(id, _)| id))
                 .filter(|id| **id == old)
             {
                 *id = new.map_or(old, |(id, _)| id);

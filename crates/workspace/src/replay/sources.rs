@@ -128,7 +128,7 @@ pub(super) fn find_origins(
             });
             continue;
         };
-        for upload in reading.uploads() {
+        for (upload, options) in reading.parts() {
             match origins
                 .iter_mut()
                 .find(|origin| origin.upload() == Some(upload))
@@ -136,12 +136,12 @@ pub(super) fn find_origins(
                 Some(Origin::File {
                     readings, table, ..
                 }) => {
-                    readings.push(reading.options.clone());
-                    *table = None;
+                    readings.push(options);
+                    table.take_if(|table| *table != version.table);
                 }
                 _ => origins.push(Origin::File {
                     upload,
-                    readings: vec![reading.options.clone()],
+                    readings: vec![options],
                     table: bound
                         .contains(&version.table.as_str())
                         .then(|| version.table.clone()),
@@ -191,13 +191,18 @@ pub(crate) fn save_fitted_table(
             Origin::Version { id, .. } => sources.push(*id),
         }
     }
-    let Some((first, others)) = uploads.split_first() else {
+    // A table with an edited part cannot be read from its files again.
+    let Some((first, others)) = uploads.split_first().filter(|_| sources.is_empty()) else {
         let version = storage.save_table(&fitted.found.name, &fitted.found.table)?;
         return Ok(StoredVersion { sources, ..version });
     };
     let mut version = save_read_table(storage, *first, fitted.found.clone())?;
     if let Some(reading) = &mut version.reading {
         (reading.others, reading.input) = (others.to_vec(), Some(fitted.input.clone()));
+        let part = |(at, how): &(usize, ReadOptions)| Some((origins[*at].upload()?, how.clone()));
+        if fitted.input.several {
+            reading.parts = fitted.parts.iter().filter_map(part).collect();
+        }
     }
     Ok(StoredVersion { sources, ..version })
 }

@@ -115,7 +115,10 @@ pub(crate) fn restore_database(folder: &DataFolder, may_use_copy: bool) -> Resul
     }
     let mut file = File::create(&database)?;
     make_private(&database, 0o600)?;
-    let has_copy = may_use_copy && copy.exists();
+    if !may_use_copy {
+        unless_missing(fs::rename(&copy, aside.join(COPY)))?;
+    }
+    let has_copy = copy.exists();
     if has_copy {
         io::copy(&mut File::open(&copy)?, &mut file)?;
         file.sync_all()?;

@@ -125,6 +125,7 @@ pub(crate) fn save_read_table(
     let reading = FileReading {
         upload,
         others: Vec::new(),
+        parts: Vec::new(),
         input: Some(reins_replay::describe(&found)),
         options: found.options,
         notices: found.notices,

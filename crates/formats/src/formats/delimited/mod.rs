@@ -154,10 +154,16 @@ fn parse_dialect(
         drop(tokenized);
         return parse_dialect(text, (start, lines), (escaping, width), options, portion);
     }
-    let (mut grid, notices) = build_grid(text, tokenized, lines, options)?;
+    let (mut grid, mut notices) = build_grid(text, tokenized, lines, options)?;
     if portion.is_some() && reached != end {
         return Err(needs_whole_file(
             "It has both stray quotation marks and cells of several lines.",
+        ));
+    }
+    let is_other_quote = options.quote.is_none() && dialect.quote != Some(b'"');
+    if sampled.is_some() && (dialect.is_padded || dialect.has_backslashes || is_other_quote) {
+        notices.push(Notice::repair(
+            "Spaces after separators, or unusual quotation marks, were left out of the cells.",
         ));
     }
     grid.delimiter = Some(dialect.delimiter.clone());

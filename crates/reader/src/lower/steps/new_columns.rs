@@ -14,7 +14,7 @@ use crate::profile::{Nature, Profile};
 use crate::refusal::{Failure, Lowered};
 
 /// Where a column has both, a semicolon parts the pieces and the commas are their own.
-const SEPARATORS: [&str; 9] = [";", "|", ",", " - ", "/", "_", " ", "-", ":"];
+const SEPARATORS: [&str; 10] = ["\n", ";", "|", ",", " - ", "/", "_", " ", "-", ":"];
 
 impl Lowering<'_> {
     pub(super) fn add_column(&mut self, node: &Node) -> Lowered<()> {
