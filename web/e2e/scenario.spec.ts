@@ -122,6 +122,9 @@ for (const {
     await app.ask(merge);
     await app.run();
     await app.ask(clean);
+    // A reading of which the parser is less than sure is confirmed first.
+    if ((await app.question.innerText()).includes("not sure"))
+      await app.answer("Remove the rows");
     await app.answer("30%");
     await app.button("Edit step 1").click();
     const sentence = page.getByRole("textbox", { name: "Step 1" });

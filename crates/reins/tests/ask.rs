@@ -101,3 +101,14 @@ fn another_programs_key_is_not_sent() {
         "{head}"
     );
 }
+
+#[test]
+fn the_lines_of_a_cell_are_its_pieces_before_its_words_are() {
+    let diets = "who,diet\nIda,\"Vegan\nNo nuts\"\nKai,\"No nuts\nNo gluten\"\n";
+    let folder = Folder::with(&[("in.csv", diets)]);
+    let mut command = folder.command(&["ask", "split diet into rows", "in.csv", "--yes"]);
+    assert_eq!(
+        String::from_utf8(command.output().unwrap().stdout).unwrap(),
+        "who,diet\nIda,Vegan\nIda,No nuts\nKai,No nuts\nKai,No gluten\n"
+    );
+}
