@@ -138,6 +138,7 @@ impl Conversation {
     pub fn is_guessing(&self) -> bool {
         self.asked
             .as_ref()
+            .filter(|asked| !asked.question.text.starts_with(reins_reader::NEARLY_SURE))
             .is_some_and(|asked| asked.topic == Topic::Guess)
     }
 

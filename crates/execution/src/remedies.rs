@@ -3,7 +3,8 @@
 use reins_script::plan::Plan;
 use reins_script::spelling::{DecimalMark, is_figure, read_figure, read_number_within};
 use reins_script::steps::{
-    Action, AddColumn, Filter, Interpret, Meaning, Measure, Pair, Pivot, Recode, Target, Totals,
+    Action, AddColumn, Convert, Filter, Interpret, Meaning, Measure, Pair, Pivot, Recode, Target,
+    Totals,
 };
 use reins_script::wording::{listed, unused};
 use reins_script::{Catalog, Change, Code, Columns, Formula, Function, Problem, Step, Type, Unit};
@@ -44,6 +45,17 @@ pub(crate) fn with_fixes(
         (Code::Ambiguous, _) if problem.fixes.is_empty() => {
             obstacles.find_map(|obstacle| obstacle.settle_doubt())
         }
+        (Code::WrongType, _) if problem.fixes.is_empty() => obstacles.find_map(|obstacle| {
+            obstacle.column.odd_cells()?;
+            let name = obstacle.column.name();
+            let convert = Step::new(&obstacle.name, Convert::new(name, Type::Decimal));
+            let text = format!("Convert {name} to numbers");
+            Some(
+                problem
+                    .clone()
+                    .with_fix(text, Change::InsertBefore(convert)),
+            )
+        }),
         (Code::Unconverted, Action::Convert(convert))
             if convert.to == Target::Number && !convert.strip =>
         {

@@ -34,6 +34,7 @@ use crate::lower::Request;
 pub use crate::refusal::NotUnderstood;
 use crate::scope::Scope;
 pub use crate::suggest::suggest;
+pub use rank::NEARLY_SURE;
 
 const MOST_WORDS: usize = 600;
 const NO_PARSER: &str = "This build of Reins reads only the exact sentences of steps, because it was built without \

@@ -11,6 +11,10 @@ use crate::refusal::Failure;
 
 /// With this confidence a reading goes ahead unasked. `training/README.md` says how it was set.
 pub(crate) const SURE: f32 = 0.95;
+/// From here up, a reading that leaves nothing out is confirmed like any other open point.
+const LIKELY: f32 = 0.85;
+/// How the question about such a reading starts.
+pub const NEARLY_SURE: &str = "I think that I read that correctly, but I am not sure.";
 /// With less than this a reading is not offered, and with less than `PLAUSIBLE` it is not offered alone.
 const OFFERED: f32 = 0.02;
 const PLAUSIBLE: f32 = 0.05;
@@ -72,10 +76,12 @@ pub(crate) fn decide(
         Ok(reading) if best.confidence >= sure && reading.fit > doubt::REAL => {
             return Ok(readings.next().unwrap_or_default());
         }
-        Ok(reading) => reading
-            .caveat
-            .clone()
-            .unwrap_or_else(|| "I am not sure that I read that correctly.".to_owned()),
+        Ok(reading) => reading.caveat.clone().unwrap_or_else(|| {
+            match best.confidence >= LIKELY && reading.fit > doubt::REAL {
+                true => NEARLY_SURE.to_owned(),
+                false => "I am not sure that I read that correctly.".to_owned(),
+            }
+        }),
         Err(failure) => NotUnderstood::of(failure, &request.waiting).message,
     };
     Err(NotUnderstood {

@@ -112,3 +112,14 @@ fn the_lines_of_a_cell_are_its_pieces_before_its_words_are() {
         "who,diet\nIda,Vegan\nIda,No nuts\nKai,No nuts\nKai,No gluten\n"
     );
 }
+
+#[test]
+fn the_smallest_of_numbers_with_an_odd_cell_is_never_found_by_the_alphabet() {
+    for odd in ["#DIV/0!", "about 50"] {
+        let text = format!("who,amount\na,100\nb,25\nc,{odd}\nd,9\ne,40\n");
+        let folder = Folder::with(&[("t.csv", &text)]);
+        let ask = ["ask", "Summarise t: the smallest amount as least.", "t.csv"];
+        let output = folder.command(&ask).arg("--yes").output().unwrap();
+        assert_eq!(String::from_utf8(output.stdout).unwrap(), "least\n9\n");
+    }
+}

@@ -10,13 +10,16 @@ use itertools::Itertools;
 use rayon::prelude::*;
 use reins_script::formula::{Body, Bound, Function};
 use reins_script::plan::Scope;
-use reins_script::{Formula, Problem, Type, Value};
-use reins_table::{Groups, Table, Values};
+use reins_script::spelling::{is_figure, means_missing};
+use reins_script::{Code, Formula, Order, Problem, Type, Value};
+use reins_table::{Column, Groups, Table, Values};
 
 use crate::sort::sort_rows;
 pub(crate) use prepared::explain_fault;
 use prepared::{Input, Prepared, map_groups};
 
+/// So many cells show whether a column of text is meant to hold numbers.
+const ODD_SAMPLE: usize = 100;
 const ASK_PRESENCE: [Function; 5] = [
     Function::IsBlank,
     Function::NotBlank,
@@ -152,6 +155,15 @@ impl<'a> Evaluator<'a> {
         function: Function,
         arguments: &[Formula],
     ) -> Result<Input<'_>, Problem> {
+        if let (Function::Min | Function::Max, [compared]) = (function, arguments)
+            && matches!(
+                compared,
+                Formula::Column(_) | Formula::Call(Function::OrderKey, _)
+            )
+            && let [name] = compared.columns()[..]
+        {
+            refuse_numbers_as_text(self.table.column(name)?)?;
+        }
         let groups = self.groups()?;
         let arguments: Vec<Prepared> = arguments
             .iter()
@@ -174,6 +186,28 @@ impl<'a> Evaluator<'a> {
         };
         Ok(Input::of_groups(values?, groups))
     }
+}
+
+/// One odd cell makes a column of numbers text, where that cell or 100 may come before 9.
+fn refuse_numbers_as_text(column: &Column) -> Result<(), Problem> {
+    if column.kind() != Type::Text || !matches!(column.text_order(), Order::Usual | Order::Natural)
+    {
+        return Ok(());
+    }
+    let first = (0..column.len().min(ODD_SAMPLE)).map(|row| column.cell(row));
+    let first = first.filter(|cell| !means_missing(cell)).collect_vec();
+    let is_mostly_numbers = 2 * first.iter().filter(|cell| is_figure(cell)).count() > first.len();
+    let Some(odd) = is_mostly_numbers.then(|| column.odd_cells()).flatten() else {
+        return Ok(());
+    };
+    let evidence = column.evidence(odd[0]);
+    let message = format!(
+        "{} holds numbers, but also “{}” in row {}, so it would be compared as text. Convert it to numbers first.",
+        column.name(),
+        evidence.cell,
+        evidence.row
+    );
+    Err(Problem::new(Code::WrongType, message).with_evidence(vec![evidence]))
 }
 
 fn needs_value(formula: &Bound, input: usize, asks_presence: bool) -> bool {
