@@ -156,6 +156,8 @@ fn restoring_destroys_neither_the_old_database_nor_uploads_that_the_copy_lacks()
     fs::write(&newer, "a\n2\n").unwrap();
     let damage = |name: &str, byte: u8| {
         let _ = fs::remove_file(folder.path().join("reins.db-wal"));
+        // A new file, since a connection that is still closing may write to the old one.
+        fs::remove_file(folder.path().join(name)).unwrap();
         fs::write(folder.path().join(name), [byte; 9000]).unwrap();
     };
     damage("reins.db", 7);
@@ -164,7 +166,8 @@ fn restoring_destroys_neither_the_old_database_nor_uploads_that_the_copy_lacks()
     damage("reins.db.copy", 9);
     assert!(checkup(&folder).mended[0].contains("no whole copy"));
     let first = fs::read(folder.path().join("reins.db.damaged/1/reins.db")).unwrap();
-    assert!(newer.exists() && first == [7; 9000]);
+    assert!(newer.exists());
+    assert!(first == [7; 9000]);
 }
 
 #[test]
