@@ -70,9 +70,7 @@ impl<'a> History<'a> {
     pub(super) fn aligned_source(&self, flow: &Flow) -> Option<&'a Table> {
         let before = self.source(flow, flow.sources.first()?)?;
         let after = self.table_after(flow.step, &flow.table)?;
-        let same_ids = before.row_ids().map(std::sync::Arc::as_ptr)
-            == after.row_ids().map(std::sync::Arc::as_ptr);
-        (same_ids && before.height() == after.height() && !flow.reshaped).then_some(before)
+        (before.shares_rows_with(after) && !flow.reshaped).then_some(before)
     }
 
     /// The last version of the check's table that has its columns; a later step may drop them.

@@ -32,11 +32,10 @@ pub fn sheets_to(
     tables: &[Sheet],
     options: &WriteOptions,
 ) -> Result<(), Problem> {
-    let failed = |error: io::Error| bad_file(format!("The table could not be written: {error}."));
     match (options.format.writer, tables) {
         (Writer::SeveralTables(write), _) => write(&mut out, tables)?,
         (Writer::OneTable(write), [Sheet { table, .. }]) => {
-            write(&mut out, table, options).map_err(failed)?
+            write(&mut out, table, options).map_err(cannot_write)?
         }
         (Writer::OneTable(_), _) => {
             let message = format!(
@@ -47,7 +46,12 @@ pub fn sheets_to(
             return Err(Problem::new(Code::Unsupported, message));
         }
     }
-    out.flush().map_err(failed)
+    out.flush().map_err(cannot_write)
+}
+
+/// The problem of a table whose bytes could not go to their stream.
+pub fn cannot_write(error: io::Error) -> Problem {
+    bad_file(format!("The table could not be written: {error}."))
 }
 
 /// The file appears whole or not at all.

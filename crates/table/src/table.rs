@@ -267,6 +267,12 @@ impl Table {
         self.row_ids.as_ref()
     }
 
+    /// Whether it is known, without looking at them, that both have the same rows in the same places.
+    pub fn shares_rows_with(&self, other: &Table) -> bool {
+        let ids = |table: &Table| table.row_ids().map(Arc::as_ptr);
+        self.height == other.height && ids(self) == ids(other)
+    }
+
     /// The same cells with other identities. `None` makes each row its position.
     pub fn with_row_ids(self, row_ids: Option<Arc<IdxCa>>) -> Table {
         Table { row_ids, ..self }

@@ -19,6 +19,7 @@ pub use crate::formats::names_of_tables;
 pub use crate::found::{FileSource, FormatName, FoundTable, LineRole, Notice, Offer, RawLine};
 pub use crate::limits::MOST_BYTES;
 pub use crate::options::ReadOptions;
+pub use crate::portion::needs_whole_file;
 pub use crate::request::table_name;
 pub use batches::{Batch, Batches};
 pub use stack::stack;
@@ -28,6 +29,10 @@ use crate::portion::Portion;
 use crate::request::ReadRequest;
 use crate::{file, limits};
 use stack::can_stack;
+
+/// The least memory for each byte of a file that is read whole. Its cells' places and values take
+/// about as much as its text.
+pub const WHOLE_FACTOR: usize = 2;
 
 /// Like [`bytes`], for a file on disk.
 pub fn path(path: &Path, options: &ReadOptions) -> Result<Vec<FoundTable>, Problem> {
@@ -51,8 +56,7 @@ pub fn contents(path: &Path) -> Result<Vec<u8>, Problem> {
 pub fn claim_room(path: &Path) -> Result<Claim, Problem> {
     let size = (path.metadata().map_err(|error| cannot_open(path, &error))?).len();
     limits::check_bytes(size).map_err(|problem| in_file(&path.to_string_lossy(), problem))?;
-    // Its cells' places and values take about as much again.
-    memory::claim(2 * size as usize, || path.display().to_string())
+    memory::claim(WHOLE_FACTOR * size as usize, || path.display().to_string())
 }
 
 fn cannot_open(path: &Path, error: &std::io::Error) -> Problem {

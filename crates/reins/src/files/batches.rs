@@ -5,7 +5,7 @@ use std::path::Path;
 use reins_agents::{Context, Model, checks};
 use reins_checks::{Depth, History};
 use reins_execution::Run;
-use reins_formats::read::{Batches, MOST_BYTES, ReadOptions, TEXT_FACTOR};
+use reins_formats::read::{Batches, MOST_BYTES, ReadOptions, TEXT_FACTOR, WHOLE_FACTOR};
 use reins_replay::{Answers, Batched, Batching, Fit, Replay, Source};
 use reins_script::{Code, Problem, Script};
 use reins_table::{Tables, memory};
@@ -80,7 +80,7 @@ impl<'a> LargeFile<'a> {
         to: &Destination,
         asker: &mut Asker,
     ) -> Result<Option<(Fit, Batched)>, Failure> {
-        if to.saves && self.fits(2) {
+        if to.saves && self.fits(WHOLE_FACTOR) {
             return Ok(None);
         }
         let options = to.output.options()?;
@@ -127,7 +127,7 @@ impl<'a> LargeFile<'a> {
         });
         match cause {
             None => Ok(Some((settled?, batched))),
-            Some(_) if self.fits(2) => {
+            Some(_) if self.fits(WHOLE_FACTOR) => {
                 *asker.answers = unused;
                 Ok(None)
             }

@@ -178,7 +178,7 @@ impl Output {
                 create_folder(folder).and_then(|()| Spool::for_path(&folder.join(".table")))
             }
             (_, Some(path)) => Spool::for_path(path),
-            _ => Spool::temporary().map_err(cannot_write),
+            _ => Spool::temporary().map_err(write::cannot_write),
         }
     }
 
@@ -239,7 +239,7 @@ impl Output {
             None => {
                 let mut pipe = Pipe { is_closed: false };
                 let written = match spool(tables) {
-                    Some(spool) => spool.copy_to(&mut pipe).map_err(cannot_write),
+                    Some(spool) => spool.copy_to(&mut pipe).map_err(write::cannot_write),
                     None => write::sheets_to(&mut pipe, tables, options),
                 };
                 written.or_else(|problem| if pipe.is_closed { Ok(()) } else { Err(problem) })
@@ -270,13 +270,6 @@ impl Output {
 fn clean_up_on_interrupt() {
     // It fails only if it has been set before.
     let _ = ctrlc::set_handler(|| write::abandon_and(|| std::process::exit(INTERRUPTED)));
-}
-
-fn cannot_write(error: io::Error) -> Problem {
-    Problem::new(
-        Code::BadFile,
-        format!("The table could not be written: {error}."),
-    )
 }
 
 fn create_folder(folder: &Path) -> Result<(), Problem> {

@@ -12,8 +12,9 @@ use itertools::Itertools;
 use reins_checks::Finding;
 use reins_execution::Run;
 use reins_execution::batches::Forms;
+use reins_formats::read::needs_whole_file;
 use reins_formats::write::{Spool, WriteOptions};
-use reins_script::{Code, Problem, Script};
+use reins_script::{Problem, Script};
 use reins_table::Tables;
 
 use crate::attempt::fit_tables;
@@ -54,11 +55,6 @@ pub struct Batched {
     pub notices: Vec<String>,
 }
 
-/// `cause` says why the run cannot go on in batches.
-fn give_up(cause: &str) -> Problem {
-    Problem::new(Code::TooLarge, cause)
-}
-
 fn is_open(question: &ReplayQuestion) -> bool {
     question.chosen.is_none()
 }
@@ -93,7 +89,11 @@ impl Replay<'_> {
                 .filter(|own| own.is_input && !own.input.several);
             let input = |name: &str| self.script.inputs.iter().find(|own| own.table == name);
             let (large, input) = (large.and_then(|own| Some((*own, input(&own.found.name)?))))
-                .ok_or_else(|| vec![give_up("It is not by itself one input of the script.")])?;
+                .ok_or_else(|| {
+                    vec![needs_whole_file(
+                        "It is not by itself one input of the script.",
+                    )]
+                })?;
             let pass = Pass {
                 script,
                 start: &start,
@@ -110,7 +110,7 @@ impl Replay<'_> {
                     return outcome;
                 }
             }
-            Err(vec![give_up(
+            Err(vec![needs_whole_file(
                 "Its batches do not agree on its columns' types.",
             )])
         });

@@ -7,14 +7,14 @@ use itertools::Itertools;
 use reins_checks::{Counts, Tally};
 use reins_execution::Run;
 use reins_execution::batches::{Forms, Part, Schedule, State, Sum, Version};
-use reins_formats::read::{Batch, Batches, FoundTable, ReadOptions};
+use reins_formats::read::{Batch, Batches, FoundTable, ReadOptions, needs_whole_file};
 use reins_formats::write::{self, WriteOptions};
 use reins_script::wording::{counted, grouped};
-use reins_script::{Code, Input, Problem, Script};
+use reins_script::{Input, Problem, Script};
 use reins_table::{Tables, memory};
 
 use super::in_order::map_in_order;
-use super::{Batched, Batching, give_up, is_open};
+use super::{Batched, Batching, is_open};
 use crate::columns::Comparison;
 use crate::files::{Files, Source};
 use crate::fit::FittedTable;
@@ -128,7 +128,9 @@ impl Pass<'_> {
         self.forms.begin();
         let outcome = self.attempt(batching, ending, watch);
         if batching.is_optional && self.forms.has_reread() {
-            return Err(vec![give_up("Its batches differ in a column's type.")]);
+            return Err(vec![needs_whole_file(
+                "Its batches differ in a column's type.",
+            )]);
         }
         match outcome {
             _ if self.forms.has_widened() => Ok(None),
@@ -221,19 +223,19 @@ impl Pass<'_> {
                 && wanted.iter().all(|own| own.table != *name)
         };
         if finished.partial.iter().any(is_lost) {
-            return Err(give_up("Which table it gives shows only at the end.").into());
+            return Err(needs_whole_file("Which table it gives shows only at the end.").into());
         }
         let findings = &mut ending.batched.findings;
         *findings = (batching.examine)(self.script, &finished.start, &finished.run);
         if !tally.settle(&schedule, &mut finished, &counts, findings) && batching.is_optional {
-            return Err(give_up("A check does not hold.").into());
+            return Err(needs_whole_file("A check does not hold.").into());
         }
         if let Some(own) = findings
             .iter()
             .find(|own| !own.warns && own.detail == Tally::NEEDS_ALL)
         {
             let check = &own.sentence.text;
-            return Err(give_up(&format!(
+            return Err(needs_whole_file(format!(
                 "The check “{check}” needs all of it at once, unless it is switched off."
             ))
             .into());
@@ -250,7 +252,9 @@ impl Pass<'_> {
             decisions: &mut decisions,
         };
         if !comparison.doubt_variants(categories).is_empty() {
-            return Err(give_up("A cell's usual spelling depends on all the rows.").into());
+            return Err(
+                needs_whole_file("A cell's usual spelling depends on all the rows.").into(),
+            );
         }
         comparison.doubt_lost_texts(categories);
         let mut met = decisions.met.into_iter().map(|(_, question)| question);
@@ -267,7 +271,8 @@ impl Pass<'_> {
         };
         let files = Files::new(vec![source], self.given);
         let parts = files.read(0, &self.large.parts[0].1)?;
-        let unlike = || give_up("It holds several tables, or its columns change on the way.");
+        let unlike =
+            || needs_whole_file("It holds several tables, or its columns change on the way.");
         if parts.len() != 1 || parts[0].found.header != self.large.found.header {
             return Err(unlike().into());
         }
@@ -364,14 +369,15 @@ struct Intake<'a> {
 impl Intake<'_> {
     fn take(&mut self, done: Done) -> Result<(), Stop> {
         if self.batching.is_optional && (!done.notices.is_empty() || done.counts.has_findings()) {
-            return Err(give_up("There is something to say of some of its rows.").into());
+            return Err(needs_whole_file("There is something to say of some of its rows.").into());
         }
         if let Some(own) = done.encoding
             && *self.encoding.get_or_insert_with(|| own.clone()) != own
         {
-            return Err(
-                give_up("Its parts seem to differ in encoding; --encoding names one.").into(),
-            );
+            return Err(needs_whole_file(
+                "Its parts seem to differ in encoding; --encoding names one.",
+            )
+            .into());
         }
         let Ending {
             batched,
@@ -385,12 +391,7 @@ impl Intake<'_> {
         lacks.retain(|key| done.lacks.contains(key));
         answers.extend(done.answers);
         for ((_, spool), text) in batched.spools.iter_mut().zip(&done.texts) {
-            spool.write_all(text).map_err(|error| {
-                Problem::new(
-                    Code::BadFile,
-                    format!("The table could not be written: {error}."),
-                )
-            })?;
+            spool.write_all(text).map_err(write::cannot_write)?;
         }
         self.counts.add(done.counts);
         self.categories.add(done.categories);
@@ -408,7 +409,7 @@ impl Intake<'_> {
             .metadata()
             .map_or(0, |about| about.len() as usize);
         if self.batching.is_optional && foreseen + summaries > size {
-            return Err(give_up("Its steps need most of it at once."));
+            return Err(needs_whole_file("Its steps need most of it at once."));
         }
         let needed = summaries
             + if self.picks_rows {

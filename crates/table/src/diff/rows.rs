@@ -33,8 +33,7 @@ fn compare_rows<'a>(before: &'a Table, after: &'a Table) -> impl Fn(usize, usize
 
 /// For each row of `after`, its position in `before`. Rows that share an identity pair up in order.
 pub(super) fn match_rows(before: &Table, after: &Table) -> Vec<u32> {
-    let rows_of = |table: &Table| table.row_ids().map(std::sync::Arc::as_ptr);
-    if before.height() == after.height() && rows_of(before) == rows_of(after) {
+    if before.shares_rows_with(after) {
         return (0..after.height() as u32).collect();
     }
     let ids = || (0..before.height()).map(|row| before.row_id(row));
@@ -114,6 +113,7 @@ pub fn follow_rows<'a>(
     // Copies of a row share its identity, and a summary gives its rows new ones.
     let are_alike = compare_rows(before, after);
     let shared = shared_columns(before, after);
+    let has_moved = !before.shares_rows_with(after);
     move |row| {
         let new = *positions.get(row).filter(|new| **new != NONE)? as usize;
         let agreeing =
@@ -121,9 +121,6 @@ pub fn follow_rows<'a>(
         let own = agreeing(new);
         let has_no_rival =
             || own == shared.len() || (0..after.height()).all(|at| at == new || agreeing(at) < own);
-        let has_moved = before.height() != after.height()
-            || before.row_ids().map(std::sync::Arc::as_ptr)
-                != after.row_ids().map(std::sync::Arc::as_ptr);
         (are_alike(row, new) && (!has_moved || has_no_rival())).then_some(new)
     }
 }
